@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test setup lint bench screenshots test-oldest
+
+run: setup
+	$(BIN)/nbviz
+
+test: setup
+	$(BIN)/pytest -n 2 --dist loadfile
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dask,test,dev]"
+	touch $@
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: setup
+	$(BIN)/python -m benchmarks
+
+screenshots: setup
+	$(BIN)/python -m tests.screenshots
+
+# Every dependency at its lower bound in pyproject.toml, in an environment of its own.
+test-oldest:
+	$(PYTHON) -m venv .venv-oldest
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-oldest/pins.txt
+	.venv-oldest/bin/pip install --quiet --requirement .venv-oldest/pins.txt --editable ".[dask,test]"
+	.venv-oldest/bin/pytest -n 2 --dist loadfile

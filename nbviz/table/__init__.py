@@ -1,0 +1,1 @@
+"""From a file to encoded columns: reading, cleaning, kind inference and encoding."""

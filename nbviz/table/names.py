@@ -1,0 +1,76 @@
+"""How values are spelled, ordered and matched, for categories, classes and column names alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+
+from nbviz.arrays import Ints, Mask
+
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
+
+
+def spell(value: object) -> str:
+    """A value as a category's or a class's name. Whole floats lose their point: 1.0 is "1"."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def loosely(name: str) -> str:
+    """What is left of a name without spaces, letter case and a final ".0"."""
+    folded = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return _POINT_ZERO.sub("", folded)
+
+
+def _natural(name: str) -> tuple[float, str]:
+    return (float(name) if _NUMBER.fullmatch(name) else np.inf, name)
+
+
+class Vocabulary:
+    """Distinct names in a fixed order."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+
+    @classmethod
+    def ordered(cls, names: Iterable[str]) -> "Vocabulary":
+        """Numbers by size, then words, so that the order of the rows leaves no trace."""
+        return cls(sorted(set(names), key=_natural))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names)}
+
+    @cached_property
+    def _alike(self) -> dict[str, list[int]]:
+        alike: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            alike.setdefault(loosely(name), []).append(at)
+        return alike
+
+    def locate(self, names: Iterable[str]) -> Ints:
+        """The position of each name spelled exactly so, or -1."""
+        return np.array([self.position.get(name, -1) for name in names], dtype=np.intp)
+
+    def match(self, wanted: "Vocabulary", among: Mask | None = None) -> Ints:
+        """The position of each wanted name, exactly or else loosely, or -1.
+
+        Only the names that `among` marks can be matched.
+        """
+        found = np.arange(len(self)) if wanted is self else self.locate(wanted.names)
+        if among is not None:
+            found = np.where(np.append(among, False)[found], found, -1)
+        for at in np.flatnonzero(found < 0):
+            alike = self._alike.get(loosely(wanted.names[at]), ())
+            found[at] = next((other for other in alike if among is None or among[other]), -1)
+        return found

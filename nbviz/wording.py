@@ -1,0 +1,109 @@
+"""Numbers and names as people read them: three significant digits, and never a false 0 or 100%."""
+
+import difflib
+import html
+import math
+from collections.abc import Iterable
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LN10 = math.log(10)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A measurement: 0.0524, 1,234, 6.9 × 10⁻⁵."""
+    if math.isnan(value):
+        return "–"
+    if value < 0:
+        return "−" + number(-value, digits)
+    if value == 0 or math.isinf(value):
+        return "∞" if value else "0"
+    if not 1e-3 <= value < 1e9:
+        return _scientific(math.log10(value), digits)
+    decimals = max(digits - 1 - math.floor(math.log10(value)), 0)
+    written = f"{value:,.{decimals}f}"
+    return written.rstrip("0").rstrip(".") if decimals else written
+
+
+def exact(value: float) -> str:
+    """A count, a setting or a cell, with the digits that it was given: 3, 0.5, 1234.56."""
+    return f"{value + 0.0:.12g}".replace("-", "−")
+
+
+def from_log(log_value: float, digits: int = 3) -> str:
+    """The number whose natural log is given, even where it is beyond the range of a float."""
+    if not math.isfinite(log_value) or abs(log_value) < 100:
+        return number(math.exp(log_value), digits)
+    return _scientific(log_value / _LN10, digits)
+
+
+def _scientific(log10: float, digits: int) -> str:
+    exponent = math.floor(log10)
+    mantissa = round(10 ** (log10 - exponent), digits - 1)
+    if mantissa >= 10:
+        mantissa, exponent = 1.0, exponent + 1
+    return f"{mantissa:g} × 10{str(exponent).translate(_SUPERSCRIPT)}"
+
+
+def percent(share: float) -> str:
+    """A rate: 95%, 96.6%, >99.9%. For a posterior use `chance`, which outlives rounding to 1."""
+    if math.isnan(share):
+        return "–"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def chance(log_probability: float, *, certain: bool = False) -> str:
+    """A probability from its log. It reads 100% only when `certain`: every rival is ruled out."""
+    if certain or log_probability == -math.inf:
+        return "100%" if certain else "0%"
+    return percent(min(max(math.exp(log_probability), 1e-9), 1 - 1e-9))
+
+
+def multiplier(log_ratio: float) -> str:
+    """What a piece of evidence does to the odds: ×4.6 or ÷1.9."""
+    if math.isnan(log_ratio):
+        return "–"
+    if log_ratio == -math.inf:
+        return "×0"
+    size = from_log(abs(log_ratio), 2 if abs(log_ratio) > math.log(1.5) else 3)
+    return ("÷" if log_ratio < 0 and size != "1" else "×") + size
+
+
+def points(difference: float) -> str:
+    """A change of a rate, in percentage points: +1.2 points."""
+    return f"{round(100 * difference, 1) + 0.0:+.1f} points".replace("-", "−")
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """1 row, 1,200 rows."""
+    return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[object], most: int = 5) -> str:
+    """Quoted names for a message: 'a', 'b' and 3 more."""
+    every = list(names)
+    shown = [f"'{shortened(str(name), 60)}'" for name in every[:most]]
+    if len(every) > most:
+        shown.append(f"{len(every) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: str, width: int) -> str:
+    """Text on one line of at most `width` characters, ending in an ellipsis where it was longer."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def suggestion(wanted: str, names: Iterable[str]) -> str:
+    """The sentence that follows "there is no such name"."""
+    every = list(names)
+    close = difflib.get_close_matches(wanted, every, n=1)
+    return f"Did you mean {listed(close)}?" if close else f"Choose from {listed(every, 12)}."
+
+
+def escaped(text: object) -> str:
+    """Users' text, safe inside HTML and its attributes."""
+    return html.escape(str(text))
