@@ -4,6 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from nbviz.analysis.association import dependence
+    from nbviz.analysis.comparison import compare
+    from nbviz.analysis.flipping import flips
+    from nbviz.analysis.learning import learning_curve
+    from nbviz.analysis.regions import region_grid
+    from nbviz.analysis.tuning import auto_tune
     from nbviz.analysis.validation import cross_validate, smoothing_curve
     from nbviz.errors import InputError
     from nbviz.model.estimator import NaiveBayes
@@ -14,18 +20,30 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "NaiveBayes": "model.estimator",
+    "auto_tune": "analysis.tuning",
+    "compare": "analysis.comparison",
     "cross_validate": "analysis.validation",
+    "dependence": "analysis.association",
+    "flips": "analysis.flipping",
+    "learning_curve": "analysis.learning",
     "load_example": "table.examples",
     "read_table": "table.reader",
+    "region_grid": "analysis.regions",
     "smoothing_curve": "analysis.validation",
 }
 
 __all__ = [
     "InputError",
     "NaiveBayes",
+    "auto_tune",
+    "compare",
     "cross_validate",
+    "dependence",
+    "flips",
+    "learning_curve",
     "load_example",
     "read_table",
+    "region_grid",
     "smoothing_curve",
 ]
 

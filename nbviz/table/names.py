@@ -16,8 +16,8 @@ _POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
 
 def spell(value: object) -> str:
     """A value as a category's or a class's name. Whole floats lose their point: 1.0 is "1"."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
-        return str(int(value))
+    if isinstance(value, float | np.floating) and (whole := float(value)).is_integer():
+        return str(int(whole) if abs(whole) < 1e16 else whole)
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)

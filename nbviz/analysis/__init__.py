@@ -1,0 +1,1 @@
+"""Questions asked of a model and its rows. Results are frozen dataclasses or DataFrames."""

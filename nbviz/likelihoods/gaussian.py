@@ -1,0 +1,118 @@
+"""Numbers as one bell curve for each class."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import saved_array, widened
+from nbviz.likelihoods.numeric import (
+    LOG_ROOT_2PI,
+    SMALLEST_VARIANCE,
+    Density,
+    present,
+    range_from_json,
+    range_to_json,
+)
+from nbviz.wording import number
+
+
+@dataclass(frozen=True)
+class Moments:
+    """For each class (K,): the count, the mean, and the sum of squared distances from that mean."""
+
+    count: Floats
+    mean: Floats
+    squares: Floats
+    low: float
+    high: float
+
+    def merge(self, other: "Moments") -> "Moments":
+        """The pairwise update of Chan, Golub and LeVeque (1979)."""
+        count = self.count + other.count
+        share = other.count / np.maximum(count, 1)
+        gap = other.mean - self.mean
+        squares = self.squares + other.squares + gap**2 * self.count * share
+        low, high = min(self.low, other.low), max(self.high, other.high)
+        return Moments(count, self.mean + gap * share, squares, low, high)
+
+    def overall(self) -> tuple[float, float, float]:
+        """The count, mean and sum of squares of all classes together."""
+        count = float(self.count.sum())
+        mean = float(self.count @ self.mean) / max(count, 1)
+        return count, mean, float(self.squares.sum() + self.count @ (self.mean - mean) ** 2)
+
+    def widen(self, positions: Ints, classes: int) -> "Moments":
+        count, mean, squares = (
+            widened(part, positions, classes) for part in (self.count, self.mean, self.squares)
+        )
+        return Moments(count, mean, squares, self.low, self.high)
+
+    def to_json(self) -> dict[str, Any]:
+        parts = {"count": self.count, "mean": self.mean, "squares": self.squares}
+        return {name: part.tolist() for name, part in parts.items()} | {
+            "range": range_to_json(self)
+        }
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Moments":
+        return cls(
+            saved_array(saved["count"], (classes,)),
+            saved_array(saved["mean"], (classes,), signed=True),
+            saved_array(saved["squares"], (classes,)),
+            *range_from_json(saved["range"]),
+        )
+
+
+class Gaussian(Density[Moments]):
+    kind = "gaussian"
+    statistic_type = Moments
+    blockwise = True
+
+    @classmethod
+    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
+        values, labels, low, high = present(data, labels)
+        count = np.bincount(labels, minlength=classes).astype(np.float64)
+        rough = np.bincount(labels, values, classes) / np.maximum(count, 1)
+        # A second pass removes the first one's rounding, so equal values have no spread at all.
+        gaps = values - rough.take(labels)
+        shift = np.bincount(labels, gaps, classes) / np.maximum(count, 1)
+        squares = np.bincount(labels, np.square(gaps, out=gaps), classes) - count * shift**2
+        return Moments(count, rough + shift, np.maximum(squares, 0), low, high)
+
+    @property
+    def classes(self) -> int:
+        return len(self.statistic.count)
+
+    @cached_property
+    def mean(self) -> Floats:
+        """(K,). A class with no values takes the column's."""
+        return np.where(self.statistic.count > 0, self.statistic.mean, self.statistic.overall()[1])
+
+    @cached_property
+    def variance(self) -> Floats:
+        """(K,), floor included. A class with no values takes the column's."""
+        moments, spent = self.statistic, int(self.estimation.variance == "sample")
+        count, _, squares = moments.overall()
+        overall = squares / max(count - spent, 1)
+        own = moments.squares / np.maximum(moments.count - spent, 1)
+        floor = max(self.estimation.variance_floor * overall, SMALLEST_VARIANCE)
+        return np.maximum(np.where(moments.count > 0, own, overall), floor)
+
+    def log_density(self, values: Floats) -> Floats:
+        variance = self.variance[:, None]
+        scores: Floats = values - self.mean[:, None]
+        with np.errstate(over="ignore"):
+            np.square(scores, out=scores)
+            scores *= -0.5 / variance
+        scores -= 0.5 * np.log(variance) + LOG_ROOT_2PI
+        return scores
+
+    def arithmetic(self) -> tuple[str, ...]:
+        return tuple(
+            f"mean {number(mean, 4)}, sd {number(np.sqrt(variance))}"
+            for mean, variance in zip(self.mean, self.variance, strict=True)
+        )

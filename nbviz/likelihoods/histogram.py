@@ -1,0 +1,88 @@
+"""Counts by value and class: the statistic that Parzen windows and bins share."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import saved_array, widened
+from nbviz.likelihoods.numeric import present, range_from_json, range_to_json
+from nbviz.likelihoods.tally import count_codes
+
+MAX_VALUES = 5000
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """`values` (V,) ascend and `counts` is (K, V).
+
+    Where there would be too many values, they are rounded down to multiples of `step`; else that
+    is 0. It is a power of two, so rounding twice equals rounding once, in any order of merging.
+    """
+
+    values: Floats
+    counts: Floats
+    step: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, data: Floats, labels: Ints, classes: int) -> "Histogram":
+        values, labels, low, high = present(data, labels)
+        step = _step_for(np.unique(values), 0.0)
+        codes, distinct = pd.factorize(_rounded(values, step) + 0.0, sort=True)
+        return cls(distinct, count_codes(codes, len(distinct), labels, classes), step, low, high)
+
+    def merge(self, other: "Histogram") -> "Histogram":
+        step = max(self.step, other.step)
+        both = _rounded(np.concatenate([self.values, other.values]), step)
+        step = _step_for(np.unique(both), step)
+        values, codes = np.unique(_rounded(both, step), return_inverse=True)
+        side_by_side = np.hstack([self.counts, other.counts])
+        counts = np.array([np.bincount(codes, row, len(values)) for row in side_by_side], float)
+        return Histogram(values, counts, step, min(self.low, other.low), max(self.high, other.high))
+
+    def widen(self, positions: Ints, classes: int) -> "Histogram":
+        return replace(self, counts=widened(self.counts, positions, classes))
+
+    def to_json(self) -> dict[str, Any]:
+        values, counts = self.values.tolist(), self.counts.tolist()
+        return {"values": values, "counts": counts, "step": self.step, "range": range_to_json(self)}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Histogram":
+        values = saved_array(saved["values"], (len(saved["values"]),), signed=True)
+        counts = saved_array(saved["counts"], (classes, len(values)))
+        low, high = range_from_json(saved["range"])
+        if (np.diff(values) <= 0).any() or (low <= high) != counts.any():
+            raise ValueError("a histogram's values are out of order or out of range")
+        return cls(values, counts, float(saved_array(saved["step"], ())), low, high)
+
+
+def _rounded(values: Floats, step: float) -> Floats:
+    if not step:
+        return values
+    with np.errstate(over="ignore"):
+        multiples = np.floor(values / step)
+    # A value that overflows the division is a multiple of the step already.
+    return np.where(np.isinf(multiples), values, multiples * step)
+
+
+def _step_for(distinct: Floats, step: float) -> float:
+    """`step`, if few enough sorted values remain; else the smallest power of two that does it."""
+    if len(distinct) <= MAX_VALUES:
+        return step
+
+    def fits(exponent: int) -> bool:
+        rounded = _rounded(distinct, 2.0**exponent)
+        return bool(np.count_nonzero(rounded[1:] != rounded[:-1]) < MAX_VALUES)
+
+    # A step within the smallest gap between every m-th value keeps all of those apart.
+    spaced = distinct[:: len(distinct) // (MAX_VALUES + 1)]
+    finest = int(np.floor(np.log2(np.diff(spaced).min())))
+    coarsest = int(np.ceil(np.log2(np.ptp(distinct) / (MAX_VALUES - 2))))
+    return 2.0 ** (finest + bisect_left(range(finest, coarsest), True, key=fits))

@@ -1,0 +1,102 @@
+"""What the kinds that model one column of numbers share."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints
+from nbviz.errors import Note
+from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Statistic
+from nbviz.table.features import Features
+from nbviz.wording import counted, exact, number
+
+LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
+SMALLEST_VARIANCE = 1e-300  # Keeps a density finite when the floor is set to 0.
+
+
+class Ranged(Statistic, Protocol):
+    """A statistic that knows its column's least and greatest value: ∞ and −∞ if it saw none."""
+
+    @property
+    def low(self) -> float: ...
+
+    @property
+    def high(self) -> float: ...
+
+
+RangedStat = TypeVar("RangedStat", bound=Ranged)
+
+
+class Numeric(Likelihood[Floats, RangedStat]):
+    numeric = True
+
+    @classmethod
+    def encode(cls, features: Features, columns: Sequence[str]) -> Floats:
+        return features[columns[0]].numbers
+
+    @property
+    def constant(self) -> bool:
+        return not self.statistic.low < self.statistic.high
+
+    def mismatches(self, data: Floats) -> list[Note]:
+        low, high = self.statistic.low, self.statistic.high
+        outside = int(np.count_nonzero(data < low) + np.count_nonzero(data > high))
+        if not outside or self.constant or self.estimation.stated:
+            return []
+        span = f"{number(low, 5)} to {number(high, 5)}"
+        values = counted(outside, "value")
+        return [Note(self.column, f"{values} outside the training range, {span}, used as given.")]
+
+
+class Density(Numeric[RangedStat]):
+    """A likelihood that is a curve over the numbers."""
+
+    @property
+    @abstractmethod
+    def classes(self) -> int: ...
+
+    @abstractmethod
+    def log_density(self, values: Floats) -> Floats:
+        """(K, n), for values that are all present."""
+
+    @abstractmethod
+    def arithmetic(self) -> tuple[str, ...]:
+        """For each class, the curve in words."""
+
+    def score(self, data: Floats) -> Floats:
+        missing = np.isnan(data)
+        if self.constant or missing.all():
+            return np.zeros((self.classes, len(data)))
+        if not missing.any():
+            return self.log_density(data)
+        scores = self.log_density(np.where(missing, self.statistic.low, data))
+        scores[:, missing] = 0
+        return scores
+
+    def describe(self, row: Floats) -> list[Factor]:
+        if np.isnan(row[0]):
+            return [self._silent("", MISSING, self.classes)]
+        if self.constant:
+            return [self._silent(exact(row[0]), CONSTANT, self.classes)]
+        log = self.score(row)[:, 0]
+        return [Factor(self.column, exact(row[0]), log, self.arithmetic(), density=True)]
+
+
+def present(values: Floats, labels: Ints) -> tuple[Floats, Ints, float, float]:
+    """The values that are not missing, their labels, and their least and greatest."""
+    low = float(values.min(initial=np.inf))
+    if np.isnan(low):
+        kept = ~np.isnan(values)
+        return present(values[kept], labels[kept])
+    return values, labels, low, float(values.max(initial=-np.inf))
+
+
+def range_to_json(statistic: Ranged) -> list[float] | None:
+    return [statistic.low, statistic.high] if statistic.low <= statistic.high else None
+
+
+def range_from_json(saved: Sequence[float] | None) -> tuple[float, float]:
+    low, high = (np.inf, -np.inf) if saved is None else saved
+    return float(low), float(high)

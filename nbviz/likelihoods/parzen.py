@@ -1,0 +1,87 @@
+"""Numbers as a sum of small bell curves, one on each training value."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.kernels import log_kernel_sum
+from nbviz.likelihoods.numeric import LOG_ROOT_2PI, SMALLEST_VARIANCE, Density
+from nbviz.wording import counted, number
+
+
+@dataclass(frozen=True)
+class Window:
+    """One class's kernels: where they stand, how many stand there, and how wide they are."""
+
+    centres: Floats
+    weights: Floats
+    bandwidth: float
+
+
+class Parzen(Density[Histogram]):
+    kind = "parzen"
+    statistic_type = Histogram
+    counted_as = "binned"
+
+    @classmethod
+    def count(cls, data: Floats, labels: Ints, classes: int) -> Histogram:
+        return Histogram.of(data, labels, classes)
+
+    @property
+    def classes(self) -> int:
+        return len(self.statistic.counts)
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        """One for each class. A class with no values takes the column's."""
+        histogram = self.statistic
+        # Values were rounded down, so the rows behind each lie half a step above it on average.
+        centres, overall = histogram.values + histogram.step / 2, histogram.counts.sum(axis=0)
+        overall_sd = max(_sd(centres, overall), SMALLEST_VARIANCE**0.5)
+        windows = []
+        for counts in histogram.counts:
+            weights = counts if counts.any() else overall
+            own, weights = centres[weights > 0], weights[weights > 0]
+            windows.append(Window(own, weights, _bandwidth(own, weights, overall_sd)))
+        return windows
+
+    def log_density(self, values: Floats) -> Floats:
+        codes, distinct = pd.factorize(values)
+        scores = [
+            log_kernel_sum(distinct, window.centres, window.weights, window.bandwidth)
+            - (np.log(window.weights.sum() * window.bandwidth) + LOG_ROOT_2PI)
+            for window in self.windows
+        ]
+        return np.asarray(np.array(scores).take(codes, axis=1))
+
+    def arithmetic(self) -> tuple[str, ...]:
+        return tuple(
+            f"{counted(window.weights.sum(), 'kernel')}, width {number(window.bandwidth)}"
+            for window in self.windows
+        )
+
+
+def _bandwidth(values: Floats, weights: Floats, overall_sd: float) -> float:
+    """Silverman's rule of thumb (Density Estimation, 1986, equation 3.31)."""
+    sd = _sd(values, weights)
+    quartile_gap = _quantile(values, weights, 0.75) - _quantile(values, weights, 0.25)
+    spread = min(sd, quartile_gap / 1.34) or sd or overall_sd
+    return float(0.9 * spread * weights.sum() ** -0.2)
+
+
+def _sd(values: Floats, weights: Floats) -> float:
+    if len(values) < 2:
+        return 0.0
+    rows = weights.sum()
+    return float(np.sqrt(weights @ (values - weights @ values / rows) ** 2 / (rows - 1)))
+
+
+def _quantile(values: Floats, weights: Floats, share: float) -> float:
+    rank = (weights.sum() - 1) * share
+    ranks = [np.floor(rank), np.ceil(rank)]
+    below, above = values[np.searchsorted(np.cumsum(weights), ranks, side="right")]
+    return float(below + (above - below) * (rank - ranks[0]))

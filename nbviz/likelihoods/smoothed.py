@@ -1,0 +1,104 @@
+"""What categories, bins, counts and words share: a table of (count + λ) / (total + Sλ)."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.likelihoods.base import CONSTANT, MISSING, UNSEEN, Data, Factor, Likelihood, Stat
+from nbviz.wording import exact
+
+
+class Smoothed(Likelihood[Data, Stat]):
+    """Additive smoothing of counts (Li Hang, Statistical Learning Methods, equation 4.10)."""
+
+    smoothed = True
+
+    @property
+    @abstractmethod
+    def counts(self) -> Floats:
+        """(K, V)"""
+
+    @property
+    @abstractmethod
+    def names(self) -> Sequence[str]:
+        """What each of the V values is called."""
+
+    @cached_property
+    def seen(self) -> Mask:
+        """(V,): the values that the likelihood is spread over."""
+        return np.asarray(self.counts.any(axis=0))
+
+    @cached_property
+    def size(self) -> int:
+        """S"""
+        return int(np.count_nonzero(self.seen))
+
+    @cached_property
+    def totals(self) -> Floats:
+        """(K,)"""
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def constant(self) -> bool:
+        return self.size <= 1
+
+    @cached_property
+    def log_table(self) -> Floats:
+        """(K, V + 1). Unseen values have zeros, and so has the last column, which -1 picks."""
+        return self._log_tables([self.estimation.smoothing])
+
+    def sweep(self, smoothings: Sequence[float]) -> Self:
+        """A copy that scores all L values of λ at once, as (L × K, n)."""
+        swept = copy.copy(self)
+        swept.log_table = self._log_tables(smoothings)
+        return swept
+
+    def _log_tables(self, smoothings: Sequence[float]) -> Floats:
+        classes, values = self.counts.shape
+        tables = np.zeros((len(smoothings), classes, values + 1))
+        if not self.constant:
+            # A class with no counts is uniform at any positive λ, which is also the limit at 0.
+            added = np.where(self.totals > 0, np.reshape(smoothings, (-1, 1)), 1.0)[:, :, None]
+            shares = (self.counts + added) / (self.totals[:, None] + self.size * added)
+            with np.errstate(divide="ignore"):
+                np.log(shares, out=tables[:, :, :-1], where=self.seen)
+        return tables.reshape(-1, values + 1)
+
+    def arithmetic(self, at: int) -> tuple[str, ...]:
+        """For each class, the fraction behind value `at`, such as (3 + 1) / (8 + 3)."""
+        if self.estimation.stated:
+            return ("stated",) * len(self.counts)
+        return tuple(
+            fraction(count, total, self.size, self.estimation.smoothing)
+            for count, total in zip(self.counts[:, at], self.totals, strict=True)
+        )
+
+
+def fraction(count: float, total: float, size: int, smoothing: float) -> str:
+    if smoothing == 0:
+        return f"{exact(count)} / {exact(total)}" if total else f"1 / {size}"
+    return f"({exact(count)} + {exact(smoothing)}) / ({exact(total)} + {exact(size * smoothing)})"
+
+
+class Lookup(Smoothed[Data, Stat]):
+    """A likelihood that picks one column of its table for each row."""
+
+    @abstractmethod
+    def lookup(self, data: Data) -> tuple[Floats, Ints]:
+        """A table whose last column is zeros, and each row's column in it, or -1."""
+
+    def score(self, data: Data) -> Floats:
+        table, codes = self.lookup(data)
+        return table.take(codes, axis=1)
+
+    def _factor(self, value: str | None, at: int) -> Factor:
+        """The factor for a value, or None if it is missing, that stands at `at` among `names`."""
+        if value is None or self.constant or at < 0 or not self.seen[at]:
+            why = MISSING if value is None else CONSTANT if self.constant else UNSEEN
+            return self._silent(value or "", why, len(self.counts))
+        return Factor(self.column, value, self.log_table[:, at], self.arithmetic(at))

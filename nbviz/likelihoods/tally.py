@@ -1,0 +1,53 @@
+"""Counts by class and name: the statistic of categories, of words and of counted things."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import saved_array, widened
+from nbviz.table.names import Vocabulary
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`counts` is (K, V). A name with no counts may be listed: folds share one vocabulary."""
+
+    vocabulary: Vocabulary
+    counts: Floats
+    # Hashes of up to two different documents: enough to know whether a text ever varied.
+    prints: tuple[int, ...] = ()
+
+    def merge(self, other: "Tally") -> "Tally":
+        prints = tuple(sorted({*self.prints, *other.prints})[:2])
+        if self.vocabulary.names == other.vocabulary.names:
+            return Tally(self.vocabulary, self.counts + other.counts, prints)
+        vocabulary = Vocabulary.ordered(self.vocabulary.names + other.vocabulary.names)
+        counts = np.zeros((len(self.counts), len(vocabulary)))
+        for part in (self, other):
+            counts[:, vocabulary.locate(part.vocabulary.names)] += part.counts
+        return Tally(vocabulary, counts, prints)
+
+    def widen(self, positions: Ints, classes: int) -> "Tally":
+        return replace(self, counts=widened(self.counts, positions, classes))
+
+    def to_json(self) -> dict[str, Any]:
+        names, counts = list(self.vocabulary.names), self.counts.tolist()
+        return {"values": names, "counts": counts, "prints": list(self.prints)}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Tally":
+        vocabulary = Vocabulary(map(str, saved["values"]))
+        counts = saved_array(saved["counts"], (classes, len(vocabulary.position)))
+        return cls(vocabulary, counts, tuple(map(int, saved["prints"])))
+
+
+def count_codes(codes: Ints, size: int, labels: Ints, classes: int) -> Floats:
+    """Counts (K, size) of codes by class. Code -1 is left out."""
+    cells = np.multiply(labels, size + 1, dtype=np.intp)
+    cells += codes
+    cells += 1
+    counts = np.bincount(cells, minlength=classes * (size + 1)).reshape(classes, size + 1)
+    return counts[:, 1:].astype(np.float64)

@@ -1,0 +1,44 @@
+"""Free text: each column is its own multinomial over words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbviz.errors import Note
+from nbviz.likelihoods.base import CONSTANT, MISSING, UNSEEN, Factor
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.table.encoded import Bag
+from nbviz.table.features import Features
+from nbviz.wording import counted, listed
+
+
+class Text(Multinomial):
+    kind = "text"
+
+    @classmethod
+    def encode(cls, features: Features, columns: Sequence[str]) -> Bag:
+        return features[columns[0]].bag
+
+    @property
+    def constant(self) -> bool:
+        return len(self.statistic.prints) < 2
+
+    def describe(self, row: Bag) -> list[Factor]:
+        if not row.matrix.nnz or self.constant:
+            return [self._silent("", CONSTANT if row.matrix.nnz else MISSING, len(self.counts))]
+        positions, factors = self.positions(row), []
+        for code, times in zip(row.matrix.indices, row.matrix.data.tolist(), strict=True):
+            at, word = positions[code], row.vocabulary.names[code]
+            log, written = self._repeated(at, times)
+            written, silent = (written, "") if at >= 0 else ((), UNSEEN)
+            factors.append(Factor(self.column, word, log, written, silent, True, times))
+        return factors
+
+    def mismatches(self, data: Bag) -> list[Note]:
+        unseen = [data.vocabulary.names[at] for at in np.flatnonzero(self.positions(data) < 0)]
+        if not unseen:
+            return []
+        words = counted(len(unseen), "word")
+        return [
+            Note(self.column, f"{words} never seen in training, so left out: {listed(unseen)}.")
+        ]

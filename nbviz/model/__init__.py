@@ -1,0 +1,1 @@
+"""The estimator: counting, estimating, scoring, explaining and saving."""

@@ -1,0 +1,54 @@
+"""Counting a Dask DataFrame: each partition where it lives, and then a tree of merges."""
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+from nbviz.errors import InputError, Note
+from nbviz.model.statistics import Statistics
+from nbviz.model.training import Training, decide_kinds, require_classes
+
+_MERGED_AT_ONCE = 8
+
+Counted = tuple[Statistics, tuple[Note, ...]]
+
+
+def is_partitioned(table: Any) -> bool:
+    """Dask is optional, so it is recognised without importing it."""
+    return hasattr(table, "to_delayed") and hasattr(table, "npartitions")
+
+
+def count_partitions(X: Any, y: Any, family: str, overrides: Mapping[Any, str] | None) -> Counted:
+    """The first partition with labelled rows fixes the kinds."""
+    from dask.delayed import delayed
+
+    if not is_partitioned(y) or y.npartitions != X.npartitions:
+        raise InputError(
+            "With a Dask DataFrame, the target must be a Dask Series with the same partitions, "
+            'such as table["label"].'
+        )
+    # Unoptimised, both graphs share the task that reads a partition, so it is read once.
+    pairs = list(zip(*(part.to_delayed(optimize_graph=False) for part in (X, y)), strict=True))
+    for pair in pairs:
+        first = Training.of(*delayed(pair).compute())
+        if len(first):
+            break
+    else:
+        require_classes(first.classes, first.target)
+    kinds, notes = decide_kinds(first.features, family, overrides)
+    parts = [delayed(_count)(*pair, delayed(kinds, traverse=False)) for pair in pairs]
+    while len(parts) > 1:
+        starts = range(0, len(parts), _MERGED_AT_ONCE)
+        parts = [delayed(_merge)(*parts[start : start + _MERGED_AT_ONCE]) for start in starts]
+    statistics, more = parts[0].compute()
+    return statistics, (*notes, *more)
+
+
+def _count(X: Any, y: Any, kinds: Mapping[str, str]) -> Counted:
+    training = Training.of(X, y)
+    return Statistics.count(training, kinds), training.notes
+
+
+def _merge(*parts: Counted) -> Counted:
+    notes = tuple(note for _, own in parts for note in own)
+    return reduce(Statistics.merge, (statistics for statistics, _ in parts)), notes

@@ -1,0 +1,158 @@
+"""The settings that need no rows, checked and put into one form."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Ints
+from nbviz.errors import InputError
+from nbviz.likelihoods.base import Bins, Estimation
+from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.model.terms import Term
+from nbviz.model.training import by_column
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import exact, listed
+
+UNIFORM = "uniform"
+VARIANCES = ("mle", "sample")
+DEFAULT_BINS = 6
+MAX_BINS = 1000
+MAX_SETTING = 1e100
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Hashable, and in plain types. Priors and costs are in the order of the classes."""
+
+    smoothing: float
+    smooth_prior: bool
+    priors: tuple[float, ...] | None
+    variance: str
+    variance_floor: float
+    bins: Bins
+    costs: tuple[tuple[float, ...], ...] | None
+    temperature: float
+    column_bins: tuple[tuple[str, Bins], ...] = ()
+
+    @classmethod
+    def of(
+        cls, given: Mapping[str, Any], classes: Sequence[str], columns: Vocabulary
+    ) -> "Settings":
+        """From the estimator's arguments."""
+        if given["variance"] not in VARIANCES:
+            raise InputError(f'variance must be "mle" or "sample", not {given["variance"]!r}.')
+        by_name = isinstance(given["bins"], Mapping)
+        own = by_column(columns, given["bins"], "bins") if by_name else {}
+        return cls(
+            smoothing=amount(given["smoothing"], "The smoothing λ"),
+            smooth_prior=bool(given["smooth_prior"]),
+            priors=checked_priors(given["priors"], classes),
+            variance=given["variance"],
+            variance_floor=amount(given["variance_floor"], "variance_floor"),
+            bins=DEFAULT_BINS if by_name else _bins(given["bins"]),
+            column_bins=tuple((name, _bins(setting)) for name, setting in own.items()),
+            costs=_costs(given["costs"], classes),
+            temperature=amount(given["temperature"], "The temperature", positive=True),
+        )
+
+    def estimation(self, term: Term) -> Estimation:
+        bins = dict(self.column_bins).get(term.columns[0], self.bins)
+        return Estimation(self.smoothing, self.variance, self.variance_floor, bins)
+
+    def arguments(self, classes: Sequence[str]) -> dict[str, Any]:
+        """The estimator's arguments again, as JSON can hold them."""
+
+        def by_class(values: Sequence[Any]) -> dict[str, Any]:
+            return dict(zip(classes, values, strict=True))
+
+        return {
+            "smoothing": self.smoothing,
+            "smooth_prior": self.smooth_prior,
+            "priors": self.priors and by_class(self.priors),
+            "variance": self.variance,
+            "variance_floor": self.variance_floor,
+            "bins": dict(self.column_bins) or self.bins,
+            "costs": self.costs and by_class([by_class(row) for row in self.costs]),
+            "temperature": self.temperature,
+        }
+
+
+def amount(value: Any, what: str, *, positive: bool = False) -> float:
+    """A number that is not negative, or an error."""
+    if not isinstance(value, Real) or not 0 <= float(value) <= MAX_SETTING:
+        raise InputError(f"{what} must be a finite number, 0 or more, not {value!r}.")
+    if positive and value == 0:
+        raise InputError(f"{what} must be more than 0.")
+    return float(value)
+
+
+def distribution(values: Sequence[Any], what: str) -> Floats:
+    """Probabilities that sum to 1, or an error."""
+    shares = np.array([amount(value, f"Each of {what}") for value in values])
+    if not math.isclose(shares.sum(), 1, abs_tol=1e-6):
+        total = exact(round(shares.sum(), 6))
+        raise InputError(f"{what[0].upper()}{what[1:]} sum to {total}. They must sum to 1.")
+    return shares
+
+
+def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | None:
+    if priors is None:
+        return None
+    if isinstance(priors, str) and priors == UNIFORM:
+        return (1 / len(classes),) * len(classes)
+    if isinstance(priors, Mapping | pd.Series):
+        given = dict(priors)
+        shares = distribution(list(given.values()), "the priors")
+        # Classes that these rows lack may be named too: the same priors serve every fold.
+        found = Vocabulary(map(spell, given)).match(Vocabulary(classes))
+        if absent := np.flatnonzero(found < 0).tolist():
+            raise InputError(f"The priors lack the class {listed(classes[at] for at in absent)}.")
+        return tuple(shares[found].tolist())
+    if np.shape(priors) != (len(classes),):
+        raise InputError(f'priors must be "uniform" or give a number to each of {listed(classes)}.')
+    return tuple(distribution(list(priors), "the priors").tolist())
+
+
+def _costs(costs: Any, classes: Sequence[str]) -> tuple[tuple[float, ...], ...] | None:
+    """costs[true][predicted]. What a mapping leaves out is 0 when right and 1 when wrong."""
+    if costs is None:
+        return None
+    table = 1 - np.eye(len(classes), dtype=object)
+    costs = costs.to_dict("index") if isinstance(costs, pd.DataFrame) else costs
+    if isinstance(costs, Mapping) and all(isinstance(row, Mapping) for row in costs.values()):
+        for true, row in zip(_positions(costs, classes), costs.values(), strict=True):
+            table[true, _positions(row, classes)] = list(row.values())
+    elif (table := np.asarray(costs, dtype=object)).shape != (len(classes),) * 2:
+        raise InputError(f"costs[true][predicted] needs a row and a column for {listed(classes)}.")
+    return tuple(tuple(amount(cost, "A cost") for cost in row) for row in table)
+
+
+def _positions(named: Mapping[Any, Any], classes: Sequence[str]) -> Ints:
+    names = Vocabulary(map(spell, named))
+    found = Vocabulary(classes).match(names)
+    if len(unknown := np.flatnonzero(found < 0)):
+        strangers = listed(names.names[at] for at in unknown)
+        raise InputError(f"The costs name {strangers}, but the classes are {listed(classes)}.")
+    return found
+
+
+def _bins(bins: Any) -> Bins:
+    if isinstance(bins, str) and bins == SUPERVISED:
+        return SUPERVISED
+    if isinstance(bins, Integral) and 2 <= int(bins) <= MAX_BINS:
+        return int(bins)
+    edges = np.asarray(bins, dtype=object)
+    if edges.ndim == 1 and all(isinstance(edge, Real) for edge in edges):
+        # The outer bins are open-ended already, so infinite edges add nothing.
+        finite = [float(edge) for edge in edges if not math.isinf(edge)]
+        if finite and not np.isnan(finite).any() and (np.diff(finite) > 0).all():
+            return tuple(finite)
+    raise InputError(
+        f'bins must be a whole number from 2 to {MAX_BINS}, "supervised", or edges that '
+        f"increase, not {bins!r}."
+    )

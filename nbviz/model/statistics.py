@@ -1,0 +1,78 @@
+"""All that a model keeps of its training rows. Statistics of separate rows merge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbviz.arrays import Floats, Labels
+from nbviz.errors import InputError
+from nbviz.likelihoods.base import Statistic, widened
+from nbviz.model.terms import Term, terms_of
+from nbviz.model.training import Training
+from nbviz.table.names import Vocabulary, spell
+from nbviz.table.schema import MAX_CLASSES, ColumnType, Schema
+from nbviz.table.target import sorted_classes
+from nbviz.wording import listed
+
+
+@dataclass(frozen=True)
+class Statistics:
+    classes: Labels
+    class_counts: Floats  # (K,); for a stated model, its priors
+    kinds: Mapping[str, str]  # Every column's kind when it was counted.
+    schema: Schema
+    terms: Mapping[Term, Statistic]
+    target: str | None = None
+    stated: bool = False
+
+    @classmethod
+    def count(cls, training: Training, kinds: Mapping[str, str]) -> "Statistics":
+        features, labels, classes = training.features, training.labels, len(training.classes)
+        terms = {
+            term: term.likelihood.count(term.encode(features), labels, classes)
+            for term in terms_of(kinds)
+        }
+        schema: dict[str, ColumnType] = {
+            name: features[name].type if features.matrix is None else "number" for name in kinds
+        }
+        counts = np.bincount(labels, minlength=classes).astype(np.float64)
+        return cls(training.classes, counts, dict(kinds), schema, terms, training.target)
+
+    def merge(self, other: "Statistics") -> "Statistics":
+        """The statistics of both sets of rows. They were counted with the same kinds."""
+        mine = self.among(other.classes)
+        theirs = other.among(mine.classes)
+        terms = {term: part.merge(theirs.terms[term]) for term, part in mine.terms.items()}
+        return replace(mine, class_counts=mine.class_counts + theirs.class_counts, terms=terms)
+
+    def among(self, more: Labels) -> "Statistics":
+        """The same statistics, knowing these classes too."""
+        classes = sorted_classes([*more.tolist(), *self.classes.tolist()])
+        size, positions = len(classes), Vocabulary(map(spell, classes)).locate(self.names)
+        if size > MAX_CLASSES:
+            raise InputError(f"The target has more than the limit of {MAX_CLASSES} classes.")
+        if np.array_equal(positions, np.arange(size)):
+            return self
+        terms = {term: part.widen(positions, size) for term, part in self.terms.items()}
+        counts = widened(self.class_counts, positions, size)
+        return replace(self, classes=classes, class_counts=counts, terms=terms)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes as words."""
+        return tuple(map(spell, self.classes))
+
+    def serving(self, kinds: Mapping[str, str]) -> dict[Term, Statistic]:
+        """A statistic for each term that `kinds` make, or an error where that needs rows."""
+        holder = {name: term for term in self.terms for name in term.columns}
+        served = {}
+        for term in terms_of(kinds):
+            for name in term.columns:
+                if name not in holder or holder[name].counting != term.counting:
+                    raise InputError(
+                        f"{listed([name])} was counted as {self.kinds[name]}, so making it "
+                        f"{term.kind} needs the rows. Fit the model again."
+                    )
+            served[term] = self.terms[holder[term.columns[0]]]
+        return served

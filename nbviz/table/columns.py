@@ -1,0 +1,132 @@
+"""One column of values, and its encodings. Each is computed once, when first asked for."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nbviz.arrays import Floats, Ints, Labels
+from nbviz.errors import Note
+from nbviz.table.encoded import Bag, Codes, narrow
+from nbviz.table.names import Vocabulary, spell
+from nbviz.table.schema import MISSING_WORDS, ColumnType
+from nbviz.table.words import count_words
+from nbviz.wording import counted, listed
+
+# Beyond this a square overflows, so such a value is as good as infinite.
+LARGEST = 1e150
+_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal"}
+_TEMPORAL = {"date", "datetime", "datetime64"}
+_SMALL_RANGE = 127
+
+
+class Column:
+    """The values of one column: a Series or a one-dimensional array."""
+
+    def __init__(self, name: str, values: Any) -> None:
+        self.name = name
+        plain = isinstance(values, pd.Series) and isinstance(values.dtype, np.dtype)
+        self.values = values.to_numpy() if plain else values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def type(self) -> ColumnType:
+        dtype = self.values.dtype
+        inferred = pd.api.types.infer_dtype(self.values) if dtype == np.dtype(object) else ""
+        if dtype.kind in "iuf" or inferred in _NUMERIC:
+            return "number"
+        return "date" if dtype.kind == "M" or inferred in _TEMPORAL else "word"
+
+    @cached_property
+    def distinct(self) -> tuple[Ints, Labels]:
+        """Each row's position (-1 if missing) among the distinct values, and those values."""
+        values = self.values
+        if isinstance(values, np.ndarray) and values.dtype.kind == "i" and len(values):
+            low, high = int(values.min()), int(values.max())
+            if high - low < _SMALL_RANGE:  # Counting is quicker than hashing.
+                offsets = (values - low).astype(np.int8)
+                used = np.bincount(offsets) > 0
+                codes = offsets if used.all() else narrow(np.cumsum(used) - 1, 1)[offsets]
+                return codes, np.flatnonzero(used) + low
+        if values.dtype.kind in "Mm":
+            values = pd.Series(values)
+        try:
+            codes, uniques = pd.factorize(values)
+        except TypeError:  # Lists and dicts cannot be hashed, but their text can.
+            codes, uniques = pd.factorize(pd.Series(values).map(str, na_action="ignore"))
+        plain = isinstance(uniques, np.ndarray)
+        return narrow(codes, len(uniques)), uniques if plain else uniques.to_numpy(object)
+
+    @cached_property
+    def codes(self) -> Codes:
+        """The column as categories. Blank and infinite values are missing."""
+        codes, uniques = self.distinct
+        absent = ("inf", "-inf") if self.type == "number" else ()
+        names = [spell(value) for value in uniques]
+        vocabulary = Vocabulary.ordered(n for n in names if n.strip() and n not in absent)
+        if list(vocabulary.names) == names:
+            return Codes(codes, vocabulary)
+        order = narrow(np.append(vocabulary.locate(names), -1), len(vocabulary))
+        return Codes(order.take(codes), vocabulary)
+
+    @property
+    def numbers(self) -> Floats:
+        """The column as float64, NaN where missing or infinite. Dates are days since 1970."""
+        return self._numeric[0]
+
+    @property
+    def number_notes(self) -> tuple[Note, ...]:
+        """What was lost in taking the column as numbers."""
+        return self._numeric[1]
+
+    @cached_property
+    def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:
+        notes = []
+        if self.type == "date":
+            numbers = _days(self.values)
+        elif self.type == "number":
+            numbers = _floats(self.values)
+        else:
+            codes, uniques = self.distinct
+            parsed = _parsed(uniques)
+            numbers = np.append(parsed, np.nan)[codes]
+            words = (str(word).strip() for word in uniques[np.isnan(parsed)])
+            if stray := [word for word in words if word and word.lower() not in MISSING_WORDS]:
+                notes.append(Note(self.name, f"not numbers, so left out: {listed(stray)}."))
+        low, high = np.fmin.reduce(numbers, initial=0.0), np.fmax.reduce(numbers, initial=0.0)
+        if max(-low, high) > LARGEST:
+            infinite = np.abs(numbers) > LARGEST
+            numbers = np.where(infinite, np.nan, numbers)
+            lost = counted(int(infinite.sum()), "infinite value")
+            notes.append(Note(self.name, f"{lost} treated as missing."))
+        return numbers, tuple(notes)
+
+    @cached_property
+    def bag(self) -> Bag:
+        """The column as documents."""
+        codes, uniques = self.distinct
+        documents = [*map(spell, uniques), ""]  # Code -1 picks the blank at the end.
+        matrix, vocabulary = count_words(documents)
+        prints = pd.util.hash_array(np.array(documents, object), categorize=False) >> 12
+        prints = np.where(np.diff(matrix.indptr) > 0, prints.astype(np.int64) + 1, 0)
+        return Bag(sparse.csr_array(matrix[codes]), vocabulary, prints[codes])
+
+
+def _floats(values: Any) -> Floats:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
+        return np.ascontiguousarray(values, dtype=np.float64)
+    return np.asarray(pd.Series(values).to_numpy(np.float64, na_value=np.nan))
+
+
+def _days(values: Any) -> Floats:
+    moments = pd.to_datetime(pd.Series(values), errors="coerce", utc=True, format="ISO8601")
+    return _floats((moments - pd.Timestamp("1970-01-01", tz="UTC")) / pd.Timedelta(days=1))
+
+
+def _parsed(words: Labels) -> Floats:
+    numbers = _floats(pd.to_numeric(pd.Series(words, dtype=object), errors="coerce"))
+    return _days(words.astype(str)) if len(words) and np.isnan(numbers).all() else numbers

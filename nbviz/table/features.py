@@ -1,0 +1,145 @@
+"""A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nbviz.errors import InputError
+from nbviz.table.columns import LARGEST, Column
+from nbviz.table.encoded import Selection
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import listed
+
+# Cells of a sparse matrix that may be spelled out, when its columns are not counts.
+MAX_DENSE_CELLS = 200_000_000
+_TRANSPOSE_BLOCK = 2048
+
+
+class Features:
+    """Named columns of equal length. Columns of an array are called x0, x1 and so on."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        index: pd.Index,
+        values: Callable[[int], Any],
+        *,
+        named: bool = True,
+        matrix: sparse.csc_array | None = None,
+    ) -> None:
+        self.names = Vocabulary(names)
+        self.index = index
+        self.named = named
+        self.matrix = matrix
+        self._values = values
+        self._columns: dict[str, Column] = {}
+        if len(self.names.position) < len(self.names):
+            twice = pd.Index(names)[pd.Index(names).duplicated()].unique()
+            raise InputError(f"More than one column is called {listed(twice)}. Rename them.")
+
+    @classmethod
+    def of(cls, table: Any) -> "Features":
+        if isinstance(table, Features):
+            return table
+        if isinstance(table, pd.DataFrame):
+            names = [spell(name) for name in table.columns]
+            return cls(names, table.index, lambda at: table.iloc[:, at])
+        is_sparse = sparse.issparse(table)
+        array = table if is_sparse else _array(table)
+        if array.ndim != 2:
+            raise InputError(
+                f"The features must be a table of rows and columns, not of shape {array.shape}. "
+                "Reshape your data, or pass a DataFrame."
+            )
+        if array.dtype.kind == "c":
+            raise InputError("Complex data not supported. Split it into real columns.")
+        names, index = [f"x{at}" for at in range(array.shape[1])], pd.RangeIndex(array.shape[0])
+        if is_sparse:
+            matrix = sparse.csc_array(array, dtype=np.float64)
+            return cls(names, index, lambda at: _dense(matrix, at), named=False, matrix=matrix)
+        return cls(names, index, _transposed(array).__getitem__, named=False)
+
+    @classmethod
+    def of_row(cls, row: Any) -> "Features":
+        """One row: a mapping or a Series by name, or a sequence by position."""
+        if not isinstance(row, Mapping | pd.Series):
+            table = isinstance(row, pd.DataFrame) or sparse.issparse(row)
+            features = cls.of(row if table else np.atleast_2d(_array(row)))
+            if len(features) != 1:
+                raise InputError(f"Give one row to explain, not {len(features):,}.")
+            return features
+        cells = np.fromiter((value for _, value in row.items()), object, len(row))
+        names = [spell(name) for name, _ in row.items()]
+        return cls(names, pd.RangeIndex(1), lambda at: cells[at : at + 1])
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names.position
+
+    def __getitem__(self, name: str) -> Column:
+        """A column. One that the table lacks is all missing."""
+        if name not in self:
+            return Column(name, np.full(len(self), np.nan))
+        if name not in self._columns:
+            self._columns[name] = Column(name, self._values(self.names.position[name]))
+        return self._columns[name]
+
+    def take(self, rows: Selection) -> "Features":
+        def values(at: int) -> Any:
+            whole = self._values(at)
+            return whole.iloc[rows] if isinstance(whole, pd.Series) else whole[rows]
+
+        matrix = None if self.matrix is None else self.matrix[rows]
+        return Features(self.names.names, self.index[rows], values, named=self.named, matrix=matrix)
+
+    def renamed(self, names: Sequence[str]) -> "Features":
+        if tuple(names) == self.names.names:
+            return self
+        return Features(names, self.index, self._values, named=self.named, matrix=self.matrix)
+
+    def numbers(self, names: Sequence[str]) -> sparse.csr_array:
+        """Numeric columns side by side as a sparse matrix, with missing values as zeros."""
+        if self.matrix is not None:
+            matrix = self.matrix[:, self.names.locate(names)]
+            matrix.data[~(np.abs(matrix.data) <= LARGEST)] = 0
+            matrix.eliminate_zeros()
+            return matrix.tocsr()
+        columns = [self[name].numbers for name in names]
+        rows = [np.flatnonzero(np.abs(column) > 0) for column in columns]
+        data = np.concatenate([column[kept] for column, kept in zip(columns, rows, strict=True)])
+        starts = np.cumsum([0, *map(len, rows)])
+        shape = (len(self), len(names))
+        return sparse.csc_array((data, np.concatenate(rows), starts), shape=shape).tocsr()
+
+
+def _array(table: Any) -> Any:
+    """A list that mixes words and numbers must keep its numbers, which numpy turns into words."""
+    try:
+        array = np.asarray(table)
+    except ValueError as problem:
+        raise InputError("The rows do not all have the same length.") from problem
+    return np.asarray(table, dtype=object) if array.dtype.kind in "US" else array
+
+
+def _transposed(array: Any) -> Any:
+    """Contiguous columns. Copying by blocks keeps each row in the cache while it is read."""
+    if array.flags.f_contiguous:
+        return array.T
+    columns = np.empty(array.shape[::-1], array.dtype)
+    for start in range(0, len(array), _TRANSPOSE_BLOCK):
+        columns[:, start : start + _TRANSPOSE_BLOCK] = array[start : start + _TRANSPOSE_BLOCK].T
+    return columns
+
+
+def _dense(matrix: sparse.csc_array, at: int) -> Any:
+    if matrix.shape[0] * matrix.shape[1] > MAX_DENSE_CELLS:
+        raise InputError(
+            "This sparse matrix is too large to model column by column. "
+            'Use family="multinomial", which keeps it sparse.'
+        )
+    return matrix[:, at : at + 1].toarray().ravel()

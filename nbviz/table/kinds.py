@@ -1,0 +1,152 @@
+"""Which kind of likelihood each column starts with, under each family."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nbviz.arrays import Floats
+from nbviz.table.columns import Column
+from nbviz.table.features import Features
+from nbviz.table.words import CJK
+
+FAMILIES = ("auto", "categorical", "gaussian", "multinomial")
+IGNORE = "ignore"
+
+FEW_VALUES = 10  # At most this many whole values, each met twice on average, are categories.
+MANY_VALUES = 20  # Above this many, words that seldom repeat are codes and not categories.
+ENOUGH_ROWS = 8  # Below this many rows, values that never repeat prove nothing.
+TEXT_WORDS = 2.5  # Values that seldom repeat are free text from this many words on average,
+LONG_TEXT_WORDS = 6  # and many values are free text from this many, however often they repeat.
+_SAMPLE = 2000
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|key|index|idx|no|nr|zip|postcode|code)\.?$|^unnamed|^row$|^#$)"
+    r"|[a-z](Id|ID)$|编号|序号|编码"
+)
+_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
+_WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
+
+Role = Literal["words", "text", "numbers", "empty", "date", "identifier"]
+_UNUSABLE = {
+    "empty": "it has no values",
+    "date": "it holds dates",
+    "identifier": "its values hardly repeat, like an ID's",
+}
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A column's kind, with the reason where that is `ignore`."""
+
+    kind: str
+    reason: str = ""
+
+
+def guess_kind(features: Features, name: str, family: str) -> Guess:
+    if features.matrix is not None and family == "multinomial":
+        at = features.names.position[name]
+        return _as_counts(features.matrix.data[slice(*features.matrix.indptr[at : at + 2])])
+    column = features[name]
+    role = role_of(column, features.named)
+    if role in _UNUSABLE:
+        return Guess(IGNORE, _UNUSABLE[role])
+    if role == "numbers":
+        return _numeric_kind(column, family)
+    if role == "words" and family in ("auto", "categorical"):
+        return Guess("categorical")
+    if role == "text" and family in ("auto", "multinomial"):
+        return Guess("text")
+    held = "categories" if role == "words" else "free text"
+    return Guess(IGNORE, f"the {family} family does not use {held}")
+
+
+def role_of(column: Column, named: bool = True) -> Role:
+    """What a column is, whatever the family. An array's columns are never taken for IDs."""
+    if column.type == "date":
+        return "date"
+    called_id = named and bool(_ID_NAME.search(column.name))
+    if column.type == "word":
+        return _word_role(column, called_id)
+    head = _present(_head(column))
+    if not len(head) and not len(_present(column.numbers)):
+        return "empty"
+    if not named or not _whole(head) or (not called_id and len(np.unique(head)) < len(head)):
+        return "numbers"
+    values = _present(column.numbers)
+    if not _whole(values):
+        return "numbers"
+    distinct = len(np.unique(values))
+    if called_id:
+        return "identifier" if distinct > len(values) / 2 else "words"
+    running = distinct == len(column) == np.ptp(values) + 1
+    return "identifier" if running and distinct >= ENOUGH_ROWS else "numbers"
+
+
+def _word_role(column: Column, called_id: bool) -> Role:
+    codes, uniques = column.distinct
+    sample = [text for text in map(str, uniques[:: len(uniques) // _SAMPLE + 1]) if text.strip()]
+    if not sample:
+        return "empty"
+    if all(_DATE.fullmatch(text) for text in sample):
+        return "date"
+    distinct, present = len(uniques), np.count_nonzero(codes >= 0)
+    words = np.mean([len(_WORD.findall(text)) for text in sample])
+    seldom_repeats = distinct > present / 2
+    if words >= TEXT_WORDS and seldom_repeats:
+        return "text"
+    if words >= LONG_TEXT_WORDS and distinct > MANY_VALUES:
+        return "text"
+    if seldom_repeats and (called_id or distinct > MANY_VALUES):
+        return "identifier"
+    return "identifier" if distinct == present >= ENOUGH_ROWS else "words"
+
+
+def _numeric_kind(column: Column, family: str) -> Guess:
+    if family == "gaussian":
+        return Guess("gaussian")
+    if family == "multinomial":
+        return _as_counts(column.numbers)
+    if _few_whole_values(column):
+        return Guess("categorical")
+    binned = family == "categorical" or _one_value_dominates(_present(column.numbers))
+    return Guess("binned" if binned else "gaussian")
+
+
+def _as_counts(values: Floats) -> Guess:
+    if (values < 0).any():
+        return Guess(IGNORE, "it has negative values, which cannot be counts")
+    return Guess("counts")
+
+
+def _few_whole_values(column: Column) -> bool:
+    head = _present(_head(column))
+    if not _whole(head) or len(np.unique(head)) > FEW_VALUES:
+        return False
+    codes, uniques = column.distinct
+    values = _present(uniques.astype(np.float64))
+    repeat = np.count_nonzero(codes >= 0) >= 2 * len(values)
+    return len(values) <= FEW_VALUES and _whole(values) and bool(repeat)
+
+
+def _one_value_dominates(values: Floats) -> bool:
+    # Such a value must stand next to itself somewhere, if the two ends count as neighbours.
+    if values[0] != values[-1] and not (values[1:] == values[:-1]).any():
+        return False
+    middle = np.partition(values, len(values) // 2)[len(values) // 2]
+    return bool(np.count_nonzero(values == middle) > len(values) / 2)
+
+
+def _head(column: Column) -> Floats:
+    """The first values: enough to rule a guess out, which spares a pass over all of them."""
+    return column.numbers if len(column) <= _SAMPLE else Column("", column.values[:_SAMPLE]).numbers
+
+
+def _present(values: Floats) -> Floats:
+    finite = np.isfinite(values)
+    return values if finite.all() else values[finite]
+
+
+def _whole(values: Floats) -> bool:
+    return bool((values == np.round(values)).all())

@@ -1,0 +1,126 @@
+"""The column to predict: finding it, encoding it, and cutting a continuous one into classes."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Ints, Labels
+from nbviz.errors import InputError
+from nbviz.table.columns import Column
+from nbviz.table.names import Vocabulary, spell
+from nbviz.table.schema import MAX_CLASSES
+from nbviz.wording import listed, number, suggestion
+
+# A numeric target with more values than this is taken for a measurement.
+MANY_CLASSES = 20
+_TARGET_NAME = re.compile(
+    r"class(es)?|label|target|y|outcome|result|species|survived|churn(ed)?|diagnosis|spam"
+    r"|类别|标签|结果",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Sorted classes in the type they came in, and each row's position among them, or -1."""
+
+    classes: Labels
+    codes: Ints
+
+
+def encode_target(y: Any) -> Target:
+    column = Column("", y if isinstance(y, pd.Series) else np.asarray(y))
+    codes, uniques = column.distinct
+    what = f"The target {listed([y.name])}" if getattr(y, "name", None) else "The target"
+    values = [value for value in uniques.tolist() if spell(value).strip()]
+    if column.type == "number" and _fractional(values, len(codes)):
+        raise InputError(
+            f"{what} is continuous, with {len(values):,} different numbers. Unknown label type: "
+            "naive Bayes predicts classes, so cut it into a few, or choose another column."
+        )
+    if len(values) > MAX_CLASSES:
+        raise InputError(
+            f"{what} has {len(values):,} different values, and the limit is {MAX_CLASSES} "
+            "classes. Choose another column, or group its values."
+        )
+    classes = sorted_classes(values, uniques.dtype)
+    order = Vocabulary(map(spell, classes)).locate(map(spell, uniques))
+    return Target(classes, np.append(order, -1).take(codes))
+
+
+def sorted_classes(values: list[Any], dtype: Any = object) -> Labels:
+    """Distinct labels in order. Labels of mixed types cannot be ordered, so they become words."""
+    distinct = list({spell(value): value for value in values}.values())
+    if all(isinstance(value, bool | np.bool_) for value in distinct):
+        return np.array(sorted(distinct), dtype=bool)
+    if all(isinstance(value, int | float | np.number) for value in distinct):
+        return np.array(sorted(distinct), dtype=None if dtype == np.dtype(object) else dtype)
+    return np.array(sorted(map(spell, distinct)), dtype=object)
+
+
+def _fractional(values: list[Any], rows: int) -> bool:
+    whole = all(float(value).is_integer() for value in values)
+    return not whole and len(values) > min(MANY_CLASSES, max(rows / 2, 2))
+
+
+def find_column(frame: pd.DataFrame, name: str) -> str:
+    """The column that `name` means, give or take spaces and letter case."""
+    names = Vocabulary(frame.columns)
+    at = int(names.match(Vocabulary([name]))[0])
+    if at < 0:
+        raise InputError(f"There is no column {listed([name])}. {suggestion(name, names.names)}")
+    return names.names[at]
+
+
+def guess_target(frame: pd.DataFrame) -> str:
+    """A column named like a target; else the last or first, if it has few values; else any such.
+
+    Words with one value in a target's place are returned too: the user must hear of that.
+    """
+    names: list[str] = list(frame.columns)
+    called = [name for name in names if _TARGET_NAME.fullmatch(name.strip())]
+    likeliest = frame[(called or names)[-1]]
+    if (called or likeliest.dtype.kind == "O") and likeliest.nunique() == 1:
+        return str(likeliest.name)
+    most = min(MANY_CLASSES, max(len(frame) // 2, 2))
+    for limit in (most, MAX_CLASSES):
+        for name in [*reversed(called), names[-1], names[0], *reversed(names)]:
+            if frame[name].head(1000).nunique() <= limit and 2 <= frame[name].nunique() <= limit:
+                return name
+    return names[-1]
+
+
+def looks_continuous(values: pd.Series) -> bool:
+    """Whether a target is better cut into classes than taken as it is."""
+    if values.dtype.kind not in "iuf":
+        return False
+    distinct = values.dropna().unique().tolist()
+    return len(distinct) > MANY_CLASSES or _fractional(distinct, len(values))
+
+
+def cut_into_classes(values: pd.Series, count: int) -> pd.Series:
+    """A numeric column as up to `count` classes of about equal size, named by their ranges."""
+    numbers = Column("", values).numbers
+    present = numbers[~np.isnan(numbers)]
+    above = present[present > present.min()] if len(present) else present
+    if not len(above):
+        raise InputError(f"{listed([values.name])} needs two different numbers to be cut.")
+    cuts = np.quantile(present, np.arange(1, count) / count, method="higher")
+    edges = np.unique(np.maximum(cuts, above.min()))
+    codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, side="right"))
+    ranges = [f"{at}: {name}" for at, name in enumerate(range_names(edges), 1)]
+    labels = pd.Categorical.from_codes(codes, ranges)
+    return pd.Series(labels, index=values.index, name=values.name).astype("str")
+
+
+def range_names(edges: Any) -> list[str]:
+    """Names for the bins [a, b) between inner edges, with enough digits to tell edges apart."""
+    if not len(edges):
+        return ["any value"]
+    digits = next((d for d in range(4, 17) if len({number(e, d) for e in edges}) == len(edges)), 17)
+    shown = [number(edge, digits) for edge in edges]
+    return [f"< {shown[0]}", *(f"[{a}, {b})" for a, b in pairwise(shown)), f"≥ {shown[-1]}"]
