@@ -1,0 +1,22 @@
+"""The dashboard's entry point: `streamlit run app.py`, or `nbviz`."""
+
+import streamlit as st
+
+from nbviz.places import APP
+
+PAGES = ("explain", "data", "model", "tune", "regions", "compare", "check", "share")
+
+
+def main() -> None:
+    # Imported here, so that the server is listening while the heavy libraries load.
+    from nbviz.ui import frame
+
+    st.set_page_config(page_title="nbviz", layout="wide", initial_sidebar_state="expanded")
+    pages = [
+        st.Page(APP / "pages" / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])
+        for name in PAGES
+    ]
+    frame.show(st.navigation(pages, position="top").run)
+
+
+app = st.App(main)

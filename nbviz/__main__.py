@@ -1,0 +1,5 @@
+import sys
+
+from nbviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,105 @@
+"""The command line: its arguments. Each command is a module in `nbviz.commands`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module, metadata
+
+from nbviz.errors import InputError
+
+COMMANDS = {
+    "evaluate": "print a table's held-out accuracy and log loss",
+    "predict": "score new rows, from a table to train on or a saved model",
+    "fit": "fit a model and save it",
+    "report": "write a report that works offline, as one HTML file",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would choke on λ or Chinese.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    command = words.pop(0) if words and words[0] in COMMANDS else "serve"
+    options = _parser(command).parse_args(words)
+    try:
+        import_module(f"nbviz.commands.{command}").run(options)
+    except InputError as problem:
+        print(f"nbviz: {problem}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="nbviz" if command == "serve" else f"nbviz {command}",
+        description=COMMANDS.get(command, "Open the naive Bayes dashboard."),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    if command == "serve":
+        parser.epilog = "other commands:\n" + "\n".join(
+            f"  nbviz {name:9} {summary}" for name, summary in COMMANDS.items()
+        )
+        add("file", nargs="?", metavar="FILE", help="a table or a saved model to open")
+        add("--port", type=int, metavar="N", help="default: the first free one from 8501")
+        add("--host", default="127.0.0.1", metavar="H", help="default: this computer alone")
+        add("--no-browser", action="store_true", help="do not open a browser")
+        add("--version", action="version", version=f"nbviz {metadata.version('nbviz')}")
+    elif command == "predict":
+        add("file", metavar="TRAIN|MODEL", help="a table to train on, or a saved model")
+        add("new", metavar="NEW", help="the rows to score")
+        add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
+        add("--reasons", action="store_true", help="add each row's three strongest reasons")
+        add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
+    else:
+        add("file", metavar="FILE", help="a table")
+    if command == "evaluate":
+        add("--json", action="store_true", help="print JSON")
+        add("--compare", action="store_true", help="add logistic regression and a decision tree")
+    if command in ("fit", "report"):
+        add("-o", "--output", required=True, metavar="OUT", help="the file to write")
+    needed = command not in ("serve", "predict")
+    add("--target", required=needed, metavar="COL", help="the column to predict")
+    _model_options(parser)
+    _reading_options(parser)
+    return parser
+
+
+def _model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the model").add_argument
+    add("--family", metavar="F", help="auto (the default), categorical, gaussian or multinomial")
+    add(
+        "--kind",
+        action="extend",
+        nargs="+",
+        type=_column_and_kind,
+        metavar="COL=KIND",
+        help="categorical, gaussian, parzen, binned, counts, text or ignore",
+    )
+    add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
+
+
+def _reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the table (each is guessed unless given)").add_argument
+    add("--sheet", metavar="NAME")
+    add("--header-row", type=int, metavar="N", help="counted from 1; 0 if there is no header")
+    add("--separator", metavar="CHAR")
+    add("--encoding", metavar="NAME")
+    add("--decimal", metavar="CHAR", help="the decimal mark")
+    add("--missing", action="extend", nargs="+", metavar="WORD", help="words that mean missing")
+    add("--keep-case", action="store_true", help="keep 'Yes' and 'yes' apart")
+
+
+def _column_and_kind(text: str) -> tuple[str, str]:
+    column, _, kind = text.rpartition("=")
+    if not column:
+        raise argparse.ArgumentTypeError(f"'{text}' must be COL=KIND, such as age=binned")
+    return column, kind

@@ -1,0 +1,83 @@
+"""What the commands share: their options as arguments, a table as rows, and notes on stderr."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from nbviz.errors import InputError, Note
+from nbviz.model.estimator import NaiveBayes, add_rows
+from nbviz.model.training import Training, require_classes
+from nbviz.table.reader import ReadOptions, Table, read_chunks
+from nbviz.table.schema import Schema
+from nbviz.table.target import find_column
+
+
+def model_arguments(options: Namespace) -> dict[str, Any]:
+    """Those of the model's arguments that were given."""
+    kinds = dict(options.kind) if options.kind else None
+    given = {"family": options.family, "kinds": kinds, "smoothing": options.smoothing}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def read_options(options: Namespace) -> ReadOptions:
+    return ReadOptions(
+        sheet=options.sheet,
+        header_row=options.header_row,
+        separator=options.separator,
+        encoding=options.encoding,
+        decimal=options.decimal,
+        missing=None if options.missing is None else tuple(options.missing),
+        keep_case=options.keep_case,
+    )
+
+
+def file_start(path: str, size: int = 4096) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(size)
+    except OSError as problem:
+        raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
+
+
+def labelled(table: Table, target: str) -> Training:
+    name = find_column(table.frame, target)
+    return Training.of(table.frame.drop(columns=name), table.frame[name])
+
+
+def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Iterator[Table]:
+    """A file piece by piece, with a progress bar on a terminal once it has taken a second."""
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+    with tqdm(total=1.0, desc=path, bar_format=layout, delay=1, disable=None, leave=False) as bar:
+        for table, done in read_chunks(path, options, schema):
+            yield table
+            bar.update(min(done, 1.0) - bar.n)
+
+
+def fit_file(options: Namespace) -> NaiveBayes:
+    """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
+    model = NaiveBayes(**model_arguments(options))
+    notes: list[Note] = []
+    for table in chunks(options.file, read_options(options)):
+        training = labelled(table, options.target)
+        notes += table.notes
+        if len(training):
+            add_rows(model, training)
+        else:
+            notes += training.notes
+    require_classes(getattr(model, "classes_", training.classes), training.target)
+    tell([*notes, *model.notes_])
+    return model
+
+
+def tell(notes: Iterable[Note]) -> None:
+    for note in dict.fromkeys(notes):
+        print(f"note: {note}", file=sys.stderr)
+
+
+def require_new_output(output: str | None, *inputs: str) -> None:
+    if output and any(Path(output).resolve() == Path(path).resolve() for path in inputs):
+        raise InputError(f"Writing to '{output}' would replace the input. Choose another name.")

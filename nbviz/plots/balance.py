@@ -1,0 +1,46 @@
+"""How many rows each class has."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.arrays import Floats
+from nbviz.plots import theme
+from nbviz.wording import counted, percent
+
+MAX_BARS = 12
+
+
+def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
+    order = np.argsort(-counts, kind="stable").tolist()
+    shown, rest = (
+        (order, []) if len(order) <= MAX_BARS else (order[: MAX_BARS - 1], order[MAX_BARS - 1 :])
+    )
+    names = [theme.label(classes[at], 20) for at in shown]
+    sizes, colours = counts[shown].tolist(), [theme.class_colour(at) for at in shown]
+    if rest:
+        names.append(counted(len(rest), "more class", "more classes"))
+        sizes.append(counts[rest].sum())
+        colours.append(theme.MUTED)
+    bars = go.Bar(
+        x=sizes,
+        orientation="h",
+        marker_color=colours,
+        text=[f"{size:,.0f} ({percent(size / counts.sum())})" for size in sizes],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    return theme.figure(
+        bars,
+        height=50 + 34 * len(names),
+        margin={"t": 8},
+        xaxis={"visible": False, "range": [0, 1.75 * max(sizes)]},
+        yaxis={
+            "tickvals": list(range(len(names))),
+            "ticktext": names,
+            "autorange": "reversed",
+            "showgrid": False,
+        },
+    )

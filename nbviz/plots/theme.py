@@ -1,0 +1,58 @@
+"""One look for every figure, readable on a light or a dark page."""
+
+import html
+import unicodedata
+from typing import Any
+
+import plotly.graph_objects as go
+
+from nbviz.wording import shortened
+
+# Okabe and Ito's palette for colour blindness, then Paul Tol's muted one.
+CLASS_COLOURS = (
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
+    "#882255", "#999933", "#7B6FD0", "#44AA99", "#CC6677", "#117733",
+)  # fmt: skip
+CLASS_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
+ACCENT = "#6B5BD2"  # For what belongs to no class.
+MUTED = "#8A8F98"
+FAINT = "rgba(138, 143, 152, 0.25)"
+
+
+def class_colour(position: int) -> str:
+    """The colour of the class at this position among the sorted classes."""
+    return CLASS_COLOURS[position % len(CLASS_COLOURS)]
+
+
+def class_symbol(position: int) -> str:
+    return CLASS_SYMBOLS[position % len(CLASS_SYMBOLS)]
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity:.3f})"
+
+
+def label(text: object, width: int = 36) -> str:
+    """Users' text for plotly, which would run its HTML and take "$a$" for a formula."""
+    line = shortened(str(text), width)
+    if any(unicodedata.east_asian_width(character) == "W" for character in line):
+        line = shortened(line, width * 2 // 3)
+    return html.escape(line, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def figure(traces: Any = None, height: int = 420, **layout: Any) -> go.Figure:
+    """A figure with a clear background, level labels and its legend above the plot."""
+    axis = {"automargin": True, "tickangle": 0, "gridcolor": FAINT, "zeroline": False}
+    base = {
+        "template": {},  # Plotly's own template is large, and slow to copy and to send.
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 32, "b": 8},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "font": {"size": 14},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "xaxis": axis,
+        "yaxis": axis,
+    }
+    return go.Figure(traces, base).update_layout(**layout)

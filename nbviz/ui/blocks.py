@@ -1,0 +1,40 @@
+"""Text on a page. Streamlit runs Markdown in most places, so users' text goes through here."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from nbviz.errors import Note
+from nbviz.report import fragments
+
+MAX_NOTES = 50
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Links, arrows, emoji and icons are found after backslashes are read; a word joiner splits them.
+_STILL_SPECIAL = re.compile(r"(?<=[<>~-])(?=[=>-])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)
+
+
+def literal(text: object) -> str:
+    """Users' text for the label of a widget, a button or an expander."""
+    split = _STILL_SPECIAL.sub("\u2060", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", split)
+
+
+def answer(headline: str, detail: str = "") -> None:
+    st.html(fragments.answer(headline, detail))
+
+
+def say(text: str, style: str = "plain") -> None:
+    """`style` is plain, quiet, heading, notice or problem."""
+    st.html(fragments.paragraph(text, style))
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    st.html(fragments.table(header, rows))
+
+
+def notes(every: Sequence[Note]) -> None:
+    more = [f"And {len(every) - MAX_NOTES:,} more."] if len(every) > MAX_NOTES else []
+    if every:
+        st.html(fragments.bullets([*every[:MAX_NOTES], *more]))

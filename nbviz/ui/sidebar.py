@@ -1,0 +1,129 @@
+"""The sidebar: what is open, the target, the family, λ, and the held-out accuracy."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.validation import SMOOTHINGS, describe_rate
+from nbviz.table.examples import examples
+from nbviz.table.kinds import FAMILIES
+from nbviz.table.target import looks_continuous
+from nbviz.ui import blocks, opening, state
+from nbviz.ui.shelf import HOURS
+from nbviz.ui.work import Work, change
+from nbviz.wording import counted, exact
+
+_UPLOADED = ""  # The open upload's place among the examples.
+
+
+def controls(work: Work) -> None:
+    _source(work)
+    if work.table is not None:
+        _target(work)
+        state.control(
+            st.segmented_control, "Family", "family", work.model.family,
+            lambda family: change(family=family, kinds=_switched_off(work)),
+            options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
+            help="How each column is modelled. Auto picks a kind for each; see the Data page.",
+        )  # fmt: skip
+    if not work.fitted.statistics.stated:
+        _smoothing(work)
+
+
+def score(work: Work) -> None:
+    """Comes after the page, so that the posterior never waits for it."""
+    if work.rows is None:
+        return
+    with st.spinner("Scoring held-out rows"):
+        held_out = work.held_out
+    accuracy, backing = describe_rate(held_out.right)
+    majority, _ = describe_rate(held_out.majority_right)
+    template = (
+        '<div class="nb-score"><span>Held-out accuracy</span><b>{}</b>'
+        "<span>{}, in {} folds.<br>Guessing the majority: {}.</span></div>"
+    )
+    st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
+
+
+def _source(work: Work) -> None:
+    titles = {name: example.title for name, example in examples().items()}
+    if work.example is None:
+        titles = {_UPLOADED: work.title} | titles
+    # The key changes with the title, or the box would go on showing the last upload's name.
+    state.control(
+        st.selectbox, "Example", f"source.{titles.get(_UPLOADED)}",
+        work.example.name if work.example else _UPLOADED, _open_example,
+        options=list(titles), format_func=titles.__getitem__,
+    )  # fmt: skip
+    key = f"upload.{st.session_state.get('uploader', 0)}"
+    st.file_uploader(
+        "Or your own table or saved model",
+        key=key,
+        on_change=lambda: opening.open_file(st.session_state[key]),
+        help="CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF or JSON.",
+    )
+    if work.parsed.saved and work.table is None and not work.fitted.statistics.stated:
+        st.file_uploader(
+            "Add the model's table",
+            key="model table",
+            on_change=lambda: opening.add_table(st.session_state["model table"]),
+        )
+    if state.visit().token:
+        blocks.say(f"This page's URL opens your data, until {HOURS} hours unused.", "quiet")
+
+
+def _open_example(name: str) -> None:
+    if name != _UPLOADED:
+        opening.dismiss()
+        st.session_state["uploader"] = st.session_state.get("uploader", 0) + 1  # Empties it.
+        state.begin(state.of_example(name))
+
+
+def _target(work: Work) -> None:
+    assert work.table is not None
+    frame, cut = work.table.frame, state.recall("cut")
+
+    def choose(target: str) -> None:
+        change(target=target, cut=opening.DEFAULT_CUT if looks_continuous(frame[target]) else None)
+
+    state.control(
+        st.selectbox, "Target", "target", work.target, choose,
+        options=list(frame.columns), disabled=work.parsed.saved is not None,
+    )  # fmt: skip
+    if cut or work.of_rows("continuous", lambda: looks_continuous(frame[work.target])):
+        state.control(
+            st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0,
+            lambda classes: change(cut=classes or None), options=[*range(2, 21), 0],
+            format_func=lambda n: f"{n} classes of equal size" if n else "one class for each value",
+        )  # fmt: skip
+
+
+def _switched_off(work: Work) -> dict[str, str] | None:
+    """A family sets every kind anew, but what the user switched off stays off."""
+    kinds = work.model.kinds or {}
+    return {name: kind for name, kind in kinds.items() if kind == "ignore"} or None
+
+
+def _smoothing(work: Work) -> None:
+    fitted = work.fitted
+    smoothing = fitted.settings.smoothing
+
+    def choose(value: float) -> None:
+        change(smoothing=float(value))
+
+    slider, typed = st.columns([2, 1], vertical_alignment="center", wrap=False)
+    with slider:
+        state.control(
+            st.select_slider, "Smoothing λ", "smoothing", smoothing, choose,
+            options=sorted({*SMOOTHINGS, smoothing}), format_func=exact,
+            help="Added to every count, so that a value never seen in a class cannot rule it out.",
+        )  # fmt: skip
+    with typed:
+        state.control(
+            st.number_input, "Typed λ", "typed smoothing", smoothing, choose,
+            min_value=0.0, step=0.5, format="%g", label_visibility="collapsed",
+        )  # fmt: skip
+    if not any(likelihood.smoothed for likelihood in fitted.likelihoods.values()):
+        moves_prior = fitted.settings.smooth_prior and fitted.settings.priors is None
+        curves = counted(len(fitted.likelihoods), "feature is a curve", "features are curves")
+        effect = "only the prior" if moves_prior else "nothing"
+        blocks.say(f"Here λ changes {effect}: {curves}, with no counts to smooth.", "quiet")

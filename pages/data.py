@@ -1,0 +1,57 @@
+"""Data: what is in the table, and how is each column used?"""
+
+import pandas as pd
+import streamlit as st
+
+from nbviz.plots.balance import class_balance
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.kinds import edit_kinds
+from nbviz.ui.read_options import ask_read_options
+from nbviz.ui.work import NotApplicable, change, current
+from nbviz.wording import counted, listed
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+work = current()
+fitted, table = work.fitted, work.table
+counts = fitted.statistics.class_counts
+if fitted.statistics.stated:
+    raise NotApplicable("This model has no table: its parameters are stated. See the Model page.")
+
+target = f" of {listed([work.target])}" if work.target else ""
+blocks.answer(
+    f"{counted(counts.sum(), 'row')}, {len(fitted.names)} classes{target}, "
+    f"{len(fitted.used):,} of {counted(len(fitted.kinds), 'feature')} in use",
+    work.example.story if work.example else work.title,
+)
+
+columns, balance = st.columns([2, 1], gap="large")
+with columns:
+    blocks.say("Columns", "heading")
+    edit_kinds(work)
+    blocks.say(
+        "Double-click a kind to change it. Numbers can be a bell curve (gaussian), a curve of any "
+        "shape (parzen), ranges (binned) or tallies of things (counts).",
+        "quiet",
+    )
+with balance:
+    blocks.say("Rows in each class", "heading")
+    numbers = pd.DataFrame({"class": fitted.names, "rows": counts})
+    chart(class_balance(fitted.names, counts), "class-balance", numbers)
+    if work.notes:
+        blocks.say("What was decided for you", "heading")
+        blocks.notes(work.notes)
+
+if table is not None:
+    if work.example is None:
+        with st.expander("How the file was read"):
+            given = state.recall("read", {})
+            ask_read_options("read", table, given, lambda new: change(read=new))
+    preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""
+    blocks.say(f"The first {counted(len(preview), 'row')}{wide}, as read", "heading")
+    st.dataframe(preview.set_axis(preview.index + 1), height=300, placeholder="")
+
+if work.example:
+    blocks.say(f"Data: {work.example.credit}. Licence: {work.example.licence}.", "quiet")

@@ -1,0 +1,5 @@
+"""Explain."""
+
+from nbviz.ui import blocks, work
+
+blocks.answer(work.current().title)

@@ -1,0 +1,5 @@
+"""Share."""
+
+from nbviz.ui import blocks, work
+
+blocks.answer(work.current().title)

@@ -1,0 +1,5 @@
+"""Tune."""
+
+from nbviz.ui import blocks, work
+
+blocks.answer(work.current().title)

@@ -1,0 +1,47 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.driving import Dashboard, launch_chromium, serve
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not shutil.which(os.environ.get("CHROMIUM", "chromium")):
+        refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        refuse("no browser: put chromium on PATH, or name one in CHROMIUM")
+    with launch_chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serve() as running:
+        yield running.url
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the dashboard as a new visitor. No page may crash or contact another host."""
+    opened = []
+
+    def open_path(path="/", **options):
+        opened.append(Dashboard(browser, server, **options))
+        return opened[-1].open(path)
+
+    yield open_path
+    for dashboard in opened:
+        dashboard.page.context.close()
+    assert [problem for dashboard in opened for problem in dashboard.problems] == []

@@ -1,0 +1,112 @@
+"""Drives the real dashboard in Chromium, for the tests, the screenshots and the benchmark."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+TIMEOUT = 60_000
+expect.set_options(timeout=30_000)
+
+
+@dataclass
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def serve(*arguments, python=sys.executable, cwd=None):
+    command = [python, "-m", "nbviz", *arguments, "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", cwd=cwd) as process:
+        try:
+            found = (re.search(r"http://\S+", line) for line in process.stdout)
+            yield Server(next(filter(None, found)).group(), process.pid)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def launch_chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+class Dashboard:
+    """One visitor. Each action waits until the page has settled."""
+
+    def __init__(self, browser, url, size=(1440, 900), scheme="light"):
+        viewport = {"width": size[0], "height": size[1]}
+        self.url, self.problems = url, []
+        self.page = browser.new_context(viewport=viewport, color_scheme=scheme).new_page()
+        self.page.set_default_timeout(TIMEOUT)
+        self.page.on("request", self._requested)
+        self.page.on("pageerror", lambda error: self.problems.append(f"JavaScript: {error}"))
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def _requested(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.problems.append(f"contacted {request.url}")
+
+    def open(self, path="/"):
+        self.page.goto(path if path.startswith("http") else self.url + path)
+        self.page.locator(".nb-answer, .nb-notice, .nb-problem, .stException").first.wait_for()
+        return self.settle()
+
+    def refresh(self):
+        return self.open(self.page.url)
+
+    def settle(self):
+        idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+        for _ in range(2):  # A run may start just after the action, or follow another.
+            self.page.wait_for_timeout(250)
+            self.page.locator(idle).wait_for(state="attached")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        assert self.page.get_by_test_id("stException").count() == 0, "the page crashed"
+        return self
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        return self.settle()
+
+    def click(self, text):
+        """A button, an expander, or one option of a segmented control."""
+        label = self.page.get_by_text(text, exact=True)
+        self.page.locator("button:visible, summary:visible").filter(has=label).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=re.compile(f"(^|\\. ){re.escape(label)}$"))
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
+        box.fill(text)
+        box.blur()
+        return self.settle()
+
+    def upload(self, file, content=None, into=None):
+        """A path, or a name and its content. `into` is a locator around another uploader."""
+        content = Path(file).read_bytes() if content is None else content
+        buffer = content.encode() if isinstance(content, str) else content
+        payload = {
+            "name": Path(file).name,
+            "mimeType": "application/octet-stream",
+            "buffer": buffer,
+        }
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            (into or self.sidebar).locator("input[type=file]").first.set_input_files(payload)
+        return self.settle()
