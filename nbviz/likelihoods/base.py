@@ -113,6 +113,11 @@ class Likelihood(ABC, Generic[Data, Stat]):
     def describe(self, row: Data) -> list[Factor]:
         """The factors of one row. Their logs sum to its score."""
 
+    @property
+    @abstractmethod
+    def parameters(self) -> int:
+        """How many free numbers the estimate has."""
+
     def mismatches(self, data: Data) -> list[Note]:
         """What in these rows training never saw."""
         return []

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.smoothed import Lookup
 from nbviz.likelihoods.tally import Tally, count_codes
 from nbviz.table.encoded import Codes
 from nbviz.table.features import Features
 from nbviz.table.schema import MISSING_WORDS
-from nbviz.wording import counted, listed
 
 
 class Categorical(Lookup[Codes, Tally]):
@@ -57,6 +56,6 @@ class Categorical(Lookup[Codes, Tally]):
         unseen = [at for at in unmatched if names[at].lower() not in MISSING_WORDS]
         if not unseen:
             return []
-        rows = counted(int(np.isin(data.codes, unseen).sum()), "row")
-        values = listed(names[at] for at in unseen)
-        return [Note(self.column, f"never seen in training, so left out in {rows}: {values}.")]
+        rows, values = int(np.isin(data.codes, unseen).sum()), tuple(names[at] for at in unseen)
+        template = "never seen in training, so left out in {count}: {values}."
+        return [Count(template, "row", rows, values).note(self.column)]

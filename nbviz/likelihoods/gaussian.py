@@ -111,6 +111,13 @@ class Gaussian(Density[Moments]):
         scores -= 0.5 * np.log(variance) + LOG_ROOT_2PI
         return scores
 
+    @property
+    def parameters(self) -> int:
+        return 2 * self.classes
+
+    def spread_out(self, deviates: Floats) -> Floats:
+        return self.mean[:, None] + np.sqrt(self.variance)[:, None] * deviates
+
     def arithmetic(self) -> tuple[str, ...]:
         return tuple(
             f"mean {number(mean, 4)}, sd {number(np.sqrt(variance))}"

@@ -7,10 +7,10 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Statistic
 from nbviz.table.features import Features
-from nbviz.wording import counted, exact, number
+from nbviz.wording import exact, number
 
 LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
 SMALLEST_VARIANCE = 1e-300  # Keeps a density finite when the floor is set to 0.
@@ -46,8 +46,8 @@ class Numeric(Likelihood[Floats, RangedStat]):
         if not outside or self.constant or self.estimation.stated:
             return []
         span = f"{number(low, 5)} to {number(high, 5)}"
-        values = counted(outside, "value")
-        return [Note(self.column, f"{values} outside the training range, {span}, used as given.")]
+        template = f"{{count}} outside the training range, {span}, used as given."
+        return [Count(template, times=outside).note(self.column)]
 
 
 class Density(Numeric[RangedStat]):
@@ -64,6 +64,10 @@ class Density(Numeric[RangedStat]):
     @abstractmethod
     def arithmetic(self) -> tuple[str, ...]:
         """For each class, the curve in words."""
+
+    @abstractmethod
+    def spread_out(self, deviates: Floats) -> Floats:
+        """(K, m): values that stand for each class's curve, given m standard normal quantiles."""
 
     def score(self, data: Floats) -> Floats:
         missing = np.isnan(data)

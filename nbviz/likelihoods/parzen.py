@@ -58,6 +58,19 @@ class Parzen(Density[Histogram]):
         ]
         return np.asarray(np.array(scores).take(codes, axis=1))
 
+    @property
+    def parameters(self) -> int:
+        return sum(len(window.centres) + 1 for window in self.windows)
+
+    def spread_out(self, deviates: Floats) -> Floats:
+        # Multiples of the golden ratio pair kernels with deviates evenly, and without chance.
+        shares = (np.arange(len(deviates)) + 0.5) * (5**0.5 - 1) / 2 % 1
+        picked = [
+            w.centres[np.searchsorted(np.cumsum(w.weights), shares * w.weights.sum())]
+            for w in self.windows
+        ]
+        return np.array(picked) + np.outer([w.bandwidth for w in self.windows], deviates)
+
     def arithmetic(self) -> tuple[str, ...]:
         return tuple(
             f"{counted(window.weights.sum(), 'kernel')}, width {number(window.bandwidth)}"

@@ -47,6 +47,10 @@ class Smoothed(Likelihood[Data, Stat]):
     def constant(self) -> bool:
         return self.size <= 1
 
+    @property
+    def parameters(self) -> int:
+        return len(self.counts) * max(self.size - 1, 0)
+
     @cached_property
     def log_table(self) -> Floats:
         """(K, V + 1). Unseen values have zeros, and so has the last column, which -1 picks."""

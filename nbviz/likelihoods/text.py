@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import CONSTANT, MISSING, UNSEEN, Factor
 from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.table.encoded import Bag
 from nbviz.table.features import Features
-from nbviz.wording import counted, listed
 
 
 class Text(Multinomial):
@@ -38,7 +37,5 @@ class Text(Multinomial):
         unseen = [data.vocabulary.names[at] for at in np.flatnonzero(self.positions(data) < 0)]
         if not unseen:
             return []
-        words = counted(len(unseen), "word")
-        return [
-            Note(self.column, f"{words} never seen in training, so left out: {listed(unseen)}.")
-        ]
+        template = "{count} never seen in training, so left out: {values}."
+        return [Count(template, "word", values=tuple(unseen)).note(self.column)]
