@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nbviz.arrays import Floats
-from nbviz.errors import InputError, Note
+from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Estimation, Likelihood
 from nbviz.model.posterior import Scored, Verdict, conclude, log_prior, sum_terms
 from nbviz.model.settings import Settings
@@ -17,7 +17,7 @@ from nbviz.model.terms import Term
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
-from nbviz.wording import counted, listed
+from nbviz.wording import listed
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,11 @@ class Fitted:
         notes = self.number_notes(features)
         notes += [note for likelihood, data in scored for note in likelihood.mismatches(data)]
         if impossible := int(np.count_nonzero(verdict.impossible)):
-            notes.append(
-                Note(
-                    None,
-                    f"Every class is ruled out in {counted(impossible, 'row')}, so the prior is "
-                    "given there. A smoothing λ above 0 avoids this.",
-                )
+            template = (
+                "Every class is ruled out in {count}, so the prior is given there. "
+                "A smoothing λ above 0 avoids this."
             )
+            notes.append(Count(template, "row", impossible).note(None))
         return notes
 
     def number_notes(self, features: Features) -> list[Note]:

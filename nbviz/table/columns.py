@@ -8,12 +8,11 @@ import pandas as pd
 from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import MISSING_WORDS, ColumnType
 from nbviz.table.words import count_words
-from nbviz.wording import counted, listed
 
 # Beyond this a square overflows, so such a value is as good as infinite.
 LARGEST = 1e150
@@ -96,13 +95,14 @@ class Column:
             numbers = np.append(parsed, np.nan)[codes]
             words = (str(word).strip() for word in uniques[np.isnan(parsed)])
             if stray := [word for word in words if word and word.lower() not in MISSING_WORDS]:
-                notes.append(Note(self.name, f"not numbers, so left out: {listed(stray)}."))
+                lost = Count("not numbers, so left out: {values}.", values=tuple(stray))
+                notes.append(lost.note(self.name))
         low, high = np.fmin.reduce(numbers, initial=0.0), np.fmax.reduce(numbers, initial=0.0)
         if max(-low, high) > LARGEST:
             infinite = np.abs(numbers) > LARGEST
             numbers = np.where(infinite, np.nan, numbers)
-            lost = counted(int(infinite.sum()), "infinite value")
-            notes.append(Note(self.name, f"{lost} treated as missing."))
+            lost = Count("{count} treated as missing.", "infinite value", int(infinite.sum()))
+            notes.append(lost.note(self.name))
         return numbers, tuple(notes)
 
     @cached_property
