@@ -1,64 +1,89 @@
 """The one reader behind the dashboard, the command line and `read_table`."""
 
-import io
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
 
 import pandas as pd
 
-from nbviz.errors import InputError, Note, warn
-from nbviz.table.schema import ColumnType, Schema
+from nbviz.errors import InputError, warn
+from nbviz.table.reading.arff import is_arff, read_arff
+from nbviz.table.reading.chunks import streamed_grids, tables
+from nbviz.table.reading.delimited import read_delimited
+from nbviz.table.reading.encoding import encoding_notes, to_utf8
+from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.json_records import is_json, read_json
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.parquet import read_parquet
+from nbviz.table.reading.shape import without_extra_rows
+from nbviz.table.reading.source import Source, format_of, load
+from nbviz.table.reading.table import Table, TableBuilder
+from nbviz.table.reading.workbook import read_workbook
+from nbviz.table.schema import Schema
 
-Source = str | Path | bytes | IO[Any]
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """Overrides of the reader's guesses. `None` leaves a guess to the reader."""
-
-    sheet: str | None = None
-    header_row: int | None = None
-    separator: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    missing: tuple[str, ...] | None = None
-    keep_case: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    """A file as read: its cells as written, its typed columns, and a note for each decision."""
-
-    raw: pd.DataFrame
-    frame: pd.DataFrame
-    schema: Schema
-    notes: tuple[Note, ...]
-    options: ReadOptions
-    sheets: tuple[str, ...] = ()
+__all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
 
 
-def read(
-    source: Source, options: ReadOptions | None = None, schema: Schema | None = None
-) -> Table:
+def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:
     """Read a table. Columns that `schema` names take its type instead of a guessed one."""
-    try:
-        raw = pd.read_csv(io.BytesIO(source) if isinstance(source, bytes) else source, dtype=str)
-    except (OSError, ValueError) as problem:
-        raise InputError(f"The file cannot be read: {problem}") from problem
-    frame = raw.mask(raw == "?")
-    types: dict[str, ColumnType] = {}
-    for name in raw:
-        numbers = pd.to_numeric(frame[name], errors="coerce")
-        numeric = numbers.count() == frame[name].count()
-        types[name] = (schema or {}).get(name, "number" if numeric else "word")
-        if types[name] == "number":
-            frame[name] = numbers
-    return Table(raw, frame, types, (), options or ReadOptions())
+    grid = without_extra_rows(_grid(load(source), options or ReadOptions(), schema or {}))
+    return TableBuilder(grid, schema or {}).build(grid)
 
 
-def read_table(path_or_file: Source) -> pd.DataFrame:
-    """Read a file as a DataFrame. Each cleaning note is also a warning."""
-    table = read(path_or_file)
+def read_chunks(
+    path: str | Path,
+    options: ReadOptions | None = None,
+    schema: Schema | None = None,
+    rows: int = 100_000,
+) -> Iterator[tuple[Table, float]]:
+    """Read a file about `rows` rows at a time, each table with the share of the file done.
+
+    CSV and Parquet are streamed; other formats come whole. Later chunks follow the first one's
+    decisions, and carry only notes that are new.
+    """
+    if rows < 1:
+        raise InputError(f"A chunk needs at least one row, not {rows}.")
+    grids = streamed_grids(Path(path).expanduser(), options or ReadOptions(), schema or {}, rows)
+    chunks = tables(grids, schema or {}) if grids else iter(())
+    yield next(chunks, None) or (read(path, options, schema), 1.0)
+    yield from chunks
+
+
+def read_table(
+    path_or_file: Source,
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    missing: Sequence[str] | None = None,
+    keep_case: bool = False,
+) -> pd.DataFrame:
+    """Read CSV, Excel, Parquet, ARFF or JSON as a DataFrame. Each cleaning note is a warning.
+
+    The keywords override the reader's guesses. `header_row` counts from 1, with 0 for no header;
+    `missing` lists the words that are missing in every column, besides blank and "?".
+    """
+    words = None if missing is None else (missing,) if isinstance(missing, str) else tuple(missing)
+    options = ReadOptions(sheet, header_row, separator, encoding, decimal, words, keep_case)
+    table = read(path_or_file, options)
     warn(table.notes)
     return table.frame
+
+
+def _grid(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
+    kind = format_of(data)
+    if kind == "workbook":
+        return read_workbook(data, options, schema)
+    if kind == "parquet":
+        return read_parquet(data, options)
+    data, encoding = to_utf8(data, options.encoding)
+    options = replace(options, encoding=encoding)
+    if is_json(data):
+        grid = read_json(data, options)
+    elif is_arff(data):
+        grid = read_arff(data, options)
+    else:
+        grid = read_delimited(data, options, schema)
+    return replace(grid, notes=encoding_notes(encoding) + grid.notes)

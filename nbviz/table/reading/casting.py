@@ -1,0 +1,289 @@
+"""Giving each column of strings its type. The work is done on distinct values, not on cells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.errors import Note
+from nbviz.table.reading import numbers, spellings
+from nbviz.table.reading.dates import is_date, parse_dates
+from nbviz.table.reading.findings import Findings
+from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.schema import MISSING_WORDS, ColumnType
+from nbviz.wording import counted, listed
+
+_PROBE = 50
+_FEW_VALUES = 10
+_STRAY_SHARE = 0.1
+_ALWAYS_MISSING = ("", "?", "？")
+_NULL = pa.scalar(None, TEXT)
+_STR = pd.StringDtype("pyarrow", na_value=np.nan)
+
+
+@dataclass
+class _Distinct:
+    """A column's distinct cells, trimmed, with each row's position among them."""
+
+    column: Cells
+    written: pa.Array
+    texts: pa.Array
+    codes: Ints
+    counts: Floats
+    missing: Mask
+
+    def words(self, among: Mask) -> list[str]:
+        return list(dict.fromkeys(self.texts.filter(among).to_pylist()))
+
+
+@dataclass
+class Caster:
+    """Types the columns of one file, and remembers its decisions for the later chunks."""
+
+    options: ReadOptions
+    types: dict[str, ColumnType]
+    decimal: str | None = None
+    gap_words: set[str] = field(default_factory=set)
+    _started: bool = False
+    _in_doubt: bool = False
+    _marks: dict[str, str] = field(default_factory=dict)
+    _day_first: dict[str, bool | None] = field(default_factory=dict)
+    _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
+    _found: Findings = field(default_factory=Findings)
+    _used: set[str] = field(default_factory=set)
+
+    def cast(self, columns: Mapping[str, Cells]) -> tuple[dict[str, Any], list[Note]]:
+        """Each column as an array for pandas, and the notes on them."""
+        self._found, self._used = Findings(), set()
+        if not self._started:
+            self._choose_decimal(list(columns.values()))
+        typed: dict[str, Any] = {}
+        words = {}
+        for name, column in columns.items():
+            values = self._plain(name, column)
+            if values is None:
+                distinct = self._distinct(column)
+                values = self._measures(name, distinct)
+                if values is None:
+                    words[name] = distinct
+            typed[name] = values
+        # Words come last: the numeric columns show how this file spells "missing".
+        if not self._started:
+            self.gap_words = set(self.options.missing or self._used)
+        for name, distinct in words.items():
+            self.types[name] = "word"
+            typed[name] = strings(self._words(name, distinct))
+        notes = []
+        if self.decimal == "," and not self._started:
+            notes.append(Note(None, "The decimal mark is a comma."))
+        self._started = True
+        return typed, notes + self._found.notes()
+
+    def _choose_decimal(self, columns: list[Cells]) -> None:
+        self.decimal = self.options.decimal
+        if self.decimal is None and self.options.separator is not None:
+            self.decimal = numbers.guess_decimal(columns)
+        self._in_doubt = self.decimal is None
+        self.decimal = self.decimal or "."
+
+    def _plain(self, name: str, column: Cells) -> Any:
+        if self.types.get(name, "number") != "number":
+            return None
+        first = column[0].as_py() if len(column) else ""
+        if first[:1].isalpha() and first != "NA":
+            return None
+        blank = pc.equal(pc.binary_length(column), 0)
+        bare = pc.if_else(blank, _NULL, column) if pc.any(blank).as_py() else column
+        fractions = self._marks.get(name, self.decimal) == "."
+        values = numbers.plain_numbers(bare, fractions=fractions)
+        used = values is None and self.options.missing is None
+        if used:  # R's spelling is common enough in large files to deserve the quick way.
+            bare = pc.if_else(pc.equal(bare, pa.scalar("NA", TEXT)), _NULL, bare)
+            values = numbers.plain_numbers(bare, fractions=fractions)
+        if values is None or bare.null_count == len(bare) or self._sentinels(values).any():
+            return None
+        # "1.250" in a file of semicolons deserves the note that the careful way gives.
+        doubt = self._in_doubt and self.options.separator == ";" and "." in first
+        if doubt or (name not in self.types and numbers.holds_codes(bare.fill_null(""), values)):
+            return None
+        if used:
+            self._note_gaps(name, ["NA"])
+        self.types[name] = "number"
+        return _narrowest(values)
+
+    def _sentinels(self, values: Floats) -> Mask:
+        """Where a number that the user calls missing stands, however it is written."""
+        given = pd.to_numeric(list(self.options.missing), "coerce") if self.options.missing else []
+        return np.isin(values, given) if len(given) else np.zeros(len(values), bool)
+
+    def _distinct(self, column: Cells) -> _Distinct:
+        encoded = column.dictionary_encode().combine_chunks()
+        codes, written = encoded.indices.to_numpy(), encoded.dictionary
+        texts = spellings.trimmed(written)
+        counts = np.bincount(codes, minlength=len(texts)).astype(float)
+        missing = _among(texts, [*_ALWAYS_MISSING, *(self.options.missing or ())])
+        return _Distinct(column, written, texts, codes, counts, missing)
+
+    def _measures(self, name: str, distinct: _Distinct) -> Any:
+        """The column as numbers or dates, or None if it holds words."""
+        wanted = self.types.get(name)
+        if wanted == "word":
+            return None
+        probe = distinct.texts.filter(~distinct.missing).slice(0, _PROBE).to_pylist()
+        digits = sum(any(map(str.isdigit, text[:12])) for text in probe)
+        if wanted is None and (not digits or 4 * digits < len(probe) - _FEW_VALUES):
+            return None
+        gaps = _among(pc.utf8_lower(distinct.texts), [*MISSING_WORDS, "–", "—"])
+        if wanted == "date" or (wanted is None and 2 * sum(map(is_date, probe)) > digits):
+            return self._dates(name, distinct, gaps)
+        starts = (start for text in probe for start in (text, text.partition(" ")[0]))
+        if wanted is None and not any(map(numbers.is_number, starts)):
+            return None
+        return self._numbers(name, distinct, gaps)
+
+    def _dates(self, name: str, distinct: _Distinct, gaps: Mask) -> Any:
+        european = self.decimal == "," or self.options.separator == ";"
+        dates = parse_dates(distinct.texts, self._day_first.get(name), european=european)
+        if not self._accept(name, distinct, ~np.isnat(dates.values), gaps, "date"):
+            return None
+        if dates.day_first is not None and self._day_first.get(name) is None:
+            self._day_first[name] = dates.day_first
+            order = "day" if dates.day_first else "month"
+            doubt = " They do not settle that; write them as 2024-12-31 to be sure."
+            message = f"dates read with the {order} first.{doubt * dates.guessed}"
+            self._found.add("dates", name, message)
+        return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
+
+    def _numbers(self, name: str, distinct: _Distinct, gaps: Mask) -> Any:
+        mark = self._marks.get(name, self.decimal or ".")
+        if self._in_doubt and self.options.separator == ";" and name not in self._marks:
+            mark = "," if numbers.matching(distinct.texts, ",").any() else mark
+        forced = self.options.decimal is not None
+        counts = distinct.counts * ~distinct.missing
+        parsed = numbers.parse_numbers(distinct.texts, counts, mark, forced=forced)
+        values = np.where(distinct.missing, np.nan, parsed.values)
+        valid = ~np.isnan(values)
+        if name not in self.types and numbers.holds_codes(distinct.texts, values):
+            return None
+        if len(parsed.units) > 1:
+            mixed = f"mixes the units {listed(parsed.units)}"
+            if name in self.types:
+                self._found.add("mixed", name, f"{mixed}, which are not converted.")
+            else:
+                if counts[valid].sum() > counts.sum() * (1 - _STRAY_SHARE):
+                    self._found.add("mixed", name, f"{mixed}, so it is read as words. Use one.")
+                return None
+        if not self._accept(name, distinct, valid, gaps, "number"):
+            return None
+        if name not in self._marks:
+            self._note_spelling(name, parsed)
+        self._marks.setdefault(name, parsed.mark)
+        values[self._sentinels(values)] = np.nan
+        return _narrowest(values[distinct.codes])
+
+    def _note_spelling(self, name: str, parsed: numbers.Numbers) -> None:
+        if len(parsed.units) == 1:
+            self._found.add("unit", name, f"read as numbers, without {listed(parsed.units)}.")
+        if parsed.ambiguous and self._in_doubt:
+            role = "the decimal mark" if parsed.mark in parsed.ambiguous else "a thousands mark"
+            doubt = f"{listed([parsed.ambiguous])} can be read two ways, and is taken to hold"
+            self._found.add("doubt", name, f"{doubt} {role}. If that is wrong, set --decimal.")
+        elif parsed.grouped:
+            self._found.add("grouped", name, "read as numbers, without the thousands marks.")
+        if parsed.mark != self.decimal and not parsed.ambiguous:
+            self._found.add("mark", name, f"the decimal mark here is '{parsed.mark}'.")
+
+    def _accept(
+        self, name: str, distinct: _Distinct, valid: Mask, gaps: Mask, kind: ColumnType
+    ) -> bool:
+        """Give the column this type, unless too many of its cells do not fit."""
+        gaps = gaps & ~distinct.missing & (self.options.missing is None)
+        stray = ~(valid | gaps | distinct.missing)
+        good, bad = distinct.counts[valid].sum(), distinct.counts[stray].sum()
+        if name not in self.types and not _few(good, bad, int(valid.sum()), int(stray.sum())):
+            if bad < good * 2 * _STRAY_SHARE:
+                words = listed(distinct.words(stray), 3)
+                advice = f"To read it as {kind}s, list them in --missing."
+                self._found.add("words", name, f"read as words, because of {words}. {advice}")
+            return False
+        self.types[name] = kind
+        if gaps.any():
+            self._note_gaps(name, distinct.words(gaps))
+        if bad:
+            lost = f"{counted(bad, 'cell')} with no {kind} in it, taken as missing"
+            self._found.add("stray", name, f"{lost}: {listed(distinct.words(stray))}.")
+        return True
+
+    def _note_gaps(self, name: str, words: list[str]) -> None:
+        self._used.update(words)
+        self._found.add("gaps", name, f"{listed(words)} taken as missing.")
+
+    def _words(self, name: str, distinct: _Distinct) -> Cells:
+        texts, counts = distinct.texts, distinct.counts
+        missing = distinct.missing
+        if self.gap_words and (gaps := _among(texts, self.gap_words) & ~missing).any():
+            missing = missing | gaps
+            reason = "taken as missing, as in this file's numbers. To keep it, set --missing."
+            self._found.add("word gaps", name, f"{listed(distinct.words(gaps))} {reason}")
+        if name not in self._spellings and not missing.all():
+            self._spellings[name] = None if spellings.holds_documents(texts, counts) else {}
+        chosen = self._spellings.get(name)
+        if chosen is not None:
+            self._note_words(name, distinct, missing)
+            keep_case = self.options.keep_case
+            texts, merged = spellings.unify(texts, counts * ~missing, chosen, keep_case=keep_case)
+            if merged:
+                pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(merged.items())[:3])
+                more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
+                advice = "" if keep_case else " To keep letter cases apart, set --keep-case."
+                self._found.add("merged", name, f"read {pairs}{more}.{advice}")
+        if missing.any():
+            texts = pc.if_else(missing, _NULL, texts)
+        if texts.equals(distinct.written):
+            return distinct.column
+        return pa.chunked_array([texts.take(distinct.codes)])
+
+    def _note_words(self, name: str, distinct: _Distinct, missing: Mask) -> None:
+        if self.options.missing is None:
+            kept = _among(pc.utf8_lower(distinct.texts), MISSING_WORDS) & ~missing
+            if kept.any():
+                advice = "kept as a value. If it means missing, list it in --missing."
+                self._found.add("kept", name, f"{listed(distinct.words(kept))} {advice}")
+        if not distinct.texts.equals(distinct.written):
+            self._found.add("spaces", name, "spaces round the values are ignored.")
+
+
+def strings(column: Cells) -> Any:
+    """A column as a pandas array of dtype `str`."""
+    return pd.arrays.ArrowStringArray(column, dtype=_STR)
+
+
+def _few(good: float, bad: float, values: int, strays: int) -> bool:
+    """Whether stray cells are slips among measurements, and not categories such as "3+"."""
+    if not bad or not good:
+        return bool(good)
+    if values <= _FEW_VALUES:
+        return bad <= max(2, good / 200) and good >= 3 * bad
+    rare = bad <= max(2, _STRAY_SHARE * (good + bad)) and strays <= max(_FEW_VALUES, good / 100)
+    return rare or (strays <= 3 and good >= bad)
+
+
+def _among(texts: pa.Array, words: Any) -> Mask:
+    return np.asarray(pc.is_in(texts, pa.array(list(words), TEXT)), dtype=bool)
+
+
+def _narrowest(values: Floats) -> Any:
+    """Whole numbers as integers, so that the classes 0 and 1 keep their spelling."""
+    gaps = np.isnan(values)
+    filled = np.where(gaps, 0, values) if gaps.any() else values
+    whole = (filled == np.floor(filled)).all() and (np.abs(filled) < numbers.LARGEST_WHOLE).all()
+    if not whole or gaps.all():
+        return values if values.flags.writeable else values.copy()
+    integers = filled.astype(np.int64)
+    return pd.arrays.IntegerArray(integers, gaps) if gaps.any() else integers

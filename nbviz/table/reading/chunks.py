@@ -1,0 +1,172 @@
+"""Streaming a large CSV or Parquet file as tables that all follow the first one's decisions."""
+
+import gzip
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from nbviz.errors import Note
+from nbviz.table.reading.arff import is_arff
+from nbviz.table.reading.casting import Caster
+from nbviz.table.reading.delimited import find_dialect, grid_of
+from nbviz.table.reading.encoding import (
+    check_text,
+    encoding_notes,
+    guess_encoding,
+    undecodable,
+    unicode_encoding,
+)
+from nbviz.table.reading.fields import ends_inside_quotes
+from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.header import HEAD_ROWS
+from nbviz.table.reading.json_records import is_json
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.parquet import parquet_grids
+from nbviz.table.reading.shape import is_empty, without_extra_rows
+from nbviz.table.reading.source import GZIP, format_of, read_errors
+from nbviz.table.reading.table import Table, TableBuilder
+from nbviz.table.schema import Schema
+
+Grids = Callable[[], Iterator[tuple[Grid, float]]]
+
+_BLOCK = 2**20
+_MOST_CHARACTERS = 2**26
+_LINES_AT_ONCE = 500
+# A chunk never ends this close to the end of the file, where totals and footers stand.
+_TAIL_LINES = 20
+_LONGEST_QUOTE = 10_000
+
+
+def streamed_grids(path: Path, options: ReadOptions, schema: Schema, rows: int) -> Grids | None:
+    """A way to go through the file in pieces, or None if it must be read whole."""
+    with read_errors(path):
+        if not path.is_file():  # A pipe can be read only once.
+            return None
+        with _opened(path) as (file, stream):
+            start, packed = stream.read(_BLOCK), stream is not file
+        kind = format_of(start)
+        if kind == "parquet" and not packed:
+            return partial(parquet_grids, str(path), options, rows)
+        if kind != "text" or (len(start) < _BLOCK and len(start.splitlines()) <= rows + 1):
+            return None
+        encoding = options.encoding or unicode_encoding(start) or _encoding(path)
+    text = start.decode(encoding, "ignore").lstrip("\ufeff").encode()
+    check_text(text)
+    if is_json(text) or is_arff(text):
+        return None
+    return partial(_text_grids, path, replace(options, encoding=encoding), schema, rows)
+
+
+def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
+    builder = None
+    said: set[Note] = set()
+    for grid, share in grids():
+        if not len(grid) and (builder or share < 1):
+            continue
+        if builder is None:
+            builder = TableBuilder(grid, schema)
+            dropped = set(range(len(grid.columns))) - set(builder.places.values())
+            unnamed = [at for at in dropped if is_empty(grid.columns[at])]
+            if share < 1:
+                _type_late_columns(builder, grids)
+        table = builder.build(grid, whole=share == 1)
+        late = [
+            Note(None, f"Column {at + 1} has no name and starts empty, so it is left out. Name it.")
+            for at in unnamed
+            if not is_empty(grid.columns[at])
+        ]
+        fresh = tuple(note for note in (*table.notes, *late) if note not in said)
+        said.update(fresh)
+        yield replace(table, notes=fresh), share
+
+
+def _type_late_columns(builder: TableBuilder, grids: Grids) -> None:
+    """Look ahead for the first values of columns that start empty, which tell their type."""
+    waiting = {name for name in builder.empty if name not in builder.caster.types}
+    for grid, _ in grids() if waiting else ():
+        columns = {name: grid.columns[builder.places[name]] for name in waiting}
+        filled = {name: cells for name, cells in columns.items() if not is_empty(cells)}
+        scout = Caster(grid.options, {})
+        scout.cast(filled)
+        builder.caster.types.update(scout.types)
+        waiting -= set(filled)
+        if not waiting:
+            return
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[IO[bytes], Any]]:
+    """The file on disk, which tells the progress, and its unpacked contents."""
+    with path.open("rb") as file:
+        yield file, gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+
+
+def _encoding(path: Path) -> str:
+    """The first bytes that are not ASCII decide, however late they come."""
+    with _opened(path) as (_, stream):
+        while block := stream.read(_BLOCK):
+            if not block.isascii():
+                return guess_encoding(block + stream.readline(_BLOCK))
+    return "utf-8"
+
+
+def _text_grids(
+    path: Path, options: ReadOptions, schema: Schema, rows: int
+) -> Iterator[tuple[Grid, float]]:
+    encoding = options.encoding or "utf-8"
+    with read_errors(path), _opened(path) as (file, stream):
+        size = path.stat().st_size
+        try:
+            with io.TextIOWrapper(stream, encoding, newline="") as text:
+                for grid, last in _split_lines(text, options, schema, rows):
+                    grid = replace(grid, notes=encoding_notes(encoding) + grid.notes)
+                    share = 1.0 if last else min(file.tell() / size, 0.999)
+                    yield without_extra_rows(grid, last=last), share
+        except UnicodeError as problem:
+            raise undecodable(encoding) from problem
+
+
+def _split_lines(
+    text: Iterator[str], options: ReadOptions, schema: Schema, rows: int
+) -> Iterator[tuple[Grid, bool]]:
+    ahead = list(islice(text, HEAD_ROWS + (options.header_row or 0)))
+    ahead[:1] = [line.lstrip("\ufeff") for line in ahead[:1]]
+    dialect = find_dialect("".join(ahead).encode(), options, schema)
+    body = "".join(ahead).encode()[dialect.start :]
+    ahead = [line.decode() for line in body.splitlines(keepends=True)]
+    line = dialect.line
+    while True:
+        waiting = iter(ahead)
+        lines = chain(waiting, text)
+        block, count = _block(lines, rows, dialect.separator)
+        ahead = list(waiting)
+        ahead += islice(text, max(_TAIL_LINES - len(ahead), 0))
+        last = len(ahead) < _TAIL_LINES
+        if last:
+            block = (block + "".join(ahead).encode()).rstrip(b"\x1a\0")
+        yield grid_of(block, replace(dialect, start=0, line=line), last=last), last
+        if last:
+            return
+        line += count
+
+
+def _block(lines: Iterator[str], rows: int, separator: str) -> tuple[bytes, int]:
+    """About `rows` lines, fewer if they are long, that end where a record does."""
+    parts, count, size = [], 0, 0
+    while size < _MOST_CHARACTERS and (
+        some := list(islice(lines, min(_LINES_AT_ONCE, rows - count)))
+    ):
+        parts.append("".join(some).encode())
+        count, size = count + len(some), size + len(parts[-1])
+    if ends_inside_quotes(b"".join(parts), separator):
+        for line in islice(lines, _LONGEST_QUOTE):
+            parts.append(line.encode())
+            count += 1
+            if not ends_inside_quotes(b'"' + parts[-1], separator):
+                break
+    return b"".join(parts), count

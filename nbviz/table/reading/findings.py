@@ -1,0 +1,26 @@
+"""Collecting notes about columns, so that a wide table gets one note a kind and not thousands."""
+
+from nbviz.errors import Note
+from nbviz.wording import counted, listed
+
+_MOST_ALIKE = 5
+
+
+class Findings:
+    def __init__(self) -> None:
+        self._by_kind: dict[str, list[Note]] = {}
+
+    def add(self, kind: str, column: str, message: str) -> None:
+        self._by_kind.setdefault(kind, []).append(Note(column, message))
+
+    def notes(self) -> list[Note]:
+        notes = []
+        for alike in self._by_kind.values():
+            if len(alike) <= _MOST_ALIKE:
+                notes += alike
+                continue
+            first, *others = alike
+            names = listed(note.column for note in others)
+            more = f"Likewise in {counted(len(others), 'other column')}: {names}."
+            notes.append(Note(first.column, f"{first.message} {more}"))
+        return notes

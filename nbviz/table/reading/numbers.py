@@ -1,0 +1,173 @@
+"""Numbers as people write them: decimal commas, thousands marks, currencies and units."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbviz.arrays import Floats, Mask
+from nbviz.table.reading.grid import TEXT, Cells
+
+# Above this a float cannot tell neighbouring whole numbers apart.
+LARGEST_WHOLE = 2.0**53
+_PROBE = 50
+_SAMPLE_CELLS = 20_000
+_CURRENCY = r"(?:US|R|A|C|HK|NT)?[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD"
+_UNITS = (
+    r"%|‰|°[CF]?|[kmμ]?g|[kcmμn]m[23]?|m[23]?|[mμ]?[lL]|[mμ]?s|h|min|hrs?|yrs?|lbs?|oz|ft|in|mi"
+    r"|km/h|m/s|mph|[kM]?Wh?|[kMG]?Hz|[kKMGT]B|[hk]?Pa|mmHg|ppm|kcal|元|岁|个|天|年|米|人|次|分"
+    r"|件|克|公斤|千克|厘米|小时|分钟|万元"
+)
+_SHAPE = (
+    rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY}|) ?(?P<late_sign>[-+]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>(?:[eE][-+]?[0-9]+)?)"
+    rf"(?P<unit>(?: ?(?:{_CURRENCY}|{_UNITS})| [A-Za-zμ°][A-Za-zł/]{{0,9}}[23]?)?)"
+    r"(?P<close>[-)]?)$"
+)
+_WRITTEN = {
+    ".": r"^(?:[0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"
+    r"(?:\.[0-9]*)?$",
+    ",": r"^(?:[0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,[0-9]+)?$",
+}
+_INFINITY = r"^[-+]?(?i:inf|infinity|∞)$"
+_SIGNS = str.maketrans("−–‐‑’", "----'")
+_ONE = re.compile(_SHAPE)
+_ANY_UNIT = re.compile(f"{_CURRENCY}|{_UNITS}")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Distinct cells as numbers (NaN where they are none), and how they were written."""
+
+    values: Floats
+    mark: str
+    units: tuple[str, ...] = ()
+    grouped: bool = False
+    ambiguous: str | None = None
+
+
+def is_number(cell: str) -> bool:
+    """Whether one cell could be a number. Words after it must be well-known units."""
+    found = _ONE.match(cell if cell.isascii() else _plain(cell))
+    return found is not None and (not found["unit"] or bool(_ANY_UNIT.search(found["unit"])))
+
+
+def matching(texts: pa.Array, pattern: str) -> Mask:
+    return np.asarray(pc.match_substring_regex(texts, pattern), dtype=bool)
+
+
+def plain_numbers(column: Cells, *, fractions: bool) -> Floats | None:
+    """The quick way, for a column of nothing but nulls and numbers as programs write them."""
+    try:
+        # A failing cast is slow, so try a few cells first.
+        pc.cast(column.slice(0, _PROBE), pa.float64())
+        values: Floats = pc.cast(column, pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    if np.isnan(values).sum() > column.null_count:
+        return None
+    if not fractions and pc.any(pc.match_substring(column, ".")).as_py():
+        return None
+    return values
+
+
+def holds_codes(texts: Cells, values: Floats) -> bool:
+    """Whether a number would lose something: a leading zero, or digits beyond a float's."""
+    size = np.abs(values)
+    if (np.isfinite(size) & (size != np.floor(size))).any():
+        return False
+    suspect = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
+    suspects = texts.filter(pc.or_(suspect, pa.array(size >= LARGEST_WHOLE)))
+    return bool(len(suspects)) and bool(matching(suspects, r"^-?[0-9]+$").any())
+
+
+def guess_decimal(columns: list[Cells]) -> str | None:
+    """The decimal mark that most of the first cells leave no doubt about."""
+    rows = max(_SAMPLE_CELLS // max(len(columns), 1), 5)
+    chunks = [chunk for column in columns for chunk in column.slice(0, rows).chunks]
+    texts = pc.utf8_trim_whitespace(pc.unique(pa.chunked_array(chunks, TEXT)))
+    digits = _parts(texts.filter(matching(texts, "[.,]")))["digits"]
+    return _likelier({mark: matching(digits, pattern) for mark, pattern in _WRITTEN.items()})
+
+
+def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -> Numbers:
+    """Read distinct, trimmed cells. Unless `forced`, `mark` only settles what they leave open."""
+    parts = _parts(texts)
+    digits = parts["digits"]
+    present = ~_equal(digits, "") & (_equal(parts["open"], "(") == _equal(parts["close"], ")"))
+    fits = {each: matching(digits, pattern) & present for each, pattern in _WRITTEN.items()}
+    evident = mark if forced else _likelier(fits)
+    mark = evident or mark
+    values = np.full(len(texts), np.nan)
+    for each in [mark] if forced else [_other(mark), mark]:
+        bare = pc.replace_substring_regex(digits.filter(fits[each]), f"[{_other(each)}' ]", "")
+        written = pc.binary_join_element_wise(
+            pc.replace_substring(bare, ",", "."),
+            parts["power"].filter(fits[each]),
+            pa.scalar("", TEXT),
+        )
+        values[fits[each]] = pc.cast(written, pa.float64()).to_numpy()
+    minus = _equal(parts["sign"], "-") | _equal(parts["late_sign"], "-")
+    values[minus | ~_equal(parts["close"], "")] *= -1
+    units = _settle_units(parts, values, counts)
+    infinite = matching(texts, _INFINITY)
+    values[infinite] = np.where(matching(texts.filter(infinite), "^-"), -np.inf, np.inf)
+    either = np.flatnonzero(fits["."] & fits[","] & matching(digits, "[.,]"))
+    return Numbers(
+        values,
+        mark,
+        units,
+        grouped=bool((fits[mark] & matching(digits, f"[{_other(mark)}' ]")).any()),
+        ambiguous=texts[int(either[0])].as_py() if len(either) and not evident else None,
+    )
+
+
+def _settle_units(parts: dict[str, pa.Array], values: Floats, counts: Floats) -> tuple[str, ...]:
+    """The column's units, commonest first. A number before some other word becomes NaN."""
+    joined = pc.binary_join_element_wise(parts["currency"], parts["unit"], pa.scalar("", TEXT))
+    encoded = pc.utf8_trim_whitespace(joined).dictionary_encode()
+    codes, names = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    weights = np.bincount(codes, counts * ~np.isnan(values), len(names))
+    real = np.array([not name or bool(_ANY_UNIT.fullmatch(name)) for name in names], bool)
+    real |= weights > weights.sum() / 2
+    values[~real[codes]] = np.nan
+    units = tuple(names[at] for at in np.argsort(-weights) if names[at] and weights[at] * real[at])
+    if units == ("%",) and "" in names:
+        bare = values[codes == names.index("")]
+        if (np.abs(bare) > 0).any() and np.nanmax(np.abs(bare)) <= 1:  # 0.25 beside 30%
+            values[codes == names.index("%")] /= 100
+    return units
+
+
+def _parts(texts: pa.Array) -> dict[str, pa.Array]:
+    foreign = pc.invert(pc.string_is_ascii(texts))
+    if pc.any(foreign).as_py():
+        plain = [_plain(text) for text in texts.filter(foreign).to_pylist()]
+        texts = pc.replace_with_mask(texts, foreign, pa.array(plain, TEXT))
+    found = pc.extract_regex(texts, _SHAPE)
+    return {
+        field.name: part.fill_null("")
+        for field, part in zip(found.type, found.flatten(), strict=True)
+    }
+
+
+def _plain(text: str) -> str:
+    if re.search("[0-9][⁰¹²³⁴-⁹]", text):  # Normalising would turn 10² into 102.
+        return text
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+
+
+def _likelier(fits: dict[str, Mask]) -> str | None:
+    lead = int(fits[","].sum()) - int(fits["."].sum())
+    return None if not lead else "," if lead > 0 else "."
+
+
+def _other(mark: str) -> str:
+    return "," if mark == "." else "."
+
+
+def _equal(texts: pa.Array, value: str) -> Mask:
+    return np.asarray(pc.equal(texts, pa.scalar(value, TEXT)), dtype=bool)

@@ -1,0 +1,79 @@
+"""The overrides of the reader's guesses, checked as they are made."""
+
+from dataclasses import dataclass
+
+from nbviz.errors import InputError
+from nbviz.wording import listed
+
+SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
+_SEPARATORS = {name: mark for mark, name in SEPARATOR_NAMES.items()} | {"\\t": "\t", "pipe": "|"}
+_DECIMALS = {".": ".", ",": ",", "point": ".", "dot": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses. `None` leaves a guess to the reader.
+
+    `header_row` counts lines or sheet rows from 1, and 0 means no header. `missing` lists the
+    words that are missing in every column, besides blank and "?".
+    """
+
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    missing: tuple[str, ...] | None = None
+    keep_case: bool = False
+
+    def __post_init__(self) -> None:
+        checks = {
+            "sheet": str,
+            "header_row": _header_row,
+            "separator": _separator,
+            "encoding": _encoding,
+            "decimal": _decimal,
+            "missing": _missing,
+        }
+        for name, check in checks.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, check(value))
+
+
+def _header_row(value: object) -> int:
+    if not str(value).isdecimal():
+        raise InputError(
+            f"The header row cannot be {listed([value])}. Count from 1, or give 0 for no header."
+        )
+    return int(str(value))
+
+
+def _separator(value: object) -> str:
+    mark = _SEPARATORS.get(str(value).lower(), str(value))
+    if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0':
+        raise InputError(
+            f"The separator cannot be {listed([value])}. Give one punctuation mark, "
+            "or comma, semicolon, tab, bar or space."
+        )
+    return mark
+
+
+def _encoding(value: object) -> str:
+    try:
+        "a".encode(str(value))
+    except (LookupError, ValueError) as problem:
+        raise InputError(
+            f"There is no text encoding {listed([value])}. Try utf-8, utf-16, gbk or cp1252."
+        ) from problem
+    return str(value)
+
+
+def _decimal(value: object) -> str:
+    if str(value).lower() not in _DECIMALS:
+        raise InputError(f"The decimal mark cannot be {listed([value])}. Give '.' or ','.")
+    return _DECIMALS[str(value).lower()]
+
+
+def _missing(value: object) -> tuple[str, ...]:
+    words = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    return tuple(str(word).strip() for word in words)

@@ -1,0 +1,67 @@
+"""From grids of strings to typed tables."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from nbviz.errors import InputError, Note
+from nbviz.table.names import Vocabulary
+from nbviz.table.reading.casting import Caster, strings
+from nbviz.table.reading.findings import Findings
+from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.shape import choose_columns, is_empty
+from nbviz.table.schema import Schema
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file as read: its cells as written, its typed columns, and a note for each decision."""
+
+    raw: pd.DataFrame
+    frame: pd.DataFrame
+    schema: Schema
+    notes: tuple[Note, ...]
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+
+class TableBuilder:
+    """Types a file's grids. The first grid settles the columns, and the others follow it."""
+
+    def __init__(self, first: Grid, schema: Schema) -> None:
+        self.places, self._notes = choose_columns(first) if len(first) else ({}, [])
+        if not self.places:
+            raise InputError(
+                "The file has a header but no rows of data. "
+                "If its only row is data, set --header-row 0."
+            )
+        known = Vocabulary(schema)
+        found = known.match(Vocabulary(self.places))
+        given = {
+            name: schema[known.names[at]]
+            for name, at in zip(self.places, found, strict=True)
+            if at >= 0
+        }
+        self.caster = Caster(first.options, {**first.declared, **given})
+        self.empty = [name for name, at in self.places.items() if is_empty(first.columns[at])]
+
+    def build(self, grid: Grid, *, whole: bool = True) -> Table:
+        columns = {name: grid.columns[at] for name, at in self.places.items()}
+        typed, notes = self.caster.cast(columns)
+        empty = Findings()
+        for name in self.empty:
+            where = "" if whole else f" in the first {len(grid):,} rows"
+            empty.add("empty", name, f"has no values{where}.")
+        notes = [*grid.notes, *self._notes, *empty.notes(), *notes]
+        self._notes, self.empty = [], []
+        missing = grid.options.missing
+        options = replace(
+            grid.options,
+            decimal=self.caster.decimal if grid.typed_by_hand else None,
+            missing=tuple(sorted(self.caster.gap_words)) if missing is None else missing,
+        )
+        raw = pd.DataFrame({name: strings(cells) for name, cells in columns.items()}, copy=False)
+        schema = {name: self.caster.types[name] for name in columns}
+        frame = pd.DataFrame(typed, copy=False)
+        return Table(raw, frame, schema, tuple(notes), options, grid.sheets)

@@ -1,0 +1,121 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from datetime import datetime
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from nbviz.errors import InputError, Note
+from nbviz.table.names import Vocabulary, loosely
+from nbviz.table.reading.fields import Record
+from nbviz.table.reading.grid import Grid, check_width, columns_of
+from nbviz.table.reading.header import HEAD_ROWS, find_header
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.source import check_unpacked
+from nbviz.table.schema import Schema
+from nbviz.wording import listed, suggestion
+
+_BYTES_A_CELL = 32
+_EXTENT = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
+# A sheet this much smaller than the fullest one is a cover, a legend or a summary.
+_MINOR_SHEET = 0.25
+
+
+def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
+    try:
+        _check_extents(data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheets = tuple(m.name for m in book.sheets_metadata if m.typ == SheetTypeEnum.WorkSheet)
+            name = _named(sheets, options.sheet) or _likeliest(book, sheets, schema)
+            sheet = book.get_sheet_by_name(name)
+            top = sheet.start[0] if sheet.start else 0
+            rows = _rows(sheet, options.decimal or ".")
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as problem:  # A panic in calamine is not an Exception.
+        raise InputError(
+            "The workbook cannot be opened: it is damaged, has a password, or is no spreadsheet. "
+            "Save it again as xlsx or CSV."
+        ) from problem
+    if not rows:
+        raise InputError(f"The sheet {listed([name])} is empty. Choose another with --sheet.")
+    skipped = max((options.header_row or 0) - 1 - top, 0)
+    shown = enumerate(rows[skipped : skipped + HEAD_ROWS], top + skipped)
+    header = find_header([Record(row, at, at + 1) for at, row in shown], options.header_row, schema)
+    notes = header.notes
+    if len(sheets) > 1 and options.sheet is None:
+        others = listed(other for other in sheets if other != name)
+        notes = [Note(None, f"Read the sheet {listed([name])}; --sheet picks {others}."), *notes]
+    columns = columns_of(rows[header.body - top :], len(header.names))
+    decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
+    return Grid(header.names, columns, decided, notes, sheets)
+
+
+def _check_extents(data: bytes) -> None:
+    """calamine sets aside every cell of a sheet's rectangle, however few are filled."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as part:
+                found = _EXTENT.search(part.read(4096))
+            if found:
+                width = _column_number(found[3]) - _column_number(found[1]) + 1
+                check_unpacked(width * (int(found[4]) - int(found[2]) + 1) * _BYTES_A_CELL)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _named(sheets: tuple[str, ...], wanted: str | None) -> str | None:
+    if wanted is None:
+        return None
+    at = int(Vocabulary(sheets).match(Vocabulary([wanted]))[0])
+    if at < 0 and wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
+        at = int(wanted) - 1
+    if at < 0:
+        raise InputError(f"There is no sheet {listed([wanted])}. {suggestion(wanted, sheets)}")
+    return sheets[at]
+
+
+def _likeliest(book: CalamineWorkbook, sheets: tuple[str, ...], schema: Schema) -> str:
+    """The first visible sheet that is not minor, among those with most of a model's columns."""
+    hidden = {m.name for m in book.sheets_metadata if m.visible != SheetVisibleEnum.Visible}
+    visible = [name for name in sheets if name not in hidden] or list(sheets)
+    if len(visible) == 1:
+        return visible[0]
+    known = set(map(loosely, schema))
+    sizes, hits = {}, {}
+    for name in visible:
+        sheet = book.get_sheet_by_name(name)
+        head = sheet.to_python(nrows=HEAD_ROWS)
+        filled = [sum(cell != "" for cell in row) for row in head]
+        tabular = sum(count if count > 1 else count / 100 for count in filled)
+        sizes[name] = tabular * sheet.height / max(len(head), 1)
+        named = (known.intersection(loosely(str(cell)) for cell in row) for row in head if known)
+        hits[name] = max(map(len, named), default=0)
+    best = [name for name in visible if hits[name] == max(hits.values())]
+    fullest = max(sizes[name] for name in best)
+    return next(name for name in best if sizes[name] >= _MINOR_SHEET * fullest)
+
+
+def _rows(sheet: CalamineSheet, decimal: str) -> list[list[str]]:
+    check_width(sheet.width)
+    return [
+        [cell if isinstance(cell, str) else _written(cell, decimal) for cell in row]
+        for row in sheet.to_python()
+    ]
+
+
+def _written(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
