@@ -1,7 +1,9 @@
 """Why one row gets its posterior: prior × each likelihood = product, ÷ evidence."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +17,11 @@ from nbviz.likelihoods.base import MISSING, Factor
 from nbviz.likelihoods.smoothed import fraction
 from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Verdict
+from nbviz.model.worksheet import MAX_FACTORS, Line, chances, worksheet
 from nbviz.table.features import Features
 
 ABSENT = "not given"
+_LONG_DECIMAL = re.compile(r"\d+\.\d{7,}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,6 +37,7 @@ class Explanation:
     log_coefficient: float  # Of counts and text: the same for every class, so left out.
     fitted: Fitted
     verdict: Verdict
+    english: Mapping[str, str] = field(default_factory=dict)  # Shown beside names that it holds.
 
     @cached_property
     def log_prior(self) -> pd.Series:
@@ -82,9 +87,62 @@ class Explanation:
 
     def chances(self) -> list[str]:
         """Each class's posterior as text: 100% only if every other class is ruled out."""
-        logs = self.verdict.log_posterior[:, 0]
-        alone = np.count_nonzero(logs > -np.inf) == 1
-        return [wording.chance(log, certain=bool(alone and log > -np.inf)) for log in logs]
+        return chances(self.verdict.log_posterior[:, 0])
+
+    @property
+    def expected_costs(self) -> Floats | None:
+        """(K,): what deciding on each class costs on average, if the model has costs."""
+        costs = self.fitted.settings.costs
+        return None if costs is None else self.verdict.posterior[:, 0] @ np.array(costs)
+
+    def called(self, name: str) -> str:
+        """A class, a column or a value as it is shown."""
+        return f"{name} {self.english[name]}" if name in self.english else name
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The classes as they are shown."""
+        return tuple(map(self.called, self.fitted.names))
+
+    def label(self, factor: Factor) -> str:
+        """What a factor is called: island = Dream, or “free”, 2 times."""
+        if factor.is_word:
+            place = f" in {factor.column}" if self._several_texts else ""
+            repeats = f", {wording.exact(factor.times)} times" if factor.times != 1 else ""
+            return f"“{factor.value}”{place}{repeats}"
+        value = _LONG_DECIMAL.sub(lambda long: wording.number(float(long[0]), 5), factor.value)
+        return self.called(factor.column) + (f" = {self.called(value)}" if value else "")
+
+    @cached_property
+    def _several_texts(self) -> bool:
+        return len({factor.column for factor in self.factors if factor.is_word}) > 1
+
+    def lines(self, logs: bool = False, most: int = MAX_FACTORS) -> list[Line]:
+        """The rows of the table that leads from prior to posterior, as text."""
+        return worksheet(self, logs, most)
+
+    def _table(self) -> pd.DataFrame:
+        lines, classes = self.lines(), len(self.classes)
+        rows = [
+            [
+                f"{cell}  [{how}]" if how else cell
+                for cell, how in zip(line.cells, line.arithmetic or [""] * classes, strict=False)
+            ]
+            * (classes // len(line.cells))
+            for line in lines
+        ]
+        index = [
+            f"{line.sign} {line.name}".strip() + (f" ({line.note})" if line.note else "")
+            for line in lines
+        ]
+        return pd.DataFrame(rows, index, list(self.names))
+
+    def __repr__(self) -> str:
+        return str(self._table().to_string())
+
+    def _repr_html_(self) -> str:
+        # The class keeps a notebook from typesetting a name such as $a$.
+        return str(self._table().to_html(classes="tex2jax_ignore mathjax_ignore"))
 
     def _by_class(self, values: Floats, name: str) -> pd.Series:
         return pd.Series(values, index=self.classes, name=name, copy=True)

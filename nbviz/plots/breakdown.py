@@ -1,0 +1,136 @@
+"""From prior to posterior, one piece of evidence at a time, on an axis of odds."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.evidence import MAX_PIECES, Evidence, odds, weigh
+from nbviz.errors import InputError
+from nbviz.model.explanation import Explanation
+from nbviz.plots import theme
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import from_log, listed
+
+ROW_HEIGHT = 34
+_LN10 = math.log(10)
+
+
+def explanation(
+    why: Explanation, contrast: Sequence[Any] | None = None, most: int = MAX_PIECES
+) -> go.Figure:
+    """The odds between two classes, from the prior through each factor to the posterior.
+
+    `contrast` names the two classes: by default the prediction and its most probable rival.
+    Factors beyond the `most` strongest share one bar.
+    """
+    if contrast is None:
+        return waterfall(weigh(why, most=most))
+    classes = why.fitted.names
+    found = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
+    if len(found) != 2 or -1 in found or found[0] == found[1]:
+        raise InputError(f"contrast must name two of the classes {listed(classes, 12)}.")
+    return waterfall(weigh(why, (found[0], found[1]), most))
+
+
+def waterfall(evidence: Evidence) -> go.Figure:
+    # A veto runs off the axis, so no bar could start where it ends: it comes last.
+    steps = sorted(evidence.steps, key=lambda step: not math.isfinite(step.weight))
+    labels = ["Prior", *(step.label for step in steps), "Posterior"]
+    weights = np.array([evidence.prior, *(step.weight for step in steps), evidence.posterior])
+    finite = np.where(np.isfinite(weights), weights, 0)
+    starts = np.concatenate([[0], np.cumsum(finite[:-2]), [0]])
+    ends = starts + finite
+    low, high = min(ends.min(), -0.1), max(ends.max(), 0.1)
+    beyond = max(high - low, 1) / 3
+    ends = np.where(np.isinf(weights), np.where(weights > 0, high + beyond, low - beyond), ends)
+    low, high = min(ends.min(), low), max(ends.max(), high)
+    effects = [odds(weights[0]), *map(evidence.effect, weights[1:-1]), odds(weights[-1])]
+    colours = [theme.class_colour(evidence.pair[int(weight < 0)]) for weight in weights]
+    rows = list(range(len(labels)))
+    bars = go.Bar(
+        x=(ends - starts).tolist(),
+        base=starts.tolist(),
+        y=rows,
+        orientation="h",
+        width=0.62,
+        marker={
+            "color": colours,
+            "opacity": [1, *[0.72] * len(steps), 1],
+            "pattern": {"shape": ["/" if np.isinf(weight) else "" for weight in weights]},
+        },
+        customdata=[
+            [theme.label(label, 90), theme.label(effect, 60)]
+            for label, effect in zip(labels, effects, strict=True)
+        ],
+        hovertemplate="%{customdata[0]}<br>%{customdata[1]}<extra></extra>",
+    )
+    links = go.Scatter(
+        x=[x for end in starts[1:-1].tolist() for x in (end, end, None)],
+        y=[y for row in rows[:-2] for y in (row, row + 1, None)],
+        mode="lines",
+        line={"color": theme.MUTED, "width": 1},
+        hoverinfo="skip",
+        zorder=-1,
+    )
+    names, texts = [theme.label(label) for label in labels], [theme.label(e, 26) for e in effects]
+    for column in (names, texts):
+        column[0], column[-1] = f"<b>{column[0]}</b>", f"<b>{column[-1]}</b>"
+    return odds_figure([bars, links], evidence, names, texts, low, high)
+
+
+def odds_figure(
+    traces: list[Any],
+    evidence: Evidence,
+    names: Sequence[str],
+    texts: Sequence[str],
+    low: float,
+    high: float,
+) -> go.Figure:
+    """Rows on an axis of log odds. Names stand left and numbers right, so that neither is cut."""
+    rows, pad = list(range(len(names))), (high - low) * 0.03
+    side = {"tickvals": rows, "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
+    side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
+    first, second = (
+        f'<span style="color:{theme.class_colour(at)}"><b>{theme.label(name, 20)}</b></span>'
+        for at, name in zip(evidence.pair, evidence.names, strict=True)
+    )
+    ticks = _ticks(low - pad, high + pad)
+    # Plotly draws an axis only if a trace uses it.
+    anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
+    return theme.figure(
+        [*traces, anchor],
+        height=90 + ROW_HEIGHT * max(len(rows), 5),
+        showlegend=False,
+        margin={"t": 8},
+        xaxis={
+            "range": [low - pad, high + pad],
+            "tickvals": ticks,
+            "ticktext": [_tick_text(tick) for tick in ticks],
+            "title": {"text": f"← for {second}   ·   odds   ·   for {first} →"},
+            "showgrid": True,
+            "zeroline": True,
+            "zerolinecolor": theme.MUTED,
+            "fixedrange": True,
+        },
+        yaxis=side | {"ticktext": list(names)},
+        yaxis2=side | {"ticktext": list(texts), "overlaying": "y", "side": "right"},
+    )
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """At most five round odds, evenly spaced on the axis."""
+    least = (high - low) / 4.5
+    scale = 10 ** max(math.floor(math.log10(least / _LN10)), 0)
+    steps = [*map(math.log, (1.1, 1.5, 2, 4)), *(_LN10 * scale * m for m in (1, 2, 3, 5, 10))]
+    step = next(step for step in steps if step >= least)
+    return [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _tick_text(weight: float) -> str:
+    size = from_log(abs(weight))
+    if abs(weight) > math.log(2000):
+        size = f"10<sup>{round(abs(weight) / _LN10):.6g}</sup>"
+    return f"{size}:1" if weight >= 0 else f"1:{size}"

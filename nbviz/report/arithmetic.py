@@ -1,0 +1,36 @@
+"""The arithmetic behind a posterior as a table, one column a class."""
+
+import numpy as np
+from markupsafe import Markup
+
+from nbviz.model.explanation import Explanation
+from nbviz.model.worksheet import Line
+from nbviz.report.fragments import chip
+
+MAX_IN_ORDER = 5  # More classes than this scroll sideways, so the most probable come first.
+
+
+def arithmetic_table(why: Explanation, logs: bool = False) -> Markup:
+    """Prior × each likelihood = product, ÷ evidence = posterior; with `logs`, as sums."""
+    order = list(range(len(why.names)))
+    if len(order) > MAX_IN_ORDER:
+        order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable").tolist()
+    heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names[at], at)) for at in order)
+    body = Markup().join(_row(line, order) for line in why.lines(logs))
+    template = (
+        '<div class="nb-table nb-arithmetic"><table><thead><tr><th>{}</th>{}</tr></thead>'
+        "<tbody>{}</tbody></table></div>"
+    )
+    return Markup(template).format("Natural logs" if logs else "", heads, body)
+
+
+def _row(line: Line, order: list[int]) -> Markup:
+    template = '<tr class="nb-line-{}"><td><i>{}</i>{}<small>{}</small></td>{}</tr>'
+    cells = Markup().join(_cell(line, at if len(line.cells) > 1 else 0) for at in order)
+    return Markup(template).format(line.role, line.sign, line.name, line.note, cells)
+
+
+def _cell(line: Line, at: int) -> Markup:
+    how = line.arithmetic[at] if line.arithmetic else ""
+    veto = Markup('<mark class="nb-veto">veto</mark>') if at in line.vetoes else ""
+    return Markup("<td>{}<small>{}</small> <b>{}</b></td>").format(veto, how, line.cells[at])
