@@ -1,0 +1,138 @@
+"""The strongest reasons behind many predictions at once, with no loop over the rows.
+
+A reason is one feature's or word's likelihood ratio between the prediction and its runner-up.
+Shapes: K classes and n rows.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbviz.arrays import Floats, Ints, Labels
+from nbviz.likelihoods.base import Likelihood
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.model.fitted import Fitted
+from nbviz.model.posterior import Scored, Verdict
+from nbviz.table.encoded import Bag
+from nbviz.table.features import Features
+from nbviz.wording import multiplier
+
+REASONS = 3
+IMPOSSIBLE = "every class is ruled out, so the prior decides"
+_WEAKEST = 1e-9  # A log ratio below this is rounding, not evidence.
+
+
+@dataclass(frozen=True)
+class _Strongest:
+    """(REASONS, n) each: the log ratio, its term, and for a word its place in the row's bag."""
+
+    ratio: Floats
+    term: Ints
+    word: Ints
+
+    def offer(self, rows: Ints, ratio: Floats, term: int, word: Ints) -> None:
+        """Keep those of these reasons, at most one a row, that beat the weakest one kept."""
+        better = np.abs(ratio) > np.maximum(np.abs(self.ratio[-1, rows]), _WEAKEST)
+        rows = rows[better]
+        self.ratio[-1, rows], self.word[-1, rows] = ratio[better], word[better]
+        self.term[-1, rows] = term
+        for rank in range(REASONS - 1, 0, -1):
+            rows = rows[np.abs(self.ratio[rank, rows]) > np.abs(self.ratio[rank - 1, rows])]
+            for part in (self.ratio, self.term, self.word):
+                part[rank, rows], part[rank - 1, rows] = part[rank - 1, rows], part[rank, rows]
+
+
+def strongest_reasons(
+    fitted: Fitted, features: Features, scored: Sequence[Scored], verdict: Verdict
+) -> pd.DataFrame:
+    """`runner-up`, then `reason 1` and on, such as "sex = male (×4.6 for died)"."""
+    rows, winner, rival = np.arange(len(features)), verdict.decision, _runner_up(verdict)
+    shape = (REASONS, len(rows))
+    kept = _Strongest(np.zeros(shape), np.full(shape, -1), np.zeros(shape, np.intp))
+    with np.errstate(invalid="ignore"):  # A value that rules out both classes favours neither.
+        for term, (likelihood, data) in enumerate(scored):
+            if isinstance(likelihood, Multinomial):
+                for owners, ratio, word in _best_words(likelihood, data, winner, rival):
+                    kept.offer(owners, ratio, term, word)
+            else:
+                logs = likelihood.score(data)
+                kept.offer(rows, logs[winner, rows] - logs[rival, rows], term, rows)
+    classes = pa.array(fitted.names, pa.large_string())
+    columns = {"runner-up": classes.take(rival)}
+    for rank in range(REASONS):
+        subjects = np.full(len(rows), None, object)
+        for term, chosen in pd.Series(rows).groupby(kept.term[rank]).indices.items():
+            if term >= 0:
+                subjects[chosen] = _subjects(*scored[term], features, chosen, kept.word[rank])
+        ratio = kept.ratio[rank] / fitted.settings.temperature
+        named = np.where((ratio > 0) != np.isinf(ratio), winner, rival)
+        text = _joined(subjects, " (", _effects(np.abs(ratio)), classes.take(named), ")")
+        instead = pa.scalar(None if rank else IMPOSSIBLE, pa.large_string())
+        columns[f"reason {rank + 1}"] = pc.if_else(verdict.impossible, instead, text)
+    return pa.table(columns).to_pandas()
+
+
+def _runner_up(verdict: Verdict) -> Ints:
+    logs = np.maximum(verdict.log_posterior, np.finfo(np.float64).min)
+    logs[verdict.decision, np.arange(logs.shape[1])] = -np.inf
+    return np.asarray(logs.argmax(axis=0))
+
+
+def _best_words(
+    likelihood: Multinomial, bag: Bag, winner: Ints, rival: Ints
+) -> Iterator[tuple[Ints, Floats, Ints]]:
+    """Rows, log ratios and places in the bag: each row's strongest word, its second, and so on."""
+    matrix, table = bag.matrix, likelihood.log_table
+    owner = np.repeat(np.arange(len(winner)), np.diff(matrix.indptr))
+    at = likelihood.positions(bag)[matrix.indices]
+    ratio = matrix.data * (table[winner[owner], at] - table[rival[owner], at])
+    order = np.lexsort((-np.abs(ratio), owner))
+    rank = np.arange(len(order)) - matrix.indptr[owner]
+    for wanted in range(REASONS):
+        places = order[rank == wanted]
+        yield owner[places], ratio[places], places
+
+
+def _subjects(
+    likelihood: Likelihood[Any, Any], data: Any, features: Features, rows: Ints, places: Ints
+) -> Labels:
+    """What the reasons of these rows are about: "age = 31", or a word in quotation marks."""
+    if isinstance(data, Bag):
+        places = places[rows]
+        names = pa.array(data.vocabulary.names).take(data.matrix.indices[places])
+        named = (names, " = ", data.matrix.data[places]) if likelihood.pooled else ("“", names, "”")
+    else:
+        column = features[likelihood.column]
+        if column.type == "number":
+            values = column.numbers[rows]
+        else:
+            values = pa.array(column.codes.vocabulary.names).take(column.codes.codes[rows])
+        named = (likelihood.column, " = ", values)
+    return np.asarray(_joined(*named).to_numpy(zero_copy_only=False))
+
+
+def _effects(size: Floats) -> pa.Array:
+    """Log ratios in words. Rounding first leaves few enough to word one by one."""
+    finite = np.where(np.isinf(size), 0, size) / np.log(10)
+    exponent = np.floor(finite)
+    scale = np.where(size > np.log(1.5), 10, 100)
+    rounded = (exponent + np.log10(np.round(10 ** (finite - exponent) * scale) / scale)) * np.log(
+        10
+    )
+    codes, distinct = pd.factorize(np.where(np.isinf(size), size, rounded))
+    words = ["rules out " if np.isinf(log) else f"{multiplier(log)} for " for log in distinct]
+    return pa.array(words, pa.large_string()).take(codes)
+
+
+def _joined(*parts: Any) -> pa.Array:
+    """Strings and arrays side by side, row by row. A row with a gap stays a gap."""
+    text = [
+        (pa.scalar(part) if isinstance(part, str) else pa.array(part)).cast(pa.large_string())
+        for part in (*parts, "")
+    ]
+    return pc.binary_join_element_wise(*text)

@@ -1,0 +1,105 @@
+"""`nbviz predict`: score a file of any size, with a saved model or a table to train on."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from nbviz.analysis.scoring import Marks, Scoring, reading_new_rows, score_table
+from nbviz.commands import inputs
+from nbviz.errors import InputError, Note, added_up
+from nbviz.model import saving
+from nbviz.model.estimator import NaiveBayes, fitted_of, restore
+from nbviz.table.atomic import replacing
+from nbviz.table.names import loosely
+from nbviz.table.reader import ReadOptions
+from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
+from nbviz.wording import counted, listed
+
+
+@dataclass
+class _Totals:
+    """What outlives a chunk."""
+
+    rows: int = 0
+    notes: list[Note] = field(default_factory=list)
+    marks: Marks | None = None
+
+    def output(self, scoring: Scoring, reasons: bool) -> pd.DataFrame:
+        frame, renamed = scoring.output(reasons)
+        self.rows += len(frame)
+        self.notes = added_up([*self.notes, *scoring.notes, *renamed])
+        if scoring.marks:
+            self.marks = self.marks.plus(scoring.marks) if self.marks else scoring.marks
+        return frame
+
+
+def run(options: Namespace) -> None:
+    inputs.require_new_output(options.output, options.file, options.new)
+    inputs.file_start(options.new, 0)  # A mistyped name should not have to wait for the fit.
+    given = inputs.read_options(options)
+    if saving.is_saved_model(inputs.file_start(options.file)):
+        saved = saving.read(options.file)
+        model, edges = _adjusted(saved, options), saved.reading.cut_edges
+        given = replace(given, missing=given.missing or saved.reading.missing)
+    elif options.target is None:
+        raise InputError(
+            f"'{options.file}' is not a saved model, so it is taken as a table to train on. "
+            "Name the column to predict with --target."
+        )
+    else:
+        # Separators and the like differ from file to file; what means "missing" does not.
+        model, edges, given = inputs.fit_file(options), None, ReadOptions(missing=given.missing)
+    fitted, totals = fitted_of(model), _Totals()
+    frames = (
+        totals.output(score_table(fitted, table, edges), options.reasons)
+        for table in inputs.chunks(options.new, *reading_new_rows(fitted, given))
+    )
+    _write(frames, options.output, options.verbatim)
+    inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
+    if totals.marks:
+        print(f"Accuracy on {options.new}: {totals.marks}.", file=sys.stderr)
+    if options.output:
+        print(f"Wrote {options.output}: {counted(totals.rows, 'row')}.", file=sys.stderr)
+
+
+def _adjusted(saved: saving.Saved, options: Namespace) -> NaiveBayes:
+    own = saved.statistics.target
+    if options.target and own and loosely(options.target) != loosely(own):
+        raise InputError(
+            f"This model predicts {listed([own])}, not {listed([options.target])}. "
+            "Leave out --target, or fit another model."
+        )
+    if options.target and not own:
+        saved = replace(saved, statistics=replace(saved.statistics, target=options.target))
+    arguments = inputs.model_arguments(options)
+    if "kinds" in arguments:  # They change the kinds as saved, and not those first counted.
+        arguments["kinds"] = {**(saved.arguments["kinds"] or {}), **arguments["kinds"]}
+    return restore(saved, NaiveBayes).with_settings(**arguments)
+
+
+def _within(note: Note) -> str:
+    return str(note) if note.column else note.message[0].lower() + note.message[1:]
+
+
+def _write(frames: Iterable[pd.DataFrame], output: str | None, verbatim: bool) -> None:
+    pieces = (csv_bytes(frame, verbatim=verbatim, header=not at) for at, frame in enumerate(frames))
+    if output is None:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+        return
+    with replacing(output) as file:
+        if output.lower().endswith(".xlsx"):
+            file.write(xlsx_bytes(pd.concat(_while_excel_has_room(frames))))
+        else:
+            file.writelines(pieces)
+
+
+def _while_excel_has_room(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    rows = 0
+    for frame in frames:
+        if (rows := rows + len(frame)) >= EXCEL_ROWS:
+            raise InputError(f"Excel holds {EXCEL_ROWS - 1:,} rows. Write to a .csv file instead.")
+        yield frame
