@@ -20,7 +20,6 @@ from nbviz.model.settings import Settings
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, decide_kinds, named_kinds, require_classes
-from nbviz.table.atomic import replacing
 from nbviz.table.names import Vocabulary
 from nbviz.wording import listed, suggestion
 
@@ -126,7 +125,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             # Earlier overrides stay, so that refitting a clone gives this model again.
             earlier = {name: counted[name] for name in named_kinds(columns, self.kinds)}
             settings["kinds"] = earlier | chosen or None
-        return adopt(type(self)(**arguments | settings), fitted.statistics, self.notes_, kinds)
+        model = adopt(type(self)(**arguments | settings), fitted.statistics, self.notes_, kinds)
+        model._saved_with = getattr(self, "_saved_with", ())
+        return model
 
     def predict(self, X: Any) -> Labels:
         """(n,): the most probable class or, with `costs`, the one of least expected cost."""
@@ -154,8 +155,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | Path) -> None:
         """Write the statistics and settings to one JSON file, whole or not at all."""
-        with replacing(path) as file:
-            file.write(saving.dumps(saved_of(self)))
+        saving.write(saved_of(self), path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -223,17 +223,18 @@ def adopt(
 
 def saved_of(model: NaiveBayes) -> saving.Saved:
     fitted = fitted_of(model)
-    chosen = named_kinds(Vocabulary(fitted.kinds), model.kinds)
+    named, counted = named_kinds(Vocabulary(fitted.kinds), model.kinds), fitted.statistics.kinds
+    chosen = {name: kind for name, kind in fitted.kinds.items() if name in named}
+    chosen |= {name: kind for name, kind in fitted.kinds.items() if kind != counted[name]}
     arguments = {"family": model.family, "kinds": chosen or None}
     arguments |= fitted.settings.arguments(fitted.names)
-    return saving.Saved(
-        fitted.statistics, arguments, fitted.kinds, getattr(model, "_scenarios", {})
-    )
+    extras = getattr(model, "_saved_with", ())
+    return saving.Saved(fitted.statistics, arguments, fitted.kinds, *extras)
 
 
 def restore(saved: saving.Saved, model_type: type[Model]) -> Model:
     model = adopt(model_type(**saved.arguments), saved.statistics, kinds=saved.kinds)
-    model._scenarios = saved.scenarios
+    model._saved_with = (saved.scenarios, saved.reading)
     return model
 
 

@@ -1,10 +1,14 @@
 """The saved model: one JSON file. docs/saved-models.md describes it."""
 
 import json
+import math
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
+
+import numpy as np
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
@@ -12,7 +16,10 @@ from nbviz.model.fitted import Fitted
 from nbviz.model.settings import Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import terms_of
-from nbviz.table.names import Vocabulary
+from nbviz.model.training import named_kinds
+from nbviz.table.atomic import replacing
+from nbviz.table.kinds import FAMILIES
+from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import ColumnType
 from nbviz.table.target import sorted_classes
 
@@ -20,6 +27,19 @@ FORMAT = "nbviz-model"
 VERSION = 1
 
 Scenarios = Mapping[str, Mapping[str, Any]]  # Named rows of plain values.
+Field = TypeVar("Field")
+
+_MARK = re.compile(rb'(\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"%b"' % FORMAT.encode(), re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How cells became values and classes, so that other files can be read the same way."""
+
+    missing: tuple[str, ...] | None = None
+    keep_case: bool = False
+    cut: int | None = None  # How many classes a numeric target was to be cut into.
+    cut_edges: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -27,7 +47,8 @@ class Saved:
     statistics: Statistics
     arguments: Mapping[str, Any]  # Of `NaiveBayes`.
     kinds: Mapping[str, str]  # In use. They may differ from those that were counted.
-    scenarios: Scenarios
+    scenarios: Scenarios = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
 
 
 def dumps(saved: Saved) -> bytes:
@@ -40,7 +61,11 @@ def dumps(saved: Saved) -> bytes:
         "class_counts": statistics.class_counts.tolist(),
         "stated": statistics.stated,
         "settings": saved.arguments,
-        "scenarios": saved.scenarios,
+        "scenarios": {
+            name: {column: _plain(value) for column, value in row.items()}
+            for name, row in saved.scenarios.items()
+        },
+        "reading": asdict(saved.reading),
         "columns": [
             {
                 "name": name,
@@ -54,12 +79,34 @@ def dumps(saved: Saved) -> bytes:
             {"columns": term.columns} | part.to_json() for term, part in statistics.terms.items()
         ],
     }
-    return json.dumps(document, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+    try:
+        lines = [_field(name, value) for name, value in document.items()]
+    except ValueError as problem:
+        raise InputError(
+            "The model cannot be saved: a class or a statistic is infinite. Mend those rows."
+        ) from problem
+    # Half of a surrogate pair has no UTF-8, but its backslash form is a JSON escape.
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
+
+
+def _field(name: str, value: Any) -> str:
+    """A line for each field, column and statistic, so that two models can be compared by diff."""
+    written = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    if name in ("columns", "statistics"):
+        return f' "{name}": [\n  ' + ",\n  ".join(map(written, value)) + "\n ]"
+    return f' "{name}": {written(value)}'
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value if isinstance(value, str | int | float | None) else spell(value)
 
 
 def is_saved_model(start: bytes) -> bool:
     """Whether a file that starts with these bytes is meant to be a model, and not a table."""
-    return start.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{") and f'"{FORMAT}"'.encode() in start
+    return _MARK.match(start) is not None
 
 
 def loads(content: bytes) -> Saved:
@@ -72,7 +119,7 @@ def loads(content: bytes) -> Saved:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'This is not a saved nbviz model: it lacks "format": "{FORMAT}".')
     version = document.get("version")
-    if not isinstance(version, int) or version < 1:
+    if type(version) is not int or version < 1:
         raise _damaged("it has no version")
     if version > VERSION:
         raise InputError(
@@ -88,31 +135,65 @@ def loads(content: bytes) -> Saved:
 
 
 def _parsed(document: Mapping[str, Any]) -> Saved:
+    statistics = _statistics(document)
+    kinds = {column["name"]: column["kind"] for column in document["columns"]}
+    given, columns = document["settings"], Vocabulary(kinds)
+    settings = Settings.of(given, statistics.names, columns)
+    Fitted.of(statistics, settings, kinds)  # Raises unless the parts fit together.
+    chosen = named_kinds(columns, given["kinds"])
+    if given["family"] not in FAMILIES or {**statistics.kinds, **chosen} != kinds:
+        raise ValueError("its family or its kinds do not fit its columns")
+    arguments = {"family": given["family"], "kinds": chosen or None}
+    arguments |= settings.arguments(statistics.names)
+    scenarios = {
+        name: {column: _plain(value) for column, value in row.items()}
+        for name, row in document["scenarios"].items()
+    }
+    return Saved(statistics, arguments, kinds, scenarios, _reading(document["reading"], statistics))
+
+
+def _statistics(document: Mapping[str, Any]) -> Statistics:
     classes = sorted_classes(document["classes"])
     counts = saved_array(document["class_counts"], (len(classes),))
     if classes.tolist() != document["classes"] or not counts.any():
         raise ValueError("its classes are out of order or have no rows")
-    counted, kinds, schema = (
-        {str(column["name"]): column[field] for column in document["columns"]}
-        for field in ("counted", "kind", "type")
+    counted, schema = (
+        {_typed(column["name"], str): column[part] for column in document["columns"]}
+        for part in ("counted", "type")
     )
-    if not set(schema.values()) <= set(get_args(ColumnType)):
-        raise ValueError("a column has an unknown type")
+    if len(schema) < len(document["columns"]) or set(schema.values()) - set(get_args(ColumnType)):
+        raise ValueError("a column is listed twice or has an unknown type")
     parts = {tuple(part["columns"]): part for part in document["statistics"]}
-    terms = {
-        term: term.likelihood.statistic_type.from_json(parts[term.columns], len(classes))
-        for term in terms_of(counted)
-    }
-    target = None if document["target"] is None else str(document["target"])
-    statistics = Statistics(
-        classes, counts, counted, schema, terms, target, bool(document["stated"])
-    )
-    given = document["settings"]
-    settings = Settings.of(given, statistics.names, Vocabulary(kinds))
-    Fitted.of(statistics, settings, kinds)  # Raises unless the parts fit together.
-    arguments = {name: given[name] for name in ("family", "kinds")}
-    scenarios = {str(name): dict(row) for name, row in document["scenarios"].items()}
-    return Saved(statistics, arguments | settings.arguments(statistics.names), kinds, scenarios)
+    terms = {}
+    for term in terms_of(counted):
+        if (part := parts.get(term.columns)) is None:
+            raise ValueError(f"it has no statistic for '{term.name}'")
+        if term.likelihood.pooled and sorted(part["values"]) != sorted(term.columns):
+            raise ValueError(f"its {term.kind} are not those of its columns")
+        if part.get("range") is not None:
+            low, high = saved_array(part["range"], (2,), signed=True)
+            if low > high:
+                raise ValueError(f"the range of '{term.name}' is out of order")
+        terms[term] = term.likelihood.statistic_type.from_json(part, len(classes))
+    target = None if document["target"] is None else _typed(document["target"], str)
+    stated = _typed(document["stated"], bool)
+    return Statistics(classes, counts, counted, schema, terms, target, stated)
+
+
+def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
+    missing, cut, edges = saved["missing"], saved["cut"], saved["cut_edges"]
+    if missing is not None:
+        missing = tuple(_typed(word, str) for word in _typed(missing, list))
+    if cut is not None or edges is not None:
+        cut, ranges = _typed(cut, int), len(statistics.classes)
+        edges = tuple(saved_array(edges, (ranges - 1,), signed=True).tolist())
+    return Reading(missing, _typed(saved["keep_case"], bool), cut, edges)
+
+
+def _typed(value: Any, expected: type[Field]) -> Field:
+    if not isinstance(value, expected):
+        raise TypeError(f"{str(value)[:40]} stands where a {expected.__name__} belongs")
+    return value
 
 
 def _damaged(why: str) -> InputError:
@@ -124,3 +205,9 @@ def read(path: str | Path) -> Saved:
         return loads(Path(path).read_bytes())
     except OSError as problem:
         raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
+
+
+def write(saved: Saved, path: str | Path) -> None:
+    content = dumps(saved)
+    with replacing(path) as file:
+        file.write(content)

@@ -22,7 +22,10 @@ def upload_of(file: File, target: str | None = None) -> Upload:
     if not saving.is_saved_model(file.content[:4096]):
         return Upload(table=file, values={"target": target} if target else {})
     saved = saving.loads(file.content)
-    values = {**saved.arguments, SCENARIOS: saved.scenarios or None}
+    missing, keep_case = saved.reading.missing, saved.reading.keep_case
+    read = {"missing": missing and list(missing), "keep_case": keep_case}
+    values = {**saved.arguments, SCENARIOS: saved.scenarios or None, "cut": saved.reading.cut}
+    values["read"] = {option: value for option, value in read.items() if value} or None
     return Upload(model=file, values={k: v for k, v in values.items() if v is not None})
 
 
