@@ -1,5 +1,57 @@
-"""Model."""
+"""Model: what has it learnt, and from which features?"""
 
-from nbviz.ui import blocks, work
+import pandas as pd
+import streamlit as st
 
-blocks.answer(work.current().title)
+from nbviz.analysis.information import entropy, information, size
+from nbviz.plots.structure import graph
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.model import feature, linear, stating
+from nbviz.ui.work import current
+from nbviz.wording import from_log, shortened
+
+VIEWS = ("Graph", "One feature", "Weights", "State parameters")
+
+work = current()
+fitted, target = work.fitted, work.target or "class"
+bits = work.of_model("information", lambda: information(fitted), "Weighing the features")
+best, most = next(iter(bits.items()))
+
+if most < 0.005:
+    blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
+else:
+    blocks.answer(
+        f"{shortened(best.name, 40)} tells most about {shortened(target, 40)}",
+        f"On its own it removes {most:.2f} of the {entropy(fitted):.2f} bits of doubt about the "
+        "class. A bit is the doubt in one toss of a coin.",
+    )
+view = state.kept(
+    st.segmented_control, "View", "model.view", VIEWS[0],
+    options=VIEWS, required=True, label_visibility="collapsed",
+)  # fmt: skip
+
+if view == "Graph":
+    picture, sizes = st.columns([5, 2], gap="large")
+    with picture:
+        ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
+        chart(graph(target, bits), "graph", ranking)
+    with sizes:
+        counts = size(fitted)
+        st.metric("Numbers that this model learns", f"{counts.parameters:,}")
+        st.metric("Numbers in a full joint table", from_log(counts.log_joint_parameters))
+        blocks.say(
+            "No arrow joins two features: once the class is known, they are taken to be "
+            "independent. That is the naive part, and what keeps the model small."
+        )
+        blocks.say(
+            "The joint table has a cell for every combination of values, with six bins for a "
+            "curve, and each word present or absent. Features overlap: their bits do not add up.",
+            "quiet",
+        )
+elif view == "One feature":
+    feature.show(work, bits)
+elif view == "Weights":
+    linear.show(work)
+else:
+    stating.show()

@@ -44,6 +44,7 @@ def label(text: object, width: int = 36) -> str:
 def figure(traces: Any = None, height: int = 420, **layout: Any) -> go.Figure:
     """A figure with a clear background, level labels and its legend above the plot."""
     axis = {"automargin": True, "tickangle": 0, "gridcolor": FAINT, "zeroline": False}
+    axis["tickfont"] = {"size": 14}
     base = {
         "template": {},  # Plotly's own template is large, and slow to copy and to send.
         "height": height,
@@ -51,7 +52,13 @@ def figure(traces: Any = None, height: int = 420, **layout: Any) -> go.Figure:
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "font": {"size": 14},
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "font": {"size": 14},
+        },
         "xaxis": axis,
         "yaxis": axis,
     }

@@ -68,7 +68,8 @@ def _source(work: Work) -> None:
             on_change=lambda: opening.add_table(st.session_state["model table"]),
         )
     if state.visit().token:
-        blocks.say(f"This page's URL opens your data, until {HOURS} hours unused.", "quiet")
+        kept = f"It is kept in memory for {HOURS} hours."
+        blocks.say(f"Anyone with this page's URL can open your data. {kept}", "quiet")
 
 
 def _open_example(name: str) -> None:
@@ -110,17 +111,15 @@ def _smoothing(work: Work) -> None:
     def choose(value: float) -> None:
         change(smoothing=float(value))
 
-    slider, typed = st.columns([2, 1], vertical_alignment="center", wrap=False)
-    with slider:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         state.control(
             st.select_slider, "Smoothing λ", "smoothing", smoothing, choose,
             options=sorted({*SMOOTHINGS, smoothing}), format_func=exact,
             help="Added to every count, so that a value never seen in a class cannot rule it out.",
         )  # fmt: skip
-    with typed:
         state.control(
             st.number_input, "Typed λ", "typed smoothing", smoothing, choose,
-            min_value=0.0, step=0.5, format="%g", label_visibility="collapsed",
+            min_value=0.0, step=0.5, format="%g", label_visibility="collapsed", width=68,
         )  # fmt: skip
     if not any(likelihood.smoothed for likelihood in fitted.likelihoods.values()):
         moves_prior = fitted.settings.smooth_prior and fitted.settings.priors is None

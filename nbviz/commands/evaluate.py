@@ -1,0 +1,40 @@
+"""`nbviz evaluate`: a table's held-out scores."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from typing import Any
+
+from nbviz.analysis.folds import Folds
+from nbviz.analysis.validation import Validation, describe_rate
+from nbviz.commands.inputs import labelled, model_arguments, read_options, tell
+from nbviz.model.estimator import NaiveBayes, fit_quietly, fitted_of
+from nbviz.table.reader import read
+from nbviz.wording import counted, listed, number
+
+
+def run(options: Namespace) -> None:
+    table = read(options.file, read_options(options))
+    training = labelled(table, options.target)
+    model = fit_quietly(NaiveBayes(**model_arguments(options)), training)
+    fitted, folds, notes = fitted_of(model), Folds.of(training), [*table.notes, *model.notes_]
+    held_out = Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
+    summary: dict[str, Any] = {
+        "rows": len(training),
+        "classes": sorted(fitted.names),
+        "kinds": fitted.kinds,
+        "accuracy": held_out.accuracy,
+        "log_loss": held_out.log_loss,
+        "majority_accuracy": float(held_out.majority_right.mean()),
+    }
+    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(fitted.kinds.values()).items())
+    lines = [
+        f"{counted(len(training), 'row')}; classes {listed(fitted.names, 10)}; columns: {kinds}",
+        f"Held out in {len(folds)} folds:",
+        "  accuracy  {} ({})".format(*describe_rate(held_out.right)),
+        "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
+        f"  log loss  {number(held_out.log_loss)}",
+    ]
+    tell(notes)
+    summary["warnings"] = list(map(str, notes))
+    print(json.dumps(summary, ensure_ascii=False, indent=2) if options.json else "\n".join(lines))

@@ -1,0 +1,54 @@
+"""The model as a linear classifier between two classes."""
+
+import numpy as np
+import streamlit as st
+
+from nbviz.analysis.weights import linear, strongest_words
+from nbviz.likelihoods.smoothed import Smoothed
+from nbviz.plots import structure
+from nbviz.report.fragments import chip
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.work import NotApplicable, Work
+from nbviz.wording import counted, listed, number
+
+WORDS = 12
+
+
+def show(work: Work) -> None:
+    fitted, names = work.fitted, work.fitted.names
+    if not any(isinstance(part, Smoothed) for part in fitted.likelihoods.values()):
+        raise NotApplicable(
+            "Every feature here is a curve, whose evidence is not linear in its value. "
+            "Pick the Categorical family to see weights."
+        )
+    picture, words = st.columns([3, 2], gap="large")
+    other, one = np.argsort(-fitted.statistics.class_counts, kind="stable")[:2].tolist()
+    if len(names) > 2:
+        with words, st.container(horizontal=True):
+            one = _pick("For", "model.one", one, list(range(len(names))), names)
+            rivals = [at for at in (other, *range(len(names))) if at != one]
+            other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
+    line = work.of_model(("linear", one, other), lambda: linear(fitted, one, other))
+    with picture:
+        chart(structure.weights(line, names), "weights", line.weights)
+    with words:
+        blocks.say(f"Intercept: {number(line.intercept)}", "heading")
+        curved = (
+            f" Then {listed(line.curved)} add evidence that is not linear." if line.curved else ""
+        )
+        blocks.say(
+            f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
+            f"is the prior's. Each value in a row adds its weight, and a word adds it each time it "
+            f"occurs.{curved}"
+        )
+        every = counted(len(line.weights), "weight")
+        blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
+        if strongest := work.of_model("words", lambda: strongest_words(fitted, WORDS)):
+            rows = ([chip(names[at], at), ", ".join(own)] for at, own in enumerate(strongest))
+            blocks.table(["Class", "Its strongest words"], rows)
+
+
+def _pick(label: str, name: str, default: int, options: list[int], names: tuple[str, ...]) -> int:
+    shown = names.__getitem__
+    return int(state.kept(st.selectbox, label, name, default, options=options, format_func=shown))
