@@ -91,7 +91,7 @@ def describe_rate(right: Mask) -> tuple[str, str]:
     if rows >= FEW_ROWS:
         return percent(hits / rows), f"{hits:,} of {rows:,} right"
     low, high = rate_interval(hits, rows)
-    return f"{hits} of {rows} right", f"95% interval {low:.0%} to {percent(high)}"
+    return f"{hits} of {rows} right", f"95% interval {percent(low)} to {percent(high)}"
 
 
 def prepare(

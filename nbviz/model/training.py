@@ -17,9 +17,6 @@ from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import encode_target
 from nbviz.wording import counted, listed, suggestion
 
-# Columns left out for the same reason share one note when there are more than this many.
-_NOTES_APART = 5
-
 
 @dataclass(frozen=True)
 class Training:
@@ -102,7 +99,7 @@ def decide_kinds(
             reasons.setdefault(guess.reason, []).append(name)
     if all(guess.kind == IGNORE for guess in guesses.values()):
         raise InputError(_nothing_left(features, family, chosen, reasons))
-    notes = [note for reason, names in reasons.items() for note in _left_out(names, reason)]
+    notes = [Note(n, f"left out, because {why}.") for why, names in reasons.items() for n in names]
     return {name: guess.kind for name, guess in guesses.items()}, tuple(notes)
 
 
@@ -146,12 +143,6 @@ def _require_numbers(features: Features, name: str, kind: str) -> None:
             f"{listed([name])} cannot be {kind}: it holds words such as "
             f"{listed(column.distinct[1][:2])}, not numbers. Use categorical or text."
         )
-
-
-def _left_out(names: list[str], reason: str) -> list[Note]:
-    if len(names) <= _NOTES_APART:
-        return [Note(name, f"left out, because {reason}.") for name in names]
-    return [Note(None, f"Each of {listed(names, len(names))} is left out, because {reason}.")]
 
 
 def _nothing_left(

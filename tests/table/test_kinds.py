@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import InputError, NaiveBayes, load_example
+from nbviz.table.target import cut_into_classes, find_column, guess_target
+from nbviz.table.words import count_words
+
+ROWS = 40
+RANDOM = np.random.default_rng(0)
+COLUMNS = {  # Values, then their kind under auto, categorical, gaussian and multinomial.
+    "word": (["a", "b"] * 20, "categorical categorical ignore ignore"),
+    "flag": ([True, False] * 20, "categorical categorical ignore ignore"),
+    "store_id": ([101, 102, 307, 408] * 10, "categorical categorical ignore ignore"),
+    "length": (RANDOM.uniform(1, 2, ROWS), "gaussian binned gaussian counts"),
+    "change": (RANDOM.normal(size=ROWS), "gaussian binned gaussian ignore"),
+    "price": (np.arange(ROWS) ** 2, "gaussian binned gaussian counts"),
+    "stars": ([1, 2, 3, 4, 5] * 8, "categorical categorical gaussian counts"),
+    "gain": ([0] * 21 + [*range(100, 119)], "binned binned gaussian counts"),
+    "half": ([0] * 20 + [*range(100, 120)], "gaussian binned gaussian counts"),
+    "remark": ([f"we liked dish {n}" for n in range(ROWS)], "text ignore ignore text"),
+    "评论": ([f"第{n}次点这家外卖" for n in range(ROWS)], "text ignore ignore text"),
+    "running": (RANDOM.permutation(ROWS) + 1001, "ignore ignore ignore ignore"),
+    "CustomerId": (np.arange(ROWS) ** 2, "ignore ignore ignore ignore"),
+    "ticket": ([f"T{n % 35}" for n in range(ROWS)], "ignore ignore ignore ignore"),
+    "day": (pd.date_range("2020-01-01", periods=ROWS), "ignore ignore ignore ignore"),
+    "written day": (["2020-01-01", "2021-05-06"] * 20, "ignore ignore ignore ignore"),
+    "empty": ([np.nan] * ROWS, "ignore ignore ignore ignore"),
+}
+
+
+@pytest.mark.parametrize(
+    ("at", "family"), list(enumerate(["auto", "categorical", "gaussian", "multinomial"]))
+)
+def test_families(at, family):
+    table = pd.DataFrame({name: values for name, (values, _) in COLUMNS.items()})
+    model = NaiveBayes(family).fit(table, ["x", "y"] * 20)
+    assert model.kinds_ == {name: kinds.split()[at] for name, (_, kinds) in COLUMNS.items()}
+    left_out = {name for name, kind in model.kinds_.items() if kind == "ignore"}
+    assert left_out <= {note.column for note in model.notes_ if "because" in note.message}
+
+
+def test_a_late_value_counts_as_much_as_an_early_one():
+    late = pd.DataFrame({"x": [1, 2] * 2000 + [2.5]})
+    assert NaiveBayes().fit(late, ["a", "b"] * 2000 + ["a"]).kinds_ == {"x": "gaussian"}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The cat, the CAT's café!", {"the": 2, "cat": 2, "s": 1, "café": 1}),
+        ("好吃，好 ok了", {"好": 2, "吃": 1, "好吃": 1, "ok": 1, "了": 1}),
+        ("すし 한국", {"す": 1, "し": 1, "すし": 1, "한": 1, "국": 1, "한국": 1}),
+        (" … ", {}),
+    ],
+)
+def test_words(text, words):
+    matrix, vocabulary = count_words(["前", text, "后"])
+    counted = dict(zip(vocabulary.names, matrix.toarray()[1], strict=True))
+    assert {word: count for word, count in counted.items() if count} == words
+
+
+@pytest.mark.parametrize(
+    ("example", "target"),
+    [
+        ("penguins", "species"),
+        ("titanic", "survived"),
+        ("watermelon", "好瓜"),
+        ("wine", "cultivar"),
+    ],
+)
+def test_the_target_is_guessed(example, target):
+    assert guess_target(load_example(example)) == target
+
+
+def test_a_wrong_target_name_gets_a_suggestion():
+    table = load_example("penguins")
+    assert find_column(table, " Species") == "species"
+    with pytest.raises(InputError, match=r"no column 'specis'\. Did you mean 'species'"):
+        find_column(table, "specis")
+
+
+def test_a_measurement_is_cut_into_equal_classes():
+    cut = cut_into_classes(pd.Series([*range(1, 10), None]), 3)
+    assert cut[:9].tolist() == ["1: < 4"] * 3 + ["2: [4, 7)"] * 3 + ["3: ≥ 7"] * 3
+    assert cut.isna()[9]

@@ -1,0 +1,45 @@
+"""Generated tables for the tests."""
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+KINDS = {
+    "colour": "categorical",
+    "height": "gaussian",
+    "weight": "parzen",
+    "age": "binned",
+    "visits": "counts",
+    "calls": "counts",
+    "remark": "text",
+}
+
+
+def mixed(seed=0, rows=60, classes=3, gaps=0.1):
+    """A column of every kind, each of which depends on the class, with missing values."""
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.arange(rows) % classes)
+    words = np.array(["good", "bad", "slow", "quick", "好吃", "太慢了", "dear", "cheap", "rare"])
+    table = pd.DataFrame(
+        {
+            "colour": np.array(list("rgbcmyk"))[(y + random.geometric(0.5, rows)) % 7],
+            "height": random.normal(y, 1 + y / 2),
+            "weight": random.gamma(2 + y).round(2),
+            "age": random.integers(20, 50, rows) + 5.0 * y,
+            "visits": random.poisson(1 + y).astype(float),
+            "calls": random.poisson(2, rows) / 2,
+            "remark": [" ".join(words[(2 * k + random.geometric(0.4, 3)) % 9]) for k in y],
+        }
+    )
+    labels = pd.Series([f"class {k}" for k in y], name="label")
+    return table.mask(random.random(table.shape) < gaps), labels
+
+
+tables = st.builds(
+    mixed,
+    seed=st.integers(0, 10_000),
+    rows=st.integers(8, 60),
+    classes=st.integers(2, 4),
+    gaps=st.sampled_from([0, 0.1, 0.5]),
+)
+smoothings = st.sampled_from([0, 0.01, 1, 7.5])

@@ -1,0 +1,29 @@
+import math
+
+import pytest
+
+from nbviz import wording
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (wording.number(0.052379), "0.0524"),
+        (wording.number(-1234.5678), "−1,235"),
+        (wording.number(6.858e-5, 2), "6.9 × 10⁻⁵"),
+        (wording.number(9.9999e-5), "1 × 10⁻⁴"),
+        (wording.from_log(math.log(2.5) - 2000 * math.log(10)), "2.5 × 10⁻²⁰⁰⁰"),
+        (wording.from_log(-math.inf), "0"),
+        (wording.percent(0.95), "95%"),
+        (wording.percent(0.99996), ">99.9%"),
+        (wording.percent(1e-9), "<0.1%"),
+        (wording.chance(0.0), ">99.9%"),
+        (wording.chance(-5000), "<0.1%"),
+        (wording.multiplier(math.log(4.6)), "×4.6"),
+        (wording.multiplier(-math.log(1.9)), "÷1.9"),
+        (wording.listed("abcd", 2), "'a', 'b' and 2 more"),
+        (wording.points(-0.0001), "+0.0 points"),
+    ],
+)
+def test_wording(written, expected):
+    assert written == expected
