@@ -1,0 +1,220 @@
+"""A feature as one side of a grid: its values, and how they are cut into cells."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import xlogy
+
+from nbviz.analysis.sampling import stratified
+from nbviz.arrays import Floats, Ints
+from nbviz.errors import InputError
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.edges import equal_frequency_cuts
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.model.training import Training
+from nbviz.table.encoded import Codes, Selection, narrow
+from nbviz.table.names import Vocabulary
+from nbviz.wording import listed, number
+
+WIDTH, FREQUENCY = "width", "frequency"
+DEFAULT_CELLS, MIN_CELLS, MAX_CELLS = 6, 2, 20
+MISSING, OUTSIDE = -1, -2  # The codes of rows that are in no cell.
+
+Cut = int | Sequence[float]  # How many cells, or their edges.
+
+_PRESENCE = Vocabulary(["absent", "present"])
+_ROUND_STEPS = (10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column of numbers or of categories, or the presence of one word in a column of text."""
+
+    column: str
+    numeric: bool = False
+    word: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column if self.word is None else f"“{self.word}” in {self.column}"
+
+    def values(self, training: Training, rows: Selection = slice(None)) -> Floats | Codes:
+        column = training.features[self.column]
+        if self.word is None:
+            return column.numbers[rows] if self.numeric else column.codes[rows]
+        bag = column.bag
+        at = int(bag.vocabulary.match(Vocabulary([self.word]))[0])
+        if at < 0:
+            raise InputError(
+                f"The word {listed([self.word])} is not in {listed([self.column])}. Pick another."
+            )
+        holds = bag.matrix[:, at : at + 1].toarray().ravel() > 0
+        return Codes(holds.astype(np.int8)[rows], _PRESENCE)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Cells are [a, b), the last closed. `codes` (n,) give each row's cell, MISSING or OUTSIDE."""
+
+    feature: Feature
+    labels: tuple[str, ...]
+    edges: Floats | None  # None for categories.
+    codes: Ints
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def places(self, values: Floats) -> Floats:
+        """Where numbers lie along the axis, on which every cell is 1 wide."""
+        assert self.edges is not None
+        return np.asarray(np.interp(values, self.edges, np.arange(len(self.edges))))
+
+    def values_at(self, places: Floats) -> Floats:
+        """The reverse of `places`. For categories, the code of the cell."""
+        if self.edges is None:
+            return np.minimum(np.floor(places), len(self) - 1)
+        return np.asarray(np.interp(places, np.arange(len(self.edges)), self.edges))
+
+
+def holds_words(kind: str) -> bool:
+    likelihood = KINDS[kind]
+    return issubclass(likelihood, Multinomial) and not likelihood.numeric
+
+
+def features_of(training: Training, kinds: Mapping[str, str], words: int) -> list[Feature]:
+    """The columns in use. A column of text gives so many of its most telling words."""
+    found = []
+    for name, kind in kinds.items():
+        if kind in KINDS and holds_words(kind):
+            found += [Feature(name, word=word) for word in telling_words(training, name, words)]
+        elif kind in KINDS:
+            found.append(Feature(name, KINDS[kind].numeric))
+    return found
+
+
+def telling_words(training: Training, column: str, most: int) -> list[str]:
+    """The words whose presence has the most mutual information with the class, best first."""
+    bag, labels = training.features[column].bag, training.labels
+    shape = (len(training.classes), len(labels))
+    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape)
+    holding = (members @ bag.matrix.sign()).toarray()
+    left = entropy_left(holding) + entropy_left(members.sum(axis=1)[:, None] - holding)
+    return [bag.vocabulary.names[at] for at in np.argsort(left, kind="stable")[:most]]
+
+
+def entropy_left(counts: Floats) -> Floats:
+    """Rows × the entropy of the class, for each column of class counts (K, V)."""
+    rows = counts.sum(axis=0)
+    return np.asarray(xlogy(rows, rows) - xlogy(counts, counts).sum(axis=0))
+
+
+def sample_rows(labels: Ints, most: int) -> Ints:
+    """All the rows, or a seeded, stratified sample of `most`, in their order."""
+    if len(labels) <= most:
+        return np.arange(len(labels))
+    return stratified(labels, most, np.random.default_rng(0))
+
+
+def cut_axis(
+    feature: Feature, values: Floats | Codes, cut: Cut = DEFAULT_CELLS, spacing: str = WIDTH
+) -> Axis:
+    if spacing not in (WIDTH, FREQUENCY):
+        raise InputError(f'spacing must be "{WIDTH}" or "{FREQUENCY}", not {spacing!r}.')
+    if isinstance(cut, Integral) and not MIN_CELLS <= int(cut) <= MAX_CELLS:
+        raise InputError(f"A grid has from {MIN_CELLS} to {MAX_CELLS} cells a side, not {cut}.")
+    cells = int(cut) if isinstance(cut, Integral) else None
+    if isinstance(values, Codes):
+        if cells is None:
+            raise InputError(f"{listed([feature.name])} holds categories, so it takes no edges.")
+        return _categories(feature, values, cells)
+    present = values[~np.isnan(values)]
+    if cells is None:
+        edges = _checked_edges(cut, feature.name)
+    elif not len(present) or present.min() == present.max():
+        edges = np.arange(2.0) + (present[0] if len(present) else 0)
+    else:
+        edges = (round_edges if spacing == WIDTH else _frequency_edges)(present, cells)
+    codes = np.searchsorted(edges[1:-1], values, side="right").astype(np.int8)
+    codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
+    codes[np.isnan(values)] = MISSING
+    spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges))]
+    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes)
+
+
+def edge_names(edges: Floats) -> list[str]:
+    """With enough digits to tell the edges apart, and to place a value among them."""
+    slack = np.diff(edges).min() / 100
+
+    def close(digits: int) -> bool:
+        return all(abs(float(f"{edge:.{digits}g}") - edge) <= slack for edge in edges)
+
+    digits = next(filter(close, range(4, 17)), 17)
+    return [number(edge, digits) for edge in edges]
+
+
+def round_edges(values: Floats, cells: int) -> Floats:
+    """The narrowest cells of one round width that hold all the values.
+
+    Whole numbers get whole widths, and so fewer cells where they span fewer numbers.
+    """
+    low, high = float(values.min()), float(values.max())
+    whole = bool((values == np.round(values)).all())
+    if whole and high - low < cells and high < 2**52:
+        return np.arange(low, high + 2)
+    for exponent in count(math.floor(math.log10((high - low) / cells)) - 1):
+        for step in _ROUND_STEPS:
+            if whole and exponent < 0 and step % 10**-exponent:
+                continue
+            # Start on a multiple of the width, or failing that of its leading digit's unit.
+            for unit in (step, 10):
+                first = math.floor(round(low / 10.0**exponent / unit, 9)) * unit
+                spare = int((first + cells * step - high / 10.0**exponent) / step) // 2
+                first -= step * max(min(spare, first // step) if low >= 0 else spare, 0)
+                # Parsed, not multiplied: 0.3 must equal the 0.3 in a file.
+                edges = np.array(
+                    [float(f"{first + n * step}e{exponent}") for n in range(cells + 1)]
+                )
+                if edges[0] <= low and high <= edges[-1] and (np.diff(edges) > 0).all():
+                    return edges
+    raise AssertionError("a wide enough step always exists")
+
+
+def _frequency_edges(values: Floats, cells: int) -> Floats:
+    distinct, counts = np.unique(values, return_counts=True)
+    starts = distinct[[0, *equal_frequency_cuts(counts.astype(np.float64), cells)]]
+    # The greatest value may have a cell of its own, which still needs a width.
+    end = distinct[-1] if distinct[-1] > starts[-1] else 2 * distinct[-1] - distinct[-2]
+    return np.append(starts, end)
+
+
+def _checked_edges(given: Any, name: str) -> Floats:
+    try:
+        edges = np.array(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        edges = np.empty(0)
+    sized = edges.ndim == 1 and MIN_CELLS < len(edges) <= MAX_CELLS + 1
+    if not sized or not np.isfinite(edges).all() or (np.diff(edges) <= 0).any():
+        raise InputError(
+            f"The edges of {listed([name])} must be {MIN_CELLS + 1} to {MAX_CELLS + 1} finite "
+            "numbers that increase, such as 0, 10, 20."
+        )
+    return edges
+
+
+def _categories(feature: Feature, values: Codes, cells: int) -> Axis:
+    names = values.vocabulary.names
+    sizes = np.bincount(values.codes + np.intp(1), minlength=len(names) + 1)[1:]
+    folds = len(names) > cells
+    own = np.sort(np.argsort(-sizes, kind="stable")[: cells - folds])
+    cell_of = np.full(len(names) + 1, len(own))
+    cell_of[own], cell_of[-1] = np.arange(len(own)), MISSING
+    labels = [names[at] for at in own]
+    if folds:
+        labels.append("other" if "other" not in labels else f"{len(names) - len(own)} others")
+    return Axis(feature, tuple(labels) or ("no value",), None, narrow(cell_of, cells)[values.codes])

@@ -1,0 +1,182 @@
+"""Has training seen enough of each value, and of each combination?"""
+
+from typing import Any
+
+import numpy as np
+
+from nbviz.analysis.axes import DEFAULT_CELLS, cut_axis, features_of, sample_rows
+from nbviz.analysis.findings.base import (
+    LEVEL,
+    MINOR,
+    MOST_OF_A_KIND,
+    NOTABLE,
+    SERIOUS,
+    Bars,
+    Case,
+    Finding,
+    Outcome,
+    Remedy,
+    severity,
+)
+from nbviz.analysis.ratios import cell_name
+from nbviz.analysis.telling import SEARCH_WORDS
+from nbviz.likelihoods.categorical import Categorical
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.likelihoods.smoothed import Lookup, Smoothed
+from nbviz.model.terms import Term
+from nbviz.table.encoded import Codes
+from nbviz.table.kinds import MANY_VALUES
+from nbviz.wording import counted, exact, from_log, listed, number, percent
+
+TOPIC = "Coverage"
+THIN = 5  # A count below this is thin.
+THIN_SHARE = 0.1  # A column is thin where this share of its rows rest on thin counts.
+UNSEEN_SHARE = 0.05  # Of a column's held-out values or words.
+COMBINATION_CELLS = 4_000_000  # Rows × features. Combinations are counted on a sample beyond it.
+_BARS = 10
+
+_SMOOTH = Remedy("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
+
+
+def thin_counts(case: Case) -> Outcome:
+    check = "Zero and thin counts"
+    parts = case.fitted.likelihoods.items()
+    tables = {term: p for term, p in parts if isinstance(p, Smoothed) and not p.constant}
+    if not tables:
+        return Outcome(check, "The model has no tables of counts.")
+    counts = {term: p.counts[p.totals > 0][:, p.seen] for term, p in tables.items()}
+    zeros = {term: int(np.count_nonzero(own == 0)) for term, own in counts.items()}
+    zero, cells = sum(zeros.values()), sum(own.size for own in counts.values())
+    thin = sum(int(np.count_nonzero(own < THIN)) for own in counts.values()) - zero
+    found, smoothing = [], case.fitted.settings.smoothing
+    if zero and smoothing == 0:
+        found.append(_ruled_out(case, zeros, cells))
+    resting = {
+        term: float(own[own < THIN].sum() / own.sum())
+        for term, own in counts.items()
+        if isinstance(tables[term], Lookup)
+    }
+    worst = sorted((t for t in resting if resting[t] >= THIN_SHARE), key=lambda t: -resting[t])
+    if worst:
+        term, more = worst[0], len(worst) - 1
+        sentence = (
+            f"In {listed([term.name])}, {percent(resting[term])} of the rows have a value seen "
+            f"fewer than {THIN} times in their class, so its likelihoods are rough"
+            + (f", as are those of {counted(more, 'more column')}." if more else ".")
+        )
+        shown = worst[:_BARS]
+        shares = [resting[each] for each in shown]
+        title = f"Rows whose value was seen fewer than {THIN} times in their class"
+        picture = Bars(title, [each.name for each in shown], shares, list(map(percent, shares)))
+        remedy, grade = _SMOOTH if smoothing < 1 else None, severity(MINOR, resting[term])
+        if remedy is None and tables[term].size > MANY_VALUES:
+            remedy = case.switch_off(term.columns[0])
+        advice = "" if remedy else "λ softens thin counts already. Only more rows make them firm."
+        found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
+    measured = f"Of {counted(cells, 'count')}, {zero:,} are 0 and {thin:,} more are below {THIN}."
+    return Outcome(check, measured, found)
+
+
+def _ruled_out(case: Case, zeros: dict[Term, int], cells: int) -> Finding:
+    verdict, labels = case.held_out.verdict, case.training.labels
+    own = verdict.log_posterior[labels, np.arange(len(labels))]
+    lost = int(np.count_nonzero((own == -np.inf) | verdict.impossible))
+    harm = (
+        f"and that rules out the true class in {counted(lost, 'held-out row')}"
+        if lost
+        else "though never the true class of a held-out row"
+    )
+    sentence = (
+        f"With λ = 0, each zero count ({sum(zeros.values()):,} of {cells:,}) rules a class out "
+        f"whatever else is known, {harm}."
+    )
+    shown = sorted((term for term in zeros if zeros[term]), key=lambda term: -zeros[term])[:_BARS]
+    values = [zeros[term] for term in shown]
+    picture = Bars("Zero counts", [term.name for term in shown], values, list(map(exact, values)))
+    grade = severity(SERIOUS if lost else MINOR, lost / len(labels))
+    return Finding(TOPIC, grade, sentence, (), picture, _SMOOTH)
+
+
+def combinations(case: Case) -> Outcome:
+    """Few of all combinations are ever seen, and naive Bayes does not need them. So that is only
+    reported; the finding is a cell of the most telling pair that it expects to fill, and is empty.
+    """
+    training = case.training
+    features = features_of(training, case.fitted.kinds, SEARCH_WORDS)
+    rows = sample_rows(training.labels, COMBINATION_CELLS // max(len(features), 1))
+    # A random weight for each value gives each combination its own sum.
+    random, sums, log_possible = np.random.default_rng(0), np.zeros(len(rows), np.uint64), 0.0
+    for feature in features:
+        values = feature.values(training, rows)
+        codes = (values if isinstance(values, Codes) else cut_axis(feature, values)).codes
+        sums += random.integers(2**63, size=int(codes.max()) + 2, dtype=np.uint64)[codes]
+        log_possible += np.log(len(np.unique(codes)))
+    seen = len(np.unique(sums))
+    sample = f" in a sample of {len(rows):,} rows" if len(rows) < len(training) else ""
+    cut = f", with numbers in {DEFAULT_CELLS} ranges" * any(each.numeric for each in features)
+    words = f", of the {SEARCH_WORDS} most telling words" * any(each.word for each in features)
+    measured = f"{seen:,} seen{sample} of {from_log(log_possible)} possible{cut}{words}."
+    return Outcome("Combinations", measured, _holes(case))
+
+
+def _holes(case: Case) -> list[Finding]:
+    if case.telling is None:
+        return []
+    grid = case.telling.grid
+    margins = grid.counts.sum(axis=1)[:, None] * grid.counts.sum(axis=0)[None]
+    expected = np.where(grid.sizes == 0, (margins / np.maximum(grid.totals, 1)).sum(axis=2), 0)
+    # A cell that expects e rows is empty by chance with a probability of about exp(−e) at most.
+    if expected.max() <= np.log(grid.sizes.size / LEVEL):
+        return []
+    empty, worst = int(np.count_nonzero(grid.sizes == 0)), divmod(expected.argmax(), len(grid.up))
+    names = grid.across.feature, grid.up.feature
+    sentence = (
+        f"{empty} of the {grid.sizes.size} combinations of {listed(f.name for f in names)} never "
+        f"occur, yet naive Bayes answers for them as for any other: it expects "
+        f"{number(expected.max(), 2)} rows where {cell_name(grid, *map(int, worst))}."
+    )
+    advice = (
+        "No setting fills a gap. Distrust predictions in the empty cells, or collect rows there."
+    )
+    grade = severity(MINOR, expected.sum() / len(grid.placed))
+    return [Finding(TOPIC, grade, sentence, tuple(f.column for f in names), grid, None, advice)]
+
+
+def unseen_values(case: Case) -> Outcome:
+    check, shares = "Held-out values never seen", {}
+    for term, part in case.fitted.likelihoods.items():
+        if isinstance(part, Categorical | Multinomial) and not part.numeric:
+            shares[term] = _unseen(case, term, part)
+    if not shares:
+        return Outcome(check, "The model has no categories or words.")
+    worst = sorted(shares, key=lambda term: -shares[term])
+    values = [shares[term] for term in worst[:_BARS]]
+    names, title = [term.name for term in worst[:_BARS]], "Held-out values that training never saw"
+    picture, found = Bars(title, names, values, list(map(percent, values))), []
+    for term in worst[:MOST_OF_A_KIND]:
+        if shares[term] >= UNSEEN_SHARE:
+            what = "words" if issubclass(term.likelihood, Multinomial) else "values"
+            sentence = (
+                f"{percent(shares[term])} of the held-out {what} in {listed([term.name])} were "
+                "never seen in training, so they add no evidence."
+            )
+            grade = severity(NOTABLE if shares[term] >= 0.25 else MINOR, shares[term])
+            remedy = case.switch_off(term.columns[0]) if what == "values" else None
+            advice = "" if remedy else f"Only more rows would bring those {what} in."
+            found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
+    most = f"At most {percent(values[0])}, in {listed(names[:1])}."
+    return Outcome(check, most if values[0] else "None.", found)
+
+
+def _unseen(case: Case, term: Term, whole: Smoothed[Any, Any]) -> float:
+    """The share of the held-out values or words that the other folds never saw."""
+    lost = totals = 0.0
+    for statistic, data in case.folds.counted(term):
+        part: Any = term.likelihood(term.columns, statistic, whole.estimation)
+        unknown = part.positions(data) < 0
+        if isinstance(data, Codes):
+            own = np.bincount(data.codes[data.codes >= 0], minlength=len(unknown))
+        else:
+            own = data.matrix.sum(axis=0)
+        lost, totals = lost + float(own[unknown].sum()), totals + float(own.sum())
+    return lost / totals if totals else 0.0

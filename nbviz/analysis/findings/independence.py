@@ -1,0 +1,170 @@
+"""Do the features depend on each other within the classes, and does it hurt?"""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from nbviz.analysis.axes import Feature
+from nbviz.analysis.findings.base import (
+    LEVEL,
+    MINOR,
+    MOST_OF_A_KIND,
+    NOTABLE,
+    SERIOUS,
+    Case,
+    Finding,
+    Outcome,
+    Pair,
+    Remedy,
+    beats,
+    rate,
+    severity,
+)
+from nbviz.analysis.regions import grid_of
+from nbviz.analysis.telling import SEARCH_FEATURES, gains_alone
+from nbviz.analysis.validation import Validation, log_losses
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.model.posterior import conclude
+from nbviz.model.terms import Term
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, listed, number
+
+TOPIC = "Independence"
+STRONG = 0.3  # The least strength that is reported.
+COPY = 0.95  # From this strength both ways, two features are all but the same.
+_MATERIAL = 0.02  # A share of the log loss that is worth a mention,
+_NEGLIGIBLE = 0.005  # unless it is less than this.
+_JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
+_TOGETHER = 1.5  # How many times more often than the multinomial expects two words must meet.
+
+
+def dependent_pairs(case: Case) -> Outcome:
+    check, found = "Dependence within the classes", case.dependence
+    if not found.pairs:
+        return Outcome(check, "There is only one feature.")
+    strong = [
+        (a, b)
+        for a, b in found.pairs
+        if found.strength[a, b] >= STRONG
+        and found.p_values[a, b] <= LEVEL / len(found.pairs)
+        and not _explained_by_length(case, found.features[a], found.features[b])
+    ]
+    findings: list[Finding] = []
+    for a, b in strong:
+        # A column that is to go, or a text that is to be softened, is reported once.
+        dealt_with = {finding.columns[-1] for finding in findings}
+        if len(findings) < MOST_OF_A_KIND and not dealt_with & {
+            found.features[at].column for at in (a, b)
+        }:
+            findings.append(_dependent(case, a, b))
+    top = number(found.strength[found.pairs[0]], 2)
+    measured = (
+        f"{len(strong):,} of {counted(len(found.pairs), 'pair')} clearly at {STRONG} or more; "
+        f"the strongest is {top}."
+    )
+    return Outcome(check, measured, findings)
+
+
+def _term(case: Case, feature: Feature) -> Term:
+    return next(term for term in case.fitted.likelihoods if feature.column in term.columns)
+
+
+def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
+    """Words of one bag meet in long rows and crowd each other in short ones, as the model knows."""
+    term = _term(case, first)
+    if term != _term(case, second) or not issubclass(term.likelihood, Multinomial):
+        return False
+    bag, labels = term.encode(case.training.features), case.training.labels
+    places = bag.vocabulary.locate(each.word or each.column for each in (first, second))
+    (a, b), lengths = bag.matrix[:, places].toarray().T, bag.matrix.sum(axis=1)
+    totals = np.maximum(np.bincount(labels, lengths), 1e-300)
+    shares = (np.bincount(labels, a) / totals) * (np.bincount(labels, b) / totals)
+    expected = shares @ np.bincount(labels, lengths * np.maximum(lengths - 1, 0))
+    return bool(a @ b < _TOGETHER * expected and not np.array_equal(a, b))
+
+
+def _dependent(case: Case, a: int, b: int) -> Finding:
+    found, now = case.dependence, case.held_out
+    pair, strength = [found.features[a], found.features[b]], found.strength[a, b]
+    gains = gains_alone(case.training, pair)
+    kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
+    kept, spare = (spare, kept) if spare.word and not kept.word else (kept, spare)
+    if spare.word:
+        remedy, after = _softened(case)
+        change = "with a higher temperature"
+    else:
+        remedy = case.switch_off(spare.column)
+        after = case.validated({**case.fitted.kinds, spare.column: IGNORE})
+        change = f"without {listed([spare.column])}"
+    grade, harm = _harm(now, after, change)
+    copy = found.mutual[a, b] >= COPY
+    relation = "say the same thing twice" if copy else "depend on each other within the classes"
+    sentence = f"{listed(f.name for f in pair)} {relation} (strength {strength:.2f}), {harm}."
+    # A copy is a mistake in the table, so it goes up a grade.
+    grade = severity(grade + 1, 1) if copy and not spare.word else severity(grade, strength)
+    picture = Pair(grid_of(case.training, *pair))
+    advice = "" if remedy else "A word cannot be switched off, and softening would not help."
+    return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
+
+
+def _harm(now: Validation, after: Validation, change: str) -> tuple[float, str]:
+    before, then = rate(now.right), rate(after.right)
+    moves = f"stays at {then}" if before == then else f"goes from {before} to {then}"
+    accuracy = f"held-out accuracy {moves}"
+    if beats(after.right, now.right) <= 0.05:
+        return NOTABLE, f"and it costs accuracy: {change}, {accuracy}"
+    if _better_odds(now, after) and beats(now.right, after.right) > 0.05:
+        losses = f"log loss falls from {number(now.log_loss)} to {number(after.log_loss)}"
+        return NOTABLE, f"which leaves accuracy alone but inflates confidence: {change}, {losses}"
+    return MINOR, f"but it does no harm that shows: {change}, {accuracy}"
+
+
+def _better_odds(now: Validation, after: Validation) -> bool:
+    return now.log_loss - after.log_loss > max(_MATERIAL * now.log_loss, _NEGLIGIBLE)
+
+
+def _softened(case: Case) -> tuple[Remedy | None, Validation]:
+    """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
+    folds, settings = case.folds, case.fitted.settings
+    prior = folds.log_prior(settings)
+    likelihood = folds.log_likelihood(list(case.fitted.likelihoods), settings)
+
+    def loss(log_temperature: float) -> float:
+        verdict = conclude(prior, likelihood, float(np.exp(log_temperature)))
+        return float(log_losses(verdict.log_posterior, case.training.labels).mean())
+
+    best = minimize_scalar(loss, bounds=(0, np.log(100)), options={"xatol": 0.02})
+    temperature = float(f"{np.exp(best.x):.2g}")
+    after = Validation(folds, conclude(prior, likelihood, temperature, settings.costs))
+    if not _better_odds(case.held_out, after):
+        return None, after
+    what = f"confidence with a temperature of {temperature:g}"
+    return Remedy(
+        f"Soften {what}", f"Softened {what}", {}, {"temperature": temperature}, True
+    ), after
+
+
+def interaction(case: Case) -> Outcome:
+    """Looking up a cell assumes nothing. Where it beats the whole model, independence is costly."""
+    check, bayes = "Features that tell only together", case.telling
+    ladder = bayes and bayes.ladder(case.folds)
+    if bayes is None or ladder is None:
+        return Outcome(check, "No two features occur together often enough.")
+    grid = bayes.grid
+    whole, pair = case.held_out.right[grid.placed], (grid.across.feature, grid.up.feature)
+    names = listed(each.name for each in pair)
+    measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
+    searched = min(len(case.dependence.features), SEARCH_FEATURES)
+    level = LEVEL / max(searched * (searched - 1) / 2, 1)
+    if any(
+        ladder.lookup.mean() - rival.mean() < _JOINT_GAIN or beats(ladder.lookup, rival) > level
+        for rival in (whole, ladder.bayes)
+    ):
+        return Outcome(check, measured)
+    sentence = (
+        f"{names} tell the class together in a way that naive Bayes cannot see: looking up their "
+        f"cell gets {rate(ladder.lookup)} right held out, and the model {rate(whole)}."
+    )
+    advice = "No setting mends this. Add a column that combines the two, or use a decision tree."
+    grade = severity(SERIOUS, ladder.lookup.mean() - whole.mean())
+    columns = tuple(each.column for each in pair)
+    return Outcome(check, measured, [Finding(TOPIC, grade, sentence, columns, grid, None, advice)])
