@@ -1,0 +1,34 @@
+"""What a change of the model did to the held-out scores, and to which rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbviz.analysis import metrics
+from nbviz.analysis.validation import Validation
+from nbviz.arrays import Ints
+from nbviz.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Effect:
+    before: dict[str, float]
+    after: dict[str, float]
+    changed: Ints  # Positions of the rows that changed class.
+    mended: int  # Of those, how many were wrong and are now right,
+    broken: int  # and how many the other way.
+
+
+def effect_of(before: Validation, after: Validation, settings: Settings) -> Effect:
+    """`settings` are the new ones. If they have costs, both models are priced by those."""
+    labels = after.folds.training.labels
+
+    def scores(side: Validation) -> dict[str, float]:
+        own = metrics.measure(side.verdict, labels)
+        if settings.costs:
+            own["cost"] = float(np.array(settings.costs)[labels, side.verdict.decision].mean())
+        return own
+
+    changed = np.flatnonzero(before.verdict.decision != after.verdict.decision)
+    mended, broken = (int(side.right[changed].sum()) for side in (after, before))
+    return Effect(scores(before), scores(after), changed, mended, broken)

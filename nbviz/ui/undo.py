@@ -1,0 +1,157 @@
+"""Changes to the model that say what they did to the held-out scores, and that can be undone.
+
+A page calls `apply` from a widget's callback, and `show` where the outcome belongs.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.effects import Effect, effect_of
+from nbviz.analysis.validation import FEW_ROWS, Validation
+from nbviz.ui import blocks, state
+from nbviz.ui.work import DEFAULTS, Work, build, change, current
+from nbviz.wording import counted, exact, number, percent
+
+MAX_STEPS, MAX_ROWS, MAX_COLUMNS = 50, 500, 30
+_TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
+
+Arguments = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    before: Arguments
+    optimistic: bool = False
+
+
+@dataclass
+class _History:
+    rows: object  # What tells these rows from others.
+    now: Arguments
+    steps: list[Step] = field(default_factory=list)
+
+
+def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
+    """`work.change`, remembered under a label such as "Switched off 'age'".
+
+    `optimistic` marks a change that was picked for its held-out score, which then flatters it.
+    """
+    history = _history(current())
+    changed = change(**choices)
+    _record(history, label, optimistic)
+    return changed
+
+
+def undo() -> None:
+    history = _history(current())
+    if history.steps and change(**history.steps[-1].before):
+        history.now = history.steps.pop().before
+
+
+def last_step(work: Work) -> Step | None:
+    steps = _history(work).steps
+    return steps[-1] if steps else None
+
+
+def show(work: Work, idle: str = "") -> None:
+    """The last change, its effect and a button to undo it. Before any: `idle`, if it is given."""
+    step = last_step(work)
+    if work.rows is None or not (step or idle):
+        return
+    visit = state.visit()
+    values = (
+        {k: v for k, v in (visit.values | step.before).items() if v is not None} if step else {}
+    )
+    earlier = build(visit.with_values(values)) if step else work
+    before, after = earlier.held_out, work.held_out
+    effect = work.of_model(
+        ("effect", earlier.model_key), lambda: effect_of(before, after, work.fitted.settings)
+    )
+    with st.container(key="undo", horizontal=True, vertical_alignment="center", border=True):
+        st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
+        if len(effect.changed):
+            rows = st.popover("Which rows", key="undo.rows", on_change="rerun")
+            if rows.open:
+                with rows:
+                    _changed_rows(work, before, after, effect)
+        st.button("Undo", key="undo.button", on_click=undo, disabled=step is None)
+
+
+def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
+    def written(name: str, value: float) -> str:
+        if name != "accuracy":
+            return number(value)
+        return percent(value) if rows >= FEW_ROWS else f"{round(value * rows)} of {rows}"
+
+    figures = []
+    for name, title in _TITLES.items():
+        if name in effect.after:
+            sides = (effect.before, effect.after) if step else (effect.after,)
+            shown = " → ".join(written(name, side[name]) for side in sides)
+            figures.append(Markup("<span>{} <b>{}</b></span>").format(title, shown))
+    if step:
+        moved = "No row changed class"
+        if len(effect.changed):
+            moved = (
+                f"{counted(len(effect.changed), 'row')} changed class: "
+                f"{effect.mended:,} now right, {effect.broken:,} now wrong"
+            )
+        figures.append(Markup("<span>{}</span>").format(moved))
+    caveat = " Picked by these same scores, so they are optimistic." * bool(
+        step and step.optimistic
+    )
+    template = '<div class="nb-effect" role="status"><p>{}<small>{}</small></p><p>{}</p></div>'
+    return Markup(template).format(
+        f"{step.label}." if step else idle, caveat, Markup(" ").join(figures)
+    )
+
+
+def _changed_rows(work: Work, before: Validation, after: Validation, effect: Effect) -> None:
+    rows, names = effect.changed[:MAX_ROWS], np.array(work.fitted.names, dtype=object)
+    sides = {
+        "True class": work.training.labels,
+        "Before": before.verdict.decision,
+        "Now": after.verdict.decision,
+    }
+    features = work.X.iloc[rows, :MAX_COLUMNS]
+    shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
+    shown = shown.join(features, rsuffix=" (feature)")
+    if len(rows) < len(effect.changed):
+        blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")
+    st.dataframe(shown.set_axis(shown.index + 1).rename_axis("Row"), width=680, placeholder="")
+
+
+def _arguments() -> Arguments:
+    return {name: state.recall(name) for name in DEFAULTS}
+
+
+def _history(work: Work) -> _History:
+    """The steps taken on these rows. What changed elsewhere, as in the sidebar, is a step too."""
+    upload = state.visit().upload
+    files = [file and file.digest for file in (upload.table, upload.model)]
+    rows = (work.title, files, state.recall("read"), work.rows_key)
+    history: _History | None = st.session_state.get("undo history")
+    if history is None or history.rows != rows:
+        history = st.session_state["undo history"] = _History(rows, _arguments())
+    _record(history, _described(history.now, _arguments()))
+    return history
+
+
+def _record(history: _History, label: str, optimistic: bool = False) -> None:
+    if (now := _arguments()) != history.now:
+        history.steps = [*history.steps, Step(label, history.now, optimistic)][-MAX_STEPS:]
+        history.now = now
+
+
+def _described(before: Arguments, now: Arguments) -> str:
+    moved = [name for name in now if now[name] != before[name]]
+    if moved == ["smoothing"]:
+        value = now["smoothing"]
+        return f"Set λ to {exact(DEFAULTS['smoothing'] if value is None else value)}"
+    return f"Changed the {', '.join(name.replace('_', ' ') for name in moved)}"
