@@ -59,7 +59,7 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
         for across, (name, values) in enumerate(frame.items()):
             cells = [str(name), *values.tolist()]
             for down in [0, *(np.flatnonzero(values.notna()) + 1).tolist()]:
-                if isinstance(cells[down], str) and len(cells[down]) > EXCEL_CHARACTERS:
+                if len(str(cells[down])) > EXCEL_CHARACTERS:
                     raise InputError(
                         f"Row {down:,} of {listed([name])} is longer than the "
                         f"{EXCEL_CHARACTERS:,} characters of an Excel cell. Save it as CSV instead."
@@ -84,7 +84,7 @@ def _write(sheet: Any, down: int, across: int, value: Any, clock: Any) -> None:
 
 def _fits_excel(value: Any) -> bool:
     if isinstance(value, int | np.integer):
-        return bool(abs(value) < _LARGEST_WHOLE)
+        return bool(abs(int(value)) < _LARGEST_WHOLE)
     return isinstance(value, float | np.floating) and bool(np.isfinite(value))
 
 

@@ -47,7 +47,7 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
         encoding=options.encoding, missing=options.missing, keep_case=options.keep_case
     )
     columns = columns_of(rows, len(names))
-    return Grid(names, columns, decided, typed_by_hand=False, declared=declared)
+    return Grid(names, columns, decided, typed_by_hand=False, declared=declared, decimal=".")
 
 
 def _row(line: str, zeros: list[str], number: int) -> list[str]:

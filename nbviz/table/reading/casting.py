@@ -1,6 +1,7 @@
 """Giving each column of strings its type. The work is done on distinct values, not on cells."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,37 +10,24 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbviz.arrays import Floats, Ints, Mask
+from nbviz.arrays import Floats, Mask
 from nbviz.errors import Note
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
+from nbviz.table.reading.distinct import Distinct, among
 from nbviz.table.reading.findings import Findings
 from nbviz.table.reading.grid import TEXT, Cells
 from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.plain import Plain, holds_codes, narrowest, read_plain
 from nbviz.table.schema import MISSING_WORDS, ColumnType
 from nbviz.wording import counted, listed
 
 _PROBE = 50
 _FEW_VALUES = 10
 _STRAY_SHARE = 0.1
-_ALWAYS_MISSING = ("", "?", "？")
+_WORTH_THREADS = 20_000
 _NULL = pa.scalar(None, TEXT)
 _STR = pd.StringDtype("pyarrow", na_value=np.nan)
-
-
-@dataclass
-class _Distinct:
-    """A column's distinct cells, trimmed, with each row's position among them."""
-
-    column: Cells
-    written: pa.Array
-    texts: pa.Array
-    codes: Ints
-    counts: Floats
-    missing: Mask
-
-    def words(self, among: Mask) -> list[str]:
-        return list(dict.fromkeys(self.texts.filter(among).to_pylist()))
 
 
 @dataclass
@@ -65,14 +53,14 @@ class Caster:
             self._choose_decimal(list(columns.values()))
         typed: dict[str, Any] = {}
         words = {}
-        for name, column in columns.items():
-            values = self._plain(name, column)
-            if values is None:
-                distinct = self._distinct(column)
-                values = self._measures(name, distinct)
-                if values is None:
-                    words[name] = distinct
-            typed[name] = values
+        for name, seen in zip(columns, self._first_looks(columns), strict=True):
+            if isinstance(seen, Plain):
+                self.types[name], typed[name] = "number", seen.values
+                self._note_gaps(name, seen.gap_words)
+                continue
+            typed[name] = self._measures(name, seen)
+            if typed[name] is None:
+                words[name] = seen
         # Words come last: the numeric columns show how this file spells "missing".
         if not self._started:
             self.gap_words = set(self.options.missing or self._used)
@@ -86,51 +74,36 @@ class Caster:
         return typed, notes + self._found.notes()
 
     def _choose_decimal(self, columns: list[Cells]) -> None:
-        self.decimal = self.options.decimal
-        if self.decimal is None and self.options.separator is not None:
-            self.decimal = numbers.guess_decimal(columns)
+        self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
         self._in_doubt = self.decimal is None
         self.decimal = self.decimal or "."
 
-    def _plain(self, name: str, column: Cells) -> Any:
-        if self.types.get(name, "number") != "number":
-            return None
-        first = column[0].as_py() if len(column) else ""
-        if first[:1].isalpha() and first != "NA":
-            return None
-        blank = pc.equal(pc.binary_length(column), 0)
-        bare = pc.if_else(blank, _NULL, column) if pc.any(blank).as_py() else column
-        fractions = self._marks.get(name, self.decimal) == "."
-        values = numbers.plain_numbers(bare, fractions=fractions)
-        used = values is None and self.options.missing is None
-        if used:  # R's spelling is common enough in large files to deserve the quick way.
-            bare = pc.if_else(pc.equal(bare, pa.scalar("NA", TEXT)), _NULL, bare)
-            values = numbers.plain_numbers(bare, fractions=fractions)
-        if values is None or bare.null_count == len(bare) or self._sentinels(values).any():
-            return None
-        # "1.250" in a file of semicolons deserves the note that the careful way gives.
-        doubt = self._in_doubt and self.options.separator == ";" and "." in first
-        if doubt or (name not in self.types and numbers.holds_codes(bare.fill_null(""), values)):
-            return None
-        if used:
-            self._note_gaps(name, ["NA"])
-        self.types[name] = "number"
-        return _narrowest(values)
+    def _first_looks(self, columns: Mapping[str, Cells]) -> list[Plain | Distinct]:
+        """The one pass over every cell. pyarrow lets go of the interpreter, so threads help."""
+        if max(map(len, columns.values()), default=0) < _WORTH_THREADS:
+            return list(map(self._first_look, columns, columns.values()))
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            return list(pool.map(self._first_look, columns, columns.values()))
+
+    def _first_look(self, name: str, column: Cells) -> Plain | Distinct:
+        plain, missing = None, self.options.missing
+        if self.types.get(name, "number") == "number":
+            # "1.250" in a file of semicolons deserves the note that the careful way gives.
+            doubt = self._in_doubt and self.options.separator == ";"
+            fractions = self._marks.get(name, self.decimal) == "." and not doubt
+            plain = read_plain(column, fractions=fractions, codes=name not in self.types)
+        if plain and missing is not None:
+            values = pd.Series(plain.values).to_numpy(float, na_value=np.nan)
+            if set(plain.gap_words) - set(missing) or self._sentinels(values).any():
+                plain = None
+        return plain or Distinct(column, missing or ())
 
     def _sentinels(self, values: Floats) -> Mask:
         """Where a number that the user calls missing stands, however it is written."""
         given = pd.to_numeric(list(self.options.missing), "coerce") if self.options.missing else []
         return np.isin(values, given) if len(given) else np.zeros(len(values), bool)
 
-    def _distinct(self, column: Cells) -> _Distinct:
-        encoded = column.dictionary_encode().combine_chunks()
-        codes, written = encoded.indices.to_numpy(), encoded.dictionary
-        texts = spellings.trimmed(written)
-        counts = np.bincount(codes, minlength=len(texts)).astype(float)
-        missing = _among(texts, [*_ALWAYS_MISSING, *(self.options.missing or ())])
-        return _Distinct(column, written, texts, codes, counts, missing)
-
-    def _measures(self, name: str, distinct: _Distinct) -> Any:
+    def _measures(self, name: str, distinct: Distinct) -> Any:
         """The column as numbers or dates, or None if it holds words."""
         wanted = self.types.get(name)
         if wanted == "word":
@@ -139,7 +112,7 @@ class Caster:
         digits = sum(any(map(str.isdigit, text[:12])) for text in probe)
         if wanted is None and (not digits or 4 * digits < len(probe) - _FEW_VALUES):
             return None
-        gaps = _among(pc.utf8_lower(distinct.texts), [*MISSING_WORDS, "–", "—"])
+        gaps = distinct.spelled_like([*MISSING_WORDS, "–", "—"])
         if wanted == "date" or (wanted is None and 2 * sum(map(is_date, probe)) > digits):
             return self._dates(name, distinct, gaps)
         starts = (start for text in probe for start in (text, text.partition(" ")[0]))
@@ -147,7 +120,7 @@ class Caster:
             return None
         return self._numbers(name, distinct, gaps)
 
-    def _dates(self, name: str, distinct: _Distinct, gaps: Mask) -> Any:
+    def _dates(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
         european = self.decimal == "," or self.options.separator == ";"
         dates = parse_dates(distinct.texts, self._day_first.get(name), european=european)
         if not self._accept(name, distinct, ~np.isnat(dates.values), gaps, "date"):
@@ -160,7 +133,7 @@ class Caster:
             self._found.add("dates", name, message)
         return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
 
-    def _numbers(self, name: str, distinct: _Distinct, gaps: Mask) -> Any:
+    def _numbers(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
         mark = self._marks.get(name, self.decimal or ".")
         if self._in_doubt and self.options.separator == ";" and name not in self._marks:
             mark = "," if numbers.matching(distinct.texts, ",").any() else mark
@@ -169,7 +142,7 @@ class Caster:
         parsed = numbers.parse_numbers(distinct.texts, counts, mark, forced=forced)
         values = np.where(distinct.missing, np.nan, parsed.values)
         valid = ~np.isnan(values)
-        if name not in self.types and numbers.holds_codes(distinct.texts, values):
+        if name not in self.types and holds_codes(distinct.texts, values):
             return None
         if len(parsed.units) > 1:
             mixed = f"mixes the units {listed(parsed.units)}"
@@ -185,7 +158,7 @@ class Caster:
             self._note_spelling(name, parsed)
         self._marks.setdefault(name, parsed.mark)
         values[self._sentinels(values)] = np.nan
-        return _narrowest(values[distinct.codes])
+        return narrowest(values[distinct.codes])
 
     def _note_spelling(self, name: str, parsed: numbers.Numbers) -> None:
         if len(parsed.units) == 1:
@@ -200,10 +173,10 @@ class Caster:
             self._found.add("mark", name, f"the decimal mark here is '{parsed.mark}'.")
 
     def _accept(
-        self, name: str, distinct: _Distinct, valid: Mask, gaps: Mask, kind: ColumnType
+        self, name: str, distinct: Distinct, valid: Mask, gaps: Mask, kind: ColumnType
     ) -> bool:
         """Give the column this type, unless too many of its cells do not fit."""
-        gaps = gaps & ~distinct.missing & (self.options.missing is None)
+        gaps = gaps & (self.options.missing is None)
         stray = ~(valid | gaps | distinct.missing)
         good, bad = distinct.counts[valid].sum(), distinct.counts[stray].sum()
         if name not in self.types and not _few(good, bad, int(valid.sum()), int(stray.sum())):
@@ -213,31 +186,31 @@ class Caster:
                 self._found.add("words", name, f"read as words, because of {words}. {advice}")
             return False
         self.types[name] = kind
-        if gaps.any():
-            self._note_gaps(name, distinct.words(gaps))
+        self._note_gaps(name, distinct.words(gaps))
         if bad:
-            lost = f"{counted(bad, 'cell')} with no {kind} in it, taken as missing"
+            lost = f"{counted(bad, 'cell')} taken as missing, for lack of a {kind}"
             self._found.add("stray", name, f"{lost}: {listed(distinct.words(stray))}.")
         return True
 
     def _note_gaps(self, name: str, words: list[str]) -> None:
         self._used.update(words)
-        self._found.add("gaps", name, f"{listed(words)} taken as missing.")
+        if words:
+            self._found.add("gaps", name, f"{listed(words)} taken as missing.")
 
-    def _words(self, name: str, distinct: _Distinct) -> Cells:
-        texts, counts = distinct.texts, distinct.counts
-        missing = distinct.missing
-        if self.gap_words and (gaps := _among(texts, self.gap_words) & ~missing).any():
+    def _words(self, name: str, distinct: Distinct) -> Cells:
+        texts, missing = distinct.texts, distinct.missing
+        if self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
             missing = missing | gaps
             reason = "taken as missing, as in this file's numbers. To keep it, set --missing."
             self._found.add("word gaps", name, f"{listed(distinct.words(gaps))} {reason}")
         if name not in self._spellings and not missing.all():
-            self._spellings[name] = None if spellings.holds_documents(texts, counts) else {}
+            documents = spellings.holds_documents(texts, len(distinct.column))
+            self._spellings[name] = None if documents else {}
         chosen = self._spellings.get(name)
         if chosen is not None:
             self._note_words(name, distinct, missing)
             keep_case = self.options.keep_case
-            texts, merged = spellings.unify(texts, counts * ~missing, chosen, keep_case=keep_case)
+            texts, merged = spellings.unify(distinct, chosen, keep_case=keep_case)
             if merged:
                 pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(merged.items())[:3])
                 more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
@@ -249,9 +222,9 @@ class Caster:
             return distinct.column
         return pa.chunked_array([texts.take(distinct.codes)])
 
-    def _note_words(self, name: str, distinct: _Distinct, missing: Mask) -> None:
+    def _note_words(self, name: str, distinct: Distinct, missing: Mask) -> None:
         if self.options.missing is None:
-            kept = _among(pc.utf8_lower(distinct.texts), MISSING_WORDS) & ~missing
+            kept = distinct.spelled_like(MISSING_WORDS) & ~missing
             if kept.any():
                 advice = "kept as a value. If it means missing, list it in --missing."
                 self._found.add("kept", name, f"{listed(distinct.words(kept))} {advice}")
@@ -272,18 +245,3 @@ def _few(good: float, bad: float, values: int, strays: int) -> bool:
         return bad <= max(2, good / 200) and good >= 3 * bad
     rare = bad <= max(2, _STRAY_SHARE * (good + bad)) and strays <= max(_FEW_VALUES, good / 100)
     return rare or (strays <= 3 and good >= bad)
-
-
-def _among(texts: pa.Array, words: Any) -> Mask:
-    return np.asarray(pc.is_in(texts, pa.array(list(words), TEXT)), dtype=bool)
-
-
-def _narrowest(values: Floats) -> Any:
-    """Whole numbers as integers, so that the classes 0 and 1 keep their spelling."""
-    gaps = np.isnan(values)
-    filled = np.where(gaps, 0, values) if gaps.any() else values
-    whole = (filled == np.floor(filled)).all() and (np.abs(filled) < numbers.LARGEST_WHOLE).all()
-    if not whole or gaps.all():
-        return values if values.flags.writeable else values.copy()
-    integers = filled.astype(np.int64)
-    return pd.arrays.IntegerArray(integers, gaps) if gaps.any() else integers

@@ -91,9 +91,9 @@ def _type_late_columns(builder: TableBuilder, grids: Grids) -> None:
     for grid, _ in grids() if waiting else ():
         columns = {name: grid.columns[builder.places[name]] for name in waiting}
         filled = {name: cells for name, cells in columns.items() if not is_empty(cells)}
-        scout = Caster(grid.options, {})
+        scout = Caster(grid.options, dict(grid.declared), builder.caster.decimal or grid.decimal)
         scout.cast(filled)
-        builder.caster.types.update(scout.types)
+        builder.caster.types.update({name: scout.types[name] for name in filled})
         waiting -= set(filled)
         if not waiting:
             return

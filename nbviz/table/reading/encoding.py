@@ -29,10 +29,10 @@ _ENOUGH_TO_JUDGE = 400
 
 def to_utf8(data: bytes, given: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a mark, and the encoding that it was in."""
-    encoding = given or guess_encoding(data)
+    plain = given is None and not unicode_encoding(data) and data.isascii()
+    encoding = "utf-8" if plain else given or guess_encoding(data)
     try:
-        if not (codecs.lookup(encoding).name == "utf-8" and data.isascii()):
-            data = data.decode(encoding).lstrip("\ufeff").encode()
+        data = data if plain else data.decode(encoding).lstrip("\ufeff").encode()
     except UnicodeError as problem:
         check_text(data if not encoding.startswith(("utf-16", "utf-32")) else b"")
         raise undecodable(encoding) from problem
@@ -90,7 +90,8 @@ def _mostly_utf8(sample: bytes) -> bool:
     """Damaged UTF-8 is refused: any other encoding would garble all the rest of it."""
     text = sample.decode(errors="replace")
     broken = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - broken > 3 * broken
+    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
+    return sound > 3 * broken or (sound > 1 and broken == 1 and text.endswith("\ufffd"))
 
 
 def _legacy_encoding(sample: bytes) -> str:

@@ -71,6 +71,11 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
     return Header(names, kept[at].start + 1, kept[last].end, notes)
 
 
+def is_seldom(copies: int, rows: int) -> bool:
+    """Whether copies of the first row are few enough to be headers of files joined together."""
+    return copies <= max(rows // 10, 1)
+
+
 def _named_row(rows: list[Row], schema: Schema) -> int | None:
     """The row that has most of a model's column names."""
     if not schema:
@@ -144,7 +149,9 @@ def _joined(groups: Row, names: Row) -> Row:
 
 def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     """A row's cells above columns of numbers or dates, and its others with their columns."""
-    below = [other for other in below[:_EVIDENCE_ROWS] if other != row]
+    below = below[:_EVIDENCE_ROWS]
+    if is_seldom(below.count(row), len(below)):
+        below = [other for other in below if other != row]
     half = _EVIDENCE_COLUMNS // 2
     numeric, words = [], []
     for at in sorted({*range(len(row))[:half], *range(len(row))[-half:]}):

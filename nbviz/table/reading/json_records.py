@@ -10,8 +10,8 @@ from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.source import check_unpacked
 from nbviz.wording import listed
 
-_START = re.compile(rb'\s*(\{\s*["}]|\[\s*([{\[]|\]\s*$))')
-_BETWEEN = re.compile(r"[\s,]*")
+_START = re.compile(rb'(?:\s|(?://|```).*\n)*(\{\s*["}]|\[\s*([{\[]|\]\s*$))')
+_BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*)*")
 _BYTES_A_CELL = 8
 # Numbers keep their spelling, so that long identifiers lose no digit.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
@@ -44,7 +44,7 @@ def read_json(data: bytes, options: ReadOptions) -> Grid:
     decided = ReadOptions(
         encoding=options.encoding, missing=options.missing, keep_case=options.keep_case
     )
-    return Grid(names, columns, decided, notes, typed_by_hand=False)
+    return Grid(names, columns, decided, notes, typed_by_hand=False, decimal=".")
 
 
 def _documents(text: str) -> list[Any]:

@@ -11,9 +11,6 @@ import pyarrow.compute as pc
 from nbviz.arrays import Floats, Mask
 from nbviz.table.reading.grid import TEXT, Cells
 
-# Above this a float cannot tell neighbouring whole numbers apart.
-LARGEST_WHOLE = 2.0**53
-_PROBE = 50
 _SAMPLE_CELLS = 20_000
 _CURRENCY = r"(?:US|R|A|C|HK|NT)?[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD"
 _UNITS = (
@@ -57,31 +54,6 @@ def is_number(cell: str) -> bool:
 
 def matching(texts: pa.Array, pattern: str) -> Mask:
     return np.asarray(pc.match_substring_regex(texts, pattern), dtype=bool)
-
-
-def plain_numbers(column: Cells, *, fractions: bool) -> Floats | None:
-    """The quick way, for a column of nothing but nulls and numbers as programs write them."""
-    try:
-        # A failing cast is slow, so try a few cells first.
-        pc.cast(column.slice(0, _PROBE), pa.float64())
-        values: Floats = pc.cast(column, pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-    if np.isnan(values).sum() > column.null_count:
-        return None
-    if not fractions and pc.any(pc.match_substring(column, ".")).as_py():
-        return None
-    return values
-
-
-def holds_codes(texts: Cells, values: Floats) -> bool:
-    """Whether a number would lose something: a leading zero, or digits beyond a float's."""
-    size = np.abs(values)
-    if (np.isfinite(size) & (size != np.floor(size))).any():
-        return False
-    suspect = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
-    suspects = texts.filter(pc.or_(suspect, pa.array(size >= LARGEST_WHOLE)))
-    return bool(len(suspects)) and bool(matching(suspects, r"^-?[0-9]+$").any())
 
 
 def guess_decimal(columns: list[Cells]) -> str | None:

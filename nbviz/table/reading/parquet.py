@@ -60,6 +60,7 @@ def _grid(table: pa.Table, options: ReadOptions) -> Grid:
         ReadOptions(missing=options.missing, keep_case=options.keep_case),
         typed_by_hand=False,
         declared=declared,
+        decimal=".",
     )
 
 

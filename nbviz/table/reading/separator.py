@@ -53,9 +53,9 @@ def _regularity(lines: list[str], mark: str) -> float:
     at = next(at for at, record in enumerate(parsed) if len(record.cells) == width)
     header = parsed[at].cells
     prose = header[1].strip() and f"{mark} " in lines[parsed[at].start]
-    wordy = max(len(cell.split()) for cell in header) >= _SENTENCE_WORDS
+    wordy = any(len(cell.split()) >= _SENTENCE_WORDS for row in parsed[at:] for cell in row.cells)
     below = len(parsed) - at
-    if count < 2 or count < (0.95 if prose else 0.6) * below or (prose and wordy and width == 2):
+    if count < 2 or count < (0.95 if prose else 0.6) * below or (prose and wordy and width <= 3):
         return 0
     return share * 0.99
 

@@ -8,11 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbviz.arrays import Ints
+from nbviz.arrays import Ints, Mask
 from nbviz.errors import Note
-from nbviz.table.reading.grid import TEXT, Cells, Grid
-from nbviz.table.reading.numbers import is_number, plain_numbers
-from nbviz.table.reading.spellings import tidy, trimmed
+from nbviz.table.reading.distinct import ALWAYS_MISSING, among, trimmed
+from nbviz.table.reading.grid import TEXT, Cells, Grid, first_bytes
+from nbviz.table.reading.header import is_seldom
+from nbviz.table.reading.numbers import is_number
+from nbviz.table.reading.plain import plain_numbers
+from nbviz.table.reading.spellings import tidy
 from nbviz.wording import counted, listed
 
 _TOTAL = re.compile(
@@ -85,29 +88,38 @@ def choose_columns(grid: Grid) -> tuple[dict[str, int], list[Note]]:
 
 
 def is_empty(column: Cells) -> bool:
-    if len(column) and column[0].as_py().strip() not in ("", "?"):
+    if len(column) and column[0].as_py().strip() not in ALWAYS_MISSING:
         return False
-    return not pc.any(pc.invert(pc.is_in(trimmed(column), pa.array(["", "?"], TEXT)))).as_py()
+    return bool(among(trimmed(pc.unique(column)), ALWAYS_MISSING).all())
 
 
 def _rows_equal(columns: list[Cells], cells: list[str]) -> Ints:
     """The rows that hold just these cells. Each column narrows what the next has to check."""
-    rows = np.flatnonzero(_equal(columns[0], cells[0]))
-    for column, cell in zip(columns[1:], cells[1:], strict=True):
+    first, _ = first_bytes(columns[0])
+    start = cells[0].encode()[0] if cells[0] else 0
+    rows = np.flatnonzero((first == start) | (first <= ord(" ")))
+    for column, cell in zip(columns, cells, strict=True):
         if not len(rows):
             break
         rows = rows[_equal(column.take(rows), cell)]
     return rows
 
 
-def _equal(column: Cells, cell: str) -> Ints:
+def _equal(column: Cells, cell: str) -> Mask:
     return np.asarray(pc.equal(pc.utf8_trim_whitespace(column), pa.scalar(cell, TEXT)))
 
 
 def _only_there(columns: list[Cells], names: list[str], count: int) -> bool:
     """Under the header 0,1 the row 0,1 is data. A real name is no value in other rows."""
+    if not is_seldom(count, len(columns[0])) and not any(map(_mostly_numbers, columns)):
+        return False
     pairs = zip(columns, names, strict=True)
     return any(not is_number(name) and _equal(cells, name).sum() == count for cells, name in pairs)
+
+
+def _mostly_numbers(column: Cells) -> bool:
+    start = column.slice(0, 20).to_pylist()
+    return 2 * sum(map(is_number, start)) > len(start)
 
 
 def _closing_label(columns: list[Cells]) -> str | None:
@@ -131,7 +143,7 @@ def _closing_label(columns: list[Cells]) -> str | None:
 
 def _sums(columns: list[Cells], filled: list[tuple[int, str]]) -> bool:
     for at, _ in filled:
-        values = plain_numbers(columns[at], fractions=True)
+        values = plain_numbers(columns[at])
         if values is None or not np.isfinite(values).all() or np.abs(values).max() > 1e100:
             return False
         if np.count_nonzero(values) < 4 or not np.isclose(values[:-1].sum(), values[-1], 1e-9, 0):

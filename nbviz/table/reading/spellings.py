@@ -2,11 +2,9 @@
 
 import unicodedata
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from nbviz.arrays import Floats
+from nbviz.table.reading.distinct import INVISIBLE, Distinct
 from nbviz.table.reading.grid import TEXT
 
 # Beyond this many values a column holds identifiers or documents, not categories.
@@ -14,22 +12,16 @@ _MOST_CATEGORIES = 50_000
 _SAMPLE = 200
 _DOCUMENT_BYTES = 60
 _PHRASE_BYTES = 15
-_INVISIBLE = "\u200b\u2060\ufeff"
-_SPACES = " \t\r\n\v\f\x85\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-
-
-def trimmed(texts: pa.Array) -> pa.Array:
-    return pc.utf8_trim(texts, _SPACES + _INVISIBLE)
 
 
 def tidy(word: str) -> str:
     """A name or a category with single plain spaces and composed accents."""
     if not word.isascii():
-        word = unicodedata.normalize("NFC", word).translate(dict.fromkeys(map(ord, _INVISIBLE)))
+        word = unicodedata.normalize("NFC", word).translate(dict.fromkeys(map(ord, INVISIBLE)))
     return " ".join(word.split())
 
 
-def holds_documents(texts: pa.Array, counts: Floats) -> bool:
+def holds_documents(texts: pa.Array, rows: int) -> bool:
     """Whether distinct cells are free text or identifiers, which must stay as they are."""
     if len(texts) > _MOST_CATEGORIES:
         return True
@@ -39,25 +31,27 @@ def holds_documents(texts: pa.Array, counts: Floats) -> bool:
     phrases = spaces >= 2 or (
         size >= _PHRASE_BYTES and (spaces >= 1 or not "".join(sample).isascii())
     )
-    varied = len(texts) > counts.sum() / 2 or len(texts) > _SAMPLE
+    varied = len(texts) > rows / 2 or len(texts) > _SAMPLE
     return varied and (phrases or size >= _DOCUMENT_BYTES)
 
 
 def unify(
-    texts: pa.Array, counts: Floats, chosen: dict[str, str], *, keep_case: bool
+    distinct: Distinct, chosen: dict[str, str], *, keep_case: bool
 ) -> tuple[pa.Array, dict[str, str]]:
     """Each distinct cell under its commonest spelling, and the changes beyond spacing.
 
     `chosen` holds the spellings settled in earlier chunks, and is added to.
     """
-    words = [tidy(text) for text in texts.to_pylist()]
-    totals: dict[str, float] = {}
-    for word, count in zip(words, np.asarray(counts).tolist(), strict=True):
-        totals[word] = totals.get(word, 0) + count
+    words = [tidy(text) for text in distinct.texts.to_pylist()]
+    keys = {word: _key(word, keep_case) for word in words}
+    totals = dict.fromkeys(words, 0.0)
+    if len(set(keys.values())) < len(keys):
+        for word, count in zip(words, distinct.counts.tolist(), strict=True):
+            totals[word] += count
     known = chosen if len(chosen) < _MOST_CATEGORIES else dict(chosen)
     # Ties go by the alphabet, so that the order of the rows leaves no trace.
     ranked = sorted(totals, key=lambda word: (-totals[word], word))
-    spelled = {word: known.setdefault(_key(word, keep_case), word) for word in ranked}
+    spelled = {word: known.setdefault(keys[word], word) for word in ranked}
     merged = {word: spelling for word, spelling in spelled.items() if word != spelling}
     return pa.array([spelled[word] for word in words], TEXT), merged
 

@@ -43,7 +43,7 @@ class TableBuilder:
             for name, at in zip(self.places, found, strict=True)
             if at >= 0
         }
-        self.caster = Caster(first.options, {**first.declared, **given})
+        self.caster = Caster(first.options, {**first.declared, **given}, first.decimal)
         self.empty = [name for name, at in self.places.items() if is_empty(first.columns[at])]
 
     def build(self, grid: Grid, *, whole: bool = True) -> Table:

@@ -11,8 +11,9 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from nbviz.errors import InputError, Note
 from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reading.fields import Record
-from nbviz.table.reading.grid import Grid, check_width, columns_of
+from nbviz.table.reading.grid import Grid, cells, check_width, columns_of
 from nbviz.table.reading.header import HEAD_ROWS, find_header
+from nbviz.table.reading.numbers import guess_decimal
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.source import check_unpacked
 from nbviz.table.schema import Schema
@@ -32,7 +33,8 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
             name = _named(sheets, options.sheet) or _likeliest(book, sheets, schema)
             sheet = book.get_sheet_by_name(name)
             top = sheet.start[0] if sheet.start else 0
-            rows = _rows(sheet, options.decimal or ".")
+            decimal = options.decimal or _decimal_in_text(sheet)
+            rows = _rows(sheet, decimal)
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as problem:  # A panic in calamine is not an Exception.
@@ -51,7 +53,7 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
         notes = [Note(None, f"Read the sheet {listed([name])}; --sheet picks {others}."), *notes]
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
-    return Grid(header.names, columns, decided, notes, sheets)
+    return Grid(header.names, columns, decided, notes, sheets, decimal=decimal)
 
 
 def _check_extents(data: bytes) -> None:
@@ -103,6 +105,13 @@ def _likeliest(book: CalamineWorkbook, sheets: tuple[str, ...], schema: Schema) 
     best = [name for name in visible if hits[name] == max(hits.values())]
     fullest = max(sizes[name] for name in best)
     return next(name for name in best if sizes[name] >= _MINOR_SHEET * fullest)
+
+
+def _decimal_in_text(sheet: CalamineSheet) -> str:
+    """The mark of numbers stored as text. Real numbers are written out with it too."""
+    head = sheet.to_python(nrows=HEAD_ROWS)
+    texts = {cell for row in head for cell in row if isinstance(cell, str)}
+    return guess_decimal([cells(sorted(texts))]) or "."
 
 
 def _rows(sheet: CalamineSheet, decimal: str) -> list[list[str]]:

@@ -1,0 +1,132 @@
+"""The reader's entry points, its refusals, and its laws."""
+
+import csv
+import gzip
+import io
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nbviz.errors import InputError, NoteWarning
+from nbviz.table.reader import ReadOptions, read, read_table
+from nbviz.table.reading import source
+from nbviz.table.writer import xlsx_bytes
+
+DATASETS = sorted((Path(__file__).parents[2] / "datasets").glob("*.csv"))
+SMALL = pd.DataFrame({"a": [1.5, 2.5], "b": ["x", "y"]})
+WHOLE_FILES = [
+    xlsx_bytes(SMALL),
+    SMALL.to_parquet(),
+    gzip.compress(b"a,b\n1,x\n", mtime=0),
+    b'[{"a": 1, "b": {"c": [2]}}]',
+]
+PIECES = [
+    *'\n\n\n\r,,,;\t|"" .-%$()?#{}[]:019aé是\0',
+    *["NA", "Total", "1e999", "inf", "2024-02-30", "1/2/24", " 25:00", "sep=", "1,5", " kg", "²"],
+    *["@relation r\n", "@attribute a real\n", "@attribute b {", "@data\n", '{"a":', "null"],
+]
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+
+@pytest.mark.parametrize("path", DATASETS, ids=lambda path: path.stem)
+def test_the_examples_read_cleanly(path):
+    table, plain = read(path), pd.read_csv(path, dtype=str, keep_default_na=False)
+    pd.testing.assert_frame_equal(table.raw, plain)
+    assert table.notes == ()
+
+
+def test_read_table_takes_open_files_and_warns():
+    for file in (io.StringIO("a;b\n1;2\n"), io.BytesIO(b"a;b\n1;2\n")):
+        with pytest.warns(NoteWarning, match="semicolon"):
+            assert read_table(file).to_dict("list") == {"a": [1], "b": [2]}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"%PDF-1.7", "PDF"),
+        (bytes(range(256)) * 4, "binary"),
+        (b"a,b\n1,2\n3,4,5\n", "Line 3 has 3 cells"),
+        (b'a,b\n1,x\n2,"cut sho', "cut short"),
+        ("a,b\n1,青绿\n2,乌黑\n".encode()[:-2], "cut short"),
+        (b"a," * 20_000 + b"a\n" + b"1," * 20_000 + b"1\n", "limit is 20,000"),
+        *((whole[:-9], "cut short") for whole in WHOLE_FILES),
+        (Path("no such file.csv"), "Cannot read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals_name_the_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        read(data)
+
+
+def test_size_limits(monkeypatch):
+    monkeypatch.setattr(source, "MAX_UPLOAD", 1000)
+    monkeypatch.setattr(source, "MAX_UNPACKED", 2000)
+    with pytest.raises(InputError, match="upload limit"):
+        read(b"a\n" * 501)
+    with pytest.raises(InputError, match="unpacks to more"):
+        read(gzip.compress(b"a\n" * 1001))
+
+
+@pytest.mark.parametrize(
+    "option", [{"header_row": -1}, {"separator": "ab"}, {"encoding": "zip"}, {"decimal": ";"}]
+)
+def test_bad_options(option):
+    with pytest.raises(InputError):
+        ReadOptions(**option)
+
+
+@st.composite
+def damaged(draw):
+    data = bytearray(draw(st.sampled_from(WHOLE_FILES)))
+    data[draw(st.integers(0, len(data) - 1))] = draw(st.integers(0, 255))
+    return bytes(data)
+
+
+@seeded
+@given(
+    st.binary()
+    | damaged()
+    | st.lists(st.sampled_from(PIECES), min_size=8).map("".join).map(str.encode)
+)
+def test_any_bytes_give_a_table_or_an_input_error(data):
+    with suppress(InputError):
+        table = read(data)
+        assert table.frame.shape == table.raw.shape
+        assert list(table.frame) == list(table.raw) == list(table.schema)
+        assert table.frame.size
+
+
+@seeded
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.sampled_from(["red", "a,b", "c;d", 'say "x"', "e|f", "Genève", "two words"]),
+            st.integers(-(10**6), 10**6).map(lambda n: n + 0.25),
+            st.integers(-999, 999),
+        ),
+        min_size=1,
+        max_size=8,
+    ),
+    separator=st.sampled_from(",;\t|"),
+    decimal=st.sampled_from(".,"),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    title=st.sampled_from([[], [["Report"]], [["Report", "", ""], []]]),
+)
+def test_dialects_round_trip(rows, separator, decimal, ending, quoting, encoding, title):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=ending, quoting=quoting)
+    writer.writerows([*title, ["word", "size", "count"]])
+    writer.writerows((word, str(size).replace(".", decimal), count) for word, size, count in rows)
+    twin = pd.DataFrame(rows, columns=["word", "size", "count"])
+    pd.testing.assert_frame_equal(read(text.getvalue().encode(encoding)).frame, twin)
