@@ -6,12 +6,13 @@ from collections import Counter
 from nbviz.table.names import loosely
 from nbviz.table.reading.fields import NO_SEPARATOR, records
 from nbviz.table.reading.numbers import is_number
-from nbviz.table.schema import Schema
+from nbviz.table.schema import MISSING_WORDS, Schema
 
 # A tie goes to the earlier: commas turn up inside values far more often than the others.
 _CANDIDATES = "\t;|,"
 _COMMENT = re.compile(r"\s*(# |//|```)")
 _SENTENCE_WORDS = 4
+_GAPS = MISSING_WORDS | {"?"}
 
 
 def guess_separator(lines: list[str], schema: Schema) -> str:
@@ -31,7 +32,7 @@ def guess_separator(lines: list[str], schema: Schema) -> str:
 
 def _one_column_of_numbers(lines: list[str]) -> bool:
     values = [line.strip() for line in lines[1:]]
-    return all(is_number(value) or len(value) < 4 for value in values) and not any(
+    return all(is_number(value) or value.lower() in _GAPS for value in values) and not any(
         mark in line for line in lines for mark in "\t;|"
     )
 

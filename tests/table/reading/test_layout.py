@@ -164,3 +164,7 @@ def test_a_schema_finds_the_header_and_sets_the_types():
     assert texts["text"].tolist() == ["yes, please", "no, thanks"]
     numbered = {"column 1": "word", "column 2": "word"}
     assert read(b"red,big\n", schema=numbered).frame.shape == (1, 2)
+
+
+def test_short_cells_under_a_title_are_still_split():
+    assert frame("Report\nk,v\na,b\nc,d\n").to_dict("list") == {"k": ["a", "c"], "v": ["b", "d"]}
