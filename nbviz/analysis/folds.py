@@ -1,6 +1,6 @@
 """Folds, each counted once. A fold's model merges the other folds' statistics."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from numbers import Integral
 from typing import Any
@@ -16,6 +16,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, terms_of
 from nbviz.model.training import Training
 from nbviz.table.encoded import narrow
+from nbviz.threads import Result, each
 
 
 def deal(labels: Ints, folds: int, seed: int) -> Ints:
@@ -77,6 +78,11 @@ class Folds:
             self._counted[key] = list(zip(_all_but_each(own), parts, strict=True))
         return self._counted[key]
 
+    def each(self, work: Callable[[int], Result], terms: Sequence[Term]) -> list[Result]:
+        """`work` on every fold, once these terms are counted."""
+        each(self.counted, terms, len(self.training))
+        return each(work, range(len(self)), len(self.training))
+
     def scored(self, fold: int, terms: Sequence[Term], settings: Settings) -> list[Scored]:
         """Each term's likelihood estimated without the fold, and the fold's encoded rows."""
         pairs = ((term, *self.counted(term)[fold]) for term in terms)
@@ -89,8 +95,12 @@ class Folds:
         """(K, n): the sum of these terms, each row scored by the model that never saw it."""
         classes = len(self.training.classes)
         total = np.empty((classes, len(self.training)))
-        for fold, rows in enumerate(self.held):
+
+        def score(fold: int) -> None:
+            rows = self.held[fold]
             total[:, rows] = sum_terms(self.scored(fold, terms, settings), classes, len(rows))
+
+        self.each(score, terms)
         return total
 
     def log_prior(self, settings: Settings) -> Floats:

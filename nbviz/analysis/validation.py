@@ -16,7 +16,7 @@ from nbviz.likelihoods.smoothed import Smoothed
 from nbviz.model.estimator import NaiveBayes
 from nbviz.model.posterior import Verdict, conclude, log_prior, sum_terms
 from nbviz.model.settings import Settings, amount
-from nbviz.model.terms import terms_of
+from nbviz.model.terms import Term, terms_of
 from nbviz.model.training import Training, decide_kinds, require_classes
 from nbviz.table.names import spell
 from nbviz.wording import percent
@@ -74,7 +74,8 @@ class Validation:
 
 def log_losses(log_posterior: Floats, labels: Ints) -> Floats:
     """−log P(true class) for each row, with the probability clipped at 1e-15."""
-    return np.asarray(-np.maximum(log_posterior[labels, np.arange(len(labels))], LOG_CLIP))
+    cells = np.multiply(labels, len(labels), dtype=np.intp) + np.arange(len(labels))
+    return np.asarray(-np.maximum(log_posterior.take(cells), LOG_CLIP))
 
 
 def rate_interval(hits: int, rows: int, level: float = 0.95) -> tuple[float, float]:
@@ -138,7 +139,8 @@ def sweep(
     smoothings = [amount(value, "Each smoothing λ") for value in values]
     if not smoothings:
         raise InputError("Give at least one value of the smoothing λ.")
-    by_fold = np.array([_swept(folds, at, kinds, settings, smoothings) for at in range(len(folds))])
+    terms = terms_of(kinds)
+    by_fold = np.array(folds.each(lambda at: _swept(folds, at, terms, settings, smoothings), terms))
     means = np.average(by_fold, axis=0, weights=[len(rows) for rows in folds.held])
     errors = by_fold.std(axis=0, ddof=1) / np.sqrt(len(folds))
     columns = ["smoothing", "accuracy", "log_loss", "accuracy_se", "log_loss_se"]
@@ -146,11 +148,11 @@ def sweep(
 
 
 def _swept(
-    folds: Folds, at: int, kinds: Mapping[str, str], settings: Settings, smoothings: Sequence[float]
+    folds: Folds, at: int, terms: Sequence[Term], settings: Settings, smoothings: Sequence[float]
 ) -> Floats:
     """(2, L): one fold's accuracy and log loss at each λ."""
     labels, classes = folds.labels[at], len(folds.training.classes)
-    scored = folds.scored(at, terms_of(kinds), settings)
+    scored = folds.scored(at, terms, settings)
     moving = [(part, data) for part, data in scored if isinstance(part, Smoothed)]
     fixed = sum_terms([pair for pair in scored if not pair[0].smoothed], classes, len(labels))
     widest = max([len(labels), *(part.counts.shape[1] for part, _ in moving)])

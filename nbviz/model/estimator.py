@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from nbviz.arrays import Floats, Labels
-from nbviz.errors import InputError, Note, warn
+from nbviz.errors import InputError, Note, added_up, warn
 from nbviz.model import saving
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.fitted import Fitted
@@ -24,6 +24,7 @@ from nbviz.table.names import Vocabulary
 from nbviz.wording import listed, suggestion
 
 Model = TypeVar("Model", bound="NaiveBayes")
+_CONSTANT = "the same in every row, so it adds nothing."
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -216,7 +217,10 @@ def adopt(
     settings = Settings.of(model.get_params(), statistics.names, Vocabulary(kinds))
     model._fitted = Fitted.of(statistics, settings, kinds)
     model.classes_, model.kinds_ = statistics.classes, dict(kinds)
-    model.notes_ = tuple(dict.fromkeys(notes))
+    # More rows may end a column's constancy, so that note is always made anew.
+    model.notes_ = tuple(added_up(note for note in notes if note.message != _CONSTANT))
+    parts = model._fitted.likelihoods.values()
+    model.notes_ += tuple(Note(part.column, _CONSTANT) for part in parts if part.constant)
     model.n_features_in_ = len(kinds)
     return model
 
@@ -243,13 +247,8 @@ def _count_first(model: NaiveBayes, training: Training, classes: Any = None) -> 
         require_classes(training.classes, training.target)
     kinds, notes = decide_kinds(training.features, model.family, model.kinds)
     adopt(model, _knowing(Statistics.count(training, kinds), classes))
-    fitted = fitted_of(model)
-    constant = [
-        name for part in fitted.likelihoods.values() if part.constant for name in part.columns
-    ]
-    model.notes_ = (*training.notes, *notes, *fitted.number_notes(training.features))
-    if constant:
-        model.notes_ += (Note(None, f"The same in every row, so no evidence: {listed(constant)}."),)
+    lost = fitted_of(model).number_notes(training.features)
+    model.notes_ = (*training.notes, *notes, *lost, *model.notes_)
     return model
 
 

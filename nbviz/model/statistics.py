@@ -13,6 +13,7 @@ from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import MAX_CLASSES, ColumnType, Schema
 from nbviz.table.target import sorted_classes
+from nbviz.threads import each
 from nbviz.wording import listed
 
 
@@ -29,10 +30,11 @@ class Statistics:
     @classmethod
     def count(cls, training: Training, kinds: Mapping[str, str]) -> "Statistics":
         features, labels, classes = training.features, training.labels, len(training.classes)
-        terms = {
-            term: term.likelihood.count(term.encode(features), labels, classes)
-            for term in terms_of(kinds)
-        }
+
+        def count(term: Term) -> tuple[Term, Statistic]:
+            return term, term.likelihood.count(term.encode(features), labels, classes)
+
+        terms = dict(each(count, terms_of(kinds), len(labels)))
         schema: dict[str, ColumnType] = {
             name: features[name].type if features.matrix is None else "number" for name in kinds
         }

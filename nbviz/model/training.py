@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from nbviz.arrays import Ints, Labels, Mask
-from nbviz.errors import InputError, Note
+from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods import KINDS
 from nbviz.model.terms import KIND_NAMES
 from nbviz.table.features import Features
 from nbviz.table.kinds import FAMILIES, IGNORE, Guess, guess_kind
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import encode_target
-from nbviz.wording import counted, listed, suggestion
+from nbviz.threads import each
+from nbviz.wording import listed, suggestion
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Training:
         if unlabelled := int(np.count_nonzero(labels < 0)):
             kept = labels >= 0
             features, labels = features.take(np.flatnonzero(kept)), labels[kept]
-            notes.append(Note(name, f"{counted(unlabelled, 'row')} without a target left out."))
+            notes.append(Count("{count} without a target left out.", "row", unlabelled).note(name))
         return cls(features, labels, target.classes, name, tuple(notes), kept)
 
     def __len__(self) -> int:
@@ -85,12 +86,13 @@ def decide_kinds(
     if family not in FAMILIES:
         raise InputError(f"There is no family {listed([family])}. Choose from {listed(FAMILIES)}.")
     chosen = named_kinds(features.names, overrides)
-    guesses = {
-        name: Guess(chosen[name], "it is switched off")
-        if name in chosen
-        else guess_kind(features, name, family)
-        for name in features.names.names
-    }
+
+    def decide(name: str) -> tuple[str, Guess]:
+        if name in chosen:
+            return name, Guess(chosen[name], "it is switched off")
+        return name, guess_kind(features, name, family)
+
+    guesses = dict(each(decide, features.names.names, len(features)))
     for name, kind in chosen.items():
         _require_numbers(features, name, kind)
     reasons: dict[str, list[str]] = {}

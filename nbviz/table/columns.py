@@ -1,10 +1,10 @@
 """One column of values, and its encodings. Each is computed once, when first asked for."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels
@@ -13,6 +13,7 @@ from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import MISSING_WORDS, ColumnType
 from nbviz.table.words import count_words
+from nbviz.threads import once
 
 # Beyond this a square overflows, so such a value is as good as infinite.
 LARGEST = 1e150
@@ -32,7 +33,7 @@ class Column:
     def __len__(self) -> int:
         return len(self.values)
 
-    @cached_property
+    @once
     def type(self) -> ColumnType:
         dtype = self.values.dtype
         inferred = pd.api.types.infer_dtype(self.values) if dtype == np.dtype(object) else ""
@@ -40,7 +41,7 @@ class Column:
             return "number"
         return "date" if dtype.kind == "M" or inferred in _TEMPORAL else "word"
 
-    @cached_property
+    @once
     def distinct(self) -> tuple[Ints, Labels]:
         """Each row's position (-1 if missing) among the distinct values, and those values."""
         values = self.values
@@ -51,6 +52,8 @@ class Column:
                 used = np.bincount(offsets) > 0
                 codes = offsets if used.all() else narrow(np.cumsum(used) - 1, 1)[offsets]
                 return codes, np.flatnonzero(used) + low
+        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "pyarrow":
+            return _distinct_strings(values)
         if values.dtype.kind in "Mm":
             values = pd.Series(values)
         try:
@@ -60,7 +63,7 @@ class Column:
         plain = isinstance(uniques, np.ndarray)
         return narrow(codes, len(uniques)), uniques if plain else uniques.to_numpy(object)
 
-    @cached_property
+    @once
     def codes(self) -> Codes:
         """The column as categories. Blank and infinite values are missing."""
         codes, uniques = self.distinct
@@ -82,7 +85,7 @@ class Column:
         """What was lost in taking the column as numbers."""
         return self._numeric[1]
 
-    @cached_property
+    @once
     def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:
         notes = []
         if self.type == "date":
@@ -105,7 +108,7 @@ class Column:
             notes.append(lost.note(self.name))
         return numbers, tuple(notes)
 
-    @cached_property
+    @once
     def bag(self) -> Bag:
         """The column as documents."""
         codes, uniques = self.distinct
@@ -114,6 +117,15 @@ class Column:
         prints = pd.util.hash_array(np.array(documents, object), categorize=False) >> 12
         prints = np.where(np.diff(matrix.indptr) > 0, prints.astype(np.int64) + 1, 0)
         return Bag(sparse.csr_array(matrix[codes]), vocabulary, prints[codes])
+
+
+def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
+    """As `pd.factorize`, without its two copies in the widest type."""
+    strings = pa.array(values)
+    encoded = strings.dictionary_encode()
+    encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
+    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
+    return narrow(codes, len(encoded.dictionary)), encoded.dictionary.to_numpy(False)
 
 
 def _floats(values: Any) -> Floats:

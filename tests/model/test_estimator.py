@@ -13,12 +13,8 @@ from nbviz import InputError, NaiveBayes, load_example
 from nbviz.errors import NoteWarning
 from tests.tables import KINDS, mixed
 
-EXCEPTIONS = {}
 
-
-@parametrize_with_checks(
-    [NaiveBayes()], expected_failed_checks=lambda _: EXCEPTIONS, xfail_strict=True
-)
+@parametrize_with_checks([NaiveBayes()])
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
 
