@@ -1,5 +1,62 @@
-"""Regions."""
+"""Regions: where do two features change the class ratio, and so let a classifier gain?"""
 
-from nbviz.ui import blocks, work
+import streamlit as st
 
-blocks.answer(work.current().title)
+from nbviz.analysis.ratios import Ratios
+from nbviz.report.cell import headline
+from nbviz.report.fragments import bullets
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.regions import cell, controls
+from nbviz.ui.regions.views import VIEWS, Scene
+from nbviz.ui.work import current
+
+work = current()
+top = st.container()
+choice = controls.ask(work)
+grid = choice.layout.grid(work)
+chosen = cell.selected(grid)
+scene, ratios = Scene(work, choice, grid, chosen), Ratios.of(grid, choice.order)
+ladder = work.of_model(("ladder", choice.layout), lambda: scene.bayes.ladder(work.folds))
+with top:
+    blocks.answer(*headline(grid, ladder, ratios))
+
+name = state.kept(
+    st.segmented_control,
+    "View",
+    "regions.view",
+    "Observed",
+    options=list(VIEWS),
+    required=True,
+    label_visibility="collapsed",
+)
+view = VIEWS[name](scene)
+caveats = " ".join(scene.caveats(view))
+
+if not view.has_cells:
+    chart(view.figure, "boundaries", view.numbers)
+    blocks.say(view.meaning)
+    blocks.say(caveats, "quiet")
+else:
+    picture, beside = st.columns([2.1, 1], gap="medium")
+    with picture:
+        chart(
+            view.figure,
+            cell.CHART,
+            view.numbers,
+            on_select=lambda: cell.take_click(grid),
+            selection_mode="points",
+        )
+    with beside:
+        cell.ask(grid, chosen)
+        if chosen:
+            cell.describe(scene.bayes, chosen, ratios)
+        else:
+            blocks.say(view.meaning)
+            if work.example and "regions.across" in work.example.settings and work.example.notice:
+                blocks.say("What to notice", "heading")
+                st.html(bullets(work.example.notice))
+        blocks.say(caveats, "quiet")
+    if chosen:
+        blocks.say(view.meaning, "quiet")
+        cell.list_rows(work, grid, chosen)

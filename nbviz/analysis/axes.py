@@ -1,6 +1,7 @@
 """A feature as one side of a grid: its values, and how they are cut into cells."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -191,6 +192,12 @@ def _frequency_edges(values: Floats, cells: int) -> Floats:
     # The greatest value may have a cell of its own, which still needs a width.
     end = distinct[-1] if distinct[-1] > starts[-1] else 2 * distinct[-1] - distinct[-2]
     return np.append(starts, end)
+
+
+def parse_edges(text: str, name: str) -> tuple[float, ...]:
+    """Edges as a user types them, between commas, semicolons or spaces. A blank gives none."""
+    parts = re.findall(r"[^\s,;，]+", text.replace("−", "-"))
+    return tuple(_checked_edges(parts, name).tolist()) if parts else ()
 
 
 def _checked_edges(given: Any, name: str) -> Floats:

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.stats import hypergeom
 
 from nbviz.analysis.axes import (
@@ -148,6 +149,19 @@ class Grid:
 
     def rows_in(self, across: int, up: int) -> Ints:
         return self.placed[self.cell_of == across * len(self.up) + up]
+
+    def frame(self, **more: Any) -> pd.DataFrame:
+        """A row for each cell. `more` adds columns from arrays of shape (A, U) or (A, U, K)."""
+        names = [axis.feature.name for axis in (self.across, self.up)]
+        columns = {}
+        for title, values in ({"rows": self.counts, "p_value": self.p_values} | more).items():
+            if values.ndim == 2:
+                columns[title] = values.ravel()
+            else:
+                for at, name in enumerate(self.names):
+                    columns[f"{title}({name})"] = values[:, :, at].ravel()
+        cells = pd.MultiIndex.from_product(self.labels, names=names)
+        return pd.DataFrame(columns, cells).reset_index(allow_duplicates=True)
 
     def __repr__(self) -> str:
         across, up = self.across.feature.name, self.up.feature.name

@@ -139,7 +139,7 @@ def _text(x: Floats, y: Floats, text: Any, size: float) -> go.Scatter:
     )
 
 
-def dots(grid: Grid, most: int = MAX_POINTS, **options: Any) -> list[go.Scatter]:
+def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
     """The rows, or a sample of them. Within a category they are scattered at random."""
     training, random = grid.training, np.random.default_rng(0)
     rows = grid.placed[sample_rows(training.labels[grid.placed], most)]
@@ -158,13 +158,12 @@ def dots(grid: Grid, most: int = MAX_POINTS, **options: Any) -> list[go.Scatter]
             marker={
                 "color": theme.class_colour(at),
                 "symbol": theme.class_symbol(at),
-                "size": 6 if len(rows) <= 500 else 5,
+                "size": size + (len(rows) <= most / 4),
                 "opacity": 0.75,
             },
             unselected={"marker": {"opacity": 0.75}},
             hoverinfo="skip",
             showlegend=False,
-            **options,
         )
         for at in np.unique(labels).tolist()
     ]

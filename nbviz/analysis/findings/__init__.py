@@ -1,5 +1,6 @@
 """Where a model cannot be trusted: findings, worst first, each one sentence and most a remedy."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from nbviz.analysis.association import Dependence
@@ -8,6 +9,7 @@ from nbviz.analysis.findings.base import Case, Finding, Outcome
 from nbviz.analysis.validation import Validation
 from nbviz.errors import Note
 from nbviz.model.fitted import Fitted
+from nbviz.wording import counted
 
 ALL_CLEAR = "All clear: no check found a reason to distrust this model"
 
@@ -35,6 +37,21 @@ class Checkup:
         """Worst first."""
         every = (finding for outcome in self.outcomes for finding in outcome.findings)
         return sorted(every, key=lambda finding: -finding.severity)
+
+    @property
+    def summary(self) -> tuple[str, str]:
+        """A headline, and a sentence that backs it."""
+        found, checks = self.findings, len(self.outcomes)
+        if not found:
+            what = "coverage, independence, sample size, leaks and the shapes of the curves"
+            return ALL_CLEAR, f"{checks} checks of {what} found nothing."
+        grades = Counter(finding.grade.lower() for finding in found)
+        tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())
+        passed = sum(not outcome.findings for outcome in self.outcomes)
+        return (
+            f"{counted(len(found), 'reason')} for caution: {tally}",
+            f"The worst comes first. {passed} of the {checks} checks found nothing.",
+        )
 
     @property
     def notes(self) -> tuple[Note, ...]:

@@ -1,0 +1,1 @@
+"""The controls, the views and the chosen cell of the Regions page."""

@@ -1,0 +1,89 @@
+"""The cell that a visitor clicked: its counts, its arithmetic and its rows."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.cells import CellBayes
+from nbviz.analysis.ratios import Ratios
+from nbviz.analysis.regions import Grid
+from nbviz.plots.board import Cell
+from nbviz.report.arithmetic import arithmetic_table
+from nbviz.report.cell import cell_summary
+from nbviz.ui import blocks, state
+from nbviz.ui.whatif import open_in_explain
+from nbviz.ui.work import Work
+from nbviz.wording import counted
+
+CHART = "regions"
+MAX_ROWS, MAX_COLUMNS = 200, 30
+_CELL = "regions.cell"  # The cell's two labels, so that it is dropped when the edges move.
+
+
+def selected(grid: Grid) -> Cell | None:
+    match state.recall(_CELL):
+        case [across, up] if across in grid.across.labels and up in grid.up.labels:
+            return grid.across.labels.index(across), grid.up.labels.index(up)
+    return None
+
+
+def take_click(grid: Grid) -> None:
+    for point in st.session_state[f"chart.{CHART}"]["selection"]["points"]:
+        if clicked := point.get("customdata"):
+            _keep(grid, (int(clicked[0]), int(clicked[1])))
+
+
+def _keep(grid: Grid, cell: Cell | None) -> None:
+    state.remember(_CELL, cell and [grid.across.labels[cell[0]], grid.up.labels[cell[1]]])
+
+
+def ask(grid: Grid, cell: Cell | None) -> None:
+    """The way to a cell without a mouse, and the way out of one."""
+    state.control(
+        st.selectbox,
+        "Cell",
+        _CELL,
+        cell,
+        lambda new: _keep(grid, new),
+        options=list(product(*map(range, grid.shape))),
+        format_func=lambda each: f"{grid.across.labels[each[0]]} × {grid.up.labels[each[1]]}",
+        index=None,
+        placeholder="Click a cell, or pick one here",
+        label_visibility="collapsed",
+    )
+
+
+def describe(bayes: CellBayes, cell: Cell, ratios: Ratios) -> None:
+    st.html(cell_summary(bayes.grid, *cell, ratios))
+    with st.container(key="cell-arithmetic"):
+        st.html(arithmetic_table(bayes.explain(*cell)))
+
+
+def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
+    every = grid.rows_in(*cell)
+    if not len(every):
+        return
+    rows, names = every[:MAX_ROWS], np.array(grid.names, dtype=object)
+    pair = [grid.across.feature.column, grid.up.feature.column]
+    features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.fitted.used]))[:MAX_COLUMNS]]
+    sides = {"True class": work.training.labels, "Held out": work.held_out.verdict.decision}
+    shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
+    shown = shown.join(features, rsuffix=" (feature)")
+    shown = shown.set_axis(shown.index + 1).rename_axis("Row")
+    top = st.container(horizontal=True, vertical_alignment="center")
+    event = st.dataframe(
+        shown,
+        key=f"regions.rows.{cell}.{len(every)}.{rows[0]}",
+        on_select="rerun",
+        selection_mode="single-row",
+        height=min(35 * len(rows) + 38, 320),
+        placeholder="",
+    )
+    at = next(iter(event["selection"]["rows"]), 0)
+    with top:
+        first = f"The first {len(rows)} of " * (len(rows) < len(every))
+        blocks.say(f"{first}{counted(len(every), 'row')} in this cell", "heading")
+        if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
+            open_in_explain(int(rows[at]))

@@ -1,0 +1,157 @@
+"""The views of one grid. Only the one on screen is computed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from nbviz.analysis import surfaces
+from nbviz.analysis.cells import CellBayes, right_by_cell
+from nbviz.analysis.regions import Grid
+from nbviz.plots import grids
+from nbviz.plots.board import MAX_POINTS, Cell
+from nbviz.plots.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
+from nbviz.ui.regions.controls import Choice
+from nbviz.ui.work import Work
+from nbviz.wording import counted, exact, listed, percent
+
+
+@dataclass(frozen=True)
+class View:
+    figure: go.Figure
+    numbers: pd.DataFrame
+    meaning: str
+    has_cells: bool = True
+
+
+@dataclass(frozen=True)
+class Scene:
+    work: Work
+    choice: Choice
+    grid: Grid
+    selected: Cell | None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"points": self.choice.points, "selected": self.selected}
+
+    @property
+    def bayes(self) -> CellBayes:
+        key = ("cell bayes", self.choice.layout)
+        return self.work.of_model(key, lambda: CellBayes(self.grid, self.work.fitted.settings))
+
+    @property
+    def sample(self) -> surfaces.Sample:
+        key = ("grid sample", self.choice.layout)
+        return self.work.of_model(key, lambda: surfaces.Sample(self.grid, self.work.fitted))
+
+    @property
+    def learnt_from(self) -> str:
+        rows = len(self.grid.placed)
+        many = rows > surfaces.MOST_ROWS
+        return f" Fitted on a sample of {surfaces.MOST_ROWS:,} of the {rows:,} rows." * many
+
+    def caveats(self, view: View) -> list[str]:
+        said = [str(note) for note in self.grid.notes]
+        most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
+        if self.choice.points and len(self.grid.placed) > most:
+            said.append(f"The points are a sample of {most:,}.")
+        if self.choice.telling and len(self.work.fitted.used) != 2:
+            said.append("This pair was picked as the most telling, so its scores are optimistic.")
+        return said
+
+
+def _observed(scene: Scene) -> View:
+    figure = grids.regions(scene.grid, order=scene.choice.order, **scene.options)
+    meaning = (
+        "A classifier gains only where a cell's ratio differs from the overall one. Coloured cells "
+        "pass an exact test at 5% over the whole grid; grey ones could be chance. Only a cell with "
+        "a new majority (★) gains accuracy."
+    )
+    return View(figure, scene.grid.frame(), meaning)
+
+
+def _bayes(scene: Scene) -> View:
+    shares = scene.bayes.shares
+    figure = grids.predicted(scene.grid, shares, "naive Bayes's posterior", **scene.options)
+    meaning = (
+        "Naive Bayes never looks inside a cell. It multiplies the prior by what the cell's column "
+        f"says and by what its row says (λ = {exact(scene.work.fitted.settings.smoothing)}), so it "
+        "has an answer even where there are no rows."
+    )
+    return View(figure, scene.grid.frame(P=shares), meaning)
+
+
+def _difference(scene: Scene) -> View:
+    bayes, grid = scene.bayes, scene.grid
+    failing = int(bayes.departs.sum())
+    meaning = (
+        f"Independence clearly fails in {counted(failing, 'cell')}. "
+        if failing
+        else "No cell clearly contradicts independence. "
+    ) + "Each cell names the class that has a greater share of its rows than naive Bayes gives it."
+    numbers = grid.frame(difference=grid.shares - bayes.shares, clear=bayes.departs)
+    return View(grids.difference(bayes, **scene.options), numbers, meaning)
+
+
+def _logistic(scene: Scene) -> View:
+    shares = scene.sample.logistic.by_cell
+    figure = grids.predicted(scene.grid, shares, "logistic regression", **scene.options)
+    meaning = (
+        "Logistic regression weighs the two features together, but draws only straight boundaries. "
+        "A cell shows the mean probability over its rows, or if it has none, at its centre."
+    )
+    return View(figure, scene.grid.frame(P=shares), meaning + scene.learnt_from)
+
+
+def _tree(scene: Scene) -> View:
+    tree = scene.sample.tree
+    figure = grids.predicted(scene.grid, tree.by_cell, "decision tree", **scene.options)
+    figure.add_trace(cut_lines(tree.cuts))
+    meaning = (
+        f"A tree also cuts the space into regions and counts the classes in each, but it chooses "
+        f"the cuts (the lines) where the ratio changes most. This one has "
+        f"{counted(len(tree.cuts) + 1, 'leaf', 'leaves')}. A cell shows the mean over its rows."
+    )
+    return View(figure, scene.grid.frame(P=tree.by_cell), meaning + scene.learnt_from)
+
+
+def _full_model(scene: Scene) -> View:
+    grid, work = scene.grid, scene.work
+    hits = right_by_cell(grid, work.held_out.right)
+    meaning = (
+        f"The whole model, with {counted(len(work.fitted.used), 'feature')}, gets {hits.sum():,} "
+        f"of these {len(grid.placed):,} rows right held out "
+        f"({percent(hits.sum() / len(grid.placed))}). The deeper cells are where it goes wrong."
+    )
+    return View(grids.accuracy(grid, hits, **scene.options), grid.frame(right=hits), meaning)
+
+
+def _boundaries(scene: Scene) -> View:
+    sample = scene.sample
+    shown = {
+        "Naive Bayes": sample.bayes,
+        "Logistic regression": sample.logistic,
+        "Decision tree": sample.tree,
+    }
+    kinds = " and ".join(f"{listed([name])} as {kind}" for name, kind in sample.kinds.items())
+    meaning = (
+        "Without the cells: each classifier's likeliest class, deeper where it is surer. "
+        f"Here naive Bayes takes {kinds}."
+    )
+    numbers = scene.grid.frame(**{name: surface.by_cell for name, surface in shown.items()})
+    figure = boundaries(scene.grid, shown, points=scene.choice.points)
+    return View(figure, numbers, meaning + scene.learnt_from, has_cells=False)
+
+
+VIEWS: dict[str, Callable[[Scene], View]] = {
+    "Observed": _observed,
+    "Naive Bayes": _bayes,
+    "Difference": _difference,
+    "Logistic regression": _logistic,
+    "Decision tree": _tree,
+    "Full model": _full_model,
+    "Boundaries": _boundaries,
+}
