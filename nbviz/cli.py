@@ -64,6 +64,23 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "evaluate":
         add("--json", action="store_true", help="print JSON")
         add("--compare", action="store_true", help="add logistic regression and a decision tree")
+    if command == "report":
+        add(
+            "--sections",
+            metavar="NAME",
+            help="of breakdown, scenarios, regions, comparison, findings, data and rows "
+            "(default: all but rows, which shows the start of the table)",
+            action="extend",
+            nargs="+",
+        )
+        add(
+            "--row",
+            type=int,
+            metavar="N",
+            help="the row to explain, counted from 1; several are compared as scenarios",
+            action="extend",
+            nargs="+",
+        )
     if command in ("fit", "report"):
         add("-o", "--output", required=True, metavar="OUT", help="the file to write")
     needed = command not in ("serve", "predict")

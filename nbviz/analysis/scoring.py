@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import Count, Note
 from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Scored, Verdict, sum_terms
+from nbviz.model.worksheet import chances
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table
@@ -67,12 +69,27 @@ class Scoring:
     def reasons(self) -> pd.DataFrame:
         return strongest_reasons(self.fitted, self.features, self.scored, self.verdict)
 
-    def added(self, reasons: bool) -> pd.DataFrame:
-        return self.predictions.join(self.reasons) if reasons else self.predictions
+    @cached_property
+    def longest_cell(self) -> int:
+        return max(int(cells.str.len().max()) for _, cells in self.table.raw.items())
+
+    def chances(self) -> list[tuple[str, ...]]:
+        """For each class, its posteriors as text. Meant for a few rows."""
+        return list(zip(*map(chances, self.verdict.log_posterior.T), strict=True))
+
+    def part(self, rows: slice) -> "Scoring":
+        table = replace(self.table, raw=self.table.raw[rows], frame=self.table.frame[rows])
+        return score_table(self.fitted, table)
+
+    def row(self, at: int) -> dict[str, Any]:
+        """One row's values under the model's names."""
+        columns = {n: self.features[n].values for n in self.fitted.kinds if n in self.features}
+        return {name: getattr(cells, "iloc", cells)[at] for name, cells in columns.items()}
 
     def output(self, reasons: bool) -> tuple[pd.DataFrame, list[Note]]:
         """The cells as written, then ours. Scripts rely on our names, so the file's give way."""
-        added, raw = self.added(reasons), self.table.raw.reset_index(drop=True)
+        added = self.predictions.join(self.reasons) if reasons else self.predictions
+        raw = self.table.raw.reset_index(drop=True)
         renamed = {name: _free_name(name, raw.columns) for name in added if name in raw.columns}
         notes = [
             Note(old, f"the file has such a column already, which is kept as {listed([new])}.")

@@ -1,0 +1,68 @@
+"""`nbviz report`: one HTML file that works offline."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from nbviz.analysis.folds import Folds
+from nbviz.analysis.validation import Validation
+from nbviz.commands import inputs
+from nbviz.errors import InputError
+from nbviz.model.estimator import NaiveBayes, fit_quietly, fitted_of
+from nbviz.model.explanation import explain
+from nbviz.model.saving import is_saved_model
+from nbviz.model.training import Training
+from nbviz.report.document import render
+from nbviz.report.sections import ONLY_IF_ASKED, SECTIONS, available
+from nbviz.report.subject import Subject
+from nbviz.table.atomic import replacing
+from nbviz.table.reader import read
+from nbviz.wording import listed, suggestion
+
+
+def run(options: Namespace) -> None:
+    inputs.require_new_output(options.output, options.file)
+    for name in set(options.sections or ()) - SECTIONS.keys():
+        raise InputError(f"There is no section {listed([name])}. {suggestion(name, SECTIONS)}")
+    if is_saved_model(inputs.file_start(options.file)):
+        raise InputError(
+            f"'{options.file}' is a saved model, and this command needs a table. Open the model "
+            "in the dashboard, whose Share page writes the report."
+        )
+    table = read(options.file, inputs.read_options(options))
+    training = inputs.labelled(table, options.target)
+    model = fit_quietly(NaiveBayes(**inputs.model_arguments(options)), training)
+    fitted, folds, notes = fitted_of(model), Folds.of(training), (*table.notes, *model.notes_)
+    rows = {
+        f"Row {number:,}": table.frame.iloc[number - 1][list(fitted.used)].to_dict()
+        for number in _checked_rows(options.row, training, len(table.frame))
+    }
+    whys, first = {name: explain(fitted, row) for name, row in rows.items()}, next(iter(rows))
+    subject = Subject(
+        title=Path(options.file).name,
+        fitted=fitted,
+        row=rows[first],
+        row_name=first,
+        why=whys[first],
+        scenarios=whys if len(whys) > 1 else {},
+        held_out=Validation(folds, folds.verdict(fitted.kinds, fitted.settings)),
+        cells=table.raw,
+        notes=notes,
+    )
+    usual = [name for name in available(subject) if name not in ONLY_IF_ASKED]
+    inputs.tell(notes)
+    with replacing(options.output) as file:
+        file.write(render(subject, options.sections or usual))
+    print(f"Wrote {options.output}.", file=sys.stderr)
+
+
+def _checked_rows(numbers: list[int] | None, training: Training, rows: int) -> list[int]:
+    """By default, the first row that has a target."""
+    if not numbers:
+        return [1 if training.kept is None else int(np.argmax(training.kept)) + 1]
+    for number in numbers:
+        if not 1 <= number <= rows:
+            raise InputError(f"There is no row {number}. Give --row a number from 1 to {rows}.")
+    return numbers

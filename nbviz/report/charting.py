@@ -1,0 +1,34 @@
+"""What the dashboard and the report share: their scripts, and a chart's downloads."""
+
+from codecs import BOM_UTF8
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from nbviz.table.writer import csv_bytes
+
+_UNUSED_TOOLS = ("toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d")
+
+
+@cache
+def script(name: str) -> str:
+    return (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
+
+
+def chart_config(name: str) -> dict[str, Any]:
+    """Plotly's toolbar, with room for the buttons of downloads.js, which names files so."""
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "modeBarButtonsToRemove": list(_UNUSED_TOOLS),
+        "toImageButtonOptions": {"filename": name},
+    }
+
+
+def numbers_csv(numbers: pd.DataFrame) -> bytes:
+    """With the index, if it names the rows, and the mark without which Excel misreads UTF-8."""
+    numbered = numbers.index.name is None and numbers.index.dtype.kind in "iu"
+    flat = numbers if numbered else numbers.reset_index(allow_duplicates=True)
+    return BOM_UTF8 + csv_bytes(flat)

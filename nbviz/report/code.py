@@ -1,0 +1,78 @@
+"""A short Python script that rebuilds a model. Users' text enters it only through `repr`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+WIDTH = 88
+
+
+def literal(value: Any, indent: int = 0, room: int = WIDTH) -> str:
+    """Plain JSON as Python: on one line if that fits, else an entry a line."""
+    line = repr(value)
+    if len(line) <= room or not isinstance(value, dict | list):
+        return line
+    if isinstance(value, list):
+        return _block("[", [literal(each, indent + 4) for each in value], "]", indent)
+    entries = [
+        f"{key!r}: {literal(each, indent + 4, WIDTH - indent - len(repr(key)) - 7)}"
+        for key, each in value.items()
+    ]
+    return _block("{", entries, "}", indent)
+
+
+def call(start: str, /, *values: Any, **named: Any) -> str:
+    """`start` is the line up to the bracket, such as "model = NaiveBayes"."""
+    given = [("", value) for value in values] + [(f"{k}=", value) for k, value in named.items()]
+    line = f"{start}({', '.join(name + repr(value) for name, value in given)})"
+    if len(line) <= WIDTH:
+        return line
+    entries = [name + literal(value, 4, WIDTH - len(name) - 5) for name, value in given]
+    return _block(f"{start}(", entries, ")", 0)
+
+
+def _block(opening: str, entries: list[str], closing: str, indent: int) -> str:
+    lines = "".join(f"{' ' * (indent + 4)}{entry},\n" for entry in entries)
+    return f"{opening}\n{lines}{' ' * indent}{closing}"
+
+
+def fitting(
+    source: str,
+    target: str,
+    arguments: Mapping[str, Any],
+    cut: tuple[Sequence[float], Sequence[str]] | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Lines that fit `model` and score it. `source` is the line that reads `table`.
+
+    `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
+    model's name for it.
+    """
+    lines = [source, call("X = table.drop", columns=target), f"y = table[{target!r}]"]
+    if columns is not None:
+        lines[1] = f"X = table[{literal(list(columns), room=WIDTH - 11)}]"
+        if renamed := {old: new for old, new in columns.items() if old != new}:
+            lines.append(call("X = X.rename", columns=renamed))
+    if cut is not None:
+        lines += [
+            f"edges = [-math.inf, {', '.join(map(repr, cut[0]))}, math.inf]",
+            f"classes = {literal(list(cut[1]), room=WIDTH - 10)}",
+            "y = pd.cut(y.astype(float), edges, right=False, labels=classes)",
+        ]
+    return [
+        *lines,
+        "",
+        call("model = nbviz.NaiveBayes", **arguments),
+        "model.fit(X, y)",
+        "print(nbviz.cross_validate(model, X, y))",
+    ]
+
+
+def program(lines: Sequence[str], row: Mapping[str, Any], cuts: bool = False) -> str:
+    """The whole script, ending with the explanation of one row."""
+    imports = ["import math", "", "import pandas as pd", ""] if cuts else []
+    ending = [
+        f"row = {literal(dict(row), room=WIDTH - 6)}",
+        "why = model.explain(row)",
+        "print(why)",
+    ]
+    return "\n".join([*imports, "import nbviz", "", *lines, "", *ending, ""])

@@ -1,0 +1,61 @@
+"""The plain words with which a report opens."""
+
+from collections.abc import Collection
+
+from markupsafe import Markup
+
+from nbviz.analysis.evidence import cost_sentence, sentence
+from nbviz.analysis.information import information
+from nbviz.analysis.validation import FEW_ROWS, describe_rate
+from nbviz.report import fragments
+from nbviz.report.subject import Subject
+from nbviz.wording import counted, listed
+
+
+def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
+    """How good the model is, then a line for each of these sections that has an answer."""
+    lines = []
+    bits = information(subject.fitted)
+    telling = [term.name for term in sorted(bits, key=lambda t: -bits[t])[:3] if bits[term] > 0]
+    if len(bits) > len(telling) > 0:
+        lines.append(f"Taken one at a time, the most telling features are {listed(telling)}.")
+    if "breakdown" in sections:
+        why = subject.why
+        verdict = f"{why.names[why.decision]} ({why.chances()[why.decision]})"
+        lines.append(
+            f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
+        )
+    if subject.held_out and "comparison" in sections:
+        lines.append(f"Against logistic regression: {_lowered(subject.comparison.verdict)}.")
+    if subject.held_out and "findings" in sections:
+        worst = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
+        lines.append("".join([subject.checkup.summary[0], ".", *worst]))
+    return fragments.answer(*_headline(subject)) + fragments.bullets(lines)
+
+
+def _headline(subject: Subject) -> tuple[str, str]:
+    fitted, held_out = subject.fitted, subject.held_out
+    target = listed([fitted.statistics.target]) if fitted.statistics.target else "the class"
+    features = counted(len(fitted.used), "feature")
+    if held_out is None:
+        origin = (
+            "Its probabilities were stated, not learnt from data, so it has no accuracy."
+            if fitted.statistics.stated
+            else f"It was learnt from {counted(fitted.statistics.class_counts.sum(), 'row')}, "
+            "which were not open, so this report gives no accuracy."
+        )
+        return f"This model predicts {target} from {features}", origin
+    accuracy, backing = describe_rate(held_out.right)
+    majority, _ = describe_rate(held_out.majority_right)
+    enough = len(held_out.right) >= FEW_ROWS
+    gets = f"is right about {target} for {accuracy} of rows" if enough else f"gets {accuracy}"
+    doubt = "" if enough else " With so few rows, these scores are mostly noise."
+    return (
+        f"The model {gets}",
+        f"It uses {features}, and each row was scored by a model that never saw it ({backing}, in "
+        f"{len(held_out.folds)} folds). Always guessing the majority gets {majority}.{doubt}",
+    )
+
+
+def _lowered(text: str) -> str:
+    return text[0].lower() + text[1:]

@@ -1,0 +1,62 @@
+"""The report: one HTML file that holds its own styles, scripts and data."""
+
+import json
+from base64 import b64encode
+from collections.abc import Collection
+from datetime import date
+from importlib import metadata
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from nbviz.errors import InputError
+from nbviz.report.charting import chart_config, numbers_csv, script
+from nbviz.report.conclusion import conclusion
+from nbviz.report.fragments import paragraph, stylesheet
+from nbviz.report.present import slides
+from nbviz.report.sections import SECTIONS, Block, Chart, Live
+from nbviz.report.subject import Subject
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("nbviz.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "allow_nan": False}
+
+
+def render(subject: Subject, sections: Collection[str]) -> bytes:
+    """The conclusion, then the sections named. One that cannot apply says why."""
+    parts = {name: _blocks(subject, name) for name in SECTIONS if name in sections}
+    has_charts = any("chart" in block for blocks in parts.values() for block in blocks)
+    page = _TEMPLATES.get_template("report.html").render(
+        subject=subject,
+        conclusion=conclusion(subject, sections),
+        parts=[(name, SECTIONS[name].title, blocks) for name, blocks in parts.items()],
+        slides=slides(subject.why) if "breakdown" in sections else None,
+        made=f"nbviz {metadata.version('nbviz')}, {date.today().isoformat()}",
+        styles=stylesheet(),
+        plotly=get_plotlyjs() if has_charts else "",
+        script=script,
+    )
+    return page.encode(errors="replace")
+
+
+def _blocks(subject: Subject, name: str) -> list[dict[str, Any]]:
+    try:
+        return [_plain(block) for block in SECTIONS[name].blocks(subject)]
+    except InputError as problem:
+        return [_plain(paragraph(str(problem), "notice"))]
+
+
+def _plain(block: Block) -> dict[str, Any]:
+    if isinstance(block, Live):
+        return {"nomogram": block.data}
+    if isinstance(block, Chart):
+        chart = json.loads(block.figure.to_json()) | {"config": chart_config(block.name)}
+        numbers = b64encode(numbers_csv(block.numbers)).decode()
+        return {"chart": chart, "name": block.name, "numbers": numbers}
+    return {"html": block}

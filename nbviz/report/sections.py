@@ -1,0 +1,244 @@
+"""The sections of a report. Each gives its blocks: HTML, charts, or the live nomogram."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from nbviz.analysis import metrics
+from nbviz.analysis.cells import CellBayes
+from nbviz.analysis.evidence import cost_sentence, sentence, weigh
+from nbviz.analysis.findings.base import Pair
+from nbviz.analysis.information import information
+from nbviz.analysis.nomogram import nomogram
+from nbviz.analysis.ratios import Ratios
+from nbviz.analysis.telling import telling_grid
+from nbviz.errors import InputError
+from nbviz.likelihoods.numeric import Density
+from nbviz.likelihoods.smoothed import Lookup
+from nbviz.model.fitted import Fitted
+from nbviz.model.terms import Term
+from nbviz.model.worksheet import chances
+from nbviz.plots import grids
+from nbviz.plots.breakdown import waterfall
+from nbviz.plots.evidence import picture
+from nbviz.plots.theme import class_colour
+from nbviz.report import cell
+from nbviz.report.arithmetic import arithmetic_table
+from nbviz.report.fragments import answer, bullets, chip, paragraph, table
+from nbviz.report.subject import Subject
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, exact, listed, number, percent, shortened
+
+MAX_LISTED = 30  # Classes, features or notes.
+MAX_PICTURES = 3
+MAX_ROWS, MAX_COLUMNS = 1000, 50
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    figure: go.Figure
+    numbers: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Live:
+    """The data of the nomogram."""
+
+    data: dict[str, Any]
+
+
+Block = Markup | Chart | Live
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Callable[[Subject], Iterator[Block]]
+    needs_rows: bool = False
+
+
+def _breakdown(subject: Subject) -> Iterator[Block]:
+    why, evidence = subject.why, weigh(subject.why)
+    name, share = chip(why.names[why.decision], why.decision), why.chances()[why.decision]
+    verdict = Markup("{}: {}, {}").format(subject.row_name, name, share)
+    yield answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
+    yield Chart("breakdown", waterfall(evidence), evidence.numbers())
+    yield paragraph("What if?", "heading")
+    yield paragraph(
+        "Drag a value, or move it with the arrow keys, and every probability follows. “?” makes a "
+        "value unknown. The rest of this report keeps to the row as it was."
+    )
+    terms = nomogram(subject.fitted, subject.row, english=why.english)
+    yield Live(terms | {"colours": [class_colour(at) for at in range(len(why.names))]})
+    yield paragraph("The arithmetic", "heading")
+    yield arithmetic_table(why)
+    if why.notes:
+        yield bullets(why.notes)
+
+
+def _scenarios(subject: Subject) -> Iterator[Block]:
+    if not subject.scenarios:
+        raise InputError("No scenario is pinned.")
+    rows = [
+        [
+            name,
+            chip(why.names[why.decision], why.decision),
+            why.chances()[why.decision],
+            f"{sentence(why)} {cost_sentence(why)}",
+        ]
+        for name, why in subject.scenarios.items()
+    ]
+    yield table(["Scenario", "Prediction", "Probability", "Why"], rows)
+
+
+def _regions(subject: Subject) -> Iterator[Block]:
+    folds, fitted = subject.validation.folds, subject.fitted
+    grid = subject.grid or telling_grid(folds.training, fitted)
+    if grid is None:
+        raise InputError("Regions need two features that occur in the same rows.")
+    yield answer(
+        *cell.headline(grid, CellBayes(grid, fitted.settings).ladder(folds), Ratios.of(grid))
+    )
+    yield Chart("regions", grids.regions(grid), grid.frame())
+    said = [
+        "Coloured cells differ from the overall ratio by an exact test, at 5% over the whole grid. "
+        "Only a cell with a new majority (★) gains accuracy.",
+        *map(str, grid.notes),
+    ]
+    if subject.grid is None and len(fitted.used) != 2:
+        said.append("This pair was picked as the most telling, so its scores are optimistic.")
+    yield paragraph(" ".join(said), "quiet")
+
+
+def _comparison(subject: Subject) -> Iterator[Block]:
+    found = subject.comparison
+    shown = [score for score in metrics.TITLES if score != "fit_seconds"]
+    rows = [
+        [name, *((percent if s in metrics.RATES else number)(scores[s]) for s in shown)]
+        for name, scores in found.scores.iterrows()
+    ]
+    yield answer(found.verdict, found.backing)
+    yield table(["Model", *(metrics.TITLES[score] for score in shown)], rows)
+    said = (
+        f"All are scored on the same {len(found.folds)} folds, logistic regression with C = 1. "
+        "Lower is better for log loss and the Brier score. A difference counts as clear only if "
+        "its 95% interval leaves out 0."
+    )
+    yield paragraph(" ".join([said, *map(str, found.notes)]), "quiet")
+
+
+def _findings(subject: Subject) -> Iterator[Block]:
+    yield answer(*subject.checkup.summary)
+    template = Markup('<p class="nb-found"><b>{} · {}.</b> {} {}</p>')
+    for rank, found in enumerate(subject.checkup.findings, 1):
+        advice = found.advice or (f"Remedy: {found.remedy.action}." if found.remedy else "")
+        yield template.format(found.grade, found.topic, found.sentence, advice)
+        # The picture of a pair has a dot for each row, and a report holds no rows unasked.
+        if rank <= MAX_PICTURES and not isinstance(found.picture, Pair):
+            yield Chart(f"finding-{rank}", *picture(found.picture))
+    if subject.checkup.notes:
+        yield paragraph(" ".join(map(str, subject.checkup.notes)), "quiet")
+
+
+def _data(subject: Subject) -> Iterator[Block]:
+    fitted = subject.fitted
+    counts, stated = fitted.statistics.class_counts, fitted.statistics.stated
+    rows = "Stated parameters" if stated else counted(counts.sum(), "row")
+    used = f"{len(fitted.used):,} of {counted(len(fitted.kinds), 'feature')} in use"
+    yield answer(f"{rows}, {len(counts)} classes, {used}", _settings(fitted))
+    priors = chances(fitted.log_prior)
+    classes = [
+        [chip(fitted.names[at], at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
+        for at in np.argsort(-counts, kind="stable").tolist()
+    ]
+    yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
+    ranked = sorted(information(fitted).items(), key=lambda pair: -pair[1])
+    features = [[term.name, _kind(fitted, term), number(bits)] for term, bits in ranked]
+    yield from _capped(["Feature", "Kind", "Information, in bits"], features, "weaker feature")
+    if off := [name for name in fitted.kinds if fitted.kinds[name] == IGNORE]:
+        yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")
+    if subject.notes:
+        yield paragraph("What was decided in reading and fitting", "heading")
+        rest = subject.notes[MAX_LISTED:]
+        yield bullets([*subject.notes[:MAX_LISTED], *[f"And {len(rest):,} more."] * bool(rest)])
+
+
+def _kind(fitted: Fitted, term: Term) -> str:
+    part = fitted.likelihoods[term]
+    if isinstance(part, Lookup) and part.numeric:
+        return f"{term.kind}: {shortened(', '.join(part.names), 160)}"
+    return term.kind
+
+
+def _capped(header: list[str], rows: list[Any], *nouns: str) -> Iterator[Markup]:
+    yield table(header, rows[:MAX_LISTED])
+    if len(rows) > MAX_LISTED:
+        yield paragraph(f"And {counted(len(rows) - MAX_LISTED, *nouns)}.", "quiet")
+
+
+def _settings(fitted: Fitted) -> str:
+    settings, said = fitted.settings, []
+    if not fitted.statistics.stated:
+        prior = "smoothed too" if settings.smooth_prior else "the classes' plain shares"
+        said.append(
+            f"Smoothing λ = {exact(settings.smoothing)}; the priors are "
+            f"{prior if settings.priors is None else 'stated'}."
+        )
+        if any(isinstance(part, Density) for part in fitted.likelihoods.values()):
+            divisor, floor = "n" if settings.variance == "mle" else "n − 1", settings.variance_floor
+            said.append(
+                f"A bell curve's variance divides by {divisor}, and is at least {number(floor)} of "
+                "its column's."
+            )
+    if settings.temperature != 1:
+        said.append(f"The temperature is {exact(settings.temperature)}.")
+    if settings.costs is None:
+        return " ".join([*said, "The most probable class is predicted."])
+    unusual = [
+        f"{fitted.names[true]} predicted as {fitted.names[guess]} costs {exact(cost)}"
+        for true, row in enumerate(settings.costs)
+        for guess, cost in enumerate(row)
+        if cost != (true != guess)
+    ]
+    more = [f"{len(unusual) - MAX_LISTED:,} more costs are set"] * (len(unusual) > MAX_LISTED)
+    costs = "; ".join([*unusual[:MAX_LISTED], *more, "any other mistake costs 1"])
+    return " ".join([*said, f"The class of least expected cost is predicted: {costs}."])
+
+
+def _rows(subject: Subject) -> Iterator[Block]:
+    if subject.cells is None:
+        raise InputError("The model's table was not open.")
+    shown = subject.cells.iloc[:MAX_ROWS, :MAX_COLUMNS].fillna("")
+    rows, columns = subject.cells.shape
+    yield paragraph(
+        f"{len(shown):,} of {counted(rows, 'row')} and {shown.shape[1]} of "
+        f"{counted(columns, 'column')}, from the start of the table, as written."
+    )
+    yield table(list(shown.columns), shown.map(shortened, width=200).to_numpy().tolist())
+
+
+SECTIONS = {
+    "breakdown": Section("The breakdown", _breakdown),
+    "scenarios": Section("Pinned scenarios", _scenarios),
+    "regions": Section("Regions", _regions, needs_rows=True),
+    "comparison": Section("Comparison", _comparison, needs_rows=True),
+    "findings": Section("Findings", _findings, needs_rows=True),
+    "data": Section("Data and settings", _data),
+    "rows": Section("The table's rows", _rows, needs_rows=True),
+}
+ONLY_IF_ASKED = ("rows",)
+
+
+def available(subject: Subject) -> list[str]:
+    return [
+        name
+        for name, section in SECTIONS.items()
+        if (subject.held_out or not section.needs_rows)
+        and (subject.scenarios or name != "scenarios")
+    ]

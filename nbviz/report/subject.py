@@ -1,0 +1,48 @@
+"""What a report is about. Each result is worked out when a section first asks for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from nbviz.analysis.comparison import Comparison, compare_folds
+from nbviz.analysis.findings import Checkup, checkup
+from nbviz.analysis.regions import Grid
+from nbviz.analysis.sampling import affordable_rows
+from nbviz.analysis.validation import Validation
+from nbviz.errors import InputError, Note
+from nbviz.model.explanation import Explanation
+from nbviz.model.fitted import Fitted
+
+
+@dataclass(frozen=True)
+class Subject:
+    title: str
+    fitted: Fitted
+    row: Mapping[str, Any]
+    row_name: str  # As the subject of a sentence, such as "Row 12".
+    why: Explanation
+    scenarios: Mapping[str, Explanation] = field(default_factory=dict)
+    held_out: Validation | None = None
+    cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
+    grid: Grid | None = None  # By default, that of the most telling pair.
+    notes: Sequence[Note] = ()
+    credit: str = ""
+
+    @property
+    def validation(self) -> Validation:
+        if self.held_out is None:
+            raise InputError("This needs the model's table, which was not open.")
+        return self.held_out
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        folds, fitted = self.validation.folds, self.fitted
+        most = affordable_rows(folds.training, fitted.kinds)
+        return compare_folds(folds, fitted.kinds, fitted.settings, most_rows=most)
+
+    @cached_property
+    def checkup(self) -> Checkup:
+        return checkup(self.fitted, self.validation)
