@@ -102,10 +102,14 @@ def looks_continuous(values: pd.Series) -> bool:
     return len(distinct) > MANY_CLASSES or _fractional(distinct, len(values))
 
 
-def cut_into_classes(values: pd.Series, count: int) -> pd.Series:
-    """A numeric column as up to `count` classes of about equal size, named by their ranges."""
+def cut_into_classes(values: pd.Series, count: int, like: pd.Series | None = None) -> pd.Series:
+    """A numeric column as up to `count` classes of about equal size, named by their ranges.
+
+    With `like`, the ranges are the ones that that column gets.
+    """
     numbers = Column("", values).numbers
-    present = numbers[~np.isnan(numbers)]
+    known = numbers if like is None else Column("", like).numbers
+    present = known[~np.isnan(known)]
     above = present[present > present.min()] if len(present) else present
     if not len(above):
         raise InputError(f"{listed([values.name])} needs two different numbers to be cut.")
