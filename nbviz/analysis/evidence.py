@@ -53,7 +53,7 @@ class Evidence:
         """×4.6, ÷1.9, or whom it rules out."""
         if math.isfinite(weight):
             return multiplier(weight)
-        return "rules out " + ("both" if math.isnan(weight) else self.names[weight > 0])
+        return "rules out " + ("both" if math.isnan(weight) else self.names[int(weight > 0)])
 
     def numbers(self) -> pd.DataFrame:
         """A row for the prior, for each step and for the posterior."""

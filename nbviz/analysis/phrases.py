@@ -1,0 +1,68 @@
+"""A text as it was written, cut into the pieces whose evidence adds up.
+
+A phrase is a word, or an unbroken run of Chinese, Japanese or Korean. No term of the model spans
+two phrases, so one can be taken out or repeated and leave the terms of the others as they are.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
+from itertools import groupby, pairwise
+
+from nbviz.table.words import CJK
+
+_CJK = re.compile(f"[{CJK}]")
+_BETWEEN, _SPACED, _UNSPACED = range(3)
+
+
+def _script(character: str) -> int:
+    first = unicodedata.normalize("NFKC", character)[0]
+    if _CJK.match(first):
+        return _UNSPACED
+    return _SPACED if first == "_" or unicodedata.category(first)[0] in "LMN" else _BETWEEN
+
+
+def pieces(text: str) -> list[tuple[str, str]]:
+    """The whole text in order: each piece as written, and its phrase, or "" between phrases."""
+    runs = ((script, "".join(run)) for script, run in groupby(text, _script))
+    return [(run, unicodedata.normalize("NFKC", run).lower() if on else "") for on, run in runs]
+
+
+def phrases(text: str) -> Counter[str]:
+    return Counter(phrase for _, phrase in pieces(text) if phrase)
+
+
+def without(text: str, unwanted: Collection[str]) -> str:
+    return with_count(text, dict.fromkeys(unwanted, 0))
+
+
+def with_count(text: str, wanted: Mapping[str, int]) -> str:
+    """The text with these phrases so many times: later ones are dropped, new ones go last."""
+    left, kept = dict(wanted), []
+    for written, phrase in pieces(text):
+        kept.append(written if not phrase or left.get(phrase, 1) > 0 else " ")
+        if phrase in left:
+            left[phrase] -= 1
+    added = [phrase for phrase, times in left.items() for _ in range(times)]
+    return re.sub(" +", " ", " ".join(["".join(kept), *added])).strip()
+
+
+def weighed(text: str, weights: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The whole text in order, each word or character with its weight, from those of the terms.
+
+    A character has its own weight, and half that of each pair it is in.
+    """
+    marked = []
+    for written, phrase in pieces(text):
+        if not _CJK.match(phrase) or len(phrase) != len(written):
+            marked.append((written, weights.get(phrase, 0.0)))
+            continue
+        halves = [0.0, *(weights.get(a + b, 0.0) / 2 for a, b in pairwise(phrase)), 0.0]
+        marked += [
+            (shown, weights.get(character, 0.0) + before + after)
+            for shown, character, (before, after) in zip(
+                written, phrase, pairwise(halves), strict=True
+            )
+        ]
+    return marked
