@@ -1,5 +1,28 @@
-"""Compare."""
+"""Compare: is naive Bayes as good as logistic regression here?"""
 
-from nbviz.ui import blocks, work
+import streamlit as st
 
-blocks.answer(work.current().title)
+from nbviz.ui import state
+from nbviz.ui.compare.disagreement import disagreement
+from nbviz.ui.compare.learning import learning
+from nbviz.ui.compare.scores import curves, mistakes, scores
+from nbviz.ui.compare.setup import ask_strength
+from nbviz.ui.work import current
+
+VIEWS = {
+    "Verdict": scores,
+    "Confusion": mistakes,
+    "Curves": curves,
+    "Learning curve": learning,
+    "Why they disagree": disagreement,
+}
+
+work = current()
+_ = work.training  # Without rows no view applies, so that is said before any is offered.
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    view = state.kept(
+        st.segmented_control, "What to compare", "compare.view", next(iter(VIEWS)),
+        options=list(VIEWS), required=True, label_visibility="collapsed",
+    )  # fmt: skip
+    c = ask_strength()
+VIEWS[view](work, c)

@@ -1,5 +1,30 @@
-"""Tune."""
+"""Tune: how good can naive Bayes be made?"""
 
-from nbviz.ui import blocks, work
+import streamlit as st
 
-blocks.answer(work.current().title)
+from nbviz.ui import state
+from nbviz.ui.tune.automatic import automatic
+from nbviz.ui.tune.calibration import calibration
+from nbviz.ui.tune.costs import costs
+from nbviz.ui.tune.features import features
+from nbviz.ui.tune.priors import priors
+from nbviz.ui.tune.smoothing import smoothing, variance
+from nbviz.ui.work import current
+
+VIEWS = {
+    "Smoothing λ": smoothing,
+    "Variance": variance,
+    "Priors": priors,
+    "Costs and threshold": costs,
+    "Features": features,
+    "Calibration": calibration,
+    "Auto-tune": automatic,
+}
+
+work = current()
+_ = work.training  # Without rows no view applies, so that is said before any is offered.
+view = state.kept(
+    st.segmented_control, "What to tune", "tune.view", next(iter(VIEWS)),
+    options=list(VIEWS), required=True, label_visibility="collapsed",
+)  # fmt: skip
+VIEWS[view](work)

@@ -52,8 +52,13 @@ class Comparison:
     seconds: Mapping[str, Floats]  # Of each fit.
     encoding: Encoding
     regressions: Sequence[Logistic]  # One for each fold, or one for a whole test file.
-    tested: bool = False  # On a separate file.
     notes: tuple[Note, ...] = ()
+    fitted: Fitted | None = None  # The naive Bayes that scored a test file.
+
+    @property
+    def tested(self) -> bool:
+        """Whether a separate file was scored in place of folds."""
+        return self.fitted is not None
 
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
@@ -199,7 +204,7 @@ def compare_on_test(
     rivals = race.run(np.arange(len(training)), race.encoding.design(test.features))
     trained = [Note(None, note.message.replace("On", "Trained on", 1)) for note in sampled]
     parts, every = Folds.of(test, _TEST_PARTS), (*trained, *notes, *mismatches)
-    return replace(race.result(parts, {BAYES: own} | rivals, every), tested=True)
+    return replace(race.result(parts, {BAYES: own} | rivals, every), fitted=fitted)
 
 
 class _Race:

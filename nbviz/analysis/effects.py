@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.analysis import metrics
+from nbviz.analysis.costs import Costs
 from nbviz.analysis.validation import Validation
 from nbviz.arrays import Ints
-from nbviz.model.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -19,14 +19,14 @@ class Effect:
     broken: int  # and how many the other way.
 
 
-def effect_of(before: Validation, after: Validation, settings: Settings) -> Effect:
-    """`settings` are the new ones. If they have costs, both models are priced by those."""
+def effect_of(before: Validation, after: Validation, costs: Costs | None) -> Effect:
+    """With `costs`, the mistakes of both models are priced by them."""
     labels = after.folds.training.labels
 
     def scores(side: Validation) -> dict[str, float]:
         own = metrics.measure(side.verdict, labels)
-        if settings.costs:
-            own["cost"] = float(np.array(settings.costs)[labels, side.verdict.decision].mean())
+        if costs:
+            own["cost"] = float(np.array(costs)[labels, side.verdict.decision].mean())
         return own
 
     changed = np.flatnonzero(before.verdict.decision != after.verdict.decision)

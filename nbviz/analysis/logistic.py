@@ -4,16 +4,42 @@
 the dashboard. The objective and the solver are the same, and a test holds the two together.
 """
 
+import threading
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 from nbviz.arrays import Floats, Ints
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-4  # On the largest slope of the mean loss: scikit-learn's own default.
+
+
+class _OneThread:
+    """numpy and scipy each keep a pool of BLAS threads. Taking turns, the pools spin against each
+    other and make a fit several times slower. The limit is the process's, so users are counted.
+    """
+
+    def __init__(self) -> None:
+        self._pools, self._lock, self._users = ThreadpoolController(), threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._pools.limit(limits=1, user_api="blas")
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_ONE_THREAD = _OneThread()
 
 
 @dataclass(frozen=True)
@@ -53,9 +79,9 @@ def fit_weights(
         return loss / rows, np.column_stack([gradient, errors[free].sum(axis=1)]).ravel() / rows
 
     options = {"maxiter": MAX_ITERATIONS, "maxls": 50, "gtol": TOLERANCE, "ftol": 1e-14}
-    found = minimize(
-        objective, values[free].flatten(), jac=True, method="L-BFGS-B", options=options
-    )
+    with _ONE_THREAD:
+        first = values[free].flatten()
+        found = minimize(objective, first, jac=True, method="L-BFGS-B", options=options)
     values[free] = found.x.reshape(-1, width + 1)
     return Weights(values, bool(found.success))
 

@@ -37,7 +37,7 @@ Strength = float | str  # C, or TUNED
 
 _TUNING_FOLDS = 3
 _FAR = 1e6  # Standard deviations. The tree works in single precision, which must not overflow.
-_DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.08  # A small, well-filled matrix is quicker dense.
+_DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.25  # A small, well-filled matrix is quicker dense.
 _LEAF_PRIOR_ROWS = 2
 _MAX_DEPTH = 40  # On words, a tree would otherwise peel off one word at a time without end.
 
@@ -96,6 +96,7 @@ class Logistic(Learner):
         matrix, among = self.matrix(design), np.searchsorted(self.known, labels)
         self.weights = fit_weights(matrix, among, len(self.known), self.c)
         self.converged = self.weights.converged
+        self.centre: Floats = np.asarray(matrix.mean(axis=0))  # The average training row.
 
     def _log_posterior(self, matrix: Any) -> Floats:
         return np.asarray(log_softmax(self.weights.scores(matrix), axis=0))

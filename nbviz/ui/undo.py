@@ -11,6 +11,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.analysis.costs import Costs
 from nbviz.analysis.effects import Effect, effect_of
 from nbviz.analysis.validation import FEW_ROWS, Validation
 from nbviz.ui import blocks, state
@@ -32,7 +33,7 @@ class Step:
 
 @dataclass
 class _History:
-    rows: object  # What tells these rows from others.
+    rows: object
     now: Arguments
     steps: list[Step] = field(default_factory=list)
 
@@ -59,8 +60,11 @@ def last_step(work: Work) -> Step | None:
     return steps[-1] if steps else None
 
 
-def show(work: Work, idle: str = "") -> None:
-    """The last change, its effect and a button to undo it. Before any: `idle`, if it is given."""
+def show(work: Work, idle: str = "", costs: Costs | None = None) -> None:
+    """The last change, its effect and a button to undo it. Before any: `idle`, if it is given.
+
+    Mistakes are priced by `costs`, or else by the model's own.
+    """
     step = last_step(work)
     if work.rows is None or not (step or idle):
         return
@@ -70,9 +74,9 @@ def show(work: Work, idle: str = "") -> None:
     )
     earlier = build(visit.with_values(values)) if step else work
     before, after = earlier.held_out, work.held_out
-    effect = work.of_model(
-        ("effect", earlier.model_key), lambda: effect_of(before, after, work.fitted.settings)
-    )
+    costs = costs or work.fitted.settings.costs
+    key = ("effect", earlier.model_key, costs)
+    effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(key="undo", horizontal=True, vertical_alignment="center", border=True):
         st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
         if len(effect.changed):
@@ -131,11 +135,16 @@ def _arguments() -> Arguments:
     return {name: state.recall(name) for name in DEFAULTS}
 
 
-def _history(work: Work) -> _History:
-    """The steps taken on these rows. What changed elsewhere, as in the sidebar, is a step too."""
+def rows_identity(work: Work) -> object:
+    """What tells the visitor's rows and target from any others."""
     upload = state.visit().upload
     files = [file and file.digest for file in (upload.table, upload.model)]
-    rows = (work.title, files, state.recall("read"), work.rows_key)
+    return (work.title, files, state.recall("read"), work.rows_key)
+
+
+def _history(work: Work) -> _History:
+    """The steps taken on these rows. What changed elsewhere, as in the sidebar, is a step too."""
+    rows = rows_identity(work)
     history: _History | None = st.session_state.get("undo history")
     if history is None or history.rows != rows:
         history = st.session_state["undo history"] = _History(rows, _arguments())

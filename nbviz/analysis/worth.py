@@ -1,0 +1,59 @@
+"""Each feature's held-out worth: how much better the model is with it than without it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbviz.analysis.folds import Folds
+from nbviz.analysis.validation import log_losses
+from nbviz.arrays import Floats
+from nbviz.model.posterior import conclude
+from nbviz.model.settings import Settings
+from nbviz.model.terms import Term, terms_of
+
+_SWAMPING = -1e9  # A score below this cannot be taken out of a sum again without losing the rest.
+
+
+@dataclass(frozen=True)
+class Worth:
+    """Positive means that the term helps."""
+
+    term: Term
+    on: bool
+    accuracy: float
+    log_loss: float
+    log_loss_se: float  # Across the folds.
+
+
+def worths(
+    folds: Folds, kinds: Mapping[str, str], settings: Settings, spare: Mapping[str, str]
+) -> list[Worth]:
+    """For the terms in use, and for `spare`: columns that are off, with the kinds they would get."""
+    labels, prior, terms = folds.training.labels, folds.log_prior(settings), terms_of(kinds)
+
+    def by_row(likelihood: Floats) -> Floats:
+        verdict = conclude(prior, likelihood, settings.temperature, settings.costs)
+        return np.array([verdict.decision == labels, -log_losses(verdict.log_posterior, labels)])
+
+    def worth(term: Term, on: bool, gains: Floats) -> Worth:
+        error = folds.means(gains[1]).std(ddof=1) / np.sqrt(len(folds))
+        return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), float(error))
+
+    total = folds.log_likelihood(terms, settings)
+    now, found = by_row(total), []
+    for term in terms:
+        own = folds.log_likelihood([term], settings)
+        if own.min() > _SWAMPING:
+            rest = total - own
+        else:
+            rest = folds.log_likelihood([other for other in terms if other != term], settings)
+        found.append(worth(term, True, now - by_row(rest)))
+    for term in terms_of(spare):
+        if term.likelihood.pooled:  # Its columns may join a group that is on.
+            joined = {**kinds, **dict.fromkeys(term.columns, term.kind)}
+            more = folds.log_likelihood(terms_of(joined), settings)
+        else:
+            more = total + folds.log_likelihood([term], settings)
+        found.append(worth(term, False, by_row(more) - now))
+    return found

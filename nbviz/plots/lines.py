@@ -1,0 +1,42 @@
+"""What line charts share: bands, marked values, and one look for each model."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from nbviz.analysis.rivals import BAYES, LOGISTIC, MAJORITY, TREE
+from nbviz.plots import theme
+
+# These differ from the first colours of the classes, and each has its own dash and symbol too.
+_LOOKS = {
+    BAYES: (theme.ACCENT, "solid", "circle"),
+    LOGISTIC: ("#D99000", "dash", "diamond"),
+    TREE: ("#44AA99", "dot", "square"),
+    MAJORITY: (theme.MUTED, "dashdot", "x"),
+}
+_OTHER_LOOKS = (("#CC6677", "dot", "triangle-up"), ("#56B4E9", "dashdot", "cross"))
+
+
+def model_style(name: str, position: int = 0) -> dict[str, Any]:
+    colour, dash, symbol = _LOOKS.get(name, _OTHER_LOOKS[position % len(_OTHER_LOOKS)])
+    return {
+        "name": theme.label(name),
+        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "marker": {"color": colour, "symbol": symbol, "size": 8},
+    }
+
+
+def band(x: Any, low: Any, high: Any, colour: str, **options: Any) -> go.Scatter:
+    return go.Scatter(
+        x=[*x, *list(x)[::-1]], y=[*high, *list(low)[::-1]], fill="toself", mode="none",
+        fillcolor=theme.tint(colour, 0.16), hoverinfo="skip", showlegend=False, **options,
+    )  # fmt: skip
+
+
+def add_mark(figure: go.Figure, x: float, text: str, anchor: str = "center") -> None:
+    """An upright line, named above the plot."""
+    line = {"color": theme.MUTED, "dash": "dot", "width": 1.5}
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
+    figure.add_annotation(
+        text=text, x=x, y=1, yref="paper", showarrow=False, xanchor=anchor, yanchor="bottom"
+    )

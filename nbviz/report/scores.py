@@ -1,0 +1,53 @@
+"""A comparison's scores as tables."""
+
+from markupsafe import Markup
+
+from nbviz.analysis.comparison import MODELS, Comparison
+from nbviz.analysis.metrics import RATES, TITLES
+from nbviz.analysis.validation import FEW_ROWS
+from nbviz.report import fragments
+from nbviz.wording import number, percent
+
+
+def score_table(found: Comparison) -> Markup:
+    rows = len(found.folds.training)
+
+    def cell(score: str, value: float) -> str:
+        if score == "accuracy" and rows < FEW_ROWS:
+            return f"{round(value * rows)} of {rows}"
+        if score == "fit_seconds":
+            return _duration(value)
+        if score in ("f1", "auc") and 0.999 < value < 1:
+            return ">0.999"
+        return percent(value) if score in RATES else number(value)
+
+    lines = (
+        [name, *(cell(*pair) for pair in own.items())] for name, own in found.scores.iterrows()
+    )
+    return fragments.table(["Model", *TITLES.values()], lines)
+
+
+def difference_table(found: Comparison) -> Markup:
+    """Each rival minus naive Bayes. A clear difference is in bold, and names the better model."""
+
+    def cell(name: str, score: str) -> Markup:
+        scale = 100 if score in RATES else 1000 if score == "fit_seconds" else 1
+        gap, low, high = (
+            "+" * bool(value > 0) + number(round(scale * value, 9), 2)
+            for value in found.differences.loc[(name, score)]
+        )
+        winner = found.winner(score, name)
+        shown = Markup("<b>{}</b>").format(gap) if winner else gap
+        better = f"; {winner} is better" if winner else ""
+        return Markup("{}<br><small>{} to {}{}</small>").format(shown, low, high, better)
+
+    units = dict.fromkeys(RATES, ", points") | {"fit_seconds": ", ms"}
+    lines = (
+        [title + units.get(score, ""), *(cell(name, score) for name in MODELS[1:])]
+        for score, title in TITLES.items()
+    )
+    return fragments.table(["Minus naive Bayes", *MODELS[1:]], lines)
+
+
+def _duration(seconds: float) -> str:
+    return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"

@@ -1,0 +1,77 @@
+"""The rows that naive Bayes and logistic regression decide differently, and why."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.comparison import Comparison
+from nbviz.analysis.disagreement import disagreements, evidence
+from nbviz.analysis.rivals import BAYES, LOGISTIC, Strength
+from nbviz.plots.contest import evidence_figure
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.compare.setup import comparison
+from nbviz.ui.work import Work
+from nbviz.wording import chance, counted
+
+MAX_ROWS = 500
+
+
+def disagreement(work: Work, c: Strength) -> None:
+    found, names = comparison(work, c), work.fitted.names
+    training, rows = found.folds.training, disagreements(found)
+    if not len(rows):
+        both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"
+        blocks.answer(both, "Their probabilities may still differ: see Curves.")
+        blocks.notes(found.notes)
+        return
+    own, other = (
+        np.count_nonzero(found.verdicts[name].decision[rows] == training.labels[rows])
+        for name in (BAYES, LOGISTIC)
+    )
+    blocks.answer(
+        f"They disagree on {len(rows):,} of {counted(len(training), 'row')}",
+        f"There, naive Bayes is right in {own:,} and logistic regression in {other:,}. Naive Bayes "
+        "weighs each feature alone; the regression shares weight among features that overlap.",
+    )
+    shown = rows[:MAX_ROWS].tolist()
+    numbers = (training.features.index[shown] + 1).tolist()
+    listing, picture = st.columns([2, 3], gap="large")
+    with listing:
+        chosen = state.kept(
+            st.selectbox, "Row to look into", "compare.row", numbers[0], options=numbers
+        )
+        table = pd.DataFrame({"Row": numbers, "True": [names[at] for at in training.labels[shown]]})
+        for title, name in (("Naive Bayes", BAYES), ("Regression", LOGISTIC)):
+            table[title] = [_call(found, name, row, names) for row in shown]
+
+        def pick() -> None:
+            for at, _ in st.session_state["disagreements"]["selection"]["cells"]:
+                state.remember("compare.row", numbers[at])
+
+        st.dataframe(
+            table, hide_index=True, key="disagreements", on_select=pick,
+            selection_mode="single-cell", row_height=32, height=32 * min(len(shown), 12) + 36,
+        )  # fmt: skip
+        some = (
+            f"The {len(shown)} sharpest conflicts." if len(shown) < len(rows) else "Sharpest first."
+        )
+        blocks.say(f"{some} Click a row to see its evidence.", "quiet")
+    with picture:
+        row = shown[numbers.index(chosen)]
+        first, second = (names[found.verdicts[name].decision[row]] for name in (BAYES, LOGISTIC))
+        blocks.say(f"Row {chosen:,} is truly {names[training.labels[row]]}", "heading")
+        terms = evidence(found, row, work.fitted.kinds, work.fitted.settings)
+        chart(evidence_figure(terms, first, second), "evidence", terms)
+        blocks.say(
+            f"Each bar multiplies the odds of {first} against {second}, in the models that never "
+            "saw this row. The regression's bars are measured from an average row.",
+            "quiet",
+        )
+    blocks.notes(found.notes)
+
+
+def _call(found: Comparison, model: str, row: int, names: tuple[str, ...]) -> str:
+    verdict = found.verdicts[model]
+    decided = verdict.decision[row]
+    return f"{names[decided]} ({chance(verdict.log_posterior[decided, row])})"

@@ -1,0 +1,54 @@
+"""Generative against discriminative: who needs fewer rows?"""
+
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.learning import describe_race, learn, shaped
+from nbviz.analysis.rivals import Strength
+from nbviz.analysis.sampling import Progress, affordable_rows, sample
+from nbviz.errors import Note
+from nbviz.plots.curves import learning_curve
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.progress import watched
+from nbviz.ui.work import Work
+
+_MOST_ROWS = 10_000
+_DRAWS = (5, 20, 50, 200)
+_WIDE = 200  # With more terms than this, each draw is slow, so fewer are the default.
+
+
+def learning(work: Work, c: Strength) -> None:
+    training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
+    heading, variants = st.container(), shaped(kinds)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        usual = _DRAWS[len(work.fitted.likelihoods) <= _WIDE]
+        repeats = state.kept(
+            st.segmented_control, "Draws at each size", "compare.draws", usual,
+            options=_DRAWS, required=True,
+        )  # fmt: skip
+        shapes = bool(variants) and state.kept(
+            st.toggle, "Add all-Gaussian and all-Parzen", "compare.shapes", False,
+            help="Assuming a bell curve pays with few rows. With many, a free shape can do better.",
+        )  # fmt: skip
+
+    def compute(progress: Progress) -> tuple[pd.DataFrame, tuple[Note, ...]]:
+        some, sampled = sample(training, min(affordable_rows(training, kinds), _MOST_ROWS))
+        curve, notes = learn(
+            some, kinds, settings, None, repeats, 0, c, shapes=shapes, progress=progress
+        )
+        return curve, (*sampled, *notes)
+
+    curve, notes = watched(work, ("learning", c, repeats, shapes), compute, "Drawing and fitting")
+    detail = "Naive Bayes assumes more, so it tends to learn sooner and to level off higher."
+    with heading:
+        blocks.answer(
+            describe_race(curve),
+            f"{describe_race(curve, *list(variants)[:2])}." if shapes else detail,
+        )
+    chart(learning_curve(curve), "learning-curve", curve)
+    method = (
+        f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "
+        "interval. Each draw holds every class, and the rest of the rows are the test."
+    )
+    blocks.say(" ".join([*map(str, notes), method]), "quiet")

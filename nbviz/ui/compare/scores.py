@@ -1,0 +1,123 @@
+"""The verdict and its scores, the confusion matrices, and the curves."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.comparison import MODELS, Comparison
+from nbviz.analysis.diagnostics import precision_recall, reliability, roc
+from nbviz.analysis.metrics import confusion
+from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
+from nbviz.plots.contest import curves_figure, difference_figure
+from nbviz.plots.decisions import confusion_figure
+from nbviz.report.scores import difference_table, score_table
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.compare.setup import comparison
+from nbviz.ui.work import Work
+from nbviz.wording import counted, listed, number
+
+# For each curve: what draws it, what sums it up, and how to read it.
+_CURVES = {
+    "ROC": (
+        roc,
+        "area under the ROC curve",
+        "Nearer the top left is better; the diagonal is chance.",
+    ),
+    "Precision-recall": (
+        precision_recall,
+        "average precision",
+        "Nearer the top right is better; the level line is chance.",
+    ),
+    "Calibration": (
+        reliability,
+        "mean gap between claim and outcome",
+        "Nearer the diagonal is better; larger points hold more rows.",
+    ),
+}
+
+
+def scores(work: Work, c: Strength) -> None:
+    found = comparison(work, c)
+    blocks.answer(found.verdict, found.backing)
+    blocks.notes(found.notes)
+    st.html(score_table(found))
+    titles = {"accuracy": "Accuracy", "log_loss": "Log loss"}
+    for column, (score, title) in zip(st.columns(2, gap="large"), titles.items(), strict=True):
+        gaps = found.differences.xs(score, level="score").loc[[LOGISTIC, TREE]]
+        with column:
+            figure = difference_figure(gaps, score, f"{title}, minus naive Bayes's")
+            chart(figure, f"difference-{score}", gaps.reset_index())
+    how = (
+        f"over {len(found.folds)} parts of the test file"
+        if found.tested
+        else f"over the same {len(found.folds)} folds, widened as Nadeau and Bengio (2003) advise"
+    )
+    blocks.say(f"Bars are 95% paired intervals {how}. One that crosses 0 names no winner.", "quiet")
+    with st.expander("Every difference, with its interval"):
+        st.html(difference_table(found))
+        blocks.say(
+            "Balanced accuracy, F1 and AUC are means over the classes. The verdict uses only "
+            "accuracy and log loss: among this many intervals, some will miss by chance. If you "
+            "tuned naive Bayes on these rows, its scores are optimistic.",
+            "quiet",
+        )
+
+
+def mistakes(work: Work, c: Strength) -> None:
+    found, names = comparison(work, c), work.fitted.names
+    labels, heading = found.folds.training.labels, st.container()
+    rival = state.kept(
+        st.segmented_control, "Against", "compare.rival", LOGISTIC,
+        options=MODELS[1:], required=True, label_visibility="collapsed",
+    )  # fmt: skip
+    wrong = {name: found.verdicts[name].decision != labels for name in (BAYES, rival)}
+    with heading:
+        blocks.answer(
+            f"Naive Bayes makes {counted(wrong[BAYES].sum(), 'mistake')}, "
+            f"{rival} {wrong[rival].sum():,}",
+            f"Of {counted(len(labels), 'row')} that neither saw, both are wrong in "
+            f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,}.",
+        )
+    for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
+        table = confusion(labels, found.verdicts[name].decision, len(names))
+        numbers = pd.DataFrame(table, columns=names)
+        numbers.insert(0, "true class", names, allow_duplicates=True)
+        with column:
+            blocks.say(name[0].upper() + name[1:], "heading")
+            chart(confusion_figure(table, names, 420), f"confusion-{at + 1}", numbers)
+    blocks.notes(found.notes)
+
+
+def curves(work: Work, c: Strength) -> None:
+    found, names, heading = comparison(work, c), work.fitted.names, st.container()
+    labels = found.folds.training.labels
+    counts = np.bincount(labels, minlength=len(names))
+    usable = [at for at in np.argsort(counts, kind="stable") if 0 < counts[at] < len(labels)]
+    if not usable:
+        blocks.say("These curves need rows of two classes, and the test file has one.", "notice")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        which = state.kept(
+            st.segmented_control, "Curve", "compare.curve", "ROC",
+            options=list(_CURVES), required=True,
+        )  # fmt: skip
+        name = state.kept(
+            st.selectbox, "Class to find", "compare.class", names[usable[0]],
+            options=[names[at] for at in sorted(usable)], width=240,
+        )  # fmt: skip
+    (draw, summary, reading), positive = _CURVES[which], names.index(name)
+    drawn = {model: draw(found.verdicts[model], labels, positive) for model in MODELS[:3]}
+    figures = ", ".join(
+        f"{model} {number(value, 4 if value > 0.99 else 3)}" for model, (_, value) in drawn.items()
+    )
+    with heading:
+        blocks.answer(
+            f"{summary[0].upper()}{summary[1:]} for {listed([name])}",
+            f"{figures[0].upper()}{figures[1:]}, over all {counted(len(labels), 'row')} together. {reading}",
+        )
+    lines = {model: curve for model, (curve, _) in drawn.items()}
+    share = counts[positive] / len(labels)
+    figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 500)
+    chart(figure, "curves", pd.concat(lines, names=["model"]).reset_index(0))
+    blocks.notes(found.notes)

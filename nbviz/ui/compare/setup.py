@@ -1,0 +1,80 @@
+"""How the comparison is run: logistic regression's C, and folds or a separate test file."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from nbviz.analysis.comparison import Comparison, compare_folds, compare_on_test
+from nbviz.analysis.rivals import STRENGTHS, TUNED, Strength
+from nbviz.analysis.sampling import affordable_rows
+from nbviz.errors import InputError
+from nbviz.model.training import Training
+from nbviz.table.reader import read
+from nbviz.table.target import cut_into_classes, find_column
+from nbviz.ui import blocks, state
+from nbviz.ui.progress import watched
+from nbviz.ui.shelf import File
+from nbviz.ui.work import Work
+from nbviz.wording import exact
+
+_TEST = "compare.test"
+
+
+def ask_strength() -> Strength:
+    """The Set-up button, with all that is behind it."""
+    file = state.extra_file(_TEST)
+    with st.popover("Set-up: C and test file"):
+        c: Strength = state.kept(
+            st.select_slider, "Logistic regression's C", "compare.c", 1.0,
+            options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
+            help="A smaller C holds the weights nearer to 0. Tuned picks it inside each fold.",
+        )  # fmt: skip
+        key = f"test file.{st.session_state.get('test files', 0)}"
+
+        def keep() -> None:
+            given = st.session_state.get(key)
+            state.keep_extra_file(_TEST, given and File(given.name, given.getvalue()))
+            st.session_state["test files"] = st.session_state.get("test files", 0) + 1
+
+        st.file_uploader("A test file, to score in place of the folds", key=key, on_change=keep)
+        if file:
+            blocks.say(f"Test file: {file.name}", "quiet")
+            st.button("Go back to the folds", on_click=state.keep_extra_file, args=(_TEST, None))
+    return c
+
+
+def comparison(work: Work, c: Strength) -> Comparison:
+    """On the test file, if there is one that can be used. If it cannot, the page says why."""
+    training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
+    most = affordable_rows(training, kinds)
+    if file := state.extra_file(_TEST):
+        try:
+            return work.of_model(
+                ("comparison", c, file.digest),
+                lambda: compare_on_test(
+                    training, _rows(work, file), kinds, settings, c, most_rows=most
+                ),
+                "Scoring the test file",
+            )
+        except InputError as problem:
+            blocks.say(f"{file.name} was not used, so these are the folds. {problem}", "problem")
+    return watched(
+        work,
+        ("comparison", c),
+        lambda progress: compare_folds(
+            work.folds, kinds, settings, c, most_rows=most, progress=progress
+        ),
+        "Fitting every model on every fold",
+    )
+
+
+def _rows(work: Work, file: File) -> Training:
+    assert work.table is not None
+    assert work.target is not None
+    table = read(file.content, schema=work.table.schema)
+    target = find_column(table.frame, work.target)
+    y = table.frame[target]
+    if cut := state.recall("cut"):
+        y = cut_into_classes(y, int(cut), like=work.table.frame[work.target])
+    rows = Training.of(table.frame.drop(columns=target), y)
+    return replace(rows, notes=(*table.notes, *rows.notes))

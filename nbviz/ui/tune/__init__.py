@@ -1,0 +1,1 @@
+"""The views of the Tune page, one for each lever."""

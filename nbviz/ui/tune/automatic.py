@@ -1,0 +1,88 @@
+"""Auto-tune, behind one button."""
+
+import streamlit as st
+
+from nbviz.analysis.tuning import Tuning, tune
+from nbviz.analysis.validation import describe_rate
+from nbviz.ui import blocks, undo
+from nbviz.ui.progress import watched
+from nbviz.ui.tune.opening import footnote, lead
+from nbviz.ui.work import Work, current
+from nbviz.wording import counted, number
+
+_OUTCOME = "tune outcome"
+_MOST_CHANGES = 12
+
+
+def automatic(work: Work) -> None:
+    which, outcome = st.session_state.get(_OUTCOME, (None, None))
+    if which == _identity(work):
+        _report(work, outcome)
+        return
+    lead(
+        work,
+        "Let a search choose λ, each number's kind, and the features to keep",
+        "It changes only what clearly gains on held-out rows, lists its changes, and can be undone.",
+    )
+    if st.button("Run auto-tune", type="primary"):
+        _run(work)
+    footnote(
+        "Each numeric column is tried as Gaussian, as Parzen, in equal-frequency bins and in "
+        "supervised bins. The whole search is then repeated inside each of 10 folds, so that its "
+        "score comes from rows that it never saw."
+    )
+
+
+def _run(work: Work) -> None:
+    fitted = work.fitted
+    found = watched(
+        work,
+        "auto-tune",
+        lambda progress: tune(
+            work.model, work.training, fitted.kinds, fitted.settings, progress=progress
+        ),
+        "Searching, then searching again inside each fold",
+    )
+    model, said = found.model, f"Auto-tune made {counted(len(found.changes), 'change')}"
+    choices = {"smoothing": model.smoothing, "kinds": model.kinds, "bins": model.bins}
+    if not found.changes or undo.apply(said, optimistic=True, **choices):
+        st.session_state[_OUTCOME] = (_identity(current()), found)
+    st.rerun()
+
+
+def _report(work: Work, found: Tuning) -> None:
+    nested, untuned = found.nested, found.untuned
+    assert nested is not None
+    assert untuned is not None
+    (before, _), (after, backing) = describe_rate(untuned.right), describe_rate(nested.right)
+    headline = f"Tuned: expect {after} on new rows, against {before} before"
+    if not found.changes:
+        headline = "Nothing gains clearly, so the model stays as it is"
+    lead(
+        work,
+        headline,
+        f"The nested score is the honest one ({backing}): each row was scored by a model that was "
+        "tuned and fitted without it.",
+    )
+    changes, scores = st.columns(2, gap="large")
+    with scores if found.changes else changes:
+        sides = {"Before, held out": untuned, "Auto-tune, nested": nested}
+        blocks.table(
+            ["Score", "Accuracy", "Log loss"],
+            (
+                [name, describe_rate(own.right)[0], number(own.log_loss)]
+                for name, own in sides.items()
+            ),
+        )
+        blocks.notes(found.notes)
+    lines = [(change.what, change.before, change.after) for change in found.changes]
+    with changes:
+        if lines:
+            with st.container(
+                height=440 if len(lines) > _MOST_CHANGES else "content", border=False
+            ):
+                blocks.table(["Changed", "Before", "Now"], lines)
+
+
+def _identity(work: Work) -> object:
+    return undo.rows_identity(work), work.model_key

@@ -1,0 +1,194 @@
+"""Costs in, decision out."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.costs import Costs, cost_curve, ratio_of, threshold_of, two_class_costs
+from nbviz.analysis.metrics import confusion
+from nbviz.arrays import Ints
+from nbviz.plots.decisions import confusion_figure, cost_figure, threshold_text
+from nbviz.ui import blocks, state, undo
+from nbviz.ui.charts import chart
+from nbviz.ui.tune.editing import Edits, edit
+from nbviz.ui.tune.opening import footnote, lead
+from nbviz.ui.work import Work
+from nbviz.wording import counted, exact, listed, number, shortened
+
+LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
+# The model keeps only its rule. Once the threshold is moved off the theoretical one, the real cost
+# of a miss is kept here, followed by the rules that were tried under it, so that Undo keeps it too.
+_STAKES, _POSITIVE = "tune.stakes", "tune.positive"
+_RULES_KEPT = 8
+
+
+def costs(work: Work) -> None:
+    fitted, labels = work.fitted, work.training.labels
+    decision, classes = work.held_out.verdict.decision, len(fitted.names)
+    table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
+    if classes == 2:
+        chosen = state.recall(_POSITIVE)
+        rarer = int(fitted.statistics.class_counts[1] <= fitted.statistics.class_counts[0])
+        positive = fitted.names.index(chosen) if chosen in fitted.names else rarer
+        rule = ratio_of(fitted.settings.costs, positive)
+        if rule is not None and LEAST <= rule <= MOST:
+            _threshold(work, table, positive, rule)
+            return
+    _any_classes(work, table)
+
+
+def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
+    names, verdict, labels = work.fitted.names, work.held_out.verdict, work.training.labels
+    name, stakes = names[positive], _stakes(rule)
+    miss, quoted = stakes[0], listed([name])
+    curve = work.of_model(
+        ("cost curve", positive, miss), lambda: cost_curve(verdict, labels, positive, miss, rule)
+    )
+    lead(
+        work,
+        f"Predict {quoted} when its probability is above {threshold_text(rule)}",
+        f"Held out, that makes {counted(table[positive, 1 - positive], 'miss', 'misses')} and "
+        f"{counted(table[1 - positive, positive], 'false alarm')} in {counted(len(labels), 'row')}. "
+        "Predictions, Explain and saved models all follow this rule.",
+        two_class_costs(miss, positive),
+    )
+
+    def set_miss(new: float) -> None:
+        state.remember(_STAKES, None)
+        alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
+        _set_costs(f"Missing {quoted} costs {alarms}", names, two_class_costs(new, positive))
+
+    def set_rule(new: float, optimistic: bool = False) -> None:
+        state.remember(_STAKES, [miss, *stakes[1:][-_RULES_KEPT:], new])
+        said = f"Set the threshold to {threshold_text(new)}"
+        _set_costs(said, names, two_class_costs(new, positive), optimistic)
+
+    def set_positive(new: str) -> None:
+        state.remember(_POSITIVE, new)
+        state.remember(_STAKES, [1 / ratio for ratio in stakes] if len(stakes) > 1 else None)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
+        st.html("<b>Missing a true</b>", width="content")
+        state.control(
+            st.selectbox, "The class to catch", "tune positive", name, set_positive,
+            options=names, label_visibility="collapsed", width=190,
+        )  # fmt: skip
+        st.html("<b>costs as much as</b>", width="content")
+        state.control(
+            st.number_input, "False alarms that a miss costs", "tune miss", miss, set_miss,
+            min_value=LEAST, max_value=MOST, step=1.0, format="%g", width=140,
+            label_visibility="collapsed",
+        )  # fmt: skip
+        st.html(f"<b>false alarm{'s' * (miss != 1)}.</b>", width="content")
+    left, right = st.columns([5, 3], gap="large")
+    with left:
+        ratios = {
+            threshold_text(each): each for each in [*curve.ratios.tolist(), curve.best, miss, rule]
+        }
+        state.control(
+            st.select_slider, "Or move the threshold yourself", "tune threshold",
+            threshold_text(rule), lambda new: set_rule(ratios[new]), options=list(ratios),
+        )  # fmt: skip
+        numbers = pd.DataFrame({
+            "threshold": [threshold_of(ratio) for ratio in curve.ratios],
+            "misses": curve.misses, "false_alarms": curve.alarms, "cost_per_row": curve.costs,
+        })  # fmt: skip
+        chart(cost_figure(curve, rule, name), "cost-curve", numbers)
+    with right:
+        with st.container(horizontal=True):
+            for title, ratio in (("theory", miss), ("best", curve.best)):
+                st.button(
+                    f"Use {title}: {threshold_text(ratio)}", key=f"tune use {title}",
+                    on_click=set_rule, args=(ratio, title == "best"), disabled=ratio == rule,
+                )  # fmt: skip
+        footnote(
+            f"Theory trusts the probabilities, and costs {number(curve.cost(miss))} a row. Naive "
+            f"Bayes is often overconfident: the best threshold on these rows costs "
+            f"{number(curve.cost(curve.best))}, which is optimistic."
+        )
+        _confusion(table, names, 300)
+    with st.expander("A cost for each outcome"):
+        _matrix(work)
+
+
+def _any_classes(work: Work, table: Ints) -> None:
+    names, given = work.fitted.names, work.fitted.settings.costs
+    wrong = table - np.diag(table.diagonal())
+    true, called = np.unravel_index(wrong.argmax(), wrong.shape)
+    detail = "No held-out row is decided wrongly."
+    if wrong.any():
+        detail = (
+            f"The commonest held-out mistake is calling {listed([names[true]])} "
+            f"{listed([names[called]])}, in {counted(wrong.max(), 'row')}."
+        )
+    usual = "Every mistake costs the same, so the most probable class wins"
+    lead(work, "Each row gets the class of least expected cost" if given else usual, detail)
+    left, right = st.columns(2, gap="large")
+    with left:
+        blocks.say("What each outcome costs", "heading")
+        _matrix(work)
+    with right:
+        blocks.say("Held-out rows", "heading")
+        _confusion(table, names, 400)
+
+
+def _matrix(work: Work) -> None:
+    names, given = work.fitted.names, work.fitted.settings.costs
+    now = np.array(given) if given else 1 - np.eye(len(names))
+
+    def edited(edits: Edits) -> None:
+        new, said = now.copy(), ""
+        for true, cells in edits.items():
+            for called, cost in cells.items():
+                new[true, int(called)] = cost or 0.0
+                pair = f"{listed([names[true]])} {listed([names[int(called)]])}"
+                said = f"Calling {pair} costs {exact(cost or 0.0)}"
+        state.remember(_STAKES, None)
+        _set_costs(said, names, tuple(map(tuple, new.tolist())))
+
+    columns: dict[str, Any] = {
+        str(at): st.column_config.NumberColumn(
+            f"Called {shortened(name, 20)}", min_value=0.0, max_value=MOST, required=True
+        )
+        for at, name in enumerate(names)
+    }
+    shown = pd.DataFrame(now, columns=list(columns))
+    shown.insert(0, "True class", names)
+    edit("costs", shown, edited, disabled=["True class"], column_config=columns)
+    footnote("Double-click a cost to change it. Only the ratios between costs matter.")
+    if given:
+        st.button(
+            "Make all mistakes equal", on_click=lambda: undo.apply("Cleared the costs", costs=None)
+        )
+
+
+def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
+    numbers = pd.DataFrame(table, columns=names)
+    numbers.insert(0, "true class", names, allow_duplicates=True)
+    chart(confusion_figure(table, names, height), "confusion", numbers)
+
+
+def _set_costs(label: str, names: tuple[str, ...], new: Costs, optimistic: bool = False) -> None:
+    """Only costs other than the usual 0 and 1 are named, which keeps a link short."""
+    unusual = {
+        true: {
+            called: cost
+            for called, cost in zip(names, row, strict=True)
+            if cost != (called != true)
+        }
+        for true, row in zip(names, new, strict=True)
+    }
+    given = {true: row for true, row in unusual.items() if row}
+    undo.apply(label, optimistic=optimistic, costs=given or None)
+
+
+def _stakes(rule: float) -> list[float]:
+    kept = state.recall(_STAKES)
+    valid = isinstance(kept, list) and all(
+        isinstance(each, int | float) and LEAST <= each <= MOST for each in kept
+    )
+    return (
+        [float(each) for each in kept] if valid and np.isclose(kept, rule, atol=0).any() else [rule]
+    )

@@ -1,0 +1,102 @@
+"""How common each class is taken to be."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.levers import reweighted, with_share
+from nbviz.analysis.metrics import measure
+from nbviz.model.settings import UNIFORM
+from nbviz.plots.worth import priors_figure
+from nbviz.ui import blocks, state, undo
+from nbviz.ui.charts import chart
+from nbviz.ui.tune.editing import Edits, edit
+from nbviz.ui.tune.opening import footnote, lead
+from nbviz.ui.work import Work
+from nbviz.wording import listed, number, percent
+
+SMOOTHED, RAW, EVEN, TYPED = "Data, smoothed", "Data, as counted", "Uniform", "Typed"
+_HEADLINES = {
+    SMOOTHED: "The priors are the table's class shares, smoothed by λ",
+    RAW: "The priors are the table's class shares",
+    EVEN: "Every class starts equally likely",
+    TYPED: "The priors are the ones you typed",
+}
+_MOST_BOXES = 6
+
+
+def priors(work: Work) -> None:
+    fitted, settings = work.fitted, work.fitted.settings
+    names, counts, now = fitted.names, fitted.statistics.class_counts, np.exp(fitted.log_prior)
+    source = SMOOTHED if settings.smooth_prior else RAW
+    if settings.priors:
+        source = EVEN if work.model.priors == UNIFORM else TYPED
+    detail = "Type other priors if the classes come in other shares where the model will be used."
+    scores = {}
+    if stated := settings.priors:
+        held_out = work.held_out
+        scores = work.of_model("reweighted", lambda: {
+            "The table's class mix": measure(held_out.verdict, work.training.labels),
+            "Reweighted to the priors": reweighted(held_out, stated),
+        })  # fmt: skip
+        own, other = (percent(side["accuracy"]) for side in scores.values())
+        detail = (
+            f"Held-out accuracy is {own} on the table, and {other} reweighted to that class mix."
+        )
+    lead(work, _HEADLINES[source], detail)
+
+    def choose(new: str) -> None:
+        given = {EVEN: UNIFORM, TYPED: dict(zip(names, now.tolist(), strict=True))}.get(new)
+        undo.apply(
+            f"Priors: {new.lower()}", priors=given, smooth_prior=False if new == RAW else None
+        )
+
+    controls, picture = st.columns(2, gap="large")
+    with controls:
+        state.control(
+            st.segmented_control, "Priors", "tune priors", source, choose,
+            options=list(_HEADLINES), required=True,
+        )  # fmt: skip
+        if source == TYPED:
+            _typed(names, now.tolist())
+        if scores:
+            blocks.table(
+                ["Held out", "Accuracy", "Log loss", "Brier"],
+                (
+                    [mix, percent(s["accuracy"]), number(s["log_loss"]), number(s["brier"])]
+                    for mix, s in scores.items()
+                ),
+            )
+    with picture:
+        shares = counts / counts.sum()
+        numbers = pd.DataFrame({"class": names, "share": shares, "prior": now})
+        chart(priors_figure(names, shares, now), "priors", numbers)
+
+
+def _typed(names: tuple[str, ...], now: list[float]) -> None:
+    def set_share(at: int, percentage: float | None) -> None:
+        if percentage is not None:
+            shares = dict(zip(names, with_share(now, at, percentage / 100), strict=True))
+            said = f"Set the prior of {listed([names[at]])} to {percent(percentage / 100)}"
+            undo.apply(said, priors=shares)
+
+    def edited(edits: Edits) -> None:
+        for at, cells in edits.items():
+            set_share(at, cells.get("Prior, %"))
+
+    shown = [round(100 * share, 4) for share in now]
+    if len(names) > _MOST_BOXES:
+        column = st.column_config.NumberColumn(min_value=0.0, max_value=100.0, required=True)
+        table = pd.DataFrame({"Class": names, "Prior, %": shown})
+        edit("priors", table, edited, disabled=["Class"], column_config={"Prior, %": column})
+    else:
+        with st.container(horizontal=True):
+            for at, name in enumerate(names):
+                state.control(
+                    st.number_input, f"{blocks.literal(name)}, %", f"tune prior {at}", shown[at],
+                    partial(set_share, at), min_value=0.0, max_value=100.0, step=5.0,
+                    format="%g", width=150,
+                )  # fmt: skip
+    footnote("The other classes share the rest, in proportion.")

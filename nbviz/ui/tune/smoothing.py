@@ -1,0 +1,94 @@
+"""λ, and the variance of Gaussian columns."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from nbviz.analysis.levers import FLOORS, advise_smoothing, bell_curves, floor_curve
+from nbviz.analysis.validation import SMOOTHINGS, sweep
+from nbviz.plots.curves import setting_curve, smoothing_curve
+from nbviz.ui import state, undo
+from nbviz.ui.charts import chart
+from nbviz.ui.tune.opening import affordable_folds, footnote, lead
+from nbviz.ui.work import NotApplicable, Work
+from nbviz.wording import counted, exact, number
+
+_ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1"}
+
+
+def smoothing(work: Work) -> None:
+    kinds, settings, folds = work.fitted.kinds, work.fitted.settings, work.folds
+    now, values = settings.smoothing, tuple(sorted({*SMOOTHINGS, settings.smoothing}))
+    key = ("λ curve", tuple(kinds.items()), replace(settings, smoothing=1), values)
+    curve = work.of_rows(key, lambda: sweep(folds, kinds, settings, values), "Trying every λ")
+    advice = advise_smoothing(curve)
+    advised = exact(advice.smoothing)
+    headline = f"λ = {advised} is a sound choice, and you have it"
+    if advice.smoothing != now:
+        headline = f"Try λ = {advised} in place of {exact(now)}"
+    detail = (
+        f"It is the λ nearest 1 within one standard error of the best held-out log loss, "
+        f"which is at {exact(advice.best)}."
+    )
+    if not any(part.smoothed for part in work.fitted.likelihoods.values()):
+        moves_prior = settings.smooth_prior and settings.priors is None
+        headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
+        detail = "Every feature is a curve, with no counts to smooth."
+    elif advice.softens:
+        detail += (
+            " So large a λ merely softens confidence: accuracy is no better there. "
+            "A temperature, under Calibration, does that directly."
+        )
+    lead(work, headline, detail)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
+            on_click=lambda: undo.apply(
+                f"Set λ to {advised}", optimistic=True, smoothing=advice.smoothing
+            ),
+        )  # fmt: skip
+        footnote(f"Or move λ in the sidebar. Bands: one standard error across {len(folds)} folds.")
+    marks = {"now": now, "advised": advice.smoothing}
+    chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
+
+
+def variance(work: Work) -> None:
+    kinds, settings = work.fitted.kinds, work.fitted.settings
+    if not (terms := bell_curves(kinds)):
+        raise NotApplicable(
+            "The variance settings act on Gaussian features, and this model has none. "
+            "Kinds are set on the Data page."
+        )
+    (folds, notes), now = affordable_folds(work), settings.variance_floor
+    floors = tuple(sorted({*FLOORS, now}))
+    key = ("floor curve", tuple(kinds.items()), replace(settings, variance_floor=0), floors)
+    curve = work.of_rows(key, lambda: floor_curve(folds, kinds, settings), "Trying every floor")
+    scores = curve.set_index("variance_floor")
+    best = scores["log_loss"].idxmin()
+    gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]
+    clear = gain > scores.at[best, "log_loss_se"]
+    lead(
+        work,
+        f"A variance floor of {number(best)} does better"
+        if clear
+        else "No other variance floor does clearly better",
+        f"The floor stops a class's bell curve from becoming a spike, in "
+        f"{counted(len(terms), 'Gaussian feature')}. It is a share of each column's own variance.",
+    )
+    floor, estimator = st.columns(2, gap="large")
+    with floor:
+        state.control(
+            st.select_slider, "Variance floor", "tune floor", now,
+            lambda new: undo.apply(f"Set the variance floor to {number(new)}", variance_floor=new),
+            options=floors, format_func=number,
+        )  # fmt: skip
+    with estimator:
+        state.control(
+            st.segmented_control, "Variance estimator", "tune variance", settings.variance,
+            lambda new: undo.apply(f"Variance: {_ESTIMATORS[new].lower()}", variance=new),
+            options=list(_ESTIMATORS), format_func=_ESTIMATORS.__getitem__, required=True,
+            help="n is maximum likelihood, as in scikit-learn. Textbooks and R divide by n − 1.",
+        )  # fmt: skip
+    figure = setting_curve(curve, "variance_floor", "Variance floor", {"now": now})
+    chart(figure, "variance-curve", curve)
+    footnote(f"Bands: one standard error across {len(folds)} folds.", notes)
