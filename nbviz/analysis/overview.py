@@ -29,8 +29,8 @@ def _facts(column: Column) -> tuple[float, int, str]:
     else:
         codes, first = column.distinct
         missing, distinct = int(np.count_nonzero(codes < 0)), len(first)
-    values = ", ".join(shortened(spell(value), 24) for value in first[:_SAMPLES])
-    return missing / len(column), distinct, values + (", …" if distinct > _SAMPLES else "")
+    shown = [shortened(spell(value), 14) for value in first[:_SAMPLES]]
+    return missing / len(column), distinct, ", ".join(shown + ["…"] * (distinct > len(shown)))
 
 
 def kind_to_switch_on(fitted: Fitted, features: Features | None, name: str, family: str) -> str:

@@ -5,9 +5,10 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
+from nbviz.analysis.comparison import compare_folds
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.validation import Validation, describe_rate
-from nbviz.commands.inputs import labelled, model_arguments, read_options, tell
+from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
 from nbviz.model.estimator import NaiveBayes, fit_quietly, fitted_of
 from nbviz.table.reader import read
 from nbviz.wording import counted, listed, number
@@ -35,6 +36,14 @@ def run(options: Namespace) -> None:
         "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
         f"  log loss  {number(held_out.log_loss)}",
     ]
+    if options.compare:
+        with progress_bar("Comparing") as progress:
+            found = compare_folds(folds, fitted.kinds, fitted.settings, progress=progress)
+        notes += found.notes
+        scores = json.loads(found.scores.to_json(orient="index", double_precision=15))
+        summary |= {"verdict": found.verdict, "scores": scores}
+        table_of_scores = found.scores.rename_axis(None).to_string(float_format="{:.3f}".format)
+        lines += ["", f"{found.verdict}.", table_of_scores]
     tell(notes)
     summary["warnings"] = list(map(str, notes))
     print(json.dumps(summary, ensure_ascii=False, indent=2) if options.json else "\n".join(lines))

@@ -2,13 +2,14 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, added_up
 from nbviz.model.estimator import NaiveBayes, add_rows
 from nbviz.model.training import Training, require_classes
 from nbviz.table.reader import ReadOptions, Table, read_chunks
@@ -48,13 +49,19 @@ def labelled(table: Table, target: str) -> Training:
     return Training.of(table.frame.drop(columns=name), table.frame[name])
 
 
-def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Iterator[Table]:
-    """A file piece by piece, with a progress bar on a terminal once it has taken a second."""
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
+    """Takes the share done. It shows on a terminal, once the work has taken a second."""
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(total=1.0, desc=path, bar_format=layout, delay=1, disable=None, leave=False) as bar:
+    with tqdm(total=1.0, desc=title, bar_format=layout, delay=1, disable=None, leave=False) as bar:
+        yield lambda done: bar.update(min(done, 1.0) - bar.n)
+
+
+def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Iterator[Table]:
+    with progress_bar(path) as progress:
         for table, done in read_chunks(path, options, schema):
             yield table
-            bar.update(min(done, 1.0) - bar.n)
+            progress(done)
 
 
 def fit_file(options: Namespace) -> NaiveBayes:
@@ -74,7 +81,7 @@ def fit_file(options: Namespace) -> NaiveBayes:
 
 
 def tell(notes: Iterable[Note]) -> None:
-    for note in dict.fromkeys(notes):
+    for note in added_up(notes):
         print(f"note: {note}", file=sys.stderr)
 
 

@@ -67,6 +67,8 @@ def _source(work: Work) -> None:
             key="model table",
             on_change=lambda: opening.add_table(st.session_state["model table"]),
         )
+    if work.example is None and work.notes:
+        blocks.say(f"The Data page has {counted(len(work.notes), 'note')} on this table.", "notice")
     if state.visit().token:
         kept = f"It is kept in memory for {HOURS} hours."
         blocks.say(f"Anyone with this page's URL can open your data. {kept}", "quiet")

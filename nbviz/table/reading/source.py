@@ -87,7 +87,7 @@ def _contents(source: Source) -> bytes:
         if len(source) > MAX_UPLOAD:
             raise InputError(
                 f"The file is larger than the upload limit of {MAX_UPLOAD / 2**20:g} MB. "
-                "Compress it with gzip, or open it by its path."
+                "Compress it with gzip, or count it with `nbviz fit` and open the model."
             )
         return bytes(source)
     if not hasattr(source, "read"):
