@@ -1,10 +1,11 @@
 """Writes the generated examples, regions.csv and xor.csv: python datasets/generate.py
 
-The counts in each cell are laid down here. Only the places within a cell are random, and they come
-from Python's own generator, whose stream for a seed is the same in every version.
+What is random comes from Python's own generator, whose stream for a seed is the same in every
+version.
 """
 
 import random
+from collections import Counter
 from pathlib import Path
 
 SEED = 36
@@ -13,12 +14,12 @@ SEED = 36
 REGIONS = """
      0:0    1:1    1:3    1:17   0:18   0:14
      1:1    8:8    7:11   2:22   1:23   0:18
-     3:1   11:7   12:12   1:19   2:22   1:17
-    17:1   22:2   19:1   12:12   7:11   1:3
+     3:1   11:7   14:14   1:19   2:22   1:17
+    17:1   22:2   19:1   14:14   7:11   1:3
     18:0   23:1   22:2   11:7    8:8    1:1
     14:0   18:0   17:1    3:1    1:1    0:0
 """
-XOR_ROWS_A_CELL = 12
+XOR_ROWS = 900
 
 
 def regions() -> str:
@@ -32,10 +33,17 @@ def regions() -> str:
 
 
 def xor() -> str:
-    """Red where just one of x and y is negative. Every row and column of cells is half red."""
-    cells = [(across, up) for across in range(6) for up in range(6)]
-    red, blue = (XOR_ROWS_A_CELL, 0), (0, XOR_ROWS_A_CELL)
-    return _table({(a, u): red if (a < 3) != (u < 3) else blue for a, u in cells})
+    """Red where just one of x and y is negative, as many as blue, each in a random cell.
+
+    Were the cells filled evenly, holding a row out would tip its own column and row against it,
+    and naive Bayes would score far below the 50% that it deserves.
+    """
+    draw, counts = random.Random(SEED + 1).random, {}
+    for colour in (0, 1):
+        cells = [(a, u) for a in range(6) for u in range(6) if ((a < 3) == (u < 3)) == colour]
+        drawn = Counter(cells[int(len(cells) * draw())] for _ in range(XOR_ROWS // 2))
+        counts |= {cell: (0, size) if colour else (size, 0) for cell, size in drawn.items()}
+    return _table(counts)
 
 
 def _table(counts: dict[tuple[int, int], tuple[int, int]]) -> str:

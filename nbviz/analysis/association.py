@@ -47,6 +47,9 @@ class Dependence:
         order = np.lexsort((-self.mutual[a, b].round(9), -self.strength[a, b].round(9)))
         return list(zip(a[order].tolist(), b[order].tolist(), strict=True))
 
+    def between(self, first: Feature, second: Feature) -> float:
+        return float(self.strength[self.features.index(first), self.features.index(second)])
+
     def frame(self) -> pd.DataFrame:
         names = [feature.name for feature in self.features]
         rows = [

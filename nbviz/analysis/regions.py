@@ -51,6 +51,10 @@ class Grid:
         return tuple(map(spell, self.classes))
 
     @property
+    def pair(self) -> tuple[Feature, Feature]:
+        return self.across.feature, self.up.feature
+
+    @property
     def edges(self) -> tuple[Floats | None, Floats | None]:
         """Across and up. Categories have None."""
         return self.across.edges, self.up.edges
@@ -152,7 +156,7 @@ class Grid:
 
     def frame(self, **more: Any) -> pd.DataFrame:
         """A row for each cell. `more` adds columns from arrays of shape (A, U) or (A, U, K)."""
-        names = [axis.feature.name for axis in (self.across, self.up)]
+        names = [feature.name for feature in self.pair]
         columns = {}
         for title, values in ({"rows": self.counts, "p_value": self.p_values} | more).items():
             if values.ndim == 2:

@@ -27,6 +27,8 @@ MOST_ROWS = 20_000
 LEAVES = 10
 _LATTICE = 120  # Points a side. It has many divisors, so most grids' lines fall between points.
 _LEAF_PRIOR_ROWS = 2
+# A cut is pruned unless it removes so many rows' impurity, or with few rows this share of it all.
+_PRUNING_ROWS, _PRUNING_SHARE = 8, 0.04
 
 Segment = tuple[float, float, float, float]  # From (x, y) to (x, y), in places.
 
@@ -129,12 +131,15 @@ class Sample:
     def tree(self) -> Surface:
         """It takes categories in the order drawn, so that each of its cuts is a straight line."""
         labels, classes = self._training.labels, len(self.grid.classes)
+        overall = np.bincount(labels, minlength=classes) / len(labels)
+        least_gain = (1 - overall @ overall) * min(_PRUNING_ROWS / len(labels), _PRUNING_SHARE)
         # Rows are doubled because scikit-learn warns when classes outnumber half of them.
         leaf = 2 * max(round(len(labels) ** 0.5 / 4), 1)
-        tree = DecisionTreeClassifier(max_leaf_nodes=LEAVES, min_samples_leaf=leaf, random_state=0)
+        tree = DecisionTreeClassifier(
+            max_leaf_nodes=LEAVES, min_samples_leaf=leaf, ccp_alpha=least_gain, random_state=0
+        )
         tree.fit(np.tile(self.places, (2, 1)), np.tile(labels, 2))
         # A pure leaf would claim certainty, so each is drawn towards the overall ratio.
-        overall = np.bincount(labels, minlength=classes) / len(labels)
         counts = np.tile(_LEAF_PRIOR_ROWS * overall[:, None], tree.tree_.node_count)
         np.add.at(counts, (labels, tree.apply(self.places)), 1)
         leaves = counts / counts.sum(axis=0)

@@ -13,11 +13,18 @@ from nbviz.analysis.regions import Grid
 from nbviz.arrays import Floats
 from nbviz.plots import theme
 
-HEIGHT = 570
+HEIGHT = 600
 WIDTH = 680  # What the cells get of a 1440-pixel screen. Text is sized for it.
 MAX_POINTS = 2000
 CLEAR = "rgba(0, 0, 0, 0)"
-HATCH = {"shape": "/", "size": 9, "solidity": 0.12, "fgcolor": theme.MUTED, "bgcolor": CLEAR}
+HATCH = {
+    "shape": "/",
+    "size": 9,
+    "solidity": 0.1,
+    "fgcolor": theme.MUTED,
+    "fgopacity": 0.55,
+    "bgcolor": CLEAR,
+}
 
 _LETTER = 0.58  # A digit's width, as a share of the font size.
 _SMALLEST_FONT, _LARGEST_FONT = 9, 21
@@ -46,6 +53,7 @@ def board(
     points: bool = False,
     selected: Cell | None = None,
     height: int = HEIGHT,
+    lines: Sequence[go.Scatter] = (),
 ) -> go.Figure:
     """`tiles` run up each column in turn. A click on a cell reports (across, up) as custom data."""
     across, up = np.indices(grid.shape).reshape(2, -1)
@@ -62,14 +70,25 @@ def board(
                 "color": [tile.outline or CLEAR for tile in tiles],
                 "width": 2.5 if max(grid.shape) <= 10 else 1.5,
             },
-            "pattern": HATCH | {"shape": ["/" if tile.hatched else "" for tile in tiles]},
         },
         customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
         hovertemplate="%{customdata[2]}<extra></extra>",
         unselected={"marker": {"opacity": 1}},
         showlegend=False,
     )
-    layers = [cells, *(dots(grid) if points else []), *_writing(grid, tiles, height), *key]
+    bare = np.array([tile.hatched for tile in tiles])
+    hatching = go.Bar(
+        x=(across[bare] + 0.5).tolist(),
+        base=(up[bare] + gap_y).tolist(),
+        y=[1 - 2 * gap_y] * int(bare.sum()),
+        width=1 - 2 * gap_x,
+        marker={"color": CLEAR, "pattern": HATCH},
+        unselected={"marker": {"opacity": 1}},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    drawn = [*(dots(grid) if points else []), *lines]
+    layers = [cells, hatching, *drawn, *_writing(grid, tiles, height), *key]
     figure = theme.figure(
         layers,
         height=height,

@@ -45,7 +45,7 @@ def cut_lines(cuts: Sequence[Segment]) -> go.Scatter:
         x=[place for x0, _, x1, _ in cuts for place in (x0, x1, None)],
         y=[place for _, y0, _, y1 in cuts for place in (y0, y1, None)],
         mode="lines",
-        line={"color": theme.ACCENT, "width": 3},
+        line={"color": theme.ACCENT, "width": 3, "dash": "6px,3px"},
         hoverinfo="skip",
         showlegend=False,
     )
@@ -92,7 +92,7 @@ def _side_by_side(
     across = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
     if grid.across.edges is not None and across["tickvals"][-1] == len(grid.across):
         across["ticktext"] = [*across["ticktext"][:-1], ""]  # It would run into the next panel's.
-    figure = theme.figure(height=height, margin={"t": 64}, dragmode=False)
+    figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)
     level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
         n, start = str(at + 1) if at else "", at * share

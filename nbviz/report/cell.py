@@ -24,7 +24,7 @@ def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, st
         percent(right.mean()) if rows >= FEW_ROWS else f"{right.sum()} of {rows}"
         for right in (ladder.majority, ladder.lookup, ladder.bayes)
     )
-    pair = listed(axis.feature.name for axis in (grid.across, grid.up))
+    pair = listed(feature.name for feature in grid.pair)
     return (
         f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",
         f"Held-out accuracy from {pair} alone, on {counted(rows, 'row')}. {cells}",

@@ -1,5 +1,7 @@
 """A finding on the Check page: its sentence, its picture on demand, and its remedy."""
 
+import zlib
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -18,7 +20,7 @@ _OPEN = "check.open"  # One picture at a time keeps the page quick.
 
 def show_finding(work: Work, finding: Finding, rank: int) -> None:
     # Not the rank: a remedy reorders the list, and must not open another finding's picture.
-    name = [finding.topic, type(finding.picture).__name__, *finding.columns]
+    name = zlib.crc32(finding.sentence.encode())
     opened, remedy = state.recall(_OPEN) == name, finding.remedy
     with st.container(border=True, key=f"finding-{rank}"):
         words, actions = st.columns([5, 3], vertical_alignment="center")
@@ -30,10 +32,10 @@ def show_finding(work: Work, finding: Finding, rank: int) -> None:
             elif isinstance(grid := finding.picture, Grid) and st.button(
                 "Open in Regions", f"regions.{rank}"
             ):
-                show_pair((grid.across.feature, grid.up.feature))
+                show_pair(grid.pair)
                 st.switch_page(APP / "pages" / "regions.py")
             st.button(
-                "Hide" if opened else "Show",
+                "Hide picture" if opened else "Picture",
                 f"picture.{rank}",
                 on_click=state.remember,
                 args=(_OPEN, None if opened else name),

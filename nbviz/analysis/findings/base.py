@@ -9,13 +9,15 @@ import numpy as np
 from scipy.special import bdtrc
 
 from nbviz.analysis.association import Dependence, dependence_of
-from nbviz.analysis.cells import CellBayes, plain
+from nbviz.analysis.axes import Feature
+from nbviz.analysis.cells import CellBayes, Ladder, plain
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.information import information
 from nbviz.analysis.regions import Grid
 from nbviz.analysis.telling import telling_grid
 from nbviz.analysis.validation import FEW_ROWS, Validation
 from nbviz.arrays import Floats, Mask
+from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.fitted import Fitted
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
@@ -25,6 +27,7 @@ from nbviz.wording import listed, percent
 LEVEL = 0.01  # For each check as a whole, however many columns or pairs it tries.
 MOST_OF_A_KIND = 3  # Findings from one check.
 DEPENDENCE_FEATURES = 40
+COPY = 0.95  # From this strength both ways, two features are all but the same.
 SERIOUS, NOTABLE, MINOR = 3.0, 2.0, 1.0  # A finding adds up to 1 for its size.
 
 
@@ -119,6 +122,17 @@ class Case:
         """Naive Bayes on the grid of the most telling pair."""
         grid = telling_grid(self.training, self.fitted)
         return CellBayes(grid, self.fitted.settings) if grid else None
+
+    @cached_property
+    def ladder(self) -> Ladder | None:
+        return self.telling.ladder(self.folds) if self.telling else None
+
+    def bag_of(self, first: Feature, second: Feature) -> Term | None:
+        """The multinomial that holds both features, if one does."""
+        bags = (t for t, part in self.fitted.likelihoods.items() if isinstance(part, Multinomial))
+        return next(
+            (bag for bag in bags if {first.column, second.column} <= set(bag.columns)), None
+        )
 
     def validated(self, kinds: Mapping[str, str]) -> Validation:
         return Validation(self.folds, self.folds.verdict(kinds, self.fitted.settings))

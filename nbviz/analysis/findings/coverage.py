@@ -6,6 +6,7 @@ import numpy as np
 
 from nbviz.analysis.axes import DEFAULT_CELLS, cut_axis, features_of, sample_rows
 from nbviz.analysis.findings.base import (
+    COPY,
     LEVEL,
     MINOR,
     MOST_OF_A_KIND,
@@ -20,6 +21,7 @@ from nbviz.analysis.findings.base import (
 )
 from nbviz.analysis.ratios import cell_name
 from nbviz.analysis.telling import SEARCH_WORDS
+from nbviz.arrays import Floats
 from nbviz.likelihoods.categorical import Categorical
 from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.likelihoods.smoothed import Lookup, Smoothed
@@ -45,12 +47,11 @@ def thin_counts(case: Case) -> Outcome:
     if not tables:
         return Outcome(check, "The model has no tables of counts.")
     counts = {term: p.counts[p.totals > 0][:, p.seen] for term, p in tables.items()}
-    zeros = {term: int(np.count_nonzero(own == 0)) for term, own in counts.items()}
-    zero, cells = sum(zeros.values()), sum(own.size for own in counts.values())
+    zero = sum(int(np.count_nonzero(own == 0)) for own in counts.values())
+    cells = sum(own.size for own in counts.values())
     thin = sum(int(np.count_nonzero(own < THIN)) for own in counts.values()) - zero
-    found, smoothing = [], case.fitted.settings.smoothing
-    if zero and smoothing == 0:
-        found.append(_ruled_out(case, zeros, cells))
+    smoothing = case.fitted.settings.smoothing
+    found = _ruled_out(case, counts, zero) if smoothing == 0 else []
     resting = {
         term: float(own[own < THIN].sum() / own.sum())
         for term, own in counts.items()
@@ -77,24 +78,25 @@ def thin_counts(case: Case) -> Outcome:
     return Outcome(check, measured, found)
 
 
-def _ruled_out(case: Case, zeros: dict[Term, int], cells: int) -> Finding:
+def _ruled_out(case: Case, counts: dict[Term, Floats], zero: int) -> list[Finding]:
+    """A count of 1 is a zero too, as soon as its row is held out."""
     verdict, labels = case.held_out.verdict, case.training.labels
     own = verdict.log_posterior[labels, np.arange(len(labels))]
     lost = int(np.count_nonzero((own == -np.inf) | verdict.impossible))
+    if not lost and not zero:
+        return []
     harm = (
-        f"and that rules out the true class in {counted(lost, 'held-out row')}"
+        f"that befalls the true class in {counted(lost, 'held-out row')}"
         if lost
-        else "though never the true class of a held-out row"
+        else f"the model has {zero:,}, though none befalls the true class of a held-out row"
     )
-    sentence = (
-        f"With λ = 0, each zero count ({sum(zeros.values()):,} of {cells:,}) rules a class out "
-        f"whatever else is known, {harm}."
-    )
-    shown = sorted((term for term in zeros if zeros[term]), key=lambda term: -zeros[term])[:_BARS]
-    values = [zeros[term] for term in shown]
-    picture = Bars("Zero counts", [term.name for term in shown], values, list(map(exact, values)))
+    sentence = f"With λ = 0, one zero count rules a class out whatever else is known: {harm}."
+    scarce = {term: int(np.count_nonzero(table <= 1)) for term, table in counts.items()}
+    shown = sorted(scarce, key=lambda term: -scarce[term])[:_BARS]
+    names, values = [term.name for term in shown], [scarce[term] for term in shown]
+    picture = Bars("Counts of 0 or 1", names, values, list(map(exact, values)))
     grade = severity(SERIOUS if lost else MINOR, lost / len(labels))
-    return Finding(TOPIC, grade, sentence, (), picture, _SMOOTH)
+    return [Finding(TOPIC, grade, sentence, (), picture, _SMOOTH)]
 
 
 def combinations(case: Case) -> Outcome:
@@ -120,16 +122,19 @@ def combinations(case: Case) -> Outcome:
 
 
 def _holes(case: Case) -> list[Finding]:
-    if case.telling is None:
+    # Counts in one bag share a row's length, so the model itself expects gaps among them.
+    if case.telling is None or case.bag_of(*case.telling.grid.pair):
         return []
     grid = case.telling.grid
+    if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
+        return []
     margins = grid.counts.sum(axis=1)[:, None] * grid.counts.sum(axis=0)[None]
     expected = np.where(grid.sizes == 0, (margins / np.maximum(grid.totals, 1)).sum(axis=2), 0)
     # A cell that expects e rows is empty by chance with a probability of about exp(−e) at most.
     if expected.max() <= np.log(grid.sizes.size / LEVEL):
         return []
     empty, worst = int(np.count_nonzero(grid.sizes == 0)), divmod(expected.argmax(), len(grid.up))
-    names = grid.across.feature, grid.up.feature
+    names = grid.pair
     sentence = (
         f"{empty} of the {grid.sizes.size} combinations of {listed(f.name for f in names)} never "
         f"occur, yet naive Bayes answers for them as for any other: it expects "

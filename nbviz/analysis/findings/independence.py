@@ -5,6 +5,7 @@ from scipy.optimize import minimize_scalar
 
 from nbviz.analysis.axes import Feature
 from nbviz.analysis.findings.base import (
+    COPY,
     LEVEL,
     MINOR,
     MOST_OF_A_KIND,
@@ -22,19 +23,16 @@ from nbviz.analysis.findings.base import (
 from nbviz.analysis.regions import grid_of
 from nbviz.analysis.telling import SEARCH_FEATURES, gains_alone
 from nbviz.analysis.validation import Validation, log_losses
-from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.posterior import conclude
-from nbviz.model.terms import Term
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed, number
 
 TOPIC = "Independence"
 STRONG = 0.3  # The least strength that is reported.
-COPY = 0.95  # From this strength both ways, two features are all but the same.
 _MATERIAL = 0.02  # A share of the log loss that is worth a mention,
 _NEGLIGIBLE = 0.005  # unless it is less than this.
 _JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
-_TOGETHER = 1.5  # How many times more often than the multinomial expects two words must meet.
+_TOGETHER = 0.2  # The least correlation of two words of one bag, once length is allowed for.
 
 
 def dependent_pairs(case: Case) -> Outcome:
@@ -49,12 +47,12 @@ def dependent_pairs(case: Case) -> Outcome:
         and not _explained_by_length(case, found.features[a], found.features[b])
     ]
     findings: list[Finding] = []
+    joint = _joint_pair(case)  # It has a finding of its own, and dropping one would be no remedy.
     for a, b in strong:
+        pair = {found.features[a], found.features[b]}
         # A column that is to go, or a text that is to be softened, is reported once.
-        dealt_with = {finding.columns[-1] for finding in findings}
-        if len(findings) < MOST_OF_A_KIND and not dealt_with & {
-            found.features[at].column for at in (a, b)
-        }:
+        fresh = {each.column for each in pair}.isdisjoint(each.columns[-1] for each in findings)
+        if len(findings) < MOST_OF_A_KIND and fresh and pair != joint:
             findings.append(_dependent(case, a, b))
     top = number(found.strength[found.pairs[0]], 2)
     measured = (
@@ -64,22 +62,23 @@ def dependent_pairs(case: Case) -> Outcome:
     return Outcome(check, measured, findings)
 
 
-def _term(case: Case, feature: Feature) -> Term:
-    return next(term for term in case.fitted.likelihoods if feature.column in term.columns)
-
-
 def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
-    """Words of one bag meet in long rows and crowd each other in short ones, as the model knows."""
-    term = _term(case, first)
-    if term != _term(case, second) or not issubclass(term.likelihood, Multinomial):
+    """Words of one bag meet in long rows and crowd each other in short ones, as the model knows.
+
+    What it does not know is two words that both exceed their share of a row's length together.
+    """
+    term = case.bag_of(first, second)
+    if term is None:
         return False
     bag, labels = term.encode(case.training.features), case.training.labels
     places = bag.vocabulary.locate(each.word or each.column for each in (first, second))
-    (a, b), lengths = bag.matrix[:, places].toarray().T, bag.matrix.sum(axis=1)
-    totals = np.maximum(np.bincount(labels, lengths), 1e-300)
-    shares = (np.bincount(labels, a) / totals) * (np.bincount(labels, b) / totals)
-    expected = shares @ np.bincount(labels, lengths * np.maximum(lengths - 1, 0))
-    return bool(a @ b < _TOGETHER * expected and not np.array_equal(a, b))
+    counts, lengths = bag.matrix[:, places].toarray().T, np.maximum(bag.matrix.sum(axis=1), 1e-9)
+    totals = np.maximum(np.bincount(labels, lengths), 1e-9)
+    a, b = (
+        (own - lengths * (np.bincount(labels, own) / totals)[labels]) / np.sqrt(lengths)
+        for own in counts
+    )
+    return bool(a @ b < _TOGETHER * np.sqrt((a @ a) * (b @ b)))
 
 
 def _dependent(case: Case, a: int, b: int) -> Finding:
@@ -144,21 +143,13 @@ def _softened(case: Case) -> tuple[Remedy | None, Validation]:
 
 
 def interaction(case: Case) -> Outcome:
-    """Looking up a cell assumes nothing. Where it beats the whole model, independence is costly."""
-    check, bayes = "Features that tell only together", case.telling
-    ladder = bayes and bayes.ladder(case.folds)
-    if bayes is None or ladder is None:
+    check, ladder = "Features that tell only together", case.ladder
+    if case.telling is None or ladder is None:
         return Outcome(check, "No two features occur together often enough.")
-    grid = bayes.grid
-    whole, pair = case.held_out.right[grid.placed], (grid.across.feature, grid.up.feature)
-    names = listed(each.name for each in pair)
+    grid = case.telling.grid
+    whole, names = case.held_out.right[grid.placed], listed(each.name for each in grid.pair)
     measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
-    searched = min(len(case.dependence.features), SEARCH_FEATURES)
-    level = LEVEL / max(searched * (searched - 1) / 2, 1)
-    if any(
-        ladder.lookup.mean() - rival.mean() < _JOINT_GAIN or beats(ladder.lookup, rival) > level
-        for rival in (whole, ladder.bayes)
-    ):
+    if not _joint_pair(case):
         return Outcome(check, measured)
     sentence = (
         f"{names} tell the class together in a way that naive Bayes cannot see: looking up their "
@@ -166,5 +157,19 @@ def interaction(case: Case) -> Outcome:
     )
     advice = "No setting mends this. Add a column that combines the two, or use a decision tree."
     grade = severity(SERIOUS, ladder.lookup.mean() - whole.mean())
-    columns = tuple(each.column for each in pair)
+    columns = tuple(each.column for each in grid.pair)
     return Outcome(check, measured, [Finding(TOPIC, grade, sentence, columns, grid, None, advice)])
+
+
+def _joint_pair(case: Case) -> set[Feature]:
+    """The most telling pair, if looking up its cell, which assumes nothing, beats naive Bayes."""
+    if case.telling is None or case.ladder is None:
+        return set()
+    grid, lookup = case.telling.grid, case.ladder.lookup
+    searched = min(len(case.dependence.features), SEARCH_FEATURES)
+    level = LEVEL / max(searched * (searched - 1) / 2, 1)
+    wins = (
+        lookup.mean() - rival.mean() >= _JOINT_GAIN and beats(lookup, rival) <= level
+        for rival in (case.held_out.right[grid.placed], case.ladder.bayes)
+    )
+    return set(grid.pair) if all(wins) else set()

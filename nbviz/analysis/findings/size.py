@@ -3,6 +3,7 @@
 from functools import reduce
 
 import numpy as np
+from scipy.special import ndtri
 
 from nbviz.analysis.findings.base import (
     LEVEL,
@@ -13,19 +14,17 @@ from nbviz.analysis.findings.base import (
     Finding,
     Outcome,
     Remedy,
-    beats,
     rate,
     severity,
 )
-from nbviz.analysis.validation import FEW_ROWS, rate_interval
-from nbviz.arrays import Mask
+from nbviz.analysis.validation import FEW_ROWS, Validation, rate_interval
 from nbviz.model.posterior import conclude, log_prior
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, exact, listed, percent, points
 
 TOPIC = "Sample size"
 SMALL_CLASS = 20
-_GAIN = 0.01  # The least gain in accuracy from doubling the rows that is reported.
+_GAIN = 0.02  # The least gain in accuracy from doubling the rows that is reported.
 _BARS = 12
 
 
@@ -69,12 +68,15 @@ def more_rows(case: Case) -> Outcome:
         return Outcome(check, f"With {counted(len(now), 'row')}, too few to tell.")
     others = len(folds) - 1
     parts = [others // 4, others // 2]
-    steps = [*_right_with(case, parts), now]
+    fewer = _with_fewer_folds(case, parts)
+    steps = [*(each.right for each in fewer), now]
     sizes = [round(len(now) * part / len(folds)) for part in (*parts, others)]
     gain = now.mean() - steps[1].mean()
     growth = f"from {sizes[1]:,} to {counted(sizes[2], 'training row')}"
     measured = f"Going {growth} changes held-out accuracy by {points(gain)}."
-    if gain < _GAIN or beats(now, steps[1]) > LEVEL:
+    # The log loss is tested, since it moves in every row and the prediction only in a few.
+    saved = fewer[1].losses - case.held_out.losses
+    if gain < _GAIN or saved.mean() <= ndtri(1 - LEVEL) * saved.std() / np.sqrt(len(saved)):
         return Outcome(check, measured)
     sentence = (
         f"More rows would still help: going {growth} raises held-out accuracy from "
@@ -88,8 +90,8 @@ def more_rows(case: Case) -> Outcome:
     return Outcome(check, measured, [found])
 
 
-def _right_with(case: Case, parts: list[int]) -> list[Mask]:
-    """For each number in `parts`: where a model is right that has only so many other folds."""
+def _with_fewer_folds(case: Case, parts: list[int]) -> list[Validation]:
+    """For each number in `parts`: every fold as scored by a model of only so many other folds."""
     folds, settings, classes = case.folds, case.fitted.settings, len(case.fitted.names)
     sources = [
         [(fold + step) % len(folds) for step in range(1, max(parts) + 1)]
@@ -107,14 +109,14 @@ def _right_with(case: Case, parts: list[int]) -> list[Mask]:
                 estimate = term.likelihood(term.columns, merged, settings.estimation(term))
                 total[:, rows] += estimate.score(data[fold])
     counts = np.array([np.bincount(labels, minlength=classes) for labels in folds.labels], float)
-    right = []
+    scores = []
     for total, part in zip(likelihood, parts, strict=True):
         priors = np.array(
             [log_prior(counts[used[:part]].sum(axis=0), settings) for used in sources]
         )
         verdict = conclude(priors.T[:, folds.fold_of], total, settings.temperature, settings.costs)
-        right.append(verdict.decision == case.training.labels)
-    return right
+        scores.append(Validation(folds, verdict))
+    return scores
 
 
 def _fewer_features(case: Case) -> Remedy | None:

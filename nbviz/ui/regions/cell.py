@@ -57,7 +57,8 @@ def ask(grid: Grid, cell: Cell | None) -> None:
 
 def describe(bayes: CellBayes, cell: Cell, ratios: Ratios) -> None:
     st.html(cell_summary(bayes.grid, *cell, ratios))
-    with st.container(key="cell-arithmetic"):
+    with st.container(key="cell-arithmetic", gap=None):
+        blocks.say("What naive Bayes makes of it", "heading")
         st.html(arithmetic_table(bayes.explain(*cell)))
 
 
@@ -70,7 +71,9 @@ def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
     features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.fitted.used]))[:MAX_COLUMNS]]
     sides = {"True class": work.training.labels, "Held out": work.held_out.verdict.decision}
     shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
-    shown = shown.join(features, rsuffix=" (feature)")
+    shown = pd.concat(
+        [shown, features.rename(columns={s: f"{s} (feature)" for s in sides})], axis=1
+    )
     shown = shown.set_axis(shown.index + 1).rename_axis("Row")
     top = st.container(horizontal=True, vertical_alignment="center")
     event = st.dataframe(

@@ -108,11 +108,11 @@ def _logistic(scene: Scene) -> View:
 
 def _tree(scene: Scene) -> View:
     tree = scene.sample.tree
-    figure = grids.predicted(scene.grid, tree.by_cell, "decision tree", **scene.options)
-    figure.add_trace(cut_lines(tree.cuts))
+    options = scene.options | {"lines": [cut_lines(tree.cuts)]}
+    figure = grids.predicted(scene.grid, tree.by_cell, "decision tree", **options)
     meaning = (
         f"A tree also cuts the space into regions and counts the classes in each, but it chooses "
-        f"the cuts (the lines) where the ratio changes most. This one has "
+        f"the cuts (dashed) where the ratio changes most. This one has "
         f"{counted(len(tree.cuts) + 1, 'leaf', 'leaves')}. A cell shows the mean over its rows."
     )
     return View(figure, scene.grid.frame(P=tree.by_cell), meaning + scene.learnt_from)

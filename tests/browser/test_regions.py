@@ -1,0 +1,48 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def click_on(dashboard, text):
+    """Clicks where this text stands in the chart, as a visitor would."""
+    box = dashboard.main.locator(".textpoint").get_by_text(text, exact=True).first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    dashboard.page.mouse.move(x, y)
+    expect(dashboard.main.locator(".hovertext")).to_contain_text(text)
+    dashboard.page.mouse.click(x, y)
+    return dashboard.settle()
+
+
+def test_clicking_the_1_to_19_cell_reads_95_percent_and_leads_to_explain(visit):
+    dashboard = visit("/regions?example=regions")
+    cell = dashboard.main.locator(".nb-cell")
+    click_on(dashboard, "14:0")
+    expect(cell.locator("b")).to_have_text("100% red")
+    click_on(dashboard, "1:19")
+    expect(cell.locator("b")).to_have_text("95% blue")
+    expect(cell).to_contain_text("x in [0, 2), y in [0, 2)")
+    expect(cell).to_contain_text("red : blue = 1:19")
+    expect(cell).to_contain_text("75.1% to 99.9%")  # Clopper and Pearson's, for 19 of 20.
+    # The cell's column and its row each hold 80 of the 270 blue rows and 32 of the 270 red.
+    expect(dashboard.main.locator(".nb-arithmetic")).to_contain_text("(80 + 1) / (270 + 6)")
+    expect(dashboard.main.locator(".nb-line-posterior")).to_contain_text(
+        f"{81**2 / (81**2 + 33**2):.1%}"
+    )
+    box = dashboard.main.get_by_test_id("stPlotlyChart").bounding_box()
+    assert box["y"] + box["height"] <= 900
+
+    dashboard.refresh()
+    expect(cell.locator("b")).to_have_text("95% blue")
+    dashboard.main.get_by_role("button", name=re.compile(r"Explain row \d+")).first.click()
+    expect(dashboard.page).not_to_have_url(re.compile("/regions"))
+    expect(dashboard.settle().main.locator(".nb-answer h2").first).to_contain_text("blue")
+
+
+def test_check_leads_from_xor_to_its_grid(visit):
+    dashboard = visit("/check?example=xor")
+    expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")
+    dashboard.click("Open in Regions")
+    expect(dashboard.main.locator(".nb-answer")).to_contain_text("looking up the cell 100%")

@@ -1,0 +1,94 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz.ui.regions.views import VIEWS
+from tests.headless import run_page, text_of
+from tests.tables import KINDS, mixed
+
+
+def generated(rows, features, classes):
+    y = np.arange(rows) % classes
+    X = np.random.default_rng(0).normal(y[:, None], size=(rows, features)).round(3)
+    return pd.DataFrame(X).add_prefix("f").assign(label=[f"class {k}" for k in y])
+
+
+def rerun(app, **values):
+    app.session_state["visit"].values.update(values)
+    assert not app.run().exception
+    return app
+
+
+AWKWARD = {
+    "every kind": (
+        pd.concat(mixed(rows=120, gaps=0.3), axis=1),
+        {"kinds": KINDS, "smoothing": 0, "temperature": 2.0, "costs": {"class 0": {"class 1": 5}}},
+    ),
+    "4 rows": (generated(4, 3, 2), {}),
+    "100 classes": (generated(1000, 3, 100), {}),
+    "text": ("manning", {"smoothing": 0}),
+    "Chinese": ("watermelon", {}),
+    "counts": ("wine", {"family": "multinomial"}),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_view_of_regions_draws(name):
+    source, values = AWKWARD[name]
+    app = run_page("regions", source, **values, **{"regions.points": True})
+    app.selectbox(key="regions.cell").set_value((0, 0)).run()
+    assert "Posterior" in text_of(app.main)
+    for view in VIEWS:
+        assert len(rerun(app, **{"regions.view": view}).main.get("plotly_chart")) == 1
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_view_and_picture_of_check_draws(name):
+    source, values = AWKWARD[name]
+    app = run_page("check", source, **values)
+    for key in [button.key for button in app.main.button if button.key.startswith("picture")]:
+        assert len(app.button(key=key).click().run().main.get("plotly_chart")) == 1
+    assert len(rerun(app, **{"check.view": "Dependence"}).main.get("plotly_chart")) == 1
+    assert " seen of " in text_of(rerun(app, **{"check.view": "What was checked"}).main)
+
+
+def test_pages_that_cannot_apply_say_why():
+    assert "need two features" in text_of(run_page("regions", generated(60, 1, 2)).main)
+    alone = run_page("check", generated(60, 1, 2), **{"check.view": "Dependence"})
+    assert "needs two features" in text_of(alone.main)
+    for page in ("regions", "check"):
+        assert "needs rows" in text_of(run_page(page, "fake_accounts").main)
+
+
+def test_the_headline_of_xor():
+    said = text_of(run_page("regions", "xor").main)
+    assert said.startswith("Guessing the majority 50% → looking up the cell 100% → naive Bayes 5")
+
+
+def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
+    app = run_page("regions", "regions")
+    app.text_input(key="regions.edges.across").set_value("0, 2, 6").run()
+    assert "270 rows beyond the edges" in text_of(app.main)
+    assert "of the 12 cells" in text_of(app.main)
+    app.text_input(key="regions.edges.across").set_value("3, 2, 1").run()
+    assert "numbers that increase" in text_of(app.main)
+    assert "of the 36 cells" in text_of(app.main)
+
+
+@pytest.mark.parametrize("junk", ["nonsense", 99, ["a", {}], {"body_mass_g": [1]}])
+def test_choices_from_a_link_are_checked(junk):
+    names = ["across", "up", "across_word", "up_word", "cells", "spacing", "edges", "order"]
+    names += ["points", "view", "cell"]
+    for example in ("penguins", "manning"):
+        app = run_page("regions", example, **{f"regions.{name}": junk for name in names})
+        assert "looking up the cell" in text_of(app.main)
+
+
+def test_a_remedy_reports_its_effect_and_can_be_undone():
+    table = generated(600, 2, 2)
+    app = run_page("check", table.assign(copy=table["f0"]))
+    assert "'f0' and 'copy' say the same thing twice" in text_of(app.main)
+    said = text_of(app.button(key="remedy.1").click().run().main)
+    assert said.startswith("All clear")
+    assert "Switched off 'copy'. Held-out accuracy" in said
+    assert "same thing twice" in text_of(app.button(key="undo.button").click().run().main)
