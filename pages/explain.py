@@ -1,5 +1,56 @@
-"""Explain."""
+"""Explain: why does this row get its class, and what if it were different?"""
 
-from nbviz.ui import blocks, work
+import streamlit as st
 
-blocks.answer(work.current().title)
+from nbviz.plots.breakdown import waterfall
+from nbviz.report.arithmetic import arithmetic_table
+from nbviz.ui import blocks, state
+from nbviz.ui.charts import chart
+from nbviz.ui.explain import flipping, live, scenarios, sureness
+from nbviz.ui.explain.controls import ask_values
+from nbviz.ui.explain.picker import pick_row
+from nbviz.ui.explain.scene import Scene, announce, ask_contrast, lesson, vetoes
+from nbviz.ui.work import current
+
+BREAKDOWN, NOMOGRAM, SURENESS = "Breakdown", "Nomogram", "How sure"
+
+
+def breakdown(scene: Scene) -> None:
+    chart(waterfall(scene.evidence), "breakdown", scene.evidence.numbers())
+
+
+VIEWS = {
+    BREAKDOWN: breakdown,
+    NOMOGRAM: live.show,
+    "What would flip it": flipping.show,
+    SURENESS: sureness.show,
+    "Scenarios": scenarios.show,
+}
+
+scene = Scene.of(current())
+announce(scene)
+with st.container(key="messages-of-row"):
+    vetoes(scene)
+
+values, picture = st.columns([1, 2], gap="medium")
+with picture:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = state.kept(
+            st.segmented_control, "View", "explain.view", BREAKDOWN,
+            options=list(VIEWS), required=True, label_visibility="collapsed",
+        )  # fmt: skip
+        ask_contrast(scene)
+    with st.container(key=f"view-{list(VIEWS).index(view)}"):
+        VIEWS[view](scene)
+    lesson(scene)
+with values:
+    pick_row(scene)
+    ask_values(scene)
+
+if view == SURENESS:
+    sureness.details(scene)
+else:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        blocks.say("The arithmetic", "heading")
+        logs = state.kept(st.toggle, "In logs", "explain.logs", False)
+    st.html(arithmetic_table(scene.why, logs))

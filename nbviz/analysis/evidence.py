@@ -109,6 +109,8 @@ def odds(weight: float) -> str:
     if math.isinf(weight):
         return "1 to 0" if weight > 0 else "0 to 1"
     size = from_log(abs(weight), 4 if abs(weight) < math.log(2) else 3)
+    if math.log(1000) < abs(weight) < math.log(1e9):
+        size = f"{float(f'{math.exp(abs(weight)):.3g}'):,.0f}"
     return f"{size} to 1" if weight >= 0 else f"1 to {size}"
 
 

@@ -93,6 +93,7 @@ def odds_figure(
     rows, pad = list(range(len(names))), (high - low) * 0.03
     side = {"tickvals": rows, "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
     side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
+    side["tickfont"] = {"size": 14}
     first, second = (
         f'<span style="color:{theme.class_colour(at)}"><b>{theme.label(name, 20)}</b></span>'
         for at, name in zip(evidence.pair, evidence.names, strict=True)

@@ -44,15 +44,17 @@ function mountNomogram(root, payload, onMove = () => {}) {
 
   // The wording, as in nbviz.wording.
 
+  const raised = (power) => String(power).replace(/\d/g, (digit) => SUPERSCRIPT[digit]);
+
   function size(log, digits) {
     if (log < Math.log(1e9)) {
-      const decimals = Math.max(digits - 1 - Math.floor(log / Math.LN10), 0);
-      return Math.exp(log).toLocaleString("en-US", { maximumFractionDigits: decimals });
+      const shown = log < Math.log(100) ? digits : 3;
+      return Math.exp(log).toLocaleString("en-US", { maximumSignificantDigits: shown });
     }
     let exponent = Math.floor(log / Math.LN10);
     let mantissa = Number((10 ** (log / Math.LN10 - exponent)).toFixed(digits - 1));
     if (mantissa >= 10) [mantissa, exponent] = [1, exponent + 1];
-    return `${mantissa} × 10${String(exponent).replace(/\d/g, (digit) => SUPERSCRIPT[digit])}`;
+    return `${mantissa} × 10${raised(exponent)}`;
   }
 
   function effect(weight) {
@@ -173,7 +175,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
     const reach =
       REACHES.find((each) => each >= longest) ??
       10 * Math.LN10 * 2 ** Math.ceil(Math.log2(longest / (10 * Math.LN10)));
-    const end = size(reach + 1e-9, 1).replace("1 × ", "");
+    const end = reach < 10 ? size(reach, 1) : `10${raised(Math.round(reach / Math.LN10))}`;
     [`÷${end}`, "×1", `×${end}`].forEach((text, at) => (view.ticks[at].textContent = text));
     for (const [shown, weight, written] of bars) {
       const length = 50 * Math.min(Math.abs(weight) / reach || 0, 1);

@@ -1,0 +1,67 @@
+"""Rows pinned by name, side by side in one table."""
+
+from itertools import count
+
+import numpy as np
+import streamlit as st
+
+from nbviz.report.fragments import chip
+from nbviz.table.names import spell
+from nbviz.ui import blocks, whatif
+from nbviz.ui.explain.scene import Scene
+from nbviz.wording import counted, shortened
+
+MAX_FEATURES, MAX_CLASSES = 20, 8
+_NAME = "scenario name"
+
+
+def show(scene: Scene) -> None:
+    pinned = whatif.scenarios()
+    unnamed = next(name for n in count(1) if (name := f"Scenario {n}") not in pinned)
+
+    def pin() -> None:
+        used = {name: scene.row[name] for name in scene.work.fitted.used}
+        whatif.pin(st.session_state[_NAME].strip() or unnamed, used)
+        st.session_state[_NAME] = ""
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Name this row", key=_NAME, placeholder=unnamed, max_chars=60)
+        st.button("Pin", type="primary", on_click=pin)
+    if not pinned:
+        blocks.say("Pin this row, change some values, and see the two side by side.", "notice")
+        return
+    _compare(scene, [*pinned.items(), ("On screen", scene.row)])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Scenario", list(pinned))
+        st.button("Open", on_click=whatif.start_from, args=(pinned[name],))
+        st.button("Remove", on_click=whatif.unpin, args=(name,))
+
+
+def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:
+    whys = [whatif.explained(scene.work, {**dict.fromkeys(scene.row), **row}) for _, row in rows]
+    names, called = scene.why.names, scene.why.called
+    best = np.max([why.verdict.log_posterior[:, 0] for why in whys], axis=0)
+    classes = np.sort(np.argsort(-best, kind="stable")[:MAX_CLASSES])
+    cells = {
+        name: ["unknown" if row.get(name) is None else called(spell(row[name])) for _, row in rows]
+        for name in scene.work.fitted.used
+    }
+    differing = [name for name, values in cells.items() if len(set(values)) > 1]
+    blocks.table(
+        ["", *(name for name, _ in rows)],
+        [
+            ["Decision", *(chip(names[why.decision], why.decision) for why in whys)],
+            *([f"P({names[at]})", *(why.chances()[at] for why in whys)] for at in classes),
+            *(
+                [called(name), *(shortened(value, 80) for value in cells[name])]
+                for name in differing[:MAX_FEATURES]
+            ),
+        ],
+    )
+    unlisted = {
+        ("feature is the same in all", "features are the same in all"): len(cells) - len(differing),
+        ("more feature differs", "more features differ"): len(differing) - MAX_FEATURES,
+        ("class is less probable", "classes are less probable"): len(names) - MAX_CLASSES,
+    }
+    if said := "; ".join(counted(size, *words) for words, size in unlisted.items() if size > 0):
+        blocks.say(f"Not listed: {said}.", "quiet")

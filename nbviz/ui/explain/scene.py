@@ -1,0 +1,141 @@
+"""What every part of the page is about: the row, before and after the what-if."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.dials import Dial, Ranges, count_ranges, dials
+from nbviz.analysis.evidence import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
+from nbviz.errors import InputError
+from nbviz.model.explanation import Explanation
+from nbviz.report import fragments, verdict
+from nbviz.ui import blocks, state, whatif
+from nbviz.ui.work import Work, change
+from nbviz.wording import counted, listed
+
+CONTRAST = "explain.contrast"
+
+
+@dataclass(frozen=True)
+class Scene:
+    work: Work
+    start: whatif.Row
+    edits: whatif.Row
+
+    @classmethod
+    def of(cls, work: Work) -> "Scene":
+        return cls(work, whatif.starting_row(work), whatif.edits(work))
+
+    @cached_property
+    def row(self) -> whatif.Row:
+        return self.start | self.edits
+
+    @cached_property
+    def why(self) -> Explanation:
+        return whatif.explained(self.work, self.row)
+
+    @cached_property
+    def before(self) -> Explanation:
+        return whatif.explained(self.work, self.start) if self.edits else self.why
+
+    @cached_property
+    def chosen_pair(self) -> Pair | None:
+        given, names = state.recall(CONTRAST), self.work.fitted.names
+        if not isinstance(given, list) or len(given) != 2 or given[0] == given[1]:
+            return None
+        return (
+            (names.index(given[0]), names.index(given[1]))
+            if all(n in names for n in given)
+            else None
+        )
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return weigh(self.why, self.chosen_pair or default_pair(self.why))
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        work, fitted = self.work, self.work.fitted
+        pooled = tuple(term for term, part in fitted.likelihoods.items() if part.pooled)
+        if work.rows is None or not pooled:
+            return {}
+        return work.of_rows(
+            ("ranges", pooled), lambda: count_ranges(fitted, work.training.features)
+        )
+
+    @cached_property
+    def dials(self) -> dict[str, Dial]:
+        return dials(self.work.fitted, self.ranges)
+
+
+def announce(scene: Scene) -> None:
+    """The question, the verdict and its reason. Always one element, so nothing below it moves."""
+    try:
+        why, example = scene.why, scene.work.example
+        before = scene.before if scene.edits else None
+    except InputError:  # A value can outlive the kind that allowed it, such as −1 among counts.
+        st.button("Start from a blank row", on_click=whatif.start_from, args=({},))
+        raise
+    reason = " ".join(filter(None, [cost_sentence(why), sentence(why, scene.chosen_pair)]))
+    parts = [
+        fragments.paragraph(example.story, "quiet") if example else "",
+        fragments.answer(verdict.headline(why), reason),
+        verdict.posteriors(why, before),
+    ]
+    st.html(Markup('<div class="nb-verdict">{}</div>').format(Markup().join(parts)))
+
+
+def vetoes(scene: Scene) -> None:
+    why = scene.why
+    if why.fitted.settings.smoothing > 0 or why.fitted.statistics.stated:
+        return
+    zeros = [
+        factor for factor in why.factors if np.isneginf(factor.log).any() and not factor.density
+    ]
+    if not zeros:
+        return
+    classes = listed((why.names[at] for at in np.flatnonzero(np.isneginf(zeros[0].log))), 3)
+    more = f" So do {counted(len(zeros) - 1, 'more zero')}." if len(zeros) > 2 else ""
+    more = " So does one more zero." if len(zeros) == 2 else more
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        blocks.say(
+            f"A veto: {why.label(zeros[0])} was never counted in {classes}. At λ = 0 that zero "
+            f"rules the class out, whatever else is known.{more}",
+            "problem",
+        )
+        st.button("Use Laplace's λ = 1", type="primary", on_click=lambda: change(smoothing=1.0))
+
+
+def lesson(scene: Scene) -> None:
+    """What a worked example is meant to show."""
+    if (example := scene.work.example) and example.notice:
+        blocks.say(" ".join(example.notice), "notice")
+
+
+def ask_contrast(scene: Scene) -> None:
+    """Two classes need no choosing."""
+    names, pair = scene.work.fitted.names, scene.evidence.pair
+    if len(names) == 2:
+        return
+
+    def choose(side: int, name: str) -> None:
+        new = [names[at] for at in pair]
+        new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
+        new[side] = name
+        state.remember(CONTRAST, new)
+
+    box = st.popover("Contrast", key="contrast", on_change="rerun")
+    if box.open:
+        with box:
+            for side, label in enumerate(("Odds for", "Against")):
+                state.control(
+                    st.selectbox, label, f"contrast.{side}", names[pair[side]],
+                    partial(choose, side), options=names,
+                )  # fmt: skip
+            st.button(
+                "Follow the verdict", on_click=state.remember, args=(CONTRAST, None),
+                disabled=scene.chosen_pair is None,
+            )  # fmt: skip
