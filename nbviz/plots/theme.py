@@ -52,6 +52,8 @@ def figure(traces: Any = None, height: int = 420, **layout: Any) -> go.Figure:
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "font": {"size": 14},
+        # Plotly would derive a dark box from the clear background.
+        "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": MUTED, "activecolor": ACCENT},
         "legend": {
             "orientation": "h",
             "x": 0,
