@@ -110,7 +110,7 @@ def draw(labels: Ints, size: int, random: np.random.Generator) -> tuple[Ints, In
 
 
 def crossover(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> float | None:
-    """The size from which `late` stays ahead, if `early` led before. Interpolated on a log scale."""
+    """The size from which `late` stays ahead, if `early` led before; interpolated in logs."""
     errors = curve.pivot_table(index="size", columns="model", values="error")
     if early not in errors or late not in errors:
         return None

@@ -2,14 +2,15 @@
 every model that is tried is a sum of those scores. Models are ranked by their Brier score.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.metrics import brier_losses
-from nbviz.arrays import Floats
+from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import Bins
 from nbviz.likelihoods.edges import SUPERVISED
@@ -18,10 +19,12 @@ from nbviz.likelihoods.smoothed import Smoothed
 from nbviz.model.posterior import sum_terms
 from nbviz.model.settings import DEFAULT_BINS, Settings
 from nbviz.model.terms import Term, terms_of
+from nbviz.table.encoded import Selection
 from nbviz.table.kinds import IGNORE
 
 SMOOTHINGS = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0)
 CLEAR = 2.5  # Standard errors by which a model must beat a plainer one.
+BEYOND_DOUBT = 7.0  # A smaller lead must also hold up when the search is cross-validated.
 STEP = 1.0  # Standard errors by which a single edit of the starting model must gain.
 SHORTLIST = 40  # The terms, best alone, that may change kind and enter forward selection.
 _PASSES = 3
@@ -69,22 +72,36 @@ def search(folds: Folds, kinds: Mapping[str, str], settings: Settings) -> Plan:
     sums, start = _Sums(folds, settings), Plan.of(kinds, settings)
     smoothed = sums.resmoothed(start)
     menu = sums.menu(smoothed)
-    edited = sums.edited(smoothed, menu)
-    selected = sums.selected(smoothed.smoothing, dict(list(menu.items())[:SHORTLIST]))
-    best = start
-    for plan in (smoothed, sums.resmoothed(edited), sums.resmoothed(selected)):
-        if sums.clearly_better(plan, best):
+    shortlist = dict(list(menu.items())[:SHORTLIST])
+    best = smoothed if sums.lead(smoothed, start) > CLEAR else start
+    strategies: list[_Strategy] = [
+        lambda some: some.edited(smoothed, menu),
+        lambda some: some.selected(smoothed.smoothing, shortlist),
+    ]
+    for strategy in strategies:
+        plan = sums.resmoothed(strategy(sums))
+        lead = sums.lead(plan, best)
+        if lead > BEYOND_DOUBT or (lead > CLEAR and sums.holds_up(strategy, best)):
             best = plan
     return best
 
 
 _Menu = Mapping[tuple[str, ...], list[Option]]
+_Strategy = Callable[["_Sums"], Plan]
 
 
 class _Sums:
+    """Models as sums of held-out scores, judged on all the rows or on some."""
+
     def __init__(self, folds: Folds, settings: Settings) -> None:
         self.folds, self.settings, self.labels = folds, settings, folds.training.labels
+        self._rows: Selection = slice(None)
         self._scores: dict[tuple[Option, float | None], Floats] = {}
+
+    def on(self, rows: Ints) -> "_Sums":
+        some = copy(self)
+        some._rows, some.labels = rows, self.folds.training.labels[rows]
+        return some
 
     def scores(self, option: Option, smoothing: float) -> Floats:
         """(K, n), held out and tempered, with each row's best class at 0."""
@@ -94,10 +111,12 @@ class _Sums:
             own = np.maximum(self.folds.log_likelihood([option.term], settings), -1e300)
             own = np.maximum(own - own.max(axis=0), _RULED_OUT)
             self._scores[key] = own / self.settings.temperature
-        return self._scores[key]
+        return self._scores[key][:, self._rows]
 
     def joint(self, plan: Plan) -> Floats:
-        total = self.folds.log_prior(replace(self.settings, smoothing=plan.smoothing))
+        total = self.folds.log_prior(replace(self.settings, smoothing=plan.smoothing))[
+            :, self._rows
+        ]
         for option in plan.options.values():
             total += self.scores(option, plan.smoothing)
         return total
@@ -107,11 +126,27 @@ class _Sums:
         posterior /= posterior.sum(axis=0)
         return brier_losses(posterior, self.labels)
 
-    def clearly_better(self, plan: Plan, other: Plan) -> bool:
-        """By the Brier score, and with no loss of accuracy."""
+    def lead(self, plan: Plan, other: Plan) -> float:
+        """The gain in Brier score, in standard errors. It is 0 if accuracy is lost."""
         joints = self.joint(plan), self.joint(other)
         right = [np.count_nonzero(joint.argmax(axis=0) == self.labels) for joint in joints]
-        return right[0] >= right[1] and _gains(*map(self.losses, joints), CLEAR)
+        return (
+            _lead(self.losses(joints[0]), self.losses(joints[1])) if right[0] >= right[1] else 0.0
+        )
+
+    def holds_up(self, strategy: _Strategy, other: Plan) -> bool:
+        """Whether the strategy still gains on rows that had no say in its choices.
+
+        The best of many plans leads by luck too, the more so the more features there are.
+        """
+        losses = np.empty(len(self.labels))
+        for fold, rows in enumerate(self.folds.held):
+            plan, held = (
+                strategy(self.on(np.flatnonzero(self.folds.fold_of != fold))),
+                self.on(rows),
+            )
+            losses[rows] = held.losses(held.joint(plan))
+        return _lead(losses, self.losses(self.joint(other))) > STEP
 
     def resmoothed(self, plan: Plan) -> Plan:
         """With the best λ, if that gains. All values are scored in one sweep."""
@@ -131,7 +166,7 @@ class _Sums:
             joints[:, :, rows] += total.reshape(len(values), classes, -1) / settings.temperature
         losses = np.array([self.losses(joint) for joint in joints])
         best = int(losses.mean(axis=1).argmin())
-        return Plan(values[best], plan.options) if _gains(losses[best], losses[0], STEP) else plan
+        return Plan(values[best], plan.options) if _lead(losses[best], losses[0]) > STEP else plan
 
     def menu(self, plan: Plan) -> _Menu:
         """Every term's options, with the term that does best alone first."""
@@ -167,7 +202,7 @@ class _Sums:
                     tried[None] = rest
                 losses = {option: self.losses(total) for option, total in tried.items()}
                 best = min(losses, key=lambda option: losses[option].mean(), default=None)
-                if losses and _gains(losses[best], now, STEP):
+                if losses and _lead(losses[best], now) > STEP:
                     plan, joint, now = plan.having(columns, best), tried[best], losses[best]
             if plan is before:
                 break
@@ -186,10 +221,12 @@ class _Sums:
         return plan
 
 
-def _gains(losses: Floats, before: Floats, errors: float) -> bool:
-    """Whether the mean loss fell by more than so many standard errors of the paired rows."""
+def _lead(losses: Floats, before: Floats) -> float:
+    """By how many standard errors of the paired rows the mean loss fell."""
     gains = before - losses
-    return bool(gains.mean() > max(errors * gains.std(ddof=1) / len(gains) ** 0.5, _SMALLEST_GAIN))
+    if gains.mean() < _SMALLEST_GAIN:
+        return 0.0
+    return float(gains.mean() * len(gains) ** 0.5 / max(gains.std(ddof=1), _SMALLEST_GAIN))
 
 
 def _cuts(term: Term) -> bool:

@@ -1,4 +1,4 @@
-"""Auto-tune: choose λ, each numeric column's kind and the features to keep, and score that fairly."""
+"""Auto-tune: choose λ, each numeric column's kind and the features, and score that fairly."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -29,7 +29,7 @@ class Worth:
 def worths(
     folds: Folds, kinds: Mapping[str, str], settings: Settings, spare: Mapping[str, str]
 ) -> list[Worth]:
-    """For the terms in use, and for `spare`: columns that are off, with the kinds they would get."""
+    """For the terms in use, and for `spare`: columns that are off, with their kinds if on."""
     labels, prior, terms = folds.training.labels, folds.log_prior(settings), terms_of(kinds)
 
     def by_row(likelihood: Floats) -> Floats:

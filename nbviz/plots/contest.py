@@ -23,7 +23,7 @@ _AXES = {
 def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.Figure:
     """One score's rows of `Comparison.differences`, by model."""
     is_rate, traces = score == "accuracy", []
-    for at, (name, (gap, low, high)) in enumerate(differences.iterrows()):
+    for at, (name, (gap, _, high)) in enumerate(differences.iterrows()):
         style, scale = model_style(name), 100 if is_rate else 1
         error = {"array": [scale * (high - gap)], "color": style["line"]["color"], "thickness": 2.5}
         traces.append(
@@ -59,7 +59,7 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
 def curves_figure(
     curves: Mapping[str, pd.DataFrame], chance: tuple[float, float] = (0, 1), height: int = 470
 ) -> go.Figure:
-    """Each frame's first two columns, both shares. `chance` gives the ends of the reference line."""
+    """Each frame's first two columns, both shares. `chance` holds the reference line's ends."""
     reference = {"color": theme.MUTED, "width": 1}
     traces = [
         go.Scatter(
@@ -72,7 +72,8 @@ def curves_figure(
             style["marker"]["size"] = 6 + 18 * np.sqrt(curve["rows"] / curve["rows"].sum())
         traces.append(
             go.Scatter(
-                x=curve.iloc[:, 0], y=curve.iloc[:, 1], mode="lines+markers" if binned or len(curve) == 1 else "lines",
+                x=curve.iloc[:, 0], y=curve.iloc[:, 1],
+                mode="lines+markers" if binned or len(curve) == 1 else "lines",
                 customdata=curve.get("rows"), cliponaxis=False,
                 hovertemplate="%{x:.1%}, %{y:.1%}" + " (%{customdata:,} rows)" * binned, **style,
             )
@@ -92,8 +93,10 @@ def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figur
         go.Bar(
             x=np.nan_to_num(evidence[name], posinf=1.1 * reach, neginf=-1.1 * reach),
             orientation="h", name=name, text=[multiplier(log) for log in evidence[name]],
-            marker={"color": model_style(name)["line"]["color"], "pattern": {"shape": shape, "fillmode": "overlay"}},
-            textposition="outside", textfont={"size": 12}, constraintext="none", cliponaxis=False, hoverinfo="skip",
+            marker_color=model_style(name)["line"]["color"],
+            marker_pattern={"shape": shape, "fillmode": "overlay"},
+            textposition="outside", textfont={"size": 12}, constraintext="none",
+            cliponaxis=False, hoverinfo="skip",
         )
         for name, shape in ((BAYES, ""), (LOGISTIC, "/"))
     ]  # fmt: skip

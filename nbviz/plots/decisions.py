@@ -45,7 +45,8 @@ def cost_figure(curve: CostCurve, rule: float, positive: str) -> go.Figure:
     marks = [
         go.Scatter(
             x=[-np.log(ratio)], y=[curve.cost(ratio)], mode="markers", marker=marker,
-            name=f"{name} {threshold_text(ratio)}", hovertemplate=f"{number(curve.cost(ratio))} a row",
+            name=f"{name} {threshold_text(ratio)}",
+            hovertemplate=f"{number(curve.cost(ratio))} a row",
         )
         for name, ratio, marker in points
     ]  # fmt: skip
@@ -79,7 +80,7 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
         showscale=False,
         xgap=2 * (size <= _NAMED_CLASSES),
         ygap=2 * (size <= _NAMED_CLASSES),
-        colorscale=[[0, theme.tint(theme.ACCENT, 0.05)], [1, theme.tint(theme.ACCENT, 0.6)]],
+        colorscale=[[0, theme.tint(theme.ACCENT, 0.05)], [1, theme.tint(theme.ACCENT, 0.45)]],
         customdata=[
             [f"{true}, called {called}: {n:,}" for called, n in zip(names, row, strict=True)]
             for true, row in zip(names, table.tolist(), strict=True)
@@ -89,7 +90,7 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
     traces = [cells]
     if size <= _WRITTEN_CLASSES:
         true, called = np.indices(table.shape).reshape(2, -1)
-        text = [f"{count:,}" for count in table.ravel().tolist()]
+        text = [f"<b>{count:,}</b>" for count in table.ravel().tolist()]
         font = {"size": 12 if numbered else 17}
         traces.append(
             go.Scatter(x=called, y=true, text=text, mode="text", textfont=font, hoverinfo="skip")

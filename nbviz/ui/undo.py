@@ -77,7 +77,9 @@ def show(work: Work, idle: str = "", costs: Costs | None = None) -> None:
     costs = costs or work.fitted.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
-    with st.container(key="undo", horizontal=True, vertical_alignment="center", border=True):
+    with st.container(
+        key="undo", horizontal=True, wrap=False, vertical_alignment="center", border=True
+    ):
         st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
         if len(effect.changed):
             rows = st.popover("Which rows", key="undo.rows", on_change="rerun")
@@ -96,8 +98,8 @@ def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
     figures = []
     for name, title in _TITLES.items():
         if name in effect.after:
-            sides = (effect.before, effect.after) if step else (effect.after,)
-            shown = " → ".join(written(name, side[name]) for side in sides)
+            sides = (written(name, side[name]) for side in (effect.before, effect.after))
+            shown = " → ".join(dict.fromkeys(sides))
             figures.append(Markup("<span>{} <b>{}</b></span>").format(title, shown))
     if step:
         moved = "No row changed class"

@@ -12,7 +12,7 @@ from nbviz.ui import blocks, state
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.work import Work
-from nbviz.wording import chance, counted
+from nbviz.wording import chance, counted, listed
 
 MAX_ROWS = 500
 
@@ -60,7 +60,9 @@ def disagreement(work: Work, c: Strength) -> None:
     with picture:
         row = shown[numbers.index(chosen)]
         first, second = (names[found.verdicts[name].decision[row]] for name in (BAYES, LOGISTIC))
-        blocks.say(f"Row {chosen:,} is truly {names[training.labels[row]]}", "heading")
+        blocks.say(
+            f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
+        )
         terms = evidence(found, row, work.fitted.kinds, work.fitted.settings)
         chart(evidence_figure(terms, first, second), "evidence", terms)
         blocks.say(

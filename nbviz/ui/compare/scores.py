@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.comparison import MODELS, Comparison
+from nbviz.analysis.comparison import MODELS
 from nbviz.analysis.diagnostics import precision_recall, reliability, roc
 from nbviz.analysis.metrics import confusion
 from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
@@ -21,7 +21,7 @@ from nbviz.wording import counted, listed, number
 _CURVES = {
     "ROC": (
         roc,
-        "area under the ROC curve",
+        "AUC",
         "Nearer the top left is better; the diagonal is chance.",
     ),
     "Precision-recall": (
@@ -31,7 +31,7 @@ _CURVES = {
     ),
     "Calibration": (
         reliability,
-        "mean gap between claim and outcome",
+        "calibration gap",
         "Nearer the diagonal is better; larger points hold more rows.",
     ),
 }
@@ -111,10 +111,12 @@ def curves(work: Work, c: Strength) -> None:
     figures = ", ".join(
         f"{model} {number(value, 4 if value > 0.99 else 3)}" for model, (_, value) in drawn.items()
     )
+    best = (min if draw is reliability else max)(value for _, value in drawn.values())
+    leaders = " and ".join(model for model, (_, value) in drawn.items() if value == best)
     with heading:
         blocks.answer(
-            f"{summary[0].upper()}{summary[1:]} for {listed([name])}",
-            f"{figures[0].upper()}{figures[1:]}, over all {counted(len(labels), 'row')} together. {reading}",
+            f"For {listed([name])}, the best {summary} goes to {leaders}",
+            f"Over all {counted(len(labels), 'row')} together: {figures}. {reading}",
         )
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)

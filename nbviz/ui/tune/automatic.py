@@ -22,7 +22,7 @@ def automatic(work: Work) -> None:
     lead(
         work,
         "Let a search choose λ, each number's kind, and the features to keep",
-        "It changes only what clearly gains on held-out rows, lists its changes, and can be undone.",
+        "It changes only what clearly gains, lists its changes, and can be undone.",
     )
     if st.button("Run auto-tune", type="primary"):
         _run(work)

@@ -50,8 +50,8 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
         work,
         f"Predict {quoted} when its probability is above {threshold_text(rule)}",
         f"Held out, that makes {counted(table[positive, 1 - positive], 'miss', 'misses')} and "
-        f"{counted(table[1 - positive, positive], 'false alarm')} in {counted(len(labels), 'row')}. "
-        "Predictions, Explain and saved models all follow this rule.",
+        f"{counted(table[1 - positive, positive], 'false alarm')} in "
+        f"{counted(len(labels), 'row')}. Predictions, Explain and saved models all follow this rule.",
         two_class_costs(miss, positive),
     )
 
@@ -120,7 +120,7 @@ def _any_classes(work: Work, table: Ints) -> None:
     detail = "No held-out row is decided wrongly."
     if wrong.any():
         detail = (
-            f"The commonest held-out mistake is calling {listed([names[true]])} "
+            f"The commonest held-out mistake is taking {listed([names[true]])} for "
             f"{listed([names[called]])}, in {counted(wrong.max(), 'row')}."
         )
     usual = "Every mistake costs the same, so the most probable class wins"
@@ -143,14 +143,14 @@ def _matrix(work: Work) -> None:
         for true, cells in edits.items():
             for called, cost in cells.items():
                 new[true, int(called)] = cost or 0.0
-                pair = f"{listed([names[true]])} {listed([names[int(called)]])}"
-                said = f"Calling {pair} costs {exact(cost or 0.0)}"
+                pair = f"{listed([names[true]])} as {listed([names[int(called)]])}"
+                said = f"Classing {pair} costs {exact(cost or 0.0)}"
         state.remember(_STAKES, None)
         _set_costs(said, names, tuple(map(tuple, new.tolist())))
 
     columns: dict[str, Any] = {
         str(at): st.column_config.NumberColumn(
-            f"Called {shortened(name, 20)}", min_value=0.0, max_value=MOST, required=True
+            f"Predicted {shortened(name, 20)}", min_value=0.0, max_value=MOST, required=True
         )
         for at, name in enumerate(names)
     }
