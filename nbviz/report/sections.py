@@ -26,10 +26,10 @@ from nbviz.model.worksheet import chances
 from nbviz.plots import grids
 from nbviz.plots.breakdown import waterfall
 from nbviz.plots.evidence import picture
-from nbviz.plots.theme import class_colour
 from nbviz.report import cell
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
+from nbviz.report.nomogram import coloured
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, exact, listed, number, percent, shortened
@@ -74,8 +74,7 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
         "Drag a value, or move it with the arrow keys, and every probability follows. “?” makes a "
         "value unknown. The rest of this report keeps to the row as it was."
     )
-    terms = nomogram(subject.fitted, subject.row, english=why.english)
-    yield Live(terms | {"colours": [class_colour(at) for at in range(len(why.names))]})
+    yield Live(coloured(nomogram(subject.fitted, subject.row, english=why.english)))
     yield paragraph("The arithmetic", "heading")
     yield arithmetic_table(why)
     if why.notes:
@@ -85,16 +84,25 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
 def _scenarios(subject: Subject) -> Iterator[Block]:
     if not subject.scenarios:
         raise InputError("No scenario is pinned.")
+    values = {
+        name: [why.label(factor) for factor in why.factors if factor.value]
+        for name, why in subject.scenarios.items()
+    }
+    shared = set.intersection(*map(set, values.values())) if len(values) > 1 else set()
     rows = [
         [
             name,
+            shortened("; ".join(each for each in values[name] if each not in shared), 300),
             chip(why.names[why.decision], why.decision),
             why.chances()[why.decision],
             f"{sentence(why)} {cost_sentence(why)}",
         ]
         for name, why in subject.scenarios.items()
     ]
-    yield table(["Scenario", "Prediction", "Probability", "Why"], rows)
+    yield table(["Scenario", "Values", "Prediction", "Probability", "Why"], rows)
+    if shared:
+        same = "; ".join(each for each in next(iter(values.values())) if each in shared)
+        yield paragraph(f"In all of them: {shortened(same, 600)}.", "quiet")
 
 
 def _regions(subject: Subject) -> Iterator[Block]:

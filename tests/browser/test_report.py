@@ -1,0 +1,128 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from nbviz import NaiveBayes, load_example
+from nbviz.cli import main
+
+pytestmark = pytest.mark.browser
+
+SCRIPT = "</script><script>window.ran = true</script>"
+IMAGE = "<img src=x.png onerror=window.ran=true>"
+
+
+@pytest.fixture
+def open_report(browser, tmp_path):
+    """Writes a report with the command line, and opens it from disk with the network blocked."""
+    context = browser.new_context(offline=True)
+    page, problems = context.new_page(), []
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    page.on(
+        "request",
+        lambda sent: (
+            sent.url.endswith("out.html")
+            or sent.url.startswith(("data:", "blob:"))
+            or problems.append(sent.url)
+        ),
+    )
+
+    def opened(table, target, *options):
+        file, out = tmp_path / "table.csv", tmp_path / "out.html"
+        table.to_csv(file, index=False)
+        assert main(["report", str(file), "--target", target, "-o", str(out), *options]) == 0
+        page.goto(out.as_uri())
+        return page
+
+    yield opened
+    context.close()
+    assert problems == []
+
+
+def posterior(page):
+    cards = page.locator(".nb-nomogram-class").all()
+    return [float(card.get_attribute("data-posterior")) for card in cards]
+
+
+def value_at(page, column):
+    """The exact number under a handle. Its label is rounded."""
+    rows = json.loads(page.locator("#nomogram > script").text_content())["rows"]
+    values = next(row["values"] for row in rows if row["column"] == column)
+    return values[int(page.get_by_label(f"Move {column}").input_value())]
+
+
+def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answer(open_report):
+    table = load_example("penguins")
+    X = table.drop(columns="species")
+    model, page = NaiveBayes().fit(X, table.species), open_report(table, "species")
+    expect(page.locator("#breakdown .trace.bars .point")).to_have_count(X.shape[1] + 2)
+    expect(page.locator("#regions .main-svg").first).to_contain_text("100% Gentoo")
+    before = posterior(page)
+    np.testing.assert_allclose(before, model.predict_proba(X[:1])[0], rtol=1e-9)
+
+    handle = page.get_by_label("Move bill_length_mm")
+    handle.scroll_into_view_if_needed()
+    box = handle.bounding_box()
+    handle.hover(position={"x": box["width"] * 0.3, "y": box["height"] / 2})
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 0.55, box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+    page.get_by_label("Move island").press("ArrowLeft")
+    moved = X[:1].assign(bill_length_mm=value_at(page, "bill_length_mm"), island="Dream")
+    assert value_at(page, "island") == "Dream"
+    np.testing.assert_allclose(posterior(page), model.predict_proba(moved)[0], rtol=1e-9)
+    assert np.argmax(posterior(page)) != np.argmax(before)
+
+
+def test_markup_in_names_stays_text(open_report):
+    table = load_example("penguins").rename(columns={"island": SCRIPT, "sex": "<!--<script>"})
+    table["species"] = table.species.replace({"Adelie": IMAGE, "Gentoo": "{{ 7 * 7 }}"})
+    every = ["breakdown", "scenarios", "regions", "comparison", "findings", "data", "rows"]
+    page = open_report(table, "species", "--sections", *every, "--row", "1", "200")
+    for place in (".nb-arithmetic", "#nomogram > div", "#data", "#rows"):
+        expect(page.locator(place)).to_contain_text(SCRIPT)
+        expect(page.locator(place)).to_contain_text(IMAGE)
+    expect(page.locator("#scenarios")).to_contain_text("{{ 7 * 7 }}")
+    expect(page.locator("#breakdown .yaxislayer-above").first).to_contain_text("</script><script>")
+    page.get_by_role("button", name="Present").first.click()
+    page.keyboard.press("End")
+    expect(page.locator(".nb-stage-title")).to_contain_text(IMAGE)
+    assert page.evaluate("window.ran") is None
+    assert page.locator("img").count() == 0
+
+
+def test_present_steps_by_arrow_key_from_the_prior_to_the_verdict(open_report):
+    table = load_example("lihang")
+    row = 1 + int(np.argmax((table.X1 == 2) & (table.X2 == "S")))
+    page = open_report(table, table.columns[-1], "--smoothing", "0", "--row", str(row))
+    page.locator("#present").click()
+    chance = page.locator("dialog .nb-stage-chance").first
+    for key, title, belief in [
+        ("ArrowLeft", "Before any evidence", "40%"),
+        ("ArrowRight", "X1 = 2", "40%"),
+        ("ArrowRight", "X2 = S", "75%"),  # 1/15 against 1/45
+        ("ArrowRight", "The verdict: negative, 75%", "75%"),
+        ("ArrowLeft", "X2 = S", "75%"),
+    ]:
+        page.keyboard.press(key)
+        expect(page.locator("dialog .nb-stage-title")).to_have_text(title)
+        expect(chance).to_have_text(belief)
+    page.keyboard.press("Escape")
+    expect(page.locator(".nb-stage")).to_be_hidden()
+
+
+def test_its_charts_download_and_it_prints_without_its_controls(open_report):
+    page = open_report(load_example("penguins"), "species", "--sections", "breakdown")
+    page.locator(".js-plotly-plot").hover()
+    with page.expect_download() as picture:
+        page.get_by_label("Download as PNG").click()
+    assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+    with page.expect_download() as numbers:
+        page.get_by_label("Download the numbers as CSV").click()
+    assert pd.read_csv(numbers.value.path()).iloc[0, 1] == pytest.approx(np.log(153 / 69))
+    page.emulate_media(media="print")
+    expect(page.locator("#present")).to_be_hidden()
+    expect(page.locator(".js-plotly-plot")).to_be_visible()

@@ -1,0 +1,125 @@
+import io
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from nbviz import NaiveBayes, load_example
+from tests.driving import Dashboard, serve
+
+pytestmark = pytest.mark.browser
+
+PAGES = ("Explain", "Data", "Model", "Tune", "Regions", "Compare", "Check")
+
+
+def download(dashboard, name):
+    with dashboard.page.expect_download() as started:
+        dashboard.page.get_by_role("button", name=name).click()
+    return started.value.path().read_bytes()
+
+
+def verdict(dashboard):
+    """The last step of Present."""
+    dashboard.go("Share").click("Present")
+    dashboard.page.locator(".nb-stage").press("End")
+    return dashboard.page.locator(".nb-stage-title")
+
+
+def test_a_file_is_scored_kept_downloaded_and_explained(visit):
+    table = load_example("penguins")
+    model = NaiveBayes().fit(table.drop(columns="species"), table.species)
+    new = "island,bill_length_mm,note\nAtlantis,39.10,=1+1\nDream,51.25,企鹅\n"
+    dashboard = visit("/share?example=penguins")
+    dashboard.upload("new.csv", new, into=dashboard.main).refresh()
+    expect(dashboard.main).to_contain_text("left out in 1 row: 'Atlantis'")
+    dashboard.page.get_by_text("Three strongest reasons").click()
+    dashboard.settle()
+
+    scored = pd.read_csv(io.BytesIO(download(dashboard, "Download CSV")), dtype=str)
+    assert scored.bill_length_mm.tolist() == ["39.10", "51.25"]
+    assert scored.note.tolist() == ["'=1+1", "企鹅"]
+    assert scored["reason 1"][0].startswith("bill_length_mm = 39.1 ")
+    expected = model.predict_proba(pd.read_csv(io.StringIO(new)))
+    np.testing.assert_allclose(scored.filter(like="P(").astype(float), expected, rtol=1e-12)
+    book = pd.read_excel(io.BytesIO(download(dashboard, "Download Excel")), engine="calamine")
+    assert book.note[0] == "=1+1"
+
+    dashboard.upload("wrong.csv", "a\n1\n", into=dashboard.main)
+    expect(dashboard.main).to_contain_text("new.csv is still here")
+    grid = dashboard.page.get_by_test_id("stDataFrame").bounding_box()
+    dashboard.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 2.5, delay=100)
+    expect(dashboard.main.locator(".nb-answer").first).to_contain_text("island = Dream")
+    assert "/share" not in dashboard.page.url
+
+
+def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
+    pinned = json.dumps({"The book's": {"X1": 2, "X2": "S"}})
+    dashboard = visit(f"/share?example=lihang&smoothing=0&explain.scenarios={pinned}")
+    content = download(dashboard.click("Save and code"), "Download the model")
+
+    other = visit("/share").upload("model.json", content)
+    other.click("Present").choose("Row", "Pinned: The book's")
+    expect(verdict(other)).to_have_text("The verdict: negative, 75%")  # 1/15 against 1/45
+    other.type("Typed λ", "1")
+    expect(verdict(other)).to_have_text("The verdict: negative, 65.1%")  # 28/459 against 5/153
+    expect(other.go("Compare").main).to_contain_text("Add its table in the sidebar")
+
+    uploader = other.sidebar.get_by_test_id("stFileUploader").last
+    other.upload("table.csv", load_example("lihang").to_csv(index=False), into=uploader)
+    for title in PAGES:
+        expect(other.go(title).main.locator(".nb-answer").first).to_be_visible()
+        expect(other.main.locator(".nb-problem")).to_have_count(0)
+    expect(verdict(other)).to_have_text("The verdict: negative, 65.1%")
+
+    other.upload("cut.json", content[:200])
+    expect(other.main).to_contain_text("This saved model is damaged")
+    other.upload("later.json", content.replace(b'"version": 1', b'"version": 2'))
+    expect(other.main).to_contain_text("saved by a newer nbviz")
+    expect(other.sidebar).to_contain_text("Held-out accuracy")
+
+
+def test_the_command_line_opens_a_saved_model(browser, tmp_path):
+    table = load_example("lihang")
+    NaiveBayes().fit(table.iloc[:, :2], table.iloc[:, 2]).save(tmp_path / "model.json")
+    with serve(str(tmp_path / "model.json")) as server:
+        dashboard = Dashboard(browser, server.url).open("/share")
+        expect(verdict(dashboard)).to_have_text("The verdict: positive, 58.8%")  # The prior, 10/17
+        dashboard.page.context.close()
+
+
+def test_present_fills_the_window_and_leaves_again(visit):
+    dashboard = visit("/share?example=lihang&smoothing=0&share.view=Present")
+    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
+    small = title.bounding_box()["height"]
+    page.locator(".nb-stage-mode").click()
+    assert page.locator("dialog").bounding_box() == {"x": 0, "y": 0, "width": 1440, "height": 900}
+    assert title.bounding_box()["height"] > small * 1.3
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".nb-stage-sentence")).to_contain_text("rises from 40% to 75%")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_the_report_holds_the_sections_that_are_ticked(visit):
+    dashboard = visit("/share?example=penguins&share.view=Report")
+    dashboard.main.get_by_text("Comparison.", exact=True).click()
+    html = download(dashboard.settle(), "Download the report").decode()
+    assert '<section id="regions">' in html
+    assert '<section id="comparison">' not in html
+    assert '<section id="rows">' not in html
+
+
+def test_a_chart_downloads_as_png_svg_and_csv(visit):
+    dashboard = visit("/data?example=penguins")
+    chart = dashboard.page.locator(".js-plotly-plot")
+    box = dashboard.page.locator('[class*="st-key-chart-box-"]')
+    assert box.bounding_box()["height"] == pytest.approx(chart.bounding_box()["height"], abs=1)
+    chart.hover()
+    assert download(dashboard, "Download as PNG").startswith(b"\x89PNG")
+    assert "Chinstrap" in ElementTree.fromstring(download(dashboard, "Download as SVG")).itertext()
+    numbers = pd.read_csv(io.BytesIO(download(dashboard, "Download the numbers as CSV")))
+    assert numbers.to_numpy().tolist() == [["Adelie", 152], ["Chinstrap", 68], ["Gentoo", 124]]

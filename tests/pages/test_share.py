@@ -1,0 +1,162 @@
+import contextlib
+import io
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import NaiveBayes, load_example
+from nbviz.model import saving
+from nbviz.model.estimator import saved_of
+from nbviz.report import document
+from nbviz.ui import state
+from nbviz.ui.share import keeping, reporting
+from nbviz.ui.shelf import File
+from tests.headless import run_page, text_of
+
+AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); raise SystemExit #"]
+
+
+@pytest.fixture
+def seen(monkeypatch):
+    """What the page last worked from, and what its downloads would hold."""
+    found, as_saved, subject_of = {}, keeping.as_saved, reporting.subject_of
+
+    def saved(work):
+        found.update(model=work.model, saved=saving.dumps(as_saved(work)))
+        return as_saved(work)
+
+    def subject(work):
+        return found.setdefault("subject", subject_of(work))
+
+    monkeypatch.setattr(keeping, "as_saved", saved)
+    monkeypatch.setattr(reporting, "subject_of", subject)
+    return found
+
+
+def keep(source, **values):
+    return run_page("share", source, **{"share.view": "Save and code"} | values)
+
+
+def run_script(app):
+    names = {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(app.code[-1].value, names)
+    return names
+
+
+def assert_rebuilt(app, model, rows):
+    rebuilt = run_script(app)["model"]
+    np.testing.assert_array_equal(rebuilt.predict_log_proba(rows), model.predict_log_proba(rows))
+    np.testing.assert_array_equal(rebuilt.predict(rows), model.predict(rows))
+
+
+def give(app, name, content):
+    app.session_state["visit"].upload.extras["share.new"] = File(name, content.encode())
+    assert not app.run().exception
+    return app
+
+
+def test_the_script_rebuilds_a_model_with_awkward_names(seen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = load_example("penguins")[
+        ["island", "bill_length_mm", "bill_depth_mm", "sex", "body_mass_g", "species"]
+    ].set_axis(AWKWARD, axis=1)
+    table[AWKWARD[-1]] = table[AWKWARD[-1]].replace({"Adelie": "A'\"\\"})
+    table.to_csv("upload", index=False)
+    app = keep(
+        table,
+        target=AWKWARD[-1],
+        smoothing=0.25,
+        kinds={AWKWARD[1]: "binned", AWKWARD[2]: "parzen", AWKWARD[3]: "ignore"},
+        bins={AWKWARD[1]: [40, 45.5]},
+        priors={"A'\"\\": 0.2, "Chinstrap": 0.5, "Gentoo": 0.3},
+        costs={"Gentoo": {"Chinstrap": 50}},
+        temperature=3,
+        read={"missing": ["Biscoe"]},
+    )
+    assert seen["model"].kinds_[AWKWARD[2]] == "parzen"
+    assert_rebuilt(app, seen["model"], table)
+
+
+def test_a_cut_target_is_rebuilt_reopened_and_scored(seen):
+    table = load_example("penguins")
+    app = keep("penguins", target="body_mass_g", cut=12)
+    model, content = seen["model"], seen["saved"]
+    assert_rebuilt(app, model, table)
+    labelled = table.dropna(subset="body_mass_g")
+    right = (model.predict(labelled) == run_script(app)["y"].dropna()).sum()
+    reopened = give(run_page("share", content), "new.csv", table.to_csv(index=False))
+    assert f"{right} of 342 right" in text_of(reopened.main)
+
+
+def test_the_script_of_a_saved_model_with_and_without_its_table(seen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = load_example("penguins")
+    model = NaiveBayes(kinds={"year": "ignore"}).fit(table.drop(columns="species"), table.species)
+    model.with_settings(kinds={"sex": "ignore"}, temperature=2).save("upload")
+    content = (tmp_path / "upload").read_bytes()
+    app = keep(content, smoothing=0, kinds={"island": "ignore"}, temperature=1.0)
+    assert seen["model"].kinds_["sex"] == "categorical"
+    assert_rebuilt(app, seen["model"], table)
+
+    table.rename(columns={"island": "Island"}).assign(more=1).to_csv("table.csv", index=False)
+    upload = app.session_state["visit"].upload
+    file = File("table.csv", (tmp_path / "table.csv").read_bytes())
+    values = upload.values | {"kinds": {"body_mass_g": "parzen"}}
+    app.session_state["visit"] = state.Visit(upload=type(upload)(file, upload.model, values))
+    assert "read_table" in app.run().code[-1].value
+    assert_rebuilt(app, seen["model"], table)
+
+
+def test_the_script_of_a_stated_model():
+    posterior = run_script(keep("fake_accounts"))["why"].posterior
+    odds = 0.89 * 0.2 * math.exp(-0.5) / (0.11 * 0.9 * math.exp(-0.125))
+    assert posterior["real"] / posterior["fake"] == pytest.approx(odds)
+
+
+def test_the_download_holds_the_pinned_scenarios(seen):
+    keep("penguins", **{"explain.scenarios": {"Big": {"body_mass_g": 6000}}})
+    assert saving.loads(seen["saved"]).scenarios == {"Big": {"body_mass_g": 6000}}
+
+
+def test_scoring_says_what_did_not_match():
+    app = give(run_page("share"), "new.csv", "island,body_mass_g\nAtlantis,9000\nDream,3500\n")
+    said = text_of(app.main)
+    for part in ("2 rows of new.csv", "Absent", "'Atlantis'", "1 value outside the training"):
+        assert part in said
+    assert app.dataframe[0].value["island"].tolist() == ["Atlantis", "Dream"]
+    assert "was not scored. None of the model's" in text_of(give(app, "x.csv", "a\n1\n").main)
+
+
+def sources():
+    random = np.random.default_rng(0)
+    wide = pd.DataFrame(random.integers(0, 3, (200, 40))).add_prefix("x")
+    tiny = pd.DataFrame({"f": list("ppqq"), "y": list("aabb")})
+    saved = saving.dumps(saved_of(NaiveBayes().fit(tiny[["f"]], tiny.y)))
+    yield pytest.param(wide.assign(y=[f"c{at % 20}" for at in range(200)]), {}, id="20 classes")
+    yield pytest.param(tiny, {"smoothing": 0}, id="4 rows")
+    yield pytest.param(saved, {}, id="no rows")
+    yield pytest.param("watermelon", {"smoothing": 0, "temperature": 2}, id="veto")
+    yield pytest.param("fake_accounts", {}, id="stated")
+    yield pytest.param("manning", {}, id="text")
+
+
+@pytest.mark.parametrize(("source", "values"), list(sources()))
+def test_every_view_opens_and_the_report_is_written(source, values, seen):
+    for view in ("Score a file", "Present", "Save and code", "Report"):
+        app = run_page("share", source, **values, **{"share.view": view})
+        assert "nb-problem" not in "".join(each.proto.body for each in app.main.get("html")[1:])
+    html = document.render(seen["subject"], list(reporting.SECTIONS)).decode()
+    assert html.count("<section id=") == 1 + len(reporting.SECTIONS)
+    assert '<figure id="nomogram">' in html
+
+
+def test_the_report_takes_the_grid_chosen_in_regions(monkeypatch):
+    grids, chosen = [], reporting._chosen_grid
+    monkeypatch.setattr(reporting, "_chosen_grid", lambda work: grids.append(chosen(work)))
+    choices = {"regions.across": "body_mass_g", "regions.up": "sex", "share.view": "Report"}
+    run_page("share", **choices, **{"regions.edges": {"body_mass_g": "2000, 4000, 7000"}})
+    assert grids[0].edges[0].tolist() == [2000, 4000, 7000]
+    assert grids[0].up.feature.name == "sex"
