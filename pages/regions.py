@@ -39,6 +39,7 @@ if not view.has_cells:
     blocks.say(caveats, "quiet")
 else:
     picture, beside = st.columns([2.1, 1], gap="medium")
+    below = st.container()
     with picture:
         chart(
             view.figure,
@@ -50,13 +51,14 @@ else:
     with beside:
         cell.ask(grid, chosen)
         if chosen:
-            cell.describe(scene.bayes, chosen, ratios)
+            cell.describe(scene.bayes, chosen, ratios, below)
         else:
             blocks.say(view.meaning)
-            if work.example and "regions.across" in work.example.settings and work.example.notice:
+            about_regions = work.example and "regions.across" in work.example.settings
+            if work.example and about_regions and name == "Observed":
                 blocks.say("What to notice", "heading")
                 st.html(bullets(work.example.notice))
         blocks.say(caveats, "quiet")
     if chosen:
-        blocks.say(view.meaning, "quiet")
         cell.list_rows(work, grid, chosen)
+        blocks.say(view.meaning, "quiet")

@@ -116,7 +116,7 @@ def _levels(values: Floats | Codes) -> Ints:
         # By first appearance, so that a copy under other names folds the same way.
         codes = pd.factorize(np.where(values.codes < 0, np.nan, values.codes))[0]
         rank = np.argsort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable"))
-        return np.append(np.minimum(rank, _MOST_CATEGORIES - 1), -1).take(codes)
+        return np.asarray(np.append(np.minimum(rank, _MOST_CATEGORIES - 1), -1)[codes])
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     bins = int(np.clip(np.sqrt(counts.sum() / _ROWS_A_CELL), 2, _MOST_BINS))
     edges = distinct[equal_frequency_cuts(counts.astype(np.float64), bins)]
@@ -131,7 +131,7 @@ def _within(levels: Sequence[Ints]) -> Floats:
     sizes = [max(int(codes.max()) + 1, 1) for codes in levels]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
     marks = np.hstack([c[:, None] == np.arange(s) for c, s in zip(levels, sizes, strict=True)])
-    ones = marks.astype(np.float32 if len(marks) < 2**24 else np.float64)
+    ones: Floats = marks.astype(np.float32 if len(marks) < 2**24 else np.float64)
     counts = (ones.T @ ones).astype(np.float64)
     margins = np.add.reduceat(counts, starts, axis=1)  # A level's rows where a feature is present.
     rows = np.add.reduceat(margins, starts, axis=0)

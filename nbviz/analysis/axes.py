@@ -21,7 +21,7 @@ from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes, Selection, narrow
 from nbviz.table.names import Vocabulary
-from nbviz.wording import listed, number
+from nbviz.wording import listed, number, shortened
 
 WIDTH, FREQUENCY = "width", "frequency"
 DEFAULT_CELLS, MIN_CELLS, MAX_CELLS = 6, 2, 20
@@ -81,6 +81,11 @@ class Axis:
         if self.edges is None:
             return np.minimum(np.floor(places), len(self) - 1)
         return np.asarray(np.interp(places, np.arange(len(self.edges)), self.edges))
+
+
+def both(pair: tuple[Feature, Feature]) -> str:
+    """Two features in a sentence. A word brings its own quotation marks."""
+    return " and ".join(shortened(f.name, 60) if f.word else listed([f.name]) for f in pair)
 
 
 def holds_words(kind: str) -> bool:

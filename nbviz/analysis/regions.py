@@ -152,7 +152,7 @@ class Grid:
         return np.asarray(self.counts.max(axis=2) > guessed)
 
     def rows_in(self, across: int, up: int) -> Ints:
-        return self.placed[self.cell_of == across * len(self.up) + up]
+        return self.placed.compress(self.cell_of == across * len(self.up) + up)
 
     def frame(self, **more: Any) -> pd.DataFrame:
         """A row for each cell. `more` adds columns from arrays of shape (A, U) or (A, U, K)."""

@@ -84,7 +84,9 @@ class Sample:
         rows, training = self.grid.placed[self._chosen], self.grid.training
         return np.column_stack(
             [
-                axis.codes[rows] if axis.edges is None else axis.feature.values(training, rows)
+                axis.codes[rows]
+                if axis.edges is None
+                else training.features[axis.feature.column].numbers[rows]
                 for axis in self._axes
             ]
         ).astype(np.float64)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,7 @@ def board(
     """`tiles` run up each column in turn. A click on a cell reports (across, up) as custom data."""
     across, up = np.indices(grid.shape).reshape(2, -1)
     gap_x, gap_y = 2 * len(grid.across) / WIDTH, 2 * len(grid.up) / height
+    opacity = 0.4 if points else 1  # Points of a class would be lost on its own full colour.
     # Bars, because a heatmap can be neither hatched nor clicked.
     cells = go.Bar(
         x=(across + 0.5).tolist(),
@@ -66,6 +68,7 @@ def board(
         width=1 - 2 * gap_x,
         marker={
             "color": [tile.fill for tile in tiles],
+            "opacity": opacity,
             "line": {
                 "color": [tile.outline or CLEAR for tile in tiles],
                 "width": 2.5 if max(grid.shape) <= 10 else 1.5,
@@ -73,7 +76,7 @@ def board(
         },
         customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
         hovertemplate="%{customdata[2]}<extra></extra>",
-        unselected={"marker": {"opacity": 1}},
+        unselected={"marker": {"opacity": opacity}},
         showlegend=False,
     )
     bare = np.array([tile.hatched for tile in tiles])
@@ -197,8 +200,8 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
         staggered = not upright and max(map(len, axis.labels)) * 8 > room
         letters = 18 if upright else max(int(room * (1 + staggered) / 8), 3)
         names = [
-            "<br>" * (staggered and at % 2) + theme.label(name, letters)
-            for at, name in enumerate(axis.labels)
+            "<br>" * (staggered and at % 2) + name
+            for at, name in enumerate(told_apart(axis.labels, letters))
         ]
     else:
         names = edge_names(axis.edges)
@@ -219,10 +222,23 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
     }
 
 
+def told_apart(names: Sequence[str], letters: int) -> list[str]:
+    """Short labels. Long names that begin alike lose that beginning, and not their ends."""
+    long = [name for name in names if theme.label(name, letters).endswith("…")]
+    alike = takewhile(lambda column: len(set(column)) == 1, zip(*long, strict=False))
+    shared = "".join(column[0] for column in alike).rstrip("0123456789.")
+    if len(long) < 2 or len(shared) < letters / 3:
+        return [theme.label(name, letters) for name in names]
+    shared = shared[: shared.rfind(" ") + 1] or shared
+    return [
+        theme.label("…" + name[len(shared) :] if name in long else name, letters) for name in names
+    ]
+
+
 def swatch(name: str, fill: str, outline: str = "", *, hatched: bool = False) -> go.Bar:
     """An entry in the legend."""
     marker = {"color": fill, "line": {"color": outline or CLEAR, "width": 2}}
-    pattern = HATCH | {"size": 4, "solidity": 0.3} if hatched else None
+    pattern = HATCH | {"size": 5, "solidity": 0.25, "fgopacity": 1} if hatched else None
     return go.Bar(x=[None], y=[None], name=name, marker=marker, marker_pattern=pattern)
 
 

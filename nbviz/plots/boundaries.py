@@ -11,12 +11,14 @@ from nbviz.analysis.surfaces import Segment, Surface
 from nbviz.plots import theme
 from nbviz.plots.board import dots, ticks
 from nbviz.plots.grids import class_key
+from nbviz.wording import chance
 
 BOUNDARY_POINTS = 1000
 
 _WIDTH, _GAP = 980, 0.025
 _MOST_OUTLINED = 6  # With more classes, the colours alone show the boundaries.
 _MOST_PANELS = 4
+_HINT_STEP = 6
 
 
 def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> go.Figure:
@@ -24,9 +26,8 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
     panels = []
     for surface in surfaces.values():
         edges = [cut_lines(surface.cuts)] if surface.cuts else _outlines(surface)
-        panels.append(
-            [_shading(surface), *(dots(grid, BOUNDARY_POINTS, 4) if points else []), *edges]
-        )
+        rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
+        panels.append([_shading(surface), *rows, *edges, _hints(surface, grid)])
     figure = _side_by_side(grid, list(surfaces), panels, 500)
     legend = {"y": 1.17, "itemclick": False, "itemdoubleclick": False}
     return figure.add_traces(class_key(grid)).update_layout(legend=legend)
@@ -67,6 +68,27 @@ def _shading(surface: Surface) -> go.Heatmap:
     )
 
 
+def _hints(surface: Surface, grid: Grid) -> go.Scatter:
+    """Unseen points that name the class under the pointer: many classes have no key."""
+    x, y, shares = surface.lattice
+    some = slice(_HINT_STEP // 2, None, _HINT_STEP)
+    coarse, names = (
+        shares[:, some, some].reshape(len(shares), -1),
+        list(map(theme.label, grid.names)),
+    )
+    likeliest = zip(coarse.argmax(axis=0), np.log(coarse.max(axis=0)), strict=True)
+    across, up = np.meshgrid(x[some], y[some])
+    return go.Scatter(
+        x=across.ravel(),
+        y=up.ravel(),
+        mode="markers",
+        marker={"opacity": 0, "color": theme.MUTED},
+        customdata=[f"{names[top]}: {chance(log)}" for top, log in likeliest],
+        hovertemplate="%{customdata}<extra></extra>",
+        showlegend=False,
+    )
+
+
 def _outlines(surface: Surface) -> list[go.Contour]:
     x, y, shares = surface.lattice
     winners = np.unique(shares.argmax(axis=0))
@@ -89,7 +111,7 @@ def _side_by_side(
 ) -> go.Figure:
     share = (1 + _GAP) / len(panels)
     frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
-    across = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
+    across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
     if grid.across.edges is not None and across["tickvals"][-1] == len(grid.across):
         across["ticktext"] = [*across["ticktext"][:-1], ""]  # It would run into the next panel's.
     figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)

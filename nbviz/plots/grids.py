@@ -1,6 +1,7 @@
 """A grid's cells: as observed, as a model sees them, and where the two differ."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from nbviz.analysis.ratios import Ratios, cell_name, short_count
 from nbviz.analysis.regions import Grid
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
-from nbviz.plots.board import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
+from nbviz.plots.board import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol, told_apart
 from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
@@ -48,7 +49,9 @@ def regions(
             _shade(grid, top, share, 0.3) if clear else _PALE,
             ratios.written(counts, short=True),
             backing,
-            _hover(grid, cell, ratios.named(counts), verdict),
+            _hover(
+                grid, cell, ratios.named(counts), f"{percent(share)} {grid.names[top]}", verdict
+            ),
             outline=theme.class_colour(top) if clear else "",
             starred=bool(grid.gains[cell]),
         )
@@ -146,7 +149,7 @@ def class_key(grid: Grid, order: Sequence[int] | None = None) -> list[go.Scatter
     if len(grid.names) > MAX_CLASSES_IN_KEY:
         return []
     return [
-        symbol(theme.label(grid.names[at], 16), theme.class_symbol(at), theme.class_colour(at))
+        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), theme.class_colour(at))
         for at in order or range(len(grid.names))
     ]
 
@@ -165,8 +168,13 @@ def _shade(grid: Grid, top: int, share: float, least: float) -> str:
     return theme.tint(theme.class_colour(top), least + (0.62 - least) * (share - even) / (1 - even))
 
 
+@lru_cache(maxsize=8)
+def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
+    return told_apart(names, letters)
+
+
 def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
-    return theme.label(grid.names[at], max(96 // len(grid.across) - beside, 7))
+    return _short_names(grid.names, max(96 // len(grid.across) - beside, 7))[at]
 
 
 def _with_class(grid: Grid, share: str, at: int) -> str:

@@ -3,19 +3,20 @@
 import numpy as np
 from markupsafe import Markup
 
+from nbviz.analysis.axes import both
 from nbviz.analysis.cells import Ladder
 from nbviz.analysis.ratios import Ratios, cell_name
 from nbviz.analysis.regions import Grid
 from nbviz.analysis.validation import FEW_ROWS, rate_interval
 from nbviz.report.fragments import chip
-from nbviz.wording import counted, listed, number, percent
+from nbviz.wording import counted, number, percent
 
 
 def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, str]:
     """Three held-out accuracies, and a sentence on the cells."""
     rows, clear = len(grid.placed), int(grid.clear.sum())
     cells = (
-        f"Overall, {ratios.named(grid.totals)}. That ratio has clearly changed in "
+        f"The overall {ratios.named(grid.totals)} clearly changes in "
         f"{clear or 'none'} of the {grid.sizes.size} cells."
     )
     if ladder is None:
@@ -24,10 +25,10 @@ def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, st
         percent(right.mean()) if rows >= FEW_ROWS else f"{right.sum()} of {rows}"
         for right in (ladder.majority, ladder.lookup, ladder.bayes)
     )
-    pair = listed(feature.name for feature in grid.pair)
+    pair = both(grid.pair)
     return (
         f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",
-        f"Held-out accuracy from {pair} alone, on {counted(rows, 'row')}. {cells}",
+        f"Held-out accuracy from {pair} alone ({counted(rows, 'row')}). {cells}",
     )
 
 

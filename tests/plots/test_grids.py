@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, load_example, region_grid
-from nbviz.plots.board import MAX_POINTS
+from nbviz.plots.board import MAX_POINTS, told_apart
 from nbviz.plots.grids import regions
 
 
@@ -56,6 +56,12 @@ def test_many_classes_show_the_majority_against_the_rest():
     text = written(regions(region_grid(X, list("aaaaabcdef"), "a", "b")))[0][0, 0]
     assert "5:4" in text
     assert "55.6% a" in text
+
+
+def test_long_names_that_begin_alike_are_told_apart():
+    names = ["Department of things 11", "Department of things 12", "other"]
+    assert told_apart(names, 12) == ["…11", "…12", "other"]
+    assert told_apart(names, 30) == names
 
 
 def test_users_text_stays_text():

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.axes import DEFAULT_CELLS, cut_axis, features_of, sample_rows
+from nbviz.analysis.axes import DEFAULT_CELLS, both, cut_axis, features_of, sample_rows
 from nbviz.analysis.findings.base import (
     COPY,
     LEVEL,
@@ -136,7 +136,7 @@ def _holes(case: Case) -> list[Finding]:
     empty, worst = int(np.count_nonzero(grid.sizes == 0)), divmod(expected.argmax(), len(grid.up))
     names = grid.pair
     sentence = (
-        f"{empty} of the {grid.sizes.size} combinations of {listed(f.name for f in names)} never "
+        f"{empty} of the {grid.sizes.size} combinations of {both(names)} never "
         f"occur, yet naive Bayes answers for them as for any other: it expects "
         f"{number(expected.max(), 2)} rows where {cell_name(grid, *map(int, worst))}."
     )

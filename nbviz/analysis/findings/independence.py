@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from nbviz.analysis.axes import Feature
+from nbviz.analysis.axes import Feature, both
 from nbviz.analysis.findings.base import (
     COPY,
     LEVEL,
@@ -83,7 +83,7 @@ def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
 
 def _dependent(case: Case, a: int, b: int) -> Finding:
     found, now = case.dependence, case.held_out
-    pair, strength = [found.features[a], found.features[b]], found.strength[a, b]
+    pair, strength = (found.features[a], found.features[b]), found.strength[a, b]
     gains = gains_alone(case.training, pair)
     kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
     kept, spare = (spare, kept) if spare.word and not kept.word else (kept, spare)
@@ -97,7 +97,7 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
     grade, harm = _harm(now, after, change)
     copy = found.mutual[a, b] >= COPY
     relation = "say the same thing twice" if copy else "depend on each other within the classes"
-    sentence = f"{listed(f.name for f in pair)} {relation} (strength {strength:.2f}), {harm}."
+    sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
     # A copy is a mistake in the table, so it goes up a grade.
     grade = severity(grade + 1, 1) if copy and not spare.word else severity(grade, strength)
     picture = Pair(grid_of(case.training, *pair))
@@ -147,7 +147,7 @@ def interaction(case: Case) -> Outcome:
     if case.telling is None or ladder is None:
         return Outcome(check, "No two features occur together often enough.")
     grid = case.telling.grid
-    whole, names = case.held_out.right[grid.placed], listed(each.name for each in grid.pair)
+    whole, names = case.held_out.right[grid.placed], both(grid.pair)
     measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
     if not _joint_pair(case):
         return Outcome(check, measured)

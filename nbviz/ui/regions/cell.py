@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nbviz.analysis.cells import CellBayes
 from nbviz.analysis.ratios import Ratios
@@ -12,10 +13,11 @@ from nbviz.analysis.regions import Grid
 from nbviz.plots.board import Cell
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.cell import cell_summary
+from nbviz.report.fragments import paragraph
 from nbviz.ui import blocks, state
 from nbviz.ui.whatif import open_in_explain
 from nbviz.ui.work import Work
-from nbviz.wording import counted
+from nbviz.wording import counted, shortened
 
 CHART = "regions"
 MAX_ROWS, MAX_COLUMNS = 200, 30
@@ -55,11 +57,16 @@ def ask(grid: Grid, cell: Cell | None) -> None:
     )
 
 
-def describe(bayes: CellBayes, cell: Cell, ratios: Ratios) -> None:
+def describe(bayes: CellBayes, cell: Cell, ratios: Ratios, below: DeltaGenerator) -> None:
+    """Beside the grid there is room for the arithmetic of two classes. More go `below` it."""
     st.html(cell_summary(bayes.grid, *cell, ratios))
-    with st.container(key="cell-arithmetic", gap=None):
-        blocks.say("What naive Bayes makes of it", "heading")
-        st.html(arithmetic_table(bayes.explain(*cell)))
+    why, narrow = bayes.explain(*cell), len(ratios.names) == 2
+    if not narrow:
+        said = f"{why.chances()[why.decision]} {shortened(ratios.names[why.decision], 40)}"
+        blocks.say(f"Naive Bayes says {said}. Its arithmetic and the rows are below the grid.")
+    with st.container(key="cell-arithmetic", gap=None) if narrow else below:
+        blocks.say("What naive Bayes makes of this cell", "heading")
+        st.html(arithmetic_table(why))
 
 
 def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
@@ -69,7 +76,10 @@ def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
     rows, names = every[:MAX_ROWS], np.array(grid.names, dtype=object)
     pair = [grid.across.feature.column, grid.up.feature.column]
     features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.fitted.used]))[:MAX_COLUMNS]]
-    sides = {"True class": work.training.labels, "Held out": work.held_out.verdict.decision}
+    sides = {
+        "True class": work.training.labels,
+        "Predicted, held out": work.held_out.verdict.decision,
+    }
     shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
     shown = pd.concat(
         [shown, features.rename(columns={s: f"{s} (feature)" for s in sides})], axis=1
@@ -87,6 +97,9 @@ def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
     at = next(iter(event["selection"]["rows"]), 0)
     with top:
         first = f"The first {len(rows)} of " * (len(rows) < len(every))
-        blocks.say(f"{first}{counted(len(every), 'row')} in this cell", "heading")
+        st.html(
+            paragraph(f"{first}{counted(len(every), 'row')} in this cell", "heading"),
+            width="content",
+        )
         if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
             open_in_explain(int(rows[at]))
