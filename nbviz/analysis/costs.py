@@ -69,6 +69,6 @@ def cost_curve(
     hits, others = np.sort(odds[labels == positive]), np.sort(odds[labels != positive])
 
     def passed_over(some: Floats) -> Ints:  # A tie goes to the first class.
-        return np.searchsorted(some, -np.log(ratios), "right" if positive else "left")
+        return np.asarray(np.searchsorted(some, -np.log(ratios), "right" if positive else "left"))
 
     return CostCurve(miss, ratios, passed_over(hits), len(others) - passed_over(others), len(odds))

@@ -87,4 +87,4 @@ def fit_weights(
 
 
 def _scores(values: Floats, matrix: Any) -> Floats:
-    return np.ascontiguousarray((matrix @ values[:, :-1].T).T) + values[:, -1:]
+    return np.ascontiguousarray((matrix @ values[:, :-1].T).T + values[:, -1:])

@@ -45,7 +45,7 @@ def worths(
     for term in terms:
         own = folds.log_likelihood([term], settings)
         if own.min() > _SWAMPING:
-            rest = total - own
+            rest: Floats = total - own
         else:
             rest = folds.log_likelihood([other for other in terms if other != term], settings)
         found.append(worth(term, True, now - by_row(rest)))

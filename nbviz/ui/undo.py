@@ -21,6 +21,8 @@ from nbviz.wording import counted, exact, number, percent
 MAX_STEPS, MAX_ROWS, MAX_COLUMNS = 50, 500, 30
 _TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
 
+_OPTIMISTIC = "tune.optimistic"
+
 Arguments = dict[str, Any]
 
 
@@ -28,7 +30,8 @@ Arguments = dict[str, Any]
 class Step:
     label: str
     before: Arguments
-    optimistic: bool = False
+    optimistic: bool
+    was_optimistic: bool  # Whether the model was flattered by its scores before this step.
 
 
 @dataclass
@@ -52,7 +55,14 @@ def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
 def undo() -> None:
     history = _history(current())
     if history.steps and change(**history.steps[-1].before):
-        history.now = history.steps.pop().before
+        step = history.steps.pop()
+        history.now = step.before
+        state.remember(_OPTIMISTIC, step.was_optimistic or None)
+
+
+def is_optimistic() -> bool:
+    """Whether some setting was picked by the held-out scores, which now flatter the model."""
+    return state.recall(_OPTIMISTIC) is True
 
 
 def last_step(work: Work) -> Step | None:
@@ -156,8 +166,9 @@ def _history(work: Work) -> _History:
 
 def _record(history: _History, label: str, optimistic: bool = False) -> None:
     if (now := _arguments()) != history.now:
-        history.steps = [*history.steps, Step(label, history.now, optimistic)][-MAX_STEPS:]
-        history.now = now
+        step = Step(label, history.now, optimistic, is_optimistic())
+        history.steps, history.now = [*history.steps, step][-MAX_STEPS:], now
+        state.remember(_OPTIMISTIC, optimistic or step.was_optimistic or None)
 
 
 def _described(before: Arguments, now: Arguments) -> str:

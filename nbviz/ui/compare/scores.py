@@ -11,7 +11,7 @@ from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
 from nbviz.plots.contest import curves_figure, difference_figure
 from nbviz.plots.decisions import confusion_figure
 from nbviz.report.scores import difference_table, score_table
-from nbviz.ui import blocks, state
+from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.work import Work
@@ -41,6 +41,12 @@ def scores(work: Work, c: Strength) -> None:
     found = comparison(work, c)
     blocks.answer(found.verdict, found.backing)
     blocks.notes(found.notes)
+    if undo.is_optimistic() and not found.tested:
+        blocks.say(
+            "Naive Bayes was tuned on these same rows, so its scores here are optimistic. "
+            "A separate test file, under Set-up, would be fair.",
+            "notice",
+        )
     st.html(score_table(found))
     titles = {"accuracy": "Accuracy", "log_loss": "Log loss"}
     for column, (score, title) in zip(st.columns(2, gap="large"), titles.items(), strict=True):
@@ -58,8 +64,7 @@ def scores(work: Work, c: Strength) -> None:
         st.html(difference_table(found))
         blocks.say(
             "Balanced accuracy, F1 and AUC are means over the classes. The verdict uses only "
-            "accuracy and log loss: among this many intervals, some will miss by chance. If you "
-            "tuned naive Bayes on these rows, its scores are optimistic.",
+            "accuracy and log loss: among this many intervals, some will miss by chance.",
             "quiet",
         )
 

@@ -51,7 +51,7 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
         f"Predict {quoted} when its probability is above {threshold_text(rule)}",
         f"Held out, that makes {counted(table[positive, 1 - positive], 'miss', 'misses')} and "
         f"{counted(table[1 - positive, positive], 'false alarm')} in "
-        f"{counted(len(labels), 'row')}. Predictions, Explain and saved models all follow this rule.",
+        f"{counted(len(labels), 'row')}. Explain and all predictions follow this rule.",
         two_class_costs(miss, positive),
     )
 
@@ -159,9 +159,12 @@ def _matrix(work: Work) -> None:
     edit("costs", shown, edited, disabled=["True class"], column_config=columns)
     footnote("Double-click a cost to change it. Only the ratios between costs matter.")
     if given:
-        st.button(
-            "Make all mistakes equal", on_click=lambda: undo.apply("Cleared the costs", costs=None)
-        )
+        st.button("Make all mistakes equal", on_click=_clear)
+
+
+def _clear() -> None:
+    state.remember(_STAKES, None)
+    undo.apply("Cleared the costs", costs=None)
 
 
 def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:

@@ -40,12 +40,15 @@ def smoothing(work: Work) -> None:
             "A temperature, under Calibration, does that directly."
         )
     lead(work, headline, detail)
+
+    def take_advice() -> None:
+        picked = advice.smoothing != 1  # The default owes nothing to these scores.
+        undo.apply(f"Set λ to {advised}", optimistic=picked, smoothing=advice.smoothing)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
-            on_click=lambda: undo.apply(
-                f"Set λ to {advised}", optimistic=True, smoothing=advice.smoothing
-            ),
+            on_click=take_advice,
         )  # fmt: skip
         footnote(f"Or move λ in the sidebar. Bands: one standard error across {len(folds)} folds.")
     marks = {"now": now, "advised": advice.smoothing}

@@ -1,0 +1,28 @@
+import pytest
+from playwright.sync_api import expect
+
+from nbviz import load_example
+
+pytestmark = pytest.mark.browser
+
+
+def test_costs_survive_a_refresh_and_list_the_rows_they_moved(visit):
+    dashboard = visit("/tune?example=titanic").click("Costs and threshold")
+    dashboard.type("False alarms that a miss costs", "4")
+    expect(dashboard.main).to_contain_text("Predict 'survived' when its probability is above 20%")
+    dashboard.click("Which rows")
+    rows = dashboard.page.get_by_test_id("stPopoverBody").get_by_test_id("stDataFrame")
+    expect(rows).to_be_visible()
+    expect(dashboard.refresh().main).to_contain_text("above 20%")
+
+
+def test_a_test_file_replaces_the_folds_and_survives_a_refresh(visit):
+    dashboard = visit("/compare?example=penguins")
+    expect(dashboard.main).to_contain_text("On 344 rows held out")
+    dashboard.click("Set-up: C and test file")
+    content = load_example("penguins")[::4].to_csv(index=False)
+    dashboard.upload("test.csv", content, into=dashboard.page.get_by_test_id("stPopoverBody"))
+    expect(dashboard.main).to_contain_text("On the test file's 86 rows")
+    expect(dashboard.refresh().main).to_contain_text("On the test file's 86 rows")
+    dashboard.click("Set-up: C and test file").click("Go back to the folds")
+    expect(dashboard.main).to_contain_text("On 344 rows held out")

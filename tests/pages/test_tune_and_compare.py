@@ -1,0 +1,131 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import NaiveBayes, cross_validate, load_example
+from nbviz.table.examples import examples
+from nbviz.ui.shelf import File
+from nbviz.wording import percent
+from tests.headless import run_page, text_of
+
+VIEWS = {
+    "tune": [
+        "Smoothing λ", "Variance", "Priors", "Costs and threshold", "Features", "Calibration",
+        "Auto-tune",
+    ],
+    "compare": ["Verdict", "Confusion", "Curves", "Learning curve", "Why they disagree"],
+}  # fmt: skip
+TITANIC_KINDS = examples()["titanic"].settings["kinds"]
+ODD = ["<b>$a$</b>", "**好瓜** > 5"]
+CASES = {
+    "zero": ("weather_numeric", {"smoothing": 0.0}),
+    "text": ("manning", {}),
+    "set": (
+        "penguins",
+        {"costs": {"Adelie": {"Gentoo": 3}}, "temperature": 2, "priors": "uniform"},
+    ),
+    "four rows": (pd.DataFrame({"x": [1.5, 2.5, None, 9.0], "class": ODD * 2}), {}),
+    "many classes": (
+        pd.DataFrame({"x": np.arange(61) / 7, "class": [f"c{n // 3}" for n in range(61)]}),
+        {},
+    ),
+}
+
+
+def view(page, name, source="titanic", **values):
+    return run_page(page, source, **{f"{page}.view": name}, **values)
+
+
+def click(app, start):
+    next(button for button in app.button if button.label.startswith(start)).click().run()
+    assert not app.exception
+
+
+def chosen(app, name):
+    return app.session_state["visit"].values.get(name)
+
+
+def accuracy(**settings):
+    table = load_example("titanic")
+    model = NaiveBayes(kinds=TITANIC_KINDS, **settings)
+    return percent(
+        cross_validate(model, table.drop(columns="survived"), table["survived"]).accuracy
+    )
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("page", VIEWS)
+def test_every_view_answers_or_says_why_not(page, case):
+    source, values = CASES[case]
+    for name in VIEWS[page]:
+        app = view(page, name, source, **values, **{"compare.draws": 5})
+        markup = " ".join(element.proto.body for element in app.main.get("html"))
+        assert 'class="nb-answer"' in markup or 'class="nb-notice"' in markup, name
+        assert 'class="nb-problem"' not in markup, name
+        assert ODD[0] not in markup, name
+
+
+def test_a_miss_that_costs_five_alarms_sets_the_rule_and_can_be_undone():
+    app = view("tune", "Costs and threshold")
+    app.number_input("tune miss").set_value(5.0).run()
+    costs = {"survived": {"died": 5}}
+    assert chosen(app, "costs") == costs
+    assert "above 16.7%" in text_of(app.main)
+    assert f"{accuracy()} → {accuracy(costs=costs)}" in text_of(app.main)
+    click(app, "Use best")
+    assert chosen(app, "costs") != costs
+    assert app.number_input("tune miss").value == 5
+    click(app, "Undo")
+    assert chosen(app, "costs") == costs
+    click(app, "Undo")
+    assert (chosen(app, "costs"), app.number_input("tune miss").value) == (None, 1)
+
+
+def test_a_change_in_the_sidebar_shows_its_effect_too():
+    app = view("tune", "Smoothing λ")
+    app.number_input("typed smoothing").set_value(1000.0).run()
+    assert f"Set λ to 1000. Held-out accuracy {accuracy()} → {accuracy(smoothing=1000)}" in text_of(
+        app.main
+    )
+    click(app, "Use λ")
+    assert chosen(app, "smoothing") < 1000
+
+
+def test_typed_priors_are_scored_on_their_own_mix():
+    app = view("tune", "Priors", priors={"died": 0.5, "survived": 0.5})
+    app.number_input("tune prior 0").set_value(90.0).run()
+    assert chosen(app, "priors") == pytest.approx({"died": 0.9, "survived": 0.1})
+    assert "Reweighted to the priors" in text_of(app.main)
+
+
+def test_one_click_fits_a_temperature_or_drops_a_feature():
+    app = view("tune", "Calibration")
+    click(app, "Use ")
+    assert chosen(app, "temperature") > 1
+    assert "optimistic" in text_of(app.main)
+    app = view("tune", "Features")
+    click(app, "Switch off")
+    assert list(chosen(app, "kinds").values()) == ["ignore"] * (len(TITANIC_KINDS) + 1)
+
+
+def test_auto_tune_changes_the_model_and_undo_restores_it():
+    app = view("tune", "Auto-tune")
+    click(app, "Run auto-tune")
+    assert "Auto-tune, nested" in text_of(app.main)
+    assert chosen(app, "kinds") != TITANIC_KINDS
+    assert "Optimistic" in text_of(app.sidebar)
+    click(app, "Undo")
+    assert chosen(app, "kinds") == TITANIC_KINDS
+    assert "nested" not in text_of(app.main)
+    assert "Optimistic" not in text_of(app.sidebar)
+
+
+def test_a_test_file_is_used_or_refused_with_a_reason():
+    app, table = view("compare", "Verdict", "penguins"), load_example("penguins")[::4]
+    for given, said in (
+        (table, "the test file's 86 rows"),
+        (table.drop(columns="species"), "no column 'species'"),
+    ):
+        file = File("test.csv", given.to_csv(index=False).encode())
+        app.session_state["visit"].upload.extras["compare.test"] = file
+        assert said in text_of(app.run().main)
