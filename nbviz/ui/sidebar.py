@@ -7,7 +7,7 @@ from nbviz.analysis.validation import SMOOTHINGS, describe_rate
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.target import looks_continuous
-from nbviz.ui import blocks, opening, state
+from nbviz.ui import blocks, opening, state, undo
 from nbviz.ui.shelf import HOURS
 from nbviz.ui.work import Work, change
 from nbviz.wording import counted, exact
@@ -42,6 +42,8 @@ def score(work: Work) -> None:
         "<span>{}, in {} folds.<br>Guessing the majority: {}.</span></div>"
     )
     st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
+    if undo.is_optimistic():
+        blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
 
 
 def _source(work: Work) -> None:
