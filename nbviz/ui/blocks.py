@@ -10,7 +10,8 @@ from nbviz.report import fragments
 
 MAX_NOTES = 50
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# An underscore inside a word is never emphasis, and a screen reader would read its backslash out.
+_PUNCTUATION = re.compile(r"(?!(?<=[^\W_])_[^\W_])[!-/:-@\[-`{-~]")
 # Links, arrows, emoji and icons are found after backslashes are read; a word joiner splits them.
 _STILL_SPECIAL = re.compile(r"(?<=[<>~-])(?=[=>-])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)
 
