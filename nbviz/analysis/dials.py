@@ -140,7 +140,8 @@ def dials(fitted: Fitted, ranges: Ranges | None = None) -> dict[str, Dial]:
         if isinstance(part, Numeric):
             low, high = ranges.get(name, (part.statistic.low, part.statistic.high))
             measured = low <= high and not part.estimation.stated
-            found[name] = Scale(name, part, *((low, high) if low <= high else (0, 0)), measured)
+            low, high = (low, high) if low <= high else (0.0, 0.0)
+            found[name] = Scale(name, part, low, high, measured)
         elif isinstance(part, Multinomial) and part.numeric:
             means = (part.counts / rows[:, None]).max(axis=0)
             means = np.where((part.counts % 1 == 0).all(axis=0), np.ceil(means), means)

@@ -30,7 +30,6 @@ def ask_values(scene: Scene) -> None:
         for name in shown:
             dial = scene.dials[name]
             label = blocks.literal(shortened(scene.why.called(name), 60))
-            label = f"**{label}**" if name in scene.edits else label
             value, change = dial.read(scene.row[name]), partial(_change, scene, name)
             if isinstance(dial, Scale):
                 _number(dial, label, value, change)
@@ -42,6 +41,11 @@ def ask_values(scene: Scene) -> None:
                 )
                 if value:
                     st.html(tinted(scene.evidence, name, value))
+    if edited := [name for name in scene.edits if name in scene.dials]:
+        changes = "; ".join(
+            scene.worded(name, scene.start[name], scene.row[name]) for name in edited
+        )
+        blocks.say(f"What if: {shortened(changes, 600)}.", "notice")
 
 
 def _change(scene: Scene, name: str, value: Any) -> None:

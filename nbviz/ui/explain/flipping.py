@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.dials import Choice, Scale
 from nbviz.analysis.flipping import MAX_COMBINED, Flip, find_flips
-from nbviz.analysis.phrases import phrases
 from nbviz.analysis.sensitivity import against_smoothing, break_even
 from nbviz.analysis.validation import SMOOTHINGS
 from nbviz.model.worksheet import chances
@@ -17,7 +15,7 @@ from nbviz.report.fragments import chip
 from nbviz.ui import blocks, state, whatif
 from nbviz.ui.charts import chart
 from nbviz.ui.explain.scene import Scene
-from nbviz.wording import counted, exact, from_log, listed, percent
+from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
 _STEPS = 1000  # A number is given to a thousandth of its range, or finer.
@@ -39,7 +37,9 @@ def show(scene: Scene) -> None:
     with heading:
         blocks.say(_summary(found), "heading")
     for at, flip in enumerate(found[:MAX_SHOWN]):
-        changes = " and ".join(_worded(scene, *change) for change in flip.changes.items())
+        changes = " and ".join(
+            scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
+        )
         after = chances(flip.verdict.log_posterior[:, 0])[flip.decision]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button("Apply", key=f"flip.{at}", on_click=whatif.edit, args=(work, flip.changes))
@@ -58,20 +58,6 @@ def _summary(found: list[Flip]) -> str:
     if len(found[0].changes) > 1:
         return f"No single change flips it, but {len(found[0].changes)} together do"
     return counted(len(found), "feature flips it alone", "features flip it, each alone")
-
-
-def _worded(scene: Scene, name: str, value: float | str) -> str:
-    dial, called = scene.dials[name], scene.why.called
-    now = dial.read(scene.row[name])
-    if isinstance(dial, Scale | Choice):
-        old, new = (
-            "unknown" if each is None else called(each) if isinstance(each, str) else exact(each)
-            for each in (now, value)
-        )
-        return f"{called(name)} from {old} to {new}"
-    had, has = phrases(now or ""), phrases(str(value))
-    how = f"without {listed(had - has, 12)}" if had - has else f"with {listed(has - had, 12)} added"
-    return f"{called(name)} {how}"
 
 
 def _prior(scene: Scene) -> str:

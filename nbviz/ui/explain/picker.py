@@ -29,13 +29,12 @@ def pick_row(scene: Scene) -> None:
             "Undo", on_click=state.remember, args=(whatif.EDITS, None), disabled=not scene.edits,
             help="Take back every what-if.",
         )  # fmt: skip
-    changed = f" What if: {counted(len(scene.edits), 'value')} changed." if scene.edits else ""
     if at is None:
-        blocks.say(f"A new row. An empty box is unknown.{changed}", "quiet")
+        blocks.say("A new row. An empty box is unknown.", "quiet")
     else:
         truth = scene.why.names[work.training.labels[at]]
         blocks.say(
-            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on it.{changed}",
+            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on it.",
             "quiet",
         )
 

@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.dials import Dial, Ranges, count_ranges, dials
+from nbviz.analysis.dials import Dial, Ranges, Writing, count_ranges, dials
 from nbviz.analysis.evidence import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
+from nbviz.analysis.nearest import MAX_WORDS
+from nbviz.analysis.phrases import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.report import fragments, verdict
 from nbviz.ui import blocks, state, whatif
 from nbviz.ui.work import Work, change
-from nbviz.wording import counted, listed
+from nbviz.wording import counted, exact, listed
 
 CONTRAST = "explain.contrast"
 
@@ -70,6 +73,25 @@ class Scene:
     def dials(self) -> dict[str, Dial]:
         return dials(self.work.fitted, self.ranges)
 
+    def worded(self, name: str, old: Any, new: Any) -> str:
+        """One change of a value. That of a text is told by its words."""
+        dial, called = self.dials[name], self.why.called
+        both = dial.read(old), dial.read(new)
+        if not isinstance(dial, Writing):
+            before, after = (
+                "unknown"
+                if each is None
+                else called(each)
+                if isinstance(each, str)
+                else exact(each)
+                for each in both
+            )
+            return f"{called(name)} from {before} to {after}"
+        had, has = (phrases(text or "") for text in both)
+        changes = {"without": had - has, "with": has - had}
+        told = [f"{how} {listed(words, MAX_WORDS)}" for how, words in changes.items() if words]
+        return f"{called(name)} {', '.join(told) or 'with the same words'}"
+
 
 def announce(scene: Scene) -> None:
     """The question, the verdict and its reason. Always one element, so nothing below it moves."""
@@ -106,7 +128,11 @@ def vetoes(scene: Scene) -> None:
             f"rules the class out, whatever else is known.{more}",
             "problem",
         )
-        st.button("Use Laplace's λ = 1", type="primary", on_click=lambda: change(smoothing=1.0))
+        st.button("Use Laplace's λ = 1", type="primary", on_click=_use_laplace)
+
+
+def _use_laplace() -> None:
+    change(smoothing=1.0)
 
 
 def lesson(scene: Scene) -> None:
