@@ -1,7 +1,8 @@
 """Do the features depend on each other within the classes, and does it hurt?"""
 
+from dataclasses import replace
+
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from nbviz.analysis.axes import Feature, both
 from nbviz.analysis.findings.base import (
@@ -20,10 +21,10 @@ from nbviz.analysis.findings.base import (
     rate,
     severity,
 )
+from nbviz.analysis.levers import fit_temperature
 from nbviz.analysis.regions import grid_of
 from nbviz.analysis.telling import SEARCH_FEATURES, gains_alone
-from nbviz.analysis.validation import Validation, log_losses
-from nbviz.model.posterior import conclude
+from nbviz.analysis.validation import Validation
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed, number
 
@@ -124,16 +125,9 @@ def _better_odds(now: Validation, after: Validation) -> bool:
 def _softened(case: Case) -> tuple[Remedy | None, Validation]:
     """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
     folds, settings = case.folds, case.fitted.settings
-    prior = folds.log_prior(settings)
-    likelihood = folds.log_likelihood(list(case.fitted.likelihoods), settings)
-
-    def loss(log_temperature: float) -> float:
-        verdict = conclude(prior, likelihood, float(np.exp(log_temperature)))
-        return float(log_losses(verdict.log_posterior, case.training.labels).mean())
-
-    best = minimize_scalar(loss, bounds=(0, np.log(100)), options={"xatol": 0.02})
-    temperature = float(f"{np.exp(best.x):.2g}")
-    after = Validation(folds, conclude(prior, likelihood, temperature, settings.costs))
+    temperature = max(fit_temperature(folds, case.fitted.kinds, settings), settings.temperature)
+    softer = replace(settings, temperature=temperature)
+    after = Validation(folds, folds.verdict(case.fitted.kinds, softer))
     if not _better_odds(case.held_out, after):
         return None, after
     what = f"confidence with a temperature of {temperature:g}"
