@@ -1,7 +1,8 @@
 """Explore naive Bayes classification. The names in `__all__` are public; all else is internal."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from nbviz.exports import on_first_use
 
 if TYPE_CHECKING:
     from nbviz.analysis.association import dependence
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from nbviz.table.examples import load_example
     from nbviz.table.reader import read_table
 
-# Names load on first use, so that the command line starts without waiting for scikit-learn.
 _HOMES = {
     "InputError": "errors",
     "NaiveBayes": "model.estimator",
@@ -48,10 +48,8 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'nbviz' has no attribute {name!r}")
-    return getattr(import_module(f"nbviz.{_HOMES[name]}"), name)
+if not TYPE_CHECKING:
+    __getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

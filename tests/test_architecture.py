@@ -9,7 +9,7 @@ import nbviz
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
-    "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0,
+    "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0, "exports": 0,
     "table": 1, "likelihoods": 2, "model": 3,
     "analysis": 4, "plots": 5, "report": 5, "ui": 6, "cli": 7, "commands": 7, "__main__": 7,
     "__init__": 7,

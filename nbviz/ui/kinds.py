@@ -50,7 +50,7 @@ def edit_kinds(work: Work) -> None:
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(shown), _MOST_ROWS) + 36,
         column_config={
-            "Use": st.column_config.CheckboxColumn(width=48),
+            "Use": st.column_config.CheckboxColumn(width=64, pinned=True),
             "Kind": st.column_config.SelectboxColumn(options=KIND_NAMES, required=True),
             "Missing": st.column_config.TextColumn(alignment="right"),
             "Distinct": st.column_config.NumberColumn(format="localized"),
