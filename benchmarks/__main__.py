@@ -1,0 +1,29 @@
+"""`make bench`, or `python -m benchmarks [PART ...]`. Every figure is a ratio within one run."""
+
+import os
+import platform
+import sys
+from importlib import import_module, metadata
+
+PARTS = ("peers", "browser", "scaling", "shapes", "visitors", "streaming")
+
+
+def main(parts: list[str]) -> int:
+    if unknown := set(parts) - set(PARTS):
+        sys.exit(f"Unknown: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
+    versions = (f"{name} {metadata.version(name)}" for name in ("numpy", "pandas", "scikit-learn"))
+    print(
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", end=""
+    )
+    print("", *versions, sep=", ")
+    missed = 0
+    for part in parts or PARTS:
+        print(f"\n{part}")
+        for ratio in import_module(f"benchmarks.{part}").run():
+            print(f"  {ratio}", flush=True)
+            missed += not ratio.met
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,113 @@
+"""The dashboard in Chromium, beside a bare Streamlit page with the same server settings."""
+
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from subprocess import DEVNULL
+from typing import Any
+
+from benchmarks.measure import ROWS, Ratio, mixed
+from nbviz.places import APP
+from tests.driving import Dashboard, launch_chromium
+
+BARE = ["-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")), "--server.port"]
+LAUNCHES = 5
+# Where along a slider each move lands. No place comes twice, so no result is cached.
+PLACES = [0.15, 0.85, 0.25, 0.75, 0.35, 0.65, 0.2, 0.8, 0.3, 0.7, 0.4]
+SLIDERS = {"λ": ".st-key-smoothing", "a what-if value": ".st-key-values"}
+
+# From releasing the pointer to the first paint after the last thing on the page has changed.
+_WATCH = """() => {
+  const text = () => document.querySelector('[data-testid="stMain"] .nb-table')?.textContent;
+  const before = text();
+  let start;
+  const released = () => (start = performance.now());
+  document.addEventListener("pointerup", released, {capture: true, once: true});
+  window.latency = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!text() || text() === before) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
+    });
+    observer.observe(document.body, {subtree: true, childList: true, characterData: true});
+    setTimeout(() => resolve(null), 60000);
+  });
+}"""
+
+
+def _ours(*arguments: str) -> list[str]:
+    return ["-m", "nbviz", *arguments, "--no-browser", "--port"]
+
+
+def run() -> Iterator[Ratio]:
+    with launch_chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        pairs = [(_launch(browser, _ours()), _launch(browser, BARE)) for _ in range(LAUNCHES)]
+        ours, bare = map(median, zip(*pairs, strict=True))
+        yield Ratio("Launch to the first explanation: nbviz / bare page", ours, bare, at_most=1.5)
+        with _opened(browser, BARE) as visitor:
+            bare = _latency(visitor, ".stMain")
+        seconds = {}
+        for rows in (1000, ROWS):
+            path = Path(folder, f"{rows}.parquet")
+            mixed(rows).to_parquet(path)
+            with _opened(browser, _ours(str(path))) as visitor:
+                seconds[rows] = {name: _latency(visitor, box) for name, box in SLIDERS.items()}
+    for name, few in seconds[1000].items():
+        yield Ratio(f"Moving {name}, 1,000 rows: nbviz / bare page", few, bare, at_most=2)
+        yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", seconds[ROWS][name], few, at_most=1.5)
+
+
+def _launch(browser: Any, command: list[str]) -> float:
+    start = time.perf_counter()
+    with _opened(browser, command):
+        return time.perf_counter() - start
+
+
+@contextmanager
+def _opened(browser: Any, command: list[str]) -> Iterator[Any]:
+    """A new server and a new visitor, once the page's chart and table are on screen."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    words = [sys.executable, *command, str(port)]
+    with subprocess.Popen(words, cwd=APP, stdout=DEVNULL, stderr=DEVNULL) as server:
+        try:
+            visitor = Dashboard(browser, f"http://127.0.0.1:{port}")
+            while server.poll() is None and not _listening(port):
+                time.sleep(0.02)
+            visitor.page.goto(visitor.url, wait_until="commit")
+            drawn = (
+                "document.querySelector('.main-svg .point') && document.querySelector('.nb-table')"
+            )
+            visitor.page.wait_for_function(f"() => Boolean({drawn})")
+            yield visitor
+            visitor.page.context.close()
+        finally:
+            server.kill()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def _latency(visitor: Any, around: str) -> float:
+    seconds = []
+    for place in PLACES:
+        page = visitor.settle().page
+        box = page.locator(f"{around} [data-testid=stSlider]").first.bounding_box()
+        thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
+        knob = thumb.bounding_box()
+        level = knob["y"] + knob["height"] / 2
+        page.evaluate(_WATCH)
+        page.mouse.move(knob["x"] + knob["width"] / 2, level)
+        page.mouse.down()
+        page.mouse.move(box["x"] + place * box["width"], level)
+        page.mouse.up()
+        seconds.append(float(page.evaluate("window.latency")))
+    return median(seconds)

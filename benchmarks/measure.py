@@ -1,0 +1,80 @@
+"""Timing two things side by side, and the generated tables that they work on."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Ints
+
+ROWS, COLUMNS, CLASSES, VALUES = 1_000_000, 20, 3, 8
+WORDS = np.array(["amber", "blue", "coral", "green", "ivory", "lilac", "olive", "red"])
+
+
+@dataclass(frozen=True)
+class Ratio:
+    what: str
+    above: float
+    below: float
+    at_least: float = 0
+    at_most: float = np.inf
+    unit: str = "s"
+
+    @property
+    def met(self) -> bool:
+        return self.at_least <= self.above / self.below <= self.at_most
+
+    def __str__(self) -> str:
+        parts = f"{self.above:.3g} {self.unit} / {self.below:.3g} {self.unit}"
+        target = f"≥ {self.at_least:g}" if self.at_least else f"≤ {self.at_most:g}"
+        verdict = f"target {target}: {'met' if self.met else 'MISSED'}"
+        aimed = self.at_least or self.at_most < np.inf
+        return f"{self.what:62} {self.above / self.below:7.2f}×  {parts:22} {verdict * bool(aimed)}"
+
+
+def timed(work: Callable[[], Any], repeats: int = 5, budget: float = 8) -> tuple[float, Any]:
+    """The least time of a few runs, and the result. Slow work runs once."""
+    times: list[float] = []
+    while len(times) < repeats and sum(times) < budget:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def labels(rows: int, classes: int = CLASSES) -> Ints:
+    return np.random.default_rng(0).integers(0, classes, rows)
+
+
+def codes(y: Ints, columns: int = COLUMNS) -> Ints:
+    """Each value names the class one time in ten, and is otherwise uniform."""
+    random, shape = np.random.default_rng(1), (len(y), columns)
+    return np.where(
+        random.random(shape) < 0.1, y[:, None] % VALUES, random.integers(0, VALUES, shape)
+    )
+
+
+def numbers(y: Ints, columns: int = COLUMNS) -> Floats:
+    return np.random.default_rng(2).normal(0.2 * y[:, None], size=(len(y), columns))
+
+
+def words(y: Ints, columns: int = COLUMNS) -> pd.DataFrame:
+    names = pd.array(WORDS, dtype="str")
+    return pd.DataFrame({f"w{at}": names.take(own) for at, own in enumerate(codes(y, columns).T)})
+
+
+def documents(y: Ints) -> pd.DataFrame:
+    """Twenty words each, from a vocabulary of 50,000 that follows Zipf's law."""
+    drawn = (np.random.default_rng(3).zipf(1.2, (len(y), 20)) + y[:, None]) % 50_000
+    return pd.DataFrame({"text": [" ".join(f"w{word}" for word in row) for row in drawn.tolist()]})
+
+
+def mixed(rows: int, columns: int = COLUMNS, classes: int = CLASSES) -> pd.DataFrame:
+    """Half numbers and half words, and a column `label`."""
+    y = labels(rows, classes)
+    measured = pd.DataFrame(numbers(y, columns // 2).round(4)).add_prefix("n")
+    label = pd.Series(y, name="label").map("class {}".format)
+    return pd.concat([measured, words(y, columns // 2), label], axis=1)

@@ -1,0 +1,88 @@
+"""The engine beside scikit-learn and pandas. Each pair's answers must agree."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
+
+from benchmarks.measure import ROWS, Ratio, codes, labels, mixed, numbers, timed, words
+from nbviz import NaiveBayes, cross_validate, read_table, smoothing_curve
+
+
+def model() -> NaiveBayes:
+    """The defaults, kind inference included, but with scikit-learn's unsmoothed prior."""
+    return NaiveBayes(smooth_prior=False)
+
+
+def run() -> Iterator[Ratio]:
+    for pair in (_words, _gaussian, _validation, _curve, _reading):
+        yield from pair()
+
+
+def _words() -> Iterator[Ratio]:
+    y = labels(ROWS)
+    X = words(y)
+    slow, theirs = timed(lambda: make_pipeline(OrdinalEncoder(), CategoricalNB()).fit(X, y))
+    fast, ours = timed(lambda: model().fit(X, y))
+    np.testing.assert_allclose(ours.predict_proba(X[:999]), theirs.predict_proba(X[:999]))
+    yield Ratio("Fit on words: OrdinalEncoder + CategoricalNB / nbviz", slow, fast, at_least=15)
+
+
+def _gaussian() -> Iterator[Ratio]:
+    y = labels(ROWS)
+    X = numbers(y)
+    slow, theirs = timed(lambda: GaussianNB(var_smoothing=0).fit(X, y))
+    fast, ours = timed(lambda: model().fit(X, y))
+    yield Ratio("Fit on numbers: GaussianNB / nbviz", slow, fast, at_least=1.5)
+    slow, expected = timed(lambda: theirs.predict_proba(X))
+    fast, found = timed(lambda: ours.predict_proba(X))
+    np.testing.assert_allclose(found, expected)
+    yield Ratio("predict_proba: GaussianNB / nbviz", slow, fast, at_least=2)
+
+
+def _validation() -> Iterator[Ratio]:
+    y = labels(ROWS)
+    X, folds = codes(y), cross_validate(model(), y[:, None], y).folds.fold_of
+    split = PredefinedSplit(folds)
+    slow, expected = timed(
+        lambda: cross_val_predict(CategoricalNB(), X, y, cv=split, method="predict_proba")
+    )
+    fast, found = timed(lambda: cross_validate(model(), X, y).probabilities)
+    np.testing.assert_allclose(found, expected)
+    yield Ratio("10 folds: cross_val_predict(CategoricalNB) / nbviz", slow, fast, at_least=15)
+
+
+def _curve() -> Iterator[Ratio]:
+    y = labels(ROWS // 10)
+    X, folds = codes(y), cross_validate(model(), y[:, None], y).folds.fold_of
+    values, split = np.geomspace(0.001, 1000, 30), PredefinedSplit(folds)
+    search = GridSearchCV(
+        CategoricalNB(), {"alpha": values}, scoring="neg_log_loss", cv=split, refit=False
+    )
+    slow, _ = timed(lambda: search.fit(X, y))
+    fast, curve = timed(lambda: smoothing_curve(model(), X, y, values))
+    np.testing.assert_allclose(curve["log_loss"], -search.cv_results_["mean_test_score"])
+    yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=100)
+
+
+def _reading() -> Iterator[Ratio]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "mixed.csv")
+        mixed(ROWS).to_csv(path, index=False)
+        theirs, expected = timed(lambda: pd.read_csv(path))
+        ours, found = timed(lambda: read_table(path))
+        strings = csv.ConvertOptions(column_types=dict.fromkeys(expected, pa.large_string()))
+        split, _ = timed(lambda: csv.read_csv(path, convert_options=strings))
+        parse, _ = timed(lambda: csv.read_csv(path))
+    pd.testing.assert_frame_equal(found, expected)
+    yield Ratio("Reading a clean CSV: read_table / pandas.read_csv", ours, theirs, at_most=1.3)
+    yield Ratio("  pyarrow alone, cells as strings / pandas.read_csv", split, theirs)
+    yield Ratio("  pyarrow alone, guessing types / pandas.read_csv", parse, theirs)
