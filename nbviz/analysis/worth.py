@@ -40,15 +40,13 @@ def worths(
         error = folds.means(gains[1]).std(ddof=1) / np.sqrt(len(folds))
         return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), float(error))
 
-    total = folds.log_likelihood(terms, settings)
-    now, found = by_row(total), []
-    for term in terms:
-        own = folds.log_likelihood([term], settings)
-        if own.min() > _SWAMPING:
-            rest: Floats = total - own
-        else:
-            rest = folds.log_likelihood([other for other in terms if other != term], settings)
-        found.append(worth(term, True, now - by_row(rest)))
+    def parts(term: Term) -> Floats:
+        return _split(folds.log_likelihood([term], settings))
+
+    whole = sum(map(parts, terms[1:]), parts(terms[0]))
+    total = _joined(whole)
+    now = by_row(total)
+    found = [worth(term, True, now - by_row(_joined(whole - parts(term)))) for term in terms]
     for term in terms_of(spare):
         if term.likelihood.pooled:  # Its columns may join a group that is on.
             joined = {**kinds, **dict.fromkeys(term.columns, term.kind)}
@@ -57,3 +55,17 @@ def worths(
             more = total + folds.log_likelihood([term], settings)
         found.append(worth(term, False, by_row(more) - now))
     return found
+
+
+def _split(scores: Floats) -> Floats:
+    """(4, K, n): parts that can be added and taken away again, unlike −∞ and vast scores."""
+    usual, ruled_out = scores > _SWAMPING, scores == -np.inf
+    vast = ~usual & ~ruled_out
+    bounded = np.maximum(scores, -1e300)
+    return np.array([bounded * usual, bounded * vast, vast, ruled_out])
+
+
+def _joined(parts: Floats) -> Floats:
+    usual, vast, vast_count, ruled_out = parts
+    total = usual + np.where(vast_count > 0, np.minimum(vast, _SWAMPING), 0)
+    return np.where(ruled_out > 0, -np.inf, total)

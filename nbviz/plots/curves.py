@@ -14,6 +14,8 @@ from nbviz.plots import theme
 from nbviz.plots.lines import add_mark, band, model_style
 from nbviz.wording import counted, listed, number
 
+_LOWER, _UPPER = (0.0, 0.41), (0.53, 0.94)  # The two panels' shares of the height.
+
 
 def smoothing_curve(frame: pd.DataFrame, marks: Mapping[str, float] | None = None) -> go.Figure:
     """Log loss and accuracy against λ, from the result of `nbviz.smoothing_curve`.
@@ -47,7 +49,12 @@ def setting_curve(
         traces += [band(x, np.maximum(y - error, 0), high, theme.ACCENT, yaxis=axis), line]
     decades = range(int(np.floor(logs.min())), int(np.ceil(logs.max())) + 1)
     ticks = [0.0] * bool(values[0] == 0) + [10.0**at for at in decades[:: len(decades) // 12 + 1]]
-    side = {"automargin": True, "gridcolor": theme.FAINT, "zeroline": False}
+    side = {
+        "automargin": True,
+        "gridcolor": theme.FAINT,
+        "zeroline": False,
+        "tickfont": {"size": 14},
+    }
     figure = theme.figure(
         traces,
         height=460,
@@ -58,17 +65,18 @@ def setting_curve(
             "ticktext": [number(tick).removeprefix("1 × ") for tick in ticks],
             "anchor": "y2",
         },
-        yaxis={"domain": [0.53, 0.94]},
-        yaxis2=side | {"domain": [0, 0.41], "tickformat": ".1~%"},
+        yaxis={"domain": _UPPER},
+        yaxis2=side | {"domain": _LOWER, "tickformat": ".1~%"},
     )
-    _caption(figure, "Held-out log loss (lower is better)", 0.94)
-    _caption(figure, "Held-out accuracy", 0.41)
+    _caption(figure, "Held-out log loss (lower is better)", _UPPER[1])
+    _caption(figure, "Held-out accuracy", _LOWER[1])
     together: dict[float, list[str]] = {}
     for name, value in marks.items():
         together.setdefault(value, []).append(name)
     for at, value in enumerate(sorted(together)):
         lean = "center" if len(together) == 1 else "left" if at else "right"
-        add_mark(figure, place(value), f"{', '.join(together[value])}: {number(value)}", lean)
+        text = f"{', '.join(together[value])}: {number(value)}"
+        add_mark(figure, place(value), text, lean, (_LOWER, _UPPER))
     return figure
 
 

@@ -71,8 +71,9 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
     across = [
         str(at + 1) if numbered else theme.label(n, 40 // size) for at, n in enumerate(classes)
     ]
-    down = [f"{at + 1}. " * numbered + theme.label(n, 16) for at, n in enumerate(classes)]
+    down = [f"{at + 1}. " * numbered + theme.label(n, 22) for at, n in enumerate(classes)]
     names = [theme.label(name) for name in classes]
+    darkest = 0.45 if size <= _WRITTEN_CLASSES else 1.0  # Numbers must stay legible on it.
     cells = go.Heatmap(
         z=shares,
         zmin=0,
@@ -80,7 +81,7 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
         showscale=False,
         xgap=2 * (size <= _NAMED_CLASSES),
         ygap=2 * (size <= _NAMED_CLASSES),
-        colorscale=[[0, theme.tint(theme.ACCENT, 0.05)], [1, theme.tint(theme.ACCENT, 0.45)]],
+        colorscale=[[0, theme.tint(theme.ACCENT, 0.05)], [1, theme.tint(theme.ACCENT, darkest)]],
         customdata=[
             [f"{true}, called {called}: {n:,}" for called, n in zip(names, row, strict=True)]
             for true, row in zip(names, table.tolist(), strict=True)

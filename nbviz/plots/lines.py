@@ -1,5 +1,6 @@
 """What line charts share: bands, marked values, and one look for each model."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -33,10 +34,17 @@ def band(x: Any, low: Any, high: Any, colour: str, **options: Any) -> go.Scatter
     )  # fmt: skip
 
 
-def add_mark(figure: go.Figure, x: float, text: str, anchor: str = "center") -> None:
-    """An upright line, named above the plot."""
+def add_mark(
+    figure: go.Figure,
+    x: float,
+    text: str,
+    anchor: str = "center",
+    spans: Sequence[tuple[float, float]] = ((0, 1),),
+) -> None:
+    """An upright line across these `spans` of the plot's height, named above the plot."""
     line = {"color": theme.MUTED, "dash": "dot", "width": 1.5}
-    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
+    for low, high in spans:
+        figure.add_shape(type="line", x0=x, x1=x, y0=low, y1=high, yref="paper", line=line)
     figure.add_annotation(
         text=text, x=x, y=1, yref="paper", showarrow=False, xanchor=anchor, yanchor="bottom"
     )

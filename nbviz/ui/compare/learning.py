@@ -40,12 +40,11 @@ def learning(work: Work, c: Strength) -> None:
         return curve, (*sampled, *notes)
 
     curve, notes = watched(work, ("learning", c, repeats, shapes), compute, "Drawing and fitting")
-    detail = "Naive Bayes assumes more, so it tends to learn sooner and to level off higher."
+    detail = "Naive Bayes assumes more, so in theory it learns sooner but levels off higher."
+    if shapes:
+        detail = f"Bell curves against a free shape. {describe_race(curve, *list(variants)[:2])}."
     with heading:
-        blocks.answer(
-            describe_race(curve),
-            f"{describe_race(curve, *list(variants)[:2])}." if shapes else detail,
-        )
+        blocks.answer(describe_race(curve), detail)
     chart(learning_curve(curve), "learning-curve", curve)
     method = (
         f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "

@@ -58,7 +58,7 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
     def set_miss(new: float) -> None:
         state.remember(_STAKES, None)
         alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
-        _set_costs(f"Missing {quoted} costs {alarms}", names, two_class_costs(new, positive))
+        _set_costs(f"One missed {quoted} costs {alarms}", names, two_class_costs(new, positive))
 
     def set_rule(new: float, optimistic: bool = False) -> None:
         state.remember(_STAKES, [miss, *stakes[1:][-_RULES_KEPT:], new])
@@ -70,7 +70,7 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
         state.remember(_STAKES, [1 / ratio for ratio in stakes] if len(stakes) > 1 else None)
 
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
-        st.html("<b>Missing a true</b>", width="content")
+        st.html("<b>One missed</b>", width="content")
         state.control(
             st.selectbox, "The class to catch", "tune positive", name, set_positive,
             options=names, label_visibility="collapsed", width=190,
