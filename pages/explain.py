@@ -32,25 +32,28 @@ announce(scene)
 with st.container(key="messages-of-row"):
     vetoes(scene)
 
+# Parts are sent quickest first, whatever their place: the numbers never wait for a picture.
 values, picture = st.columns([1, 2], gap="medium")
-with picture:
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        view = state.kept(
-            st.segmented_control, "View", "explain.view", BREAKDOWN,
-            options=list(VIEWS), required=True, label_visibility="collapsed",
-        )  # fmt: skip
-        ask_contrast(scene)
-    with st.container(key=f"view-{list(VIEWS).index(view)}"):
-        VIEWS[view](scene)
-    lesson(scene)
-with values:
-    pick_row(scene)
-    ask_values(scene)
+with picture, st.container(horizontal=True, horizontal_alignment="distribute"):
+    view = state.kept(
+        st.segmented_control, "View", "explain.view", BREAKDOWN,
+        options=list(VIEWS), required=True, label_visibility="collapsed",
+    )  # fmt: skip
+    ask_contrast(scene)
 
-if view == SURENESS:
-    sureness.details(scene)
-else:
+if view != SURENESS:
     with st.container(horizontal=True, vertical_alignment="center"):
         blocks.say("The arithmetic", "heading")
         logs = state.kept(st.toggle, "In logs", "explain.logs", False)
     st.html(arithmetic_table(scene.why, logs))
+
+with values:
+    pick_row(scene)
+    ask_values(scene)
+with picture:
+    with st.container(key=f"view-{list(VIEWS).index(view)}"):
+        VIEWS[view](scene)
+    lesson(scene)
+
+if view == SURENESS:
+    sureness.details(scene)

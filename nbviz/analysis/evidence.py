@@ -135,7 +135,8 @@ def sentence(why: Explanation, pair: Pair | None = None) -> str:
     pro, contra = strongest(1), strongest(-1)
     if not pro:
         against = f"; {contra} counts most against it" if contra else ""
-        return f"No evidence favours {first} over {second}{against}."
+        lead = "Only the prior" if log_ratio(why.fitted.log_prior, pair) > 0 else "Nothing"
+        return f"{lead} favours {first} over {second}{against}."
     against = f"{contra} counts most against" if contra else "nothing counts against"
     return f"For {first} over {second}, {pro} counts most; {against}."
 

@@ -35,6 +35,12 @@ def explanation(
     return waterfall(weigh(why, (found[0], found[1]), most))
 
 
+def side_colour(evidence: Evidence, weight: float) -> str:
+    """That of the class which a weight favours. Colours repeat among many classes: then, grey."""
+    first, second = map(theme.class_colour, evidence.pair)
+    return (theme.MUTED if second == first else second) if weight < 0 else first
+
+
 def waterfall(evidence: Evidence) -> go.Figure:
     # A veto runs off the axis, so no bar could start where it ends: it comes last.
     steps = sorted(evidence.steps, key=lambda step: not math.isfinite(step.weight))
@@ -48,7 +54,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
     ends = np.where(np.isinf(weights), np.where(weights > 0, high + beyond, low - beyond), ends)
     low, high = min(ends.min(), low), max(ends.max(), high)
     effects = [odds(weights[0]), *map(evidence.effect, weights[1:-1]), odds(weights[-1])]
-    colours = [theme.class_colour(evidence.pair[int(weight < 0)]) for weight in weights]
+    colours = [side_colour(evidence, weight) for weight in weights]
     rows = list(range(len(labels)))
     bars = go.Bar(
         x=(ends - starts).tolist(),
@@ -95,8 +101,8 @@ def odds_figure(
     side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
     side["tickfont"] = {"size": 14}
     first, second = (
-        f'<span style="color:{theme.class_colour(at)}"><b>{theme.label(name, 20)}</b></span>'
-        for at, name in zip(evidence.pair, evidence.names, strict=True)
+        f'<span style="color:{side_colour(evidence, sign)}"><b>{theme.label(name, 20)}</b></span>'
+        for sign, name in zip((1, -1), evidence.names, strict=True)
     )
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.

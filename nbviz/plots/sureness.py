@@ -9,7 +9,7 @@ from nbviz.analysis.evidence import Evidence, odds
 from nbviz.analysis.intervals import Intervals
 from nbviz.arrays import Floats
 from nbviz.plots import theme
-from nbviz.plots.breakdown import odds_figure
+from nbviz.plots.breakdown import odds_figure, side_colour
 from nbviz.wording import exact, multiplier
 
 MAX_LINES = 6
@@ -45,7 +45,7 @@ def forest(evidence: Evidence, found: Intervals) -> go.Figure:
         mode="markers",
         marker={
             "size": 13,
-            "color": [theme.class_colour(evidence.pair[int(row[1] < 0)]) for row in rows],
+            "color": [side_colour(evidence, row[1]) for row in rows],
             "symbol": [beyond.get(row[1], "circle") for row in rows],
         },
         hoverinfo="skip",

@@ -80,7 +80,11 @@ function mountNomogram(root, payload, onMove = () => {}) {
 
   // The picture.
 
-  const colourOf = (weight) => payload.colours[payload.pair[+(weight < 0)]];
+  /* Colours repeat among many classes. Where the two share one, the second is grey. */
+  function colourOf(weight) {
+    const [first, second] = payload.pair.map((k) => payload.colours[k]);
+    return weight < 0 ? (second === first ? "#8a8f98" : second) : first;
+  }
 
   function line(parent, label, role = "") {
     const made = element(parent, "div", "line");

@@ -12,13 +12,14 @@ from nbviz.plots import theme
 from nbviz.report.fragments import chip
 from nbviz.wording import counted, percent, shortened
 
-MAX_CLASSES = 6
+MAX_CLASSES = 5
 MAX_CHARACTERS = 3000
 
 
 def headline(why: Explanation) -> Markup:
     target = why.fitted.statistics.target
-    subject = f"{shortened(why.called(target), 40)}: " if target else ""
+    named = target not in why.fitted.names
+    subject = f"{shortened(why.called(target), 40)}: " if target and named else ""
     decided = chip(shortened(why.names[why.decision], 60), why.decision)
     return Markup("{}{}, {}").format(subject, decided, why.chances()[why.decision])
 
