@@ -1,8 +1,11 @@
 """From prior to posterior, one piece of evidence at a time, on an axis of odds."""
 
+import html
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,6 +19,8 @@ from nbviz.wording import from_log, listed
 
 ROW_HEIGHT = 34
 _LN10 = math.log(10)
+# This chart is redrawn on every move, and updating a figure's layout costs more than making one.
+_BASE = theme.figure().layout.to_plotly_json() | {"template": {}}
 
 
 def explanation(
@@ -107,12 +112,13 @@ def odds_figure(
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.
     anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
-    return theme.figure(
-        [*traces, anchor],
-        height=90 + ROW_HEIGHT * max(len(rows), 5),
-        showlegend=False,
-        margin={"t": 8},
-        xaxis={
+    layout = {
+        "height": 90 + ROW_HEIGHT * max(len(rows), 5),
+        "showlegend": False,
+        # With room enough from the start, plotly need not measure the labels and draw again.
+        "margin": {"l": _room(names), "r": _room(texts), "t": 8, "b": 64},
+        "xaxis": {
+            **_BASE["xaxis"],
             "range": [low - pad, high + pad],
             "tickvals": ticks,
             "ticktext": [_tick_text(tick) for tick in ticks],
@@ -122,9 +128,17 @@ def odds_figure(
             "zerolinecolor": theme.MUTED,
             "fixedrange": True,
         },
-        yaxis=side | {"ticktext": list(names)},
-        yaxis2=side | {"ticktext": list(texts), "overlaying": "y", "side": "right"},
-    )
+        "yaxis": side | {"ticktext": list(names)},
+        "yaxis2": side | {"ticktext": list(texts), "overlaying": "y", "side": "right"},
+    }
+    return go.Figure([*traces, anchor], _BASE | layout)
+
+
+def _room(labels: Sequence[str]) -> int:
+    """Pixels for the longest label, in coarse steps so that the plot seldom shifts."""
+    shown = (html.unescape(re.sub("</?b>", "", label)) for label in labels)
+    longest = max(sum(14 if east_asian_width(c) == "W" else 7 for c in text) for text in shown)
+    return 20 + 25 * math.ceil(longest / 25)
 
 
 def _ticks(low: float, high: float) -> list[float]:
