@@ -68,7 +68,8 @@ def strongest_reasons(
         subjects = np.full(len(rows), None, object)
         for term, chosen in pd.Series(rows).groupby(kept.term[rank]).indices.items():
             if term >= 0:
-                subjects[chosen] = _subjects(*scored[term], features, chosen, kept.word[rank])
+                likelihood, data = scored[term]
+                subjects[chosen] = _subjects(likelihood, data, features, chosen, kept.word[rank])
         ratio = kept.ratio[rank] / fitted.settings.temperature
         named = np.where((ratio > 0) != np.isinf(ratio), winner, rival)
         text = _joined(subjects, " (", _effects(np.abs(ratio)), classes.take(named), ")")
