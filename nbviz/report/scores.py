@@ -9,6 +9,11 @@ from nbviz.report import fragments
 from nbviz.wording import number, percent
 
 
+def share_text(value: float) -> str:
+    """A score from 0 to 1, which reads 1 only when it is perfect."""
+    return ">0.999" if 0.999 < value < 1 else number(value)
+
+
 def score_table(found: Comparison) -> Markup:
     rows = len(found.folds.training)
 
@@ -17,8 +22,8 @@ def score_table(found: Comparison) -> Markup:
             return f"{round(value * rows)} of {rows}"
         if score == "fit_seconds":
             return _duration(value)
-        if score in ("f1", "auc") and 0.999 < value < 1:
-            return ">0.999"
+        if score in ("f1", "auc"):
+            return share_text(value)
         return percent(value) if score in RATES else number(value)
 
     lines = (

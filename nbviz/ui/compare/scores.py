@@ -10,12 +10,12 @@ from nbviz.analysis.metrics import confusion
 from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
 from nbviz.plots.contest import curves_figure, difference_figure
 from nbviz.plots.decisions import confusion_figure
-from nbviz.report.scores import difference_table, score_table
+from nbviz.report.scores import difference_table, score_table, share_text
 from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.work import Work
-from nbviz.wording import counted, listed, number
+from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
 _CURVES = {
@@ -113,15 +113,12 @@ def curves(work: Work, c: Strength) -> None:
         )  # fmt: skip
     (draw, summary, reading), positive = _CURVES[which], names.index(name)
     drawn = {model: draw(found.verdicts[model], labels, positive) for model in MODELS[:3]}
-    figures = ", ".join(
-        f"{model} {number(value, 4 if value > 0.99 else 3)}" for model, (_, value) in drawn.items()
-    )
-    best = (min if draw is reliability else max)(value for _, value in drawn.values())
-    leaders = " and ".join(model for model, (_, value) in drawn.items() if value == best)
+    own, other, tree = (share_text(value) for _, value in drawn.values())
     with heading:
         blocks.answer(
-            f"For {listed([name])}, the best {summary} goes to {leaders}",
-            f"Over all {counted(len(labels), 'row')} together: {figures}. {reading}",
+            f"Naive Bayes's {summary} is {own}, and logistic regression's {other}",
+            f"The tree's is {tree}. All are for {listed([name])}, over the "
+            f"{counted(len(labels), 'row')} together. {reading}",
         )
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)

@@ -81,7 +81,7 @@ def _harmful(used: list[Worth]) -> Worth | None:
 
 def _answer(used: list[Worth]) -> tuple[str, str]:
     best, worst = max(used, key=lambda each: each.log_loss), _harmful(used)
-    headline = f"{listed([best.term.name])} is worth the most"
+    headline = f"Of the features in use, {listed([best.term.name])} is worth the most"
     if best.log_loss <= 0:
         headline = "No feature lowers the log loss, given the others"
     if worst is None:
