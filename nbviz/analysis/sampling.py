@@ -7,13 +7,15 @@ import numpy as np
 from nbviz.analysis.folds import Folds
 from nbviz.arrays import Ints
 from nbviz.errors import Note
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.model.terms import terms_of
 from nbviz.model.training import Training
-from nbviz.table.kinds import IGNORE
 
 Progress = Callable[[float], object]  # Told the share of the work that is done.
 
 MOST_ROWS, FEWEST_ROWS = 50_000, 1000
 _MOST_CELLS = 2_000_000  # Rows × features × classes.
+_WORDS = 60  # A bag of words is about as slow to fit as this many features.
 
 
 def unwatched(_: float) -> None:
@@ -22,7 +24,10 @@ def unwatched(_: float) -> None:
 
 def affordable_rows(training: Training, kinds: Mapping[str, str]) -> int:
     """About as many rows as keep an analysis that refits many times to a few seconds."""
-    used = sum(kind != IGNORE for kind in kinds.values())
+    used = sum(
+        max(len(term.columns), _WORDS) if issubclass(term.likelihood, Multinomial) else 1
+        for term in terms_of(kinds)
+    )
     classes = len(training.classes)
     rows = _MOST_CELLS // (max(used, 10) * classes) // 1000 * 1000
     return min(max(rows, FEWEST_ROWS, 20 * classes), MOST_ROWS)
