@@ -5,7 +5,6 @@ from collections.abc import Collection
 from markupsafe import Markup
 
 from nbviz.analysis.evidence import cost_sentence, sentence
-from nbviz.analysis.information import information
 from nbviz.analysis.validation import FEW_ROWS, describe_rate
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
@@ -15,9 +14,9 @@ from nbviz.wording import counted, listed
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """How good the model is, then a line for each of these sections that has an answer."""
     lines = []
-    bits = information(subject.fitted)
-    telling = [term.name for term in sorted(bits, key=lambda t: -bits[t])[:3] if bits[term] > 0]
-    if len(bits) > len(telling) > 0:
+    ranked = subject.ranked if "data" in sections else []
+    telling = [term.name for term, bits in ranked[:3] if bits > 0]
+    if len(ranked) > len(telling) > 0:
         lines.append(f"Taken one at a time, the most telling features are {listed(telling)}.")
     if "breakdown" in sections:
         why = subject.why

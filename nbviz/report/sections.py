@@ -13,7 +13,6 @@ from nbviz.analysis import metrics
 from nbviz.analysis.cells import CellBayes
 from nbviz.analysis.evidence import cost_sentence, sentence, weigh
 from nbviz.analysis.findings.base import Pair
-from nbviz.analysis.information import information
 from nbviz.analysis.nomogram import nomogram
 from nbviz.analysis.ratios import Ratios
 from nbviz.analysis.telling import telling_grid
@@ -166,8 +165,7 @@ def _data(subject: Subject) -> Iterator[Block]:
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
-    ranked = sorted(information(fitted).items(), key=lambda pair: -pair[1])
-    features = [[term.name, _kind(fitted, term), number(bits)] for term, bits in ranked]
+    features = [[term.name, _kind(fitted, term), number(bits)] for term, bits in subject.ranked]
     yield from _capped(["Feature", "Kind", "Information, in bits"], features, "weaker feature")
     if off := [name for name in fitted.kinds if fitted.kinds[name] == IGNORE]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")

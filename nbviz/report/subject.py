@@ -9,12 +9,14 @@ import pandas as pd
 
 from nbviz.analysis.comparison import Comparison, compare_folds
 from nbviz.analysis.findings import Checkup, checkup
+from nbviz.analysis.information import information
 from nbviz.analysis.regions import Grid
 from nbviz.analysis.sampling import affordable_rows
 from nbviz.analysis.validation import Validation
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.fitted import Fitted
+from nbviz.model.terms import Term
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class Subject:
         if self.held_out is None:
             raise InputError("This needs the model's table, which was not open.")
         return self.held_out
+
+    @cached_property
+    def ranked(self) -> list[tuple[Term, float]]:
+        """The terms with their information in bits, most telling first."""
+        return sorted(information(self.fitted).items(), key=lambda pair: -pair[1])
 
     @cached_property
     def comparison(self) -> Comparison:

@@ -61,7 +61,7 @@ def show(work: Work) -> None:
         if subject.held_out and {"comparison", "findings"} & set(chosen):
             blocks.say(
                 "The comparison and the findings add a line each. They are worked out when you "
-                "download, which can take some seconds.",
+                "download: in seconds, or in minutes for thousands of features.",
                 "quiet",
             )
 
