@@ -69,6 +69,8 @@ def multiplier(log_ratio: float) -> str:
     if log_ratio == -math.inf:
         return "×0"
     size = from_log(abs(log_ratio), 2 if abs(log_ratio) > math.log(1.5) else 3)
+    if math.log(1000) < abs(log_ratio) < math.log(1e9):  # `number` keeps every whole digit.
+        size = number(float(f"{math.exp(abs(log_ratio)):.3g}"))
     return ("÷" if log_ratio < 0 and size != "1" else "×") + size
 
 

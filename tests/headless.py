@@ -37,4 +37,6 @@ def run_page(page, source="penguins", **values):
 def text_of(block):
     """What the HTML in a page or in its sidebar says."""
     markup = " ".join(element.proto.body for element in block.get("html"))
-    return " ".join(html.unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]+>", " ", markup)).split())
+    return " ".join(
+        html.unescape(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]+>", " ", markup)).split()
+    )

@@ -21,6 +21,7 @@ from nbviz import wording
         (wording.chance(-5000), "<0.1%"),
         (wording.multiplier(math.log(4.6)), "×4.6"),
         (wording.multiplier(-math.log(1.9)), "÷1.9"),
+        (wording.multiplier(math.log(118_957)), "×119,000"),
         (wording.listed("abcd", 2), "'a', 'b' and 2 more"),
         (wording.points(-0.0001), "+0.0 points"),
     ],

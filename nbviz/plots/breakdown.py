@@ -19,8 +19,6 @@ from nbviz.wording import from_log, listed
 
 ROW_HEIGHT = 34
 _LN10 = math.log(10)
-# This chart is redrawn on every move, and updating a figure's layout costs more than making one.
-_BASE = theme.figure().layout.to_plotly_json() | {"template": {}}
 
 
 def explanation(
@@ -112,13 +110,12 @@ def odds_figure(
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.
     anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
-    layout = {
+    layout: dict[str, Any] = {
         "height": 90 + ROW_HEIGHT * max(len(rows), 5),
         "showlegend": False,
         # With room enough from the start, plotly need not measure the labels and draw again.
         "margin": {"l": _room(names), "r": _room(texts), "t": 8, "b": 64},
         "xaxis": {
-            **_BASE["xaxis"],
             "range": [low - pad, high + pad],
             "tickvals": ticks,
             "ticktext": [_tick_text(tick) for tick in ticks],
@@ -131,7 +128,7 @@ def odds_figure(
         "yaxis": side | {"ticktext": list(names)},
         "yaxis2": side | {"ticktext": list(texts), "overlaying": "y", "side": "right"},
     }
-    return go.Figure([*traces, anchor], _BASE | layout)
+    return theme.figure([*traces, anchor], **layout)
 
 
 def _room(labels: Sequence[str]) -> int:

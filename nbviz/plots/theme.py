@@ -64,4 +64,14 @@ def figure(traces: Any = None, height: int = 420, **layout: Any) -> go.Figure:
         "xaxis": axis,
         "yaxis": axis,
     }
-    return go.Figure(traces, base).update_layout(**layout)
+    return go.Figure(traces, _merged(base, layout))
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Like `Figure.update_layout`, which takes longer than making the figure."""
+    nested = {
+        name: _merged(base[name], change)
+        for name, change in changes.items()
+        if isinstance(change, dict) and isinstance(base.get(name), dict)
+    }
+    return base | changes | nested
