@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, xlogy
 
-from nbviz.analysis.axes import Feature, sample_rows
+from nbviz.analysis.axes import Feature
+from nbviz.analysis.sampling import sample_rows
 from nbviz.analysis.telling import telling_features
 from nbviz.analysis.validation import prepare
 from nbviz.arrays import Floats, Ints

@@ -2,17 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.special import xlogy
 
-from nbviz.analysis.sampling import stratified
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
@@ -21,7 +18,8 @@ from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes, Selection, narrow
 from nbviz.table.names import Vocabulary
-from nbviz.wording import listed, number, shortened
+from nbviz.table.ranges import edge_names
+from nbviz.wording import listed, shortened
 
 WIDTH, FREQUENCY = "width", "frequency"
 DEFAULT_CELLS, MIN_CELLS, MAX_CELLS = 6, 2, 20
@@ -93,40 +91,6 @@ def holds_words(kind: str) -> bool:
     return issubclass(likelihood, Multinomial) and not likelihood.numeric
 
 
-def features_of(training: Training, kinds: Mapping[str, str], words: int) -> list[Feature]:
-    """The columns in use. A column of text gives so many of its most telling words."""
-    found = []
-    for name, kind in kinds.items():
-        if kind in KINDS and holds_words(kind):
-            found += [Feature(name, word=word) for word in telling_words(training, name, words)]
-        elif kind in KINDS:
-            found.append(Feature(name, KINDS[kind].numeric))
-    return found
-
-
-def telling_words(training: Training, column: str, most: int) -> list[str]:
-    """The words whose presence has the most mutual information with the class, best first."""
-    bag, labels = training.features[column].bag, training.labels
-    shape = (len(training.classes), len(labels))
-    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape)
-    holding = (members @ bag.matrix.sign()).toarray()
-    left = entropy_left(holding) + entropy_left(members.sum(axis=1)[:, None] - holding)
-    return [bag.vocabulary.names[at] for at in np.argsort(left, kind="stable")[:most]]
-
-
-def entropy_left(counts: Floats) -> Floats:
-    """Rows × the entropy of the class, for each column of class counts (K, V)."""
-    rows = counts.sum(axis=0)
-    return np.asarray(xlogy(rows, rows) - xlogy(counts, counts).sum(axis=0))
-
-
-def sample_rows(labels: Ints, most: int) -> Ints:
-    """All the rows, or a seeded, stratified sample of `most`, in their order."""
-    if len(labels) <= most:
-        return np.arange(len(labels))
-    return stratified(labels, most, np.random.default_rng(0))
-
-
 def cut_axis(
     feature: Feature, values: Floats | Codes, cut: Cut = DEFAULT_CELLS, spacing: str = WIDTH
 ) -> Axis:
@@ -151,17 +115,6 @@ def cut_axis(
     codes[np.isnan(values)] = MISSING
     spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges))]
     return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes)
-
-
-def edge_names(edges: Floats) -> list[str]:
-    """With enough digits to tell the edges apart, and to place a value among them."""
-    slack = np.diff(edges).min() / 100
-
-    def close(digits: int) -> bool:
-        return all(abs(float(f"{edge:.{digits}g}") - edge) <= slack for edge in edges)
-
-    digits = next(filter(close, range(4, 17)), 17)
-    return [number(edge, digits) for edge in edges]
 
 
 def round_edges(values: Floats, cells: int) -> Floats:

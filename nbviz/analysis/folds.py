@@ -116,9 +116,10 @@ class Folds:
         """(n,): for each row, the commonest class in the other folds."""
         return np.asarray(self.class_counts.argmax(axis=1)[self.fold_of])
 
-    def means(self, values: Any) -> Floats:
-        """(folds,): the mean of a value for each row, within each fold."""
-        return np.asarray(np.bincount(self.fold_of, values) / np.bincount(self.fold_of))
+    def standard_error(self, values: Any) -> float:
+        """Of the mean of a value for each row, from how its mean varies across the folds."""
+        means = np.bincount(self.fold_of, values) / np.bincount(self.fold_of)
+        return float(means.std(ddof=1) / np.sqrt(len(self)))
 
 
 def _all_but_each(parts: list[Statistic]) -> list[Statistic]:

@@ -54,7 +54,7 @@ def floor_curve(folds: Folds, kinds: Mapping[str, str], settings: Settings) -> p
         total = fixed + folds.log_likelihood(moving, replace(settings, variance_floor=floor))
         verdict = conclude(prior, total, settings.temperature, settings.costs)
         by_row = (verdict.decision == labels, log_losses(verdict.log_posterior, labels))
-        errors = (folds.means(each).std(ddof=1) / np.sqrt(len(folds)) for each in by_row)
+        errors = map(folds.standard_error, by_row)
         rows.append([floor, *(each.mean() for each in by_row), *errors])
     columns = ["variance_floor", "accuracy", "log_loss", "accuracy_se", "log_loss_se"]
     return pd.DataFrame(rows, columns=columns)

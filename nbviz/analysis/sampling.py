@@ -33,12 +33,14 @@ def affordable_rows(training: Training, kinds: Mapping[str, str]) -> int:
     return min(max(rows, FEWEST_ROWS, 20 * classes), MOST_ROWS)
 
 
-def stratified(labels: Ints, size: int, random: np.random.Generator) -> Ints:
-    """`size` rows, in order: one of each class, and the rest in proportion to the classes."""
-    shuffled = random.permutation(len(labels))
+def sample_rows(labels: Ints, most: int) -> Ints:
+    """All the rows, or a seeded sample in order: one of each class, and the rest in proportion."""
+    if len(labels) <= most:
+        return np.arange(len(labels))
+    shuffled = np.random.default_rng(0).permutation(len(labels))
     grouped = shuffled[np.argsort(labels[shuffled], kind="stable")]
     first = np.append(True, np.diff(labels[grouped]) != 0)
-    rest, wanted = grouped[~first], max(size - int(first.sum()), 0)
+    rest, wanted = grouped[~first], max(most - int(first.sum()), 0)
     spaced = (np.arange(wanted) + 0.5) * len(rest) / max(wanted, 1)
     return np.sort(np.concatenate([grouped[first], rest[spaced.astype(np.intp)]]))
 
@@ -47,7 +49,7 @@ def sample(training: Training, most_rows: int | None) -> tuple[Training, tuple[N
     """All the rows if they are few enough, or else a sample with a note that says so."""
     if most_rows is None or len(training) <= most_rows:
         return training, ()
-    some = training.take(stratified(training.labels, most_rows, np.random.default_rng(0)))
+    some = training.take(sample_rows(training.labels, most_rows))
     said = f"On a stratified random sample of {len(some):,} of the {len(training):,} rows."
     return some, (Note(None, said),)
 

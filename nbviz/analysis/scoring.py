@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbviz.analysis.metrics import confusion
 from nbviz.analysis.reasons import strongest_reasons
 from nbviz.analysis.validation import describe_rate, log_losses
 from nbviz.arrays import Ints
@@ -167,9 +168,8 @@ def _marks(verdict: Verdict, truth: Ints) -> Marks | None:
     known, classes = truth >= 0, len(verdict.posterior)
     if not known.any():
         return None
-    cells = np.bincount(truth[known] * classes + verdict.decision[known], minlength=classes**2)
     losses = log_losses(verdict.log_posterior[:, known], truth[known])
-    return Marks(cells.reshape(classes, classes), float(losses.sum()))
+    return Marks(confusion(truth[known], verdict.decision[known], classes), float(losses.sum()))
 
 
 def _free_name(name: str, taken: pd.Index) -> str:

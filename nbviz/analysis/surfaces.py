@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from nbviz.analysis.axes import Axis, sample_rows
+from nbviz.analysis.axes import Axis
 from nbviz.analysis.cells import plain
 from nbviz.analysis.regions import Grid
 from nbviz.analysis.rivals import LOGISTIC, fit_rival
+from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.model.fitted import Fitted

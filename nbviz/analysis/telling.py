@@ -1,13 +1,17 @@
-"""The two features that tell most about the class, even if they tell nothing apart."""
+"""The words, features and pair that tell most about the class. A pair may tell nothing apart."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
+from scipy import sparse
 
-from nbviz.analysis.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis, features_of, sample_rows
+from nbviz.analysis.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis, holds_words
 from nbviz.analysis.regions import Grid, grid_of
+from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.edges import entropy_left
 from nbviz.model.fitted import Fitted
 from nbviz.model.training import Training
 
@@ -38,11 +42,33 @@ def telling_pair(training: Training, kinds: Mapping[str, str]) -> tuple[Feature,
 
 def telling_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
     """The features in use or, of too many, those that tell most alone. They keep their order."""
-    features = features_of(training, kinds, SEARCH_WORDS)
+    features = features_of(training, kinds)
     if len(features) <= most:
         return features
     gains = gains_alone(training, features)
     return [features[at] for at in np.sort(np.argsort(-gains, kind="stable")[:most])]
+
+
+def features_of(training: Training, kinds: Mapping[str, str]) -> list[Feature]:
+    """The columns in use. A column of text gives its most telling words."""
+    found = []
+    for name, kind in kinds.items():
+        if kind in KINDS and holds_words(kind):
+            words = telling_words(training, name, SEARCH_WORDS)
+            found += [Feature(name, word=word) for word in words]
+        elif kind in KINDS:
+            found.append(Feature(name, KINDS[kind].numeric))
+    return found
+
+
+def telling_words(training: Training, column: str, most: int) -> list[str]:
+    """The words whose presence has the most mutual information with the class, best first."""
+    bag, labels = training.features[column].bag, training.labels
+    shape = (len(training.classes), len(labels))
+    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape)
+    holding = (members @ bag.matrix.sign()).toarray()
+    left = entropy_left(holding) + entropy_left(members.sum(axis=1)[:, None] - holding)
+    return [bag.vocabulary.names[at] for at in np.argsort(left, kind="stable")[:most]]
 
 
 def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:

@@ -37,8 +37,8 @@ def worths(
         return np.array([verdict.decision == labels, -log_losses(verdict.log_posterior, labels)])
 
     def worth(term: Term, on: bool, gains: Floats) -> Worth:
-        error = folds.means(gains[1]).std(ddof=1) / np.sqrt(len(folds))
-        return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), float(error))
+        error = folds.standard_error(gains[1])
+        return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), error)
 
     def parts(term: Term) -> Floats:
         return _split(folds.log_likelihood([term], settings))

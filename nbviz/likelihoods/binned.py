@@ -11,7 +11,7 @@ from nbviz.likelihoods.edges import inner_edges
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.numeric import Numeric
 from nbviz.likelihoods.smoothed import Lookup
-from nbviz.table.target import range_names
+from nbviz.table.ranges import range_names
 from nbviz.wording import exact
 
 

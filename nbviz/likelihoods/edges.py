@@ -55,7 +55,7 @@ def _supervised_cuts(counts: Floats) -> list[int]:
             continue
         running = np.cumsum(counts[:, start:stop], axis=1)
         left, whole = running[:, :-1], running[:, -1:]
-        best = int(np.argmin(_information(left) + _information(whole - left)))
+        best = int(np.argmin(entropy_left(left) + entropy_left(whole - left)))
         if _pays(left[:, best], whole[:, 0] - left[:, best]):
             cut = start + best + 1
             cuts.append(cut)
@@ -63,7 +63,7 @@ def _supervised_cuts(counts: Floats) -> list[int]:
     return sorted(cuts)
 
 
-def _information(counts: Floats) -> Floats:
+def entropy_left(counts: Floats) -> Floats:
     """Rows × class entropy, in nats, for each column of class counts."""
     rows = counts.sum(axis=0)
     return np.asarray(xlogy(rows, rows) - xlogy(counts, counts).sum(axis=0))
@@ -71,7 +71,7 @@ def _information(counts: Floats) -> Floats:
 
 def _pays(left: Floats, right: Floats) -> bool:
     parts = np.column_stack([left + right, left, right])
-    rows, information = parts.sum(axis=0), _information(parts)
+    rows, information = parts.sum(axis=0), entropy_left(parts)
     classes, signs = np.count_nonzero(parts, axis=0), np.array([1, -1, -1])
     delta = np.log(3.0 ** classes[0] - 2) - signs @ (classes * information / rows)
     return bool(signs @ information > np.log(rows[0] - 1) + delta)

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from nbviz.analysis.axes import Axis, edge_names, sample_rows
+from nbviz.analysis.axes import Axis
 from nbviz.analysis.regions import Grid
+from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
 WIDTH = 680  # What the cells get of a 1440-pixel screen. Text is sized for it.

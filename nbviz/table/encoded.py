@@ -1,4 +1,7 @@
-"""The three forms in which a likelihood receives a column. Each can be indexed by rows."""
+"""The three forms in which a likelihood receives a column. Each can be indexed by rows.
+
+Two are here. Numbers are a plain (n,) array, in which NaN is missing.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Ints
 from nbviz.table.names import Vocabulary
 
 Selection = Ints | slice
@@ -37,10 +40,6 @@ class Bag:
     def __getitem__(self, rows: Selection) -> "Bag":
         prints = None if self.prints is None else self.prints[rows]
         return Bag(self.matrix[rows], self.vocabulary, prints)
-
-
-# Numbers are a plain (n,) array, in which NaN is missing.
-Encoded = Codes | Bag | Floats
 
 
 def narrow(codes: Any, size: int) -> Ints:

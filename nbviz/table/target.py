@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,9 @@ from nbviz.arrays import Ints, Labels
 from nbviz.errors import InputError
 from nbviz.table.columns import Column
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.ranges import range_names
 from nbviz.table.schema import MAX_CLASSES
-from nbviz.wording import listed, number, suggestion
+from nbviz.wording import listed, suggestion
 
 # A numeric target with more values than this is taken for a measurement.
 MANY_CLASSES = 20
@@ -119,12 +119,3 @@ def cut_into_classes(values: pd.Series, count: int, like: pd.Series | None = Non
     ranges = [f"{at}: {name}" for at, name in enumerate(range_names(edges), 1)]
     labels = pd.Categorical.from_codes(codes, ranges)
     return pd.Series(labels, index=values.index, name=values.name).astype("str")
-
-
-def range_names(edges: Any) -> list[str]:
-    """Names for the bins [a, b) between inner edges, with enough digits to tell edges apart."""
-    if not len(edges):
-        return ["any value"]
-    digits = next((d for d in range(4, 17) if len({number(e, d) for e in edges}) == len(edges)), 17)
-    shown = [number(edge, digits) for edge in edges]
-    return [f"< {shown[0]}", *(f"[{a}, {b})" for a, b in pairwise(shown)), f"≥ {shown[-1]}"]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtr
 
-from nbviz.analysis.axes import sample_rows
 from nbviz.analysis.findings.base import (
     LEVEL,
     MINOR,
@@ -22,6 +21,7 @@ from nbviz.analysis.findings.base import (
     rate,
     severity,
 )
+from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats, Mask
 from nbviz.likelihoods.gaussian import Gaussian
 from nbviz.likelihoods.multinomial import Multinomial

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.axes import DEFAULT_CELLS, both, cut_axis, features_of, sample_rows
+from nbviz.analysis.axes import DEFAULT_CELLS, both, cut_axis
 from nbviz.analysis.findings.base import (
     COPY,
     LEVEL,
@@ -20,7 +20,8 @@ from nbviz.analysis.findings.base import (
     severity,
 )
 from nbviz.analysis.ratios import cell_name
-from nbviz.analysis.telling import SEARCH_WORDS
+from nbviz.analysis.sampling import sample_rows
+from nbviz.analysis.telling import SEARCH_WORDS, features_of
 from nbviz.arrays import Floats
 from nbviz.likelihoods.categorical import Categorical
 from nbviz.likelihoods.multinomial import Multinomial
@@ -104,7 +105,7 @@ def combinations(case: Case) -> Outcome:
     reported; the finding is a cell of the most telling pair that it expects to fill, and is empty.
     """
     training = case.training
-    features = features_of(training, case.fitted.kinds, SEARCH_WORDS)
+    features = features_of(training, case.fitted.kinds)
     rows = sample_rows(training.labels, COMBINATION_CELLS // max(len(features), 1))
     # A random weight for each value gives each combination its own sum.
     random, sums, log_possible = np.random.default_rng(0), np.zeros(len(rows), np.uint64), 0.0

@@ -15,8 +15,8 @@ from nbviz.errors import Note
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
 from nbviz.table.reading.distinct import Distinct, among
-from nbviz.table.reading.findings import Findings
 from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.plain import Plain, holds_codes, narrowest, read_plain
 from nbviz.table.schema import MISSING_WORDS, ColumnType
@@ -43,12 +43,12 @@ class Caster:
     _marks: dict[str, str] = field(default_factory=dict)
     _day_first: dict[str, bool | None] = field(default_factory=dict)
     _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
-    _found: Findings = field(default_factory=Findings)
+    _found: ColumnNotes = field(default_factory=ColumnNotes)
     _used: set[str] = field(default_factory=set)
 
     def cast(self, columns: Mapping[str, Cells]) -> tuple[dict[str, Any], list[Note]]:
         """Each column as an array for pandas, and the notes on them."""
-        self._found, self._used = Findings(), set()
+        self._found, self._used = ColumnNotes(), set()
         if not self._started:
             self._choose_decimal(list(columns.values()))
         typed: dict[str, Any] = {}

@@ -7,8 +7,8 @@ import pandas as pd
 from nbviz.errors import InputError, Note
 from nbviz.table.names import Vocabulary
 from nbviz.table.reading.casting import Caster, strings
-from nbviz.table.reading.findings import Findings
 from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.shape import choose_columns, is_empty
 from nbviz.table.schema import Schema
@@ -49,7 +49,7 @@ class TableBuilder:
     def build(self, grid: Grid, *, whole: bool = True) -> Table:
         columns = {name: grid.columns[at] for name, at in self.places.items()}
         typed, notes = self.caster.cast(columns)
-        empty = Findings()
+        empty = ColumnNotes()
         for name in self.empty:
             where = "" if whole else f" in the first {len(grid):,} rows"
             empty.add("empty", name, f"has no values{where}.")

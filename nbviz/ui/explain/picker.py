@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from nbviz.analysis.finding import MAX_RANKED, closest_calls, confidently_wrong, with_value
+from nbviz.analysis.picking import MAX_RANKED, closest_calls, confidently_wrong, with_value
 from nbviz.arrays import Ints
 from nbviz.ui import blocks, state, whatif
 from nbviz.ui.explain.scene import Scene

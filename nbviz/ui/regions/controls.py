@@ -15,11 +15,10 @@ from nbviz.analysis.axes import (
     Feature,
     holds_words,
     parse_edges,
-    telling_words,
 )
 from nbviz.analysis.ratios import MOST_PARTS
 from nbviz.analysis.regions import Grid, grid_of
-from nbviz.analysis.telling import telling_pair
+from nbviz.analysis.telling import telling_pair, telling_words
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.ui import blocks, state

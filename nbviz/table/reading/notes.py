@@ -6,7 +6,7 @@ from nbviz.wording import counted, listed
 _MOST_ALIKE = 5
 
 
-class Findings:
+class ColumnNotes:
     def __init__(self) -> None:
         self._by_kind: dict[str, list[Note]] = {}
 
