@@ -58,7 +58,7 @@ def added_up(notes: Iterable[Note]) -> list[Note]:
     """Notes on separate rows, each said once, with its count over all of them."""
     merged: dict[tuple[str | None, str], Note] = {}
     for note in notes:
-        key = (note.column, note.count.template if note.count else note.message)
+        key = (note.column, note.count.noun + note.count.template if note.count else note.message)
         earlier = merged[key].count if key in merged else None
         merged[key] = earlier.plus(note.count).note(note.column) if earlier and note.count else note
     return list(merged.values())

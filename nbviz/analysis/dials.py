@@ -1,7 +1,7 @@
 """The values that each feature can take, and what each would add to the log likelihood."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Likelihood
+from nbviz.likelihoods.counts import Counts
 from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.likelihoods.numeric import Numeric
 from nbviz.likelihoods.smoothed import Lookup
@@ -17,8 +18,6 @@ from nbviz.model.fitted import Fitted
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, spell
-
-Ranges = Mapping[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,8 @@ class Count(Scale):
 
     @cached_property
     def whole(self) -> bool:
-        return bool((self.likelihood.counts[:, self.at] % 1 == 0).all())
+        known = [self.low, self.high, *self.likelihood.counts[:, self.at]]
+        return all(value % 1 == 0 for value in known)
 
     def terms(self, values: Sequence[Any] | Floats) -> Floats:
         times = self._column(values).numbers
@@ -127,39 +127,23 @@ class Writing(Dial):
         return None if super().read(value) is None else spell(value)
 
 
-def dials(fitted: Fitted, ranges: Ranges | None = None) -> dict[str, Dial]:
-    """One for each column in use, in the table's order.
-
-    A model keeps no range for a column of counts. Unless `ranges` gives one, it runs from 0 to
-    the greatest mean of a class, rounded up, which some training row is sure to reach.
-    """
+def dials(fitted: Fitted) -> dict[str, Dial]:
+    """One for each column in use, in the table's order."""
     found: dict[str, Dial] = {}
-    ranges, rows = ranges or {}, np.maximum(fitted.statistics.class_counts, 1)
     for part in fitted.likelihoods.values():
         name = part.column
         if isinstance(part, Numeric):
-            low, high = ranges.get(name, (part.statistic.low, part.statistic.high))
+            low, high = part.statistic.low, part.statistic.high
             measured = low <= high and not part.estimation.stated
             low, high = (low, high) if low <= high else (0.0, 0.0)
             found[name] = Scale(name, part, low, high, measured)
-        elif isinstance(part, Multinomial) and part.numeric:
-            means = (part.counts / rows[:, None]).max(axis=0)
-            means = np.where((part.counts % 1 == 0).all(axis=0), np.ceil(means), means)
-            for name in part.columns:
-                reached = (0.0, float(means[part.statistic.vocabulary.position[name]]))
-                found[name] = Count(name, part, *ranges.get(name, reached), name in ranges)
+        elif isinstance(part, Counts):
+            found |= {name: Count(name, part, *part.range_of(name)) for name in part.columns}
         elif isinstance(part, Multinomial):
             found[name] = Writing(name, part)
         elif isinstance(part, Lookup):
             found[name] = Choice(name, part)
     return {name: found[name] for name in fitted.used if name in found}
-
-
-def count_ranges(fitted: Fitted, features: Features) -> dict[str, tuple[float, float]]:
-    """The training range of each column whose statistic does not keep one."""
-    unranged = [name for name, dial in dials(fitted).items() if isinstance(dial, Count)]
-    columns = {name: np.nan_to_num(features[name].numbers) for name in unranged}
-    return {name: (float(cells.min()), float(cells.max())) for name, cells in columns.items()}
 
 
 def cells_of(fitted: Fitted, row: Any) -> dict[str, Any]:

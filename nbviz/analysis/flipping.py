@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.dials import Choice, Dial, Ranges, Scale, cells_of, dials
+from nbviz.analysis.dials import Choice, Dial, Scale, cells_of, dials
 from nbviz.analysis.nearest import FINE, candidates, nearest
 from nbviz.arrays import Floats, Mask
-from nbviz.errors import InputError, warn
+from nbviz.errors import warn
 from nbviz.model.estimator import NaiveBayes, fitted_of
 from nbviz.model.explanation import explain
 from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Verdict
 from nbviz.model.training import by_column
 from nbviz.table.names import Vocabulary
-from nbviz.wording import listed
 
 MAX_COMBINED = 8
 MAX_COMBINATIONS = 3
@@ -37,26 +36,20 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(
-    model: NaiveBayes, row: Any, locked: Iterable[Any] = (), ranges: Ranges | None = None
-) -> pd.DataFrame:
+def flips(model: NaiveBayes, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
     columns are `feature`, `value`, and the new `prediction` with its `probability`.
 
-    Features in `locked` stay as they are, and `ranges` gives a feature another (low, high).
+    Features in `locked` stay as they are.
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
     fitted = fitted_of(model)
     columns, locked = Vocabulary(fitted.kinds), [locked] if isinstance(locked, str) else locked
-    spans = by_column(columns, ranges or {}, "range")
-    for name, span in spans.items():
-        if np.shape(span) != (2,) or not -np.inf < span[0] <= span[1] < np.inf:
-            raise InputError(f"The range of {listed([name])} must be two numbers, (low, high).")
     warn(explain(fitted, row).notes)
-    found = find_flips(fitted, row, by_column(columns, dict.fromkeys(locked), "lock"), spans)
+    found = find_flips(fitted, row, by_column(columns, dict.fromkeys(locked), "lock"))
     rows = [
         (
             option,
@@ -80,17 +73,13 @@ def flips(
 
 
 def find_flips(
-    fitted: Fitted,
-    row: Any,
-    locked: Iterable[str] = (),
-    ranges: Ranges | None = None,
-    steps: int = FINE,
+    fitted: Fitted, row: Any, locked: Iterable[str] = (), steps: int = FINE
 ) -> list[Flip]:
     """Single flips in the order of the columns, or else combinations, shortest first.
 
     A number is rounded to a decimal that cuts its range into at least `steps` steps.
     """
-    search, fixed = _Search(fitted, row, ranges, steps), set(locked)
+    search, fixed = _Search(fitted, row, steps), set(locked)
     free = [
         n for n, dial in search.dials.items() if n not in fixed and not dial.likelihood.constant
     ]
@@ -100,10 +89,10 @@ def find_flips(
 
 
 class _Search:
-    def __init__(self, fitted: Fitted, row: Any, ranges: Ranges | None, steps: int) -> None:
+    def __init__(self, fitted: Fitted, row: Any, steps: int) -> None:
         why, cells = explain(fitted, row), cells_of(fitted, row)
         self.fitted, self.steps, self.decision = fitted, steps, why.decision
-        self.dials = dials(fitted, ranges)
+        self.dials = dials(fitted)
         self.now = {name: dial.read(cells[name]) for name, dial in self.dials.items()}
         self.position = {name: at for at, name in enumerate(self.dials)}
         self.logs = np.zeros((len(self.dials), len(fitted.names)))

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.dials import Choice, Dial, Ranges, Scale, Writing, cells_of, dials
+from nbviz.analysis.dials import Choice, Dial, Scale, Writing, cells_of, dials
 from nbviz.analysis.evidence import Pair, default_pair, log_ratio, strongest_first
 from nbviz.analysis.phrases import phrases
 from nbviz.arrays import Floats
@@ -45,13 +45,12 @@ def nomogram(
     pair: Pair | None = None,
     *,
     handles: Sequence[Handle] | None = None,
-    ranges: Ranges | None = None,
     english: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """The payload for a row. `handles` fixes the rows; by default they are the strongest."""
     why = replace(explain(fitted, row), english=english or {})
     pair = pair or default_pair(why)
-    parts = _parts(why, dials(fitted, ranges), cells_of(fitted, row), handles or ())
+    parts = _parts(why, dials(fitted), cells_of(fitted, row), handles or ())
     if handles is None:
         logs = np.reshape([part.logs for part in parts.values()], (-1, len(why.names)))
         every = list(parts)

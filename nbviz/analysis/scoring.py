@@ -20,11 +20,10 @@ from nbviz.model.worksheet import chances
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table
-from nbviz.table.schema import MISSING_WORDS, Schema
+from nbviz.table.schema import Schema
 from nbviz.wording import listed, number
 
 PREDICTION = "prediction"
-_LOST = "taken as missing, for lack of a"
 
 
 @dataclass(frozen=True)
@@ -119,24 +118,11 @@ def score_table(fitted: Fitted, table: Table, cut_edges: Sequence[float] | None 
     verdict = fitted.conclude(sum_terms(scored, len(fitted.names), len(features)))
     notes += fitted.mismatches(features, scored, verdict)
     truth, strangers = _true_classes(fitted, features, cut_edges)
-    reading = _reading_notes(fitted, table, features)
-    marks = None if truth is None else _marks(verdict, truth)
-    return Scoring(fitted, table, features, scored, verdict, marks, (*reading, *notes, *strangers))
-
-
-def _reading_notes(fitted: Fitted, table: Table, features: Features) -> list[Note]:
-    """The reader's notes on the columns in use. Its counts of lost cells are made to add up."""
     used, names = set(fitted.used), zip(table.frame.columns, features.names.names, strict=True)
     unused = {written for written, own in names if own not in used}
-    notes = [n for n in table.notes if n.column not in unused and _LOST not in n.message]
-    gaps = {"", "?", *MISSING_WORDS, *(word.lower() for word in table.options.missing or ())}
-    for name, kind in table.schema.items():
-        if kind != "word" and name not in unused and (absent := table.frame[name].isna()).any():
-            cells = table.raw[name][absent].str.strip()
-            if len(lost := cells[~cells.str.lower().isin(gaps)]):
-                template = f"{{count}} {_LOST} {kind}: {{values}}."
-                notes.append(Count(template, "cell", len(lost), tuple(lost.unique())).note(name))
-    return notes
+    reading = [note for note in table.notes if note.column not in unused]
+    marks = None if truth is None else _marks(verdict, truth)
+    return Scoring(fitted, table, features, scored, verdict, marks, (*reading, *notes, *strangers))
 
 
 def _true_classes(

@@ -1,24 +1,58 @@
 """Columns that count things. Together they form one multinomial."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from nbviz.arrays import Floats, Mask
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
-from nbviz.likelihoods.base import Factor
+from nbviz.likelihoods.base import Factor, saved_array
 from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.likelihoods.tally import Tally
 from nbviz.table.encoded import Bag
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.wording import exact, listed
+
+_FIRST_ROWS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Totals(Tally):
+    """Also each column's least and greatest value (V,). A missing count is 0."""
+
+    low: Floats
+    high: Floats
+
+    def merge(self, other: Tally) -> "Totals":
+        assert isinstance(other, Totals)
+        both = super().merge(other)
+        own, theirs = (part.vocabulary.locate(both.vocabulary.names) for part in (self, other))
+        low = np.minimum(self.low[own], other.low[theirs])
+        high = np.maximum(self.high[own], other.high[theirs])
+        return Totals(both.vocabulary, both.counts, low=low, high=high)
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"ranges": np.column_stack([self.low, self.high]).tolist()}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Totals":
+        tally = Tally.from_json(saved, classes)
+        low, high = saved_array(saved["ranges"], (len(tally.vocabulary), 2)).T
+        if (low > high).any():
+            raise ValueError("the range of a column of counts is out of order")
+        return cls(tally.vocabulary, tally.counts, low=low, high=high)
 
 
 class Counts(Multinomial):
     kind = "counts"
     numeric = True
     pooled = True
+    statistic_type = Totals
+    statistic: Totals
 
     @classmethod
     def encode(cls, features: Features, columns: Sequence[str]) -> Bag:
@@ -29,6 +63,24 @@ class Counts(Multinomial):
                 f"{listed(columns[at] for at in negative)}. Use the kind gaussian or binned there."
             )
         return Bag(matrix, Vocabulary(columns))
+
+    @classmethod
+    def count(cls, data: Bag, labels: Ints, classes: int) -> Totals:
+        matrix, size = data.matrix, len(data.vocabulary)
+        low, high = np.full(size, np.inf), np.zeros(size)
+        np.maximum.at(high, matrix.indices, matrix.data)
+        # Zeros are not stored, and nearly every column meets one within a few rows.
+        if len(labels):
+            low = matrix[:_FIRST_ROWS].min(axis=0).toarray().ravel()
+            if len(filled := np.flatnonzero(low)):
+                low[filled] = matrix[:, filled].min(axis=0).toarray().ravel()
+        counts = super().count(data, labels, classes).counts
+        return Totals(data.vocabulary, counts, low=low, high=high)
+
+    def range_of(self, column: str) -> tuple[float, float]:
+        """The least and the greatest value of training."""
+        at = self.statistic.vocabulary.position[column]
+        return float(self.statistic.low[at]), float(self.statistic.high[at])
 
     @cached_property
     def seen(self) -> Mask:

@@ -112,7 +112,10 @@ def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | N
         found = Vocabulary(map(spell, given)).match(Vocabulary(classes))
         if absent := np.flatnonzero(found < 0).tolist():
             raise InputError(f"The priors lack the class {listed(classes[at] for at in absent)}.")
-        return tuple(shares[found].tolist())
+        own = shares[found]
+        if len(own) < len(shares) and own.any():  # What is saved must sum to 1 again.
+            own /= own.sum()
+        return tuple(own.tolist())
     if np.shape(priors) != (len(classes),):
         raise InputError(f'priors must be "uniform" or give a number to each of {listed(classes)}.')
     return tuple(distribution(list(priors), "the priors").tolist())

@@ -44,9 +44,8 @@ def assert_all_flip(model, row, found):
 def test_every_flip_flips_and_brute_force_finds_none_nearer(classes, settings):
     X, y = generated(classes, seed=classes)
     model, singles = NaiveBayes(kinds=KINDS, **settings).fit(X, y), 0
-    ranges = {name: (X[name].min(), X[name].max()) for name in ("k1", "k2")}
     for row in X.head(10).to_dict("records"):
-        found = flips(model, row, ranges=ranges)
+        found = flips(model, row)
         assert_all_flip(model, row, found)
         alone = found.drop_duplicates("option", keep=False).set_index("feature").value
         before = model.predict(pd.DataFrame([row]))[0]
@@ -54,7 +53,7 @@ def test_every_flip_flips_and_brute_force_finds_none_nearer(classes, settings):
             tried = np.unique(X[name])
             if name in "gpb":
                 tried = np.linspace(tried[0], tried[-1], 3001)
-            elif name in ranges:
+            elif KINDS[name] == "counts":
                 tried = np.arange(tried[0], tried[-1] + 1)
             flipping = tried[model.predict(pd.DataFrame(row | {name: tried})) != before]
             assert name in alone or not len(flipping)
@@ -103,11 +102,10 @@ def test_a_text_flips_by_one_word():
     assert_all_flip(model, row, found)
 
 
-@pytest.mark.parametrize("options", [{"locked": ["nothing"]}, {"ranges": {"g": (2, 1)}}])
-def test_a_wrong_lock_or_range_is_refused(options):
+def test_a_wrong_lock_is_refused():
     X, y = generated(2, 0)
     with pytest.raises(InputError):
-        flips(NaiveBayes().fit(X, y), X.iloc[0], **options)
+        flips(NaiveBayes().fit(X, y), X.iloc[0], locked=["nothing"])
 
 
 @pytest.mark.parametrize(("costs", "odds"), [(None, 1 / 4), ([[0, 1], [3, 0]], 3 / 4)])
@@ -122,3 +120,22 @@ def test_the_posterior_against_smoothing_has_li_hangs_two_answers():
     model = NaiveBayes("categorical").fit(table[["X1", "X2"]], table.Y)
     verdict = against_smoothing(fitted_of(model), {"X1": 2, "X2": "S"}, [0, 1])
     assert verdict.posterior[0] == pytest.approx([3 / 4, 28 / 43])
+
+
+def test_a_count_flips_as_far_as_training_reached_after_merging_and_saving(tmp_path):
+    X = pd.DataFrame({"u": [1, 1, 1, 9, 1, 1, 1, 1], "v": [3, 3, 3, 3, 4, 4, 4, 4]})
+    y = list("aaaabbbb")
+    model = NaiveBayes("multinomial", smoothing=0).fit(X[::2], y[::2])
+    model.partial_fit(X[1::2], y[1::2]).save(tmp_path / "model.json")
+    # Each u is worth 0.5 / 0.2 for a, and each v 0.8 / 0.5 for b. 2.5⁶ < 1.6¹² < 2.5⁷.
+    found = flips(NaiveBayes.load(tmp_path / "model.json"), {"u": 1, "v": 12}, locked="v")
+    assert found.value.item() == 7
+    # One v would flip this row, but training never had fewer than 3.
+    assert flips(model, {"u": 1, "v": 4}, locked="u").empty
+
+
+def test_fractions_that_sum_to_whole_numbers_stay_fractions():
+    X = pd.DataFrame({"u": [0.5, 2.5, 0.5, 0.5], "v": [0.5, 0.5, 1.5, 1.5]})
+    model = NaiveBayes("multinomial", smoothing=0).fit(X, list("aabb"))
+    # u and v are worth 3 to 1 for opposite classes, so they break even where they are equal.
+    assert flips(model, {"u": 0.5, "v": 1.25}, locked="v").value.item() == pytest.approx(1.25)

@@ -105,6 +105,14 @@ def test_a_column_saved_switched_off_can_be_switched_back_on(tmp_path):
     assert_same(model, loaded.with_settings(kinds={"weight": "gaussian"}))
 
 
+def test_priors_may_name_a_class_that_the_rows_lack(tmp_path):
+    priors = {"keep": 0.1, "leave": 0.3, "pause": 0.6}
+    model = NaiveBayes(kinds=EVERY_KIND, priors=priors).fit(ROWS, Y)
+    loaded = reopened(model, tmp_path)
+    assert_same(model, loaded)
+    assert loaded.priors == pytest.approx({"keep": 1 / 4, "leave": 3 / 4})
+
+
 def test_a_loaded_model_goes_on_counting(tmp_path):
     first = NaiveBayes(kinds=EVERY_KIND).fit(ROWS[::2], Y[::2])
     loaded = reopened(first, tmp_path).partial_fit(ROWS[1::2], Y[1::2])
@@ -211,8 +219,9 @@ def edited(**fields):
         (SAMPLE.read_bytes().replace(b"[1.0, 8.0]", b"[NaN, 8.0]"), "damaged"),
         (SAMPLE.read_bytes().replace(b"[1.0, 8.0]", b"[8.0, 1.0]"), "range of 'weight'"),
         (SAMPLE.read_bytes().replace(b'"values": ["calls"', b'"values": ["x"'), "damaged"),
+        (SAMPLE.read_bytes().replace(b"[[0.0, 2.0]", b"[[3.0, 2.0]"), "counts is out of order"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_file_gets_a_clear_message(content, message, tmp_path):
     (tmp_path / "model.json").write_bytes(content)

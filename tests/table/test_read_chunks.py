@@ -3,6 +3,7 @@ import gzip
 import pandas as pd
 import pytest
 
+from nbviz.errors import added_up
 from nbviz.table.reader import read, read_chunks
 
 ROWS = 700
@@ -59,3 +60,15 @@ def test_a_small_file_is_one_chunk(tmp_path, text):
     path.write_text(text)
     ((table, share),) = read_chunks(path)
     assert (table.frame["a"].tolist(), share, table.notes) == ([1, 2], 1, read(path).notes)
+
+
+def test_counts_in_the_notes_of_chunks_add_up_to_the_files(tmp_path):
+    path = tmp_path / "table.csv"
+    block = "".join(f"{n},a\n" for n in range(97)) + ",\nbroken,b\nx,y\n"
+    path.write_text("x,y\n" + block * 5 + "1,a\n" * 30)
+    notes = added_up(note for table, _ in read_chunks(path, rows=100) for note in table.notes)
+    assert sorted(map(str, notes)) == [
+        "Skipped 5 empty rows.",
+        "Skipped 5 repeated headers.",
+        "x: 5 cells taken as missing, for lack of a number: 'broken'.",
+    ]

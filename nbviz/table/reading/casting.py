@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
 from nbviz.table.reading.distinct import Distinct, among
@@ -20,7 +20,7 @@ from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.plain import Plain, holds_codes, narrowest, read_plain
 from nbviz.table.schema import MISSING_WORDS, ColumnType
-from nbviz.wording import counted, listed
+from nbviz.wording import listed
 
 _PROBE = 50
 _FEW_VALUES = 10
@@ -185,11 +185,14 @@ class Caster:
                 advice = f"To read it as {kind}s, list them in --missing."
                 self._found.add("words", name, f"read as words, because of {words}. {advice}")
             return False
+        # A column whose type was settled before keeps a note of its own, so that chunks add up.
+        topic = f"stray in {name}" if name in self.types else "stray"
         self.types[name] = kind
         self._note_gaps(name, distinct.words(gaps))
         if bad:
-            lost = f"{counted(bad, 'cell')} taken as missing, for lack of a {kind}"
-            self._found.add("stray", name, f"{lost}: {listed(distinct.words(stray))}.")
+            lost = f"{{count}} taken as missing, for lack of a {kind}: {{values}}."
+            values = tuple(distinct.words(stray))
+            self._found.count(topic, name, Count(lost, "cell", int(bad), values))
         return True
 
     def _note_gaps(self, name: str, words: list[str]) -> None:

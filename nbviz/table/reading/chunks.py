@@ -80,7 +80,8 @@ def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
             for at in unnamed
             if not is_empty(grid.columns[at])
         ]
-        fresh = tuple(note for note in (*table.notes, *late) if note not in said)
+        # What is counted comes with every chunk, to be added up. All else is said once.
+        fresh = tuple(note for note in (*table.notes, *late) if note.count or note not in said)
         said.update(fresh)
         yield replace(table, notes=fresh), share
 

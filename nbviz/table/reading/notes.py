@@ -1,6 +1,6 @@
 """Collecting notes about columns, so that a wide table gets one note a kind and not thousands."""
 
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.wording import counted, listed
 
 _MOST_ALIKE = 5
@@ -12,6 +12,9 @@ class ColumnNotes:
 
     def add(self, kind: str, column: str, message: str) -> None:
         self._by_kind.setdefault(kind, []).append(Note(column, message))
+
+    def count(self, kind: str, column: str, count: Count) -> None:
+        self._by_kind.setdefault(kind, []).append(count.note(column))
 
     def notes(self) -> list[Note]:
         notes = []

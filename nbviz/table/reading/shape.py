@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.arrays import Ints, Mask
-from nbviz.errors import Note
+from nbviz.errors import Count, Note
 from nbviz.table.reading.distinct import ALWAYS_MISSING, among, trimmed
 from nbviz.table.reading.grid import TEXT, Cells, Grid, first_bytes
 from nbviz.table.reading.header import is_seldom
@@ -47,7 +47,7 @@ def without_extra_rows(grid: Grid, *, last: bool = True) -> Grid:
             keep = np.ones(len(columns[0]), bool)
             keep[rows] = False
             columns = [column.filter(keep) for column in columns]
-            notes.append(Note(None, f"Skipped {counted(len(rows), what)}."))
+            notes.append(Count("Skipped {count}.", what, len(rows)).note(None))
     for _ in range(_LONGEST_FOOTER if last else 0):
         label = _closing_label(columns)
         if label is None:

@@ -31,7 +31,7 @@ def show(scene: Scene) -> None:
     )  # fmt: skip
     found = work.of_model(
         ("flips", json.dumps([scene.row, locked])),
-        lambda: find_flips(work.fitted, scene.row, locked, scene.ranges, _STEPS),
+        lambda: find_flips(work.fitted, scene.row, locked, _STEPS),
         "Searching for flips",
     )
     with heading:

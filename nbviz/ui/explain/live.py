@@ -39,7 +39,6 @@ def show(scene: Scene) -> None:
         scene.row,
         pair,
         handles=handles,
-        ranges=scene.ranges,
         english=scene.why.english,
     )
     layout = ([(row["column"], row["phrase"]) for row in payload["rows"]], pair)

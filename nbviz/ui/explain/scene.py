@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.dials import Dial, Ranges, Writing, count_ranges, dials
+from nbviz.analysis.dials import Dial, Writing, dials
 from nbviz.analysis.evidence import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
 from nbviz.analysis.nearest import MAX_WORDS
 from nbviz.analysis.phrases import phrases
@@ -60,18 +60,8 @@ class Scene:
         return weigh(self.why, self.chosen_pair or default_pair(self.why))
 
     @cached_property
-    def ranges(self) -> Ranges:
-        work, fitted = self.work, self.work.fitted
-        pooled = tuple(term for term, part in fitted.likelihoods.items() if part.pooled)
-        if work.rows is None or not pooled:
-            return {}
-        return work.of_rows(
-            ("ranges", pooled), lambda: count_ranges(fitted, work.training.features)
-        )
-
-    @cached_property
     def dials(self) -> dict[str, Dial]:
-        return dials(self.work.fitted, self.ranges)
+        return dials(self.work.fitted)
 
     def worded(self, name: str, old: Any, new: Any) -> str:
         """One change of a value. That of a text is told by its words."""
