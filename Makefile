@@ -7,7 +7,7 @@ run: setup
 	$(BIN)/nbviz
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist worksteal
 
 setup: .venv/installed
 
@@ -32,4 +32,4 @@ test-oldest:
 	$(PYTHON) -m venv .venv-oldest
 	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-oldest/pins.txt
 	.venv-oldest/bin/pip install --quiet --requirement .venv-oldest/pins.txt --editable ".[dask,test]"
-	.venv-oldest/bin/pytest -n 2 --dist loadfile
+	.venv-oldest/bin/pytest -n 2 --dist worksteal

@@ -1,0 +1,103 @@
+"""Every view of every page, on every example under every family, and on awkward shapes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from app import PAGES
+from nbviz import NaiveBayes
+from nbviz.model import saving
+from nbviz.model.estimator import saved_of
+from nbviz.table.examples import examples
+from nbviz.table.kinds import FAMILIES
+from tests.headless import run_page, text_of
+from tests.tables import KINDS, mixed
+
+# These families leave these examples no column, which the first test checks too.
+NO_COLUMN_LEFT = {
+    ("sms_spam", "categorical"), ("sms_spam", "gaussian"),
+    ("weather_nominal", "gaussian"), ("weather_nominal", "multinomial"),
+    ("regions", "multinomial"), ("xor", "multinomial"),
+}  # fmt: skip
+
+
+def walk(source, **values):
+    """Opens each page and each of its views. Each must answer, or say why it cannot apply."""
+    for page in PAGES:
+        app = run_page(page, source, **values)
+        key = f"{page}.view"
+        views = next((c.options for c in app.segmented_control if c.key == key), [])
+        for view in [None, *views[1:]]:
+            if view:
+                app.segmented_control(key=key).set_value(view).run()
+            assert not app.exception, (page, view, app.exception[0].message)
+            markup = "".join(element.proto.body for element in app.main.get("html"))
+            said = text_of(app.main)
+            answered = 'class="nb-answer' in markup or 'class="nb-notice' in markup
+            assert answered or "needs more rows than classes" in said, (page, view)
+            assert "were not used" not in said
+            assert not {"nan", "nan%", "inf", "-inf", "None"} & set(said.split()), (
+                page,
+                view,
+                said,
+            )
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("example", examples())
+def test_every_example_under_every_family(example, family):
+    if (example, family) in NO_COLUMN_LEFT:
+        for page in PAGES:
+            assert "Try the family auto" in text_of(run_page(page, example, family=family).main)
+    else:
+        walk(example, family=family)
+
+
+def table(rows, columns, classes, name="feature {}".format):
+    random = np.random.default_rng(0)
+    y = np.arange(rows) % classes
+    cells = {
+        name(at): random.normal(y).round(2)
+        if at % 2
+        else np.take([*"abc"], random.binomial(2, 0.3 + 0.4 * (y % 2)))
+        for at in range(columns)
+    }
+    return pd.DataFrame(cells | {"label": [f"{name(k)}!" for k in y]})
+
+
+def every_kind():
+    X, y = mixed(rows=80, gaps=0.3)
+    return X.assign(label=y)
+
+
+SHAPES = {
+    "long names": lambda: table(60, 4, 3, ("a name that goes on and on, " * 5 + "{}").format),
+    "Chinese": lambda: table(60, 4, 3, "这是一个相当长的中文名称第{}号".format),
+    "20 classes": lambda: table(300, 4, 20),
+    "2,000 features": lambda: table(20, 2000, 2),
+    "4 rows": lambda: table(4, 2, 2),
+    "a row a class": lambda: table(2, 2, 2),
+    "one feature": lambda: table(30, 1, 2),
+    "nothing varies": lambda: table(30, 0, 2).assign(x=1.5, word="same"),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_awkward_shapes(shape):
+    walk(SHAPES[shape](), target="label")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"smoothing": 0, "variance_floor": 0},
+        {"priors": [0, 0.5, 0.5], "temperature": 3, "costs": {"class 1": {"class 2": 9}}},
+    ],
+    ids=["no smoothing", "a decision rule"],
+)
+def test_every_kind_with_gaps(settings):
+    walk(every_kind(), kinds=KINDS, **settings)
+
+
+def test_a_saved_model_without_its_rows():
+    walk(saving.dumps(saved_of(NaiveBayes(kinds=KINDS).fit(*mixed()))))
