@@ -94,9 +94,16 @@ def listed(names: Iterable[object], most: int = 5) -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    """Text on one line of at most `width` characters, ending in an ellipsis where it was longer."""
+    """Text on one line of at most `width` characters, with an ellipsis where it was longer.
+
+    The middle goes: long names often differ only at their ends, and a label ends in its value.
+    """
     line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"
+    if len(line) <= width:
+        return line
+    end = line[len(line) - width // 2 :]
+    end = end.partition(" ")[2] or end[1:]
+    return f"{line[: width - len(end) - 1].rstrip()}…{end}"
 
 
 def suggestion(wanted: str, names: Iterable[str]) -> str:

@@ -28,3 +28,11 @@ from nbviz import wording
 )
 def test_wording(written, expected):
     assert written == expected
+
+
+def test_a_long_name_loses_its_middle_so_that_its_end_tells_it_apart():
+    name = "Long-standing customer segment number 18"
+    assert wording.shortened(name, 40) == name
+    assert wording.shortened(name, 20) == "Long-stand…number 18"
+    assert wording.shortened("abcdefghijklmnop", 8) == "abcd…nop"
+    assert all(len(wording.shortened(name, width)) <= width for width in range(1, 40))

@@ -48,10 +48,10 @@ class Checkup:
         grades = Counter(finding.grade.lower() for finding in found)
         tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())
         passed = sum(not outcome.findings for outcome in self.outcomes)
-        return (
-            f"{counted(len(found), 'reason')} for caution: {tally}",
-            f"The worst comes first. {passed} of the {checks} checks found nothing.",
-        )
+        headline = f"{counted(len(found), 'reason')} for caution: {tally}"
+        if len(grades) == 1:
+            headline = f"{counted(len(found), f'{found[0].grade.lower()} reason')} for caution"
+        return headline, f"{passed} of the {checks} checks found nothing."
 
     @property
     def notes(self) -> tuple[Note, ...]:

@@ -75,7 +75,7 @@ def thin_counts(case: Case) -> Outcome:
             remedy = case.switch_off(term.columns[0])
         advice = "" if remedy else "λ softens thin counts already. Only more rows make them firm."
         found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
-    measured = f"Of {counted(cells, 'count')}, {zero:,} are 0 and {thin:,} more are below {THIN}."
+    measured = f"{counted(cells, 'count')}: {zero:,} at zero, and {thin:,} more below {THIN}."
     return Outcome(check, measured, found)
 
 
@@ -170,7 +170,7 @@ def unseen_values(case: Case) -> Outcome:
             remedy = case.switch_off(term.columns[0]) if what == "values" else None
             advice = "" if remedy else f"Only more rows would bring those {what} in."
             found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
-    most = f"At most {percent(values[0])}, in {listed(names[:1])}."
+    most = f"The most is in {listed(names[:1])}: {percent(values[0])}."
     return Outcome(check, most if values[0] else "None.", found)
 
 
