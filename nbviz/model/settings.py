@@ -116,7 +116,7 @@ def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | N
         if len(own) < len(shares) and own.any():  # What is saved must sum to 1 again.
             own /= own.sum()
         return tuple(own.tolist())
-    if np.shape(priors) != (len(classes),):
+    if np.asarray(priors, dtype=object).shape != (len(classes),):
         raise InputError(f'priors must be "uniform" or give a number to each of {listed(classes)}.')
     return tuple(distribution(list(priors), "the priors").tolist())
 

@@ -39,7 +39,8 @@ class Training:
             raise InputError("Fitting requires y to be passed, but the target y is None.")
         features = Features.of(X)
         if not isinstance(y, pd.Series):
-            y = pd.Series(y) if isinstance(y, list | tuple) and np.ndim(y) == 1 else np.asarray(y)
+            flat = isinstance(y, list | tuple | pd.api.extensions.ExtensionArray)
+            y = pd.Series(y) if flat and np.ndim(y) == 1 else np.asarray(y)
             y = y[:, 0] if y.shape[1:] == (1,) else y
         if y.shape != (len(features),):
             raise InputError(

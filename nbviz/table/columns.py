@@ -17,7 +17,7 @@ from nbviz.threads import once
 
 # Beyond this a square overflows, so such a value is as good as infinite.
 LARGEST = 1e150
-_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal"}
+_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "timedelta"}
 _TEMPORAL = {"date", "datetime", "datetime64"}
 _SMALL_RANGE = 127
 
@@ -37,7 +37,7 @@ class Column:
     def type(self) -> ColumnType:
         dtype = self.values.dtype
         inferred = pd.api.types.infer_dtype(self.values) if dtype == np.dtype(object) else ""
-        if dtype.kind in "iuf" or inferred in _NUMERIC:
+        if dtype.kind in "iufm" or inferred in _NUMERIC:
             return "number"
         return "date" if dtype.kind == "M" or inferred in _TEMPORAL else "word"
 
@@ -77,7 +77,7 @@ class Column:
 
     @property
     def numbers(self) -> Floats:
-        """The column as float64, NaN where missing or infinite. Dates are days since 1970."""
+        """The column as float64, NaN where missing or infinite. Times and dates are days."""
         return self._numeric[0]
 
     @property
@@ -129,6 +129,8 @@ def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
 
 
 def _floats(values: Any) -> Floats:
+    if values.dtype.kind == "m" or pd.api.types.infer_dtype(values) == "timedelta":
+        values = pd.to_timedelta(pd.Series(values)) / pd.Timedelta(days=1)
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return np.ascontiguousarray(values, dtype=np.float64)
     return np.asarray(pd.Series(values).to_numpy(np.float64, na_value=np.nan))
@@ -136,7 +138,7 @@ def _floats(values: Any) -> Floats:
 
 def _days(values: Any) -> Floats:
     moments = pd.to_datetime(pd.Series(values), errors="coerce", utc=True, format="ISO8601")
-    return _floats((moments - pd.Timestamp("1970-01-01", tz="UTC")) / pd.Timedelta(days=1))
+    return _floats(moments - pd.Timestamp("1970-01-01", tz="UTC"))
 
 
 def _parsed(words: Labels) -> Floats:

@@ -30,7 +30,7 @@ _WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
 
 Role = Literal["words", "text", "numbers", "empty", "date", "identifier"]
 _UNUSABLE = {
-    "empty": "it has no values",
+    "empty": "it has no usable values",
     "date": "it holds dates",
     "identifier": "its values hardly repeat, like an ID's",
 }
@@ -125,7 +125,7 @@ def _few_whole_values(column: Column) -> bool:
     if not _whole(head) or len(np.unique(head)) > FEW_VALUES:
         return False
     codes, uniques = column.distinct
-    values = _present(uniques.astype(np.float64))
+    values = _present(Column("", uniques).numbers)
     repeat = np.count_nonzero(codes >= 0) >= 2 * len(values)
     return len(values) <= FEW_VALUES and _whole(values) and bool(repeat)
 

@@ -197,3 +197,10 @@ def test_bad_rows_name_their_cause(gate):
     for message, refused in refusals.items():
         with pytest.raises(InputError, match=re.escape(message)):
             refused()
+
+
+def test_durations_count_as_days():
+    waits = pd.DataFrame({"wait": pd.to_timedelta([12, 60, 240, 290], "h")})
+    model = NaiveBayes().fit(waits, pd.array([0, 0, 1, 1], "Int64"))
+    density = np.exp(model.explain({"wait": pd.Timedelta(hours=36)}).log_likelihood.loc["wait", 0])
+    assert density == pytest.approx((2 * np.pi) ** -0.5)
