@@ -16,11 +16,11 @@ from scipy.special import log_softmax
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 
 from nbviz.analysis.design import Design, Encoding
 from nbviz.analysis.folds import deal
 from nbviz.analysis.logistic import fit_weights
+from nbviz.analysis.tree import SmoothedTree
 from nbviz.analysis.validation import log_losses
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
@@ -38,7 +38,6 @@ Strength = float | str  # C, or TUNED
 _TUNING_FOLDS = 3
 _FAR = 1e6  # Standard deviations. The tree works in single precision, which must not overflow.
 _DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.25  # A small, well-filled matrix is quicker dense.
-_LEAF_PRIOR_ROWS = 2
 _MAX_DEPTH = 40  # On words, a tree would otherwise peel off one word at a time without end.
 
 
@@ -103,26 +102,13 @@ class Logistic(Learner):
 
 
 class Tree(Learner):
-    """CART with leaves of at least √n / 4 rows. A pure leaf would claim certainty, so each leaf's
-    shares are smoothed towards the prior (Provost and Domingos 2003).
-    """
-
     def __init__(self, design: Design, labels: Ints, classes: int) -> None:
         super().__init__(design, labels, classes)
         matrix, among = self.matrix(design), np.searchsorted(self.known, labels)
-        # scikit-learn warns when classes outnumber half the rows. Doubled rows give the same tree.
-        copies = 2 if 2 * len(self.known) > len(labels) else 1
-        leaf = copies * max(round(len(labels) ** 0.5 / 4), 1)
-        rows = np.tile(np.arange(len(labels)), copies)
-        tree = DecisionTreeClassifier(min_samples_leaf=leaf, max_depth=_MAX_DEPTH, random_state=0)
-        self._tree = tree.fit(_indexed(matrix[rows]), among[rows])
-        counts = np.zeros((len(self.known), tree.tree_.node_count))
-        np.add.at(counts, (among, tree.apply(_indexed(matrix))), 1)
-        counts += _LEAF_PRIOR_ROWS * self.shares[self.known, None]
-        self._leaves = np.log(counts / counts.sum(axis=0))
+        self._tree = SmoothedTree(matrix, among, len(self.known), max_depth=_MAX_DEPTH)
 
     def _log_posterior(self, matrix: Any) -> Floats:
-        return np.asarray(self._leaves[:, self._tree.apply(_indexed(matrix))])
+        return np.log(self._tree.posterior(matrix))
 
 
 @dataclass(frozen=True)
@@ -164,11 +150,3 @@ def _tuned_strength(design: Design, labels: Ints, classes: int) -> float:
             path.weights = fit_weights(matrix, among, len(path.known), c, start=path.weights)
             losses[at] += log_losses(path.verdict(design[held]).log_posterior, labels[held]).sum()
     return STRENGTHS[int(losses.argmin())]
-
-
-def _indexed(matrix: Any) -> Any:
-    """The tree takes a sparse matrix only with 32-bit indices."""
-    if not sparse.issparse(matrix):
-        return matrix
-    indices, starts = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    return sparse.csr_array((matrix.data, indices, starts), matrix.shape)

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.tree import DecisionTreeClassifier
 
 from nbviz.analysis.axes import Axis
 from nbviz.analysis.cells import plain
 from nbviz.analysis.regions import Grid
 from nbviz.analysis.rivals import LOGISTIC, fit_rival
 from nbviz.analysis.sampling import sample_rows
+from nbviz.analysis.tree import SmoothedTree
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.model.fitted import Fitted
@@ -27,7 +27,6 @@ from nbviz.table.features import Features
 MOST_ROWS = 20_000
 LEAVES = 10
 _LATTICE = 120  # Points a side. It has many divisors, so most grids' lines fall between points.
-_LEAF_PRIOR_ROWS = 2
 # A cut is pruned unless it removes so many rows' impurity, or with few rows this share of it all.
 _PRUNING_ROWS, _PRUNING_SHARE = 8, 0.04
 
@@ -135,19 +134,13 @@ class Sample:
         """It takes categories in the order drawn, so that each of its cuts is a straight line."""
         labels, classes = self._training.labels, len(self.grid.classes)
         overall = np.bincount(labels, minlength=classes) / len(labels)
-        least_gain = (1 - overall @ overall) * min(_PRUNING_ROWS / len(labels), _PRUNING_SHARE)
-        # Rows are doubled because scikit-learn warns when classes outnumber half of them.
-        leaf = 2 * max(round(len(labels) ** 0.5 / 4), 1)
-        tree = DecisionTreeClassifier(
-            max_leaf_nodes=LEAVES, min_samples_leaf=leaf, ccp_alpha=least_gain, random_state=0
+        impurity = float(1 - overall @ overall)
+        least_gain = impurity * min(_PRUNING_ROWS / len(labels), _PRUNING_SHARE)
+        tree = SmoothedTree(
+            self.places, labels, classes, max_leaf_nodes=LEAVES, ccp_alpha=least_gain
         )
-        tree.fit(np.tile(self.places, (2, 1)), np.tile(labels, 2))
-        # A pure leaf would claim certainty, so each is drawn towards the overall ratio.
-        counts = np.tile(_LEAF_PRIOR_ROWS * overall[:, None], tree.tree_.node_count)
-        np.add.at(counts, (labels, tree.apply(self.places)), 1)
-        leaves = counts / counts.sum(axis=0)
-        cuts = tuple(self._cuts(tree.tree_, 0, [0.0, 0.0], list(self.grid.shape)))
-        return Surface(self, lambda places: leaves[:, tree.apply(self._snapped(places))], cuts)
+        cuts = tuple(self._cuts(tree.nodes, 0, [0.0, 0.0], list(self.grid.shape)))
+        return Surface(self, lambda places: tree.posterior(self._snapped(places)), cuts)
 
     def _snapped(self, places: Floats) -> Floats:
         categories = [axis.edges is None for axis in self._axes]

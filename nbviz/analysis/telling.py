@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy import sparse
 
 from nbviz.analysis.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis, holds_words
 from nbviz.analysis.regions import Grid, grid_of
@@ -12,6 +11,7 @@ from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import entropy_left
+from nbviz.likelihoods.tally import sum_by_class
 from nbviz.model.fitted import Fitted
 from nbviz.model.training import Training
 
@@ -64,10 +64,9 @@ def features_of(training: Training, kinds: Mapping[str, str]) -> list[Feature]:
 def telling_words(training: Training, column: str, most: int) -> list[str]:
     """The words whose presence has the most mutual information with the class, best first."""
     bag, labels = training.features[column].bag, training.labels
-    shape = (len(training.classes), len(labels))
-    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape)
-    holding = (members @ bag.matrix.sign()).toarray()
-    left = entropy_left(holding) + entropy_left(members.sum(axis=1)[:, None] - holding)
+    holding = sum_by_class(bag.matrix.sign(), labels, len(training.classes))
+    lacking = np.bincount(labels, minlength=len(holding))[:, None] - holding
+    left = entropy_left(holding) + entropy_left(lacking)
     return [bag.vocabulary.names[at] for at in np.argsort(left, kind="stable")[:most]]
 
 

@@ -1,14 +1,14 @@
 """What counts and text share: a row is so many draws from its class's bag of words."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
 from scipy.special import gammaln
 
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.smoothed import Smoothed
-from nbviz.likelihoods.tally import Tally
+from nbviz.likelihoods.tally import Tally, sum_by_class
 from nbviz.table.encoded import Bag
 from nbviz.wording import exact
 
@@ -16,14 +16,13 @@ from nbviz.wording import exact
 class Multinomial(Smoothed[Bag, Tally]):
     """Manning, Raghavan and Schütze, Introduction to Information Retrieval, equation 13.7."""
 
-    statistic_type = Tally
+    statistic_type: ClassVar[type[Tally]] = Tally
 
     @classmethod
     def count(cls, data: Bag, labels: Ints, classes: int) -> Tally:
-        rows = np.arange(len(labels))
-        members = sparse.csr_array((np.ones(len(rows)), (labels, rows)), (classes, len(rows)))
         prints = () if data.prints is None else np.unique(data.prints[data.prints > 0])[:2]
-        return Tally(data.vocabulary, (members @ data.matrix).toarray(), tuple(map(int, prints)))
+        counts = sum_by_class(data.matrix, labels, classes)
+        return Tally(data.vocabulary, counts, tuple(map(int, prints)))
 
     @property
     def counts(self) -> Floats:

@@ -69,7 +69,7 @@ class Parzen(Density[Histogram]):
             w.centres[np.searchsorted(np.cumsum(w.weights), shares * w.weights.sum())]
             for w in self.windows
         ]
-        return np.array(picked) + np.outer([w.bandwidth for w in self.windows], deviates)
+        return np.asarray(picked + np.outer([w.bandwidth for w in self.windows], deviates))
 
     def arithmetic(self) -> tuple[str, ...]:
         return tuple(

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import saved_array, widened
 from nbviz.table.names import Vocabulary
+
+_DENSE_CLASSES = 10  # Up to here, dense marks of the rows' classes are quicker, and still small.
 
 
 @dataclass(frozen=True)
@@ -51,3 +54,12 @@ def count_codes(codes: Ints, size: int, labels: Ints, classes: int) -> Floats:
     cells += 1
     counts = np.bincount(cells, minlength=classes * (size + 1)).reshape(classes, size + 1)
     return counts[:, 1:].astype(np.float64)
+
+
+def sum_by_class(matrix: sparse.csr_array, labels: Ints, classes: int) -> Floats:
+    """(K, V): the rows of a sparse (n, V) matrix, added up within each class."""
+    if classes <= _DENSE_CLASSES:
+        return np.ascontiguousarray((matrix.T @ np.eye(classes)[labels]).T)
+    rows = np.arange(len(labels))
+    members = sparse.csr_array((np.ones(len(rows)), (labels, rows)), (classes, len(rows)))
+    return np.asarray((members @ matrix).toarray())

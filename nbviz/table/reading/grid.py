@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ from nbviz.table.schema import MAX_COLUMNS, Schema
 
 # The type behind pandas' `str`, so that a column becomes a Series without a copy.
 TEXT = pa.large_string()
-Cells = pa.ChunkedArray
+Cells: TypeAlias = pa.ChunkedArray
 
 
 @dataclass(frozen=True)

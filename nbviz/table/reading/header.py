@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from nbviz.errors import InputError, Note
 from nbviz.table.names import loosely
@@ -139,7 +139,9 @@ def _spans(row: Row, full: int) -> bool:
 def _joined(groups: Row, names: Row) -> Row:
     """Complete blank or repeated names from the headings above them."""
     groups = groups + [""] * (len(names) - len(groups))
-    spread = accumulate(groups, lambda left, cell: cell or left)
+    spread: Row = []
+    for cell in groups:
+        spread.append(cell or (spread[-1] if spread else ""))
     repeated = {name for name, count in Counter(names).items() if count > 1}
     return [
         own if not name else f"{group} {name}".strip() if name in repeated else name

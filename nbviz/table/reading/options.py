@@ -1,6 +1,8 @@
 """The overrides of the reader's guesses, checked as they are made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from nbviz.errors import InputError
 from nbviz.wording import listed
@@ -27,7 +29,7 @@ class ReadOptions:
     keep_case: bool = False
 
     def __post_init__(self) -> None:
-        checks = {
+        checks: dict[str, Callable[[Any], object]] = {
             "sheet": str,
             "header_row": _header_row,
             "separator": _separator,

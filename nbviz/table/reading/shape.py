@@ -70,7 +70,7 @@ def choose_columns(grid: Grid) -> tuple[dict[str, int], list[Note]]:
         notes.append(Note(None, "Skipped the first column, which only numbers the rows."))
         del kept[0]
     taken, chosen = set(names), {}
-    renamed, numbered = [], []
+    renamed, numbered = list[str](), list[str]()
     copies: Counter[str] = Counter()
     for place, at in enumerate(kept, 1):
         name = stem = names[at] or f"column {place}"
