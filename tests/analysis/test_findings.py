@@ -5,6 +5,7 @@ import pytest
 from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.analysis.findings import ALL_CLEAR, checkup
 from nbviz.analysis.findings.base import Case
+from nbviz.analysis.findings.columns import _gaps_alone
 from nbviz.analysis.findings.size import _with_fewer_folds
 from nbviz.model.estimator import fitted_of
 from nbviz.plots.evidence import picture
@@ -114,6 +115,15 @@ def test_a_leak_ranks_first(how):
     first = check(X.assign(leak=leak, copy=X["n3"]), y).findings[0]
     assert (first.topic, first.remedy.kinds) == ("Leak", {"leak": "ignore"})
     assert first.sentence.startswith("Whether 'leak' is missing" if how == "gaps" else "'leak' ")
+
+
+def test_gaps_are_judged_by_the_other_folds_alone():
+    # A gap means a in the larger fold and b in the smaller, so each fold misleads the other.
+    X = pd.DataFrame({"x": [np.nan, np.nan, 1.5, 2.5, np.nan, 3.5]})
+    y, model = list("aabbba"), NaiveBayes("gaussian")
+    held_out = cross_validate(model, X, y, folds=[0, 0, 0, 0, 1, 1])
+    ((name, right),) = _gaps_alone(Case(fitted_of(model.fit(X, y)), held_out))
+    assert (name, right.tolist()) == ("x", [False] * 6)
 
 
 def test_a_bell_curve_that_fits_badly_but_not_one_that_is_rounded():

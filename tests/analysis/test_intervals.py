@@ -96,3 +96,10 @@ def test_the_rows_behind_each_kind_of_factor():
     why = NaiveBayes(kinds=kinds, bins=[5]).fit(X, list("aabb")).explain(row)
     found = [rows_behind(why, factor, row, Features.of(X)).tolist() for factor in why.factors]
     assert found == [[0, 2], [2, 3], [3, 0, 2], [1, 3], [2, 3]]
+
+
+def test_the_posteriors_interval_is_tempered():
+    X = pd.DataFrame({"x": list("uuuuuuvv") + list("uuvvvvvv")})
+    model = NaiveBayes("categorical", priors="uniform", temperature=4).fit(X, [0] * 8 + [1] * 8)
+    found = drawn(model, {"x": "u"})
+    assert found.posterior_weight == pytest.approx(found.weights[:, 0] / 4)
