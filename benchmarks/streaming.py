@@ -14,7 +14,7 @@ from pyarrow import csv, parquet
 
 from benchmarks.measure import ROWS, Ratio, mixed
 from nbviz import NaiveBayes
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 
 WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}
 

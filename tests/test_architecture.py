@@ -42,6 +42,12 @@ def test_the_public_names_load_neither_streamlit_nor_plotly():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+def test_the_first_page_does_not_wait_for_scikit_learn():
+    script = "from tests.headless import *; run_page('explain'); print('sklearn' in sys.modules)"
+    command = [sys.executable, "-c", f"import sys; {script}"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == "False"
+
+
 def test_only_the_promised_names_are_exported():
     from nbviz import plots
 

@@ -20,7 +20,7 @@ from nbviz.analysis.validation import prepare
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note, warn
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.model.estimator import NaiveBayes
+from nbviz.model.core import Model
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import IGNORE
@@ -60,7 +60,7 @@ class Dependence:
 
 
 def dependence(
-    model: NaiveBayes,
+    model: Model,
     X: Any,
     y: Any,
     *,

@@ -28,7 +28,7 @@ from nbviz.analysis.sampling import Progress, sample, sample_folds, unwatched
 from nbviz.analysis.validation import FEW_ROWS, describe_rate, prepare
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.estimator import NaiveBayes
+from nbviz.model.core import Model
 from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Verdict, conclude
 from nbviz.model.settings import Settings
@@ -138,7 +138,7 @@ class Comparison:
 
 
 def compare(
-    model: NaiveBayes,
+    model: Model,
     X: Any,
     y: Any,
     folds: Any = 10,

@@ -12,7 +12,7 @@ from nbviz.analysis.dials import Choice, Dial, Scale, cells_of, dials
 from nbviz.analysis.nearest import FINE, candidates, nearest
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import warn
-from nbviz.model.estimator import NaiveBayes, fitted_of
+from nbviz.model.core import Model, fitted_of
 from nbviz.model.explanation import explain
 from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Verdict
@@ -36,7 +36,7 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(model: NaiveBayes, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+def flips(model: Model, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other

@@ -17,7 +17,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.numeric import Density, Numeric
-from nbviz.model.estimator import NaiveBayes
+from nbviz.model.core import Model
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.wording import counted
@@ -27,7 +27,7 @@ _LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test
 
 
 def learning_curve(
-    model: NaiveBayes,
+    model: Model,
     X: Any,
     y: Any,
     sizes: Iterable[int] | None = None,

@@ -13,7 +13,8 @@ from nbviz.analysis.search import Option, Plan, search
 from nbviz.analysis.validation import FEW_ROWS, Validation, prepare
 from nbviz.errors import Note, warn
 from nbviz.likelihoods.edges import SUPERVISED
-from nbviz.model.estimator import NaiveBayes, fit_quietly
+from nbviz.model.core import Model, arguments_of, fit_quietly
+from nbviz.model.estimator import NaiveBayes
 from nbviz.model.posterior import conclude, log_prior, sum_terms
 from nbviz.model.settings import Settings
 from nbviz.model.terms import terms_of
@@ -49,7 +50,7 @@ class Tuning:
     notes: tuple[Note, ...] = ()
 
 
-def auto_tune(model: NaiveBayes, X: Any, y: Any, seed: int = 0, nested: bool = True) -> Tuning:
+def auto_tune(model: Model, X: Any, y: Any, seed: int = 0, nested: bool = True) -> Tuning:
     """Search for a better λ, better kinds for the numeric columns, and features to switch off.
 
     The result has the fitted `model`, its `changes`, and the `nested` scores: the whole search is
@@ -63,7 +64,7 @@ def auto_tune(model: NaiveBayes, X: Any, y: Any, seed: int = 0, nested: bool = T
 
 
 def tune(
-    model: NaiveBayes,
+    model: Model,
     training: Training,
     kinds: Mapping[str, str],
     settings: Settings,
@@ -101,12 +102,12 @@ def tune(
 
 
 def _following(
-    plan: Plan, model: NaiveBayes, training: Training, kinds: Mapping[str, str], settings: Settings
+    plan: Plan, model: Model, training: Training, kinds: Mapping[str, str], settings: Settings
 ) -> NaiveBayes:
     """An unfitted model with the plan's arguments, and otherwise the given model's."""
     moved = {name: kind for name, kind in plan.kinds(kinds).items() if kind != kinds[name]}
     overrides = named_kinds(training.features.names, model.kinds) | moved
-    arguments = model.get_params() | {"smoothing": plan.smoothing, "kinds": overrides or None}
+    arguments = arguments_of(model) | {"smoothing": plan.smoothing, "kinds": overrides or None}
     chosen = plan.settings(settings)
     if any(
         chosen.estimation(o.term).bins != settings.estimation(o.term).bins
@@ -114,7 +115,7 @@ def _following(
     ):
         bins = chosen.column_bins
         arguments["bins"] = {n: list(own) if isinstance(own, tuple) else own for n, own in bins}
-    return type(model)(**arguments)
+    return NaiveBayes(**arguments)
 
 
 def _changes(start: Plan, plan: Plan) -> tuple[Change, ...]:

@@ -13,7 +13,7 @@ from nbviz.analysis.folds import Folds
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods.smoothed import Smoothed
-from nbviz.model.estimator import NaiveBayes
+from nbviz.model.core import Model, arguments_of
 from nbviz.model.posterior import Verdict, conclude, log_prior, sum_terms
 from nbviz.model.settings import Settings, amount
 from nbviz.model.terms import Term, terms_of
@@ -96,20 +96,20 @@ def describe_rate(right: Mask) -> tuple[str, str]:
 
 
 def prepare(
-    model: NaiveBayes, X: Any, y: Any
+    model: Model, X: Any, y: Any
 ) -> tuple[Training, Mapping[str, str], Settings, tuple[Note, ...]]:
     """The rows, kinds and settings that fitting `model` would use, and its notes."""
-    if not isinstance(model, NaiveBayes):
+    if not isinstance(model, Model):
         raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
     training = Training.of(X, y)
     require_classes(training.classes, training.target)
     kinds, notes = decide_kinds(training.features, model.family, model.kinds)
     classes = [spell(label) for label in training.classes]
-    settings = Settings.of(model.get_params(), classes, training.features.names)
+    settings = Settings.of(arguments_of(model), classes, training.features.names)
     return training, kinds, settings, (*training.notes, *notes)
 
 
-def cross_validate(model: NaiveBayes, X: Any, y: Any, folds: Any = 10, seed: int = 0) -> Validation:
+def cross_validate(model: Model, X: Any, y: Any, folds: Any = 10, seed: int = 0) -> Validation:
     """Score each row with a model fitted on the other folds. The kinds are fixed on all rows.
 
     `folds` is a number of stratified folds, or an array that gives each row's fold.
@@ -121,7 +121,7 @@ def cross_validate(model: NaiveBayes, X: Any, y: Any, folds: Any = 10, seed: int
 
 
 def smoothing_curve(
-    model: NaiveBayes, X: Any, y: Any, values: Iterable[float], folds: Any = 10, seed: int = 0
+    model: Model, X: Any, y: Any, values: Iterable[float], folds: Any = 10, seed: int = 0
 ) -> pd.DataFrame:
     """Held-out `accuracy` and `log_loss` at each `smoothing`, all on the same folds.
 

@@ -9,7 +9,7 @@ from nbviz.analysis.comparison import compare_folds
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.validation import Validation, describe_rate
 from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
-from nbviz.model.estimator import NaiveBayes, fit_quietly, fitted_of
+from nbviz.model.core import Model, fit_quietly, fitted_of
 from nbviz.table.reader import read
 from nbviz.wording import counted, listed, number
 
@@ -17,7 +17,7 @@ from nbviz.wording import counted, listed, number
 def run(options: Namespace) -> None:
     table = read(options.file, read_options(options))
     training = labelled(table, options.target)
-    model = fit_quietly(NaiveBayes(**model_arguments(options)), training)
+    model = fit_quietly(Model(**model_arguments(options)), training)
     fitted, folds, notes = fitted_of(model), Folds.of(training), [*table.notes, *model.notes_]
     held_out = Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
     summary: dict[str, Any] = {

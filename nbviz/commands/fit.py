@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nbviz.commands.inputs import fit_file, require_new_output
 from nbviz.model import saving
-from nbviz.model.estimator import fitted_of, saved_of
+from nbviz.model.core import fitted_of, saved_of
 from nbviz.wording import counted
 
 

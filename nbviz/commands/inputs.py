@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.estimator import NaiveBayes, add_rows
+from nbviz.model.core import Model, add_rows
 from nbviz.model.training import Training, require_classes
 from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.schema import Schema
@@ -64,9 +64,9 @@ def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Ite
             progress(done)
 
 
-def fit_file(options: Namespace) -> NaiveBayes:
+def fit_file(options: Namespace) -> Model:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
-    model = NaiveBayes(**model_arguments(options))
+    model = Model(**model_arguments(options))
     notes: list[Note] = []
     for table in chunks(options.file, read_options(options)):
         training = labelled(table, options.target)

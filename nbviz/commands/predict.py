@@ -11,7 +11,7 @@ from nbviz.analysis.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model import saving
-from nbviz.model.estimator import NaiveBayes, fitted_of, restore
+from nbviz.model.core import Model, fitted_of, restore
 from nbviz.table.atomic import replacing
 from nbviz.table.names import loosely
 from nbviz.table.reader import ReadOptions
@@ -65,7 +65,7 @@ def run(options: Namespace) -> None:
         print(f"Wrote {options.output}: {counted(totals.rows, 'row')}.", file=sys.stderr)
 
 
-def _adjusted(saved: saving.Saved, options: Namespace) -> NaiveBayes:
+def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     own = saved.statistics.target
     if options.target and own and loosely(options.target) != loosely(own):
         raise InputError(
@@ -77,7 +77,7 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> NaiveBayes:
     arguments = inputs.model_arguments(options)
     if "kinds" in arguments:  # They change the kinds as saved, and not those first counted.
         arguments["kinds"] = {**(saved.arguments["kinds"] or {}), **arguments["kinds"]}
-    return restore(saved, NaiveBayes).with_settings(**arguments)
+    return restore(saved, Model).with_settings(**arguments)
 
 
 def _within(note: Note) -> str:

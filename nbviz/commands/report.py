@@ -10,7 +10,7 @@ from nbviz.analysis.folds import Folds
 from nbviz.analysis.validation import Validation
 from nbviz.commands import inputs
 from nbviz.errors import InputError
-from nbviz.model.estimator import NaiveBayes, fit_quietly, fitted_of
+from nbviz.model.core import Model, fit_quietly, fitted_of
 from nbviz.model.explanation import explain
 from nbviz.model.saving import is_saved_model
 from nbviz.model.training import Training
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
         )
     table = read(options.file, inputs.read_options(options))
     training = inputs.labelled(table, options.target)
-    model = fit_quietly(NaiveBayes(**inputs.model_arguments(options)), training)
+    model = fit_quietly(Model(**inputs.model_arguments(options)), training)
     fitted, folds, notes = fitted_of(model), Folds.of(training), (*table.notes, *model.notes_)
     rows = {
         f"Row {number:,}": table.frame.iloc[number - 1][list(fitted.used)].to_dict()

@@ -12,7 +12,7 @@ import streamlit as st
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.validation import Validation
 from nbviz.errors import InputError, Note
-from nbviz.model.estimator import NaiveBayes, adopt, fit_quietly, fitted_of, restore
+from nbviz.model.core import Model, adopt, arguments_of, fit_quietly, fitted_of, restore
 from nbviz.model.fitted import Fitted
 from nbviz.model.saving import Saved
 from nbviz.model.stated import stated_statistics
@@ -27,7 +27,7 @@ from nbviz.ui import caches, state
 from nbviz.ui.caches import Parsed, Result
 from nbviz.wording import listed
 
-DEFAULTS: Mapping[str, Any] = NaiveBayes().get_params()
+DEFAULTS: Mapping[str, Any] = arguments_of(Model())
 
 
 class NotApplicable(InputError):
@@ -39,7 +39,7 @@ class Work:
     title: str
     example: Example | None
     parsed: Parsed
-    model: NaiveBayes
+    model: Model
     target: str | None
     rows: Training | None
     rows_key: Hashable  # Tells this choice of target from others on the same table.
@@ -169,9 +169,9 @@ def build(visit: state.Visit) -> Work:
     rows_key = (target, json.dumps(values.get("cut")))
     key = (rows_key, "model", json.dumps([arguments, values.get("stated")]))
 
-    def estimate() -> NaiveBayes:
+    def estimate() -> Model:
         if parsed.saved is None and rows is None:
-            return adopt(NaiveBayes(**arguments), _stated(values.get("stated")))
+            return adopt(Model(**arguments), _stated(values.get("stated")))
         if parsed.saved is not None:
             try:
                 return _reopened(parsed.saved, arguments)
@@ -206,7 +206,7 @@ def _rows(parsed: Parsed, values: Mapping[str, Any]) -> tuple[str | None, Traini
 
 def _for_saved(training: Training, saved: Saved) -> Training:
     """The rows under a saved model's own columns, so that its settings apply to them."""
-    fitted = fitted_of(restore(saved, NaiveBayes))
+    fitted = fitted_of(restore(saved, Model))
     if (found := tuple(map(spell, training.classes))) != fitted.names:
         raise InputError(
             f"The table's classes are {listed(found)}, but the model's are {listed(fitted.names)}. "
@@ -220,9 +220,7 @@ def _for_saved(training: Training, saved: Saved) -> Training:
     return replace(training, features=own)
 
 
-def _fitted(
-    parsed: Parsed, rows_key: Hashable, rows: Training, arguments: dict[str, Any]
-) -> NaiveBayes:
+def _fitted(parsed: Parsed, rows_key: Hashable, rows: Training, arguments: dict[str, Any]) -> Model:
     """Rows are counted once for each choice of kinds. Every other setting is arithmetic."""
     for name in ("kinds", "bins"):  # A column that became the target takes its settings along.
         if isinstance(own := arguments[name], dict):
@@ -233,17 +231,17 @@ def _fitted(
         arguments = arguments | {"kinds": kinds}
     counted = parsed.results.get(
         (rows_key, "counted", json.dumps([family, kinds])),
-        lambda: fit_quietly(NaiveBayes(family, kinds), rows),
+        lambda: fit_quietly(Model(family, kinds), rows),
     )
-    return adopt(NaiveBayes(**arguments), fitted_of(counted).statistics, counted.notes_)
+    return adopt(Model(**arguments), fitted_of(counted).statistics, counted.notes_)
 
 
-def _reopened(saved: Saved, arguments: dict[str, Any]) -> NaiveBayes:
+def _reopened(saved: Saved, arguments: dict[str, Any]) -> Model:
     if arguments["family"] != saved.arguments["family"]:
         raise InputError("Another family needs the rows. Add the model's table in the sidebar.")
     counted = saved.statistics.kinds
     kinds = {**counted, **named_kinds(Vocabulary(counted), arguments["kinds"])}
-    return adopt(NaiveBayes(**arguments), saved.statistics, kinds=kinds)
+    return adopt(Model(**arguments), saved.statistics, kinds=kinds)
 
 
 def _stated(parameters: Any) -> Statistics:

@@ -8,7 +8,7 @@ from nbviz import InputError, NaiveBayes, load_example
 from nbviz.analysis.evidence import odds, sentence, weigh
 from nbviz.analysis.nomogram import nomogram
 from nbviz.analysis.phrases import weighed, with_count
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 from nbviz.plots.breakdown import explanation
 from nbviz.report.arithmetic import arithmetic_table
 

@@ -7,7 +7,7 @@ from nbviz.analysis.findings import ALL_CLEAR, checkup
 from nbviz.analysis.findings.base import Case
 from nbviz.analysis.findings.columns import _gaps_alone
 from nbviz.analysis.findings.size import _with_fewer_folds
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 from nbviz.plots.evidence import picture
 from tests.tables import KINDS, mixed
 

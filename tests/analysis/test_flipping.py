@@ -6,7 +6,7 @@ import pytest
 
 from nbviz import InputError, NaiveBayes, flips, load_example
 from nbviz.analysis.sensitivity import against_smoothing, break_even
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 
 KINDS = {"g": "gaussian", "p": "parzen", "b": "binned", "c": "categorical", "n": "categorical"}
 KINDS |= {"k1": "counts", "k2": "counts"}

@@ -5,7 +5,7 @@ from scipy import stats
 
 from nbviz import NaiveBayes, load_example
 from nbviz.analysis.intervals import intervals, rows_behind
-from nbviz.model.estimator import adopt
+from nbviz.model.core import adopt
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
 from nbviz.table.features import Features

@@ -9,7 +9,7 @@ from nbviz import NaiveBayes, load_example
 from nbviz.analysis.reasons import IMPOSSIBLE
 from nbviz.analysis.scoring import score_table
 from nbviz.analysis.story import tell
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 from nbviz.table.reader import read
 
 

@@ -19,7 +19,7 @@ from nbviz.analysis.ratios import Ratios
 from nbviz.analysis.surfaces import Sample
 from nbviz.analysis.telling import telling_grid
 from nbviz.errors import NoteWarning
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 from nbviz.model.training import Training
 from nbviz.places import APP
 

@@ -12,7 +12,7 @@ from nbviz.analysis.folds import Folds
 from nbviz.analysis.information import information, size
 from nbviz.analysis.shapes import shape_scores, shapes
 from nbviz.analysis.weights import linear, strongest_words, value_table
-from nbviz.model.estimator import fitted_of
+from nbviz.model.core import fitted_of
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from tests.tables import KINDS, mixed

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from nbviz import InputError, NaiveBayes
 from nbviz.likelihoods import KINDS
 from nbviz.model import saving
-from nbviz.model.estimator import restore, saved_of
+from nbviz.model.core import restore, saved_of
 
 # Promised for good: never write this file again. A later format gets a sample beside it.
 SAMPLE = Path(__file__).parents[1] / "samples" / "model-version-1.json"

@@ -7,7 +7,7 @@ import pytest
 from app import PAGES
 from nbviz import NaiveBayes
 from nbviz.model import saving
-from nbviz.model.estimator import saved_of
+from nbviz.model.core import saved_of
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from tests.headless import run_page, text_of

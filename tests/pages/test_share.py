@@ -8,7 +8,7 @@ import pytest
 
 from nbviz import NaiveBayes, load_example
 from nbviz.model import saving
-from nbviz.model.estimator import saved_of
+from nbviz.model.core import saved_of
 from nbviz.report import document
 from nbviz.ui import state
 from nbviz.ui.share import keeping, reporting

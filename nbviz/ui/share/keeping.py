@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from nbviz.model import saving
-from nbviz.model.estimator import saved_of
+from nbviz.model.core import saved_of
 from nbviz.report import code
 from nbviz.table.features import Features
 from nbviz.ui import blocks, state, whatif
