@@ -8,7 +8,7 @@ from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.findings import show_finding
 from nbviz.ui.work import current
-from nbviz.wording import counted
+from nbviz.wording import counted, shortened
 
 PAIRS = 10
 
@@ -55,7 +55,10 @@ else:
         strongest = pairs.head(PAIRS).itertuples()
         blocks.table(
             ["Strongest pairs", "Strength"],
-            ((f"{pair.a} and {pair.b}", f"{pair.strength:.2f}") for pair in strongest),
+            (
+                (f"{shortened(pair.a, 40)} and {shortened(pair.b, 40)}", f"{pair.strength:.2f}")
+                for pair in strongest
+            ),
         )
     if len(dependence.features) > MOST_FEATURES:
         blocks.say(

@@ -11,7 +11,7 @@ from nbviz.ui.read_options import ask_read_options
 from nbviz.ui.work import NotApplicable, change, current
 from nbviz.wording import counted, listed
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+PREVIEW_ROWS, PREVIEW_COLUMNS, UNSCROLLED_ROWS = 200, 100, 20
 
 work = current()
 fitted, table = work.fitted, work.table
@@ -40,7 +40,7 @@ with balance:
     numbers = pd.DataFrame({"class": fitted.names, "rows": counts})
     chart(class_balance(fitted.names, counts), "class-balance", numbers)
     if work.notes:
-        blocks.say("What was decided for you", "heading")
+        blocks.say("Notes on this table", "heading")
         blocks.notes(work.notes)
 
 if table is not None:
@@ -50,8 +50,14 @@ if table is not None:
             ask_read_options("read", table, given, lambda new: change(read=new))
     preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""
-    blocks.say(f"The first {counted(len(preview), 'row')}{wide}, as read", "heading")
-    st.dataframe(preview.set_axis(preview.index + 1), height=300, placeholder="")
+    whole = preview.shape == table.frame.shape
+    part = "The table" if whole else f"The first {counted(len(preview), 'row')}{wide}"
+    blocks.say(f"{part}, as read", "heading")
+    st.dataframe(
+        preview.set_axis(preview.index + 1),
+        height="content" if len(preview) <= UNSCROLLED_ROWS else 300,
+        placeholder="",
+    )
 
 if work.example:
     blocks.say(f"Data: {work.example.credit}. Licence: {work.example.licence}.", "quiet")

@@ -8,34 +8,44 @@ from nbviz.plots.structure import graph
 from nbviz.ui import blocks, state
 from nbviz.ui.charts import chart
 from nbviz.ui.model import feature, linear, stating
+from nbviz.ui.model.naming import naming
 from nbviz.ui.work import current
 from nbviz.wording import from_log, shortened
 
 VIEWS = ("Graph", "One feature", "Weights", "State parameters")
 
 work = current()
-fitted, target = work.fitted, work.target or "class"
+fitted, called = work.fitted, naming(work)
+target = called(work.target or "class")
 bits = work.of_model("information", lambda: information(fitted), "Weighing the features")
 best, most = next(iter(bits.items()))
 
-if most < 0.005:
-    blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
-else:
-    blocks.answer(
-        f"{shortened(best.name, 40)} tells most about {shortened(target, 40)}",
-        f"On its own it removes {most:.2f} of the {entropy(fitted):.2f} bits of doubt about the "
-        "class. A bit is the doubt in one toss of a coin.",
-    )
+heading = st.container()
 view = state.kept(
     st.segmented_control, "View", "model.view", VIEWS[0],
     options=VIEWS, required=True, label_visibility="collapsed",
 )  # fmt: skip
 
+with heading:
+    if view == "State parameters" and not fitted.statistics.stated:
+        blocks.answer(
+            "Write down a model of your own, with no data",
+            "State how common each class is, and what its features look like.",
+        )
+    elif most < 0.005:
+        blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
+    else:
+        blocks.answer(
+            f"{shortened(called(best.name), 40)} tells most about {shortened(target, 40)}",
+            f"By the model's own account, it removes {most:.2f} of the {entropy(fitted):.2f} bits "
+            "of doubt about the class. A bit is the doubt in one toss of a coin.",
+        )
+
 if view == "Graph":
     picture, sizes = st.columns([5, 2], gap="large")
     with picture:
         ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
-        chart(graph(target, bits), "graph", ranking)
+        chart(graph(target, bits, called), "graph", ranking)
     with sizes:
         counts = size(fitted)
         st.metric("Numbers that this model learns", f"{counts.parameters:,}")
@@ -46,7 +56,8 @@ if view == "Graph":
         )
         blocks.say(
             "The joint table has a cell for every combination of values, with six bins for a "
-            "curve, and each word present or absent. Features overlap: their bits do not add up.",
+            "curve, and each word present or absent. Features overlap, so their bits do not add "
+            "up. Words overlap too, so a text's bits are overstated.",
             "quiet",
         )
 elif view == "One feature":

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from nbviz.analysis.regions import Grid
 from nbviz.analysis.sampling import sample_rows
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
@@ -108,23 +108,7 @@ def board(
     if selected:
         (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
         figure.add_shape(type="rect", x0=a, x1=a + 1, y0=u, y1=u + 1, line=line)
-    return name_upright(figure, grid.up)
-
-
-def name_upright(figure: go.Figure, axis: Axis) -> go.Figure:
-    """The upright axis's name, level above the plot, with the legend above that."""
-    figure.add_annotation(
-        text=f"↑ {theme.label(axis.feature.name, 60)}",
-        xref="paper",
-        yref="paper",
-        x=0,
-        y=1,
-        xanchor="left",
-        yanchor="bottom",
-        showarrow=False,
-        font={"size": 15},
-    )
-    return figure.update_layout(legend={"y": 1 + 28 / (figure.layout.height - 120)})
+    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
 
 
 def _writing(grid: Grid, tiles: Sequence[Tile], height: int) -> list[go.Scatter]:
@@ -222,19 +206,6 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
             "standoff": 6,
         },
     }
-
-
-def told_apart(names: Sequence[str], letters: int) -> list[str]:
-    """Short labels. Long names that begin alike lose that beginning, and not their ends."""
-    long = [name for name in names if theme.label(name, letters).endswith("…")]
-    alike = takewhile(lambda column: len(set(column)) == 1, zip(*long, strict=False))
-    shared = "".join(column[0] for column in alike).rstrip("0123456789.")
-    if len(long) < 2 or len(shared) < letters / 3:
-        return [theme.label(name, letters) for name in names]
-    shared = shared[: shared.rfind(" ") + 1] or shared
-    return [
-        theme.label("…" + name[len(shared) :] if name in long else name, letters) for name in names
-    ]
 
 
 def swatch(name: str, fill: str, outline: str = "", *, hatched: bool = False) -> go.Bar:

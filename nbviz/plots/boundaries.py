@@ -112,6 +112,7 @@ def _side_by_side(
     share = (1 + _GAP) / len(panels)
     frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
     across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
+    named = across["title"]
     if grid.across.edges is not None and across["tickvals"][-1] == len(grid.across):
         across["ticktext"] = [*across["ticktext"][:-1], ""]  # It would run into the next panel's.
     figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)
@@ -119,6 +120,7 @@ def _side_by_side(
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
         n, start = str(at + 1) if at else "", at * share
         own = {"domain": [start, min(start + share - _GAP, 1)], "anchor": f"y{n}", "tickangle": 0}
+        own["title"] = named if at == (len(panels) - 1) // 2 else None  # Once: it may be long.
         up = ticks(grid.up, height - 110, upright=True) | frame
         up |= {"anchor": f"x{n}", "showticklabels": not at, "zeroline": False}
         figure.update_layout(

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from nbviz.analysis.rivals import BAYES, LOGISTIC
 from nbviz.plots import theme
+from nbviz.plots.labels import name_upright, told_apart
 from nbviz.plots.lines import model_style
 from nbviz.wording import multiplier, number, points
 
@@ -80,9 +81,8 @@ def curves_figure(
         )  # fmt: skip
     across, up = (_AXES[name] for name in curve.columns[:2])
     axis = {"range": [-0.02, 1.03], "tickformat": ".0%"}
-    return theme.figure(
-        traces, height=height, xaxis=axis | {"title": across}, yaxis=axis | {"title": up}
-    )
+    figure = theme.figure(traces, height=height, xaxis=axis | {"title": across}, yaxis=axis)
+    return name_upright(figure, f"↑ {up}")
 
 
 def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figure:
@@ -100,7 +100,7 @@ def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figur
         )
         for name, shape in ((BAYES, ""), (LOGISTIC, "/"))
     ]  # fmt: skip
-    names = [theme.label(name, 32) for name in evidence["feature"]]
+    names = told_apart(list(evidence["feature"]), 32)
     names[-1] = f"<b>{names[-1]}</b>"
     return theme.figure(
         bars,

@@ -66,7 +66,7 @@ def setting_curve(
             "anchor": "y2",
         },
         yaxis={"domain": _UPPER},
-        yaxis2=side | {"domain": _LOWER, "tickformat": ".1~%"},
+        yaxis2=side | {"domain": _LOWER, "tickformat": ".1~%", "rangemode": "nonnegative"},
     )
     _caption(figure, "Held-out log loss (lower is better)", _UPPER[1])
     _caption(figure, "Held-out accuracy", _LOWER[1])
@@ -109,11 +109,12 @@ def learning_curve(frame: pd.DataFrame) -> go.Figure:
             "tickvals": np.log10(ticks),
             "ticktext": [f"{size:,}" for size in ticks],
         },
-        yaxis={"title": "Test error", "tickformat": ".1~%", "rangemode": "tozero"},
+        yaxis={"tickformat": ".1~%", "rangemode": "tozero", "domain": (0, _UPPER[1])},
     )
     if (size := crossover(frame, BAYES, LOGISTIC)) is not None:
         about = counted(float(f"{size:.2g}"), "row")
-        add_mark(figure, float(np.log10(size)), f"crossover: about {about}")
+        add_mark(figure, float(np.log10(size)), f"crossover: about {about}", spans=[(0, _UPPER[1])])
+    _caption(figure, "Test error", _UPPER[1])
     return figure
 
 

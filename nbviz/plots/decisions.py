@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from nbviz.analysis.costs import CostCurve, threshold_of
 from nbviz.arrays import Ints
 from nbviz.plots import theme
+from nbviz.plots.labels import name_upright
 from nbviz.wording import number
 
 _TICKS = (1e-6, 1e-4, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999, 0.999999)
@@ -51,7 +52,7 @@ def cost_figure(curve: CostCurve, rule: float, positive: str) -> go.Figure:
         for name, ratio, marker in points
     ]  # fmt: skip
     ticks = [tick for tick in _TICKS if np.ptp(x) < 18 or tick not in (0.1, 0.9)]
-    return theme.figure(
+    figure = theme.figure(
         [line, *marks],
         height=340,
         xaxis={
@@ -59,8 +60,9 @@ def cost_figure(curve: CostCurve, rule: float, positive: str) -> go.Figure:
             "tickvals": [np.log(tick / (1 - tick)) for tick in ticks],
             "ticktext": [threshold_text(1 / tick - 1) for tick in ticks],
         },
-        yaxis={"title": "Held-out cost per row", "rangemode": "tozero"},
+        yaxis={"rangemode": "tozero"},
     )
+    return name_upright(figure, "↑ Held-out cost per row")
 
 
 def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> go.Figure:
@@ -98,16 +100,17 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
         )
     step = size // _NAMED_CLASSES + 1
     axis = {"showgrid": False, "tickvals": list(range(0, size, step))}
-    return theme.figure(
+    figure = theme.figure(
         traces,
         height=max(height, 100 + 18 * min(size, _NAMED_CLASSES)),
         showlegend=False,
         xaxis=axis
         | {
-            "title": "Predicted",
+            "title": "Predicted class →",
             "ticktext": across[::step],
             "range": [-0.5, size - 0.5],
             "tickfont": {"size": 10 if size > _WRITTEN_CLASSES else 13},
         },
-        yaxis=axis | {"title": "True", "ticktext": down[::step], "range": [size - 0.5, -0.5]},
+        yaxis=axis | {"ticktext": down[::step], "range": [size - 0.5, -0.5]},
     )
+    return name_upright(figure, "↓ True class")

@@ -12,6 +12,7 @@ from nbviz.analysis.regions import Grid
 from nbviz.plots import theme
 from nbviz.plots.boundaries import within_classes
 from nbviz.plots.grids import regions
+from nbviz.plots.labels import told_apart
 
 MOST_FEATURES = 14
 
@@ -85,7 +86,7 @@ def _fit(shown: Fit) -> tuple[go.Figure, pd.DataFrame]:
 def dependence_table(found: Dependence) -> go.Figure:
     """The features of the strongest pairs. Columns go by number, so no name has to be turned."""
     shown = sorted(list(dict.fromkeys(at for pair in found.pairs for at in pair))[:MOST_FEATURES])
-    names = [theme.label(found.features[at].name, 26) for at in shown]
+    names = told_apart([found.features[at].name for at in shown], 26)
     below = np.tri(len(shown), k=-1, dtype=bool)
     strength = np.where(below, found.strength[np.ix_(shown, shown)], np.nan)
     cells = go.Heatmap(

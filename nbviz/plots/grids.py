@@ -12,13 +12,13 @@ from nbviz.analysis.ratios import Ratios, cell_name, short_count
 from nbviz.analysis.regions import Grid
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
-from nbviz.plots.board import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol, told_apart
+from nbviz.plots.board import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
+from nbviz.plots.labels import told_apart
 from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
 
 _PALE = theme.tint(theme.MUTED, 0.12)
-_STRONG = theme.tint(theme.MUTED, 0.55)
 
 
 def regions(
@@ -57,14 +57,16 @@ def regions(
         )
 
     key = [
-        *class_key(grid, ratios.order),
-        swatch("clear change", _STRONG, theme.MUTED),
-        swatch("no clear change", _PALE),
+        *_clear_key(grid, ratios.order),
+        swatch("not clear", _PALE),
         swatch("empty", CLEAR, hatched=True),
         symbol("new majority", "star", theme.MUTED),
     ]
     tiles = [tile(cell) for cell in _cells(grid)]
     figure = board(grid, tiles, key, points=points, selected=selected, height=height)
+    figure.update_layout(
+        legend_title={"text": "Clear change:", "side": "left", "font": {"size": 15}}
+    )
     return _captioned(figure, ratios.heading)
 
 
@@ -75,10 +77,11 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
         own, top = shares[cell], int(shares[cell].argmax())
         likeliest = np.argsort(-own, kind="stable")[:4]
         lines = [f"{grid.names[at]}: {_chance(own, at)}" for at in likeliest]
+        tied = np.isclose(own, own[top]).sum() > 1
         return Tile(
-            _shade(grid, top, float(own[top]), 0.04),
+            _PALE if tied else _shade(grid, top, float(own[top]), 0.04),
             _chance(own, top),
-            "tie" if np.isclose(own, own[top]).sum() > 1 else _class_name(grid, top),
+            "tie" if tied else _class_name(grid, top),
             _hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
             hatched=not grid.sizes[cell],
         )
@@ -112,12 +115,12 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
         )
 
     key = [
-        *class_key(grid),
-        swatch("independence fails", _STRONG, theme.MUTED),
+        *_clear_key(grid, range(len(grid.names))),
         swatch("within chance", _PALE),
         swatch("empty", CLEAR, hatched=True),
     ]
     figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
+    figure.update_layout(legend_title={"text": "Clear gap:", "side": "left", "font": {"size": 15}})
     return _captioned(figure, "observed − naive Bayes, in points")
 
 
@@ -144,13 +147,24 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
     return _captioned(figure, "rows right, held out")
 
 
-def class_key(grid: Grid, order: Sequence[int] | None = None) -> list[go.Scatter]:
+def class_key(grid: Grid) -> list[go.Scatter]:
     """With many classes there is no key, and the cells name their own."""
     if len(grid.names) > MAX_CLASSES_IN_KEY:
         return []
     return [
         symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), theme.class_colour(at))
-        for at in order or range(len(grid.names))
+        for at in range(len(grid.names))
+    ]
+
+
+def _clear_key(grid: Grid, order: Sequence[int]) -> list[go.Bar]:
+    """Swatches that look like the clear cells: one for each class, or one for many."""
+    names = {order[0]: "any colour"}
+    if len(order) <= MAX_CLASSES_IN_KEY:
+        names = {at: _short_names(grid.names, 16)[at] for at in order}
+    return [
+        swatch(name, theme.tint(theme.class_colour(at), 0.55), theme.class_colour(at))
+        for at, name in names.items()
     ]
 
 

@@ -1,6 +1,6 @@
 """The model itself: its graph, one feature's curves, and its linear weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from nbviz.analysis.shapes import Shapes
 from nbviz.analysis.weights import Linear
 from nbviz.model.terms import Term
 from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
 from nbviz.wording import counted, number
 
 MAX_ARROWS = 12
@@ -18,11 +19,12 @@ WEIGHTS_A_SIDE = 8
 _DASHES = ("solid", "dot", "dash", "dashdot")
 
 
-def graph(target: str, bits: Mapping[Term, float]) -> go.Figure:
+def graph(target: str, bits: Mapping[Term, float], called: Callable[[str], str] = str) -> go.Figure:
     """The class on the left, and an arrow to each feature, as thick as it is informative."""
+    names = told_apart([called(term.name) for term in bits], 28)
     arrows = [
-        (f"<b>{theme.label(term.name, 30)}</b>  {value:.2f} bits", value)
-        for term, value in bits.items()
+        (f"<b>{name}</b>  {value:.2f} bits", value)
+        for name, value in zip(names, bits.values(), strict=True)
     ]
     if len(arrows) > MAX_ARROWS:
         rest, strongest = len(arrows) - MAX_ARROWS + 1, arrows[MAX_ARROWS - 1][1]
@@ -34,14 +36,14 @@ def graph(target: str, bits: Mapping[Term, float]) -> go.Figure:
     for row, (_, value) in enumerate(arrows):
         width, colour = 1 + 11 * value / most, theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
         bend = middle + (row - middle) * (1 - np.cos(np.pi * along)) / 2
-        head = {"symbol": "triangle-right", "size": [0] * 29 + [10 + 1.4 * width]}
+        head: dict[str, Any] = {"symbol": "triangle-right", "size": [0] * 29 + [10 + 1.4 * width]}
         head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
         line = {"width": width, "color": colour, "simplify": False}
         traces.append(go.Scatter(x=along, y=bend, mode="lines+markers", line=line, marker=head))
     labels = [
         _note(1, row, text, xanchor="left", xshift=18) for row, (text, _) in enumerate(arrows)
     ]
-    name = f"<b>{theme.label(target, 16)}</b>"
+    name = f"<b>{theme.label(target, 20)}</b>"
     node = {"bgcolor": theme.ACCENT, "borderpad": 12, "font": {"color": "white", "size": 17}}
     return theme.figure(
         traces,
@@ -50,7 +52,7 @@ def graph(target: str, bits: Mapping[Term, float]) -> go.Figure:
         hovermode=False,
         margin={"t": 8},
         annotations=[*labels, _note(0, middle, name, xanchor="right", xshift=6, **node)],
-        xaxis={"visible": False, "range": [-0.62, 2.3], "fixedrange": True},
+        xaxis={"visible": False, "range": [-1.1, 2.95], "fixedrange": True},
         yaxis={"visible": False, "range": [len(arrows) - 0.4, -0.6], "fixedrange": True},
     )
 
@@ -90,7 +92,7 @@ def curves(shapes: Shapes, in_use: str, classes: Sequence[int]) -> go.Figure:
             "range": [0, 1.05 * max(peak, tallest)],
             "visible": False,
         }
-        title = f"<b>{theme.label(shapes.classes[at])}</b>"
+        title = f"<b>{theme.label(shapes.classes[at], 60)}</b>"
         titles.append(
             _note(0, top, title, xref="paper", yref="paper", yanchor="top", xanchor="left")
         )
@@ -99,7 +101,9 @@ def curves(shapes: Shapes, in_use: str, classes: Sequence[int]) -> go.Figure:
     return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 
-def weights(linear: Linear, classes: Sequence[str]) -> go.Figure:
+def weights(
+    linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
+) -> go.Figure:
     """The strongest weights for each of the two classes."""
     every = linear.weights
     ends = [
@@ -108,19 +112,21 @@ def weights(linear: Linear, classes: Sequence[str]) -> go.Figure:
     ]
     sizes = np.abs(np.concatenate([end.weight for end in ends]))
     reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
-    one_feature, traces, names = every.feature.nunique() == 1, [], []
+    one_feature, traces = every.feature.nunique() == 1, []
+    names: list[str] = []
     for at, end in zip((linear.one, linear.other), ends, strict=True):
         traces.append(
             go.Bar(
                 x=end.weight.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
-                name=f"for {theme.label(classes[at])}", marker_color=theme.class_colour(at),
+                name=f"for {theme.label(classes[at], 24)}", marker_color=theme.class_colour(at),
                 text=[("+" if weight > 0 else "") + number(weight) for weight in end.weight],
+                marker_pattern_shape=["/" if np.isinf(weight) else "" for weight in end.weight],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )
         )  # fmt: skip
         for feature, value in zip(end.feature, end.value, strict=True):
-            named = "" if one_feature else f"{theme.label(feature, 24)}: "
-            names.append(named + theme.label(value, 24))
+            named = "" if one_feature else f"{theme.label(called(feature), 22)}: "
+            names.append(named + theme.label(called(value), 30))
     return theme.figure(
         traces,
         height=110 + 27 * len(names),

@@ -83,7 +83,7 @@ def along_smoothing(
         xaxis={
             "tickvals": ticks,
             "ticktext": [exact(smoothings[at]) for at in ticks],
-            "title": {"text": f"λ (now {exact(now)})"},
+            "title": {"text": f"The posterior at each λ (now {exact(now)})"},
         },
-        yaxis={"range": [-0.05, 1.05], "tickformat": ".0%", "title": {"text": "Posterior"}},
+        yaxis={"range": [-0.05, 1.05], "tickformat": ".0%"},
     )

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from nbviz.analysis.worth import Worth
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
 from nbviz.wording import percent
 
 MAX_BARS = 14
@@ -27,7 +28,8 @@ def worth_figure(worths: Sequence[Worth]) -> go.Figure:
         orientation="h",
         hovertemplate="%{x:.3~g}<extra></extra>",
     )
-    names = [theme.label(each.term.name, 22) + ("" if each.on else " (off)") for each in ranked]
+    short = told_apart([each.term.name for each in ranked], 22)
+    names = [name + " (off)" * (not each.on) for name, each in zip(short, ranked, strict=True)]
     return theme.figure(
         bars,
         height=90 + 28 * len(names),
@@ -40,7 +42,7 @@ def worth_figure(worths: Sequence[Worth]) -> go.Figure:
 def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.Figure:
     shown = np.sort(np.argsort(-np.maximum(shares, priors), kind="stable")[:MAX_BARS]).tolist()
     sides = (
-        ("Share of the table", shares, theme.FAINT),
+        ("In the table", shares, theme.FAINT),
         ("Prior", priors, [theme.class_colour(at) for at in shown]),
     )
     bars = [
@@ -60,7 +62,7 @@ def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.
             "title": some,
             "showticklabels": False,
             "showgrid": False,
-            "range": [0, 1.5 * max(*shares, *priors)],
+            "range": [0, 1.6 * max(*shares, *priors)],
         },
         yaxis=_named([theme.label(classes[at], 20) for at in shown]),
     )

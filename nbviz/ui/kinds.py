@@ -12,9 +12,9 @@ from nbviz.wording import percent
 _ROW_HEIGHT, _MOST_ROWS = 32, 14
 
 
-def set_kinds(work: Work, kinds: dict[str, str]) -> bool:
+def set_kinds(work: Work, kinds: dict[str, str]) -> None:
     """Lay these kinds over those that the visitor chose before."""
-    return change(kinds={**(work.model.kinds or {}), **kinds})
+    change(kinds={**(work.model.kinds or {}), **kinds})
 
 
 def switched(work: Work, name: str, on: bool) -> str:

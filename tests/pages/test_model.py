@@ -10,6 +10,12 @@ def test_the_graph_counts_parameters():
     assert [metric.value for metric in page.metric] == ["13", "71"]
 
 
+def test_an_examples_english_stands_beside_its_names():
+    page = run_page("model", "watermelon", **{"model.view": "One feature"})
+    assert "纹理 pattern tells most about 好瓜 good melon" in text_of(page.main)
+    assert "清晰 clear" in text_of(page.main)
+
+
 def test_a_features_table_shows_counts_and_smoothed_probabilities():
     view = {"model.view": "One feature", "model.feature": "outlook"}
     page = run_page("model", "weather_nominal", smoothing=1, **view)

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, load_example, region_grid
-from nbviz.plots.board import MAX_POINTS, told_apart
+from nbviz.plots.board import MAX_POINTS
 from nbviz.plots.grids import regions
+from nbviz.plots.labels import told_apart
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,12 @@ def test_a_cell_shows_its_ratio_in_the_named_order_and_its_share(grid):
     assert stars.isdisjoint({(2, 3), (0, 5)})
     with pytest.raises(InputError, match="'blue' and 'red'"):
         regions(grid, order=["green"])
+
+
+def test_the_key_shows_clear_cells_in_their_own_colours(grid):
+    figure = regions(grid)
+    key = {t.marker.line.color for t in figure.data if t.name in ("red", "blue")}
+    assert key == {c for c in figure.data[0].marker.line.color if not c.startswith("rgba")}
 
 
 def test_the_three_kinds_of_cell_differ_in_more_than_colour(grid):
@@ -61,6 +68,9 @@ def test_many_classes_show_the_majority_against_the_rest():
 def test_long_names_that_begin_alike_are_told_apart():
     names = ["Department of things 11", "Department of things 12", "other"]
     assert told_apart(names, 12) == ["…11", "…12", "other"]
+    spending = [f"Monthly spending on {what} in euros" for what in ("food", "rent")]
+    short = told_apart([*spending, "Preferred channel of communication"], 20)
+    assert short[:2] == ["…food in euros", "…rent in euros"]
     assert told_apart(names, 30) == names
 
 

@@ -22,6 +22,7 @@ from nbviz.report.fragments import chip
 from nbviz.ui import blocks, state
 from nbviz.ui.charts import chart
 from nbviz.ui.kinds import set_kinds
+from nbviz.ui.model.naming import naming
 from nbviz.ui.work import Work, change
 from nbviz.wording import exact, number, shortened
 
@@ -32,7 +33,7 @@ def show(work: Work, bits: Mapping[Term, float]) -> None:
     terms = {term.name: term for term in bits}
     chosen = state.kept(
         st.selectbox, "Feature, most informative first", "model.feature", next(iter(terms)),
-        options=list(terms), width=420,
+        options=list(terms), format_func=naming(work), width=420,
     )  # fmt: skip
     state.remember("model.feature", chosen)  # A new kind may change the ranking.
     term = terms[chosen]
@@ -50,16 +51,17 @@ def show(work: Work, bits: Mapping[Term, float]) -> None:
 
 
 def _table(work: Work, term: Term, likelihood: Smoothed[Any, Any]) -> None:
+    called = naming(work)
     table, stated = value_table(likelihood).commonest(MAX_VALUES), likelihood.estimation.stated
 
     def cell(probability: float, count: float) -> Markup:
-        seen = "" if stated else f"{exact(count)} seen → "
+        seen = "" if stated else f"{count:,.12g} seen → "
         return Markup('<span class="nb-faint">{}</span><b>{}</b>').format(seen, number(probability))
 
-    values = [*(shortened(value, 50) for value in table.values), "All"]
+    values = [*(shortened(called(value), 50) for value in table.values), "All"]
     shares, counts = (np.vstack([t.T, t.sum(axis=1)]) for t in (table.probabilities, table.counts))
     blocks.table(
-        [term.name, *(chip(name, at) for at, name in enumerate(work.fitted.names))],
+        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.fitted.names))],
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:

@@ -2,13 +2,15 @@
 
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from nbviz.analysis.weights import linear, strongest_words
 from nbviz.likelihoods.smoothed import Smoothed
 from nbviz.plots import structure
-from nbviz.report.fragments import chip
+from nbviz.report.fragments import chip, paragraph
 from nbviz.ui import blocks, state
 from nbviz.ui.charts import chart
+from nbviz.ui.model.naming import naming
 from nbviz.ui.work import NotApplicable, Work
 from nbviz.wording import counted, listed, number
 
@@ -16,7 +18,8 @@ WORDS = 12
 
 
 def show(work: Work) -> None:
-    fitted, names = work.fitted, work.fitted.names
+    fitted, called = work.fitted, naming(work)
+    names = tuple(map(called, fitted.names))
     if not any(isinstance(part, Smoothed) for part in fitted.likelihoods.values()):
         raise NotApplicable(
             "Every feature here is a curve, whose evidence is not linear in its value. "
@@ -31,22 +34,26 @@ def show(work: Work) -> None:
             other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
     line = work.of_model(("linear", one, other), lambda: linear(fitted, one, other))
     with picture:
-        chart(structure.weights(line, names), "weights", line.weights)
+        chart(structure.weights(line, names, called), "weights", line.weights)
     with words:
         blocks.say(f"Intercept: {number(line.intercept)}", "heading")
-        curved = (
-            f" Then {listed(line.curved)} add evidence that is not linear." if line.curved else ""
-        )
+        curves = listed(map(called, line.curved))
+        curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
         blocks.say(
             f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
-            f"is the prior's. Each value in a row adds its weight, and a word adds it each time it "
-            f"occurs.{curved}"
+            f"is the prior's. Each value or word in a row adds its weight.{curved}"
         )
-        every = counted(len(line.weights), "weight")
-        blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
+        signs = np.sign(line.weights.weight).value_counts()
+        if signs.max() > structure.WEIGHTS_A_SIDE:
+            every = counted(len(line.weights), "weight")
+            blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
         if strongest := work.of_model("words", lambda: strongest_words(fitted, WORDS)):
-            rows = ([chip(names[at], at), ", ".join(own)] for at, own in enumerate(strongest))
-            blocks.table(["Class", "Its strongest words"], rows)
+            blocks.say("The strongest words of each class", "heading")
+            lines = (
+                paragraph(Markup("{}: {}").format(chip(names[at], at), ", ".join(own)))
+                for at, own in enumerate(strongest)
+            )
+            st.html(Markup().join(lines))
 
 
 def _pick(label: str, name: str, default: int, options: list[int], names: tuple[str, ...]) -> int:

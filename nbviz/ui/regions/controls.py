@@ -63,15 +63,12 @@ def ask(work: Work) -> Choice:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         across = _feature(work, "across", best[0])
         up = _feature(work, "up", best[0] if across == best[1] else best[1])
-        cells = state.kept(
-            st.number_input,
-            "Cells a side",
-            "regions.cells",
-            DEFAULT_CELLS,
-            min_value=MIN_CELLS,
-            max_value=MAX_CELLS,
-            width=130,
-        )
+        cells = DEFAULT_CELLS
+        if across.word is None or up.word is None:  # A word is only ever present or absent.
+            cells = state.kept(
+                st.number_input, "Cells a side", "regions.cells", DEFAULT_CELLS,
+                min_value=MIN_CELLS, max_value=MAX_CELLS, width=130,
+            )  # fmt: skip
         with st.popover("Edges and order"):
             spacing = state.kept(
                 st.radio,
