@@ -28,7 +28,7 @@ def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, st
     pair = both(grid.pair)
     return (
         f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",
-        f"Held-out accuracy from {pair} alone ({counted(rows, 'row')}). {cells}",
+        f"Held-out accuracy from this grid of {pair} ({counted(rows, 'row')}). {cells}",
     )
 
 

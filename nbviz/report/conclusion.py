@@ -6,14 +6,18 @@ from markupsafe import Markup
 
 from nbviz.analysis.evidence import cost_sentence, sentence
 from nbviz.analysis.validation import FEW_ROWS, describe_rate
+from nbviz.model.fitted import Fitted
 from nbviz.report import fragments
+from nbviz.report.scores import priced
 from nbviz.report.subject import Subject
-from nbviz.wording import counted, listed
+from nbviz.wording import counted, exact, listed
 
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """How good the model is, then a line for each of these sections that has an answer."""
     lines = []
+    if subject.fitted.settings.costs:
+        lines.append(f"It aims at low cost, not at accuracy. {decision_rule(subject.fitted)}")
     ranked = subject.ranked if "data" in sections else []
     telling = [term.name for term, bits in ranked[:3] if bits > 0]
     if len(ranked) > len(telling) > 0:
@@ -25,11 +29,27 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
             f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
         )
     if subject.held_out and "comparison" in sections:
-        lines.append(f"Against logistic regression: {_lowered(subject.comparison.verdict)}.")
+        costs = priced(subject.comparison, subject.fitted.settings.costs)
+        lines.append(f"Against logistic regression: {_lowered(subject.comparison.verdict)}.{costs}")
     if subject.held_out and "findings" in sections:
         worst = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
         lines.append("".join([subject.checkup.summary[0], ".", *worst]))
     return fragments.answer(*_headline(subject)) + fragments.bullets(lines)
+
+
+def decision_rule(fitted: Fitted, most: int = 3) -> str:
+    """How a posterior becomes a prediction, with at most so many of the costs."""
+    if fitted.settings.costs is None:
+        return "The most probable class is predicted."
+    unusual = [
+        f"{fitted.names[true]} predicted as {fitted.names[guess]} costs {exact(cost)}"
+        for true, row in enumerate(fitted.settings.costs)
+        for guess, cost in enumerate(row)
+        if cost != (true != guess)
+    ]
+    more = [f"{counted(len(unusual) - most, 'more cost is', 'more costs are')} set"]
+    costs = [*unusual[:most], *more * (len(unusual) > most), "any other mistake costs 1"]
+    return f"The class of least expected cost is predicted: {'; '.join(costs)}."
 
 
 def _headline(subject: Subject) -> tuple[str, str]:

@@ -127,13 +127,6 @@ function mountNomogram(root, payload, onMove = () => {}) {
     root.replaceChildren();
     const whole = element(root, "div");
     whole.className = "nb-nomogram";
-    const strip = element(whole, "div", "classes");
-    const classes = payload.classes.map((name, k) => {
-      const card = element(strip, "div", "class");
-      card.style.setProperty("--colour", payload.colours[k]);
-      element(card, "span", "name", name).title = name;
-      return { card, text: element(card, "b"), bar: element(card, "i") };
-    });
     const lines = element(whole, "div", "lines");
     const scale = line(lines, "", "scale");
     const prior = line(lines, "Prior odds", "total");
@@ -146,6 +139,13 @@ function mountNomogram(root, payload, onMove = () => {}) {
     sides.replaceChildren();
     element(sides, "b", "name", `← ${second}`).style.color = colourOf(-1);
     element(sides, "b", "name", `${first} →`).style.color = colourOf(1);
+    const [shares, legend] = ["shares", "classes"].map((role) => element(whole, "div", role));
+    const classes = payload.classes.map((name, k) => {
+      const [bar, card] = [element(shares, "i"), element(legend, "div", "class")];
+      for (const part of [bar, card]) part.style.setProperty("--colour", payload.colours[k]);
+      element(card, "span", "name", name).title = bar.title = name;
+      return { card, text: element(card, "b"), bar };
+    });
     const ticks = [0, 1, 2].map(() => element(scale.axis, "span"));
     return { classes, ticks, prior, rows, rest, heat, posterior, note: element(whole, "p", "note") };
   }

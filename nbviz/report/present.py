@@ -22,7 +22,7 @@ def slides(why: Explanation) -> dict[str, Any]:
         ranked = np.argsort(-np.max([step.log_belief for step in steps], axis=0), kind="stable")
         order = list(dict.fromkeys([why.decision, *ranked.tolist()]))
         shown, rest = order[: MAX_BARS - 1], order[MAX_BARS - 1 :]
-    bars = [{"name": shortened(why.names[at], 40), "colour": class_colour(at)} for at in shown]
+    bars = [{"name": shortened(why.names[at], 26), "colour": class_colour(at)} for at in shown]
     if rest:
         bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
     odds = "Odds of {} to {}".format(*(shortened(why.names[at], 16) for at in default_pair(why)))

@@ -9,7 +9,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from nbviz.analysis import metrics
 from nbviz.analysis.cells import CellBayes
 from nbviz.analysis.evidence import cost_sentence, sentence, weigh
 from nbviz.analysis.findings.base import Pair
@@ -25,13 +24,14 @@ from nbviz.model.worksheet import chances
 from nbviz.plots import grids
 from nbviz.plots.breakdown import waterfall
 from nbviz.plots.evidence import picture
-from nbviz.report import cell
+from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
+from nbviz.report.conclusion import decision_rule
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
 from nbviz.report.nomogram import coloured
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
-from nbviz.wording import counted, exact, listed, number, percent, shortened
+from nbviz.wording import counted, exact, listed, number, shortened
 
 MAX_LISTED = 30  # Classes, features or notes.
 MAX_PICTURES = 3
@@ -124,14 +124,9 @@ def _regions(subject: Subject) -> Iterator[Block]:
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:
-    found = subject.comparison
-    shown = [score for score in metrics.TITLES if score != "fit_seconds"]
-    rows = [
-        [name, *((percent if s in metrics.RATES else number)(scores[s]) for s in shown)]
-        for name, scores in found.scores.iterrows()
-    ]
-    yield answer(found.verdict, found.backing)
-    yield table(["Model", *(metrics.TITLES[score] for score in shown)], rows)
+    found, costs = subject.comparison, subject.fitted.settings.costs
+    yield answer(found.verdict, found.backing + scores.priced(found, costs))
+    yield scores.score_table(found, costs, timed=False)
     said = (
         f"All are scored on the same {len(found.folds)} folds, logistic regression with C = 1. "
         "Lower is better for log loss and the Brier score. A difference counts as clear only if "
@@ -204,17 +199,7 @@ def _settings(fitted: Fitted) -> str:
             )
     if settings.temperature != 1:
         said.append(f"The temperature is {exact(settings.temperature)}.")
-    if settings.costs is None:
-        return " ".join([*said, "The most probable class is predicted."])
-    unusual = [
-        f"{fitted.names[true]} predicted as {fitted.names[guess]} costs {exact(cost)}"
-        for true, row in enumerate(settings.costs)
-        for guess, cost in enumerate(row)
-        if cost != (true != guess)
-    ]
-    more = [f"{len(unusual) - MAX_LISTED:,} more costs are set"] * (len(unusual) > MAX_LISTED)
-    costs = "; ".join([*unusual[:MAX_LISTED], *more, "any other mistake costs 1"])
-    return " ".join([*said, f"The class of least expected cost is predicted: {costs}."])
+    return " ".join([*said, decision_rule(fitted, MAX_LISTED)])
 
 
 def _rows(subject: Subject) -> Iterator[Block]:

@@ -71,6 +71,7 @@ def tinted(evidence: Evidence, column: str, text: str) -> Markup:
     words = Markup().join(word(*piece) for piece in weighed(text[:MAX_CHARACTERS], weights))
     first, second = (chip(name, at) for name, at in zip(evidence.names, evidence.pair, strict=True))
     template = (
-        '<p class="nb-tinted">{}{}</p><p class="nb-quiet">Tinted for {}, or for <u>{}</u>.</p>'
+        '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
+        "speaks for {} or for <u>{}</u>. ×2 means that it doubles the odds; ÷2, halves them.</p>"
     )
     return Markup(template).format(words, "…" * (len(text) > MAX_CHARACTERS), first, second)

@@ -137,7 +137,8 @@ def _changed_rows(work: Work, before: Validation, after: Validation, effect: Eff
     }
     features = work.X.iloc[rows, :MAX_COLUMNS]
     shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
-    shown = shown.join(features, rsuffix=" (feature)")
+    apart = {name: f"{name} (feature)" for name in sides}
+    shown = pd.concat([shown, features.rename(columns=apart)], axis=1)
     if len(rows) < len(effect.changed):
         blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")
     st.dataframe(shown.set_axis(shown.index + 1).rename_axis("Row"), width=680, placeholder="")

@@ -81,6 +81,14 @@ def test_a_miss_that_costs_five_alarms_sets_the_rule_and_can_be_undone():
     assert (chosen(app, "costs"), app.number_input("tune miss").value) == (None, 1)
 
 
+def test_with_costs_the_comparison_says_what_each_model_costs():
+    assert "Cost per row" not in text_of(view("compare", "Verdict").main)
+    said = text_of(view("compare", "Verdict", costs={"survived": {"died": 5}}).main)
+    assert "Cost per row" in said
+    # Always guessing "died" misses the 500 survivors of 1,309, at 5 each.
+    assert f" ms {5 * 500 / 1309:.2f} " in said
+
+
 def test_a_change_in_the_sidebar_shows_its_effect_too():
     app = view("tune", "Smoothing λ")
     app.number_input("typed smoothing").set_value(1000.0).run()

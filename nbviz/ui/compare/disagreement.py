@@ -12,13 +12,14 @@ from nbviz.ui import blocks, state
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.work import Work
-from nbviz.wording import chance, counted, listed
+from nbviz.wording import chance, counted, listed, shortened
 
 MAX_ROWS = 500
 
 
 def disagreement(work: Work, c: Strength) -> None:
     found, names = comparison(work, c), work.fitted.names
+    brief = tuple(shortened(name, 12) for name in names)
     training, rows = found.folds.training, disagreements(found)
     if not len(rows):
         both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"
@@ -41,9 +42,9 @@ def disagreement(work: Work, c: Strength) -> None:
         chosen = state.kept(
             st.selectbox, "Row to look into", "compare.row", numbers[0], options=numbers
         )
-        table = pd.DataFrame({"Row": numbers, "True": [names[at] for at in training.labels[shown]]})
+        table = pd.DataFrame({"Row": numbers, "True": [brief[at] for at in training.labels[shown]]})
         for title, name in (("Naive Bayes", BAYES), ("Regression", LOGISTIC)):
-            table[title] = [_call(found, name, row, names) for row in shown]
+            table[title] = [_call(found, name, row, brief) for row in shown]
 
         def pick() -> None:
             for at, _ in st.session_state["disagreements"]["selection"]["cells"]:

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.learning import describe_race, learn, shaped
-from nbviz.analysis.rivals import Strength
+from nbviz.analysis.learning import crossover, describe_race, learn, shaped
+from nbviz.analysis.rivals import BAYES, LOGISTIC, Strength
 from nbviz.analysis.sampling import Progress, affordable_rows, sample
 from nbviz.errors import Note
 from nbviz.plots.curves import learning_curve
@@ -41,6 +41,8 @@ def learning(work: Work, c: Strength) -> None:
 
     curve, notes = watched(work, ("learning", c, repeats, shapes), compute, "Drawing and fitting")
     detail = "Naive Bayes assumes more, so in theory it learns sooner but levels off higher."
+    if _lead_is_doubtful(curve):
+        detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
         detail = f"Bell curves against a free shape. {describe_race(curve, *list(variants)[:2])}."
     with heading:
@@ -51,3 +53,10 @@ def learning(work: Work, c: Strength) -> None:
         "interval. Each draw holds every class, and the rest of the rows are the test."
     )
     blocks.say(" ".join([*map(str, notes), method]), "quiet")
+
+
+def _lead_is_doubtful(curve: pd.DataFrame) -> bool:
+    """Whether the lines cross without naive Bayes's band ever lying below the regression's."""
+    bands = curve.pivot_table(index="size", columns="model", values=["low", "high"])
+    clear = bands["high", BAYES] < bands["low", LOGISTIC]
+    return crossover(curve) is not None and not clear.any()

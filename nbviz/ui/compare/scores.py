@@ -10,7 +10,7 @@ from nbviz.analysis.metrics import confusion
 from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
 from nbviz.plots.contest import curves_figure, difference_figure
 from nbviz.plots.decisions import confusion_figure
-from nbviz.report.scores import difference_table, score_table, share_text
+from nbviz.report.scores import difference_table, priced, score_table, share_text
 from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
@@ -38,8 +38,8 @@ _CURVES = {
 
 
 def scores(work: Work, c: Strength) -> None:
-    found = comparison(work, c)
-    blocks.answer(found.verdict, found.backing)
+    found, costs = comparison(work, c), work.fitted.settings.costs
+    blocks.answer(found.verdict, found.backing + priced(found, costs))
     blocks.notes(found.notes)
     if undo.is_optimistic() and not found.tested:
         blocks.say(
@@ -47,7 +47,7 @@ def scores(work: Work, c: Strength) -> None:
             "A separate test file, under Set-up, would be fair.",
             "notice",
         )
-    st.html(score_table(found))
+    st.html(score_table(found, costs))
     titles = {"accuracy": "Accuracy", "log_loss": "Log loss"}
     for column, (score, title) in zip(st.columns(2, gap="large"), titles.items(), strict=True):
         gaps = found.differences.xs(score, level="score").loc[[LOGISTIC, TREE]]

@@ -11,6 +11,7 @@ import streamlit as st
 
 from nbviz.analysis.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.errors import InputError
+from nbviz.report.conclusion import decision_rule
 from nbviz.report.fragments import chip
 from nbviz.table.reader import ReadOptions, Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
@@ -112,6 +113,8 @@ def _summary(scoring: Scoring, file: File) -> None:
     if scoring.marks:
         detail += f" Accuracy against the file's own target: {scoring.marks}."
     blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
+    if scoring.fitted.settings.costs:
+        blocks.say(decision_rule(scoring.fitted))
     if scoring.notes:
         blocks.say("Check these before you trust the result.", "notice")
         with st.container(height="content" if len(scoring.notes) <= 7 else 170, border=False):

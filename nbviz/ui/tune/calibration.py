@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
+from math import log
 
 import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.diagnostics import reliability
 from nbviz.analysis.levers import COLDEST, HOTTEST, fit_temperature
-from nbviz.analysis.validation import Validation
+from nbviz.analysis.validation import FEW_ROWS, Validation
 from nbviz.plots.contest import curves_figure
 from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.tune.opening import affordable_folds, footnote, lead
 from nbviz.ui.work import Work
-from nbviz.wording import exact, number, percent
+from nbviz.wording import chance, exact, number, percent
 
 _NEAR_ONE = 1.15  # A temperature within this factor of 1 changes little.
 
@@ -42,14 +43,16 @@ def calibration(work: Work) -> None:
         curve[side] @ curve["rows"] / curve["rows"].sum() for side in curve.columns[:2]
     )
     headline = "The probabilities need little or no tempering"
-    if not 1 / _NEAR_ONE < best < _NEAR_ONE:
+    if len(folds.training) < FEW_ROWS:
+        headline = f"{len(folds.training)} rows are too few to judge the probabilities"
+    elif not 1 / _NEAR_ONE < best < _NEAR_ONE:
         fault = "overconfident" if best > 1 else "too timid"
         headline = f"Naive Bayes is {fault} here: a temperature of {exact(best)} fits best"
     lead(
         work,
         headline,
-        f"Untempered, it is {percent(claimed)} sure of its likeliest class on average, and right "
-        f"in {percent(observed)} of {len(folds.training):,} held-out rows.",
+        f"Untempered, it is {chance(log(claimed))} sure of its likeliest class on average, "
+        f"and right in {percent(observed)} of {len(folds.training):,} held-out rows.",
     )
 
     def choose(new: float, optimistic: bool = False) -> None:

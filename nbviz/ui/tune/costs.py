@@ -150,14 +150,17 @@ def _matrix(work: Work) -> None:
 
     columns: dict[str, Any] = {
         str(at): st.column_config.NumberColumn(
-            f"Predicted {shortened(name, 20)}", min_value=0.0, max_value=MOST, required=True
+            f"as {shortened(name, 16)}", min_value=0.0, max_value=MOST, required=True
         )
         for at, name in enumerate(names)
     }
     shown = pd.DataFrame(now, columns=list(columns))
-    shown.insert(0, "True class", names)
+    shown.insert(0, "True class", [shortened(name, 22) for name in names])
     edit("costs", shown, edited, disabled=["True class"], column_config=columns)
-    footnote("Double-click a cost to change it. Only the ratios between costs matter.")
+    footnote(
+        "The cost of predicting each true class as each class. Double-click one to change it; "
+        "only their ratios matter."
+    )
     if given:
         st.button("Make all mistakes equal", on_click=_clear)
 

@@ -7,7 +7,7 @@ from nbviz.analysis.worth import Worth, worths
 from nbviz.model.training import named_kinds
 from nbviz.plots.worth import worth_figure
 from nbviz.table.kinds import IGNORE
-from nbviz.ui import undo
+from nbviz.ui import blocks, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.kinds import switched
 from nbviz.ui.tune.editing import Edits, edit
@@ -58,13 +58,14 @@ def features(work: Work) -> None:
     table, picture = st.columns(2, gap="large")
     with table:
         config = {
-            "Use": st.column_config.CheckboxColumn(width=48),
+            "Use": st.column_config.CheckboxColumn(width=64),
             "Log loss saved": st.column_config.NumberColumn(format="%+.4f"),
             "Accuracy gained": st.column_config.NumberColumn(format="%+.1f points"),
         }
         edit("worth", numbers, edited, disabled=list(numbers)[1:], column_config=config)
         if worst := _harmful([each for each in found if each.on]):
-            st.button("Switch off the most harmful", on_click=switch, args=([worst], False, True))
+            label = blocks.literal(f"Switch off {listed([worst.term.name])}")
+            st.button(label, on_click=switch, args=([worst], False, True))
     with picture:
         chart(worth_figure(found), "feature-worth", numbers)
     footnote(

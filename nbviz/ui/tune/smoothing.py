@@ -26,10 +26,12 @@ def smoothing(work: Work) -> None:
     headline = f"λ = {advised} is a sound choice, and you have it"
     if advice.smoothing != now:
         headline = f"Try λ = {advised} in place of {exact(now)}"
-    detail = (
-        f"It is the λ nearest 1 within one standard error of the best held-out log loss, "
-        f"which is at {exact(advice.best)}."
-    )
+    detail = "No other λ has a lower held-out log loss, the penalty for wrong probabilities."
+    if advice.smoothing != advice.best:
+        detail = (
+            f"Held-out log loss is lowest at λ = {exact(advice.best)}. Of the values that do as "
+            f"well within one standard error, {advised} is the nearest to Laplace's 1."
+        )
     if not any(part.smoothed for part in work.fitted.likelihoods.values()):
         moves_prior = settings.smooth_prior and settings.priors is None
         headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
