@@ -8,7 +8,7 @@ import pytest
 
 from nbviz import NaiveBayes, load_example
 from nbviz.model import saving
-from nbviz.model.core import saved_of
+from nbviz.model.core import restore, saved_of
 from nbviz.report import document
 from nbviz.ui import state
 from nbviz.ui.share import keeping, reporting
@@ -24,7 +24,9 @@ def seen(monkeypatch):
     found, as_saved, subject_of = {}, keeping.as_saved, reporting.subject_of
 
     def saved(work):
-        found.update(model=work.model, saved=saving.dumps(as_saved(work)))
+        # The dashboard's own model has no predict methods, so its statistics are given some.
+        model = restore(saved_of(work.model), NaiveBayes)
+        found.update(model=model, saved=saving.dumps(as_saved(work)))
         return as_saved(work)
 
     def subject(work):
