@@ -127,13 +127,22 @@ def change(**choices: Any) -> bool:
     """
     visit = state.visit()
     values = dict(visit.values)
-    if choices.keys() & {"target", "cut", "read"}:
+    if "read" in choices and not _keeps_target(visit.with_values(values | choices)):
+        choices = {"target": None} | choices
+    if choices.keys() & {"target", "cut"}:
         by_class = ("priors", "costs", "temperature", "cut")
         values = {k: v for k, v in values.items() if "." not in k and k not in by_class}
-    if "read" in choices:  # Another header or sheet brings other names.
-        values = {k: v for k, v in values.items() if k not in ("target", "kinds", "bins")}
     values = {name: value for name, value in (values | choices).items() if value is not None}
     return attempt(visit.with_values(values))
+
+
+def _keeps_target(reread: state.Visit) -> bool:
+    """Another header or sheet may bring other names."""
+    try:
+        table = parse(reread).table
+    except InputError:
+        return True  # The change is about to be refused.
+    return table is None or current().target in table.frame
 
 
 def attempt(visit: state.Visit) -> bool:

@@ -90,11 +90,12 @@ def test_guesses_kinds_and_a_continuous_target_can_be_changed(visit):
 
 
 AWKWARD = ["**x**", "> 5", "$a$", "<b>", "![](x.png)", "=1+1", "a -> b"]
+VALUES = ["**y**", "> 6", "$b$", "<u>", "![y](x.png)", "=2+2", "b -> c"]
 
 
 def test_text_stays_text_on_every_page(visit):
     rows = [
-        [*(AWKWARD[(at + (row % 2) * (row % (at + 2) != 3)) % 7] for at in range(7)), label]
+        [*(VALUES[(at + (row % 2) * (row % (at + 3) != 2)) % 7] for at in range(7)), label]
         for row, label in enumerate(["<=50K", "**rich**"] * 30)
     ]
     content = "\n".join(",".join(row) for row in [[*AWKWARD, "<i>y</i>"], *rows])
