@@ -1,6 +1,8 @@
 """Text into words. Chinese, Japanese and Korean have no spaces, so give characters and pairs."""
 
+import unicodedata
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -28,7 +30,9 @@ _CODE_POINT_BITS = 21
 
 def count_words(documents: Sequence[str]) -> tuple[sparse.csr_array, Vocabulary]:
     """How often each lower-cased word occurs in each document, as an (n, V) matrix."""
-    texts = pc.utf8_lower(pc.utf8_normalize(pa.array(documents, pa.large_string()), "NFKC"))
+    # Before version 26, pyarrow's own NFKC leaves accents and Hangul decomposed.
+    unified = map(partial(unicodedata.normalize, "NFKC"), documents)
+    texts = pc.utf8_lower(pa.array(unified, pa.large_string()))
     rows, codes, words = _spaced_words(texts)
     cjk_rows, cjk_codes, cjk_words = _characters_and_pairs(texts)
     every = words + cjk_words
