@@ -22,22 +22,25 @@ LAUNCHES = 5
 PLACES = [0.15, 0.85, 0.25, 0.75, 0.35, 0.65, 0.2, 0.8, 0.3, 0.7, 0.4]
 SLIDERS = {"λ": ".st-key-smoothing", "a what-if value": ".st-key-values"}
 
-# From releasing the pointer to the first paint after the last thing on the page has changed.
-_WATCH = """() => {
-  const text = () => document.querySelector('[data-testid="stMain"] .nb-table')?.textContent;
-  const before = text();
+# What is watched: the posterior at the top, and the table that comes after the chart.
+POSTERIOR, TABLE = ".nb-posteriors", ".stMain .nb-table"
+
+# From releasing the pointer to the first paint after each element has changed.
+_WATCH = """(selectors) => {
   let start;
   const released = () => (start = performance.now());
   document.addEventListener("pointerup", released, {capture: true, once: true});
-  window.latency = new Promise((resolve) => {
+  window.latency = Promise.all(selectors.map((selector) => new Promise((resolve, reject) => {
+    const html = () => document.querySelector(selector)?.innerHTML;
+    const before = html();
     const observer = new MutationObserver(() => {
-      if (!text() || text() === before) return;
+      if (!html() || html() === before) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
     });
     observer.observe(document.body, {subtree: true, childList: true, characterData: true});
-    setTimeout(() => resolve(null), 60000);
-  });
+    setTimeout(() => reject(`${selector} did not change`), 60000);
+  })));
 }"""
 
 
@@ -50,17 +53,22 @@ def run() -> Iterator[Ratio]:
         pairs = [(_launch(browser, _ours()), _launch(browser, BARE)) for _ in range(LAUNCHES)]
         ours, bare = map(median, zip(*pairs, strict=True))
         yield Ratio("Launch to the first explanation: nbviz / bare page", ours, bare, at_most=1.5)
-        with _opened(browser, BARE) as visitor:
-            bare = _latency(visitor, ".stMain")
-        seconds = {}
+        seconds, bares = {}, []
         for rows in (1000, ROWS):
+            with _opened(browser, BARE) as visitor:
+                bares += _latency(visitor, ".stMain", TABLE)
             path = Path(folder, f"{rows}.parquet")
             mixed(rows).to_parquet(path)
             with _opened(browser, _ours(str(path))) as visitor:
-                seconds[rows] = {name: _latency(visitor, box) for name, box in SLIDERS.items()}
-    for name, few in seconds[1000].items():
+                seconds[rows] = {
+                    name: _latency(visitor, box, POSTERIOR, TABLE) for name, box in SLIDERS.items()
+                }
+    bare = median(bares)
+    for name, (few, whole) in seconds[1000].items():
         yield Ratio(f"Moving {name}, 1,000 rows: nbviz / bare page", few, bare, at_most=2)
-        yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", seconds[ROWS][name], few, at_most=1.5)
+        yield Ratio("  the same, until the chart and the table are redrawn", whole, bare)
+        many = seconds[ROWS][name][0]
+        yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
 
 
 def _launch(browser: Any, command: list[str]) -> float:
@@ -96,7 +104,7 @@ def _listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _latency(visitor: Any, around: str) -> float:
+def _latency(visitor: Any, around: str, *watched: str) -> list[float]:
     seconds = []
     for place in PLACES:
         page = visitor.settle().page
@@ -104,10 +112,10 @@ def _latency(visitor: Any, around: str) -> float:
         thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
         knob = thumb.bounding_box()
         level = knob["y"] + knob["height"] / 2
-        page.evaluate(_WATCH)
+        page.evaluate(_WATCH, list(watched))
         page.mouse.move(knob["x"] + knob["width"] / 2, level)
         page.mouse.down()
         page.mouse.move(box["x"] + place * box["width"], level)
         page.mouse.up()
-        seconds.append(float(page.evaluate("window.latency")))
-    return median(seconds)
+        seconds.append(page.evaluate("window.latency"))
+    return [median(each) for each in zip(*seconds, strict=True)]

@@ -30,8 +30,9 @@ view = state.kept(
 dependence = found.dependence
 
 if view == "Findings":
-    for rank, finding in enumerate(found.findings, 1):
-        show_finding(work, finding, rank)
+    with st.container(key="findings"):
+        for rank, finding in enumerate(found.findings, 1):
+            show_finding(work, finding, rank)
     if not found.findings:
         blocks.say("Nothing to mend. “What was checked” lists what each check measured.", "quiet")
 elif view == "What was checked":

@@ -112,9 +112,10 @@ class Features:
         columns = [self[name].numbers for name in names]
         rows = [np.flatnonzero(np.abs(column) > 0) for column in columns]
         data = np.concatenate([column[kept] for column, kept in zip(columns, rows, strict=True)])
-        starts = np.cumsum([0, *map(len, rows)])
-        shape = (len(self), len(names))
-        return sparse.csc_array((data, np.concatenate(rows), starts), shape=shape).tocsr()
+        index = sparse.get_index_dtype(maxval=max(len(data), len(self)))
+        starts = np.cumsum([0, *map(len, rows)], dtype=index)
+        parts = (data, np.concatenate(rows, dtype=index), starts)
+        return sparse.csc_array(parts, shape=(len(self), len(names))).tocsr()
 
 
 def _array(table: Any) -> Any:

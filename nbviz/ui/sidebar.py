@@ -12,6 +12,7 @@ from nbviz.ui.shelf import HOURS
 from nbviz.ui.work import Work, change
 from nbviz.wording import counted, exact
 
+_PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
 _UPLOADED = ""  # The open upload's place among the examples.
 
 
@@ -34,7 +35,7 @@ def score(work: Work) -> None:
     if work.rows is None:
         return
     with st.spinner("Scoring held-out rows"):
-        held_out = work.held_out
+        held_out = work.held_out_after(_PAUSE)
     accuracy, backing = describe_rate(held_out.right)
     majority, _ = describe_rate(held_out.majority_right)
     template = (
@@ -42,6 +43,8 @@ def score(work: Work) -> None:
         "<span>{}, in {} folds.<br>Guessing the majority: {}.</span></div>"
     )
     st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
+    if work.fitted.settings.costs:
+        blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
     if undo.is_optimistic():
         blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
 

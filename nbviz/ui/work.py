@@ -1,6 +1,7 @@
 """The model that a visitor's choices give, with its rows. Every page starts from `current()`."""
 
 import json
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -87,10 +88,17 @@ class Work:
 
     @property
     def held_out(self) -> Validation:
-        folds, fitted = self.folds, self.fitted
-        return self.of_model(
-            "held out", lambda: Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
-        )
+        return self.held_out_after(0)
+
+    def held_out_after(self, pause: float) -> Validation:
+        """If the scores are not known yet, the work starts after so many seconds."""
+
+        def score() -> Validation:
+            time.sleep(pause)
+            folds, fitted = self.folds, self.fitted
+            return Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
+
+        return self.of_model("held out", score)
 
     @property
     def notes(self) -> tuple[Note, ...]:
