@@ -17,6 +17,7 @@ BREAKDOWN, NOMOGRAM, SURENESS = "Breakdown", "Nomogram", "How sure"
 
 def breakdown(scene: Scene) -> None:
     chart(waterfall(scene.evidence), "breakdown", scene.evidence.numbers())
+    lesson(scene)
 
 
 VIEWS = {
@@ -50,10 +51,8 @@ if view != SURENESS:
 with values:
     pick_row(scene)
     ask_values(scene)
-with picture:
-    with st.container(key=f"view-{list(VIEWS).index(view)}"):
-        VIEWS[view](scene)
-    lesson(scene)
+with picture, st.container(key=f"view-{list(VIEWS).index(view)}"):
+    VIEWS[view](scene)
 
 if view == SURENESS:
     sureness.details(scene)

@@ -90,7 +90,9 @@ def weigh(why: Explanation, pair: Pair | None = None, most: int = MAX_PIECES) ->
     order = strongest_first(log_ratio(why.logs.T, pair))
     order = [at for at in order if not why.factors[at].silent]
     shown, rest = (order, []) if len(order) <= most + 1 else (order[:most], order[most:])
-    pieces = [piece(why.label(why.factors[at]), why.logs[at], why.factors[at]) for at in shown]
+    pieces = [
+        piece(why.label(why.factors[at], brief=True), why.logs[at], why.factors[at]) for at in shown
+    ]
     remainder = piece(counted(len(rest), "other"), why.logs[rest].sum(axis=0)) if rest else None
     tempering = None
     if why.temperature != 1:
@@ -130,7 +132,7 @@ def sentence(why: Explanation, pair: Pair | None = None) -> str:
             return ""
         ruled_out = f"rules out {second if sign > 0 else first}"
         effect = multiplier(weights[at]) if np.isfinite(weights[at]) else ruled_out
-        return f"{shortened(why.label(why.factors[at]), 60)} ({effect})"
+        return f"{shortened(why.label(why.factors[at], brief=True), 60)} ({effect})"
 
     pro, contra = strongest(1), strongest(-1)
     if not pro:

@@ -44,6 +44,7 @@ class Factor:
     is_word: bool = False
     times: float = 1.0  # How often the word or the counted thing occurs in the row.
     density: bool = False  # A density may exceed 1.
+    within: str = ""  # What the value falls under, such as its bin.
 
 
 class Statistic(Protocol):

@@ -1,6 +1,7 @@
 """Numbers cut into bins, and then treated as categories."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -48,4 +49,6 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
 
     def describe(self, row: Floats) -> list[Factor]:
         at = self.bins_of(row)[0]
-        return [self._factor(None if at < 0 else f"{exact(row[0])} (bin {self.names[at]})", at)]
+        if at < 0:
+            return [self._factor(None, at)]
+        return [replace(self._factor(exact(row[0]), at), within=f"bin {self.names[at]}")]

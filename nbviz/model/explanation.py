@@ -104,14 +104,15 @@ class Explanation:
         """The classes as they are shown."""
         return tuple(map(self.called, self.fitted.names))
 
-    def label(self, factor: Factor) -> str:
+    def label(self, factor: Factor, *, brief: bool = False) -> str:
         """What a factor is called: island = Dream, or “free”, 2 times."""
         if factor.is_word:
             place = f" in {factor.column}" if self._several_texts else ""
             repeats = f", {wording.exact(factor.times)} times" if factor.times != 1 else ""
             return f"“{factor.value}”{place}{repeats}"
         value = _LONG_DECIMAL.sub(lambda long: wording.number(float(long[0]), 5), factor.value)
-        return self.called(factor.column) + (f" = {self.called(value)}" if value else "")
+        within = f" ({factor.within})" if factor.within and not brief else ""
+        return self.called(factor.column) + (f" = {self.called(value)}{within}" if value else "")
 
     @cached_property
     def _several_texts(self) -> bool:

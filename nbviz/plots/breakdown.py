@@ -14,11 +14,13 @@ from nbviz.analysis.evidence import MAX_PIECES, Evidence, odds, weigh
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import from_log, listed
 
 ROW_HEIGHT = 34
 _LN10 = math.log(10)
+_ROUND_ODDS = (1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 
 
 def explanation(
@@ -84,7 +86,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
         hoverinfo="skip",
         zorder=-1,
     )
-    names, texts = [theme.label(label) for label in labels], [theme.label(e, 26) for e in effects]
+    names, texts = told_apart(labels, 36), [theme.label(effect, 26) for effect in effects]
     for column in (names, texts):
         column[0], column[-1] = f"<b>{column[0]}</b>", f"<b>{column[-1]}</b>"
     return odds_figure([bars, links], evidence, names, texts, low, high)
@@ -139,10 +141,16 @@ def _room(labels: Sequence[str]) -> int:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """At most five round odds, evenly spaced on the axis."""
+    """A few round odds, well apart on the axis."""
     least = (high - low) / 4.5
+    if least < math.log(4):
+        sizes = [0.0]
+        for size in map(math.log, _ROUND_ODDS):
+            if size - sizes[-1] >= 0.9 * least:
+                sizes.append(size)
+        return sorted({tick for size in sizes for tick in (size, -size) if low <= tick <= high})
     scale = 10 ** max(math.floor(math.log10(least / _LN10)), 0)
-    steps = [*map(math.log, (1.1, 1.5, 2, 4)), *(_LN10 * scale * m for m in (1, 2, 3, 5, 10))]
+    steps = [_LN10 * scale * multiple for multiple in (1, 2, 3, 5, 10)]
     step = next(step for step in steps if step >= least)
     return [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
 

@@ -35,9 +35,8 @@ def tint(colour: str, opacity: float) -> str:
 
 def label(text: object, width: int = 36) -> str:
     """Users' text for plotly, which would run its HTML and take "$a$" for a formula."""
-    line = shortened(str(text), width)
-    if any(unicodedata.east_asian_width(character) == "W" for character in line):
-        line = shortened(line, width * 2 // 3)
+    wide = any(unicodedata.east_asian_width(character) == "W" for character in str(text))
+    line = shortened(str(text), width * 2 // 3 if wide else width)
     return html.escape(line, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

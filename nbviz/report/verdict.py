@@ -46,8 +46,11 @@ def posteriors(why: Explanation, before: Explanation | None = None) -> Markup:
 def _card(name: str, colour: str, texts: list[str], shares: list[float]) -> Markup:
     was = Markup("<small>was {} →</small>").format(texts[0]) if len(texts) > 1 else ""
     bars = Markup().join(Markup('<i style="width:{:.2%}"></i>').format(share) for share in shares)
-    template = '<div style="--colour:{0}"><span title="{1}">{1}</span>{2}<b>{3}</b><p>{4}</p></div>'
-    return Markup(template).format(colour, name, was, texts[-1], bars)
+    template = (
+        '<div style="--colour:{0}"><span title="{1}">{1}</span>{2}'
+        '<b title="{3}">{4}</b><p>{5}</p></div>'
+    )
+    return Markup(template).format(colour, name, was, shares[-1], texts[-1], bars)
 
 
 def tinted(evidence: Evidence, column: str, text: str) -> Markup:

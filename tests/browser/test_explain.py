@@ -75,7 +75,7 @@ def test_an_upload_shows_the_posterior_that_arithmetic_gives_for_each_family(vis
 
 
 def test_a_refresh_and_a_page_switch_keep_the_what_if(visit):
-    dashboard = visit().choose("island", "Dream")
+    dashboard = visit("/?example=penguins&explain.row=0").choose("island", "Dream")
     enter(dashboard, "bill_length_mm", "44.5")
     enter(dashboard, "body_mass_g", "")
     verdict = headline(dashboard).inner_text()

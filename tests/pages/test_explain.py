@@ -23,8 +23,8 @@ def click(app, label):
     return text_of(app.main)
 
 
-def test_it_opens_on_the_first_penguin_and_a_what_if_stands_beside_what_was():
-    app = explain()
+def test_a_what_if_stands_beside_what_was():
+    app = explain(row=0)
     assert "species: Adelie , >99.9%" in text_of(app.main)
     app.number_input("number.bill_length_mm").set_value(70).run()
     text = text_of(app.main)
@@ -70,7 +70,7 @@ def test_a_factor_shows_the_rows_that_it_counts():
 
 
 def test_any_two_classes_can_be_contrasted():
-    text = text_of(explain(contrast=["Chinstrap", "Gentoo"]).main)
+    text = text_of(explain(row=0, contrast=["Chinstrap", "Gentoo"]).main)
     assert "For Chinstrap over Gentoo, flipper_length_mm = 181" in text
     assert "Adelie >99.9%" in text
 
@@ -123,3 +123,13 @@ def test_a_value_that_its_new_kind_refuses_can_be_cleared():
     app = explain("wine", family="multinomial", edits={"alcohol": -1})
     assert "cannot be negative" in text_of(app.main)
     assert "this is the prior" in click(app, "Start from a blank row")
+
+
+def test_a_rewritten_text_is_a_new_row_and_an_edited_one_a_what_if():
+    page = run_page("explain", "sms_spam")
+    box = page.text_area[0]
+    box.set_value(box.value + " prize").run()
+    assert "Row 1 is labelled ham" in text_of(page.main)
+    page.text_area[0].set_value("Claim your prize now").run()
+    assert "A new row" in text_of(page.main)
+    assert "was " not in text_of(page.main)

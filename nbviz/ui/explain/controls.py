@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from nbviz.analysis.dials import Choice, Count, Scale
+from nbviz.analysis.dials import Choice, Count, Scale, Writing
 from nbviz.analysis.evidence import default_pair, log_ratio, strongest_first
+from nbviz.analysis.phrases import phrases
 from nbviz.likelihoods.base import UNSEEN
 from nbviz.report.verdict import tinted
 from nbviz.ui import blocks, state, whatif
@@ -18,7 +19,7 @@ from nbviz.wording import number, shortened
 MAX_CONTROLS = 24  # With more features than this, only the strongest get one unasked.
 STRONGEST = 10
 MAX_OPTIONS = 1000
-_UNSCROLLED, _SCROLL_HEIGHT = 10, 520
+_UNSCROLLED, _SCROLL_HEIGHT = 14, 520
 
 Change = Callable[[Any], None]
 
@@ -26,6 +27,8 @@ Change = Callable[[Any], None]
 def ask_values(scene: Scene) -> None:
     shown = list(scene.dials) if len(scene.dials) <= MAX_CONTROLS else _some(scene)
     height: Any = _SCROLL_HEIGHT if len(shown) > _UNSCROLLED else "content"
+    if len(shown) > _UNSCROLLED:
+        blocks.say(f"The list of {len(shown)} features scrolls.", "quiet")
     with st.container(height=height, border=False, gap="xsmall", key="values"):
         for name in shown:
             dial = scene.dials[name]
@@ -49,7 +52,16 @@ def ask_values(scene: Scene) -> None:
 
 
 def _change(scene: Scene, name: str, value: Any) -> None:
-    whatif.edit(scene.work, {name: None if value == "" else value})
+    if value and isinstance(scene.dials[name], Writing) and _rewritten(scene.start[name], value):
+        whatif.start_from(scene.row | {name: value})
+    else:
+        whatif.edit(scene.work, {name: None if value == "" else value})
+
+
+def _rewritten(old: Any, new: str) -> bool:
+    """A text with next to nothing of the old one is a new row, and no what-if about that one."""
+    had, has = phrases(str(old or "")), phrases(new)
+    return 4 * (had & has).total() <= min(had.total(), has.total())
 
 
 def _some(scene: Scene) -> list[str]:

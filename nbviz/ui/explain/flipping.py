@@ -28,7 +28,7 @@ def show(scene: Scene) -> None:
         st.multiselect, "Lock features", "explain.locked", [], options=list(scene.dials),
         format_func=why.called, placeholder="Lock the features that cannot change",
         label_visibility="collapsed",
-    )  # fmt: skip
+    ) if len(scene.dials) > 1 else []  # fmt: skip
     found = work.of_model(
         ("flips", json.dumps([scene.row, locked])),
         lambda: find_flips(work.fitted, scene.row, locked, _STEPS),

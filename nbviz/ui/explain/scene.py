@@ -1,5 +1,6 @@
 """What every part of the page is about: the row, before and after the what-if."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -15,6 +16,7 @@ from nbviz.analysis.phrases import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.report import fragments, verdict
+from nbviz.table.words import CJK
 from nbviz.ui import blocks, state, whatif
 from nbviz.ui.work import Work, change
 from nbviz.wording import counted, exact, listed
@@ -126,9 +128,17 @@ def _use_laplace() -> None:
 
 
 def lesson(scene: Scene) -> None:
-    """What a worked example is meant to show."""
+    """What a worked example is meant to show, or else how to read the chart."""
     if (example := scene.work.example) and example.notice:
         blocks.say(" ".join(example.notice), "notice")
+        return
+    said = (
+        "The prior is the odds before looking at this row. Each bar multiplies (×) or divides (÷) "
+        "them, and the posterior is where they end."
+    )
+    if any(factor.is_word and re.match(f"[{CJK}]", factor.value) for factor in scene.why.factors):
+        said += " Text without spaces is read as single characters and pairs of neighbours."
+    blocks.say(said, "quiet")
 
 
 def ask_contrast(scene: Scene) -> None:
