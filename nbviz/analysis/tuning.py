@@ -107,7 +107,8 @@ def _following(
     """An unfitted model with the plan's arguments, and otherwise the given model's."""
     moved = {name: kind for name, kind in plan.kinds(kinds).items() if kind != kinds[name]}
     overrides = named_kinds(training.features.names, model.kinds) | moved
-    arguments = arguments_of(model) | {"smoothing": plan.smoothing, "kinds": overrides or None}
+    arguments = arguments_of(model)
+    arguments.update(smoothing=plan.smoothing, kinds=overrides or None)
     chosen = plan.settings(settings)
     if any(
         chosen.estimation(o.term).bins != settings.estimation(o.term).bins

@@ -75,6 +75,6 @@ def tinted(evidence: Evidence, column: str, text: str) -> Markup:
     first, second = (chip(name, at) for name, at in zip(evidence.names, evidence.pair, strict=True))
     template = (
         '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
-        "speaks for {} or for <u>{}</u>. ×2 means that it doubles the odds; ÷2, halves them.</p>"
+        "speaks for {} or for <u>{}</u>.</p>"
     )
     return Markup(template).format(words, "…" * (len(text) > MAX_CHARACTERS), first, second)
