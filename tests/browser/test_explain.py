@@ -116,7 +116,7 @@ def test_the_nomogram_agrees_with_predict_proba(visit, example, target, row, fea
     kinds = dict.fromkeys({"temperature", "humidity"} & set(X), "gaussian")
     model, row = (
         NaiveBayes(kinds=kinds, **settings).fit(X, table[target]),
-        row or X.iloc[0].to_dict(),
+        row or X.iloc[19].to_dict(),
     )
     heat = settings.get("temperature", 1)
     dashboard = visit(f"/?example={example}&explain.view=Nomogram&temperature={heat}")
