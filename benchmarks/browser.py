@@ -17,7 +17,7 @@ from nbviz.places import APP
 from tests.driving import Dashboard, launch_chromium
 
 BARE = ["-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")), "--server.port"]
-LAUNCHES = 5
+LAUNCHES, ROUNDS = 5, 3
 # Where along a slider each move lands. No place comes twice, so no result is cached.
 PLACES = [0.15, 0.85, 0.25, 0.75, 0.35, 0.65, 0.2, 0.8, 0.3, 0.7, 0.4]
 SLIDERS = {"λ": ".st-key-smoothing", "a what-if value": ".st-key-values"}
@@ -53,22 +53,30 @@ def run() -> Iterator[Ratio]:
         pairs = [(_launch(browser, _ours()), _launch(browser, BARE)) for _ in range(LAUNCHES)]
         ours, bare = map(median, zip(*pairs, strict=True))
         yield Ratio("Launch to the first explanation: nbviz / bare page", ours, bare, at_most=1.5)
-        seconds, bares = {}, []
-        for rows in (1000, ROWS):
-            with _opened(browser, BARE) as visitor:
-                bares += _latency(visitor, ".stMain", TABLE)
-            path = Path(folder, f"{rows}.parquet")
+        tables = {rows: Path(folder, f"{rows}.parquet") for rows in (1000, ROWS)}
+        for rows, path in tables.items():
             mixed(rows).to_parquet(path)
-            with _opened(browser, _ours(str(path))) as visitor:
-                seconds[rows] = {
-                    name: _latency(visitor, box, POSTERIOR, TABLE) for name, box in SLIDERS.items()
-                }
-    bare = median(bares)
-    for name, (few, whole) in seconds[1000].items():
+        # The machine's speed drifts, so the three pages take turns.
+        rounds = [_round(browser, tables) for _ in range(ROUNDS)]
+    seconds = {key: median(each[key] for each in rounds) for key in rounds[0]}
+    bare = seconds["bare", 0, TABLE]
+    for name in SLIDERS:
+        few, many = seconds[name, 1000, POSTERIOR], seconds[name, ROWS, POSTERIOR]
         yield Ratio(f"Moving {name}, 1,000 rows: nbviz / bare page", few, bare, at_most=2)
-        yield Ratio("  the same, until the chart and the table are redrawn", whole, bare)
-        many = seconds[ROWS][name][0]
+        yield Ratio("  until the chart and the table are redrawn", seconds[name, 1000, TABLE], bare)
         yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
+
+
+def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int, str], float]:
+    """Seconds by slider, rows and what is watched."""
+    with _opened(browser, BARE) as visitor:
+        seconds = {("bare", 0, TABLE): _latency(visitor, ".stMain", TABLE)[0]}
+    for rows, path in tables.items():
+        with _opened(browser, _ours(str(path))) as visitor:
+            for name, box in SLIDERS.items():
+                both = _latency(visitor, box, POSTERIOR, TABLE)
+                seconds[name, rows, POSTERIOR], seconds[name, rows, TABLE] = both
+    return seconds
 
 
 def _launch(browser: Any, command: list[str]) -> float:

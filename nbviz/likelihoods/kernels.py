@@ -1,6 +1,7 @@
 """Sums of Gaussian kernels, exact to rounding, without pairing every row with every kernel."""
 
 import numpy as np
+import pandas as pd
 
 from nbviz.arrays import Floats
 
@@ -26,7 +27,7 @@ def log_kernel_sum(points: Floats, centres: Floats, weights: Floats, bandwidth: 
     sums = np.empty(len(points))
     direct = np.ones(len(points), dtype=bool)
     if len(points) > _DIRECT_POINTS:
-        nodes, owner = np.unique(np.round(scaled / _SPACING) * _SPACING, return_inverse=True)
+        owner, nodes = pd.factorize(np.round(scaled / _SPACING) * _SPACING + 0.0, sort=True)
         log_scale, coefficients = _series(nodes, centres, weights, _TERMS)
         offset, total = scaled - nodes[owner], np.zeros(len(points))
         for row in coefficients[::-1]:

@@ -50,7 +50,9 @@ class Parzen(Density[Histogram]):
         return windows
 
     def log_density(self, values: Floats) -> Floats:
-        codes, distinct = pd.factorize(values)
+        # Values that hardly repeated in training are not worth searching for repeats.
+        repeating = not self.statistic.step
+        codes, distinct = pd.factorize(values) if repeating else (np.arange(len(values)), values)
         scores = [
             log_kernel_sum(distinct, window.centres, window.weights, window.bandwidth)
             - (np.log(window.weights.sum() * window.bandwidth) + LOG_ROOT_2PI)
