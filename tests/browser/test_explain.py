@@ -146,7 +146,7 @@ def test_the_nomogram_agrees_with_predict_proba(visit, example, target, row, fea
     assert np.isnan(check())
     expect(box(dashboard, feature)).to_have_value("")
     enter(dashboard, feature, str(row[feature]))
-    expect(handle).to_have_attribute("aria-valuetext", str(row[feature]))
+    expect(handle).to_have_attribute("aria-valuetext", f"{row[feature]:g}")
     check()
 
 
