@@ -62,15 +62,20 @@ def chance(log_probability: float, *, certain: bool = False) -> str:
     return percent(min(max(math.exp(log_probability), 1e-9), 1 - 1e-9))
 
 
+def ratio_size(log_ratio: float, digits: int) -> str:
+    """The larger side of a ratio over the smaller. Thousands are rounded to three digits."""
+    if math.log(1000) < abs(log_ratio) < math.log(1e9):  # `number` keeps every whole digit.
+        return f"{float(f'{math.exp(abs(log_ratio)):.3g}'):,.0f}"
+    return from_log(abs(log_ratio), digits)
+
+
 def multiplier(log_ratio: float) -> str:
     """What a piece of evidence does to the odds: ×4.6 or ÷1.9."""
     if math.isnan(log_ratio):
         return "–"
     if log_ratio == -math.inf:
         return "×0"
-    size = from_log(abs(log_ratio), 2 if abs(log_ratio) > math.log(1.5) else 3)
-    if math.log(1000) < abs(log_ratio) < math.log(1e9):  # `number` keeps every whole digit.
-        size = number(float(f"{math.exp(abs(log_ratio)):.3g}"))
+    size = ratio_size(log_ratio, 2 if abs(log_ratio) > math.log(1.5) else 3)
     return ("÷" if log_ratio < 0 and size != "1" else "×") + size
 
 

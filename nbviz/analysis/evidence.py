@@ -13,7 +13,7 @@ import pandas as pd
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
-from nbviz.wording import counted, exact, from_log, multiplier, shortened
+from nbviz.wording import counted, exact, multiplier, ratio_size, shortened
 
 MAX_PIECES = 10
 NEGLIGIBLE = 0.005  # A weight below this reads ×1.
@@ -110,9 +110,7 @@ def odds(weight: float) -> str:
         return "0 to 0"
     if math.isinf(weight):
         return "1 to 0" if weight > 0 else "0 to 1"
-    size = from_log(abs(weight), 4 if abs(weight) < math.log(2) else 3)
-    if math.log(1000) < abs(weight) < math.log(1e9):
-        size = f"{float(f'{math.exp(abs(weight)):.3g}'):,.0f}"
+    size = ratio_size(weight, 4 if abs(weight) < math.log(2) else 3)
     return f"{size} to 1" if weight >= 0 else f"1 to {size}"
 
 

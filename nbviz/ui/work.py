@@ -72,9 +72,10 @@ class Work:
         """The labelled rows' features, in the order of `training`. The index is the table's."""
         training = self.training
         assert self.table is not None
-        frame = self.table.frame.drop(columns=self.target)
+        whole = self.table.frame
 
         def labelled() -> pd.DataFrame:
+            frame = whole.drop(columns=self.target)
             names = self.fitted.align(Features.of(frame))[0].names.names
             renamed = frame.set_axis(names, axis=1).reindex(columns=list(self.fitted.kinds))
             return renamed if training.kept is None else renamed[training.kept]
