@@ -14,6 +14,7 @@ from nbviz.likelihoods.numeric import present, range_from_json, range_to_json
 from nbviz.likelihoods.tally import count_codes
 
 MAX_VALUES = 5000
+_BLOCK_ROWS = 131_072
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,19 @@ class Histogram:
 
     @classmethod
     def of(cls, data: Floats, labels: Ints, classes: int) -> "Histogram":
-        values, labels, low, high = present(data, labels)
-        step = _step_for(np.unique(values), 0.0)
-        codes, distinct = pd.factorize(_rounded(values, step) + 0.0, sort=True)
-        return cls(distinct, count_codes(codes, len(distinct), labels, classes), step, low, high)
+        """By blocks that stay in the processor's cache. Each starts from the step so far."""
+
+        def block(start: int, step: float) -> Histogram:
+            rows = slice(start, start + _BLOCK_ROWS)
+            values, own, low, high = present(data[rows], labels[rows])
+            step = _step_for(np.unique(_rounded(values, step)), step)
+            codes, distinct = pd.factorize(_rounded(values, step) + 0.0, sort=True)
+            return cls(distinct, count_codes(codes, len(distinct), own, classes), step, low, high)
+
+        whole = block(0, 0.0)
+        for start in range(_BLOCK_ROWS, len(data), _BLOCK_ROWS):
+            whole = whole.merge(block(start, whole.step))
+        return whole
 
     def merge(self, other: "Histogram") -> "Histogram":
         step = max(self.step, other.step)

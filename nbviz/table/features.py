@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.table.columns import LARGEST, Column
 from nbviz.table.encoded import Selection
@@ -16,6 +17,7 @@ from nbviz.wording import listed
 # Cells of a sparse matrix that may be spelled out, when its columns are not counts.
 MAX_DENSE_CELLS = 200_000_000
 _TRANSPOSE_BLOCK = 2048
+_BLOCK_CELLS = 32_768
 
 
 class Features:
@@ -109,13 +111,24 @@ class Features:
             matrix.data[~(np.abs(matrix.data) <= LARGEST)] = 0
             matrix.eliminate_zeros()
             return matrix.tocsr()
-        columns = [self[name].numbers for name in names]
-        rows = [np.flatnonzero(np.abs(column) > 0) for column in columns]
-        data = np.concatenate([column[kept] for column, kept in zip(columns, rows, strict=True)])
-        index = sparse.get_index_dtype(maxval=max(len(data), len(self)))
-        starts = np.cumsum([0, *map(len, rows)], dtype=index)
-        parts = (data, np.concatenate(rows, dtype=index), starts)
-        return sparse.csc_array(parts, shape=(len(self), len(names))).tocsr()
+        return _side_by_side([self[name].numbers for name in names], len(self))
+
+
+def _side_by_side(columns: Sequence[Floats], rows: int) -> sparse.csr_array:
+    """Filled by blocks of rows, so that nothing but the result is as large as the table."""
+    size = sum(np.count_nonzero(column > 0) + np.count_nonzero(column < 0) for column in columns)
+    index = sparse.get_index_dtype(maxval=max(size, rows))
+    data, indices, starts = np.empty(size), np.empty(size, index), np.zeros(rows + 1, index)
+    step = max(_BLOCK_CELLS // len(columns), _TRANSPOSE_BLOCK)
+    places = np.tile(np.arange(len(columns), dtype=index), min(step, rows))
+    for start in range(0, rows, step):
+        block = np.column_stack([column[start : start + step] for column in columns])
+        kept = np.abs(block) > 0
+        ends = np.cumsum(kept, dtype=index)[len(columns) - 1 :: len(columns)] + starts[start]
+        cells, part = np.flatnonzero(kept), slice(starts[start], ends[-1])
+        data[part], indices[part] = block.take(cells), places.take(cells)
+        starts[start + 1 : start + step + 1] = ends
+    return sparse.csr_array((data, indices, starts), shape=(rows, len(columns)))
 
 
 def _array(table: Any) -> Any:

@@ -37,6 +37,19 @@ def test_many_values_are_rounded_alike_in_any_order(spread):
         np.testing.assert_array_equal(merged.counts, whole.counts)
 
 
+@pytest.mark.parametrize("order", [np.asarray, np.sort])
+def test_a_column_of_several_blocks_is_counted_as_one(order):
+    random = np.random.default_rng(0)
+    values, labels = order(random.lognormal(size=300_000)), random.integers(0, 2, 300_000)
+    whole = Histogram.of(values, labels, 2)
+    distinct, codes = np.unique(values // whole.step, return_inverse=True)
+    assert len(distinct) <= 5000 < len(np.unique(values // (whole.step / 2)))
+    np.testing.assert_array_equal(whole.values, distinct * whole.step)
+    counts = [np.bincount(codes, labels == label) for label in (0, 1)]
+    np.testing.assert_array_equal(whole.counts, counts)
+    assert (whole.low, whole.high) == (values.min(), values.max())
+
+
 def test_five_thousand_values_are_kept_as_they_are():
     values = np.arange(5000) / 3
     np.testing.assert_array_equal(Histogram.of(values, np.zeros(5000, int), 1).values, values)

@@ -1,0 +1,17 @@
+"""A table's columns as a model takes them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz.table.features import Features
+
+
+@pytest.mark.parametrize("shape", [(0, 2), (1, 1), (40_000, 3), (4096, 40)])
+def test_columns_side_by_side_keep_every_number_and_store_no_zero(shape):
+    cells = np.random.default_rng(0).choice([0, 0, 1, 2.5, -3, np.nan], shape)
+    frame = pd.DataFrame(cells).add_prefix("x")
+    matrix = Features.of(frame).numbers(list(frame)[::-1])
+    expected = np.nan_to_num(cells)[:, ::-1]
+    np.testing.assert_array_equal(matrix.toarray(), expected)
+    assert matrix.nnz == np.count_nonzero(expected)
