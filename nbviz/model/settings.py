@@ -113,7 +113,9 @@ def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | N
         if absent := np.flatnonzero(found < 0).tolist():
             raise InputError(f"The priors lack the class {listed(classes[at] for at in absent)}.")
         own = shares[found]
-        if len(own) < len(shares) and own.any():  # What is saved must sum to 1 again.
+        if not own.any():  # They say nothing about these classes, so the rows do.
+            return None
+        if len(own) < len(shares):  # What is saved must sum to 1 again.
             own /= own.sum()
         return tuple(own.tolist())
     if np.asarray(priors, dtype=object).shape != (len(classes),):

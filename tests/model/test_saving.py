@@ -113,6 +113,11 @@ def test_priors_may_name_a_class_that_the_rows_lack(tmp_path):
     assert loaded.priors == pytest.approx({"keep": 1 / 4, "leave": 3 / 4})
 
 
+def test_priors_that_favour_only_an_absent_class_still_reopen(tmp_path):
+    model = NaiveBayes(kinds=EVERY_KIND, priors={"keep": 0, "leave": 0, "pause": 1}).fit(ROWS, Y)
+    assert_same(model, reopened(model, tmp_path))
+
+
 def test_a_loaded_model_goes_on_counting(tmp_path):
     first = NaiveBayes(kinds=EVERY_KIND).fit(ROWS[::2], Y[::2])
     loaded = reopened(first, tmp_path).partial_fit(ROWS[1::2], Y[1::2])
