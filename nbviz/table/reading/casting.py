@@ -166,7 +166,8 @@ class Caster:
         if parsed.ambiguous and self._in_doubt:
             role = "the decimal mark" if parsed.mark in parsed.ambiguous else "a thousands mark"
             doubt = f"{listed([parsed.ambiguous])} can be read two ways, and is taken to hold"
-            self._found.add("doubt", name, f"{doubt} {role}. If that is wrong, set --decimal.")
+            advice = "If that is wrong, set the decimal mark (--decimal)."
+            self._found.add("doubt", name, f"{doubt} {role}. {advice}")
         elif parsed.grouped:
             self._found.add("grouped", name, "read as numbers, without the thousands marks.")
         if parsed.mark != self.decimal and not parsed.ambiguous:
@@ -182,7 +183,7 @@ class Caster:
         if name not in self.types and not _few(good, bad, int(valid.sum()), int(stray.sum())):
             if bad < good * 2 * _STRAY_SHARE:
                 words = listed(distinct.words(stray), 3)
-                advice = f"To read it as {kind}s, list them in --missing."
+                advice = f"To read it as {kind}s, add them to the words for missing (--missing)."
                 self._found.add("words", name, f"read as words, because of {words}. {advice}")
             return False
         # A column whose type was settled before keeps a note of its own, so that chunks add up.
@@ -204,7 +205,10 @@ class Caster:
         texts, missing = distinct.texts, distinct.missing
         if self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
             missing = missing | gaps
-            reason = "taken as missing, as in this file's numbers. To keep it, set --missing."
+            reason = (
+                "taken as missing, as in this file's numbers. "
+                "To keep it, set the words for missing yourself (--missing)."
+            )
             self._found.add("word gaps", name, f"{listed(distinct.words(gaps))} {reason}")
         if name not in self._spellings and not missing.all():
             documents = spellings.holds_documents(texts, len(distinct.column))
@@ -217,7 +221,7 @@ class Caster:
             if merged:
                 pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(merged.items())[:3])
                 more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
-                advice = "" if keep_case else " To keep letter cases apart, set --keep-case."
+                advice = "" if keep_case else " You can keep letter cases apart (--keep-case)."
                 self._found.add("merged", name, f"read {pairs}{more}.{advice}")
         if missing.any():
             texts = pc.if_else(missing, _NULL, texts)
@@ -229,8 +233,9 @@ class Caster:
         if self.options.missing is None:
             kept = distinct.spelled_like(MISSING_WORDS) & ~missing
             if kept.any():
-                advice = "kept as a value. If it means missing, list it in --missing."
-                self._found.add("kept", name, f"{listed(distinct.words(kept))} {advice}")
+                said = f"{listed(distinct.words(kept))} kept as a value."
+                advice = "If it marks a gap, add it to the words for missing (--missing)."
+                self._found.add("kept", name, f"{said} {advice}")
         if not distinct.texts.equals(distinct.written):
             self._found.add("spaces", name, "spaces round the values are ignored.")
 

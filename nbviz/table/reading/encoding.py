@@ -50,14 +50,15 @@ def check_text(data: bytes) -> None:
 def undecodable(encoding: str) -> InputError:
     return InputError(
         f"The file is not {_name(encoding)} text throughout: it is cut short, binary, or in "
-        "another encoding or several. Name its encoding with --encoding, or save it as UTF-8."
+        "another encoding or several. Set the encoding (--encoding), or save it as UTF-8."
     )
 
 
 def encoding_notes(encoding: str) -> list[Note]:
     if codecs.lookup(encoding).name == "utf-8":
         return []
-    advice = "" if "utf" in encoding.lower() else " If letters look wrong, set --encoding."
+    guessed = "utf" not in encoding.lower()
+    advice = " If letters look wrong, set the encoding (--encoding)." if guessed else ""
     return [Note(None, f"Read as {_name(encoding)} text.{advice}")]
 
 

@@ -130,7 +130,7 @@ def _split_ragged(
             raise InputError(
                 f"Line {line:,} has {len(row):,} cells, but the table has "
                 f"{counted(width, 'column')}. Put quotes round any value that holds the "
-                "separator, or set --separator or --header-row."
+                "separator, or set the separator (--separator) or the header row (--header-row)."
             )
         if filled and len(row) < width:
             short.append(line)

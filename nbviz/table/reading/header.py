@@ -14,6 +14,7 @@ from nbviz.table.schema import MISSING_WORDS, Schema
 from nbviz.wording import counted, listed
 
 HEAD_ROWS = 200
+_OPTION = "the header row (--header-row)"
 _DEEPEST_HEADER = 60
 _EVIDENCE_ROWS = 100
 _EVIDENCE_COLUMNS = 100
@@ -40,7 +41,7 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
     """The header among the first records; with `given`, `head` starts at that line."""
     kept = [record for record in head if any(map(str.strip, record.cells))]
     if given and (not kept or kept[0].start != given - 1):
-        raise InputError(f"Row {given:,} is empty or past the end. Choose another --header-row.")
+        raise InputError(f"Row {given:,} is empty or past the end. Set {_OPTION}.")
     if not kept:
         raise InputError("The file is empty: it has no cells. Export the table again.")
     rows = [[cell.strip() for cell in record.cells] for record in kept]
@@ -52,15 +53,15 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
     if at:
         title = next(filter(None, rows[0]))
         above = f"Skipped {counted(at, 'line')} above the table, starting with {listed([title])}."
-        notes.append(Note(None, f"{above} To change that, set --header-row."))
+        notes.append(Note(None, f"{above} To change that, set {_OPTION}."))
     numbered = bool(schema) and all(map(_GIVEN_NAME.fullmatch, schema))
     if given == 0 or (not named and (numbered or _is_data(rows[at], rows[at + 1 :]))):
-        advice = "" if given == 0 else f" If row {kept[at].start + 1} is one, set --header-row."
+        advice = "" if given == 0 else f" If row {kept[at].start + 1} is one, set {_OPTION}."
         notes.append(Note(None, f"There is no header, so the columns are numbered.{advice}"))
         return Header([""] * len(rows[at]), 0, kept[at].start, notes)
     names, last = rows[at], at
     if not named and 2 * sum(map(is_number, names)) >= len(names):
-        doubt = "holds numbers, yet seems to be the header. If it is data, set --header-row 0."
+        doubt = f"holds numbers, yet seems to be the header. If it is data, set {_OPTION} to 0."
         notes.append(Note(None, f"Row {kept[at].start + 1} {doubt}"))
     if at and kept[at - 1].end == kept[at].start and sum(map(bool, rows[at - 1])) > 1:
         names = _joined(rows[at - 1], names)

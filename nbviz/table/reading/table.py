@@ -34,7 +34,7 @@ class TableBuilder:
         if not self.places:
             raise InputError(
                 "The file has a header but no rows of data. "
-                "If its only row is data, set --header-row 0."
+                "If its only row is data, set the header row (--header-row) to 0."
             )
         known = Vocabulary(schema)
         found = known.match(Vocabulary(self.places))

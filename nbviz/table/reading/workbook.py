@@ -43,14 +43,15 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
             "Save it again as xlsx or CSV."
         ) from problem
     if not rows:
-        raise InputError(f"The sheet {listed([name])} is empty. Choose another with --sheet.")
+        raise InputError(f"The sheet {listed([name])} is empty. Choose another (--sheet).")
     skipped = max((options.header_row or 0) - 1 - top, 0)
     shown = enumerate(rows[skipped : skipped + HEAD_ROWS], top + skipped)
     header = find_header([Record(row, at, at + 1) for at, row in shown], options.header_row, schema)
     notes = header.notes
     if len(sheets) > 1 and options.sheet is None:
         others = listed(other for other in sheets if other != name)
-        notes = [Note(None, f"Read the sheet {listed([name])}; --sheet picks {others}."), *notes]
+        said = f"Read the sheet {listed([name])}. You can choose {others} instead (--sheet)."
+        notes = [Note(None, said), *notes]
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
     return Grid(header.names, columns, decided, notes, sheets, decimal=decimal)
