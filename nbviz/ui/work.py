@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,20 +13,15 @@ import streamlit as st
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.validation import Validation
 from nbviz.errors import InputError, Note
-from nbviz.model.core import Model, adopt, arguments_of, fit_quietly, fitted_of, restore
+from nbviz.model.core import Model, arguments_of, fitted_of
 from nbviz.model.fitted import Fitted
-from nbviz.model.saving import Saved
-from nbviz.model.stated import stated_statistics
-from nbviz.model.statistics import Statistics
-from nbviz.model.training import Training, named_kinds
+from nbviz.model.training import Training
 from nbviz.table.examples import Example
 from nbviz.table.features import Features
-from nbviz.table.names import Vocabulary, spell
 from nbviz.table.reader import ReadOptions, Table
-from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.ui import caches, state
 from nbviz.ui.caches import Parsed, Result
-from nbviz.wording import listed
+from nbviz.ui.estimating import estimated, labelled_rows
 
 DEFAULTS: Mapping[str, Any] = arguments_of(Model())
 
@@ -183,88 +178,10 @@ def build(visit: state.Visit) -> Work:
     files = [file.name for file in (visit.upload.model, visit.upload.table) if file]
     title = visit.example.title if visit.example else " with ".join(files)
     arguments = {name: values.get(name, default) for name, default in DEFAULTS.items()}
-    target, rows = _rows(parsed, values)
+    target, rows = labelled_rows(parsed, values)
     rows_key = (target, json.dumps(values.get("cut")))
     key = (rows_key, "model", json.dumps([arguments, values.get("stated")]))
-
-    def estimate() -> Model:
-        if parsed.saved is None and rows is None:
-            return adopt(Model(**arguments), _stated(values.get("stated")))
-        if parsed.saved is not None:
-            try:
-                return _reopened(parsed.saved, arguments)
-            except InputError:
-                if rows is None:
-                    raise
-        assert rows is not None
-        return _fitted(parsed, rows_key, rows, arguments)
-
-    model = parsed.results.get(key, estimate)
-    return Work(title, visit.example, parsed, model, target, rows, rows_key)
-
-
-def _rows(parsed: Parsed, values: Mapping[str, Any]) -> tuple[str | None, Training | None]:
-    saved = parsed.saved
-    if parsed.table is None:
-        return saved.statistics.target if saved else None, None
-    frame, cut = parsed.table.frame, values.get("cut")
-    named = values.get("target") or (saved and saved.statistics.target)
-    guessed = named or parsed.results.get("target", lambda: guess_target(frame))
-    target = find_column(frame, str(guessed))
-    if cut is not None and cut not in range(2, 21):
-        raise InputError("A target can be cut into 2 to 20 classes.")
-
-    def encode() -> Training:
-        y = cut_into_classes(frame[target], int(cut)) if cut else frame[target]
-        training = Training.of(frame.drop(columns=target), y)
-        return _for_saved(training, saved) if saved else training
-
-    return target, parsed.results.get((target, cut, "rows"), encode)
-
-
-def _for_saved(training: Training, saved: Saved) -> Training:
-    """The rows under a saved model's own columns, so that its settings apply to them."""
-    fitted = fitted_of(restore(saved, Model))
-    if (found := tuple(map(spell, training.classes))) != fitted.names:
-        raise InputError(
-            f"The table's classes are {listed(found)}, but the model's are {listed(fitted.names)}. "
-            "Add the table that the model was fitted on."
-        )
-    features, _ = fitted.align(training.features)
-    if absent := [name for name in fitted.used if name not in features]:
-        raise InputError(f"The table lacks the model's columns {listed(absent)}.")
-    names = list(fitted.kinds)
-    own = Features(names, features.index, lambda at: features[names[at]].values)
-    return replace(training, features=own)
-
-
-def _fitted(parsed: Parsed, rows_key: Hashable, rows: Training, arguments: dict[str, Any]) -> Model:
-    """Rows are counted once for each choice of kinds. Every other setting is arithmetic."""
-    for name in ("kinds", "bins"):  # A column that became the target takes its settings along.
-        if isinstance(own := arguments[name], dict):
-            arguments = arguments | {name: {k: v for k, v in own.items() if k in rows.features}}
-    family, kinds = arguments["family"], arguments["kinds"]
-    if parsed.saved is not None and family == parsed.saved.arguments["family"]:
-        kinds = {**parsed.saved.statistics.kinds, **(kinds or {})}
-        arguments = arguments | {"kinds": kinds}
-    counted = parsed.results.get(
-        (rows_key, "counted", json.dumps([family, kinds])),
-        lambda: fit_quietly(Model(family, kinds), rows),
+    model = parsed.results.get(
+        key, lambda: estimated(parsed, rows_key, rows, arguments, values.get("stated"))
     )
-    return adopt(Model(**arguments), fitted_of(counted).statistics, counted.notes_)
-
-
-def _reopened(saved: Saved, arguments: dict[str, Any]) -> Model:
-    if arguments["family"] != saved.arguments["family"]:
-        raise InputError("Another family needs the rows. Add the model's table in the sidebar.")
-    counted = saved.statistics.kinds
-    kinds = {**counted, **named_kinds(Vocabulary(counted), arguments["kinds"])}
-    return adopt(Model(**arguments), saved.statistics, kinds=kinds)
-
-
-def _stated(parameters: Any) -> Statistics:
-    given = parameters if isinstance(parameters, dict) else {}
-    parts = [given.get(name, {}) for name in ("priors", "categorical", "gaussian")]
-    if not all(isinstance(part, dict) for part in parts):
-        raise InputError("The stated parameters are not valid.")
-    return stated_statistics(*parts)
+    return Work(title, visit.example, parsed, model, target, rows, rows_key)
