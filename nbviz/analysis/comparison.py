@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis import metrics
+from nbviz.analysis.costs import Costs
 from nbviz.analysis.design import Design, Encoding
 from nbviz.analysis.folds import Folds
 from nbviz.analysis.refitting import Refitter
@@ -44,7 +45,8 @@ _TEST_PARTS = 20  # A test file is dealt into parts, whose scores give the inter
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """`scores` has a row for each model. `differences` has one for each rival and score: the
-    rival's minus naive Bayes's, with `low` and `high` for its 95% interval.
+    rival's minus naive Bayes's, with `low` and `high` for its 95% interval. With costs, the
+    cost per row is one of the scores.
     """
 
     folds: Folds  # The rows that were scored.
@@ -52,6 +54,7 @@ class Comparison:
     seconds: Mapping[str, Floats]  # Of each fit.
     encoding: Encoding
     regressions: Sequence[Logistic]  # One for each fold, or one for a whole test file.
+    costs: Costs | None
     notes: tuple[Note, ...] = ()
     fitted: Fitted | None = None  # The naive Bayes that scored a test file.
 
@@ -66,7 +69,7 @@ class Comparison:
         folds = self.folds
         return {
             name: pd.DataFrame(
-                metrics.measure_all(metrics.rows_of(verdict, rows), labels)
+                metrics.measure_all(metrics.rows_of(verdict, rows), labels, self.costs)
                 for rows, labels in zip(folds.held, folds.labels, strict=True)
             ).assign(fit_seconds=pd.Series(self.seconds[name]))
             for name, verdict in self.verdicts.items()
@@ -77,11 +80,12 @@ class Comparison:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
         scores = {}
         for name, verdict in self.verdicts.items():
-            own = metrics.measure_all(verdict, self.folds.training.labels)
+            own = metrics.measure_all(verdict, self.folds.training.labels, self.costs)
             if not self.tested:
                 own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
-        return pd.DataFrame(scores).T[list(metrics.TITLES)].rename_axis("model")
+        order = [score for score in metrics.TITLES if score in scores[BAYES]]
+        return pd.DataFrame(scores).T[order].rename_axis("model")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -131,7 +135,17 @@ class Comparison:
         )
         if len(labels) >= FEW_ROWS and self.winner("accuracy", MAJORITY) != BAYES:
             said += " Naive Bayes is not clearly more accurate than guessing the majority."
-        return said
+        return f"{said} {self.priced}".rstrip()
+
+    @cached_property
+    def priced(self) -> str:
+        """With costs, the more accurate model may be the dearer one. Without, this is empty."""
+        if not self.costs:
+            return ""
+        own, other = (number(self.scores.at[name, "cost"]) for name in MODELS[:2])
+        cheaper = self.winner("cost")
+        lead = f"{cheaper} is cheaper" if cheaper else "neither is clearly cheaper"
+        return f"At your costs, {lead}: {own} a row for {BAYES} and {other} for {LOGISTIC}."
 
     def __repr__(self) -> str:
         return f"{self.verdict}.\n{self.scores.round(4)}"
@@ -254,7 +268,7 @@ class _Race:
             said.append(f"The regression and the tree follow your {' and '.join(shared)} too.")
         seconds = {name: np.array(spent) for name, spent in self._seconds.items()}
         every = (*notes, *(Note(None, message) for message in said))
-        return Comparison(folds, verdicts, seconds, self.encoding, fits, notes=every)
+        return Comparison(folds, verdicts, seconds, self.encoding, fits, self.settings.costs, every)
 
 
 def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:

@@ -22,13 +22,7 @@ class Effect:
 def effect_of(before: Validation, after: Validation, costs: Costs | None) -> Effect:
     """With `costs`, the mistakes of both models are priced by them."""
     labels = after.folds.training.labels
-
-    def scores(side: Validation) -> dict[str, float]:
-        own = metrics.measure(side.verdict, labels)
-        if costs:
-            own["cost"] = float(np.array(costs)[labels, side.verdict.decision].mean())
-        return own
-
+    then, now = (metrics.measure(side.verdict, labels, costs=costs) for side in (before, after))
     changed = np.flatnonzero(before.verdict.decision != after.verdict.decision)
     mended, broken = (int(side.right[changed].sum()) for side in (after, before))
-    return Effect(scores(before), scores(after), changed, mended, broken)
+    return Effect(then, now, changed, mended, broken)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import stdtrit
 
+from nbviz.analysis.costs import Costs
 from nbviz.analysis.validation import log_losses
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.posterior import Verdict
@@ -15,9 +16,10 @@ TITLES = {
     "log_loss": "Log loss",
     "brier": "Brier score",
     "fit_seconds": "Fit time",
+    "cost": "Cost per row",
 }
 RATES = ("accuracy", "balanced_accuracy")  # Shown as percentages.
-LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds")
+LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost")
 
 
 def confusion(labels: Ints, decision: Ints, classes: int) -> Ints:
@@ -59,17 +61,21 @@ def defined_mean(values: Floats) -> float:
     return float(defined.mean()) if len(defined) else np.nan
 
 
-def measure(verdict: Verdict, labels: Ints, weights: Floats | None = None) -> dict[str, float]:
-    """Accuracy, log loss and Brier score: the scores that are means over the rows."""
+def measure(
+    verdict: Verdict, labels: Ints, weights: Floats | None = None, costs: Costs | None = None
+) -> dict[str, float]:
+    """Accuracy, log loss, Brier score and any cost: the scores that are means over the rows."""
     by_row = {
         "accuracy": verdict.decision == labels,
         "log_loss": log_losses(verdict.log_posterior, labels),
         "brier": brier_losses(verdict.posterior, labels),
     }
+    if costs:
+        by_row["cost"] = np.array(costs)[labels, verdict.decision]
     return {name: float(np.average(rows, weights=weights)) for name, rows in by_row.items()}
 
 
-def measure_all(verdict: Verdict, labels: Ints) -> dict[str, float]:
+def measure_all(verdict: Verdict, labels: Ints, costs: Costs | None = None) -> dict[str, float]:
     """Also balanced accuracy, F1 and AUC: each a mean over the classes that the rows have."""
     table = confusion(labels, verdict.decision, len(verdict.posterior))
     present = np.flatnonzero(table.sum(axis=1))
@@ -77,7 +83,7 @@ def measure_all(verdict: Verdict, labels: Ints) -> dict[str, float]:
         part[present] for part in (table.diagonal(), table.sum(1), table.sum(0))
     )
     odds = log_odds(verdict.log_posterior)
-    return measure(verdict, labels) | {
+    return measure(verdict, labels, costs=costs) | {
         "balanced_accuracy": float(np.mean(hits / actual)),
         "f1": float(np.mean(2 * hits / (actual + called))),
         "auc": defined_mean(np.array([auc(odds[at], labels == at) for at in present])),

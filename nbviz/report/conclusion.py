@@ -8,7 +8,6 @@ from nbviz.analysis.evidence import cost_sentence, sentence
 from nbviz.analysis.validation import FEW_ROWS, describe_rate
 from nbviz.model.fitted import Fitted
 from nbviz.report import fragments
-from nbviz.report.scores import priced
 from nbviz.report.subject import Subject
 from nbviz.wording import counted, exact, listed
 
@@ -29,8 +28,8 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
             f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
         )
     if subject.held_out and "comparison" in sections:
-        costs = priced(subject.comparison, subject.fitted.settings.costs)
-        lines.append(f"Against logistic regression: {_lowered(subject.comparison.verdict)}.{costs}")
+        found = subject.comparison
+        lines.append(f"Against logistic regression: {_lowered(found.verdict)}. {found.priced}")
     if subject.held_out and "findings" in sections:
         worst = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
         lines.append("".join([subject.checkup.summary[0], ".", *worst]))

@@ -1,12 +1,9 @@
 """A comparison's scores as tables."""
 
-import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.comparison import MODELS, Comparison
-from nbviz.analysis.costs import Costs
 from nbviz.analysis.metrics import RATES, TITLES
-from nbviz.analysis.rivals import BAYES, LOGISTIC
 from nbviz.analysis.validation import FEW_ROWS
 from nbviz.report import fragments
 from nbviz.wording import number, percent
@@ -17,30 +14,10 @@ def share_text(value: float) -> str:
     return ">0.999" if 0.999 < value < 1 else number(value)
 
 
-def mean_costs(found: Comparison, costs: Costs) -> dict[str, float]:
-    """What each model's decisions cost, per row."""
-    prices, labels = np.array(costs), found.folds.training.labels
-    return {name: prices[labels, own.decision].mean() for name, own in found.verdicts.items()}
-
-
-def priced(found: Comparison, costs: Costs | None) -> str:
-    """A sentence to follow the verdict: with costs, the more accurate model may be the dearer."""
-    if costs is None:
-        return ""
-    each = mean_costs(found, costs)
-    return (
-        f" At the costs that are set, {BAYES} costs {number(each[BAYES])} a row and {LOGISTIC} "
-        f"{number(each[LOGISTIC])}."
-    )
-
-
-def score_table(found: Comparison, costs: Costs | None, *, timed: bool = True) -> Markup:
+def score_table(found: Comparison, *, timed: bool = True) -> Markup:
     rows = len(found.folds.training)
     scores = found.scores if timed else found.scores.drop(columns="fit_seconds")
     titles = [TITLES[score] for score in scores]
-    if costs:
-        scores = scores.assign(cost=scores.index.map(mean_costs(found, costs)))
-        titles.append("Cost per row")
 
     def cell(score: str, value: float) -> str:
         if score == "accuracy" and rows < FEW_ROWS:
@@ -71,8 +48,8 @@ def difference_table(found: Comparison) -> Markup:
 
     units = dict.fromkeys(RATES, ", points") | {"fit_seconds": ", ms"}
     lines = (
-        [title + units.get(score, ""), *(cell(name, score) for name in MODELS[1:])]
-        for score, title in TITLES.items()
+        [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in MODELS[1:])]
+        for score in found.scores
     )
     return fragments.table(["Minus naive Bayes", *MODELS[1:]], lines)
 

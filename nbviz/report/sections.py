@@ -124,9 +124,9 @@ def _regions(subject: Subject) -> Iterator[Block]:
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:
-    found, costs = subject.comparison, subject.fitted.settings.costs
-    yield answer(found.verdict, found.backing + scores.priced(found, costs))
-    yield scores.score_table(found, costs, timed=False)
+    found = subject.comparison
+    yield answer(found.verdict, found.backing)
+    yield scores.score_table(found, timed=False)
     said = (
         f"All are scored on the same {len(found.folds)} folds, logistic regression with C = 1. "
         "Lower is better for log loss and the Brier score. A difference counts as clear only if "

@@ -82,6 +82,24 @@ def test_costs_apply_to_the_rivals_too():
     assert verdict.decision.tolist() == (verdict.posterior[1] > 0.2).tolist()
 
 
+def test_with_costs_the_cheaper_model_is_named_by_its_interval():
+    X, y = make_classification(1500, 12, n_redundant=8, flip_y=0.1, random_state=3)
+    assert "cost" not in compare(NaiveBayes(), X, y).scores
+    found = compare(NaiveBayes(costs={1: {0: 9}}), X, y)
+    own, other = (
+        9 * (found.verdicts[name].decision < y) + (found.verdicts[name].decision > y)
+        for name in (BAYES, LOGISTIC)
+    )
+    assert found.scores.loc[[BAYES, LOGISTIC], "cost"].tolist() == [own.mean(), other.mean()]
+    gaps = np.array([(other - own)[rows].mean() for rows in found.folds.held])
+    # 2.262 is the 97.5% point of Student's t with 9 degrees of freedom.
+    margin = 2.262 * np.sqrt((1 / 10 + 1 / 9) * gaps.var(ddof=1))
+    gap, low, high = found.differences.loc[LOGISTIC, "cost"]
+    assert (gap - low, high - gap) == pytest.approx((margin, margin), rel=1e-3)
+    assert gaps.mean() + margin < 0
+    assert "logistic regression is cheaper" in found.backing
+
+
 def test_a_test_file_replaces_the_folds():
     X, y = example("penguins", "species")
     test_X, test_y = X[1::2].iloc[:, ::-1], y[1::2].copy()

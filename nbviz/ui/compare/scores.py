@@ -6,11 +6,11 @@ import streamlit as st
 
 from nbviz.analysis.comparison import MODELS
 from nbviz.analysis.diagnostics import precision_recall, reliability, roc
-from nbviz.analysis.metrics import confusion
+from nbviz.analysis.metrics import TITLES, confusion
 from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
 from nbviz.plots.contest import curves_figure, difference_figure
 from nbviz.plots.decisions import confusion_figure
-from nbviz.report.scores import difference_table, priced, score_table, share_text
+from nbviz.report.scores import difference_table, score_table, share_text
 from nbviz.ui import blocks, state, undo
 from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
@@ -38,8 +38,8 @@ _CURVES = {
 
 
 def scores(work: Work, c: Strength) -> None:
-    found, costs = comparison(work, c), work.fitted.settings.costs
-    blocks.answer(found.verdict, found.backing + priced(found, costs))
+    found = comparison(work, c)
+    blocks.answer(found.verdict, found.backing)
     blocks.notes(found.notes)
     if undo.is_optimistic() and not found.tested:
         blocks.say(
@@ -47,12 +47,12 @@ def scores(work: Work, c: Strength) -> None:
             "A separate test file, under Set-up, would be fair.",
             "notice",
         )
-    st.html(score_table(found, costs))
-    titles = {"accuracy": "Accuracy", "log_loss": "Log loss"}
-    for column, (score, title) in zip(st.columns(2, gap="large"), titles.items(), strict=True):
+    st.html(score_table(found))
+    drawn = ("cost" if found.costs else "accuracy", "log_loss")
+    for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
         gaps = found.differences.xs(score, level="score").loc[[LOGISTIC, TREE]]
         with column:
-            figure = difference_figure(gaps, score, f"{title}, minus naive Bayes's")
+            figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
             chart(figure, f"difference-{score}", gaps.reset_index())
     how = (
         f"over {len(found.folds)} parts of the test file"
