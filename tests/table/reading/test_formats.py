@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -73,6 +74,17 @@ def test_open_document():
         "content.xml": f'<table:table table:name="A">{rows}</table:table>',
     }
     pd.testing.assert_frame_equal(read(zipped(files)).frame, TWIN)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_a_workbook_saved_by_libreoffice_equals_its_twin(suffix):
+    """Made-up rows on a second sheet, under a merged title, with one cell of =NA()."""
+    twin = (
+        "code,day,share,width,class\n012,2024-02-01,0.25,1.234,好\n12,2024-02-02,0.5,2.5,bad\n"
+        "7,2024-02-03,0.75,,好\n7,2024-02-14,1,4,bad\n"
+    )
+    saved = (Path(__file__).parents[2] / "samples" / f"orders.{suffix}").read_bytes()
+    pd.testing.assert_frame_equal(read(saved).frame, read(twin.encode()).frame)
 
 
 @pytest.mark.parametrize(
