@@ -9,6 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 from nbviz.arrays import Floats, Ints
 
 _LEAF_PRIOR_ROWS = 2
+# A small, tall matrix that is filled this well is split in half the time if it is dense.
+_DENSE_CELLS, _DENSE_ROWS_A_COLUMN, _DENSE_SHARE = 20_000_000, 10, 0.05
 
 
 class SmoothedTree:
@@ -25,7 +27,7 @@ class SmoothedTree:
         leaf = copies * max(round(len(labels) ** 0.5 / 4), 1)
         rows = np.tile(np.arange(len(labels)), copies)
         self._tree = DecisionTreeClassifier(min_samples_leaf=leaf, random_state=0, **limits)
-        self.nodes = self._tree.fit(_indexed(matrix[rows]), labels[rows]).tree_
+        self.nodes = self._tree.fit(_quickest(matrix[rows]), labels[rows]).tree_
         counts = np.zeros((classes, self.nodes.node_count))
         np.add.at(counts, (labels, self._tree.apply(_indexed(matrix))), 1)
         counts += _LEAF_PRIOR_ROWS * shares[:, None]
@@ -34,6 +36,14 @@ class SmoothedTree:
     def posterior(self, matrix: Any) -> Floats:
         """(K, n)"""
         return np.asarray(self._leaves[:, self._tree.apply(_indexed(matrix))])
+
+
+def _quickest(matrix: Any) -> Any:
+    rows, columns = matrix.shape
+    small_and_tall = rows * columns <= _DENSE_CELLS and rows >= _DENSE_ROWS_A_COLUMN * columns
+    if small_and_tall and sparse.issparse(matrix) and matrix.nnz >= _DENSE_SHARE * rows * columns:
+        return matrix.astype(np.float32).toarray()
+    return _indexed(matrix)
 
 
 def _indexed(matrix: Any) -> Any:
