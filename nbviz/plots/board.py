@@ -17,7 +17,7 @@ from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
-WIDTH = 680  # What the cells get of a 1440-pixel screen. Text is sized for it.
+WIDTH = 680  # What the cells and the labels beside them get of a 1440-pixel screen.
 MAX_POINTS = 2000
 CLEAR = "rgba(0, 0, 0, 0)"
 HATCH = {
@@ -93,7 +93,9 @@ def board(
         showlegend=False,
     )
     drawn = [*(dots(grid) if points else []), *lines]
-    layers = [cells, hatching, *drawn, *_writing(grid, tiles, height), *key]
+    side = ticks(grid.up, height, upright=True)
+    width = WIDTH - 6 * max(map(len, side["ticktext"]))
+    layers = [cells, hatching, *drawn, *_writing(grid, tiles, width, height), *key]
     figure = theme.figure(
         layers,
         height=height,
@@ -102,8 +104,8 @@ def board(
         dragmode=False,
         hoverlabel={"align": "left"},
         legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
-        xaxis=ticks(grid.across, WIDTH),
-        yaxis=ticks(grid.up, height, upright=True),
+        xaxis=ticks(grid.across, width),
+        yaxis=side,
     )
     if selected:
         (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
@@ -111,8 +113,8 @@ def board(
     return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
 
 
-def _writing(grid: Grid, tiles: Sequence[Tile], height: int) -> list[go.Scatter]:
-    wide, high = WIDTH / len(grid.across), (height - 110) / len(grid.up)
+def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> list[go.Scatter]:
+    wide, high = width / len(grid.across), (height - 110) / len(grid.up)
 
     def fitting(texts: list[str], most: float) -> float:
         return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
