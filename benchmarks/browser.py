@@ -1,12 +1,15 @@
 """The dashboard in Chromium, beside a bare Streamlit page with the same server settings."""
 
+import compileall
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -49,6 +52,8 @@ def _ours(*arguments: str) -> list[str]:
 
 
 def run() -> Iterator[Ratio]:
+    # pip compiles what it installs, the peer included. A checkout may have no bytecode yet.
+    compileall.compile_dir(APP / "nbviz", quiet=1)
     with launch_chromium() as browser, tempfile.TemporaryDirectory() as folder:
         pairs = [(_launch(browser, _ours()), _launch(browser, BARE)) for _ in range(LAUNCHES)]
         ours, bare = map(median, zip(*pairs, strict=True))
@@ -56,9 +61,8 @@ def run() -> Iterator[Ratio]:
         tables = {rows: Path(folder, f"{rows}.parquet") for rows in (1000, ROWS)}
         for rows, path in tables.items():
             mixed(rows).to_parquet(path)
-        # The machine's speed drifts, so the three pages take turns.
         rounds = [_round(browser, tables) for _ in range(ROUNDS)]
-    seconds = {key: median(each[key] for each in rounds) for key in rounds[0]}
+    seconds = {key: median(one for each in rounds for one in each[key]) for key in rounds[0]}
     bare = seconds["bare", 0, TABLE]
     for name in SLIDERS:
         few, many = seconds[name, 1000, POSTERIOR], seconds[name, ROWS, POSTERIOR]
@@ -67,15 +71,23 @@ def run() -> Iterator[Ratio]:
         yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
 
 
-def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int, str], float]:
-    """Seconds by slider, rows and what is watched."""
-    with _opened(browser, BARE) as visitor:
-        seconds = {("bare", 0, TABLE): _latency(visitor, ".stMain", TABLE)[0]}
-    for rows, path in tables.items():
-        with _opened(browser, _ours(str(path))) as visitor:
-            for name, box in SLIDERS.items():
-                both = _latency(visitor, box, POSTERIOR, TABLE)
-                seconds[name, rows, POSTERIOR], seconds[name, rows, TABLE] = both
+def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int, str], list[float]]:
+    """Seconds by slider, rows and what is watched. The machine's speed drifts, so the pages take
+    turns, move by move."""
+    seconds: dict[tuple[str, int, str], list[float]] = defaultdict(list)
+    with ExitStack() as stack:
+        bare = stack.enter_context(_opened(browser, BARE))
+        ours = {
+            n: stack.enter_context(_opened(browser, _ours(str(at)))) for n, at in tables.items()
+        }
+        for visitor in ours.values():
+            visitor.settle()
+        for (name, box), place in product(SLIDERS.items(), PLACES):
+            seconds["bare", 0, TABLE] += _move(bare, ".stMain", place, TABLE)
+            for rows, visitor in ours.items():
+                posterior, table = _move(visitor, box, place, POSTERIOR, TABLE)
+                seconds[name, rows, POSTERIOR].append(posterior)
+                seconds[name, rows, TABLE].append(table)
     return seconds
 
 
@@ -112,18 +124,18 @@ def _listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _latency(visitor: Any, around: str, *watched: str) -> list[float]:
-    seconds = []
-    for place in PLACES:
-        page = visitor.settle().page
-        box = page.locator(f"{around} [data-testid=stSlider]").first.bounding_box()
-        thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
-        knob = thumb.bounding_box()
-        level = knob["y"] + knob["height"] / 2
-        page.evaluate(_WATCH, list(watched))
-        page.mouse.move(knob["x"] + knob["width"] / 2, level)
-        page.mouse.down()
-        page.mouse.move(box["x"] + place * box["width"], level)
-        page.mouse.up()
-        seconds.append(page.evaluate("window.latency"))
-    return [median(each) for each in zip(*seconds, strict=True)]
+def _move(visitor: Any, around: str, place: float, *watched: str) -> list[float]:
+    """Returns once the page is at rest, so that its work is not charged to the next."""
+    page = visitor.page
+    box = page.locator(f"{around} [data-testid=stSlider]").first.bounding_box()
+    thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
+    knob = thumb.bounding_box()
+    level = knob["y"] + knob["height"] / 2
+    page.evaluate(_WATCH, list(watched))
+    page.mouse.move(knob["x"] + knob["width"] / 2, level)
+    page.mouse.down()
+    page.mouse.move(box["x"] + place * box["width"], level)
+    page.mouse.up()
+    seconds: list[float] = page.evaluate("window.latency")
+    visitor.settle()
+    return seconds
