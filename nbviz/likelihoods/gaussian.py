@@ -17,7 +17,10 @@ from nbviz.likelihoods.numeric import (
     range_from_json,
     range_to_json,
 )
+from nbviz.threads import LONG
 from nbviz.wording import number
+
+_FEW_CLASSES = 8
 
 
 @dataclass(frozen=True)
@@ -75,13 +78,11 @@ class Gaussian(Density[Moments]):
     @classmethod
     def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
         values, labels, low, high = present(data, labels)
-        count = np.bincount(labels, minlength=classes).astype(np.float64)
-        rough = np.bincount(labels, values, classes) / np.maximum(count, 1)
-        # A second pass removes the first one's rounding, so equal values have no spread at all.
-        gaps = values - rough.take(labels)
-        shift = np.bincount(labels, gaps, classes) / np.maximum(count, 1)
-        squares = np.bincount(labels, np.square(gaps, out=gaps), classes) - count * shift**2
-        return Moments(count, rough + shift, np.maximum(squares, 0), low, high)
+        long = classes <= _FEW_CLASSES and len(values) >= LONG
+        count, rough, gaps, squares = (_sums_in_turn if long else _sums)(values, labels, classes)
+        # The gaps show the rough mean's rounding. Without it, equal values have no spread at all.
+        shift = gaps / np.maximum(count, 1)
+        return Moments(count, rough + shift, np.maximum(squares - count * shift**2, 0), low, high)
 
     @property
     def classes(self) -> int:
@@ -123,3 +124,23 @@ class Gaussian(Density[Moments]):
             f"mean {number(mean, 4)}, sd {number(np.sqrt(variance))}"
             for mean, variance in zip(self.mean, self.variance, strict=True)
         )
+
+
+def _sums(values: Floats, labels: Ints, classes: int) -> Floats:
+    """(4, K): the count, a rough mean, and the sums of the gaps from it and of their squares."""
+    count = np.bincount(labels, minlength=classes)
+    rough = np.bincount(labels, values, classes) / np.maximum(count, 1)
+    gaps = values - rough.take(labels)
+    sums = np.bincount(labels, gaps, classes), np.bincount(labels, gaps**2, classes)
+    return np.array([count, rough, *sums])
+
+
+def _sums_in_turn(values: Floats, labels: Ints, classes: int) -> Floats:
+    """As `_sums`, one class at a time: twice as quick for a long column of few classes."""
+    sums = np.empty((4, classes))
+    for at in range(classes):
+        own = values.take(np.flatnonzero(labels == at))
+        rough = own.sum() / max(len(own), 1)
+        own -= rough
+        sums[:, at] = len(own), rough, own.sum(), np.square(own, out=own).sum()
+    return sums

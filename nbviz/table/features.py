@@ -12,11 +12,13 @@ from nbviz.errors import InputError
 from nbviz.table.columns import LARGEST, Column
 from nbviz.table.encoded import Selection
 from nbviz.table.names import Vocabulary, spell
+from nbviz.threads import each
 from nbviz.wording import listed
 
 # Cells of a sparse matrix that may be spelled out, when its columns are not counts.
 MAX_DENSE_CELLS = 200_000_000
 _TRANSPOSE_BLOCK = 2048
+_STRETCH = 128 * _TRANSPOSE_BLOCK  # The rows that one thread takes at a time.
 _BLOCK_CELLS = 32_768
 
 
@@ -145,8 +147,13 @@ def _transposed(array: Any) -> Any:
     if array.flags.f_contiguous:
         return array.T
     columns = np.empty(array.shape[::-1], array.dtype)
-    for start in range(0, len(array), _TRANSPOSE_BLOCK):
-        columns[:, start : start + _TRANSPOSE_BLOCK] = array[start : start + _TRANSPOSE_BLOCK].T
+
+    def copy(first: int) -> None:
+        for start in range(first, min(first + _STRETCH, len(array)), _TRANSPOSE_BLOCK):
+            block = slice(start, start + _TRANSPOSE_BLOCK)
+            columns[:, block] = array[block].T
+
+    each(copy, range(0, len(array), _STRETCH), len(array))
     return columns
 
 

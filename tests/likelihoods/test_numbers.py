@@ -1,4 +1,4 @@
-"""Histograms, bin edges and Parzen windows."""
+"""Moments, histograms, bin edges and Parzen windows."""
 
 from functools import reduce
 
@@ -10,6 +10,7 @@ from sklearn.datasets import load_iris
 
 from nbviz.likelihoods.base import Estimation
 from nbviz.likelihoods.binned import Binned
+from nbviz.likelihoods.gaussian import Gaussian
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.kernels import log_kernel_sum
 from nbviz.likelihoods.parzen import Parzen
@@ -19,6 +20,17 @@ def estimate(kind, values, labels=None, **settings):
     values = np.asarray(values, dtype=float)
     labels = np.zeros(len(values), dtype=int) if labels is None else np.asarray(labels)
     return kind(["x"], kind.count(values, labels, labels.max() + 1), Estimation(**settings))
+
+
+@pytest.mark.parametrize("rows", [600, 60_000])
+def test_moments_are_exact_far_from_zero_and_for_equal_values(rows):
+    labels = np.arange(rows) % 2
+    values = np.where(labels, 0.1, 1e9 + np.arange(rows) % 3)
+    found = Gaussian.count(values, labels, 3)
+    assert found.count.tolist() == [rows / 2, rows / 2, 0]
+    assert found.mean.tolist() == [1e9 + 1, 0.1, 0]
+    # Two in three of the first class's values lie 1 from their mean.
+    assert found.squares.tolist() == [rows / 3, 0, 0]
 
 
 @pytest.mark.parametrize("spread", ["normal", "standard_cauchy", "lognormal"])

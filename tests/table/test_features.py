@@ -15,3 +15,9 @@ def test_columns_side_by_side_keep_every_number_and_store_no_zero(shape):
     expected = np.nan_to_num(cells)[:, ::-1]
     np.testing.assert_array_equal(matrix.toarray(), expected)
     assert matrix.nnz == np.count_nonzero(expected)
+
+
+def test_a_long_array_gives_its_own_columns():
+    cells = np.arange(1_200_002.0).reshape(-1, 2)
+    features = Features.of(cells)
+    np.testing.assert_array_equal([features["x0"].numbers, features["x1"].numbers], cells.T)
