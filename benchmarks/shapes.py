@@ -1,5 +1,6 @@
 """Every page on large tables: the time to open it first, beside that on 1,000 rows."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 
@@ -18,6 +19,8 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
 
 
 def run() -> Iterator[Ratio]:
+    # Without a server, Streamlit warns on every page that it has none.
+    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     _open_all(mixed(999))  # Loads the libraries.
     small = _open_all(mixed(1000))
     for name, make in TABLES.items():
