@@ -7,6 +7,7 @@ from nbviz.arrays import Floats
 
 _DIRECT_POINTS = 512  # Up to this many points are cheaper to sum one by one.
 _BLOCK = 32
+_CACHED_POINTS = 16_384  # So many stay in the processor's cache through every term of the series.
 _REACH = 11.0  # In bandwidths: a kernel this much further than the nearest weighs under e⁻⁶⁰.
 _SPACING = 0.5  # Between the nodes of the series, in bandwidths.
 _NEAR = 8.0  # The series is used within this many bandwidths of a kernel,
@@ -30,9 +31,11 @@ def log_kernel_sum(points: Floats, centres: Floats, weights: Floats, bandwidth: 
         owner, nodes = pd.factorize(np.round(scaled / _SPACING) * _SPACING + 0.0, sort=True)
         log_scale, coefficients = _series(nodes, centres, weights, _TERMS)
         offset, total = scaled - nodes[owner], np.zeros(len(points))
-        for row in coefficients[::-1]:
-            total *= offset
-            total += row.take(owner)
+        for start in range(0, len(points), _CACHED_POINTS):
+            block = slice(start, start + _CACHED_POINTS)
+            for row in coefficients[::-1]:
+                total[block] *= offset[block]
+                total[block] += row.take(owner[block])
         direct = (log_scale < -(_NEAR**2) / 2)[owner]
         sums = np.log(np.where(direct, 1, total)) + log_scale[owner] - offset**2 / 2
     order = np.flatnonzero(direct)[np.argsort(scaled[direct])]

@@ -124,8 +124,8 @@ def test_the_series_for_many_points_equals_the_plain_sum(bandwidth):
     centres, weights = np.sort(random.standard_t(2, 900)), random.integers(1, 10_000, 900) * 1.0
     points = np.append(random.uniform(-8, 8, 3000), [-1e7, 1e3])
     plain = logsumexp(-0.5 * ((points[:, None] - centres) / bandwidth) ** 2, axis=1, b=weights)
-    found = log_kernel_sum(points, centres, weights, bandwidth)
-    np.testing.assert_allclose(found, plain, rtol=1e-10, atol=1e-10)
+    found = log_kernel_sum(np.tile(points, 12), centres, weights, bandwidth)  # Several blocks.
+    np.testing.assert_allclose(found, np.tile(plain, 12), rtol=1e-10, atol=1e-10)
 
 
 def test_rounding_does_not_shift_a_parzen_curve():
