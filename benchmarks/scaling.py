@@ -9,7 +9,7 @@ from benchmarks.measure import ROWS, Ratio, codes, documents, labels, numbers, t
 from nbviz import NaiveBayes
 from nbviz.arrays import Ints
 
-COLUMNS = 5
+COLUMNS, TURNS = 5, 5
 TABLES: dict[str, tuple[int, Callable[[Ints], pd.DataFrame]]] = {
     "categorical": (ROWS, lambda y: words(y, COLUMNS)),
     "gaussian": (ROWS, lambda y: pd.DataFrame(numbers(y, COLUMNS))),
@@ -22,23 +22,26 @@ TABLES: dict[str, tuple[int, Callable[[Ints], pd.DataFrame]]] = {
 
 def run() -> Iterator[Ratio]:
     for kind, (rows, make) in TABLES.items():
-        (few_s, few_mb), (many_s, many_mb) = (_cost(kind, make, n) for n in (rows // 10, rows))
+        both = [_work(kind, make, n) for n in (rows, rows // 10)]
+        # The machine's speed drifts, so the two sizes take turns.
+        turns = [[timed(work, repeats=1)[0] for work in both] for _ in range(TURNS)]
+        many, few = map(min, zip(*turns, strict=True))
         sizes = f"{rows:,} / {rows // 10:,} rows"
-        yield Ratio(f"{kind}, time: {sizes}", many_s, few_s, at_most=12)
-        yield Ratio(f"{kind}, memory: {sizes}", many_mb, few_mb, at_most=12, unit="MB")
+        yield Ratio(f"{kind}, time: {sizes}", many, few, at_most=12)
+        many, few = map(_peak_megabytes, both)
+        yield Ratio(f"{kind}, memory: {sizes}", many, few, at_most=12, unit="MB")
 
 
-def _cost(kind: str, make: Callable[[Ints], pd.DataFrame], rows: int) -> tuple[float, float]:
-    """Memory is what Python and numpy allocate. pyarrow's own buffers are not traced."""
+def _work(kind: str, make: Callable[[Ints], pd.DataFrame], rows: int) -> Callable[[], object]:
     y = labels(rows)
     X = make(y)
+    return lambda: NaiveBayes(kinds=dict.fromkeys(X, kind)).fit(X, y).predict_proba(X)
 
-    def work() -> None:
-        NaiveBayes(kinds=dict.fromkeys(X, kind)).fit(X, y).predict_proba(X)
 
-    seconds, _ = timed(work)
+def _peak_megabytes(work: Callable[[], object]) -> float:
+    """What Python and numpy allocate. pyarrow's own buffers are not traced."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak / 1e6
+    return peak / 1e6
