@@ -80,7 +80,7 @@ class Gaussian(Density[Moments]):
         values, labels, low, high = present(data, labels)
         long = classes <= _FEW_CLASSES and len(values) >= LONG
         count, rough, gaps, squares = (_sums_in_turn if long else _sums)(values, labels, classes)
-        # The gaps show the rough mean's rounding. Without it, equal values have no spread at all.
+        # The mean gap is the rough mean's rounding. Taking it out leaves equal values no spread.
         shift = gaps / np.maximum(count, 1)
         return Moments(count, rough + shift, np.maximum(squares - count * shift**2, 0), low, high)
 
