@@ -73,6 +73,14 @@ def test_the_tree_learns_exclusive_or_and_never_claims_certainty():
     np.testing.assert_allclose(verdict.posterior.max(axis=0), (8 + 1) / (8 + 2))
 
 
+def test_the_trees_leaves_lean_towards_the_commoner_class():
+    X = pd.DataFrame({"x": [0.0] * 12 + [1.0] * 4})
+    verdict = fit_rival(TREE, Training.of(X, [0] * 12 + [1] * 4), {"x": "gaussian"}).score(X)
+    # Each leaf gains two rows, split 3 : 1 like the table.
+    np.testing.assert_allclose(verdict.posterior[:, 0], [13.5 / 14, 0.5 / 14])
+    np.testing.assert_allclose(verdict.posterior[:, -1], [1.5 / 6, 4.5 / 6])
+
+
 def test_a_class_for_each_row_raises_no_warning():
     X = pd.DataFrame({"x": np.arange(30.0)})
     rival = fit_rival(TREE, Training.of(X, np.arange(30)), {"x": "gaussian"})
