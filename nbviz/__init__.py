@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from nbviz.exports import on_first_use
 
 if TYPE_CHECKING:
-    from nbviz.analysis.association import dependence
-    from nbviz.analysis.comparison import compare
-    from nbviz.analysis.flipping import flips
-    from nbviz.analysis.learning import learning_curve
-    from nbviz.analysis.regions import region_grid
-    from nbviz.analysis.tuning import auto_tune
-    from nbviz.analysis.validation import cross_validate, smoothing_curve
+    from nbviz.analysis.check.dependence import dependence
+    from nbviz.analysis.compare.comparison import compare
+    from nbviz.analysis.compare.learning import learning_curve
+    from nbviz.analysis.explain.flips import flips
+    from nbviz.analysis.heldout.validation import cross_validate, smoothing_curve
+    from nbviz.analysis.regions.grid import region_grid
+    from nbviz.analysis.tune.auto import auto_tune
     from nbviz.errors import InputError
     from nbviz.model.estimator import NaiveBayes
     from nbviz.table.examples import load_example
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "NaiveBayes": "model.estimator",
-    "auto_tune": "analysis.tuning",
-    "compare": "analysis.comparison",
-    "cross_validate": "analysis.validation",
-    "dependence": "analysis.association",
-    "flips": "analysis.flipping",
-    "learning_curve": "analysis.learning",
+    "auto_tune": "analysis.tune.auto",
+    "compare": "analysis.compare.comparison",
+    "cross_validate": "analysis.heldout.validation",
+    "dependence": "analysis.check.dependence",
+    "flips": "analysis.explain.flips",
+    "learning_curve": "analysis.compare.learning",
     "load_example": "table.examples",
     "read_table": "table.reader",
-    "region_grid": "analysis.regions",
-    "smoothing_curve": "analysis.validation",
+    "region_grid": "analysis.regions.grid",
+    "smoothing_curve": "analysis.heldout.validation",
 }
 
 __all__ = [

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from nbviz.analysis.findings import checkup
-from nbviz.plots.evidence import MOST_FEATURES, dependence_table
-from nbviz.ui import blocks, state, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.findings import show_finding
-from nbviz.ui.work import current
+from nbviz.analysis.check.checkup import checkup
+from nbviz.plots.check.findings import MOST_FEATURES, dependence_table
+from nbviz.ui.check.findings import show_finding
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import current
 from nbviz.wording import counted, shortened
 
 PAIRS = 10
@@ -16,9 +17,9 @@ work = current()
 held_out = work.held_out
 found = work.of_model("checkup", lambda: checkup(work.fitted, held_out), "Running the checks")
 blocks.answer(*found.summary)
-undo.show(work)
+history.show(work)
 
-view = state.kept(
+view = session.kept(
     st.segmented_control,
     "View",
     "check.view",

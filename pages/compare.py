@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from nbviz.ui import state
 from nbviz.ui.compare.disagreement import disagreement
 from nbviz.ui.compare.learning import learning
 from nbviz.ui.compare.scores import curves, mistakes, scores
 from nbviz.ui.compare.setup import ask_strength
-from nbviz.ui.work import current
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
 
 VIEWS = {
     "Verdict": scores,
@@ -20,7 +20,7 @@ VIEWS = {
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = state.kept(
+    view = session.kept(
         st.segmented_control, "What to compare", "compare.view", next(iter(VIEWS)),
         options=list(VIEWS), required=True, label_visibility="collapsed",
     )  # fmt: skip

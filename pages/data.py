@@ -3,12 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.plots.balance import class_balance
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
-from nbviz.ui.kinds import edit_kinds
-from nbviz.ui.read_options import ask_read_options
-from nbviz.ui.work import NotApplicable, change, current
+from nbviz.plots.structure.balance import class_balance
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.kinds import edit_kinds
+from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import NotApplicable, change, current
 from nbviz.wording import counted, listed
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, UNSCROLLED_ROWS = 200, 100, 20
@@ -46,7 +47,7 @@ with balance:
 if table is not None:
     if work.example is None:
         with st.expander("How the file was read"):
-            given = state.recall("read", {})
+            given = session.recall("read", {})
             ask_read_options("read", table, given, lambda new: change(read=new))
     preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from nbviz.plots.breakdown import waterfall
+from nbviz.plots.explain.waterfall import waterfall
 from nbviz.report.arithmetic import arithmetic_table
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
-from nbviz.ui.explain import flipping, live, scenarios, sureness
-from nbviz.ui.explain.controls import ask_values
-from nbviz.ui.explain.picker import pick_row
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.explain import flips, intervals, nomogram, scenarios
+from nbviz.ui.explain.inputs import ask_values
+from nbviz.ui.explain.rows import pick_row
 from nbviz.ui.explain.scene import Scene, announce, ask_contrast, lesson, vetoes
-from nbviz.ui.work import current
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
 
 BREAKDOWN, NOMOGRAM, SURENESS = "Breakdown", "Nomogram", "How sure"
 
@@ -22,9 +23,9 @@ def breakdown(scene: Scene) -> None:
 
 VIEWS = {
     BREAKDOWN: breakdown,
-    NOMOGRAM: live.show,
-    "What would flip it": flipping.show,
-    SURENESS: sureness.show,
+    NOMOGRAM: nomogram.show,
+    "What would flip it": flips.show,
+    SURENESS: intervals.show,
     "Scenarios": scenarios.show,
 }
 
@@ -36,7 +37,7 @@ with st.container(key="messages-of-row"):
 # Parts are sent quickest first, whatever their place: the numbers never wait for a picture.
 values, picture = st.columns([1, 2], gap="medium")
 with picture, st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = state.kept(
+    view = session.kept(
         st.segmented_control, "View", "explain.view", BREAKDOWN,
         options=list(VIEWS), required=True, label_visibility="collapsed",
     )  # fmt: skip
@@ -45,7 +46,7 @@ with picture, st.container(horizontal=True, horizontal_alignment="distribute"):
 if view != SURENESS:
     with st.container(horizontal=True, vertical_alignment="center"):
         blocks.say("The arithmetic", "heading")
-        logs = state.kept(st.toggle, "In logs", "explain.logs", False)
+        logs = session.kept(st.toggle, "In logs", "explain.logs", False)
     st.html(arithmetic_table(scene.why, logs))
 
 with values:
@@ -55,4 +56,4 @@ with picture, st.container(key=f"view-{list(VIEWS).index(view)}"):
     VIEWS[view](scene)
 
 if view == SURENESS:
-    sureness.details(scene)
+    intervals.details(scene)

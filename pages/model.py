@@ -3,13 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.information import entropy, information, size
-from nbviz.plots.structure import graph
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
-from nbviz.ui.model import feature, linear, stating
-from nbviz.ui.model.naming import naming
-from nbviz.ui.work import current
+from nbviz.analysis.structure.information import entropy, information, size
+from nbviz.plots.structure.model import graph
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
+from nbviz.ui.structure import coefficients, feature, stated
+from nbviz.ui.structure.naming import naming
 from nbviz.wording import from_log, shortened
 
 VIEWS = ("Graph", "One feature", "Weights", "State parameters")
@@ -21,7 +22,7 @@ bits = work.of_model("information", lambda: information(fitted), "Weighing the f
 best, most = next(iter(bits.items()))
 
 heading = st.container()
-view = state.kept(
+view = session.kept(
     st.segmented_control, "View", "model.view", VIEWS[0],
     options=VIEWS, required=True, label_visibility="collapsed",
 )  # fmt: skip
@@ -63,6 +64,6 @@ if view == "Graph":
 elif view == "One feature":
     feature.show(work, bits)
 elif view == "Weights":
-    linear.show(work)
+    coefficients.show(work)
 else:
-    stating.show()
+    stated.show()

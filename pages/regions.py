@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from nbviz.analysis.ratios import Ratios
+from nbviz.analysis.regions.ratios import Ratios
 from nbviz.report.cell import headline
 from nbviz.report.fragments import bullets
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions import cell, controls
 from nbviz.ui.regions.views import VIEWS, Scene
-from nbviz.ui.work import current
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
 
 work = current()
 top = st.container()
@@ -21,7 +22,7 @@ ladder = work.of_model(("ladder", choice.layout), lambda: scene.bayes.ladder(wor
 with top:
     blocks.answer(*headline(grid, ladder, ratios))
 
-name = state.kept(
+name = session.kept(
     st.segmented_control,
     "View",
     "regions.view",

@@ -4,18 +4,18 @@ from importlib import import_module
 
 import streamlit as st
 
-from nbviz.ui import state
-from nbviz.ui.work import current
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
 
 VIEWS = {
-    "Score a file": "scoring",
-    "Report": "reporting",
-    "Present": "presenting",
-    "Save and code": "keeping",
+    "Score a file": "decide.scoring",
+    "Report": "share.report",
+    "Present": "share.present",
+    "Save and code": "share.export",
 }
 
 work = current()
-view = state.kept(
+view = session.kept(
     st.segmented_control,
     "View",
     "share.view",
@@ -25,4 +25,4 @@ view = state.kept(
     label_visibility="collapsed",
 )
 # Only the view on screen is imported: the report brings in every analysis there is.
-import_module(f"nbviz.ui.share.{VIEWS[view]}").show(work)
+import_module(f"nbviz.ui.{VIEWS[view]}").show(work)

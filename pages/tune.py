@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from nbviz.ui import state
-from nbviz.ui.tune.automatic import automatic
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import current
+from nbviz.ui.tune.auto import automatic
 from nbviz.ui.tune.calibration import calibration
 from nbviz.ui.tune.costs import costs
 from nbviz.ui.tune.features import features
 from nbviz.ui.tune.priors import priors
 from nbviz.ui.tune.smoothing import smoothing, variance
-from nbviz.ui.work import current
 
 VIEWS = {
     "Smoothing λ": smoothing,
@@ -23,7 +23,7 @@ VIEWS = {
 
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
-view = state.kept(
+view = session.kept(
     st.segmented_control, "What to tune", "tune.view", next(iter(VIEWS)),
     options=list(VIEWS), required=True, label_visibility="collapsed",
 )  # fmt: skip

@@ -20,14 +20,14 @@ def _script(page, visit):
 
 def run_page(page, source="penguins", **values):
     """`source` is an example's name, a DataFrame, or a file's bytes. `values` are remembered."""
-    from nbviz.ui import opening, state
-    from nbviz.ui.shelf import File
+    from nbviz.ui.state import opening, session
+    from nbviz.ui.state.uploads import File
 
     if isinstance(source, str):
-        visit = state.of_example(source)
+        visit = session.of_example(source)
     else:
         content = source if isinstance(source, bytes) else source.to_csv(index=False).encode()
-        visit = state.of_upload(opening.upload_of(File("upload", content)))
+        visit = session.of_upload(opening.upload_of(File("upload", content)))
     visit.values.update(values)
     app = AppTest.from_function(_script, args=(page, visit), default_timeout=300).run()
     assert not app.exception, "\n".join([*app.exception[0].stack_trace, app.exception[0].message])

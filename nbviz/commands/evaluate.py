@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from nbviz.analysis.comparison import compare_folds
-from nbviz.analysis.folds import Folds
-from nbviz.analysis.validation import Validation, describe_rate
+from nbviz.analysis.compare.comparison import compare_folds
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.validation import Validation, describe_rate
 from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
 from nbviz.model.core import Model, fit_quietly, fitted_of
 from nbviz.table.reader import read

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from nbviz.commands.inputs import file_start, model_arguments, read_options
-from nbviz.ui import opening, state, work
-from nbviz.ui.shelf import File
+from nbviz.ui.state import opening, session, workspace
+from nbviz.ui.state.uploads import File
 
 
 def open_at_launch(options: Namespace) -> None:
@@ -14,5 +14,5 @@ def open_at_launch(options: Namespace) -> None:
     upload = opening.upload_of(file, options.target)
     reading = {k: v for k, v in asdict(read_options(options)).items() if v is not None}
     upload.values.update(model_arguments(options), read=reading)
-    work.build(state.of_upload(upload))
-    state.LAUNCH.upload = upload
+    workspace.build(session.of_upload(upload))
+    session.LAUNCH.upload = upload

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from nbviz.analysis.scoring import Marks, Scoring, reading_new_rows, score_table
+from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model import saving

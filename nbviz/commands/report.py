@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from nbviz.analysis.folds import Folds
-from nbviz.analysis.validation import Validation
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.validation import Validation
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.core import Model, fit_quietly, fitted_of

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from nbviz.analysis.rivals import BAYES, LOGISTIC, MAJORITY, TREE
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
 from nbviz.plots import theme
 
 # These differ from the first colours of the classes, and each has its own dash and symbol too.

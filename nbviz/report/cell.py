@@ -3,11 +3,11 @@
 import numpy as np
 from markupsafe import Markup
 
-from nbviz.analysis.axes import both
-from nbviz.analysis.cells import Ladder
-from nbviz.analysis.ratios import Ratios, cell_name
-from nbviz.analysis.regions import Grid
-from nbviz.analysis.validation import FEW_ROWS, rate_interval
+from nbviz.analysis.heldout.validation import FEW_ROWS, rate_interval
+from nbviz.analysis.regions.axes import both
+from nbviz.analysis.regions.cell_models import Ladder
+from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.ratios import Ratios, cell_name
 from nbviz.report.fragments import chip
 from nbviz.wording import counted, number, percent
 

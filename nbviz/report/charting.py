@@ -2,11 +2,11 @@
 
 from codecs import BOM_UTF8
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from nbviz.report.fragments import ASSETS
 from nbviz.table.writer import csv_bytes
 
 _UNUSED_TOOLS = ("toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d")
@@ -14,7 +14,7 @@ _UNUSED_TOOLS = ("toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoSca
 
 @cache
 def script(name: str) -> str:
-    return (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
+    return (ASSETS / f"{name}.js").read_text(encoding="utf-8")
 
 
 def chart_config(name: str) -> dict[str, Any]:

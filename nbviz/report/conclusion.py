@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from markupsafe import Markup
 
-from nbviz.analysis.evidence import cost_sentence, sentence
-from nbviz.analysis.validation import FEW_ROWS, describe_rate
+from nbviz.analysis.explain.odds import cost_sentence, sentence
+from nbviz.analysis.heldout.validation import FEW_ROWS, describe_rate
 from nbviz.model.fitted import Fitted
 from nbviz.report import fragments
 from nbviz.report.subject import Subject

@@ -7,10 +7,11 @@ from markupsafe import Markup
 
 from nbviz.plots.theme import class_colour
 
+ASSETS = Path(__file__).parent / "assets"
 
-def stylesheet() -> str:
-    """Every style sheet beside this file."""
-    sheets = sorted(Path(__file__).parent.glob("*.css"))
+
+def stylesheet(folder: Path = ASSETS) -> str:
+    sheets = sorted(folder.glob("*.css"))
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 

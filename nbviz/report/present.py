@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.evidence import default_pair
-from nbviz.analysis.story import Step, tell
+from nbviz.analysis.explain.odds import default_pair
+from nbviz.analysis.explain.steps import Step, tell
 from nbviz.model.explanation import Explanation
 from nbviz.model.worksheet import chances
 from nbviz.plots.theme import MUTED, class_colour

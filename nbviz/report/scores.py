@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from nbviz.analysis.comparison import MODELS, Comparison
-from nbviz.analysis.metrics import RATES, TITLES
-from nbviz.analysis.validation import FEW_ROWS
+from nbviz.analysis.compare.comparison import MODELS, Comparison
+from nbviz.analysis.heldout.metrics import RATES, TITLES
+from nbviz.analysis.heldout.validation import FEW_ROWS
 from nbviz.report import fragments
 from nbviz.wording import number, percent
 

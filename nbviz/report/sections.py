@@ -9,21 +9,21 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from nbviz.analysis.cells import CellBayes
-from nbviz.analysis.evidence import cost_sentence, sentence, weigh
-from nbviz.analysis.findings.base import Pair
-from nbviz.analysis.nomogram import nomogram
-from nbviz.analysis.ratios import Ratios
-from nbviz.analysis.telling import telling_grid
+from nbviz.analysis.check.findings import Pair
+from nbviz.analysis.explain.nomogram import nomogram
+from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
+from nbviz.analysis.regions.cell_models import CellBayes
+from nbviz.analysis.regions.informative import telling_grid
+from nbviz.analysis.regions.ratios import Ratios
 from nbviz.errors import InputError
 from nbviz.likelihoods.numeric import Density
 from nbviz.likelihoods.smoothed import Lookup
 from nbviz.model.fitted import Fitted
 from nbviz.model.terms import Term
 from nbviz.model.worksheet import chances
-from nbviz.plots import grids
-from nbviz.plots.breakdown import waterfall
-from nbviz.plots.evidence import picture
+from nbviz.plots.check.findings import picture
+from nbviz.plots.explain.waterfall import waterfall
+from nbviz.plots.regions import grids
 from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.conclusion import decision_rule

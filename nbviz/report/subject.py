@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from nbviz.analysis.comparison import Comparison, compare_folds
-from nbviz.analysis.findings import Checkup, checkup
-from nbviz.analysis.information import information
-from nbviz.analysis.regions import Grid
-from nbviz.analysis.sampling import affordable_rows
-from nbviz.analysis.validation import Validation
+from nbviz.analysis.check.checkup import Checkup, checkup
+from nbviz.analysis.compare.comparison import Comparison, compare_folds
+from nbviz.analysis.heldout.sampling import affordable_rows
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.structure.information import information
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.fitted import Fitted

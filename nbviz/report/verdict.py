@@ -5,8 +5,8 @@ import math
 import numpy as np
 from markupsafe import Markup
 
-from nbviz.analysis.evidence import Evidence, log_ratio
-from nbviz.analysis.phrases import weighed
+from nbviz.analysis.explain.odds import Evidence, log_ratio
+from nbviz.analysis.explain.texts import weighed
 from nbviz.model.explanation import Explanation
 from nbviz.plots import theme
 from nbviz.report.fragments import chip

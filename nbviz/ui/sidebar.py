@@ -3,24 +3,25 @@
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.validation import SMOOTHINGS, describe_rate
+from nbviz.analysis.heldout.validation import SMOOTHINGS, describe_rate
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.target import looks_continuous
-from nbviz.ui import blocks, opening, state, undo
-from nbviz.ui.shelf import HOURS
-from nbviz.ui.work import Work, change
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import history, opening, session
+from nbviz.ui.state.uploads import HOURS
+from nbviz.ui.state.workspace import Workspace, change
 from nbviz.wording import counted, exact
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
 _UPLOADED = ""  # The open upload's place among the examples.
 
 
-def controls(work: Work) -> None:
+def controls(work: Workspace) -> None:
     _source(work)
     if work.table is not None:
         _target(work)
-        state.control(
+        session.control(
             st.segmented_control, "Family", "family", work.model.family,
             lambda family: change(family=family, kinds=_switched_off(work)),
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
@@ -30,7 +31,7 @@ def controls(work: Work) -> None:
         _smoothing(work)
 
 
-def score(work: Work) -> None:
+def score(work: Workspace) -> None:
     """Comes after the page, so that the posterior never waits for it."""
     if work.rows is None:
         return
@@ -45,16 +46,16 @@ def score(work: Work) -> None:
     st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
     if work.fitted.settings.costs:
         blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
-    if undo.is_optimistic():
+    if history.is_optimistic():
         blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
 
 
-def _source(work: Work) -> None:
+def _source(work: Workspace) -> None:
     titles = {name: example.title for name, example in examples().items()}
     if work.example is None:
         titles = {_UPLOADED: work.title} | titles
     # The key changes with the title, or the box would go on showing the last upload's name.
-    state.control(
+    session.control(
         st.selectbox, "Example", f"source.{titles.get(_UPLOADED)}",
         work.example.name if work.example else _UPLOADED, _open_example,
         options=list(titles), format_func=titles.__getitem__,
@@ -74,7 +75,7 @@ def _source(work: Work) -> None:
         )
     if work.example is None and work.notes:
         blocks.say(f"The Data page has {counted(len(work.notes), 'note')} on this table.", "notice")
-    if state.visit().token:
+    if session.visit().token:
         kept = f"It is kept in memory for {HOURS} hours."
         blocks.say(f"Anyone with this page's URL can open your data. {kept}", "quiet")
 
@@ -83,35 +84,35 @@ def _open_example(name: str) -> None:
     if name != _UPLOADED:
         opening.dismiss()
         st.session_state["uploader"] = st.session_state.get("uploader", 0) + 1  # Empties it.
-        state.begin(state.of_example(name))
+        session.begin(session.of_example(name))
 
 
-def _target(work: Work) -> None:
+def _target(work: Workspace) -> None:
     assert work.table is not None
-    frame, cut = work.table.frame, state.recall("cut")
+    frame, cut = work.table.frame, session.recall("cut")
 
     def choose(target: str) -> None:
         change(target=target, cut=opening.DEFAULT_CUT if looks_continuous(frame[target]) else None)
 
-    state.control(
+    session.control(
         st.selectbox, "Target", "target", work.target, choose,
         options=list(frame.columns), disabled=work.parsed.saved is not None,
     )  # fmt: skip
     if cut or work.of_rows("continuous", lambda: looks_continuous(frame[work.target])):
-        state.control(
+        session.control(
             st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0,
             lambda classes: change(cut=classes or None), options=[*range(2, 21), 0],
             format_func=lambda n: f"{n} classes of equal size" if n else "one class for each value",
         )  # fmt: skip
 
 
-def _switched_off(work: Work) -> dict[str, str] | None:
+def _switched_off(work: Workspace) -> dict[str, str] | None:
     """A family sets every kind anew, but what the user switched off stays off."""
     kinds = work.model.kinds or {}
     return {name: kind for name, kind in kinds.items() if kind == "ignore"} or None
 
 
-def _smoothing(work: Work) -> None:
+def _smoothing(work: Workspace) -> None:
     fitted = work.fitted
     smoothing = fitted.settings.smoothing
 
@@ -119,12 +120,12 @@ def _smoothing(work: Work) -> None:
         change(smoothing=float(value))
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        state.control(
+        session.control(
             st.select_slider, "Smoothing λ", "smoothing", smoothing, choose,
             options=sorted({*SMOOTHINGS, smoothing}), format_func=exact,
             help="Added to every count, so that a value never seen in a class cannot rule it out.",
         )  # fmt: skip
-        state.control(
+        session.control(
             st.number_input, "Typed λ", "typed smoothing", smoothing, choose,
             min_value=0.0, step=0.5, format="%g", label_visibility="collapsed", width=68,
         )  # fmt: skip

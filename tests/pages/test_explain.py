@@ -4,7 +4,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from nbviz import NaiveBayes, cross_validate
-from nbviz.analysis.picking import closest_calls, confidently_wrong
+from nbviz.analysis.explain.notable_rows import closest_calls, confidently_wrong
 from tests.headless import run_page, text_of
 
 VIEWS = ["Breakdown", "Nomogram", "What would flip it", "How sure", "Scenarios"]

@@ -10,9 +10,9 @@ from nbviz import NaiveBayes, load_example
 from nbviz.model import saving
 from nbviz.model.core import restore, saved_of
 from nbviz.report import document
-from nbviz.ui import state
-from nbviz.ui.share import keeping, reporting
-from nbviz.ui.shelf import File
+from nbviz.ui.share import export, report
+from nbviz.ui.state import session
+from nbviz.ui.state.uploads import File
 from tests.headless import run_page, text_of
 
 AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); raise SystemExit #"]
@@ -21,7 +21,7 @@ AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); ra
 @pytest.fixture
 def seen(monkeypatch):
     """What the page last worked from, and what its downloads would hold."""
-    found, as_saved, subject_of = {}, keeping.as_saved, reporting.subject_of
+    found, as_saved, subject_of = {}, export.as_saved, report.subject_of
 
     def saved(work):
         # The dashboard's own model has no predict methods, so its statistics are given some.
@@ -32,8 +32,8 @@ def seen(monkeypatch):
     def subject(work):
         return found.setdefault("subject", subject_of(work))
 
-    monkeypatch.setattr(keeping, "as_saved", saved)
-    monkeypatch.setattr(reporting, "subject_of", subject)
+    monkeypatch.setattr(export, "as_saved", saved)
+    monkeypatch.setattr(report, "subject_of", subject)
     return found
 
 
@@ -107,7 +107,7 @@ def test_the_script_of_a_saved_model_with_and_without_its_table(seen, tmp_path, 
     upload = app.session_state["visit"].upload
     file = File("table.csv", (tmp_path / "table.csv").read_bytes())
     values = upload.values | {"kinds": {"body_mass_g": "parzen"}}
-    app.session_state["visit"] = state.Visit(upload=type(upload)(file, upload.model, values))
+    app.session_state["visit"] = session.Visit(upload=type(upload)(file, upload.model, values))
     assert "read_table" in app.run().code[-1].value
     assert_rebuilt(app, seen["model"], table)
 
@@ -150,14 +150,14 @@ def test_every_view_opens_and_the_report_is_written(source, values, seen):
     for view in ("Score a file", "Present", "Save and code", "Report"):
         app = run_page("share", source, **values, **{"share.view": view})
         assert "nb-problem" not in "".join(each.proto.body for each in app.main.get("html")[1:])
-    html = document.render(seen["subject"], list(reporting.SECTIONS)).decode()
-    assert html.count("<section id=") == 1 + len(reporting.SECTIONS)
+    html = document.render(seen["subject"], list(report.SECTIONS)).decode()
+    assert html.count("<section id=") == 1 + len(report.SECTIONS)
     assert '<figure id="nomogram">' in html
 
 
 def test_the_report_takes_the_grid_chosen_in_regions(monkeypatch):
-    grids, chosen = [], reporting._chosen_grid
-    monkeypatch.setattr(reporting, "_chosen_grid", lambda work: grids.append(chosen(work)))
+    grids, chosen = [], report._chosen_grid
+    monkeypatch.setattr(report, "_chosen_grid", lambda work: grids.append(chosen(work)))
     choices = {"regions.across": "body_mass_g", "regions.up": "sex", "share.view": "Report"}
     run_page("share", **choices, **{"regions.edges": {"body_mass_g": "2000, 4000, 7000"}})
     assert grids[0].edges[0].tolist() == [2000, 4000, 7000]

@@ -4,7 +4,7 @@ import pytest
 
 from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.table.examples import examples
-from nbviz.ui.shelf import File
+from nbviz.ui.state.uploads import File
 from nbviz.wording import percent
 from tests.headless import run_page, text_of
 

@@ -4,20 +4,21 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.comparison import Comparison
-from nbviz.analysis.disagreement import disagreements, evidence
-from nbviz.analysis.rivals import BAYES, LOGISTIC, Strength
-from nbviz.plots.contest import evidence_figure
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
+from nbviz.analysis.compare.comparison import Comparison
+from nbviz.analysis.compare.disagreement import disagreements, evidence
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
+from nbviz.plots.compare.models import evidence_figure
 from nbviz.ui.compare.setup import comparison
-from nbviz.ui.work import Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import chance, counted, listed, shortened
 
 MAX_ROWS = 500
 
 
-def disagreement(work: Work, c: Strength) -> None:
+def disagreement(work: Workspace, c: Strength) -> None:
     found, names = comparison(work, c), work.fitted.names
     brief = tuple(shortened(name, 12) for name in names)
     training, rows = found.folds.training, disagreements(found)
@@ -39,7 +40,7 @@ def disagreement(work: Work, c: Strength) -> None:
     numbers = (training.features.index[shown] + 1).tolist()
     listing, picture = st.columns([2, 3], gap="large")
     with listing:
-        chosen = state.kept(
+        chosen = session.kept(
             st.selectbox, "Row to look into", "compare.row", numbers[0], options=numbers
         )
         table = pd.DataFrame({"Row": numbers, "True": [brief[at] for at in training.labels[shown]]})
@@ -48,7 +49,7 @@ def disagreement(work: Work, c: Strength) -> None:
 
         def pick() -> None:
             for at, _ in st.session_state["disagreements"]["selection"]["cells"]:
-                state.remember("compare.row", numbers[at])
+                session.remember("compare.row", numbers[at])
 
         st.dataframe(
             table, hide_index=True, key="disagreements", on_select=pick,

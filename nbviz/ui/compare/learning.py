@@ -3,31 +3,32 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.learning import crossover, describe_race, learn, shaped
-from nbviz.analysis.rivals import BAYES, LOGISTIC, Strength
-from nbviz.analysis.sampling import Progress, affordable_rows, sample
+from nbviz.analysis.compare.learning import crossover, describe_race, learn, shaped
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
+from nbviz.analysis.heldout.sampling import Progress, affordable_rows, sample
 from nbviz.errors import Note
-from nbviz.plots.curves import learning_curve
-from nbviz.ui import blocks, state
-from nbviz.ui.charts import chart
-from nbviz.ui.progress import watched
-from nbviz.ui.work import Work
+from nbviz.plots.heldout.curves import learning_curve
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.progress import watched
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import Workspace
 
 _MOST_ROWS = 10_000
 _DRAWS = (5, 20, 50, 200)
 _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the default.
 
 
-def learning(work: Work, c: Strength) -> None:
+def learning(work: Workspace, c: Strength) -> None:
     training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
     heading, variants = st.container(), shaped(kinds)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         usual = _DRAWS[len(work.fitted.likelihoods) <= _WIDE]
-        repeats = state.kept(
+        repeats = session.kept(
             st.segmented_control, "Draws at each size", "compare.draws", usual,
             options=_DRAWS, required=True,
         )  # fmt: skip
-        shapes = bool(variants) and state.kept(
+        shapes = bool(variants) and session.kept(
             st.toggle, "Add all-Gaussian and all-Parzen", "compare.shapes", False,
             help="Assuming a bell curve pays with few rows. With many, a free shape can do better.",
         )  # fmt: skip

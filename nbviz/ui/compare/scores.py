@@ -4,17 +4,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.comparison import MODELS
-from nbviz.analysis.diagnostics import precision_recall, reliability, roc
-from nbviz.analysis.metrics import TITLES, confusion
-from nbviz.analysis.rivals import BAYES, LOGISTIC, TREE, Strength
-from nbviz.plots.contest import curves_figure, difference_figure
-from nbviz.plots.decisions import confusion_figure
+from nbviz.analysis.compare.comparison import MODELS
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, TREE, Strength
+from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
+from nbviz.analysis.heldout.metrics import TITLES, confusion
+from nbviz.plots.compare.models import curves_figure, difference_figure
+from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.report.scores import difference_table, score_table, share_text
-from nbviz.ui import blocks, state, undo
-from nbviz.ui.charts import chart
 from nbviz.ui.compare.setup import comparison
-from nbviz.ui.work import Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
@@ -37,11 +38,11 @@ _CURVES = {
 }
 
 
-def scores(work: Work, c: Strength) -> None:
+def scores(work: Workspace, c: Strength) -> None:
     found = comparison(work, c)
     blocks.answer(found.verdict, found.backing)
     blocks.notes(found.notes)
-    if undo.is_optimistic() and not found.tested:
+    if history.is_optimistic() and not found.tested:
         blocks.say(
             "Naive Bayes was tuned on these same rows, so its scores here are optimistic. "
             "A separate test file, under Set-up, would be fair.",
@@ -69,10 +70,10 @@ def scores(work: Work, c: Strength) -> None:
         )
 
 
-def mistakes(work: Work, c: Strength) -> None:
+def mistakes(work: Workspace, c: Strength) -> None:
     found, names = comparison(work, c), work.fitted.names
     labels, heading = found.folds.training.labels, st.container()
-    rival = state.kept(
+    rival = session.kept(
         st.segmented_control, "Against", "compare.rival", LOGISTIC,
         options=MODELS[1:], required=True, label_visibility="collapsed",
     )  # fmt: skip
@@ -94,7 +95,7 @@ def mistakes(work: Work, c: Strength) -> None:
     blocks.notes(found.notes)
 
 
-def curves(work: Work, c: Strength) -> None:
+def curves(work: Workspace, c: Strength) -> None:
     found, names, heading = comparison(work, c), work.fitted.names, st.container()
     labels = found.folds.training.labels
     counts = np.bincount(labels, minlength=len(names))
@@ -103,11 +104,11 @@ def curves(work: Work, c: Strength) -> None:
         blocks.say("These curves need rows of two classes, and the test file has one.", "notice")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        which = state.kept(
+        which = session.kept(
             st.segmented_control, "Curve", "compare.curve", "ROC",
             options=list(_CURVES), required=True,
         )  # fmt: skip
-        name = state.kept(
+        name = session.kept(
             st.selectbox, "Class to find", "compare.class", names[usable[0]],
             options=[names[at] for at in sorted(usable)], width=240,
         )  # fmt: skip

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nbviz.analysis.comparison import Comparison, compare_folds, compare_on_test
-from nbviz.analysis.rivals import STRENGTHS, TUNED, Strength
-from nbviz.analysis.sampling import affordable_rows
+from nbviz.analysis.compare.comparison import Comparison, compare_folds, compare_on_test
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
+from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.errors import InputError
 from nbviz.model.training import Training
 from nbviz.table.reader import read
 from nbviz.table.target import cut_into_classes, find_column
-from nbviz.ui import blocks, state
-from nbviz.ui.progress import watched
-from nbviz.ui.shelf import File
-from nbviz.ui.work import Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.progress import watched
+from nbviz.ui.state import session
+from nbviz.ui.state.uploads import File
+from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import exact
 
 _TEST = "compare.test"
@@ -22,9 +23,9 @@ _TEST = "compare.test"
 
 def ask_strength() -> Strength:
     """The Set-up button, with all that is behind it."""
-    file = state.extra_file(_TEST)
+    file = session.extra_file(_TEST)
     with st.popover("Set-up: C and test file"):
-        c: Strength = state.kept(
+        c: Strength = session.kept(
             st.select_slider, "Logistic regression's C", "compare.c", 1.0,
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
             help="A smaller C holds the weights nearer to 0. Tuned picks it inside each fold.",
@@ -33,21 +34,21 @@ def ask_strength() -> Strength:
 
         def keep() -> None:
             given = st.session_state.get(key)
-            state.keep_extra_file(_TEST, given and File(given.name, given.getvalue()))
+            session.keep_extra_file(_TEST, given and File(given.name, given.getvalue()))
             st.session_state["test files"] = st.session_state.get("test files", 0) + 1
 
         st.file_uploader("A test file, to score in place of the folds", key=key, on_change=keep)
         if file:
             blocks.say(f"Test file: {file.name}", "quiet")
-            st.button("Go back to the folds", on_click=state.keep_extra_file, args=(_TEST, None))
+            st.button("Go back to the folds", on_click=session.keep_extra_file, args=(_TEST, None))
     return c
 
 
-def comparison(work: Work, c: Strength) -> Comparison:
+def comparison(work: Workspace, c: Strength) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
     training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
     most = affordable_rows(training, kinds)
-    if file := state.extra_file(_TEST):
+    if file := session.extra_file(_TEST):
         try:
             return work.of_model(
                 ("comparison", c, file.digest),
@@ -68,13 +69,13 @@ def comparison(work: Work, c: Strength) -> Comparison:
     )
 
 
-def _rows(work: Work, file: File) -> Training:
+def _rows(work: Workspace, file: File) -> Training:
     assert work.table is not None
     assert work.target is not None
     table = read(file.content, schema=work.table.schema)
     target = find_column(table.frame, work.target)
     y = table.frame[target]
-    if cut := state.recall("cut"):
+    if cut := session.recall("cut"):
         y = cut_into_classes(y, int(cut), like=work.table.frame[work.target])
     rows = Training.of(table.frame.drop(columns=target), y)
     return replace(rows, notes=(*table.notes, *rows.notes))

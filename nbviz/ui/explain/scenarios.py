@@ -7,8 +7,9 @@ import streamlit as st
 
 from nbviz.report.fragments import chip
 from nbviz.table.names import spell
-from nbviz.ui import blocks, whatif
+from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
+from nbviz.ui.state import whatif
 from nbviz.wording import counted, shortened
 
 MAX_FEATURES, MAX_CLASSES = 20, 8

@@ -9,16 +9,17 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.dials import Dial, Writing, dials
-from nbviz.analysis.evidence import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
-from nbviz.analysis.nearest import MAX_WORDS
-from nbviz.analysis.phrases import phrases
+from nbviz.analysis.explain.candidates import MAX_WORDS
+from nbviz.analysis.explain.inputs import Dial, Writing, dials
+from nbviz.analysis.explain.odds import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
+from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.report import fragments, verdict
 from nbviz.table.words import CJK
-from nbviz.ui import blocks, state, whatif
-from nbviz.ui.work import Work, change
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import session, whatif
+from nbviz.ui.state.workspace import Workspace, change
 from nbviz.wording import counted, exact, listed
 
 CONTRAST = "explain.contrast"
@@ -26,12 +27,12 @@ CONTRAST = "explain.contrast"
 
 @dataclass(frozen=True)
 class Scene:
-    work: Work
+    work: Workspace
     start: whatif.Row
     edits: whatif.Row
 
     @classmethod
-    def of(cls, work: Work) -> "Scene":
+    def of(cls, work: Workspace) -> "Scene":
         return cls(work, whatif.starting_row(work), whatif.edits(work))
 
     @cached_property
@@ -48,7 +49,7 @@ class Scene:
 
     @cached_property
     def chosen_pair(self) -> Pair | None:
-        given, names = state.recall(CONTRAST), self.work.fitted.names
+        given, names = session.recall(CONTRAST), self.work.fitted.names
         if not isinstance(given, list) or len(given) != 2 or given[0] == given[1]:
             return None
         return (
@@ -151,17 +152,17 @@ def ask_contrast(scene: Scene) -> None:
         new = [names[at] for at in pair]
         new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
         new[side] = name
-        state.remember(CONTRAST, new)
+        session.remember(CONTRAST, new)
 
     box = st.popover("Contrast", key="contrast", on_change="rerun")
     if box.open:
         with box:
             for side, label in enumerate(("Odds for", "Against")):
-                state.control(
+                session.control(
                     st.selectbox, label, f"contrast.{side}", names[pair[side]],
                     partial(choose, side), options=names,
                 )  # fmt: skip
             st.button(
-                "Follow the verdict", on_click=state.remember, args=(CONTRAST, None),
+                "Follow the verdict", on_click=session.remember, args=(CONTRAST, None),
                 disabled=scene.chosen_pair is None,
             )  # fmt: skip

@@ -7,16 +7,17 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from nbviz.analysis.cells import CellBayes
-from nbviz.analysis.ratios import Ratios
-from nbviz.analysis.regions import Grid
-from nbviz.plots.board import Cell
+from nbviz.analysis.regions.cell_models import CellBayes
+from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.ratios import Ratios
+from nbviz.plots.regions.canvas import Cell
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.cell import cell_summary
 from nbviz.report.fragments import paragraph
-from nbviz.ui import blocks, state
-from nbviz.ui.whatif import open_in_explain
-from nbviz.ui.work import Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import session
+from nbviz.ui.state.whatif import open_in_explain
+from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import counted, shortened
 
 CHART = "regions"
@@ -25,7 +26,7 @@ _CELL = "regions.cell"  # The cell's two labels, so that it is dropped when the 
 
 
 def selected(grid: Grid) -> Cell | None:
-    match state.recall(_CELL):
+    match session.recall(_CELL):
         case [across, up] if across in grid.across.labels and up in grid.up.labels:
             return grid.across.labels.index(across), grid.up.labels.index(up)
     return None
@@ -38,12 +39,12 @@ def take_click(grid: Grid) -> None:
 
 
 def _keep(grid: Grid, cell: Cell | None) -> None:
-    state.remember(_CELL, cell and [grid.across.labels[cell[0]], grid.up.labels[cell[1]]])
+    session.remember(_CELL, cell and [grid.across.labels[cell[0]], grid.up.labels[cell[1]]])
 
 
 def ask(grid: Grid, cell: Cell | None) -> None:
     """The way to a cell without a mouse, and the way out of one."""
-    state.control(
+    session.control(
         st.selectbox,
         "Cell",
         _CELL,
@@ -69,7 +70,7 @@ def describe(bayes: CellBayes, cell: Cell, ratios: Ratios, below: DeltaGenerator
         st.html(arithmetic_table(why))
 
 
-def list_rows(work: Work, grid: Grid, cell: Cell) -> None:
+def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
     every = grid.rows_in(*cell)
     if not len(every):
         return

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from nbviz.analysis.axes import (
+from nbviz.analysis.regions.axes import (
     DEFAULT_CELLS,
     FREQUENCY,
     MAX_CELLS,
@@ -16,13 +16,14 @@ from nbviz.analysis.axes import (
     holds_words,
     parse_edges,
 )
-from nbviz.analysis.ratios import MOST_PARTS
-from nbviz.analysis.regions import Grid, grid_of
-from nbviz.analysis.telling import telling_pair, telling_words
+from nbviz.analysis.regions.grid import Grid, grid_of
+from nbviz.analysis.regions.informative import telling_pair, telling_words
+from nbviz.analysis.regions.ratios import MOST_PARTS
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
-from nbviz.ui import blocks, state
-from nbviz.ui.work import NotApplicable, Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import NotApplicable, Workspace
 from nbviz.wording import listed
 
 SIDES = ("across", "up")
@@ -38,7 +39,7 @@ class Layout:
     cuts: tuple[Cut, Cut]
     spacing: str
 
-    def grid(self, work: Work) -> Grid:
+    def grid(self, work: Workspace) -> Grid:
         make = partial(grid_of, work.training, *self.pair, self.cuts, self.spacing)
         return work.of_rows(("grid", self), make)
 
@@ -51,7 +52,7 @@ class Choice:
     telling: bool  # The pair is the one that was picked for its score.
 
 
-def ask(work: Work) -> Choice:
+def ask(work: Workspace) -> Choice:
     training, kinds = work.training, work.fitted.kinds
     key = ("telling pair", tuple(kinds.items()))
     best = work.of_rows(key, lambda: telling_pair(training, kinds), "Finding the most telling pair")
@@ -65,12 +66,12 @@ def ask(work: Work) -> Choice:
         up = _feature(work, "up", best[0] if across == best[1] else best[1])
         cells = DEFAULT_CELLS
         if across.word is None or up.word is None:  # A word is only ever present or absent.
-            cells = state.kept(
+            cells = session.kept(
                 st.number_input, "Cells a side", "regions.cells", DEFAULT_CELLS,
                 min_value=MIN_CELLS, max_value=MAX_CELLS, width=130,
             )  # fmt: skip
         with st.popover("Edges and order"):
-            spacing = state.kept(
+            spacing = session.kept(
                 st.radio,
                 "Numbers are cut at",
                 "regions.spacing",
@@ -81,7 +82,7 @@ def ask(work: Work) -> Choice:
             )
             typed = [_typed(side, each) for side, each in zip(SIDES, (across, up), strict=True)]
             order = _order(work)
-        points = state.kept(st.toggle, "Points", "regions.points", False)
+        points = session.kept(st.toggle, "Points", "regions.points", False)
     cuts = (typed[0] or cells, typed[1] or cells)
     return Choice(Layout((across, up), cuts, spacing), order, points, {across, up} == set(best))
 
@@ -89,34 +90,34 @@ def ask(work: Work) -> Choice:
 def show_pair(pair: tuple[Feature, Feature]) -> None:
     """Have the page open on these two features, cut as by default."""
     for side, feature in zip(SIDES, pair, strict=True):
-        state.remember(f"regions.{side}", feature.column)
-        state.remember(f"regions.{side}_word", feature.word)
+        session.remember(f"regions.{side}", feature.column)
+        session.remember(f"regions.{side}_word", feature.word)
     for name in ("cells", "spacing", "edges", "view", "cell"):
-        state.remember(f"regions.{name}", None)
+        session.remember(f"regions.{name}", None)
 
 
-def _feature(work: Work, side: str, default: Feature) -> Feature:
+def _feature(work: Workspace, side: str, default: Feature) -> Feature:
     columns, name = work.fitted.used, f"regions.{side}"
-    column = state.kept(st.selectbox, side.capitalize(), name, default.column, options=columns)
+    column = session.kept(st.selectbox, side.capitalize(), name, default.column, options=columns)
     kind = work.fitted.kinds[column]
     if not holds_words(kind):
         return Feature(column, KINDS[kind].numeric)
     words = work.of_rows(("words", column), lambda: telling_words(work.training, column, _WORDS))
     if not words:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
-    known, given = work.training.features[column].bag.vocabulary, state.recall(f"{name}_word")
+    known, given = work.training.features[column].bag.vocabulary, session.recall(f"{name}_word")
     usual = default.word if default.column == column else words[min(side == "up", len(words) - 1)]
     word = str(given) if str(given) in known.position and given is not None else str(usual)
 
     def choose(new: str) -> None:
         if (lowered := new.strip().lower()) in known.position:
-            state.remember(f"{name}_word", lowered)
+            session.remember(f"{name}_word", lowered)
         else:
-            state.tell(f"The word {listed([new])} is not in {listed([column])}.")
+            session.tell(f"The word {listed([new])} is not in {listed([column])}.")
 
-    options = list(dict.fromkeys([*words, word]))
+    shown = list(dict.fromkeys([*words, word]))
     label, key = f"Word {side}", f"{name}_word"
-    state.control(st.selectbox, label, key, word, choose, options=options, accept_new_options=True)
+    session.control(st.selectbox, label, key, word, choose, options=shown, accept_new_options=True)
     return Feature(column, word=word)
 
 
@@ -124,16 +125,16 @@ def _typed(side: str, feature: Feature) -> tuple[float, ...]:
     """Edges are kept by column, so that they follow it from one side to the other."""
     if not feature.numeric:
         return ()
-    given = state.recall("regions.edges")
+    given = session.recall("regions.edges")
     every = given if isinstance(given, dict) else {}
     text = str(every.get(feature.column, ""))
 
     def keep(new: str) -> None:
         others = {name: own for name, own in every.items() if name != feature.column}
-        state.remember("regions.edges", others | ({feature.column: new} if new else {}) or None)
+        session.remember("regions.edges", others | ({feature.column: new} if new else {}) or None)
 
     label, hint = f"Your own edges {side}", "such as 0, 10, 20, 50"
-    state.control(st.text_input, label, f"regions.edges.{side}", text, keep, placeholder=hint)
+    session.control(st.text_input, label, f"regions.edges.{side}", text, keep, placeholder=hint)
     try:
         return parse_edges(text, feature.name)
     except InputError as problem:
@@ -141,9 +142,9 @@ def _typed(side: str, feature: Feature) -> tuple[float, ...]:
         return ()
 
 
-def _order(work: Work) -> list[str]:
+def _order(work: Workspace) -> list[str]:
     names = list(work.fitted.names)
     if len(names) > MOST_PARTS:
         return []
     label = "Classes that come first in a ratio"
-    return list(state.kept(st.multiselect, label, "regions.order", [], options=names))
+    return list(session.kept(st.multiselect, label, "regions.order", [], options=names))

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis import surfaces
-from nbviz.analysis.cells import CellBayes, right_by_cell
-from nbviz.analysis.regions import Grid
-from nbviz.plots import grids
-from nbviz.plots.board import MAX_POINTS, Cell
-from nbviz.plots.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
+from nbviz.analysis.regions.boundaries import MOST_ROWS, Sample
+from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell
+from nbviz.analysis.regions.grid import Grid
+from nbviz.plots.regions import grids
+from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
+from nbviz.plots.regions.canvas import MAX_POINTS, Cell
 from nbviz.ui.regions.controls import Choice
-from nbviz.ui.work import Work
+from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import counted, exact, listed, percent
 
 
@@ -28,7 +28,7 @@ class View:
 
 @dataclass(frozen=True)
 class Scene:
-    work: Work
+    work: Workspace
     choice: Choice
     grid: Grid
     selected: Cell | None
@@ -43,15 +43,15 @@ class Scene:
         return self.work.of_model(key, lambda: CellBayes(self.grid, self.work.fitted.settings))
 
     @property
-    def sample(self) -> surfaces.Sample:
+    def sample(self) -> Sample:
         key = ("grid sample", self.choice.layout)
-        return self.work.of_model(key, lambda: surfaces.Sample(self.grid, self.work.fitted))
+        return self.work.of_model(key, lambda: Sample(self.grid, self.work.fitted))
 
     @property
     def learnt_from(self) -> str:
         rows = len(self.grid.placed)
-        many = rows > surfaces.MOST_ROWS
-        return f" Fitted on a sample of {surfaces.MOST_ROWS:,} of the {rows:,} rows." * many
+        many = rows > MOST_ROWS
+        return f" Fitted on a sample of {MOST_ROWS:,} of the {rows:,} rows." * many
 
     def caveats(self, view: View) -> list[str]:
         said = [str(note) for note in self.grid.notes]

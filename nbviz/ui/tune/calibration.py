@@ -7,20 +7,21 @@ from math import log
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.diagnostics import reliability
-from nbviz.analysis.levers import COLDEST, HOTTEST, fit_temperature
-from nbviz.analysis.validation import FEW_ROWS, Validation
-from nbviz.plots.contest import curves_figure
-from nbviz.ui import blocks, state, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.tune.opening import affordable_folds, footnote, lead
-from nbviz.ui.work import Work
+from nbviz.analysis.heldout.curves import reliability
+from nbviz.analysis.heldout.validation import FEW_ROWS, Validation
+from nbviz.analysis.tune.settings import COLDEST, HOTTEST, fit_temperature
+from nbviz.plots.compare.models import curves_figure
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import chance, exact, number, percent
 
 _NEAR_ONE = 1.15  # A temperature within this factor of 1 changes little.
 
 
-def calibration(work: Work) -> None:
+def calibration(work: Workspace) -> None:
     kinds, now = work.fitted.kinds, work.fitted.settings.temperature
     plain = replace(work.fitted.settings, temperature=1.0)
     folds, notes = affordable_folds(work)
@@ -57,12 +58,12 @@ def calibration(work: Work) -> None:
 
     def choose(new: float, optimistic: bool = False) -> None:
         said = "Removed the temperature" if new == 1 else f"Set the temperature to {exact(new)}"
-        undo.apply(said, optimistic=optimistic, temperature=None if new == 1 else new)
+        history.apply(said, optimistic=optimistic, temperature=None if new == 1 else new)
 
     controls, picture = st.columns([2, 3], gap="large")
     with controls:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            state.control(
+            session.control(
                 st.number_input, "Temperature", "tune temperature", now, choose, step=0.25,
                 min_value=min(COLDEST, now), max_value=max(HOTTEST, now), format="%g", width=130,
             )  # fmt: skip

@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.costs import Costs, cost_curve, ratio_of, threshold_of, two_class_costs
-from nbviz.analysis.metrics import confusion
+from nbviz.analysis.heldout.costs import Costs, cost_curve, ratio_of, threshold_of, two_class_costs
+from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
-from nbviz.plots.decisions import confusion_figure, cost_figure, threshold_text
-from nbviz.ui import blocks, state, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.tune.editing import Edits, edit
-from nbviz.ui.tune.opening import footnote, lead
-from nbviz.ui.work import Work
+from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import counted, exact, listed, number, shortened
 
 LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
@@ -24,12 +25,12 @@ _STAKES, _POSITIVE = "tune.stakes", "tune.positive"
 _RULES_KEPT = 8
 
 
-def costs(work: Work) -> None:
+def costs(work: Workspace) -> None:
     fitted, labels = work.fitted, work.training.labels
     decision, classes = work.held_out.verdict.decision, len(fitted.names)
     table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
     if classes == 2:
-        chosen = state.recall(_POSITIVE)
+        chosen = session.recall(_POSITIVE)
         rarer = int(fitted.statistics.class_counts[1] <= fitted.statistics.class_counts[0])
         positive = fitted.names.index(chosen) if chosen in fitted.names else rarer
         rule = ratio_of(fitted.settings.costs, positive)
@@ -39,7 +40,7 @@ def costs(work: Work) -> None:
     _any_classes(work, table)
 
 
-def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
+def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None:
     names, verdict, labels = work.fitted.names, work.held_out.verdict, work.training.labels
     name, stakes = names[positive], _stakes(rule)
     miss, quoted = stakes[0], listed([name])
@@ -56,27 +57,27 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
     )
 
     def set_miss(new: float) -> None:
-        state.remember(_STAKES, None)
+        session.remember(_STAKES, None)
         alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
         _set_costs(f"One missed {quoted} costs {alarms}", names, two_class_costs(new, positive))
 
     def set_rule(new: float, optimistic: bool = False) -> None:
-        state.remember(_STAKES, [miss, *stakes[1:][-_RULES_KEPT:], new])
+        session.remember(_STAKES, [miss, *stakes[1:][-_RULES_KEPT:], new])
         said = f"Set the threshold to {threshold_text(new)}"
         _set_costs(said, names, two_class_costs(new, positive), optimistic)
 
     def set_positive(new: str) -> None:
-        state.remember(_POSITIVE, new)
-        state.remember(_STAKES, [1 / ratio for ratio in stakes] if len(stakes) > 1 else None)
+        session.remember(_POSITIVE, new)
+        session.remember(_STAKES, [1 / ratio for ratio in stakes] if len(stakes) > 1 else None)
 
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
         st.html("<b>One missed</b>", width="content")
-        state.control(
+        session.control(
             st.selectbox, "The class to catch", "tune positive", name, set_positive,
             options=names, label_visibility="collapsed", width=190,
         )  # fmt: skip
         st.html("<b>costs as much as</b>", width="content")
-        state.control(
+        session.control(
             st.number_input, "False alarms that a miss costs", "tune miss", miss, set_miss,
             min_value=LEAST, max_value=MOST, step=1.0, format="%g", width=140,
             label_visibility="collapsed",
@@ -87,7 +88,7 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
         ratios = {
             threshold_text(each): each for each in [*curve.ratios.tolist(), curve.best, miss, rule]
         }
-        state.control(
+        session.control(
             st.select_slider, "Or move the threshold yourself", "tune threshold",
             threshold_text(rule), lambda new: set_rule(ratios[new]), options=list(ratios),
         )  # fmt: skip
@@ -113,7 +114,7 @@ def _threshold(work: Work, table: Ints, positive: int, rule: float) -> None:
         _matrix(work)
 
 
-def _any_classes(work: Work, table: Ints) -> None:
+def _any_classes(work: Workspace, table: Ints) -> None:
     names, given = work.fitted.names, work.fitted.settings.costs
     wrong = table - np.diag(table.diagonal())
     true, called = np.unravel_index(wrong.argmax(), wrong.shape)
@@ -134,7 +135,7 @@ def _any_classes(work: Work, table: Ints) -> None:
         _confusion(table, names, 400)
 
 
-def _matrix(work: Work) -> None:
+def _matrix(work: Workspace) -> None:
     names, given = work.fitted.names, work.fitted.settings.costs
     now = np.array(given) if given else 1 - np.eye(len(names))
 
@@ -145,7 +146,7 @@ def _matrix(work: Work) -> None:
                 new[true, int(called)] = cost or 0.0
                 pair = f"{listed([names[true]])} as {listed([names[int(called)]])}"
                 said = f"Classing {pair} costs {exact(cost or 0.0)}"
-        state.remember(_STAKES, None)
+        session.remember(_STAKES, None)
         _set_costs(said, names, tuple(map(tuple, new.tolist())))
 
     columns: dict[str, Any] = {
@@ -166,8 +167,8 @@ def _matrix(work: Work) -> None:
 
 
 def _clear() -> None:
-    state.remember(_STAKES, None)
-    undo.apply("Cleared the costs", costs=None)
+    session.remember(_STAKES, None)
+    history.apply("Cleared the costs", costs=None)
 
 
 def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
@@ -187,11 +188,11 @@ def _set_costs(label: str, names: tuple[str, ...], new: Costs, optimistic: bool 
         for true, row in zip(names, new, strict=True)
     }
     given = {true: row for true, row in unusual.items() if row}
-    undo.apply(label, optimistic=optimistic, costs=given or None)
+    history.apply(label, optimistic=optimistic, costs=given or None)
 
 
 def _stakes(rule: float) -> list[float]:
-    kept = state.recall(_STAKES)
+    kept = session.recall(_STAKES)
     valid = isinstance(kept, list) and all(
         isinstance(each, int | float) and LEAST <= each <= MOST for each in kept
     )

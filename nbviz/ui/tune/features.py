@@ -3,26 +3,27 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.worth import Worth, worths
+from nbviz.analysis.tune.importance import Worth, worths
 from nbviz.model.training import named_kinds
-from nbviz.plots.worth import worth_figure
+from nbviz.plots.tune.importance import worth_figure
 from nbviz.table.kinds import IGNORE
-from nbviz.ui import blocks, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.kinds import switched
-from nbviz.ui.tune.editing import Edits, edit
-from nbviz.ui.tune.opening import affordable_folds, footnote, lead
-from nbviz.ui.work import Work
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.controls.kinds import switched
+from nbviz.ui.state import history
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import listed, number, points
 
 _EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it left as.
 
 
-def features(work: Work) -> None:
+def features(work: Workspace) -> None:
     kinds, settings = work.fitted.kinds, work.fitted.settings
     chosen = named_kinds(work.training.features.names, work.model.kinds)
     rows, earlier = st.session_state.get(_EARLIER, (None, {}))
-    earlier = earlier if rows == (undo.rows_identity(work), work.model.family) else {}
+    earlier = earlier if rows == (history.rows_identity(work), work.model.family) else {}
     spare = {
         name: earlier.get(name) or switched(work, name, True)
         for name, kind in chosen.items()
@@ -40,10 +41,13 @@ def features(work: Work) -> None:
 
     def switch(terms: list[Worth], on: bool, optimistic: bool = False) -> None:
         own = {name: each.term.kind for each in terms for name in each.term.columns}
-        st.session_state[_EARLIER] = ((undo.rows_identity(work), work.model.family), earlier | own)
+        st.session_state[_EARLIER] = (
+            (history.rows_identity(work), work.model.family),
+            earlier | own,
+        )
         said = f"Switched {'on' if on else 'off'} {listed(each.term.name for each in terms)}"
         new = own if on else dict.fromkeys(own, IGNORE)
-        undo.apply(said, optimistic=optimistic, kinds=chosen | new)
+        history.apply(said, optimistic=optimistic, kinds=chosen | new)
 
     def edited(edits: Edits) -> None:
         for at, cells in edits.items():

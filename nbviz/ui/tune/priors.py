@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.levers import reweighted, with_share
-from nbviz.analysis.metrics import measure
+from nbviz.analysis.heldout.metrics import measure
+from nbviz.analysis.tune.settings import reweighted, with_share
 from nbviz.model.settings import UNIFORM
-from nbviz.plots.worth import priors_figure
-from nbviz.ui import blocks, state, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.tune.editing import Edits, edit
-from nbviz.ui.tune.opening import footnote, lead
-from nbviz.ui.work import Work
+from nbviz.plots.tune.importance import priors_figure
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import listed, number, percent
 
 SMOOTHED, RAW, EVEN, TYPED = "Data, smoothed", "Data, as counted", "Uniform", "Typed"
@@ -27,7 +28,7 @@ _HEADLINES = {
 _MOST_BOXES = 6
 
 
-def priors(work: Work) -> None:
+def priors(work: Workspace) -> None:
     fitted, settings = work.fitted, work.fitted.settings
     names, counts, now = fitted.names, fitted.statistics.class_counts, np.exp(fitted.log_prior)
     source = SMOOTHED if settings.smooth_prior else RAW
@@ -49,13 +50,13 @@ def priors(work: Work) -> None:
 
     def choose(new: str) -> None:
         given = {EVEN: UNIFORM, TYPED: dict(zip(names, now.tolist(), strict=True))}.get(new)
-        undo.apply(
+        history.apply(
             f"Priors: {new.lower()}", priors=given, smooth_prior=False if new == RAW else None
         )
 
     controls, picture = st.columns(2, gap="large")
     with controls:
-        state.control(
+        session.control(
             st.segmented_control, "Priors", "tune priors", source, choose,
             options=list(_HEADLINES), required=True,
         )  # fmt: skip
@@ -80,7 +81,7 @@ def _typed(names: tuple[str, ...], now: list[float]) -> None:
         if percentage is not None:
             shares = dict(zip(names, with_share(now, at, percentage / 100), strict=True))
             said = f"Set the prior of {listed([names[at]])} to {percent(percentage / 100)}"
-            undo.apply(said, priors=shares)
+            history.apply(said, priors=shares)
 
     def edited(edits: Edits) -> None:
         for at, cells in edits.items():
@@ -94,7 +95,7 @@ def _typed(names: tuple[str, ...], now: list[float]) -> None:
     else:
         with st.container(horizontal=True):
             for at, name in enumerate(names):
-                state.control(
+                session.control(
                     st.number_input, f"{blocks.literal(name)}, %", f"tune prior {at}", shown[at],
                     partial(set_share, at), min_value=0.0, max_value=100.0, step=5.0,
                     format="%g", width=150,

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nbviz.analysis.levers import FLOORS, advise_smoothing, bell_curves, floor_curve
-from nbviz.analysis.validation import SMOOTHINGS, sweep
-from nbviz.plots.curves import setting_curve, smoothing_curve
-from nbviz.ui import state, undo
-from nbviz.ui.charts import chart
-from nbviz.ui.tune.opening import affordable_folds, footnote, lead
-from nbviz.ui.work import NotApplicable, Work
+from nbviz.analysis.heldout.validation import SMOOTHINGS, sweep
+from nbviz.analysis.tune.settings import FLOORS, advise_smoothing, bell_curves, floor_curve
+from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import NotApplicable, Workspace
+from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import counted, exact, number
 
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1"}
 
 
-def smoothing(work: Work) -> None:
+def smoothing(work: Workspace) -> None:
     kinds, settings, folds = work.fitted.kinds, work.fitted.settings, work.folds
     now, values = settings.smoothing, tuple(sorted({*SMOOTHINGS, settings.smoothing}))
     key = ("λ curve", tuple(kinds.items()), replace(settings, smoothing=1), values)
@@ -45,7 +45,7 @@ def smoothing(work: Work) -> None:
 
     def take_advice() -> None:
         picked = advice.smoothing != 1  # The default owes nothing to these scores.
-        undo.apply(f"Set λ to {advised}", optimistic=picked, smoothing=advice.smoothing)
+        history.apply(f"Set λ to {advised}", optimistic=picked, smoothing=advice.smoothing)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
@@ -57,7 +57,7 @@ def smoothing(work: Work) -> None:
     chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
 
 
-def variance(work: Work) -> None:
+def variance(work: Workspace) -> None:
     kinds, settings = work.fitted.kinds, work.fitted.settings
     if not (terms := bell_curves(kinds)):
         raise NotApplicable(
@@ -80,17 +80,20 @@ def variance(work: Work) -> None:
         f"The floor stops a class's bell curve from becoming a spike, in "
         f"{counted(len(terms), 'Gaussian feature')}. It is a share of each column's own variance.",
     )
+
+    def set_floor(new: float) -> None:
+        history.apply(f"Set the variance floor to {number(new)}", variance_floor=new)
+
     floor, estimator = st.columns(2, gap="large")
     with floor:
-        state.control(
-            st.select_slider, "Variance floor", "tune floor", now,
-            lambda new: undo.apply(f"Set the variance floor to {number(new)}", variance_floor=new),
+        session.control(
+            st.select_slider, "Variance floor", "tune floor", now, set_floor,
             options=floors, format_func=number,
         )  # fmt: skip
     with estimator:
-        state.control(
+        session.control(
             st.segmented_control, "Variance estimator", "tune variance", settings.variance,
-            lambda new: undo.apply(f"Variance: {_ESTIMATORS[new].lower()}", variance=new),
+            lambda new: history.apply(f"Variance: {_ESTIMATORS[new].lower()}", variance=new),
             options=list(_ESTIMATORS), format_func=_ESTIMATORS.__getitem__, required=True,
             help="n is maximum likelihood, as in scikit-learn. Textbooks and R divide by n − 1.",
         )  # fmt: skip

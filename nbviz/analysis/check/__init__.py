@@ -1,0 +1,1 @@
+"""Where can the model not be trusted?"""

@@ -1,0 +1,64 @@
+"""Where a model cannot be trusted: findings, worst first, each one sentence and most a remedy."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from nbviz.analysis.check import columns, coverage, independence, sample_size
+from nbviz.analysis.check.dependence import Dependence
+from nbviz.analysis.check.findings import Case, Finding, Outcome
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.errors import Note
+from nbviz.model.fitted import Fitted
+from nbviz.wording import counted
+
+ALL_CLEAR = "All clear: no check found a reason to distrust this model"
+
+_CHECKS = (
+    coverage.thin_counts,
+    coverage.combinations,
+    coverage.unseen_values,
+    independence.dependent_pairs,
+    independence.interaction,
+    sample_size.small_classes,
+    sample_size.more_rows,
+    columns.leaks,
+    columns.bell_curves,
+    columns.no_variance,
+)
+
+
+@dataclass(frozen=True)
+class Checkup:
+    outcomes: tuple[Outcome, ...]  # One for each check, whether or not it found anything.
+    dependence: Dependence
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Worst first."""
+        every = (finding for outcome in self.outcomes for finding in outcome.findings)
+        return sorted(every, key=lambda finding: -finding.severity)
+
+    @property
+    def summary(self) -> tuple[str, str]:
+        """A headline, and a sentence that backs it."""
+        found, checks = self.findings, len(self.outcomes)
+        if not found:
+            what = "coverage, independence, sample size, leaks and the shapes of the curves"
+            return ALL_CLEAR, f"{checks} checks of {what} found nothing."
+        grades = Counter(finding.grade.lower() for finding in found)
+        tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())
+        passed = sum(not outcome.findings for outcome in self.outcomes)
+        headline = f"{counted(len(found), 'reason')} for caution: {tally}"
+        if len(grades) == 1:
+            headline = f"{counted(len(found), f'{found[0].grade.lower()} reason')} for caution"
+        return headline, f"{passed} of the {checks} checks found nothing."
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.dependence.notes
+
+
+def checkup(fitted: Fitted, held_out: Validation) -> Checkup:
+    """Run every check. `held_out` is this model's own cross-validation."""
+    case = Case(fitted, held_out)
+    return Checkup(tuple(check(case) for check in _CHECKS), case.dependence)

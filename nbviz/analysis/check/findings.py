@@ -1,0 +1,166 @@
+"""What a check is given, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import bdtrc
+
+from nbviz.analysis.check.dependence import Dependence, dependence_of
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.validation import FEW_ROWS, Validation
+from nbviz.analysis.regions.axes import Feature
+from nbviz.analysis.regions.cell_models import CellBayes, Ladder, plain
+from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.informative import telling_grid
+from nbviz.analysis.structure.information import information
+from nbviz.arrays import Floats, Mask
+from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.model.fitted import Fitted
+from nbviz.model.terms import Term
+from nbviz.model.training import Training
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import listed, percent
+
+LEVEL = 0.01  # For each check as a whole, however many columns or pairs it tries.
+MOST_OF_A_KIND = 3  # Findings from one check.
+DEPENDENCE_FEATURES = 40
+COPY = 0.95  # From this strength both ways, two features are all but the same.
+SERIOUS, NOTABLE, MINOR = 3.0, 2.0, 1.0  # A finding adds up to 1 for its size.
+
+
+@dataclass(frozen=True)
+class Remedy:
+    action: str  # "Switch off 'age'"
+    done: str  # "Switched off 'age'"
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    optimistic: bool = False  # It was picked by the held-out score that will judge it.
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    labels: Sequence[str]
+    values: Sequence[float]
+    texts: Sequence[str]
+    classes: Sequence[int] | None = None  # Each bar's class, if it has one.
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One class's values in one column, beside the curve that the model takes for them."""
+
+    column: str
+    name: str
+    position: int
+    edges: Floats
+    heights: Floats
+    places: Floats
+    curve: Floats
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two features' rows, class by class."""
+
+    grid: Grid
+
+
+Picture = Bars | Fit | Pair | Grid
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    severity: float
+    sentence: str
+    columns: tuple[str, ...]
+    picture: Picture
+    remedy: Remedy | None = None
+    advice: str = ""  # What to do, where no setting can help.
+
+    @property
+    def grade(self) -> str:
+        if self.severity >= SERIOUS:
+            return "Serious"
+        return "Notable" if self.severity >= NOTABLE else "Minor"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    check: str
+    measured: str  # What the check saw, in a few words.
+    findings: Sequence[Finding] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    fitted: Fitted
+    held_out: Validation
+
+    @property
+    def folds(self) -> Folds:
+        return self.held_out.folds
+
+    @property
+    def training(self) -> Training:
+        return self.folds.training
+
+    @cached_property
+    def information(self) -> dict[Term, float]:
+        return information(self.fitted)
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return dependence_of(self.training, self.fitted.kinds, DEPENDENCE_FEATURES)
+
+    @cached_property
+    def telling(self) -> CellBayes | None:
+        """Naive Bayes on the grid of the most telling pair."""
+        grid = telling_grid(self.training, self.fitted)
+        return CellBayes(grid, self.fitted.settings) if grid else None
+
+    @cached_property
+    def ladder(self) -> Ladder | None:
+        return self.telling.ladder(self.folds) if self.telling else None
+
+    def bag_of(self, first: Feature, second: Feature) -> Term | None:
+        """The multinomial that holds both features, if one does."""
+        bags = (t for t, part in self.fitted.likelihoods.items() if isinstance(part, Multinomial))
+        return next(
+            (bag for bag in bags if {first.column, second.column} <= set(bag.columns)), None
+        )
+
+    def validated(self, kinds: Mapping[str, str]) -> Validation:
+        return Validation(self.folds, self.folds.verdict(kinds, self.fitted.settings))
+
+    def switch_off(self, column: str) -> Remedy | None:
+        """None for the last column in use."""
+        if len(self.fitted.used) < 2:
+            return None
+        name = listed([column])
+        return Remedy(f"Switch off {name}", f"Switched off {name}", {column: IGNORE})
+
+    def alone(self, term: Term) -> Mask:
+        """Where one term by itself is right, held out, whatever the priors and the costs."""
+        settings = plain(self.fitted.settings)
+        verdict = self.folds.verdict(dict.fromkeys(term.columns, term.kind), settings)
+        return np.asarray(verdict.decision == self.training.labels)
+
+
+def severity(grade: float, size: float) -> float:
+    return grade + float(np.clip(size, 0, 0.99))
+
+
+def beats(better: Mask, worse: Mask) -> float:
+    """The one-sided p-value of McNemar's exact test, for two classifiers on the same rows."""
+    wins, losses = int((better & ~worse).sum()), int((worse & ~better).sum())
+    return float(bdtrc(wins - 1, wins + losses, 0.5))
+
+
+def rate(right: Mask) -> str:
+    """With few rows, a count."""
+    return percent(right.mean()) if len(right) >= FEW_ROWS else f"{right.sum()} of {len(right)}"

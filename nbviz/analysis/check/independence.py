@@ -1,0 +1,169 @@
+"""Do the features depend on each other within the classes, and does it hurt?"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbviz.analysis.check.findings import (
+    COPY,
+    LEVEL,
+    MINOR,
+    MOST_OF_A_KIND,
+    NOTABLE,
+    SERIOUS,
+    Case,
+    Finding,
+    Outcome,
+    Pair,
+    Remedy,
+    beats,
+    rate,
+    severity,
+)
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.regions.axes import Feature, both
+from nbviz.analysis.regions.grid import grid_of
+from nbviz.analysis.regions.informative import SEARCH_FEATURES, gains_alone
+from nbviz.analysis.tune.settings import fit_temperature
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, listed, number
+
+TOPIC = "Independence"
+STRONG = 0.3  # The least strength that is reported.
+_MATERIAL = 0.02  # A share of the log loss that is worth a mention,
+_NEGLIGIBLE = 0.005  # unless it is less than this.
+_JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
+_TOGETHER = 0.2  # The least correlation of two words of one bag, once length is allowed for.
+
+
+def dependent_pairs(case: Case) -> Outcome:
+    check, found = "Dependence within the classes", case.dependence
+    if not found.pairs:
+        return Outcome(check, "There is only one feature.")
+    strong = [
+        (a, b)
+        for a, b in found.pairs
+        if found.strength[a, b] >= STRONG
+        and found.p_values[a, b] <= LEVEL / len(found.pairs)
+        and not _explained_by_length(case, found.features[a], found.features[b])
+    ]
+    findings: list[Finding] = []
+    joint = _joint_pair(case)  # It has a finding of its own, and dropping one would be no remedy.
+    for a, b in strong:
+        pair = {found.features[a], found.features[b]}
+        # A column that is to go, or a text that is to be softened, is reported once.
+        fresh = {each.column for each in pair}.isdisjoint(each.columns[-1] for each in findings)
+        if len(findings) < MOST_OF_A_KIND and fresh and pair != joint:
+            findings.append(_dependent(case, a, b))
+    top = number(found.strength[found.pairs[0]], 2)
+    measured = (
+        f"{len(strong):,} of {counted(len(found.pairs), 'pair')} clearly at {STRONG} or more; "
+        f"the strongest is {top}."
+    )
+    return Outcome(check, measured, findings)
+
+
+def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
+    """Words of one bag meet in long rows and crowd each other in short ones, as the model knows.
+
+    What it does not know is two words that both exceed their share of a row's length together.
+    """
+    term = case.bag_of(first, second)
+    if term is None:
+        return False
+    bag, labels = term.encode(case.training.features), case.training.labels
+    places = bag.vocabulary.locate(each.word or each.column for each in (first, second))
+    counts, lengths = bag.matrix[:, places].toarray().T, np.maximum(bag.matrix.sum(axis=1), 1e-9)
+    totals = np.maximum(np.bincount(labels, lengths), 1e-9)
+    a, b = (
+        (own - lengths * (np.bincount(labels, own) / totals)[labels]) / np.sqrt(lengths)
+        for own in counts
+    )
+    return bool(a @ b < _TOGETHER * np.sqrt((a @ a) * (b @ b)))
+
+
+def _dependent(case: Case, a: int, b: int) -> Finding:
+    found, now = case.dependence, case.held_out
+    pair, strength = (found.features[a], found.features[b]), found.strength[a, b]
+    gains = gains_alone(case.training, pair)
+    kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
+    kept, spare = (spare, kept) if spare.word and not kept.word else (kept, spare)
+    if spare.word:
+        remedy, after = _softened(case)
+        change = "with a higher temperature"
+    else:
+        remedy = case.switch_off(spare.column)
+        after = case.validated({**case.fitted.kinds, spare.column: IGNORE})
+        change = f"without {listed([spare.column])}"
+    grade, harm = _harm(now, after, change)
+    copy = found.mutual[a, b] >= COPY
+    relation = "say the same thing twice" if copy else "depend on each other within the classes"
+    sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
+    # A copy is a mistake in the table, so it goes up a grade.
+    grade = severity(grade + 1, 1) if copy and not spare.word else severity(grade, strength)
+    picture = Pair(grid_of(case.training, *pair))
+    advice = "" if remedy else "A word cannot be switched off, and softening would not help."
+    return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
+
+
+def _harm(now: Validation, after: Validation, change: str) -> tuple[float, str]:
+    before, then = rate(now.right), rate(after.right)
+    moves = f"stays at {then}" if before == then else f"goes from {before} to {then}"
+    accuracy = f"held-out accuracy {moves}"
+    if beats(after.right, now.right) <= 0.05:
+        return NOTABLE, f"and it costs accuracy: {change}, {accuracy}"
+    if _better_odds(now, after) and beats(now.right, after.right) > 0.05:
+        losses = f"log loss falls from {number(now.log_loss)} to {number(after.log_loss)}"
+        return NOTABLE, f"which leaves accuracy alone but inflates confidence: {change}, {losses}"
+    return MINOR, f"but it does no harm that shows: {change}, {accuracy}"
+
+
+def _better_odds(now: Validation, after: Validation) -> bool:
+    return now.log_loss - after.log_loss > max(_MATERIAL * now.log_loss, _NEGLIGIBLE)
+
+
+def _softened(case: Case) -> tuple[Remedy | None, Validation]:
+    """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
+    folds, settings = case.folds, case.fitted.settings
+    temperature = max(fit_temperature(folds, case.fitted.kinds, settings), settings.temperature)
+    softer = replace(settings, temperature=temperature)
+    after = Validation(folds, folds.verdict(case.fitted.kinds, softer))
+    if not _better_odds(case.held_out, after):
+        return None, after
+    what = f"confidence with a temperature of {temperature:g}"
+    return Remedy(
+        f"Soften {what}", f"Softened {what}", {}, {"temperature": temperature}, True
+    ), after
+
+
+def interaction(case: Case) -> Outcome:
+    check, ladder = "Features that tell only together", case.ladder
+    if case.telling is None or ladder is None:
+        return Outcome(check, "No two features occur together often enough.")
+    grid = case.telling.grid
+    whole, names = case.held_out.right[grid.placed], both(grid.pair)
+    measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
+    if not _joint_pair(case):
+        return Outcome(check, measured)
+    sentence = (
+        f"{names} tell the class together in a way that naive Bayes cannot see: looking up their "
+        f"cell gets {rate(ladder.lookup)} right held out, and the model {rate(whole)}."
+    )
+    advice = "No setting mends this. Add a column that combines the two, or use a decision tree."
+    grade = severity(SERIOUS, ladder.lookup.mean() - whole.mean())
+    columns = tuple(each.column for each in grid.pair)
+    return Outcome(check, measured, [Finding(TOPIC, grade, sentence, columns, grid, None, advice)])
+
+
+def _joint_pair(case: Case) -> set[Feature]:
+    """The most telling pair, if looking up its cell, which assumes nothing, beats naive Bayes."""
+    if case.telling is None or case.ladder is None:
+        return set()
+    grid, lookup = case.telling.grid, case.ladder.lookup
+    searched = min(len(case.dependence.features), SEARCH_FEATURES)
+    level = LEVEL / max(searched * (searched - 1) / 2, 1)
+    wins = (
+        lookup.mean() - rival.mean() >= _JOINT_GAIN and beats(lookup, rival) <= level
+        for rival in (case.held_out.right[grid.placed], case.ladder.bayes)
+    )
+    return set(grid.pair) if all(wins) else set()

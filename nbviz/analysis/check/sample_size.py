@@ -1,0 +1,129 @@
+"""Are there enough rows?"""
+
+from functools import reduce
+
+import numpy as np
+from scipy.special import ndtri
+
+from nbviz.analysis.check.findings import (
+    LEVEL,
+    MINOR,
+    NOTABLE,
+    Bars,
+    Case,
+    Finding,
+    Outcome,
+    Remedy,
+    rate,
+    severity,
+)
+from nbviz.analysis.heldout.validation import FEW_ROWS, Validation, rate_interval
+from nbviz.model.posterior import conclude, log_prior
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, exact, listed, percent, points
+
+TOPIC = "Sample size"
+SMALL_CLASS = 20
+_GAIN = 0.02  # The least gain in accuracy from doubling the rows that is reported.
+_BARS = 12
+
+
+def small_classes(case: Case) -> Outcome:
+    check, names, labels = "Small classes", case.fitted.names, case.training.labels
+    sizes = np.bincount(labels, minlength=len(names))
+    order = [at for at in np.argsort(sizes, kind="stable").tolist() if sizes[at]]
+    small, least = [at for at in order if sizes[at] < SMALL_CLASS], order[0]
+    measured = f"The smallest, {listed([names[least]])}, has {counted(sizes[least], 'row')}."
+    if not small:
+        return Outcome(check, measured)
+    own = np.isin(labels, small)
+    hits, rows = int(case.held_out.right[own].sum()), int(own.sum())
+    low, high = rate_interval(hits, rows)
+    if len(small) == 1:
+        subject = f"The class {listed([names[least]])} has only {counted(rows, 'row')}"
+    else:
+        which = listed((names[at] for at in small), 3)
+        subject = f"The classes {which} have fewer than {SMALL_CLASS} rows each"
+    sentence = (
+        f"{subject}, too few to trust: {hits} of {rows} are right held out, and the true rate "
+        f"could be anywhere from {low:.0%} to {percent(high)}."
+    )
+    shown = order[:_BARS]
+    values = [int(sizes[at]) for at in shown]
+    title = "Rows in each class" if len(order) <= _BARS else "Rows in the smallest classes"
+    picture = Bars(title, [names[at] for at in shown], values, list(map(exact, values)), shown)
+    remedy, advice = None, "Only more rows mend this, or merging a small class with another."
+    outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
+    if outvoted and case.fitted.settings.priors is None:
+        what = "every class the same prior"
+        remedy = Remedy(f"Give {what}", f"Gave {what}", settings={"priors": "uniform"})
+    grade = severity(NOTABLE, 1 - sizes[least] / SMALL_CLASS)
+    return Outcome(check, measured, [Finding(TOPIC, grade, sentence, (), picture, remedy, advice)])
+
+
+def more_rows(case: Case) -> Outcome:
+    """If the second half of the rows still helped, more would."""
+    check, folds, now = "Whether more rows would help", case.folds, case.held_out.right
+    if len(now) < FEW_ROWS or len(folds) < 5:
+        return Outcome(check, f"With {counted(len(now), 'row')}, too few to tell.")
+    others = len(folds) - 1
+    parts = [others // 4, others // 2]
+    fewer = _with_fewer_folds(case, parts)
+    steps = [*(each.right for each in fewer), now]
+    sizes = [round(len(now) * part / len(folds)) for part in (*parts, others)]
+    gain = now.mean() - steps[1].mean()
+    growth = f"from {sizes[1]:,} to {counted(sizes[2], 'training row')}"
+    measured = f"Going {growth} changes held-out accuracy by {points(gain)}."
+    # The log loss is tested, since it moves in every row and the prediction only in a few.
+    saved = fewer[1].losses - case.held_out.losses
+    if gain < _GAIN or saved.mean() <= ndtri(1 - LEVEL) * saved.std() / np.sqrt(len(saved)):
+        return Outcome(check, measured)
+    sentence = (
+        f"More rows would still help: going {growth} raises held-out accuracy from "
+        f"{rate(steps[1])} to {rate(now)}."
+    )
+    names, rates = [counted(size, "row") for size in sizes], [float(s.mean()) for s in steps]
+    picture = Bars("Held-out accuracy, by training rows", names, rates, list(map(percent, rates)))
+    advice = "Collect more rows. Fewer features also need fewer rows."
+    grade = severity(NOTABLE if gain >= 5 * _GAIN else MINOR, gain)
+    found = Finding(TOPIC, grade, sentence, (), picture, _fewer_features(case), advice)
+    return Outcome(check, measured, [found])
+
+
+def _with_fewer_folds(case: Case, parts: list[int]) -> list[Validation]:
+    """For each number in `parts`: every fold as scored by a model of only so many other folds."""
+    folds, settings, classes = case.folds, case.fitted.settings, len(case.fitted.names)
+    sources = [
+        [(fold + step) % len(folds) for step in range(1, max(parts) + 1)]
+        for fold in range(len(folds))
+    ]
+    likelihood = np.zeros((len(parts), classes, len(case.training)))
+    for term in case.fitted.likelihoods:
+        data = [rows for _, rows in folds.counted(term)]
+        own = [
+            term.likelihood.count(*fold, classes) for fold in zip(data, folds.labels, strict=True)
+        ]
+        for fold, rows in enumerate(folds.held):
+            for total, part in zip(likelihood, parts, strict=True):
+                merged = reduce(lambda a, b: a.merge(b), (own[at] for at in sources[fold][:part]))
+                estimate = term.likelihood(term.columns, merged, settings.estimation(term))
+                total[:, rows] += estimate.score(data[fold])
+    counts = np.array([np.bincount(labels, minlength=classes) for labels in folds.labels], float)
+    scores = []
+    for total, part in zip(likelihood, parts, strict=True):
+        priors = np.array(
+            [log_prior(counts[used[:part]].sum(axis=0), settings) for used in sources]
+        )
+        verdict = conclude(priors.T[:, folds.fold_of], total, settings.temperature, settings.costs)
+        scores.append(Validation(folds, verdict))
+    return scores
+
+
+def _fewer_features(case: Case) -> Remedy | None:
+    terms = list(case.information)
+    if len(terms) < 4:
+        return None
+    kept = (len(terms) + 1) // 2
+    off = {name: IGNORE for term in terms[kept:] for name in term.columns}
+    what = f"the {kept:,} most telling features"
+    return Remedy(f"Keep {what}", f"Kept {what}", off, optimistic=True)

@@ -1,0 +1,154 @@
+"""Error against training size: generative against discriminative, as in Ng and Jordan (2001)."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.compare.design import Encoding
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Logistic, Strength, checked_strength
+from nbviz.analysis.heldout.metrics import margin
+from nbviz.analysis.heldout.refitting import Refitter
+from nbviz.analysis.heldout.sampling import Progress, unwatched
+from nbviz.analysis.heldout.validation import prepare
+from nbviz.arrays import Ints
+from nbviz.errors import InputError, Note, warn
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.numeric import Density, Numeric
+from nbviz.model.core import Model
+from nbviz.model.settings import Settings
+from nbviz.model.training import Training
+from nbviz.wording import counted
+
+_SIZES = 9
+_LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test on.
+
+
+def learning_curve(
+    model: Model,
+    X: Any,
+    y: Any,
+    sizes: Iterable[int] | None = None,
+    repeats: int = 20,
+    seed: int = 0,
+    *,
+    C: Strength = 1.0,
+    shapes: bool = False,
+) -> pd.DataFrame:
+    """The test `error` of each `model` at each training `size`, over so many random draws.
+
+    Each draw holds every class, and the rest of the rows are the test. `low` and `high` bound a
+    95% interval for the mean over draws from this table. `C` is as in `compare`. `shapes` adds
+    naive Bayes with every numeric column Gaussian, and with every one Parzen.
+    """
+    training, kinds, settings, notes = prepare(model, X, y)
+    curve, more = learn(training, kinds, settings, sizes, repeats, seed, C, shapes=shapes)
+    warn((*notes, *more))
+    return curve
+
+
+def learn(
+    training: Training,
+    kinds: Mapping[str, str],
+    settings: Settings,
+    sizes: Iterable[int] | None = None,
+    repeats: int = 20,
+    seed: int = 0,
+    c: Strength = 1.0,
+    *,
+    shapes: bool = False,
+    progress: Progress = unwatched,
+) -> tuple[pd.DataFrame, tuple[Note, ...]]:
+    """`learning_curve` without warnings."""
+    labels, classes, c = training.labels, len(training.classes), checked_strength(c)
+    every = _checked_sizes(sizes, classes, len(training))
+    if not isinstance(repeats, Integral) or repeats < 2:
+        raise InputError(f"repeats must be a whole number, 2 or more, not {repeats!r}.")
+    variants = {BAYES: kinds} | (shaped(kinds) if shapes else {})
+    bayes = {name: Refitter(training, own, settings) for name, own in variants.items()}
+    design = Encoding(training.features, kinds).design(training.features)
+    random, lines, failed = np.random.default_rng(seed), [], 0
+    for at, size in enumerate(every):
+        errors: dict[str, list[float]] = {name: [] for name in (BAYES, LOGISTIC, *bayes)}
+        for repeat in range(repeats):
+            progress((at + repeat / repeats) / len(every))
+            drawn, rest = draw(labels, size, random)
+            regression = Logistic(design[drawn], labels[drawn], classes, c)
+            failed += not regression.converged
+            verdicts = {name: own.verdict(own.fit(drawn), rest) for name, own in bayes.items()}
+            verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
+            for name, verdict in verdicts.items():
+                errors[name].append(float(np.mean(verdict.decision != labels[rest])))
+        for name, own in errors.items():
+            mean, half = float(np.mean(own)), margin(np.array(own), overlapping=False)
+            lines.append((size, name, mean, max(mean - half, 0.0), min(mean + half, 1.0)))
+    stuck = f"Logistic regression did not converge in {counted(failed, 'fit')}. A smaller C helps."
+    curve = pd.DataFrame(lines, columns=["size", "model", "error", "low", "high"])
+    return curve, (Note(None, stuck),) if failed else ()
+
+
+def shaped(kinds: Mapping[str, str]) -> dict[str, Mapping[str, str]]:
+    """For each kind of curve, the kinds in which every measurement has it. Empty without any."""
+    measured = [
+        n for n, kind in kinds.items() if kind in KINDS and issubclass(KINDS[kind], Numeric)
+    ]
+    return {
+        f"all {kind.capitalize()}": {**kinds, **dict.fromkeys(measured, kind)}
+        for kind, likelihood in KINDS.items()
+        if measured and issubclass(likelihood, Density)
+    }
+
+
+def draw(labels: Ints, size: int, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """One random row of each class, more at random up to `size`; and the rest."""
+    shuffled = random.permutation(len(labels))
+    firsts = np.unique(labels[shuffled], return_index=True)[1]
+    order = np.concatenate([shuffled[firsts], np.delete(shuffled, firsts)])
+    return order[:size], np.sort(order[size:])
+
+
+def crossover(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> float | None:
+    """The size from which `late` stays ahead, if `early` led before; interpolated in logs."""
+    errors = curve.pivot_table(index="size", columns="model", values="error")
+    if early not in errors or late not in errors:
+        return None
+    lead = (errors[late] - errors[early]).to_numpy()
+    if lead[-1] >= 0 or not (lead > 0).any():
+        return None
+    at = int(np.flatnonzero(lead >= 0)[-1])
+    smaller, larger = errors.index[at : at + 2]
+    return float(smaller * (larger / smaller) ** (lead[at] / (lead[at] - lead[at + 1])))
+
+
+def describe_race(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> str:
+    """Who has the lower mean error at which sizes, in a sentence."""
+    errors = curve.pivot_table(index="size", columns="model", values="error")
+    lead, largest = errors[late] - errors[early], counted(errors.index[-1], "row")
+    if (size := crossover(curve, early, late)) is not None:
+        about = counted(float(f"{size:.2g}"), "row")
+        said = f"{early} leads with few rows; {late} overtakes it at about {about}"
+    elif not lead.any():
+        said = f"{early} and {late} are level at every size, up to {largest}"
+    elif (lead >= 0).all() or (lead <= 0).all():
+        said = f"{early if lead.sum() > 0 else late} is never behind, up to {largest}"
+    else:
+        said = f"the lead changes hands, and {late} is not ahead at {largest}"
+    return said[0].upper() + said[1:]
+
+
+def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int) -> list[int]:
+    if rows <= classes:
+        raise InputError("A learning curve needs more rows than classes, to have some to test on.")
+    if sizes is None:
+        largest = max(int(rows * _LARGEST_SHARE), classes)
+        sizes = np.geomspace(min(2 * classes, max(largest // 2, classes)), largest, _SIZES)
+        sizes = np.round(sizes).astype(int).tolist()
+    given = list(sizes) if isinstance(sizes, Iterable) else []
+    if not given or not all(isinstance(n, Integral) and classes <= n < rows for n in given):
+        raise InputError(
+            f"sizes must list whole numbers from {classes}, so that a draw holds every class, to "
+            f"{rows - 1:,}, so that a row is left to test on."
+        )
+    return sorted({int(size) for size in given})

@@ -1,0 +1,1 @@
+"""What should be done with the model's answers?"""

@@ -1,0 +1,163 @@
+"""New rows scored: their own cells, then the prediction, each probability and the reasons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.explain.reasons import strongest_reasons
+from nbviz.analysis.heldout.metrics import confusion
+from nbviz.analysis.heldout.validation import describe_rate, log_losses
+from nbviz.arrays import Ints
+from nbviz.errors import Count, Note
+from nbviz.model.fitted import Fitted
+from nbviz.model.posterior import Scored, Verdict, sum_terms
+from nbviz.model.worksheet import chances
+from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary
+from nbviz.table.reader import ReadOptions, Table
+from nbviz.table.schema import Schema
+from nbviz.wording import listed, number
+
+PREDICTION = "prediction"
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How the predictions fare on rows whose class is known. Marks of separate rows add."""
+
+    confusion: Ints  # [true, predicted]
+    total_loss: float
+
+    def plus(self, other: "Marks") -> "Marks":
+        return Marks(self.confusion + other.confusion, self.total_loss + other.total_loss)
+
+    @property
+    def rows(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def log_loss(self) -> float:
+        return self.total_loss / self.rows
+
+    def __str__(self) -> str:
+        headline, backing = describe_rate(np.arange(self.rows) < np.trace(self.confusion))
+        return f"{headline} ({backing}), log loss {number(self.log_loss)}"
+
+
+@dataclass(frozen=True)
+class Scoring:
+    fitted: Fitted
+    table: Table
+    features: Features  # Under the model's own names.
+    scored: Sequence[Scored]
+    verdict: Verdict
+    marks: Marks | None
+    notes: tuple[Note, ...]
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        names = self.fitted.names
+        shares = pd.DataFrame(self.verdict.posterior.T, columns=[f"P({name})" for name in names])
+        shares.insert(0, PREDICTION, pd.array(names, dtype="str").take(self.verdict.decision))
+        return shares
+
+    @cached_property
+    def reasons(self) -> pd.DataFrame:
+        return strongest_reasons(self.fitted, self.features, self.scored, self.verdict)
+
+    @cached_property
+    def longest_cell(self) -> int:
+        return max(int(cells.str.len().max()) for _, cells in self.table.raw.items())
+
+    def chances(self) -> list[tuple[str, ...]]:
+        """For each class, its posteriors as text. Meant for a few rows."""
+        return list(zip(*map(chances, self.verdict.log_posterior.T), strict=True))
+
+    def part(self, rows: slice) -> "Scoring":
+        table = replace(self.table, raw=self.table.raw[rows], frame=self.table.frame[rows])
+        return score_table(self.fitted, table)
+
+    def row(self, at: int) -> dict[str, Any]:
+        """One row's values under the model's names."""
+        columns = {n: self.features[n].values for n in self.fitted.kinds if n in self.features}
+        return {name: getattr(cells, "iloc", cells)[at] for name, cells in columns.items()}
+
+    def output(self, reasons: bool) -> tuple[pd.DataFrame, list[Note]]:
+        """The cells as written, then ours. Scripts rely on our names, so the file's give way."""
+        added = self.predictions.join(self.reasons) if reasons else self.predictions
+        raw = self.table.raw.reset_index(drop=True)
+        renamed = {name: _free_name(name, raw.columns) for name in added if name in raw.columns}
+        notes = [
+            Note(old, f"the file has such a column already, which is kept as {listed([new])}.")
+            for old, new in renamed.items()
+        ]
+        return pd.concat([raw.rename(columns=renamed), added], axis=1), notes
+
+
+def reading_new_rows(fitted: Fitted, options: ReadOptions) -> tuple[ReadOptions, Schema]:
+    """How to read rows for this model: its columns keep their types.
+
+    Spellings stay apart: the model matches them loosely itself, but may know both "Yes" and "yes".
+    """
+    statistics = fitted.statistics
+    schema = dict(statistics.schema)
+    if statistics.target and statistics.classes.dtype == object:
+        schema[statistics.target] = "word"
+    return replace(options, keep_case=True), schema
+
+
+def score_table(fitted: Fitted, table: Table, cut_edges: Sequence[float] | None = None) -> Scoring:
+    """`cut_edges` are where the target was cut into the model's classes, if it was."""
+    features, notes = fitted.align(Features.of(table.frame))
+    scored = fitted.encode(features)
+    verdict = fitted.conclude(sum_terms(scored, len(fitted.names), len(features)))
+    notes += fitted.mismatches(features, scored, verdict)
+    truth, strangers = _true_classes(fitted, features, cut_edges)
+    used, names = set(fitted.used), zip(table.frame.columns, features.names.names, strict=True)
+    unused = {written for written, own in names if own not in used}
+    reading = [note for note in table.notes if note.column not in unused]
+    marks = None if truth is None else _marks(verdict, truth)
+    return Scoring(fitted, table, features, scored, verdict, marks, (*reading, *notes, *strangers))
+
+
+def _true_classes(
+    fitted: Fitted, features: Features, cut_edges: Sequence[float] | None
+) -> tuple[Ints | None, list[Note]]:
+    """Each row's position among the classes, or -1, if the table has the target."""
+    target, names = fitted.statistics.target, features.names
+    spare = Vocabulary(fitted.kinds).locate(names.names) < 0
+    at = -1 if target is None else int(names.match(Vocabulary([target]), among=spare)[0])
+    if at < 0:
+        return None, []
+    column = features[names.names[at]]
+    if cut_edges is not None:
+        ranges = np.searchsorted(cut_edges, column.numbers, side="right")
+        # The classes are sorted as words, and each starts with its range's number.
+        order = np.argsort([name.partition(":")[0].zfill(3) for name in fitted.names])
+        return np.where(np.isnan(column.numbers), -1, order[ranges]), []
+    codes, spelled = column.codes.codes, column.codes.vocabulary
+    found = Vocabulary(fitted.names).match(spelled)
+    truth = np.append(found, -1)[codes]
+    if not (rows := int(np.count_nonzero((truth < 0) & (codes >= 0)))):
+        return truth, []
+    unknown = tuple(spelled.names[code] for code in np.flatnonzero(found < 0))
+    template = "not a class of the model, so {count} left out of the scores: {values}."
+    return truth, [Count(template, "row", rows, unknown).note(target)]
+
+
+def _marks(verdict: Verdict, truth: Ints) -> Marks | None:
+    known, classes = truth >= 0, len(verdict.posterior)
+    if not known.any():
+        return None
+    losses = log_losses(verdict.log_posterior[:, known], truth[known])
+    return Marks(confusion(truth[known], verdict.decision[known], classes), float(losses.sum()))
+
+
+def _free_name(name: str, taken: pd.Index) -> str:
+    names = (f"{name} (input{f' {nth}' if nth > 1 else ''})" for nth in count(1))
+    return next(candidate for candidate in names if candidate not in taken)

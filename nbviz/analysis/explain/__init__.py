@@ -1,0 +1,1 @@
+"""Why this class, and what would change it?"""

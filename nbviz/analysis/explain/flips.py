@@ -1,0 +1,178 @@
+"""What would change a row's decision: the nearest value of each feature, or a few together."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.explain.candidates import FINE, candidates, nearest
+from nbviz.analysis.explain.inputs import Choice, Dial, Scale, cells_of, dials
+from nbviz.arrays import Floats, Mask
+from nbviz.errors import warn
+from nbviz.model.core import Model, fitted_of
+from nbviz.model.explanation import explain
+from nbviz.model.fitted import Fitted
+from nbviz.model.posterior import Verdict
+from nbviz.model.training import by_column
+from nbviz.table.names import Vocabulary
+
+MAX_COMBINED = 8
+MAX_COMBINATIONS = 3
+_RIVALS = 8  # Combinations are sought towards this many of the most probable other classes.
+_TIE = 1e-9  # A flip must outlast this much rounding in favour of the decision.
+_RULED_OUT = -1e9  # Stands for −∞ where changes are only ranked.
+
+
+@dataclass(frozen=True)
+class Flip:
+    changes: Mapping[str, Any]
+    verdict: Verdict  # Of the changed row.
+
+    @property
+    def decision(self) -> int:
+        return int(self.verdict.decision[0])
+
+
+def flips(model: Model, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+    """For each feature, the nearest value within the training range that changes the decision.
+
+    If no feature does it alone, short combinations: their rows share an `option`. The other
+    columns are `feature`, `value`, and the new `prediction` with its `probability`.
+
+    Features in `locked` stay as they are.
+    Categories that are not numbers are all equally near, so the most convincing one is given.
+    A text loses or gains as few words as it can. An unknown number starts from mid-range.
+    """
+    fitted = fitted_of(model)
+    columns, locked = Vocabulary(fitted.kinds), [locked] if isinstance(locked, str) else locked
+    warn(explain(fitted, row).notes)
+    found = find_flips(fitted, row, by_column(columns, dict.fromkeys(locked), "lock"))
+    rows = [
+        (
+            option,
+            name,
+            value,
+            model.classes_[flip.decision],
+            flip.verdict.posterior[flip.decision, 0],
+        )
+        for option, flip in enumerate(found, 1)
+        for name, value in flip.changes.items()
+    ]
+    names = ["option", "feature", "value", "prediction", "probability"]
+    frame = pd.DataFrame(rows, columns=names, dtype=object)
+    types = {
+        "option": int,
+        "feature": str,
+        "prediction": model.classes_.dtype,
+        "probability": float,
+    }
+    return frame.astype(types | ({"prediction": str} if model.classes_.dtype.kind == "U" else {}))
+
+
+def find_flips(
+    fitted: Fitted, row: Any, locked: Iterable[str] = (), steps: int = FINE
+) -> list[Flip]:
+    """Single flips in the order of the columns, or else combinations, shortest first.
+
+    A number is rounded to a decimal that cuts its range into at least `steps` steps.
+    """
+    search, fixed = _Search(fitted, row, steps), set(locked)
+    free = [
+        n for n, dial in search.dials.items() if n not in fixed and not dial.likelihood.constant
+    ]
+    values = {name: search.nearest(name, search.others[name]) for name in free}
+    changes = [{name: value} for name, value in values.items() if value is not None]
+    return [search.flip(each) for each in changes or search.combinations(free)]
+
+
+class _Search:
+    def __init__(self, fitted: Fitted, row: Any, steps: int) -> None:
+        why, cells = explain(fitted, row), cells_of(fitted, row)
+        self.fitted, self.steps, self.decision = fitted, steps, why.decision
+        self.dials = dials(fitted)
+        self.now = {name: dial.read(cells[name]) for name, dial in self.dials.items()}
+        self.position = {name: at for at, name in enumerate(self.dials)}
+        self.logs = np.zeros((len(self.dials), len(fitted.names)))
+        for factor in why.factors:
+            self.logs[self.position[factor.column]] += factor.log
+        # Summed from both ends, as a term of −∞ cannot be subtracted from the total.
+        padded = np.pad(self.logs, ((1, 1), (0, 0)))
+        others = padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]
+        self.others = dict(zip(self.dials, others, strict=True))
+        order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
+        self.rivals = [k for k in order.tolist() if k != self.decision][:_RIVALS]
+        self._candidates: dict[str, Any] = {}
+
+    def candidates(self, name: str) -> Any:
+        if name not in self._candidates:
+            dial, now = self.dials[name], self.now[name]
+            self._candidates[name] = candidates(dial, now, self.decision, self.rivals)
+        return self._candidates[name]
+
+    def flipped(self, others: Floats, terms: Floats) -> Mask:
+        total = others[:, None] + terms
+        total[self.decision] += _TIE
+        return np.asarray(self.fitted.conclude(total).decision != self.decision)
+
+    def nearest(self, name: str, others: Floats) -> Any:
+        """The nearest value that flips the decision, given all other terms, or None."""
+        dial, values = self.dials[name], self.candidates(name)
+        test: Callable[[Floats], Mask] = partial(self.flipped, others)
+        if isinstance(dial, Scale):
+            return nearest(dial, values, self.now[name], test, self.steps)
+        terms = dial.terms(values)
+        if not len(found := np.flatnonzero(test(terms))):
+            return None
+        if isinstance(dial, Choice):
+            left = self.fitted.conclude(others[:, None] + terms[:, found]).posterior[self.decision]
+            found = found[np.lexsort([left, self._distances(dial, [values[at] for at in found])])]
+        return values[found[0]]
+
+    def _distances(self, dial: Dial, names: list[str]) -> Floats:
+        if self.fitted.statistics.schema[dial.column] != "number":
+            return np.zeros(len(names))
+        numbers = pd.to_numeric(pd.Series([self.now[dial.column], *names]), errors="coerce")
+        return np.asarray((numbers[1:] - numbers[0]).abs().fillna(0))
+
+    def total(self, changes: Mapping[str, Any]) -> Floats:
+        logs = self.logs.copy()
+        for name, value in changes.items():
+            logs[self.position[name]] = self.dials[name].terms([value])[:, 0]
+        return np.asarray(logs.sum(axis=0))
+
+    def flip(self, changes: Mapping[str, Any]) -> Flip:
+        return Flip(changes, self.fitted.conclude(self.total(changes)[:, None]))
+
+    def combinations(self, free: list[str]) -> list[dict[str, Any]]:
+        """For each rival, the changes that help it most, each then eased as far as it can be."""
+        moves: list[list[tuple[float, str, Any]]] = [[] for _ in self.rivals]
+        for name in free:
+            if not len(values := self.candidates(name)):
+                continue
+            terms = np.column_stack(
+                [self.dials[name].terms(values), self.logs[self.position[name]]]
+            )
+            terms = np.maximum(terms, _RULED_OUT)
+            for own, leads in zip(moves, terms[self.rivals] - terms[self.decision], strict=True):
+                best = int(leads[:-1].argmax())
+                if leads[best] > leads[-1]:
+                    own.append((leads[best] - leads[-1], name, values[best]))
+        found = [self._combined(sorted(own, key=lambda move: -move[0])) for own in moves]
+        distinct: dict[frozenset[str], dict[str, Any]] = {}
+        for changes in filter(None, found):
+            distinct.setdefault(frozenset(changes), changes)
+        return sorted(distinct.values(), key=len)[:MAX_COMBINATIONS]
+
+    def _combined(self, moves: list[tuple[float, str, Any]]) -> dict[str, Any]:
+        changes: dict[str, Any] = {}
+        for _, name, value in moves[:MAX_COMBINED]:
+            changes[name] = value
+            if self.flipped(self.total(changes), np.zeros((1, 1)))[0]:
+                for eased in changes:
+                    nearer = self.nearest(eased, self.total(changes | {eased: None}))
+                    changes[eased] = changes[eased] if nearer is None else nearer
+                return changes
+        return {}

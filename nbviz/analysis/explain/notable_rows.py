@@ -1,0 +1,45 @@
+"""Training rows worth explaining. Each function gives positions, the best first."""
+
+import numpy as np
+
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.arrays import Floats, Ints
+from nbviz.table.columns import Column
+from nbviz.table.names import loosely
+
+MAX_RANKED = 1000
+
+
+def confidently_wrong(held_out: Validation) -> Ints:
+    """The mistakes, by how far the decided class led the true one."""
+    wrong, verdict = np.flatnonzero(~held_out.right), held_out.verdict
+    logs, truth = _finite(verdict.log_posterior[:, wrong]), held_out.folds.training.labels[wrong]
+    each = np.arange(len(wrong))
+    return wrong[_least(logs[truth, each] - logs[verdict.decision[wrong], each])]
+
+
+def closest_calls(held_out: Validation, costs: tuple[tuple[float, ...], ...] | None) -> Ints:
+    """By the gap between the two best decisions: in log posterior, or in expected cost."""
+    verdict = held_out.verdict
+    loss = -verdict.log_posterior if costs is None else np.array(costs).T @ verdict.posterior
+    best, second = np.partition(loss, 1, axis=0)[:2]
+    return _least(second - best)
+
+
+def with_value(column: Column, wanted: str) -> Ints:
+    """Numbers by nearness; words where they match, or failing that where they contain it."""
+    if column.type == "number":
+        gaps = np.abs(column.numbers - Column("", np.array([wanted], dtype=object)).numbers[0])
+        return _least(gaps)[: np.count_nonzero(~np.isnan(gaps))]
+    names, wanted = [loosely(name) for name in column.codes.vocabulary.names], loosely(wanted)
+    found = [at for at, name in enumerate(names) if name == wanted]
+    found = found or [at for at, name in enumerate(names) if wanted in name]
+    return np.flatnonzero(np.isin(column.codes.codes, found))
+
+
+def _finite(logs: Floats) -> Floats:
+    return np.maximum(logs, -1e300)
+
+
+def _least(values: Floats) -> Ints:
+    return np.argsort(values, kind="stable")[:MAX_RANKED].copy()

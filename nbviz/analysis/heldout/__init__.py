@@ -1,0 +1,1 @@
+"""How well does a model do on rows that it never saw?"""

@@ -1,0 +1,56 @@
+"""ROC, precision-recall and calibration curves of held-out predictions, thinned for drawing."""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
+
+from nbviz.analysis.heldout.metrics import log_odds
+from nbviz.arrays import Floats, Ints
+from nbviz.model.posterior import Verdict
+
+MOST_POINTS = 300
+_MOST_BINS, _ROWS_A_BIN = 10, 15
+
+
+def roc(verdict: Verdict, labels: Ints, positive: int) -> tuple[pd.DataFrame, float]:
+    """One class against the rest, and the area under the curve."""
+    alarms, recall, _ = roc_curve(labels == positive, _ranks(verdict, positive))
+    return _thinned(false_alarm_rate=alarms, recall=recall), float(auc(alarms, recall))
+
+
+def precision_recall(verdict: Verdict, labels: Ints, positive: int) -> tuple[pd.DataFrame, float]:
+    """One class against the rest, and the average precision."""
+    truth, ranks = labels == positive, _ranks(verdict, positive)
+    precision, recall, _ = precision_recall_curve(truth, ranks)
+    curve = _thinned(recall=recall[-2::-1], precision=precision[-2::-1])
+    return curve, float(average_precision_score(truth, ranks))
+
+
+def reliability(
+    verdict: Verdict, labels: Ints, positive: int | None = None
+) -> tuple[pd.DataFrame, float]:
+    """The probability `claimed` and the share `observed`, in bins of equal width with their `rows`,
+    and the mean gap between the two. Without `positive`, for each row's most probable class.
+    """
+    about = verdict.posterior.argmax(axis=0) if positive is None else positive
+    claimed = verdict.posterior[about, np.arange(len(labels))]
+    size = min(max(len(labels) // _ROWS_A_BIN, 3), _MOST_BINS)
+    bins = np.minimum((claimed * size).astype(np.intp), size - 1)
+    grouped = pd.DataFrame({"claimed": claimed, "observed": labels == about}).groupby(bins)
+    curve = grouped.mean().assign(rows=grouped.size()).reset_index(drop=True)
+    gaps = (curve["claimed"] - curve["observed"]).abs()
+    return curve, float(np.average(gaps, weights=curve["rows"]))
+
+
+def _ranks(verdict: Verdict, positive: int) -> Floats:
+    return np.asarray(np.clip(log_odds(verdict.log_posterior)[positive], -1e300, 1e300))
+
+
+def _thinned(**axes: Floats) -> pd.DataFrame:
+    """Points evenly spaced along the curve, so that its steep ends keep their shape."""
+    curve = pd.DataFrame(axes)
+    if len(curve) <= MOST_POINTS:
+        return curve
+    along = curve.diff().abs().sum(axis=1).cumsum().to_numpy()
+    kept = np.searchsorted(along, np.linspace(0, along[-1], MOST_POINTS - 1))
+    return curve.iloc[np.unique([*kept, len(curve) - 1])].reset_index(drop=True)

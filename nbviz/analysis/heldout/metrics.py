@@ -1,0 +1,119 @@
+"""Scores of held-out predictions. Shapes: K classes and n rows."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from nbviz.analysis.heldout.costs import Costs
+from nbviz.analysis.heldout.validation import log_losses
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.model.posterior import Verdict
+
+TITLES = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "f1": "F1",
+    "auc": "AUC",
+    "log_loss": "Log loss",
+    "brier": "Brier score",
+    "fit_seconds": "Fit time",
+    "cost": "Cost per row",
+}
+RATES = ("accuracy", "balanced_accuracy")  # Shown as percentages.
+LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost")
+
+
+def confusion(labels: Ints, decision: Ints, classes: int) -> Ints:
+    """(K, K): rows by true class, then by predicted class."""
+    cells = labels.astype(np.intp) * classes + decision
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+def brier_losses(posterior: Floats, labels: Ints) -> Floats:
+    """(n,): the squared error summed over the classes; halved for two, as scikit-learn does."""
+    own = posterior[labels, np.arange(len(labels))]
+    errors = np.einsum("kn,kn->n", posterior, posterior) - 2 * own + 1
+    return np.asarray(np.maximum(errors, 0) / (2 if len(posterior) == 2 else 1))
+
+
+def log_odds(log_posterior: Floats) -> Floats:
+    """(K, n): each class against the rest. Unlike probabilities, these do not round to a tie."""
+    if len(log_posterior) == 2:
+        return np.asarray(log_posterior - log_posterior[::-1])
+    top = (log_posterior.argmax(axis=0), np.arange(log_posterior.shape[1]))
+    others = log_posterior.copy()
+    others[top] = -np.inf
+    rest = np.log1p(-np.exp(others))
+    rest[top] = np.logaddexp.reduce(others, axis=0)
+    return np.asarray(log_posterior - rest)
+
+
+def auc(scores: Floats, positive: Mask) -> float:
+    """The chance that a positive row outranks a negative one. A tie counts half."""
+    hits, others = scores[positive], np.sort(scores[~positive])
+    if not len(hits) or not len(others):
+        return np.nan
+    below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
+    return float(below.mean() / 2 / len(others))
+
+
+def defined_mean(values: Floats) -> float:
+    defined = values[~np.isnan(values)]
+    return float(defined.mean()) if len(defined) else np.nan
+
+
+def measure(
+    verdict: Verdict, labels: Ints, weights: Floats | None = None, costs: Costs | None = None
+) -> dict[str, float]:
+    """Accuracy, log loss, Brier score and any cost: the scores that are means over the rows."""
+    by_row = {
+        "accuracy": verdict.decision == labels,
+        "log_loss": log_losses(verdict.log_posterior, labels),
+        "brier": brier_losses(verdict.posterior, labels),
+    }
+    if costs:
+        by_row["cost"] = np.array(costs)[labels, verdict.decision]
+    return {name: float(np.average(rows, weights=weights)) for name, rows in by_row.items()}
+
+
+def measure_all(verdict: Verdict, labels: Ints, costs: Costs | None = None) -> dict[str, float]:
+    """Also balanced accuracy, F1 and AUC: each a mean over the classes that the rows have."""
+    table = confusion(labels, verdict.decision, len(verdict.posterior))
+    present = np.flatnonzero(table.sum(axis=1))
+    hits, actual, called = (
+        part[present] for part in (table.diagonal(), table.sum(1), table.sum(0))
+    )
+    odds = log_odds(verdict.log_posterior)
+    return measure(verdict, labels, costs=costs) | {
+        "balanced_accuracy": float(np.mean(hits / actual)),
+        "f1": float(np.mean(2 * hits / (actual + called))),
+        "auc": defined_mean(np.array([auc(odds[at], labels == at) for at in present])),
+    }
+
+
+def margin(differences: Floats, *, overlapping: bool = True) -> float:
+    """Half the width of the 95% interval for the mean of paired differences, one for each fold.
+
+    Training parts overlap, so the variance is scaled by 1/k + 1/(k − 1) and not by 1/k (Nadeau and
+    Bengio 2003). Parts of a separate test file need no such correction.
+    """
+    defined = differences[~np.isnan(differences)]
+    if (folds := len(defined)) < 2:
+        return np.nan
+    scale = 1 / folds + (1 / (folds - 1) if overlapping else 0)
+    return float(stdtrit(folds - 1, 0.975) * np.sqrt(scale * defined.var(ddof=1)))
+
+
+def rows_of(verdict: Verdict, rows: Ints) -> Verdict:
+    parts = (verdict.log_posterior, verdict.posterior, verdict.decision, verdict.impossible)
+    return Verdict(*(part[..., rows] for part in parts))  # type: ignore[arg-type]
+
+
+def joined(verdicts: list[Verdict], held: list[Ints]) -> Verdict:
+    """One verdict in the order of the rows, from one for each fold."""
+    whole = Verdict(
+        np.hstack([part.log_posterior for part in verdicts]),
+        np.hstack([part.posterior for part in verdicts]),
+        np.hstack([part.decision for part in verdicts]),
+        np.hstack([part.impossible for part in verdicts]),
+    )
+    return rows_of(whole, np.argsort(np.concatenate(held)))

@@ -1,0 +1,1 @@
+"""Where do two features change the class ratio?"""

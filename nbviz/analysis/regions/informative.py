@@ -1,0 +1,91 @@
+"""The words, features and pair that tell most about the class. A pair may tell nothing apart."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from nbviz.analysis.heldout.sampling import sample_rows
+from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis, holds_words
+from nbviz.analysis.regions.grid import Grid, grid_of
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.edges import entropy_left
+from nbviz.likelihoods.tally import sum_by_class
+from nbviz.model.fitted import Fitted
+from nbviz.model.training import Training
+
+SEARCH_ROWS = 10_000  # The most telling pair is sought on a sample of this many rows,
+SEARCH_FEATURES = 30  # among this many features that tell most on their own,
+SEARCH_WORDS = 10  # and a column of text enters with this many words.
+
+
+def telling_grid(training: Training, fitted: Fitted) -> Grid | None:
+    """The grid of the most telling pair, or None if no two features in use occur together."""
+    pair = telling_pair(training, fitted.kinds)
+    return grid_of(training, *pair) if pair else None
+
+
+def telling_pair(training: Training, kinds: Mapping[str, str]) -> tuple[Feature, Feature] | None:
+    """The two features whose cells predict a row left out best, in the order of the columns."""
+    rows = sample_rows(training.labels, SEARCH_ROWS)
+    labels, features = training.labels[rows], telling_features(training, kinds, SEARCH_FEATURES)
+    codes = {each: cut_axis(each, each.values(training, rows)).codes for each in features}
+    gains = {}
+    for first, second in combinations(features, 2):
+        a, b = codes[first], codes[second]
+        cells = np.where((a < 0) | (b < 0), MISSING, a * DEFAULT_CELLS + b)
+        if (cells >= 0).any():
+            gains[first, second] = _left_out_gain(cells, labels)
+    return max(gains, key=gains.__getitem__, default=None)
+
+
+def telling_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
+    """The features in use or, of too many, those that tell most alone. They keep their order."""
+    features = features_of(training, kinds)
+    if len(features) <= most:
+        return features
+    gains = gains_alone(training, features)
+    return [features[at] for at in np.sort(np.argsort(-gains, kind="stable")[:most])]
+
+
+def features_of(training: Training, kinds: Mapping[str, str]) -> list[Feature]:
+    """The columns in use. A column of text gives its most telling words."""
+    found = []
+    for name, kind in kinds.items():
+        if kind in KINDS and holds_words(kind):
+            words = telling_words(training, name, SEARCH_WORDS)
+            found += [Feature(name, word=word) for word in words]
+        elif kind in KINDS:
+            found.append(Feature(name, KINDS[kind].numeric))
+    return found
+
+
+def telling_words(training: Training, column: str, most: int) -> list[str]:
+    """The words whose presence has the most mutual information with the class, best first."""
+    bag, labels = training.features[column].bag, training.labels
+    holding = sum_by_class(bag.matrix.sign(), labels, len(training.classes))
+    lacking = np.bincount(labels, minlength=len(holding))[:, None] - holding
+    left = entropy_left(holding) + entropy_left(lacking)
+    return [bag.vocabulary.names[at] for at in np.argsort(left, kind="stable")[:most]]
+
+
+def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:
+    """How well each feature's own cells predict a row left out."""
+    rows = sample_rows(training.labels, SEARCH_ROWS)
+    labels = training.labels[rows]
+    codes = (cut_axis(each, each.values(training, rows)).codes for each in features)
+    return np.array([_left_out_gain(cells, labels) for cells in codes])
+
+
+def _left_out_gain(cells: Ints, labels: Ints) -> float:
+    """The log likelihood that knowing its cell adds to each row's class, the row left out.
+
+    A cell's ratio is drawn towards the overall one by two imagined rows, so thin cells gain little.
+    """
+    classes, present = int(labels.max()) + 1, cells >= 0
+    overall = np.maximum(np.bincount(labels), 1) / len(labels)
+    flat = cells[present].astype(np.intp) * classes + labels[present]
+    counts = np.bincount(flat, minlength=DEFAULT_CELLS**2 * classes).reshape(-1, classes)
+    shares = (np.maximum(counts - 1, 0) + 2 * overall) / (counts.sum(axis=1, keepdims=True) + 1)
+    return float((counts * np.log(shares / overall)).sum())

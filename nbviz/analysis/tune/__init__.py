@@ -1,0 +1,1 @@
+"""How good can the model be made?"""

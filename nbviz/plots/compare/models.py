@@ -1,0 +1,118 @@
+"""Models side by side: their differences, their curves, and their evidence for one row."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.plots import theme
+from nbviz.plots.labels import name_upright, told_apart
+from nbviz.plots.lines import model_style
+from nbviz.wording import multiplier, number, points
+
+_AXES = {
+    "false_alarm_rate": "False alarm rate",
+    "recall": "Recall: the share found",
+    "precision": "Precision",
+    "claimed": "Probability claimed",
+    "observed": "How often it was so",
+}
+
+
+def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.Figure:
+    """One score's rows of `Comparison.differences`, by model."""
+    is_rate, traces = score == "accuracy", []
+    for at, (name, (gap, _, high)) in enumerate(differences.iterrows()):
+        style, scale = model_style(name), 100 if is_rate else 1
+        error = {"array": [scale * (high - gap)], "color": style["line"]["color"], "thickness": 2.5}
+        traces.append(
+            go.Scatter(
+                x=[scale * gap], y=[at], error_x=error, mode="markers+text", hoverinfo="skip",
+                text=[points(gap) if is_rate else "+" * bool(gap > 0) + number(gap)],
+                textposition="top center", cliponaxis=False, marker=style["marker"] | {"size": 12},
+            )
+        )  # fmt: skip
+    reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (125 if is_rate else 1.25)
+    sides = (BAYES, "the rival") if is_rate else ("the rival", BAYES)
+    return theme.figure(
+        traces,
+        height=230,
+        showlegend=False,
+        title={"text": title, "font": {"size": 15}, "x": 0, "xref": "container"},
+        xaxis={
+            "title": f"← {sides[0]} is better  |  {sides[1]} is better →",
+            "range": [-reach, reach],
+            "zeroline": True,
+            "zerolinecolor": theme.MUTED,
+            "zerolinewidth": 2,
+        },
+        yaxis={
+            "tickvals": list(range(len(differences))),
+            "ticktext": list(differences.index),
+            "range": [len(differences) - 0.5, -0.7],
+            "showgrid": False,
+        },
+    )
+
+
+def curves_figure(
+    curves: Mapping[str, pd.DataFrame], chance: tuple[float, float] = (0, 1), height: int = 470
+) -> go.Figure:
+    """Each frame's first two columns, both shares. `chance` holds the reference line's ends."""
+    reference = {"color": theme.MUTED, "width": 1}
+    traces = [
+        go.Scatter(
+            x=[0, 1], y=chance, mode="lines", line=reference, hoverinfo="skip", showlegend=False
+        )
+    ]
+    for at, (name, curve) in enumerate(curves.items()):
+        style, binned = model_style(name, at), "rows" in curve
+        if binned:  # A bin's area shows how many rows stand behind it.
+            style["marker"]["size"] = 6 + 18 * np.sqrt(curve["rows"] / curve["rows"].sum())
+        traces.append(
+            go.Scatter(
+                x=curve.iloc[:, 0], y=curve.iloc[:, 1],
+                mode="lines+markers" if binned or len(curve) == 1 else "lines",
+                customdata=curve.get("rows"), cliponaxis=False,
+                hovertemplate="%{x:.1%}, %{y:.1%}" + " (%{customdata:,} rows)" * binned, **style,
+            )
+        )  # fmt: skip
+    across, up = (_AXES[name] for name in curve.columns[:2])
+    axis = {"range": [-0.02, 1.03], "tickformat": ".0%"}
+    figure = theme.figure(traces, height=height, xaxis=axis | {"title": across}, yaxis=axis)
+    return name_upright(figure, f"↑ {up}")
+
+
+def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figure:
+    """Log odds of `first` against `second`. An infinite bar runs to the edge, and says so."""
+    logs = evidence[[BAYES, LOGISTIC]].to_numpy()
+    reach = float(np.abs(logs[np.isfinite(logs)]).max(initial=1.0))
+    bars = [
+        go.Bar(
+            x=np.nan_to_num(evidence[name], posinf=1.1 * reach, neginf=-1.1 * reach),
+            orientation="h", name=name, text=[multiplier(log) for log in evidence[name]],
+            marker_color=model_style(name)["line"]["color"],
+            marker_pattern={"shape": shape, "fillmode": "overlay"},
+            textposition="outside", textfont={"size": 12}, constraintext="none",
+            cliponaxis=False, hoverinfo="skip",
+        )
+        for name, shape in ((BAYES, ""), (LOGISTIC, "/"))
+    ]  # fmt: skip
+    names = told_apart(list(evidence["feature"]), 32)
+    names[-1] = f"<b>{names[-1]}</b>"
+    return theme.figure(
+        bars,
+        height=110 + 36 * len(names),
+        bargap=0.2,
+        xaxis={
+            "title": f"← for {theme.label(second, 20)}  |  for {theme.label(first, 20)} →",
+            "range": [-1.4 * reach, 1.4 * reach],
+            "showticklabels": False,
+            "showgrid": False,
+            "zeroline": True,
+            "zerolinecolor": theme.MUTED,
+        },
+        yaxis={"tickvals": list(range(len(names))), "ticktext": names, "autorange": "reversed"},
+    )

@@ -1,0 +1,162 @@
+"""From prior to posterior, one piece of evidence at a time, on an axis of odds."""
+
+import html
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.explain.odds import MAX_PIECES, Evidence, odds, weigh
+from nbviz.errors import InputError
+from nbviz.model.explanation import Explanation
+from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import from_log, listed
+
+ROW_HEIGHT = 34
+_LN10 = math.log(10)
+_ROUND_ODDS = (1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500)
+
+
+def explanation(
+    why: Explanation, contrast: Sequence[Any] | None = None, most: int = MAX_PIECES
+) -> go.Figure:
+    """The odds between two classes, from the prior through each factor to the posterior.
+
+    `contrast` names the two classes: by default the prediction and its most probable rival.
+    Factors beyond the `most` strongest share one bar.
+    """
+    if contrast is None:
+        return waterfall(weigh(why, most=most))
+    classes = why.fitted.names
+    found = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
+    if len(found) != 2 or -1 in found or found[0] == found[1]:
+        raise InputError(f"contrast must name two of the classes {listed(classes, 12)}.")
+    return waterfall(weigh(why, (found[0], found[1]), most))
+
+
+def side_colour(evidence: Evidence, weight: float) -> str:
+    """That of the class which a weight favours. Colours repeat among many classes: then, grey."""
+    first, second = map(theme.class_colour, evidence.pair)
+    return (theme.MUTED if second == first else second) if weight < 0 else first
+
+
+def waterfall(evidence: Evidence) -> go.Figure:
+    # A veto runs off the axis, so no bar could start where it ends: it comes last.
+    steps = sorted(evidence.steps, key=lambda step: not math.isfinite(step.weight))
+    labels = ["Prior", *(step.label for step in steps), "Posterior"]
+    weights = np.array([evidence.prior, *(step.weight for step in steps), evidence.posterior])
+    finite = np.where(np.isfinite(weights), weights, 0)
+    starts = np.concatenate([[0], np.cumsum(finite[:-2]), [0]])
+    ends = starts + finite
+    low, high = min(ends.min(), -0.1), max(ends.max(), 0.1)
+    beyond = max(high - low, 1) / 3
+    ends = np.where(np.isinf(weights), np.where(weights > 0, high + beyond, low - beyond), ends)
+    low, high = min(ends.min(), low), max(ends.max(), high)
+    effects = [odds(weights[0]), *map(evidence.effect, weights[1:-1]), odds(weights[-1])]
+    colours = [side_colour(evidence, weight) for weight in weights]
+    rows = list(range(len(labels)))
+    bars = go.Bar(
+        x=(ends - starts).tolist(),
+        base=starts.tolist(),
+        y=rows,
+        orientation="h",
+        width=0.62,
+        marker={
+            "color": colours,
+            "opacity": [1, *[0.72] * len(steps), 1],
+            "pattern": {"shape": ["/" if np.isinf(weight) else "" for weight in weights]},
+        },
+        customdata=[
+            [theme.label(label, 90), theme.label(effect, 60)]
+            for label, effect in zip(labels, effects, strict=True)
+        ],
+        hovertemplate="%{customdata[0]}<br>%{customdata[1]}<extra></extra>",
+    )
+    links = go.Scatter(
+        x=[x for end in starts[1:-1].tolist() for x in (end, end, None)],
+        y=[y for row in rows[:-2] for y in (row, row + 1, None)],
+        mode="lines",
+        line={"color": theme.MUTED, "width": 1},
+        hoverinfo="skip",
+        zorder=-1,
+    )
+    names, texts = told_apart(labels, 36), [theme.label(effect, 26) for effect in effects]
+    for column in (names, texts):
+        column[0], column[-1] = f"<b>{column[0]}</b>", f"<b>{column[-1]}</b>"
+    return odds_figure([bars, links], evidence, names, texts, low, high)
+
+
+def odds_figure(
+    traces: list[Any],
+    evidence: Evidence,
+    names: Sequence[str],
+    texts: Sequence[str],
+    low: float,
+    high: float,
+) -> go.Figure:
+    """Rows on an axis of log odds. Names stand left and numbers right, so that neither is cut."""
+    rows, pad = list(range(len(names))), (high - low) * 0.03
+    side = {"tickvals": rows, "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
+    side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
+    side["tickfont"] = {"size": 14}
+    first, second = (
+        f'<span style="color:{side_colour(evidence, sign)}"><b>{theme.label(name, 20)}</b></span>'
+        for sign, name in zip((1, -1), evidence.names, strict=True)
+    )
+    ticks = _ticks(low - pad, high + pad)
+    # Plotly draws an axis only if a trace uses it.
+    anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
+    layout: dict[str, Any] = {
+        "height": 90 + ROW_HEIGHT * max(len(rows), 5),
+        "showlegend": False,
+        # With room enough from the start, plotly need not measure the labels and draw again.
+        "margin": {"l": _room(names), "r": _room(texts), "t": 8, "b": 64},
+        "xaxis": {
+            "range": [low - pad, high + pad],
+            "tickvals": ticks,
+            "ticktext": [_tick_text(tick) for tick in ticks],
+            "title": {"text": f"← for {second}   ·   odds   ·   for {first} →"},
+            "showgrid": True,
+            "zeroline": True,
+            "zerolinecolor": theme.MUTED,
+            "fixedrange": True,
+        },
+        "yaxis": side | {"ticktext": list(names)},
+        "yaxis2": side | {"ticktext": list(texts), "overlaying": "y", "side": "right"},
+    }
+    return theme.figure([*traces, anchor], **layout)
+
+
+def _room(labels: Sequence[str]) -> int:
+    """Pixels for the longest label, in coarse steps so that the plot seldom shifts."""
+    shown = (html.unescape(re.sub("</?b>", "", label)) for label in labels)
+    longest = max(sum(14 if east_asian_width(c) == "W" else 7 for c in text) for text in shown)
+    return 20 + 25 * math.ceil(longest / 25)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """A few round odds, well apart on the axis."""
+    least = (high - low) / 4.5
+    if least < math.log(4):
+        sizes = [0.0]
+        for size in map(math.log, _ROUND_ODDS):
+            if size - sizes[-1] >= 0.9 * least:
+                sizes.append(size)
+        return sorted({tick for size in sizes for tick in (size, -size) if low <= tick <= high})
+    scale = 10 ** max(math.floor(math.log10(least / _LN10)), 0)
+    steps = [_LN10 * scale * multiple for multiple in (1, 2, 3, 5, 10)]
+    step = next(step for step in steps if step >= least)
+    return [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _tick_text(weight: float) -> str:
+    size = from_log(abs(weight))
+    if abs(weight) > math.log(2000):
+        size = f"10<sup>{round(abs(weight) / _LN10):.6g}</sup>"
+    return f"{size}:1" if weight >= 0 else f"1:{size}"

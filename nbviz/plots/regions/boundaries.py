@@ -1,0 +1,136 @@
+"""Panels that share a grid's two axes: classifiers side by side, or classes side by side."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.regions.boundaries import Segment, Surface
+from nbviz.analysis.regions.grid import Grid
+from nbviz.plots import theme
+from nbviz.plots.regions.canvas import dots, ticks
+from nbviz.plots.regions.grids import class_key
+from nbviz.wording import chance
+
+BOUNDARY_POINTS = 1000
+
+_WIDTH, _GAP = 980, 0.025
+_MOST_OUTLINED = 6  # With more classes, the colours alone show the boundaries.
+_MOST_PANELS = 4
+_HINT_STEP = 6
+
+
+def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> go.Figure:
+    """Each classifier's likeliest class at every place, deeper where it is surer."""
+    panels = []
+    for surface in surfaces.values():
+        edges = [cut_lines(surface.cuts)] if surface.cuts else _outlines(surface)
+        rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
+        panels.append([_shading(surface), *rows, *edges, _hints(surface, grid)])
+    figure = _side_by_side(grid, list(surfaces), panels, 500)
+    legend = {"y": 1.17, "itemclick": False, "itemdoubleclick": False}
+    return figure.add_traces(class_key(grid)).update_layout(legend=legend)
+
+
+def within_classes(grid: Grid) -> go.Figure:
+    """The rows of the largest classes. Independent features show no slope and no pattern."""
+    present, clouds = np.flatnonzero(grid.totals), dots(grid)
+    shown = np.sort(np.argsort(-grid.totals[present], kind="stable")[:_MOST_PANELS]).tolist()
+    names = [theme.label(grid.names[present[at]], 24) for at in shown]
+    return _side_by_side(grid, names, [[clouds[at]] for at in shown], 340)
+
+
+def cut_lines(cuts: Sequence[Segment]) -> go.Scatter:
+    return go.Scatter(
+        x=[place for x0, _, x1, _ in cuts for place in (x0, x1, None)],
+        y=[place for _, y0, _, y1 in cuts for place in (y0, y1, None)],
+        mode="lines",
+        line={"color": theme.ACCENT, "width": 3, "dash": "6px,3px"},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def _shading(surface: Surface) -> go.Heatmap:
+    x, y, shares = surface.lattice
+    classes = len(shares)
+    sure = (shares.max(axis=0) - 1 / classes) / (1 - 1 / classes)
+    # Each class has its own stretch of one colour scale.
+    scale = [
+        [(at + end) / classes, theme.tint(theme.class_colour(at), opacity)]
+        for at in range(classes)
+        for end, opacity in ((0, 0.03), (1, 0.5))
+    ]
+    z = (shares.argmax(axis=0) + np.clip(sure, 0.01, 0.99)).astype(np.float32)
+    return go.Heatmap(
+        x=x, y=y, z=z, zmin=0, zmax=classes, colorscale=scale, showscale=False, hoverinfo="skip"
+    )
+
+
+def _hints(surface: Surface, grid: Grid) -> go.Scatter:
+    """Unseen points that name the class under the pointer: many classes have no key."""
+    x, y, shares = surface.lattice
+    some = slice(_HINT_STEP // 2, None, _HINT_STEP)
+    coarse, names = (
+        shares[:, some, some].reshape(len(shares), -1),
+        list(map(theme.label, grid.names)),
+    )
+    likeliest = zip(coarse.argmax(axis=0), np.log(coarse.max(axis=0)), strict=True)
+    across, up = np.meshgrid(x[some], y[some])
+    return go.Scatter(
+        x=across.ravel(),
+        y=up.ravel(),
+        mode="markers",
+        marker={"opacity": 0, "color": theme.MUTED},
+        customdata=[f"{names[top]}: {chance(log)}" for top, log in likeliest],
+        hovertemplate="%{customdata}<extra></extra>",
+        showlegend=False,
+    )
+
+
+def _outlines(surface: Surface) -> list[go.Contour]:
+    x, y, shares = surface.lattice
+    winners = np.unique(shares.argmax(axis=0))
+    return [
+        go.Contour(
+            x=x,
+            y=y,
+            z=(shares[at] - np.delete(shares, at, axis=0).max(axis=0)).astype(np.float32),
+            contours={"start": 0, "end": 0, "size": 1, "coloring": "none"},
+            line={"color": theme.ACCENT, "width": 3, "smoothing": 0},
+            hoverinfo="skip",
+            showlegend=False,
+        )
+        for at in (winners[1:] if len(winners) <= _MOST_OUTLINED else ())
+    ]
+
+
+def _side_by_side(
+    grid: Grid, titles: Sequence[str], panels: Sequence[Sequence[Any]], height: int
+) -> go.Figure:
+    share = (1 + _GAP) / len(panels)
+    frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
+    across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
+    named = across["title"]
+    if grid.across.edges is not None and across["tickvals"][-1] == len(grid.across):
+        across["ticktext"] = [*across["ticktext"][:-1], ""]  # It would run into the next panel's.
+    figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)
+    level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
+    for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
+        n, start = str(at + 1) if at else "", at * share
+        own = {"domain": [start, min(start + share - _GAP, 1)], "anchor": f"y{n}", "tickangle": 0}
+        own["title"] = named if at == (len(panels) - 1) // 2 else None  # Once: it may be long.
+        up = ticks(grid.up, height - 110, upright=True) | frame
+        up |= {"anchor": f"x{n}", "showticklabels": not at, "zeroline": False}
+        figure.update_layout(
+            {f"xaxis{n}": across | own | {"automargin": True, "zeroline": False}, f"yaxis{n}": up}
+        )
+        figure.add_traces([trace.update(xaxis=f"x{n}", yaxis=f"y{n}") for trace in traces])
+        middle = start + (share - _GAP) / 2
+        figure.add_annotation(
+            text=f"<b>{title}</b>", x=middle, xanchor="center", yshift=22, **level
+        )
+    name = f"↑ {theme.label(grid.up.feature.name, 60)}"
+    figure.add_annotation(text=name, x=0, xanchor="left", **level)
+    return figure.update_annotations(font={"size": 15})

@@ -1,0 +1,223 @@
+"""The board on which every view of a grid is drawn. Each cell is 1 wide and 1 high."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.heldout.sampling import sample_rows
+from nbviz.analysis.regions.axes import Axis
+from nbviz.analysis.regions.grid import Grid
+from nbviz.arrays import Floats
+from nbviz.plots import theme
+from nbviz.plots.labels import name_upright, told_apart
+from nbviz.table.ranges import edge_names
+
+HEIGHT = 600
+WIDTH = 680  # What the cells and the labels beside them get of a 1440-pixel screen.
+MAX_POINTS = 2000
+CLEAR = "rgba(0, 0, 0, 0)"
+HATCH = {
+    "shape": "/",
+    "size": 9,
+    "solidity": 0.1,
+    "fgcolor": theme.MUTED,
+    "fgopacity": 0.55,
+    "bgcolor": CLEAR,
+}
+
+_LETTER = 0.58  # A digit's width, as a share of the font size.
+_SMALLEST_FONT, _LARGEST_FONT = 9, 21
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One cell. Its texts are escaped already."""
+
+    fill: str
+    text: str
+    detail: str  # Under the text, where there is room.
+    hover: str
+    outline: str = ""
+    hatched: bool = False
+    starred: bool = False
+
+
+def board(
+    grid: Grid,
+    tiles: Sequence[Tile],
+    key: Sequence[go.Bar | go.Scatter],
+    *,
+    points: bool = False,
+    selected: Cell | None = None,
+    height: int = HEIGHT,
+    lines: Sequence[go.Scatter] = (),
+) -> go.Figure:
+    """`tiles` run up each column in turn. A click on a cell reports (across, up) as custom data."""
+    across, up = np.indices(grid.shape).reshape(2, -1)
+    gap_x, gap_y = 2 * len(grid.across) / WIDTH, 2 * len(grid.up) / height
+    opacity = 0.4 if points else 1  # Points of a class would be lost on its own full colour.
+    # Bars, because a heatmap can be neither hatched nor clicked.
+    cells = go.Bar(
+        x=(across + 0.5).tolist(),
+        base=(up + gap_y).tolist(),
+        y=[1 - 2 * gap_y] * len(tiles),
+        width=1 - 2 * gap_x,
+        marker={
+            "color": [tile.fill for tile in tiles],
+            "opacity": opacity,
+            "line": {
+                "color": [tile.outline or CLEAR for tile in tiles],
+                "width": 2.5 if max(grid.shape) <= 10 else 1.5,
+            },
+        },
+        customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
+        hovertemplate="%{customdata[2]}<extra></extra>",
+        unselected={"marker": {"opacity": opacity}},
+        showlegend=False,
+    )
+    bare = np.array([tile.hatched for tile in tiles])
+    hatching = go.Bar(
+        x=(across[bare] + 0.5).tolist(),
+        base=(up[bare] + gap_y).tolist(),
+        y=[1 - 2 * gap_y] * int(bare.sum()),
+        width=1 - 2 * gap_x,
+        marker={"color": CLEAR, "pattern": HATCH},
+        unselected={"marker": {"opacity": 1}},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    drawn = [*(dots(grid) if points else []), *lines]
+    side = ticks(grid.up, height, upright=True)
+    width = WIDTH - 6 * max(map(len, side["ticktext"]))
+    layers = [cells, hatching, *drawn, *_writing(grid, tiles, width, height), *key]
+    figure = theme.figure(
+        layers,
+        height=height,
+        barmode="overlay",
+        hovermode="closest",
+        dragmode=False,
+        hoverlabel={"align": "left"},
+        legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
+        xaxis=ticks(grid.across, width),
+        yaxis=side,
+    )
+    if selected:
+        (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
+        figure.add_shape(type="rect", x0=a, x1=a + 1, y0=u, y1=u + 1, line=line)
+    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
+
+
+def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> list[go.Scatter]:
+    wide, high = width / len(grid.across), (height - 110) / len(grid.up)
+
+    def fitting(texts: list[str], most: float) -> float:
+        return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
+
+    size = fitting([tile.text for tile in tiles], min(_LARGEST_FONT, high / 1.7))
+    small = fitting([tile.detail for tile in tiles], min(0.8 * size, high - 1.3 * size - 10))
+    size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT
+    texts = []
+    for tile in tiles:
+        lines = [f"<b>{tile.text}</b>" if tile.outline else tile.text] * bool(tile.text)
+        if both and tile.detail:
+            lines.append(f'<span style="font-size:{small:.0f}px">{tile.detail}</span>')
+        texts.append("<br>".join(lines))
+    across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
+    starred, star = np.array([tile.starred for tile in tiles]), min(15, high / 3.5, wide / 4)
+    corner = (across + 0.5 - (0.6 * star + 3) / wide, up + 0.5 - (0.6 * star + 3) / high)
+    return [
+        _text(across, up, texts, size),
+        _text(corner[0][starred], corner[1][starred], "★", star),
+    ]
+
+
+def _text(x: Floats, y: Floats, text: Any, size: float) -> go.Scatter:
+    return go.Scatter(
+        x=x.tolist(),
+        y=y.tolist(),
+        text=text,
+        mode="text",
+        textfont={"size": round(size)},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
+    """The rows, or a sample of them. Within a category they are scattered at random."""
+    training, random = grid.training, np.random.default_rng(0)
+    rows = grid.placed[sample_rows(training.labels[grid.placed], most)]
+    x, y = (
+        axis.codes[rows] + random.uniform(0.08, 0.92, len(rows))
+        if axis.edges is None
+        else axis.places(training.features[axis.feature.column].numbers[rows])
+        for axis in (grid.across, grid.up)
+    )
+    labels = training.labels[rows]
+    return [
+        go.Scatter(
+            x=x[labels == at].round(3).tolist(),
+            y=y[labels == at].round(3).tolist(),
+            mode="markers",
+            marker={
+                "color": theme.class_colour(at),
+                "symbol": theme.class_symbol(at),
+                "size": size + (len(rows) <= most / 4),
+                "opacity": 0.75,
+            },
+            unselected={"marker": {"opacity": 0.75}},
+            hoverinfo="skip",
+            showlegend=False,
+        )
+        for at in np.unique(labels).tolist()
+    ]
+
+
+def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]:
+    """Edges on the lines between cells, and categories at their middles. None overlap."""
+    room = length / len(axis)
+    if axis.edges is None:
+        places = np.arange(len(axis)) + 0.5
+        # Where names are too long for one row, every other one drops to a second.
+        staggered = not upright and max(map(len, axis.labels)) * 8 > room
+        letters = 18 if upright else max(int(room * (1 + staggered) / 8), 3)
+        names = [
+            "<br>" * (staggered and at % 2) + name
+            for at, name in enumerate(told_apart(axis.labels, letters))
+        ]
+    else:
+        names = edge_names(axis.edges)
+        every = math.ceil((24 if upright else 8 * max(map(len, names)) + 12) / room)
+        places, names = np.arange(len(names), dtype=np.float64)[::every], names[::every]
+    return {
+        "range": [0, len(axis)],
+        "tickvals": places.tolist(),
+        "ticktext": names,
+        "tickfont": {"size": 14},
+        "showgrid": False,
+        "fixedrange": True,
+        "title": {
+            "text": "" if upright else f"{theme.label(axis.feature.name, 60)} →",
+            "font": {"size": 15},
+            "standoff": 6,
+        },
+    }
+
+
+def swatch(name: str, fill: str, outline: str = "", *, hatched: bool = False) -> go.Bar:
+    """An entry in the legend."""
+    marker = {"color": fill, "line": {"color": outline or CLEAR, "width": 2}}
+    pattern = HATCH | {"size": 5, "solidity": 0.25, "fgopacity": 1} if hatched else None
+    return go.Bar(x=[None], y=[None], name=name, marker=marker, marker_pattern=pattern)
+
+
+def symbol(name: str, shape: str, colour: str) -> go.Scatter:
+    """An entry in the legend."""
+    marker = {"symbol": shape, "color": colour, "size": 12}
+    return go.Scatter(x=[None], y=[None], name=name, mode="markers", marker=marker)

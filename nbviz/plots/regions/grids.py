@@ -1,0 +1,221 @@
+"""A grid's cells: as observed, as a model sees them, and where the two differ."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.regions.cell_models import CellBayes
+from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.ratios import Ratios, cell_name, short_count
+from nbviz.arrays import Floats, Ints
+from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
+from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
+from nbviz.wording import chance, counted, percent, points
+
+MAX_CLASSES_IN_KEY = 6
+
+_PALE = theme.tint(theme.MUTED, 0.12)
+
+
+def regions(
+    grid: Grid,
+    *,
+    order: Sequence[object] | None = None,
+    points: bool = False,
+    selected: Cell | None = None,
+    height: int = HEIGHT,
+) -> go.Figure:
+    """Each cell's class counts as a ratio, and its majority's share.
+
+    A cell whose ratio has clearly changed has its majority's colour, one with no clear change is
+    grey, and an empty one is hatched. A star marks a majority that beats the overall one.
+    `order` names the classes that come first in a ratio; `points` draws the rows on top.
+    """
+    ratios = Ratios.of(grid, order)
+
+    def tile(cell: Cell) -> Tile:
+        if not grid.sizes[cell]:
+            return _empty(grid, cell, f"All we have is the overall {ratios.named(grid.totals)}")
+        counts, top, clear = grid.counts[cell], int(grid.majority[cell]), grid.clear[cell]
+        share = float(grid.shares[cell][top])
+        tied = np.count_nonzero(counts == counts[top]) > 1
+        backing = percent(share) if tied else _with_class(grid, percent(share), top)
+        verdict = "The ratio has clearly changed" if clear else "No clear change"
+        return Tile(
+            _shade(grid, top, share, 0.3) if clear else _PALE,
+            ratios.written(counts, short=True),
+            backing,
+            _hover(
+                grid, cell, ratios.named(counts), f"{percent(share)} {grid.names[top]}", verdict
+            ),
+            outline=theme.class_colour(top) if clear else "",
+            starred=bool(grid.gains[cell]),
+        )
+
+    key = [
+        *_clear_key(grid, ratios.order),
+        swatch("not clear", _PALE),
+        swatch("empty", CLEAR, hatched=True),
+        symbol("new majority", "star", theme.MUTED),
+    ]
+    tiles = [tile(cell) for cell in _cells(grid)]
+    figure = board(grid, tiles, key, points=points, selected=selected, height=height)
+    figure.update_layout(
+        legend_title={"text": "Clear change:", "side": "left", "font": {"size": 15}}
+    )
+    return _captioned(figure, ratios.heading)
+
+
+def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Figure:
+    """A model's likeliest class in each cell, from its probabilities (A, U, K)."""
+
+    def tile(cell: Cell) -> Tile:
+        own, top = shares[cell], int(shares[cell].argmax())
+        likeliest = np.argsort(-own, kind="stable")[:4]
+        lines = [f"{grid.names[at]}: {_chance(own, at)}" for at in likeliest]
+        tied = np.isclose(own, own[top]).sum() > 1
+        return Tile(
+            _PALE if tied else _shade(grid, top, float(own[top]), 0.04),
+            _chance(own, top),
+            "tie" if tied else _class_name(grid, top),
+            _hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
+            hatched=not grid.sizes[cell],
+        )
+
+    key = [*class_key(grid), swatch("no rows", CLEAR, hatched=True)]
+    return _captioned(board(grid, [tile(cell) for cell in _cells(grid)], key, **options), caption)
+
+
+def difference(bayes: CellBayes, **options: Any) -> go.Figure:
+    """In each cell, the class that has more rows than naive Bayes gives it, and by how much."""
+    grid = bayes.grid
+
+    def tile(cell: Cell) -> Tile:
+        if not grid.sizes[cell]:
+            return _empty(grid, cell, "Nothing to compare")
+        gaps, clear = grid.shares[cell] - bayes.shares[cell], bayes.departs[cell]
+        top = int(gaps.argmax())
+        seen, said = percent(grid.shares[cell][top]), _chance(bayes.shares[cell], top)
+        lines = (
+            f"{grid.names[top]}: {seen} of {counted(grid.sizes[cell], 'row')}",
+            f"Naive Bayes: {said}, so {points(gaps[top])}",
+            "Independence clearly fails" if clear else "Within chance",
+        )
+        colour, size = theme.class_colour(top), round(100 * gaps[top])
+        return Tile(
+            theme.tint(colour, min(0.25 + 0.7 * gaps[top], 0.62)) if clear else _PALE,
+            f"+{size}" if size else "≈0",
+            _class_name(grid, top) if size else "",
+            _hover(grid, cell, *lines),
+            outline=colour if clear else "",
+        )
+
+    key = [
+        *_clear_key(grid, range(len(grid.names))),
+        swatch("within chance", _PALE),
+        swatch("empty", CLEAR, hatched=True),
+    ]
+    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
+    figure.update_layout(legend_title={"text": "Clear gap:", "side": "left", "font": {"size": 15}})
+    return _captioned(figure, "observed − naive Bayes, in points")
+
+
+def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
+    """The share of each cell's rows that a model gets right. Errors darken a cell."""
+
+    def tile(cell: Cell) -> Tile:
+        right, rows = int(hits[cell]), int(grid.sizes[cell])
+        if not rows:
+            return _empty(grid, cell, "Nothing to score")
+        return Tile(
+            theme.tint(theme.ACCENT, 0.04 + min(1 - right / rows, 0.58)),
+            percent(right / rows),
+            f"{short_count(right)} of {short_count(rows)}",
+            _hover(grid, cell, f"{right:,} of {rows:,} right, held out"),
+        )
+
+    key = [
+        swatch("few errors", theme.tint(theme.ACCENT, 0.1)),
+        swatch("many errors", theme.tint(theme.ACCENT, 0.6)),
+        swatch("empty", CLEAR, hatched=True),
+    ]
+    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
+    return _captioned(figure, "rows right, held out")
+
+
+def class_key(grid: Grid) -> list[go.Scatter]:
+    """With many classes there is no key, and the cells name their own."""
+    if len(grid.names) > MAX_CLASSES_IN_KEY:
+        return []
+    return [
+        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), theme.class_colour(at))
+        for at in range(len(grid.names))
+    ]
+
+
+def _clear_key(grid: Grid, order: Sequence[int]) -> list[go.Bar]:
+    """Swatches that look like the clear cells: one for each class, or one for many."""
+    names = {order[0]: "any colour"}
+    if len(order) <= MAX_CLASSES_IN_KEY:
+        names = {at: _short_names(grid.names, 16)[at] for at in order}
+    return [
+        swatch(name, theme.tint(theme.class_colour(at), 0.55), theme.class_colour(at))
+        for at, name in names.items()
+    ]
+
+
+def _cells(grid: Grid) -> list[Cell]:
+    return [(across, up) for across in range(len(grid.across)) for up in range(len(grid.up))]
+
+
+def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
+    return Tile(CLEAR, "", "empty", _hover(grid, cell, "No rows", why), hatched=True)
+
+
+def _shade(grid: Grid, top: int, share: float, least: float) -> str:
+    """Deeper as the share rises from an even split, but never so deep that text is lost."""
+    even = 1 / len(grid.names)
+    return theme.tint(theme.class_colour(top), least + (0.62 - least) * (share - even) / (1 - even))
+
+
+@lru_cache(maxsize=8)
+def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
+    return told_apart(names, letters)
+
+
+def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
+    return _short_names(grid.names, max(96 // len(grid.across) - beside, 7))[at]
+
+
+def _with_class(grid: Grid, share: str, at: int) -> str:
+    return f"{share} {_class_name(grid, at, 6)}" if len(grid.across) <= 8 else share
+
+
+def _chance(shares: Floats, at: int) -> str:
+    if not shares[at]:
+        return "0%"
+    return chance(float(np.log(shares[at])), certain=np.count_nonzero(shares) == 1)
+
+
+def _hover(grid: Grid, cell: Cell, *lines: str) -> str:
+    name, *rest = (theme.label(line, 120) for line in (cell_name(grid, *cell), *lines))
+    return "<br>".join([f"<b>{name}</b>", *rest])
+
+
+def _captioned(figure: go.Figure, caption: str) -> go.Figure:
+    """Says what the numbers in the cells are."""
+    return figure.add_annotation(
+        text=f"<b>{theme.label(caption, 60)}</b>",
+        xref="paper",
+        yref="paper",
+        x=1,
+        y=1,
+        xanchor="right",
+        yanchor="bottom",
+        showarrow=False,
+        font={"size": 15},
+    )

@@ -1,0 +1,141 @@
+"""The model itself: its graph, one feature's curves, and its linear weights."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbviz.analysis.structure.coefficients import Linear
+from nbviz.analysis.structure.densities import Shapes
+from nbviz.model.terms import Term
+from nbviz.plots import theme
+from nbviz.plots.labels import told_apart
+from nbviz.wording import counted, number
+
+MAX_ARROWS = 12
+MAX_PANELS = 4
+WEIGHTS_A_SIDE = 8
+_DASHES = ("solid", "dot", "dash", "dashdot")
+
+
+def graph(target: str, bits: Mapping[Term, float], called: Callable[[str], str] = str) -> go.Figure:
+    """The class on the left, and an arrow to each feature, as thick as it is informative."""
+    names = told_apart([called(term.name) for term in bits], 28)
+    arrows = [
+        (f"<b>{name}</b>  {value:.2f} bits", value)
+        for name, value in zip(names, bits.values(), strict=True)
+    ]
+    if len(arrows) > MAX_ARROWS:
+        rest, strongest = len(arrows) - MAX_ARROWS + 1, arrows[MAX_ARROWS - 1][1]
+        more = f"{counted(rest, 'more feature')}, each at most {strongest:.2f} bits"
+        arrows = [*arrows[: MAX_ARROWS - 1], (more, strongest)]
+    most, middle = max(max(bits.values()), 1e-9), (len(arrows) - 1) / 2
+    along = np.linspace(0, 1, 30)
+    traces = []
+    for row, (_, value) in enumerate(arrows):
+        width, colour = 1 + 11 * value / most, theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
+        bend = middle + (row - middle) * (1 - np.cos(np.pi * along)) / 2
+        head: dict[str, Any] = {"symbol": "triangle-right", "size": [0] * 29 + [10 + 1.4 * width]}
+        head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
+        line = {"width": width, "color": colour, "simplify": False}
+        traces.append(go.Scatter(x=along, y=bend, mode="lines+markers", line=line, marker=head))
+    labels = [
+        _note(1, row, text, xanchor="left", xshift=18) for row, (text, _) in enumerate(arrows)
+    ]
+    name = f"<b>{theme.label(target, 20)}</b>"
+    node = {"bgcolor": theme.ACCENT, "borderpad": 12, "font": {"color": "white", "size": 17}}
+    return theme.figure(
+        traces,
+        height=max(90 + min(60 * len(arrows), 520), 240),
+        showlegend=False,
+        hovermode=False,
+        margin={"t": 8},
+        annotations=[*labels, _note(0, middle, name, xanchor="right", xshift=6, **node)],
+        xaxis={"visible": False, "range": [-1.1, 2.95], "fixedrange": True},
+        yaxis={"visible": False, "range": [len(arrows) - 0.4, -0.6], "fixedrange": True},
+    )
+
+
+def _note(x: float, y: float, text: str, **style: Any) -> dict[str, Any]:
+    return {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 15}} | style
+
+
+def curves(shapes: Shapes, in_use: str, classes: Sequence[int]) -> go.Figure:
+    """A panel for each of these classes: its histogram, and every kind's curve over it."""
+    traces, layout, titles = [], {}, []
+    for panel, at in enumerate(classes):
+        colour, axis = theme.class_colour(at), f"y{panel + 1}" if panel else "y"
+        tallest = shapes.curves[in_use][at].max()
+        if shapes.bars is not None and shapes.bar_edges is not None:
+            edges, tallest = shapes.bar_edges, shapes.bars[at].max()
+            traces.append(
+                go.Bar(
+                    x=(edges[:-1] + edges[1:]) / 2, y=shapes.bars[at], width=np.diff(edges),
+                    yaxis=axis, marker_color=theme.tint(colour, 0.28), showlegend=False,
+                )
+            )  # fmt: skip
+        for (kind, curve), dash in zip(shapes.curves.items(), _DASHES, strict=False):
+            line = {"color": colour, "dash": dash, "width": 3.5 if kind == in_use else 1.6}
+            name = f"{kind} (in use)" if kind == in_use else kind
+            traces.append(
+                go.Scatter(
+                    x=shapes.grid, y=curve[at], yaxis=axis, mode="lines", line=line, name=name,
+                    legendgroup=kind, showlegend=panel == 0,
+                )
+            )  # fmt: skip
+        top = 1 - panel / len(classes)
+        # A class with no variance has a spike that would flatten everything else.
+        peak = min(max(curve[at].max() for curve in shapes.curves.values()), 2 * tallest)
+        layout["yaxis" + axis[1:]] = {
+            "domain": [max(top - 1 / len(classes), 0), top - 0.06],
+            "range": [0, 1.05 * max(peak, tallest)],
+            "visible": False,
+        }
+        title = f"<b>{theme.label(shapes.classes[at], 60)}</b>"
+        titles.append(
+            _note(0, top, title, xref="paper", yref="paper", yanchor="top", xanchor="left")
+        )
+    last = f"y{len(classes)}" if len(classes) > 1 else "y"
+    across = {"title": theme.label(shapes.column, 60), "anchor": last, "showgrid": False}
+    return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
+
+
+def weights(
+    linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
+) -> go.Figure:
+    """The strongest weights for each of the two classes."""
+    every = linear.weights
+    ends = [
+        every[every.weight > 0].head(WEIGHTS_A_SIDE),
+        every[every.weight < 0].tail(WEIGHTS_A_SIDE),
+    ]
+    sizes = np.abs(np.concatenate([end.weight for end in ends]))
+    reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
+    one_feature, traces = every.feature.nunique() == 1, []
+    names: list[str] = []
+    for at, end in zip((linear.one, linear.other), ends, strict=True):
+        traces.append(
+            go.Bar(
+                x=end.weight.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
+                name=f"for {theme.label(classes[at], 24)}", marker_color=theme.class_colour(at),
+                text=[("+" if weight > 0 else "") + number(weight) for weight in end.weight],
+                marker_pattern_shape=["/" if np.isinf(weight) else "" for weight in end.weight],
+                textposition="outside", cliponaxis=False, hoverinfo="skip",
+            )
+        )  # fmt: skip
+        for feature, value in zip(end.feature, end.value, strict=True):
+            named = "" if one_feature else f"{theme.label(called(feature), 22)}: "
+            names.append(named + theme.label(called(value), 30))
+    return theme.figure(
+        traces,
+        height=110 + 27 * len(names),
+        barmode="overlay",
+        xaxis={"range": [-1.2 * reach, 1.2 * reach], "title": "weight: log likelihood ratio"},
+        yaxis={
+            "tickvals": list(range(len(names))),
+            "ticktext": names,
+            "autorange": "reversed",
+            "showgrid": False,
+        },
+    )

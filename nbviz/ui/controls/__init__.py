@@ -1,0 +1,1 @@
+"""Widgets and text that several pages share."""

@@ -1,0 +1,1 @@
+"""Putting the model's answers to use."""

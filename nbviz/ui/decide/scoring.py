@@ -1,0 +1,177 @@
+"""Scoring an uploaded file: what did not match, then the rows, then the downloads."""
+
+from codecs import BOM_UTF8
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
+from nbviz.errors import InputError
+from nbviz.report.conclusion import decision_rule
+from nbviz.report.fragments import chip
+from nbviz.table.reader import ReadOptions, Table, read
+from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.share.export import reading_of
+from nbviz.ui.state import session, whatif
+from nbviz.ui.state.uploads import File
+from nbviz.ui.state.workspace import Workspace
+from nbviz.wording import counted, listed, percent, shortened
+
+FILE, READ = "share.new", "share.read"
+PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED = 200, 60, 12
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(work: Workspace) -> None:
+    file = session.extra_file(FILE)
+    if file is None:
+        st.session_state.pop("scored", None)
+        blocks.answer(
+            "Score new rows with this model",
+            f"Upload a table with the columns {listed(work.fitted.used, 6)}, in any order. Its "
+            "cells come back as written, with the prediction and each class's probability.",
+        )
+        _uploader(work)
+        return
+    try:
+        scoring = _score(work, file, session.recall(READ, {}))
+    except InputError as problem:
+        blocks.say(f"{file.name} was not scored. {problem}", "problem")
+        _another_file(work, None)
+        return
+    _summary(scoring, file)
+    reasons = _downloads(scoring, file)
+    _rows(scoring, reasons)
+    if scoring.marks and len(work.fitted.names) <= MAX_CONFUSED:
+        with st.expander("Which classes were mistaken for which"):
+            _confusion(work, scoring.marks)
+    _another_file(work, scoring.table)
+
+
+def _score(work: Workspace, file: File, given: Any) -> Scoring:
+    reading = reading_of(work)
+    try:
+        chosen = ReadOptions(**{"missing": reading.missing} | given)
+        chosen = replace(chosen, missing=chosen.missing and tuple(chosen.missing))
+    except TypeError as problem:
+        raise InputError("The options for reading the file are not valid.") from problem
+    options, schema = reading_new_rows(work.fitted, chosen)
+    # Only the latest result is kept: these rows may be far more than the shared cache allows for.
+    key = (file.digest, options, tuple(schema.items()))
+    last_key, last = st.session_state.get("scored", (None, None))
+    if key != last_key or last.fitted is not work.fitted:
+        with st.spinner(f"Scoring {blocks.literal(file.name)}", show_time=True):
+            table = last.table if key == last_key else read(file.content, options, schema)
+            last = score_table(work.fitted, table, reading.cut_edges)
+        st.session_state["scored"] = (key, last)
+    scoring: Scoring = last
+    return scoring
+
+
+def _uploader(work: Workspace) -> None:
+    def keep() -> None:
+        if (uploaded := st.session_state["rows to score"]) is None:
+            return
+        file = File(uploaded.name, uploaded.getvalue())
+        if earlier := session.extra_file(FILE):
+            try:
+                _score(work, file, {})
+            except InputError as problem:
+                session.tell(f"{file.name} was not scored. {problem} {earlier.name} is still here.")
+                return
+        session.remember(READ, None)
+        session.keep_extra_file(FILE, file)
+
+    st.file_uploader("Rows to score", key="rows to score", on_change=keep)
+
+
+def _another_file(work: Workspace, table: Table | None) -> None:
+    with st.expander("Read it another way, or score another file", expanded=table is None):
+        given = session.recall(READ)
+        given = given if isinstance(given, dict) else {}
+        ask_read_options(READ, table, given, lambda new: session.remember(READ, new))
+        _uploader(work)
+        st.button("Forget this file", on_click=session.keep_extra_file, args=(FILE, None))
+
+
+def _summary(scoring: Scoring, file: File) -> None:
+    names, rows = scoring.fitted.names, len(scoring.features)
+    counts = np.bincount(scoring.verdict.decision, minlength=len(names))
+    order = [at for at in np.argsort(-counts, kind="stable") if counts[at]]
+    parts = [
+        f"{counts[at]:,} {shortened(names[at], 40)} ({percent(counts[at] / rows)})"
+        for at in order[:4]
+    ]
+    if order[4:]:
+        parts.append(f"{counts[order[4:]].sum():,} in other classes")
+    detail = f"Predicted: {', '.join(parts)}."
+    if scoring.marks:
+        detail += f" Accuracy against the file's own target: {scoring.marks}."
+    blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
+    if scoring.fitted.settings.costs:
+        blocks.say(decision_rule(scoring.fitted))
+    if scoring.notes:
+        blocks.say("Check these before you trust the result.", "notice")
+        with st.container(height="content" if len(scoring.notes) <= 7 else 170, border=False):
+            blocks.notes(scoring.notes)
+    else:
+        blocks.say("Everything matched: no absent column, unseen value or value out of range.")
+
+
+def _downloads(scoring: Scoring, file: File) -> bool:
+    name, raw = f"{PurePath(file.name).stem}-scored", scoring.table.raw
+    fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.fitted.names) + 5 <= EXCEL_COLUMNS
+    if fits and len(file.content) > EXCEL_CHARACTERS:
+        fits = scoring.longest_cell <= EXCEL_CHARACTERS
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # The mark at the start keeps Excel from taking UTF-8 for a local code page.
+        st.download_button(
+            "Download CSV", lambda: BOM_UTF8 + csv_bytes(scoring.output(reasons)[0]),
+            f"{name}.csv", "text/csv", type="primary", on_click="ignore",
+        )  # fmt: skip
+        st.download_button(
+            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons)[0]),
+            f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
+            help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
+        )  # fmt: skip
+        reasons: bool = session.kept(st.toggle, "Three strongest reasons", "share.reasons", False)
+    return reasons
+
+
+def _rows(scoring: Scoring, reasons: bool) -> None:
+    total, first = len(scoring.features), 1
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if total > PAGE_ROWS:
+            first = session.kept(
+                st.number_input, "From row", "share.first", 1, min_value=1, max_value=total,
+                step=PAGE_ROWS, width=150, label_visibility="collapsed",
+            )  # fmt: skip
+        last = min(first + PAGE_ROWS - 1, total)
+        blocks.say(f"Rows {first:,} to {last:,} of {total:,}. Tick one to explain it.", "quiet")
+    page = scoring.part(slice(first - 1, last))
+    frame, renamed = page.output(reasons)
+    width = page.table.raw.shape[1]
+    ours, own = frame.iloc[:, width:], frame.iloc[:, : min(width, SHOWN_COLUMNS)]
+    shown = pd.concat([ours, own], axis=1).set_axis(range(first, last + 1))
+    for name, chances in zip(ours.columns[1:], page.chances(), strict=False):
+        shown[name] = chances
+    picked = st.dataframe(
+        shown, height=min(35 * len(shown) + 38, 400), on_select="rerun", placeholder="",
+        selection_mode="single-row", key=f"scored rows {first}",
+    ).selection.rows  # fmt: skip
+    blocks.notes(renamed)
+    if picked and picked[0] < len(shown):
+        whatif.open_in_explain(page.row(picked[0]))
+
+
+def _confusion(work: Workspace, marks: Marks) -> None:
+    chips = [chip(name, at) for at, name in enumerate(work.fitted.names)]
+    lines = zip(chips, marks.confusion.tolist(), strict=True)
+    rows = [[name, *(f"{count:,}" for count in counts)] for name, counts in lines]
+    blocks.table(["True ↓, predicted →", *chips], rows)

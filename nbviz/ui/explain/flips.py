@@ -1,0 +1,97 @@
+"""What would flip the decision: other values, another prior, another λ."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
+from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
+from nbviz.analysis.heldout.validation import SMOOTHINGS
+from nbviz.model.worksheet import chances
+from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
+from nbviz.report.fragments import chip
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.explain.scene import Scene
+from nbviz.ui.state import session, whatif
+from nbviz.wording import counted, exact, from_log, percent
+
+MAX_SHOWN = 12
+_STEPS = 1000  # A number is given to a thousandth of its range, or finer.
+
+
+def show(scene: Scene) -> None:
+    work, why = scene.work, scene.why
+    heading = st.empty()
+    locked = session.kept(
+        st.multiselect, "Lock features", "explain.locked", [], options=list(scene.dials),
+        format_func=why.called, placeholder="Lock the features that cannot change",
+        label_visibility="collapsed",
+    ) if len(scene.dials) > 1 else []  # fmt: skip
+    found = work.of_model(
+        ("flips", json.dumps([scene.row, locked])),
+        lambda: find_flips(work.fitted, scene.row, locked, _STEPS),
+        "Searching for flips",
+    )
+    with heading:
+        blocks.say(_summary(found), "heading")
+    for at, flip in enumerate(found[:MAX_SHOWN]):
+        changes = " and ".join(
+            scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
+        )
+        after = chances(flip.verdict.log_posterior[:, 0])[flip.decision]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button("Apply", key=f"flip.{at}", on_click=whatif.edit, args=(work, flip.changes))
+            outcome = chip(why.names[flip.decision], flip.decision)
+            blocks.say(f"{changes} gives " + outcome + f", {after}")
+    if len(found) > MAX_SHOWN:
+        blocks.say(f"And {len(found) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")
+    blocks.say(_prior(scene))
+    if not work.fitted.statistics.stated:
+        _smoothing(scene)
+
+
+def _summary(found: list[Flip]) -> str:
+    if not found:
+        return f"No flip found, with up to {MAX_COMBINED} changes within the training range"
+    if len(found[0].changes) > 1:
+        return f"No single change flips it, but {len(found[0].changes)} together do"
+    return counted(len(found), "feature flips it alone", "features flip it, each alone")
+
+
+def _prior(scene: Scene) -> str:
+    why = scene.why
+    name, found = why.names[why.decision], break_even(why)
+    if found is None:
+        return f"No prior would flip it: {name} wins however rare it is."
+    log = -np.logaddexp(0, -found[0])
+    needed = percent(np.exp(log)) if log > np.log(0.001) else from_log(log)
+    now = percent(np.exp(why.fitted.log_prior[why.decision]))
+    rest = ", the others keeping their proportions" if len(why.names) > 2 else ""
+    return (
+        f"The decision breaks even at a prior of {needed} for {name} (now {now}). "
+        f"Below that it is {why.names[found[1]]}{rest}."
+    )
+
+
+def _smoothing(scene: Scene) -> None:
+    why, now = scene.why, scene.work.fitted.settings.smoothing
+    smoothings = sorted({*SMOOTHINGS, now})
+    verdict = against_smoothing(why.fitted, scene.row, smoothings)
+    other, here = np.flatnonzero(verdict.decision != why.decision), smoothings.index(now)
+    if len(other):
+        at = other[np.abs(other - here).argmin()]
+        said = f"At λ = {exact(smoothings[at])} it would be {why.names[verdict.decision[at]]}."
+    else:
+        said = f"It stays {why.names[why.decision]} at each λ drawn, from 0 to {smoothings[-1]:,g}."
+    some = f" The chart has the {MAX_LINES} likeliest classes." * (len(why.names) > MAX_LINES)
+    blocks.say(said + some)
+    numbers = pd.DataFrame(verdict.posterior.T, columns=[f"P({name})" for name in why.names])
+    numbers.insert(0, "smoothing", smoothings)
+    chart(
+        along_smoothing(why.names, smoothings, verdict.posterior, now),
+        "posterior-by-smoothing",
+        numbers,
+    )

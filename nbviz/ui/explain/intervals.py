@@ -1,0 +1,108 @@
+"""How sure the numbers are, and the rows that stand behind a factor."""
+
+import json
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.explain.intervals import LEVEL, Intervals, intervals, rows_behind
+from nbviz.arrays import Floats
+from nbviz.plots.explain.intervals import forest, spans
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.explain.scene import Scene
+from nbviz.ui.state import session
+from nbviz.wording import chance, counted, exact, from_log, listed, percent
+
+MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200, 30, 6
+
+
+def _found(scene: Scene) -> Intervals:
+    pair = scene.evidence.pair
+    return scene.work.of_model(
+        ("intervals", json.dumps(scene.row), pair),
+        lambda: intervals(scene.why, scene.row, pair),
+        "Drawing parameters",
+    )
+
+
+def show(scene: Scene) -> None:
+    why = scene.why
+    if why.fitted.statistics.stated:
+        blocks.say(
+            "The parameters are stated, so no rows stand behind them and there is no interval. "
+            "Pick an example with a table, or upload one.",
+            "notice",
+        )
+        return
+    found = _found(scene)
+    low, high = map(chance, found.posterior[:, why.decision])
+    span = f"{low} throughout" if low == high else f"{low} to {high}"
+    blocks.say(f"The {LEVEL:.0%} interval for {why.names[why.decision]} is {span}", "heading")
+    if found.pulled:
+        names = listed((why.label(why.factors[at]) for at in found.pulled), 3)
+        smoothing = exact(why.fitted.settings.smoothing)
+        blocks.say(
+            f"λ = {smoothing} pulls the estimate outside its interval for {names}.", "problem"
+        )
+    columns = ["step", "log odds", "low", "high"]
+    numbers = pd.DataFrame(spans(scene.evidence, found), columns=columns)
+    chart(forest(scene.evidence, found), "intervals", numbers)
+    blocks.say(
+        f"{percent(found.agreement)} of {found.draws:,} seeded draws come to the same decision. "
+        "Counts are drawn from Dirichlet(count + 1), whatever λ is. The intervals show only how "
+        "few rows there are: they assume that the features are independent, as the model does.",
+        "quiet",
+    )
+
+
+def details(scene: Scene) -> None:
+    why = scene.why
+    if why.fitted.statistics.stated:
+        return
+    found = _found(scene)
+    classes = np.sort(np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")[:MAX_CLASSES])
+    position = {id(factor): at for at, factor in enumerate(why.factors)}
+
+    def line(name: str, bounds: Floats, written: Callable[[float], str] = from_log) -> list[str]:
+        return [name, *(" to ".join(map(written, bounds[:, at])) for at in classes)]
+
+    pieces = scene.evidence.pieces
+    factors = [line(p.label, found.factors[:, position[id(p.factor)]]) for p in pieces]
+    if rest := scene.evidence.remainder:
+        factors.append([f"{rest.label}, drawn but not listed", *[""] * len(classes)])
+    blocks.table(
+        [f"{LEVEL:.0%} intervals", *(why.names[at] for at in classes)],
+        [line("Prior", found.prior), *factors, line("Posterior", found.posterior, chance)],
+    )
+    if scene.work.rows is not None:
+        _rows(scene)
+
+
+def _rows(scene: Scene) -> None:
+    work, why = scene.work, scene.why
+    factors = {why.label(factor): factor for factor in why.factors if not factor.silent}
+    label = session.kept(
+        st.selectbox, "See the rows behind a factor", "explain.factor", None, options=list(factors),
+        index=None, placeholder="Choose a factor", width=420,
+    )  # fmt: skip
+    if label not in factors:
+        return
+    factor, training = factors[label], work.training
+    rows = rows_behind(why, factor, scene.row, training.features)
+    sizes = np.bincount(training.labels[rows], minlength=len(why.names))
+    by_class = ", ".join(
+        f"{sizes[at]:,} {why.names[at]}" for at in np.argsort(-sizes)[:MAX_CLASSES]
+    )
+    how = "shape its curves, the nearest first" if factor.density else "have it"
+    some = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
+    more = ", …" if len(sizes) > MAX_CLASSES else ""
+    blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{some}")
+    shown = rows[:MAX_ROWS]
+    frame = work.X.iloc[shown][
+        list(dict.fromkeys([factor.column, *work.fitted.used]))[:MAX_COLUMNS]
+    ]
+    frame.insert(0, str(work.target), np.array(why.names)[training.labels[shown]])
+    st.dataframe(frame.set_axis(frame.index + 1), height=300, placeholder="")

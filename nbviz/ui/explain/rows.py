@@ -1,0 +1,125 @@
+"""Where the row starts: a training row by its number or by a search, or a blank."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from nbviz.analysis.explain.notable_rows import (
+    MAX_RANKED,
+    closest_calls,
+    confidently_wrong,
+    with_value,
+)
+from nbviz.arrays import Ints
+from nbviz.ui.controls import blocks
+from nbviz.ui.explain.scene import Scene
+from nbviz.ui.state import session, whatif
+from nbviz.ui.state.workspace import Workspace
+from nbviz.wording import chance, counted
+
+WRONG, CLOSE, BY_CLASS, BY_VALUE = "Most confidently wrong", "Closest call", "By class", "By value"
+
+
+def pick_row(scene: Scene) -> None:
+    work, at = scene.work, whatif.position(scene.work)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picker"):
+        if work.rows is not None:
+            _by_number(work, at)
+            box = st.popover("Find", key="find", on_change="rerun")
+            if box.open:
+                with box:
+                    _find(work, at)
+        st.button("Blank", on_click=whatif.start_from, args=({},), help="Make every value unknown.")
+        st.button(
+            "Undo", on_click=session.remember, args=(whatif.EDITS, None), disabled=not scene.edits,
+            help="Take back every what-if.",
+        )  # fmt: skip
+    if at is None:
+        blocks.say("A new row. An empty box is unknown.", "quiet")
+    else:
+        truth = scene.why.names[work.training.labels[at]]
+        blocks.say(
+            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on it.",
+            "quiet",
+        )
+
+
+def _number(work: Workspace, at: int) -> int:
+    """Rows keep their numbers in the table, where some may lack a target."""
+    return int(work.training.features.index[at]) + 1
+
+
+def _by_number(work: Workspace, at: int | None) -> None:
+    shown = None if at is None else _number(work, at)
+
+    def choose(number: int | None) -> None:
+        if number is None:
+            return whatif.start_from({})
+        index = work.training.features.index
+        found = int(index.searchsorted(number - 1))
+        # Stepping back onto a row without a target goes on to the one before it.
+        skipped = shown is not None and number < shown and index[found] != number - 1
+        return whatif.start_from(max(found - skipped, 0))
+
+    session.control(
+        st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
+        max_value=_number(work, len(work.training) - 1), placeholder="Row",
+        label_visibility="collapsed", width=150,
+    )  # fmt: skip
+
+
+def _find(work: Workspace, at: int | None) -> None:
+    how = session.kept(
+        st.radio, "Find rows", "explain.find", WRONG, options=[WRONG, CLOSE, BY_CLASS, BY_VALUE]
+    )
+    found = _matches(work, how)
+    if not len(found):
+        blocks.say("Held out, every row is right." if how == WRONG else "No row matches.", "quiet")
+        return
+    places = np.flatnonzero(found == at)
+    place = int(places[0]) if len(places) else -1
+    with st.container(horizontal=True):
+        for label, to in (("First", 0), ("Previous", place - 1), ("Next", place + 1)):
+            target = int(found[to % len(found)])
+            st.button(
+                label, on_click=whatif.start_from, args=(target,), disabled=not 0 <= to < len(found)
+            )
+    rows = ("the top " if len(found) == MAX_RANKED else "") + counted(len(found), "row")
+    blocks.say(
+        f"This is number {place + 1:,} of {rows}." if place >= 0 else f"Found {rows}.", "quiet"
+    )
+    if at is not None and place >= 0 and how in (WRONG, CLOSE):
+        verdict = work.held_out.verdict
+        decided = verdict.decision[at]
+        held = f"{work.fitted.names[decided]}, {chance(verdict.log_posterior[decided, at])}"
+        blocks.say(f"Held out, it was taken for {held}. The page's model has seen it.", "quiet")
+
+
+def _matches(work: Workspace, how: str) -> Ints:
+    training, names = work.training, work.fitted.names
+    if how == BY_CLASS:
+        name = session.kept(st.selectbox, "Class", "explain.find.class", names[0], options=names)
+        return np.flatnonzero(training.labels == names.index(name))
+    if how == BY_VALUE:
+        columns = list(work.fitted.kinds)
+        column = session.kept(
+            st.selectbox, "Column", "explain.find.column", columns[0], options=columns
+        )
+        wanted = session.kept(
+            st.text_input,
+            "Value",
+            "explain.find.value",
+            "",
+            placeholder="A number, a value or part of a text",
+        )
+        return work.of_rows(
+            ("with value", column, wanted),
+            lambda: with_value(training.features[column], wanted),
+            "Searching",
+        )
+    ranked: dict[str, Callable[[], Ints]] = {
+        WRONG: lambda: confidently_wrong(work.held_out),
+        CLOSE: lambda: closest_calls(work.held_out, work.fitted.settings.costs),
+    }
+    return work.of_model(how, ranked[how], "Scoring held-out rows")

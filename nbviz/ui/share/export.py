@@ -1,0 +1,124 @@
+"""The model on screen as a file to reopen, and as a script that rebuilds it."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from nbviz.model import saving
+from nbviz.model.core import saved_of
+from nbviz.report import code
+from nbviz.table.features import Features
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import session, whatif
+from nbviz.ui.state.workspace import DEFAULTS, Workspace
+from nbviz.wording import counted
+
+
+def show(work: Workspace) -> None:
+    name, pinned = f"{file_stem(work)}-model.json", len(whatif.scenarios())
+    scenarios = counted(pinned, "pinned scenario") if pinned else "any scenarios that you pin"
+    blocks.answer(
+        "Keep this model as a file, or as code",
+        "Either one gives exactly the predictions on screen.",
+    )
+    file, program = st.columns([2, 3], gap="large")
+    with file:
+        blocks.say("One JSON file", "heading")
+        blocks.say(
+            f"It holds the statistics, the settings, the decision rule and {scenarios}. Open it "
+            "in the sidebar: λ and the priors still move without the table."
+        )
+        saved = as_saved(work)
+        st.download_button(
+            "Download the model", lambda: saving.dumps(saved), name, "application/json",
+            type="primary", on_click="ignore",
+        )  # fmt: skip
+        st.code(f"nbviz {name}\nnbviz predict {name} new.csv", "bash", wrap_lines=True)
+        blocks.say(
+            "The file holds no rows, but it does reveal training values: every category and word "
+            "with its counts, each number's range, and the values of binned and Parzen columns.",
+            "quiet",
+        )
+    with program:
+        blocks.say("A Python script", "heading")
+        text = script_of(work)
+        st.code(text, height="content" if text.count("\n") < 26 else 540)
+        st.download_button(
+            "Download the script", text, "rebuild_model.py", "text/x-python", on_click="ignore"
+        )
+
+
+def file_stem(work: Workspace) -> str:
+    """A name for downloads, which a shell takes without quotation marks."""
+    upload = session.visit().upload
+    file = upload.table or upload.model
+    stem = work.example.name if work.example else PurePath(file.name).stem if file else ""
+    kept = "".join(letter if letter.isalnum() else " " for letter in stem.removesuffix("-model"))
+    return "-".join(kept.split()) or "nbviz"
+
+
+def reading_of(work: Workspace) -> saving.Reading:
+    if work.table is None:
+        return work.parsed.saved.reading if work.parsed.saved else saving.Reading()
+    missing = session.recall("read", {}).get("missing")
+    reading = saving.Reading(missing and tuple(missing), work.table.options.keep_case)
+    if not (cut := session.recall("cut")):
+        return reading
+    # A target is cut at its own values, so each class starts at its least one.
+    training, values = work.training, work.table.frame[work.target]
+    values = values if training.kept is None else values[training.kept]
+    starts = work.of_rows("starts", lambda: np.sort(values.groupby(training.labels).min()))
+    return replace(reading, cut=int(cut), cut_edges=tuple(map(float, starts[1:])))
+
+
+def as_saved(work: Workspace) -> saving.Saved:
+    return replace(saved_of(work.model), scenarios=whatif.scenarios(), reading=reading_of(work))
+
+
+def script_of(work: Workspace) -> str:
+    fitted, saved, file = work.fitted, work.parsed.saved, session.visit().upload.model
+    row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in fitted.used}
+    arguments = dict(saved_of(work.model).arguments)
+    if saved and file and fitted.statistics is saved.statistics:
+        lines, start = [code.call("model = nbviz.NaiveBayes.load", file.name)], saved.arguments
+    elif work.rows is None:
+        lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated())]
+        start = DEFAULTS
+    else:
+        edges = reading_of(work).cut_edges
+        return code.program(_fitting(work, edges), row, cuts=edges is not None)
+    if changed := {name: value for name, value in arguments.items() if value != start[name]}:
+        lines.append(code.call("model = model.with_settings", **changed))
+    return code.program(lines, row)
+
+
+def _stated() -> dict[str, Any]:
+    given = session.recall("stated")
+    return {part: given[part] for part in ("priors", "categorical", "gaussian") if given.get(part)}
+
+
+def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
+    assert work.table is not None
+    assert work.target is not None
+    fitted, file = work.fitted, session.visit().upload.table
+    given = {
+        name: value for name, value in session.recall("read", {}).items() if value is not False
+    }
+    if work.example and not given:
+        source = code.call("table = nbviz.load_example", work.example.name)
+    else:
+        name = file.name if file else str(work.example and work.example.path)
+        source = code.call("table = nbviz.read_table", name, **given)
+    arguments, columns = dict(saved_of(work.model).arguments), None
+    if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
+        frame = work.table.frame.drop(columns=work.target)
+        names = zip(frame.columns, fitted.align(Features.of(frame))[0].names.names, strict=True)
+        columns = {written: own for written, own in names if own in fitted.kinds}
+        arguments["kinds"] = {name: fitted.kinds[name] for name in columns.values()}
+    changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
+    in_order = sorted(fitted.names, key=lambda name: name.partition(":")[0].zfill(3))
+    cut = None if edges is None else (edges, in_order)
+    return code.fitting(source, work.target, changed, cut, columns)

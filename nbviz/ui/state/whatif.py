@@ -1,0 +1,114 @@
+"""The row that Explain shows: where it started, what was changed, and the rows pinned by name."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.model.explanation import Explanation, explain
+from nbviz.places import APP
+from nbviz.table.names import spell
+from nbviz.ui.state import session
+from nbviz.ui.state.opening import SCENARIOS
+from nbviz.ui.state.workspace import Workspace
+
+START = "explain.row"  # A position among the training rows, or values by column.
+EDITS = "explain.edits"
+
+Row = dict[str, Any]  # Plain JSON values by column. None is unknown.
+
+
+def plain(value: Any) -> Any:
+    """A cell as JSON can hold it, and as the model reads it."""
+    if isinstance(value, np.datetime64):
+        value = pd.Timestamp(value)
+    if not pd.api.types.is_scalar(value) or pd.isna(value):
+        return None
+    value = value.item() if isinstance(value, np.number) else value
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return spell(value)
+    return value if abs(value) <= sys.float_info.max else None
+
+
+def position(work: Workspace) -> int | None:
+    """Which training row the row on screen started from, if any."""
+    given = session.recall(START, 0)
+    if work.rows is None or isinstance(given, dict):
+        return None
+    return given if type(given) is int and 0 <= given < len(work.rows) else 0
+
+
+def starting_row(work: Workspace) -> Row:
+    """The row before any what-if, with every column of the model."""
+    at, given = position(work), session.recall(START)
+    if at is None:
+        given = given if isinstance(given, dict) else {}
+        return {name: plain(given.get(name)) for name in work.fitted.kinds}
+    columns = {name: work.training.features[name].values for name in work.fitted.kinds}
+    return {name: plain(getattr(cells, "iloc", cells)[at]) for name, cells in columns.items()}
+
+
+def edits(work: Workspace) -> Row:
+    given = session.recall(EDITS)
+    pairs = given.items() if isinstance(given, dict) else ()
+    return {name: plain(value) for name, value in pairs if name in work.fitted.kinds}
+
+
+def current_row(work: Workspace) -> Row:
+    """The row on screen, what-if edits included."""
+    return starting_row(work) | edits(work)
+
+
+def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:
+    """A row's explanation, with an example's English beside its names."""
+    why = explain(work.fitted, row)
+    return replace(why, english=work.example.english) if work.example else why
+
+
+def edit(work: Workspace, changes: Mapping[str, Any]) -> None:
+    """Change values of the row on screen. One that is back where it started is no edit."""
+    start = starting_row(work)
+    wanted = edits(work) | {name: plain(value) for name, value in changes.items() if name in start}
+    kept = {name: value for name, value in wanted.items() if not _same(value, start[name])}
+    session.remember(EDITS, kept or None)
+
+
+def start_from(row: int | Mapping[str, Any]) -> None:
+    """Start afresh from a position in `work.training`, or from values by column."""
+    session.remember(START, _known(row) if isinstance(row, Mapping) else int(row))
+    session.remember(EDITS, None)
+
+
+def open_in_explain(row: int | Mapping[str, Any]) -> None:
+    """Start from this row and switch to Explain. Call it from the page, not from a callback."""
+    start_from(row)
+    st.switch_page(APP / "pages" / "explain.py")
+
+
+def scenarios() -> dict[str, Row]:
+    """The pinned rows by name. A column that one lacks is unknown."""
+    given = session.recall(SCENARIOS)
+    pairs = given.items() if isinstance(given, dict) else ()
+    return {name: _known(row) for name, row in pairs if isinstance(row, dict)}
+
+
+def pin(name: str, row: Mapping[str, Any]) -> None:
+    session.remember(SCENARIOS, scenarios() | {name: _known(row)})
+
+
+def unpin(name: str) -> None:
+    session.remember(SCENARIOS, {n: row for n, row in scenarios().items() if n != name} or None)
+
+
+def _known(row: Mapping[str, Any]) -> Row:
+    cells = {str(name): plain(value) for name, value in row.items()}
+    return {name: value for name, value in cells.items() if value is not None}
+
+
+def _same(one: Any, other: Any) -> bool:
+    """A category's control gives "3" for the cell 3."""
+    return (one is None) == (other is None) and spell(one) == spell(other)

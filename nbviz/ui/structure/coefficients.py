@@ -1,0 +1,62 @@
+"""The model as a linear classifier between two classes."""
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.structure.coefficients import linear, strongest_words
+from nbviz.likelihoods.smoothed import Smoothed
+from nbviz.plots.structure import model as structure
+from nbviz.report.fragments import chip, paragraph
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import NotApplicable, Workspace
+from nbviz.ui.structure.naming import naming
+from nbviz.wording import counted, listed, number
+
+WORDS = 12
+
+
+def show(work: Workspace) -> None:
+    fitted, called = work.fitted, naming(work)
+    names = tuple(map(called, fitted.names))
+    if not any(isinstance(part, Smoothed) for part in fitted.likelihoods.values()):
+        raise NotApplicable(
+            "Every feature here is a curve, whose evidence is not linear in its value. "
+            "Pick the Categorical family to see weights."
+        )
+    picture, words = st.columns([3, 2], gap="large")
+    other, one = np.argsort(-fitted.statistics.class_counts, kind="stable")[:2].tolist()
+    if len(names) > 2:
+        with words, st.container(horizontal=True):
+            one = _pick("For", "model.one", one, list(range(len(names))), names)
+            rivals = [at for at in (other, *range(len(names))) if at != one]
+            other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
+    line = work.of_model(("linear", one, other), lambda: linear(fitted, one, other))
+    with picture:
+        chart(structure.weights(line, names, called), "weights", line.weights)
+    with words:
+        blocks.say(f"Intercept: {number(line.intercept)}", "heading")
+        curves = listed(map(called, line.curved))
+        curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
+        blocks.say(
+            f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
+            f"is the prior's. Each value or word in a row adds its weight.{curved}"
+        )
+        signs = np.sign(line.weights.weight).value_counts()
+        if signs.max() > structure.WEIGHTS_A_SIDE:
+            every = counted(len(line.weights), "weight")
+            blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
+        if strongest := work.of_model("words", lambda: strongest_words(fitted, WORDS)):
+            blocks.say("The strongest words of each class", "heading")
+            lines = (
+                paragraph(Markup("{}: {}").format(chip(names[at], at), ", ".join(own)))
+                for at, own in enumerate(strongest)
+            )
+            st.html(Markup().join(lines))
+
+
+def _pick(label: str, name: str, default: int, options: list[int], names: tuple[str, ...]) -> int:
+    shown = names.__getitem__
+    return int(session.kept(st.selectbox, label, name, default, options=options, format_func=shown))

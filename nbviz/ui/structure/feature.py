@@ -1,0 +1,156 @@
+"""One feature: its table of counts and probabilities, or its curves with a choice among them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.heldout.validation import describe_rate
+from nbviz.analysis.structure.coefficients import value_table
+from nbviz.analysis.structure.densities import shape_scores, shapes
+from nbviz.likelihoods.binned import Binned
+from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.likelihoods.numeric import Density, Numeric
+from nbviz.likelihoods.smoothed import Smoothed
+from nbviz.model.settings import DEFAULT_BINS
+from nbviz.model.terms import Term
+from nbviz.plots.structure import model as structure
+from nbviz.report.fragments import chip
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.kinds import set_kinds
+from nbviz.ui.state import session
+from nbviz.ui.state.workspace import Workspace, change
+from nbviz.ui.structure.naming import naming
+from nbviz.wording import exact, number, shortened
+
+MAX_VALUES = 15
+
+
+def show(work: Workspace, bits: Mapping[Term, float]) -> None:
+    terms = {term.name: term for term in bits}
+    chosen = session.kept(
+        st.selectbox, "Feature, most informative first", "model.feature", next(iter(terms)),
+        options=list(terms), format_func=naming(work), width=420,
+    )  # fmt: skip
+    session.remember("model.feature", chosen)  # A new kind may change the ranking.
+    term = terms[chosen]
+    likelihood = work.fitted.likelihoods[term]
+    if likelihood.constant:
+        blocks.say(f"{term.name} is the same in every row, so it adds nothing.", "notice")
+        return
+    if isinstance(likelihood, Numeric):
+        _numbers(work, term)
+    if isinstance(likelihood, Smoothed):
+        _table(work, term, likelihood)
+    elif isinstance(likelihood, Density):
+        chips = (chip(name, at) for at, name in enumerate(work.fitted.names))
+        blocks.table(["Class", "Its curve"], zip(chips, likelihood.arithmetic(), strict=True))
+
+
+def _table(work: Workspace, term: Term, likelihood: Smoothed[Any, Any]) -> None:
+    called = naming(work)
+    table, stated = value_table(likelihood).commonest(MAX_VALUES), likelihood.estimation.stated
+
+    def cell(probability: float, count: float) -> Markup:
+        seen = "" if stated else f"{count:,.12g} seen → "
+        return Markup('<span class="nb-faint">{}</span><b>{}</b>').format(seen, number(probability))
+
+    values = [*(shortened(called(value), 50) for value in table.values), "All"]
+    shares, counts = (np.vstack([t.T, t.sum(axis=1)]) for t in (table.probabilities, table.counts))
+    blocks.table(
+        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.fitted.names))],
+        ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
+    )
+    if not stated:
+        smoothing = exact(likelihood.estimation.smoothing)
+        blocks.say(
+            f"P(value | class) = (seen + λ) / (all seen in the class + {likelihood.size:,} × λ), "
+            f"with λ = {smoothing}.",
+            "quiet",
+        )
+
+
+def _numbers(work: Workspace, term: Term) -> None:
+    fitted = work.fitted
+    drawn = work.of_model(("shapes", term), lambda: shapes(fitted, term, work.rows), "Drawing")
+    picture, choice = st.columns([5, 2], gap="large") if work.rows else (st.container(), None)
+    with picture:
+        shown = sorted(np.argsort(-drawn.class_counts)[: structure.MAX_PANELS].tolist())
+        if len(shown) < len(fitted.names):
+            shown = session.kept(
+                st.multiselect, "Classes", "model.classes", shown, options=range(len(fitted.names)),
+                format_func=fitted.names.__getitem__, max_selections=structure.MAX_PANELS,
+            ) or shown  # fmt: skip
+        chart(structure.curves(drawn, term.kind, shown), "feature-curves", drawn.numbers())
+    if choice:
+        with choice:
+            _choose_kind(work, term)
+            _choose_bins(work, term)
+
+
+def _choose_kind(work: Workspace, term: Term) -> None:
+    def score() -> dict[str, str]:
+        return {
+            kind: f"{describe_rate(held.right)[0]}, log loss {number(held.log_loss)}"
+            for kind, held in shape_scores(work.fitted, term, work.folds).items()
+        }
+
+    blocks.say("The whole model, held out", "heading")
+    for kind, scores in work.of_model(("kinds", term), score, "Trying each kind").items():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(Markup("<b>{}</b><br>{}").format(kind, scores))
+            st.button(
+                "In use" if kind == term.kind else f"Use {kind}",
+                disabled=kind == term.kind,
+                on_click=set_kinds,
+                args=(work, {term.name: kind}),
+                width=120,
+            )
+    blocks.say(
+        f"Over {len(work.training):,} rows. A lower log loss is better. The score of a kind that "
+        "you pick by its score is a little optimistic.",
+        "quiet",
+    )
+
+
+def _choose_bins(work: Workspace, term: Term) -> None:
+    model, name = work.model, term.name
+    now = work.fitted.settings.estimation(term).bins
+    own = (
+        model.bins if isinstance(model.bins, dict) else dict.fromkeys(work.fitted.used, model.bins)
+    )
+
+    def apply(bins: Any) -> None:
+        others = {column: each for column, each in own.items() if each != DEFAULT_BINS}
+        change(
+            bins=others | {name: bins or DEFAULT_BINS},
+            kinds={**(model.kinds or {}), name: Binned.kind},
+        )
+
+    def typed(text: str) -> None:
+        try:
+            edges = [float(part) for part in re.findall(r"[^,;\s]+", text.replace("−", "-"))]
+        except ValueError:
+            session.tell(f"Bin edges must be numbers with commas between them, not '{text}'.")
+        else:
+            apply(sorted(set(edges)))
+
+    automatic = None if isinstance(now, tuple) else now
+    session.control(
+        st.selectbox, "Bins", "model.bins", automatic, apply, placeholder="typed edges",
+        options=list(dict.fromkeys([SUPERVISED, *range(2, 21), automatic or 2])), index=None,
+        format_func=_bins_name,
+    )  # fmt: skip
+    edges = ", ".join(map(exact, now)) if isinstance(now, tuple) else ""
+    session.control(
+        st.text_input, "Or type their edges", "model.edges", edges, typed,
+        placeholder="such as 18, 40, 65",
+    )  # fmt: skip
+
+
+def _bins_name(bins: int | str) -> str:
+    return "where the classes change" if bins == SUPERVISED else f"{bins} of equal frequency"

@@ -1,0 +1,28 @@
+"""What every view of Tune starts with."""
+
+from nbviz.analysis.heldout.costs import Costs
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.sampling import affordable_rows, sample_folds
+from nbviz.errors import Note
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import history
+from nbviz.ui.state.workspace import Workspace
+
+_ROOM = 4  # These views refit nothing, so they afford more rows than a comparison does.
+
+
+def lead(work: Workspace, headline: str, detail: str, costs: Costs | None = None) -> None:
+    """The view's answer, then what the last change did."""
+    blocks.answer(headline, detail)
+    history.show(work, "Change a setting, and its effect shows here.", costs)
+
+
+def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:
+    most = _ROOM * affordable_rows(work.training, work.fitted.kinds)
+    if len(work.training) <= most:
+        return work.folds, ()
+    return work.of_rows(("sampled folds", most), lambda: sample_folds(work.folds, most))
+
+
+def footnote(text: str, notes: tuple[Note, ...] = ()) -> None:
+    blocks.say(" ".join([*map(str, notes), text]), "quiet")

@@ -1,0 +1,114 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import InputError, NaiveBayes, load_example
+from nbviz.analysis.explain.nomogram import nomogram
+from nbviz.analysis.explain.odds import odds, sentence, weigh
+from nbviz.analysis.explain.texts import weighed, with_count
+from nbviz.model.core import fitted_of
+from nbviz.plots.explain.waterfall import explanation
+from nbviz.report.arithmetic import arithmetic_table
+
+POINT = {"X1": 2, "X2": "S"}
+
+
+def fit(name, target, **settings):
+    table = load_example(name)
+    X = table.drop(columns=target)
+    return NaiveBayes(**settings).fit(X, table[target]), X
+
+
+@pytest.mark.parametrize("temperature", [1, 2.5])
+def test_the_steps_and_the_bars_lead_from_the_prior_to_the_posterior(temperature):
+    model, X = fit("wine", "cultivar", temperature=temperature)
+    why, logs = model.explain(X.iloc[0]), model.predict_log_proba(X.head(1))[0]
+    evidence = weigh(why, (2, 0), most=4)
+    sizes = [abs(piece.weight) for piece in evidence.pieces]
+    assert sizes == sorted(sizes, reverse=True)
+    assert evidence.remainder.label == "9 others"
+    assert evidence.prior + sum(s.weight for s in evidence.steps) == pytest.approx(
+        logs[2] - logs[0]
+    )
+    bars = explanation(why, model.classes_[[2, 0]], most=4).data[0]
+    ends = np.add(bars.base, bars.x)
+    assert bars.base[1:-1] == pytest.approx(ends[:-2])
+    assert ends[-2:] == pytest.approx([logs[2] - logs[0]] * 2)
+    with pytest.raises(InputError, match="two of the classes"):
+        explanation(why, ["nothing", model.classes_[0]])
+
+
+def test_the_sentence_names_what_counts_most_each_way():
+    model, _ = fit("weather_nominal", "play", smoothing=0)
+    why = model.explain({"outlook": "sunny", "temperature": "cool", "humidity": "high"})
+    # (3/5) / (2/9) = 2.7, and (3/9) / (1/5) = 1.7.
+    assert sentence(why) == (
+        "For no over yes, outlook = sunny (×2.7) counts most; "
+        "temperature = cool (÷1.7) counts most against."
+    )
+    assert "outlook = overcast (rules out no)" in sentence(model.explain({"outlook": "overcast"}))
+    assert [odds(np.log(x)) for x in (1.2357, 0.25, 12446)] == [
+        "1.236 to 1",
+        "1 to 4",
+        "12,400 to 1",
+    ]
+
+
+def test_the_table_has_li_hangs_arithmetic_and_the_temperature_as_a_step():
+    model, _ = fit("lihang", "Y", family="categorical", temperature=2)
+    why = model.explain(POINT)
+    lines = {line.name: line for line in why.lines()}
+    assert lines["X2 = S"].arithmetic == ("(3 + 1) / (6 + 3)", "(1 + 1) / (9 + 3)")
+    assert lines["Product"].cells == ("0.061", "0.0327")
+    assert lines["Posterior before the temperature"].cells[0] == f"{28 / 43:.1%}"
+    joint = np.array([7, 10]) * np.sqrt([3 / 9 * 4 / 9, 4 / 12 * 2 / 12])
+    assert lines["Posterior after the temperature"].cells[0] == f"{joint[0] / joint.sum():.1%}"
+    assert f"{np.log(28 / 459):.3f}".replace("-", "−") in arithmetic_table(why, logs=True)
+    assert "(3 + 1) / (6 + 3)" in repr(why)
+
+
+def test_hidden_factors_share_a_line_and_the_coefficient_stands_apart():
+    X = pd.DataFrame(np.arange(1, 11).reshape(2, 5), columns=list("abcde"))
+    model = NaiveBayes("multinomial", dict.fromkeys(X, "counts")).fit(X, ["p", "q"])
+    lines = model.explain(dict.fromkeys("abcde", 1)).lines(logs=True, most=2)
+    logs = [float(line.cells[0].replace("−", "-")) for line in lines[:5]]
+    assert lines[3].name == "3 weaker factors together"
+    assert sum(logs[:4]) == pytest.approx(logs[4], abs=0.003)
+    assert (lines[-1].role, lines[-1].cells) == ("aside", (f"{np.log(120):.3f}",))
+
+
+def test_names_stay_text_in_tables():
+    X = pd.DataFrame({"<img>": ["<u>", "x", "<u>", "x"]})
+    why = NaiveBayes().fit(X, ["<s>", "b", "<s>", "b"]).explain({"<img>": "<u>"})
+    for markup in (why._repr_html_(), arithmetic_table(why)):
+        assert "&lt;img&gt; = &lt;u&gt;" in markup
+        assert "<s>" not in markup
+
+
+def test_every_stop_of_the_nomogram_adds_up_to_the_models_posterior():
+    random = np.random.default_rng(0)
+    y = np.arange(60) % 3
+    X = pd.DataFrame({f"x{at}": random.poisson(2 + y) + 0.0 for at in range(15)})
+    X["t"] = np.array(["好吃 good food", "难吃，bad food", "不好吃 fine"])[(y + (X.x0 > 3)) % 3]
+    kinds = ["gaussian", "parzen", "binned", "categorical", "counts"] * 3 + ["text"]
+    model = NaiveBayes(kinds=dict(zip(X, kinds, strict=True)), smoothing=0.1).fit(X, y)
+    row = X.iloc[0].to_dict() | {"t": "Good, good 不好吃!"}
+    payload = json.loads(json.dumps(nomogram(fitted_of(model), row), allow_nan=False))
+    assert (len(payload["rows"]), payload["rest"]["label"]) == (12, "5 others")
+    assert {"good", "不好吃"} < {line["phrase"] for line in payload["rows"]}
+    now = [np.array(line["logs"][line["at"]]) for line in payload["rows"]]
+    total = sum(now) + payload["prior"] + payload["rest"]["logs"]
+    for line, own in zip(payload["rows"], now, strict=True):
+        values = line["values"]
+        if line["phrase"]:
+            values = [with_count(row["t"], {line["phrase"]: times}) for times in values]
+        joint = np.exp(total - own + line["logs"])
+        expected = model.predict_proba(pd.DataFrame(row | {line["column"]: values}))
+        assert joint / joint.sum(axis=1, keepdims=True) == pytest.approx(expected)
+
+
+def test_a_character_is_tinted_by_itself_and_half_of_each_pair():
+    weights = {"ok": 3, "好": 1, "吃": 2, "好吃": 4}
+    assert weighed("OK, 好吃", weights) == [("OK", 3), (", ", 0), ("好", 3), ("吃", 4)]

@@ -1,0 +1,61 @@
+import time
+
+import pandas as pd
+import pytest
+from cachetools import LRUCache
+
+from nbviz import InputError
+from nbviz.ui.state.caches import Memo
+from nbviz.ui.state.uploads import MAX_UPLOADS, File, Shelf, Upload
+from nbviz.ui.structure.stated import parameters
+
+
+def upload(size):
+    return Upload(File("table.csv", b"x" * size))
+
+
+def test_the_shelf_is_bounded_in_size_and_drops_the_least_recently_used():
+    shelf = Shelf(max_bytes=3200)
+    for token in "abcad":
+        shelf.put(token, upload(1000))
+    assert [token for token in "abcd" if shelf.get(token)] == ["a", "c", "d"]
+
+
+def test_the_shelf_is_bounded_in_number():
+    shelf = Shelf()
+    for token in range(MAX_UPLOADS + 5):
+        shelf.put(str(token), upload(1))
+    assert sum(shelf.get(str(token)) is not None for token in range(100)) == MAX_UPLOADS
+
+
+def test_the_shelf_is_bounded_in_age():
+    shelf = Shelf(seconds=0.001)
+    shelf.put("a", upload(1))
+    time.sleep(0.05)
+    assert shelf.get("a") is None
+
+
+def test_a_result_is_worked_out_once_and_a_failure_is_not_kept():
+    memo = Memo(LRUCache(2))
+    with pytest.raises(ZeroDivisionError):
+        memo.get("key", lambda: 1 / 0)
+    assert [memo.get("key", lambda: 1), memo.get("key", lambda: 2)] == [1, 1]
+
+
+def test_the_form_for_stated_parameters():
+    tables = {
+        "Priors": pd.DataFrame({"Class": ["a", " b", None], "Prior": [0.4, 0.6, None]}),
+        "Categories": pd.DataFrame(columns=["Feature", "Class", "Value", "Probability"]),
+        "Bell curves": pd.DataFrame(
+            {"Feature": "x", "Class": ["a", "b"], "Mean": [0, 1], "Variance": 2}
+        ),
+    }
+    assert parameters(tables) == {
+        "priors": {"a": 0.4, "b": 0.6},
+        "categorical": {},
+        "gaussian": {"x": {"a": [0, 2], "b": [1, 2]}},
+    }
+    with pytest.raises(InputError, match="two rows for 'x' and 'a'"):
+        parameters(tables | {"Bell curves": tables["Bell curves"].assign(Class="a")})
+    with pytest.raises(InputError, match="empty cell"):
+        parameters(tables | {"Bell curves": tables["Bell curves"].assign(Mean=[0, None])})
