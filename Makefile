@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := -n auto --maxprocesses 8 --dist worksteal
 
-.PHONY: run test setup lint bench screenshots test-oldest
+.PHONY: run test quick setup lint bench screenshots test-oldest
 
 run: setup
 	$(BIN)/nbviz
 
 test: setup
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest $(PARALLEL)
+
+# All that needs no page and no browser.
+quick: setup
+	$(BIN)/pytest $(PARALLEL) -q -m "not slow" --ignore tests/browser --ignore tests/pages
 
 setup: .venv/installed
 
@@ -32,4 +37,4 @@ test-oldest:
 	$(PYTHON) -m venv .venv-oldest
 	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-oldest/pins.txt
 	.venv-oldest/bin/pip install --quiet --requirement .venv-oldest/pins.txt --editable ".[dask,test]"
-	.venv-oldest/bin/pytest -n 2 --dist worksteal
+	.venv-oldest/bin/pytest $(PARALLEL)

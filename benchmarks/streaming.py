@@ -14,7 +14,6 @@ from pyarrow import csv, parquet
 
 from benchmarks.measure import ROWS, Ratio, mixed
 from nbviz import NaiveBayes
-from nbviz.model.core import fitted_of
 
 WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}
 
@@ -31,7 +30,7 @@ def run() -> Iterator[Ratio]:
                         file.write_table(block)
                 peaks["fit", copies] = _peak("fit", table, "--target", "label", "-o", model)
                 peaks["predict", copies] = _peak("predict", model, table)
-                counted = fitted_of(NaiveBayes.load(model)).statistics.class_counts.sum()
+                counted = NaiveBayes.load(model).fitted_model().statistics.class_counts.sum()
                 assert counted == copies * ROWS
         for command in ("fit", "predict"):
             what = f"nbviz {command}, {suffix}: {10 * ROWS:,} / {ROWS:,} rows"

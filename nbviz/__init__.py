@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from nbviz.analysis.compare.comparison import compare
     from nbviz.analysis.compare.learning import learning_curve
     from nbviz.analysis.explain.flips import flips
-    from nbviz.analysis.heldout.validation import cross_validate, smoothing_curve
+    from nbviz.analysis.heldout.validation import cross_validate
     from nbviz.analysis.regions.grid import region_grid
     from nbviz.analysis.tune.auto import auto_tune
+    from nbviz.analysis.tune.smoothing import smoothing_curve
     from nbviz.errors import InputError
     from nbviz.model.estimator import NaiveBayes
     from nbviz.table.examples import load_example
@@ -29,7 +30,7 @@ _HOMES = {
     "load_example": "table.examples",
     "read_table": "table.reader",
     "region_grid": "analysis.regions.grid",
-    "smoothing_curve": "analysis.heldout.validation",
+    "smoothing_curve": "analysis.tune.smoothing",
 }
 
 __all__ = [

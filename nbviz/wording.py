@@ -62,6 +62,13 @@ def chance(log_probability: float, *, certain: bool = False) -> str:
     return percent(min(max(math.exp(log_probability), 1e-9), 1 - 1e-9))
 
 
+def chances(log_posterior: Iterable[float]) -> list[str]:
+    """Each class's posterior as text: 100% only if every other class is ruled out."""
+    logs = list(log_posterior)
+    alone = sum(log > -math.inf for log in logs) == 1
+    return [chance(log, certain=bool(alone and log > -math.inf)) for log in logs]
+
+
 def ratio_size(log_ratio: float, digits: int) -> str:
     """The larger side of a ratio over the smaller. Thousands are rounded to three digits."""
     if math.log(1000) < abs(log_ratio) < math.log(1e9):  # `number` keeps every whole digit.

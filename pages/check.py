@@ -15,7 +15,7 @@ PAIRS = 10
 
 work = current()
 held_out = work.held_out
-found = work.of_model("checkup", lambda: checkup(work.fitted, held_out), "Running the checks")
+found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running the checks")
 blocks.answer(*found.summary)
 history.show(work)
 

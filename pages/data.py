@@ -15,15 +15,15 @@ from nbviz.wording import counted, listed
 PREVIEW_ROWS, PREVIEW_COLUMNS, UNSCROLLED_ROWS = 200, 100, 20
 
 work = current()
-fitted, table = work.fitted, work.table
-counts = fitted.statistics.class_counts
-if fitted.statistics.stated:
+model, table = work.model, work.table
+counts = model.statistics.class_counts
+if model.statistics.stated:
     raise NotApplicable("This model has no table: its parameters are stated. See the Model page.")
 
 target = f" of {listed([work.target])}" if work.target else ""
 blocks.answer(
-    f"{counted(counts.sum(), 'row')}, {len(fitted.names)} classes{target}, "
-    f"{len(fitted.used):,} of {counted(len(fitted.kinds), 'feature')} in use",
+    f"{counted(counts.sum(), 'row')}, {len(model.names)} classes{target}, "
+    f"{len(model.used):,} of {counted(len(model.kinds), 'feature')} in use",
     work.example.story if work.example else work.title,
 )
 
@@ -38,8 +38,8 @@ with columns:
     )
 with balance:
     blocks.say("Rows in each class", "heading")
-    numbers = pd.DataFrame({"class": fitted.names, "rows": counts})
-    chart(class_balance(fitted.names, counts), "class-balance", numbers)
+    numbers = pd.DataFrame({"class": model.names, "rows": counts})
+    chart(class_balance(model.names, counts), "class-balance", numbers)
     if work.notes:
         blocks.say("Notes on this table", "heading")
         blocks.notes(work.notes)

@@ -16,9 +16,9 @@ from nbviz.wording import from_log, shortened
 VIEWS = ("Graph", "One feature", "Weights", "State parameters")
 
 work = current()
-fitted, called = work.fitted, naming(work)
+model, called = work.model, naming(work)
 target = called(work.target or "class")
-bits = work.of_model("information", lambda: information(fitted), "Weighing the features")
+bits = work.of_model("information", lambda: information(model), "Weighing the features")
 best, most = next(iter(bits.items()))
 
 heading = st.container()
@@ -28,7 +28,7 @@ view = session.kept(
 )  # fmt: skip
 
 with heading:
-    if view == "State parameters" and not fitted.statistics.stated:
+    if view == "State parameters" and not model.statistics.stated:
         blocks.answer(
             "Write down a model of your own, with no data",
             "State how common each class is, and what its features look like.",
@@ -38,7 +38,7 @@ with heading:
     else:
         blocks.answer(
             f"{shortened(called(best.name), 40)} tells most about {shortened(target, 40)}",
-            f"By the model's own account, it removes {most:.2f} of the {entropy(fitted):.2f} bits "
+            f"By the model's own account, it removes {most:.2f} of the {entropy(model):.2f} bits "
             "of doubt about the class. A bit is the doubt in one toss of a coin.",
         )
 
@@ -48,7 +48,7 @@ if view == "Graph":
         ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
         chart(graph(target, bits, called), "graph", ranking)
     with sizes:
-        counts = size(fitted)
+        counts = size(model)
         st.metric("Numbers that this model learns", f"{counts.parameters:,}")
         st.metric("Numbers in a full joint table", from_log(counts.log_joint_parameters))
         blocks.say(

@@ -7,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.driving import Dashboard, launch_chromium, serve
 
+# The tests run side by side already, and idle BLAS threads spin on the other workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
+from nbviz.model import saving
+
 KINDS = {
     "colour": "categorical",
     "height": "gaussian",
@@ -43,3 +45,7 @@ tables = st.builds(
     gaps=st.sampled_from([0, 0.1, 0.5]),
 )
 smoothings = st.sampled_from([0, 0.01, 1, 7.5])
+
+
+def saved_bytes(model):
+    return saving.dumps(saving.Saved.of(model.fitted_model(), model))

@@ -1,11 +1,15 @@
 import ast
+import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import nbviz
+from nbviz.likelihoods import KINDS
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
@@ -37,6 +41,95 @@ def test_a_layer_imports_only_from_itself_and_below():
     assert upward == []
 
 
+def module_of(path):
+    return ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+
+
+def import_graph():
+    """By module: the modules of nbviz that it imports, for typing or within a function too."""
+    known = set(map(module_of, MODULES))
+
+    def homes(path):
+        spelled = ((".".join(name), ".".join(name[:-1])) for name in imports(path))
+        return {whole if whole in known else home for whole, home in spelled} & known
+
+    # A package's lazy exports point down at its own modules, which need not import it back.
+    return {module_of(path): homes(path) for path in MODULES if path.name != "__init__.py"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    TopologicalSorter(import_graph()).prepare()  # Raises CycleError, which names the circle.
+
+
+def test_the_subjects_of_analysis_form_no_circle_and_heldout_lies_below_the_others():
+    subjects = defaultdict(set)
+    for module, homes in import_graph().items():
+        if module.startswith("nbviz.analysis."):
+            own = module.split(".")[2]
+            subjects[own] |= {h.split(".")[2] for h in homes if "analysis." in h} - {own}
+    assert subjects["heldout"] == set()
+    TopologicalSorter(subjects).prepare()
+
+
+def test_a_subject_has_one_name_in_every_layer():
+    def folders(place):
+        return {path.parent.name for path in (ROOT / place).glob("*/*.py")}
+
+    subjects = folders("nbviz/analysis")
+    assert folders("tests/analysis") == subjects
+    assert folders("nbviz/plots") | folders("tests/plots") <= subjects
+    assert folders("nbviz/ui") - subjects == {"state", "controls", "share"}
+
+
+def leaks(source):
+    """Where code scores, tempers, or tells kinds apart by class, which only the model may do."""
+    classes = {each.__name__ for kind in KINDS.values() for each in kind.__mro__}
+    classes -= {"Likelihood", "Generic", "ABC", "object"}
+    raw = {"log_probability", "log_density", "log_table", "adjusted", "lookup", "sweep", "describe"}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("nbviz.likelihoods"):
+            yield from (alias.name for alias in node.names if alias.name in classes)
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            if node.func.attr in raw and "likelihood" in ast.unparse(node.func.value):
+                yield ast.unparse(node)
+        elif isinstance(node, ast.Attribute) and node.attr.startswith("log_") and node.attr in raw:
+            yield ast.unparse(node)
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div | ast.Mult | ast.Pow):
+            if "temperature" in {getattr(node.right, part, None) for part in ("attr", "id")}:
+                yield ast.unparse(node)
+
+
+def test_only_the_model_scores():
+    outside = [path for path in MODULES if path.parts[1] not in ("model", "likelihoods")]
+    outside += ROOT.glob("pages/*.py")
+    assert [(p, leak) for p in outside for leak in leaks((ROOT / p).read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from nbviz.likelihoods.gaussian import Gaussian",
+        "part.likelihood.adjusted(rows, abs)",
+        "own.log_probability(rows)",
+        "logs / settings.temperature",
+    ],
+)
+def test_a_leak_is_seen(line):
+    assert list(leaks(line))
+
+
+def test_folds_are_made_in_one_place():
+    making = [
+        path for path in MODULES if re.search(r"\bFolds?\(", (ROOT / path).read_text("utf-8"))
+    ]
+    assert making == [Path("nbviz/analysis/heldout/folds.py")]
+
+
+def test_the_folder_of_region_plots_does_not_hide_the_public_function():
+    script = "from nbviz.plots.regions import canvas; from nbviz import plots; print(plots.regions)"
+    assert "function regions" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
 def test_the_public_names_load_neither_streamlit_nor_plotly():
     script = "from nbviz import *; import sys; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
@@ -57,4 +150,4 @@ def test_only_the_promised_names_are_exported():
     }  # fmt: skip
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
     with pytest.raises(AttributeError):
-        nbviz.Fitted  # noqa: B018
+        nbviz.Model  # noqa: B018

@@ -6,10 +6,12 @@ from collections import Counter
 from typing import Any
 
 from nbviz.analysis.compare.comparison import compare_folds
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import Validation, describe_rate
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.analysis.heldout.validation import validate
 from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
-from nbviz.model.core import Model, fit_quietly, fitted_of
+from nbviz.model.fitting import fit
+from nbviz.model.settings import Arguments
 from nbviz.table.reader import read
 from nbviz.wording import counted, listed, number
 
@@ -17,20 +19,19 @@ from nbviz.wording import counted, listed, number
 def run(options: Namespace) -> None:
     table = read(options.file, read_options(options))
     training = labelled(table, options.target)
-    model = fit_quietly(Model(**model_arguments(options)), training)
-    fitted, folds, notes = fitted_of(model), Folds.of(training), [*table.notes, *model.notes_]
-    held_out = Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
+    model, folds = fit(Arguments(**model_arguments(options)), training), split(training)
+    held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
     summary: dict[str, Any] = {
         "rows": len(training),
-        "classes": sorted(fitted.names),
-        "kinds": fitted.kinds,
+        "classes": sorted(model.names),
+        "kinds": model.kinds,
         "accuracy": held_out.accuracy,
         "log_loss": held_out.log_loss,
         "majority_accuracy": float(held_out.majority_right.mean()),
     }
-    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(fitted.kinds.values()).items())
+    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
     lines = [
-        f"{counted(len(training), 'row')}; classes {listed(fitted.names, 10)}; columns: {kinds}",
+        f"{counted(len(training), 'row')}; classes {listed(model.names, 10)}; columns: {kinds}",
         f"Held out in {len(folds)} folds:",
         "  accuracy  {} ({})".format(*describe_rate(held_out.right)),
         "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
@@ -38,7 +39,7 @@ def run(options: Namespace) -> None:
     ]
     if options.compare:
         with progress_bar("Comparing") as progress:
-            found = compare_folds(folds, fitted.kinds, fitted.settings, progress=progress)
+            found = compare_folds(folds, model.settings, progress=progress)
         notes += found.notes
         scores = json.loads(found.scores.to_json(orient="index", double_precision=15))
         summary |= {"verdict": found.verdict, "scores": scores}

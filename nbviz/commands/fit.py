@@ -2,11 +2,10 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
-from nbviz.commands.inputs import fit_file, require_new_output
+from nbviz.commands.inputs import fit_file, model_arguments, require_new_output
 from nbviz.model import saving
-from nbviz.model.core import fitted_of, saved_of
+from nbviz.model.settings import Arguments
 from nbviz.wording import counted
 
 
@@ -15,10 +14,10 @@ def run(options: Namespace) -> None:
     model = fit_file(options)
     missing = None if options.missing is None else tuple(options.missing)
     reading = saving.Reading(missing, options.keep_case)
-    saving.write(replace(saved_of(model), reading=reading), options.output)
-    fitted = fitted_of(model)
-    rows = counted(fitted.statistics.class_counts.sum(), "row")
-    features = counted(len(fitted.used), "feature")
+    saved = saving.Saved.of(model, Arguments(**model_arguments(options)), {}, reading)
+    saving.write(saved, options.output)
+    rows = counted(model.statistics.class_counts.sum(), "row")
+    features = counted(len(model.used), "feature")
     print(
-        f"Saved {options.output}: {rows}, {len(fitted.names)} classes, {features}.", file=sys.stderr
+        f"Saved {options.output}: {rows}, {len(model.names)} classes, {features}.", file=sys.stderr
     )

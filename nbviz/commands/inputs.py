@@ -10,7 +10,9 @@ from typing import Any
 from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.core import Model, add_rows
+from nbviz.model.fitting import add_rows
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
 from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.schema import Schema
@@ -66,17 +68,18 @@ def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Ite
 
 def fit_file(options: Namespace) -> Model:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
-    model = Model(**model_arguments(options))
+    model, arguments = None, Arguments(**model_arguments(options))
     notes: list[Note] = []
     for table in chunks(options.file, read_options(options)):
         training = labelled(table, options.target)
         notes += table.notes
         if len(training):
-            add_rows(model, training)
+            model = add_rows(model, arguments, training)
         else:
             notes += training.notes
-    require_classes(getattr(model, "classes_", training.classes), training.target)
-    tell([*notes, *model.notes_])
+    require_classes((model.statistics if model else training).classes, training.target)
+    assert model is not None
+    tell([*notes, *model.notes])
     return model
 
 

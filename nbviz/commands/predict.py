@@ -11,7 +11,8 @@ from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, scor
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model import saving
-from nbviz.model.core import Model, fitted_of, restore
+from nbviz.model.fitting import adjust
+from nbviz.model.scorer import Model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import loosely
 from nbviz.table.reader import ReadOptions
@@ -52,10 +53,10 @@ def run(options: Namespace) -> None:
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
         model, edges, given = inputs.fit_file(options), None, ReadOptions(missing=given.missing)
-    fitted, totals = fitted_of(model), _Totals()
+    totals = _Totals()
     frames = (
-        totals.output(score_table(fitted, table, edges), options.reasons)
-        for table in inputs.chunks(options.new, *reading_new_rows(fitted, given))
+        totals.output(score_table(model, table, edges), options.reasons)
+        for table in inputs.chunks(options.new, *reading_new_rows(model, given))
     )
     _write(frames, options.output, options.verbatim)
     inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
@@ -66,18 +67,18 @@ def run(options: Namespace) -> None:
 
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
-    own = saved.statistics.target
+    model, own = saved.model, saved.model.statistics.target
     if options.target and own and loosely(options.target) != loosely(own):
         raise InputError(
             f"This model predicts {listed([own])}, not {listed([options.target])}. "
             "Leave out --target, or fit another model."
         )
     if options.target and not own:
-        saved = replace(saved, statistics=replace(saved.statistics, target=options.target))
+        model = replace(model, statistics=replace(model.statistics, target=options.target))
     arguments = inputs.model_arguments(options)
     if "kinds" in arguments:  # They change the kinds as saved, and not those first counted.
-        arguments["kinds"] = {**(saved.arguments["kinds"] or {}), **arguments["kinds"]}
-    return restore(saved, Model).with_settings(**arguments)
+        arguments["kinds"] = {**(saved.arguments.kinds or {}), **arguments["kinds"]}
+    return adjust(model, saved.arguments, arguments)[0]
 
 
 def _within(note: Note) -> str:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.validation import validate
 from nbviz.commands import inputs
 from nbviz.errors import InputError
-from nbviz.model.core import Model, fit_quietly, fitted_of
 from nbviz.model.explanation import explain
+from nbviz.model.fitting import fit
 from nbviz.model.saving import is_saved_model
+from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
 from nbviz.report.document import render
 from nbviz.report.sections import ONLY_IF_ASKED, SECTIONS, available
@@ -33,21 +34,21 @@ def run(options: Namespace) -> None:
         )
     table = read(options.file, inputs.read_options(options))
     training = inputs.labelled(table, options.target)
-    model = fit_quietly(Model(**inputs.model_arguments(options)), training)
-    fitted, folds, notes = fitted_of(model), Folds.of(training), (*table.notes, *model.notes_)
+    model = fit(Arguments(**inputs.model_arguments(options)), training)
+    notes = (*table.notes, *model.notes)
     rows = {
-        f"Row {number:,}": table.frame.iloc[number - 1][list(fitted.used)].to_dict()
+        f"Row {number:,}": table.frame.iloc[number - 1][list(model.used)].to_dict()
         for number in _checked_rows(options.row, training, len(table.frame))
     }
-    whys, first = {name: explain(fitted, row) for name, row in rows.items()}, next(iter(rows))
+    whys, first = {name: explain(model, row) for name, row in rows.items()}, next(iter(rows))
     subject = Subject(
         title=Path(options.file).name,
-        fitted=fitted,
+        model=model,
         row=rows[first],
         row_name=first,
         why=whys[first],
         scenarios=whys if len(whys) > 1 else {},
-        held_out=Validation(folds, folds.verdict(fitted.kinds, fitted.settings)),
+        held_out=validate(split(training), model.settings),
         cells=table.raw,
         notes=notes,
     )

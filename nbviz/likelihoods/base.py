@@ -1,11 +1,14 @@
-"""The verbs that every kind of likelihood shares: encode, count, merge, estimate, score, describe.
+"""The verbs that every kind of likelihood shares: encode, count, estimate, score and describe.
 
+The rest of nbviz knows a kind by these verbs and flags alone, and never by its class.
 Shapes: K classes, n rows, V values or words. Scores are natural logs, a row per class.
 """
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -13,12 +16,15 @@ import numpy as np
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note
 from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary
 
 MISSING = "missing"
 UNSEEN = "never seen in training"
 CONSTANT = "constant in training"
 
+DEFAULT_BINS = 6
 Bins = int | str | tuple[float, ...]
+Random = np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Estimation:
     smoothing: float = 1.0
     variance: str = "mle"
     variance_floor: float = 1e-9
-    bins: Bins = 6
+    bins: Bins = DEFAULT_BINS
     stated: bool = False  # The statistic holds stated parameters, and no rows stand behind it.
 
 
@@ -45,6 +51,40 @@ class Factor:
     times: float = 1.0  # How often the word or the counted thing occurs in the row.
     density: bool = False  # A density may exceed 1.
     within: str = ""  # What the value falls under, such as its bin.
+
+
+@dataclass(frozen=True)
+class ValueTable:
+    """The values that training saw. `counts` and `logs` are (K, V)."""
+
+    values: list[str]
+    counts: Floats
+    logs: Floats
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.values)
+
+
+@dataclass(frozen=True)
+class Span:
+    """The numbers that a column can take."""
+
+    low: float  # The least and the greatest of training: ∞ and −∞ if it saw none.
+    high: float
+    whole: bool = False
+    signed: bool = True
+    edges: Sequence[float] = field(default=(), compare=False)  # Where the likelihood jumps.
+
+
+@dataclass(frozen=True)
+class Bell:
+    """For each class (K,): its normal curve, its rows, and its standard deviation with no floor."""
+
+    mean: Floats
+    sd: Floats
+    count: Floats
+    own_sd: Floats
 
 
 class Statistic(Protocol):
@@ -77,10 +117,14 @@ class Likelihood(ABC, Generic[Data, Stat]):
     kind: ClassVar[str]
     statistic_type: ClassVar[type[Statistic]]
     counted_as: ClassVar[str] = ""  # Another kind whose statistic this one shares.
+    since: ClassVar[int] = 1  # The first version of the saved format that knows it.
+    uses: ClassVar[tuple[str, ...]] = ()  # The settings that change it: smoothing, variance, bins.
     numeric: ClassVar[bool] = False  # Its columns must hold numbers.
+    density: ClassVar[bool] = False  # It is a curve over all numbers, and may exceed 1.
+    bag: ClassVar[bool] = False  # A row is many draws, and each word or count is a factor.
+    text: ClassVar[bool] = False  # Its column is read as words.
     pooled: ClassVar[bool] = False  # All its columns form one term.
-    smoothed: ClassVar[bool] = False  # λ changes it.
-    blockwise: ClassVar[bool] = False  # `score` has no set-up cost, so it may get rows in blocks.
+    blockwise: ClassVar[bool] = False  # Scoring has no set-up cost, so it may get rows in blocks.
 
     def __init__(self, columns: Sequence[str], statistic: Stat, estimation: Estimation) -> None:
         self.columns = tuple(columns)
@@ -94,7 +138,7 @@ class Likelihood(ABC, Generic[Data, Stat]):
     @classmethod
     @abstractmethod
     def encode(cls, features: Features, columns: Sequence[str]) -> Data:
-        """The columns in the form that `count` and `score` take."""
+        """The columns in the form that `count` and `log_probability` take."""
 
     @classmethod
     @abstractmethod
@@ -107,7 +151,7 @@ class Likelihood(ABC, Generic[Data, Stat]):
         """Whether training saw at most one value, so that the term adds nothing."""
 
     @abstractmethod
-    def score(self, data: Data) -> Floats:
+    def log_probability(self, data: Data) -> Floats:
         """Log likelihoods (K, n), with 0 where a value adds nothing."""
 
     @abstractmethod
@@ -118,6 +162,66 @@ class Likelihood(ABC, Generic[Data, Stat]):
     @abstractmethod
     def parameters(self) -> int:
         """How many free numbers the estimate has."""
+
+    @abstractmethod
+    def draws(self, row: Data, random: Random, draws: int) -> list[Floats]:
+        """For each factor that is not silent: its logs (K, draws), under plausible parameters."""
+
+    @abstractmethod
+    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+        """Values that stand for all that may be seen: their logs (K, m), and weights (m,).
+
+        Where they cannot all be listed, a class has `each`. Training had `rows` rows.
+        """
+
+    @abstractmethod
+    def rows_behind(self, rows: Data, row: Data, factor: Factor) -> Ints:
+        """The positions of those `rows` that one of a row's factors rests on."""
+
+    @classmethod
+    def refusal(cls, data: Data) -> str:
+        """Why these training rows cannot be of this kind, if they cannot."""
+        return ""
+
+    def adjusted(self, data: Data, adjust: Callable[[Floats], Floats]) -> Floats:
+        """`log_probability`, with `adjust` applied to each factor's logs before any repeats."""
+        return adjust(self.log_probability(data))
+
+    def lookup(self, data: Data) -> tuple[Floats, Ints] | None:
+        """If scoring is picking: a table whose last column is zeros, and each row's column."""
+        return None
+
+    def sweep(self, smoothings: Sequence[float]) -> Self:
+        """A copy that scores all L values of λ at once, as (L × K, n)."""
+        estimations = (replace(self.estimation, smoothing=value) for value in smoothings)
+        each = [type(self)(self.columns, self.statistic, own) for own in estimations]
+        swept = copy.copy(self)
+        vars(swept)["log_probability"] = lambda x: np.vstack([e.log_probability(x) for e in each])
+        return swept
+
+    @property
+    def table(self) -> ValueTable | None:
+        return None
+
+    @property
+    def bell(self) -> Bell | None:
+        return None
+
+    @property
+    def log_levels(self) -> float:
+        """The log of how many values it would bring to a table over all the features."""
+        return float(np.log(DEFAULT_BINS))
+
+    def span(self, column: str) -> Span:
+        raise NotImplementedError("A numeric kind must give its span.")
+
+    def heights(self, grid: Floats) -> Floats:
+        """(K, m): one column of numbers as a density, at evenly spaced points."""
+        raise NotImplementedError("A kind for one column of numbers must give its heights.")
+
+    def summary(self) -> tuple[str, ...]:
+        """For each class, the estimate in words, unless it is a table."""
+        return ()
 
     def mismatches(self, data: Data) -> list[Note]:
         """What in these rows training never saw."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.base import Factor
+from nbviz.likelihoods.base import Factor, Span
 from nbviz.likelihoods.edges import inner_edges
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.numeric import Numeric
@@ -19,6 +19,7 @@ from nbviz.wording import exact
 class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
     kind = "binned"
     statistic_type = Histogram
+    uses = ("smoothing", "bins")
 
     @classmethod
     def count(cls, data: Floats, labels: Ints, classes: int) -> Histogram:
@@ -31,24 +32,29 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
 
     @cached_property
     def counts(self) -> Floats:
-        bins, size = self.bins_of(self.statistic.values), len(self.edges) + 1
+        bins, size = self.cells(self.statistic.values), len(self.edges) + 1
         return np.array([np.bincount(bins, row, size) for row in self.statistic.counts], float)
 
     @cached_property
     def names(self) -> Sequence[str]:
         return range_names(self.edges)
 
-    def bins_of(self, values: Floats) -> Ints:
-        """Each value's bin, or -1 where it is missing."""
-        bins = np.searchsorted(self.edges, values, side="right")
-        bins[np.isnan(values)] = -1
+    def cells(self, data: Floats) -> Ints:
+        bins = np.searchsorted(self.edges, data, side="right")
+        bins[np.isnan(data)] = -1
         return bins
 
-    def lookup(self, data: Floats) -> tuple[Floats, Ints]:
-        return self.log_table, self.bins_of(data)
+    def span(self, column: str) -> Span:
+        return replace(super().span(column), edges=self.edges.tolist())
+
+    def heights(self, grid: Floats) -> Floats:
+        # A bin's probability is spread over its width, as far as the training values reach.
+        bounds = np.clip([grid[0], *self.edges, grid[-1]], grid[0], grid[-1])
+        widths, bins = np.maximum(np.diff(bounds), grid[1] - grid[0]), self.cells(grid)
+        return np.asarray(super().heights(grid) * self.seen[bins] / widths[bins])
 
     def describe(self, row: Floats) -> list[Factor]:
-        at = self.bins_of(row)[0]
+        at = self.cells(row)[0]
         if at < 0:
             return [self._factor(None, at)]
         return [replace(self._factor(exact(row[0]), at), within=f"bin {self.names[at]}")]

@@ -39,6 +39,9 @@ class Categorical(Lookup[Codes, Tally]):
         """Where each name in the data's vocabulary stands among `names`, or -1."""
         return self.statistic.vocabulary.match(data.vocabulary, self.seen)
 
+    def cells(self, data: Codes) -> Ints:
+        return np.asarray(np.append(self.positions(data), -1)[data.codes])
+
     def lookup(self, data: Codes) -> tuple[Floats, Ints]:
         if data.vocabulary is self.statistic.vocabulary and self.size == len(self.names):
             return self.log_table, data.codes

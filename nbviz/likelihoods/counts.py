@@ -9,7 +9,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
-from nbviz.likelihoods.base import Factor, saved_array
+from nbviz.likelihoods.base import Factor, Span, saved_array
 from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.likelihoods.tally import Tally
 from nbviz.table.encoded import Bag
@@ -77,10 +77,11 @@ class Counts(Multinomial):
         counts = super().count(data, labels, classes).counts
         return Totals(data.vocabulary, counts, low=low, high=high)
 
-    def range_of(self, column: str) -> tuple[float, float]:
-        """The least and the greatest value of training."""
+    def span(self, column: str) -> Span:
         at = self.statistic.vocabulary.position[column]
-        return float(self.statistic.low[at]), float(self.statistic.high[at])
+        low, high = float(self.statistic.low[at]), float(self.statistic.high[at])
+        whole = all(value % 1 == 0 for value in (low, high, *self.counts[:, at]))
+        return Span(low, high, whole, signed=False)
 
     @cached_property
     def seen(self) -> Mask:

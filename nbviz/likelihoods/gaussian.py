@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.base import saved_array, widened
+from nbviz.likelihoods.base import Bell, Random, saved_array, widened
 from nbviz.likelihoods.numeric import (
     LOG_ROOT_2PI,
     SMALLEST_VARIANCE,
@@ -73,6 +73,7 @@ class Moments:
 class Gaussian(Density[Moments]):
     kind = "gaussian"
     statistic_type = Moments
+    uses = ("variance",)
     blockwise = True
 
     @classmethod
@@ -95,13 +96,37 @@ class Gaussian(Density[Moments]):
 
     @cached_property
     def variance(self) -> Floats:
-        """(K,), floor included. A class with no values takes the column's."""
-        moments, spent = self.statistic, int(self.estimation.variance == "sample")
-        count, _, squares = moments.overall()
-        overall = squares / max(count - spent, 1)
-        own = moments.squares / np.maximum(moments.count - spent, 1)
+        """(K,), floor included."""
+        count, _, squares = self.statistic.overall()
+        overall = squares / max(count - self._spent, 1)
         floor = max(self.estimation.variance_floor * overall, SMALLEST_VARIANCE)
-        return np.maximum(np.where(moments.count > 0, own, overall), floor)
+        return np.maximum(self._own_variance, floor)
+
+    @cached_property
+    def _own_variance(self) -> Floats:
+        """A class with no values takes the column's."""
+        moments, (count, _, squares) = self.statistic, self.statistic.overall()
+        own = moments.squares / np.maximum(moments.count - self._spent, 1)
+        return np.where(moments.count > 0, own, squares / max(count - self._spent, 1))
+
+    @property
+    def _spent(self) -> int:
+        return int(self.estimation.variance == "sample")
+
+    @property
+    def bell(self) -> Bell:
+        sds = np.sqrt([self.variance, self._own_variance])
+        return Bell(self.mean, sds[0], self.statistic.count, sds[1])
+
+    def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
+        """Under the prior 1 / variance (Gelman and others, Bayesian Data Analysis, section 3.2)."""
+        count = self.statistic.count
+        rows = np.where(count > 0, count, count.sum())[:, None]
+        squares = self.variance[:, None] * np.maximum(rows - self._spent, 1)
+        variance = squares / random.chisquare(np.maximum(rows - 1, 1), (len(rows), draws))
+        mean = random.normal(self.mean[:, None], np.sqrt(variance / rows))
+        with np.errstate(over="ignore"):
+            return [-((row[0] - mean) ** 2) / (2 * variance) - np.log(variance) / 2 - LOG_ROOT_2PI]
 
     def log_density(self, values: Floats) -> Floats:
         variance = self.variance[:, None]
@@ -119,7 +144,7 @@ class Gaussian(Density[Moments]):
     def spread_out(self, deviates: Floats) -> Floats:
         return self.mean[:, None] + np.sqrt(self.variance)[:, None] * deviates
 
-    def arithmetic(self) -> tuple[str, ...]:
+    def summary(self) -> tuple[str, ...]:
         return tuple(
             f"mean {number(mean, 4)}, sd {number(np.sqrt(variance))}"
             for mean, variance in zip(self.mean, self.variance, strict=True)

@@ -1,22 +1,26 @@
 """What counts and text share: a row is so many draws from its class's bag of words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, softmax
 
 from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import Factor, Random
 from nbviz.likelihoods.smoothed import Smoothed
 from nbviz.likelihoods.tally import Tally, sum_by_class
 from nbviz.table.encoded import Bag
 from nbviz.wording import exact
+
+_LONGEST = 300  # Words in a simulated row.
 
 
 class Multinomial(Smoothed[Bag, Tally]):
     """Manning, Raghavan and Schütze, Introduction to Information Retrieval, equation 13.7."""
 
     statistic_type: ClassVar[type[Tally]] = Tally
+    bag = True
 
     @classmethod
     def count(cls, data: Bag, labels: Ints, classes: int) -> Tally:
@@ -38,9 +42,33 @@ class Multinomial(Smoothed[Bag, Tally]):
         found = np.arange(len(own)) if data.vocabulary is own else own.locate(data.vocabulary.names)
         return np.where(np.append(self.seen, False)[found], found, -1)
 
-    def score(self, data: Bag) -> Floats:
+    def log_probability(self, data: Bag) -> Floats:
+        return self.adjusted(data, lambda logs: logs)
+
+    def adjusted(self, data: Bag, adjust: Callable[[Floats], Floats]) -> Floats:
         # A sparse product touches stored counts only, so 0 × −∞ never arises.
-        return np.asarray(data.matrix @ self.log_table.T[self.positions(data)]).T
+        return np.asarray(data.matrix @ adjust(self.log_table.T[self.positions(data)].T).T).T
+
+    def draws(self, row: Bag, random: Random, draws: int) -> list[Floats]:
+        at = self.positions(row)[row.matrix.indices]
+        shares = self._drawn_shares(at[at >= 0], random, draws)
+        return [times * logs for times, logs in zip(row.matrix.data[at >= 0], shares, strict=True)]
+
+    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+        """A seeded simulation of rows of average length."""
+        logs, random = self.table.logs, np.random.default_rng(0)
+        length = int(np.clip(round(self.totals.sum() / rows), 1, _LONGEST))
+        drawn = (random.choice(len(own), (each, length), p=softmax(own)) for own in logs)
+        return np.hstack([logs[:, words].sum(axis=2) for words in drawn]), np.repeat(prior, each)
+
+    def rows_behind(self, rows: Bag, row: Bag, factor: Factor) -> Ints:
+        at = rows.vocabulary.locate([factor.value if factor.is_word else factor.column])
+        return np.asarray(rows.matrix[:, at].nonzero()[0])
+
+    @property
+    def log_levels(self) -> float:
+        """Each word is merely present or absent."""
+        return self.size * float(np.log(2))
 
     def log_coefficient(self, row: Bag) -> float:
         """log (Σx)! / Πx!"""

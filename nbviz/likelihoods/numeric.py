@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 import numpy as np
+from scipy.special import ndtri
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Count, Note
-from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Statistic
+from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Span, Statistic
 from nbviz.table.features import Features
 from nbviz.wording import exact, number
 
@@ -40,6 +41,12 @@ class Numeric(Likelihood[Floats, RangedStat]):
     def constant(self) -> bool:
         return not self.statistic.low < self.statistic.high
 
+    def span(self, column: str) -> Span:
+        return Span(self.statistic.low, self.statistic.high)
+
+    def heights(self, grid: Floats) -> Floats:
+        return np.exp(self.log_probability(grid))
+
     def mismatches(self, data: Floats) -> list[Note]:
         low, high = self.statistic.low, self.statistic.high
         outside = int(np.count_nonzero(data < low) + np.count_nonzero(data > high))
@@ -53,6 +60,8 @@ class Numeric(Likelihood[Floats, RangedStat]):
 class Density(Numeric[RangedStat]):
     """A likelihood that is a curve over the numbers."""
 
+    density = True
+
     @property
     @abstractmethod
     def classes(self) -> int: ...
@@ -62,14 +71,10 @@ class Density(Numeric[RangedStat]):
         """(K, n), for values that are all present."""
 
     @abstractmethod
-    def arithmetic(self) -> tuple[str, ...]:
-        """For each class, the curve in words."""
-
-    @abstractmethod
     def spread_out(self, deviates: Floats) -> Floats:
         """(K, m): values that stand for each class's curve, given m standard normal quantiles."""
 
-    def score(self, data: Floats) -> Floats:
+    def log_probability(self, data: Floats) -> Floats:
         missing = np.isnan(data)
         if self.constant or missing.all():
             return np.zeros((self.classes, len(data)))
@@ -84,8 +89,16 @@ class Density(Numeric[RangedStat]):
             return [self._silent("", MISSING, self.classes)]
         if self.constant:
             return [self._silent(exact(row[0]), CONSTANT, self.classes)]
-        log = self.score(row)[:, 0]
-        return [Factor(self.column, exact(row[0]), log, self.arithmetic(), density=True)]
+        log = self.log_probability(row)[:, 0]
+        return [Factor(self.column, exact(row[0]), log, self.summary(), density=self.density)]
+
+    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+        values = self.spread_out(ndtri((np.arange(each) + 0.5) / each))
+        return self.log_probability(values.ravel()), np.repeat(prior, each)
+
+    def rows_behind(self, rows: Floats, row: Floats, factor: Factor) -> Ints:
+        """All that have a value, the nearest first."""
+        return np.argsort(np.abs(rows - row[0]))[: np.count_nonzero(~np.isnan(rows))]
 
 
 def present(values: Floats, labels: Ints) -> tuple[Floats, Ints, float, float]:

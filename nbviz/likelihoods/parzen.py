@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import Random
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.kernels import log_kernel_sum
 from nbviz.likelihoods.numeric import LOG_ROOT_2PI, SMALLEST_VARIANCE, Density
 from nbviz.wording import counted, number
+
+_KERNEL_GROUPS = 40
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,20 @@ class Parzen(Density[Histogram]):
         ]
         return np.asarray(picked + np.outer([w.bandwidth for w in self.windows], deviates))
 
-    def arithmetic(self) -> tuple[str, ...]:
+    def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
+        """Rubin's Bayesian bootstrap at a fixed bandwidth. Kernels of like height are one draw."""
+        logs = self.log_probability(row) + np.zeros(draws)
+        for own, window in zip(logs, self.windows, strict=True):
+            depth = np.minimum(np.abs(row[0] - window.centres) / window.bandwidth, 1e150) ** 2 / 2
+            depth -= depth.min()
+            steps = np.minimum(depth * 4, _KERNEL_GROUPS).astype(int)
+            group = np.unique(steps, return_inverse=True)[1]
+            rows = np.bincount(group, window.weights)
+            tall = np.bincount(group, window.weights * np.exp(-depth)) / rows
+            own += np.log(random.dirichlet(rows, draws) @ tall / np.average(tall, weights=rows))
+        return [logs]
+
+    def summary(self) -> tuple[str, ...]:
         return tuple(
             f"{counted(window.weights.sum(), 'kernel')}, width {number(window.bandwidth)}"
             for window in self.windows

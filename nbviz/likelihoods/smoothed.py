@@ -4,19 +4,20 @@ import copy
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.likelihoods.base import CONSTANT, MISSING, UNSEEN, Data, Factor, Likelihood, Stat
+from nbviz.likelihoods import base
+from nbviz.likelihoods.base import Data, Factor, Likelihood, Random, Stat, ValueTable
 from nbviz.wording import exact
 
 
 class Smoothed(Likelihood[Data, Stat]):
     """Additive smoothing of counts (Li Hang, Statistical Learning Methods, equation 4.10)."""
 
-    smoothed = True
+    uses: ClassVar[tuple[str, ...]] = ("smoothing",)
 
     @property
     @abstractmethod
@@ -56,8 +57,21 @@ class Smoothed(Likelihood[Data, Stat]):
         """(K, V + 1). Unseen values have zeros, and so has the last column, which -1 picks."""
         return self._log_tables([self.estimation.smoothing])
 
+    @cached_property
+    def table(self) -> ValueTable:
+        seen = np.flatnonzero(self.seen)
+        values = [self.names[at] for at in seen.tolist()]
+        return ValueTable(values, self.counts[:, seen], self.log_table[:, seen])
+
+    def _drawn_shares(self, at: Ints, random: Random, draws: int) -> list[Floats]:
+        """Log shares of some values under Dirichlet(count + 1). The others are drawn as one."""
+        own = self.counts[:, at] + 1
+        rest = np.maximum(self.totals + self.size - own.sum(axis=1), 0)
+        shape = (len(at) + 1, len(own), draws)
+        gammas = random.standard_gamma(np.vstack([own.T, rest])[:, :, None], shape)
+        return list(np.log(gammas[:-1] / gammas.sum(axis=0)))
+
     def sweep(self, smoothings: Sequence[float]) -> Self:
-        """A copy that scores all L values of λ at once, as (L × K, n)."""
         swept = copy.copy(self)
         swept.log_table = self._log_tables(smoothings)
         return swept
@@ -93,16 +107,32 @@ class Lookup(Smoothed[Data, Stat]):
     """A likelihood that picks one column of its table for each row."""
 
     @abstractmethod
-    def lookup(self, data: Data) -> tuple[Floats, Ints]:
-        """A table whose last column is zeros, and each row's column in it, or -1."""
+    def cells(self, data: Data) -> Ints:
+        """Each row's place among `names`, or -1."""
 
-    def score(self, data: Data) -> Floats:
+    def lookup(self, data: Data) -> tuple[Floats, Ints]:
+        return self.log_table, self.cells(data)
+
+    def log_probability(self, data: Data) -> Floats:
         table, codes = self.lookup(data)
         return table.take(codes, axis=1)
+
+    def draws(self, row: Data, random: Random, draws: int) -> list[Floats]:
+        return self._drawn_shares(self.cells(row), random, draws)
+
+    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+        return self.table.logs, prior @ np.exp(self.table.logs)
+
+    def rows_behind(self, rows: Data, row: Data, factor: Factor) -> Ints:
+        return np.flatnonzero(self.cells(rows) == self.cells(row)[0])
+
+    @property
+    def log_levels(self) -> float:
+        return float(np.log(self.size))
 
     def _factor(self, value: str | None, at: int) -> Factor:
         """The factor for a value, or None if it is missing, that stands at `at` among `names`."""
         if value is None or self.constant or at < 0 or not self.seen[at]:
-            why = MISSING if value is None else CONSTANT if self.constant else UNSEEN
+            why = base.MISSING if value is None else base.CONSTANT if self.constant else base.UNSEEN
             return self._silent(value or "", why, len(self.counts))
         return Factor(self.column, value, self.log_table[:, at], self.arithmetic(at))

@@ -13,6 +13,7 @@ from nbviz.table.features import Features
 
 class Text(Multinomial):
     kind = "text"
+    text = True
 
     @classmethod
     def encode(cls, features: Features, columns: Sequence[str]) -> Bag:

@@ -1,1 +1,1 @@
-"""The estimator: counting, estimating, scoring, explaining and saving."""
+"""From labelled rows to a model, one way: training, kinds, statistics, scorer."""

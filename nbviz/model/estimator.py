@@ -1,25 +1,28 @@
-"""`NaiveBayes`: the scikit-learn face of the model."""
+"""`NaiveBayes`: the scikit-learn estimator. It holds its arguments and, once fitted, a `Model`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import warn
-from nbviz.model import saving
-from nbviz.model.core import Model, add_rows, adopt, fit_quietly, fitted_of, restore, saved_of
+from nbviz.model import fitting, saving
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.partitions import count_partitions, is_partitioned
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
 
 
-class NaiveBayes(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
+class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[misc]
     """Naive Bayes over any mix of categories, numbers, counts and text.
 
     Parameters
@@ -53,6 +56,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
     notes_ : tuple of notes, each with a `column` and a `message`
     """
 
+    _model: Model
+    _file: saving.Saved | None = None  # If it was loaded: its scenarios are saved with it again.
+
     def fit(self, X: Any, y: Any) -> Self:
         """Count the rows.
 
@@ -60,53 +66,66 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         position; or a Dask DataFrame, whose partitions are counted where they are.
         """
         if is_partitioned(X):
-            statistics, notes = count_partitions(X, y, self.family, self.kinds)
+            statistics, notes = count_partitions(X, y, self)
             require_classes(statistics.classes, statistics.target)
-            adopt(self, statistics, notes)
+            self._hold(fitting.noted(fitting.estimate(statistics, self), notes))
         else:
-            fit_quietly(self, Training.of(X, _flat(y)))
+            self._hold(fitting.fit(self, Training.of(X, _flat(y))))
         warn(self.notes_)
         return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Count more rows. The first call fixes the kinds; new classes and values may follow."""
         known = set(getattr(self, "notes_", ()))
-        add_rows(self, Training.of(X, _flat(y)), classes)
+        earlier = getattr(self, "_model", None)
+        self._hold(fitting.add_rows(earlier, self, Training.of(X, _flat(y)), classes))
         warn(note for note in self.notes_ if note not in known)
         return self
 
+    def with_settings(self, **settings: Any) -> Self:
+        """A new fitted model on the same statistics. It reads no row.
+
+        `kinds` is laid over the kinds that were counted. It can switch a column off and back on,
+        or change between "parzen" and "binned".
+        """
+        return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
+
     def predict(self, X: Any) -> Labels:
         """(n,): the most probable class or, with `costs`, the one of least expected cost."""
-        verdict, notes = fitted_of(self).score(X)
+        verdict, notes = self.fitted_model().score(X)
         warn(notes)
         return np.asarray(self.classes_[verdict.decision])
 
     def predict_proba(self, X: Any) -> Floats:
         """(n, K), in the order of `classes_`."""
-        verdict, notes = fitted_of(self).score(X)
+        verdict, notes = self.fitted_model().score(X)
         warn(notes)
         return verdict.posterior.T
 
     def predict_log_proba(self, X: Any) -> Floats:
         """(n, K), with −∞ for a class that is ruled out."""
-        verdict, notes = fitted_of(self).score(X)
+        verdict, notes = self.fitted_model().score(X)
         warn(notes)
         return verdict.log_posterior.T
 
     def explain(self, row: Any) -> Explanation:
         """The terms behind the posterior of one row, given as a mapping or a Series."""
-        why = explain(fitted_of(self), row)
+        why = explain(self.fitted_model(), row)
         warn(why.notes)
         return why
 
     def save(self, path: str | Path) -> None:
         """Write the statistics and settings to one JSON file, whole or not at all."""
-        saving.write(saved_of(self), path)
+        saved = saving.Saved.of(self.fitted_model(), self)
+        if self._file:
+            saved = replace(saved, scenarios=self._file.scenarios, reading=self._file.reading)
+        saving.write(saved, path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """A model that `save`, `nbviz fit` or the dashboard wrote."""
-        return restore(saving.read(path), cls)
+        saved = saving.read(path)
+        return cls.holding(saved.model, saved.arguments, saved)
 
     @classmethod
     def from_parameters(
@@ -116,7 +135,27 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Model):  # type: ignore[misc]
         gaussian: Mapping[str, Mapping[Any, tuple[float, float]]] | None = None,
     ) -> Self:
         """A model without data: probabilities by feature, class and value, or (mean, variance)."""
-        return adopt(cls(), stated_statistics(priors, categorical or {}, gaussian or {}))
+        statistics = stated_statistics(priors, categorical or {}, gaussian or {})
+        return cls()._hold(fitting.noted(fitting.estimate(statistics, cls()), ()))
+
+    @classmethod
+    def holding(cls, model: Model, arguments: Arguments, file: saving.Saved | None = None) -> Self:
+        """Internal: the estimator for a model that these arguments gave."""
+        estimator = cls(**arguments.given())._hold(model)
+        estimator._file = file
+        return estimator
+
+    def fitted_model(self) -> Model:
+        """Internal: the model that does the scoring."""
+        if not hasattr(self, "_model"):
+            raise NotFittedError("This model is not fitted yet. Call fit first.")
+        return self._model
+
+    def _hold(self, model: Model) -> Self:
+        self._model, self.classes_ = model, model.statistics.classes
+        self.kinds_, self.notes_ = dict(model.kinds), model.notes
+        self.n_features_in_ = len(model.kinds)
+        return self
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -14,10 +14,10 @@ from nbviz import wording
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import Note
 from nbviz.likelihoods.base import MISSING, Factor
-from nbviz.likelihoods.smoothed import fraction
-from nbviz.model.fitted import Fitted
 from nbviz.model.posterior import Verdict
-from nbviz.model.worksheet import MAX_FACTORS, Line, chances, worksheet
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded, Term
+from nbviz.model.worksheet import MAX_FACTORS, Line, Worksheet
 from nbviz.table.features import Features
 
 ABSENT = "not given"
@@ -31,17 +31,22 @@ class Explanation:
     `log_prior + log_likelihood.sum() / temperature` is the log posterior, up to a constant.
     """
 
-    classes: Labels
+    model: Model
+    features: Features  # The row, under the model's own names.
+    row: Encoded
     factors: tuple[Factor, ...]
-    notes: tuple[Note, ...]
-    log_coefficient: float  # Of counts and text: the same for every class, so left out.
-    fitted: Fitted
+    terms: tuple[Term, ...]  # The one behind each factor.
     verdict: Verdict
+    notes: tuple[Note, ...]
     english: Mapping[str, str] = field(default_factory=dict)  # Shown beside names that it holds.
+
+    @property
+    def classes(self) -> Labels:
+        return self.model.statistics.classes
 
     @cached_property
     def log_prior(self) -> pd.Series:
-        return self._by_class(self.fitted.log_prior, "log_prior")
+        return self._by_class(self.model.log_prior, "log_prior")
 
     @cached_property
     def log_likelihood(self) -> pd.DataFrame:
@@ -64,7 +69,7 @@ class Explanation:
 
     @property
     def temperature(self) -> float:
-        return self.fitted.settings.temperature
+        return self.model.settings.temperature
 
     @property
     def decision(self) -> int:
@@ -76,24 +81,25 @@ class Explanation:
         """(factors, K)"""
         return np.reshape([factor.log for factor in self.factors], (-1, len(self.classes)))
 
+    @cached_property
+    def total(self) -> Floats:
+        """(K,): the row's log likelihood."""
+        return np.asarray(self.logs.sum(axis=0))
+
     @property
-    def prior_arithmetic(self) -> tuple[str, ...]:
-        counts, settings = self.fitted.statistics.class_counts, self.fitted.settings
-        if settings.priors is not None or self.fitted.statistics.stated:
-            return ("stated",) * len(counts)
-        added = settings.smoothing if settings.smooth_prior else 0
-        known = int(np.count_nonzero(counts))
-        return tuple(fraction(n, counts.sum(), known, added) if n else "no rows" for n in counts)
+    def log_coefficient(self) -> float:
+        """Of counts and text: the same for every class, so left out."""
+        return sum(p.likelihood.log_coefficient(self.row[t]) for t, p in self.model.terms.items())
+
+    @cached_property
+    def cells(self) -> dict[str, Any]:
+        """The row's value in each column in use."""
+        given = self.features
+        return {n: next(iter(given[n].values)) if n in given else None for n in self.model.used}
 
     def chances(self) -> list[str]:
         """Each class's posterior as text: 100% only if every other class is ruled out."""
-        return chances(self.verdict.log_posterior[:, 0])
-
-    @property
-    def expected_costs(self) -> Floats | None:
-        """(K,): what deciding on each class costs on average, if the model has costs."""
-        costs = self.fitted.settings.costs
-        return None if costs is None else self.verdict.posterior[:, 0] @ np.array(costs)
+        return self.verdict.chances()
 
     def called(self, name: str) -> str:
         """A class, a column or a value as it is shown."""
@@ -102,7 +108,7 @@ class Explanation:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The classes as they are shown."""
-        return tuple(map(self.called, self.fitted.names))
+        return tuple(map(self.called, self.model.names))
 
     def label(self, factor: Factor, *, brief: bool = False) -> str:
         """What a factor is called: island = Dream, or “free”, 2 times."""
@@ -120,7 +126,9 @@ class Explanation:
 
     def lines(self, logs: bool = False, most: int = MAX_FACTORS) -> list[Line]:
         """The rows of the table that leads from prior to posterior, as text."""
-        return worksheet(self, logs, most)
+        return Worksheet(self.model, self.factors, self.label, logs).lines(
+            self.log_coefficient, most
+        )
 
     def _table(self) -> pd.DataFrame:
         lines, classes = self.lines(), len(self.classes)
@@ -149,20 +157,15 @@ class Explanation:
         return pd.Series(values, index=self.classes, name=name, copy=True)
 
 
-def explain(fitted: Fitted, row: Any) -> Explanation:
-    features, notes = fitted.align(Features.of_row(row))
-    scored = fitted.encode(features)
-    factors = tuple(
-        replace(factor, silent=ABSENT)
-        if factor.silent == MISSING and factor.column not in features
-        else factor
-        for likelihood, data in scored
-        for factor in likelihood.describe(data)
-    )
-    total = sum((factor.log for factor in factors), np.zeros(len(fitted.names)))
-    verdict = fitted.conclude(total[:, None])
-    notes += fitted.mismatches(features, scored, verdict)
-    coefficient = sum(likelihood.log_coefficient(data) for likelihood, data in scored)
-    return Explanation(
-        fitted.statistics.classes, factors, tuple(notes), coefficient, fitted, verdict
-    )
+def explain(model: Model, row: Any) -> Explanation:
+    features, notes = model.align(row if isinstance(row, Features) else Features.of_row(row))
+    encoded, factors, terms = Encoded(features), [], []
+    for term, part in model.terms.items():
+        for factor in part.factors(encoded[term]):
+            absent = factor.silent == MISSING and factor.column not in features
+            factors.append(replace(factor, silent=ABSENT) if absent else factor)
+            terms.append(term)
+    total = sum((factor.log for factor in factors), np.zeros(len(model.names)))
+    verdict = model.conclude(total[:, None])
+    notes += model.mismatches(features, encoded, verdict)
+    return Explanation(model, features, encoded, (*factors,), (*terms,), verdict, (*notes,))

@@ -1,12 +1,13 @@
 """Counting a Dask DataFrame: each partition where it lives, and then a tree of merges."""
 
-from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
 from nbviz.errors import InputError, Note
+from nbviz.model.fitting import settle
+from nbviz.model.settings import Arguments, Settings
 from nbviz.model.statistics import Statistics
-from nbviz.model.training import Training, decide_kinds, require_classes
+from nbviz.model.training import Training, require_classes
 
 _MERGED_AT_ONCE = 8
 
@@ -18,7 +19,7 @@ def is_partitioned(table: Any) -> bool:
     return hasattr(table, "to_delayed") and hasattr(table, "npartitions")
 
 
-def count_partitions(X: Any, y: Any, family: str, overrides: Mapping[Any, str] | None) -> Counted:
+def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
     """The first partition with labelled rows fixes the kinds."""
     from dask.delayed import delayed
 
@@ -35,8 +36,8 @@ def count_partitions(X: Any, y: Any, family: str, overrides: Mapping[Any, str] |
             break
     else:
         require_classes(first.classes, first.target)
-    kinds, notes = decide_kinds(first.features, family, overrides)
-    parts = [delayed(_count)(*pair, delayed(kinds, traverse=False)) for pair in pairs]
+    settings, notes = settle(arguments.but(priors=None, costs=None), first)
+    parts = [delayed(_count)(*pair, delayed(settings, traverse=False)) for pair in pairs]
     while len(parts) > 1:
         starts = range(0, len(parts), _MERGED_AT_ONCE)
         parts = [delayed(_merge)(*parts[start : start + _MERGED_AT_ONCE]) for start in starts]
@@ -44,9 +45,9 @@ def count_partitions(X: Any, y: Any, family: str, overrides: Mapping[Any, str] |
     return statistics, (*notes, *more)
 
 
-def _count(X: Any, y: Any, kinds: Mapping[str, str]) -> Counted:
+def _count(X: Any, y: Any, settings: Settings) -> Counted:
     training = Training.of(X, y)
-    return Statistics.count(training, kinds), training.notes
+    return Statistics.count(training, settings), training.notes
 
 
 def _merge(*parts: Counted) -> Counted:

@@ -1,23 +1,16 @@
-"""From log terms to posterior and decision. Every prediction, score and picture comes this way.
+"""From a log likelihood to a posterior and a decision.
 
 Shapes: K classes and n rows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.likelihoods.base import Likelihood
-from nbviz.likelihoods.smoothed import Lookup
-from nbviz.model.settings import Settings
-
-Scored = tuple[Likelihood[Any, Any], Any]  # A likelihood and its encoded rows.
-
-_BLOCK_CELLS = 65_536  # Scores are summed in blocks that stay in the processor's cache.
-_PACKED_COLUMNS = 1024
+from nbviz.model.settings import Costs, Settings
+from nbviz.wording import chances
 
 
 @dataclass(frozen=True)
@@ -26,6 +19,12 @@ class Verdict:
     posterior: Floats  # (K, n)
     decision: Ints  # (n,) positions among the classes
     impossible: Mask  # (n,) rows that rule out every class, and so got the prior
+
+    def take(self, rows: Ints) -> "Verdict":
+        return Verdict(*(part[..., rows] for part in vars(self).values()))
+
+    def chances(self, row: int = 0) -> list[str]:
+        return chances(self.log_posterior[:, row])
 
 
 def log_prior(class_counts: Floats, settings: Settings) -> Floats:
@@ -41,19 +40,18 @@ def log_prior(class_counts: Floats, settings: Settings) -> Floats:
         return np.asarray(np.log(weights / weights.sum()))
 
 
-def conclude(
-    log_prior: Floats,
-    log_likelihood: Floats,
-    temperature: float = 1.0,
-    costs: Sequence[Sequence[float]] | None = None,
-) -> Verdict:
-    """Posterior ∝ prior × likelihood^(1 / temperature), and the decision of least expected cost.
+def conclude(log_prior: Floats, log_likelihood: Floats, settings: Settings) -> Verdict:
+    """Posterior ∝ prior × likelihood^(1 / temperature), and the model's decision."""
+    return decide(log_prior, settings.tempered(log_likelihood), settings.costs)
+
+
+def decide(log_prior: Floats, log_likelihood: Floats, costs: Costs | None = None) -> Verdict:
+    """Bayes' rule alone, and the class that is likeliest, or of least expected cost.
 
     `log_prior` is (K,), or (K, n) with a prior for each row; `log_likelihood` is (K, n).
     """
     prior = log_prior.reshape(len(log_prior), -1)
-    with np.errstate(over="ignore"):
-        joint = prior + (log_likelihood if temperature == 1 else log_likelihood / temperature)
+    joint = prior + log_likelihood
     best = joint.max(axis=0)
     impossible = best == -np.inf
     if impossible.any():
@@ -69,7 +67,7 @@ def conclude(
     return Verdict(joint, posterior, decision, impossible)
 
 
-def _risks(costs: Sequence[Sequence[float]], posterior: Floats) -> Floats:
+def _risks(costs: Costs, posterior: Floats) -> Floats:
     return np.asarray(np.array(costs).T @ posterior)
 
 
@@ -85,36 +83,6 @@ def _first_greatest(merit: Floats) -> Ints:
     return winner
 
 
-def sum_terms(scored: Sequence[Scored], classes: int, rows: int) -> Floats:
-    """The log likelihood (K, n) of rows: the sum of their terms' scores."""
-    total = np.zeros((classes, rows))
-    lookups = list(_packed([p.lookup(data) for p, data in scored if isinstance(p, Lookup)], rows))
-    curves = [(p, data) for p, data in scored if not isinstance(p, Lookup) and p.blockwise]
-    size = max(_BLOCK_CELLS // classes, 1024)
-    for start in range(0, rows, size):
-        block = slice(start, start + size)
-        part = total[:, block]
-        for table, codes in lookups:
-            part += table.take(codes[block], axis=1)
-        for likelihood, data in curves:
-            part += likelihood.score(data[block])
-    for likelihood, data in scored:
-        if not isinstance(likelihood, Lookup) and not likelihood.blockwise:
-            total += likelihood.score(data)
-    return total
-
-
-def _packed(lookups: list[tuple[Floats, Ints]], rows: int) -> Iterator[tuple[Floats, Ints]]:
-    """Neighbouring small tables joined into one of their sums, so that one lookup does for all."""
-    most = min(_PACKED_COLUMNS, rows // 8)
-    while lookups:
-        table, codes = lookups.pop()
-        while lookups and table.shape[1] * lookups[-1][0].shape[1] <= most:
-            other, other_codes = lookups.pop()
-            size = other.shape[1]
-            # With the zeros rolled to the front, -1 becomes 0. Negative codes count from the end.
-            table = (table[:, :, None] + np.roll(other, 1, axis=1)[:, None, :]).reshape(
-                len(table), -1
-            )
-            codes = codes.astype(np.int16) * np.int16(size) + (other_codes + 1).astype(np.int16)
-        yield table, codes
+def side_by_side(verdicts: Iterable[Verdict]) -> Verdict:
+    parts = zip(*(vars(verdict).values() for verdict in verdicts), strict=True)
+    return Verdict(*map(np.hstack, parts))

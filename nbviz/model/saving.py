@@ -12,11 +12,12 @@ import numpy as np
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
-from nbviz.model.fitted import Fitted
-from nbviz.model.settings import Settings
+from nbviz.model.fitting import estimate, noted
+from nbviz.model.kinds import named_kinds
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import terms_of
-from nbviz.model.training import named_kinds
 from nbviz.table.atomic import replacing
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.names import Vocabulary, spell
@@ -44,15 +45,22 @@ class Reading:
 
 @dataclass(frozen=True)
 class Saved:
-    statistics: Statistics
-    arguments: Mapping[str, Any]  # Of `NaiveBayes`.
-    kinds: Mapping[str, str]  # In use. They may differ from those that were counted.
+    model: Model
+    arguments: Arguments  # As JSON can hold them.
     scenarios: Scenarios = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
 
+    @classmethod
+    def of(cls, model: Model, given: Arguments, *extras: Any) -> "Saved":
+        """Of the kinds, it names those that were given and those that were changed since."""
+        named, counted = named_kinds(Vocabulary(model.kinds), given.kinds), model.statistics.kinds
+        kinds = {n: kind for n, kind in model.kinds.items() if n in named or kind != counted[n]}
+        settings = model.settings.arguments(model.names)
+        return cls(model, Arguments(given.family, kinds or None, **settings), *extras)
+
 
 def dumps(saved: Saved) -> bytes:
-    statistics = saved.statistics
+    statistics = saved.model.statistics
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -60,7 +68,7 @@ def dumps(saved: Saved) -> bytes:
         "classes": statistics.classes.tolist(),
         "class_counts": statistics.class_counts.tolist(),
         "stated": statistics.stated,
-        "settings": saved.arguments,
+        "settings": saved.arguments.given(),
         "scenarios": {
             name: {column: _plain(value) for column, value in row.items()}
             for name, row in saved.scenarios.items()
@@ -71,7 +79,7 @@ def dumps(saved: Saved) -> bytes:
                 "name": name,
                 "type": statistics.schema[name],
                 "counted": kind,
-                "kind": saved.kinds[name],
+                "kind": saved.model.kinds[name],
             }
             for name, kind in statistics.kinds.items()
         ],
@@ -137,19 +145,15 @@ def loads(content: bytes) -> Saved:
 def _parsed(document: Mapping[str, Any]) -> Saved:
     statistics = _statistics(document)
     kinds = {column["name"]: column["kind"] for column in document["columns"]}
-    given, columns = document["settings"], Vocabulary(kinds)
-    settings = Settings.of(given, statistics.names, columns)
-    Fitted.of(statistics, settings, kinds)  # Raises unless the parts fit together.
-    chosen = named_kinds(columns, given["kinds"])
-    if given["family"] not in FAMILIES or {**statistics.kinds, **chosen} != kinds:
+    given = Arguments(**{name: document["settings"][name] for name in Arguments().given()})
+    model = noted(estimate(statistics, given), ())
+    if given.family not in FAMILIES or model.kinds != kinds:
         raise ValueError("its family or its kinds do not fit its columns")
-    arguments = {"family": given["family"], "kinds": chosen or None}
-    arguments |= settings.arguments(statistics.names)
     scenarios = {
         name: {column: _plain(value) for column, value in row.items()}
         for name, row in document["scenarios"].items()
     }
-    return Saved(statistics, arguments, kinds, scenarios, _reading(document["reading"], statistics))
+    return Saved.of(model, given, scenarios, _reading(document["reading"], statistics))
 
 
 def _statistics(document: Mapping[str, Any]) -> Statistics:

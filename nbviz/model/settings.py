@@ -1,8 +1,9 @@
-"""The settings that need no rows, checked and put into one form."""
+"""A model's arguments as they were given, and as settings: checked and put into one form."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,58 +12,105 @@ import pandas as pd
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
-from nbviz.likelihoods.base import Bins, Estimation
+from nbviz.likelihoods.base import DEFAULT_BINS, Bins, Estimation
 from nbviz.likelihoods.edges import SUPERVISED
-from nbviz.model.terms import Term
-from nbviz.model.training import by_column
+from nbviz.model.kinds import by_column
+from nbviz.model.terms import Term, terms_of
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import exact, listed
 
 UNIFORM = "uniform"
 VARIANCES = ("mle", "sample")
-DEFAULT_BINS = 6
+# The usual values of λ: exactly 0, then 1, 2 and 5 in each decade from 0.001 to 1,000.
+SMOOTHINGS = (0.0, *(float(f"{m}e{e}") for e in range(-3, 3) for m in (1, 2, 5)), 1000.0)
 MAX_BINS = 1000
 MAX_SETTING = 1e100
+
+Costs = tuple[tuple[float, ...], ...]  # [true][predicted]
+
+
+@dataclass(eq=False, repr=False)
+class Arguments:
+    """What `NaiveBayes` takes, and describes. Nothing is checked until there are rows."""
+
+    family: str = "auto"
+    kinds: Mapping[Any, str] | None = None
+    smoothing: float = 1.0
+    smooth_prior: bool = True
+    priors: Any = None
+    variance: str = "mle"
+    variance_floor: float = 1e-9
+    bins: Any = DEFAULT_BINS
+    costs: Any = None
+    temperature: float = 1.0
+
+    def given(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(Arguments)}
+
+    def but(self, **changes: Any) -> "Arguments":
+        return Arguments(**self.given() | changes)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Hashable, and in plain types. Priors and costs are in the order of the classes."""
+    """All that turns statistics into a model. Priors and costs are in the order of the classes.
 
+    It is hashable, and never changed.
+    """
+
+    kinds: Mapping[str, str] = field(hash=False)  # Of every column, as it is used.
     smoothing: float
     smooth_prior: bool
     priors: tuple[float, ...] | None
     variance: str
     variance_floor: float
     bins: Bins
-    costs: tuple[tuple[float, ...], ...] | None
+    column_bins: Mapping[str, Bins] = field(hash=False)
+    costs: Costs | None
     temperature: float
-    column_bins: tuple[tuple[str, Bins], ...] = ()
 
     @classmethod
-    def of(
-        cls, given: Mapping[str, Any], classes: Sequence[str], columns: Vocabulary
-    ) -> "Settings":
-        """From the estimator's arguments."""
-        if given["variance"] not in VARIANCES:
-            raise InputError(f'variance must be "mle" or "sample", not {given["variance"]!r}.')
-        by_name = isinstance(given["bins"], Mapping)
-        own = by_column(columns, given["bins"], "bins") if by_name else {}
+    def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
+        if given.variance not in VARIANCES:
+            raise InputError(f'variance must be "mle" or "sample", not {given.variance!r}.')
+        by_name = isinstance(given.bins, Mapping)
+        own = by_column(Vocabulary(kinds), given.bins, "bins") if by_name else {}
         return cls(
-            smoothing=amount(given["smoothing"], "The smoothing λ"),
-            smooth_prior=bool(given["smooth_prior"]),
-            priors=checked_priors(given["priors"], classes),
-            variance=given["variance"],
-            variance_floor=amount(given["variance_floor"], "variance_floor"),
-            bins=DEFAULT_BINS if by_name else _bins(given["bins"]),
-            column_bins=tuple((name, _bins(setting)) for name, setting in own.items()),
-            costs=_costs(given["costs"], classes),
-            temperature=amount(given["temperature"], "The temperature", positive=True),
+            kinds=kinds,
+            smoothing=amount(given.smoothing, "The smoothing λ"),
+            smooth_prior=bool(given.smooth_prior),
+            priors=checked_priors(given.priors, classes),
+            variance=given.variance,
+            variance_floor=amount(given.variance_floor, "variance_floor"),
+            bins=DEFAULT_BINS if by_name else _bins(given.bins),
+            column_bins={name: _bins(setting) for name, setting in own.items()},
+            costs=_costs(given.costs, classes),
+            temperature=amount(given.temperature, "The temperature", positive=True),
         )
 
+    @cached_property
+    def terms(self) -> list[Term]:
+        return terms_of(self.kinds)
+
+    def using(self, setting: str) -> list[Term]:
+        """The terms that "smoothing", "variance" or "bins" changes."""
+        return [term for term in self.terms if setting in term.likelihood.uses]
+
+    def with_kinds(self, changed: Mapping[str, str]) -> "Settings":
+        return replace(self, kinds={**self.kinds, **changed})
+
+    def plain(self, kinds: Mapping[str, str]) -> "Settings":
+        """For other columns, without the priors, costs and temperature that would hide them."""
+        return replace(self, kinds=kinds, priors=None, costs=None, temperature=1.0)
+
     def estimation(self, term: Term) -> Estimation:
-        bins = dict(self.column_bins).get(term.columns[0], self.bins)
+        bins = self.column_bins.get(term.columns[0], self.bins)
         return Estimation(self.smoothing, self.variance, self.variance_floor, bins)
+
+    def tempered(self, logs: Floats) -> Floats:
+        """Log likelihoods, or their ratios, as they count towards the posterior."""
+        with np.errstate(over="ignore"):
+            return logs if self.temperature == 1 else logs / self.temperature
 
     def arguments(self, classes: Sequence[str]) -> dict[str, Any]:
         """The estimator's arguments again, as JSON can hold them."""
@@ -123,7 +171,7 @@ def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | N
     return tuple(distribution(list(priors), "the priors").tolist())
 
 
-def _costs(costs: Any, classes: Sequence[str]) -> tuple[tuple[float, ...], ...] | None:
+def _costs(costs: Any, classes: Sequence[str]) -> Costs | None:
     """costs[true][predicted]. What a mapping leaves out is 0 when right and 1 when wrong."""
     if costs is None:
         return None

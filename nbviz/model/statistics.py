@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic, widened
-from nbviz.model.terms import Term, terms_of
+from nbviz.model.settings import Settings
+from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import MAX_CLASSES, ColumnType, Schema
+from nbviz.table.schema import MAX_CLASSES, Schema
 from nbviz.table.target import sorted_classes
 from nbviz.threads import each
 from nbviz.wording import listed
@@ -28,18 +30,16 @@ class Statistics:
     stated: bool = False
 
     @classmethod
-    def count(cls, training: Training, kinds: Mapping[str, str]) -> "Statistics":
-        features, labels, classes = training.features, training.labels, len(training.classes)
-
-        def count(term: Term) -> tuple[Term, Statistic]:
-            return term, term.likelihood.count(term.encode(features), labels, classes)
-
-        terms = dict(each(count, terms_of(kinds), len(labels)))
-        schema: dict[str, ColumnType] = {
-            name: features[name].type if features.matrix is None else "number" for name in kinds
-        }
+    def count(cls, training: Training, settings: Settings) -> "Statistics":
+        labels, classes = training.labels, len(training.classes)
+        parts = each(
+            lambda term: term.count(training.encoded, labels, classes), settings.terms, len(labels)
+        )
+        terms = dict(zip(settings.terms, parts, strict=True))
         counts = np.bincount(labels, minlength=classes).astype(np.float64)
-        return cls(training.classes, counts, dict(kinds), schema, terms, training.target)
+        return cls(
+            training.classes, counts, settings.kinds, training.schema, terms, training.target
+        )
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""
@@ -65,16 +65,18 @@ class Statistics:
         """The classes as words."""
         return tuple(map(spell, self.classes))
 
-    def serving(self, kinds: Mapping[str, str]) -> dict[Term, Statistic]:
-        """A statistic for each term that `kinds` make, or an error where that needs rows."""
-        holder = {name: term for term in self.terms for name in term.columns}
-        served = {}
-        for term in terms_of(kinds):
-            for name in term.columns:
-                if name not in holder or holder[name].counting != term.counting:
-                    raise InputError(
-                        f"{listed([name])} was counted as {self.kinds[name]}, so making it "
-                        f"{term.kind} needs the rows. Fit the model again."
-                    )
-            served[term] = self.terms[holder[term.columns[0]]]
-        return served
+    @cached_property
+    def _holders(self) -> dict[str, Term]:
+        return {name: term for term in self.terms for name in term.columns}
+
+    def serving(self, term: Term) -> Statistic:
+        """The statistic that a term is estimated from, or an error where that needs the rows."""
+        if term in self.terms:
+            return self.terms[term]
+        for name in term.columns:
+            if name not in self._holders or self._holders[name].counted.kind != term.counted.kind:
+                raise InputError(
+                    f"{listed([name])} was counted as {self.kinds[name]}, so making it "
+                    f"{term.kind} needs the rows. Fit the model again."
+                )
+        return self.terms[self._holders[term.columns[0]]]

@@ -1,19 +1,17 @@
 """The arithmetic of one explanation as lines of text, a cell for each class."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
-from nbviz.model.posterior import conclude
-from nbviz.wording import chance, counted, exact, from_log, number
-
-if TYPE_CHECKING:
-    from nbviz.model.explanation import Explanation
+from nbviz.likelihoods.smoothed import fraction
+from nbviz.model.posterior import decide
+from nbviz.model.scorer import Model
+from nbviz.wording import counted, exact, from_log, number
 
 MAX_FACTORS = 30
 _TINY = math.log(0.001)
@@ -30,75 +28,82 @@ class Line:
     vetoes: tuple[int, ...] = ()  # The classes that the line rules out.
 
 
-def worksheet(why: "Explanation", logs: bool = False, most: int = MAX_FACTORS) -> list[Line]:
-    """Prior × each likelihood = product, ÷ evidence = posterior; or the same in natural logs.
+class Worksheet:
+    """Prior × each likelihood = product, ÷ evidence = posterior; or the same in natural logs."""
 
-    Beyond the `most` strongest factors, the others share a line, so the product still holds.
-    """
-    sheet, prior, likelihood = _Sheet(why, logs), why.fitted.log_prior, why.logs.sum(axis=0)
-    lines = [Line("prior", "", "Prior", sheet.written(prior), why.prior_arithmetic)]
-    lines += sheet.factors(most)
-    if why.temperature == 1:
-        lines += sheet.normalised(likelihood, "Product", "Posterior")
-    else:
-        heat, tempered = exact(why.temperature), likelihood / why.temperature
-        how = f"their sum ÷ {heat}" if logs else f"their product ^ (1 / {heat})"
-        lines += sheet.normalised(likelihood, "Product", "Posterior before the temperature")
-        name = f"The likelihoods at temperature {heat}"
-        lines.append(Line("step", "", name, sheet.written(tempered), note=how))
-        lines.append(Line("factor", sheet.times, "Prior", sheet.written(prior)))
-        lines += sheet.normalised(tempered, "Tempered product", "Posterior after the temperature")
-    if why.expected_costs is not None:
-        costs, note = tuple(map(number, why.expected_costs)), "the least one decides"
-        lines.append(Line("step", "", "Expected cost of deciding so", costs, note=note))
-    if why.log_coefficient:
-        shared = sheet.written([why.log_coefficient])
-        note = "the same for every class, so it cancels"
-        lines.append(Line("aside", "", "Left out: the coefficient (Σx)! / Πx!", shared, note=note))
-    return lines
-
-
-def chances(log_posterior: Floats) -> list[str]:
-    """Each class's posterior as text: 100% only if every other class is ruled out."""
-    alone = np.count_nonzero(log_posterior > -np.inf) == 1
-    return [chance(log, certain=bool(alone and log > -np.inf)) for log in log_posterior]
-
-
-class _Sheet:
-    def __init__(self, why: "Explanation", logs: bool) -> None:
-        self.why, self.logs = why, logs
+    def __init__(
+        self, model: Model, factors: Sequence[Factor], label: Callable[[Factor], str], logs: bool
+    ) -> None:
+        self.model, self.factors, self.label, self.logs = model, factors, label, logs
+        self.each = np.reshape([factor.log for factor in factors], (-1, len(model.names)))
         self.times, self.over = ("+", "−") if logs else ("×", "÷")
 
-    def written(self, logs: Iterable[float]) -> tuple[str, ...]:
+    def lines(self, shared: float, most: int = MAX_FACTORS) -> list[Line]:
+        """Beyond the `most` strongest factors, the others share a line, so the product holds.
+
+        `shared` is the log of a factor that all classes have.
+        """
+        model, settings = self.model, self.model.settings
+        prior, likelihood = self._written(model.log_prior), self.each.sum(axis=0)
+        lines = [Line("prior", "", "Prior", prior, self._prior_arithmetic()), *self._factors(most)]
+        if settings.temperature == 1:
+            lines += self._normalised(likelihood, "Product", "Posterior")
+        else:
+            heat, tempered = exact(settings.temperature), settings.tempered(likelihood)
+            how = f"their sum ÷ {heat}" if self.logs else f"their product ^ (1 / {heat})"
+            lines += self._normalised(likelihood, "Product", "Posterior before the temperature")
+            name = f"The likelihoods at temperature {heat}"
+            lines.append(Line("step", "", name, self._written(tempered), note=how))
+            lines.append(Line("factor", self.times, "Prior", prior))
+            after = "Posterior after the temperature"
+            lines += self._normalised(tempered, "Tempered product", after)
+        if settings.costs:
+            risks = model.conclude(likelihood[:, None]).posterior[:, 0] @ np.array(settings.costs)
+            costs, note = tuple(map(number, risks)), "the least one decides"
+            lines.append(Line("step", "", "Expected cost of deciding so", costs, note=note))
+        if shared:
+            name = "Left out: the coefficient (Σx)! / Πx!"
+            note = "the same for every class, so it cancels"
+            lines.append(Line("aside", "", name, self._written([shared]), note=note))
+        return lines
+
+    def _written(self, logs: Iterable[float]) -> tuple[str, ...]:
         return tuple(_log(log) if self.logs else from_log(log) for log in logs)
 
-    def factors(self, most: int) -> Iterator[Line]:
-        why = self.why
-        shown = np.ones(len(why.factors), dtype=bool)
+    def _prior_arithmetic(self) -> tuple[str, ...]:
+        counts, settings = self.model.statistics.class_counts, self.model.settings
+        if settings.priors is not None or self.model.statistics.stated:
+            return ("stated",) * len(counts)
+        added = settings.smoothing if settings.smooth_prior else 0
+        known = int(np.count_nonzero(counts))
+        return tuple(fraction(n, counts.sum(), known, added) if n else "no rows" for n in counts)
+
+    def _factors(self, most: int) -> Iterator[Line]:
+        shown = np.ones(len(self.factors), dtype=bool)
         if len(shown) > most + 1:
-            finite = np.maximum(why.logs, np.finfo(float).min / 2)
-            silent = np.array([bool(factor.silent) for factor in why.factors])
+            finite = np.maximum(self.each, np.finfo(float).min / 2)
+            silent = np.array([bool(factor.silent) for factor in self.factors])
             shown[np.argsort(silent - np.ptp(finite, axis=1), kind="stable")[most:]] = False
-        yield from (self._factor(why.factors[at]) for at in np.flatnonzero(shown))
+        yield from (self._factor(self.factors[at]) for at in np.flatnonzero(shown).tolist())
         if not shown.all():
             name = counted(int(np.count_nonzero(~shown)), "weaker factor") + " together"
-            yield Line("factor", self.times, name, self.written(why.logs[~shown].sum(axis=0)))
+            yield Line("factor", self.times, name, self._written(self.each[~shown].sum(axis=0)))
 
     def _factor(self, factor: Factor) -> Line:
-        name, cells = self.why.label(factor), self.written(factor.log)
+        name, cells = self.label(factor), self._written(factor.log)
         if factor.silent:
             return Line("silent", self.times, name, cells, note=f"{factor.silent}: no evidence")
         vetoes = tuple(np.flatnonzero(factor.log == -np.inf).tolist())
         note = "a density, which may exceed 1" if factor.density and factor.log.max() > 0 else ""
         return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
 
-    def normalised(self, likelihood: Floats, product: str, posterior: str) -> Iterator[Line]:
-        prior = self.why.fitted.log_prior
-        verdict = conclude(prior, likelihood[:, None])
+    def _normalised(self, likelihood: Floats, product: str, posterior: str) -> Iterator[Line]:
+        prior = self.model.log_prior
+        verdict = decide(prior, likelihood[:, None])
         joint, after = prior + likelihood, verdict.log_posterior[:, 0]
-        total = self.written([np.logaddexp.reduce(joint)])
+        total = self._written([np.logaddexp.reduce(joint)])
         of = "log of " if self.logs else ""
-        yield Line("product", "=", product, self.written(joint), note="its log" if of else "")
+        yield Line("product", "=", product, self._written(joint), note="its log" if of else "")
         yield Line("evidence", self.over, "Evidence", total, note=f"{of}the sum of the products")
         note = "every class is ruled out, so the prior stands" if verdict.impossible[0] else ""
         # A percentage stops at 0.1%, so the number itself goes beneath it.
@@ -106,7 +111,7 @@ class _Sheet:
             f"log {_log(log)}" if self.logs else from_log(log) if -np.inf < log < _TINY else ""
             for log in after
         )
-        yield Line("posterior", "=", posterior, tuple(chances(after)), precise, note)
+        yield Line("posterior", "=", posterior, tuple(verdict.chances()), precise, note)
 
 
 def _log(value: float) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from nbviz.analysis.heldout.validation import FEW_ROWS, rate_interval
+from nbviz.analysis.heldout.metrics import rate, rate_interval
 from nbviz.analysis.regions.axes import both
 from nbviz.analysis.regions.cell_models import Ladder
 from nbviz.analysis.regions.grid import Grid
@@ -21,10 +21,7 @@ def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, st
     )
     if ladder is None:
         return "Too few rows are in this grid to hold any out", cells
-    majority, lookup, bayes = (
-        percent(right.mean()) if rows >= FEW_ROWS else f"{right.sum()} of {rows}"
-        for right in (ladder.majority, ladder.lookup, ladder.bayes)
-    )
+    majority, lookup, bayes = map(rate, (ladder.majority, ladder.lookup, ladder.bayes))
     pair = both(grid.pair)
     return (
         f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from markupsafe import Markup
 
 from nbviz.analysis.explain.odds import cost_sentence, sentence
-from nbviz.analysis.heldout.validation import FEW_ROWS, describe_rate
-from nbviz.model.fitted import Fitted
+from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
+from nbviz.model.scorer import Model
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
 from nbviz.wording import counted, exact, listed
@@ -15,8 +15,8 @@ from nbviz.wording import counted, exact, listed
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """How good the model is, then a line for each of these sections that has an answer."""
     lines = []
-    if subject.fitted.settings.costs:
-        lines.append(f"It aims at low cost, not at accuracy. {decision_rule(subject.fitted)}")
+    if subject.model.settings.costs:
+        lines.append(f"It aims at low cost, not at accuracy. {decision_rule(subject.model)}")
     ranked = subject.ranked if "data" in sections else []
     telling = [term.name for term, bits in ranked[:3] if bits > 0]
     if len(ranked) > len(telling) > 0:
@@ -36,13 +36,13 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     return fragments.answer(*_headline(subject)) + fragments.bullets(lines)
 
 
-def decision_rule(fitted: Fitted, most: int = 3) -> str:
+def decision_rule(model: Model, most: int = 3) -> str:
     """How a posterior becomes a prediction, with at most so many of the costs."""
-    if fitted.settings.costs is None:
+    if model.settings.costs is None:
         return "The most probable class is predicted."
     unusual = [
-        f"{fitted.names[true]} predicted as {fitted.names[guess]} costs {exact(cost)}"
-        for true, row in enumerate(fitted.settings.costs)
+        f"{model.names[true]} predicted as {model.names[guess]} costs {exact(cost)}"
+        for true, row in enumerate(model.settings.costs)
         for guess, cost in enumerate(row)
         if cost != (true != guess)
     ]
@@ -52,14 +52,14 @@ def decision_rule(fitted: Fitted, most: int = 3) -> str:
 
 
 def _headline(subject: Subject) -> tuple[str, str]:
-    fitted, held_out = subject.fitted, subject.held_out
-    target = listed([fitted.statistics.target]) if fitted.statistics.target else "the class"
-    features = counted(len(fitted.used), "feature")
+    model, held_out = subject.model, subject.held_out
+    target = listed([model.statistics.target]) if model.statistics.target else "the class"
+    features = counted(len(model.used), "feature")
     if held_out is None:
         origin = (
             "Its probabilities were stated, not learnt from data, so it has no accuracy."
-            if fitted.statistics.stated
-            else f"It was learnt from {counted(fitted.statistics.class_counts.sum(), 'row')}, "
+            if model.statistics.stated
+            else f"It was learnt from {counted(model.statistics.class_counts.sum(), 'row')}, "
             "which were not open, so this report gives no accuracy."
         )
         return f"This model predicts {target} from {features}", origin

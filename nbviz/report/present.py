@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.odds import default_pair
+from nbviz.analysis.explain.odds import default_contrast
 from nbviz.analysis.explain.steps import Step, tell
 from nbviz.model.explanation import Explanation
-from nbviz.model.worksheet import chances
 from nbviz.plots.theme import MUTED, class_colour
-from nbviz.wording import chance, counted, shortened
+from nbviz.wording import chance, chances, counted, shortened
 
 MAX_BARS = 6
 
@@ -25,7 +24,9 @@ def slides(why: Explanation) -> dict[str, Any]:
     bars = [{"name": shortened(why.names[at], 26), "colour": class_colour(at)} for at in shown]
     if rest:
         bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
-    odds = "Odds of {} to {}".format(*(shortened(why.names[at], 16) for at in default_pair(why)))
+    odds = "Odds of {} to {}".format(
+        *(shortened(why.names[at], 16) for at in default_contrast(why))
+    )
     return {"bars": bars, "odds": odds, "steps": [_slide(step, shown, rest) for step in steps]}
 
 

@@ -3,8 +3,7 @@
 from markupsafe import Markup
 
 from nbviz.analysis.compare.comparison import MODELS, Comparison
-from nbviz.analysis.heldout.metrics import RATES, TITLES
-from nbviz.analysis.heldout.validation import FEW_ROWS
+from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES
 from nbviz.report import fragments
 from nbviz.wording import number, percent
 

@@ -13,14 +13,11 @@ from nbviz.analysis.check.findings import Pair
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
 from nbviz.analysis.regions.cell_models import CellBayes
-from nbviz.analysis.regions.informative import telling_grid
+from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.regions.ratios import Ratios
 from nbviz.errors import InputError
-from nbviz.likelihoods.numeric import Density
-from nbviz.likelihoods.smoothed import Lookup
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
-from nbviz.model.worksheet import chances
 from nbviz.plots.check.findings import picture
 from nbviz.plots.explain.waterfall import waterfall
 from nbviz.plots.regions import grids
@@ -31,7 +28,7 @@ from nbviz.report.fragments import answer, bullets, chip, paragraph, table
 from nbviz.report.nomogram import coloured
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
-from nbviz.wording import counted, exact, listed, number, shortened
+from nbviz.wording import chances, counted, exact, listed, number, shortened
 
 MAX_LISTED = 30  # Classes, features or notes.
 MAX_PICTURES = 3
@@ -73,7 +70,7 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
         "Drag a value, or move it with the arrow keys, and every probability follows. “?” makes a "
         "value unknown. The rest of this report keeps to the row as it was."
     )
-    yield Live(coloured(nomogram(subject.fitted, subject.row, english=why.english)))
+    yield Live(coloured(nomogram(subject.model, subject.row, english=why.english)))
     yield paragraph("The arithmetic", "heading")
     yield arithmetic_table(why)
     if why.notes:
@@ -105,12 +102,12 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
 
 
 def _regions(subject: Subject) -> Iterator[Block]:
-    folds, fitted = subject.validation.folds, subject.fitted
-    grid = subject.grid or telling_grid(folds.training, fitted)
+    folds, model = subject.validation.folds, subject.model
+    grid = subject.grid or informative_grid(folds.training, model)
     if grid is None:
         raise InputError("Regions need two features that occur in the same rows.")
     yield answer(
-        *cell.headline(grid, CellBayes(grid, fitted.settings).ladder(folds), Ratios.of(grid))
+        *cell.headline(grid, CellBayes(grid, model.settings).ladder(folds), Ratios.of(grid))
     )
     yield Chart("regions", grids.regions(grid), grid.frame())
     said = [
@@ -118,7 +115,7 @@ def _regions(subject: Subject) -> Iterator[Block]:
         "Only a cell with a new majority (★) gains accuracy.",
         *map(str, grid.notes),
     ]
-    if subject.grid is None and len(fitted.used) != 2:
+    if subject.grid is None and len(model.used) != 2:
         said.append("This pair was picked as the most telling, so its scores are optimistic.")
     yield paragraph(" ".join(said), "quiet")
 
@@ -149,20 +146,20 @@ def _findings(subject: Subject) -> Iterator[Block]:
 
 
 def _data(subject: Subject) -> Iterator[Block]:
-    fitted = subject.fitted
-    counts, stated = fitted.statistics.class_counts, fitted.statistics.stated
+    model = subject.model
+    counts, stated = model.statistics.class_counts, model.statistics.stated
     rows = "Stated parameters" if stated else counted(counts.sum(), "row")
-    used = f"{len(fitted.used):,} of {counted(len(fitted.kinds), 'feature')} in use"
-    yield answer(f"{rows}, {len(counts)} classes, {used}", _settings(fitted))
-    priors = chances(fitted.log_prior)
+    used = f"{len(model.used):,} of {counted(len(model.kinds), 'feature')} in use"
+    yield answer(f"{rows}, {len(counts)} classes, {used}", _settings(model))
+    priors = chances(model.log_prior)
     classes = [
-        [chip(fitted.names[at], at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
+        [chip(model.names[at], at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
-    features = [[term.name, _kind(fitted, term), number(bits)] for term, bits in subject.ranked]
+    features = [[term.name, _kind(model, term), number(bits)] for term, bits in subject.ranked]
     yield from _capped(["Feature", "Kind", "Information, in bits"], features, "weaker feature")
-    if off := [name for name in fitted.kinds if fitted.kinds[name] == IGNORE]:
+    if off := [name for name in model.kinds if model.kinds[name] == IGNORE]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")
     if subject.notes:
         yield paragraph("What was decided in reading and fitting", "heading")
@@ -170,10 +167,9 @@ def _data(subject: Subject) -> Iterator[Block]:
         yield bullets([*subject.notes[:MAX_LISTED], *[f"And {len(rest):,} more."] * bool(rest)])
 
 
-def _kind(fitted: Fitted, term: Term) -> str:
-    part = fitted.likelihoods[term]
-    if isinstance(part, Lookup) and part.numeric:
-        return f"{term.kind}: {shortened(', '.join(part.names), 160)}"
+def _kind(model: Model, term: Term) -> str:
+    if "bins" in term.likelihood.uses and (bins := model.terms[term].likelihood.table):
+        return f"{term.kind}: {shortened(', '.join(bins.values), 160)}"
     return term.kind
 
 
@@ -183,15 +179,15 @@ def _capped(header: list[str], rows: list[Any], *nouns: str) -> Iterator[Markup]
         yield paragraph(f"And {counted(len(rows) - MAX_LISTED, *nouns)}.", "quiet")
 
 
-def _settings(fitted: Fitted) -> str:
-    settings, said = fitted.settings, []
-    if not fitted.statistics.stated:
+def _settings(model: Model) -> str:
+    settings, said = model.settings, []
+    if not model.statistics.stated:
         prior = "smoothed too" if settings.smooth_prior else "the classes' plain shares"
         said.append(
             f"Smoothing λ = {exact(settings.smoothing)}; the priors are "
             f"{prior if settings.priors is None else 'stated'}."
         )
-        if any(isinstance(part, Density) for part in fitted.likelihoods.values()):
+        if settings.using("variance"):
             divisor, floor = "n" if settings.variance == "mle" else "n − 1", settings.variance_floor
             said.append(
                 f"A bell curve's variance divides by {divisor}, and is at least {number(floor)} of "
@@ -199,7 +195,7 @@ def _settings(fitted: Fitted) -> str:
             )
     if settings.temperature != 1:
         said.append(f"The temperature is {exact(settings.temperature)}.")
-    return " ".join([*said, decision_rule(fitted, MAX_LISTED)])
+    return " ".join([*said, decision_rule(model, MAX_LISTED)])
 
 
 def _rows(subject: Subject) -> Iterator[Block]:

@@ -15,14 +15,14 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.structure.information import information
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 
 
 @dataclass(frozen=True)
 class Subject:
     title: str
-    fitted: Fitted
+    model: Model
     row: Mapping[str, Any]
     row_name: str  # As the subject of a sentence, such as "Row 12".
     why: Explanation
@@ -42,14 +42,14 @@ class Subject:
     @cached_property
     def ranked(self) -> list[tuple[Term, float]]:
         """The terms with their information in bits, most telling first."""
-        return sorted(information(self.fitted).items(), key=lambda pair: -pair[1])
+        return sorted(information(self.model).items(), key=lambda pair: -pair[1])
 
     @cached_property
     def comparison(self) -> Comparison:
-        folds, fitted = self.validation.folds, self.fitted
-        most = affordable_rows(folds.training, fitted.kinds)
-        return compare_folds(folds, fitted.kinds, fitted.settings, most_rows=most)
+        folds, model = self.validation.folds, self.model
+        most = affordable_rows(folds.training, model.settings)
+        return compare_folds(folds, model.settings, most_rows=most)
 
     @cached_property
     def checkup(self) -> Checkup:
-        return checkup(self.fitted, self.validation)
+        return checkup(self.model, self.validation)

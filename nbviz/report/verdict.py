@@ -5,7 +5,7 @@ import math
 import numpy as np
 from markupsafe import Markup
 
-from nbviz.analysis.explain.odds import Evidence, log_ratio
+from nbviz.analysis.explain.odds import Evidence, between
 from nbviz.analysis.explain.texts import weighed
 from nbviz.model.explanation import Explanation
 from nbviz.plots import theme
@@ -17,8 +17,8 @@ MAX_CHARACTERS = 3000
 
 
 def headline(why: Explanation) -> Markup:
-    target = why.fitted.statistics.target
-    named = target not in why.fitted.names
+    target = why.model.statistics.target
+    named = target not in why.model.names
     subject = f"{shortened(why.called(target), 40)}: " if target and named else ""
     decided = chip(shortened(why.names[why.decision], 60), why.decision)
     return Markup("{}{}, {}").format(subject, decided, why.chances()[why.decision])
@@ -55,24 +55,26 @@ def _card(name: str, colour: str, texts: list[str], shares: list[float]) -> Mark
 
 def tinted(evidence: Evidence, column: str, text: str) -> Markup:
     """Each word in the colour of the class it speaks for. The second class's are underlined too."""
-    weights = {
-        factor.value: float(log_ratio(factor.log, evidence.pair)) / factor.times
+    log_ratios = {
+        factor.value: float(between(factor.log, evidence.contrast)) / factor.times
         for factor in evidence.why.factors
         if factor.is_word and factor.column == column
     }
 
-    def word(written: str, weight: float) -> str:
-        if not abs(weight) > 0:
+    def word(written: str, log_ratio: float) -> str:
+        if not abs(log_ratio) > 0:
             return written
-        colour = theme.class_colour(evidence.pair[weight < 0])
-        shade = theme.tint(colour, 0.08 + 0.5 * math.tanh(abs(weight) / 3))
+        colour = theme.class_colour(evidence.contrast[log_ratio < 0])
+        shade = theme.tint(colour, 0.08 + 0.5 * math.tanh(abs(log_ratio) / 3))
         template = '<{0} style="background:{1}" title="{2}">{3}</{0}>'
         return Markup(template).format(
-            "u" if weight < 0 else "span", shade, evidence.effect(weight), written
+            "u" if log_ratio < 0 else "span", shade, evidence.effect(log_ratio), written
         )
 
-    words = Markup().join(word(*piece) for piece in weighed(text[:MAX_CHARACTERS], weights))
-    first, second = (chip(name, at) for name, at in zip(evidence.names, evidence.pair, strict=True))
+    words = Markup().join(word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios))
+    first, second = (
+        chip(name, at) for name, at in zip(evidence.names, evidence.contrast, strict=True)
+    )
     template = (
         '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
         "speaks for {} or for <u>{}</u>.</p>"

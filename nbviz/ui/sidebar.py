@@ -3,7 +3,8 @@
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.heldout.validation import SMOOTHINGS, describe_rate
+from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.model.settings import SMOOTHINGS
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.target import looks_continuous
@@ -22,12 +23,12 @@ def controls(work: Workspace) -> None:
     if work.table is not None:
         _target(work)
         session.control(
-            st.segmented_control, "Family", "family", work.model.family,
+            st.segmented_control, "Family", "family", work.arguments.family,
             lambda family: change(family=family, kinds=_switched_off(work)),
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
         )  # fmt: skip
-    if not work.fitted.statistics.stated:
+    if not work.model.statistics.stated:
         _smoothing(work)
 
 
@@ -44,7 +45,7 @@ def score(work: Workspace) -> None:
         "<span>{}, in {} folds.<br>Guessing the majority: {}.</span></div>"
     )
     st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
-    if work.fitted.settings.costs:
+    if work.model.settings.costs:
         blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
     if history.is_optimistic():
         blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
@@ -67,7 +68,7 @@ def _source(work: Workspace) -> None:
         on_change=lambda: opening.open_file(st.session_state[key]),
         help="CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF or JSON.",
     )
-    if work.parsed.saved and work.table is None and not work.fitted.statistics.stated:
+    if work.parsed.saved and work.table is None and not work.model.statistics.stated:
         st.file_uploader(
             "Add the model's table",
             key="model table",
@@ -108,13 +109,13 @@ def _target(work: Workspace) -> None:
 
 def _switched_off(work: Workspace) -> dict[str, str] | None:
     """A family sets every kind anew, but what the user switched off stays off."""
-    kinds = work.model.kinds or {}
+    kinds = work.arguments.kinds or {}
     return {name: kind for name, kind in kinds.items() if kind == "ignore"} or None
 
 
 def _smoothing(work: Workspace) -> None:
-    fitted = work.fitted
-    smoothing = fitted.settings.smoothing
+    model = work.model
+    smoothing = model.settings.smoothing
 
     def choose(value: float) -> None:
         change(smoothing=float(value))
@@ -129,8 +130,8 @@ def _smoothing(work: Workspace) -> None:
             st.number_input, "Typed λ", "typed smoothing", smoothing, choose,
             min_value=0.0, step=0.5, format="%g", label_visibility="collapsed", width=68,
         )  # fmt: skip
-    if not any(likelihood.smoothed for likelihood in fitted.likelihoods.values()):
-        moves_prior = fitted.settings.smooth_prior and fitted.settings.priors is None
-        curves = counted(len(fitted.likelihoods), "feature is a curve", "features are curves")
+    if not model.settings.using("smoothing"):
+        moves_prior = model.settings.smooth_prior and model.settings.priors is None
+        curves = counted(len(model.terms), "feature is a curve", "features are curves")
         effect = "only the prior" if moves_prior else "nothing"
         blocks.say(f"Here λ changes {effect}: {curves}, with no counts to smooth.", "quiet")

@@ -84,7 +84,7 @@ def test_a_common_value_gets_a_bin_of_its_own(values, counts):
 
 def test_bins_are_closed_below_and_open_at_both_ends():
     binned = estimate(Binned, [1, 2, 2, 3, 4, 4, 4], bins=(2.0, 4.0), smoothing=0)
-    found = np.exp(binned.score(np.array([-1e9, 1.99, 2, 3.99, 4, 1e9, np.nan])))
+    found = np.exp(binned.log_probability(np.array([-1e9, 1.99, 2, 3.99, 4, 1e9, np.nan])))
     assert found[0] == pytest.approx([1 / 7, 1 / 7, 3 / 7, 3 / 7, 3 / 7, 3 / 7, 1])
 
 
@@ -115,7 +115,9 @@ def test_parzen_bandwidth_and_its_fallbacks(own, spread):
     parzen = estimate(Parzen, [*own, 5, 9], [0] * len(own) + [1, 1])
     points = np.array([2.5, 7.0, 1e6])  # Far in the tail the density is tiny, but not 0.
     kernels = stats.norm.logpdf(points[:, None], own, 0.9 * spread * len(own) ** -0.2)
-    np.testing.assert_allclose(parzen.score(points)[0], logsumexp(kernels, 1) - np.log(len(own)))
+    np.testing.assert_allclose(
+        parzen.log_probability(points)[0], logsumexp(kernels, 1) - np.log(len(own))
+    )
 
 
 @pytest.mark.parametrize("bandwidth", [0.003, 0.1, 5])

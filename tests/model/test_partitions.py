@@ -8,6 +8,7 @@ from tests.headless import run_page, text_of
 from tests.tables import KINDS, mixed
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_model_that_one_process_gives(tmp_path):
     X, y = mixed(rows=600)
     table = X.assign(label=y).sort_values("label", ignore_index=True)  # Classes come late.

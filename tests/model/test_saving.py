@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from nbviz import InputError, NaiveBayes
 from nbviz.likelihoods import KINDS
 from nbviz.model import saving
-from nbviz.model.core import restore, saved_of
+from tests.tables import saved_bytes
 
 # Promised for good: never write this file again. A later format gets a sample beside it.
 SAMPLE = Path(__file__).parents[1] / "samples" / "model-version-1.json"
@@ -198,7 +198,7 @@ def test_the_file_is_strict_json_whatever_a_scenario_holds():
 
 
 def test_an_ignored_column_reveals_only_its_name():
-    content = saving.dumps(saved_of(NaiveBayes(kinds=EVERY_KIND).fit(ROWS, Y)))
+    content = saved_bytes(NaiveBayes(kinds=EVERY_KIND).fit(ROWS, Y))
     assert b'"id"' in content
     assert b"r1" not in content
 
@@ -268,7 +268,9 @@ def test_any_damage_gives_a_message_or_a_model_that_works(path, replacement):
         saved = saving.loads(json.dumps(document).encode())
     except InputError:
         return
-    np.testing.assert_allclose(restore(saved, NaiveBayes).predict_proba(NEW).sum(axis=1), 1)
+    np.testing.assert_allclose(
+        NaiveBayes.holding(saved.model, saved.arguments).predict_proba(NEW).sum(axis=1), 1
+    )
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

@@ -6,12 +6,10 @@ import pytest
 
 from app import PAGES
 from nbviz import NaiveBayes
-from nbviz.model import saving
-from nbviz.model.core import saved_of
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from tests.headless import run_page, text_of
-from tests.tables import KINDS, mixed
+from tests.tables import KINDS, mixed, saved_bytes
 
 # These families leave these examples no column, which the first test checks too.
 NO_COLUMN_LEFT = {
@@ -100,4 +98,4 @@ def test_every_kind_with_gaps(settings):
 
 
 def test_a_saved_model_without_its_rows():
-    walk(saving.dumps(saved_of(NaiveBayes(kinds=KINDS).fit(*mixed()))))
+    walk(saved_bytes(NaiveBayes(kinds=KINDS).fit(*mixed())))

@@ -8,12 +8,12 @@ import pytest
 
 from nbviz import NaiveBayes, load_example
 from nbviz.model import saving
-from nbviz.model.core import restore, saved_of
 from nbviz.report import document
 from nbviz.ui.share import export, report
 from nbviz.ui.state import session
 from nbviz.ui.state.uploads import File
 from tests.headless import run_page, text_of
+from tests.tables import saved_bytes
 
 AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); raise SystemExit #"]
 
@@ -25,7 +25,7 @@ def seen(monkeypatch):
 
     def saved(work):
         # The dashboard's own model has no predict methods, so its statistics are given some.
-        model = restore(saved_of(work.model), NaiveBayes)
+        model = NaiveBayes.holding(work.model, work.arguments)
         found.update(model=model, saved=saving.dumps(as_saved(work)))
         return as_saved(work)
 
@@ -136,7 +136,7 @@ def sources():
     random = np.random.default_rng(0)
     wide = pd.DataFrame(random.integers(0, 3, (200, 40))).add_prefix("x")
     tiny = pd.DataFrame({"f": list("ppqq"), "y": list("aabb")})
-    saved = saving.dumps(saved_of(NaiveBayes().fit(tiny[["f"]], tiny.y)))
+    saved = saved_bytes(NaiveBayes().fit(tiny[["f"]], tiny.y))
     yield pytest.param(wide.assign(y=[f"c{at % 20}" for at in range(200)]), {}, id="20 classes")
     yield pytest.param(tiny, {"smoothing": 0}, id="4 rows")
     yield pytest.param(saved, {}, id="no rows")

@@ -8,7 +8,7 @@ from nbviz.analysis.check.dependence import Dependence
 from nbviz.analysis.check.findings import Case, Finding, Outcome
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.errors import Note
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.wording import counted
 
 ALL_CLEAR = "All clear: no check found a reason to distrust this model"
@@ -58,7 +58,7 @@ class Checkup:
         return self.dependence.notes
 
 
-def checkup(fitted: Fitted, held_out: Validation) -> Checkup:
+def checkup(model: Model, held_out: Validation) -> Checkup:
     """Run every check. `held_out` is this model's own cross-validation."""
-    case = Case(fitted, held_out)
+    case = Case(model, held_out)
     return Checkup(tuple(check(case) for check in _CHECKS), case.dependence)

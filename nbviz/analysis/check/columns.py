@@ -18,13 +18,12 @@ from nbviz.analysis.check.findings import (
     Outcome,
     Remedy,
     beats,
-    rate,
     severity,
 )
+from nbviz.analysis.heldout.metrics import rate
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.arrays import Floats, Mask
-from nbviz.likelihoods.gaussian import Gaussian
-from nbviz.likelihoods.multinomial import Multinomial
+from nbviz.likelihoods.base import Bell
 from nbviz.wording import counted, exact, listed, number, percent
 
 LEAK = 0.9  # The share of the majority guess's errors that a column must remove on its own.
@@ -36,7 +35,7 @@ _FLOOR = 0.01
 
 def leaks(case: Case) -> Outcome:
     check, guessed = "A column that gives the target away", case.held_out.majority_right
-    single = [term for term in case.information if not issubclass(term.likelihood, Multinomial)]
+    single = [term for term in case.information if not term.likelihood.bag]
     right = {(term.columns[0], False): case.alone(term) for term in single[:_SUSPECTS]}
     right |= {(name, True): marks for name, marks in _gaps_alone(case)}
     if not right:
@@ -64,24 +63,17 @@ def leaks(case: Case) -> Outcome:
 
 def _gaps_alone(case: Case) -> Iterator[tuple[str, Mask]]:
     """A column that is filled in only after the outcome leaks by its gaps alone."""
-    folds, labels = case.folds, case.training.labels
-    shape = (len(folds), 2, len(case.fitted.names))
-    for part in case.fitted.likelihoods.values():
-        if isinstance(part, Multinomial):
-            continue
-        column = case.training.features[part.column]
-        gaps = np.isnan(column.numbers) if part.numeric else column.codes.codes < 0
-        if gaps.any():
-            side = gaps.astype(np.intp)
-            flat = np.ravel_multi_index((folds.fold_of, side, labels), shape)
-            inside = np.bincount(flat, minlength=np.prod(shape)).reshape(shape)
-            guesses = (inside.sum(axis=0) - inside).argmax(axis=2)
-            yield part.column, guesses[folds.fold_of, side] == labels
+    for term in case.model.terms:
+        if not term.likelihood.bag:
+            column = case.training.features[term.name]
+            gaps = np.isnan(column.numbers) if term.likelihood.numeric else column.codes.codes < 0
+            if gaps.any():
+                yield term.name, case.folds.look_up(gaps.astype(np.intp), 2) == case.folds.labels
 
 
-def _bells(case: Case) -> list[Gaussian]:
-    parts = case.fitted.likelihoods.values()
-    return [part for part in parts if isinstance(part, Gaussian) and not part.constant]
+def _bells(case: Case) -> dict[str, Bell]:
+    parts = (part.likelihood for part in case.model.terms.values())
+    return {part.column: bell for part in parts if (bell := part.bell) and not part.constant}
 
 
 def bell_curves(case: Case) -> Outcome:
@@ -93,17 +85,17 @@ def bell_curves(case: Case) -> Outcome:
     # The bound of Dvoretzky, Kiefer and Wolfowitz on rows × gap², over all the curves.
     bound = np.log(2 * len(bells) * len(members) / LEVEL) / 2
     misfits = []
-    for bell in bells:
-        column, gaps = training.features[bell.column].numbers, {}
-        for at in np.flatnonzero(bell.statistic.squares > 0).tolist():
+    for name, bell in bells.items():
+        column, gaps = training.features[name].numbers, {}
+        for at in np.flatnonzero((bell.own_sd > 0) & (bell.count > 0)).tolist():
             values = column[members[at]]
             values = values[~np.isnan(values)]
-            gap = _gap(values, bell.mean[at], np.sqrt(bell.variance[at]))
+            gap = _gap(values, bell.mean[at], bell.sd[at])
             if gap >= MISFIT and len(values) * gap**2 > bound:
                 gaps[at] = gap, values
         if gaps:
             at = max(gaps, key=lambda each: gaps[each][0])
-            misfits.append((*gaps[at], bell, at))
+            misfits.append((*gaps[at], name, bell, at))
     misfits.sort(key=lambda misfit: -misfit[0])
     measured = f"{len(misfits):,} of {counted(len(bells), 'column')} clearly off a bell curve."
     return Outcome(check, measured, [_misfit(case, *each) for each in misfits[:MOST_OF_A_KIND]])
@@ -116,8 +108,8 @@ def _gap(values: Floats, mean: float, sd: float) -> float:
     return float(np.abs(below - ndtr((distinct - mean) / sd)).max(initial=0))
 
 
-def _misfit(case: Case, gap: float, values: Floats, bell: Gaussian, at: int) -> Finding:
-    name, column = case.fitted.names[at], listed([bell.column])
+def _misfit(case: Case, gap: float, values: Floats, own: str, bell: Bell, at: int) -> Finding:
+    name, column = case.model.names[at], listed([own])
     sentence = (
         f"A bell curve fits {column} badly in the class {listed([name])}: the share of rows "
         f"below a value is off by up to {100 * gap:.0f} points."
@@ -125,42 +117,42 @@ def _misfit(case: Case, gap: float, values: Floats, bell: Gaussian, at: int) -> 
     spiked = np.unique(values, return_counts=True)[1].max() > len(values) / 4
     kind, what = ("binned", "ranges") if spiked else ("parzen", "a curve of any shape")
     change = f"{column} as {what}"
-    remedy = Remedy(f"Model {change}", f"Modelled {change}", {bell.column: kind})
+    remedy = Remedy(f"Model {change}", f"Modelled {change}", {own: kind})
     heights, edges = np.histogram(values, 30, density=True)
-    reach = 2.5 * np.sqrt(bell.variance[at])
+    reach = 2.5 * bell.sd[at]
     ends = min(edges[0], bell.mean[at] - reach), max(edges[-1], bell.mean[at] + reach)
     places = np.linspace(*ends, 200)
-    picture = Fit(bell.column, name, at, edges, heights, places, np.exp(bell.score(places)[at]))
+    curve = case.model.touching[own][0].likelihood.heights(places)[at]
+    picture = Fit(own, name, at, edges, heights, places, curve)
     grade = severity(NOTABLE if gap >= 2 * MISFIT else MINOR, gap)
-    return Finding("Shape", grade, sentence, (bell.column,), picture, remedy)
+    return Finding("Shape", grade, sentence, (own,), picture, remedy)
 
 
 def no_variance(case: Case) -> Outcome:
-    check, bells, names = "A class with no variance", _bells(case), case.fitted.names
+    check, bells, names = "A class with no variance", _bells(case), case.model.names
     if not bells:
         return Outcome(check, "The model has no bell curves.")
     flat = [
-        (bell, int(at))
-        for bell in bells
-        for at in np.flatnonzero((bell.statistic.squares == 0) & (bell.statistic.count > 0))
+        (own, bell, int(at))
+        for own, bell in bells.items()
+        for at in np.flatnonzero((bell.own_sd == 0) & (bell.count > 0))
     ]
-    floor = case.fitted.settings.variance_floor
+    floor = case.model.settings.variance_floor
     measured = f"{len(flat):,} of {counted(len(bells) * len(names), 'curve')} without any spread"
     if not flat or floor >= _FLOOR:
         return Outcome(check, measured + (", and the variance floor widens them." if flat else "."))
-    bell, at = max(flat, key=lambda each: each[0].statistic.count[each[1]])
-    rows, more = bell.statistic.count[at], len(flat) - 1
+    own, bell, at = max(flat, key=lambda each: each[1].count[each[2]])
+    rows, more = bell.count[at], len(flat) - 1
     who = "The only row" if rows == 1 else f"All {rows:,.0f} rows"
     sentence = (
         f"{who} of the class {listed([names[at]])} {'has' if rows == 1 else 'have'} "
-        f"{listed([bell.column])} = {exact(bell.mean[at])}, so its curve is a spike and any other "
+        f"{listed([own])} = {exact(bell.mean[at])}, so its curve is a spike and any other "
         "value all but rules the class out" + (f"; {more:,} more are alike." if more else ".")
     )
-    spreads = np.sqrt(bell.statistic.squares / np.maximum(bell.statistic.count, 1))
-    shown = np.argsort(spreads, kind="stable")[:12].tolist()
-    values, title = spreads[shown].tolist(), f"Standard deviation of {bell.column}"
+    shown = np.argsort(bell.own_sd, kind="stable")[:12].tolist()
+    values, title = bell.own_sd[shown].tolist(), f"Standard deviation of {own}"
     picture = Bars(title, [names[k] for k in shown], values, list(map(number, values)), shown)
     what = f"the variance floor to {_FLOOR}"
     remedy = Remedy(f"Raise {what}", f"Raised {what}", settings={"variance_floor": _FLOOR})
-    found = Finding("Shape", severity(NOTABLE, 0.9), sentence, (bell.column,), picture, remedy)
+    found = Finding("Shape", severity(NOTABLE, 0.9), sentence, (own,), picture, remedy)
     return Outcome(check, measured + ".", [found])

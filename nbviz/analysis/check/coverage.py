@@ -1,7 +1,5 @@
 """Has training seen enough of each value, and of each combination?"""
 
-from typing import Any
-
 import numpy as np
 
 from nbviz.analysis.check.findings import (
@@ -23,9 +21,6 @@ from nbviz.analysis.regions.axes import DEFAULT_CELLS, both, cut_axis
 from nbviz.analysis.regions.informative import SEARCH_WORDS, features_of
 from nbviz.analysis.regions.ratios import cell_name
 from nbviz.arrays import Floats
-from nbviz.likelihoods.categorical import Categorical
-from nbviz.likelihoods.multinomial import Multinomial
-from nbviz.likelihoods.smoothed import Lookup, Smoothed
 from nbviz.model.terms import Term
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import MANY_VALUES
@@ -43,20 +38,20 @@ _SMOOTH = Remedy("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
 
 def thin_counts(case: Case) -> Outcome:
     check = "Zero and thin counts"
-    parts = case.fitted.likelihoods.items()
-    tables = {term: p for term, p in parts if isinstance(p, Smoothed) and not p.constant}
+    parts = {term: part.likelihood for term, part in case.model.terms.items()}
+    tables = {term: p.table for term, p in parts.items() if p.table and not p.constant}
     if not tables:
         return Outcome(check, "The model has no tables of counts.")
-    counts = {term: p.counts[p.totals > 0][:, p.seen] for term, p in tables.items()}
+    counts = {term: own.counts[own.counts.any(axis=1)] for term, own in tables.items()}
     zero = sum(int(np.count_nonzero(own == 0)) for own in counts.values())
     cells = sum(own.size for own in counts.values())
     thin = sum(int(np.count_nonzero(own < THIN)) for own in counts.values()) - zero
-    smoothing = case.fitted.settings.smoothing
+    smoothing = case.model.settings.smoothing
     found = _ruled_out(case, counts, zero) if smoothing == 0 else []
     resting = {
         term: float(own[own < THIN].sum() / own.sum())
         for term, own in counts.items()
-        if isinstance(tables[term], Lookup)
+        if not term.likelihood.bag
     }
     worst = sorted((t for t in resting if resting[t] >= THIN_SHARE), key=lambda t: -resting[t])
     if worst:
@@ -71,7 +66,7 @@ def thin_counts(case: Case) -> Outcome:
         title = f"Rows whose value was seen fewer than {THIN} times in their class"
         picture = Bars(title, [each.name for each in shown], shares, list(map(percent, shares)))
         remedy, grade = _SMOOTH if smoothing < 1 else None, severity(MINOR, resting[term])
-        if remedy is None and tables[term].size > MANY_VALUES:
+        if remedy is None and len(tables[term].values) > MANY_VALUES:
             remedy = case.switch_off(term.columns[0])
         advice = "" if remedy else "λ softens thin counts already. Only more rows make them firm."
         found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
@@ -81,7 +76,7 @@ def thin_counts(case: Case) -> Outcome:
 
 def _ruled_out(case: Case, counts: dict[Term, Floats], zero: int) -> list[Finding]:
     """A count of 1 is a zero too, as soon as its row is held out."""
-    verdict, labels = case.held_out.verdict, case.training.labels
+    verdict, labels = case.held_out.verdict, case.folds.labels
     own = verdict.log_posterior[labels, np.arange(len(labels))]
     lost = int(np.count_nonzero((own == -np.inf) | verdict.impossible))
     if not lost and not zero:
@@ -105,7 +100,7 @@ def combinations(case: Case) -> Outcome:
     reported; the finding is a cell of the most telling pair that it expects to fill, and is empty.
     """
     training = case.training
-    features = features_of(training, case.fitted.kinds)
+    features = features_of(training, case.model.kinds)
     rows = sample_rows(training.labels, COMBINATION_CELLS // max(len(features), 1))
     # A random weight for each value gives each combination its own sum.
     random, sums, log_possible = np.random.default_rng(0), np.zeros(len(rows), np.uint64), 0.0
@@ -124,9 +119,9 @@ def combinations(case: Case) -> Outcome:
 
 def _holes(case: Case) -> list[Finding]:
     # Counts in one bag share a row's length, so the model itself expects gaps among them.
-    if case.telling is None or case.bag_of(*case.telling.grid.pair):
+    if case.cell_bayes is None or case.bag_of(*case.cell_bayes.grid.pair):
         return []
-    grid = case.telling.grid
+    grid = case.cell_bayes.grid
     if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
         return []
     margins = grid.counts.sum(axis=1)[:, None] * grid.counts.sum(axis=0)[None]
@@ -149,10 +144,8 @@ def _holes(case: Case) -> list[Finding]:
 
 
 def unseen_values(case: Case) -> Outcome:
-    check, shares = "Held-out values never seen", {}
-    for term, part in case.fitted.likelihoods.items():
-        if isinstance(part, Categorical | Multinomial) and not part.numeric:
-            shares[term] = _unseen(case, term, part)
+    check = "Held-out values never seen"
+    shares = {term: _unseen(case, term) for term in case.model.terms if not term.likelihood.numeric}
     if not shares:
         return Outcome(check, "The model has no categories or words.")
     worst = sorted(shares, key=lambda term: -shares[term])
@@ -161,7 +154,7 @@ def unseen_values(case: Case) -> Outcome:
     picture, found = Bars(title, names, values, list(map(percent, values))), []
     for term in worst[:MOST_OF_A_KIND]:
         if shares[term] >= UNSEEN_SHARE:
-            what = "words" if issubclass(term.likelihood, Multinomial) else "values"
+            what = "words" if term.likelihood.text else "values"
             sentence = (
                 f"{percent(shares[term])} of the held-out {what} in {listed([term.name])} were "
                 "never seen in training, so they add no evidence."
@@ -174,15 +167,17 @@ def unseen_values(case: Case) -> Outcome:
     return Outcome(check, most if values[0] else "None.", found)
 
 
-def _unseen(case: Case, term: Term, whole: Smoothed[Any, Any]) -> float:
-    """The share of the held-out values or words that the other folds never saw."""
+def _unseen(case: Case, term: Term) -> float:
+    """The share of the held-out values or words that their training rows never had."""
     lost = totals = 0.0
-    for statistic, data in case.folds.counted(term):
-        part: Any = term.likelihood(term.columns, statistic, whole.estimation)
-        unknown = part.positions(data) < 0
+    for at in range(len(case.folds)):
+        table = case.folds.model(at, case.model.settings, [term]).terms[term].likelihood.table
+        data = case.folds.test_rows(at)[term]
+        assert table is not None
         if isinstance(data, Codes):
-            own = np.bincount(data.codes[data.codes >= 0], minlength=len(unknown))
+            found = table.vocabulary.match(data.vocabulary)
+            own = np.bincount(data.codes[data.codes >= 0], minlength=len(found))
         else:
-            own = data.matrix.sum(axis=0)
-        lost, totals = lost + float(own[unknown].sum()), totals + float(own.sum())
+            found, own = table.vocabulary.locate(data.vocabulary.names), data.matrix.sum(axis=0)
+        lost, totals = lost + float(own[found < 0].sum()), totals + float(own.sum())
     return lost / totals if totals else 0.0

@@ -14,13 +14,13 @@ import pandas as pd
 from scipy.special import chdtrc, xlogy
 
 from nbviz.analysis.heldout.sampling import sample_rows
-from nbviz.analysis.heldout.validation import prepare
 from nbviz.analysis.regions.axes import Feature
-from nbviz.analysis.regions.informative import telling_features
+from nbviz.analysis.regions.informative import informative_features
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note, warn
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.model.core import Model
+from nbviz.model.fitting import prepare
+from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import IGNORE
@@ -60,7 +60,7 @@ class Dependence:
 
 
 def dependence(
-    model: Model,
+    model: Arguments,
     X: Any,
     y: Any,
     *,
@@ -73,8 +73,8 @@ def dependence(
     Text enters by the presence of its ten most telling words. Of more features or rows than the
     limits, the most telling features and a stratified sample are used, with a warning.
     """
-    training, kinds, _, notes = prepare(model, X, y)
-    found = dependence_of(training, kinds, most_features, most_rows)
+    training, settings, notes = prepare(model, X, y)
+    found = dependence_of(training, settings.kinds, most_features, most_rows)
     warn([*notes, *found.notes])
     return found.frame()
 
@@ -85,7 +85,7 @@ def dependence_of(
     most_features: int = MOST_FEATURES,
     most_rows: int = MOST_ROWS,
 ) -> Dependence:
-    features = telling_features(training, kinds, most_features)
+    features = informative_features(training, kinds, most_features)
     rows, notes = sample_rows(training.labels, most_rows), []
     used = sum(kind != IGNORE for kind in kinds.values())
     if used > len({feature.column for feature in features}):

@@ -10,19 +10,18 @@ from scipy.special import bdtrc
 
 from nbviz.analysis.check.dependence import Dependence, dependence_of
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import FEW_ROWS, Validation
+from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.regions.axes import Feature
-from nbviz.analysis.regions.cell_models import CellBayes, Ladder, plain
+from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.informative import telling_grid
+from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
 from nbviz.arrays import Floats, Mask
-from nbviz.likelihoods.multinomial import Multinomial
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.kinds import IGNORE
-from nbviz.wording import listed, percent
+from nbviz.wording import listed
 
 LEVEL = 0.01  # For each check as a whole, however many columns or pairs it tries.
 MOST_OF_A_KIND = 3  # Findings from one check.
@@ -98,7 +97,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Case:
-    fitted: Fitted
+    model: Model
     held_out: Validation
 
     @property
@@ -111,44 +110,40 @@ class Case:
 
     @cached_property
     def information(self) -> dict[Term, float]:
-        return information(self.fitted)
+        return information(self.model)
 
     @cached_property
     def dependence(self) -> Dependence:
-        return dependence_of(self.training, self.fitted.kinds, DEPENDENCE_FEATURES)
+        return dependence_of(self.training, self.model.kinds, DEPENDENCE_FEATURES)
 
     @cached_property
-    def telling(self) -> CellBayes | None:
+    def cell_bayes(self) -> CellBayes | None:
         """Naive Bayes on the grid of the most telling pair."""
-        grid = telling_grid(self.training, self.fitted)
-        return CellBayes(grid, self.fitted.settings) if grid else None
+        grid = informative_grid(self.training, self.model)
+        return CellBayes(grid, self.model.settings) if grid else None
 
     @cached_property
     def ladder(self) -> Ladder | None:
-        return self.telling.ladder(self.folds) if self.telling else None
+        return self.cell_bayes.ladder(self.folds) if self.cell_bayes else None
 
     def bag_of(self, first: Feature, second: Feature) -> Term | None:
         """The multinomial that holds both features, if one does."""
-        bags = (t for t, part in self.fitted.likelihoods.items() if isinstance(part, Multinomial))
+        bags = (term for term in self.model.terms if term.likelihood.bag)
         return next(
             (bag for bag in bags if {first.column, second.column} <= set(bag.columns)), None
         )
 
-    def validated(self, kinds: Mapping[str, str]) -> Validation:
-        return Validation(self.folds, self.folds.verdict(kinds, self.fitted.settings))
-
     def switch_off(self, column: str) -> Remedy | None:
         """None for the last column in use."""
-        if len(self.fitted.used) < 2:
+        if len(self.model.used) < 2:
             return None
         name = listed([column])
         return Remedy(f"Switch off {name}", f"Switched off {name}", {column: IGNORE})
 
     def alone(self, term: Term) -> Mask:
         """Where one term by itself is right, held out, whatever the priors and the costs."""
-        settings = plain(self.fitted.settings)
-        verdict = self.folds.verdict(dict.fromkeys(term.columns, term.kind), settings)
-        return np.asarray(verdict.decision == self.training.labels)
+        settings = self.model.settings.plain(dict.fromkeys(term.columns, term.kind))
+        return validate(self.folds, settings).right
 
 
 def severity(grade: float, size: float) -> float:
@@ -159,8 +154,3 @@ def beats(better: Mask, worse: Mask) -> float:
     """The one-sided p-value of McNemar's exact test, for two classifiers on the same rows."""
     wins, losses = int((better & ~worse).sum()), int((worse & ~better).sum())
     return float(bdtrc(wins - 1, wins + losses, 0.5))
-
-
-def rate(right: Mask) -> str:
-    """With few rows, a count."""
-    return percent(right.mean()) if len(right) >= FEW_ROWS else f"{right.sum()} of {len(right)}"

@@ -17,14 +17,14 @@ from nbviz.analysis.check.findings import (
     Pair,
     Remedy,
     beats,
-    rate,
     severity,
 )
-from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.heldout.metrics import rate
+from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.regions.axes import Feature, both
 from nbviz.analysis.regions.grid import grid_of
 from nbviz.analysis.regions.informative import SEARCH_FEATURES, gains_alone
-from nbviz.analysis.tune.settings import fit_temperature
+from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed, number
 
@@ -71,7 +71,7 @@ def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
     term = case.bag_of(first, second)
     if term is None:
         return False
-    bag, labels = term.encode(case.training.features), case.training.labels
+    bag, labels = case.training.encoded[term], case.training.labels
     places = bag.vocabulary.locate(each.word or each.column for each in (first, second))
     counts, lengths = bag.matrix[:, places].toarray().T, np.maximum(bag.matrix.sum(axis=1), 1e-9)
     totals = np.maximum(np.bincount(labels, lengths), 1e-9)
@@ -93,7 +93,7 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
         change = "with a higher temperature"
     else:
         remedy = case.switch_off(spare.column)
-        after = case.validated({**case.fitted.kinds, spare.column: IGNORE})
+        after = validate(case.folds, case.model.settings.with_kinds({spare.column: IGNORE}))
         change = f"without {listed([spare.column])}"
     grade, harm = _harm(now, after, change)
     copy = found.mutual[a, b] >= COPY
@@ -124,10 +124,9 @@ def _better_odds(now: Validation, after: Validation) -> bool:
 
 def _softened(case: Case) -> tuple[Remedy | None, Validation]:
     """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
-    folds, settings = case.folds, case.fitted.settings
-    temperature = max(fit_temperature(folds, case.fitted.kinds, settings), settings.temperature)
-    softer = replace(settings, temperature=temperature)
-    after = Validation(folds, folds.verdict(case.fitted.kinds, softer))
+    folds, settings = case.folds, case.model.settings
+    temperature = max(fit_temperature(folds, settings), settings.temperature)
+    after = validate(folds, replace(settings, temperature=temperature))
     if not _better_odds(case.held_out, after):
         return None, after
     what = f"confidence with a temperature of {temperature:g}"
@@ -138,9 +137,9 @@ def _softened(case: Case) -> tuple[Remedy | None, Validation]:
 
 def interaction(case: Case) -> Outcome:
     check, ladder = "Features that tell only together", case.ladder
-    if case.telling is None or ladder is None:
+    if case.cell_bayes is None or ladder is None:
         return Outcome(check, "No two features occur together often enough.")
-    grid = case.telling.grid
+    grid = case.cell_bayes.grid
     whole, names = case.held_out.right[grid.placed], both(grid.pair)
     measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
     if not _joint_pair(case):
@@ -157,9 +156,9 @@ def interaction(case: Case) -> Outcome:
 
 def _joint_pair(case: Case) -> set[Feature]:
     """The most telling pair, if looking up its cell, which assumes nothing, beats naive Bayes."""
-    if case.telling is None or case.ladder is None:
+    if case.cell_bayes is None or case.ladder is None:
         return set()
-    grid, lookup = case.telling.grid, case.ladder.lookup
+    grid, lookup = case.cell_bayes.grid, case.ladder.lookup
     searched = min(len(case.dependence.features), SEARCH_FEATURES)
     level = LEVEL / max(searched * (searched - 1) / 2, 1)
     wins = (

@@ -1,7 +1,5 @@
 """Are there enough rows?"""
 
-from functools import reduce
-
 import numpy as np
 from scipy.special import ndtri
 
@@ -14,11 +12,10 @@ from nbviz.analysis.check.findings import (
     Finding,
     Outcome,
     Remedy,
-    rate,
     severity,
 )
-from nbviz.analysis.heldout.validation import FEW_ROWS, Validation, rate_interval
-from nbviz.model.posterior import conclude, log_prior
+from nbviz.analysis.heldout.metrics import FEW_ROWS, rate, rate_interval
+from nbviz.analysis.heldout.validation import validate
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, exact, listed, percent, points
 
@@ -29,14 +26,14 @@ _BARS = 12
 
 
 def small_classes(case: Case) -> Outcome:
-    check, names, labels = "Small classes", case.fitted.names, case.training.labels
+    check, names, labels = "Small classes", case.model.names, case.training.labels
     sizes = np.bincount(labels, minlength=len(names))
     order = [at for at in np.argsort(sizes, kind="stable").tolist() if sizes[at]]
     small, least = [at for at in order if sizes[at] < SMALL_CLASS], order[0]
     measured = f"The smallest, {listed([names[least]])}, has {counted(sizes[least], 'row')}."
     if not small:
         return Outcome(check, measured)
-    own = np.isin(labels, small)
+    own = np.isin(case.folds.labels, small)
     hits, rows = int(case.held_out.right[own].sum()), int(own.sum())
     low, high = rate_interval(hits, rows)
     if len(small) == 1:
@@ -54,7 +51,7 @@ def small_classes(case: Case) -> Outcome:
     picture = Bars(title, [names[at] for at in shown], values, list(map(exact, values)), shown)
     remedy, advice = None, "Only more rows mend this, or merging a small class with another."
     outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
-    if outvoted and case.fitted.settings.priors is None:
+    if outvoted and case.model.settings.priors is None:
         what = "every class the same prior"
         remedy = Remedy(f"Give {what}", f"Gave {what}", settings={"priors": "uniform"})
     grade = severity(NOTABLE, 1 - sizes[least] / SMALL_CLASS)
@@ -68,7 +65,7 @@ def more_rows(case: Case) -> Outcome:
         return Outcome(check, f"With {counted(len(now), 'row')}, too few to tell.")
     others = len(folds) - 1
     parts = [others // 4, others // 2]
-    fewer = _with_fewer_folds(case, parts)
+    fewer = [validate(folds.shortened(part), case.model.settings) for part in parts]
     steps = [*(each.right for each in fewer), now]
     sizes = [round(len(now) * part / len(folds)) for part in (*parts, others)]
     gain = now.mean() - steps[1].mean()
@@ -88,35 +85,6 @@ def more_rows(case: Case) -> Outcome:
     grade = severity(NOTABLE if gain >= 5 * _GAIN else MINOR, gain)
     found = Finding(TOPIC, grade, sentence, (), picture, _fewer_features(case), advice)
     return Outcome(check, measured, [found])
-
-
-def _with_fewer_folds(case: Case, parts: list[int]) -> list[Validation]:
-    """For each number in `parts`: every fold as scored by a model of only so many other folds."""
-    folds, settings, classes = case.folds, case.fitted.settings, len(case.fitted.names)
-    sources = [
-        [(fold + step) % len(folds) for step in range(1, max(parts) + 1)]
-        for fold in range(len(folds))
-    ]
-    likelihood = np.zeros((len(parts), classes, len(case.training)))
-    for term in case.fitted.likelihoods:
-        data = [rows for _, rows in folds.counted(term)]
-        own = [
-            term.likelihood.count(*fold, classes) for fold in zip(data, folds.labels, strict=True)
-        ]
-        for fold, rows in enumerate(folds.held):
-            for total, part in zip(likelihood, parts, strict=True):
-                merged = reduce(lambda a, b: a.merge(b), (own[at] for at in sources[fold][:part]))
-                estimate = term.likelihood(term.columns, merged, settings.estimation(term))
-                total[:, rows] += estimate.score(data[fold])
-    counts = np.array([np.bincount(labels, minlength=classes) for labels in folds.labels], float)
-    scores = []
-    for total, part in zip(likelihood, parts, strict=True):
-        priors = np.array(
-            [log_prior(counts[used[:part]].sum(axis=0), settings) for used in sources]
-        )
-        verdict = conclude(priors.T[:, folds.fold_of], total, settings.temperature, settings.costs)
-        scores.append(Validation(folds, verdict))
-    return scores
 
 
 def _fewer_features(case: Case) -> Remedy | None:

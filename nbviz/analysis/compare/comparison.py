@@ -22,18 +22,17 @@ from nbviz.analysis.compare.rivals import (
     fit_learner,
 )
 from nbviz.analysis.heldout import metrics
-from nbviz.analysis.heldout.costs import Costs
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.refitting import Refitter
-from nbviz.analysis.heldout.sampling import Progress, sample, sample_folds, unwatched
-from nbviz.analysis.heldout.validation import FEW_ROWS, describe_rate, prepare
+from nbviz.analysis.heldout.folds import Folds, hold_out, split
+from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
+from nbviz.analysis.heldout.sampling import Progress, sample, unwatched
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.core import Model
-from nbviz.model.fitted import Fitted
-from nbviz.model.posterior import Verdict, conclude
-from nbviz.model.settings import Settings
+from nbviz.model.fitting import prepare
+from nbviz.model.posterior import Verdict, decide
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments, Costs, Settings
 from nbviz.model.statistics import Statistics
+from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import counted, exact, listed, number
@@ -56,12 +55,12 @@ class Comparison:
     regressions: Sequence[Logistic]  # One for each fold, or one for a whole test file.
     costs: Costs | None
     notes: tuple[Note, ...] = ()
-    fitted: Fitted | None = None  # The naive Bayes that scored a test file.
+    model: Model | None = None  # The naive Bayes that scored a test file.
 
     @property
     def tested(self) -> bool:
         """Whether a separate file was scored in place of folds."""
-        return self.fitted is not None
+        return self.model is not None
 
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
@@ -69,8 +68,8 @@ class Comparison:
         folds = self.folds
         return {
             name: pd.DataFrame(
-                metrics.measure_all(metrics.rows_of(verdict, rows), labels, self.costs)
-                for rows, labels in zip(folds.held, folds.labels, strict=True)
+                metrics.measure_all(verdict.take(rows), folds.labels[rows], self.costs)
+                for rows in folds.places
             ).assign(fit_seconds=pd.Series(self.seconds[name]))
             for name, verdict in self.verdicts.items()
         }
@@ -80,7 +79,7 @@ class Comparison:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
         scores = {}
         for name, verdict in self.verdicts.items():
-            own = metrics.measure_all(verdict, self.folds.training.labels, self.costs)
+            own = metrics.measure_all(verdict, self.folds.labels, self.costs)
             if not self.tested:
                 own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
@@ -100,14 +99,14 @@ class Comparison:
     def winner(self, score: str, rival: str = LOGISTIC) -> str | None:
         """The rival or naive Bayes, if the interval of their difference leaves out 0."""
         _, low, high = self.differences.loc[(rival, score)]
-        if len(self.folds.training) < FEW_ROWS or not (low > 0 or high < 0):
+        if len(self.folds.rows) < FEW_ROWS or not (low > 0 or high < 0):
             return None
         return rival if (low > 0) != (score in metrics.LOWER_IS_BETTER) else BAYES
 
     @cached_property
     def verdict(self) -> str:
         """Naive Bayes against logistic regression, by accuracy and log loss alone."""
-        if (rows := len(self.folds.training)) < FEW_ROWS:
+        if (rows := len(self.folds.rows)) < FEW_ROWS:
             return f"With only {counted(rows, 'row')} to score, no model can be called better"
         accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")
         if accurate is None:
@@ -124,7 +123,7 @@ class Comparison:
     @cached_property
     def backing(self) -> str:
         """The figures behind the verdict, in a sentence or two."""
-        labels = self.folds.training.labels
+        labels = self.folds.labels
         own, other = (describe_rate(self.verdicts[n].decision == labels)[0] for n in MODELS[:2])
         losses = [number(self.scores.at[name, "log_loss"]) for name in MODELS[:2]]
         rows = counted(len(labels), "row")
@@ -152,7 +151,7 @@ class Comparison:
 
 
 def compare(
-    model: Model,
+    model: Arguments,
     X: Any,
     y: Any,
     folds: Any = 10,
@@ -168,11 +167,11 @@ def compare(
     fold. `test` is an `(X, y)` to score instead of the folds. The model's stated priors and costs
     apply to logistic regression and the tree too.
     """
-    training, kinds, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y)
     if test is None:
-        found = compare_folds(Folds.of(training, folds, seed), kinds, settings, C)
+        found = compare_folds(split(training, folds, seed), settings, C)
     else:
-        found = compare_on_test(training, Training.of(*test), kinds, settings, C)
+        found = compare_on_test(split(training), Training.of(*test), settings, C)
     found = replace(found, notes=(*notes, *found.notes))
     warn(found.notes)
     return found
@@ -180,7 +179,6 @@ def compare(
 
 def compare_folds(
     folds: Folds,
-    kinds: Mapping[str, str],
     settings: Settings,
     c: Strength = 1.0,
     *,
@@ -188,60 +186,57 @@ def compare_folds(
     progress: Progress = unwatched,
 ) -> Comparison:
     """`compare` without warnings. Above `most_rows` it samples, and a note says so."""
-    folds, notes = sample_folds(folds, most_rows)
-    race, parts = _Race(folds.training, kinds, settings, c), []
-    for fold, held in enumerate(folds.held):
-        progress(fold / len(folds))
-        parts.append(race.run(np.flatnonzero(folds.fold_of != fold), race.design[held]))
-    verdicts = {BAYES: folds.verdict(kinds, settings)}
-    for name in MODELS[1:]:
-        verdicts[name] = metrics.joined([part[name] for part in parts], folds.held)
-    return race.result(folds, verdicts, notes)
+    folds, notes = sample(folds, most_rows)
+    fits, parts = _Fits(folds.training, settings, c), []
+    for at, test in enumerate(folds.tests):
+        progress(at / len(folds))
+        parts.append(fits.run(folds.train(at), fits.design[test]))
+    verdicts = {BAYES: folds.verdict(settings)}
+    verdicts |= {name: folds.joined([part[name] for part in parts]) for name in MODELS[1:]}
+    return fits.result(folds, verdicts, notes)
 
 
 def compare_on_test(
-    training: Training,
+    folds: Folds,
     test: Training,
-    kinds: Mapping[str, str],
     settings: Settings,
     c: Strength = 1.0,
     *,
     most_rows: int | None = None,
 ) -> Comparison:
     """Fit every model on the training rows, and score the rows of a separate table."""
-    training, sampled = sample(training, most_rows)
-    fitted = Fitted.of(Statistics.count(training, kinds), settings, kinds)
+    folds, sampled = sample(folds, most_rows)
+    training = folds.training
+    model = Model.of(Statistics.count(training, settings), settings)
     test, notes = _among(test, training)
-    own, mismatches = fitted.score(test.features)
-    test = replace(test, features=fitted.align(test.features)[0])
-    race = _Race(training, kinds, settings, c)
-    rivals = race.run(np.arange(len(training)), race.encoding.design(test.features))
+    own, mismatches = model.score(test.features)
+    test = replace(test, features=model.align(test.features)[0])
+    fits = _Fits(training, settings, c)
+    rivals = fits.run(np.arange(len(training)), fits.encoding.design(test.features))
     trained = [Note(None, note.message.replace("On", "Trained on", 1)) for note in sampled]
-    parts, every = Folds.of(test, _TEST_PARTS), (*trained, *notes, *mismatches)
-    return replace(race.result(parts, {BAYES: own} | rivals, every), fitted=fitted)
+    parts, every = split(test, _TEST_PARTS), (*trained, *notes, *mismatches)
+    return replace(fits.result(parts, {BAYES: own} | rivals, every), model=model)
 
 
-class _Race:
+class _Fits:
     """Fits and times the models, on one set of training rows after another."""
 
-    def __init__(
-        self, training: Training, kinds: Mapping[str, str], settings: Settings, c: Strength
-    ) -> None:
+    def __init__(self, training: Training, settings: Settings, c: Strength) -> None:
         self.training, self.settings, self.c = training, settings, checked_strength(c)
-        self.encoding = Encoding(training.features, kinds)
+        self.encoding = Encoding(training.features, settings.kinds)
         self.design = self.encoding.design(training.features)
-        self._bayes = Refitter(training, kinds, settings)
         self._seconds: dict[str, list[float]] = {name: [] for name in MODELS}
         self._regressions: list[Logistic] = []
 
     def run(self, rows: Ints, scored: Design) -> dict[str, Verdict]:
         """The rivals' verdicts. Naive Bayes is only timed: its folds are counted already."""
-        labels, classes = self.training.labels[rows], len(self.training.classes)
+        own, first = self.training.take(rows), Encoded(self.training.encoded, rows[:1])
+        labels, classes, counting = own.labels, len(own.classes), hold_out(self.training, rows)
         design, learners, clock = self.design[rows], dict[str, Learner](), [perf_counter()]
-        self._bayes.verdict(self._bayes.fit(rows), rows[:1])  # Estimates are made on first use.
+        counting.model(0, self.settings).verdict(first)  # Estimates are made on first use.
         clock.append(perf_counter())
         for name in (LOGISTIC, TREE):
-            learners[name] = fit_learner(name, design, labels, classes, self.c)
+            learners[name] = fit_learner(name, design, own, self.c)
             clock.append(perf_counter())
         with np.errstate(divide="ignore"):
             shares = np.log(np.bincount(labels, minlength=classes) / len(labels))
@@ -250,7 +245,7 @@ class _Race:
             self._seconds[name].append(spent)
         self._regressions += [each for each in learners.values() if isinstance(each, Logistic)]
         verdicts = {name: each.verdict(scored, self.settings) for name, each in learners.items()}
-        return verdicts | {MAJORITY: conclude(shares, np.zeros((classes, len(scored))))}
+        return verdicts | {MAJORITY: decide(shares, np.zeros((classes, len(scored))))}
 
     def result(
         self, folds: Folds, verdicts: Mapping[str, Verdict], notes: Sequence[Note]

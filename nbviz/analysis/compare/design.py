@@ -1,7 +1,7 @@
 """A model's columns as the matrix of numbers that a regression or a tree takes.
 
 Nothing here is learnt from the labels or scaled to the rows, so one encoding serves every fold: a
-category or word that a training part lacks is a column of zeros there, and gets no weight.
+category or word that a training part lacks is a column of zeros there, and gets no coefficient.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,6 @@ import numpy as np
 from scipy import sparse
 
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.terms import terms_of
 from nbviz.table.encoded import Bag, Codes, Selection
 from nbviz.table.features import Features
@@ -39,7 +38,7 @@ class Encoding:
         self._numbers: list[str] = []
         self._vocabularies = {}
         for term in terms_of(kinds):
-            data = term.encode(features)
+            data = term.likelihood.encode(features, term.columns)
             if isinstance(data, Codes) or (isinstance(data, Bag) and _stays_sparse(data)):
                 self._vocabularies[term] = data.vocabulary
             else:
@@ -54,7 +53,7 @@ class Encoding:
             numbers[:, at] = features[name].numbers
         blocks = [sparse.csr_array(np.isnan(numbers[:, self._gaps]), dtype=np.float64)]
         for term, vocabulary in self._vocabularies.items():
-            data = term.encode(features)
+            data = term.likelihood.encode(features, term.columns)
             encode = _one_hot if isinstance(data, Codes) else _words
             blocks.append(encode(data, vocabulary))
         return Design(numbers, sparse.hstack(blocks, format="csr"))
@@ -67,7 +66,7 @@ class Encoding:
             column = term.columns[0]
             if term.likelihood.pooled:
                 sources += [(name, None) for name in vocabulary.names]
-            elif issubclass(term.likelihood, Multinomial):
+            elif term.likelihood.text:
                 sources += [(column, word) for word in vocabulary.names]
             else:
                 sources += [(column, None)] * (len(vocabulary) + 1)

@@ -1,6 +1,6 @@
 """Error against training size: generative against discriminative, as in Ng and Jordan (2001)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
@@ -9,16 +9,14 @@ import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Logistic, Strength, checked_strength
+from nbviz.analysis.heldout.folds import hold_out
 from nbviz.analysis.heldout.metrics import margin
-from nbviz.analysis.heldout.refitting import Refitter
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.analysis.heldout.validation import prepare
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
-from nbviz.likelihoods.numeric import Density, Numeric
-from nbviz.model.core import Model
-from nbviz.model.settings import Settings
+from nbviz.model.fitting import prepare
+from nbviz.model.settings import Arguments, Settings
 from nbviz.model.training import Training
 from nbviz.wording import counted
 
@@ -27,7 +25,7 @@ _LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test
 
 
 def learning_curve(
-    model: Model,
+    model: Arguments,
     X: Any,
     y: Any,
     sizes: Iterable[int] | None = None,
@@ -43,15 +41,14 @@ def learning_curve(
     95% interval for the mean over draws from this table. `C` is as in `compare`. `shapes` adds
     naive Bayes with every numeric column Gaussian, and with every one Parzen.
     """
-    training, kinds, settings, notes = prepare(model, X, y)
-    curve, more = learn(training, kinds, settings, sizes, repeats, seed, C, shapes=shapes)
+    training, settings, notes = prepare(model, X, y)
+    curve, more = learn(training, settings, sizes, repeats, seed, C, shapes=shapes)
     warn((*notes, *more))
     return curve
 
 
 def learn(
     training: Training,
-    kinds: Mapping[str, str],
     settings: Settings,
     sizes: Iterable[int] | None = None,
     repeats: int = 20,
@@ -66,18 +63,18 @@ def learn(
     every = _checked_sizes(sizes, classes, len(training))
     if not isinstance(repeats, Integral) or repeats < 2:
         raise InputError(f"repeats must be a whole number, 2 or more, not {repeats!r}.")
-    variants = {BAYES: kinds} | (shaped(kinds) if shapes else {})
-    bayes = {name: Refitter(training, own, settings) for name, own in variants.items()}
-    design = Encoding(training.features, kinds).design(training.features)
+    bayes = {BAYES: settings} | (shaped(settings) if shapes else {})
+    design = Encoding(training.features, settings.kinds).design(training.features)
     random, lines, failed = np.random.default_rng(seed), [], 0
     for at, size in enumerate(every):
         errors: dict[str, list[float]] = {name: [] for name in (BAYES, LOGISTIC, *bayes)}
         for repeat in range(repeats):
             progress((at + repeat / repeats) / len(every))
             drawn, rest = draw(labels, size, random)
-            regression = Logistic(design[drawn], labels[drawn], classes, c)
+            regression = Logistic(design[drawn], training.take(drawn), c)
             failed += not regression.converged
-            verdicts = {name: own.verdict(own.fit(drawn), rest) for name, own in bayes.items()}
+            fold = hold_out(training, drawn)
+            verdicts = {name: fold.verdict(own) for name, own in bayes.items()}
             verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
             for name, verdict in verdicts.items():
                 errors[name].append(float(np.mean(verdict.decision != labels[rest])))
@@ -89,15 +86,13 @@ def learn(
     return curve, (Note(None, stuck),) if failed else ()
 
 
-def shaped(kinds: Mapping[str, str]) -> dict[str, Mapping[str, str]]:
-    """For each kind of curve, the kinds in which every measurement has it. Empty without any."""
-    measured = [
-        n for n, kind in kinds.items() if kind in KINDS and issubclass(KINDS[kind], Numeric)
-    ]
+def shaped(settings: Settings) -> dict[str, Settings]:
+    """For each kind of curve, settings in which every measurement has it. Empty without any."""
+    measured = [t.name for t in settings.terms if t.likelihood.numeric and not t.likelihood.pooled]
     return {
-        f"all {kind.capitalize()}": {**kinds, **dict.fromkeys(measured, kind)}
+        f"all {kind.capitalize()}": settings.with_kinds(dict.fromkeys(measured, kind))
         for kind, likelihood in KINDS.items()
-        if measured and issubclass(likelihood, Density)
+        if measured and likelihood.density
     }
 
 
@@ -122,7 +117,7 @@ def crossover(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> 
     return float(smaller * (larger / smaller) ** (lead[at] / (lead[at] - lead[at + 1])))
 
 
-def describe_race(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> str:
+def describe_lead(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> str:
     """Who has the lower mean error at which sizes, in a sentence."""
     errors = curve.pivot_table(index="size", columns="model", values="error")
     lead, largest = errors[late] - errors[early], counted(errors.index[-1], "row")

@@ -9,22 +9,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import ThreadpoolController
 
 from nbviz.analysis.compare.design import Design, Encoding
-from nbviz.analysis.compare.logistic import fit_weights
 from nbviz.analysis.compare.tree import SmoothedTree
-from nbviz.analysis.heldout.folds import deal
-from nbviz.analysis.heldout.validation import log_losses
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
-from nbviz.model.posterior import Verdict, conclude, log_prior
+from nbviz.model.posterior import Verdict, decide, log_prior
 from nbviz.model.settings import Settings, amount
 from nbviz.model.training import Training
 from nbviz.table.features import Features
@@ -35,6 +37,8 @@ STRENGTHS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)  # The values of C that tuning 
 
 Strength = float | str  # C, or TUNED
 
+MAX_ITERATIONS, TOLERANCE = 1000, 1e-4  # The tolerance is scikit-learn's default.
+_POOLS = ThreadpoolController()
 _TUNING_FOLDS = 3
 _FAR = 1e6  # Standard deviations. The tree works in single precision, which must not overflow.
 _DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.25  # A small, well-filled matrix is quicker dense.
@@ -54,8 +58,8 @@ class Learner(ABC):
 
     converged = True
 
-    def __init__(self, design: Design, labels: Ints, classes: int) -> None:
-        self.shares: Floats = np.bincount(labels, minlength=classes) / len(labels)
+    def __init__(self, design: Design, rows: Training) -> None:
+        self.shares: Floats = np.bincount(rows.labels, minlength=len(rows.classes)) / len(rows)
         self.known = np.flatnonzero(self.shares)
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         self._scaling = make_pipeline(imputer, StandardScaler())
@@ -85,26 +89,41 @@ class Learner(ABC):
             prior = np.log(self.shares)
         if settings and settings.priors:
             prior = log_prior(self.shares, settings)
-        return conclude(prior, ratios, costs=settings.costs if settings else None)
+        return decide(prior, ratios, settings.costs if settings else None)
 
 
 class Logistic(Learner):
-    def __init__(self, design: Design, labels: Ints, classes: int, c: Strength = 1.0) -> None:
-        super().__init__(design, labels, classes)
-        self.c = _tuned_strength(design, labels, classes) if isinstance(c, str) else c
-        matrix, among = self.matrix(design), np.searchsorted(self.known, labels)
-        self.weights = fit_weights(matrix, among, len(self.known), self.c)
-        self.converged = self.weights.converged
+    def __init__(self, design: Design, rows: Training, c: Strength = 1.0) -> None:
+        super().__init__(design, rows)
+        self._regression = LogisticRegression(
+            max_iter=MAX_ITERATIONS, tol=TOLERANCE, warm_start=True
+        )
+        matrix = self.matrix(design)
         self.centre: Floats = np.asarray(matrix.mean(axis=0))  # The average training row.
+        self.refit(matrix, rows.labels, _tuned_strength(design, rows) if isinstance(c, str) else c)
+
+    def refit(self, matrix: Any, labels: Ints, c: float) -> None:
+        """`coefficients` are (K, d + 1), intercepts last. Of two classes, the first has 0."""
+        self.c, self.coefficients = c, np.zeros((len(self.known), matrix.shape[1] + 1))
+        if len(self.known) > 1:
+            # numpy's and scipy's pools of BLAS threads spin against each other, several times
+            # slower than one thread. Failing to converge is a note for one visitor, not a warning.
+            with _POOLS.limit(limits=1, user_api="blas"), catch_warnings(action="ignore"):
+                found = self._regression.set_params(C=c).fit(matrix, labels)
+            self.coefficients[-len(found.coef_) :] = np.column_stack(
+                [found.coef_, found.intercept_]
+            )
+            self.converged = bool(found.n_iter_.max() < MAX_ITERATIONS)
 
     def _log_posterior(self, matrix: Any) -> Floats:
-        return np.asarray(log_softmax(self.weights.scores(matrix), axis=0))
+        scores = (matrix @ self.coefficients[:, :-1].T).T + self.coefficients[:, -1:]
+        return np.asarray(log_softmax(scores, axis=0))
 
 
 class Tree(Learner):
-    def __init__(self, design: Design, labels: Ints, classes: int) -> None:
-        super().__init__(design, labels, classes)
-        matrix, among = self.matrix(design), np.searchsorted(self.known, labels)
+    def __init__(self, design: Design, rows: Training) -> None:
+        super().__init__(design, rows)
+        matrix, among = self.matrix(design), np.searchsorted(self.known, rows.labels)
         self._tree = SmoothedTree(matrix, among, len(self.known), max_depth=_MAX_DEPTH)
 
     def _log_posterior(self, matrix: Any) -> Floats:
@@ -126,27 +145,28 @@ class Rival:
         return self.learner.verdict(self.encoding.design(Features.of(table)), settings)
 
 
-def fit_learner(name: str, design: Design, labels: Ints, classes: int, c: Strength) -> Learner:
-    return Tree(design, labels, classes) if name == TREE else Logistic(design, labels, classes, c)
+def fit_learner(name: str, design: Design, rows: Training, c: Strength) -> Learner:
+    return Tree(design, rows) if name == TREE else Logistic(design, rows, c)
 
 
 def fit_rival(name: str, training: Training, kinds: Mapping[str, str], c: Strength = 1.0) -> Rival:
     """LOGISTIC or TREE, on all the rows. `kinds` need name only the columns to use."""
     encoding = Encoding(training.features, kinds)
-    design = encoding.design(training.features)
-    return Rival(encoding, fit_learner(name, design, training.labels, len(training.classes), c))
+    return Rival(encoding, fit_learner(name, encoding.design(training.features), training, c))
 
 
-def _tuned_strength(design: Design, labels: Ints, classes: int) -> float:
+def _tuned_strength(design: Design, rows: Training) -> float:
     """The C of least log loss, by cross-validation within these rows."""
-    if len(labels) < 2 * _TUNING_FOLDS:
+    if len(rows) < 2 * _TUNING_FOLDS:
         return 1.0
-    fold_of, losses = deal(labels, _TUNING_FOLDS, 0), np.zeros(len(STRENGTHS))
-    for fold in range(_TUNING_FOLDS):
-        inside, held = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-        path = Logistic(design[inside], labels[inside], classes, STRENGTHS[0])
-        matrix, among = path.matrix(design[inside]), np.searchsorted(path.known, labels[inside])
+    folds, losses = split(rows, _TUNING_FOLDS), np.zeros(len(STRENGTHS))
+    for fold, test in enumerate(folds.tests):
+        train = folds.train(fold)
+        path = Logistic(design[train], rows.take(train), STRENGTHS[0])
+        matrix = path.matrix(design[train])
         for at, c in enumerate(STRENGTHS):
-            path.weights = fit_weights(matrix, among, len(path.known), c, start=path.weights)
-            losses[at] += log_losses(path.verdict(design[held]).log_posterior, labels[held]).sum()
+            path.refit(matrix, rows.labels[train], c)
+            losses[at] += log_losses(
+                path.verdict(design[test]).log_posterior, rows.labels[test]
+            ).sum()
     return STRENGTHS[int(losses.argmin())]

@@ -10,18 +10,17 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.explain.reasons import strongest_reasons
-from nbviz.analysis.heldout.metrics import confusion
-from nbviz.analysis.heldout.validation import describe_rate, log_losses
+from nbviz.analysis.heldout.metrics import confusion, describe_rate, log_losses
 from nbviz.arrays import Ints
 from nbviz.errors import Count, Note
-from nbviz.model.fitted import Fitted
-from nbviz.model.posterior import Scored, Verdict, sum_terms
-from nbviz.model.worksheet import chances
+from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table
 from nbviz.table.schema import Schema
-from nbviz.wording import listed, number
+from nbviz.wording import chances, listed, number
 
 PREDICTION = "prediction"
 
@@ -51,24 +50,24 @@ class Marks:
 
 @dataclass(frozen=True)
 class Scoring:
-    fitted: Fitted
+    model: Model
     table: Table
     features: Features  # Under the model's own names.
-    scored: Sequence[Scored]
+    rows: Encoded
     verdict: Verdict
     marks: Marks | None
     notes: tuple[Note, ...]
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        names = self.fitted.names
+        names = self.model.names
         shares = pd.DataFrame(self.verdict.posterior.T, columns=[f"P({name})" for name in names])
         shares.insert(0, PREDICTION, pd.array(names, dtype="str").take(self.verdict.decision))
         return shares
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        return strongest_reasons(self.fitted, self.features, self.scored, self.verdict)
+        return strongest_reasons(self.model, self.features, self.rows, self.verdict)
 
     @cached_property
     def longest_cell(self) -> int:
@@ -80,11 +79,11 @@ class Scoring:
 
     def part(self, rows: slice) -> "Scoring":
         table = replace(self.table, raw=self.table.raw[rows], frame=self.table.frame[rows])
-        return score_table(self.fitted, table)
+        return score_table(self.model, table)
 
     def row(self, at: int) -> dict[str, Any]:
         """One row's values under the model's names."""
-        columns = {n: self.features[n].values for n in self.fitted.kinds if n in self.features}
+        columns = {n: self.features[n].values for n in self.model.kinds if n in self.features}
         return {name: getattr(cells, "iloc", cells)[at] for name, cells in columns.items()}
 
     def output(self, reasons: bool) -> tuple[pd.DataFrame, list[Note]]:
@@ -99,38 +98,37 @@ class Scoring:
         return pd.concat([raw.rename(columns=renamed), added], axis=1), notes
 
 
-def reading_new_rows(fitted: Fitted, options: ReadOptions) -> tuple[ReadOptions, Schema]:
+def reading_new_rows(model: Model, options: ReadOptions) -> tuple[ReadOptions, Schema]:
     """How to read rows for this model: its columns keep their types.
 
     Spellings stay apart: the model matches them loosely itself, but may know both "Yes" and "yes".
     """
-    statistics = fitted.statistics
+    statistics = model.statistics
     schema = dict(statistics.schema)
     if statistics.target and statistics.classes.dtype == object:
         schema[statistics.target] = "word"
     return replace(options, keep_case=True), schema
 
 
-def score_table(fitted: Fitted, table: Table, cut_edges: Sequence[float] | None = None) -> Scoring:
+def score_table(model: Model, table: Table, cut_edges: Sequence[float] | None = None) -> Scoring:
     """`cut_edges` are where the target was cut into the model's classes, if it was."""
-    features, notes = fitted.align(Features.of(table.frame))
-    scored = fitted.encode(features)
-    verdict = fitted.conclude(sum_terms(scored, len(fitted.names), len(features)))
-    notes += fitted.mismatches(features, scored, verdict)
-    truth, strangers = _true_classes(fitted, features, cut_edges)
-    used, names = set(fitted.used), zip(table.frame.columns, features.names.names, strict=True)
+    features, notes = model.align(Features.of(table.frame))
+    verdict = model.verdict(encoded := Encoded(features))
+    notes += model.mismatches(features, encoded, verdict)
+    truth, strangers = _true_classes(model, features, cut_edges)
+    used, names = set(model.used), zip(table.frame.columns, features.names.names, strict=True)
     unused = {written for written, own in names if own not in used}
     reading = [note for note in table.notes if note.column not in unused]
     marks = None if truth is None else _marks(verdict, truth)
-    return Scoring(fitted, table, features, scored, verdict, marks, (*reading, *notes, *strangers))
+    return Scoring(model, table, features, encoded, verdict, marks, (*reading, *notes, *strangers))
 
 
 def _true_classes(
-    fitted: Fitted, features: Features, cut_edges: Sequence[float] | None
+    model: Model, features: Features, cut_edges: Sequence[float] | None
 ) -> tuple[Ints | None, list[Note]]:
     """Each row's position among the classes, or -1, if the table has the target."""
-    target, names = fitted.statistics.target, features.names
-    spare = Vocabulary(fitted.kinds).locate(names.names) < 0
+    target, names = model.statistics.target, features.names
+    spare = Vocabulary(model.kinds).locate(names.names) < 0
     at = -1 if target is None else int(names.match(Vocabulary([target]), among=spare)[0])
     if at < 0:
         return None, []
@@ -138,10 +136,10 @@ def _true_classes(
     if cut_edges is not None:
         ranges = np.searchsorted(cut_edges, column.numbers, side="right")
         # The classes are sorted as words, and each starts with its range's number.
-        order = np.argsort([name.partition(":")[0].zfill(3) for name in fitted.names])
+        order = np.argsort([name.partition(":")[0].zfill(3) for name in model.names])
         return np.where(np.isnan(column.numbers), -1, order[ranges]), []
     codes, spelled = column.codes.codes, column.codes.vocabulary
-    found = Vocabulary(fitted.names).match(spelled)
+    found = Vocabulary(model.names).match(spelled)
     truth = np.append(found, -1)[codes]
     if not (rows := int(np.count_nonzero((truth < 0) & (codes >= 0)))):
         return truth, []

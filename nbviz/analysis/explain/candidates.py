@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.inputs import Choice, Dial, Scale, Writing
+from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput
 from nbviz.analysis.explain.texts import phrases, with_count, without
 from nbviz.arrays import Floats, Mask
 
@@ -16,61 +16,64 @@ _ZOOM, _ZOOMS = 129, 4  # Each zoom narrows a boundary 128 times.
 _RULED_OUT = -1e9
 
 
-def candidates(dial: Dial, now: Any, decision: int, rivals: Sequence[int]) -> Any:
+def candidates(feature: Input, now: Any, decision: int, rivals: Sequence[int]) -> Any:
     """Numbers in ascending order, categories, or texts with the fewest edits first."""
-    if isinstance(dial, Scale):
-        return _numbers(dial, now, decision)
-    if isinstance(dial, Choice):
-        return dial.options()
-    return _texts(dial, now or "", decision, rivals) if isinstance(dial, Writing) else []
+    if isinstance(feature, NumberInput):
+        return _numbers(feature, now, decision)
+    if isinstance(feature, CategoryInput):
+        return feature.options()
+    return _texts(feature, now or "", decision, rivals)
 
 
-def _numbers(dial: Scale, now: float | None, decision: int) -> Floats:
+def _numbers(feature: NumberInput, now: float | None, decision: int) -> Floats:
     """A grid, every bin's edge, and the places between grid points where a rival does best.
 
     A class with little spread can win on a stretch far narrower than the grid. Its lead is a
     parabola if the curves are Gaussian, so three grid points give the top exactly.
     """
-    grid = np.linspace(dial.low, dial.high, _GRID)
-    terms = dial.terms(grid)
+    grid = np.linspace(feature.span.low, feature.span.high, _GRID)
+    terms = feature.terms(grid)
     with np.errstate(all="ignore"):
         leads = terms - terms[decision]
         bend = leads[:, :-2] - 2 * leads[:, 1:-1] + leads[:, 2:]
         shift = (leads[:, :-2] - leads[:, 2:]) / (2 * bend)
         tops = (grid[1:-1] + shift * (grid[1] - grid[0]))[(bend < 0) & (np.abs(shift) <= 1)]
-    edges = getattr(dial.likelihood, "edges", [])
-    values = np.concatenate([grid, tops, edges, [] if now is None else [now]])
-    values = np.round(values) if dial.whole else values
-    return np.unique(values[(dial.low <= values) & (values <= dial.high)])
+    values = np.concatenate([grid, tops, feature.span.edges, [] if now is None else [now]])
+    values = np.round(values) if feature.span.whole else values
+    return np.unique(values[(feature.span.low <= values) & (values <= feature.span.high)])
 
 
 def nearest(
-    dial: Scale, values: Floats, now: float | None, test: Callable[[Floats], Mask], steps: int
+    feature: NumberInput,
+    values: Floats,
+    now: float | None,
+    test: Callable[[Floats], Mask],
+    steps: int,
 ) -> float | None:
     """The number nearest to `now` whose terms pass the test, searched for around `values`."""
-    if not len(values) or not (passing := test(dial.terms(values))).any():
+    if not len(values) or not (passing := test(feature.terms(values))).any():
         return None
-    start = (dial.low + dial.high) / 2 if now is None else now
+    start = (feature.span.low + feature.span.high) / 2 if now is None else now
     found = []
     for side in (np.flatnonzero(values >= start), np.flatnonzero(values <= start)[::-1]):
         if passing[side].any():
             first = int(passing[side].argmax())
             before, at = values[side[[max(first - 1, 0), first]]]
-            found.append(_boundary(dial, before, at, test, steps))
+            found.append(_boundary(feature, before, at, test, steps))
     return min(found, key=lambda value: abs(value - start))
 
 
 def _boundary(
-    dial: Scale, failing: float, passing: float, test: Callable[[Floats], Mask], steps: int
+    feature: NumberInput, failing: float, passing: float, test: Callable[[Floats], Mask], steps: int
 ) -> float:
     """The roundest number that passes, just beyond the point where the test begins to."""
     onward = float(np.sign(passing - failing))
     for _ in range(_ZOOMS if onward else 0):
         between = np.linspace(failing, passing, _ZOOM)
-        between = np.round(between) if dial.whole else between
-        first = int(np.append(test(dial.terms(between[1:-1])), True).argmax())
+        between = np.round(between) if feature.span.whole else between
+        first = int(np.append(test(feature.terms(between[1:-1])), True).argmax())
         failing, passing = between[first : first + 2]
-    coarsest = 0 if dial.whole else dial.decimals(steps)
+    coarsest = 0 if feature.span.whole else feature.decimals(steps)
     rounded = np.array(
         [
             round(float(passing) + extra * onward * 10.0**-decimals, decimals) + 0.0
@@ -78,16 +81,17 @@ def _boundary(
             for extra in (0, 1)
         ]
     )
-    fit = test(dial.terms(rounded)) & (dial.low <= rounded) & (rounded <= dial.high)
+    rounded = rounded[(feature.span.low <= rounded) & (rounded <= feature.span.high)]
+    fit = test(feature.terms(rounded))
     return float(rounded[fit.argmax()] if fit.any() else passing)
 
 
-def _texts(dial: Writing, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
+def _texts(feature: Input, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
     """For each rival: the text less the words that harm it most, or plus those that help most."""
-    times, names = phrases(text), dial.likelihood.names
+    times, names = phrases(text), feature.table.values
     own = list(times)
-    held = np.maximum(dial.terms([*(f"{p} " * n for p, n in times.items()), None]), _RULED_OUT)
-    table = np.maximum(dial.likelihood.log_table, _RULED_OUT)
+    held = np.maximum(feature.terms([*(f"{p} " * n for p, n in times.items()), None]), _RULED_OUT)
+    table = np.maximum(feature.table.logs, _RULED_OUT)
     ranked = [
         (
             [own[at] for at in _positive(held[decision] - held[rival])],

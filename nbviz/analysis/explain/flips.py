@@ -3,21 +3,23 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from nbviz.analysis.explain.candidates import FINE, candidates, nearest
-from nbviz.analysis.explain.inputs import Choice, Dial, Scale, cells_of, dials
+from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, inputs_of
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import warn
-from nbviz.model.core import Model, fitted_of
 from nbviz.model.explanation import explain
-from nbviz.model.fitted import Fitted
+from nbviz.model.kinds import by_column
 from nbviz.model.posterior import Verdict
-from nbviz.model.training import by_column
+from nbviz.model.scorer import Model
 from nbviz.table.names import Vocabulary
+
+if TYPE_CHECKING:
+    from nbviz.model.estimator import NaiveBayes
 
 MAX_COMBINED = 8
 MAX_COMBINATIONS = 3
@@ -36,7 +38,7 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(model: Model, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
@@ -46,10 +48,10 @@ def flips(model: Model, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
-    fitted = fitted_of(model)
-    columns, locked = Vocabulary(fitted.kinds), [locked] if isinstance(locked, str) else locked
-    warn(explain(fitted, row).notes)
-    found = find_flips(fitted, row, by_column(columns, dict.fromkeys(locked), "lock"))
+    scorer = model.fitted_model()
+    columns, locked = Vocabulary(scorer.kinds), [locked] if isinstance(locked, str) else locked
+    warn(explain(scorer, row).notes)
+    found = find_flips(scorer, row, by_column(columns, dict.fromkeys(locked), "lock"))
     rows = [
         (
             option,
@@ -72,16 +74,16 @@ def flips(model: Model, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     return frame.astype(types | ({"prediction": str} if model.classes_.dtype.kind == "U" else {}))
 
 
-def find_flips(
-    fitted: Fitted, row: Any, locked: Iterable[str] = (), steps: int = FINE
-) -> list[Flip]:
+def find_flips(model: Model, row: Any, locked: Iterable[str] = (), steps: int = FINE) -> list[Flip]:
     """Single flips in the order of the columns, or else combinations, shortest first.
 
     A number is rounded to a decimal that cuts its range into at least `steps` steps.
     """
-    search, fixed = _Search(fitted, row, steps), set(locked)
+    search, fixed = _Search(model, row, steps), set(locked)
     free = [
-        n for n, dial in search.dials.items() if n not in fixed and not dial.likelihood.constant
+        n
+        for n, feature in search.inputs.items()
+        if n not in fixed and not feature.likelihood.constant
     ]
     values = {name: search.nearest(name, search.others[name]) for name in free}
     changes = [{name: value} for name, value in values.items() if value is not None]
@@ -89,62 +91,64 @@ def find_flips(
 
 
 class _Search:
-    def __init__(self, fitted: Fitted, row: Any, steps: int) -> None:
-        why, cells = explain(fitted, row), cells_of(fitted, row)
-        self.fitted, self.steps, self.decision = fitted, steps, why.decision
-        self.dials = dials(fitted)
-        self.now = {name: dial.read(cells[name]) for name, dial in self.dials.items()}
-        self.position = {name: at for at, name in enumerate(self.dials)}
-        self.logs = np.zeros((len(self.dials), len(fitted.names)))
+    def __init__(self, model: Model, row: Any, steps: int) -> None:
+        why = explain(model, row)
+        self.model, self.steps, self.decision = model, steps, why.decision
+        self.inputs = inputs_of(model)
+        self.now = {name: feature.read(why.cells[name]) for name, feature in self.inputs.items()}
+        self.position = {name: at for at, name in enumerate(self.inputs)}
+        self.logs = np.zeros((len(self.inputs), len(model.names)))
         for factor in why.factors:
             self.logs[self.position[factor.column]] += factor.log
         # Summed from both ends, as a term of −∞ cannot be subtracted from the total.
         padded = np.pad(self.logs, ((1, 1), (0, 0)))
         others = padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]
-        self.others = dict(zip(self.dials, others, strict=True))
+        self.others = dict(zip(self.inputs, others, strict=True))
         order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
         self.rivals = [k for k in order.tolist() if k != self.decision][:_RIVALS]
         self._candidates: dict[str, Any] = {}
 
     def candidates(self, name: str) -> Any:
         if name not in self._candidates:
-            dial, now = self.dials[name], self.now[name]
-            self._candidates[name] = candidates(dial, now, self.decision, self.rivals)
+            feature, now = self.inputs[name], self.now[name]
+            self._candidates[name] = candidates(feature, now, self.decision, self.rivals)
         return self._candidates[name]
 
     def flipped(self, others: Floats, terms: Floats) -> Mask:
         total = others[:, None] + terms
         total[self.decision] += _TIE
-        return np.asarray(self.fitted.conclude(total).decision != self.decision)
+        return np.asarray(self.model.conclude(total).decision != self.decision)
 
     def nearest(self, name: str, others: Floats) -> Any:
         """The nearest value that flips the decision, given all other terms, or None."""
-        dial, values = self.dials[name], self.candidates(name)
+        feature, values = self.inputs[name], self.candidates(name)
         test: Callable[[Floats], Mask] = partial(self.flipped, others)
-        if isinstance(dial, Scale):
-            return nearest(dial, values, self.now[name], test, self.steps)
-        terms = dial.terms(values)
+        if isinstance(feature, NumberInput):
+            return nearest(feature, values, self.now[name], test, self.steps)
+        terms = feature.terms(values)
         if not len(found := np.flatnonzero(test(terms))):
             return None
-        if isinstance(dial, Choice):
-            left = self.fitted.conclude(others[:, None] + terms[:, found]).posterior[self.decision]
-            found = found[np.lexsort([left, self._distances(dial, [values[at] for at in found])])]
+        if isinstance(feature, CategoryInput):
+            left = self.model.conclude(others[:, None] + terms[:, found]).posterior[self.decision]
+            found = found[
+                np.lexsort([left, self._distances(feature, [values[at] for at in found])])
+            ]
         return values[found[0]]
 
-    def _distances(self, dial: Dial, names: list[str]) -> Floats:
-        if self.fitted.statistics.schema[dial.column] != "number":
+    def _distances(self, feature: Input, names: list[str]) -> Floats:
+        if self.model.statistics.schema[feature.column] != "number":
             return np.zeros(len(names))
-        numbers = pd.to_numeric(pd.Series([self.now[dial.column], *names]), errors="coerce")
+        numbers = pd.to_numeric(pd.Series([self.now[feature.column], *names]), errors="coerce")
         return np.asarray((numbers[1:] - numbers[0]).abs().fillna(0))
 
     def total(self, changes: Mapping[str, Any]) -> Floats:
         logs = self.logs.copy()
         for name, value in changes.items():
-            logs[self.position[name]] = self.dials[name].terms([value])[:, 0]
+            logs[self.position[name]] = self.inputs[name].terms([value])[:, 0]
         return np.asarray(logs.sum(axis=0))
 
     def flip(self, changes: Mapping[str, Any]) -> Flip:
-        return Flip(changes, self.fitted.conclude(self.total(changes)[:, None]))
+        return Flip(changes, self.model.conclude(self.total(changes)[:, None]))
 
     def combinations(self, free: list[str]) -> list[dict[str, Any]]:
         """For each rival, the changes that help it most, each then eased as far as it can be."""
@@ -153,7 +157,7 @@ class _Search:
             if not len(values := self.candidates(name)):
                 continue
             terms = np.column_stack(
-                [self.dials[name].terms(values), self.logs[self.position[name]]]
+                [self.inputs[name].terms(values), self.logs[self.position[name]]]
             )
             terms = np.maximum(terms, _RULED_OUT)
             for own, leads in zip(moves, terms[self.rivals] - terms[self.decision], strict=True):

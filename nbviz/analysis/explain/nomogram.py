@@ -2,7 +2,7 @@
 
 The payload is plain JSON, in which a log of −∞ is null. It needs no training rows.
 
-    classes, prior (K logs), temperature, costs (K × K or null), pair (two positions)
+    classes, prior (K logs), temperature, costs (K × K or null), contrast (two positions)
     rest:  {label, logs (K)}, all that has no row of its own
     rows:  [{column, phrase, label, values, labels, logs (a K-list for each value), at}]
 
@@ -16,12 +16,12 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.inputs import Choice, Dial, Scale, Writing, cells_of, dials
-from nbviz.analysis.explain.odds import Pair, default_pair, log_ratio, strongest_first
+from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput, inputs_of
+from nbviz.analysis.explain.odds import Contrast, between, default_contrast, strongest_first
 from nbviz.analysis.explain.texts import phrases
 from nbviz.arrays import Floats
 from nbviz.model.explanation import Explanation, explain
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.wording import counted, number
 
 MAX_ROWS = 12
@@ -33,81 +33,83 @@ Handle = tuple[str, str]  # A column, and one phrase of it or "".
 
 @dataclass(frozen=True)
 class _Part:
-    dial: Dial
+    feature: Input
     phrase: str
     value: Any
     logs: Floats
 
 
 def nomogram(
-    fitted: Fitted,
+    model: Model,
     row: Any,
-    pair: Pair | None = None,
+    contrast: Contrast | None = None,
     *,
     handles: Sequence[Handle] | None = None,
     english: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """The payload for a row. `handles` fixes the rows; by default they are the strongest."""
-    why = replace(explain(fitted, row), english=english or {})
-    pair = pair or default_pair(why)
-    parts = _parts(why, dials(fitted), cells_of(fitted, row), handles or ())
+    why = replace(explain(model, row), english=english or {})
+    contrast = contrast or default_contrast(why)
+    parts = _parts(why, inputs_of(model), why.cells, handles or ())
     if handles is None:
         logs = np.reshape([part.logs for part in parts.values()], (-1, len(why.names)))
         every = list(parts)
-        handles = [every[at] for at in strongest_first(log_ratio(logs.T, pair))[:MAX_ROWS]]
+        handles = [every[at] for at in strongest_first(between(logs.T, contrast))[:MAX_ROWS]]
     shown = [parts.pop(handle) for handle in handles if handle in parts]
     rest = sum((part.logs for part in parts.values()), np.zeros(len(why.names)))
     return {
         "classes": list(why.names),
-        "prior": _json(fitted.log_prior),
-        "temperature": fitted.settings.temperature,
-        "costs": fitted.settings.costs and [list(costs) for costs in fitted.settings.costs],
-        "pair": list(pair),
+        "prior": _json(model.log_prior),
+        "temperature": model.settings.temperature,
+        "costs": model.settings.costs and [list(costs) for costs in model.settings.costs],
+        "contrast": list(contrast),
         "rest": {"label": counted(len(parts), "other") if parts else "", "logs": _json(rest)},
         "rows": [_row(why, part) for part in shown],
     }
 
 
 def _parts(
-    why: Explanation, every: Mapping[str, Dial], cells: Mapping[str, Any], kept: Sequence[Handle]
+    why: Explanation, every: Mapping[str, Input], cells: Mapping[str, Any], kept: Sequence[Handle]
 ) -> dict[Handle, _Part]:
     """Whatever could have a handle, with what it adds now."""
     logs = {factor.column: factor.log for factor in why.factors}
     parts, nothing = {}, np.zeros(len(why.names))
-    for name, dial in every.items():
-        if dial.likelihood.constant:
+    for name, feature in every.items():
+        if feature.likelihood.constant:
             continue
-        if not isinstance(dial, Writing):
-            parts[name, ""] = _Part(dial, "", cells[name], logs.get(name, nothing))
+        if not isinstance(feature, TextInput):
+            parts[name, ""] = _Part(feature, "", cells[name], logs.get(name, nothing))
             continue
         times = {phrase: 0 for column, phrase in kept if column == name and phrase}
-        times |= phrases(dial.read(cells[name]) or "")
+        times |= phrases(feature.read(cells[name]) or "")
         if times:
-            terms = dial.terms([f"{phrase} " * count for phrase, count in times.items()])
+            terms = feature.terms([f"{phrase} " * count for phrase, count in times.items()])
             for (phrase, count), term in zip(times.items(), terms.T, strict=True):
-                parts[name, phrase] = _Part(dial, phrase, count, term)
+                parts[name, phrase] = _Part(feature, phrase, count, term)
     return parts
 
 
 def _row(why: Explanation, part: _Part) -> dict[str, Any]:
-    dial, most = part.dial, min(MAX_STOPS, _TERMS_A_ROW // len(why.names))
-    value = part.value if part.phrase else dial.read(part.value)
+    feature, most = part.feature, min(MAX_STOPS, _TERMS_A_ROW // len(why.names))
+    value = part.value if part.phrase else feature.read(part.value)
     now = [] if value is None else [value]
     values: list[Any]
-    if isinstance(dial, Scale):
-        values = np.union1d(dial.stops(most), now).tolist()
-        labels = [number(each, 6) + " (out of range)" * dial.outside(each) for each in values]
-    elif isinstance(dial, Choice):
-        values = list(dict.fromkeys([*dial.options(most), *now]))
+    if isinstance(feature, NumberInput):
+        values = np.union1d(feature.stops(most), now).tolist()
+        labels = [number(each, 6) + " (out of range)" * feature.outside(each) for each in values]
+    elif isinstance(feature, CategoryInput):
+        values = list(dict.fromkeys([*feature.options(most), *now]))
         labels = [why.called(each) for each in values]
     else:
         values = list(range(max(value, 3) + 1))
         labels = [counted(times, "time") for times in values]
-    terms = dial.terms([f"{part.phrase} " * times for times in values] if part.phrase else values)
+    terms = feature.terms(
+        [f"{part.phrase} " * times for times in values] if part.phrase else values
+    )
     return {
-        "column": dial.column,
+        "column": feature.column,
         "phrase": part.phrase,
-        "label": f"“{part.phrase}”" if part.phrase else why.called(dial.column),
+        "label": f"“{part.phrase}”" if part.phrase else why.called(feature.column),
         "values": values,
         "labels": labels,
         "logs": _json(terms.T),

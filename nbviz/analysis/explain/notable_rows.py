@@ -13,7 +13,7 @@ MAX_RANKED = 1000
 def confidently_wrong(held_out: Validation) -> Ints:
     """The mistakes, by how far the decided class led the true one."""
     wrong, verdict = np.flatnonzero(~held_out.right), held_out.verdict
-    logs, truth = _finite(verdict.log_posterior[:, wrong]), held_out.folds.training.labels[wrong]
+    logs, truth = _finite(verdict.log_posterior[:, wrong]), held_out.folds.labels[wrong]
     each = np.arange(len(wrong))
     return wrong[_least(logs[truth, each] - logs[verdict.decision[wrong], each])]
 

@@ -1,6 +1,6 @@
 """An explanation as odds between two classes: the prior's, times what each piece of evidence does.
 
-Weights are natural logs of ratios, first class over second. One is ∞ where the second class is
+Ratios are in natural logs, first class over second. One is ∞ where the second class is
 ruled out, −∞ where the first is, and NaN where both are.
 """
 
@@ -16,25 +16,25 @@ from nbviz.model.explanation import Explanation
 from nbviz.wording import counted, exact, multiplier, ratio_size, shortened
 
 MAX_PIECES = 10
-NEGLIGIBLE = 0.005  # A weight below this reads ×1.
+NEGLIGIBLE = 0.005  # A log ratio below this reads ×1.
 
-Pair = tuple[int, int]  # Two positions among the classes.
+Contrast = tuple[int, int]  # Two positions among the classes.
 
 
 @dataclass(frozen=True)
 class Piece:
     label: str
-    weight: float
+    log_ratio: float
     logs: Floats  # (K,): what the piece adds to each class's log likelihood.
     factor: Factor | None = None  # The remainder and the temperature have none.
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`prior` plus the weights of `steps` is `posterior`, unless every class is ruled out."""
+    """`prior` plus the log ratios of `steps` is `posterior`, unless every class is ruled out."""
 
     why: Explanation
-    pair: Pair
+    contrast: Contrast
     prior: float
     pieces: tuple[Piece, ...]  # Strongest first. Factors that add nothing are not among them.
     remainder: Piece | None
@@ -43,51 +43,51 @@ class Evidence:
 
     @property
     def names(self) -> tuple[str, str]:
-        return self.why.names[self.pair[0]], self.why.names[self.pair[1]]
+        return self.why.names[self.contrast[0]], self.why.names[self.contrast[1]]
 
     @property
     def steps(self) -> tuple[Piece, ...]:
         return (*self.pieces, *filter(None, [self.remainder, self.tempering]))
 
-    def effect(self, weight: float) -> str:
+    def effect(self, log_ratio: float) -> str:
         """×4.6, ÷1.9, or whom it rules out."""
-        if math.isfinite(weight):
-            return multiplier(weight)
-        return "rules out " + ("both" if math.isnan(weight) else self.names[int(weight > 0)])
+        if math.isfinite(log_ratio):
+            return multiplier(log_ratio)
+        return "rules out " + ("both" if math.isnan(log_ratio) else self.names[int(log_ratio > 0)])
 
     def numbers(self) -> pd.DataFrame:
         """A row for the prior, for each step and for the posterior."""
-        steps = [(step.label, step.weight) for step in self.steps]
+        steps = [(step.label, step.log_ratio) for step in self.steps]
         rows = [("Prior", self.prior), *steps, ("Posterior", self.posterior)]
         return pd.DataFrame(rows, columns=["step", "log odds, {} to {}".format(*self.names)])
 
 
-def default_pair(why: Explanation) -> Pair:
+def default_contrast(why: Explanation) -> Contrast:
     """The decision, and its most probable rival."""
     order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
     return why.decision, int(order[order != why.decision][0])
 
 
-def log_ratio(logs: Floats, pair: Pair) -> Floats:
+def between(logs: Floats, contrast: Contrast) -> Floats:
     """The first class's logs less the second's. Classes run along the first axis."""
     with np.errstate(invalid="ignore"):
-        return np.asarray(logs[pair[0]] - logs[pair[1]])
+        return np.asarray(logs[contrast[0]] - logs[contrast[1]])
 
 
-def strongest_first(weights: Floats) -> list[int]:
-    """Positions by the size of the weight. What rules out both classes comes first of all."""
-    sizes = np.where(np.isnan(weights), np.inf, np.abs(weights))
+def strongest_first(log_ratios: Floats) -> list[int]:
+    """Positions by the size of the log ratio. What rules out both classes comes first of all."""
+    sizes = np.where(np.isnan(log_ratios), np.inf, np.abs(log_ratios))
     return list(np.argsort(-sizes, kind="stable").tolist())
 
 
-def weigh(why: Explanation, pair: Pair | None = None, most: int = MAX_PIECES) -> Evidence:
+def weigh(why: Explanation, contrast: Contrast | None = None, most: int = MAX_PIECES) -> Evidence:
     """The `most` strongest factors between two classes, and one remainder for the others."""
-    pair = pair or default_pair(why)
+    contrast = contrast or default_contrast(why)
 
     def piece(label: str, logs: Floats, factor: Factor | None = None) -> Piece:
-        return Piece(label, float(log_ratio(logs, pair)), logs, factor)
+        return Piece(label, float(between(logs, contrast)), logs, factor)
 
-    order = strongest_first(log_ratio(why.logs.T, pair))
+    order = strongest_first(between(why.logs.T, contrast))
     order = [at for at in order if not why.factors[at].silent]
     shown, rest = (order, []) if len(order) <= most + 1 else (order[:most], order[most:])
     pieces = [
@@ -96,46 +96,46 @@ def weigh(why: Explanation, pair: Pair | None = None, most: int = MAX_PIECES) ->
     remainder = piece(counted(len(rest), "other"), why.logs[rest].sum(axis=0)) if rest else None
     tempering = None
     if why.temperature != 1:
-        total = why.logs.sum(axis=0)
-        change = np.where(np.isfinite(total), total, 0) * (1 / why.temperature - 1)
+        total = np.where(np.isfinite(why.total), why.total, 0)
+        change = why.model.settings.tempered(total) - total
         tempering = piece(f"Temperature {exact(why.temperature)}", change)
-    prior = float(log_ratio(why.fitted.log_prior, pair))
-    posterior = float(log_ratio(why.verdict.log_posterior[:, 0], pair))
-    return Evidence(why, pair, prior, tuple(pieces), remainder, tempering, posterior)
+    prior = float(between(why.model.log_prior, contrast))
+    posterior = float(between(why.verdict.log_posterior[:, 0], contrast))
+    return Evidence(why, contrast, prior, tuple(pieces), remainder, tempering, posterior)
 
 
-def odds(weight: float) -> str:
+def odds(log_ratio: float) -> str:
     """4.6 to 1, or 1 to 4.6. Odds near even get a fourth digit, as their first says nothing."""
-    if math.isnan(weight):
+    if math.isnan(log_ratio):
         return "0 to 0"
-    if math.isinf(weight):
-        return "1 to 0" if weight > 0 else "0 to 1"
-    size = ratio_size(weight, 4 if abs(weight) < math.log(2) else 3)
-    return f"{size} to 1" if weight >= 0 else f"1 to {size}"
+    if math.isinf(log_ratio):
+        return "1 to 0" if log_ratio > 0 else "0 to 1"
+    size = ratio_size(log_ratio, 4 if abs(log_ratio) < math.log(2) else 3)
+    return f"{size} to 1" if log_ratio >= 0 else f"1 to {size}"
 
 
-def sentence(why: Explanation, pair: Pair | None = None) -> str:
+def sentence(why: Explanation, contrast: Contrast | None = None) -> str:
     """What counted most for the first class (by default the decision), and what against it."""
     if why.verdict.impossible[0]:
         return "Every class is ruled out by a probability of zero, so only the prior is left."
-    pair = pair or default_pair(why)
-    first, second = (shortened(why.names[at], 40) for at in pair)
+    contrast = contrast or default_contrast(why)
+    first, second = (shortened(why.names[at], 40) for at in contrast)
     if all(factor.silent for factor in why.factors):
         return "Nothing in this row is evidence, so this is the prior."
-    weights = log_ratio(why.logs.T, pair)
+    log_ratios = between(why.logs.T, contrast)
 
     def strongest(sign: int) -> str:
-        at = int(np.where(np.isnan(weights), 0, sign * weights).argmax())
-        if not sign * weights[at] > NEGLIGIBLE:
+        at = int(np.where(np.isnan(log_ratios), 0, sign * log_ratios).argmax())
+        if not sign * log_ratios[at] > NEGLIGIBLE:
             return ""
         ruled_out = f"rules out {second if sign > 0 else first}"
-        effect = multiplier(weights[at]) if np.isfinite(weights[at]) else ruled_out
+        effect = multiplier(log_ratios[at]) if np.isfinite(log_ratios[at]) else ruled_out
         return f"{shortened(why.label(why.factors[at], brief=True), 60)} ({effect})"
 
     pro, contra = strongest(1), strongest(-1)
     if not pro:
         against = f"; {contra} counts most against it" if contra else ""
-        lead = "Only the prior" if log_ratio(why.fitted.log_prior, pair) > 0 else "Nothing"
+        lead = "Only the prior" if between(why.model.log_prior, contrast) > 0 else "Nothing"
         return f"{lead} favours {first} over {second}{against}."
     against = f"{contra} counts most against" if contra else "nothing counts against"
     return f"For {first} over {second}, {pro} counts most; {against}."

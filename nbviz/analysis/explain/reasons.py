@@ -4,7 +4,7 @@ A reason is one feature's or word's likelihood ratio between the prediction and 
 Shapes: K classes and n rows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels
-from nbviz.likelihoods.base import Likelihood
-from nbviz.likelihoods.multinomial import Multinomial
-from nbviz.model.fitted import Fitted
-from nbviz.model.posterior import Scored, Verdict
+from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded, FittedTerm, Term
 from nbviz.table.encoded import Bag
 from nbviz.table.features import Features
 from nbviz.wording import multiplier
@@ -48,29 +48,29 @@ class _Strongest:
 
 
 def strongest_reasons(
-    fitted: Fitted, features: Features, scored: Sequence[Scored], verdict: Verdict
+    model: Model, features: Features, encoded: Encoded, verdict: Verdict
 ) -> pd.DataFrame:
     """`runner-up`, then `reason 1` and on, such as "sex = male (×4.6 for died)"."""
     rows, winner, rival = np.arange(len(features)), verdict.decision, _runner_up(verdict)
     shape = (REASONS, len(rows))
     kept = _Strongest(np.zeros(shape), np.full(shape, -1), np.zeros(shape, np.intp))
     with np.errstate(invalid="ignore"):  # A value that rules out both classes favours neither.
-        for term, (likelihood, data) in enumerate(scored):
-            if isinstance(likelihood, Multinomial):
-                for owners, ratio, word in _best_words(likelihood, data, winner, rival):
-                    kept.offer(owners, ratio, term, word)
+        for at, (term, part) in enumerate(model.terms.items()):
+            if term.likelihood.bag:
+                for owners, ratio, word in _best_words(part, encoded[term], winner, rival):
+                    kept.offer(owners, ratio, at, word)
             else:
-                logs = likelihood.score(data)
-                kept.offer(rows, logs[winner, rows] - logs[rival, rows], term, rows)
-    classes = pa.array(fitted.names, pa.large_string())
+                logs = part.contribution(encoded[term])
+                kept.offer(rows, logs[winner, rows] - logs[rival, rows], at, rows)
+    terms = list(model.terms)
+    classes = pa.array(model.names, pa.large_string())
     columns = {"runner-up": classes.take(rival)}
     for rank in range(REASONS):
         subjects = np.full(len(rows), None, object)
-        for term, chosen in pd.Series(rows).groupby(kept.term[rank]).indices.items():
-            if term >= 0:
-                likelihood, data = scored[term]
-                subjects[chosen] = _subjects(likelihood, data, features, chosen, kept.word[rank])
-        ratio = kept.ratio[rank] / fitted.settings.temperature
+        for at, chosen in pd.Series(rows).groupby(kept.term[rank]).indices.items():
+            if at >= 0:
+                subjects[chosen] = _subjects(terms[at], encoded, features, chosen, kept.word[rank])
+        ratio = model.settings.tempered(kept.ratio[rank])
         named = np.where((ratio > 0) != np.isinf(ratio), winner, rival)
         text = _joined(subjects, " (", _effects(np.abs(ratio)), classes.take(named), ")")
         instead = pa.scalar(None if rank else IMPOSSIBLE, pa.large_string())
@@ -85,12 +85,12 @@ def _runner_up(verdict: Verdict) -> Ints:
 
 
 def _best_words(
-    likelihood: Multinomial, bag: Bag, winner: Ints, rival: Ints
+    part: FittedTerm, bag: Bag, winner: Ints, rival: Ints
 ) -> Iterator[tuple[Ints, Floats, Ints]]:
     """Rows, log ratios and places in the bag: each row's strongest word, its second, and so on."""
-    matrix, table = bag.matrix, likelihood.log_table
+    matrix, each_once = bag.matrix, sparse.eye_array(len(bag.vocabulary), format="csr")
+    table, at = part.contribution(Bag(each_once, bag.vocabulary)), matrix.indices
     owner = np.repeat(np.arange(len(winner)), np.diff(matrix.indptr))
-    at = likelihood.positions(bag)[matrix.indices]
     ratio = matrix.data * (table[winner[owner], at] - table[rival[owner], at])
     order = np.lexsort((-np.abs(ratio), owner))
     rank = np.arange(len(order)) - matrix.indptr[owner]
@@ -99,21 +99,21 @@ def _best_words(
         yield owner[places], ratio[places], places
 
 
-def _subjects(
-    likelihood: Likelihood[Any, Any], data: Any, features: Features, rows: Ints, places: Ints
-) -> Labels:
+def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, places: Ints) -> Labels:
     """What the reasons of these rows are about: "age = 31", or a word in quotation marks."""
-    if isinstance(data, Bag):
-        places = places[rows]
+    if term.likelihood.bag:
+        data, places = encoded[term], places[rows]
         names = pa.array(data.vocabulary.names).take(data.matrix.indices[places])
-        named = (names, " = ", data.matrix.data[places]) if likelihood.pooled else ("“", names, "”")
+        named = (
+            ("“", names, "”") if term.likelihood.text else (names, " = ", data.matrix.data[places])
+        )
     else:
-        column = features[likelihood.column]
+        column = features[term.name]
         if column.type == "number":
             values = column.numbers[rows]
         else:
             values = pa.array(column.codes.vocabulary.names).take(column.codes.codes[rows])
-        named = (likelihood.column, " = ", values)
+        named = (term.name, " = ", values)
     return np.asarray(_joined(*named).to_numpy(zero_copy_only=False))
 
 
@@ -122,9 +122,7 @@ def _effects(size: Floats) -> pa.Array:
     finite = np.where(np.isinf(size), 0, size) / np.log(10)
     exponent = np.floor(finite)
     scale = np.where(size > np.log(1.5), 10, 100)
-    rounded = (exponent + np.log10(np.round(10 ** (finite - exponent) * scale) / scale)) * np.log(
-        10
-    )
+    rounded = np.log(np.round(10 ** (finite - exponent) * scale) / scale) + exponent * np.log(10)
     codes, distinct = pd.factorize(np.where(np.isinf(size), size, rounded))
     words = ["rules out " if np.isinf(log) else f"{multiplier(log)} for " for log in distinct]
     return pa.array(words, pa.large_string()).take(codes)

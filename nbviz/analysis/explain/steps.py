@@ -8,9 +8,8 @@ import numpy as np
 from nbviz.analysis.explain.odds import NEGLIGIBLE, Evidence, Piece, cost_sentence, sentence, weigh
 from nbviz.arrays import Floats
 from nbviz.model.explanation import Explanation
-from nbviz.model.posterior import conclude
-from nbviz.model.worksheet import chances
-from nbviz.wording import counted, exact, from_log, shortened
+from nbviz.model.posterior import decide
+from nbviz.wording import chances, counted, exact, from_log, shortened
 
 MAX_PIECES = 7
 
@@ -25,13 +24,13 @@ class Step:
 
 def tell(why: Explanation) -> list[Step]:
     """The weakest evidence comes first: after the strongest, the belief would hardly move."""
-    evidence, prior = weigh(why, most=MAX_PIECES), why.fitted.log_prior
+    evidence, prior = weigh(why, most=MAX_PIECES), why.model.log_prior
     steps = [Step("Before any evidence", _prior_sentence(why), "", prior)]
     so_far = np.zeros((len(prior), 1))
     weak = sum(not factor.silent for factor in why.factors) - len(evidence.pieces)
     for piece in filter(None, [evidence.remainder, *evidence.pieces[::-1], evidence.tempering]):
         so_far = so_far + piece.logs[:, None]
-        verdict = conclude(prior, so_far)
+        verdict = decide(prior, so_far)
         belief = verdict.log_posterior[:, 0]
         moved = (
             "Now every class is ruled out, so only the prior is left."
@@ -40,21 +39,21 @@ def tell(why: Explanation) -> list[Step]:
         )
         said = f"{_meaning(evidence, piece)} {moved}"
         title = f"The {weak:,} weakest clues" if piece is evidence.remainder else piece.label
-        steps.append(Step(title, said, evidence.effect(piece.weight), belief))
+        steps.append(Step(title, said, evidence.effect(piece.log_ratio), belief))
     title = f"The verdict: {why.names[why.decision]}, {why.chances()[why.decision]}"
     said = f"{sentence(why)} {cost_sentence(why)}".strip()
     return [*steps, Step(title, said, "", why.verdict.log_posterior[:, 0])]
 
 
 def _prior_sentence(why: Explanation) -> str:
-    fitted, name = why.fitted, _quoted(why.names[why.decision])
-    share = chances(fitted.log_prior)[why.decision]
-    if fitted.statistics.stated or fitted.settings.priors is not None:
+    model, name = why.model, _quoted(why.names[why.decision])
+    share = chances(model.log_prior)[why.decision]
+    if model.statistics.stated or model.settings.priors is not None:
         return f"The stated prior starts {name} at {share}."
-    counts = fitted.statistics.class_counts
+    counts = model.statistics.class_counts
     rows = f"{counts[why.decision]:,.0f} of the {counted(counts.sum(), 'training row')}"
-    smoothed = fitted.settings.smooth_prior and fitted.settings.smoothing
-    added = f"with λ = {exact(fitted.settings.smoothing)} " if smoothed else ""
+    smoothed = model.settings.smooth_prior and model.settings.smoothing
+    added = f"with λ = {exact(model.settings.smoothing)} " if smoothed else ""
     return f"{name} is the class of {rows}, so {added}it starts at {share}."
 
 
@@ -64,14 +63,14 @@ def _meaning(evidence: Evidence, piece: Piece) -> str:
         verb = "softens" if evidence.why.temperature > 1 else "sharpens"
         return f"The temperature {verb} all of the evidence."
     subject = "Together these are" if piece is evidence.remainder else "This is"
-    if math.isnan(piece.weight):
+    if math.isnan(piece.log_ratio):
         return f"{subject} impossible for both {first} and {second}, which rules them out."
-    favoured, other = (first, second) if piece.weight > 0 else (second, first)
-    if math.isinf(piece.weight):
+    favoured, other = (first, second) if piece.log_ratio > 0 else (second, first)
+    if math.isinf(piece.log_ratio):
         return f"{subject} impossible for {other} in this model, which rules it out."
-    if abs(piece.weight) < NEGLIGIBLE:
+    if abs(piece.log_ratio) < NEGLIGIBLE:
         return f"{subject} about as likely for {first} as for {second}."
-    times = from_log(abs(piece.weight), 2 if abs(piece.weight) > math.log(1.5) else 3)
+    times = from_log(abs(piece.log_ratio), 2 if abs(piece.log_ratio) > math.log(1.5) else 3)
     return f"{subject} {times} times as likely for {favoured} as for {other}."
 
 

@@ -48,19 +48,19 @@ def with_count(text: str, wanted: Mapping[str, int]) -> str:
     return re.sub(" +", " ", " ".join(["".join(kept), *added])).strip()
 
 
-def weighed(text: str, weights: Mapping[str, float]) -> list[tuple[str, float]]:
-    """The whole text in order, each word or character with its weight, from those of the terms.
+def weighed(text: str, log_ratios: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The whole text in order, each word or character with its log ratio, from those of the terms.
 
-    A character has its own weight, and half that of each pair it is in.
+    A character has its own, and half that of each pair it is in.
     """
     marked = []
     for written, phrase in pieces(text):
         if not _CJK.match(phrase) or len(phrase) != len(written):
-            marked.append((written, weights.get(phrase, 0.0)))
+            marked.append((written, log_ratios.get(phrase, 0.0)))
             continue
-        halves = [0.0, *(weights.get(a + b, 0.0) / 2 for a, b in pairwise(phrase)), 0.0]
+        halves = [0.0, *(log_ratios.get(a + b, 0.0) / 2 for a, b in pairwise(phrase)), 0.0]
         marked += [
-            (shown, weights.get(character, 0.0) + before + after)
+            (shown, log_ratios.get(character, 0.0) + before + after)
             for shown, character, (before, after) in zip(
                 written, phrase, pairwise(halves), strict=True
             )

@@ -6,8 +6,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.model.posterior import Verdict
-
-Costs = tuple[tuple[float, ...], ...]  # [true][predicted]
+from nbviz.model.settings import Costs
 
 _WIDEST_LOG_ODDS, _NARROWEST_LOG_ODDS, _THRESHOLDS = 14.0, 4.0, 281
 

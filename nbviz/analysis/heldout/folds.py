@@ -1,6 +1,12 @@
-"""Folds, each counted once. A fold's model merges the other folds' statistics."""
+"""The one splitter, and the models of its folds. Shapes: K classes, and n scored rows.
 
-from collections.abc import Callable, Mapping, Sequence
+Rows are dealt into blocks, each counted once. A fold is a block to test on and blocks to train
+on, so its model merges their statistics.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
 from itertools import accumulate
 from numbers import Integral
 from typing import Any
@@ -11,45 +17,29 @@ import pandas as pd
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
-from nbviz.model.posterior import Scored, Verdict, conclude, log_prior, sum_terms
+from nbviz.model.posterior import Verdict, conclude, log_prior, side_by_side
+from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
-from nbviz.model.terms import Term, terms_of
+from nbviz.model.statistics import Statistics
+from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
 from nbviz.table.encoded import narrow
 from nbviz.threads import Result, each
 
 
-def deal(labels: Ints, folds: int, seed: int) -> Ints:
-    """Each row's fold. Classes are shuffled and dealt in turn, so small ones spread out too."""
-    folds = min(folds, len(labels))
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    order = shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
-    fold_of = narrow(np.zeros(len(labels)), folds)
-    fold_of[order] = np.resize(narrow(np.arange(folds), folds), len(labels))
-    return fold_of
+@dataclass(frozen=True)
+class Fold:
+    train: tuple[range, ...]  # Runs of blocks.
+    test: int  # A block, which no other fold tests.
 
 
-class Folds:
-    """The labelled rows, split into folds. Results keep the order of the training rows."""
-
-    def __init__(self, training: Training, fold_of: Ints) -> None:
-        self.training = training
-        self.fold_of = fold_of
-        sizes = np.bincount(fold_of)
-        self._order = np.argsort(fold_of, kind="stable")
-        self.held: list[Ints] = np.split(self._order, np.cumsum(sizes)[:-1])  # Rows of each fold.
-        self.labels = [training.labels[rows] for rows in self.held]
-        own = np.array([np.bincount(y, minlength=len(training.classes)) for y in self.labels])
-        self.class_counts: Floats = (own.sum(axis=0) - own).astype(np.float64)  # Outside each.
-        self._counted: dict[tuple[str, tuple[str, ...]], list[tuple[Statistic, Any]]] = {}
-
-    @classmethod
-    def of(cls, training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
-        """`folds` is a number, or gives each row's fold, with or without the unlabelled rows."""
-        if isinstance(folds, Integral):
-            if int(folds) < 2:
-                raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
-            return cls(training, deal(training.labels, int(folds), seed))
+def split(training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
+    """`folds` is a number, or gives each row's fold, with or without the unlabelled rows."""
+    if isinstance(folds, Integral):
+        if int(folds) < 2:
+            raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
+        block_of = _deal(training.labels, int(folds), seed)
+    else:
         given = np.asarray(folds)
         if training.kept is not None and given.shape == training.kept.shape:
             given = given[training.kept]
@@ -60,74 +50,183 @@ class Folds:
         codes, distinct = pd.factorize(given, sort=True)
         if len(distinct) < 2 or (codes < 0).any():
             raise InputError("folds must put every row in a fold, and name at least 2 folds.")
-        return cls(training, narrow(codes, len(distinct)))
+        block_of = narrow(codes, len(distinct))
+    blocks = int(block_of.max()) + 1
+    plan = [Fold((range(at), range(at + 1, blocks)), at) for at in range(blocks)]
+    return Folds(training, block_of, plan, seed)
+
+
+def hold_out(training: Training, train: Ints) -> "Folds":
+    """One fold, which trains on these rows and tests on the others."""
+    block_of = np.ones(len(training), np.int8)
+    block_of[train] = 0
+    return Folds(training, block_of, [Fold((range(1),), 1)])
+
+
+def _deal(labels: Ints, blocks: int, seed: int) -> Ints:
+    """Each row's block. Classes are shuffled and dealt in turn, so small ones spread out too."""
+    blocks = min(blocks, len(labels))
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    order = shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
+    block_of = narrow(np.zeros(len(labels)), blocks)
+    block_of[order] = np.resize(narrow(np.arange(blocks), blocks), len(labels))
+    return block_of
+
+
+class Folds:
+    """Pairs of training and test rows. Results cover the scored `rows`, in the table's order."""
+
+    def __init__(
+        self, training: Training, block_of: Ints, plan: Sequence[Fold], seed: int = 0
+    ) -> None:
+        self.training, self._block_of, self._plan, self._seed = training, block_of, plan, seed
+        sizes = np.bincount(block_of, minlength=max(fold.test for fold in plan) + 1)
+        self._blocks = np.split(np.argsort(block_of, kind="stable"), np.cumsum(sizes)[:-1])
+        self._encoded = [Encoded(training.encoded, rows) for rows in self._blocks]
+        self._counted: dict[Term, list[Statistic]] = {}
+        self.tests: list[Ints] = [self._blocks[fold.test] for fold in plan]
+        testing = narrow(np.full(len(sizes), -1), len(plan))
+        testing[[fold.test for fold in plan]] = np.arange(len(plan))
+        self.rows: Ints = np.flatnonzero(testing[block_of] >= 0)
+        self.fold_of: Ints = testing[block_of[self.rows]]  # Of each scored row, like `labels`.
+        self.labels: Ints = training.labels[self.rows]
+        whole = len(self.rows) == len(training)
+        # Where each fold's test rows stand among the scored ones.
+        self.places = self.tests if whole else [self.rows.searchsorted(own) for own in self.tests]
 
     def __len__(self) -> int:
-        return len(self.held)
+        return len(self._plan)
 
-    def counted(self, term: Term) -> list[tuple[Statistic, Any]]:
-        """For each fold: the statistic of all the other folds, and the fold's own encoded rows."""
-        key = (term.counting, term.columns)
-        if key not in self._counted:
-            data, classes = term.encode(self.training.features), len(self.training.classes)
-            parts = [data[rows] for rows in self.held]
-            own = [
-                term.likelihood.count(part, labels, classes)
-                for part, labels in zip(parts, self.labels, strict=True)
-            ]
-            self._counted[key] = list(zip(_all_but_each(own), parts, strict=True))
-        return self._counted[key]
+    def train(self, at: int) -> Ints:
+        blocks = [self._blocks[block] for run in self._plan[at].train for block in run]
+        return np.sort(np.concatenate(blocks))
 
-    def each(self, work: Callable[[int], Result], terms: Sequence[Term]) -> list[Result]:
-        """`work` on every fold, once these terms are counted."""
-        each(self.counted, terms, len(self.training))
-        return each(work, range(len(self)), len(self.training))
+    def test_rows(self, at: int) -> Encoded:
+        return self._encoded[self._plan[at].test]
 
-    def scored(self, fold: int, terms: Sequence[Term], settings: Settings) -> list[Scored]:
-        """Each term's likelihood estimated without the fold, and the fold's encoded rows."""
-        pairs = ((term, *self.counted(term)[fold]) for term in terms)
-        return [
-            (term.likelihood(term.columns, statistic, settings.estimation(term)), data)
-            for term, statistic, data in pairs
+    def resplit(self, rows: Ints, folds: int | None = None) -> "Folds":
+        """Some of the rows split afresh in the same way: a sample, or one fold's training rows."""
+        return split(self.training.take(rows), folds or len(self), self._seed)
+
+    def within(self, rows: Ints, some: Training) -> "Folds | None":
+        """The same folds on `some`, which stands for these rows. None if no fold has both parts."""
+        block_of = self._block_of[rows]
+        filled = np.bincount(block_of, minlength=len(self._blocks)) > 0
+        plan = [
+            fold
+            for fold in self._plan
+            if filled[fold.test] and any(filled[run.start : run.stop].any() for run in fold.train)
         ]
+        renumbered = np.append(0, np.cumsum(filled))
+        runs = [[range(renumbered[r.start], renumbered[r.stop]) for r in f.train] for f in plan]
+        plan = [Fold((*own,), renumbered[f.test]) for own, f in zip(runs, plan, strict=True)]
+        return Folds(some, renumbered[block_of], plan, self._seed) if plan else None
 
-    def log_likelihood(self, terms: Sequence[Term], settings: Settings) -> Floats:
-        """(K, n): the sum of these terms, each row scored by the model that never saw it."""
-        classes = len(self.training.classes)
-        total = np.empty((classes, len(self.training)))
+    def shortened(self, blocks: int) -> "Folds":
+        """The same tests, each after training on only so many of its blocks."""
 
-        def score(fold: int) -> None:
-            rows = self.held[fold]
-            total[:, rows] = sum_terms(self.scored(fold, terms, settings), classes, len(rows))
+        def first(fold: Fold) -> tuple[range, ...]:
+            own = [block for run in fold.train for block in run]
+            own.sort(key=lambda block: (block - fold.test) % len(self._blocks))
+            return tuple(range(block, block + 1) for block in own[:blocks])
 
-        self.each(score, terms)
+        return Folds(self.training, self._block_of, [Fold(first(f), f.test) for f in self._plan])
+
+    def tally(self, cells: Ints | int, size: int) -> Floats:
+        """(folds, size, K): each fold's training rows by class, given every row's cell."""
+        shape = (len(self._blocks), size, len(self.training.classes))
+        flat = (self._block_of.astype(np.intp) * size + cells) * shape[2] + self.training.labels
+        by_block = np.bincount(flat, minlength=np.prod(shape)).reshape(shape)
+        before = np.concatenate([np.zeros((1, *shape[1:])), by_block.cumsum(axis=0)])
+        return np.array(
+            [sum(before[r.stop] - before[r.start] for r in f.train) for f in self._plan]
+        )
+
+    @cached_property
+    def class_counts(self) -> Floats:
+        """(folds, K), of the training rows."""
+        return self.tally(0, 1)[:, 0]
+
+    def majority(self) -> Ints:
+        """(n,): the commonest class among each row's training rows."""
+        return np.asarray(self.class_counts.argmax(axis=1)[self.fold_of])
+
+    def look_up(self, cells: Ints, size: int) -> Ints:
+        """(n,): the same, within the row's own cell. Ties and empty cells go by the majority."""
+        counts = self.tally(cells, size) + self.class_counts[:, None] / (len(self.training) + 1)
+        return np.asarray(counts.argmax(axis=2)[self.fold_of, cells[self.rows]])
+
+    def model(self, at: int, settings: Settings, only: Sequence[Term] | None = None) -> Model:
+        """What fitting on a fold's training rows gives: all the terms, or `only` some."""
+        terms, rows = settings.terms if only is None else only, self.training
+        counted = {term: self._statistics(term)[at] for term in terms}
+        parts = (rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted)
+        return Model.of(Statistics(*parts, rows.target), settings, terms)
+
+    def each(
+        self, work: Callable[[int, Model], Result], settings: Settings, only: Any = None
+    ) -> list[Result]:
+        """`work` on every fold and its model."""
+        rows = len(self.training)
+        each(self._statistics, settings.terms if only is None else only, rows)
+        return each(lambda at: work(at, self.model(at, settings, only)), range(len(self)), rows)
+
+    def log_likelihood(self, settings: Settings, only: Sequence[Term] | None = None) -> Floats:
+        """(K, n): each row by the model that never saw it."""
+        total = np.empty((len(self.training.classes), len(self.rows)))
+
+        def score(at: int, model: Model) -> None:
+            total[:, self.places[at]] = model.log_likelihood(self.test_rows(at))
+
+        self.each(score, settings, only)
         return total
 
     def log_prior(self, settings: Settings) -> Floats:
-        """(K, n): each row's prior, from the other folds."""
+        """(K, n)"""
         by_fold = np.array([log_prior(counts, settings) for counts in self.class_counts])
         return by_fold.T.take(self.fold_of, axis=1)
 
-    def verdict(self, kinds: Mapping[str, str], settings: Settings) -> Verdict:
-        likelihood = self.log_likelihood(terms_of(kinds), settings)
-        return conclude(self.log_prior(settings), likelihood, settings.temperature, settings.costs)
+    def verdict(self, settings: Settings, log_likelihood: Floats | None = None) -> Verdict:
+        """On the model's own log likelihood, or on a sum of other terms."""
+        total = self.log_likelihood(settings) if log_likelihood is None else log_likelihood
+        return conclude(self.log_prior(settings), total, settings)
 
-    def majority(self) -> Ints:
-        """(n,): for each row, the commonest class in the other folds."""
-        return np.asarray(self.class_counts.argmax(axis=1)[self.fold_of])
+    def joined(self, verdicts: Sequence[Verdict]) -> Verdict:
+        """One verdict in the order of the rows, from one for each fold."""
+        return side_by_side(verdicts).take(np.argsort(np.concatenate(self.tests)))
 
     def standard_error(self, values: Any) -> float:
         """Of the mean of a value for each row, from how its mean varies across the folds."""
         means = np.bincount(self.fold_of, values) / np.bincount(self.fold_of)
         return float(means.std(ddof=1) / np.sqrt(len(self)))
 
+    def _statistics(self, term: Term) -> list[Statistic]:
+        if term.counted not in self._counted:
+            self._counted[term.counted] = list(self._merged(term))
+        return self._counted[term.counted]
 
-def _all_but_each(parts: list[Statistic]) -> list[Statistic]:
-    """Merged from both ends. Subtracting a fold from the whole could make a variance negative."""
+    def _merged(self, term: Term) -> Iterator[Statistic]:
+        """Runs from either end are merged once. Subtracting could make a variance negative."""
+        training, last = self.training, len(self._blocks)
 
-    def running(some: list[Statistic]) -> list[Statistic]:
-        return list(accumulate(some, lambda total, part: total.merge(part)))
+        @cache
+        def count(block: int) -> Statistic:
+            labels = training.labels[self._blocks[block]]
+            return term.count(self._encoded[block], labels, len(training.classes))
 
-    before, after = running(parts[:-1]), running(parts[:0:-1])[::-1]
-    middle = [left.merge(right) for left, right in zip(before[:-1], after[1:], strict=True)]
-    return [after[0], *middle, before[-1]]
+        runs = [run for fold in self._plan for run in fold.train if run]
+        stop = max((run.stop for run in runs if not run.start), default=0)
+        start = min((run.start for run in runs if run.start and run.stop == last), default=last)
+        heads = list(accumulate(map(count, range(stop)), _merge))
+        tails = list(accumulate(map(count, reversed(range(start, last))), _merge))
+
+        def merged(run: range) -> Statistic:
+            if run.start and run.stop < last:
+                return reduce(_merge, map(count, run))
+            return (tails if run.start else heads)[len(run) - 1]
+
+        return (reduce(_merge, map(merged, filter(None, fold.train))) for fold in self._plan)
+
+
+def _merge(one: Statistic, other: Statistic) -> Statistic:
+    return one.merge(other)

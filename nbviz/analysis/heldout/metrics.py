@@ -1,13 +1,15 @@
 """Scores of held-out predictions. Shapes: K classes and n rows."""
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
-from nbviz.analysis.heldout.costs import Costs
-from nbviz.analysis.heldout.validation import log_losses
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.posterior import Verdict
+from nbviz.model.settings import Costs
+from nbviz.wording import percent
 
+LOG_CLIP = float(np.log(1e-15))
+FEW_ROWS = 50  # Below this many rows a score is mostly noise, so it is shown as a count.
 TITLES = {
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
@@ -103,17 +105,29 @@ def margin(differences: Floats, *, overlapping: bool = True) -> float:
     return float(stdtrit(folds - 1, 0.975) * np.sqrt(scale * defined.var(ddof=1)))
 
 
-def rows_of(verdict: Verdict, rows: Ints) -> Verdict:
-    parts = (verdict.log_posterior, verdict.posterior, verdict.decision, verdict.impossible)
-    return Verdict(*(part[..., rows] for part in parts))  # type: ignore[arg-type]
+def log_losses(log_posterior: Floats, labels: Ints) -> Floats:
+    """−log P(true class) for each row, with the probability clipped at 1e-15."""
+    cells = np.multiply(labels, len(labels), dtype=np.intp) + np.arange(len(labels))
+    return np.asarray(-np.maximum(log_posterior.take(cells), LOG_CLIP))
 
 
-def joined(verdicts: list[Verdict], held: list[Ints]) -> Verdict:
-    """One verdict in the order of the rows, from one for each fold."""
-    whole = Verdict(
-        np.hstack([part.log_posterior for part in verdicts]),
-        np.hstack([part.posterior for part in verdicts]),
-        np.hstack([part.decision for part in verdicts]),
-        np.hstack([part.impossible for part in verdicts]),
-    )
-    return rows_of(whole, np.argsort(np.concatenate(held)))
+def rate_interval(hits: int, rows: int, level: float = 0.95) -> tuple[float, float]:
+    """The exact interval of Clopper and Pearson (1934)."""
+    tail = (1 - level) / 2
+    low = betaincinv(hits, rows - hits + 1, tail) if hits else 0.0
+    high = betaincinv(hits + 1, rows - hits, 1 - tail) if hits < rows else 1.0
+    return float(low), float(high)
+
+
+def describe_rate(right: Mask) -> tuple[str, str]:
+    """An accuracy as a headline and its backing. With few rows, the count is the headline."""
+    hits, rows = int(np.count_nonzero(right)), len(right)
+    if rows >= FEW_ROWS:
+        return percent(hits / rows), f"{hits:,} of {rows:,} right"
+    low, high = rate_interval(hits, rows)
+    return f"{hits} of {rows} right", f"95% interval {percent(low)} to {percent(high)}"
+
+
+def rate(right: Mask) -> str:
+    """An accuracy within a sentence. With few rows, a count."""
+    return percent(right.mean()) if len(right) >= FEW_ROWS else f"{right.sum()} of {len(right)}"

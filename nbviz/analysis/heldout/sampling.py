@@ -1,14 +1,13 @@
 """How many rows a slow analysis can afford, and a sample of that many that says what it is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.arrays import Ints
 from nbviz.errors import Note
-from nbviz.likelihoods.multinomial import Multinomial
-from nbviz.model.terms import terms_of
+from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 
 Progress = Callable[[float], object]  # Told the share of the work that is done.
@@ -22,12 +21,9 @@ def unwatched(_: float) -> None:
     """The progress of work that nobody watches."""
 
 
-def affordable_rows(training: Training, kinds: Mapping[str, str]) -> int:
+def affordable_rows(training: Training, settings: Settings) -> int:
     """About as many rows as keep an analysis that refits many times to a few seconds."""
-    used = sum(
-        max(len(term.columns), _WORDS) if issubclass(term.likelihood, Multinomial) else 1
-        for term in terms_of(kinds)
-    )
+    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.terms)
     classes = len(training.classes)
     rows = _MOST_CELLS // (max(used, 10) * classes) // 1000 * 1000
     return min(max(rows, FEWEST_ROWS, 20 * classes), MOST_ROWS)
@@ -45,15 +41,11 @@ def sample_rows(labels: Ints, most: int) -> Ints:
     return np.sort(np.concatenate([grouped[first], rest[spaced.astype(np.intp)]]))
 
 
-def sample(training: Training, most_rows: int | None) -> tuple[Training, tuple[Note, ...]]:
-    """All the rows if they are few enough, or else a sample with a note that says so."""
-    if most_rows is None or len(training) <= most_rows:
-        return training, ()
-    some = training.take(sample_rows(training.labels, most_rows))
-    said = f"On a stratified random sample of {len(some):,} of the {len(training):,} rows."
+def sample(folds: Folds, most_rows: int | None) -> tuple[Folds, tuple[Note, ...]]:
+    """All the rows if they are few enough, or else folds of a sample, with a note that says so."""
+    rows = len(folds.training)
+    if most_rows is None or rows <= most_rows:
+        return folds, ()
+    some = folds.resplit(sample_rows(folds.training.labels, most_rows))
+    said = f"On a stratified random sample of {len(some.training):,} of the {rows:,} rows."
     return some, (Note(None, said),)
-
-
-def sample_folds(folds: Folds, most_rows: int | None) -> tuple[Folds, tuple[Note, ...]]:
-    some, notes = sample(folds.training, most_rows)
-    return Folds.of(some, len(folds)) if notes else folds, notes

@@ -12,9 +12,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
-from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.likelihoods.multinomial import Multinomial
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes, Selection, narrow
 from nbviz.table.names import Vocabulary
@@ -84,11 +82,6 @@ class Axis:
 def both(pair: tuple[Feature, Feature]) -> str:
     """Two features in a sentence. A word brings its own quotation marks."""
     return " and ".join(shortened(f.name, 60) if f.word else listed([f.name]) for f in pair)
-
-
-def holds_words(kind: str) -> bool:
-    likelihood = KINDS[kind]
-    return issubclass(likelihood, Multinomial) and not likelihood.numeric
 
 
 def cut_axis(

@@ -15,11 +15,10 @@ from nbviz.analysis.compare.rivals import LOGISTIC, fit_rival
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import Axis
-from nbviz.analysis.regions.cell_models import plain
 from nbviz.analysis.regions.grid import Grid
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
 from nbviz.table.features import Features
@@ -64,7 +63,7 @@ class Sample:
     """The rows of a grid that the classifiers learn from: all, unless they are very many."""
 
     grid: Grid
-    fitted: Fitted
+    model: Model
 
     @cached_property
     def _chosen(self) -> Ints:
@@ -113,15 +112,15 @@ class Sample:
         """The model's own for numbers. Two counts make no sense as a bag, so they get curves."""
         kinds = {}
         for axis in self._axes:
-            own = self.fitted.kinds[axis.feature.column]
+            own = self.model.kinds[axis.feature.column]
             numeric = "gaussian" if KINDS[own].pooled else own
             kinds[axis.feature.name] = "categorical" if axis.edges is None else numeric
         return kinds
 
     @cached_property
     def bayes(self) -> Surface:
-        statistics = Statistics.count(self._training, self.kinds)
-        model = Fitted.of(statistics, plain(self.fitted.settings), self.kinds)
+        settings = self.model.settings.plain(self.kinds)
+        model = Model.of(Statistics.count(self._training, settings), settings)
         return Surface(self, lambda places: model.score(self._table_at(places))[0].posterior)
 
     @cached_property

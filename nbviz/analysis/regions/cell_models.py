@@ -14,7 +14,7 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.regions.grid import LEVEL, Grid, over_the_grid
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.explanation import Explanation, explain
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
@@ -28,11 +28,6 @@ class Ladder:
     majority: Mask
     lookup: Mask
     bayes: Mask
-
-
-def plain(settings: Settings) -> Settings:
-    """Without priors, costs and a temperature, which would hide what independence alone does."""
-    return replace(settings, priors=None, costs=None, temperature=1.0)
 
 
 @dataclass(frozen=True)
@@ -60,18 +55,19 @@ class CellBayes:
         return Features.of(pd.DataFrame(columns))
 
     @cached_property
-    def fitted(self) -> Fitted:
+    def model(self) -> Model:
         kinds = dict.fromkeys(self._training.features.names.names, "categorical")
-        return Fitted.of(Statistics.count(self._training, kinds), plain(self.settings), kinds)
+        settings = self.settings.plain(kinds)
+        return Model.of(Statistics.count(self._training, settings), settings)
 
     @cached_property
     def shares(self) -> Floats:
         """(A, U, K): each cell's posterior."""
-        return self._posteriors(self.fitted)
+        return self._posteriors(self.model)
 
-    def _posteriors(self, fitted: Fitted) -> Floats:
+    def _posteriors(self, model: Model) -> Floats:
         every = self._features(*np.indices(self.grid.shape).reshape(2, -1))
-        return fitted.score(every)[0].posterior.T.reshape(self.grid.counts.shape)
+        return model.score(every)[0].posterior.T.reshape(self.grid.counts.shape)
 
     @cached_property
     def departs(self) -> Mask:
@@ -79,8 +75,8 @@ class CellBayes:
 
         The test is against λ = 0, so that smoothing is never taken for dependence.
         """
-        own = self.fitted
-        unsmoothed = Fitted.of(own.statistics, replace(own.settings, smoothing=0.0), own.kinds)
+        own = self.model
+        unsmoothed = Model.of(own.statistics, replace(own.settings, smoothing=0.0))
         counts, sizes = self.grid.counts, self.grid.sizes[:, :, None]
         shares = self._posteriors(unsmoothed)
         tails = np.minimum(bdtr(counts, sizes, shares), bdtrc(counts - 1, sizes, shares))
@@ -88,23 +84,15 @@ class CellBayes:
 
     def explain(self, across: int, up: int) -> Explanation:
         cell = ((self.grid.across, across), (self.grid.up, up))
-        return explain(self.fitted, {axis.feature.name: axis.labels[at] for axis, at in cell})
+        return explain(self.model, {axis.feature.name: axis.labels[at] for axis, at in cell})
 
     def ladder(self, folds: Folds) -> Ladder | None:
         """On the grid's part of these folds. None if its rows are all in one fold."""
-        grid, labels = self.grid, self._training.labels
-        fold_of = folds.fold_of[grid.placed]
-        if fold_of.min() == fold_of.max():
+        if (own := folds.within(self.grid.placed, self._training)) is None:
             return None
-        own = Folds.of(self._training, fold_of)
-        shape = (len(own), grid.sizes.size, len(grid.classes))
-        flat = np.ravel_multi_index((own.fold_of, grid.cell_of, labels), shape)
-        inside = np.bincount(flat, minlength=np.prod(shape)).reshape(shape)
-        # A share below 1 settles ties and empty cells, and nothing else, by the overall counts.
-        others = inside.sum(axis=0) - inside + own.class_counts[:, None] / (len(labels) + 1)
-        looked_up = others.argmax(axis=2)[own.fold_of, grid.cell_of]
-        bayes = own.verdict(self.fitted.kinds, self.fitted.settings).decision
-        return Ladder(own.majority() == labels, looked_up == labels, bayes == labels)
+        looked_up = own.look_up(self.grid.cell_of, self.grid.sizes.size)
+        guesses = (own.majority(), looked_up, own.verdict(self.model.settings).decision)
+        return Ladder(*(guess == own.labels for guess in guesses))
 
 
 def right_by_cell(grid: Grid, right: Mask) -> Ints:

@@ -12,16 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from nbviz.analysis.regions.axes import (
-    DEFAULT_CELLS,
-    MISSING,
-    WIDTH,
-    Axis,
-    Cut,
-    Feature,
-    cut_axis,
-    holds_words,
-)
+from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, WIDTH, Axis, Cut, Feature, cut_axis
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
@@ -220,7 +211,7 @@ def _named(training: Training, given: Any, cut: Cut) -> Feature:
     if word is not None:
         return Feature(name, word=str(word))
     kind = guess_kind(features, name, "auto").kind
-    if kind in KINDS and holds_words(kind):
+    if kind in KINDS and KINDS[kind].text:
         raise InputError(f"{listed([name])} is free text. Name a word in it: ({name!r}, 'word').")
     few_values = kind in KINDS and not KINDS[kind].numeric and isinstance(cut, Integral)
     return Feature(name, features[name].type == "number" and not few_values)

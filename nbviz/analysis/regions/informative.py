@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 
 from nbviz.analysis.heldout.sampling import sample_rows
-from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis, holds_words
+from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import entropy_left
 from nbviz.likelihoods.tally import sum_by_class
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.model.training import Training
 
 SEARCH_ROWS = 10_000  # The most telling pair is sought on a sample of this many rows,
@@ -20,16 +20,18 @@ SEARCH_FEATURES = 30  # among this many features that tell most on their own,
 SEARCH_WORDS = 10  # and a column of text enters with this many words.
 
 
-def telling_grid(training: Training, fitted: Fitted) -> Grid | None:
+def informative_grid(training: Training, model: Model) -> Grid | None:
     """The grid of the most telling pair, or None if no two features in use occur together."""
-    pair = telling_pair(training, fitted.kinds)
+    pair = informative_pair(training, model.kinds)
     return grid_of(training, *pair) if pair else None
 
 
-def telling_pair(training: Training, kinds: Mapping[str, str]) -> tuple[Feature, Feature] | None:
+def informative_pair(
+    training: Training, kinds: Mapping[str, str]
+) -> tuple[Feature, Feature] | None:
     """The two features whose cells predict a row left out best, in the order of the columns."""
     rows = sample_rows(training.labels, SEARCH_ROWS)
-    labels, features = training.labels[rows], telling_features(training, kinds, SEARCH_FEATURES)
+    labels, features = training.labels[rows], informative_features(training, kinds, SEARCH_FEATURES)
     codes = {each: cut_axis(each, each.values(training, rows)).codes for each in features}
     gains = {}
     for first, second in combinations(features, 2):
@@ -40,7 +42,7 @@ def telling_pair(training: Training, kinds: Mapping[str, str]) -> tuple[Feature,
     return max(gains, key=gains.__getitem__, default=None)
 
 
-def telling_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
+def informative_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
     """The features in use or, of too many, those that tell most alone. They keep their order."""
     features = features_of(training, kinds)
     if len(features) <= most:
@@ -53,15 +55,15 @@ def features_of(training: Training, kinds: Mapping[str, str]) -> list[Feature]:
     """The columns in use. A column of text gives its most telling words."""
     found = []
     for name, kind in kinds.items():
-        if kind in KINDS and holds_words(kind):
-            words = telling_words(training, name, SEARCH_WORDS)
+        if kind in KINDS and KINDS[kind].text:
+            words = informative_words(training, name, SEARCH_WORDS)
             found += [Feature(name, word=word) for word in words]
         elif kind in KINDS:
             found.append(Feature(name, KINDS[kind].numeric))
     return found
 
 
-def telling_words(training: Training, column: str, most: int) -> list[str]:
+def informative_words(training: Training, column: str, most: int) -> list[str]:
     """The words whose presence has the most mutual information with the class, best first."""
     bag, labels = training.features[column].bag, training.labels
     holding = sum_by_class(bag.matrix.sign(), labels, len(training.classes))

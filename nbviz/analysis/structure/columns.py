@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE, guess_kind
@@ -33,12 +33,12 @@ def _facts(column: Column) -> tuple[float, int, str]:
     return missing / len(column), distinct, ", ".join(shown + ["…"] * (distinct > len(shown)))
 
 
-def kind_to_switch_on(fitted: Fitted, features: Features | None, name: str, family: str) -> str:
+def kind_to_switch_on(model: Model, features: Features | None, name: str, family: str) -> str:
     """The kind that a column gets back: as it was counted, as guessed, or else by its type."""
-    kind = fitted.statistics.kinds[name]
+    kind = model.statistics.kinds[name]
     for guessing in (family, "auto"):
         if kind == IGNORE and features is not None:
             kind = guess_kind(features, name, guessing).kind
     if kind != IGNORE:
         return kind
-    return "categorical" if fitted.statistics.schema[name] == "word" else "gaussian"
+    return "categorical" if model.statistics.schema[name] == "word" else "gaussian"

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,20 +10,16 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
-from nbviz.likelihoods.binned import Binned
-from nbviz.likelihoods.numeric import Numeric
-from nbviz.model.fitted import Fitted
-from nbviz.model.posterior import conclude
+from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 
-SHAPE_KINDS = tuple(kind for kind, likelihood in KINDS.items() if issubclass(likelihood, Numeric))
 _POINTS = 400
 _BARS = 30
 
 
 @dataclass(frozen=True)
-class Shapes:
+class Densities:
     """Everything is a density, a row for each class, so that it can share one axis."""
 
     column: str
@@ -44,43 +39,37 @@ class Shapes:
         return pd.DataFrame({"value": self.grid} | named)
 
 
-def shapes(fitted: Fitted, term: Term, training: Training | None) -> Shapes:
+def kinds_for(column: str, training: Training) -> list[Term]:
+    """The column under each kind that could model its numbers on their own."""
+    terms = (Term(kind, (column,)) for kind, own in KINDS.items() if own.numeric and not own.pooled)
+    return [term for term in terms if not term.likelihood.refusal(training.encoded[term])]
+
+
+def densities(model: Model, term: Term, training: Training | None) -> Densities:
     """Without rows, only the kind in use can be drawn."""
-    own, column, classes = fitted.likelihoods[term], term.columns[0], len(fitted.names)
-    low, high = own.statistic.low, own.statistic.high
+    own, column, classes = model.terms[term].likelihood, term.columns[0], len(model.names)
+    low, high = own.span(column).low, own.span(column).high
     grid = np.linspace(low, high, _POINTS)
-    about = (column, fitted.names, fitted.statistics.class_counts, grid)
+    about = (column, model.names, model.statistics.class_counts, grid)
     if training is None:
-        return Shapes(*about, {term.kind: _density(own, grid)})
+        return Densities(*about, {term.kind: own.heights(grid)})
     values, curves = training.features[column].numbers, {}
-    for kind in SHAPE_KINDS:
-        statistic = KINDS[kind].count(values, training.labels, classes)
-        curves[kind] = _density(KINDS[kind]([column], statistic, own.estimation), grid)
+    for other in kinds_for(column, training):
+        statistic = other.count(training.encoded, training.labels, classes)
+        curves[other.kind] = other.likelihood([column], statistic, own.estimation).heights(grid)
     edges = np.linspace(low, high, min(_BARS, max(int(len(values) ** 0.5) * 2, 4)) + 1)
     known = ~np.isnan(values)
     bins = [np.arange(classes + 1), edges]
     counts = np.histogram2d(training.labels[known], values[known], bins)[0]
     bars = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) / np.diff(edges)
-    return Shapes(*about, curves, edges, bars)
+    return Densities(*about, curves, edges, bars)
 
 
-def _density(likelihood: Any, grid: Floats) -> Floats:
-    heights: Floats = np.exp(likelihood.score(grid))
-    if not isinstance(likelihood, Binned):
-        return heights
-    # A bin's probability is spread over its width, as far as the training values reach.
-    bounds = np.clip([grid[0], *likelihood.edges, grid[-1]], grid[0], grid[-1])
-    widths, bins = np.maximum(np.diff(bounds), grid[1] - grid[0]), likelihood.bins_of(grid)
-    return np.asarray(heights * likelihood.seen[bins] / widths[bins])
-
-
-def shape_scores(fitted: Fitted, term: Term, folds: Folds) -> dict[str, Validation]:
+def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]:
     """The whole model, held out, with this one feature as each kind in turn."""
-    settings = fitted.settings
-    rest = folds.log_likelihood([other for other in fitted.likelihoods if other != term], settings)
-    prior, scores = folds.log_prior(settings), {}
-    for kind in SHAPE_KINDS:
-        total = rest + folds.log_likelihood([Term(kind, term.columns)], settings)
-        verdict = conclude(prior, total, settings.temperature, settings.costs)
-        scores[kind] = Validation(folds, verdict)
+    settings, scores = model.settings, {}
+    rest = folds.log_likelihood(settings, [other for other in model.terms if other != term])
+    for other in kinds_for(term.name, folds.training):
+        total = rest + folds.log_likelihood(settings, [other])
+        scores[other.kind] = Validation(folds, folds.verdict(settings, total))
     return scores

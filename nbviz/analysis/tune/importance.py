@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import log_losses
+from nbviz.analysis.heldout.validation import Validation
 from nbviz.arrays import Floats
-from nbviz.model.posterior import conclude
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, terms_of
 
@@ -26,22 +25,20 @@ class Worth:
     log_loss_se: float  # Across the folds.
 
 
-def worths(
-    folds: Folds, kinds: Mapping[str, str], settings: Settings, spare: Mapping[str, str]
-) -> list[Worth]:
+def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[Worth]:
     """For the terms in use, and for `spare`: columns that are off, with their kinds if on."""
-    labels, prior, terms = folds.training.labels, folds.log_prior(settings), terms_of(kinds)
+    terms = settings.terms
 
-    def by_row(likelihood: Floats) -> Floats:
-        verdict = conclude(prior, likelihood, settings.temperature, settings.costs)
-        return np.array([verdict.decision == labels, -log_losses(verdict.log_posterior, labels)])
+    def by_row(log_likelihood: Floats) -> Floats:
+        held_out = Validation(folds, folds.verdict(settings, log_likelihood))
+        return np.array([held_out.right, -held_out.losses])
 
     def worth(term: Term, on: bool, gains: Floats) -> Worth:
         error = folds.standard_error(gains[1])
         return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), error)
 
     def parts(term: Term) -> Floats:
-        return _split(folds.log_likelihood([term], settings))
+        return _split(folds.log_likelihood(settings, [term]))
 
     whole = sum(map(parts, terms[1:]), parts(terms[0]))
     total = _joined(whole)
@@ -49,10 +46,9 @@ def worths(
     found = [worth(term, True, now - by_row(_joined(whole - parts(term)))) for term in terms]
     for term in terms_of(spare):
         if term.likelihood.pooled:  # Its columns may join a group that is on.
-            joined = {**kinds, **dict.fromkeys(term.columns, term.kind)}
-            more = folds.log_likelihood(terms_of(joined), settings)
+            more = folds.log_likelihood(settings.with_kinds(dict.fromkeys(term.columns, term.kind)))
         else:
-            more = total + folds.log_likelihood([term], settings)
+            more = total + folds.log_likelihood(settings, [term])
         found.append(worth(term, False, by_row(more) - now))
     return found
 

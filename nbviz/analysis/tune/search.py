@@ -12,13 +12,10 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import brier_losses
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
-from nbviz.likelihoods.base import Bins
+from nbviz.likelihoods.base import DEFAULT_BINS, Bins
 from nbviz.likelihoods.edges import SUPERVISED
-from nbviz.likelihoods.numeric import Numeric
-from nbviz.likelihoods.smoothed import Smoothed
-from nbviz.model.posterior import sum_terms
-from nbviz.model.settings import DEFAULT_BINS, Settings
-from nbviz.model.terms import Term, terms_of
+from nbviz.model.settings import Settings
+from nbviz.model.terms import Term
 from nbviz.table.encoded import Selection
 from nbviz.table.kinds import IGNORE
 
@@ -46,10 +43,10 @@ class Plan:
     options: Mapping[tuple[str, ...], Option]  # By columns. What is left out is switched off.
 
     @classmethod
-    def of(cls, kinds: Mapping[str, str], settings: Settings) -> "Plan":
+    def of(cls, settings: Settings) -> "Plan":
         options = {
             term.columns: Option(term, settings.estimation(term).bins if _cuts(term) else None)
-            for term in terms_of(kinds)
+            for term in settings.terms
         }
         return cls(settings.smoothing, options)
 
@@ -57,19 +54,17 @@ class Plan:
         options = {own: kept for own, kept in self.options.items() if own != columns}
         return Plan(self.smoothing, options | ({columns: option} if option else {}))
 
-    def kinds(self, before: Mapping[str, str]) -> dict[str, str]:
-        used = {name: own.term.kind for names, own in self.options.items() for name in names}
-        return {name: used.get(name, IGNORE) for name in before}
-
     def settings(self, before: Settings) -> Settings:
+        used = {name: own.term.kind for names, own in self.options.items() for name in names}
+        kinds = {name: used.get(name, IGNORE) for name in before.kinds}
         own = {names[0]: option.bins for names, option in self.options.items() if option.bins}
-        bins = tuple((dict(before.column_bins) | own).items())
-        return replace(before, smoothing=self.smoothing, column_bins=bins)
+        bins = {**before.column_bins, **own}
+        return replace(before, kinds=kinds, smoothing=self.smoothing, column_bins=bins)
 
 
-def search(folds: Folds, kinds: Mapping[str, str], settings: Settings) -> Plan:
+def search(folds: Folds, settings: Settings) -> Plan:
     """Ever bolder plans, each taken only if it clearly beats the last one that was."""
-    sums, start = _Sums(folds, settings), Plan.of(kinds, settings)
+    sums, start = _Sums(folds, settings), Plan.of(settings)
     smoothed = sums.resmoothed(start)
     menu = sums.menu(smoothed)
     shortlist = dict(list(menu.items())[:SHORTLIST])
@@ -94,23 +89,23 @@ class _Sums:
     """Models as sums of held-out scores, judged on all the rows or on some."""
 
     def __init__(self, folds: Folds, settings: Settings) -> None:
-        self.folds, self.settings, self.labels = folds, settings, folds.training.labels
+        self.folds, self.settings, self.labels = folds, settings, folds.labels
         self._rows: Selection = slice(None)
         self._scores: dict[tuple[Option, float | None], Floats] = {}
 
     def on(self, rows: Ints) -> "_Sums":
         some = copy(self)
-        some._rows, some.labels = rows, self.folds.training.labels[rows]
+        some._rows, some.labels = rows, self.folds.labels[rows]
         return some
 
     def scores(self, option: Option, smoothing: float) -> Floats:
         """(K, n), held out and tempered, with each row's best class at 0."""
-        key = (option, smoothing if option.term.likelihood.smoothed else None)
+        key = (option, smoothing if "smoothing" in option.term.likelihood.uses else None)
         if key not in self._scores:
             settings = Plan(smoothing, {option.term.columns: option}).settings(self.settings)
-            own = np.maximum(self.folds.log_likelihood([option.term], settings), -1e300)
+            own = np.maximum(self.folds.log_likelihood(settings, [option.term]), -1e300)
             own = np.maximum(own - own.max(axis=0), _RULED_OUT)
-            self._scores[key] = own / self.settings.temperature
+            self._scores[key] = settings.tempered(own)
         return self._scores[key][:, self._rows]
 
     def joint(self, plan: Plan) -> Floats:
@@ -140,31 +135,22 @@ class _Sums:
         The best of many plans leads by luck too, the more so the more features there are.
         """
         losses = np.empty(len(self.labels))
-        for fold, rows in enumerate(self.folds.held):
-            plan, held = (
-                strategy(self.on(np.flatnonzero(self.folds.fold_of != fold))),
-                self.on(rows),
-            )
+        for at, rows in enumerate(self.folds.places):
+            plan, held = strategy(self.on(np.flatnonzero(self.folds.fold_of != at))), self.on(rows)
             losses[rows] = held.losses(held.joint(plan))
         return _lead(losses, self.losses(self.joint(other))) > STEP
 
     def resmoothed(self, plan: Plan) -> Plan:
         """With the best λ, if that gains. All values are scored in one sweep."""
-        terms = [own.term for own in plan.options.values() if own.term.likelihood.smoothed]
-        if not terms:
+        values, settings = [plan.smoothing, *SMOOTHINGS], plan.settings(self.settings)
+        if not settings.using("smoothing"):
             return plan
-        values = [plan.smoothing, *SMOOTHINGS]
-        fixed = {
-            names: own for names, own in plan.options.items() if not own.term.likelihood.smoothed
-        }
-        joints = np.array([self.joint(Plan(value, fixed)) for value in values])
-        settings, classes = plan.settings(self.settings), joints.shape[1]
-        for fold, rows in enumerate(self.folds.held):
-            scored = self.folds.scored(fold, terms, settings)
-            swept = [(p.sweep(values), data) for p, data in scored if isinstance(p, Smoothed)]
-            total = np.maximum(sum_terms(swept, len(values) * classes, len(rows)), _RULED_OUT)
-            joints[:, :, rows] += total.reshape(len(values), classes, -1) / settings.temperature
-        losses = np.array([self.losses(joint) for joint in joints])
+        losses = np.empty((len(values), len(self.labels)))
+        for at, rows in enumerate(self.folds.places):
+            verdicts = self.folds.model(at, settings).along_smoothing(
+                self.folds.test_rows(at), values
+            )
+            losses[:, rows] = [brier_losses(each.posterior, self.labels[rows]) for each in verdicts]
         best = int(losses.mean(axis=1).argmin())
         return Plan(values[best], plan.options) if _lead(losses[best], losses[0]) > STEP else plan
 
@@ -230,10 +216,12 @@ def _lead(losses: Floats, before: Floats) -> float:
 
 
 def _cuts(term: Term) -> bool:
-    return issubclass(term.likelihood, Numeric) and term.likelihood.smoothed
+    return "bins" in term.likelihood.uses
 
 
 def _numeric_options(columns: tuple[str, ...]) -> list[Option]:
-    terms = [Term(kind, columns) for kind, own in KINDS.items() if issubclass(own, Numeric)]
+    terms = [
+        Term(kind, columns) for kind, own in KINDS.items() if own.density or "bins" in own.uses
+    ]
     cuts: tuple[Bins, ...] = (DEFAULT_BINS, SUPERVISED)
     return [Option(term, bins) for term in terms for bins in (cuts if _cuts(term) else (None,))]

@@ -79,8 +79,8 @@ def _fit(shown: Fit) -> tuple[go.Figure, pd.DataFrame]:
         xaxis={"title": theme.label(shown.column, 60)},
         yaxis={"visible": False},
     )
-    fitted = np.interp(middles, shown.places, shown.curve)
-    return figure, pd.DataFrame({"value": middles, "rows' density": shown.heights, "curve": fitted})
+    model = np.interp(middles, shown.places, shown.curve)
+    return figure, pd.DataFrame({"value": middles, "rows' density": shown.heights, "curve": model})
 
 
 def dependence_table(found: Dependence) -> go.Figure:

@@ -19,11 +19,14 @@ def spans(evidence: Evidence, found: Intervals) -> list[tuple[str, float, float,
     """The prior, the strongest factors and the posterior: name, log odds, low and high."""
     position = {id(factor): at for at, factor in enumerate(evidence.why.factors)}
     rows = [
-        ("Prior", evidence.prior, found.prior_weight),
-        *((p.label, p.weight, found.weights[:, position[id(p.factor)]]) for p in evidence.pieces),
-        ("Posterior", evidence.posterior, found.posterior_weight),
+        ("Prior", evidence.prior, found.prior_ratio),
+        *(
+            (p.label, p.log_ratio, found.log_ratios[:, position[id(p.factor)]])
+            for p in evidence.pieces
+        ),
+        ("Posterior", evidence.posterior, found.posterior_ratio),
     ]
-    return [(name, weight, float(low), float(high)) for name, weight, (low, high) in rows]
+    return [(name, log_ratio, float(low), float(high)) for name, log_ratio, (low, high) in rows]
 
 
 def forest(evidence: Evidence, found: Intervals) -> go.Figure:
@@ -41,7 +44,7 @@ def forest(evidence: Evidence, found: Intervals) -> go.Figure:
     )
     beyond = {np.inf: "triangle-right", -np.inf: "triangle-left"}
     points = go.Scatter(
-        x=[weight for weight, _, _ in drawn],
+        x=[log_ratio for log_ratio, _, _ in drawn],
         mode="markers",
         marker={
             "size": 13,

@@ -33,33 +33,35 @@ def explanation(
     """
     if contrast is None:
         return waterfall(weigh(why, most=most))
-    classes = why.fitted.names
+    classes = why.model.names
     found = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
     if len(found) != 2 or -1 in found or found[0] == found[1]:
         raise InputError(f"contrast must name two of the classes {listed(classes, 12)}.")
     return waterfall(weigh(why, (found[0], found[1]), most))
 
 
-def side_colour(evidence: Evidence, weight: float) -> str:
-    """That of the class which a weight favours. Colours repeat among many classes: then, grey."""
-    first, second = map(theme.class_colour, evidence.pair)
-    return (theme.MUTED if second == first else second) if weight < 0 else first
+def side_colour(evidence: Evidence, log_ratio: float) -> str:
+    """That of the class which is favoured. Colours repeat among many classes: then, grey."""
+    first, second = map(theme.class_colour, evidence.contrast)
+    return (theme.MUTED if second == first else second) if log_ratio < 0 else first
 
 
 def waterfall(evidence: Evidence) -> go.Figure:
     # A veto runs off the axis, so no bar could start where it ends: it comes last.
-    steps = sorted(evidence.steps, key=lambda step: not math.isfinite(step.weight))
+    steps = sorted(evidence.steps, key=lambda step: not math.isfinite(step.log_ratio))
     labels = ["Prior", *(step.label for step in steps), "Posterior"]
-    weights = np.array([evidence.prior, *(step.weight for step in steps), evidence.posterior])
-    finite = np.where(np.isfinite(weights), weights, 0)
+    log_ratios = np.array([evidence.prior, *(step.log_ratio for step in steps), evidence.posterior])
+    finite = np.where(np.isfinite(log_ratios), log_ratios, 0)
     starts = np.concatenate([[0], np.cumsum(finite[:-2]), [0]])
     ends = starts + finite
     low, high = min(ends.min(), -0.1), max(ends.max(), 0.1)
     beyond = max(high - low, 1) / 3
-    ends = np.where(np.isinf(weights), np.where(weights > 0, high + beyond, low - beyond), ends)
+    ends = np.where(
+        np.isinf(log_ratios), np.where(log_ratios > 0, high + beyond, low - beyond), ends
+    )
     low, high = min(ends.min(), low), max(ends.max(), high)
-    effects = [odds(weights[0]), *map(evidence.effect, weights[1:-1]), odds(weights[-1])]
-    colours = [side_colour(evidence, weight) for weight in weights]
+    effects = [odds(log_ratios[0]), *map(evidence.effect, log_ratios[1:-1]), odds(log_ratios[-1])]
+    colours = [side_colour(evidence, log_ratio) for log_ratio in log_ratios]
     rows = list(range(len(labels)))
     bars = go.Bar(
         x=(ends - starts).tolist(),
@@ -70,7 +72,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
         marker={
             "color": colours,
             "opacity": [1, *[0.72] * len(steps), 1],
-            "pattern": {"shape": ["/" if np.isinf(weight) else "" for weight in weights]},
+            "pattern": {"shape": ["/" if np.isinf(log_ratio) else "" for log_ratio in log_ratios]},
         },
         customdata=[
             [theme.label(label, 90), theme.label(effect, 60)]
@@ -155,8 +157,8 @@ def _ticks(low: float, high: float) -> list[float]:
     return [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _tick_text(weight: float) -> str:
-    size = from_log(abs(weight))
-    if abs(weight) > math.log(2000):
-        size = f"10<sup>{round(abs(weight) / _LN10):.6g}</sup>"
-    return f"{size}:1" if weight >= 0 else f"1:{size}"
+def _tick_text(log_ratio: float) -> str:
+    size = from_log(abs(log_ratio))
+    if abs(log_ratio) > math.log(2000):
+        size = f"10<sup>{round(abs(log_ratio) / _LN10):.6g}</sup>"
+    return f"{size}:1" if log_ratio >= 0 else f"1:{size}"

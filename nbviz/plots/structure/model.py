@@ -1,4 +1,4 @@
-"""The model itself: its graph, one feature's curves, and its linear weights."""
+"""The model itself: its graph, one feature's curves, and its linear coefficients."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from nbviz.analysis.structure.coefficients import Linear
-from nbviz.analysis.structure.densities import Shapes
+from nbviz.analysis.structure.densities import Densities
 from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.labels import told_apart
@@ -15,7 +15,7 @@ from nbviz.wording import counted, number
 
 MAX_ARROWS = 12
 MAX_PANELS = 4
-WEIGHTS_A_SIDE = 8
+COEFFICIENTS_A_SIDE = 8
 _DASHES = ("solid", "dot", "dash", "dashdot")
 
 
@@ -61,66 +61,67 @@ def _note(x: float, y: float, text: str, **style: Any) -> dict[str, Any]:
     return {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 15}} | style
 
 
-def curves(shapes: Shapes, in_use: str, classes: Sequence[int]) -> go.Figure:
+def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
     """A panel for each of these classes: its histogram, and every kind's curve over it."""
     traces, layout, titles = [], {}, []
     for panel, at in enumerate(classes):
         colour, axis = theme.class_colour(at), f"y{panel + 1}" if panel else "y"
-        tallest = shapes.curves[in_use][at].max()
-        if shapes.bars is not None and shapes.bar_edges is not None:
-            edges, tallest = shapes.bar_edges, shapes.bars[at].max()
+        tallest = drawn.curves[in_use][at].max()
+        if drawn.bars is not None and drawn.bar_edges is not None:
+            edges, tallest = drawn.bar_edges, drawn.bars[at].max()
             traces.append(
                 go.Bar(
-                    x=(edges[:-1] + edges[1:]) / 2, y=shapes.bars[at], width=np.diff(edges),
+                    x=(edges[:-1] + edges[1:]) / 2, y=drawn.bars[at], width=np.diff(edges),
                     yaxis=axis, marker_color=theme.tint(colour, 0.28), showlegend=False,
                 )
             )  # fmt: skip
-        for (kind, curve), dash in zip(shapes.curves.items(), _DASHES, strict=False):
+        for (kind, curve), dash in zip(drawn.curves.items(), _DASHES, strict=False):
             line = {"color": colour, "dash": dash, "width": 3.5 if kind == in_use else 1.6}
             name = f"{kind} (in use)" if kind == in_use else kind
             traces.append(
                 go.Scatter(
-                    x=shapes.grid, y=curve[at], yaxis=axis, mode="lines", line=line, name=name,
+                    x=drawn.grid, y=curve[at], yaxis=axis, mode="lines", line=line, name=name,
                     legendgroup=kind, showlegend=panel == 0,
                 )
             )  # fmt: skip
         top = 1 - panel / len(classes)
         # A class with no variance has a spike that would flatten everything else.
-        peak = min(max(curve[at].max() for curve in shapes.curves.values()), 2 * tallest)
+        peak = min(max(curve[at].max() for curve in drawn.curves.values()), 2 * tallest)
         layout["yaxis" + axis[1:]] = {
             "domain": [max(top - 1 / len(classes), 0), top - 0.06],
             "range": [0, 1.05 * max(peak, tallest)],
             "visible": False,
         }
-        title = f"<b>{theme.label(shapes.classes[at], 60)}</b>"
+        title = f"<b>{theme.label(drawn.classes[at], 60)}</b>"
         titles.append(
             _note(0, top, title, xref="paper", yref="paper", yanchor="top", xanchor="left")
         )
     last = f"y{len(classes)}" if len(classes) > 1 else "y"
-    across = {"title": theme.label(shapes.column, 60), "anchor": last, "showgrid": False}
+    across = {"title": theme.label(drawn.column, 60), "anchor": last, "showgrid": False}
     return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 
-def weights(
+def coefficients(
     linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
 ) -> go.Figure:
-    """The strongest weights for each of the two classes."""
-    every = linear.weights
+    """The strongest coefficients for each of the two classes."""
+    every = linear.coefficients
     ends = [
-        every[every.weight > 0].head(WEIGHTS_A_SIDE),
-        every[every.weight < 0].tail(WEIGHTS_A_SIDE),
+        every[every.coefficient > 0].head(COEFFICIENTS_A_SIDE),
+        every[every.coefficient < 0].tail(COEFFICIENTS_A_SIDE),
     ]
-    sizes = np.abs(np.concatenate([end.weight for end in ends]))
+    sizes = np.abs(np.concatenate([end.coefficient for end in ends]))
     reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
     one_feature, traces = every.feature.nunique() == 1, []
     names: list[str] = []
     for at, end in zip((linear.one, linear.other), ends, strict=True):
+        own = end.coefficient
         traces.append(
             go.Bar(
-                x=end.weight.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
+                x=own.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
                 name=f"for {theme.label(classes[at], 24)}", marker_color=theme.class_colour(at),
-                text=[("+" if weight > 0 else "") + number(weight) for weight in end.weight],
-                marker_pattern_shape=["/" if np.isinf(weight) else "" for weight in end.weight],
+                text=[("+" if each > 0 else "") + number(each) for each in own],
+                marker_pattern_shape=["/" if np.isinf(each) else "" for each in own],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )
         )  # fmt: skip
@@ -131,7 +132,7 @@ def weights(
         traces,
         height=110 + 27 * len(names),
         barmode="overlay",
-        xaxis={"range": [-1.2 * reach, 1.2 * reach], "title": "weight: log likelihood ratio"},
+        xaxis={"range": [-1.2 * reach, 1.2 * reach], "title": "coefficient: log likelihood ratio"},
         yaxis={
             "tickvals": list(range(len(names))),
             "ticktext": names,

@@ -26,7 +26,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
   // The arithmetic. JSON has no −∞, so a class that is ruled out arrives as null.
 
   const revived = (logs) => logs.map((log) => log ?? -Infinity);
-  const ratio = (logs) => logs[payload.pair[0]] - logs[payload.pair[1]];
+  const ratio = (logs) => logs[payload.contrast[0]] - logs[payload.contrast[1]];
   const termOf = (row) => (row.at === null ? payload.prior.map(() => 0) : revived(row.logs[row.at]));
 
   function conclude(likelihood) {
@@ -57,18 +57,18 @@ function mountNomogram(root, payload, onMove = () => {}) {
     return `${mantissa} × 10${raised(exponent)}`;
   }
 
-  function effect(weight) {
-    if (Number.isNaN(weight)) return "rules out both";
-    if (!Number.isFinite(weight)) return `rules out ${payload.classes[payload.pair[+(weight > 0)]]}`;
-    const written = size(Math.abs(weight), Math.abs(weight) > Math.log(1.5) ? 2 : 3);
-    return (weight < 0 && written !== "1" ? "÷" : "×") + written;
+  function effect(logRatio) {
+    if (Number.isNaN(logRatio)) return "rules out both";
+    if (!Number.isFinite(logRatio)) return `rules out ${payload.classes[payload.contrast[+(logRatio > 0)]]}`;
+    const written = size(Math.abs(logRatio), Math.abs(logRatio) > Math.log(1.5) ? 2 : 3);
+    return (logRatio < 0 && written !== "1" ? "÷" : "×") + written;
   }
 
-  function odds(weight) {
-    if (Number.isNaN(weight)) return "0 to 0";
-    if (!Number.isFinite(weight)) return weight > 0 ? "1 to 0" : "0 to 1";
-    const written = size(Math.abs(weight), Math.abs(weight) < Math.LN2 ? 4 : 3);
-    return weight >= 0 ? `${written} to 1` : `1 to ${written}`;
+  function odds(logRatio) {
+    if (Number.isNaN(logRatio)) return "0 to 0";
+    if (!Number.isFinite(logRatio)) return logRatio > 0 ? "1 to 0" : "0 to 1";
+    const written = size(Math.abs(logRatio), Math.abs(logRatio) < Math.LN2 ? 4 : 3);
+    return logRatio >= 0 ? `${written} to 1` : `1 to ${written}`;
   }
 
   function chance({ joint, posterior }, k) {
@@ -81,9 +81,9 @@ function mountNomogram(root, payload, onMove = () => {}) {
   // The picture.
 
   /* Colours repeat among many classes. Where the two share one, the second is grey. */
-  function colourOf(weight) {
-    const [first, second] = payload.pair.map((k) => payload.colours[k]);
-    return weight < 0 ? (second === first ? "#8a8f98" : second) : first;
+  function colourOf(logRatio) {
+    const [first, second] = payload.contrast.map((k) => payload.colours[k]);
+    return logRatio < 0 ? (second === first ? "#8a8f98" : second) : first;
   }
 
   function line(parent, label, role = "") {
@@ -135,7 +135,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
     const heat = payload.temperature === 1 ? null : line(lines, `Temperature ${payload.temperature}`);
     const posterior = line(lines, "Posterior odds", "total");
     const sides = line(lines, "", "scale").axis;
-    const [first, second] = payload.pair.map((k) => payload.classes[k]);
+    const [first, second] = payload.contrast.map((k) => payload.classes[k]);
     sides.replaceChildren();
     element(sides, "b", "name", `← ${second}`).style.color = colourOf(-1);
     element(sides, "b", "name", `${first} →`).style.color = colourOf(1);
@@ -153,9 +153,9 @@ function mountNomogram(root, payload, onMove = () => {}) {
   /* The track takes the colour of the class that each value speaks for. */
   function track(row) {
     const stops = row.logs.map((logs, at) => {
-      const weight = ratio(revived(logs)) || 0;
-      const strength = Math.round(15 + 85 * Math.tanh(Math.abs(weight) / 3));
-      const colour = `color-mix(in srgb, ${colourOf(weight)} ${strength}%, transparent)`;
+      const logRatio = ratio(revived(logs)) || 0;
+      const strength = Math.round(15 + 85 * Math.tanh(Math.abs(logRatio) / 3));
+      const colour = `color-mix(in srgb, ${colourOf(logRatio)} ${strength}%, transparent)`;
       return `${colour} ${(100 * at) / row.logs.length}% ${(100 * (at + 1)) / row.logs.length}%`;
     });
     return stops.length ? `linear-gradient(to right, ${stops.join()})` : "none";
@@ -175,19 +175,19 @@ function mountNomogram(root, payload, onMove = () => {}) {
       [view.posterior, ratio(verdict.joint), odds],
     ].filter(([shown]) => shown);
     // The axis grows to hold the longest bar, so that nothing finite is ever clipped.
-    const longest = Math.max(0, ...bars.map(([, weight]) => Math.abs(weight)).filter(Number.isFinite));
+    const longest = Math.max(0, ...bars.map(([, logRatio]) => Math.abs(logRatio)).filter(Number.isFinite));
     const reach =
       REACHES.find((each) => each >= longest) ??
       10 * Math.LN10 * 2 ** Math.ceil(Math.log2(longest / (10 * Math.LN10)));
     const end = reach < 10 ? size(reach, 1) : `10${raised(Math.round(reach / Math.LN10))}`;
     [`÷${end}`, "×1", `×${end}`].forEach((text, at) => (view.ticks[at].textContent = text));
-    for (const [shown, weight, written] of bars) {
-      const length = 50 * Math.min(Math.abs(weight) / reach || 0, 1);
-      shown.bar.style.left = `${weight < 0 ? 50 - length : 50}%`;
+    for (const [shown, logRatio, written] of bars) {
+      const length = 50 * Math.min(Math.abs(logRatio) / reach || 0, 1);
+      shown.bar.style.left = `${logRatio < 0 ? 50 - length : 50}%`;
       shown.bar.style.width = `${length}%`;
-      shown.bar.style.backgroundColor = colourOf(weight);
-      shown.bar.classList.toggle("nb-nomogram-veto", !Number.isFinite(weight));
-      shown.text.textContent = shown.text.title = written(weight);
+      shown.bar.style.backgroundColor = colourOf(logRatio);
+      shown.bar.classList.toggle("nb-nomogram-veto", !Number.isFinite(logRatio));
+      shown.text.textContent = shown.text.title = written(logRatio);
     }
     view.rows.forEach(({ handle, value, unknown }, index) => {
       const { at, labels } = payload.rows[index];
@@ -212,8 +212,8 @@ function mountNomogram(root, payload, onMove = () => {}) {
         : "";
   }
 
-  const outline = ({ classes, pair, temperature, rest, rows }) =>
-    JSON.stringify([classes, pair, temperature, rest.label, rows.map((row) => row.label)]);
+  const outline = ({ classes, contrast, temperature, rest, rows }) =>
+    JSON.stringify([classes, contrast, temperature, rest.label, rows.map((row) => row.label)]);
 
   function update(next) {
     const same = view && outline(next) === outline(payload);

@@ -54,5 +54,5 @@ def _sentence(finding: Finding) -> Markup:
 
 
 def _apply(work: Workspace, remedy: Remedy) -> None:
-    kinds = {"kinds": {**(work.model.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
+    kinds = {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
     history.apply(remedy.done, optimistic=remedy.optimistic, **kinds, **remedy.settings)

@@ -19,7 +19,7 @@ MAX_ROWS = 500
 
 
 def disagreement(work: Workspace, c: Strength) -> None:
-    found, names = comparison(work, c), work.fitted.names
+    found, names = comparison(work, c), work.model.names
     brief = tuple(shortened(name, 12) for name in names)
     training, rows = found.folds.training, disagreements(found)
     if not len(rows):
@@ -65,7 +65,7 @@ def disagreement(work: Workspace, c: Strength) -> None:
         blocks.say(
             f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
         )
-        terms = evidence(found, row, work.fitted.kinds, work.fitted.settings)
+        terms = evidence(found, row, work.model.settings)
         chart(evidence_figure(terms, first, second), "evidence", terms)
         blocks.say(
             f"Each bar multiplies the odds of {first} against {second}, in the models that never "

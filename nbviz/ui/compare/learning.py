@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.learning import crossover, describe_race, learn, shaped
+from nbviz.analysis.compare.learning import crossover, describe_lead, learn, shaped
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
-from nbviz.analysis.heldout.sampling import Progress, affordable_rows, sample
+from nbviz.analysis.heldout.sampling import Progress, sample
 from nbviz.errors import Note
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.ui.controls import blocks
@@ -20,10 +20,10 @@ _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the de
 
 
 def learning(work: Workspace, c: Strength) -> None:
-    training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
-    heading, variants = st.container(), shaped(kinds)
+    settings = work.model.settings
+    heading, variants = st.container(), shaped(settings)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        usual = _DRAWS[len(work.fitted.likelihoods) <= _WIDE]
+        usual = _DRAWS[len(work.model.terms) <= _WIDE]
         repeats = session.kept(
             st.segmented_control, "Draws at each size", "compare.draws", usual,
             options=_DRAWS, required=True,
@@ -34,9 +34,9 @@ def learning(work: Workspace, c: Strength) -> None:
         )  # fmt: skip
 
     def compute(progress: Progress) -> tuple[pd.DataFrame, tuple[Note, ...]]:
-        some, sampled = sample(training, min(affordable_rows(training, kinds), _MOST_ROWS))
+        some, sampled = sample(work.folds, min(work.affordable, _MOST_ROWS))
         curve, notes = learn(
-            some, kinds, settings, None, repeats, 0, c, shapes=shapes, progress=progress
+            some.training, settings, None, repeats, 0, c, shapes=shapes, progress=progress
         )
         return curve, (*sampled, *notes)
 
@@ -45,9 +45,9 @@ def learning(work: Workspace, c: Strength) -> None:
     if _lead_is_doubtful(curve):
         detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
-        detail = f"Bell curves against a free shape. {describe_race(curve, *list(variants)[:2])}."
+        detail = f"Bell curves against a free shape. {describe_lead(curve, *list(variants)[:2])}."
     with heading:
-        blocks.answer(describe_race(curve), detail)
+        blocks.answer(describe_lead(curve), detail)
     chart(learning_curve(curve), "learning-curve", curve)
     method = (
         f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "

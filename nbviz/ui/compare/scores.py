@@ -71,8 +71,8 @@ def scores(work: Workspace, c: Strength) -> None:
 
 
 def mistakes(work: Workspace, c: Strength) -> None:
-    found, names = comparison(work, c), work.fitted.names
-    labels, heading = found.folds.training.labels, st.container()
+    found, names = comparison(work, c), work.model.names
+    labels, heading = found.folds.labels, st.container()
     rival = session.kept(
         st.segmented_control, "Against", "compare.rival", LOGISTIC,
         options=MODELS[1:], required=True, label_visibility="collapsed",
@@ -96,8 +96,8 @@ def mistakes(work: Workspace, c: Strength) -> None:
 
 
 def curves(work: Workspace, c: Strength) -> None:
-    found, names, heading = comparison(work, c), work.fitted.names, st.container()
-    labels = found.folds.training.labels
+    found, names, heading = comparison(work, c), work.model.names, st.container()
+    labels = found.folds.labels
     counts = np.bincount(labels, minlength=len(names))
     usable = [at for at in np.argsort(counts, kind="stable") if 0 < counts[at] < len(labels)]
     if not usable:

@@ -6,7 +6,6 @@ import streamlit as st
 
 from nbviz.analysis.compare.comparison import Comparison, compare_folds, compare_on_test
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
-from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.errors import InputError
 from nbviz.model.training import Training
 from nbviz.table.reader import read
@@ -28,7 +27,7 @@ def ask_strength() -> Strength:
         c: Strength = session.kept(
             st.select_slider, "Logistic regression's C", "compare.c", 1.0,
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
-            help="A smaller C holds the weights nearer to 0. Tuned picks it inside each fold.",
+            help="A smaller C holds the coefficients nearer to 0. Tuned picks it inside each fold.",
         )  # fmt: skip
         key = f"test file.{st.session_state.get('test files', 0)}"
 
@@ -46,15 +45,12 @@ def ask_strength() -> Strength:
 
 def comparison(work: Workspace, c: Strength) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
-    training, kinds, settings = work.training, work.fitted.kinds, work.fitted.settings
-    most = affordable_rows(training, kinds)
+    folds, settings, most = work.folds, work.model.settings, work.affordable
     if file := session.extra_file(_TEST):
         try:
             return work.of_model(
                 ("comparison", c, file.digest),
-                lambda: compare_on_test(
-                    training, _rows(work, file), kinds, settings, c, most_rows=most
-                ),
+                lambda: compare_on_test(folds, _rows(work, file), settings, c, most_rows=most),
                 "Scoring the test file",
             )
         except InputError as problem:
@@ -62,9 +58,7 @@ def comparison(work: Workspace, c: Strength) -> Comparison:
     return watched(
         work,
         ("comparison", c),
-        lambda progress: compare_folds(
-            work.folds, kinds, settings, c, most_rows=most, progress=progress
-        ),
+        lambda progress: compare_folds(folds, settings, c, most_rows=most, progress=progress),
         "Fitting every model on every fold",
     )
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.structure.columns import column_facts, kind_to_switch_on
-from nbviz.model.terms import KIND_NAMES
+from nbviz.model.kinds import KIND_NAMES
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.state.workspace import Workspace, change
 from nbviz.wording import percent
@@ -14,17 +14,17 @@ _ROW_HEIGHT, _MOST_ROWS = 32, 14
 
 def set_kinds(work: Workspace, kinds: dict[str, str]) -> None:
     """Lay these kinds over those that the visitor chose before."""
-    change(kinds={**(work.model.kinds or {}), **kinds})
+    change(kinds={**(work.arguments.kinds or {}), **kinds})
 
 
 def switched(work: Workspace, name: str, on: bool) -> str:
     """The kind that a column takes when it is switched on or off."""
     features = work.rows.features if work.rows else None
-    return kind_to_switch_on(work.fitted, features, name, work.model.family) if on else IGNORE
+    return kind_to_switch_on(work.model, features, name, work.arguments.family) if on else IGNORE
 
 
 def edit_kinds(work: Workspace) -> None:
-    kinds = pd.Series(work.fitted.kinds)
+    kinds = pd.Series(work.model.kinds)
     shown = pd.DataFrame({"Use": kinds != IGNORE, "Column": kinds.index, "Kind": kinds})
     if rows := work.rows:
         facts = work.of_rows("facts", lambda: column_facts(rows.features), "Reading the columns")

@@ -34,7 +34,7 @@ def show(work: Workspace) -> None:
         st.session_state.pop("scored", None)
         blocks.answer(
             "Score new rows with this model",
-            f"Upload a table with the columns {listed(work.fitted.used, 6)}, in any order. Its "
+            f"Upload a table with the columns {listed(work.model.used, 6)}, in any order. Its "
             "cells come back as written, with the prediction and each class's probability.",
         )
         _uploader(work)
@@ -48,7 +48,7 @@ def show(work: Workspace) -> None:
     _summary(scoring, file)
     reasons = _downloads(scoring, file)
     _rows(scoring, reasons)
-    if scoring.marks and len(work.fitted.names) <= MAX_CONFUSED:
+    if scoring.marks and len(work.model.names) <= MAX_CONFUSED:
         with st.expander("Which classes were mistaken for which"):
             _confusion(work, scoring.marks)
     _another_file(work, scoring.table)
@@ -61,14 +61,14 @@ def _score(work: Workspace, file: File, given: Any) -> Scoring:
         chosen = replace(chosen, missing=chosen.missing and tuple(chosen.missing))
     except TypeError as problem:
         raise InputError("The options for reading the file are not valid.") from problem
-    options, schema = reading_new_rows(work.fitted, chosen)
+    options, schema = reading_new_rows(work.model, chosen)
     # Only the latest result is kept: these rows may be far more than the shared cache allows for.
     key = (file.digest, options, tuple(schema.items()))
     last_key, last = st.session_state.get("scored", (None, None))
-    if key != last_key or last.fitted is not work.fitted:
+    if key != last_key or last.model is not work.model:
         with st.spinner(f"Scoring {blocks.literal(file.name)}", show_time=True):
             table = last.table if key == last_key else read(file.content, options, schema)
-            last = score_table(work.fitted, table, reading.cut_edges)
+            last = score_table(work.model, table, reading.cut_edges)
         st.session_state["scored"] = (key, last)
     scoring: Scoring = last
     return scoring
@@ -101,7 +101,7 @@ def _another_file(work: Workspace, table: Table | None) -> None:
 
 
 def _summary(scoring: Scoring, file: File) -> None:
-    names, rows = scoring.fitted.names, len(scoring.features)
+    names, rows = scoring.model.names, len(scoring.features)
     counts = np.bincount(scoring.verdict.decision, minlength=len(names))
     order = [at for at in np.argsort(-counts, kind="stable") if counts[at]]
     parts = [
@@ -114,8 +114,8 @@ def _summary(scoring: Scoring, file: File) -> None:
     if scoring.marks:
         detail += f" Accuracy against the file's own target: {scoring.marks}."
     blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
-    if scoring.fitted.settings.costs:
-        blocks.say(decision_rule(scoring.fitted))
+    if scoring.model.settings.costs:
+        blocks.say(decision_rule(scoring.model))
     if scoring.notes:
         blocks.say("Check these before you trust the result.", "notice")
         with st.container(height="content" if len(scoring.notes) <= 7 else 170, border=False):
@@ -126,7 +126,7 @@ def _summary(scoring: Scoring, file: File) -> None:
 
 def _downloads(scoring: Scoring, file: File) -> bool:
     name, raw = f"{PurePath(file.name).stem}-scored", scoring.table.raw
-    fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.fitted.names) + 5 <= EXCEL_COLUMNS
+    fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 5 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -171,7 +171,7 @@ def _rows(scoring: Scoring, reasons: bool) -> None:
 
 
 def _confusion(work: Workspace, marks: Marks) -> None:
-    chips = [chip(name, at) for at, name in enumerate(work.fitted.names)]
+    chips = [chip(name, at) for at, name in enumerate(work.model.names)]
     lines = zip(chips, marks.confusion.tolist(), strict=True)
     rows = [[name, *(f"{count:,}" for count in counts)] for name, counts in lines]
     blocks.table(["True ↓, predicted →", *chips], rows)

@@ -8,8 +8,7 @@ import streamlit as st
 
 from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
-from nbviz.analysis.heldout.validation import SMOOTHINGS
-from nbviz.model.worksheet import chances
+from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
 from nbviz.report.fragments import chip
 from nbviz.ui.controls import blocks
@@ -26,13 +25,13 @@ def show(scene: Scene) -> None:
     work, why = scene.work, scene.why
     heading = st.empty()
     locked = session.kept(
-        st.multiselect, "Lock features", "explain.locked", [], options=list(scene.dials),
+        st.multiselect, "Lock features", "explain.locked", [], options=list(scene.inputs),
         format_func=why.called, placeholder="Lock the features that cannot change",
         label_visibility="collapsed",
-    ) if len(scene.dials) > 1 else []  # fmt: skip
+    ) if len(scene.inputs) > 1 else []  # fmt: skip
     found = work.of_model(
         ("flips", json.dumps([scene.row, locked])),
-        lambda: find_flips(work.fitted, scene.row, locked, _STEPS),
+        lambda: find_flips(work.model, scene.row, locked, _STEPS),
         "Searching for flips",
     )
     with heading:
@@ -41,7 +40,7 @@ def show(scene: Scene) -> None:
         changes = " and ".join(
             scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
         )
-        after = chances(flip.verdict.log_posterior[:, 0])[flip.decision]
+        after = flip.verdict.chances()[flip.decision]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button("Apply", key=f"flip.{at}", on_click=whatif.edit, args=(work, flip.changes))
             outcome = chip(why.names[flip.decision], flip.decision)
@@ -49,7 +48,7 @@ def show(scene: Scene) -> None:
     if len(found) > MAX_SHOWN:
         blocks.say(f"And {len(found) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")
     blocks.say(_prior(scene))
-    if not work.fitted.statistics.stated:
+    if not work.model.statistics.stated:
         _smoothing(scene)
 
 
@@ -68,7 +67,7 @@ def _prior(scene: Scene) -> str:
         return f"No prior would flip it: {name} wins however rare it is."
     log = -np.logaddexp(0, -found[0])
     needed = percent(np.exp(log)) if log > np.log(0.001) else from_log(log)
-    now = percent(np.exp(why.fitted.log_prior[why.decision]))
+    now = percent(np.exp(why.model.log_prior[why.decision]))
     rest = ", the others keeping their proportions" if len(why.names) > 2 else ""
     return (
         f"The decision breaks even at a prior of {needed} for {name} (now {now}). "
@@ -77,9 +76,9 @@ def _prior(scene: Scene) -> str:
 
 
 def _smoothing(scene: Scene) -> None:
-    why, now = scene.why, scene.work.fitted.settings.smoothing
+    why, now = scene.why, scene.work.model.settings.smoothing
     smoothings = sorted({*SMOOTHINGS, now})
-    verdict = against_smoothing(why.fitted, scene.row, smoothings)
+    verdict = against_smoothing(why, smoothings)
     other, here = np.flatnonzero(verdict.decision != why.decision), smoothings.index(now)
     if len(other):
         at = other[np.abs(other - here).argmin()]

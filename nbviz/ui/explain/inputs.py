@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from nbviz.analysis.explain.inputs import Choice, Count, Scale, Writing
-from nbviz.analysis.explain.odds import default_pair, log_ratio, strongest_first
+from nbviz.analysis.explain.inputs import CategoryInput, NumberInput, TextInput
+from nbviz.analysis.explain.odds import between, default_contrast, strongest_first
 from nbviz.analysis.explain.texts import phrases
 from nbviz.likelihoods.base import UNSEEN
 from nbviz.report.verdict import tinted
@@ -26,26 +26,26 @@ Change = Callable[[Any], None]
 
 
 def ask_values(scene: Scene) -> None:
-    shown = list(scene.dials) if len(scene.dials) <= MAX_CONTROLS else _some(scene)
+    shown = list(scene.inputs) if len(scene.inputs) <= MAX_CONTROLS else _some(scene)
     height: Any = _SCROLL_HEIGHT if len(shown) > _UNSCROLLED else "content"
     if len(shown) > _UNSCROLLED:
         blocks.say(f"The list of {len(shown)} features scrolls.", "quiet")
     with st.container(height=height, border=False, gap="xsmall", key="values"):
         for name in shown:
-            dial = scene.dials[name]
+            feature = scene.inputs[name]
             label = blocks.literal(shortened(scene.why.called(name), 60))
-            value, change = dial.read(scene.row[name]), partial(_change, scene, name)
-            if isinstance(dial, Scale):
-                _number(dial, label, value, change)
-            elif isinstance(dial, Choice):
-                _category(scene, dial, label, value, change)
+            value, change = feature.read(scene.row[name]), partial(_change, scene, name)
+            if isinstance(feature, NumberInput):
+                _number(feature, label, value, change)
+            elif isinstance(feature, CategoryInput):
+                _category(scene, feature, label, value, change)
             else:
                 session.control(
                     st.text_area, label, f"text.{name}", value or "", change, placeholder="unknown"
                 )
                 if value:
                     st.html(tinted(scene.evidence, name, value))
-    if edited := [name for name in scene.edits if name in scene.dials]:
+    if edited := [name for name in scene.edits if name in scene.inputs]:
         changes = "; ".join(
             scene.worded(name, scene.start[name], scene.row[name]) for name in edited
         )
@@ -53,7 +53,7 @@ def ask_values(scene: Scene) -> None:
 
 
 def _change(scene: Scene, name: str, value: Any) -> None:
-    if value and isinstance(scene.dials[name], Writing) and _rewritten(scene.start[name], value):
+    if value and isinstance(scene.inputs[name], TextInput) and _rewritten(scene.start[name], value):
         whatif.start_from(scene.row | {name: value})
     else:
         whatif.edit(scene.work, {name: None if value == "" else value})
@@ -68,46 +68,51 @@ def _rewritten(old: Any, new: str) -> bool:
 def _some(scene: Scene) -> list[str]:
     """Ranked on the starting row, so that controls stay in place while values move."""
     before = scene.before
-    order = strongest_first(log_ratio(before.logs.T, default_pair(before)))
-    strongest = list(dict.fromkeys([*(before.factors[at].column for at in order), *scene.dials]))
+    order = strongest_first(between(before.logs.T, default_contrast(before)))
+    strongest = list(dict.fromkeys([*(before.factors[at].column for at in order), *scene.inputs]))
     asked = session.kept(
-        st.multiselect, f"The {STRONGEST} strongest of {len(scene.dials):,} features, and also",
-        "explain.features", [], options=list(scene.dials), select_all=False,
+        st.multiselect, f"The {STRONGEST} strongest of {len(scene.inputs):,} features, and also",
+        "explain.features", [], options=list(scene.inputs), select_all=False,
     )  # fmt: skip
-    edited = [name for name in scene.edits if name in scene.dials]
+    edited = [name for name in scene.edits if name in scene.inputs]
     return list(dict.fromkeys([*asked, *strongest[:STRONGEST], *edited]))
 
 
-def _number(dial: Scale, label: str, value: float | None, change: Change) -> None:
-    decimals = max(dial.decimals(100), 0)
+def _number(feature: NumberInput, label: str, value: float | None, change: Change) -> None:
+    span, decimals = feature.span, max(feature.decimals(100), 0)
     step, scale = 10.0**-decimals, 10**decimals
     # Outward to whole steps, so that the slider stops on round values.
-    low, high = np.floor(dial.low * scale) / scale, np.ceil(dial.high * scale) / scale
+    low, high = (
+        np.floor(span.low * scale) / scale,
+        np.ceil(span.high * scale) / scale,
+    )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="small"):
         slides = low < high and decimals < 15 and max(-low, high) < 1e15
         if slides:
             resting = float(np.clip(low if value is None else value, low, high))
             session.control(
-                st.slider, label, f"slider.{dial.column}", resting,
-                lambda moved: change(float(np.clip(round(moved, decimals), dial.low, dial.high))),
+                st.slider, label, f"slider.{feature.column}", resting,
+                lambda moved: change(float(np.clip(round(moved, decimals), span.low, span.high))),
                 min_value=float(low), max_value=float(high), step=step, format=" ",
             )  # fmt: skip
         session.control(
-            st.number_input, label, f"number.{dial.column}", value, change, value=None,
-            min_value=0.0 if isinstance(dial, Count) else None, step=step, format="%.10g",
+            st.number_input, label, f"number.{feature.column}", value, change, value=None,
+            min_value=None if span.signed else 0.0, step=step, format="%.10g",
             placeholder="unknown", label_visibility="collapsed" if slides else "visible",
             width=104 if slides else "stretch",
         )  # fmt: skip
-    if dial.outside(value):
-        span = f"{number(dial.low, 5)} to {number(dial.high, 5)}"
-        blocks.say(f"Outside the training range, {span}. It is used as given.", "problem")
+    if feature.outside(value):
+        ends = f"{number(span.low, 5)} to {number(span.high, 5)}"
+        blocks.say(f"Outside the training range, {ends}. It is used as given.", "problem")
 
 
-def _category(scene: Scene, dial: Choice, label: str, value: str | None, change: Change) -> None:
-    options = list(dict.fromkeys([*dial.options(MAX_OPTIONS), *filter(None, [value])]))
+def _category(
+    scene: Scene, feature: CategoryInput, label: str, value: str | None, change: Change
+) -> None:
+    options = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *filter(None, [value])]))
     session.control(
-        st.selectbox, label, f"choice.{dial.column}", value, change, options=options, index=None,
+        st.selectbox, label, f"choice.{feature.column}", value, change, options=options, index=None,
         format_func=scene.why.called, accept_new_options=True, placeholder="unknown",
     )  # fmt: skip
-    if any(f.column == dial.column and f.silent == UNSEEN for f in scene.why.factors):
+    if any(f.column == feature.column and f.silent == UNSEEN for f in scene.why.factors):
         blocks.say("Training never saw this value, so it is no evidence.", "problem")

@@ -20,17 +20,17 @@ MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200, 30, 6
 
 
 def _found(scene: Scene) -> Intervals:
-    pair = scene.evidence.pair
+    contrast = scene.evidence.contrast
     return scene.work.of_model(
-        ("intervals", json.dumps(scene.row), pair),
-        lambda: intervals(scene.why, scene.row, pair),
+        ("intervals", json.dumps(scene.row), contrast),
+        lambda: intervals(scene.why, contrast),
         "Drawing parameters",
     )
 
 
 def show(scene: Scene) -> None:
     why = scene.why
-    if why.fitted.statistics.stated:
+    if why.model.statistics.stated:
         blocks.say(
             "The parameters are stated, so no rows stand behind them and there is no interval. "
             "Pick an example with a table, or upload one.",
@@ -43,7 +43,7 @@ def show(scene: Scene) -> None:
     blocks.say(f"The {LEVEL:.0%} interval for {why.names[why.decision]} is {span}", "heading")
     if found.pulled:
         names = listed((why.label(why.factors[at]) for at in found.pulled), 3)
-        smoothing = exact(why.fitted.settings.smoothing)
+        smoothing = exact(why.model.settings.smoothing)
         blocks.say(
             f"λ = {smoothing} pulls the estimate outside its interval for {names}.", "problem"
         )
@@ -60,7 +60,7 @@ def show(scene: Scene) -> None:
 
 def details(scene: Scene) -> None:
     why = scene.why
-    if why.fitted.statistics.stated:
+    if why.model.statistics.stated:
         return
     found = _found(scene)
     classes = np.sort(np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")[:MAX_CLASSES])
@@ -91,7 +91,7 @@ def _rows(scene: Scene) -> None:
     if label not in factors:
         return
     factor, training = factors[label], work.training
-    rows = rows_behind(why, factor, scene.row, training.features)
+    rows = rows_behind(why, factor, training.encoded)
     sizes = np.bincount(training.labels[rows], minlength=len(why.names))
     by_class = ", ".join(
         f"{sizes[at]:,} {why.names[at]}" for at in np.argsort(-sizes)[:MAX_CLASSES]
@@ -101,8 +101,6 @@ def _rows(scene: Scene) -> None:
     more = ", …" if len(sizes) > MAX_CLASSES else ""
     blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{some}")
     shown = rows[:MAX_ROWS]
-    frame = work.X.iloc[shown][
-        list(dict.fromkeys([factor.column, *work.fitted.used]))[:MAX_COLUMNS]
-    ]
+    frame = work.X.iloc[shown][list(dict.fromkeys([factor.column, *work.model.used]))[:MAX_COLUMNS]]
     frame.insert(0, str(work.target), np.array(why.names)[training.labels[shown]])
     st.dataframe(frame.set_axis(frame.index + 1), height=300, placeholder="")

@@ -30,18 +30,18 @@ def _sources() -> dict[str, Any]:
 def show(scene: Scene) -> None:
     work = scene.work
     # While the row is as the nomogram left it, its lines keep their order and their sides.
-    setting = (work.title, tuple(work.fitted.kinds.items()), work.fitted.names, scene.chosen_pair)
-    left, handles, pair = st.session_state.get(_LAYOUT, (None, None, None))
+    setting = (work.title, tuple(work.model.kinds.items()), work.model.names, scene.chosen_contrast)
+    left, handles, contrast = st.session_state.get(_LAYOUT, (None, None, None))
     if left != (setting, scene.row):
-        handles, pair = None, scene.evidence.pair
+        handles, contrast = None, scene.evidence.contrast
     payload = nomogram(
-        work.fitted,
+        work.model,
         scene.row,
-        pair,
+        contrast,
         handles=handles,
         english=scene.why.english,
     )
-    layout = ([(row["column"], row["phrase"]) for row in payload["rows"]], pair)
+    layout = ([(row["column"], row["phrase"]) for row in payload["rows"]], contrast)
     st.session_state[_LAYOUT] = ((setting, scene.row), *layout)
 
     def follow() -> None:

@@ -92,17 +92,17 @@ def _find(work: Workspace, at: int | None) -> None:
     if at is not None and place >= 0 and how in (WRONG, CLOSE):
         verdict = work.held_out.verdict
         decided = verdict.decision[at]
-        held = f"{work.fitted.names[decided]}, {chance(verdict.log_posterior[decided, at])}"
+        held = f"{work.model.names[decided]}, {chance(verdict.log_posterior[decided, at])}"
         blocks.say(f"Held out, it was taken for {held}. The page's model has seen it.", "quiet")
 
 
 def _matches(work: Workspace, how: str) -> Ints:
-    training, names = work.training, work.fitted.names
+    training, names = work.training, work.model.names
     if how == BY_CLASS:
         name = session.kept(st.selectbox, "Class", "explain.find.class", names[0], options=names)
         return np.flatnonzero(training.labels == names.index(name))
     if how == BY_VALUE:
-        columns = list(work.fitted.kinds)
+        columns = list(work.model.kinds)
         column = session.kept(
             st.selectbox, "Column", "explain.find.column", columns[0], options=columns
         )
@@ -120,6 +120,6 @@ def _matches(work: Workspace, how: str) -> Ints:
         )
     ranked: dict[str, Callable[[], Ints]] = {
         WRONG: lambda: confidently_wrong(work.held_out),
-        CLOSE: lambda: closest_calls(work.held_out, work.fitted.settings.costs),
+        CLOSE: lambda: closest_calls(work.held_out, work.model.settings.costs),
     }
     return work.of_model(how, ranked[how], "Scoring held-out rows")

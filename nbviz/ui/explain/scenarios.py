@@ -21,7 +21,7 @@ def show(scene: Scene) -> None:
     unnamed = next(name for n in count(1) if (name := f"Scenario {n}") not in pinned)
 
     def pin() -> None:
-        used = {name: scene.row[name] for name in scene.work.fitted.used}
+        used = {name: scene.row[name] for name in scene.work.model.used}
         whatif.pin(st.session_state[_NAME].strip() or unnamed, used)
         st.session_state[_NAME] = ""
 
@@ -45,7 +45,7 @@ def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:
     classes = np.sort(np.argsort(-best, kind="stable")[:MAX_CLASSES])
     cells = {
         name: ["unknown" if row.get(name) is None else called(spell(row[name])) for _, row in rows]
-        for name in scene.work.fitted.used
+        for name in scene.work.model.used
     }
     differing = [name for name, values in cells.items() if len(set(values)) > 1]
     blocks.table(

@@ -10,8 +10,15 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.explain.candidates import MAX_WORDS
-from nbviz.analysis.explain.inputs import Dial, Writing, dials
-from nbviz.analysis.explain.odds import Evidence, Pair, cost_sentence, default_pair, sentence, weigh
+from nbviz.analysis.explain.inputs import Input, TextInput, inputs_of
+from nbviz.analysis.explain.odds import (
+    Contrast,
+    Evidence,
+    cost_sentence,
+    default_contrast,
+    sentence,
+    weigh,
+)
 from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
@@ -48,8 +55,8 @@ class Scene:
         return whatif.explained(self.work, self.start) if self.edits else self.why
 
     @cached_property
-    def chosen_pair(self) -> Pair | None:
-        given, names = session.recall(CONTRAST), self.work.fitted.names
+    def chosen_contrast(self) -> Contrast | None:
+        given, names = session.recall(CONTRAST), self.work.model.names
         if not isinstance(given, list) or len(given) != 2 or given[0] == given[1]:
             return None
         return (
@@ -60,17 +67,17 @@ class Scene:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return weigh(self.why, self.chosen_pair or default_pair(self.why))
+        return weigh(self.why, self.chosen_contrast or default_contrast(self.why))
 
     @cached_property
-    def dials(self) -> dict[str, Dial]:
-        return dials(self.work.fitted)
+    def inputs(self) -> dict[str, Input]:
+        return inputs_of(self.work.model)
 
     def worded(self, name: str, old: Any, new: Any) -> str:
         """One change of a value. That of a text is told by its words."""
-        dial, called = self.dials[name], self.why.called
-        both = dial.read(old), dial.read(new)
-        if not isinstance(dial, Writing):
+        feature, called = self.inputs[name], self.why.called
+        both = feature.read(old), feature.read(new)
+        if not isinstance(feature, TextInput):
             before, after = (
                 "unknown"
                 if each is None
@@ -94,7 +101,7 @@ def announce(scene: Scene) -> None:
     except InputError:  # A value can outlive the kind that allowed it, such as −1 among counts.
         st.button("Start from a blank row", on_click=whatif.start_from, args=({},))
         raise
-    reason = " ".join(filter(None, [cost_sentence(why), sentence(why, scene.chosen_pair)]))
+    reason = " ".join(filter(None, [cost_sentence(why), sentence(why, scene.chosen_contrast)]))
     parts = [
         fragments.paragraph(example.story, "quiet") if example else "",
         fragments.answer(verdict.headline(why), reason),
@@ -105,7 +112,7 @@ def announce(scene: Scene) -> None:
 
 def vetoes(scene: Scene) -> None:
     why = scene.why
-    if why.fitted.settings.smoothing > 0 or why.fitted.statistics.stated:
+    if why.model.settings.smoothing > 0 or why.model.statistics.stated:
         return
     zeros = [
         factor for factor in why.factors if np.isneginf(factor.log).any() and not factor.density
@@ -144,12 +151,12 @@ def lesson(scene: Scene) -> None:
 
 def ask_contrast(scene: Scene) -> None:
     """Two classes need no choosing."""
-    names, pair = scene.work.fitted.names, scene.evidence.pair
+    names, contrast = scene.work.model.names, scene.evidence.contrast
     if len(names) == 2:
         return
 
     def choose(side: int, name: str) -> None:
-        new = [names[at] for at in pair]
+        new = [names[at] for at in contrast]
         new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
         new[side] = name
         session.remember(CONTRAST, new)
@@ -159,10 +166,10 @@ def ask_contrast(scene: Scene) -> None:
         with box:
             for side, label in enumerate(("Odds for", "Against")):
                 session.control(
-                    st.selectbox, label, f"contrast.{side}", names[pair[side]],
+                    st.selectbox, label, f"contrast.{side}", names[contrast[side]],
                     partial(choose, side), options=names,
                 )  # fmt: skip
             st.button(
                 "Follow the verdict", on_click=session.remember, args=(CONTRAST, None),
-                disabled=scene.chosen_pair is None,
+                disabled=scene.chosen_contrast is None,
             )  # fmt: skip

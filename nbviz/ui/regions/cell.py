@@ -76,7 +76,7 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
         return
     rows, names = every[:MAX_ROWS], np.array(grid.names, dtype=object)
     pair = [grid.across.feature.column, grid.up.feature.column]
-    features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.fitted.used]))[:MAX_COLUMNS]]
+    features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.model.used]))[:MAX_COLUMNS]]
     sides = {
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.verdict.decision,

@@ -13,11 +13,10 @@ from nbviz.analysis.regions.axes import (
     WIDTH,
     Cut,
     Feature,
-    holds_words,
     parse_edges,
 )
 from nbviz.analysis.regions.grid import Grid, grid_of
-from nbviz.analysis.regions.informative import telling_pair, telling_words
+from nbviz.analysis.regions.informative import informative_pair, informative_words
 from nbviz.analysis.regions.ratios import MOST_PARTS
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
@@ -53,9 +52,11 @@ class Choice:
 
 
 def ask(work: Workspace) -> Choice:
-    training, kinds = work.training, work.fitted.kinds
+    training, kinds = work.training, work.model.kinds
     key = ("telling pair", tuple(kinds.items()))
-    best = work.of_rows(key, lambda: telling_pair(training, kinds), "Finding the most telling pair")
+    best = work.of_rows(
+        key, lambda: informative_pair(training, kinds), "Finding the most telling pair"
+    )
     if best is None:
         raise NotApplicable(
             "Regions need two features that occur in the same rows, and the model has no such "
@@ -97,12 +98,14 @@ def show_pair(pair: tuple[Feature, Feature]) -> None:
 
 
 def _feature(work: Workspace, side: str, default: Feature) -> Feature:
-    columns, name = work.fitted.used, f"regions.{side}"
+    columns, name = work.model.used, f"regions.{side}"
     column = session.kept(st.selectbox, side.capitalize(), name, default.column, options=columns)
-    kind = work.fitted.kinds[column]
-    if not holds_words(kind):
+    kind = work.model.kinds[column]
+    if not KINDS[kind].text:
         return Feature(column, KINDS[kind].numeric)
-    words = work.of_rows(("words", column), lambda: telling_words(work.training, column, _WORDS))
+    words = work.of_rows(
+        ("words", column), lambda: informative_words(work.training, column, _WORDS)
+    )
     if not words:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
     known, given = work.training.features[column].bag.vocabulary, session.recall(f"{name}_word")
@@ -143,7 +146,7 @@ def _typed(side: str, feature: Feature) -> tuple[float, ...]:
 
 
 def _order(work: Workspace) -> list[str]:
-    names = list(work.fitted.names)
+    names = list(work.model.names)
     if len(names) > MOST_PARTS:
         return []
     label = "Classes that come first in a ratio"

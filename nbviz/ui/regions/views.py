@@ -40,12 +40,12 @@ class Scene:
     @property
     def bayes(self) -> CellBayes:
         key = ("cell bayes", self.choice.layout)
-        return self.work.of_model(key, lambda: CellBayes(self.grid, self.work.fitted.settings))
+        return self.work.of_model(key, lambda: CellBayes(self.grid, self.work.model.settings))
 
     @property
     def sample(self) -> Sample:
         key = ("grid sample", self.choice.layout)
-        return self.work.of_model(key, lambda: Sample(self.grid, self.work.fitted))
+        return self.work.of_model(key, lambda: Sample(self.grid, self.work.model))
 
     @property
     def learnt_from(self) -> str:
@@ -58,7 +58,7 @@ class Scene:
         most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
         if self.choice.points and len(self.grid.placed) > most:
             said.append(f"The points are a sample of {most:,}.")
-        if self.choice.telling and len(self.work.fitted.used) != 2:
+        if self.choice.telling and len(self.work.model.used) != 2:
             said.append("This pair was picked as the most telling, so its scores are optimistic.")
         return said
 
@@ -78,7 +78,7 @@ def _bayes(scene: Scene) -> View:
     figure = grids.predicted(scene.grid, shares, "naive Bayes's posterior", **scene.options)
     meaning = (
         "Naive Bayes never looks inside a cell. It multiplies the prior by what the cell's column "
-        f"says and by what its row says (λ = {exact(scene.work.fitted.settings.smoothing)}), so it "
+        f"says and by what its row says (λ = {exact(scene.work.model.settings.smoothing)}), so it "
         "has an answer even where there are no rows."
     )
     return View(figure, scene.grid.frame(P=shares), meaning)
@@ -122,7 +122,7 @@ def _full_model(scene: Scene) -> View:
     grid, work = scene.grid, scene.work
     hits = right_by_cell(grid, work.held_out.right)
     meaning = (
-        f"The whole model, with {counted(len(work.fitted.used), 'feature')}, gets {hits.sum():,} "
+        f"The whole model, with {counted(len(work.model.used), 'feature')}, gets {hits.sum():,} "
         f"of these {len(grid.placed):,} rows right held out "
         f"({percent(hits.sum() / len(grid.placed))}). The deeper cells are where it goes wrong."
     )

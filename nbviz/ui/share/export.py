@@ -8,7 +8,6 @@ import numpy as np
 import streamlit as st
 
 from nbviz.model import saving
-from nbviz.model.core import saved_of
 from nbviz.report import code
 from nbviz.table.features import Features
 from nbviz.ui.controls import blocks
@@ -75,18 +74,21 @@ def reading_of(work: Workspace) -> saving.Reading:
 
 
 def as_saved(work: Workspace) -> saving.Saved:
-    return replace(saved_of(work.model), scenarios=whatif.scenarios(), reading=reading_of(work))
+    return saving.Saved.of(work.model, work.arguments, whatif.scenarios(), reading_of(work))
 
 
 def script_of(work: Workspace) -> str:
-    fitted, saved, file = work.fitted, work.parsed.saved, session.visit().upload.model
-    row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in fitted.used}
-    arguments = dict(saved_of(work.model).arguments)
-    if saved and file and fitted.statistics is saved.statistics:
-        lines, start = [code.call("model = nbviz.NaiveBayes.load", file.name)], saved.arguments
+    model, saved, file = work.model, work.parsed.saved, session.visit().upload.model
+    row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in model.used}
+    arguments = saving.Saved.of(model, work.arguments).arguments.given()
+    if saved and file and model.statistics is saved.model.statistics:
+        lines, start = (
+            [code.call("model = nbviz.NaiveBayes.load", file.name)],
+            saved.arguments.given(),
+        )
     elif work.rows is None:
         lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated())]
-        start = DEFAULTS
+        start = dict(DEFAULTS)
     else:
         edges = reading_of(work).cut_edges
         return code.program(_fitting(work, edges), row, cuts=edges is not None)
@@ -103,7 +105,7 @@ def _stated() -> dict[str, Any]:
 def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     assert work.table is not None
     assert work.target is not None
-    fitted, file = work.fitted, session.visit().upload.table
+    model, file = work.model, session.visit().upload.table
     given = {
         name: value for name, value in session.recall("read", {}).items() if value is not False
     }
@@ -112,13 +114,13 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     else:
         name = file.name if file else str(work.example and work.example.path)
         source = code.call("table = nbviz.read_table", name, **given)
-    arguments, columns = dict(saved_of(work.model).arguments), None
+    arguments, columns = saving.Saved.of(model, work.arguments).arguments.given(), None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
         frame = work.table.frame.drop(columns=work.target)
-        names = zip(frame.columns, fitted.align(Features.of(frame))[0].names.names, strict=True)
-        columns = {written: own for written, own in names if own in fitted.kinds}
-        arguments["kinds"] = {name: fitted.kinds[name] for name in columns.values()}
+        names = zip(frame.columns, model.align(Features.of(frame))[0].names.names, strict=True)
+        columns = {written: own for written, own in names if own in model.kinds}
+        arguments["kinds"] = {name: model.kinds[name] for name in columns.values()}
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
-    in_order = sorted(fitted.names, key=lambda name: name.partition(":")[0].zfill(3))
+    in_order = sorted(model.names, key=lambda name: name.partition(":")[0].zfill(3))
     cut = None if edges is None else (edges, in_order)
     return code.fitting(source, work.target, changed, cut, columns)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, holds_words, parse_edges
+from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, parse_edges
 from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.informative import telling_pair
+from nbviz.analysis.regions.informative import informative_pair
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.report.conclusion import conclusion
@@ -72,7 +72,7 @@ def subject_of(work: Workspace) -> Subject:
     name = "The row" if at is None else f"Row {work.training.features.index[at] + 1:,}"
     return Subject(
         title=work.title,
-        fitted=work.fitted,
+        model=work.model,
         row=row,
         row_name=f"{name} with changes" if at is not None and whatif.edits(work) else name,
         why=whatif.explained(work, row),
@@ -90,14 +90,14 @@ def _chosen_grid(work: Workspace) -> Grid | None:
     given = {name: session.recall(f"regions.{name}") for name in names}
     if not any(given.values()):
         return None
-    kinds = work.fitted.kinds
+    kinds = work.model.kinds
     key = ("telling pair", tuple(kinds.items()))
-    if (usual := work.of_rows(key, lambda: telling_pair(work.training, kinds))) is None:
+    if (usual := work.of_rows(key, lambda: informative_pair(work.training, kinds))) is None:
         return None
 
     def feature(side: str, default: Feature) -> Feature:
-        column = given[side] if given[side] in work.fitted.used else default.column
-        if not holds_words(kinds[column]):
+        column = given[side] if given[side] in work.model.used else default.column
+        if not KINDS[kinds[column]].text:
             return Feature(column, KINDS[kinds[column]].numeric)
         word = given[f"{side}_word"] or default.word
         return Feature(column, word=str(word)) if word else default

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cachetools import LRUCache, TTLCache
+from cachetools import Cache, LRUCache, TTLCache, cached
 
 from nbviz.model import saving
 from nbviz.table.reader import ReadOptions, Table, read
@@ -22,32 +22,15 @@ _RESULT_ROWS, _FEWEST_RESULTS, _MOST_RESULTS = 5_000_000, 16, 128
 Result = TypeVar("Result")
 
 
-@dataclass
-class _Slot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    value: list[Any] = field(default_factory=list)
-
-
 class Memo:
     """Results by key. Whoever asks for one that is being worked out waits for it."""
 
-    def __init__(self, slots: LRUCache[Hashable, _Slot] | TTLCache[Hashable, _Slot]) -> None:
-        self._slots = slots
-        self._lock = threading.Lock()
-
-    def has(self, key: Hashable) -> bool:
-        with self._lock:
-            return key in self._slots and bool(self._slots[key].value)
+    def __init__(self, cache: Cache[Hashable, Any]) -> None:
+        memoised = cached(cache, key=lambda key, _: key, condition=threading.Condition())
+        self.cache, self._get = cache, memoised(lambda _, compute: compute())
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        with self._lock:
-            slot = self._slots.setdefault(key, _Slot())
-        with slot.lock:
-            if not slot.value:
-                slot.value.append(compute())
-        with self._lock:
-            self._slots[key] = slot  # Weighs it, and restarts its clock.
-        result: Result = slot.value[0]
+        result: Result = self._get(key, compute)
         return result
 
 
@@ -60,12 +43,11 @@ class Parsed:
     results: Memo = field(default_factory=lambda: Memo(LRUCache(_MOST_RESULTS)))
 
 
-def _weight(slot: _Slot) -> int:
-    table = slot.value[0].table if slot.value else None
-    return min(max(table.frame.size if table else 0, MAX_CELLS // MAX_TABLES), MAX_CELLS)
+def _size(held: Parsed) -> int:
+    return min(max(held.table.frame.size if held.table else 0, MAX_CELLS // MAX_TABLES), MAX_CELLS)
 
 
-_PARSED = Memo(TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_weight))
+_PARSED = Memo(TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_size))
 
 
 def parsed(table: File | None, model: File | None, options: ReadOptions) -> Parsed:
@@ -73,7 +55,7 @@ def parsed(table: File | None, model: File | None, options: ReadOptions) -> Pars
         saved = saving.loads(model.content) if model else None
         if table is None:
             return Parsed(saved=saved)
-        schema: Schema | None = saved.statistics.schema if saved else None
+        schema: Schema | None = saved.model.statistics.schema if saved else None
         rows = read(table.content, options, schema)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
         return Parsed(rows, saved, Memo(LRUCache(room)))

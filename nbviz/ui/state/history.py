@@ -11,9 +11,9 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.heldout.costs import Costs
-from nbviz.analysis.heldout.effects import Effect, effect_of
-from nbviz.analysis.heldout.validation import FEW_ROWS, Validation
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
+from nbviz.model.settings import Costs
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import DEFAULTS, Workspace, build, change, current
@@ -85,7 +85,7 @@ def show(work: Workspace, idle: str = "", costs: Costs | None = None) -> None:
     )
     earlier = build(visit.with_values(values)) if step else work
     before, after = earlier.held_out, work.held_out
-    costs = costs or work.fitted.settings.costs
+    costs = costs or work.model.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(
@@ -130,7 +130,7 @@ def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
 
 
 def _changed_rows(work: Workspace, before: Validation, after: Validation, effect: Effect) -> None:
-    rows, names = effect.changed[:MAX_ROWS], np.array(work.fitted.names, dtype=object)
+    rows, names = effect.changed[:MAX_ROWS], np.array(work.model.names, dtype=object)
     sides = {
         "True class": work.training.labels,
         "Before": before.verdict.decision,

@@ -25,7 +25,11 @@ def upload_of(file: File, target: str | None = None) -> Upload:
     saved = saving.loads(file.content)
     missing, keep_case = saved.reading.missing, saved.reading.keep_case
     read = {"missing": missing and list(missing), "keep_case": keep_case}
-    values = {**saved.arguments, SCENARIOS: saved.scenarios or None, "cut": saved.reading.cut}
+    values = {
+        **saved.arguments.given(),
+        SCENARIOS: saved.scenarios or None,
+        "cut": saved.reading.cut,
+    }
     values["read"] = {option: value for option, value in read.items() if value} or None
     return Upload(model=file, values={k: v for k, v in values.items() if v is not None})
 

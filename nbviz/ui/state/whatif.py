@@ -47,15 +47,15 @@ def starting_row(work: Workspace) -> Row:
     at, given = position(work), session.recall(START)
     if at is None:
         given = given if isinstance(given, dict) else {}
-        return {name: plain(given.get(name)) for name in work.fitted.kinds}
-    columns = {name: work.training.features[name].values for name in work.fitted.kinds}
+        return {name: plain(given.get(name)) for name in work.model.kinds}
+    columns = {name: work.training.features[name].values for name in work.model.kinds}
     return {name: plain(getattr(cells, "iloc", cells)[at]) for name, cells in columns.items()}
 
 
 def edits(work: Workspace) -> Row:
     given = session.recall(EDITS)
     pairs = given.items() if isinstance(given, dict) else ()
-    return {name: plain(value) for name, value in pairs if name in work.fitted.kinds}
+    return {name: plain(value) for name, value in pairs if name in work.model.kinds}
 
 
 def current_row(work: Workspace) -> Row:
@@ -65,7 +65,7 @@ def current_row(work: Workspace) -> Row:
 
 def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:
     """A row's explanation, with an example's English beside its names."""
-    why = explain(work.fitted, row)
+    why = explain(work.model, row)
     return replace(why, english=work.example.english) if work.example else why
 
 

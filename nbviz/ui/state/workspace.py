@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.heldout.folds import Folds, split
+from nbviz.analysis.heldout.sampling import affordable_rows
+from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.errors import InputError, Note
-from nbviz.model.core import Model, arguments_of, fitted_of
-from nbviz.model.fitted import Fitted
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
 from nbviz.table.examples import Example
 from nbviz.table.features import Features
@@ -23,7 +24,7 @@ from nbviz.ui.state import caches, session
 from nbviz.ui.state.caches import Parsed, Result
 from nbviz.ui.state.estimating import estimated, labelled_rows
 
-DEFAULTS: Mapping[str, Any] = arguments_of(Model())
+DEFAULTS: Mapping[str, Any] = Arguments().given()
 
 
 class NotApplicable(InputError):
@@ -36,13 +37,10 @@ class Workspace:
     example: Example | None
     parsed: Parsed
     model: Model
+    arguments: Arguments
     target: str | None
     rows: Training | None
     rows_key: Hashable  # Tells this choice of target from others on the same table.
-
-    @property
-    def fitted(self) -> Fitted:
-        return fitted_of(self.model)
 
     @property
     def table(self) -> Table | None:
@@ -56,7 +54,7 @@ class Workspace:
                 "This needs rows, and the model has none. "
                 + (
                     "Its parameters are stated. Pick an example with a table, or upload one."
-                    if self.fitted.statistics.stated
+                    if self.model.statistics.stated
                     else "Add its table in the sidebar."
                 )
             )
@@ -71,8 +69,8 @@ class Workspace:
 
         def labelled() -> pd.DataFrame:
             frame = whole.drop(columns=self.target)
-            names = self.fitted.align(Features.of(frame))[0].names.names
-            renamed = frame.set_axis(names, axis=1).reindex(columns=list(self.fitted.kinds))
+            names = self.model.align(Features.of(frame))[0].names.names
+            renamed = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
             return renamed if training.kept is None else renamed[training.kept]
 
         return self.of_rows("X", labelled)
@@ -80,7 +78,11 @@ class Workspace:
     @property
     def folds(self) -> Folds:
         training = self.training
-        return self.of_rows("folds", lambda: Folds.of(training))
+        return self.of_rows("folds", lambda: split(training))
+
+    @property
+    def affordable(self) -> int:
+        return affordable_rows(self.training, self.model.settings)
 
     @property
     def held_out(self) -> Validation:
@@ -91,25 +93,24 @@ class Workspace:
 
         def score() -> Validation:
             time.sleep(pause)
-            folds, fitted = self.folds, self.fitted
-            return Validation(folds, folds.verdict(fitted.kinds, fitted.settings))
+            return validate(self.folds, self.model.settings)
 
         return self.of_model("held out", score)
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return (*(self.table.notes if self.table else ()), *self.model.notes_)
+        return (*(self.table.notes if self.table else ()), *self.model.notes)
 
     @property
     def model_key(self) -> Hashable:
-        fitted = self.fitted
-        stated = json.dumps(session.recall("stated")) if fitted.statistics.stated else None
-        return (tuple(fitted.kinds.items()), fitted.settings, stated)
+        model = self.model
+        stated = json.dumps(session.recall("stated")) if model.statistics.stated else None
+        return (model.settings, stated)
 
     def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
         """A result that depends on the rows and on `key` alone. It is shared: never change it."""
         results, full_key = self.parsed.results, (self.rows_key, key)
-        if not waiting or results.has(full_key):
+        if not waiting or full_key in results.cache:
             return results.get(full_key, compute)
         with st.spinner(waiting, show_time=True):
             return results.get(full_key, compute)
@@ -181,7 +182,7 @@ def build(visit: session.Visit) -> Workspace:
     target, rows = labelled_rows(parsed, values)
     rows_key = (target, json.dumps(values.get("cut")))
     key = (rows_key, "model", json.dumps([arguments, values.get("stated")]))
-    model = parsed.results.get(
-        key, lambda: estimated(parsed, rows_key, rows, arguments, values.get("stated"))
+    model, used = parsed.results.get(
+        key, lambda: estimated(parsed, rows_key, rows, Arguments(**arguments), values.get("stated"))
     )
-    return Workspace(title, visit.example, parsed, model, target, rows, rows_key)
+    return Workspace(title, visit.example, parsed, model, used, target, rows, rows_key)

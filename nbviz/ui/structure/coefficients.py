@@ -5,7 +5,6 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.structure.coefficients import linear, strongest_words
-from nbviz.likelihoods.smoothed import Smoothed
 from nbviz.plots.structure import model as structure
 from nbviz.report.fragments import chip, paragraph
 from nbviz.ui.controls import blocks
@@ -19,23 +18,23 @@ WORDS = 12
 
 
 def show(work: Workspace) -> None:
-    fitted, called = work.fitted, naming(work)
-    names = tuple(map(called, fitted.names))
-    if not any(isinstance(part, Smoothed) for part in fitted.likelihoods.values()):
+    model, called = work.model, naming(work)
+    names = tuple(map(called, model.names))
+    if not any(part.coefficients for part in model.terms.values()):
         raise NotApplicable(
             "Every feature here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see weights."
         )
     picture, words = st.columns([3, 2], gap="large")
-    other, one = np.argsort(-fitted.statistics.class_counts, kind="stable")[:2].tolist()
+    other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
     if len(names) > 2:
         with words, st.container(horizontal=True):
             one = _pick("For", "model.one", one, list(range(len(names))), names)
             rivals = [at for at in (other, *range(len(names))) if at != one]
             other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
-    line = work.of_model(("linear", one, other), lambda: linear(fitted, one, other))
+    line = work.of_model(("linear", one, other), lambda: linear(model, one, other))
     with picture:
-        chart(structure.weights(line, names, called), "weights", line.weights)
+        chart(structure.coefficients(line, names, called), "weights", line.coefficients)
     with words:
         blocks.say(f"Intercept: {number(line.intercept)}", "heading")
         curves = listed(map(called, line.curved))
@@ -44,11 +43,11 @@ def show(work: Workspace) -> None:
             f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
             f"is the prior's. Each value or word in a row adds its weight.{curved}"
         )
-        signs = np.sign(line.weights.weight).value_counts()
-        if signs.max() > structure.WEIGHTS_A_SIDE:
-            every = counted(len(line.weights), "weight")
+        signs = np.sign(line.coefficients.coefficient).value_counts()
+        if signs.max() > structure.COEFFICIENTS_A_SIDE:
+            every = counted(len(line.coefficients), "weight")
             blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
-        if strongest := work.of_model("words", lambda: strongest_words(fitted, WORDS)):
+        if strongest := work.of_model("words", lambda: strongest_words(model, WORDS)):
             blocks.say("The strongest words of each class", "heading")
             lines = (
                 paragraph(Markup("{}: {}").format(chip(names[at], at), ", ".join(own)))

@@ -8,14 +8,11 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.heldout.validation import describe_rate
-from nbviz.analysis.structure.coefficients import value_table
-from nbviz.analysis.structure.densities import shape_scores, shapes
-from nbviz.likelihoods.binned import Binned
+from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.analysis.structure.coefficients import commonest
+from nbviz.analysis.structure.densities import densities, kind_scores
+from nbviz.likelihoods.base import DEFAULT_BINS, ValueTable
 from nbviz.likelihoods.edges import SUPERVISED
-from nbviz.likelihoods.numeric import Density, Numeric
-from nbviz.likelihoods.smoothed import Smoothed
-from nbviz.model.settings import DEFAULT_BINS
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as structure
 from nbviz.report.fragments import chip
@@ -38,52 +35,52 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     )  # fmt: skip
     session.remember("model.feature", chosen)  # A new kind may change the ranking.
     term = terms[chosen]
-    likelihood = work.fitted.likelihoods[term]
+    likelihood = work.model.terms[term].likelihood
     if likelihood.constant:
         blocks.say(f"{term.name} is the same in every row, so it adds nothing.", "notice")
         return
-    if isinstance(likelihood, Numeric):
+    if likelihood.numeric and not likelihood.pooled:
         _numbers(work, term)
-    if isinstance(likelihood, Smoothed):
-        _table(work, term, likelihood)
-    elif isinstance(likelihood, Density):
-        chips = (chip(name, at) for at, name in enumerate(work.fitted.names))
-        blocks.table(["Class", "Its curve"], zip(chips, likelihood.arithmetic(), strict=True))
+    if likelihood.table:
+        _table(work, term, likelihood.table)
+    else:
+        chips = (chip(name, at) for at, name in enumerate(work.model.names))
+        blocks.table(["Class", "Its curve"], zip(chips, likelihood.summary(), strict=True))
 
 
-def _table(work: Workspace, term: Term, likelihood: Smoothed[Any, Any]) -> None:
-    called = naming(work)
-    table, stated = value_table(likelihood).commonest(MAX_VALUES), likelihood.estimation.stated
+def _table(work: Workspace, term: Term, table: ValueTable) -> None:
+    called, stated = naming(work), work.model.statistics.stated
+    names, *numbers = commonest(table, MAX_VALUES)
 
     def cell(probability: float, count: float) -> Markup:
         seen = "" if stated else f"{count:,.12g} seen → "
         return Markup('<span class="nb-faint">{}</span><b>{}</b>').format(seen, number(probability))
 
-    values = [*(shortened(called(value), 50) for value in table.values), "All"]
-    shares, counts = (np.vstack([t.T, t.sum(axis=1)]) for t in (table.probabilities, table.counts))
+    values = [*(shortened(called(value), 50) for value in names), "All"]
+    counts, shares = (np.vstack([t.T, t.sum(axis=1)]) for t in numbers)
     blocks.table(
-        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.fitted.names))],
+        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.model.names))],
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:
-        smoothing = exact(likelihood.estimation.smoothing)
+        smoothing = exact(work.model.settings.smoothing)
         blocks.say(
-            f"P(value | class) = (seen + λ) / (all seen in the class + {likelihood.size:,} × λ), "
+            f"P(value | class) = (seen + λ) / (all seen in the class + {len(table.values):,} × λ), "
             f"with λ = {smoothing}.",
             "quiet",
         )
 
 
 def _numbers(work: Workspace, term: Term) -> None:
-    fitted = work.fitted
-    drawn = work.of_model(("shapes", term), lambda: shapes(fitted, term, work.rows), "Drawing")
+    model = work.model
+    drawn = work.of_model(("shapes", term), lambda: densities(model, term, work.rows), "Drawing")
     picture, choice = st.columns([5, 2], gap="large") if work.rows else (st.container(), None)
     with picture:
         shown = sorted(np.argsort(-drawn.class_counts)[: structure.MAX_PANELS].tolist())
-        if len(shown) < len(fitted.names):
+        if len(shown) < len(model.names):
             shown = session.kept(
-                st.multiselect, "Classes", "model.classes", shown, options=range(len(fitted.names)),
-                format_func=fitted.names.__getitem__, max_selections=structure.MAX_PANELS,
+                st.multiselect, "Classes", "model.classes", shown, options=range(len(model.names)),
+                format_func=model.names.__getitem__, max_selections=structure.MAX_PANELS,
             ) or shown  # fmt: skip
         chart(structure.curves(drawn, term.kind, shown), "feature-curves", drawn.numbers())
     if choice:
@@ -96,7 +93,7 @@ def _choose_kind(work: Workspace, term: Term) -> None:
     def score() -> dict[str, str]:
         return {
             kind: f"{describe_rate(held.right)[0]}, log loss {number(held.log_loss)}"
-            for kind, held in shape_scores(work.fitted, term, work.folds).items()
+            for kind, held in kind_scores(work.model, term, work.folds).items()
         }
 
     blocks.say("The whole model, held out", "heading")
@@ -118,17 +115,15 @@ def _choose_kind(work: Workspace, term: Term) -> None:
 
 
 def _choose_bins(work: Workspace, term: Term) -> None:
-    model, name = work.model, term.name
-    now = work.fitted.settings.estimation(term).bins
-    own = (
-        model.bins if isinstance(model.bins, dict) else dict.fromkeys(work.fitted.used, model.bins)
-    )
+    given, name = work.arguments, term.name
+    now = work.model.settings.estimation(term).bins
+    own = given.bins if isinstance(given.bins, dict) else dict.fromkeys(work.model.used, given.bins)
 
     def apply(bins: Any) -> None:
         others = {column: each for column, each in own.items() if each != DEFAULT_BINS}
         change(
             bins=others | {name: bins or DEFAULT_BINS},
-            kinds={**(model.kinds or {}), name: Binned.kind},
+            kinds={**(given.kinds or {}), name: "binned"},
         )
 
     def typed(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbviz.analysis.heldout.validation import describe_rate
+from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.tune.auto import Tuning, tune
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
@@ -35,13 +35,10 @@ def automatic(work: Workspace) -> None:
 
 
 def _run(work: Workspace) -> None:
-    fitted = work.fitted
     found = watched(
         work,
         "auto-tune",
-        lambda progress: tune(
-            work.model, work.training, fitted.kinds, fitted.settings, progress=progress
-        ),
+        lambda progress: tune(work.arguments, work.folds, work.model.settings, progress=progress),
         "Searching, then searching again inside each fold",
     )
     model, said = found.model, f"Auto-tune made {counted(len(found.changes), 'change')}"

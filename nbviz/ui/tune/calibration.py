@@ -8,8 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.heldout.curves import reliability
-from nbviz.analysis.heldout.validation import FEW_ROWS, Validation
-from nbviz.analysis.tune.settings import COLDEST, HOTTEST, fit_temperature
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.tune.calibration import COLDEST, HOTTEST, fit_temperature
 from nbviz.plots.compare.models import curves_figure
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -22,21 +23,20 @@ _NEAR_ONE = 1.15  # A temperature within this factor of 1 changes little.
 
 
 def calibration(work: Workspace) -> None:
-    kinds, now = work.fitted.kinds, work.fitted.settings.temperature
-    plain = replace(work.fitted.settings, temperature=1.0)
+    now = work.model.settings.temperature
+    plain = replace(work.model.settings, temperature=1.0)
     folds, notes = affordable_folds(work)
-    key = (tuple(kinds.items()), plain)
     best = work.of_rows(
-        ("temperature", key), lambda: fit_temperature(folds, kinds, plain), "Fitting a temperature"
+        ("temperature", plain), lambda: fit_temperature(folds, plain), "Fitting a temperature"
     )
 
     def judged(temperature: float) -> tuple[pd.DataFrame, float, float]:
-        verdict = folds.verdict(kinds, replace(plain, temperature=temperature))
-        return *reliability(verdict, folds.training.labels), Validation(folds, verdict).log_loss
+        held_out = validate(folds, replace(plain, temperature=temperature))
+        return *reliability(held_out.verdict, folds.labels), held_out.log_loss
 
     titles = {now: f"Yours, {exact(now)}", best: f"Fitted, {exact(best)}", 1.0: "No temperature"}
     found = {
-        titles[each]: work.of_rows(("reliability", key, each), partial(judged, each))
+        titles[each]: work.of_rows(("reliability", plain, each), partial(judged, each))
         for each in dict.fromkeys([1.0, best, now])
     }
     curve = found[titles[1.0]][0]

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.heldout.costs import Costs, cost_curve, ratio_of, threshold_of, two_class_costs
+from nbviz.analysis.heldout.costs import cost_curve, ratio_of, threshold_of, two_class_costs
 from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
+from nbviz.model.settings import Costs
 from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -26,14 +27,14 @@ _RULES_KEPT = 8
 
 
 def costs(work: Workspace) -> None:
-    fitted, labels = work.fitted, work.training.labels
-    decision, classes = work.held_out.verdict.decision, len(fitted.names)
+    model, labels = work.model, work.training.labels
+    decision, classes = work.held_out.verdict.decision, len(model.names)
     table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
     if classes == 2:
         chosen = session.recall(_POSITIVE)
-        rarer = int(fitted.statistics.class_counts[1] <= fitted.statistics.class_counts[0])
-        positive = fitted.names.index(chosen) if chosen in fitted.names else rarer
-        rule = ratio_of(fitted.settings.costs, positive)
+        rarer = int(model.statistics.class_counts[1] <= model.statistics.class_counts[0])
+        positive = model.names.index(chosen) if chosen in model.names else rarer
+        rule = ratio_of(model.settings.costs, positive)
         if rule is not None and LEAST <= rule <= MOST:
             _threshold(work, table, positive, rule)
             return
@@ -41,7 +42,7 @@ def costs(work: Workspace) -> None:
 
 
 def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None:
-    names, verdict, labels = work.fitted.names, work.held_out.verdict, work.training.labels
+    names, verdict, labels = work.model.names, work.held_out.verdict, work.training.labels
     name, stakes = names[positive], _stakes(rule)
     miss, quoted = stakes[0], listed([name])
     curve = work.of_model(
@@ -115,7 +116,7 @@ def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None
 
 
 def _any_classes(work: Workspace, table: Ints) -> None:
-    names, given = work.fitted.names, work.fitted.settings.costs
+    names, given = work.model.names, work.model.settings.costs
     wrong = table - np.diag(table.diagonal())
     true, called = np.unravel_index(wrong.argmax(), wrong.shape)
     detail = "No held-out row is decided wrongly."
@@ -136,7 +137,7 @@ def _any_classes(work: Workspace, table: Ints) -> None:
 
 
 def _matrix(work: Workspace) -> None:
-    names, given = work.fitted.names, work.fitted.settings.costs
+    names, given = work.model.names, work.model.settings.costs
     now = np.array(given) if given else 1 - np.eye(len(names))
 
     def edited(edits: Edits) -> None:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.tune.importance import Worth, worths
-from nbviz.model.training import named_kinds
+from nbviz.model.kinds import named_kinds
 from nbviz.plots.tune.importance import worth_figure
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls import blocks
@@ -20,10 +20,9 @@ _EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it l
 
 
 def features(work: Workspace) -> None:
-    kinds, settings = work.fitted.kinds, work.fitted.settings
-    chosen = named_kinds(work.training.features.names, work.model.kinds)
+    chosen = named_kinds(work.training.features.names, work.arguments.kinds)
     rows, earlier = st.session_state.get(_EARLIER, (None, {}))
-    earlier = earlier if rows == (history.rows_identity(work), work.model.family) else {}
+    earlier = earlier if rows == (history.rows_identity(work), work.arguments.family) else {}
     spare = {
         name: earlier.get(name) or switched(work, name, True)
         for name, kind in chosen.items()
@@ -32,7 +31,7 @@ def features(work: Workspace) -> None:
     folds, notes = affordable_folds(work)
     found = work.of_model(
         ("worth", tuple(spare.items())),
-        lambda: worths(folds, kinds, settings, spare),
+        lambda: worths(folds, work.model.settings, spare),
         "Leaving out each feature",
     )
     position = work.training.features.names.position
@@ -42,7 +41,7 @@ def features(work: Workspace) -> None:
     def switch(terms: list[Worth], on: bool, optimistic: bool = False) -> None:
         own = {name: each.term.kind for each in terms for name in each.term.columns}
         st.session_state[_EARLIER] = (
-            (history.rows_identity(work), work.model.family),
+            (history.rows_identity(work), work.arguments.family),
             earlier | own,
         )
         said = f"Switched {'on' if on else 'off'} {listed(each.term.name for each in terms)}"

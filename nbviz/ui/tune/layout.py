@@ -1,9 +1,9 @@
 """What every view of Tune starts with."""
 
-from nbviz.analysis.heldout.costs import Costs
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.sampling import affordable_rows, sample_folds
+from nbviz.analysis.heldout.sampling import sample
 from nbviz.errors import Note
+from nbviz.model.settings import Costs
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history
 from nbviz.ui.state.workspace import Workspace
@@ -18,10 +18,8 @@ def lead(work: Workspace, headline: str, detail: str, costs: Costs | None = None
 
 
 def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:
-    most = _ROOM * affordable_rows(work.training, work.fitted.kinds)
-    if len(work.training) <= most:
-        return work.folds, ()
-    return work.of_rows(("sampled folds", most), lambda: sample_folds(work.folds, most))
+    most = _ROOM * work.affordable
+    return work.of_rows(("sampled folds", most), lambda: sample(work.folds, most))
 
 
 def footnote(text: str, notes: tuple[Note, ...] = ()) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.heldout.metrics import measure
-from nbviz.analysis.tune.settings import reweighted, with_share
+from nbviz.analysis.tune.priors import reweighted, with_share
 from nbviz.model.settings import UNIFORM
 from nbviz.plots.tune.importance import priors_figure
 from nbviz.ui.controls import blocks
@@ -29,11 +29,11 @@ _MOST_BOXES = 6
 
 
 def priors(work: Workspace) -> None:
-    fitted, settings = work.fitted, work.fitted.settings
-    names, counts, now = fitted.names, fitted.statistics.class_counts, np.exp(fitted.log_prior)
+    model, settings = work.model, work.model.settings
+    names, counts, now = model.names, model.statistics.class_counts, np.exp(model.log_prior)
     source = SMOOTHED if settings.smooth_prior else RAW
     if settings.priors:
-        source = EVEN if work.model.priors == UNIFORM else TYPED
+        source = EVEN if work.arguments.priors == UNIFORM else TYPED
     detail = "Type other priors if the classes come in other shares where the model will be used."
     scores = {}
     if stated := settings.priors:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nbviz.analysis.heldout.validation import SMOOTHINGS, sweep
-from nbviz.analysis.tune.settings import FLOORS, advise_smoothing, bell_curves, floor_curve
+from nbviz.analysis.tune.smoothing import FLOORS, advise_smoothing, floor_curve, sweep
+from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
@@ -17,10 +17,10 @@ _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1"}
 
 
 def smoothing(work: Workspace) -> None:
-    kinds, settings, folds = work.fitted.kinds, work.fitted.settings, work.folds
+    settings, folds = work.model.settings, work.folds
     now, values = settings.smoothing, tuple(sorted({*SMOOTHINGS, settings.smoothing}))
-    key = ("λ curve", tuple(kinds.items()), replace(settings, smoothing=1), values)
-    curve = work.of_rows(key, lambda: sweep(folds, kinds, settings, values), "Trying every λ")
+    key = ("λ curve", replace(settings, smoothing=1), values)
+    curve = work.of_rows(key, lambda: sweep(folds, settings, values), "Trying every λ")
     advice = advise_smoothing(curve)
     advised = exact(advice.smoothing)
     headline = f"λ = {advised} is a sound choice, and you have it"
@@ -32,7 +32,7 @@ def smoothing(work: Workspace) -> None:
             f"Held-out log loss is lowest at λ = {exact(advice.best)}. Of the values that do as "
             f"well within one standard error, {advised} is the nearest to Laplace's 1."
         )
-    if not any(part.smoothed for part in work.fitted.likelihoods.values()):
+    if not settings.using("smoothing"):
         moves_prior = settings.smooth_prior and settings.priors is None
         headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
         detail = "Every feature is a curve, with no counts to smooth."
@@ -58,16 +58,16 @@ def smoothing(work: Workspace) -> None:
 
 
 def variance(work: Workspace) -> None:
-    kinds, settings = work.fitted.kinds, work.fitted.settings
-    if not (terms := bell_curves(kinds)):
+    settings = work.model.settings
+    if not (terms := settings.using("variance")):
         raise NotApplicable(
             "The variance settings act on Gaussian features, and this model has none. "
             "Kinds are set on the Data page."
         )
     (folds, notes), now = affordable_folds(work), settings.variance_floor
     floors = tuple(sorted({*FLOORS, now}))
-    key = ("floor curve", tuple(kinds.items()), replace(settings, variance_floor=0), floors)
-    curve = work.of_rows(key, lambda: floor_curve(folds, kinds, settings), "Trying every floor")
+    key = ("floor curve", replace(settings, variance_floor=0), floors)
+    curve = work.of_rows(key, lambda: floor_curve(folds, settings), "Trying every floor")
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()
     gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]

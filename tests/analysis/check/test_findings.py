@@ -6,8 +6,7 @@ from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.analysis.check.checkup import ALL_CLEAR, checkup
 from nbviz.analysis.check.columns import _gaps_alone
 from nbviz.analysis.check.findings import Case
-from nbviz.analysis.check.sample_size import _with_fewer_folds
-from nbviz.model.core import fitted_of
+from nbviz.analysis.heldout.validation import validate
 from nbviz.plots.check.findings import picture
 from tests.tables import KINDS, mixed
 
@@ -31,7 +30,7 @@ def honest(seed=0, rows=1500, classes=2):
 
 def check(X, y, **options):
     model = NaiveBayes(**options).fit(X, y)
-    found = checkup(fitted_of(model), cross_validate(model, X, y))
+    found = checkup(model.fitted_model(), cross_validate(model, X, y))
     for finding in found.findings:
         assert finding.remedy or finding.advice
         figure, numbers = picture(finding.picture)
@@ -122,7 +121,7 @@ def test_gaps_are_judged_by_the_other_folds_alone():
     X = pd.DataFrame({"x": [np.nan, np.nan, 1.5, 2.5, np.nan, 3.5]})
     y, model = list("aabbba"), NaiveBayes("gaussian")
     held_out = cross_validate(model, X, y, folds=[0, 0, 0, 0, 1, 1])
-    ((name, right),) = _gaps_alone(Case(fitted_of(model.fit(X, y)), held_out))
+    ((name, right),) = _gaps_alone(Case(model.fit(X, y).fitted_model(), held_out))
     assert (name, right.tolist()) == ("x", [False] * 6)
 
 
@@ -187,7 +186,7 @@ def test_the_score_with_fewer_folds_equals_refitting():
     X, y = mixed(rows=120)
     model = NaiveBayes(kinds=KINDS).fit(X, y)
     held_out = cross_validate(model, X, y)
-    (fewer,) = _with_fewer_folds(Case(fitted_of(model), held_out), [4])
+    fewer = validate(held_out.folds.shortened(4), model.fitted_model().settings)
     fold_of = held_out.folds.fold_of
     for fold in range(10):
         used, held = np.isin((fold_of - fold) % 10, [1, 2, 3, 4]), fold_of == fold

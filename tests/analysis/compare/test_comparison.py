@@ -10,9 +10,9 @@ from nbviz.analysis.compare.comparison import compare_folds
 from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, reliability, roc
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import prepare
-from nbviz.model.posterior import conclude
+from nbviz.analysis.heldout.folds import split
+from nbviz.model.fitting import prepare
+from nbviz.model.posterior import decide
 
 
 def example(name, target):
@@ -37,7 +37,7 @@ def test_scores_agree_with_scikit_learn(generated):
             "accuracy": peer.accuracy_score(y, called),
             "balanced_accuracy": peer.balanced_accuracy_score(y, called),
             "f1": peer.f1_score(y, called, average="macro"),
-            "auc": np.mean([peer.roc_auc_score(one_hot[at], p[at]) for at in found.folds.held]),
+            "auc": np.mean([peer.roc_auc_score(one_hot[at], p[at]) for at in found.folds.tests]),
             "log_loss": peer.log_loss(y, p),
             "brier": peer.brier_score_loss(y, p),
         }
@@ -47,7 +47,7 @@ def test_scores_agree_with_scikit_learn(generated):
 def test_intervals_have_nadeau_and_bengios_variance(generated):
     _, y, found = generated
     right = {name: verdict.decision == y for name, verdict in found.verdicts.items()}
-    gaps = [right[TREE][rows].mean() - right[BAYES][rows].mean() for rows in found.folds.held]
+    gaps = [right[TREE][rows].mean() - right[BAYES][rows].mean() for rows in found.folds.tests]
     expected = stats.t.interval(
         0.95, 4, np.mean(gaps), np.sqrt((1 / 5 + 1 / 4) * np.var(gaps, ddof=1))
     )
@@ -91,7 +91,7 @@ def test_with_costs_the_cheaper_model_is_named_by_its_interval():
         for name in (BAYES, LOGISTIC)
     )
     assert found.scores.loc[[BAYES, LOGISTIC], "cost"].tolist() == [own.mean(), other.mean()]
-    gaps = np.array([(other - own)[rows].mean() for rows in found.folds.held])
+    gaps = np.array([(other - own)[rows].mean() for rows in found.folds.tests])
     # 2.262 is the 97.5% point of Student's t with 9 degrees of freedom.
     margin = 2.262 * np.sqrt((1 / 10 + 1 / 9) * gaps.var(ddof=1))
     gap, low, high = found.differences.loc[LOGISTIC, "cost"]
@@ -115,21 +115,21 @@ def test_a_test_file_replaces_the_folds():
 
 def test_a_sample_says_so_and_keeps_a_rare_class():
     X, y = np.random.default_rng(0).normal(size=(500, 2)), [0] * 300 + [1] * 199 + [2]
-    training, kinds, settings, _ = prepare(NaiveBayes(), X, y)
-    found = compare_folds(Folds.of(training, 3), kinds, settings, most_rows=100)
+    training, settings, _ = prepare(NaiveBayes(), X, y)
+    found = compare_folds(split(training, 3), settings, most_rows=100)
     assert "100 of the 500 rows" in str(found.notes[0])
-    assert np.bincount(found.folds.training.labels) == pytest.approx([60, 39, 1], abs=1)
+    assert np.bincount(found.folds.labels) == pytest.approx([60, 39, 1], abs=1)
 
 
 @pytest.mark.parametrize(("name", "target"), [("titanic", "survived"), ("sms_spam", "label")])
 def test_both_models_evidence_adds_up_to_their_log_odds(name, target):
     X, y = example(name, target)
     model = NaiveBayes(temperature=2)
-    _, kinds, settings, _ = prepare(model, X, y)
+    _, settings, _ = prepare(model, X, y)
     for found in (compare(model, X, y, 3), compare(model, X[::2], y[::2], test=(X[1::2], y[1::2]))):
         starts = set()
         for row in disagreements(found)[:8]:
-            terms = evidence(found, row, kinds, settings).set_index("feature")
+            terms = evidence(found, row, settings).set_index("feature")
             pd.testing.assert_series_equal(terms[:-1].sum(), terms.iloc[-1], check_names=False)
             assert terms[BAYES].iloc[-1] > 0 > terms[LOGISTIC].iloc[-1]
             starts.add(round(abs(terms[LOGISTIC].iloc[0]), 6))
@@ -138,7 +138,7 @@ def test_both_models_evidence_adds_up_to_their_log_odds(name, target):
 
 
 def verdict_of(log_odds):
-    return conclude(np.log([0.5, 0.5]), np.array([np.zeros(len(log_odds)), log_odds]))
+    return decide(np.log([0.5, 0.5]), np.array([np.zeros(len(log_odds)), log_odds]))
 
 
 def test_curves_rank_rows_whose_probabilities_round_to_one():

@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
 from nbviz import InputError, NaiveBayes, learning_curve
-from nbviz.analysis.compare.learning import crossover, describe_race, draw
+from nbviz.analysis.compare.learning import crossover, describe_lead, draw
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 
 
@@ -48,10 +48,10 @@ def test_a_free_shape_pays_where_a_class_has_two_humps():
 def test_the_crossover_is_interpolated_in_logs():
     crossing = curve_of([0.2, 0.15, 0.15], [0.4, 0.2, 0.1])
     assert crossover(crossing) == pytest.approx(10**2.5)
-    assert describe_race(crossing).endswith("logistic regression overtakes it at about 320 rows")
+    assert describe_lead(crossing).endswith("logistic regression overtakes it at about 320 rows")
     for apart in (curve_of([0.2] * 3, [0.1] * 3), curve_of([0.1] * 3, [0.2] * 3)):
         assert crossover(apart) is None
-    assert describe_race(apart).startswith("Naive Bayes is never behind")
+    assert describe_lead(apart).startswith("Naive Bayes is never behind")
 
 
 @pytest.mark.parametrize("sizes", [[1], [10], [], [2.5], 4])

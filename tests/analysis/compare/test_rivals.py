@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from nbviz import InputError, NaiveBayes, compare, load_example
-from nbviz.analysis.compare import logistic
+from nbviz.analysis.compare import rivals
 from nbviz.analysis.compare.rivals import LOGISTIC, TREE, TUNED, fit_rival
 from nbviz.model.training import Training
 
@@ -18,7 +18,7 @@ KINDS = dict.fromkeys(NUMBERS, "gaussian") | dict.fromkeys(WORDS, "categorical")
 
 @pytest.mark.parametrize(("target", "c"), [("species", 1.0), ("sex", 0.1)])
 def test_the_regression_is_scikit_learns_pipeline_refitted_in_each_fold(target, c, monkeypatch):
-    monkeypatch.setattr(logistic, "TOLERANCE", 1e-9)
+    monkeypatch.setattr(rivals, "TOLERANCE", 1e-9)
     table = load_example("penguins").dropna(subset=target)
     X, y = table[NUMBERS + WORDS].copy(), table[target]
     X.iloc[::9, 0] = np.nan
@@ -38,7 +38,7 @@ def test_the_regression_is_scikit_learns_pipeline_refitted_in_each_fold(target, 
 
 
 def test_failing_to_converge_is_a_note(monkeypatch):
-    monkeypatch.setattr(logistic, "MAX_ITERATIONS", 1)
+    monkeypatch.setattr(rivals, "MAX_ITERATIONS", 1)
     table = load_example("wine")
     with pytest.warns(UserWarning, match="did not converge in 3 of 3 fits"):
         compare(NaiveBayes(), table.select_dtypes("float"), np.arange(len(table)) // 60, 3)

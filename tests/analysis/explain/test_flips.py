@@ -6,7 +6,6 @@ import pytest
 
 from nbviz import InputError, NaiveBayes, flips, load_example
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
-from nbviz.model.core import fitted_of
 
 KINDS = {"g": "gaussian", "p": "parzen", "b": "binned", "c": "categorical", "n": "categorical"}
 KINDS |= {"k1": "counts", "k2": "counts"}
@@ -118,7 +117,7 @@ def test_the_prior_breaks_even_where_it_cancels_the_likelihood_ratio_and_the_cos
 def test_the_posterior_against_smoothing_has_li_hangs_two_answers():
     table = load_example("lihang")
     model = NaiveBayes("categorical").fit(table[["X1", "X2"]], table.Y)
-    verdict = against_smoothing(fitted_of(model), {"X1": 2, "X2": "S"}, [0, 1])
+    verdict = against_smoothing(model.explain({"X1": 2, "X2": "S"}), [0, 1])
     assert verdict.posterior[0] == pytest.approx([3 / 4, 28 / 43])
 
 

@@ -5,14 +5,12 @@ from scipy import stats
 
 from nbviz import NaiveBayes, load_example
 from nbviz.analysis.explain.intervals import intervals, rows_behind
-from nbviz.model.core import adopt
-from nbviz.model.statistics import Statistics
-from nbviz.model.training import Training
+from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 
 
 def drawn(model, row, seed=0):
-    return intervals(model.explain(row), row, (0, 1), seed)
+    return intervals(model.explain(row), (0, 1), seed)
 
 
 def within(truth, bounds):
@@ -28,14 +26,14 @@ def test_intervals_cover_truths_drawn_from_their_prior():
         # Choosing by what was seen leaves the posterior, and so the coverage, as it is.
         if len(set(y)) < 2 or any(len(set(column)) < 3 for column in X.T):
             continue
-        counted = Statistics.count(Training.of(X, y), dict.fromkeys(["x0", "x1"], "categorical"))
-        found = drawn(adopt(NaiveBayes(), counted), [0, 0], seed=len(hits))
+        model = NaiveBayes(kinds=dict.fromkeys(["x0", "x1"], "categorical")).fit(X, y)
+        found = drawn(model, [0, 0], seed=len(hits))
         joint = prior * tables[0, :, 0] * tables[1, :, 0]
         hits.append(
             [
                 within(prior[0], found.prior[:, 0]),
                 within(tables[0, 0, 0], found.factors[:, 0, 0]),
-                within(tables[1, 0, 0] / tables[1, 1, 0], found.weights[:, 1]),
+                within(tables[1, 0, 0] / tables[1, 1, 0], found.log_ratios[:, 1]),
                 within(joint[0] / joint.sum(), found.posterior[:, 0]),
             ]
         )
@@ -45,8 +43,7 @@ def test_intervals_cover_truths_drawn_from_their_prior():
 def test_a_bell_curves_interval_covers_the_true_density():
     random, y, hits = np.random.default_rng(0), np.arange(24) % 2, []
     for seed in range(300):
-        training = Training.of(random.normal(y, 1)[:, None], y)
-        model = adopt(NaiveBayes(), Statistics.count(training, {"x0": "gaussian"}))
+        model = NaiveBayes("gaussian").fit(random.normal(y, 1)[:, None], y)
         hits.append(within(stats.norm.pdf(1.5), drawn(model, [1.5], seed).factors[:, 0, 0]))
     assert 0.85 <= np.mean(hits) <= 0.95
 
@@ -60,7 +57,7 @@ def test_intervals_narrow_as_rows_grow(kind):
         X += random.random(X.shape) * (kind == "parzen")
         model = NaiveBayes(kinds=dict.fromkeys("ab", kind)).fit(X, y)
         found = drawn(model, {"a": 2, "b": 2})
-        widths.append([*np.diff(found.weights, axis=0)[0], np.ptp(found.posterior[:, 0])])
+        widths.append([*np.diff(found.log_ratios, axis=0)[0], np.ptp(found.posterior[:, 0])])
     assert (np.diff(widths, axis=0) < 0).all()
 
 
@@ -94,7 +91,7 @@ def test_the_rows_behind_each_kind_of_factor():
     kinds = dict(zip(X, ["categorical", "binned", "gaussian", "counts", "text"], strict=True))
     row = {"c": "U", "b": 7, "g": 3.9, "k": 1, "t": "Hen"}
     why = NaiveBayes(kinds=kinds, bins=[5]).fit(X, list("aabb")).explain(row)
-    found = [rows_behind(why, factor, row, Features.of(X)).tolist() for factor in why.factors]
+    found = [rows_behind(why, factor, Encoded(Features.of(X))).tolist() for factor in why.factors]
     assert found == [[0, 2], [2, 3], [3, 0, 2], [1, 3], [2, 3]]
 
 
@@ -102,4 +99,4 @@ def test_the_posteriors_interval_is_tempered():
     X = pd.DataFrame({"x": list("uuuuuuvv") + list("uuvvvvvv")})
     model = NaiveBayes("categorical", priors="uniform", temperature=4).fit(X, [0] * 8 + [1] * 8)
     found = drawn(model, {"x": "u"})
-    assert found.posterior_weight == pytest.approx(found.weights[:, 0] / 4)
+    assert found.posterior_ratio == pytest.approx(found.log_ratios[:, 0] / 4)

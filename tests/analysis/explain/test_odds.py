@@ -8,7 +8,6 @@ from nbviz import InputError, NaiveBayes, load_example
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import odds, sentence, weigh
 from nbviz.analysis.explain.texts import weighed, with_count
-from nbviz.model.core import fitted_of
 from nbviz.plots.explain.waterfall import explanation
 from nbviz.report.arithmetic import arithmetic_table
 
@@ -26,10 +25,10 @@ def test_the_steps_and_the_bars_lead_from_the_prior_to_the_posterior(temperature
     model, X = fit("wine", "cultivar", temperature=temperature)
     why, logs = model.explain(X.iloc[0]), model.predict_log_proba(X.head(1))[0]
     evidence = weigh(why, (2, 0), most=4)
-    sizes = [abs(piece.weight) for piece in evidence.pieces]
+    sizes = [abs(piece.log_ratio) for piece in evidence.pieces]
     assert sizes == sorted(sizes, reverse=True)
     assert evidence.remainder.label == "9 others"
-    assert evidence.prior + sum(s.weight for s in evidence.steps) == pytest.approx(
+    assert evidence.prior + sum(s.log_ratio for s in evidence.steps) == pytest.approx(
         logs[2] - logs[0]
     )
     bars = explanation(why, model.classes_[[2, 0]], most=4).data[0]
@@ -95,7 +94,7 @@ def test_every_stop_of_the_nomogram_adds_up_to_the_models_posterior():
     kinds = ["gaussian", "parzen", "binned", "categorical", "counts"] * 3 + ["text"]
     model = NaiveBayes(kinds=dict(zip(X, kinds, strict=True)), smoothing=0.1).fit(X, y)
     row = X.iloc[0].to_dict() | {"t": "Good, good 不好吃!"}
-    payload = json.loads(json.dumps(nomogram(fitted_of(model), row), allow_nan=False))
+    payload = json.loads(json.dumps(nomogram(model.fitted_model(), row), allow_nan=False))
     assert (len(payload["rows"]), payload["rest"]["label"]) == (12, "5 others")
     assert {"good", "不好吃"} < {line["phrase"] for line in payload["rows"]}
     now = [np.array(line["logs"][line["at"]]) for line in payload["rows"]]
@@ -110,5 +109,5 @@ def test_every_stop_of_the_nomogram_adds_up_to_the_models_posterior():
 
 
 def test_a_character_is_tinted_by_itself_and_half_of_each_pair():
-    weights = {"ok": 3, "好": 1, "吃": 2, "好吃": 4}
-    assert weighed("OK, 好吃", weights) == [("OK", 3), (", ", 0), ("好", 3), ("吃", 4)]
+    log_ratios = {"ok": 3, "好": 1, "吃": 2, "好吃": 4}
+    assert weighed("OK, 好吃", log_ratios) == [("OK", 3), (", ", 0), ("好", 3), ("吃", 4)]

@@ -8,8 +8,12 @@ from sklearn.base import clone
 from sklearn.metrics import log_loss
 
 from nbviz import InputError, NaiveBayes, cross_validate, smoothing_curve
-from nbviz.analysis.heldout.folds import deal
-from nbviz.analysis.heldout.validation import describe_rate, rate_interval
+from nbviz.analysis.heldout.folds import Fold, Folds, split
+from nbviz.analysis.heldout.metrics import describe_rate, rate_interval
+from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.tune.smoothing import sweep
+from nbviz.model.fitting import prepare
+from nbviz.model.training import Training
 from tests.tables import KINDS, mixed, smoothings, tables
 
 
@@ -66,6 +70,40 @@ def test_the_majority_is_held_out_too():
     X = pd.DataFrame({"x": list("pqpqpq")})
     held = cross_validate(NaiveBayes(), X, list("aaabbb"), folds=[0, 0, 0, 1, 1, 1])
     assert not held.majority_right.any()
+
+
+def deal(labels, count, seed):
+    return split(Training.of(labels[:, None], labels), count, seed).fold_of
+
+
+def test_folds_need_not_score_every_row_nor_train_on_all_the_others():
+    X, y = mixed(rows=80)
+    training, settings, _ = prepare(model := NaiveBayes(kinds=KINDS), X, y)
+    block = np.arange(80) % 4
+    folds = Folds(training, block, [Fold((range(at),), at) for at in (1, 2, 3)])
+    found = validate(folds, settings)
+    assert found.probabilities.index.tolist() == np.flatnonzero(block).tolist()
+    for at in (1, 2, 3):
+        assert folds.train(at - 1).tolist() == np.flatnonzero(block < at).tolist()
+        expected = model.fit(X[block < at], y[block < at]).predict_proba(X[block == at])
+        np.testing.assert_allclose(found.probabilities.loc[X.index[block == at]], expected)
+        assert (
+            folds.majority()[folds.places[at - 1]] == y[block < at].str[-1].astype(int).mode()[0]
+        ).all()
+    right = found.probabilities.idxmax(axis=1) == y[block > 0]
+    assert sweep(folds, settings, [1]).at[0, "accuracy"] == pytest.approx(right.mean())
+
+
+def test_folds_keep_their_rows_apart_within_a_part_of_the_table():
+    X, y = mixed(rows=80)
+    folds, rows = (
+        split(Training.of(X, y), np.arange(80) % 4),
+        np.flatnonzero(np.arange(80) % 4 != 1),
+    )
+    some = folds.within(rows, folds.training.take(rows))
+    assert [set(rows[test] % 4) for test in some.tests] == [{0}, {2}, {3}]
+    assert [set(rows[some.train(at)] % 4) for at in range(3)] == [{2, 3}, {0, 3}, {0, 2}]
+    assert folds.within(rows[::3], folds.training.take(rows[::3])) is None
 
 
 def test_folds_are_stratified_shuffled_and_seeded():

@@ -12,14 +12,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from nbviz import InputError, NaiveBayes, load_example, region_grid
-from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.regions.axes import parse_edges, round_edges
 from nbviz.analysis.regions.boundaries import Sample
 from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell
-from nbviz.analysis.regions.informative import telling_grid
+from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.regions.ratios import Ratios
 from nbviz.errors import NoteWarning
-from nbviz.model.core import fitted_of
 from nbviz.model.training import Training
 from nbviz.places import APP
 
@@ -27,7 +26,7 @@ from nbviz.places import APP
 def example(name, **options):
     table = load_example(name)
     X, y = table[["x", "y"]], table["colour"]
-    return region_grid(X, y, "x", "y", **options), fitted_of(NaiveBayes().fit(X, y))
+    return region_grid(X, y, "x", "y", **options), NaiveBayes().fit(X, y).fitted_model()
 
 
 def of_counts(counts):
@@ -180,7 +179,7 @@ def test_naive_bayes_on_the_cells_agrees_with_scikit_learn():
 
 def test_the_headline_equals_refitting_without_each_fold():
     grid, fitted = example("regions")
-    folds, y = Folds.of(grid.training), grid.training.labels
+    folds, y = split(grid.training), grid.training.labels
     ladder = CellBayes(grid, fitted.settings).ladder(folds)
     for row in range(0, len(y), 7):
         rest = folds.fold_of != folds.fold_of[row]
@@ -194,7 +193,7 @@ def test_the_headline_equals_refitting_without_each_fold():
 def test_xor_is_pure_and_naive_bayes_sees_nothing():
     grid, fitted = example("xor")
     bayes = CellBayes(grid, fitted.settings)
-    ladder = bayes.ladder(Folds.of(grid.training))
+    ladder = bayes.ladder(split(grid.training))
     assert (grid.shares.max(axis=2) == 1).all()
     assert ladder.lookup.all()
     assert binomtest(ladder.bayes.sum(), len(ladder.bayes)).pvalue > 0.05
@@ -204,7 +203,7 @@ def test_xor_is_pure_and_naive_bayes_sees_nothing():
 def test_independent_counts_never_depart_however_large_the_smoothing():
     across, up = np.array([[1, 9], [8, 2]]), np.array([[3, 7], [6, 1]])
     grid = of_counts(10 * across[:, None] * up[None])
-    heavy = fitted_of(NaiveBayes(smoothing=1000).fit([[0], [1]], [0, 1])).settings
+    heavy = NaiveBayes(smoothing=1000).fit([[0], [1]], [0, 1]).fitted_model().settings
     assert not CellBayes(grid, heavy).departs.any()
 
 
@@ -213,7 +212,7 @@ def test_the_most_telling_pair_may_tell_nothing_apart():
     X = pd.DataFrame(random.normal(size=(800, 12))).add_prefix("f")
     y = (X["f3"] > 0) ^ (X["f9"] > 0)
     X["f0"] += y
-    grid = telling_grid(Training.of(X, y), fitted_of(NaiveBayes().fit(X, y)))
+    grid = informative_grid(Training.of(X, y), NaiveBayes().fit(X, y).fitted_model())
     assert [feature.name for feature in grid.pair] == ["f3", "f9"]
 
 
@@ -232,6 +231,6 @@ def test_the_surfaces_agree_with_scikit_learn():
 def test_the_tree_cuts_where_the_class_changes():
     X = pd.DataFrame(np.random.default_rng(0).uniform(0, 6, (2000, 2)), columns=["a", "b"])
     y = (X["a"] > 2) & (X["b"] > 1)
-    tree = Sample(region_grid(X, y, "a", "b"), fitted_of(NaiveBayes().fit(X, y))).tree
+    tree = Sample(region_grid(X, y, "a", "b"), NaiveBayes().fit(X, y).fitted_model()).tree
     assert np.array(tree.cuts) == pytest.approx(np.array([[2, 0, 2, 6], [2, 1, 6, 1]]), abs=0.02)
     assert tree.by_cell[4, 4, 1] > 0.99 > 0.01 > tree.by_cell[0, 4, 1]

@@ -8,11 +8,10 @@ from scipy.special import entr
 from sklearn.metrics import mutual_info_score
 
 from nbviz import NaiveBayes, cross_validate, load_example
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.structure.coefficients import linear, strongest_words, value_table
-from nbviz.analysis.structure.densities import shape_scores, shapes
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.structure.coefficients import commonest, linear, strongest_words
+from nbviz.analysis.structure.densities import densities, kind_scores
 from nbviz.analysis.structure.information import information, size
-from nbviz.model.core import fitted_of
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from tests.tables import KINDS, mixed
@@ -21,7 +20,7 @@ from tests.tables import KINDS, mixed
 def fit(example, target, **settings):
     X = load_example(example)
     y = X.pop(target)
-    return fitted_of(NaiveBayes(**settings).fit(X, y)), X, y
+    return NaiveBayes(**settings).fit(X, y).fitted_model(), X, y
 
 
 def test_information_is_quinlans_gain():
@@ -38,7 +37,7 @@ def test_information_of_curves_is_their_integral():
     a, b = stats.norm(0, 1), stats.norm(2, 2)
     mixture = integrate.quad(lambda x: entr(0.3 * a.pdf(x) + 0.7 * b.pdf(x)), -15, 20)[0]
     expected = (mixture - 0.3 * a.entropy() - 0.7 * b.entropy()) / np.log(2)
-    assert list(information(fitted_of(model)).values()) == pytest.approx([expected], abs=0.002)
+    assert list(information(model.fitted_model()).values()) == pytest.approx([expected], abs=0.002)
 
 
 @pytest.mark.parametrize("kind", ["parzen", "text"])
@@ -46,7 +45,7 @@ def test_information_runs_from_nothing_to_everything(kind):
     cells = {"parzen": [1.0, 2.0, 101.0, 102.0], "text": ["a b", "b c", "x y", "y z"]}[kind]
     X = pd.DataFrame({"tells": cells, "idle": cells[:2] * 2})
     model = NaiveBayes(kinds=dict.fromkeys(X, kind), smoothing=0).fit(X, list("aabb"))
-    assert list(information(fitted_of(model)).values()) == pytest.approx([1, 0], abs=1e-6)
+    assert list(information(model.fitted_model()).values()) == pytest.approx([1, 0], abs=1e-6)
 
 
 def test_size():
@@ -58,7 +57,7 @@ def test_size():
 def test_weights_give_the_log_odds():
     fitted, _, _ = fit("manning", "in_china", smooth_prior=False, temperature=2)
     line = linear(fitted, 1, 0)
-    weights = line.weights.set_index("value")["weight"]
+    weights = line.coefficients.set_index("value")["coefficient"]
     assert line.intercept == pytest.approx(np.log(3))
     assert weights["chinese"] == pytest.approx(np.log((3 / 7) / (2 / 9)) / 2)
     assert weights["tokyo"] == pytest.approx(np.log((1 / 14) / (2 / 9)) / 2)
@@ -67,20 +66,20 @@ def test_weights_give_the_log_odds():
 
 def test_a_long_table_has_a_remainder():
     fitted, _, _ = fit("manning", "in_china")
-    table = value_table(next(iter(fitted.likelihoods.values()))).commonest(2)
-    assert table.values == ["chinese", "5 others"]
-    assert table.counts.tolist() == [[1, 2], [5, 3]]
-    assert table.probabilities.sum(axis=1) == pytest.approx([1, 1])
+    values, counts, shares = commonest(next(iter(fitted.terms.values())).likelihood.table, 2)
+    assert values == ["chinese", "5 others"]
+    assert counts.tolist() == [[1, 2], [5, 3]]
+    assert shares.sum(axis=1) == pytest.approx([1, 1])
 
 
 def test_each_shape_is_a_density_and_scores_as_its_refit():
     X, y = mixed(rows=600)
-    fitted, training = fitted_of(NaiveBayes(kinds=KINDS).fit(X, y)), Training.of(X, y)
+    fitted, training = NaiveBayes(kinds=KINDS).fit(X, y).fitted_model(), Training.of(X, y)
     term = Term("gaussian", ("height",))
-    drawn = shapes(fitted, term, training)
+    drawn = densities(fitted, term, training)
     for curves in drawn.curves.values():
         assert integrate.trapezoid(curves, drawn.grid) == pytest.approx([1, 1, 1], abs=0.03)
     assert drawn.bars @ np.diff(drawn.bar_edges) == pytest.approx([1, 1, 1])
-    for kind, held in shape_scores(fitted, term, Folds.of(training)).items():
+    for kind, held in kind_scores(fitted, term, split(training)).items():
         refit = cross_validate(NaiveBayes(kinds=KINDS | {"height": kind}), X, y)
         assert held.log_loss == pytest.approx(refit.log_loss)

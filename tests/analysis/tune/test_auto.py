@@ -29,7 +29,7 @@ def test_it_mends_a_wrong_shape_and_drops_copies(awkward):
 def test_nested_scores_equal_tuning_from_scratch_without_the_fold(awkward):
     X, y = awkward
     nested = auto_tune(NaiveBayes(), X, y, seed=3).nested
-    for held in nested.folds.held[:3]:
+    for held in nested.folds.tests[:3]:
         alone = auto_tune(NaiveBayes(), X.drop(held), np.delete(y, held), seed=3, nested=False)
         assert alone.nested is None
         expected = alone.model.predict_proba(X.iloc[held])
@@ -45,6 +45,7 @@ def test_the_users_own_choices_stay(awkward):
     np.testing.assert_array_equal(clone(tuned).fit(X, y).predict_proba(X), tuned.predict_proba(X))
 
 
+@pytest.mark.slow
 def test_noise_earns_nothing():
     tables = (np.random.default_rng(seed).normal(size=(300, 10)) for seed in range(20))
     scores = [auto_tune(NaiveBayes(), X, np.arange(300) % 2).nested.accuracy for X in tables]

@@ -5,11 +5,13 @@ from sklearn.metrics import balanced_accuracy_score
 
 from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.analysis.heldout.costs import cost_curve, ratio_of, two_class_costs
-from nbviz.analysis.heldout.effects import effect_of
-from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import prepare
-from nbviz.analysis.tune import settings
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.validation import effect_of
+from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import worths
+from nbviz.analysis.tune.priors import reweighted, with_share
+from nbviz.analysis.tune.smoothing import Advice, advise_smoothing, floor_curve
+from nbviz.model.fitting import prepare
 
 
 @pytest.fixture(scope="module")
@@ -19,8 +21,8 @@ def titanic():
 
 
 def parts(model, X, y):
-    training, kinds, settings, _ = prepare(model, X, y)
-    return Folds.of(training), kinds, settings
+    training, settings, _ = prepare(model, X, y)
+    return split(training), settings
 
 
 @pytest.mark.parametrize(
@@ -36,11 +38,11 @@ def parts(model, X, y):
 def test_the_advised_lambda_is_nearest_one_within_a_standard_error(losses, accuracies, expected):
     scores = {"smoothing": [0, 0.1, 1, 10, 100], "log_loss": losses, "accuracy": accuracies}
     curve = pd.DataFrame(scores).assign(log_loss_se=0.01, accuracy_se=0.01)
-    assert settings.advise_smoothing(curve) == settings.Advice(*expected)
+    assert advise_smoothing(curve) == Advice(*expected)
 
 
 def test_the_floor_curve_equals_validating_each_floor(titanic):
-    curve = settings.floor_curve(*parts(NaiveBayes(), *titanic)).set_index("variance_floor")
+    curve = floor_curve(*parts(NaiveBayes(), *titanic)).set_index("variance_floor")
     expected = cross_validate(NaiveBayes(variance_floor=1), *titanic)
     assert curve.at[1, "log_loss"] == pytest.approx(expected.log_loss)
 
@@ -48,18 +50,18 @@ def test_the_floor_curve_equals_validating_each_floor(titanic):
 def test_reweighting_to_uniform_gives_balanced_accuracy(titanic):
     held_out = cross_validate(NaiveBayes(priors="uniform"), *titanic)
     expected = balanced_accuracy_score(titanic[1], held_out.predictions)
-    assert settings.reweighted(held_out, (0.5, 0.5))["accuracy"] == pytest.approx(expected)
+    assert reweighted(held_out, (0.5, 0.5))["accuracy"] == pytest.approx(expected)
 
 
 def test_a_typed_prior_leaves_the_others_in_proportion():
-    assert settings.with_share([0.2, 0.2, 0.6], 0, 0.6) == pytest.approx([0.6, 0.1, 0.3])
-    assert settings.with_share([1, 0, 0], 0, 0.5) == [0.5, 0.25, 0.25]
+    assert with_share([0.2, 0.2, 0.6], 0, 0.6) == pytest.approx([0.6, 0.1, 0.3])
+    assert with_share([1, 0, 0], 0, 0.5) == [0.5, 0.25, 0.25]
 
 
 def test_four_copies_of_a_feature_need_a_temperature_of_four():
     y = np.arange(4000) % 2
     x = np.random.default_rng(0).normal(size=4000) + y
-    found = settings.fit_temperature(*parts(NaiveBayes(), np.column_stack([x] * 4), y))
+    found = fit_temperature(*parts(NaiveBayes(), np.column_stack([x] * 4), y))
     assert found == pytest.approx(4, rel=0.05)
 
 
@@ -83,7 +85,7 @@ def test_worth_equals_validating_with_and_without(titanic, smoothing):
 @pytest.mark.parametrize("positive", [0, 1])
 def test_each_point_of_the_cost_curve_is_what_the_model_then_does(titanic, positive):
     plain = cross_validate(NaiveBayes(), *titanic)
-    labels = plain.folds.training.labels
+    labels = plain.folds.labels
     curve = cost_curve(plain.verdict, labels, positive, miss=5, rule=0.3)
     for ratio in (5, 0.3, curve.best, curve.ratios[0], curve.ratios[-1]):
         costs = two_class_costs(ratio, positive)

@@ -9,12 +9,11 @@ from nbviz import NaiveBayes, load_example
 from nbviz.analysis.decide.scoring import score_table
 from nbviz.analysis.explain.reasons import IMPOSSIBLE
 from nbviz.analysis.explain.steps import tell
-from nbviz.model.core import fitted_of
 from nbviz.table.reader import read
 
 
 def reasons(model, rows):
-    return score_table(fitted_of(model), read(rows.to_csv(index=False).encode())).reasons
+    return score_table(model.fitted_model(), read(rows.to_csv(index=False).encode())).reasons
 
 
 def li_hang(**settings):

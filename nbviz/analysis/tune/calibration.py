@@ -1,0 +1,28 @@
+"""The temperature that makes the probabilities mean what they say."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.model.settings import Settings
+
+COLDEST, HOTTEST = 0.2, 100.0
+
+
+def fit_temperature(folds: Folds, settings: Settings) -> float:
+    """The temperature of least held-out log loss, to three digits."""
+    total = folds.log_likelihood(settings)
+
+    def loss(log_temperature: float) -> float:
+        tried = replace(settings, temperature=float(np.exp(log_temperature)), costs=None)
+        return Validation(folds, folds.verdict(tried, total)).log_loss
+
+    # Clipping gives the loss more than one dip, so a grid finds the deepest first.
+    grid = np.linspace(np.log(COLDEST), np.log(HOTTEST), 16)
+    at = int(np.argmin([loss(point) for point in grid]))
+    bounds = (grid[max(at - 1, 0)], grid[min(at + 1, len(grid) - 1)])
+    found = minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 1e-4})
+    return float(f"{np.exp(found.x):.3g}") if found.fun < loss(0.0) - 1e-9 else 1.0

@@ -1,0 +1,94 @@
+"""Held-out scores along λ and along the variance floor, and the λ to advise."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.heldout.folds import Folds, split
+from nbviz.analysis.heldout.metrics import log_losses
+from nbviz.arrays import Ints
+from nbviz.errors import InputError, warn
+from nbviz.model.fitting import prepare
+from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments, Settings, amount
+
+LARGE_SMOOTHING = 5.0
+FLOORS = (1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0)
+
+
+@dataclass(frozen=True)
+class Advice:
+    smoothing: float  # The λ nearest 1 within one standard error of the least log loss.
+    best: float  # The λ of least log loss.
+    softens: bool  # The best λ is large, and lowers the log loss without raising the accuracy.
+
+
+def advise_smoothing(curve: pd.DataFrame) -> Advice:
+    """From the result of `smoothing_curve`. Nearness to 1 is on a log scale."""
+    with np.errstate(divide="ignore"):
+        ordered = curve.iloc[
+            np.argsort(np.abs(np.log(curve["smoothing"].to_numpy())), kind="stable")
+        ]
+    usual, best = ordered.iloc[0], ordered.iloc[ordered["log_loss"].round(12).argmin()]
+    good = ordered[ordered["log_loss"] <= best["log_loss"] + best["log_loss_se"]]
+    no_sharper = best["accuracy"] <= usual["accuracy"] + usual["accuracy_se"]
+    softens = best["smoothing"] >= LARGE_SMOOTHING and no_sharper
+    return Advice(float(good["smoothing"].iloc[0]), float(best["smoothing"]), bool(softens))
+
+
+def smoothing_curve(
+    model: Arguments, X: Any, y: Any, values: Iterable[float], folds: Any = 10, seed: int = 0
+) -> pd.DataFrame:
+    """Held-out `accuracy` and `log_loss` at each `smoothing`, all on the same folds.
+
+    `accuracy_se` and `log_loss_se` are standard errors across the folds.
+    """
+    training, settings, notes = prepare(model, X, y)
+    warn(notes)
+    return sweep(split(training, folds, seed), settings, values)
+
+
+def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataFrame:
+    """`smoothing_curve` on folds that are counted already."""
+    smoothings = [amount(value, "Each smoothing λ") for value in values]
+    if not smoothings:
+        raise InputError("Give at least one value of the smoothing λ.")
+
+    def scores(at: int, model: Model) -> list[list[float]]:
+        verdicts = model.along_smoothing(folds.test_rows(at), smoothings)
+        return _scores(verdicts, folds.labels[folds.places[at]])
+
+    return _curve("smoothing", smoothings, folds, folds.each(scores, settings))
+
+
+def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
+    """Like `smoothing_curve`, for the `variance_floor`."""
+    floors, moving = sorted({*FLOORS, settings.variance_floor}), settings.using("variance")
+
+    def scores(at: int, others: Model) -> list[list[float]]:
+        rows = folds.test_rows(at)
+        fixed = others.log_likelihood(rows)
+        bells = (folds.model(at, replace(settings, variance_floor=f), moving) for f in floors)
+        verdicts = (others.conclude(fixed + own.log_likelihood(rows)) for own in bells)
+        return _scores(verdicts, folds.labels[folds.places[at]])
+
+    rest = [term for term in settings.terms if "variance" not in term.likelihood.uses]
+    return _curve("variance_floor", floors, folds, folds.each(scores, settings, rest))
+
+
+def _scores(verdicts: Iterable[Verdict], labels: Ints) -> list[list[float]]:
+    return [
+        [np.mean(each.decision == labels), log_losses(each.log_posterior, labels).mean()]
+        for each in verdicts
+    ]
+
+
+def _curve(setting: str, values: list[float], folds: Folds, by_fold: Any) -> pd.DataFrame:
+    means = np.average(by_fold, axis=0, weights=[len(rows) for rows in folds.tests])
+    errors = np.std(by_fold, axis=0, ddof=1) / np.sqrt(len(folds))
+    columns = [setting, "accuracy", "log_loss", "accuracy_se", "log_loss_se"]
+    return pd.DataFrame(np.column_stack([values, means, errors]), columns=columns)

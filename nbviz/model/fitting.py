@@ -1,0 +1,99 @@
+"""From labelled rows to a model: kinds, then counts, then estimates.
+
+Nothing here warns, or loads scikit-learn, which would double the time to the first page.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nbviz.errors import InputError, Note, added_up
+from nbviz.model.kinds import decide_kinds, named_kinds
+from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments, Settings
+from nbviz.model.statistics import Statistics
+from nbviz.model.training import Training, require_classes
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import listed, suggestion
+
+_CONSTANT = "the same in every row, so it adds nothing."
+
+
+def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[Note, ...]]:
+    """The settings that these arguments come to on these rows, and a note on each decision."""
+    kinds, notes = decide_kinds(training.features, arguments.family, arguments.kinds)
+    return Settings.of(arguments, list(map(spell, training.classes)), kinds), notes
+
+
+def prepare(model: Arguments, X: Any, y: Any) -> tuple[Training, Settings, tuple[Note, ...]]:
+    """The rows and settings that fitting a user's model would use, and its notes."""
+    if not isinstance(model, Arguments):
+        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
+    training = Training.of(X, y)
+    require_classes(training.classes, training.target)
+    settings, notes = settle(model, training)
+    return training, settings, (*training.notes, *notes)
+
+
+def fit(arguments: Arguments, training: Training) -> Model:
+    require_classes(training.classes, training.target)
+    return add_rows(None, arguments, training)
+
+
+def add_rows(
+    model: Model | None, arguments: Arguments, training: Training, classes: Any = None
+) -> Model:
+    """The model with these rows counted too. With no model they are the first, and fix kinds."""
+    features = training.features
+    if model is None:
+        if not len(training):
+            require_classes(training.classes, training.target)
+        # Priors and costs may name classes that are yet to come, so they wait for the counts.
+        settings, decided = settle(arguments.but(priors=None, costs=None), training)
+        statistics, notes = Statistics.count(training, settings), [*training.notes, *decided]
+    elif model.statistics.stated:
+        raise InputError("A model with stated parameters cannot count rows. Fit a new one.")
+    else:
+        settings, (features, absent) = model.settings, model.align(features)
+        counted = settings.with_kinds(model.statistics.kinds)
+        more = Statistics.count(replace(training, features=features), counted)
+        statistics, notes = model.statistics.merge(more), [*model.notes, *absent, *training.notes]
+    if classes is not None:
+        statistics = statistics.among(np.asarray(classes))
+    model = estimate(statistics, arguments.but(kinds=settings.kinds))
+    return noted(model, [*notes, *model.number_notes(features)])
+
+
+def estimate(statistics: Statistics, arguments: Arguments) -> Model:
+    """The model that these arguments give. Their kinds are laid over those that were counted."""
+    kinds = {**statistics.kinds, **named_kinds(Vocabulary(statistics.kinds), arguments.kinds)}
+    return Model.of(statistics, Settings.of(arguments, statistics.names, kinds))
+
+
+def noted(model: Model, notes: Iterable[Note]) -> Model:
+    """More rows may end a column's constancy, so that note is always made anew."""
+    earlier = added_up(note for note in notes if note.message != _CONSTANT)
+    parts = (part.likelihood for part in model.terms.values())
+    return replace(
+        model, notes=(*earlier, *(Note(p.column, _CONSTANT) for p in parts if p.constant))
+    )
+
+
+def adjust(
+    model: Model, arguments: Arguments, changes: Mapping[str, Any]
+) -> tuple[Model, Arguments]:
+    """The model under changed arguments, with no rows read; and those arguments."""
+    for name in changes.keys() - (given := arguments.given()).keys():
+        raise InputError(f"There is no setting {listed([name])}. {suggestion(name, given)}")
+    if changes.get("family", arguments.family) != arguments.family:
+        raise InputError("Another family needs the rows. Fit the model again.")
+    columns, counted = Vocabulary(model.kinds), model.statistics.kinds
+    new, kinds = arguments.but(**changes), model.kinds
+    if "kinds" in changes:
+        # Earlier overrides stay, so that refitting a clone gives this model again.
+        earlier = {name: counted[name] for name in named_kinds(columns, arguments.kinds)}
+        kinds = earlier | named_kinds(columns, changes["kinds"])
+        new.kinds = kinds or None
+    return noted(estimate(model.statistics, new.but(kinds=kinds)), model.notes), new

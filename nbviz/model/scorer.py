@@ -1,0 +1,166 @@
+"""The model, and the one scorer: every prediction, score and picture sums its terms.
+
+Shapes: K classes and n rows. Scores are natural logs.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Labels
+from nbviz.errors import Count, InputError, Note
+from nbviz.likelihoods.base import Estimation
+from nbviz.model.posterior import Verdict, conclude, log_prior
+from nbviz.model.settings import Settings
+from nbviz.model.statistics import Statistics
+from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
+from nbviz.table.features import Features
+from nbviz.table.kinds import IGNORE
+from nbviz.table.names import Vocabulary
+from nbviz.wording import listed
+
+_STATED = Estimation(smoothing=0, variance_floor=0, stated=True)
+_SWEEP_CELLS = 2_000_000  # Values of λ are scored together, as far as this many scores.
+
+
+@dataclass(frozen=True)
+class Model:
+    """Statistics and settings together. Never changed once made, so visitors can share one."""
+
+    statistics: Statistics
+    settings: Settings
+    terms: Mapping[Term, FittedTerm]
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(
+        cls, statistics: Statistics, settings: Settings, only: Iterable[Term] | None = None
+    ) -> "Model":
+        """With all the terms of the settings, or `only` some."""
+        terms = {}
+        for term in settings.terms if only is None else only:
+            estimation = _STATED if statistics.stated else settings.estimation(term)
+            likelihood = term.likelihood(term.columns, statistics.serving(term), estimation)
+            terms[term] = FittedTerm(term, likelihood)
+        if only is None and not terms:
+            raise InputError("Every column is switched off. Switch at least one back on.")
+        return cls(statistics, settings, terms)
+
+    @property
+    def kinds(self) -> Mapping[str, str]:
+        return self.settings.kinds
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The classes as words."""
+        return self.statistics.names
+
+    @cached_property
+    def used(self) -> tuple[str, ...]:
+        """The columns that are not ignored."""
+        return tuple(name for name, kind in self.kinds.items() if kind != IGNORE)
+
+    @cached_property
+    def touching(self) -> dict[str, list[FittedTerm]]:
+        """For each column in use: its own term, and then any other that reads it."""
+        found: dict[str, list[FittedTerm]] = {name: [] for name in self.used}
+        for term, part in self.terms.items():
+            for name in term.columns:
+                found[name].append(part)
+        return found
+
+    @cached_property
+    def log_prior(self) -> Floats:
+        settings = self.settings
+        if self.statistics.stated:
+            settings = replace(settings, smooth_prior=False)
+        return log_prior(self.statistics.class_counts, settings)
+
+    def align(self, features: Features) -> tuple[Features, list[Note]]:
+        """The features under the model's own column names, and a note on those that are absent."""
+        own = Vocabulary(self.kinds)
+        if not features.named:
+            if len(features.names) != len(own):
+                raise InputError(
+                    f"X has {len(features.names)} features, but NaiveBayes is expecting {len(own)} "
+                    "features as input. An array's columns are matched by position."
+                )
+            return features.renamed(own.names), []
+        # A column that has one of the model's names exactly cannot also stand in for another.
+        lacking = Vocabulary(name for name in own.names if name not in features)
+        names = list(features.names.names)
+        found = features.names.match(lacking, among=own.locate(names) < 0)
+        for name, at in zip(lacking.names, found, strict=True):
+            if at >= 0:
+                names[at] = name
+        features = features.renamed(names)
+        absent = [name for name in self.used if name not in features]
+        if len(absent) == len(self.used) and names and not any(n in features for n in own.names):
+            raise InputError(
+                f"None of the model's columns is in this table. It needs {listed(self.used)}, "
+                f"but found {listed(names)}."
+            )
+        notes = [Note(None, f"Absent from the table, so left out: {listed(absent, 20)}.")]
+        return features, notes if absent else []
+
+    def log_likelihood(self, rows: Encoded) -> Floats:
+        """(K, n): the sum of the terms."""
+        return sum_terms(list(self.terms.values()), rows, len(self.log_prior))
+
+    def conclude(self, log_likelihood: Floats, log_prior: Floats | None = None) -> Verdict:
+        """Under the model's own prior, or another: (K,) or (K, n)."""
+        prior = self.log_prior if log_prior is None else log_prior
+        return conclude(prior, log_likelihood, self.settings)
+
+    def verdict(self, rows: Encoded) -> Verdict:
+        return self.conclude(self.log_likelihood(rows))
+
+    def score(self, table: Any) -> tuple[Verdict, list[Note]]:
+        """The verdict on every row of a table, and what in it did not match the training rows."""
+        features, notes = self.align(Features.of(table))
+        verdict = self.verdict(rows := Encoded(features))
+        return verdict, notes + self.mismatches(features, rows, verdict)
+
+    def along(self, column: str, values: Labels) -> Floats:
+        """(K, n): what the terms that a column touches add, as it takes each of these values."""
+        cells = Features([column], pd.RangeIndex(len(values)), lambda _: values)
+        own = self.touching[column][0]
+        # Of a pooled term, only this column's share is wanted.
+        return own.contribution(own.likelihood.encode(cells, [column]))
+
+    def along_smoothing(self, rows: Encoded, smoothings: Sequence[float]) -> Iterator[Verdict]:
+        """The verdict at each λ."""
+        classes, parts = len(self.log_prior), self.terms.values()
+        moving = [part for part in parts if "smoothing" in part.likelihood.uses]
+        fixed = sum_terms([p for p in parts if "smoothing" not in p.likelihood.uses], rows, classes)
+        widest = max([classes * len(rows), *(part.likelihood.parameters for part in moving)])
+        together = max(_SWEEP_CELLS // widest, 1)
+        for start in range(0, len(smoothings), together):
+            some = smoothings[start : start + together]
+            total = sum_terms([part.sweep(some) for part in moving], rows, len(some) * classes)
+            for value, own in zip(some, total.reshape(len(some), classes, -1), strict=True):
+                settings = replace(self.settings, smoothing=value)
+                yield self.conclude(own + fixed, log_prior(self.statistics.class_counts, settings))
+
+    def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
+        notes = self.number_notes(features)
+        for term, part in self.terms.items():
+            notes += part.likelihood.mismatches(rows[term])
+        if impossible := int(np.count_nonzero(verdict.impossible)):
+            template = (
+                "Every class is ruled out in {count}, so the prior is given there. "
+                "A smoothing λ above 0 avoids this."
+            )
+            notes.append(Count(template, "row", impossible).note(None))
+        return notes
+
+    def number_notes(self, features: Features) -> list[Note]:
+        """What the numeric columns of aligned features lose in being taken as numbers."""
+        if features.matrix is not None:
+            return []
+        numeric = (name for term in self.terms if term.likelihood.numeric for name in term.columns)
+        return [note for name in numeric for note in features[name].number_notes]
