@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,13 +14,7 @@ from nbviz.errors import Note
 from nbviz.table.reading.arff import is_arff
 from nbviz.table.reading.casting import Caster
 from nbviz.table.reading.delimited import find_dialect, grid_of
-from nbviz.table.reading.encoding import (
-    check_text,
-    encoding_notes,
-    guess_encoding,
-    undecodable,
-    unicode_encoding,
-)
+from nbviz.table.reading.encoding import check_text, encoding_notes, guess_encoding, undecodable
 from nbviz.table.reading.fields import ends_inside_quotes
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS
@@ -54,7 +48,7 @@ def streamed_grids(path: Path, options: ReadOptions, schema: Schema, rows: int) 
             return partial(parquet_grids, str(path), options, rows)
         if kind != "text" or (len(start) < _BLOCK and len(start.splitlines()) <= rows + 1):
             return None
-        encoding = options.encoding or unicode_encoding(start) or _encoding(path)
+        encoding = options.encoding or guess_encoding(_telling_block(path) or start)
     text = start.decode(encoding, "ignore").lstrip("\ufeff").encode()
     check_text(text)
     if is_json(text) or is_arff(text):
@@ -107,13 +101,10 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], Any]]:
         yield file, gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
 
 
-def _encoding(path: Path) -> str:
-    """The first bytes that are not ASCII decide, however late they come."""
+def _telling_block(path: Path) -> bytes | None:
+    """The first bytes that are not ASCII decide the encoding, however late they come."""
     with _opened(path) as (_, stream):
-        while block := stream.read(_BLOCK):
-            if not block.isascii():
-                return guess_encoding(block + stream.readline(_BLOCK))
-    return "utf-8"
+        return next(filterfalse(bytes.isascii, iter(partial(stream.read, _BLOCK), b"")), None)
 
 
 def _text_grids(

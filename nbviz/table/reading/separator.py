@@ -1,4 +1,8 @@
-"""Guessing the separator from a file's first lines."""
+"""Guessing the separator from a file's first lines.
+
+`csv.Sniffer` finds none in five files of test_a_variant_equals_its_twin_and_says_why: those with a
+title, comments, a footer, R's row names, or a trailing separator in the data.
+"""
 
 import re
 from collections import Counter

@@ -79,6 +79,20 @@ def test_short_files_in_legacy_encodings(word, encoding):
     assert read(f"a,b\n{word},1\n".encode(encoding)).frame["a"].tolist() == [word]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("名前,年齢\nたなか,1\n山田さん,2\n", "cp932"),
+        ("heat,dose\n12 °C,5 µg\n13 °C,6 µg\n", "cp1252"),
+        ("BMI,city\n21,Zürich\n", "utf-8"),  # A bitmap starts with BM too.
+    ],
+)
+def test_other_scripts(text, encoding):
+    cells = [line.split(",") for line in text.splitlines()]
+    raw = read(text.encode(encoding)).raw
+    assert [list(raw), *raw.to_numpy().tolist()] == cells
+
+
 def test_an_encoding_can_be_named():
     table = read("a,b\nда,1\n".encode("cp1251"), ReadOptions(encoding="cp1251"))
     assert table.frame["a"].tolist() == ["да"]
