@@ -19,15 +19,7 @@ found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running
 blocks.answer(*found.summary)
 history.show(work)
 
-view = session.kept(
-    st.segmented_control,
-    "View",
-    "check.view",
-    "Findings",
-    options=["Findings", "Dependence", "What was checked"],
-    required=True,
-    label_visibility="collapsed",
-)
+view = session.view("check", ["Findings", "Dependence", "What was checked"])
 dependence = found.dependence
 
 if view == "Findings":

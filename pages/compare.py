@@ -20,9 +20,6 @@ VIEWS = {
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = session.kept(
-        st.segmented_control, "What to compare", "compare.view", next(iter(VIEWS)),
-        options=list(VIEWS), required=True, label_visibility="collapsed",
-    )  # fmt: skip
+    view = session.view("compare", VIEWS, "What to compare")
     c = ask_strength()
 VIEWS[view](work, c)

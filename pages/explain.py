@@ -37,10 +37,7 @@ with st.container(key="messages-of-row"):
 # Parts are sent quickest first, whatever their place: the numbers never wait for a picture.
 values, picture = st.columns([1, 2], gap="medium")
 with picture, st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = session.kept(
-        st.segmented_control, "View", "explain.view", BREAKDOWN,
-        options=list(VIEWS), required=True, label_visibility="collapsed",
-    )  # fmt: skip
+    view = session.view("explain", VIEWS)
     ask_contrast(scene)
 
 if view != SURENESS:

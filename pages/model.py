@@ -22,10 +22,7 @@ bits = work.of_model("information", lambda: information(model), "Weighing the fe
 best, most = next(iter(bits.items()))
 
 heading = st.container()
-view = session.kept(
-    st.segmented_control, "View", "model.view", VIEWS[0],
-    options=VIEWS, required=True, label_visibility="collapsed",
-)  # fmt: skip
+view = session.view("model", VIEWS)
 
 with heading:
     if view == "State parameters" and not model.statistics.stated:

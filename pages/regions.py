@@ -22,15 +22,7 @@ ladder = work.of_model(("ladder", choice.layout), lambda: scene.bayes.ladder(wor
 with top:
     blocks.answer(*headline(grid, ladder, ratios))
 
-name = session.kept(
-    st.segmented_control,
-    "View",
-    "regions.view",
-    "Observed",
-    options=list(VIEWS),
-    required=True,
-    label_visibility="collapsed",
-)
+name = session.view("regions", VIEWS)
 view = VIEWS[name](scene)
 caveats = " ".join(scene.caveats(view))
 

@@ -2,8 +2,6 @@
 
 from importlib import import_module
 
-import streamlit as st
-
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import current
 
@@ -15,14 +13,6 @@ VIEWS = {
 }
 
 work = current()
-view = session.kept(
-    st.segmented_control,
-    "View",
-    "share.view",
-    next(iter(VIEWS)),
-    options=list(VIEWS),
-    required=True,
-    label_visibility="collapsed",
-)
+view = session.view("share", VIEWS)
 # Only the view on screen is imported: the report brings in every analysis there is.
 import_module(f"nbviz.ui.{VIEWS[view]}").show(work)

@@ -1,7 +1,5 @@
 """Tune: how good can naive Bayes be made?"""
 
-import streamlit as st
-
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import current
 from nbviz.ui.tune.auto import automatic
@@ -23,8 +21,5 @@ VIEWS = {
 
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
-view = session.kept(
-    st.segmented_control, "What to tune", "tune.view", next(iter(VIEWS)),
-    options=list(VIEWS), required=True, label_visibility="collapsed",
-)  # fmt: skip
+view = session.view("tune", VIEWS, "What to tune")
 VIEWS[view](work)

@@ -95,8 +95,7 @@ def leaks(source):
         elif isinstance(node, ast.Attribute) and node.attr.startswith("log_") and node.attr in raw:
             yield ast.unparse(node)
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div | ast.Mult | ast.Pow):
-            if "temperature" in {getattr(node.right, part, None) for part in ("attr", "id")}:
-                yield ast.unparse(node)
+            yield from re.findall(r".*\btemperature$", ast.unparse(node.right))
 
 
 def test_only_the_model_scores():

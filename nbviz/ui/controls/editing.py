@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-ROW_HEIGHT, MOST_ROWS = 32, 13
+ROW_HEIGHT, MOST_ROWS = 32, 14
 
 Edits = dict[int, dict[str, Any]]  # By the row's position, then by column.
 

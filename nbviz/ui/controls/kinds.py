@@ -6,10 +6,9 @@ import streamlit as st
 from nbviz.analysis.structure.columns import column_facts, kind_to_switch_on
 from nbviz.model.kinds import KIND_NAMES
 from nbviz.table.kinds import IGNORE
+from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state.workspace import Workspace, change
 from nbviz.wording import percent
-
-_ROW_HEIGHT, _MOST_ROWS = 32, 14
 
 
 def set_kinds(work: Workspace, kinds: dict[str, str]) -> None:
@@ -30,25 +29,19 @@ def edit_kinds(work: Workspace) -> None:
         facts = work.of_rows("facts", lambda: column_facts(rows.features), "Reading the columns")
         shown["Missing"] = facts["missing"].map(percent)
         shown["Distinct"], shown["Values"] = facts["distinct"], facts["values"]
-    # A new key drops the editor's own record of edits, which the model may have refused.
-    key = f"kinds.{st.session_state.get('kinds edited', 0)}"
 
-    def apply() -> None:
-        chosen = {}
-        for at, edit in st.session_state[key]["edited_rows"].items():
-            name = kinds.index[int(at)]
-            chosen[name] = edit.get("Kind") or switched(work, name, edit.get("Use", False))
-        set_kinds(work, chosen)
-        st.session_state["kinds edited"] = st.session_state.get("kinds edited", 0) + 1
+    def apply(edits: Edits) -> None:
+        cells = {kinds.index[at]: own for at, own in edits.items()}
+        set_kinds(
+            work,
+            {n: c.get("Kind") or switched(work, n, c.get("Use", False)) for n, c in cells.items()},
+        )
 
-    st.data_editor(
+    edit(
+        "kinds",
         shown.reset_index(drop=True),
-        key=key,
-        on_change=apply,
-        hide_index=True,
+        apply,
         disabled=[name for name in shown if name not in ("Use", "Kind")],
-        row_height=_ROW_HEIGHT,
-        height=_ROW_HEIGHT * min(len(shown), _MOST_ROWS) + 36,
         column_config={
             "Use": st.column_config.CheckboxColumn(width=64, pinned=True),
             "Kind": st.column_config.SelectboxColumn(options=KIND_NAMES, required=True),

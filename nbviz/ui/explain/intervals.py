@@ -16,7 +16,7 @@ from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session
 from nbviz.wording import chance, counted, exact, from_log, listed, percent
 
-MAX_ROWS, MAX_COLUMNS, MAX_CLASSES = 200, 30, 6
+MAX_ROWS, MAX_CLASSES = 200, 6
 
 
 def _found(scene: Scene) -> Intervals:
@@ -100,7 +100,5 @@ def _rows(scene: Scene) -> None:
     some = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
     more = ", …" if len(sizes) > MAX_CLASSES else ""
     blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{some}")
-    shown = rows[:MAX_ROWS]
-    frame = work.X.iloc[shown][list(dict.fromkeys([factor.column, *work.model.used]))[:MAX_COLUMNS]]
-    frame.insert(0, str(work.target), np.array(why.names)[training.labels[shown]])
-    st.dataframe(frame.set_axis(frame.index + 1), height=300, placeholder="")
+    shown = work.listing(rows[:MAX_ROWS], {str(work.target): training.labels}, factor.column)
+    st.dataframe(shown, height=300, placeholder="")

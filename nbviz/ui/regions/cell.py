@@ -2,8 +2,6 @@
 
 from itertools import product
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -21,7 +19,7 @@ from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import counted, shortened
 
 CHART = "regions"
-MAX_ROWS, MAX_COLUMNS = 200, 30
+MAX_ROWS = 200
 _CELL = "regions.cell"  # The cell's two labels, so that it is dropped when the edges move.
 
 
@@ -74,18 +72,12 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
     every = grid.rows_in(*cell)
     if not len(every):
         return
-    rows, names = every[:MAX_ROWS], np.array(grid.names, dtype=object)
-    pair = [grid.across.feature.column, grid.up.feature.column]
-    features = work.X.iloc[rows][list(dict.fromkeys([*pair, *work.model.used]))[:MAX_COLUMNS]]
+    rows = every[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.verdict.decision,
     }
-    shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
-    shown = pd.concat(
-        [shown, features.rename(columns={s: f"{s} (feature)" for s in sides})], axis=1
-    )
-    shown = shown.set_axis(shown.index + 1).rename_axis("Row")
+    shown = work.listing(rows, sides, *(feature.column for feature in grid.pair))
     top = st.container(horizontal=True, vertical_alignment="center")
     event = st.dataframe(
         shown,

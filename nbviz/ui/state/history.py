@@ -6,8 +6,6 @@ A page calls `apply` from a widget's callback, and `show` where the outcome belo
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
@@ -19,7 +17,7 @@ from nbviz.ui.state import session
 from nbviz.ui.state.workspace import DEFAULTS, Workspace, build, change, current
 from nbviz.wording import counted, exact, number, percent
 
-MAX_STEPS, MAX_ROWS, MAX_COLUMNS = 50, 500, 30
+MAX_STEPS, MAX_ROWS = 50, 500
 _TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
 
 _OPTIMISTIC = "tune.optimistic"
@@ -130,19 +128,15 @@ def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
 
 
 def _changed_rows(work: Workspace, before: Validation, after: Validation, effect: Effect) -> None:
-    rows, names = effect.changed[:MAX_ROWS], np.array(work.model.names, dtype=object)
+    rows = effect.changed[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
         "Before": before.verdict.decision,
         "Now": after.verdict.decision,
     }
-    features = work.X.iloc[rows, :MAX_COLUMNS]
-    shown = pd.DataFrame({side: names[own[rows]] for side, own in sides.items()}, features.index)
-    apart = {name: f"{name} (feature)" for name in sides}
-    shown = pd.concat([shown, features.rename(columns=apart)], axis=1)
     if len(rows) < len(effect.changed):
         blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")
-    st.dataframe(shown.set_axis(shown.index + 1).rename_axis("Row"), width=680, placeholder="")
+    st.dataframe(work.listing(rows, sides), width=680, placeholder="")
 
 
 def _arguments() -> Arguments:

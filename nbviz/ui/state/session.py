@@ -6,7 +6,7 @@ they stay on the shelf, and the URL holds only a token.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -114,6 +114,12 @@ def kept(widget: Callable[..., Any], label: str, name: str, default: Any, /, **o
     if not _fits(value, default, options):
         value = default
     return control(widget, label, name, value, lambda new: remember(name, new), **options)
+
+
+def view(page: str, views: Iterable[str], label: str = "View") -> str:
+    """The switch between a page's views. The first is the default."""
+    names, look = list(views), {"required": True, "label_visibility": "collapsed"}
+    return str(kept(st.segmented_control, label, f"{page}.view", names[0], options=names, **look))
 
 
 def _fits(value: Any, default: Any, options: dict[str, Any]) -> bool:

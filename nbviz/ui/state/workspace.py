@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
@@ -25,6 +27,7 @@ from nbviz.ui.state.caches import Parsed, Result
 from nbviz.ui.state.estimating import estimated, labelled_rows
 
 DEFAULTS: Mapping[str, Any] = Arguments().given()
+_LISTED_COLUMNS = 30
 
 
 class NotApplicable(InputError):
@@ -74,6 +77,14 @@ class Workspace:
             return renamed if training.kept is None else renamed[training.kept]
 
         return self.of_rows("X", labelled)
+
+    def listing(self, rows: Ints, classes: Mapping[str, Ints], *first: str) -> pd.DataFrame:
+        """Some rows under their numbers: each of these `classes` by name, then the features."""
+        columns = list(dict.fromkeys([*first, *self.model.used]))[:_LISTED_COLUMNS]
+        names, cells = np.array(self.model.names, dtype=object), self.X.iloc[rows][columns]
+        shown = pd.DataFrame({side: names[own[rows]] for side, own in classes.items()}, cells.index)
+        shown = shown.join(cells, rsuffix=" (feature)")
+        return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property
     def folds(self) -> Folds:
