@@ -99,7 +99,7 @@ def _model_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=_column_and_kind,
         metavar="COL=KIND",
-        help="categorical, gaussian, parzen, binned, counts, text or ignore",
+        help="categorical, gaussian, parzen, binned, poisson, counts, text or ignore",
     )
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
 

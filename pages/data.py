@@ -33,7 +33,8 @@ with columns:
     edit_kinds(work)
     blocks.say(
         "Double-click a kind to change it. Numbers can be a bell curve (gaussian), a curve of any "
-        "shape (parzen), ranges (binned) or tallies of things (counts).",
+        "shape (parzen), ranges (binned), a number of events (poisson) or shares of a total "
+        "(counts).",
         "quiet",
     )
 with balance:

@@ -11,6 +11,7 @@ KINDS = {
     "height": "gaussian",
     "weight": "parzen",
     "age": "binned",
+    "faults": "poisson",
     "visits": "counts",
     "calls": "counts",
     "remark": "text",
@@ -31,6 +32,7 @@ def mixed(seed=0, rows=60, classes=3, gaps=0.1):
             "visits": random.poisson(1 + y).astype(float),
             "calls": random.poisson(2, rows) / 2,
             "remark": [" ".join(words[(2 * k + random.geometric(0.4, 3)) % 9]) for k in y],
+            "faults": random.poisson(0.3 + y).astype(float),
         }
     )
     labels = pd.Series([f"class {k}" for k in y], name="label")

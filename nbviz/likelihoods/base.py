@@ -208,6 +208,11 @@ class Likelihood(ABC, Generic[Data, Stat]):
         return None
 
     @property
+    def line(self) -> Floats | None:
+        """(K, 2): offsets and slopes, if the classes' logs differ by a line in the value."""
+        return None
+
+    @property
     def log_levels(self) -> float:
         """The log of how many values it would bring to a table over all the features."""
         return float(np.log(DEFAULT_BINS))

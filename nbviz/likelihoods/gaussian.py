@@ -106,12 +106,23 @@ class Gaussian(Density[Moments]):
     def _own_variance(self) -> Floats:
         """A class with no values takes the column's."""
         moments, (count, _, squares) = self.statistic, self.statistic.overall()
+        if self._shared:
+            return np.full(self.classes, moments.squares.sum() / max(count, 1))
         own = moments.squares / np.maximum(moments.count - self._spent, 1)
         return np.where(moments.count > 0, own, squares / max(count - self._spent, 1))
 
     @property
     def _spent(self) -> int:
         return int(self.estimation.variance == "sample")
+
+    @property
+    def _shared(self) -> bool:
+        return self.estimation.variance == "shared"
+
+    @property
+    def line(self) -> Floats | None:
+        slope = self.mean / self.variance
+        return np.column_stack([-slope * self.mean / 2, slope]) if self._shared else None
 
     @property
     def bell(self) -> Bell:
@@ -122,8 +133,11 @@ class Gaussian(Density[Moments]):
         """Under the prior 1 / variance (Gelman and others, Bayesian Data Analysis, section 3.2)."""
         count = self.statistic.count
         rows = np.where(count > 0, count, count.sum())[:, None]
-        squares = self.variance[:, None] * np.maximum(rows - self._spent, 1)
-        variance = squares / random.chisquare(np.maximum(rows - 1, 1), (len(rows), draws))
+        squares, free = self.variance[:, None] * np.maximum(rows - self._spent, 1), rows - 1
+        if self._shared:  # One draw serves all the classes.
+            squares = self.variance[:1, None] * count.sum()
+            free = np.array([[count.sum() - np.count_nonzero(count)]])
+        variance = squares / random.chisquare(np.maximum(free, 1), (len(free), draws))
         mean = random.normal(self.mean[:, None], np.sqrt(variance / rows))
         with np.errstate(over="ignore"):
             return [-((row[0] - mean) ** 2) / (2 * variance) - np.log(variance) / 2 - LOG_ROOT_2PI]
@@ -139,7 +153,7 @@ class Gaussian(Density[Moments]):
 
     @property
     def parameters(self) -> int:
-        return 2 * self.classes
+        return self.classes + (1 if self._shared else self.classes)
 
     def spread_out(self, deviates: Floats) -> Floats:
         return self.mean[:, None] + np.sqrt(self.variance)[:, None] * deviates

@@ -30,16 +30,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     family : "auto", "categorical", "gaussian" or "multinomial"
         Sets each column's kind.
     kinds : mapping from column to kind, optional
-        Overrides the family: "categorical", "gaussian", "parzen", "binned", "counts", "text"
-        or "ignore".
+        Overrides the family: "categorical", "gaussian", "parzen", "binned", "poisson", "counts",
+        "text" or "ignore".
     smoothing : float
         λ, added to every count. At 0, a count of zero rules a class out.
     smooth_prior : bool
         Whether λ is added to the class counts too.
     priors : "uniform", a mapping by class or a sequence, optional
         Replaces the priors from the data.
-    variance : "mle" or "sample"
-        Whether Gaussian columns divide by n or by n − 1.
+    variance : "mle", "sample" or "shared"
+        Whether Gaussian columns divide by n or by n − 1, or give all classes one variance.
     variance_floor : float
         The least variance of a class, as a share of its column's overall variance.
     bins : int, "supervised", a sequence of edges, or a mapping from column to one of those

@@ -25,7 +25,7 @@ from nbviz.table.schema import ColumnType
 from nbviz.table.target import sorted_classes
 
 FORMAT = "nbviz-model"
-VERSION = 1
+VERSION = 2
 
 Scenarios = Mapping[str, Mapping[str, Any]]  # Named rows of plain values.
 Field = TypeVar("Field")
@@ -63,7 +63,7 @@ def dumps(saved: Saved) -> bytes:
     statistics = saved.model.statistics
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": max(saved.model.settings.since, *(t.likelihood.since for t in statistics.terms)),
         "target": statistics.target,
         "classes": statistics.classes.tolist(),
         "class_counts": statistics.class_counts.tolist(),

@@ -20,7 +20,7 @@ from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import exact, listed
 
 UNIFORM = "uniform"
-VARIANCES = ("mle", "sample")
+VARIANCES = ("mle", "sample", "shared")
 # The usual values of λ: exactly 0, then 1, 2 and 5 in each decade from 0.001 to 1,000.
 SMOOTHINGS = (0.0, *(float(f"{m}e{e}") for e in range(-3, 3) for m in (1, 2, 5)), 1000.0)
 MAX_BINS = 1000
@@ -72,7 +72,9 @@ class Settings:
     @classmethod
     def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
         if given.variance not in VARIANCES:
-            raise InputError(f'variance must be "mle" or "sample", not {given.variance!r}.')
+            raise InputError(
+                f'variance must be "mle", "sample" or "shared", not {given.variance!r}.'
+            )
         by_name = isinstance(given.bins, Mapping)
         own = by_column(Vocabulary(kinds), given.bins, "bins") if by_name else {}
         return cls(
@@ -95,6 +97,11 @@ class Settings:
     def using(self, setting: str) -> list[Term]:
         """The terms that "smoothing", "variance" or "bins" changes."""
         return [term for term in self.terms if setting in term.likelihood.uses]
+
+    @property
+    def since(self) -> int:
+        """The first version of the saved format whose readers predict rightly with these."""
+        return max(term.likelihood.since for term in self.terms) if self.variance != "shared" else 2
 
     def with_kinds(self, changed: Mapping[str, str]) -> "Settings":
         return replace(self, kinds={**self.kinds, **changed})

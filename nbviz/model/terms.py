@@ -117,7 +117,8 @@ class FittedTerm:
         """If the term is linear in some inputs: their names, and what one of each adds (K, V)."""
         if table := self.likelihood.table:
             return table.values, self.adjust(table.logs)
-        return None
+        line = None if self.likelihood.constant else self.likelihood.line
+        return None if line is None else (["if known", "each unit"], self.adjust(line))
 
     def sweep(self, smoothings: Sequence[float]) -> "FittedTerm":
         """The term at all L values of λ. Its contributions are (L × K, n)."""

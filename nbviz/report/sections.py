@@ -188,10 +188,10 @@ def _settings(model: Model) -> str:
             f"{prior if settings.priors is None else 'stated'}."
         )
         if settings.using("variance"):
-            divisor, floor = "n" if settings.variance == "mle" else "n − 1", settings.variance_floor
+            how = {"mle": "divides by n", "sample": "divides by n − 1", "shared": "is shared"}
             said.append(
-                f"A bell curve's variance divides by {divisor}, and is at least {number(floor)} of "
-                "its column's."
+                f"A bell curve's variance {how[settings.variance]}, "
+                f"and is at least {number(settings.variance_floor)} of its column's."
             )
     if settings.temperature != 1:
         said.append(f"The temperature is {exact(settings.temperature)}.")

@@ -164,7 +164,7 @@ def test_dates_count_as_days():
         ({"smoothing": -1}, "0 or more"),
         ({"smoothing": float("nan")}, "0 or more"),
         ({"temperature": 0}, "more than 0"),
-        ({"variance": "n"}, '"mle" or "sample"'),
+        ({"variance": "n"}, '"mle", "sample" or "shared"'),
         ({"priors": [0.5, 0.6]}, "sum to 1.1"),
         ({"priors": {"open": 1}}, "lack the class 'shut'"),
         ({"costs": {"closed": {"open": 5}}}, "name 'closed'"),

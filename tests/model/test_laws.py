@@ -62,6 +62,7 @@ def test_merged_equals_whole(table, smoothing, size):
         {"smoothing": 3, "smooth_prior": False},
         {"priors": "uniform", "temperature": 2},
         {"variance": "sample", "variance_floor": 0.9},
+        {"variance": "shared"},
         {"bins": {"age": [30, 45]}},
         {"kinds": {"height": "ignore", "calls": "ignore"}},
         {"kinds": {"weight": "binned", "age": "parzen"}},

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from nbviz import InputError, NaiveBayes
 from nbviz.likelihoods import KINDS
@@ -75,6 +76,7 @@ def test_the_sample_has_every_kind_of_its_version():
 @pytest.mark.parametrize("kind", [*KINDS, "all"])
 def test_saving_then_loading_gives_equal_predictions(kind, smoothing, tmp_path):
     kinds = {name: own if kind in (own, "all") else "ignore" for name, own in EVERY_KIND.items()}
+    kinds |= {"calls": kind} if kind == "poisson" else {}
     model = NaiveBayes(kinds=kinds, smoothing=smoothing).fit(ROWS, Y)
     assert_same(model, reopened(model, tmp_path))
     if smoothing == 0 and kind in ("categorical", "text", "all"):
@@ -97,6 +99,25 @@ def test_settings_survive_and_still_move_without_the_rows(chosen, tmp_path):
     refitted = NaiveBayes(**chosen | {"kinds": EVERY_KIND | chosen.get("kinds", {})}).fit(ROWS, Y)
     assert_same(refitted, reopened(model.with_settings(**chosen), tmp_path))
     assert_same(refitted, reopened(model, tmp_path).with_settings(**chosen))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "version"),
+    [({}, 1), ({"variance": "shared"}, 2), ({"kinds": EVERY_KIND | {"calls": "poisson"}}, 2)],
+)
+def test_only_a_model_that_an_older_reader_would_get_wrong_is_version_2(chosen, version):
+    model = NaiveBayes(**{"kinds": EVERY_KIND} | chosen).fit(ROWS, Y)
+    off = model.with_settings(kinds={"calls": "ignore"})  # Its statistic is still in the file.
+    assert [json.loads(saved_bytes(each))["version"] for each in (model, off)] == [version] * 2
+
+
+def test_the_version_2_sample_gives_what_arithmetic_gives():
+    model = NaiveBayes.load(SAMPLE.with_name("model-version-2.json"))
+    # Weights of 1, 2, 3 and 4, 6, 8 have squares of 2 and 8. The classes made 3 calls and 1.
+    bell = stats.norm.pdf(3.5, [2, 6], math.sqrt((2 + 8) / 6))
+    joint = bell * stats.poisson.pmf(2, [(3 + 1) / 3, (1 + 1) / 3])
+    found = model.explain({"weight": 3.5, "calls": 2}).posterior
+    np.testing.assert_allclose(found, joint / joint.sum())
 
 
 def test_a_column_saved_switched_off_can_be_switched_back_on(tmp_path):
@@ -216,7 +237,7 @@ def edited(**fields):
         (b'{"rows": []}', 'lacks "format"'),
         (b"[" * 100_000, "not a saved nbviz model"),
         (SAMPLE.read_bytes()[:900], "damaged: it is cut short"),
-        (edited(version=2), "newer nbviz, in format version 2"),
+        (edited(version=3), "newer nbviz, in format version 3"),
         (edited(version=True), "damaged: it has no version"),
         (edited(class_counts=[3, -3]), "damaged"),
         (edited(classes=["leave", "keep"]), "damaged: its classes are out of order"),

@@ -90,8 +90,9 @@ def test_awkward_shapes(shape):
     [
         {"smoothing": 0, "variance_floor": 0},
         {"priors": [0, 0.5, 0.5], "temperature": 3, "costs": {"class 1": {"class 2": 9}}},
+        {"variance": "shared"},
     ],
-    ids=["no smoothing", "a decision rule"],
+    ids=["no smoothing", "a decision rule", "shared variance"],
 )
 def test_every_kind_with_gaps(settings):
     walk(every_kind(), kinds=KINDS, **settings)

@@ -83,7 +83,7 @@ class Workspace:
         columns = list(dict.fromkeys([*first, *self.model.used]))[:_LISTED_COLUMNS]
         names, cells = np.array(self.model.names, dtype=object), self.X.iloc[rows][columns]
         shown = pd.DataFrame({side: names[own[rows]] for side, own in classes.items()}, cells.index)
-        shown = shown.join(cells, rsuffix=" (feature)")
+        shown = shown.join(cells.rename(columns={side: f"{side} (feature)" for side in classes}))
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property

@@ -23,7 +23,7 @@ def show(work: Workspace) -> None:
     if not any(part.coefficients for part in model.terms.values()):
         raise NotApplicable(
             "Every feature here is a curve, whose evidence is not linear in its value. "
-            "Pick the Categorical family to see weights."
+            "Pick the Categorical family to see coefficients."
         )
     picture, words = st.columns([3, 2], gap="large")
     other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
@@ -34,18 +34,20 @@ def show(work: Workspace) -> None:
             other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
     line = work.of_model(("linear", one, other), lambda: linear(model, one, other))
     with picture:
-        chart(structure.coefficients(line, names, called), "weights", line.coefficients)
+        chart(structure.coefficients(line, names, called), "coefficients", line.coefficients)
     with words:
         blocks.say(f"Intercept: {number(line.intercept)}", "heading")
         curves = listed(map(called, line.curved))
         curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
+        sloped = (line.coefficients.value == "each unit").any()
+        each = " A number adds one part if it is known, and another for each unit." * bool(sloped)
         blocks.say(
             f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
-            f"is the prior's. Each value or word in a row adds its weight.{curved}"
+            f"is the prior's. Each value or word in a row adds its coefficient.{each}{curved}"
         )
         signs = np.sign(line.coefficients.coefficient).value_counts()
         if signs.max() > structure.COEFFICIENTS_A_SIDE:
-            every = counted(len(line.coefficients), "weight")
+            every = counted(len(line.coefficients), "coefficient")
             blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
         if strongest := work.of_model("words", lambda: strongest_words(model, WORDS)):
             blocks.say("The strongest words of each class", "heading")

@@ -13,7 +13,7 @@ from nbviz.ui.state.workspace import NotApplicable, Workspace
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import counted, exact, number
 
-_ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1"}
+_ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}
 
 
 def smoothing(work: Workspace) -> None:
@@ -95,7 +95,8 @@ def variance(work: Workspace) -> None:
             st.segmented_control, "Variance estimator", "tune variance", settings.variance,
             lambda new: history.apply(f"Variance: {_ESTIMATORS[new].lower()}", variance=new),
             options=list(_ESTIMATORS), format_func=_ESTIMATORS.__getitem__, required=True,
-            help="n is maximum likelihood, as in scikit-learn. Textbooks and R divide by n − 1.",
+            help="n is maximum likelihood, as in scikit-learn. Textbooks and R divide by n − 1. "
+            "One variance for all classes makes the boundaries straight.",
         )  # fmt: skip
     figure = setting_curve(curve, "variance_floor", "Variance floor", {"now": now})
     chart(figure, "variance-curve", curve)

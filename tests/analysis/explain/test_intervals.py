@@ -48,7 +48,9 @@ def test_a_bell_curves_interval_covers_the_true_density():
     assert 0.85 <= np.mean(hits) <= 0.95
 
 
-@pytest.mark.parametrize("kind", ["categorical", "gaussian", "parzen", "binned", "counts", "text"])
+@pytest.mark.parametrize(
+    "kind", ["categorical", "gaussian", "parzen", "binned", "poisson", "counts", "text"]
+)
 def test_intervals_narrow_as_rows_grow(kind):
     random, widths = np.random.default_rng(1), []
     for rows in (40, 400, 4000):

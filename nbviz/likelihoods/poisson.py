@@ -1,0 +1,103 @@
+"""Whole numbers from 0 up, as one Poisson rate for each class."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln, ndtr, pdtrik, xlogy
+
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.errors import Count, Note
+from nbviz.likelihoods.base import Factor, Random, Span
+from nbviz.likelihoods.gaussian import Gaussian, Moments
+from nbviz.likelihoods.numeric import Density
+from nbviz.wording import exact, number
+
+_NO_COUNT = "not a whole number from 0 up"
+
+
+class Poisson(Density[Moments]):
+    kind = "poisson"
+    statistic_type = Moments
+    since = 2
+    uses = ("smoothing",)
+    density = False
+    blockwise = True
+
+    @classmethod
+    def refusal(cls, data: Floats) -> str:
+        if not len(strays := data[_stray(data)]):
+            return ""
+        return f"it holds {exact(strays[0])}, which is {_NO_COUNT}. Use gaussian or binned."
+
+    @classmethod
+    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
+        return Gaussian.count(data, labels, classes)
+
+    @property
+    def classes(self) -> int:
+        return len(self.statistic.count)
+
+    @cached_property
+    def _totals(self) -> Floats:
+        """(2, K): Σx and n. A class with no values takes the column's."""
+        count = self.statistic.count
+        own = np.array([np.round(count * self.statistic.mean), count])
+        return np.where(count > 0, own, np.maximum(own.sum(axis=1), [0, 1])[:, None])
+
+    @cached_property
+    def rate(self) -> Floats:
+        return np.asarray((self._totals[0] + self.estimation.smoothing) / self._totals[1])
+
+    def log_density(self, values: Floats) -> Floats:
+        return _log_mass(values, self.rate[:, None])
+
+    def log_probability(self, data: Floats) -> Floats:
+        return super().log_probability(np.where(_stray(data), np.nan, data))
+
+    def describe(self, row: Floats) -> list[Factor]:
+        if _stray(row)[0]:
+            return [self._silent(exact(row[0]), _NO_COUNT, self.classes)]
+        return super().describe(row)
+
+    def mismatches(self, data: Floats) -> list[Note]:
+        stray = _stray(data)
+        lost = Count(f"{{count}} left out, as {_NO_COUNT}.", times=int(stray.sum()))
+        return super().mismatches(data[~stray]) + [lost.note(self.column)] * bool(lost.times)
+
+    @property
+    def parameters(self) -> int:
+        return self.classes
+
+    @property
+    def line(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.column_stack([-self.rate, np.log(self.rate)])
+
+    def span(self, column: str) -> Span:
+        return replace(super().span(column), whole=True, signed=False)
+
+    def heights(self, grid: Floats) -> Floats:
+        return super().heights(np.round(grid))
+
+    def spread_out(self, deviates: Floats) -> Floats:
+        return np.asarray(np.ceil(np.nan_to_num(pdtrik(ndtr(deviates), self.rate[:, None]))))
+
+    def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
+        """The rate is Gamma(Σx + 1, n), as under a flat prior."""
+        total, rows = self._totals[:, :, None]
+        return [_log_mass(row, random.gamma(total + 1, 1 / rows, (self.classes, draws)))]
+
+    def summary(self) -> tuple[str, ...]:
+        added = self.estimation.smoothing
+        sums = (f"({exact(s)} + {exact(added)})" if added else exact(s) for s in self._totals[0])
+        parts = zip(sums, self._totals[1], self.rate, strict=True)
+        return tuple(f"rate {total} / {exact(n)} = {number(rate)}" for total, n, rate in parts)
+
+
+def _stray(values: Floats) -> Mask:
+    return np.asarray((values < 0) | (values > np.floor(values)))
+
+
+def _log_mass(values: Floats, rate: Floats) -> Floats:
+    return np.asarray(xlogy(values, rate) - rate - gammaln(values + 1))
