@@ -21,6 +21,7 @@ from nbviz.table.names import Vocabulary
 MISSING = "missing"
 UNSEEN = "never seen in training"
 CONSTANT = "constant in training"
+WEIGHTLESS = "its weight is 0"
 
 DEFAULT_BINS = 6
 Bins = int | str | tuple[float, ...]
@@ -51,6 +52,15 @@ class Factor:
     times: float = 1.0  # How often the word or the counted thing occurs in the row.
     density: bool = False  # A density may exceed 1.
     within: str = ""  # What the value falls under, such as its bin.
+    pair: tuple[str, ...] = ()  # The two columns, if `column` names a pair.
+    # `log` is the likelihood's own, then capped, then times the weight.
+    weight: float = 1.0
+    raw: Floats | None = None  # The likelihood's own, if the cap or the weight changed it.
+    capped: Floats | None = None  # After the cap, if that changed it.
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.pair or (self.column,)
 
 
 @dataclass(frozen=True)

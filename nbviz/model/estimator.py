@@ -48,6 +48,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         `predict` then gives the class of least expected cost.
     temperature : float
         The likelihood is raised to 1 / temperature. Above 1, that softens confidence.
+    weights : mapping from column, or from a pair's two columns, to a number, optional
+        Each factor is raised to its weight: 0 or more, and 1 unless given.
+    pairs : sequence of two columns each, or mapping from two columns to their edges, optional
+        Adds a factor for what two features say only together. Numbers need the edges at which
+        to cut them, as in ``{("age", "sex"): ([18, 40, 65], None)}``.
+    cap : float, optional
+        Before its weight, no factor counts more than this to 1 between two classes.
 
     Attributes
     ----------
@@ -86,7 +93,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         """A new fitted model on the same statistics. It reads no row.
 
         `kinds` is laid over the kinds that were counted. It can switch a column off and back on,
-        or change between "parzen" and "binned".
+        or change between "parzen" and "binned". `pairs` can drop a counted pair, or bring it back.
         """
         return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
 

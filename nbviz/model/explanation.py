@@ -50,7 +50,10 @@ class Explanation:
 
     @cached_property
     def log_likelihood(self) -> pd.DataFrame:
-        """A row for each feature or word. A word is "column: word" where it could be mistaken."""
+        """A row for each feature, word or pair, after its cap and weight.
+
+        A word is "column: word" where it could be mistaken.
+        """
         bare = [factor.value if factor.is_word else factor.column for factor in self.factors]
         uses = Counter(bare)
         index = [
@@ -75,6 +78,12 @@ class Explanation:
     def decision(self) -> int:
         """The prediction's position among the classes."""
         return int(self.verdict.decision[0])
+
+    @property
+    def contrast(self) -> tuple[int, int]:
+        """The decision, and its most probable rival."""
+        order = np.argsort(-self.verdict.log_posterior[:, 0], kind="stable")
+        return self.decision, int(np.append(order[order != self.decision], self.decision)[0])
 
     @cached_property
     def logs(self) -> Floats:
@@ -118,7 +127,8 @@ class Explanation:
             return f"“{factor.value}”{place}{repeats}"
         value = _LONG_DECIMAL.sub(lambda long: wording.number(float(long[0]), 5), factor.value)
         within = f" ({factor.within})" if factor.within and not brief else ""
-        return self.called(factor.column) + (f" = {self.called(value)}{within}" if value else "")
+        column = " × ".join(map(self.called, factor.columns))
+        return column + (f" = {self.called(value)}{within}" if value else "")
 
     @cached_property
     def _several_texts(self) -> bool:
@@ -126,7 +136,7 @@ class Explanation:
 
     def lines(self, logs: bool = False, most: int = MAX_FACTORS) -> list[Line]:
         """The rows of the table that leads from prior to posterior, as text."""
-        return Worksheet(self.model, self.factors, self.label, logs).lines(
+        return Worksheet(self.model, self.factors, self.label, self.contrast, logs).lines(
             self.log_coefficient, most
         )
 
@@ -162,7 +172,7 @@ def explain(model: Model, row: Any) -> Explanation:
     encoded, factors, terms = Encoded(features), [], []
     for term, part in model.terms.items():
         for factor in part.factors(encoded[term]):
-            absent = factor.silent == MISSING and factor.column not in features
+            absent = factor.silent == MISSING and any(n not in features for n in factor.columns)
             factors.append(replace(factor, silent=ABSENT) if absent else factor)
             terms.append(term)
     total = sum((factor.log for factor in factors), np.zeros(len(model.names)))

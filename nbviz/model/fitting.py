@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.kinds import decide_kinds, named_kinds
+from nbviz.model.kinds import decide_kinds, named_kinds, require_numbers
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.model.weighting import checked_pairs
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed, suggestion
 
@@ -24,7 +25,14 @@ _CONSTANT = "the same in every row, so it adds nothing."
 def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[Note, ...]]:
     """The settings that these arguments come to on these rows, and a note on each decision."""
     kinds, notes = decide_kinds(training.features, arguments.family, arguments.kinds)
-    return Settings.of(arguments, list(map(spell, training.classes)), kinds), notes
+    settings = Settings.of(arguments, list(map(spell, training.classes)), kinds)
+    for pair in settings.pairs:
+        if pair not in settings.terms:
+            notes += (Note(pair.name, "left out, because one of its columns is."),)
+        for name, edges in zip(pair.columns, pair.edges, strict=True):
+            if edges and pair in settings.terms:
+                require_numbers(training.features, name, "cut at edges")
+    return settings, notes
 
 
 def prepare(model: Arguments, X: Any, y: Any) -> tuple[Training, Settings, tuple[Note, ...]]:
@@ -57,13 +65,14 @@ def add_rows(
         raise InputError("A model with stated parameters cannot count rows. Fit a new one.")
     else:
         settings, (features, absent) = model.settings, model.align(features)
-        counted = settings.with_kinds(model.statistics.kinds)
-        more = Statistics.count(replace(training, features=features), counted)
+        counted = list(model.statistics.terms)
+        more = Statistics.count(replace(training, features=features), settings, counted)
         statistics, notes = model.statistics.merge(more), [*model.notes, *absent, *training.notes]
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
-    model = estimate(statistics, arguments.but(kinds=settings.kinds))
-    return noted(model, [*notes, *model.number_notes(features)])
+    new = estimate(statistics, arguments.but(kinds=settings.kinds))
+    new = replace(new, tuned=model.tuned if model else None)
+    return noted(new, [*notes, *new.number_notes(features)])
 
 
 def estimate(statistics: Statistics, arguments: Arguments) -> Model:
@@ -75,7 +84,7 @@ def estimate(statistics: Statistics, arguments: Arguments) -> Model:
 def noted(model: Model, notes: Iterable[Note]) -> Model:
     """More rows may end a column's constancy, so that note is always made anew."""
     earlier = added_up(note for note in notes if note.message != _CONSTANT)
-    parts = (part.likelihood for part in model.terms.values())
+    parts = (model.terms[term].likelihood for term in model.settings.features)
     return replace(
         model, notes=(*earlier, *(Note(p.column, _CONSTANT) for p in parts if p.constant))
     )
@@ -96,4 +105,9 @@ def adjust(
         earlier = {name: counted[name] for name in named_kinds(columns, arguments.kinds)}
         kinds = earlier | named_kinds(columns, changes["kinds"])
         new.kinds = kinds or None
-    return noted(estimate(model.statistics, new.but(kinds=kinds)), model.notes), new
+    if "pairs" in changes and "weights" not in changes:  # A pair takes its weight along.
+        kept = {frozenset(pair.columns) for pair in checked_pairs(new.pairs, model.kinds)}
+        own = model.settings.weights.items()
+        new.weights = {k: w for k, w in own if isinstance(k, str) or frozenset(k) in kept} or None
+    changed = estimate(model.statistics, new.but(kinds=kinds))
+    return noted(replace(changed, tuned=model.tuned), model.notes), new

@@ -31,7 +31,8 @@ def decide_kinds(
 
     guesses = dict(each(decide, features.names.names, len(features)))
     for name, kind in chosen.items():
-        _require_numbers(features, name, kind)
+        if kind != IGNORE and KINDS[kind].numeric:
+            require_numbers(features, name, kind)
     reasons: dict[str, list[str]] = {}
     for name, guess in guesses.items():
         if guess.kind == IGNORE:
@@ -73,13 +74,13 @@ def by_column(columns: Vocabulary, settings: Mapping[Any, Any], what: str) -> di
     return named
 
 
-def _require_numbers(features: Features, name: str, kind: str) -> None:
-    if kind == IGNORE or not KINDS[kind].numeric or features.matrix is not None:
+def require_numbers(features: Features, name: str, how: str) -> None:
+    if features.matrix is not None:
         return
     column = features[name]
     if column.type == "word" and column.number_notes and np.isnan(column.numbers).all():
         raise InputError(
-            f"{listed([name])} cannot be {kind}: it holds words such as "
+            f"{listed([name])} cannot be {how}: it holds words such as "
             f"{listed(column.distinct[1][:2])}, not numbers. Use categorical or text."
         )
 

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -18,6 +18,8 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import terms_of
+from nbviz.model.tuned import Tuned
+from nbviz.model.weighting import checked_pairs
 from nbviz.table.atomic import replacing
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.names import Vocabulary, spell
@@ -46,7 +48,7 @@ class Reading:
 @dataclass(frozen=True)
 class Saved:
     model: Model
-    arguments: Arguments  # As JSON can hold them.
+    arguments: Arguments
     scenarios: Scenarios = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
 
@@ -68,12 +70,13 @@ def dumps(saved: Saved) -> bytes:
         "classes": statistics.classes.tolist(),
         "class_counts": statistics.class_counts.tolist(),
         "stated": statistics.stated,
-        "settings": saved.arguments.given(),
+        "settings": saved.arguments.as_json(),
         "scenarios": {
             name: {column: _plain(value) for column, value in row.items()}
             for name, row in saved.scenarios.items()
         },
         "reading": asdict(saved.reading),
+        **({"tuned": saved.model.tuned.to_json()} if saved.model.tuned else {}),
         "columns": [
             {
                 "name": name,
@@ -84,7 +87,10 @@ def dumps(saved: Saved) -> bytes:
             for name, kind in statistics.kinds.items()
         ],
         "statistics": [
-            {"columns": term.columns} | part.to_json() for term, part in statistics.terms.items()
+            {"columns": term.columns}
+            | ({"edges": term.edges} if term.is_pair else {})
+            | part.to_json()
+            for term, part in statistics.terms.items()
         ],
     }
     try:
@@ -145,8 +151,12 @@ def loads(content: bytes) -> Saved:
 def _parsed(document: Mapping[str, Any]) -> Saved:
     statistics = _statistics(document)
     kinds = {column["name"]: column["kind"] for column in document["columns"]}
-    given = Arguments(**{name: document["settings"][name] for name in Arguments().given()})
-    model = noted(estimate(statistics, given), ())
+    known = {name: document["settings"][name] for name in Arguments().as_json()}
+    given = Arguments(
+        **{name: document["settings"].get(name) for name in Arguments().given()} | known
+    )
+    tuned = Tuned.from_json(document["tuned"]) if document.get("tuned") else None
+    model = noted(replace(estimate(statistics, given), tuned=tuned), ())
     if given.family not in FAMILIES or model.kinds != kinds:
         raise ValueError("its family or its kinds do not fit its columns")
     scenarios = {
@@ -167,7 +177,7 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
     )
     if len(schema) < len(document["columns"]) or set(schema.values()) - set(get_args(ColumnType)):
         raise ValueError("a column is listed twice or has an unknown type")
-    parts = {tuple(part["columns"]): part for part in document["statistics"]}
+    parts = {tuple(part["columns"]): part for part in document["statistics"] if "edges" not in part}
     terms = {}
     for term in terms_of(counted):
         if (part := parts.get(term.columns)) is None:
@@ -179,6 +189,9 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
             if low > high:
                 raise ValueError(f"the range of '{term.name}' is out of order")
         terms[term] = term.likelihood.statistic_type.from_json(part, len(classes))
+    for part in (part for part in document["statistics"] if "edges" in part):
+        (pair,) = checked_pairs([(part["columns"], part["edges"])], counted)
+        terms[pair] = pair.likelihood.statistic_type.from_json(part, len(classes))
     target = None if document["target"] is None else _typed(document["target"], str)
     stated = _typed(document["stated"], bool)
     return Statistics(classes, counts, counted, schema, terms, target, stated)

@@ -18,6 +18,7 @@ from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
+from nbviz.model.tuned import Tuned
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
@@ -35,17 +36,18 @@ class Model:
     settings: Settings
     terms: Mapping[Term, FittedTerm]
     notes: tuple[Note, ...] = ()
+    tuned: Tuned | None = None
 
     @classmethod
     def of(
         cls, statistics: Statistics, settings: Settings, only: Iterable[Term] | None = None
     ) -> "Model":
         """With all the terms of the settings, or `only` some."""
-        terms = {}
+        terms, has_rows = {}, statistics.class_counts > 0
         for term in settings.terms if only is None else only:
             estimation = _STATED if statistics.stated else settings.estimation(term)
             likelihood = term.likelihood(term.columns, statistics.serving(term), estimation)
-            terms[term] = FittedTerm(term, likelihood)
+            terms[term] = FittedTerm(term, likelihood, has_rows, settings.weights, settings.cap)
         if only is None and not terms:
             raise InputError("Every column is switched off. Switch at least one back on.")
         return cls(statistics, settings, terms)
@@ -63,6 +65,10 @@ class Model:
     def used(self) -> tuple[str, ...]:
         """The columns that are not ignored."""
         return tuple(name for name, kind in self.kinds.items() if kind != IGNORE)
+
+    @cached_property
+    def pairs(self) -> list[Term]:
+        return [term for term in self.terms if term.is_pair]
 
     @cached_property
     def touching(self) -> dict[str, list[FittedTerm]]:
@@ -107,9 +113,10 @@ class Model:
         notes = [Note(None, f"Absent from the table, so left out: {listed(absent, 20)}.")]
         return features, notes if absent else []
 
-    def log_likelihood(self, rows: Encoded) -> Floats:
-        """(K, n): the sum of the terms."""
-        return sum_terms(list(self.terms.values()), rows, len(self.log_prior))
+    def log_likelihood(self, rows: Encoded, only: Iterable[Term] | None = None) -> Floats:
+        """(K, n): the sum of all the terms, or of `only` some."""
+        parts = [self.terms[term] for term in (self.terms if only is None else only)]
+        return sum_terms(parts, rows, len(self.log_prior))
 
     def conclude(self, log_likelihood: Floats, log_prior: Floats | None = None) -> Verdict:
         """Under the model's own prior, or another: (K,) or (K, n)."""
@@ -125,12 +132,22 @@ class Model:
         verdict = self.verdict(rows := Encoded(features))
         return verdict, notes + self.mismatches(features, rows, verdict)
 
-    def along(self, column: str, values: Labels) -> Floats:
-        """(K, n): what the terms that a column touches add, as it takes each of these values."""
-        cells = Features([column], pd.RangeIndex(len(values)), lambda _: values)
-        own = self.touching[column][0]
+    def along(self, column: str, values: Labels, row: Mapping[str, Any]) -> Floats:
+        """(K, n): what the terms that a column touches add, as it takes each of these values.
+
+        Its pairs take their other column from `row`, and add nothing if that lacks it.
+        """
+        own, *pairs = self.touching[column]
+        names = list({column, *(name for part in pairs for name in part.term.columns)})
+
+        def cells(at: int) -> Labels:
+            other = np.fromiter([row.get(names[at])], object, 1)
+            return values if names[at] == column else other.repeat(len(values))
+
+        rows = Features(names, pd.RangeIndex(len(values)), cells)
         # Of a pooled term, only this column's share is wanted.
-        return own.contribution(own.likelihood.encode(cells, [column]))
+        total = own.contribution(own.likelihood.encode(rows, [column]))
+        return sum((part.contribution(part.term.encode(rows)) for part in pairs), total)
 
     def along_smoothing(self, rows: Encoded, smoothings: Sequence[float]) -> Iterator[Verdict]:
         """The verdict at each λ."""

@@ -1,10 +1,9 @@
 """A model's arguments as they were given, and as settings: checked and put into one form."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,17 +13,18 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins, Estimation
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.model import weighting
+from nbviz.model.amounts import MAX_BINS, amount, distribution, inner_edges
 from nbviz.model.kinds import by_column
 from nbviz.model.terms import Term, terms_of
+from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary, spell
-from nbviz.wording import exact, listed
+from nbviz.wording import listed
 
 UNIFORM = "uniform"
 VARIANCES = ("mle", "sample", "shared")
 # The usual values of λ: exactly 0, then 1, 2 and 5 in each decade from 0.001 to 1,000.
 SMOOTHINGS = (0.0, *(float(f"{m}e{e}") for e in range(-3, 3) for m in (1, 2, 5)), 1000.0)
-MAX_BINS = 1000
-MAX_SETTING = 1e100
 
 Costs = tuple[tuple[float, ...], ...]  # [true][predicted]
 
@@ -43,9 +43,20 @@ class Arguments:
     bins: Any = DEFAULT_BINS
     costs: Any = None
     temperature: float = 1.0
+    weights: Any = None
+    pairs: Any = None
+    cap: float | None = None
 
     def given(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Arguments)}
+
+    def as_json(self) -> dict[str, Any]:
+        """`given`, for arguments that came from `Settings.arguments`. Those of version 2 that are
+        not used are left out.
+        """
+        added = ("weights", "pairs", "cap")
+        own = {name: weighting.as_json(getattr(self, name)) for name in added}
+        return {k: v for k, v in (self.given() | own).items() if v is not None or k not in added}
 
     def but(self, **changes: Any) -> "Arguments":
         return Arguments(**self.given() | changes)
@@ -68,6 +79,9 @@ class Settings:
     column_bins: Mapping[str, Bins] = field(hash=False)
     costs: Costs | None
     temperature: float
+    weights: weighting.Weights = field(hash=False)
+    pairs: tuple[Term, ...]  # One is off while either of its columns is.
+    cap: float | None
 
     @classmethod
     def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
@@ -77,6 +91,7 @@ class Settings:
             )
         by_name = isinstance(given.bins, Mapping)
         own = by_column(Vocabulary(kinds), given.bins, "bins") if by_name else {}
+        pairs = weighting.checked_pairs(given.pairs, kinds)
         return cls(
             kinds=kinds,
             smoothing=amount(given.smoothing, "The smoothing λ"),
@@ -88,11 +103,25 @@ class Settings:
             column_bins={name: _bins(setting) for name, setting in own.items()},
             costs=_costs(given.costs, classes),
             temperature=amount(given.temperature, "The temperature", positive=True),
+            weights=weighting.checked_weights(given.weights, kinds, pairs),
+            pairs=pairs,
+            cap=weighting.checked_cap(given.cap),
         )
 
     @cached_property
-    def terms(self) -> list[Term]:
+    def features(self) -> list[Term]:
+        """The terms that are not pairs."""
         return terms_of(self.kinds)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        on = (p for p in self.pairs if all(self.kinds[name] != IGNORE for name in p.columns))
+        return [*self.features, *on]
+
+    @property
+    def textbook(self) -> bool:
+        """Whether every factor counts just as it was estimated, and stands for one feature."""
+        return not (self.weights or self.pairs or self.cap)
 
     def using(self, setting: str) -> list[Term]:
         """The terms that "smoothing", "variance" or "bins" changes."""
@@ -101,14 +130,16 @@ class Settings:
     @property
     def since(self) -> int:
         """The first version of the saved format whose readers predict rightly with these."""
-        return max(term.likelihood.since for term in self.terms) if self.variance != "shared" else 2
+        new = self.variance == "shared" or not self.textbook
+        return max(1 + new, *(term.likelihood.since for term in self.terms))
 
     def with_kinds(self, changed: Mapping[str, str]) -> "Settings":
         return replace(self, kinds={**self.kinds, **changed})
 
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
-        """For other columns, without the priors, costs and temperature that would hide them."""
-        return replace(self, kinds=kinds, priors=None, costs=None, temperature=1.0)
+        """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
+        bare = replace(self, weights={}, pairs=(), cap=None)
+        return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
 
     def estimation(self, term: Term) -> Estimation:
         bins = self.column_bins.get(term.columns[0], self.bins)
@@ -120,7 +151,7 @@ class Settings:
             return logs if self.temperature == 1 else logs / self.temperature
 
     def arguments(self, classes: Sequence[str]) -> dict[str, Any]:
-        """The estimator's arguments again, as JSON can hold them."""
+        """The estimator's arguments again, but for the family and the kinds."""
 
         def by_class(values: Sequence[Any]) -> dict[str, Any]:
             return dict(zip(classes, values, strict=True))
@@ -131,28 +162,14 @@ class Settings:
             "priors": self.priors and by_class(self.priors),
             "variance": self.variance,
             "variance_floor": self.variance_floor,
-            "bins": dict(self.column_bins) or self.bins,
+            "bins": {name: weighting.as_json(own) for name, own in self.column_bins.items()}
+            or weighting.as_json(self.bins),
             "costs": self.costs and by_class([by_class(row) for row in self.costs]),
             "temperature": self.temperature,
+            "weights": dict(self.weights) or None,
+            "pairs": {p.columns: tuple(e and list(e) for e in p.edges) for p in self.pairs} or None,
+            "cap": self.cap,
         }
-
-
-def amount(value: Any, what: str, *, positive: bool = False) -> float:
-    """A number that is not negative, or an error."""
-    if not isinstance(value, Real) or not 0 <= float(value) <= MAX_SETTING:
-        raise InputError(f"{what} must be a finite number, 0 or more, not {value!r}.")
-    if positive and value == 0:
-        raise InputError(f"{what} must be more than 0.")
-    return float(value)
-
-
-def distribution(values: Sequence[Any], what: str) -> Floats:
-    """Probabilities that sum to 1, or an error."""
-    shares = np.array([amount(value, f"Each of {what}") for value in values])
-    if not math.isclose(shares.sum(), 1, abs_tol=1e-6):
-        total = exact(round(shares.sum(), 6))
-        raise InputError(f"{what[0].upper()}{what[1:]} sum to {total}. They must sum to 1.")
-    return shares
 
 
 def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | None:
@@ -206,12 +223,8 @@ def _bins(bins: Any) -> Bins:
         return SUPERVISED
     if isinstance(bins, Integral) and 2 <= int(bins) <= MAX_BINS:
         return int(bins)
-    edges = np.asarray(bins, dtype=object)
-    if edges.ndim == 1 and all(isinstance(edge, Real) for edge in edges):
-        # The outer bins are open-ended already, so infinite edges add nothing.
-        finite = [float(edge) for edge in edges if not math.isinf(edge)]
-        if finite and not np.isnan(finite).any() and (np.diff(finite) > 0).all():
-            return tuple(finite)
+    if edges := inner_edges(bins):
+        return edges
     raise InputError(
         f'bins must be a whole number from 2 to {MAX_BINS}, "supervised", or edges that '
         f"increase, not {bins!r}."

@@ -12,7 +12,7 @@ from nbviz.likelihoods.base import Statistic
 from nbviz.likelihoods.categorical import Categorical
 from nbviz.likelihoods.gaussian import Gaussian, Moments
 from nbviz.likelihoods.tally import Tally
-from nbviz.model.settings import amount, distribution
+from nbviz.model.amounts import amount, distribution
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Term
 from nbviz.table.names import Vocabulary, spell

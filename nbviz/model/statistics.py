@@ -1,6 +1,6 @@
 """All that a model keeps of its training rows. Statistics of separate rows merge."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,12 +30,15 @@ class Statistics:
     stated: bool = False
 
     @classmethod
-    def count(cls, training: Training, settings: Settings) -> "Statistics":
+    def count(
+        cls, training: Training, settings: Settings, only: Sequence[Term] | None = None
+    ) -> "Statistics":
         labels, classes = training.labels, len(training.classes)
+        wanted = settings.terms if only is None else only
         parts = each(
-            lambda term: term.count(training.encoded, labels, classes), settings.terms, len(labels)
+            lambda term: term.count(training.encoded, labels, classes), wanted, len(labels)
         )
-        terms = dict(zip(settings.terms, parts, strict=True))
+        terms = dict(zip(wanted, parts, strict=True))
         counts = np.bincount(labels, minlength=classes).astype(np.float64)
         return cls(
             training.classes, counts, settings.kinds, training.schema, terms, training.target
@@ -67,12 +70,17 @@ class Statistics:
 
     @cached_property
     def _holders(self) -> dict[str, Term]:
-        return {name: term for term in self.terms for name in term.columns}
+        return {name: term for term in self.terms if not term.is_pair for name in term.columns}
 
     def serving(self, term: Term) -> Statistic:
         """The statistic that a term is estimated from, or an error where that needs the rows."""
         if term in self.terms:
             return self.terms[term]
+        if term.is_pair:
+            raise InputError(
+                f"The pair of {listed(term.columns)} was not counted with these edges, so it "
+                "needs the rows. Fit the model again."
+            )
         for name in term.columns:
             if name not in self._holders or self._holders[name].counted.kind != term.counted.kind:
                 raise InputError(

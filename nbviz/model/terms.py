@@ -1,18 +1,20 @@
-"""The terms of a model: one for each column in use, but one for all columns of a pooled kind.
+"""The terms of a model: one for each column in use (or pooled kind), and one for each pair.
 
 Shapes: K classes and n rows. Scores are natural logs.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
-from nbviz.likelihoods.base import Factor, Likelihood, Random, Statistic
+from nbviz.likelihoods.base import WEIGHTLESS, Factor, Likelihood, Random, Statistic
+from nbviz.likelihoods.pair import Edges, Pair
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import listed
@@ -27,16 +29,25 @@ class Term:
 
     kind: str
     columns: tuple[str, ...]
+    edges: tuple[Edges, ...] = ()  # Only a pair has them: those of each side.
+
+    @classmethod
+    def of_pair(cls, columns: Sequence[str], edges: Sequence[Edges] = (None, None)) -> "Term":
+        return cls(Pair.kind, tuple(columns), tuple(edges))
+
+    @property
+    def is_pair(self) -> bool:
+        return bool(self.edges)
 
     @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
-        return KINDS[self.kind]
+        return Pair if self.edges else KINDS[self.kind]
 
     @property
     def name(self) -> str:
         """What to call the term on a screen."""
-        if len(self.columns) == 1:
-            return self.columns[0]
+        if len(self.columns) == 1 or self.is_pair:
+            return " × ".join(self.columns)
         return f"{len(self.columns):,} {self.kind} columns"
 
     @property
@@ -45,9 +56,16 @@ class Term:
         kind = self.likelihood.counted_as
         return replace(self, kind=kind) if kind else self
 
+    def encode(self, features: Features) -> Any:
+        if self.is_pair:
+            return Pair.encode(features, self.columns, self.edges)
+        return self.likelihood.encode(features, self.columns)
+
     def count(self, rows: "Encoded", labels: Ints, classes: int) -> Statistic:
         if why := self.likelihood.refusal(rows[self]):
-            raise InputError(f"{listed([self.name])} cannot be {self.kind}: {why}")
+            raise InputError(
+                f"{listed([self.name])} cannot be {'a ' * self.is_pair}{self.kind}: {why}"
+            )
         statistic: Statistic = self.likelihood.count(rows[self], labels, classes)
         return statistic
 
@@ -76,10 +94,8 @@ class Encoded:
 
     def __getitem__(self, term: Term) -> Any:
         if (key := term.counted) not in self._data:
-            if isinstance(self._source, Features):
-                whole = term.likelihood.encode(self._source, term.columns)
-            else:
-                whole = self._source[term]
+            source = self._source
+            whole = term.encode(source) if isinstance(source, Features) else source[term]
             self._data[key] = whole if self._rows is None else whole[self._rows]
         return self._data[key]
 
@@ -90,34 +106,70 @@ class FittedTerm:
 
     term: Term
     likelihood: Likelihood[Any, Any]
+    has_rows: Mask  # (K,)
+    weights: Mapping[Any, float]  # Those that are not 1, by column or by pair of columns.
+    cap: float | None
 
-    def adjust(self, logs: Floats) -> Floats:
-        """What a likelihood's logs, a row for each class, count for in the model."""
-        return logs
+    def weight(self, column: str = "") -> float:
+        """Each column of a pooled term has its own. Any other term has one."""
+        columns = self.term.columns
+        return self.weights.get(columns if self.term.is_pair else column or columns[0], 1.0)
+
+    def capped(self, logs: Floats) -> Floats:
+        """Logs (K, m) or (L × K, m), each raised to within the cap of the likeliest class's."""
+        if self.cap is None:
+            return logs
+        each = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1)
+        best = (each if self.has_rows.all() else each[:, self.has_rows]).max(axis=1, keepdims=True)
+        best -= np.log(self.cap)
+        return np.asarray(np.maximum(each, best).reshape(logs.shape))
+
+    def adjust(self, logs: Floats, names: Sequence[str] = ()) -> Floats:
+        """Logs as they count: capped, then weighted. A pooled term needs their columns' `names`."""
+        logs = self.capped(logs)
+        if not self.weights:
+            return logs
+        weight = np.array([*map(self.weight, names)] if self.likelihood.pooled else self.weight())
+        return np.asarray((logs if weight.all() else np.where(weight > 0, logs, 0)) * weight)
 
     def contribution(self, data: Any) -> Floats:
         """(K, n), for rows as the term encodes them."""
-        return self.likelihood.adjusted(data, self.adjust)
+        names = data.vocabulary.names if self.likelihood.pooled else ()
+        return self.likelihood.adjusted(data, partial(self.adjust, names=names))
 
     def factors(self, row: Any) -> list[Factor]:
         """The factors of one row. Their logs sum to its contribution."""
-        return self.likelihood.describe(row)
+        return list(map(self._counted, self.likelihood.describe(row)))
+
+    def _counted(self, factor: Factor) -> Factor:
+        weight, once = self.weight(factor.column), factor.log / factor.times
+        if factor.silent or (weight == 1 and self.cap is None):
+            return factor
+        if not weight:
+            return replace(factor, log=np.zeros(len(once)), weight=0.0, silent=WEIGHTLESS)
+        lifted = self.capped(once[:, None])[:, 0]
+        capped = lifted * factor.times if (lifted > once)[self.has_rows].any() else None
+        log, changed = lifted * factor.times * weight, weight != 1 or capped is not None
+        return replace(
+            factor, log=log, weight=weight, raw=factor.log if changed else None, capped=capped
+        )
 
     def draws(self, row: Any, random: Random, draws: int) -> Iterator[Floats]:
         """For each of `factors`: its logs (K, draws), under parameters that the rows allow."""
-        factors = self.factors(row)
+        factors = self.likelihood.describe(row)
         heard = not self.likelihood.constant and not all(factor.silent for factor in factors)
         drawn = iter(self.likelihood.draws(row, random, draws) if heard else ())
         for factor in factors:
             fixed = np.repeat(factor.log[:, None], draws, axis=1)
-            yield fixed if factor.silent else next(drawn, fixed)
+            logs = fixed if factor.silent else next(drawn, fixed)
+            yield self.adjust(logs / factor.times, [factor.column]) * factor.times
 
     @property
     def coefficients(self) -> tuple[list[str], Floats] | None:
         """If the term is linear in some inputs: their names, and what one of each adds (K, V)."""
         if table := self.likelihood.table:
-            return table.values, self.adjust(table.logs)
-        line = None if self.likelihood.constant else self.likelihood.line
+            return table.values, self.adjust(table.logs, table.values)
+        line = None if self.likelihood.constant or self.cap else self.likelihood.line
         return None if line is None else (["if known", "each unit"], self.adjust(line))
 
     def sweep(self, smoothings: Sequence[float]) -> "FittedTerm":
@@ -129,6 +181,8 @@ def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Float
     """The log likelihood (K, n) of rows: the sum of these terms' contributions."""
     total, tables, curves = np.zeros((classes, len(rows))), [], []
     for part in parts:
+        if not part.weight() and not part.likelihood.pooled:
+            continue
         data = rows[part.term]
         if picking := part.likelihood.lookup(data):
             tables.append((part.adjust(picking[0]), picking[1]))

@@ -11,7 +11,7 @@ from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.smoothed import fraction
 from nbviz.model.posterior import decide
 from nbviz.model.scorer import Model
-from nbviz.wording import counted, exact, from_log, number
+from nbviz.wording import counted, exact, from_log, multiplier, number, shortened
 
 MAX_FACTORS = 30
 _TINY = math.log(0.001)
@@ -32,8 +32,14 @@ class Worksheet:
     """Prior × each likelihood = product, ÷ evidence = posterior; or the same in natural logs."""
 
     def __init__(
-        self, model: Model, factors: Sequence[Factor], label: Callable[[Factor], str], logs: bool
+        self,
+        model: Model,
+        factors: Sequence[Factor],
+        label: Callable[[Factor], str],
+        contrast: tuple[int, int],
+        logs: bool,
     ) -> None:
+        self.contrast = contrast
         self.model, self.factors, self.label, self.logs = model, factors, label, logs
         self.each = np.reshape([factor.log for factor in factors], (-1, len(model.names)))
         self.times, self.over = ("+", "−") if logs else ("×", "÷")
@@ -95,7 +101,21 @@ class Worksheet:
             return Line("silent", self.times, name, cells, note=f"{factor.silent}: no evidence")
         vetoes = tuple(np.flatnonzero(factor.log == -np.inf).tolist())
         note = "a density, which may exceed 1" if factor.density and factor.log.max() > 0 else ""
-        return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
+        if factor.raw is None:
+            return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
+        versus = " against ".join(shortened(self.model.names[at], 24) for at in self.contrast)
+        note = f"{discounted(factor, self.contrast)}, for {versus}"
+        return Line(
+            "factor", self.times, name, cells, (*self._adjusted(factor, factor.raw),), note, vetoes
+        )
+
+    def _adjusted(self, factor: Factor, raw: Floats) -> Iterator[str]:
+        """For each class: the estimate, and what the cap and the weight then do to it."""
+        capped = raw if factor.capped is None else factor.capped
+        power = f", {'×' if self.logs else '^'} {exact(factor.weight)}" * (factor.weight != 1)
+        for how, *logs in zip(factor.arithmetic, raw, capped, strict=True):
+            own, lifted = self._written(logs)
+            yield f"{how} → {own}" + f", capped to {lifted}" * bool(logs[1] > logs[0]) + power
 
     def _normalised(self, likelihood: Floats, product: str, posterior: str) -> Iterator[Line]:
         prior = self.model.log_prior
@@ -112,6 +132,24 @@ class Worksheet:
             for log in after
         )
         yield Line("posterior", "=", posterior, tuple(verdict.chances()), precise, note)
+
+
+def discounted(factor: Factor, contrast: tuple[int, int], *, brief: bool = False) -> str:
+    """What a factor does to the odds of two classes: ×4.6 counted at 0.6 = ×2.5."""
+    stages = (factor.raw, factor.capped, factor.log)
+    raw, capped, counts = (
+        "" if logs is None else multiplier(float(logs[contrast[0]]) - float(logs[contrast[1]]))
+        for logs in stages
+    )
+    if capped and capped != raw:
+        raw = (
+            f"capped {capped}"
+            if brief
+            else f"{raw}, capped at {capped}" + "," * (factor.weight != 1)
+        )
+    if factor.weight == 1:
+        return raw or counts
+    return f"{raw} {'' if brief else 'counted '}at {number(factor.weight)} = {counts}"
 
 
 def _log(value: float) -> str:

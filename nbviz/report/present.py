@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.odds import default_contrast
 from nbviz.analysis.explain.steps import Step, tell
 from nbviz.model.explanation import Explanation
 from nbviz.plots.theme import MUTED, class_colour
@@ -24,9 +23,7 @@ def slides(why: Explanation) -> dict[str, Any]:
     bars = [{"name": shortened(why.names[at], 26), "colour": class_colour(at)} for at in shown]
     if rest:
         bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
-    odds = "Odds of {} to {}".format(
-        *(shortened(why.names[at], 16) for at in default_contrast(why))
-    )
+    odds = "Odds of {} to {}".format(*(shortened(why.names[at], 16) for at in why.contrast))
     return {"bars": bars, "odds": odds, "steps": [_slide(step, shown, rest) for step in steps]}
 
 

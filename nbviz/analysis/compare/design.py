@@ -38,7 +38,7 @@ class Encoding:
         self._numbers: list[str] = []
         self._vocabularies = {}
         for term in terms_of(kinds):
-            data = term.likelihood.encode(features, term.columns)
+            data = term.encode(features)
             if isinstance(data, Codes) or (isinstance(data, Bag) and _stays_sparse(data)):
                 self._vocabularies[term] = data.vocabulary
             else:
@@ -53,7 +53,7 @@ class Encoding:
             numbers[:, at] = features[name].numbers
         blocks = [sparse.csr_array(np.isnan(numbers[:, self._gaps]), dtype=np.float64)]
         for term, vocabulary in self._vocabularies.items():
-            data = term.likelihood.encode(features, term.columns)
+            data = term.encode(features)
             encode = _one_hot if isinstance(data, Codes) else _words
             blocks.append(encode(data, vocabulary))
         return Design(numbers, sparse.hstack(blocks, format="csr"))

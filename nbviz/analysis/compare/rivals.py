@@ -26,8 +26,9 @@ from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
+from nbviz.model.amounts import amount
 from nbviz.model.posterior import Verdict, decide, log_prior
-from nbviz.model.settings import Settings, amount
+from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
 

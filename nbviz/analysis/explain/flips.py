@@ -1,7 +1,8 @@
 """What would change a row's decision: the nearest value of each feature, or a few together."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ from nbviz.model.explanation import explain
 from nbviz.model.kinds import by_column
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded
+from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 
 if TYPE_CHECKING:
@@ -85,7 +88,7 @@ def find_flips(model: Model, row: Any, locked: Iterable[str] = (), steps: int = 
         for n, feature in search.inputs.items()
         if n not in fixed and not feature.likelihood.constant
     ]
-    values = {name: search.nearest(name, search.others[name]) for name in free}
+    values = {name: search.nearest(name, search.others[name], {}) for name in free}
     changes = [{name: value} for name, value in values.items() if value is not None]
     return [search.flip(each) for each in changes or search.combinations(free)]
 
@@ -99,18 +102,33 @@ class _Search:
         self.position = {name: at for at, name in enumerate(self.inputs)}
         self.logs = np.zeros((len(self.inputs), len(model.names)))
         for factor in why.factors:
-            self.logs[self.position[factor.column]] += factor.log
+            if not factor.pair:
+                self.logs[self.position[factor.column]] += factor.log
         # Summed from both ends, as a term of −∞ cannot be subtracted from the total.
         padded = np.pad(self.logs, ((1, 1), (0, 0)))
         others = padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]
-        self.others = dict(zip(self.inputs, others, strict=True))
+        paired, pairs = {name for pair in model.pairs for name in pair.columns}, self.pairs({})
+        self.others = {
+            name: own + (self.pairs({name: None}) if name in paired else pairs)
+            for name, own in zip(self.inputs, others, strict=True)
+        }
         order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
         self.rivals = [k for k in order.tolist() if k != self.decision][:_RIVALS]
         self._candidates: dict[str, Any] = {}
 
+    def pairs(self, changes: Mapping[str, Any]) -> Floats:
+        """(K,): what all the pairs add."""
+        pairs, row = self.model.pairs, self.now | dict(changes)
+        cells = Features.of_row({name: row[name] for pair in pairs for name in pair.columns})
+        return self.model.log_likelihood(Encoded(cells), pairs)[:, 0]
+
+    def given(self, name: str, changes: Mapping[str, Any]) -> Input:
+        """A feature with its pairs, whose other columns are as these changes leave them."""
+        return replace(self.inputs[name], row=ChainMap(dict(changes), self.now))
+
     def candidates(self, name: str) -> Any:
         if name not in self._candidates:
-            feature, now = self.inputs[name], self.now[name]
+            feature, now = self.given(name, {}), self.now[name]
             self._candidates[name] = candidates(feature, now, self.decision, self.rivals)
         return self._candidates[name]
 
@@ -119,9 +137,9 @@ class _Search:
         total[self.decision] += _TIE
         return np.asarray(self.model.conclude(total).decision != self.decision)
 
-    def nearest(self, name: str, others: Floats) -> Any:
+    def nearest(self, name: str, others: Floats, changes: Mapping[str, Any]) -> Any:
         """The nearest value that flips the decision, given all other terms, or None."""
-        feature, values = self.inputs[name], self.candidates(name)
+        feature, values = self.given(name, changes), self.candidates(name)
         test: Callable[[Floats], Mask] = partial(self.flipped, others)
         if isinstance(feature, NumberInput):
             return nearest(feature, values, self.now[name], test, self.steps)
@@ -145,7 +163,7 @@ class _Search:
         logs = self.logs.copy()
         for name, value in changes.items():
             logs[self.position[name]] = self.inputs[name].terms([value])[:, 0]
-        return np.asarray(logs.sum(axis=0))
+        return np.asarray(logs.sum(axis=0) + self.pairs(changes))
 
     def flip(self, changes: Mapping[str, Any]) -> Flip:
         return Flip(changes, self.model.conclude(self.total(changes)[:, None]))
@@ -156,9 +174,8 @@ class _Search:
         for name in free:
             if not len(values := self.candidates(name)):
                 continue
-            terms = np.column_stack(
-                [self.inputs[name].terms(values), self.logs[self.position[name]]]
-            )
+            feature = self.given(name, {})
+            terms = np.hstack([feature.terms(values), feature.terms([self.now[name]])])
             terms = np.maximum(terms, _RULED_OUT)
             for own, leads in zip(moves, terms[self.rivals] - terms[self.decision], strict=True):
                 best = int(leads[:-1].argmax())
@@ -176,7 +193,7 @@ class _Search:
             changes[name] = value
             if self.flipped(self.total(changes), np.zeros((1, 1)))[0]:
                 for eased in changes:
-                    nearer = self.nearest(eased, self.total(changes | {eased: None}))
+                    nearer = self.nearest(eased, self.total(changes | {eased: None}), changes)
                     changes[eased] = changes[eased] if nearer is None else nearer
                 return changes
         return {}

@@ -1,8 +1,8 @@
 """The values that each feature can take, and what each would add to the log likelihood."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from nbviz.table.names import Vocabulary, spell
 class Input:
     model: Model
     column: str
+    row: Mapping[str, Any] = field(default_factory=dict)  # Without it, pairs add nothing.
 
     @property
     def likelihood(self) -> Likelihood[Any, Any]:
@@ -35,7 +36,7 @@ class Input:
 
     def terms(self, values: Sequence[Any] | Floats) -> Floats:
         """(K, n): what each of these values would add. None adds nothing."""
-        return self.model.along(self.column, _cells(values))
+        return self.model.along(self.column, _cells(values), self.row)
 
 
 class CategoryInput(Input):
@@ -56,7 +57,9 @@ class NumberInput(Input):
     @cached_property
     def span(self) -> Span:
         span = self.likelihood.span(self.column)
-        return span if span.low <= span.high else Span(0.0, 0.0)
+        pairs = (part.term for part in self.model.touching[self.column][1:])
+        edges = [edge for p in pairs for edge in p.edges[p.columns.index(self.column)] or ()]
+        return replace(span, edges=[*span.edges, *edges]) if span.low <= span.high else Span(0, 0)
 
     def read(self, value: Any) -> float | None:
         number = value if isinstance(value, float) and abs(value) < 1e100 else None

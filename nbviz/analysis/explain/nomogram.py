@@ -5,9 +5,12 @@ The payload is plain JSON, in which a log of −∞ is null. It needs no trainin
     classes, prior (K logs), temperature, costs (K × K or null), contrast (two positions)
     rest:  {label, logs (K)}, all that has no row of its own
     rows:  [{column, phrase, label, values, labels, logs (a K-list for each value), at}]
+    pairs: [{label, sides: two of {row, cells}, logs (A × B × K)}]
 
 `at` is the position of the row's value among `values`, or null where it is unknown. A row with a
-`phrase` is one phrase of a text, and its values say how often that occurs.
+`phrase` is one phrase of a text, and its values say how often that occurs. A pair's side
+follows the line at `row`, and `cells` gives the cell of each of its values; with no such line, it
+stays in cell 0. A pair with no label counts in the rest.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,16 +18,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput, inputs_of
-from nbviz.analysis.explain.odds import Contrast, between, default_contrast, strongest_first
+from nbviz.analysis.explain.odds import Contrast, between
 from nbviz.analysis.explain.texts import phrases
 from nbviz.arrays import Floats
+from nbviz.likelihoods.pair import side
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded, Term
+from nbviz.table.features import Features
 from nbviz.wording import counted, number
 
 MAX_ROWS = 12
+MAX_PAIRS = 4  # With a line of their own.
 MAX_STOPS = 200
 _TERMS_A_ROW = 4000  # With many classes a handle has fewer stops, to keep the payload small.
 
@@ -49,30 +57,57 @@ def nomogram(
 ) -> dict[str, Any]:
     """The payload for a row. `handles` fixes the rows; by default they are the strongest."""
     why = replace(explain(model, row), english=english or {})
-    contrast = contrast or default_contrast(why)
+    contrast = contrast or why.contrast
     parts = _parts(why, inputs_of(model), why.cells, handles or ())
     if handles is None:
-        logs = np.reshape([part.logs for part in parts.values()], (-1, len(why.names)))
-        every = list(parts)
-        handles = [every[at] for at in strongest_first(between(logs.T, contrast))[:MAX_ROWS]]
-    shown = [parts.pop(handle) for handle in handles if handle in parts]
+        strength = {handle: _strength(part.logs, contrast) for handle, part in parts.items()}
+        for factor in why.factors:  # A feature may count through its pairs alone.
+            for handle in strength.keys() & {(name, "") for name in factor.pair}:
+                strength[handle] += _strength(factor.log, contrast)
+        handles = sorted(strength, key=lambda handle: -strength[handle])[:MAX_ROWS]
+    rows = [_row(why, parts.pop(handle)) for handle in handles if handle in parts]
     rest = sum((part.logs for part in parts.values()), np.zeros(len(why.names)))
+    pairs = [_pair(why, term, rows, at < MAX_PAIRS) for at, term in enumerate(model.pairs)]
+    others = len(parts) + len(pairs[MAX_PAIRS:])
     return {
         "classes": list(why.names),
         "prior": _json(model.log_prior),
         "temperature": model.settings.temperature,
         "costs": model.settings.costs and [list(costs) for costs in model.settings.costs],
         "contrast": list(contrast),
-        "rest": {"label": counted(len(parts), "other") if parts else "", "logs": _json(rest)},
-        "rows": [_row(why, part) for part in shown],
+        "rest": {"label": counted(others, "other") if others else "", "logs": _json(rest)},
+        "rows": rows,
+        "pairs": pairs,
     }
+
+
+def _strength(logs: Floats, contrast: Contrast) -> float:
+    """What rules out both classes is the strongest of all."""
+    return float(np.nan_to_num(np.abs(between(logs, contrast)), nan=np.inf, posinf=np.inf))
+
+
+def _pair(why: Explanation, term: Term, rows: list[dict[str, Any]], named: bool) -> dict[str, Any]:
+    """Its two-way table, from one value in each cell that the lines can reach."""
+    lines, sides, reached = {row["column"]: at for at, row in enumerate(rows)}, [], {}
+    for name, edges in zip(term.columns, term.edges, strict=True):
+        values = rows[lines[name]]["values"] if name in lines else [why.cells[name]]
+        column = pd.DataFrame({name: pd.Series(values, dtype=object)})
+        codes = side(Features.of(column), name, edges).codes
+        _, first, cells = np.unique(codes, return_index=True, return_inverse=True)
+        sides.append({"row": lines.get(name), "cells": cells.tolist()})
+        reached[name] = column.iloc[first]
+    across, up = reached.values()
+    logs = why.model.log_likelihood(Encoded(Features.of(across.merge(up, how="cross"))), [term])
+    label = " × ".join(map(why.called, term.columns)) * named
+    table = logs.T.reshape(len(across), len(up), len(logs))
+    return {"label": label, "sides": sides, "logs": _json(table)}
 
 
 def _parts(
     why: Explanation, every: Mapping[str, Input], cells: Mapping[str, Any], kept: Sequence[Handle]
 ) -> dict[Handle, _Part]:
     """Whatever could have a handle, with what it adds now."""
-    logs = {factor.column: factor.log for factor in why.factors}
+    logs = {factor.column: factor.log for factor in why.factors if not factor.pair}
     parts, nothing = {}, np.zeros(len(why.names))
     for name, feature in every.items():
         if feature.likelihood.constant:

@@ -13,6 +13,7 @@ import pandas as pd
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
+from nbviz.model.worksheet import discounted
 from nbviz.wording import counted, exact, multiplier, ratio_size, shortened
 
 MAX_PIECES = 10
@@ -55,17 +56,17 @@ class Evidence:
             return multiplier(log_ratio)
         return "rules out " + ("both" if math.isnan(log_ratio) else self.names[int(log_ratio > 0)])
 
+    def worked(self, piece: Piece, *, brief: bool = False) -> str:
+        """The effect, with what the cap and the weight did to it."""
+        if piece.factor is None or piece.factor.raw is None or not math.isfinite(piece.log_ratio):
+            return self.effect(piece.log_ratio)
+        return discounted(piece.factor, self.contrast, brief=brief)
+
     def numbers(self) -> pd.DataFrame:
         """A row for the prior, for each step and for the posterior."""
         steps = [(step.label, step.log_ratio) for step in self.steps]
         rows = [("Prior", self.prior), *steps, ("Posterior", self.posterior)]
         return pd.DataFrame(rows, columns=["step", "log odds, {} to {}".format(*self.names)])
-
-
-def default_contrast(why: Explanation) -> Contrast:
-    """The decision, and its most probable rival."""
-    order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
-    return why.decision, int(order[order != why.decision][0])
 
 
 def between(logs: Floats, contrast: Contrast) -> Floats:
@@ -82,7 +83,7 @@ def strongest_first(log_ratios: Floats) -> list[int]:
 
 def weigh(why: Explanation, contrast: Contrast | None = None, most: int = MAX_PIECES) -> Evidence:
     """The `most` strongest factors between two classes, and one remainder for the others."""
-    contrast = contrast or default_contrast(why)
+    contrast = contrast or why.contrast
 
     def piece(label: str, logs: Floats, factor: Factor | None = None) -> Piece:
         return Piece(label, float(between(logs, contrast)), logs, factor)
@@ -118,7 +119,7 @@ def sentence(why: Explanation, contrast: Contrast | None = None) -> str:
     """What counted most for the first class (by default the decision), and what against it."""
     if why.verdict.impossible[0]:
         return "Every class is ruled out by a probability of zero, so only the prior is left."
-    contrast = contrast or default_contrast(why)
+    contrast = contrast or why.contrast
     first, second = (shortened(why.names[at], 40) for at in contrast)
     if all(factor.silent for factor in why.factors):
         return "Nothing in this row is evidence, so this is the prior."

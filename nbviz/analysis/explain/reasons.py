@@ -1,6 +1,6 @@
 """The strongest reasons behind many predictions at once, with no loop over the rows.
 
-A reason is one feature's or word's likelihood ratio between the prediction and its runner-up.
+A reason is one factor's ratio, as it counts, between the prediction and its runner-up.
 Shapes: K classes and n rows.
 """
 
@@ -107,6 +107,11 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
         named = (
             ("“", names, "”") if term.likelihood.text else (names, " = ", data.matrix.data[places])
         )
+    elif term.is_pair:
+        first, second = (
+            pa.array(s.vocabulary.names).take(s.codes[rows]) for s in vars(encoded[term]).values()
+        )
+        named = (f"{term.name} = ", first, _joined(", ", second))
     else:
         column = features[term.name]
         if column.type == "number":

@@ -62,6 +62,12 @@ def _meaning(evidence: Evidence, piece: Piece) -> str:
     if piece is evidence.tempering:
         verb = "softens" if evidence.why.temperature > 1 else "sharpens"
         return f"The temperature {verb} all of the evidence."
+    if piece.factor and piece.factor.pair:
+        return f"Together, beyond what each said alone: {evidence.worked(piece)} for {first}."
+    if piece.factor and piece.factor.raw is not None:
+        return f"For {first} against {second}, this is {evidence.worked(piece)}."
+    if piece is evidence.remainder and not evidence.why.model.settings.textbook:
+        return f"Together, as they are weighted: {evidence.worked(piece)} for {first}."
     subject = "Together these are" if piece is evidence.remainder else "This is"
     if math.isnan(piece.log_ratio):
         return f"{subject} impossible for both {first} and {second}, which rules them out."

@@ -11,10 +11,11 @@ from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, warn
+from nbviz.model.amounts import amount
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Settings, amount
+from nbviz.model.settings import Arguments, Settings
 
 LARGE_SMOOTHING = 5.0
 FLOORS = (1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0)

@@ -60,7 +60,8 @@ def waterfall(evidence: Evidence) -> go.Figure:
         np.isinf(log_ratios), np.where(log_ratios > 0, high + beyond, low - beyond), ends
     )
     low, high = min(ends.min(), low), max(ends.max(), high)
-    effects = [odds(log_ratios[0]), *map(evidence.effect, log_ratios[1:-1]), odds(log_ratios[-1])]
+    effects = [odds(log_ratios[0]), *map(evidence.worked, steps), odds(log_ratios[-1])]
+    briefly = [effects[0], *(evidence.worked(step, brief=True) for step in steps), effects[-1]]
     colours = [side_colour(evidence, log_ratio) for log_ratio in log_ratios]
     rows = list(range(len(labels)))
     bars = go.Bar(
@@ -75,7 +76,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
             "pattern": {"shape": ["/" if np.isinf(log_ratio) else "" for log_ratio in log_ratios]},
         },
         customdata=[
-            [theme.label(label, 90), theme.label(effect, 60)]
+            [theme.label(label, 90), theme.label(effect, 70)]
             for label, effect in zip(labels, effects, strict=True)
         ],
         hovertemplate="%{customdata[0]}<br>%{customdata[1]}<extra></extra>",
@@ -88,7 +89,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
         hoverinfo="skip",
         zorder=-1,
     )
-    names, texts = told_apart(labels, 36), [theme.label(effect, 26) for effect in effects]
+    names, texts = told_apart(labels, 36), [theme.label(effect, 34) for effect in briefly]
     for column in (names, texts):
         column[0], column[-1] = f"<b>{column[0]}</b>", f"<b>{column[-1]}</b>"
     return odds_figure([bars, links], evidence, names, texts, low, high)

@@ -29,6 +29,13 @@ function mountNomogram(root, payload, onMove = () => {}) {
   const ratio = (logs) => logs[payload.contrast[0]] - logs[payload.contrast[1]];
   const termOf = (row) => (row.at === null ? payload.prior.map(() => 0) : revived(row.logs[row.at]));
 
+  function pairOf({ sides, logs }) {
+    const [a, b] = sides.map(({ row, cells }) => cells[row === null ? 0 : payload.rows[row].at]);
+    return a === undefined || b === undefined ? payload.prior.map(() => 0) : revived(logs[a][b]);
+  }
+
+  const added = (start, terms) => start.map((log, k) => terms.reduce((sum, t) => sum + t[k], log));
+
   function conclude(likelihood) {
     const prior = revived(payload.prior);
     let joint = prior.map((log, k) => log + likelihood[k] / payload.temperature);
@@ -131,6 +138,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
     const scale = line(lines, "", "scale");
     const prior = line(lines, "Prior odds", "total");
     const rows = payload.rows.map((_, index) => handleLine(lines, index));
+    const pairs = payload.pairs.map(({ label }) => (label ? line(lines, label) : null));
     const rest = payload.rest.label ? line(lines, payload.rest.label) : null;
     const heat = payload.temperature === 1 ? null : line(lines, `Temperature ${payload.temperature}`);
     const posterior = line(lines, "Posterior odds", "total");
@@ -147,7 +155,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
       return { card, text: element(card, "b"), bar };
     });
     const ticks = [0, 1, 2].map(() => element(scale.axis, "span"));
-    return { classes, ticks, prior, rows, rest, heat, posterior, note: element(whole, "p", "note") };
+    return { classes, ticks, prior, rows, pairs, rest, heat, posterior, note: element(whole, "p", "note") };
   }
 
   /* The track takes the colour of the class that each value speaks for. */
@@ -163,13 +171,15 @@ function mountNomogram(root, payload, onMove = () => {}) {
 
   function draw() {
     const terms = payload.rows.map(termOf);
-    const rest = revived(payload.rest.logs);
-    const likelihood = rest.map((log, k) => terms.reduce((sum, term) => sum + term[k], log));
+    const pairs = payload.pairs.map(pairOf);
+    const rest = added(revived(payload.rest.logs), pairs.filter((_, at) => !view.pairs[at]));
+    const likelihood = added(rest, [...terms, ...pairs.filter((_, at) => view.pairs[at])]);
     const verdict = conclude(likelihood);
     const cooling = likelihood.map((log) => (log > -Infinity ? log / payload.temperature - log : 0));
     const bars = [
       [view.prior, ratio(revived(payload.prior)), odds],
       ...view.rows.map((shown, index) => [shown, ratio(terms[index]), effect]),
+      ...view.pairs.map((shown, index) => [shown, ratio(pairs[index]), effect]),
       [view.rest, ratio(rest), effect],
       [view.heat, ratio(cooling), effect],
       [view.posterior, ratio(verdict.joint), odds],
@@ -212,8 +222,8 @@ function mountNomogram(root, payload, onMove = () => {}) {
         : "";
   }
 
-  const outline = ({ classes, contrast, temperature, rest, rows }) =>
-    JSON.stringify([classes, contrast, temperature, rest.label, rows.map((row) => row.label)]);
+  const outline = ({ classes, contrast, temperature, rest, rows, pairs }) =>
+    JSON.stringify([classes, contrast, temperature, rest.label, [...rows, ...pairs].map((r) => r.label)]);
 
   function update(next) {
     const same = view && outline(next) === outline(payload);

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from nbviz.analysis.explain.inputs import CategoryInput, NumberInput, TextInput
-from nbviz.analysis.explain.odds import between, default_contrast, strongest_first
+from nbviz.analysis.explain.odds import between, strongest_first
 from nbviz.analysis.explain.texts import phrases
 from nbviz.likelihoods.base import UNSEEN
 from nbviz.report.verdict import tinted
@@ -68,7 +68,7 @@ def _rewritten(old: Any, new: str) -> bool:
 def _some(scene: Scene) -> list[str]:
     """Ranked on the starting row, so that controls stay in place while values move."""
     before = scene.before
-    order = strongest_first(between(before.logs.T, default_contrast(before)))
+    order = strongest_first(between(before.logs.T, before.contrast))
     strongest = list(dict.fromkeys([*(before.factors[at].column for at in order), *scene.inputs]))
     asked = session.kept(
         st.multiselect, f"The {STRONGEST} strongest of {len(scene.inputs):,} features, and also",

@@ -15,7 +15,6 @@ from nbviz.analysis.explain.odds import (
     Contrast,
     Evidence,
     cost_sentence,
-    default_contrast,
     sentence,
     weigh,
 )
@@ -67,7 +66,7 @@ class Scene:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return weigh(self.why, self.chosen_contrast or default_contrast(self.why))
+        return weigh(self.why, self.chosen_contrast or self.why.contrast)
 
     @cached_property
     def inputs(self) -> dict[str, Input]:

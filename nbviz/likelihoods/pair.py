@@ -1,0 +1,214 @@
+"""Two features on a grid: in each class, a cell's rows over what independence expects there.
+
+It multiplies the two features' own likelihoods, and adds what they say only together.
+Shapes: K classes, and A × B cells.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints
+from nbviz.errors import InputError
+from nbviz.likelihoods.base import Factor, Random, saved_array, widened
+from nbviz.likelihoods.smoothed import Lookup
+from nbviz.likelihoods.tally import count_codes
+from nbviz.table.encoded import Codes, Selection, narrow
+from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary
+from nbviz.table.ranges import range_names
+from nbviz.wording import exact, number
+
+MAX_CELLS = 100_000
+Edges = tuple[float, ...] | None  # The inner edges of numbers. Categories have none.
+
+
+@dataclass(frozen=True)
+class Crossed:
+    """Each row's place on the two sides of a grid."""
+
+    first: Codes
+    second: Codes
+
+    def __getitem__(self, rows: Selection) -> "Crossed":
+        return Crossed(self.first[rows], self.second[rows])
+
+
+@dataclass(frozen=True)
+class Crosstab:
+    """`counts` is (K, A, B), of the rows that have both values."""
+
+    first: Vocabulary
+    second: Vocabulary
+    counts: Floats
+
+    def merge(self, other: "Crosstab") -> "Crosstab":
+        if (self.first.names, self.second.names) == (other.first.names, other.second.names):
+            return replace(self, counts=self.counts + other.counts)
+        first, second = _union(self.first, other.first), _union(self.second, other.second)
+        if why := _too_large(first, second):
+            raise InputError(f"A pair cannot count these rows: {why}")
+        counts = np.zeros((len(self.counts), len(first), len(second)))
+        for part in (self, other):
+            across, up = first.locate(part.first.names), second.locate(part.second.names)
+            counts[:, across[:, None], up] += part.counts
+        return Crosstab(first, second, counts)
+
+    def widen(self, positions: Ints, classes: int) -> "Crosstab":
+        return replace(self, counts=widened(self.counts, positions, classes))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"values": [self.first.names, self.second.names], "counts": self.counts.tolist()}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Crosstab":
+        first, second = (Vocabulary(map(str, names)) for names in saved["values"])
+        shape = (classes, len(first.position), len(second.position))
+        counts = saved_array(saved["counts"], shape) if all(shape) else np.zeros(shape)
+        return cls(first, second, counts)
+
+
+class Pair(Lookup[Crossed, Crosstab]):
+    kind = "pair"
+    statistic_type = Crosstab
+    since = 2
+
+    @classmethod
+    def encode(
+        cls, features: Features, columns: Sequence[str], edges: Sequence[Edges] = (None, None)
+    ) -> Crossed:
+        return Crossed(*(side(features, *own) for own in zip(columns, edges, strict=True)))
+
+    @classmethod
+    def refusal(cls, data: Crossed) -> str:
+        return _too_large(data.first.vocabulary, data.second.vocabulary)
+
+    @classmethod
+    def count(cls, data: Crossed, labels: Ints, classes: int) -> Crosstab:
+        first, second = data.first.vocabulary, data.second.vocabulary
+        cells = cells_of(data.first.codes, data.second.codes, len(second))
+        counts = count_codes(cells, len(first) * len(second), labels, classes)
+        return Crosstab(first, second, counts.reshape(classes, len(first), len(second)))
+
+    @property
+    def column(self) -> str:
+        return " × ".join(self.columns)
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.statistic.counts.reshape(len(self.statistic.counts), -1)
+
+    @cached_property
+    def expected(self) -> Floats:
+        """Like `counts`."""
+        return independent(self.statistic.counts).reshape(self.counts.shape)
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        return [
+            f"{a}, {b}" for a in self.statistic.first.names for b in self.statistic.second.names
+        ]
+
+    @cached_property
+    def _sides_seen(self) -> tuple[Any, Any]:
+        return self.statistic.counts.any(axis=(0, 2)), self.statistic.counts.any(axis=(0, 1))
+
+    @cached_property
+    def seen(self) -> Any:
+        return np.outer(*self._sides_seen).ravel()
+
+    @property
+    def parameters(self) -> int:
+        first, second = (max(int(seen.sum()) - 1, 0) for seen in self._sides_seen)
+        return len(self.counts) * first * second
+
+    @property
+    def log_levels(self) -> float:
+        """None: a table over all the features has its cells already."""
+        return 0.0
+
+    def _log_tables(self, smoothings: Sequence[float]) -> Floats:
+        tables = np.zeros((len(smoothings), len(self.counts), self.counts.shape[1] + 1))
+        tables[:, :, :-1] = log_ratio(
+            self.counts, self.expected, np.reshape(smoothings, (-1, 1, 1))
+        )
+        return tables.reshape(-1, tables.shape[2])
+
+    def cells(self, data: Crossed) -> Ints:
+        own = (self.statistic.first, self.statistic.second)
+        across, up = (
+            codes.codes
+            if known is codes.vocabulary and seen.all()
+            else np.append(known.match(codes.vocabulary, seen), -1).take(codes.codes)
+            for known, codes, seen in zip(own, vars(data).values(), self._sides_seen, strict=True)
+        )
+        return cells_of(across, up, len(own[1]))
+
+    def describe(self, row: Crossed) -> list[Factor]:
+        sides = [(own.vocabulary.names, own.codes[0]) for own in vars(row).values()]
+        known = all(code >= 0 for _, code in sides)
+        value = ", ".join(names[code] for names, code in sides) if known else None
+        return [replace(self._factor(value, self.cells(row)[0]), pair=self.columns)]
+
+    def arithmetic(self, at: int) -> tuple[str, ...]:
+        added = self.estimation.smoothing
+        form = f"({{}} seen + {exact(added)}) / ({{}} expected + {exact(added)})"
+        return tuple(
+            (form if added else "{} seen / {} expected").format(exact(seen), number(expected))
+            for seen, expected in zip(self.counts[:, at], self.expected[:, at], strict=True)
+        )
+
+    def draws(self, row: Crossed, random: Random, draws: int) -> list[Floats]:
+        """The count is Poisson about a multiple of the expected one, under a Gamma(1, 1) prior."""
+        at = self.cells(row)
+        shape = (len(self.counts), draws)
+        return [np.log(random.gamma(self.counts[:, at] + 1, 1 / (self.expected[:, at] + 1), shape))]
+
+
+def side(features: Features, column: str, edges: Edges) -> Codes:
+    """One column as categories: its own, or the ranges [a, b) that the edges make."""
+    if edges is None:
+        return features[column].codes
+    numbers = features[column].numbers
+    codes = narrow(np.zeros(len(numbers)), len(edges) + 1)
+    for edge in edges:  # For a few edges, this is several times quicker than a search.
+        codes += numbers >= edge
+    codes[np.isnan(numbers)] = -1
+    return Codes(codes, Vocabulary(range_names(np.array(edges))))
+
+
+def cells_of(across: Ints, up: Ints, height: int) -> Ints:
+    """Each row's cell, or -1 where either side is."""
+    cells = np.multiply(across, height, dtype=np.int32)
+    cells += up
+    cells[(across | up) < 0] = -1
+    return cells
+
+
+def independent(counts: Floats) -> Floats:
+    """(..., A, B): the counts that the same margins would give if the two sides were unrelated."""
+    across, up = counts.sum(axis=-1, keepdims=True), counts.sum(axis=-2, keepdims=True)
+    rows = across.sum(axis=-2, keepdims=True)
+    return np.asarray(across * up / np.where(rows > 0, rows, 1))
+
+
+def log_ratio(seen: Floats, expected: Floats, smoothing: Any) -> Floats:
+    """log (seen + λ) / (expected + λ), where 0 / 0 is 1."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(expected > 0, np.log((seen + smoothing) / (expected + smoothing)), 0.0)
+
+
+def _union(one: Vocabulary, other: Vocabulary) -> Vocabulary:
+    return one if one.names == other.names else Vocabulary.ordered(one.names + other.names)
+
+
+def _too_large(first: Vocabulary, second: Vocabulary) -> str:
+    if len(first) * len(second) <= MAX_CELLS:
+        return ""
+    return (
+        f"its grid would have {len(first):,} × {len(second):,} cells, and the limit is "
+        f"{MAX_CELLS:,}. Pair features with fewer values."
+    )
