@@ -85,12 +85,12 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", required=True, metavar="OUT", help="the file to write")
     needed = command not in ("serve", "predict")
     add("--target", required=needed, metavar="COL", help="the column to predict")
-    _model_options(parser)
+    _model_options(parser, tunes=command != "serve")
     _reading_options(parser)
     return parser
 
 
-def _model_options(parser: argparse.ArgumentParser) -> None:
+def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
     add = parser.add_argument_group("the model").add_argument
     add("--family", metavar="F", help="auto (the default), categorical, gaussian or multinomial")
     add(
@@ -102,6 +102,8 @@ def _model_options(parser: argparse.ArgumentParser) -> None:
         help="categorical, gaussian, parzen, binned, poisson, counts, text or ignore",
     )
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
+    if tunes:
+        add("--tune", action="store_true", help="auto-tune first, which reads the table whole")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

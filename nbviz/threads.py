@@ -3,7 +3,11 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, Generic, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 LONG = 50_000  # With fewer rows than this, threads only wait for each other.
 MAX_THREADS = 4
@@ -30,3 +34,14 @@ class once(Generic[Result]):
     def __get__(self, instance: Any, owner: Any = None) -> Result:
         result: Result = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
         return result
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """For a solver: numpy's and scipy's threads spin against each other as they take turns."""
+    limit: AbstractContextManager[Any] = _pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _pools() -> Any:
+    return ThreadpoolController()

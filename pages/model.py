@@ -13,7 +13,7 @@ from nbviz.ui.structure import coefficients, feature, stated
 from nbviz.ui.structure.naming import naming
 from nbviz.wording import from_log, shortened
 
-VIEWS = ("Graph", "One feature", "Weights", "State parameters")
+VIEWS = ("Graph", "One feature", "Coefficients", "State parameters")
 
 work = current()
 model, called = work.model, naming(work)
@@ -22,7 +22,7 @@ bits = work.of_model("information", lambda: information(model), "Weighing the fe
 best, most = next(iter(bits.items()))
 
 heading = st.container()
-view = session.view("model", VIEWS)
+view = session.view("model", VIEWS, Weights="Coefficients")
 
 with heading:
     if view == "State parameters" and not model.statistics.stated:
@@ -43,13 +43,19 @@ if view == "Graph":
     picture, sizes = st.columns([5, 2], gap="large")
     with picture:
         ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
-        chart(graph(target, bits, called), "graph", ranking)
+        ranking["weight"] = list(map(model.settings.weight, bits))
+        chart(graph(target, bits, model.settings, called), "graph", ranking)
     with sizes:
         counts = size(model)
         st.metric("Numbers that this model learns", f"{counts.parameters:,}")
         st.metric("Numbers in a full joint table", from_log(counts.log_joint_parameters))
+        joined = (
+            "A dotted link joins each pair, which has a factor of its own. No other"
+            if model.pairs
+            else "No"
+        )
         blocks.say(
-            "No arrow joins two features: once the class is known, they are taken to be "
+            f"{joined} arrow joins two features: once the class is known, they are taken to be "
             "independent. That is the naive part, and what keeps the model small."
         )
         blocks.say(
@@ -60,7 +66,7 @@ if view == "Graph":
         )
 elif view == "One feature":
     feature.show(work, bits)
-elif view == "Weights":
+elif view == "Coefficients":
     coefficients.show(work)
 else:
     stated.show()

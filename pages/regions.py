@@ -7,7 +7,7 @@ from nbviz.report.cell import headline
 from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
-from nbviz.ui.regions import cell, controls
+from nbviz.ui.regions import cell, controls, pairing
 from nbviz.ui.regions.views import VIEWS, Scene
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import current
@@ -42,6 +42,8 @@ else:
             selection_mode="points",
         )
     with beside:
+        if name == "Difference":
+            pairing.offer(work, grid)
         cell.ask(grid, chosen)
         if chosen:
             cell.describe(scene.bayes, chosen, ratios, below)

@@ -3,23 +3,21 @@
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import current
 from nbviz.ui.tune.auto import automatic
-from nbviz.ui.tune.calibration import calibration
 from nbviz.ui.tune.costs import costs
-from nbviz.ui.tune.features import features
 from nbviz.ui.tune.priors import priors
 from nbviz.ui.tune.smoothing import smoothing, variance
+from nbviz.ui.tune.weights import weights
 
 VIEWS = {
+    "Auto-tune": automatic,
+    "Weights": weights,
     "Smoothing λ": smoothing,
     "Variance": variance,
     "Priors": priors,
     "Costs and threshold": costs,
-    "Features": features,
-    "Calibration": calibration,
-    "Auto-tune": automatic,
 }
 
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
-view = session.view("tune", VIEWS, "What to tune")
+view = session.view("tune", VIEWS, "What to tune", Features="Weights", Calibration="Weights")
 VIEWS[view](work)

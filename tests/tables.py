@@ -17,6 +17,20 @@ KINDS = {
     "remark": "text",
 }
 
+# Every way to weight: a pair of each sort, a weight of 0, and counts that differ within one bag.
+WEIGHTED = {
+    "pairs": {
+        ("colour", "height"): (None, [0, 1.5]),
+        ("age", "visits"): ([30, 40], [1]),
+        ("height", "age"): ([0.5], [35]),
+    },
+    "weights": {
+        "colour": 0.6, "height": 1.4, "weight": 0, "visits": 0.3, "calls": 0, "remark": 0.5,
+        "faults": 0.8, ("colour", "height"): 0.7,
+    },
+    "cap": 4,
+}  # fmt: skip
+
 
 def mixed(seed=0, rows=60, classes=3, gaps=0.1):
     """A column of every kind, each of which depends on the class, with missing values."""
@@ -46,6 +60,7 @@ tables = st.builds(
     classes=st.integers(2, 4),
     gaps=st.sampled_from([0, 0.1, 0.5]),
 )
+weightings = st.sampled_from([{}, WEIGHTED, WEIGHTED | {"cap": None}])
 smoothings = st.sampled_from([0, 0.01, 1, 7.5])
 
 

@@ -5,13 +5,17 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from nbviz.analysis.compare.comparison import compare_folds
+from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import validate
-from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
-from nbviz.model.fitting import fit
-from nbviz.model.settings import Arguments
+from nbviz.commands.inputs import (
+    fit_table,
+    labelled,
+    progress_bar,
+    read_options,
+    tell,
+)
 from nbviz.table.reader import read
 from nbviz.wording import counted, listed, number
 
@@ -19,27 +23,33 @@ from nbviz.wording import counted, listed, number
 def run(options: Namespace) -> None:
     table = read(options.file, read_options(options))
     training = labelled(table, options.target)
-    model, folds = fit(Arguments(**model_arguments(options)), training), split(training)
+    model, folds = fit_table(options, training)[0], split(training)
     held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
+    score = model.nested or held_out.score
     summary: dict[str, Any] = {
         "rows": len(training),
         "classes": sorted(model.names),
         "kinds": model.kinds,
-        "accuracy": held_out.accuracy,
-        "log_loss": held_out.log_loss,
+        "accuracy": score.hits / score.rows,
+        "log_loss": score.log_loss,
         "majority_accuracy": float(held_out.majority_right.mean()),
     }
     kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
     lines = [
         f"{counted(len(training), 'row')}; classes {listed(model.names, 10)}; columns: {kinds}",
-        f"Held out in {len(folds)} folds:",
-        "  accuracy  {} ({})".format(*describe_rate(held_out.right)),
+        f"Held out in {len(folds)} folds{', auto-tuned anew in each' * bool(model.nested)}:",
+        "  accuracy  {} ({})".format(*describe_rate(score.right)),
         "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
-        f"  log loss  {number(held_out.log_loss)}",
+        f"  log loss  {number(score.log_loss)}",
     ]
+    if model.nested and model.tuned and (before := model.tuned.before):
+        untuned = {"accuracy": before.hits / before.rows, "log_loss": before.log_loss}
+        summary["tuning"] = {"summary": model.tuning_summary, "untuned": untuned}
+        was = f"{describe_rate(before.right)[0]}, log loss {number(before.log_loss)}"
+        lines += [f"  untuned   {was}", "", *model.tuning_summary]
     if options.compare:
         with progress_bar("Comparing") as progress:
-            found = compare_folds(folds, model.settings, progress=progress)
+            found = compare_folds(folds, model.settings, Setup(tuned=model.tuned), progress)
         notes += found.notes
         scores = json.loads(found.scores.to_json(orient="index", double_precision=15))
         summary |= {"verdict": found.verdict, "scores": scores}

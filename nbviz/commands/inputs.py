@@ -4,17 +4,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.fitting import add_rows
+from nbviz.model.fitting import add_rows, fit
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
-from nbviz.table.reader import ReadOptions, Table, read_chunks
+from nbviz.table.reader import ReadOptions, Table, read, read_chunks
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 
@@ -66,8 +68,29 @@ def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Ite
             progress(done)
 
 
-def fit_file(options: Namespace) -> Model:
+def fit_table(
+    options: Namespace, training: Training, nested: bool = True
+) -> tuple[Model, Arguments]:
+    """The model of a table that is in memory, auto-tuned if that was asked for."""
+    arguments = Arguments(**model_arguments(options))
+    model = fit(arguments, training)
+    if not options.tune:
+        return model, arguments
+    from nbviz.analysis.tune.auto import tune  # It loads scikit-learn.
+
+    with progress_bar("Auto-tuning") as progress:
+        found = tune(arguments, split(training), model.settings, nested, progress=progress)
+    tuned = found.model.fitted_model()
+    return replace(tuned, notes=(*tuned.notes, *found.notes)), found.model
+
+
+def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
+    if options.tune:
+        table = read(options.file, read_options(options))
+        tuned, chosen = fit_table(options, labelled(table, options.target), nested)
+        tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
+        return tuned, chosen
     model, arguments = None, Arguments(**model_arguments(options))
     notes: list[Note] = []
     for table in chunks(options.file, read_options(options)):
@@ -80,7 +103,7 @@ def fit_file(options: Namespace) -> Model:
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
     tell([*notes, *model.notes])
-    return model
+    return model, arguments
 
 
 def tell(notes: Iterable[Note]) -> None:

@@ -52,7 +52,8 @@ def run(options: Namespace) -> None:
         )
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
-        model, edges, given = inputs.fit_file(options), None, ReadOptions(missing=given.missing)
+        model, _ = inputs.fit_file(options, nested=False)
+        edges, given = None, ReadOptions(missing=given.missing)
     totals = _Totals()
     frames = (
         totals.output(score_table(model, table, edges), options.reasons)
@@ -68,6 +69,8 @@ def run(options: Namespace) -> None:
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     model, own = saved.model, saved.model.statistics.target
+    if options.tune:
+        raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
     if options.target and own and loosely(options.target) != loosely(own):
         raise InputError(
             f"This model predicts {listed([own])}, not {listed([options.target])}. "

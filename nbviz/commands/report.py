@@ -11,9 +11,7 @@ from nbviz.analysis.heldout.validation import validate
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.explanation import explain
-from nbviz.model.fitting import fit
 from nbviz.model.saving import is_saved_model
-from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
 from nbviz.report.document import render
 from nbviz.report.sections import ONLY_IF_ASKED, SECTIONS, available
@@ -34,7 +32,7 @@ def run(options: Namespace) -> None:
         )
     table = read(options.file, inputs.read_options(options))
     training = inputs.labelled(table, options.target)
-    model = fit(Arguments(**inputs.model_arguments(options)), training)
+    model, _ = inputs.fit_table(options, training)
     notes = (*table.notes, *model.notes)
     rows = {
         f"Row {number:,}": table.frame.iloc[number - 1][list(model.used)].to_dict()

@@ -1,6 +1,6 @@
 """A model's arguments as they were given, and as settings: checked and put into one form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from numbers import Integral
@@ -132,6 +132,36 @@ class Settings:
         """The first version of the saved format whose readers predict rightly with these."""
         new = self.variance == "shared" or not self.textbook
         return max(1 + new, *(term.likelihood.since for term in self.terms))
+
+    def weight(self, term: Term) -> float:
+        """For a pooled term, that of its first column."""
+        return self.weights.get(term.columns if term.is_pair else term.columns[0], 1.0)
+
+    def with_weights(self, changed: weighting.Weights) -> "Settings":
+        weights = {**self.weights, **changed}
+        return replace(self, weights={key: own for key, own in weights.items() if own != 1})
+
+    def pair_of(self, columns: Iterable[str]) -> Term | None:
+        return next((pair for pair in self.pairs if {*pair.columns} == {*columns}), None)
+
+    def without_pair(self, columns: Sequence[str]) -> "Settings":
+        if (old := self.pair_of(columns)) is None:
+            return self
+        others = tuple(pair for pair in self.pairs if pair != old)
+        return replace(self.with_weights({old.columns: 1}), pairs=others)
+
+    def with_pair(self, pair: Term) -> "Settings":
+        """It takes the place of any other pair of the same two columns."""
+        others = self.without_pair(pair.columns)
+        return replace(others, pairs=(*others.pairs, pair))
+
+    def weights_and_pairs(self) -> dict[str, Any]:
+        """The arguments `weights` and `pairs`, as JSON can hold them."""
+        pairs = {pair.columns: pair.edges for pair in self.pairs}
+        return {
+            "weights": weighting.as_json(self.weights) or None,
+            "pairs": weighting.as_json(pairs) or None,
+        }
 
     def with_kinds(self, changed: Mapping[str, str]) -> "Settings":
         return replace(self, kinds={**self.kinds, **changed})

@@ -116,13 +116,13 @@ class FittedTerm:
         return self.weights.get(columns if self.term.is_pair else column or columns[0], 1.0)
 
     def capped(self, logs: Floats) -> Floats:
-        """Logs (K, m) or (L × K, m), each raised to within the cap of the likeliest class's."""
+        """Logs (K, m) or (L × K, m), under the cap."""
         if self.cap is None:
             return logs
-        each = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1)
-        best = (each if self.has_rows.all() else each[:, self.has_rows]).max(axis=1, keepdims=True)
-        best -= np.log(self.cap)
-        return np.asarray(np.maximum(each, best).reshape(logs.shape))
+        each = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1).swapaxes(0, 1)
+        return (
+            capped(each, self.cap, self.has_rows[:, None, None]).swapaxes(0, 1).reshape(logs.shape)
+        )
 
     def adjust(self, logs: Floats, names: Sequence[str] = ()) -> Floats:
         """Logs as they count: capped, then weighted. A pooled term needs their columns' `names`."""
@@ -175,6 +175,13 @@ class FittedTerm:
     def sweep(self, smoothings: Sequence[float]) -> "FittedTerm":
         """The term at all L values of λ. Its contributions are (L × K, n)."""
         return replace(self, likelihood=self.likelihood.sweep(smoothings))
+
+
+def capped(logs: Floats, cap: float | None, has_rows: Mask) -> Floats:
+    """Each class's logs, on the first axis, raised to within the cap of the likeliest with rows."""
+    best = (logs if has_rows.all() else np.where(has_rows, logs, -np.inf)).max(axis=0)
+    best -= np.log(cap or np.inf)
+    return np.asarray(np.maximum(logs, best))
 
 
 def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Floats:

@@ -28,12 +28,13 @@ class Score:
 class Tuned:
     found: str  # A digest of the settings that the search chose,
     rule: str  # and one of the priors and costs under which it was scored.
+    summary: tuple[str, ...]  # What it did, in plain sentences.
     nested: Score | None = None
     before: Score | None = None  # Of the model that it started from, on the same folds.
 
     @classmethod
-    def of(cls, settings: Settings, *scores: Score) -> "Tuned":
-        return cls(*_digests(settings), *scores)
+    def of(cls, settings: Settings, summary: tuple[str, ...], *scores: Score) -> "Tuned":
+        return cls(*_digests(settings), summary, *scores)
 
     def chose(self, settings: Settings) -> bool:
         """Whether these are still the search's own settings, whatever the priors and costs."""
@@ -44,15 +45,13 @@ class Tuned:
         return self.nested if _digests(settings) == (self.found, self.rule) else None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"summary": list(self.summary)}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Tuned":
         """Raises KeyError, TypeError or ValueError if `saved` is no such record."""
-        scores = (saved["nested"], saved["before"])
-        return cls(
-            str(saved["found"]), str(saved["rule"]), *(own and _score(**own) for own in scores)
-        )
+        scores = (own and _score(**own) for own in (saved["nested"], saved["before"]))
+        return cls(str(saved["found"]), str(saved["rule"]), (*map(str, saved["summary"]),), *scores)
 
 
 def _score(rows: int, hits: int, log_loss: float) -> Score:

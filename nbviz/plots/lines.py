@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
+from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, MAJORITY, TREE, TUNED_BAYES
 from nbviz.plots import theme
 
 # These differ from the first colours of the classes, and each has its own dash and symbol too.
@@ -13,6 +13,8 @@ _LOOKS = {
     BAYES: (theme.ACCENT, "solid", "circle"),
     LOGISTIC: ("#D99000", "dash", "diamond"),
     TREE: ("#44AA99", "dot", "square"),
+    TUNED_BAYES: ("#CC6677", "solid", "triangle-up"),
+    BOOSTING: ("#56B4E9", "longdash", "cross"),
     MAJORITY: (theme.MUTED, "dashdot", "x"),
 }
 _OTHER_LOOKS = (("#CC6677", "dot", "triangle-up"), ("#56B4E9", "dashdot", "cross"))

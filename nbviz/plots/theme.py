@@ -15,6 +15,7 @@ CLASS_COLOURS = (
 )  # fmt: skip
 CLASS_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 ACCENT = "#6B5BD2"  # For what belongs to no class.
+PAIR = "#D99000"
 MUTED = "#8A8F98"
 FAINT = "rgba(138, 143, 152, 0.25)"
 

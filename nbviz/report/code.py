@@ -41,6 +41,7 @@ def fitting(
     arguments: Mapping[str, Any],
     cut: tuple[Sequence[float], Sequence[str]] | None = None,
     columns: Mapping[str, str] | None = None,
+    tuned: bool = False,
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
@@ -63,6 +64,8 @@ def fitting(
         "",
         call("model = nbviz.NaiveBayes", **arguments),
         "model.fit(X, y)",
+        *["# It was tuned on these rows, so this flatters it. auto_tune gives a nested score."]
+        * tuned,
         "print(nbviz.cross_validate(model, X, y))",
     ]
 

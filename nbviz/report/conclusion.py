@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
+from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.scorer import Model
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
@@ -62,15 +63,22 @@ def _headline(subject: Subject) -> tuple[str, str]:
             else f"It was learnt from {counted(model.statistics.class_counts.sum(), 'row')}, "
             "which were not open, so this report gives no accuracy."
         )
+        if model.nested:
+            nested = "{} ({})".format(*describe_rate(model.nested.right))
+            origin = f"It was auto-tuned, and its nested accuracy then was {nested}."
         return f"This model predicts {target} from {features}", origin
-    accuracy, backing = describe_rate(held_out.right)
-    majority, _ = describe_rate(held_out.majority_right)
-    enough = len(held_out.right) >= FEW_ROWS
+    score = model.nested or held_out.score
+    (accuracy, backing), (majority, _) = map(describe_rate, (score.right, held_out.majority_right))
+    enough, how = score.rows >= FEW_ROWS, "never saw it"
     gets = f"is right about {target} for {accuracy} of rows" if enough else f"gets {accuracy}"
     doubt = "" if enough else " With so few rows, these scores are mostly noise."
+    if model.nested:
+        how = "was auto-tuned and fitted without it"
+    elif model.tuned or subject.optimistic:
+        how, doubt = "was fitted without it", f" {optimism(model)}{doubt}"
     return (
         f"The model {gets}",
-        f"It uses {features}, and each row was scored by a model that never saw it ({backing}, in "
+        f"It uses {features}, and each row was scored by a model that {how} ({backing}, in "
         f"{len(held_out.folds)} folds). Always guessing the majority gets {majority}.{doubt}",
     )
 

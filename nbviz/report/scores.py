@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from nbviz.analysis.compare.comparison import MODELS, Comparison
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES
 from nbviz.report import fragments
 from nbviz.wording import number, percent
@@ -47,10 +47,10 @@ def difference_table(found: Comparison) -> Markup:
 
     units = dict.fromkeys(RATES, ", points") | {"fit_seconds": ", ms"}
     lines = (
-        [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in MODELS[1:])]
+        [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in found.rivals)]
         for score in found.scores
     )
-    return fragments.table(["Minus naive Bayes", *MODELS[1:]], lines)
+    return fragments.table(["Minus naive Bayes", *found.rivals], lines)
 
 
 def _duration(seconds: float) -> str:

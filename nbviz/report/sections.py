@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from nbviz.analysis.check.findings import Pair
+from nbviz.analysis.check.findings import WithinClasses
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
 from nbviz.analysis.regions.cell_models import CellBayes
@@ -81,7 +81,7 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
     if not subject.scenarios:
         raise InputError("No scenario is pinned.")
     values = {
-        name: [why.label(factor) for factor in why.factors if factor.value]
+        name: [why.label(factor) for factor in why.factors if factor.value and not factor.pair]
         for name, why in subject.scenarios.items()
     }
     shared = set.intersection(*map(set, values.values())) if len(values) > 1 else set()
@@ -139,7 +139,7 @@ def _findings(subject: Subject) -> Iterator[Block]:
         advice = found.advice or (f"Remedy: {found.remedy.action}." if found.remedy else "")
         yield template.format(found.grade, found.topic, found.sentence, advice)
         # The picture of a pair has a dot for each row, and a report holds no rows unasked.
-        if rank <= MAX_PICTURES and not isinstance(found.picture, Pair):
+        if rank <= MAX_PICTURES and not isinstance(found.picture, WithinClasses):
             yield Chart(f"finding-{rank}", *picture(found.picture))
     if subject.checkup.notes:
         yield paragraph(" ".join(map(str, subject.checkup.notes)), "quiet")
@@ -157,8 +157,19 @@ def _data(subject: Subject) -> Iterator[Block]:
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
-    features = [[term.name, _kind(model, term), number(bits)] for term, bits in subject.ranked]
-    yield from _capped(["Feature", "Kind", "Information, in bits"], features, "weaker feature")
+    weighted = not model.settings.textbook
+    features = [
+        [term.name, _kind(model, term), bits, *[number(model.settings.weight(term))] * weighted]
+        for term, bits in [
+            *((p, "–") for p in model.pairs),
+            *((t, number(b)) for t, b in subject.ranked),
+        ]
+    ]
+    header = ["Feature", "Kind", "Information, in bits", *["Weight"] * weighted]
+    yield from _capped(header, features, "weaker feature")
+    if model.tuning_summary:
+        yield paragraph("What auto-tune did", "heading")
+        yield bullets(model.tuning_summary)
     if off := [name for name in model.kinds if model.kinds[name] == IGNORE]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")
     if subject.notes:
@@ -193,6 +204,10 @@ def _settings(model: Model) -> str:
                 f"A bell curve's variance {how[settings.variance]}, "
                 f"and is at least {number(settings.variance_floor)} of its column's."
             )
+    if settings.weights:
+        said.append("Each factor is raised to its feature's weight.")
+    if settings.cap:
+        said.append(f"No factor counts more than {exact(settings.cap)} to 1, before any weight.")
     if settings.temperature != 1:
         said.append(f"The temperature is {exact(settings.temperature)}.")
     return " ".join([*said, decision_rule(model, MAX_LISTED)])

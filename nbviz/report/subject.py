@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from nbviz.analysis.check.checkup import Checkup, checkup
-from nbviz.analysis.compare.comparison import Comparison, compare_folds
+from nbviz.analysis.compare.comparison import Setup, compare_folds
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.grid import Grid
@@ -32,6 +33,7 @@ class Subject:
     grid: Grid | None = None  # By default, that of the most telling pair.
     notes: Sequence[Note] = ()
     credit: str = ""
+    optimistic: bool = False  # Some setting was picked by the held-out scores.
 
     @property
     def validation(self) -> Validation:
@@ -48,7 +50,7 @@ class Subject:
     def comparison(self) -> Comparison:
         folds, model = self.validation.folds, self.model
         most = affordable_rows(folds.training, model.settings)
-        return compare_folds(folds, model.settings, most_rows=most)
+        return compare_folds(folds, model.settings, Setup(most_rows=most, tuned=model.tuned))
 
     @cached_property
     def checkup(self) -> Checkup:

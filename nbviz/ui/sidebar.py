@@ -4,6 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
@@ -38,17 +39,19 @@ def score(work: Workspace) -> None:
         return
     with st.spinner("Scoring held-out rows"):
         held_out = work.held_out_after(_PAUSE)
-    accuracy, backing = describe_rate(held_out.right)
+    nested = work.model.nested
+    accuracy, backing = describe_rate((nested or held_out).right)
     majority, _ = describe_rate(held_out.majority_right)
     template = (
-        '<div class="nb-score"><span>Held-out accuracy</span><b>{}</b>'
-        "<span>{}, in {} folds.<br>Guessing the majority: {}.</span></div>"
+        '<div class="nb-score"><span>Held-out accuracy{}</span><b>{}</b>'
+        "<span>{}, in {} folds{}.<br>Guessing the majority: {}.</span></div>"
     )
-    st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
+    kind, how = (", nested", ", auto-tuned anew in each") if nested else ("", "")
+    st.html(Markup(template).format(kind, accuracy, backing, len(held_out.folds), how, majority))
     if work.model.settings.costs:
         blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
-    if history.is_optimistic():
-        blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
+    if not nested and (work.model.tuned or history.is_optimistic()):
+        blocks.say(optimism(work.model), "quiet")
 
 
 def _source(work: Workspace) -> None:
@@ -132,6 +135,6 @@ def _smoothing(work: Workspace) -> None:
         )  # fmt: skip
     if not model.settings.using("smoothing"):
         moves_prior = model.settings.smooth_prior and model.settings.priors is None
-        curves = counted(len(model.terms), "feature is a curve", "features are curves")
+        curves = counted(len(model.settings.features), "feature is a curve", "features are curves")
         effect = "only the prior" if moves_prior else "nothing"
         blocks.say(f"Here λ changes {effect}: {curves}, with no counts to smooth.", "quiet")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 from nbviz import NaiveBayes
-from tests.tables import KINDS, mixed, smoothings, tables
+from tests.tables import KINDS, mixed, smoothings, tables, weightings
 
 NEW, _ = mixed(seed=99, rows=12)
 
@@ -15,9 +15,10 @@ def assert_same(one, other, rows=NEW, other_rows=NEW):
     np.testing.assert_allclose(one.predict_proba(rows), other.predict_proba(other_rows), atol=1e-9)
 
 
-@given(tables, smoothings, st.sampled_from([1, 2.5]))
-def test_terms_sum_to_the_posterior(table, smoothing, temperature):
-    model = NaiveBayes(kinds=KINDS, smoothing=smoothing, temperature=temperature).fit(*table)
+@given(tables, smoothings, st.sampled_from([1, 2.5]), weightings)
+def test_terms_sum_to_the_posterior(table, smoothing, temperature, weighting):
+    model = NaiveBayes(kinds=KINDS, smoothing=smoothing, temperature=temperature, **weighting)
+    model.fit(*table)
     for at, expected in enumerate(model.predict_proba(NEW[:3])):
         why = model.explain(NEW.iloc[at])
         total = why.log_prior + why.log_likelihood.sum() / temperature
@@ -26,12 +27,14 @@ def test_terms_sum_to_the_posterior(table, smoothing, temperature):
         np.testing.assert_allclose(why.posterior, expected, atol=1e-9)
 
 
-@given(tables, smoothings, st.randoms(use_true_random=False))
-def test_the_order_of_rows_and_columns_does_not_matter(table, smoothing, random):
+@given(tables, smoothings, st.randoms(use_true_random=False), weightings)
+def test_the_order_of_rows_and_columns_does_not_matter(table, smoothing, random, weighting):
     X, y = table
     rows, columns = random.sample(range(len(X)), len(X)), random.sample(list(X), X.shape[1])
-    model = NaiveBayes(kinds=KINDS, smoothing=smoothing)
-    shuffled = NaiveBayes(kinds=KINDS, smoothing=smoothing).fit(X.loc[rows, columns], y[rows])
+    model = NaiveBayes(kinds=KINDS, smoothing=smoothing, **weighting)
+    shuffled = NaiveBayes(kinds=KINDS, smoothing=smoothing, **weighting).fit(
+        X.loc[rows, columns], y[rows]
+    )
     assert_same(model.fit(X, y), shuffled)
 
 
@@ -45,14 +48,14 @@ def test_units_do_not_matter(table, scale, bins):
     assert_same(NaiveBayes(kinds=KINDS, bins=bins).fit(X, y), rescaled, NEW, converted(NEW))
 
 
-@given(tables, smoothings, st.integers(1, 9))
-def test_merged_equals_whole(table, smoothing, size):
+@given(tables, smoothings, st.integers(1, 9), weightings)
+def test_merged_equals_whole(table, smoothing, size, weighting):
     X, y = table
     order = np.argsort(y.to_numpy(), kind="stable")[::-1]  # Classes arrive late, and out of order.
-    pieces = NaiveBayes(kinds=KINDS, smoothing=smoothing)
+    pieces = NaiveBayes(kinds=KINDS, smoothing=smoothing, **weighting)
     for rows in np.array_split(order, min(size, len(X))):
         pieces.partial_fit(X.iloc[rows], y.iloc[rows])
-    assert_same(NaiveBayes(kinds=KINDS, smoothing=smoothing).fit(X, y), pieces)
+    assert_same(NaiveBayes(kinds=KINDS, smoothing=smoothing, **weighting).fit(X, y), pieces)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +66,7 @@ def test_merged_equals_whole(table, smoothing, size):
         {"priors": "uniform", "temperature": 2},
         {"variance": "sample", "variance_floor": 0.9},
         {"variance": "shared"},
+        {"weights": {"colour": 0.2, "visits": 3, "remark": 0}, "cap": 2},
         {"bins": {"age": [30, 45]}},
         {"kinds": {"height": "ignore", "calls": "ignore"}},
         {"kinds": {"weight": "binned", "age": "parzen"}},

@@ -6,10 +6,11 @@ import pytest
 
 from app import PAGES
 from nbviz import NaiveBayes
+from nbviz.model.weighting import as_json
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from tests.headless import run_page, text_of
-from tests.tables import KINDS, mixed, saved_bytes
+from tests.tables import KINDS, WEIGHTED, mixed, saved_bytes
 
 # These families leave these examples no column, which the first test checks too.
 NO_COLUMN_LEFT = {
@@ -98,5 +99,12 @@ def test_every_kind_with_gaps(settings):
     walk(every_kind(), kinds=KINDS, **settings)
 
 
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_weights_a_cap_and_pairs(smoothing):
+    chosen = {name: as_json(value) for name, value in WEIGHTED.items()}
+    walk(every_kind(), kinds=KINDS, smoothing=smoothing, **chosen | {"cap": smoothing * 4 or None})
+
+
 def test_a_saved_model_without_its_rows():
     walk(saved_bytes(NaiveBayes(kinds=KINDS).fit(*mixed())))
+    walk(saved_bytes(NaiveBayes(kinds=KINDS, **WEIGHTED).fit(*mixed())))

@@ -63,7 +63,7 @@ def leaks(case: Case) -> Outcome:
 
 def _gaps_alone(case: Case) -> Iterator[tuple[str, Mask]]:
     """A column that is filled in only after the outcome leaks by its gaps alone."""
-    for term in case.model.terms:
+    for term in case.model.settings.features:
         if not term.likelihood.bag:
             column = case.training.features[term.name]
             gaps = np.isnan(column.numbers) if term.likelihood.numeric else column.codes.codes < 0
@@ -72,7 +72,7 @@ def _gaps_alone(case: Case) -> Iterator[tuple[str, Mask]]:
 
 
 def _bells(case: Case) -> dict[str, Bell]:
-    parts = (part.likelihood for part in case.model.terms.values())
+    parts = (part.likelihood for part in case.model.terms.values() if part.weight())
     return {part.column: bell for part in parts if (bell := part.bell) and not part.constant}
 
 

@@ -38,7 +38,7 @@ _SMOOTH = Remedy("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
 
 def thin_counts(case: Case) -> Outcome:
     check = "Zero and thin counts"
-    parts = {term: part.likelihood for term, part in case.model.terms.items()}
+    parts = {term: case.model.terms[term].likelihood for term in case.model.settings.features}
     tables = {term: p.table for term, p in parts.items() if p.table and not p.constant}
     if not tables:
         return Outcome(check, "The model has no tables of counts.")
@@ -47,7 +47,7 @@ def thin_counts(case: Case) -> Outcome:
     cells = sum(own.size for own in counts.values())
     thin = sum(int(np.count_nonzero(own < THIN)) for own in counts.values()) - zero
     smoothing = case.model.settings.smoothing
-    found = _ruled_out(case, counts, zero) if smoothing == 0 else []
+    found = _ruled_out(case, counts, zero) if smoothing == 0 and not case.model.settings.cap else []
     resting = {
         term: float(own[own < THIN].sum() / own.sum())
         for term, own in counts.items()
@@ -122,6 +122,8 @@ def _holes(case: Case) -> list[Finding]:
     if case.cell_bayes is None or case.bag_of(*case.cell_bayes.grid.pair):
         return []
     grid = case.cell_bayes.grid
+    if case.model.settings.pair_of(each.column for each in grid.pair):  # The model knows them.
+        return []
     if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
         return []
     margins = grid.counts.sum(axis=1)[:, None] * grid.counts.sum(axis=0)[None]
@@ -145,7 +147,8 @@ def _holes(case: Case) -> list[Finding]:
 
 def unseen_values(case: Case) -> Outcome:
     check = "Held-out values never seen"
-    shares = {term: _unseen(case, term) for term in case.model.terms if not term.likelihood.numeric}
+    words = (term for term in case.model.settings.features if not term.likelihood.numeric)
+    shares = {term: _unseen(case, term) for term in words}
     if not shares:
         return Outcome(check, "The model has no categories or words.")
     worst = sorted(shares, key=lambda term: -shares[term])

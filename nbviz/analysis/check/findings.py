@@ -62,13 +62,13 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Pair:
+class WithinClasses:
     """Two features' rows, class by class."""
 
     grid: Grid
 
 
-Picture = Bars | Fit | Pair | Grid
+Picture = Bars | Fit | WithinClasses | Grid
 
 
 @dataclass(frozen=True)

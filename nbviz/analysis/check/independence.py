@@ -14,17 +14,18 @@ from nbviz.analysis.check.findings import (
     Case,
     Finding,
     Outcome,
-    Pair,
     Remedy,
+    WithinClasses,
     beats,
     severity,
 )
 from nbviz.analysis.heldout.metrics import rate
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.regions.axes import Feature, both
-from nbviz.analysis.regions.grid import grid_of
+from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import SEARCH_FEATURES, gains_alone
 from nbviz.analysis.tune.calibration import fit_temperature
+from nbviz.errors import InputError
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed, number
 
@@ -33,6 +34,7 @@ STRONG = 0.3  # The least strength that is reported.
 _MATERIAL = 0.02  # A share of the log loss that is worth a mention,
 _NEGLIGIBLE = 0.005  # unless it is less than this.
 _JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
+_DISCOUNTED = 1.5  # The most that two features weigh together, if their overlap is allowed for.
 _TOGETHER = 0.2  # The least correlation of two words of one bag, once length is allowed for.
 
 
@@ -53,7 +55,12 @@ def dependent_pairs(case: Case) -> Outcome:
         pair = {found.features[a], found.features[b]}
         # A column that is to go, or a text that is to be softened, is reported once.
         fresh = {each.column for each in pair}.isdisjoint(each.columns[-1] for each in findings)
-        if len(findings) < MOST_OF_A_KIND and fresh and pair != joint:
+        if (
+            len(findings) < MOST_OF_A_KIND
+            and fresh
+            and pair != joint
+            and not _allowed_for(case, pair)
+        ):
             findings.append(_dependent(case, a, b))
     top = number(found.strength[found.pairs[0]], 2)
     measured = (
@@ -61,6 +68,13 @@ def dependent_pairs(case: Case) -> Outcome:
         f"the strongest is {top}."
     )
     return Outcome(check, measured, findings)
+
+
+def _allowed_for(case: Case, pair: set[Feature]) -> bool:
+    """Whether the model has the two as a pair, or discounts them already."""
+    settings, columns = case.model.settings, [each.column for each in pair]
+    weights = [settings.weights.get(column, 1.0) for column in columns]
+    return settings.pair_of(columns) is not None or sum(weights) <= _DISCOUNTED
 
 
 def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
@@ -88,22 +102,54 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
     gains = gains_alone(case.training, pair)
     kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
     kept, spare = (spare, kept) if spare.word and not kept.word else (kept, spare)
+    copy, grid = found.mutual[a, b] >= COPY, grid_of(case.training, *pair)
     if spare.word:
         remedy, after = _softened(case)
         change = "with a higher temperature"
-    else:
+    elif copy:
         remedy = case.switch_off(spare.column)
         after = validate(case.folds, case.model.settings.with_kinds({spare.column: IGNORE}))
         change = f"without {listed([spare.column])}"
+    else:
+        tried = filter(None, [_halved(case, grid), _paired(case, grid)])
+        remedy, after, change = min(tried, key=lambda each: each[1].log_loss)
     grade, harm = _harm(now, after, change)
-    copy = found.mutual[a, b] >= COPY
     relation = "say the same thing twice" if copy else "depend on each other within the classes"
     sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
     # A copy is a mistake in the table, so it goes up a grade.
     grade = severity(grade + 1, 1) if copy and not spare.word else severity(grade, strength)
-    picture = Pair(grid_of(case.training, *pair))
+    picture = WithinClasses(grid)
     advice = "" if remedy else "A word cannot be switched off, and softening would not help."
     return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
+
+
+def _halved(case: Case, grid: Grid) -> tuple[Remedy, Validation, str]:
+    own = case.model.settings
+    settings = own.with_weights({f.column: own.weights.get(f.column, 1.0) / 2 for f in grid.pair})
+    remedy = Remedy(
+        "Halve both weights",
+        f"Halved the weights of {both(grid.pair)}",
+        {},
+        settings.weights_and_pairs(),
+        True,
+    )
+    return remedy, validate(case.folds, settings), "with each at half its weight"
+
+
+def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
+    if grid.term is None:
+        return None
+    settings = case.model.settings.with_pair(grid.term)
+    try:
+        after = validate(case.folds, settings)
+    except InputError:  # Its grid is too large.
+        return None
+    done = f"Added the pair of {both(grid.pair)}"
+    return (
+        Remedy("Add this pair to the model", done, {}, settings.weights_and_pairs(), True),
+        after,
+        "as a pair",
+    )
 
 
 def _harm(now: Validation, after: Validation, change: str) -> tuple[float, str]:
@@ -148,10 +194,13 @@ def interaction(case: Case) -> Outcome:
         f"{names} tell the class together in a way that naive Bayes cannot see: looking up their "
         f"cell gets {rate(ladder.lookup)} right held out, and the model {rate(whole)}."
     )
-    advice = "No setting mends this. Add a column that combines the two, or use a decision tree."
+    remedy = paired[0] if (paired := _paired(case, grid)) else None
+    advice = "" if remedy else "Add a column that combines the two, or use a decision tree."
     grade = severity(SERIOUS, ladder.lookup.mean() - whole.mean())
     columns = tuple(each.column for each in grid.pair)
-    return Outcome(check, measured, [Finding(TOPIC, grade, sentence, columns, grid, None, advice)])
+    return Outcome(
+        check, measured, [Finding(TOPIC, grade, sentence, columns, grid, remedy, advice)]
+    )
 
 
 def _joint_pair(case: Case) -> set[Feature]:

@@ -1,157 +1,58 @@
-"""Naive Bayes against its rivals on the same rows, and a verdict that invents no winner."""
+"""Naive Bayes and its rivals, fitted and scored on the same rows."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from nbviz.analysis.compare.design import Design, Encoding
 from nbviz.analysis.compare.rivals import (
     BAYES,
+    BOOSTED_COLUMNS,
+    BOOSTING,
     LOGISTIC,
     MAJORITY,
     TREE,
-    Learner,
+    TUNED_BAYES,
     Logistic,
     Strength,
     checked_strength,
     fit_learner,
 )
-from nbviz.analysis.heldout import metrics
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
-from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.heldout.sampling import Progress, sample, unwatched
-from nbviz.arrays import Floats, Ints
+from nbviz.analysis.tune.auto import tuned_on
+from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
+from nbviz.model.estimator import NaiveBayes
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Costs, Settings
-from nbviz.model.statistics import Statistics
+from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
+from nbviz.model.tuned import Tuned
 from nbviz.table.names import Vocabulary, spell
-from nbviz.wording import counted, exact, listed, number
+from nbviz.wording import counted, exact, listed
 
-MODELS = (BAYES, LOGISTIC, TREE, MAJORITY)
+ON_REQUEST = (TUNED_BAYES, BOOSTING)
 _TEST_PARTS = 20  # A test file is dealt into parts, whose scores give the intervals.
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    """`scores` has a row for each model. `differences` has one for each rival and score: the
-    rival's minus naive Bayes's, with `low` and `high` for its 95% interval. With costs, the
-    cost per row is one of the scores.
-    """
-
-    folds: Folds  # The rows that were scored.
-    verdicts: Mapping[str, Verdict]
-    seconds: Mapping[str, Floats]  # Of each fit.
-    encoding: Encoding
-    regressions: Sequence[Logistic]  # One for each fold, or one for a whole test file.
-    costs: Costs | None
-    notes: tuple[Note, ...] = ()
-    model: Model | None = None  # The naive Bayes that scored a test file.
-
-    @property
-    def tested(self) -> bool:
-        """Whether a separate file was scored in place of folds."""
-        return self.model is not None
-
-    @cached_property
-    def by_fold(self) -> dict[str, pd.DataFrame]:
-        """For each model, its scores within each fold."""
-        folds = self.folds
-        return {
-            name: pd.DataFrame(
-                metrics.measure_all(verdict.take(rows), folds.labels[rows], self.costs)
-                for rows in folds.places
-            ).assign(fit_seconds=pd.Series(self.seconds[name]))
-            for name, verdict in self.verdicts.items()
-        }
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        """Over all rows, but AUC within folds, whose models rank on different scales."""
-        scores = {}
-        for name, verdict in self.verdicts.items():
-            own = metrics.measure_all(verdict, self.folds.labels, self.costs)
-            if not self.tested:
-                own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
-            scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
-        order = [score for score in metrics.TITLES if score in scores[BAYES]]
-        return pd.DataFrame(scores).T[order].rename_axis("model")
-
-    @cached_property
-    def differences(self) -> pd.DataFrame:
-        found = {}
-        for name in MODELS[1:]:
-            for score, gaps in (self.by_fold[name] - self.by_fold[BAYES]).items():
-                gap = self.scores.at[name, score] - self.scores.at[BAYES, score]
-                margin = metrics.margin(gaps.to_numpy(), overlapping=not self.tested)
-                found[name, score] = {"difference": gap, "low": gap - margin, "high": gap + margin}
-        return pd.DataFrame(found).T.rename_axis(["model", "score"])
-
-    def winner(self, score: str, rival: str = LOGISTIC) -> str | None:
-        """The rival or naive Bayes, if the interval of their difference leaves out 0."""
-        _, low, high = self.differences.loc[(rival, score)]
-        if len(self.folds.rows) < FEW_ROWS or not (low > 0 or high < 0):
-            return None
-        return rival if (low > 0) != (score in metrics.LOWER_IS_BETTER) else BAYES
-
-    @cached_property
-    def verdict(self) -> str:
-        """Naive Bayes against logistic regression, by accuracy and log loss alone."""
-        if (rows := len(self.folds.rows)) < FEW_ROWS:
-            return f"With only {counted(rows, 'row')} to score, no model can be called better"
-        accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")
-        if accurate is None:
-            if calibrated is None:
-                return "No clear difference in accuracy or in the probabilities"
-            return f"No clear difference in accuracy; {calibrated}'s probabilities are better"
-        lead = f"{accurate[0].upper()}{accurate[1:]} is more accurate"
-        if calibrated is None:
-            return f"{lead}; no clear difference in the probabilities"
-        if calibrated == accurate:
-            return f"{lead}, and its probabilities are better"
-        return f"{lead}, but {calibrated}'s probabilities are better"
-
-    @cached_property
-    def backing(self) -> str:
-        """The figures behind the verdict, in a sentence or two."""
-        labels = self.folds.labels
-        own, other = (describe_rate(self.verdicts[n].decision == labels)[0] for n in MODELS[:2])
-        losses = [number(self.scores.at[name, "log_loss"]) for name in MODELS[:2]]
-        rows = counted(len(labels), "row")
-        where = f"the test file's {rows}" if self.tested else f"{rows} held out"
-        said = (
-            f"On {where}, naive Bayes gets {own} and logistic regression {other}; "
-            f"their log losses are {losses[0]} and {losses[1]}."
-        )
-        if len(labels) >= FEW_ROWS and self.winner("accuracy", MAJORITY) != BAYES:
-            said += " Naive Bayes is not clearly more accurate than guessing the majority."
-        return f"{said} {self.priced}".rstrip()
-
-    @cached_property
-    def priced(self) -> str:
-        """With costs, the more accurate model may be the dearer one. Without, this is empty."""
-        if not self.costs:
-            return ""
-        own, other = (number(self.scores.at[name, "cost"]) for name in MODELS[:2])
-        cheaper = self.winner("cost")
-        lead = f"{cheaper} is cheaper" if cheaper else "neither is clearly cheaper"
-        return f"At your costs, {lead}: {own} a row for {BAYES} and {other} for {LOGISTIC}."
-
-    def __repr__(self) -> str:
-        return f"{self.verdict}.\n{self.scores.round(4)}"
+@dataclass(frozen=True)
+class Setup:
+    c: Strength = 1.0
+    also: tuple[str, ...] = ()
+    most_rows: int | None = None  # Above so many it samples, and a note says so.
+    tuned: Tuned | None = None  # The model's own record, if auto-tune made it.
 
 
 def compare(
-    model: Arguments,
+    model: NaiveBayes,
     X: Any,
     y: Any,
     folds: Any = 10,
@@ -159,96 +60,108 @@ def compare(
     *,
     C: Strength = 1.0,
     test: tuple[Any, Any] | None = None,
+    also: Iterable[str] = (),
 ) -> Comparison:
     """Score naive Bayes, logistic regression, a decision tree and the majority on the same folds.
 
     The result has `scores`, `differences` from naive Bayes with their 95% intervals, and a
     `verdict`. `C` is logistic regression's inverse penalty, or "tuned" to choose it within each
-    fold. `test` is an `(X, y)` to score instead of the folds. The model's stated priors and costs
-    apply to logistic regression and the tree too.
+    fold. `test` is an `(X, y)` to score instead of the folds. `also` adds "tuned naive Bayes" or
+    "gradient boosting". The model's stated priors and costs apply to its rivals too. A model from
+    `auto_tune` is tuned anew within each fold.
     """
     training, settings, notes = prepare(model, X, y)
+    wanted = [also] if isinstance(also, str) else list(also)
+    if unknown := [name for name in wanted if name not in ON_REQUEST]:
+        raise InputError(f"also takes {listed(ON_REQUEST)}, not {listed(unknown)}.")
+    tuned = model.fitted_model().tuned if hasattr(model, "classes_") else None
+    setup = Setup(C, tuple(wanted), tuned=tuned)
     if test is None:
-        found = compare_folds(split(training, folds, seed), settings, C)
+        found = compare_folds(split(training, folds, seed), settings, setup)
     else:
-        found = compare_on_test(split(training), Training.of(*test), settings, C)
+        found = compare_on_test(split(training, seed=seed), Training.of(*test), settings, setup)
     found = replace(found, notes=(*notes, *found.notes))
     warn(found.notes)
     return found
 
 
 def compare_folds(
-    folds: Folds,
-    settings: Settings,
-    c: Strength = 1.0,
-    *,
-    most_rows: int | None = None,
-    progress: Progress = unwatched,
+    folds: Folds, settings: Settings, setup: Setup, progress: Progress = unwatched
 ) -> Comparison:
-    """`compare` without warnings. Above `most_rows` it samples, and a note says so."""
-    folds, notes = sample(folds, most_rows)
-    fits, parts = _Fits(folds.training, settings, c), []
+    """`compare` without warnings."""
+    folds, notes = sample(folds, setup.most_rows)
+    nested = setup.tuned is not None and setup.tuned.chose(settings)
+    fits, parts = _Fits(folds, settings, setup, nested), []
     for at, test in enumerate(folds.tests):
         progress(at / len(folds))
-        parts.append(fits.run(folds.train(at), fits.design[test]))
-    verdicts = {BAYES: folds.verdict(settings)}
-    verdicts |= {name: folds.joined([part[name] for part in parts]) for name in MODELS[1:]}
-    return fits.result(folds, verdicts, notes)
+        models, verdicts = fits.run(folds.train(at), fits.design[test])
+        parts.append(
+            {name: own.verdict(folds.test_rows(at)) for name, own in models.items()} | verdicts
+        )
+    if nested:
+        said = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
+    else:
+        said = "Naive Bayes was tuned on these rows and then changed, so its scores are optimistic."
+    notes += (Note(None, said),) * bool(setup.tuned)
+    joined = {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
+    return replace(fits.result(folds, joined, notes), flattered=bool(setup.tuned) and not nested)
 
 
-def compare_on_test(
-    folds: Folds,
-    test: Training,
-    settings: Settings,
-    c: Strength = 1.0,
-    *,
-    most_rows: int | None = None,
-) -> Comparison:
-    """Fit every model on the training rows, and score the rows of a separate table."""
-    folds, sampled = sample(folds, most_rows)
-    training = folds.training
-    model = Model.of(Statistics.count(training, settings), settings)
-    test, notes = _among(test, training)
-    own, mismatches = model.score(test.features)
+def compare_on_test(folds: Folds, test: Training, settings: Settings, setup: Setup) -> Comparison:
+    """Fit every model on the folds' rows, and score the rows of a separate table."""
+    folds, sampled = sample(folds, setup.most_rows)
+    test, notes = _among(test, folds.training)
+    fits, every = _Fits(folds, settings, setup, nested=False), np.arange(len(folds.training))
+    model = hold_out(folds.training, every).model(0, settings)
+    notes += model.score(test.features)[1]
     test = replace(test, features=model.align(test.features)[0])
-    fits = _Fits(training, settings, c)
-    rivals = fits.run(np.arange(len(training)), fits.encoding.design(test.features))
+    models, verdicts = fits.run(every, fits.encoding.design(test.features))
+    verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
     trained = [Note(None, note.message.replace("On", "Trained on", 1)) for note in sampled]
-    parts, every = split(test, _TEST_PARTS), (*trained, *notes, *mismatches)
-    return replace(fits.result(parts, {BAYES: own} | rivals, every), model=model)
+    return replace(fits.result(split(test, _TEST_PARTS), verdicts, (*trained, *notes)), model=model)
 
 
 class _Fits:
     """Fits and times the models, on one set of training rows after another."""
 
-    def __init__(self, training: Training, settings: Settings, c: Strength) -> None:
-        self.training, self.settings, self.c = training, settings, checked_strength(c)
-        self.encoding = Encoding(training.features, settings.kinds)
-        self.design = self.encoding.design(training.features)
-        self._seconds: dict[str, list[float]] = {name: [] for name in MODELS}
+    def __init__(self, folds: Folds, settings: Settings, setup: Setup, nested: bool) -> None:
+        self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
+        self.encoding = Encoding(folds.training.features, settings.kinds)
+        self.design = self.encoding.design(folds.training.features)
+        # Whether each naive Bayes is tuned. One that is tuned already needs no tuned twin.
+        self._bayes = {BAYES: nested}
+        if TUNED_BAYES in setup.also and not nested:
+            self._bayes[TUNED_BAYES] = True
+        self._learners = [LOGISTIC, TREE, *[BOOSTING] * (BOOSTING in setup.also)]
+        self._seconds: dict[str, list[float]] = defaultdict(list)
         self._regressions: list[Logistic] = []
+        self._chosen: list[Settings] = []
 
-    def run(self, rows: Ints, scored: Design) -> dict[str, Verdict]:
-        """The rivals' verdicts. Naive Bayes is only timed: its folds are counted already."""
-        own, first = self.training.take(rows), Encoded(self.training.encoded, rows[:1])
-        labels, classes, counting = own.labels, len(own.classes), hold_out(self.training, rows)
-        design, learners, clock = self.design[rows], dict[str, Learner](), [perf_counter()]
-        counting.model(0, self.settings).verdict(first)  # Estimates are made on first use.
-        clock.append(perf_counter())
-        for name in (LOGISTIC, TREE):
-            learners[name] = fit_learner(name, design, own, self.c)
-            clock.append(perf_counter())
+    def run(self, rows: Ints, scored: Design) -> tuple[dict[str, Model], dict[str, Verdict]]:
+        """The naive Bayes models of these rows, and their rivals' verdicts on `scored`."""
+        training, models, verdicts = self.folds.training, {}, {}
+        own, design, counting = training.take(rows), self.design[rows], hold_out(training, rows)
+        for name, tuned in self._bayes.items():
+            start = perf_counter()
+            settings = tuned_on(self.folds, rows, self.settings) if tuned else self.settings
+            models[name] = counting.model(0, settings)
+            models[name].verdict(Encoded(training.encoded, rows[:1]))  # It estimates on first use.
+            self._seconds[name].append(perf_counter() - start)
+        self._chosen.append(models[BAYES].settings)
+        for name in self._learners:
+            start = perf_counter()
+            learner = fit_learner(name, design, own, self.c)
+            self._seconds[name].append(perf_counter() - start)
+            verdicts[name] = learner.verdict(scored, self.settings)
+            self._regressions += [learner] if isinstance(learner, Logistic) else []
+        start = perf_counter()
         with np.errstate(divide="ignore"):
-            shares = np.log(np.bincount(labels, minlength=classes) / len(labels))
-        clock.append(perf_counter())
-        for name, spent in zip(MODELS, np.diff(clock), strict=True):
-            self._seconds[name].append(spent)
-        self._regressions += [each for each in learners.values() if isinstance(each, Logistic)]
-        verdicts = {name: each.verdict(scored, self.settings) for name, each in learners.items()}
-        return verdicts | {MAJORITY: decide(shares, np.zeros((classes, len(scored))))}
+            shares = np.log(np.bincount(own.labels, minlength=len(own.classes)) / len(own))
+        self._seconds[MAJORITY].append(perf_counter() - start)
+        return models, verdicts | {MAJORITY: decide(shares, np.zeros((len(shares), len(scored))))}
 
     def result(
-        self, folds: Folds, verdicts: Mapping[str, Verdict], notes: Sequence[Note]
+        self, folds: Folds, verdicts: dict[str, Verdict], notes: Sequence[Note]
     ) -> Comparison:
         fits, said = self._regressions, []
         if failed := sum(not fit.converged for fit in fits):
@@ -261,9 +174,11 @@ class _Fits:
             said.append(f"C was tuned on the training rows of each fit, which chose {chosen}.")
         if shared := [name for name in ("priors", "costs") if getattr(self.settings, name)]:
             said.append(f"The regression and the tree follow your {' and '.join(shared)} too.")
+        if BOOSTING in verdicts and (width := len(self.encoding.sources())) > BOOSTED_COLUMNS:
+            said.append(f"Boosting got the {BOOSTED_COLUMNS} best filled of {width:,} columns.")
         seconds = {name: np.array(spent) for name, spent in self._seconds.items()}
-        every = (*notes, *(Note(None, message) for message in said))
-        return Comparison(folds, verdicts, seconds, self.encoding, fits, self.settings.costs, every)
+        every, costs = (*notes, *(Note(None, message) for message in said)), self.settings.costs
+        return Comparison(folds, verdicts, seconds, self.encoding, fits, costs, self._chosen, every)
 
 
 def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nbviz.analysis.compare.comparison import Comparison
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.arrays import Ints
 from nbviz.model.explanation import explain
-from nbviz.model.settings import Settings
 from nbviz.table.features import Features
 from nbviz.wording import counted
 
@@ -28,7 +27,7 @@ def disagreements(found: Comparison) -> Ints:
     return rows[np.argsort(-gaps, kind="stable")]
 
 
-def evidence(found: Comparison, row: int, settings: Settings) -> pd.DataFrame:
+def evidence(found: Comparison, row: int) -> pd.DataFrame:
     """Log odds of naive Bayes's class against the regression's, by the models that scored the row.
 
     A column for each model. The rows, named in `feature`, add up to the last. A coefficient has
@@ -37,12 +36,12 @@ def evidence(found: Comparison, row: int, settings: Settings) -> pd.DataFrame:
     contrast = [int(found.verdicts[name].decision[row]) for name in (BAYES, LOGISTIC)]
     features = found.folds.training.features.take(found.folds.rows[[row]])
     fold = 0 if found.tested else int(found.folds.fold_of[row])
-    model = found.model or found.folds.model(fold, settings)
+    model = found.model or found.folds.model(fold, found.chosen[fold])
     own: dict[Source, float] = {}
     names: dict[Source, str] = {}
     for factor in explain(model, features).factors:
         source = (factor.column, factor.value if factor.is_word else None)
-        first, second = settings.tempered(factor.log[contrast]).tolist()
+        first, second = model.settings.tempered(factor.log[contrast]).tolist()
         own[source] = 0.0 if first == second else first - second
         shown = f"{factor.column} = {factor.value or 'missing'}"
         names[source] = f"“{factor.value}”" if factor.is_word else shown

@@ -88,7 +88,9 @@ def learn(
 
 def shaped(settings: Settings) -> dict[str, Settings]:
     """For each kind of curve, settings in which every measurement has it. Empty without any."""
-    measured = [t.name for t in settings.terms if t.likelihood.numeric and not t.likelihood.pooled]
+    measured = [
+        t.name for t in settings.features if t.likelihood.numeric and not t.likelihood.pooled
+    ]
     return {
         f"all {kind.capitalize()}": settings.with_kinds(dict.fromkeys(measured, kind))
         for kind, likelihood in KINDS.items()

@@ -1,6 +1,6 @@
-"""What naive Bayes is measured against: logistic regression and a decision tree, set up fairly.
+"""What naive Bayes is measured against: logistic regression, a tree and boosting, set up fairly.
 
-Both get the model's own columns. Numbers are imputed with the median and scaled, with a mark where
+All get the model's own columns. Numbers are imputed with the median and scaled, with a mark where
 they were missing; categories are one-hot; words stay sparse. All of it is fitted on the training
 rows alone. Nothing here warns.
 """
@@ -14,11 +14,11 @@ from warnings import catch_warnings
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import ThreadpoolController
 
 from nbviz.analysis.compare.design import Design, Encoding
 from nbviz.analysis.compare.tree import SmoothedTree
@@ -31,18 +31,20 @@ from nbviz.model.posterior import Verdict, decide, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
+from nbviz.threads import one_blas_thread
 
 BAYES, LOGISTIC, TREE, MAJORITY = "naive Bayes", "logistic regression", "decision tree", "majority"
+BOOSTING, TUNED_BAYES = "gradient boosting", "tuned naive Bayes"
 TUNED = "tuned"
 STRENGTHS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)  # The values of C that tuning tries.
 
 Strength = float | str  # C, or TUNED
 
 MAX_ITERATIONS, TOLERANCE = 1000, 1e-4  # The tolerance is scikit-learn's default.
-_POOLS = ThreadpoolController()
 _TUNING_FOLDS = 3
 _FAR = 1e6  # Standard deviations. The tree works in single precision, which must not overflow.
 _DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.25  # A small, well-filled matrix is quicker dense.
+BOOSTED_COLUMNS = 500  # Boosting takes a dense matrix, so of more it gets the best filled.
 _MAX_DEPTH = 40  # On words, a tree would otherwise peel off one word at a time without end.
 
 
@@ -107,9 +109,8 @@ class Logistic(Learner):
         """`coefficients` are (K, d + 1), intercepts last. Of two classes, the first has 0."""
         self.c, self.coefficients = c, np.zeros((len(self.known), matrix.shape[1] + 1))
         if len(self.known) > 1:
-            # numpy's and scipy's pools of BLAS threads spin against each other, several times
-            # slower than one thread. Failing to converge is a note for one visitor, not a warning.
-            with _POOLS.limit(limits=1, user_api="blas"), catch_warnings(action="ignore"):
+            # Failing to converge is a note for one visitor, and not a warning for all.
+            with one_blas_thread(), catch_warnings(action="ignore"):
                 found = self._regression.set_params(C=c).fit(matrix, labels)
             self.coefficients[-len(found.coef_) :] = np.column_stack(
                 [found.coef_, found.intercept_]
@@ -131,6 +132,27 @@ class Tree(Learner):
         return np.log(self._tree.posterior(matrix))
 
 
+class Boosting(Learner):
+    def __init__(self, design: Design, rows: Training) -> None:
+        super().__init__(design, rows)
+        matrix = self.matrix(design)
+        self._columns = np.argsort(-(matrix != 0).sum(axis=0), kind="stable")[:BOOSTED_COLUMNS]
+        # Early stopping would hold out rows of every class, which a class of one row cannot spare.
+        self._trees = HistGradientBoostingClassifier(early_stopping=False, random_state=0)
+        if len(self.known) > 1:
+            with catch_warnings(action="ignore"):  # Of classes that outnumber half the rows.
+                self._trees.fit(self._dense(matrix), rows.labels)
+
+    def _dense(self, matrix: Any) -> Floats:
+        some = matrix[:, self._columns]
+        return np.asarray(some.toarray() if sparse.issparse(some) else some)
+
+    def _log_posterior(self, matrix: Any) -> Floats:
+        if len(self.known) == 1:
+            return np.zeros((1, matrix.shape[0]))
+        return np.asarray(np.log(self._trees.predict_proba(self._dense(matrix)).T.clip(1e-300)))
+
+
 @dataclass(frozen=True)
 class Rival:
     """A fitted rival that scores tables by their columns' names."""
@@ -147,11 +169,13 @@ class Rival:
 
 
 def fit_learner(name: str, design: Design, rows: Training, c: Strength) -> Learner:
-    return Tree(design, rows) if name == TREE else Logistic(design, rows, c)
+    if name == LOGISTIC:
+        return Logistic(design, rows, c)
+    return Tree(design, rows) if name == TREE else Boosting(design, rows)
 
 
 def fit_rival(name: str, training: Training, kinds: Mapping[str, str], c: Strength = 1.0) -> Rival:
-    """LOGISTIC or TREE, on all the rows. `kinds` need name only the columns to use."""
+    """A rival by its name, on all the rows. `kinds` need name only the columns to use."""
     encoding = Encoding(training.features, kinds)
     return Rival(encoding, fit_learner(name, encoding.design(training.features), training, c))
 

@@ -23,7 +23,7 @@ def unwatched(_: float) -> None:
 
 def affordable_rows(training: Training, settings: Settings) -> int:
     """About as many rows as keep an analysis that refits many times to a few seconds."""
-    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.terms)
+    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.features)
     classes = len(training.classes)
     rows = _MOST_CELLS // (max(used, 10) * classes) // 1000 * 1000
     return min(max(rows, FEWEST_ROWS, 20 * classes), MOST_ROWS)

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.heldout.folds import Folds, split
-from nbviz.analysis.heldout.metrics import log_losses, measure
+from nbviz.analysis.heldout.metrics import log_losses, measure, rate
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import Note, warn
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Costs, Settings
+from nbviz.model.tuned import Score
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,6 +61,10 @@ class Validation:
         """Where guessing the commonest class of the training rows is right."""
         return np.asarray(self.folds.majority() == self.folds.labels)
 
+    @property
+    def score(self) -> Score:
+        return Score(len(self.right), int(self.right.sum()), self.log_loss)
+
     def __repr__(self) -> str:
         return f"Validation(accuracy={self.accuracy:.4f}, log_loss={self.log_loss:.4f})"
 
@@ -95,3 +101,11 @@ def cross_validate(model: Arguments, X: Any, y: Any, folds: Any = 10, seed: int 
     found = validate(split(training, folds, seed), settings, notes)
     warn(notes)
     return found
+
+
+def optimism(model: Model) -> str:
+    """The caveat on the held-out score of a model whose settings were picked by such scores."""
+    said = "Optimistic: the model was tuned on these rows."
+    if model.tuned and (nested := model.tuned.nested):
+        return f"{said} Before later changes, its nested score was {rate(nested.right)}."
+    return said

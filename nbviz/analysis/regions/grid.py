@@ -16,6 +16,7 @@ from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, WIDTH, Axis, Cut
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
+from nbviz.model.terms import Term
 from nbviz.model.training import Training, require_classes
 from nbviz.table.kinds import guess_kind
 from nbviz.table.names import Vocabulary, spell
@@ -44,6 +45,14 @@ class Grid:
     @property
     def pair(self) -> tuple[Feature, Feature]:
         return self.across.feature, self.up.feature
+
+    @property
+    def term(self) -> Term | None:
+        """The pair that this grid is, if a model can have it: words and single cells cannot."""
+        if any(feature.word for feature in self.pair) or min(self.shape) < 2:
+            return None
+        edges = [None if own is None else tuple(own[1:-1].tolist()) for own in self.edges]
+        return Term.of_pair([feature.column for feature in self.pair], edges)
 
     @property
     def edges(self) -> tuple[Floats | None, Floats | None]:

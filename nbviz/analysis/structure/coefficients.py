@@ -44,6 +44,8 @@ def linear(model: Model, one: int, other: int) -> Linear:
     features, values, ratios, curved = [], [], [np.zeros(0)], []
     with np.errstate(invalid="ignore"):  # At λ = 0, a value may rule out both classes.
         for term, part in model.terms.items():
+            if not any(map(part.weight, term.columns)):
+                continue
             if part.coefficients is None:
                 curved.append(term.name)
                 continue

@@ -24,16 +24,16 @@ def entropy(model: Model) -> float:
 
 
 def information(model: Model) -> dict[Term, float]:
-    """Each term's mutual information with the class, in bits, the greatest first.
+    """Each feature's mutual information with the class, in bits, the greatest first.
 
     It is exact for tables, a quadrature for curves, and for counts and text a seeded simulation
-    of rows of average length. It is what a value tells when it is not missing.
+    of rows of average length. It is what a value tells when it is not missing, before any weight.
     """
     before, rows = entropy(model), float(model.statistics.class_counts.sum())
-    each, bits = max(_POINTS // len(model.names), 30), dict.fromkeys(model.terms, 0.0)
-    for term, part in model.terms.items():
-        if not part.likelihood.constant:
-            logs, shares = part.likelihood.outcomes(np.exp(model.log_prior), each, rows)
+    each, bits = max(_POINTS // len(model.names), 30), dict.fromkeys(model.settings.features, 0.0)
+    for term in bits:
+        if not (likelihood := model.terms[term].likelihood).constant:
+            logs, shares = likelihood.outcomes(np.exp(model.log_prior), each, rows)
             bits[term] = max(before - _mean_entropy(model.log_prior[:, None] + logs, shares), 0.0)
     return dict(sorted(bits.items(), key=lambda item: -item[1]))
 

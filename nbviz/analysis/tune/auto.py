@@ -1,39 +1,43 @@
-"""Auto-tune: choose λ, each numeric column's kind and the features, and score that fairly."""
+"""Auto-tune: search for kinds, weights and pairs, and score that search fairly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import FEW_ROWS
-from nbviz.analysis.heldout.sampling import Progress, affordable_rows, sample, unwatched
+from nbviz.analysis.heldout.sampling import (
+    Progress,
+    affordable_rows,
+    sample,
+    sample_rows,
+    unwatched,
+)
 from nbviz.analysis.heldout.validation import Validation, validate
-from nbviz.analysis.tune.search import Option, Plan, search
+from nbviz.analysis.tune.search import MOST_PAIRS, search
+from nbviz.analysis.tune.summary import Change, changes, sentences
 from nbviz.arrays import Ints
-from nbviz.errors import Note, warn
-from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.errors import InputError, Note, warn
 from nbviz.model.estimator import NaiveBayes
 from nbviz.model.fitting import fit, prepare
 from nbviz.model.kinds import named_kinds
 from nbviz.model.settings import Arguments, Settings
+from nbviz.model.tuned import Tuned
 from nbviz.table.names import Vocabulary
-from nbviz.wording import exact
 
 INNER_FOLDS, OUTER_FOLDS = 5, 10
-OFF = "off"
-
-
-@dataclass(frozen=True)
-class Change:
-    """`what` is "λ" or a feature's name."""
-
-    what: str
-    before: str
-    after: str
-
-    def __str__(self) -> str:
-        return f"{self.what}: {self.before} → {self.after}"
+SEARCHED = (
+    "kinds",
+    "smoothing",
+    "variance_floor",
+    "bins",
+    "temperature",
+    "weights",
+    "pairs",
+    "cap",
+)
 
 
 @dataclass(frozen=True)
@@ -44,20 +48,31 @@ class Tuning:
 
     model: NaiveBayes
     changes: tuple[Change, ...]
+    summary: tuple[str, ...]  # What it did, in plain sentences.
     nested: Validation | None
     untuned: Validation | None
     notes: tuple[Note, ...] = ()
 
 
-def auto_tune(model: Arguments, X: Any, y: Any, seed: int = 0, nested: bool = True) -> Tuning:
-    """Search for a better λ, better kinds for the numeric columns, and features to switch off.
+def auto_tune(
+    model: Arguments,
+    X: Any,
+    y: Any,
+    seed: int = 0,
+    nested: bool = True,
+    most_pairs: int = MOST_PAIRS,
+) -> Tuning:
+    """Search for each number's kind, each feature's weight, and up to `most_pairs` pairs.
 
-    The result has the fitted `model`, its `changes`, and the `nested` scores: the whole search is
-    repeated inside each of 10 folds. A change is made only where the held-out Brier score clearly
-    gains. Columns that are off stay off. A large table is searched on a sample, with a note.
+    The result has the fitted `model`, its `changes` and a `summary` of them, and the `nested`
+    scores: the whole search is repeated inside each of 10 folds. Weights, pairs, the cap, λ and
+    the variance floor are set anew, and the temperature to 1. The priors and the costs stay, and
+    columns that are off stay off. A large table is searched on a sample, with a note.
     """
+    if not isinstance(most_pairs, Integral) or most_pairs < 0:
+        raise InputError(f"most_pairs must be a whole number, 0 or more, not {most_pairs!r}.")
     training, settings, notes = prepare(model, X, y)
-    tuning = tune(model, split(training, OUTER_FOLDS, seed), settings, nested=nested)
+    tuning = tune(model, split(training, OUTER_FOLDS, seed), settings, nested, most_pairs)
     warn((*notes, *tuning.notes))
     return tuning
 
@@ -66,58 +81,52 @@ def tune(
     given: Arguments,
     whole: Folds,
     settings: Settings,
-    *,
     nested: bool = True,
+    most_pairs: int = MOST_PAIRS,
     progress: Progress = unwatched,
 ) -> Tuning:
     """`auto_tune` without warnings."""
-    training, start = whole.training, Plan.of(settings)
-    folds, notes = sample(whole, affordable_rows(training, settings))
-
-    def plan_for(rows: Ints) -> Plan:
-        return start if len(rows) < FEW_ROWS else search(folds.resplit(rows, INNER_FOLDS), settings)
-
-    plan, honest, untuned = plan_for(np.arange(len(folds.training))), None, None
-    if len(folds.training) < FEW_ROWS:
-        notes += (Note(None, f"Under {FEW_ROWS} rows any gain could be luck, so none is sought."),)
+    folds, notes = sample(whole, affordable_rows(whole.training, settings))
+    rows, scores = np.arange(len(folds.training)), list[Validation]()
     if nested:
         verdicts = []
         for at in range(len(folds)):
-            progress((at + 1) / (len(folds) + 1))
-            chosen = plan_for(folds.train(at)).settings(settings)
-            verdicts.append(folds.model(at, chosen).verdict(folds.test_rows(at)))
-        honest = Validation(folds, folds.joined(verdicts), notes)
-        untuned = validate(folds, settings, notes)
-    arguments = _following(plan.settings(settings), given, settings)
-    tuned = NaiveBayes.holding(fit(arguments, training), arguments)
-    return Tuning(tuned, _changes(start, plan), honest, untuned, notes)
+            progress(at / (len(folds) + 1))
+            own = tuned_on(folds, folds.train(at), settings, most_pairs)
+            verdicts.append(folds.model(at, own).verdict(folds.test_rows(at)))
+        scores = [
+            Validation(folds, folds.joined(verdicts), notes),
+            validate(folds, settings, notes),
+        ]
+    if len(rows) < FEW_ROWS:
+        notes += (Note(None, f"Under {FEW_ROWS} rows any gain could be luck, so none is sought."),)
+        model, arguments, summary = fit(given, whole.training), given, tuple[str, ...]()
+    else:
+        found = search(inner := folds.resplit(rows, INNER_FOLDS), settings, most_pairs)
+        arguments, summary = (
+            _following(found.settings, given, settings),
+            sentences(settings, found, inner.labels),
+        )
+        model = fit(arguments, whole.training)
+        model = replace(model, tuned=Tuned.of(model.settings, summary, *(s.score for s in scores)))
+    tuned, made = NaiveBayes.holding(model, arguments), changes(settings, model.settings)
+    honest, untuned = scores or (None, None)
+    return Tuning(tuned, made, summary, honest, untuned, notes)
+
+
+def tuned_on(
+    folds: Folds, rows: Ints, settings: Settings, most_pairs: int = MOST_PAIRS
+) -> Settings:
+    """What the search chooses when it sees only these rows, or a sample of them."""
+    if len(folds.training) < FEW_ROWS:
+        return settings
+    some = sample_rows(folds.training.labels[rows], affordable_rows(folds.training, settings))
+    return search(folds.resplit(rows[some], INNER_FOLDS), settings, most_pairs).settings
 
 
 def _following(chosen: Settings, given: Arguments, before: Settings) -> Arguments:
     """The arguments that give the chosen settings, and are otherwise as given."""
     moved = {name: kind for name, kind in chosen.kinds.items() if kind != before.kinds[name]}
     kinds = named_kinds(Vocabulary(before.kinds), given.kinds) | moved
-    arguments = given.but(smoothing=chosen.smoothing, kinds=kinds or None)
-    if any(chosen.estimation(t).bins != before.estimation(t).bins for t in chosen.terms):
-        bins = chosen.column_bins.items()
-        arguments.bins = {n: list(own) if isinstance(own, tuple) else own for n, own in bins}
-    return arguments
-
-
-def _changes(start: Plan, plan: Plan) -> tuple[Change, ...]:
-    changes = [Change("λ", exact(start.smoothing), exact(plan.smoothing))]
-    changes += [
-        Change(option.term.name, _described(option), _described(plan.options.get(columns)))
-        for columns, option in start.options.items()
-    ]
-    return tuple(change for change in changes if change.before != change.after)
-
-
-def _described(option: Option | None) -> str:
-    if option is None:
-        return OFF
-    if option.bins is None:
-        return option.term.kind
-    if isinstance(option.bins, int):
-        return f"{option.bins} equal-frequency bins"
-    return "supervised bins" if option.bins == SUPERVISED else "bins at your edges"
+    own = replace(chosen, priors=None, costs=None).arguments(()) | {"kinds": kinds or None}
+    return given.but(**{name: own[name] for name in SEARCHED})

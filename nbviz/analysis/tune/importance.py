@@ -45,10 +45,11 @@ def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[W
     now = by_row(total)
     found = [worth(term, True, now - by_row(_joined(whole - parts(term)))) for term in terms]
     for term in terms_of(spare):
+        back = settings.with_kinds(dict.fromkeys(term.columns, term.kind))
         if term.likelihood.pooled:  # Its columns may join a group that is on.
-            more = folds.log_likelihood(settings.with_kinds(dict.fromkeys(term.columns, term.kind)))
+            more = folds.log_likelihood(back)
         else:
-            more = total + folds.log_likelihood(settings, [term])
+            more = total + folds.log_likelihood(back, [term])
         found.append(worth(term, False, by_row(more) - now))
     return found
 

@@ -1,32 +1,39 @@
-"""The search behind auto-tune. Terms add, so each candidate is scored on held-out rows once, and
-every model that is tried is a sum of those scores. Models are ranked by their Brier score.
+"""The search behind auto-tune: a kind and a weight for each feature, and then pairs.
+
+Terms add, so each is scored on held-out rows once, and every model that is tried is a weighted sum
+of those scores. docs/performance.md gives the method and what it achieves.
 """
 
-from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import dataclass, replace
+from functools import reduce
+from math import isqrt
+from typing import Any
 
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.metrics import brier_losses
-from nbviz.arrays import Floats, Ints
+from nbviz.analysis.tune.pairs import scored_pairs
+from nbviz.analysis.tune.weights import Weigher, Weighted, spread
+from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
-from nbviz.table.encoded import Selection
-from nbviz.table.kinds import IGNORE
+from nbviz.table.kinds import guess_kind
+from nbviz.threads import one_blas_thread
 
-SMOOTHINGS = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0)
-CLEAR = 2.5  # Standard errors by which a model must beat a plainer one.
-BEYOND_DOUBT = 7.0  # A smaller lead must also hold up when the search is cross-validated.
-STEP = 1.0  # Standard errors by which a single edit of the starting model must gain.
-SHORTLIST = 40  # The terms, best alone, that may change kind and enter forward selection.
-_PASSES = 3
-_SMALLEST_GAIN = 1e-5
-_RULED_OUT = -1e6  # Stands in for −∞, so that a term can be taken out of a sum again.
+MOST_PAIRS = 12
+CAP, FLOOR = 100.0, 0.01  # Without them, one far value would decide a feature's weight.
+BAG_SMOOTHINGS = (1.0, 0.3, 0.1, 0.03)  # Beside thousands of words, λ = 1 can drown the counts.
+OWN_WEIGHTS = 80  # Weaker features than so many keep their kind, and share one weight.
+PAIRED = 25  # Pairs are sought among this many features.
+PROMISING = 2.5  # The least score statistic with which a pair enters,
+BEYOND_DOUBT = 5.5  # or where nothing else tells the class, which luck alone seldom reaches.
+_SOMETHING = 2.0
+_PENALTY, _PAIR_PENALTY, _COMMON_PENALTY = 3.0, 6.0, 0.5
+_PLAINER = 1.5  # How much more another kind must earn than the one that the column starts with.
+_CELLS = 40_000_000  # Scores held at once, of the features' options or of the pairs.
 
 
 @dataclass(frozen=True)
@@ -34,194 +41,151 @@ class Option:
     """One way to model a term's columns."""
 
     term: Term
-    bins: Bins | None = None  # Only where the kind cuts numbers into bins.
+    bins: Bins | None = None
 
 
 @dataclass(frozen=True)
-class Plan:
-    smoothing: float
-    options: Mapping[tuple[str, ...], Option]  # By columns. What is left out is switched off.
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Plan":
-        options = {
-            term.columns: Option(term, settings.estimation(term).bins if _cuts(term) else None)
-            for term in settings.terms
-        }
-        return cls(settings.smoothing, options)
-
-    def having(self, columns: tuple[str, ...], option: Option | None) -> "Plan":
-        options = {own: kept for own, kept in self.options.items() if own != columns}
-        return Plan(self.smoothing, options | ({columns: option} if option else {}))
-
-    def settings(self, before: Settings) -> Settings:
-        used = {name: own.term.kind for names, own in self.options.items() for name in names}
-        kinds = {name: used.get(name, IGNORE) for name in before.kinds}
-        own = {names[0]: option.bins for names, option in self.options.items() if option.bins}
-        bins = {**before.column_bins, **own}
-        return replace(before, kinds=kinds, smoothing=self.smoothing, column_bins=bins)
+class Found:
+    settings: Settings
+    features: list[Term]  # Those with a weight of their own,
+    scores: Floats  # and their held-out logs before it: (T, K − 1, n).
 
 
-def search(folds: Folds, settings: Settings) -> Plan:
-    """Ever bolder plans, each taken only if it clearly beats the last one that was."""
-    sums, start = _Sums(folds, settings), Plan.of(settings)
-    smoothed = sums.resmoothed(start)
-    menu = sums.menu(smoothed)
-    shortlist = dict(list(menu.items())[:SHORTLIST])
-    best = smoothed if sums.lead(smoothed, start) > CLEAR else start
-    strategies: list[_Strategy] = [
-        lambda some: some.edited(smoothed, menu),
-        lambda some: some.selected(smoothed.smoothing, shortlist),
-    ]
-    for strategy in strategies:
-        plan = sums.resmoothed(strategy(sums))
-        lead = sums.lead(plan, best)
-        if lead > BEYOND_DOUBT or (lead > CLEAR and sums.holds_up(strategy, best)):
-            best = plan
-    return best
+def search(folds: Folds, given: Settings, most_pairs: int = MOST_PAIRS) -> Found:
+    """Of the given settings, it keeps the priors, the costs, the variance and what is switched off.
+
+    It starts afresh from the rest, so that tuning a tuned model inside a fold leaks nothing.
+    """
+    start = replace(given.plain(given.kinds), smoothing=1.0, variance_floor=FLOOR, cap=CAP)
+    with one_blas_thread():
+        found = _Search(folds, start).run(most_pairs)
+    return replace(found, settings=replace(found.settings, priors=given.priors, costs=given.costs))
 
 
-_Menu = Mapping[tuple[str, ...], list[Option]]
-_Strategy = Callable[["_Sums"], Plan]
-
-
-class _Sums:
-    """Models as sums of held-out scores, judged on all the rows or on some."""
-
+class _Search:
     def __init__(self, folds: Folds, settings: Settings) -> None:
-        self.folds, self.settings, self.labels = folds, settings, folds.labels
-        self._rows: Selection = slice(None)
-        self._scores: dict[tuple[Option, float | None], Floats] = {}
+        self.folds, self.settings, self.weigher = folds, settings, Weigher(folds, settings)
+        self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
 
-    def on(self, rows: Ints) -> "_Sums":
-        some = copy(self)
-        some._rows, some.labels = rows, self.folds.labels[rows]
-        return some
-
-    def scores(self, option: Option, smoothing: float) -> Floats:
-        """(K, n), held out and tempered, with each row's best class at 0."""
-        key = (option, smoothing if "smoothing" in option.term.likelihood.uses else None)
-        if key not in self._scores:
-            settings = Plan(smoothing, {option.term.columns: option}).settings(self.settings)
-            own = np.maximum(self.folds.log_likelihood(settings, [option.term]), -1e300)
-            own = np.maximum(own - own.max(axis=0), _RULED_OUT)
-            self._scores[key] = settings.tempered(own)
-        return self._scores[key][:, self._rows]
-
-    def joint(self, plan: Plan) -> Floats:
-        total = self.folds.log_prior(replace(self.settings, smoothing=plan.smoothing))[
-            :, self._rows
-        ]
-        for option in plan.options.values():
-            total += self.scores(option, plan.smoothing)
-        return total
-
-    def losses(self, joint: Floats) -> Floats:
-        posterior = np.exp(joint - joint.max(axis=0))
-        posterior /= posterior.sum(axis=0)
-        return brier_losses(posterior, self.labels)
-
-    def lead(self, plan: Plan, other: Plan) -> float:
-        """The gain in Brier score, in standard errors. It is 0 if accuracy is lost."""
-        joints = self.joint(plan), self.joint(other)
-        right = [np.count_nonzero(joint.argmax(axis=0) == self.labels) for joint in joints]
-        return (
-            _lead(self.losses(joints[0]), self.losses(joints[1])) if right[0] >= right[1] else 0.0
+    def run(self, most_pairs: int) -> Found:
+        self._choose_smoothing()
+        strong, weak = self._shortlist()
+        options, scores, informative = self._choose_kinds(strong)
+        terms = scores
+        if weak:
+            terms = np.concatenate([scores, [reduce(np.add, map(self._score, weak))]])
+        # Weights lean towards the best common one, which is 1 where naive Bayes is right.
+        (centre,) = self.weigher.fit(terms.sum(axis=0)[None], 0, _COMMON_PENALTY, 0).weights
+        fit = self.weigher.fit(terms, centre, _PENALTY, centre)
+        if not informative:
+            fit = replace(fit, weights=0 * fit.weights, centres=0 * fit.centres)
+        # A feature that is worthless alone may be half of a pair, so none is ruled out.
+        strength = (fit.weights[: len(options)] + 1e-3) * spread(scores)
+        ranked = (options[at].term for at in np.argsort(-strength, kind="stable"))
+        columns = [term.name for term in ranked if not term.likelihood.bag]
+        pairs, fit = self._add_pairs(fit, columns[: min(PAIRED, isqrt(self.room))], most_pairs)
+        groups = [[*option.term.columns] for option in options]
+        groups += [[name for option in weak for name in option.term.columns]] * bool(weak)
+        keys: list[list[Any]] = [*groups, *([pair.columns] for pair in pairs)]
+        rounded = [float(f"{weight:.2g}") if weight >= 0.005 else 0.0 for weight in fit.weights]
+        weights = {key: w for own, w in zip(keys, rounded, strict=True) for key in own}
+        useless = {pair.columns for pair in pairs if not weights[pair.columns]}
+        settings = replace(
+            self.settings,
+            weights={key: w for key, w in weights.items() if w != 1 and key not in useless},
+            pairs=tuple(pair for pair in pairs if pair.columns not in useless),
         )
+        return Found(settings, [option.term for option in options], scores)
 
-    def holds_up(self, strategy: _Strategy, other: Plan) -> bool:
-        """Whether the strategy still gains on rows that had no say in its choices.
+    def _score(self, option: Option, **changes: Any) -> Floats:
+        if option.bins:
+            changes["column_bins"] = {option.term.name: option.bins}
+        settings = replace(self.settings, **changes)
+        return self.weigher.relative(self.folds.log_likelihood(settings, [option.term]))
 
-        The best of many plans leads by luck too, the more so the more features there are.
+    def _choose_smoothing(self) -> None:
+        if bags := [Option(term) for term in self.settings.terms if term.likelihood.bag]:
+
+            def loss(smoothing: float) -> float:
+                terms = np.array([self._score(bag, smoothing=smoothing) for bag in bags])
+                return self.weigher.fit(terms, 0, _COMMON_PENALTY, 0).loss + (smoothing != 1)
+
+            self.settings = replace(self.settings, smoothing=min(BAG_SMOOTHINGS, key=loss))
+
+    def _shortlist(self) -> tuple[list[Option], list[Option]]:
+        """The terms that get a weight of their own, in the table's order, and the others."""
+        every = [Option(term) for term in self.settings.terms]
+        most = max(min(OWN_WEIGHTS, self.room // 5), 2)
+        if len(every) <= most:
+            return every, []
+        promise = [self.weigher.promise_alone(self._score(each)[None])[0] for each in every]
+        order = np.argsort(np.negative(promise), kind="stable")
+        return [every[at] for at in sorted(order[:most])], [every[at] for at in order[most:]]
+
+    def _menu(self, term: Term) -> list[Option]:
+        """The kind that the automatic family would pick comes first."""
+        features, name = self.folds.training.features, term.name
+        if term.likelihood.bag or not (term.likelihood.numeric or features[name].type == "number"):
+            return [Option(term)]
+        curves = (kind for kind, own in KINDS.items() if own.density or "bins" in own.uses)
+        kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
+        cuts = dict.fromkeys([DEFAULT_BINS, SUPERVISED, self.settings.estimation(term).bins])
+        few = len(np.unique(features[name].numbers)) <= 2  # Then there is one shape to take.
+        return [
+            Option(Term(kind, term.columns), bins)
+            for kind in kinds
+            if kind in KINDS
+            for bins in (cuts if "bins" in KINDS[kind].uses else [None])
+        ][: 1 if few else None]
+
+    def _choose_kinds(self, features: list[Option]) -> tuple[list[Option], Floats, bool]:
+        """All options are weighed at once, and a feature keeps the one that then says most.
+
+        The best of many options looks good by luck too, so whether the features say anything at
+        all is judged on the options together, or by one that is beyond doubt.
         """
-        losses = np.empty(len(self.labels))
-        for at, rows in enumerate(self.folds.places):
-            plan, held = strategy(self.on(np.flatnonzero(self.folds.fold_of != at))), self.on(rows)
-            losses[rows] = held.losses(held.joint(plan))
-        return _lead(losses, self.losses(self.joint(other))) > STEP
+        menus = [self._menu(feature.term) for feature in features]
+        options = [option for menu in menus for option in menu]
+        scores, chosen, at = np.array([self._score(option) for option in options]), [], 0
+        says = self.weigher.fit(scores, 0, _PENALTY, 0).weights * spread(scores)
+        for menu in menus:
+            says[at] *= _PLAINER
+            chosen.append(at + int(says[at : at + len(menu)].argmax()))
+            at += len(menu)
+        kept = [options[at] for at in chosen]
+        kinds = {name: option.term.kind for option in kept for name in option.term.columns}
+        bins = {
+            term.name: self.settings.estimation(term).bins for term in self.settings.using("bins")
+        }
+        bins |= {option.term.name: option.bins or DEFAULT_BINS for option in kept}
+        bins = {name: own for name, own in bins.items() if own != DEFAULT_BINS}
+        self.settings = replace(
+            self.settings.with_kinds(kinds), bins=DEFAULT_BINS, column_bins=bins
+        )
+        together, *alone = self.weigher.promise_alone(
+            np.concatenate([[scores.sum(axis=0)], scores])
+        )
+        return kept, scores[chosen], bool(together > _SOMETHING or max(alone) > BEYOND_DOUBT)
 
-    def resmoothed(self, plan: Plan) -> Plan:
-        """With the best λ, if that gains. All values are scored in one sweep."""
-        values, settings = [plan.smoothing, *SMOOTHINGS], plan.settings(self.settings)
-        if not settings.using("smoothing"):
-            return plan
-        losses = np.empty((len(values), len(self.labels)))
-        for at, rows in enumerate(self.folds.places):
-            verdicts = self.folds.model(at, settings).along_smoothing(
-                self.folds.test_rows(at), values
+    def _add_pairs(
+        self, fit: Weighted, columns: list[str], most: int
+    ) -> tuple[list[Term], Weighted]:
+        """One at a time, the most promising first, with all weights refitted after each."""
+        columns = sorted(columns, key=self.folds.training.features.names.position.__getitem__)
+        scored = scored_pairs(self.folds, self.settings, columns) if most else ()
+        menu = {pair: self.weigher.relative(logs) for pair, logs in scored}
+        terms, scores, pairs = list(menu), np.array(list(menu.values())), list[Term]()
+        while terms and len(pairs) < most:
+            taken = {pair.columns for pair in pairs}
+            promise = self.weigher.promise(scores, fit) * [t.columns not in taken for t in terms]
+            needed = PROMISING if fit.weights.any() else BEYOND_DOUBT
+            if promise[best := int(promise.argmax())] <= needed:
+                break
+            pairs.append(terms[best])
+            fit = self.weigher.fit(
+                np.concatenate([fit.terms, scores[[best]]]),
+                fit.centres[0],
+                np.append(fit.penalties, _PAIR_PENALTY),
+                np.append(fit.weights, 0),
             )
-            losses[:, rows] = [brier_losses(each.posterior, self.labels[rows]) for each in verdicts]
-        best = int(losses.mean(axis=1).argmin())
-        return Plan(values[best], plan.options) if _lead(losses[best], losses[0]) > STEP else plan
-
-    def menu(self, plan: Plan) -> _Menu:
-        """Every term's options, with the term that does best alone first."""
-        prior, features = self.joint(Plan(plan.smoothing, {})), self.folds.training.features
-
-        def alone(option: Option) -> float:
-            return float(self.losses(prior + self.scores(option, plan.smoothing)).mean())
-
-        menu = {}
-        for rank, option in enumerate(sorted(plan.options.values(), key=alone)):
-            term, others = option.term, []
-            if rank < SHORTLIST and not term.likelihood.pooled:
-                numeric = term.likelihood.numeric or features[term.columns[0]].type == "number"
-                others = _numeric_options(term.columns) if numeric else []
-            menu[term.columns] = list(dict.fromkeys([option, *others]))
-        return menu
-
-    def edited(self, plan: Plan, menu: _Menu) -> Plan:
-        """Term by term, weakest first: another kind, or off, wherever that gains."""
-        joint, smoothing = self.joint(plan), plan.smoothing
-        now = self.losses(joint)
-        for _ in range(_PASSES):
-            before = plan
-            for columns in reversed(list(menu)):
-                own = plan.options.get(columns)
-                rest = joint - self.scores(own, smoothing) if own else joint
-                tried: dict[Option | None, Floats] = {
-                    other: rest + self.scores(other, smoothing)
-                    for other in menu[columns]
-                    if other != own
-                }
-                if own and len(plan.options) > 1:
-                    tried[None] = rest
-                losses = {option: self.losses(total) for option, total in tried.items()}
-                best = min(losses, key=lambda option: losses[option].mean(), default=None)
-                if losses and _lead(losses[best], now) > STEP:
-                    plan, joint, now = plan.having(columns, best), tried[best], losses[best]
-            if plan is before:
-                break
-        return plan
-
-    def selected(self, smoothing: float, menu: _Menu) -> Plan:
-        """Greedy forward selection: from no term, add the best option while any gains."""
-        plan, now = Plan(smoothing, {}), np.inf
-        joint = self.joint(plan)
-        while left := [o for names, own in menu.items() if names not in plan.options for o in own]:
-            losses = [self.losses(joint + self.scores(option, smoothing)).mean() for option in left]
-            if min(losses) > now - _SMALLEST_GAIN:
-                break
-            best, now = left[int(np.argmin(losses))], min(losses)
-            plan, joint = plan.having(best.term.columns, best), joint + self.scores(best, smoothing)
-        return plan
-
-
-def _lead(losses: Floats, before: Floats) -> float:
-    """By how many standard errors of the paired rows the mean loss fell."""
-    gains = before - losses
-    if gains.mean() < _SMALLEST_GAIN:
-        return 0.0
-    return float(gains.mean() * len(gains) ** 0.5 / max(gains.std(ddof=1), _SMALLEST_GAIN))
-
-
-def _cuts(term: Term) -> bool:
-    return "bins" in term.likelihood.uses
-
-
-def _numeric_options(columns: tuple[str, ...]) -> list[Option]:
-    terms = [
-        Term(kind, columns) for kind, own in KINDS.items() if own.density or "bins" in own.uses
-    ]
-    cuts: tuple[Bins, ...] = (DEFAULT_BINS, SUPERVISED)
-    return [Option(term, bins) for term in terms for bins in (cuts if _cuts(term) else (None,))]
+        return pairs, fit

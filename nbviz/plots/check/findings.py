@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from nbviz.analysis.check.dependence import Dependence
-from nbviz.analysis.check.findings import Bars, Fit, Pair
+from nbviz.analysis.check.findings import Bars, Fit, WithinClasses
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
 from nbviz.plots.labels import told_apart
@@ -29,7 +29,7 @@ def _grid(shown: Grid) -> tuple[go.Figure, pd.DataFrame]:
 
 
 @picture.register
-def _pair(shown: Pair) -> tuple[go.Figure, pd.DataFrame]:
+def _pair(shown: WithinClasses) -> tuple[go.Figure, pd.DataFrame]:
     return within_classes(shown.grid), shown.grid.frame()
 
 

@@ -38,7 +38,7 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
     sides = (BAYES, "the rival") if is_rate else ("the rival", BAYES)
     return theme.figure(
         traces,
-        height=230,
+        height=130 + 50 * len(differences),
         showlegend=False,
         title={"text": title, "font": {"size": 15}, "x": 0, "xref": "container"},
         xaxis={

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from nbviz.analysis.structure.coefficients import Linear
 from nbviz.analysis.structure.densities import Densities
+from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.labels import told_apart
@@ -19,13 +20,16 @@ COEFFICIENTS_A_SIDE = 8
 _DASHES = ("solid", "dot", "dash", "dashdot")
 
 
-def graph(target: str, bits: Mapping[Term, float], called: Callable[[str], str] = str) -> go.Figure:
-    """The class on the left, and an arrow to each feature, as thick as it is informative."""
-    names = told_apart([called(term.name) for term in bits], 28)
-    arrows = [
-        (f"<b>{name}</b>  {value:.2f} bits", value)
-        for name, value in zip(names, bits.values(), strict=True)
-    ]
+def graph(
+    target: str, bits: Mapping[Term, float], settings: Settings, called: Callable[[str], str] = str
+) -> go.Figure:
+    """The class on the left, an arrow to each feature as thick as it is informative, and pairs."""
+    names = told_apart([called(term.name) for term in bits], 22 if settings.weights else 28)
+    arrows = []
+    for name, (term, value) in zip(names, bits.items(), strict=True):
+        weight = f", weight {number(settings.weight(term))}" * bool(settings.weights)
+        arrows.append((f"<b>{name}</b>  {value:.2f} bits{weight}", value))
+    rows = {name: min(at, MAX_ARROWS - 1) for at, term in enumerate(bits) for name in term.columns}
     if len(arrows) > MAX_ARROWS:
         rest, strongest = len(arrows) - MAX_ARROWS + 1, arrows[MAX_ARROWS - 1][1]
         more = f"{counted(rest, 'more feature')}, each at most {strongest:.2f} bits"
@@ -40,6 +44,13 @@ def graph(target: str, bits: Mapping[Term, float], called: Callable[[str], str] 
         head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
         line = {"width": width, "color": colour, "simplify": False}
         traces.append(go.Scatter(x=along, y=bend, mode="lines+markers", line=line, marker=head))
+    for pair in settings.terms[len(settings.features) :]:
+        top, bottom = sorted(rows[name] for name in pair.columns)
+        if top < bottom:  # Both may be among the features that share the last arrow.
+            bulge = (0.1 + 0.035 * (bottom - top)) * np.sin(np.pi * along)
+            link = {"width": 2, "color": theme.PAIR, "dash": "dot"}
+            y = top + (bottom - top) * (1 - np.cos(np.pi * along)) / 2
+            traces.append(go.Scatter(x=1 - bulge, y=y, mode="lines", line=link))
     labels = [
         _note(1, row, text, xanchor="left", xshift=18) for row, (text, _) in enumerate(arrows)
     ]

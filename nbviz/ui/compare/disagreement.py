@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.comparison import Comparison
 from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.plots.compare.models import evidence_figure
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.controls import blocks
@@ -65,7 +65,7 @@ def disagreement(work: Workspace, c: Strength) -> None:
         blocks.say(
             f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
         )
-        terms = evidence(found, row, work.model.settings)
+        terms = evidence(found, row)
         chart(evidence_figure(terms, first, second), "evidence", terms)
         blocks.say(
             f"Each bar multiplies the odds of {first} against {second}, in the models that never "

@@ -53,6 +53,9 @@ def learning(work: Workspace, c: Strength) -> None:
         f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "
         "interval. Each draw holds every class, and the rest of the rows are the test."
     )
+    method += " Naive Bayes keeps what auto-tune chose on all rows, which flatters it." * bool(
+        work.model.tuned
+    )
     blocks.say(" ".join([*map(str, notes), method]), "quiet")
 
 

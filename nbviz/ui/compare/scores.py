@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.comparison import MODELS
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, TREE, Strength
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE, Strength
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
-from nbviz.analysis.heldout.metrics import TITLES, confusion
+from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
 from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.report.scores import difference_table, score_table, share_text
-from nbviz.ui.compare.setup import comparison
+from nbviz.ui.compare.setup import ask_rivals, comparison
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
 from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune import auto
 from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
@@ -42,16 +42,23 @@ def scores(work: Workspace, c: Strength) -> None:
     found = comparison(work, c)
     blocks.answer(found.verdict, found.backing)
     blocks.notes(found.notes)
-    if history.is_optimistic() and not found.tested:
+    if history.is_optimistic() and not found.tested and not work.model.tuned:
         blocks.say(
             "Naive Bayes was tuned on these same rows, so its scores here are optimistic. "
             "A separate test file, under Set-up, would be fair.",
             "notice",
         )
     st.html(score_table(found))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        beaten = LOGISTIC in map(found.winner, ("accuracy", "log_loss"))
+        offer = beaten and not work.model.tuning_summary and len(work.training) >= FEW_ROWS
+        tune = offer and st.button("Auto-tune naive Bayes", type="primary")
+        ask_rivals()
+    if tune:
+        auto.run(work)
     drawn = ("cost" if found.costs else "accuracy", "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
-        gaps = found.differences.xs(score, level="score").loc[[LOGISTIC, TREE]]
+        gaps = found.differences.xs(score, level="score").drop(MAJORITY)
         with column:
             figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
             chart(figure, f"difference-{score}", gaps.reset_index())
@@ -75,7 +82,7 @@ def mistakes(work: Workspace, c: Strength) -> None:
     labels, heading = found.folds.labels, st.container()
     rival = session.kept(
         st.segmented_control, "Against", "compare.rival", LOGISTIC,
-        options=MODELS[1:], required=True, label_visibility="collapsed",
+        options=found.rivals, required=True, label_visibility="collapsed",
     )  # fmt: skip
     wrong = {name: found.verdicts[name].decision != labels for name in (BAYES, rival)}
     with heading:
@@ -113,7 +120,9 @@ def curves(work: Workspace, c: Strength) -> None:
             options=[names[at] for at in sorted(usable)], width=240,
         )  # fmt: skip
     (draw, summary, reading), positive = _CURVES[which], names.index(name)
-    drawn = {model: draw(found.verdicts[model], labels, positive) for model in MODELS[:3]}
+    drawn = {
+        model: draw(found.verdicts[model], labels, positive) for model in (BAYES, LOGISTIC, TREE)
+    }
     own, other, tree = (share_text(value) for _, value in drawn.values())
     with heading:
         blocks.answer(

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nbviz.analysis.compare.comparison import Comparison, compare_folds, compare_on_test
+from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import InputError
 from nbviz.model.training import Training
 from nbviz.table.reader import read
@@ -17,7 +18,7 @@ from nbviz.ui.state.uploads import File
 from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import exact
 
-_TEST = "compare.test"
+_TEST, _ALSO = "compare.test", "compare.also"
 
 
 def ask_strength() -> Strength:
@@ -43,22 +44,32 @@ def ask_strength() -> Strength:
     return c
 
 
+def ask_rivals() -> None:
+    session.kept(
+        st.pills, "Also compare with", _ALSO, [], options=ON_REQUEST, selection_mode="multi",
+        format_func="Add {}".format, label_visibility="collapsed",
+    )  # fmt: skip
+
+
 def comparison(work: Workspace, c: Strength) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
-    folds, settings, most = work.folds, work.model.settings, work.affordable
+    folds, settings = work.folds, work.model.settings
+    given = session.recall(_ALSO)
+    also = tuple(name for name in ON_REQUEST if isinstance(given, list) and name in given)
+    setup = Setup(c, also, work.affordable, work.model.tuned)
     if file := session.extra_file(_TEST):
         try:
             return work.of_model(
-                ("comparison", c, file.digest),
-                lambda: compare_on_test(folds, _rows(work, file), settings, c, most_rows=most),
+                ("comparison", setup, file.digest),
+                lambda: compare_on_test(folds, _rows(work, file), settings, setup),
                 "Scoring the test file",
             )
         except InputError as problem:
             blocks.say(f"{file.name} was not used, so these are the folds. {problem}", "problem")
     return watched(
         work,
-        ("comparison", c),
-        lambda progress: compare_folds(folds, settings, c, most_rows=most, progress=progress),
+        ("comparison", setup),
+        lambda progress: compare_folds(folds, settings, setup, progress),
         "Fitting every model on every fold",
     )
 

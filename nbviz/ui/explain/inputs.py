@@ -69,7 +69,9 @@ def _some(scene: Scene) -> list[str]:
     """Ranked on the starting row, so that controls stay in place while values move."""
     before = scene.before
     order = strongest_first(between(before.logs.T, before.contrast))
-    strongest = list(dict.fromkeys([*(before.factors[at].column for at in order), *scene.inputs]))
+    strongest = list(
+        dict.fromkeys([*(n for at in order for n in before.factors[at].columns), *scene.inputs])
+    )
     asked = session.kept(
         st.multiselect, f"The {STRONGEST} strongest of {len(scene.inputs):,} features, and also",
         "explain.features", [], options=list(scene.inputs), select_all=False,

@@ -53,7 +53,7 @@ def show(scene: Scene) -> None:
     blocks.say(
         f"{percent(found.agreement)} of {found.draws:,} seeded draws come to the same decision. "
         "Counts are drawn from Dirichlet(count + 1), whatever λ is. The intervals show only how "
-        "few rows there are: they assume that the features are independent, as the model does.",
+        "few rows there are: they take the factors to be independent, and any weights as exact.",
         "quiet",
     )
 
@@ -100,5 +100,5 @@ def _rows(scene: Scene) -> None:
     some = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
     more = ", …" if len(sizes) > MAX_CLASSES else ""
     blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{some}")
-    shown = work.listing(rows[:MAX_ROWS], {str(work.target): training.labels}, factor.column)
+    shown = work.listing(rows[:MAX_ROWS], {str(work.target): training.labels}, *factor.columns)
     st.dataframe(shown, height=300, placeholder="")

@@ -17,7 +17,7 @@ from nbviz.report.subject import Subject
 from nbviz.ui.controls import blocks
 from nbviz.ui.regions.controls import SIDES, Layout
 from nbviz.ui.share.export import file_stem
-from nbviz.ui.state import session, whatif
+from nbviz.ui.state import history, session, whatif
 from nbviz.ui.state.workspace import Workspace
 
 _ABOUT = {
@@ -80,6 +80,7 @@ def subject_of(work: Workspace) -> Subject:
         held_out=None if work.rows is None else work.held_out,
         cells=work.table.raw if work.table else None,
         notes=work.notes,
+        optimistic=history.is_optimistic(),
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
 

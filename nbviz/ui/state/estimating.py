@@ -3,16 +3,18 @@
 import json
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.model.fitting import estimate, fit, noted
 from nbviz.model.saving import Saved
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
+from nbviz.model.settings import Arguments, Settings
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
+from nbviz.model.weighting import checked_pairs, pair_items, weight_items
 from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target
@@ -80,11 +82,32 @@ def estimated(
     if parsed.saved is not None and arguments.family == parsed.saved.arguments.family:
         kinds = {**parsed.saved.model.statistics.kinds, **(arguments.kinds or {})}
         arguments = arguments.but(kinds=kinds)
-    # Rows are counted once for each choice of kinds. Every other setting is arithmetic.
+    # Rows are counted once for each choice of kinds, and for each pair. The rest is arithmetic.
     counting = Arguments(arguments.family, arguments.kinds)
     key = (rows_key, "counted", json.dumps(counting.given()))
     counted = parsed.results.get(key, lambda: fit(counting, rows))
-    return noted(estimate(counted.statistics, arguments), counted.notes), arguments
+    arguments, dropped = _fitting_pairs(arguments, counted.kinds)
+    settings, terms = Settings.of(arguments, counted.names, counted.kinds), {}
+    for pair in settings.terms[len(settings.features) :]:
+        count = partial(pair.count, rows.encoded, rows.labels, len(rows.classes))
+        terms[pair] = parsed.results.get((rows_key, pair), count)
+    statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
+    return noted(Model.of(statistics, settings), [*counted.notes, *dropped]), arguments
+
+
+def _fitting_pairs(arguments: Arguments, kinds: Mapping[str, str]) -> tuple[Arguments, list[Note]]:
+    """A pair waits while another kind of one of its columns leaves it without a grid."""
+    pairs, dropped = [], {}
+    for item in pair_items(arguments.pairs):
+        try:
+            checked_pairs([item], kinds)
+        except InputError:
+            dropped[tuple(item[0])] = "left out, because its cells do not fit its columns' kinds."
+        else:
+            pairs.append(item)
+    weights = [item for item in weight_items(arguments.weights) if item[0] not in dropped]
+    notes = [Note(" × ".join(map(str, pair)), why) for pair, why in dropped.items()]
+    return arguments.but(pairs=pairs, weights=weights) if dropped else arguments, notes
 
 
 def _stated(parameters: Any) -> Statistics:

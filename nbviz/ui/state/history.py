@@ -86,9 +86,7 @@ def show(work: Workspace, idle: str = "", costs: Costs | None = None) -> None:
     costs = costs or work.model.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
-    with st.container(
-        key="undo", horizontal=True, wrap=False, vertical_alignment="center", border=True
-    ):
+    with st.container(key="undo", horizontal=True, vertical_alignment="center", border=True):
         st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
         if len(effect.changed):
             rows = st.popover("Which rows", key="undo.rows", on_change="rerun")
@@ -140,7 +138,7 @@ def _changed_rows(work: Workspace, before: Validation, after: Validation, effect
 
 
 def _arguments() -> Arguments:
-    return {name: session.recall(name) for name in DEFAULTS}
+    return {name: session.recall(name) for name in (*DEFAULTS, "tuned")}
 
 
 def rows_identity(work: Workspace) -> object:

@@ -26,10 +26,11 @@ def upload_of(file: File, target: str | None = None) -> Upload:
     missing, keep_case = saved.reading.missing, saved.reading.keep_case
     read = {"missing": missing and list(missing), "keep_case": keep_case}
     values = {
-        **saved.arguments.given(),
+        **saved.arguments.as_json(),
         SCENARIOS: saved.scenarios or None,
         "cut": saved.reading.cut,
     }
+    values["tuned"] = saved.model.tuned and saved.model.tuned.to_json()
     values["read"] = {option: value for option, value in read.items() if value} or None
     return Upload(model=file, values={k: v for k, v in values.items() if v is not None})
 

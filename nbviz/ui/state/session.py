@@ -116,8 +116,10 @@ def kept(widget: Callable[..., Any], label: str, name: str, default: Any, /, **o
     return control(widget, label, name, value, lambda new: remember(name, new), **options)
 
 
-def view(page: str, views: Iterable[str], label: str = "View") -> str:
-    """The switch between a page's views. The first is the default."""
+def view(page: str, views: Iterable[str], label: str = "View", **moved: str) -> str:
+    """The switch between a page's views. The first is the default. Links may name `moved` ones."""
+    if (old := str(recall(f"{page}.view"))) in moved:
+        remember(f"{page}.view", moved[old])
     names, look = list(views), {"required": True, "label_visibility": "collapsed"}
     return str(kept(st.segmented_control, label, f"{page}.view", names[0], options=names, **look))
 

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from nbviz.errors import InputError, Note
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
+from nbviz.model.tuned import Tuned
 from nbviz.table.examples import Example
 from nbviz.table.features import Features
 from nbviz.table.reader import ReadOptions, Table
@@ -116,7 +117,7 @@ class Workspace:
     def model_key(self) -> Hashable:
         model = self.model
         stated = json.dumps(session.recall("stated")) if model.statistics.stated else None
-        return (model.settings, stated)
+        return (model.settings, model.tuned, stated)
 
     def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
         """A result that depends on the rows and on `key` alone. It is shared: never change it."""
@@ -146,7 +147,7 @@ def change(**choices: Any) -> bool:
     if "read" in choices and not _keeps_target(visit.with_values(values | choices)):
         choices = {"target": None} | choices
     if choices.keys() & {"target", "cut"}:
-        by_class = ("priors", "costs", "temperature", "cut")
+        by_class = ("priors", "costs", "temperature", "cut", "weights", "pairs", "cap", "tuned")
         values = {k: v for k, v in values.items() if "." not in k and k not in by_class}
     values = {name: value for name, value in (values | choices).items() if value is not None}
     return attempt(visit.with_values(values))
@@ -196,4 +197,15 @@ def build(visit: session.Visit) -> Workspace:
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, Arguments(**arguments), values.get("stated"))
     )
+    if values.get("tuned"):
+        model = parsed.results.get(
+            (key, json.dumps(values["tuned"])), lambda: _tuned(model, values)
+        )
     return Workspace(title, visit.example, parsed, model, used, target, rows, rows_key)
+
+
+def _tuned(model: Model, values: Mapping[str, Any]) -> Model:
+    try:
+        return replace(model, tuned=Tuned.from_json(values["tuned"]))
+    except (KeyError, TypeError, ValueError) as problem:
+        raise InputError("The record of auto-tune is not valid.") from problem

@@ -20,9 +20,9 @@ WORDS = 12
 def show(work: Workspace) -> None:
     model, called = work.model, naming(work)
     names = tuple(map(called, model.names))
-    if not any(part.coefficients for part in model.terms.values()):
+    if not any(p.coefficients and any(map(p.weight, t.columns)) for t, p in model.terms.items()):
         raise NotApplicable(
-            "Every feature here is a curve, whose evidence is not linear in its value. "
+            "Every feature that counts here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see coefficients."
         )
     picture, words = st.columns([3, 2], gap="large")
@@ -41,6 +41,7 @@ def show(work: Workspace) -> None:
         curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
         sloped = (line.coefficients.value == "each unit").any()
         each = " A number adds one part if it is known, and another for each unit." * bool(sloped)
+        each += " The cap and the weights are applied." * (not model.settings.textbook)
         blocks.say(
             f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
             f"is the prior's. Each value or word in a row adds its coefficient.{each}{curved}"

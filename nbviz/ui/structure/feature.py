@@ -22,7 +22,7 @@ from nbviz.ui.controls.kinds import set_kinds
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import Workspace, change
 from nbviz.ui.structure.naming import naming
-from nbviz.wording import exact, number, shortened
+from nbviz.wording import exact, listed, number, shortened
 
 MAX_VALUES = 15
 
@@ -39,6 +39,8 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     if likelihood.constant:
         blocks.say(f"{term.name} is the same in every row, so it adds nothing.", "notice")
         return
+    if not work.model.settings.textbook:
+        _adjustments(work, term)
     if likelihood.numeric and not likelihood.pooled:
         _numbers(work, term)
     if likelihood.table:
@@ -46,6 +48,19 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     else:
         chips = (chip(name, at) for at, name in enumerate(work.model.names))
         blocks.table(["Class", "Its curve"], zip(chips, likelihood.summary(), strict=True))
+
+
+def _adjustments(work: Workspace, term: Term) -> None:
+    settings = work.model.settings
+    pairs = [pair.name for pair in work.model.pairs if not {*term.columns}.isdisjoint(pair.columns)]
+    capped = f"capped at {exact(settings.cap)} to 1 and " if settings.cap else ""
+    blocks.say(
+        f"These are its estimates. In the model they are {capped}raised to the weight "
+        f"{exact(settings.weight(term))}."
+        + f" It also counts in {listed(pairs, 4)}."
+        * bool(pairs),
+        "quiet",
+    )
 
 
 def _table(work: Workspace, term: Term, table: ValueTable) -> None:

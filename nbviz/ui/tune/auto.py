@@ -1,86 +1,82 @@
-"""Auto-tune, behind one button."""
+"""Auto-tune, behind one button, and what it did."""
 
 import streamlit as st
 
-from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.analysis.tune.auto import Tuning, tune
+from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
+from nbviz.analysis.tune.auto import SEARCHED, tune
+from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace, current
-from nbviz.ui.tune.layout import footnote, lead
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import footnote
 from nbviz.wording import counted, number
-
-_OUTCOME = "tune outcome"
-_MOST_CHANGES = 12
 
 
 def automatic(work: Workspace) -> None:
-    which, outcome = st.session_state.get(_OUTCOME, (None, None))
-    if which == _identity(work):
-        _report(work, outcome)
+    model, rows = work.model, len(work.training)
+    if model.nested:
+        _outcome(work)
         return
-    lead(
-        work,
-        "Let a search choose λ, each number's kind, and the features to keep",
-        "It changes only what clearly gains, lists its changes, and can be undone.",
+    if rows < FEW_ROWS:
+        blocks.answer(
+            f"With {counted(rows, 'row')} any gain could be luck, so auto-tune seeks none",
+            f"It needs {FEW_ROWS} rows. The other views change λ, priors and weights by hand.",
+        )
+        return
+    blocks.answer(
+        "The model has changed since auto-tune, so its nested score no longer holds"
+        if model.tuned
+        else "Let a search weight the features, and pair those that tell more together",
+        "Naive Bayes counts shared evidence twice, and misses what two features say only together. "
+        "Auto-tune mends both, and the model can still be multiplied out by hand.",
     )
     if st.button("Run auto-tune", type="primary"):
-        _run(work)
+        run(work)
     footnote(
-        "Each numeric column is tried as Gaussian, as Parzen, in equal-frequency bins and in "
-        "supervised bins. The whole search is then repeated inside each of 10 folds, so that its "
-        "score comes from rows that it never saw."
+        f"It picks a kind for each number, a weight for each feature, and up to {MOST_PAIRS} pairs. "
+        "Your priors and costs stay, and so do features that are off. The whole search is repeated "
+        "inside each of 10 folds, so that its score comes from rows that it never saw."
     )
 
 
-def _run(work: Workspace) -> None:
+def run(work: Workspace) -> None:
+    """Tune the model, make that a step of the history, and show the page again."""
     found = watched(
         work,
         "auto-tune",
         lambda progress: tune(work.arguments, work.folds, work.model.settings, progress=progress),
         "Searching, then searching again inside each fold",
     )
-    model, said = found.model, f"Auto-tune made {counted(len(found.changes), 'change')}"
-    choices = {"smoothing": model.smoothing, "kinds": model.kinds, "bins": model.bins}
-    if not found.changes or history.apply(said, optimistic=True, **choices):
-        st.session_state[_OUTCOME] = (_identity(current()), found)
+    chosen, tuned = found.model.as_json(), found.model.fitted_model().tuned
+    choices = {name: chosen.get(name) for name in SEARCHED}
+    history.apply("Auto-tuned", optimistic=True, **choices, tuned=tuned and tuned.to_json())
     st.rerun()
 
 
-def _report(work: Workspace, found: Tuning) -> None:
-    nested, untuned = found.nested, found.untuned
-    assert nested is not None
-    assert untuned is not None
-    (before, _), (after, backing) = describe_rate(untuned.right), describe_rate(nested.right)
-    headline = f"Tuned: expect {after} on new rows, against {before} before"
-    if not found.changes:
-        headline = "Nothing gains clearly, so the model stays as it is"
-    lead(
-        work,
-        headline,
-        f"The nested score is the honest one ({backing}): each row was scored by a model that was "
-        "tuned and fitted without it.",
+def _outcome(work: Workspace) -> None:
+    tuned = work.model.tuned
+    assert tuned is not None
+    assert tuned.nested is not None
+    sides = {"Before, held out": tuned.before or tuned.nested, "Auto-tune, nested": tuned.nested}
+    (before, _), (after, backing) = (describe_rate(own.right) for own in sides.values())
+    sample = " on a sample of the rows" * (tuned.nested.rows < len(work.training))
+    blocks.answer(
+        f"Tuned: expect {after} on new rows, against {before} before",
+        f"This nested score is the honest one ({backing}{sample}): each row was scored by a model "
+        "that was tuned and fitted without it.",
     )
-    changes, scores = st.columns(2, gap="large")
-    with scores if found.changes else changes:
-        sides = {"Before, held out": untuned, "Auto-tune, nested": nested}
+    words, scores = st.columns([3, 2], gap="large")
+    with words:
+        blocks.say("What it did", "heading")
+        st.html(bullets(tuned.summary))
+        footnote("Weights lists every feature and pair, and lets you change them.")
+    with scores:
         blocks.table(
             ["Score", "Accuracy", "Log loss"],
-            (
-                [name, describe_rate(own.right)[0], number(own.log_loss)]
-                for name, own in sides.items()
-            ),
+            ([name, describe_rate(s.right)[0], number(s.log_loss)] for name, s in sides.items()),
         )
-        blocks.notes(found.notes)
-    lines = [(change.what, change.before, change.after) for change in found.changes]
-    with changes:
-        if lines:
-            with st.container(
-                height=440 if len(lines) > _MOST_CHANGES else "content", border=False
-            ):
-                blocks.table(["Changed", "Before", "Now"], lines)
-
-
-def _identity(work: Workspace) -> object:
-    return history.rows_identity(work), work.model_key
+        footnote("Log loss is the penalty for wrong probabilities. Lower is better.")
+        if history.last_step(work):
+            st.button("Undo", on_click=history.undo)

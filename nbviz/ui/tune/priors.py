@@ -9,7 +9,7 @@ import streamlit as st
 from nbviz.analysis.heldout.metrics import measure
 from nbviz.analysis.tune.priors import reweighted, with_share
 from nbviz.model.settings import UNIFORM
-from nbviz.plots.tune.importance import priors_figure
+from nbviz.plots.tune.priors import priors_figure
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit

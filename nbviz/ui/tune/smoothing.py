@@ -39,7 +39,7 @@ def smoothing(work: Workspace) -> None:
     elif advice.softens:
         detail += (
             " So large a λ merely softens confidence: accuracy is no better there. "
-            "A temperature, under Calibration, does that directly."
+            "A temperature, under Weights, does that directly."
         )
     lead(work, headline, detail)
 

@@ -6,7 +6,7 @@ from sklearn import metrics as peer
 from sklearn.datasets import make_classification
 
 from nbviz import InputError, NaiveBayes, compare, cross_validate, load_example
-from nbviz.analysis.compare.comparison import compare_folds
+from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, reliability, roc
@@ -116,7 +116,7 @@ def test_a_test_file_replaces_the_folds():
 def test_a_sample_says_so_and_keeps_a_rare_class():
     X, y = np.random.default_rng(0).normal(size=(500, 2)), [0] * 300 + [1] * 199 + [2]
     training, settings, _ = prepare(NaiveBayes(), X, y)
-    found = compare_folds(split(training, 3), settings, most_rows=100)
+    found = compare_folds(split(training, 3), settings, Setup(most_rows=100))
     assert "100 of the 500 rows" in str(found.notes[0])
     assert np.bincount(found.folds.labels) == pytest.approx([60, 39, 1], abs=1)
 
@@ -125,11 +125,10 @@ def test_a_sample_says_so_and_keeps_a_rare_class():
 def test_both_models_evidence_adds_up_to_their_log_odds(name, target):
     X, y = example(name, target)
     model = NaiveBayes(temperature=2)
-    _, settings, _ = prepare(model, X, y)
     for found in (compare(model, X, y, 3), compare(model, X[::2], y[::2], test=(X[1::2], y[1::2]))):
         starts = set()
         for row in disagreements(found)[:8]:
-            terms = evidence(found, row, settings).set_index("feature")
+            terms = evidence(found, row).set_index("feature")
             pd.testing.assert_series_equal(terms[:-1].sum(), terms.iloc[-1], check_names=False)
             assert terms[BAYES].iloc[-1] > 0 > terms[LOGISTIC].iloc[-1]
             starts.add(round(abs(terms[LOGISTIC].iloc[0]), 6))

@@ -14,7 +14,7 @@ from nbviz.analysis.heldout.validation import validate
 from nbviz.analysis.tune.smoothing import sweep
 from nbviz.model.fitting import prepare
 from nbviz.model.training import Training
-from tests.tables import KINDS, mixed, smoothings, tables
+from tests.tables import KINDS, WEIGHTED, mixed, smoothings, tables, weightings
 
 
 def refitted(model, X, y, folds):
@@ -26,11 +26,11 @@ def refitted(model, X, y, folds):
     return found
 
 
-@given(tables, smoothings, st.sampled_from([3, "supervised"]), st.integers(2, 5))
-def test_fast_equals_refit(table, smoothing, bins, count):
+@given(tables, smoothings, st.sampled_from([3, "supervised"]), st.integers(2, 5), weightings)
+def test_fast_equals_refit(table, smoothing, bins, count, weighting):
     X, y = table
     model, folds = (
-        NaiveBayes(kinds=KINDS, smoothing=smoothing, bins=bins),
+        NaiveBayes(kinds=KINDS, smoothing=smoothing, bins=bins, **weighting),
         np.arange(len(X)) % count,
     )
     found = cross_validate(model, X, y, folds).probabilities
@@ -131,9 +131,11 @@ def test_bad_folds(folds):
 
 
 @pytest.mark.parametrize("rows", [60, 3000])
-def test_the_curve_is_one_validation_for_each_value(rows):
+@pytest.mark.parametrize("weighting", [{}, WEIGHTED], ids=["textbook", "weighted"])
+def test_the_curve_is_one_validation_for_each_value(rows, weighting):
     X, y = mixed(rows=rows)
     settings = {"kinds": KINDS, "temperature": 1.5, "costs": {"class 0": {"class 1": 4}}}
+    settings |= weighting
     values, folds = [0, 0.1, 1, 50], np.arange(rows) % 7
     curve = smoothing_curve(NaiveBayes(**settings), X, y, values, folds)
     assert curve["smoothing"].tolist() == values

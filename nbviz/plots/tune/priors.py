@@ -1,42 +1,15 @@
-"""Bars for tuning: what each feature is worth, and the priors beside the table's own shares."""
+"""The priors beside the table's own shares."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
-from nbviz.analysis.tune.importance import Worth
 from nbviz.arrays import Floats
 from nbviz.plots import theme
-from nbviz.plots.labels import told_apart
 from nbviz.wording import percent
 
 MAX_BARS = 14
-
-
-def worth_figure(worths: Sequence[Worth]) -> go.Figure:
-    """Of many features, only the most helpful and the most harmful."""
-    ranked = sorted(worths, key=lambda each: -each.log_loss)
-    title = "Log loss saved, ± one standard error"
-    if len(ranked) > MAX_BARS:
-        title = f"Log loss saved ± SE: the best and worst of {len(ranked):,}"
-        ranked = ranked[: MAX_BARS // 2] + ranked[-MAX_BARS // 2 :]
-    bars = go.Bar(
-        x=[each.log_loss for each in ranked],
-        error_x={"array": [each.log_loss_se for each in ranked], "color": theme.MUTED},
-        marker_color=[theme.ACCENT if each.on else theme.FAINT for each in ranked],
-        orientation="h",
-        hovertemplate="%{x:.3~g}<extra></extra>",
-    )
-    short = told_apart([each.term.name for each in ranked], 22)
-    names = [name + " (off)" * (not each.on) for name, each in zip(short, ranked, strict=True)]
-    return theme.figure(
-        bars,
-        height=90 + 28 * len(names),
-        margin={"t": 8},
-        xaxis={"title": title, "zeroline": True, "zerolinecolor": theme.MUTED, "nticks": 6},
-        yaxis=_named(names),
-    )
 
 
 def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.Figure:

@@ -1,0 +1,179 @@
+"""How much the evidence counts: features on and off, weights, the cap and the temperature."""
+
+from dataclasses import replace
+from functools import partial
+from math import log
+
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.heldout.curves import reliability
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.tune.calibration import COLDEST, HOTTEST, fit_temperature
+from nbviz.analysis.tune.importance import Worth, worths
+from nbviz.analysis.tune.summary import modelled
+from nbviz.model.kinds import named_kinds
+from nbviz.model.settings import Settings
+from nbviz.model.terms import Term
+from nbviz.plots.compare.models import curves_figure
+from nbviz.table.kinds import IGNORE
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.controls.kinds import switched
+from nbviz.ui.state import history, session
+from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.tune.layout import affordable_folds, footnote, lead
+from nbviz.wording import chance, exact, listed, percent, shortened
+
+_EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it left as.
+_NEAR_ONE = 1.15  # A temperature within this factor of 1 changes little.
+
+
+def weights(work: Workspace) -> None:
+    settings, (folds, notes) = work.model.settings, affordable_folds(work)
+    found, untempered = _worths(work, folds), replace(settings, temperature=1.0)
+    best = work.of_rows(
+        ("temperature", untempered), lambda: fit_temperature(folds, untempered), "Calibrating"
+    )
+    shown = {"Now": settings, "Textbook": replace(untempered, weights={}, pairs=(), cap=None)}
+
+    def judged(own: Settings) -> pd.DataFrame:
+        return reliability(validate(folds, own).verdict, folds.labels)[0]
+
+    curves = {
+        name: work.of_rows(("reliability", own), partial(judged, own))
+        for name, own in shown.items()
+        if name == "Now" or own != settings
+    }
+    lead(work, _headline(found), _confidence(curves["Now"], best / settings.temperature))
+    table, picture = st.columns([3, 2], gap="large")
+    with table:
+        _controls(work, best, _harmful(found))
+        _table(work, found)
+    with picture:
+        numbers = pd.concat(curves, names=["line"]).reset_index(0)
+        chart(curves_figure(curves, height=380), "calibration", numbers)
+    footnote(
+        "Double-click a weight to change it: a factor is raised to that power. Worth is the "
+        "held-out score with a feature minus the score without it, so each of two copies looks "
+        "worthless. The cap is the most that one factor may count; the temperature divides all "
+        "evidence, in logs. Points below the diagonal claim too much.",
+        notes,
+    )
+
+
+def _worths(work: Workspace, folds: Folds) -> list[Worth]:
+    """Features in the table's order, and then the pairs."""
+    rows, earlier = st.session_state.get(_EARLIER, (None, {}))
+    earlier = earlier if rows == (history.rows_identity(work), work.arguments.family) else {}
+    named = named_kinds(work.training.features.names, work.arguments.kinds)
+    off = (name for name, kind in named.items() if kind == IGNORE)
+    spare = {name: earlier.get(name) or switched(work, name, True) for name in off}
+    key, position = ("worth", tuple(spare.items())), work.training.features.names.position
+    found = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
+    return sorted(found, key=lambda each: (each.term.is_pair, position[each.term.columns[0]]))
+
+
+def _switch(work: Workspace, term: Term, on: bool, optimistic: bool = False) -> None:
+    if term.is_pair:
+        choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
+        history.apply(f"Removed the pair {listed([term.name])}", optimistic=optimistic, **choices)
+        return
+    own, identity = (
+        dict.fromkeys(term.columns, term.kind),
+        (history.rows_identity(work), work.arguments.family),
+    )
+    rows, earlier = st.session_state.get(_EARLIER, (None, {}))
+    st.session_state[_EARLIER] = (identity, (earlier if rows == identity else {}) | own)
+    kinds = {**(work.arguments.kinds or {}), **(own if on else dict.fromkeys(own, IGNORE))}
+    said = f"Switched {'on' if on else 'off'} {listed([term.name])}"
+    history.apply(said, optimistic=optimistic, kinds=kinds)
+
+
+def _table(work: Workspace, found: list[Worth]) -> None:
+    settings = work.model.settings
+
+    def edited(edits: Edits) -> None:
+        for at, cells in edits.items():
+            term, weight = found[at].term, cells.get("Weight")
+            if "Use" in cells:
+                _switch(work, term, bool(cells["Use"]))
+            elif weight is not None:
+                keys = [term.columns] if term.is_pair else term.columns
+                choices = settings.with_weights(dict.fromkeys(keys, weight)).weights_and_pairs()
+                history.apply(f"Weighted {listed([term.name])} at {exact(weight)}", **choices)
+
+    numbers = pd.DataFrame({
+        "Use": [each.on for each in found],
+        "Feature": [each.term.name for each in found],
+        "Weight": [settings.weight(each.term) for each in found],
+        "Log loss saved": [each.log_loss for each in found],
+        "Accuracy gained": [100 * each.accuracy for each in found],
+        "Kind": [modelled(settings, each.term) for each in found],
+    })  # fmt: skip
+    config = {
+        "Use": st.column_config.CheckboxColumn(width=50),
+        "Weight": st.column_config.NumberColumn(min_value=0.0, required=True, format="%g"),
+        "Log loss saved": st.column_config.NumberColumn(format="%+.4f"),
+        "Accuracy gained": st.column_config.NumberColumn(format="%+.1f points"),
+    }
+    fixed = [name for name in numbers if name not in ("Use", "Weight")]
+    edit("weights", numbers, edited, most_rows=9, disabled=fixed, column_config=config)
+
+
+def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
+    settings = work.model.settings
+    now = settings.temperature
+
+    def cap(new: float | None) -> None:
+        history.apply(f"Capped each factor at {exact(new)}" if new else "Removed the cap", cap=new)
+
+    def temper(new: float | None, optimistic: bool = False) -> None:
+        new = None if new == 1 else new
+        said = f"Set the temperature to {exact(new)}" if new else "Removed the temperature"
+        history.apply(said, optimistic=optimistic, temperature=new)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        session.control(
+            st.number_input, "Cap", "tune cap", settings.cap, cap, value=None, min_value=1.0,
+            step=10.0, format="%g", placeholder="none", width=110,
+        )  # fmt: skip
+        session.control(
+            st.number_input, "Temperature", "tune temperature", now, temper, value=None, step=0.25,
+            min_value=min(COLDEST, now), max_value=max(HOTTEST, now), format="%g", width=110,
+        )  # fmt: skip
+        st.button(f"Use {exact(best)}", disabled=best == now, on_click=temper, args=(best, True))
+        if worst:
+            label = blocks.literal(f"Switch off {listed([shortened(worst.term.name, 24)])}")
+            st.button(label, on_click=_switch, args=(work, worst.term, False, True))
+
+
+def _harmful(found: list[Worth]) -> Worth | None:
+    used = [each for each in found if each.on]
+    clear = [each for each in used if each.log_loss < -each.log_loss_se]
+    return min(clear, key=lambda each: each.log_loss) if clear and len(used) > 1 else None
+
+
+def _headline(found: list[Worth]) -> str:
+    best, worst = max((e for e in found if e.on), key=lambda each: each.log_loss), _harmful(found)
+    if best.log_loss <= 0:
+        return "No feature lowers the log loss, given the others"
+    harm = f", and {listed([worst.term.name])} does the most harm" if worst else ""
+    return f"{listed([best.term.name])} is worth the most{harm}"
+
+
+def _confidence(curve: pd.DataFrame, further: float) -> str:
+    """`further` is how much more than now the evidence should be tempered."""
+    rows = int(curve["rows"].sum())
+    if rows < FEW_ROWS:
+        return f"{rows} rows are too few to judge the probabilities."
+    claimed, observed = (curve[side] @ curve["rows"] / rows for side in ("claimed", "observed"))
+    fault = "overconfident" if further > 1 else "too timid"
+    return (
+        f"The model is {'well calibrated' if 1 / _NEAR_ONE < further < _NEAR_ONE else fault}: "
+        f"{chance(log(claimed))} sure of its likeliest class on average, and right in "
+        f"{percent(observed)} of {rows:,} held-out rows."
+    )
