@@ -1,14 +1,17 @@
+import io
 import json
 import socket
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from nbviz import NaiveBayes, read_table
+from nbviz import NaiveBayes, auto_tune, load_example, read_table
 from nbviz.cli import main
 from nbviz.commands import inputs
 from nbviz.places import APP
+from nbviz.wording import percent
 from tests.tables import KINDS, mixed
 
 PENGUINS = str(APP / "datasets" / "penguins.csv")
@@ -109,3 +112,24 @@ def test_fitting_in_chunks_equals_fitting_in_memory(suffix, tmp_path, monkeypatc
     whole = NaiveBayes(kinds=KINDS).fit(rows.drop(columns="label"), rows["label"])
     found = NaiveBayes.load(saved).predict_proba(rows[-500:])
     np.testing.assert_allclose(found, whole.predict_proba(rows[-500:]), atol=1e-9)
+
+
+def test_tune_gives_every_command_the_tuned_model_and_its_nested_score(tmp_path, capsys):
+    table, path = load_example("xor"), str(APP / "datasets" / "xor.csv")
+    target = table.columns[-1]
+    expected = auto_tune(NaiveBayes(), table, table.pop(target))
+    tuned, saved, report = ["--target", target, "--tune"], tmp_path / "m.json", tmp_path / "r.html"
+    assert main(["evaluate", path, *tuned, "--json", "--compare"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["accuracy"] == expected.nested.accuracy
+    assert found["scores"]["naive Bayes"]["log_loss"] == pytest.approx(expected.nested.log_loss)
+    assert main(["fit", path, *tuned, "-o", str(saved)]) == 0
+    assert NaiveBayes.load(saved).fitted_model().nested == expected.nested.score
+    for source in ([str(saved), path], [path, path, *tuned]):
+        assert main(["predict", *source]) == 0
+        scored = pd.read_csv(io.StringIO(capsys.readouterr().out)).iloc[:, -2:]
+        np.testing.assert_allclose(scored, expected.model.predict_proba(table))
+    assert main(["predict", str(saved), path, "--tune"]) == 2
+    assert main(["report", path, *tuned, "-o", str(report)]) == 0
+    assert f"for {percent(expected.nested.accuracy)} of rows" in report.read_text("utf-8")
+    assert "was auto-tuned and fitted without it" in report.read_text("utf-8")

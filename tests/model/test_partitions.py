@@ -5,7 +5,7 @@ from distributed import Client, LocalCluster
 
 from nbviz import InputError, NaiveBayes
 from tests.headless import run_page, text_of
-from tests.tables import KINDS, mixed
+from tests.tables import KINDS, WEIGHTED, mixed
 
 
 @pytest.mark.slow
@@ -17,8 +17,10 @@ def test_a_cluster_gives_the_model_that_one_process_gives(tmp_path):
     parts = dd.from_pandas(table, npartitions=10)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster):
-        spread = NaiveBayes(kinds=KINDS).fit(parts.drop(columns="label"), parts["label"])
-    whole = NaiveBayes(kinds=KINDS).fit(table.drop(columns="label"), table["label"])
+        spread = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(
+            parts.drop(columns="label"), parts["label"]
+        )
+    whole = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(table.drop(columns="label"), table["label"])
     np.testing.assert_allclose(spread.predict_proba(table), whole.predict_proba(table), atol=1e-9)
     spread.save(tmp_path / "model.json")
     page = run_page("data", (tmp_path / "model.json").read_bytes())

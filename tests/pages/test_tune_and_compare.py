@@ -2,17 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz import NaiveBayes, cross_validate, load_example
+from nbviz import NaiveBayes, auto_tune, cross_validate, load_example
 from nbviz.table.examples import examples
 from nbviz.ui.state.uploads import File
 from nbviz.wording import percent
 from tests.headless import run_page, text_of
 
 VIEWS = {
-    "tune": [
-        "Smoothing λ", "Variance", "Priors", "Costs and threshold", "Features", "Calibration",
-        "Auto-tune",
-    ],
+    "tune": ["Auto-tune", "Weights", "Smoothing λ", "Variance", "Priors", "Costs and threshold"],
     "compare": ["Verdict", "Confusion", "Curves", "Learning curve", "Why they disagree"],
 }  # fmt: skip
 TITANIC_KINDS = examples()["titanic"].settings["kinds"]
@@ -120,12 +117,36 @@ def test_auto_tune_changes_the_model_and_undo_restores_it():
     app = view("tune", "Auto-tune")
     click(app, "Run auto-tune")
     assert "Auto-tune, nested" in text_of(app.main)
-    assert chosen(app, "kinds") != TITANIC_KINDS
-    assert "Optimistic" in text_of(app.sidebar)
+    table = load_example("titanic")
+    expected = auto_tune(NaiveBayes(kinds=TITANIC_KINDS), table, table.pop("survived"))
+    assert f"nested {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
+    assert expected.summary[0] in text_of(app.main)
+    app.number_input("typed smoothing").set_value(5.0).run()
+    assert f"its nested score was {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
+    app.segmented_control("tune.view").set_value("Weights").run()
     click(app, "Undo")
-    assert chosen(app, "kinds") == TITANIC_KINDS
+    click(app, "Undo")
+    assert (chosen(app, "kinds"), chosen(app, "weights")) == (TITANIC_KINDS, None)
     assert "nested" not in text_of(app.main)
     assert "Optimistic" not in text_of(app.sidebar)
+
+
+def test_a_verdict_for_the_regression_offers_auto_tune_and_is_then_nested():
+    app = view("compare", "Verdict")
+    click(app, "Auto-tune naive Bayes")
+    assert "tuned anew inside each fold" in text_of(app.main)
+    assert chosen(app, "weights")
+
+
+def test_a_pair_comes_from_regions_and_from_check():
+    table = load_example("xor")
+    y = table.pop(table.columns[-1])
+    for page, name in (("regions", "Difference"), ("check", "Findings")):
+        app = view(page, name, "xor")
+        click(app, "Add this pair to the model")
+        expected = cross_validate(NaiveBayes(pairs=chosen(app, "pairs")), table, y).accuracy
+        assert expected > 0.95
+        assert f"→ {percent(expected)}" in text_of(app.main)
 
 
 def test_a_test_file_is_used_or_refused_with_a_reason():

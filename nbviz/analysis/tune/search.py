@@ -6,6 +6,7 @@ of those scores. docs/performance.md gives the method and what it achieves.
 
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 from math import isqrt
 from typing import Any
 
@@ -74,9 +75,7 @@ class _Search:
         terms = scores
         if weak:
             terms = np.concatenate([scores, [reduce(np.add, map(self._score, weak))]])
-        # Weights lean towards the best common one, which is 1 where naive Bayes is right.
-        (centre,) = self.weigher.fit(terms.sum(axis=0)[None], 0, _COMMON_PENALTY, 0).weights
-        fit = self.weigher.fit(terms, centre, _PENALTY, centre)
+        fit = self._fit(terms)
         if not informative:
             fit = replace(fit, weights=0 * fit.weights, centres=0 * fit.centres)
         # A feature that is worthless alone may be half of a pair, so none is ruled out.
@@ -96,6 +95,11 @@ class _Search:
             pairs=tuple(pair for pair in pairs if pair.columns not in useless),
         )
         return Found(settings, [option.term for option in options], scores)
+
+    def _fit(self, terms: Floats) -> Weighted:
+        """Weights lean towards the best common one, which is 1 where naive Bayes is right."""
+        (centre,) = self.weigher.fit(terms.sum(axis=0)[None], 0, _COMMON_PENALTY, 0).weights
+        return self.weigher.fit(terms, centre, _PENALTY, centre)
 
     def _score(self, option: Option, **changes: Any) -> Floats:
         if option.bins:
@@ -141,17 +145,20 @@ class _Search:
     def _choose_kinds(self, features: list[Option]) -> tuple[list[Option], Floats, bool]:
         """All options are weighed at once, and a feature keeps the one that then says most.
 
-        The best of many options looks good by luck too, so whether the features say anything at
-        all is judged on the options together, or by one that is beyond doubt.
+        The best of many options looks good by luck too. So a feature leaves its first option only
+        if another adds something to a model of first options. And whether the features say
+        anything at all is judged on the options together, or by one that is beyond doubt.
         """
         menus = [self._menu(feature.term) for feature in features]
         options = [option for menu in menus for option in menu]
-        scores, chosen, at = np.array([self._score(option) for option in options]), [], 0
+        scores = np.array([self._score(option) for option in options])
         says = self.weigher.fit(scores, 0, _PENALTY, 0).weights * spread(scores)
-        for menu in menus:
-            says[at] *= _PLAINER
-            chosen.append(at + int(says[at : at + len(menu)].argmax()))
-            at += len(menu)
+        starts = np.cumsum([0, *map(len, menus)])
+        news, chosen = self.weigher.promise(scores, self._fit(scores[starts[:-1]])), []
+        for start, stop in pairwise(starts.tolist()):
+            says[start] *= _PLAINER
+            gains = (news[start + 1 : stop] > _SOMETHING).any()
+            chosen.append(start + int(says[start:stop].argmax()) * bool(gains))
         kept = [options[at] for at in chosen]
         kinds = {name: option.term.kind for option in kept for name in option.term.columns}
         bins = {
@@ -178,7 +185,8 @@ class _Search:
         while terms and len(pairs) < most:
             taken = {pair.columns for pair in pairs}
             promise = self.weigher.promise(scores, fit) * [t.columns not in taken for t in terms]
-            needed = PROMISING if fit.weights.any() else BEYOND_DOUBT
+            luck = np.sqrt(2 * np.log(len(terms) + 1))  # About the greatest of so many normals.
+            needed = max(PROMISING, luck) if fit.weights.any() else BEYOND_DOUBT
             if promise[best := int(promise.argmax())] <= needed:
                 break
             pairs.append(terms[best])

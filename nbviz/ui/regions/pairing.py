@@ -23,9 +23,10 @@ def offer(work: Workspace, grid: Grid) -> None:
     else:
         label = "Take this pair out of the model"
         said, changed = f"Removed the pair of {names}", settings.without_pair(held.columns)
-    st.button(
-        label, type="secondary" if held else "primary", on_click=history.apply, args=(said,),
-        kwargs=changed.weights_and_pairs(), key=f"pairing {label}",
-        help="A pair is one more factor: this difference, as a ratio in each class.",
-    )  # fmt: skip
+
+    def apply() -> None:
+        history.apply(said, **changed.weights_and_pairs())
+
+    about = "A pair is one more factor: this difference, as a ratio in each class."
+    st.button(label, type="secondary" if held else "primary", on_click=apply, help=about)
     history.show(work)

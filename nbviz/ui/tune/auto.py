@@ -35,9 +35,9 @@ def automatic(work: Workspace) -> None:
     if st.button("Run auto-tune", type="primary"):
         run(work)
     footnote(
-        f"It picks a kind for each number, a weight for each feature, and up to {MOST_PAIRS} pairs. "
-        "Your priors and costs stay, and so do features that are off. The whole search is repeated "
-        "inside each of 10 folds, so that its score comes from rows that it never saw."
+        f"It picks a kind for each number, a weight for each feature, and up to {MOST_PAIRS} "
+        "pairs. Your priors and costs stay, and so do features that are off. The whole search is "
+        "repeated inside each of 10 folds, so that its score comes from rows that it never saw."
     )
 
 

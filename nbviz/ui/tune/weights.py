@@ -29,7 +29,7 @@ from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import chance, exact, listed, percent, shortened
 
 _EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it left as.
-_NEAR_ONE = 1.15  # A temperature within this factor of 1 changes little.
+_NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 
 def weights(work: Workspace) -> None:
@@ -48,7 +48,7 @@ def weights(work: Workspace) -> None:
         for name, own in shown.items()
         if name == "Now" or own != settings
     }
-    lead(work, _headline(found), _confidence(curves["Now"], best / settings.temperature))
+    lead(work, _headline(found), _confidence(curves["Now"], settings.temperature, best))
     table, picture = st.columns([3, 2], gap="large")
     with table:
         _controls(work, best, _harmful(found))
@@ -103,7 +103,9 @@ def _table(work: Workspace, found: list[Worth]) -> None:
                 _switch(work, term, bool(cells["Use"]))
             elif weight is not None:
                 keys = [term.columns] if term.is_pair else term.columns
-                choices = settings.with_weights(dict.fromkeys(keys, weight)).weights_and_pairs()
+                choices = settings.with_weights(
+                    dict.fromkeys(keys, float(weight))
+                ).weights_and_pairs()
                 history.apply(f"Weighted {listed([term.name])} at {exact(weight)}", **choices)
 
     numbers = pd.DataFrame({
@@ -165,15 +167,14 @@ def _headline(found: list[Worth]) -> str:
     return f"{listed([best.term.name])} is worth the most{harm}"
 
 
-def _confidence(curve: pd.DataFrame, further: float) -> str:
-    """`further` is how much more than now the evidence should be tempered."""
+def _confidence(curve: pd.DataFrame, now: float, best: float) -> str:
     rows = int(curve["rows"].sum())
     if rows < FEW_ROWS:
         return f"{rows} rows are too few to judge the probabilities."
     claimed, observed = (curve[side] @ curve["rows"] / rows for side in ("claimed", "observed"))
-    fault = "overconfident" if further > 1 else "too timid"
+    fault = "overconfident" if best > now else "too timid"
     return (
-        f"The model is {'well calibrated' if 1 / _NEAR_ONE < further < _NEAR_ONE else fault}: "
+        f"The model is {'well calibrated' if abs(log(best / now)) < log(_NEAR) else fault}: "
         f"{chance(log(claimed))} sure of its likeliest class on average, and right in "
         f"{percent(observed)} of {rows:,} held-out rows."
     )

@@ -125,8 +125,8 @@ def test_the_coefficients():
 
 
 def test_reasons_are_the_strongest_factors_as_they_count():
-    scored = score_table(MODEL.fitted_model(), read(X[:40].to_csv(index=False).encode())).reasons
-    assert scored.stack().str.contains(r"colour × height = \w, [<\[≥]").any()
+    scored = score_table(MODEL.fitted_model(), read(X[:120].to_csv(index=False).encode())).reasons
+    assert scored.stack().str.contains(r"age × visits = [<\[≥].*, [<≥] 1 \(").any()
     for at, reasons in scored.iterrows():
         why = MODEL.explain(X.iloc[at])
         ratios = (
