@@ -1,5 +1,6 @@
 """One column of values, and its encodings. Each is computed once, when first asked for."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,24 +10,35 @@ from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels
 from nbviz.errors import Count, Note
+from nbviz.table.answers import count_answers, find_separator
+from nbviz.table.durations import is_duration, to_days
 from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import MISSING_WORDS, ColumnType
+from nbviz.table.schema import ANSWERS, MISSING_WORDS, BaseType, ColumnType, base_type
 from nbviz.table.words import count_words
 from nbviz.threads import once
 
 # Beyond this a square overflows, so such a value is as good as infinite.
 LARGEST = 1e150
-_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "timedelta"}
+BEYOND = "beyond the limit of ±10¹⁵⁰"
+_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal"}
 _TEMPORAL = {"date", "datetime", "datetime64"}
 _SMALL_RANGE = 127
+_SAMPLE = 2000
+_PROBE = 20
 
 
 class Column:
-    """The values of one column: a Series or a one-dimensional array."""
+    """The values of one column: a Series or a one-dimensional array.
 
-    def __init__(self, name: str, values: Any) -> None:
+    `told` gives the type that a model or a longer column has settled, if one has.
+    """
+
+    def __init__(
+        self, name: str, values: Any, told: Callable[[], ColumnType | None] = lambda: None
+    ) -> None:
         self.name = name
+        self._told = told
         plain = isinstance(values, pd.Series) and isinstance(values.dtype, np.dtype)
         self.values = values.to_numpy() if plain else values
 
@@ -34,12 +46,60 @@ class Column:
         return len(self.values)
 
     @once
-    def type(self) -> ColumnType:
+    def type(self) -> BaseType:
+        """A duration is a number, and a list of answers a word."""
+        return "number" if self.is_duration else base_type(self._stored)
+
+    @property
+    def full_type(self) -> ColumnType:
+        """The type for a model to save, so that it takes later rows the same way."""
+        if self.is_duration:
+            return "duration"
+        return ANSWERS[self.separator] if self.separator else self.type
+
+    @once
+    def is_duration(self) -> bool:
+        """Whether the numbers are days, to be shown with `format_duration`."""
+        if self._stored != "word":
+            return self._stored == "duration" or (
+                self._stored == "number" and self._told() == "duration"
+            )
+        start = pd.Series(self.values[:_PROBE]).dropna()
+        if len(start) and not any(map(is_duration, map(str, start))):
+            return False
+        if told := self._told():
+            return base_type(told) == "number"
+        texts = [text for text in self.sample if text.lower() not in MISSING_WORDS]
+        return any(map(is_duration, texts)) and not np.isnan(to_days(pa.array(texts))).any()
+
+    @once
+    def separator(self) -> str | None:
+        """The mark between the answers, if the cells are lists of them."""
+        if self.type != "word":
+            return None
+        if told := self._told():
+            return next((mark for mark, held in ANSWERS.items() if held == told), None)
+        return find_separator(self.sample)
+
+    @once
+    def _stored(self) -> ColumnType:
+        """What the values are as objects, whatever their text may say."""
         dtype = self.values.dtype
-        inferred = pd.api.types.infer_dtype(self.values) if dtype == np.dtype(object) else ""
-        if dtype.kind in "iufm" or inferred in _NUMERIC:
+        loose = dtype == np.dtype(object) or (
+            isinstance(dtype, pd.ArrowDtype) and dtype.kind == "O"
+        )
+        inferred = pd.api.types.infer_dtype(self.values) if loose else ""
+        if dtype.kind == "m" or inferred == "timedelta":
+            return "duration"
+        if dtype.kind in "iuf" or inferred in _NUMERIC:
             return "number"
         return "date" if dtype.kind == "M" or inferred in _TEMPORAL else "word"
+
+    @once
+    def sample(self) -> list[str]:
+        """Some of the different values, from all over the column, as text."""
+        uniques = self.distinct[1]
+        return [text for text in map(str, uniques[:: len(uniques) // _SAMPLE + 1]) if text.strip()]
 
     @once
     def distinct(self) -> tuple[Ints, Labels]:
@@ -88,9 +148,9 @@ class Column:
     @once
     def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:
         notes = []
-        if self.type == "date":
+        if self._stored == "date":
             numbers = _days(self.values)
-        elif self.type == "number":
+        elif self._stored != "word":
             numbers = _floats(self.values)
         else:
             codes, uniques = self.distinct
@@ -102,10 +162,15 @@ class Column:
                 notes.append(lost.note(self.name))
         low, high = np.fmin.reduce(numbers, initial=0.0), np.fmax.reduce(numbers, initial=0.0)
         if max(-low, high) > LARGEST:
-            infinite = np.abs(numbers) > LARGEST
-            numbers = np.where(infinite, np.nan, numbers)
-            lost = Count("{count} treated as missing.", "infinite value", int(infinite.sum()))
-            notes.append(lost.note(self.name))
+            beyond, infinite = np.abs(numbers) > LARGEST, int(np.isinf(numbers).sum())
+            numbers = np.where(beyond, np.nan, numbers)
+            counts = [
+                Count("{count} treated as missing.", "infinite value", infinite),
+                Count(
+                    f"{{count}} {BEYOND} treated as missing.", times=int(beyond.sum()) - infinite
+                ),
+            ]
+            notes += [lost.note(self.name) for lost in counts if lost.times]
         return numbers, tuple(notes)
 
     @once
@@ -113,7 +178,8 @@ class Column:
         """The column as documents."""
         codes, uniques = self.distinct
         documents = [*map(spell, uniques), ""]  # Code -1 picks the blank at the end.
-        matrix, vocabulary = count_words(documents)
+        mark = self.separator
+        matrix, vocabulary = count_answers(documents, mark) if mark else count_words(documents)
         prints = pd.util.hash_array(np.array(documents, object), categorize=False) >> 12
         prints = np.where(np.diff(matrix.indptr) > 0, prints.astype(np.int64) + 1, 0)
         return Bag(sparse.csr_array(matrix[codes]), vocabulary, prints[codes])
@@ -143,4 +209,7 @@ def _days(values: Any) -> Floats:
 
 def _parsed(words: Labels) -> Floats:
     numbers = _floats(pd.to_numeric(pd.Series(words, dtype=object), errors="coerce"))
+    if (rest := np.isnan(numbers)).any():
+        numbers = numbers.copy()
+        numbers[rest] = to_days(pa.array(map(str, words[rest]), pa.large_string()))
     return _days(words.astype(str)) if len(words) and np.isnan(numbers).all() else numbers

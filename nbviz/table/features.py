@@ -1,8 +1,10 @@
 """A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import narwhals
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -12,6 +14,7 @@ from nbviz.errors import InputError
 from nbviz.table.columns import LARGEST, Column
 from nbviz.table.encoded import Selection
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.schema import ColumnType, Schema
 from nbviz.threads import each
 from nbviz.wording import listed
 
@@ -33,12 +36,14 @@ class Features:
         *,
         named: bool = True,
         matrix: sparse.csc_array | None = None,
+        told: Callable[[int], ColumnType | None] = lambda _: None,
     ) -> None:
         self.names = Vocabulary(names)
         self.index = index
         self.named = named
         self.matrix = matrix
         self._values = values
+        self._told = told
         self._columns: dict[str, Column] = {}
         if len(self.names.position) < len(self.names):
             twice = pd.Index(names)[pd.Index(names).duplicated()].unique()
@@ -48,6 +53,7 @@ class Features:
     def of(cls, table: Any) -> "Features":
         if isinstance(table, Features):
             return table
+        table = as_pandas(table)
         if isinstance(table, pd.DataFrame):
             names = [spell(name) for name in table.columns]
             return cls(names, table.index, lambda at: table.iloc[:, at])
@@ -70,6 +76,7 @@ class Features:
     def of_row(cls, row: Any) -> "Features":
         """One row: a mapping or a Series by name, or a sequence by position."""
         if not isinstance(row, Mapping | pd.Series):
+            row = as_pandas(row)
             table = isinstance(row, pd.DataFrame) or sparse.issparse(row)
             features = cls.of(row if table else np.atleast_2d(_array(row)))
             if len(features) != 1:
@@ -90,7 +97,8 @@ class Features:
         if name not in self:
             return Column(name, np.full(len(self), np.nan))
         if name not in self._columns:
-            self._columns[name] = Column(name, self._values(self.names.position[name]))
+            at = self.names.position[name]
+            self._columns[name] = Column(name, self._values(at), partial(self._told, at))
         return self._columns[name]
 
     def take(self, rows: Selection) -> "Features":
@@ -98,13 +106,30 @@ class Features:
             whole = self._values(at)
             return whole.iloc[rows] if isinstance(whole, pd.Series) else whole[rows]
 
+        def told(at: int) -> ColumnType | None:
+            """A few rows might be guessed otherwise than all of them."""
+            return self[self.names.names[at]].full_type if self.matrix is None else None
+
         matrix = None if self.matrix is None else self.matrix[rows]
-        return Features(self.names.names, self.index[rows], values, named=self.named, matrix=matrix)
+        names, index = self.names.names, self.index[rows]
+        return Features(names, index, values, named=self.named, matrix=matrix, told=told)
 
     def renamed(self, names: Sequence[str]) -> "Features":
         if tuple(names) == self.names.names:
             return self
-        return Features(names, self.index, self._values, named=self.named, matrix=self.matrix)
+        return self._with(names, self._told)
+
+    def typed(self, schema: Schema) -> "Features":
+        """The same columns, split into words or answers as they were in a model's training."""
+        typed = self._with(self.names.names, lambda at: schema.get(self.names.names[at]))
+        # Encodings are costly, so a column that is taken that way already keeps its own.
+        made = list(self._columns.items())
+        typed._columns = {name: each for name, each in made if each.full_type == schema.get(name)}
+        return typed
+
+    def _with(self, names: Sequence[str], told: Callable[[int], ColumnType | None]) -> "Features":
+        values, matrix = self._values, self.matrix
+        return Features(names, self.index, values, named=self.named, matrix=matrix, told=told)
 
     def numbers(self, names: Sequence[str]) -> sparse.csr_array:
         """Numeric columns side by side as a sparse matrix, with missing values as zeros."""
@@ -114,6 +139,18 @@ class Features:
             matrix.eliminate_zeros()
             return matrix.tocsr()
         return _side_by_side([self[name].numbers for name in names], len(self))
+
+
+def as_pandas(table: Any) -> Any:
+    """Any library's frame (Dask, pyarrow, polars) as pandas'. Anything else comes back as it is."""
+    if isinstance(table, pd.DataFrame | np.ndarray):
+        return table
+    if hasattr(table, "__dask_graph__"):  # narwhals warns that it will drop Dask.
+        return table.compute()
+    frame = narwhals.from_native(table, pass_through=True)
+    if isinstance(frame, narwhals.LazyFrame):
+        frame = frame.collect()
+    return frame.to_pandas() if isinstance(frame, narwhals.DataFrame) else table
 
 
 def _side_by_side(columns: Sequence[Floats], rows: int) -> sparse.csr_array:

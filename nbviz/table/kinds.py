@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from nbviz.arrays import Floats
-from nbviz.table.columns import Column
+from nbviz.table.columns import BEYOND, Column
 from nbviz.table.features import Features
 from nbviz.table.words import CJK
 
@@ -28,9 +28,10 @@ _ID_NAME = re.compile(
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
 _WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
 
-Role = Literal["words", "text", "numbers", "empty", "date", "identifier"]
+Role = Literal["words", "text", "numbers", "empty", "huge", "date", "identifier"]
 _UNUSABLE = {
     "empty": "it has no usable values",
+    "huge": f"its values are infinite or {BEYOND} (use a larger unit)",
     "date": "it holds dates",
     "identifier": "its values hardly repeat, like an ID's",
 }
@@ -49,6 +50,8 @@ def guess_kind(features: Features, name: str, family: str) -> Guess:
         at = features.names.position[name]
         return _as_counts(features.matrix.data[slice(*features.matrix.indptr[at : at + 2])])
     column = features[name]
+    if family in ("auto", "multinomial") and column.separator:
+        return Guess("text")
     role = role_of(column, features.named)
     if role in _UNUSABLE:
         return Guess(IGNORE, _UNUSABLE[role])
@@ -71,7 +74,9 @@ def role_of(column: Column, named: bool = True) -> Role:
         return _word_role(column, called_id)
     head = _present(_head(column))
     if not len(head) and not len(_present(column.numbers)):
-        return "empty"
+        return "huge" if column.number_notes else "empty"
+    if column.is_duration:
+        return "numbers"
     if not named or not _whole(head) or (not called_id and len(np.unique(head)) < len(head)):
         return "numbers"
     values = _present(column.numbers)
@@ -86,7 +91,7 @@ def role_of(column: Column, named: bool = True) -> Role:
 
 def _word_role(column: Column, called_id: bool) -> Role:
     codes, uniques = column.distinct
-    sample = [text for text in map(str, uniques[:: len(uniques) // _SAMPLE + 1]) if text.strip()]
+    sample = column.sample
     if not sample:
         return "empty"
     if all(_DATE.fullmatch(text) for text in sample):

@@ -1,8 +1,9 @@
 """The one reader behind the dashboard, the command line and `read_table`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from nbviz.table.reading.delimited import read_delimited
 from nbviz.table.reading.encoding import encoding_notes, to_utf8
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.json_records import is_json, read_json
+from nbviz.table.reading.missing_codes import CodeNote
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.parquet import read_parquet
 from nbviz.table.reading.shape import without_extra_rows
@@ -21,7 +23,7 @@ from nbviz.table.reading.table import Table, TableBuilder
 from nbviz.table.reading.workbook import read_workbook
 from nbviz.table.schema import Schema
 
-__all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
+__all__ = ["CodeNote", "ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
 
 
 def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:
@@ -59,14 +61,17 @@ def read_table(
     decimal: str | None = None,
     missing: Sequence[str] | None = None,
     keep_case: bool = False,
+    missing_in: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """Read CSV, Excel, Parquet, ARFF or JSON as a DataFrame. Each cleaning note is a warning.
 
     The keywords override the reader's guesses. `header_row` counts from 1, with 0 for no header;
-    `missing` lists the words that are missing in every column, besides blank and "?".
+    `missing` lists the words that are missing in every column, besides blank and "?", and
+    `missing_in` those of single columns: {"age": [-999]}.
     """
     words = None if missing is None else (missing,) if isinstance(missing, str) else tuple(missing)
-    options = ReadOptions(sheet, header_row, separator, encoding, decimal, words, keep_case)
+    pairs: Any = missing_in or ()
+    options = ReadOptions(sheet, header_row, separator, encoding, decimal, words, keep_case, pairs)
     table = read(path_or_file, options)
     warn(table.notes)
     return table.frame

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-ColumnType = Literal["number", "word", "date"]
+BaseType = Literal["number", "word", "date"]
+# A duration is a number of days. Answers are words, in lists with that mark between them.
+ColumnType = Literal[BaseType, "duration", "answers;", "answers|", "answers,"]
+ANSWERS: dict[str, ColumnType] = {";": "answers;", "|": "answers|", ",": "answers,"}
 Schema = Mapping[str, ColumnType]
 
 MAX_COLUMNS = 20_000
@@ -11,3 +14,7 @@ MAX_CLASSES = 500
 
 # Spellings of a missing number, in lower case. Among words they can be real values.
 MISSING_WORDS = frozenset({"na", "n/a", "null", "nan", "none", "-", "#n/a"})
+
+
+def base_type(held: ColumnType) -> BaseType:
+    return "number" if held in ("number", "duration") else "date" if held == "date" else "word"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.arrays import Ints, Labels
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.table.columns import Column
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.ranges import range_names
@@ -17,9 +17,9 @@ from nbviz.wording import listed, suggestion
 
 # A numeric target with more values than this is taken for a measurement.
 MANY_CLASSES = 20
+_CLASS_NAME = re.compile(r"class(es)?|label|species|类别|标签", re.IGNORECASE)
 _TARGET_NAME = re.compile(
-    r"class(es)?|label|target|y|outcome|result|species|survived|churn(ed)?|diagnosis|spam"
-    r"|类别|标签|结果",
+    rf"{_CLASS_NAME.pattern}|target|y|outcome|result|survived|churn(ed)?|diagnosis|spam|结果",
     re.IGNORECASE,
 )
 
@@ -37,7 +37,7 @@ def encode_target(y: Any) -> Target:
     codes, uniques = column.distinct
     what = f"The target {listed([y.name])}" if getattr(y, "name", None) else "The target"
     values = [value for value in uniques.tolist() if spell(value).strip()]
-    if column.type == "number" and _fractional(values, len(codes)):
+    if column.type == "number" and not column.is_duration and _fractional(values, len(codes)):
         raise InputError(
             f"{what} is continuous, with {len(values):,} different numbers. Unknown label type: "
             "naive Bayes predicts classes, so cut it into a few, or choose another column."
@@ -60,6 +60,20 @@ def sorted_classes(values: list[Any], dtype: Any = object) -> Labels:
     if all(isinstance(value, int | float | np.number) for value in distinct):
         return np.array(sorted(distinct), dtype=None if dtype == np.dtype(object) else dtype)
     return np.array(sorted(map(spell, distinct)), dtype=object)
+
+
+def match_labels(classes: Vocabulary, labels: Vocabulary, target: str) -> tuple[Ints, list[Note]]:
+    """Each label's position among the classes, or -1. A final full stop may differ, with a note."""
+    found = classes.match(labels)
+    bare = Vocabulary(name.rstrip().removesuffix(".") for name in classes.names)
+    notes = []
+    for at in np.flatnonzero(found < 0):
+        label = labels.names[at]
+        found[at] = bare.match(Vocabulary([label.rstrip().removesuffix(".")]))[0]
+        if found[at] >= 0:
+            same = f"{listed([label])} is taken as the class {listed([classes.names[found[at]]])}."
+            notes.append(Note(target, same))
+    return found, notes
 
 
 def _fractional(values: list[Any], rows: int) -> bool:
@@ -87,8 +101,16 @@ def guess_target(frame: pd.DataFrame) -> str:
     if (called or likeliest.dtype.kind == "O") and likeliest.nunique() == 1:
         return str(likeliest.name)
     most = min(MANY_CLASSES, max(len(frame) // 2, 2))
-    for limit in (most, MAX_CLASSES):
-        for name in [*reversed(called), names[-1], names[0], *reversed(names)]:
+    # A name outweighs the number of values, unless it may be a measurement's, as "y" may.
+    labels = [name for name in called if not looks_continuous(frame[name])]
+    anywhere = [*reversed(called), names[-1], names[0], *reversed(names)]
+    for limit, candidates in (
+        (most, called[::-1]),
+        (min(MAX_CLASSES, len(frame) - 1), labels[::-1]),
+        (most, anywhere),
+        (MAX_CLASSES, anywhere),
+    ):
+        for name in candidates:
             if frame[name].head(1000).nunique() <= limit and 2 <= frame[name].nunique() <= limit:
                 return name
     return names[-1]
@@ -99,7 +121,8 @@ def looks_continuous(values: pd.Series) -> bool:
     if values.dtype.kind not in "iuf":
         return False
     distinct = values.dropna().unique().tolist()
-    return len(distinct) > MANY_CLASSES or _fractional(distinct, len(values))
+    most = MAX_CLASSES if _CLASS_NAME.fullmatch(str(values.name).strip()) else MANY_CLASSES
+    return len(distinct) > most or _fractional(distinct, len(values))
 
 
 def cut_into_classes(values: pd.Series, count: int, like: pd.Series | None = None) -> pd.Series:

@@ -56,6 +56,7 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         clock = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        hours = book.add_format({"num_format": "[h]:mm:ss"})
         for across, (name, values) in enumerate(frame.items()):
             cells = [str(name), *values.tolist()]
             for down in [0, *(np.flatnonzero(values.notna()) + 1).tolist()]:
@@ -64,17 +65,19 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
                         f"Row {down:,} of {listed([name])} is longer than the "
                         f"{EXCEL_CHARACTERS:,} characters of an Excel cell. Save it as CSV instead."
                     )
-                _write(sheet, down, across, cells[down], clock)
+                _write(sheet, down, across, cells[down], clock, hours)
     return file.getvalue()
 
 
-def _write(sheet: Any, down: int, across: int, value: Any, clock: Any) -> None:
+def _write(sheet: Any, down: int, across: int, value: Any, clock: Any, hours: Any) -> None:
     if isinstance(value, bool | np.bool_):
         sheet.write_boolean(down, across, bool(value))
     elif _fits_excel(value):
         sheet.write_number(down, across, value)
     elif isinstance(value, pd.Timestamp) and value.year >= _FIRST_EXCEL_YEAR:
         sheet.write_datetime(down, across, value, None if value == value.normalize() else clock)
+    elif isinstance(value, pd.Timedelta):
+        sheet.write_number(down, across, value / pd.Timedelta(days=1), hours)
     elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this string for its own rich-text markup.
         sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:])

@@ -22,7 +22,9 @@ def test_case(folder, monkeypatch, capsys):
     out, err = capsys.readouterr()
     assert all(name in err for name in expect.get("error", []) + expect.get("warns", []))
     if "json" in expect:
-        assert {key: json.loads(out)[key] for key in expect["json"]} == expect["json"]
+        for key, wanted in expect["json"].items():
+            found = json.loads(out)[key]
+            assert wanted.items() <= found.items() if isinstance(wanted, dict) else found == wanted
     elif "error" not in expect:
         scored = pd.read_csv(io.StringIO(out), keep_default_na=False)
         np.testing.assert_allclose(scored.filter(like="P(").sum(axis=1), 1)

@@ -3,7 +3,14 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes, load_example
-from nbviz.table.target import cut_into_classes, find_column, guess_target
+from nbviz.table.names import Vocabulary
+from nbviz.table.target import (
+    cut_into_classes,
+    find_column,
+    guess_target,
+    looks_continuous,
+    match_labels,
+)
 from nbviz.table.words import count_words
 
 ROWS = 40
@@ -84,3 +91,27 @@ def test_a_measurement_is_cut_into_equal_classes():
     cut = cut_into_classes(pd.Series([*range(1, 10), None]), 3)
     assert cut[:9].tolist() == ["1: < 4"] * 3 + ["2: [4, 7)"] * 3 + ["3: ≥ 7"] * 3
     assert cut.isna()[9]
+
+
+@pytest.mark.parametrize("spelled", [int, "kind {}".format])
+def test_a_column_called_label_is_the_target_even_with_many_classes(spelled):
+    table = pd.DataFrame({"sex": ["f", "m"] * 90, "label": [*map(spelled, range(60))] * 3})
+    assert guess_target(table) == "label"
+    assert not looks_continuous(table["label"])
+
+
+def test_a_coordinate_called_y_is_not_the_target():
+    assert guess_target(pd.DataFrame({"y": [*range(60)] * 3, "side": ["l", "r"] * 90})) == "side"
+
+
+def test_labels_match_across_a_final_full_stop():
+    classes, labels = Vocabulary(["<=50K", ">50K", "etc."]), Vocabulary([">50K.", "etc", "new."])
+    found, notes = match_labels(classes, labels, "income")
+    assert found.tolist() == [1, 2, -1]
+    assert str(notes[0]) == "income: '>50K.' is taken as the class '>50K'."
+
+
+def test_numbers_too_large_to_square_are_left_out_with_the_limit_named():
+    table = pd.DataFrame({"huge": [1e300, 2e300] * 2, "word": ["a", "b"] * 2})
+    (note,) = NaiveBayes().fit(table, ["x", "y"] * 2).notes_
+    assert "10¹⁵⁰" in note.message

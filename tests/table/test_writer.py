@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from nbviz.errors import InputError
+from nbviz.table.reader import read
 from nbviz.table.writer import csv_bytes, xlsx_bytes
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", '=T("a,b")', "-\n1"]
@@ -67,3 +69,17 @@ def test_excel_refuses_what_it_cannot_hold(shape):
 def test_excel_never_cuts_a_long_text():
     with pytest.raises(InputError, match="32,767"):
         xlsx_bytes(pd.DataFrame({"text": ["a" * 32_768]}))
+
+
+def test_a_tables_own_numbers_and_dates_reach_excel_as_such():
+    text = (
+        "code;size;day;wait;dose\n012;1.234,5;04.03.2024;36:00:00;<0,9\n12;;25.12.2024;;2\n"
+        "7;NA;;0:30:00;1,5\n"
+    )
+    data = xlsx_bytes(read(text.encode()).spreadsheet_cells())
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+    assert rows[1:] == [
+        ["012", 1234.5, date(2024, 3, 4), timedelta(hours=36), "<0,9"],
+        ["12", "", date(2024, 12, 25), "", 2],
+        ["7", "NA", "", timedelta(minutes=30), 1.5],
+    ]

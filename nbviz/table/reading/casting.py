@@ -12,20 +12,24 @@ import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import Count, Note
+from nbviz.table.durations import DAY, is_duration, to_days
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
 from nbviz.table.reading.distinct import Distinct, among
-from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells
+from nbviz.table.reading.missing_codes import code_notes, find_codes
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.plain import Plain, holds_codes, narrowest, read_plain
-from nbviz.table.schema import MISSING_WORDS, ColumnType
+from nbviz.table.schema import MISSING_WORDS, ColumnType, base_type
 from nbviz.wording import listed
 
 _PROBE = 50
 _FEW_VALUES = 10
 _STRAY_SHARE = 0.1
 _WORTH_THREADS = 20_000
+_MOST_DAYS = 100_000  # pandas' finest durations end soon after.
+_SHORT_CLOCK = "times such as 1:30 are read as hours and minutes. For minutes, write 0:01:30."
 _NULL = pa.scalar(None, TEXT)
 _STR = pd.StringDtype("pyarrow", na_value=np.nan)
 
@@ -37,12 +41,15 @@ class Caster:
     options: ReadOptions
     types: dict[str, ColumnType]
     decimal: str | None = None
+    blanks: tuple[str, ...] = ALWAYS_MISSING
+    stated: frozenset[str] = frozenset()  # Columns whose words the file itself declares.
     gap_words: set[str] = field(default_factory=set)
     _started: bool = False
     _in_doubt: bool = False
     _marks: dict[str, str] = field(default_factory=dict)
     _day_first: dict[str, bool | None] = field(default_factory=dict)
     _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
+    _cased: set[str] = field(default_factory=set)
     _found: ColumnNotes = field(default_factory=ColumnNotes)
     _used: set[str] = field(default_factory=set)
 
@@ -55,7 +62,8 @@ class Caster:
         words = {}
         for name, seen in zip(columns, self._first_looks(columns), strict=True):
             if isinstance(seen, Plain):
-                self.types[name], typed[name] = "number", seen.values
+                self.types.setdefault(name, "number")
+                typed[name] = seen.values
                 self._note_gaps(name, seen.gap_words)
                 continue
             typed[name] = self._measures(name, seen)
@@ -65,13 +73,15 @@ class Caster:
         if not self._started:
             self.gap_words = set(self.options.missing or self._used)
         for name, distinct in words.items():
-            self.types[name] = "word"
+            self.types.setdefault(name, "word")
             typed[name] = strings(self._words(name, distinct))
         notes = []
         if self.decimal == "," and not self._started:
             notes.append(Note(None, "The decimal mark is a comma."))
         self._started = True
-        return typed, notes + self._found.notes()
+        numeric = (name for name in typed if typed[name].dtype.kind in "if")
+        codes = {name: found for name in numeric if (found := find_codes(typed[name]))}
+        return typed, notes + self._found.notes() + code_notes(codes)
 
     def _choose_decimal(self, columns: list[Cells]) -> None:
         self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
@@ -86,35 +96,43 @@ class Caster:
             return list(pool.map(self._first_look, columns, columns.values()))
 
     def _first_look(self, name: str, column: Cells) -> Plain | Distinct:
-        plain, missing = None, self.options.missing
-        if self.types.get(name, "number") == "number":
+        plain, missing = None, self.options.missing_from(name)
+        if base_type(self.types.get(name, "number")) == "number":
             # "1.250" in a file of semicolons deserves the note that the careful way gives.
             doubt = self._in_doubt and self.options.separator == ";"
             fractions = self._marks.get(name, self.decimal) == "." and not doubt
             plain = read_plain(column, fractions=fractions, codes=name not in self.types)
-        if plain and missing is not None:
+        if plain and (missing or self.options.missing is not None):
             values = pd.Series(plain.values).to_numpy(float, na_value=np.nan)
-            if set(plain.gap_words) - set(missing) or self._sentinels(values).any():
+            unlisted = self.options.missing is not None and set(plain.gap_words) - set(missing)
+            if unlisted or self._sentinels(name, values).any():
                 plain = None
-        return plain or Distinct(column, missing or ())
+        return plain or Distinct(column, [*self.blanks, *missing])
 
-    def _sentinels(self, values: Floats) -> Mask:
+    def _sentinels(self, name: str, values: Floats) -> Mask:
         """Where a number that the user calls missing stands, however it is written."""
-        given = pd.to_numeric(list(self.options.missing), "coerce") if self.options.missing else []
+        words = list(self.options.missing_from(name))
+        given = pd.to_numeric(words, "coerce") if words else []
         return np.isin(values, given) if len(given) else np.zeros(len(values), bool)
 
     def _measures(self, name: str, distinct: Distinct) -> Any:
         """The column as numbers or dates, or None if it holds words."""
         wanted = self.types.get(name)
-        if wanted == "word":
+        if wanted and base_type(wanted) == "word":
             return None
         probe = distinct.texts.filter(~distinct.missing).slice(0, _PROBE).to_pylist()
-        digits = sum(any(map(str.isdigit, text[:12])) for text in probe)
+        digits = sum(any(map(str.isdigit, text[:16])) for text in probe)
         if wanted is None and (not digits or 4 * digits < len(probe) - _FEW_VALUES):
             return None
         gaps = distinct.spelled_like([*MISSING_WORDS, "–", "—"])
         if wanted == "date" or (wanted is None and 2 * sum(map(is_date, probe)) > digits):
             return self._dates(name, distinct, gaps)
+        if wanted == "duration" or any(map(is_duration, probe)):
+            days = np.where(distinct.missing, np.nan, to_days(distinct.texts))
+            if 2 * np.count_nonzero(~np.isnan(days)) >= np.count_nonzero(
+                ~(distinct.missing | gaps)
+            ):
+                return self._durations(name, distinct, gaps, days)
         starts = (start for text in probe for start in (text, text.partition(" ")[0]))
         if wanted is None and not any(map(numbers.is_number, starts)):
             return None
@@ -133,6 +151,14 @@ class Caster:
             self._found.add("dates", name, message)
         return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
 
+    def _durations(self, name: str, distinct: Distinct, gaps: Mask, days: Floats) -> Any:
+        days[np.abs(days) > _MOST_DAYS] = np.nan
+        if not self._accept(name, distinct, ~np.isnan(days), gaps, "duration"):
+            return None
+        if numbers.matching(distinct.texts, "^[0-9]+:[0-9]{2}$").any():
+            self._found.add("clock", name, _SHORT_CLOCK)
+        return np.round(days * DAY * 1e6).astype("timedelta64[us]")[distinct.codes]
+
     def _numbers(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
         mark = self._marks.get(name, self.decimal or ".")
         if self._in_doubt and self.options.separator == ";" and name not in self._marks:
@@ -144,6 +170,9 @@ class Caster:
         valid = ~np.isnan(values)
         if name not in self.types and holds_codes(distinct.texts, values):
             return None
+        bounds = parsed.bounds & valid
+        if name not in self.types and bounds.any() and _are_bands(values, counts, valid & ~bounds):
+            return None
         if len(parsed.units) > 1:
             mixed = f"mixes the units {listed(parsed.units)}"
             if name in self.types:
@@ -154,10 +183,14 @@ class Caster:
                 return None
         if not self._accept(name, distinct, valid, gaps, "number"):
             return None
+        if bounds.any():
+            read = "{count} with a bound, read as the number itself: {values}."
+            count = Count(read, "cell", int(counts[bounds].sum()), tuple(distinct.words(bounds)))
+            self._found.count("bounds", name, count)
         if name not in self._marks:
             self._note_spelling(name, parsed)
         self._marks.setdefault(name, parsed.mark)
-        values[self._sentinels(values)] = np.nan
+        values[self._sentinels(name, values)] = np.nan
         return narrowest(values[distinct.codes])
 
     def _note_spelling(self, name: str, parsed: numbers.Numbers) -> None:
@@ -188,7 +221,7 @@ class Caster:
             return False
         # A column whose type was settled before keeps a note of its own, so that chunks add up.
         topic = f"stray in {name}" if name in self.types else "stray"
-        self.types[name] = kind
+        self.types.setdefault(name, kind)
         self._note_gaps(name, distinct.words(gaps))
         if bad:
             lost = f"{{count}} taken as missing, for lack of a {kind}: {{values}}."
@@ -203,20 +236,23 @@ class Caster:
 
     def _words(self, name: str, distinct: Distinct) -> Cells:
         texts, missing = distinct.texts, distinct.missing
-        if self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
+        guessed = name not in self.stated
+        if guessed and self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
             missing = missing | gaps
             reason = (
                 "taken as missing, as in this file's numbers. "
                 "To keep it, set the words for missing yourself (--missing)."
             )
             self._found.add("word gaps", name, f"{listed(distinct.words(gaps))} {reason}")
-        if name not in self._spellings and not missing.all():
+        if guessed and name not in self._spellings and not missing.all():
             documents = spellings.holds_documents(texts, len(distinct.column))
             self._spellings[name] = None if documents else {}
+            if not documents and spellings.differ_only_by_case(texts.filter(~missing)):
+                self._cased.add(name)
         chosen = self._spellings.get(name)
         if chosen is not None:
             self._note_words(name, distinct, missing)
-            keep_case = self.options.keep_case
+            keep_case = self.options.keep_case or name in self._cased
             texts, merged = spellings.unify(distinct, chosen, keep_case=keep_case)
             if merged:
                 pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(merged.items())[:3])
@@ -253,3 +289,9 @@ def _few(good: float, bad: float, values: int, strays: int) -> bool:
         return bad <= max(2, good / 200) and good >= 3 * bad
     rare = bad <= max(2, _STRAY_SHARE * (good + bad)) and strays <= max(_FEW_VALUES, good / 100)
     return rare or (strays <= 3 and good >= bad)
+
+
+def _are_bands(values: Floats, counts: Floats, exact: Mask) -> bool:
+    """Whether bounds name categories: "<50" and ">50" alone, or "3+" beside 0, 1 and 2."""
+    few = exact.sum() <= _FEW_VALUES and counts[exact].sum() >= 2 * exact.sum()
+    return bool(few and (values[exact] == np.round(values[exact])).all())

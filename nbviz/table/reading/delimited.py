@@ -7,8 +7,9 @@ from itertools import islice
 
 from nbviz.errors import Note
 from nbviz.table.reading.fields import LINE, NO_SEPARATOR, Record, records, split
-from nbviz.table.reading.grid import Grid, check_width
+from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS, find_header
+from nbviz.table.reading.limits import check_size, check_width, count_lines
 from nbviz.table.reading.options import SEPARATOR_NAMES, ReadOptions
 from nbviz.table.reading.separator import guess_separator
 from nbviz.table.schema import Schema
@@ -31,7 +32,10 @@ class Dialect:
 
 
 def read_delimited(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
-    return grid_of(data, find_dialect(data, options, schema))
+    dialect = find_dialect(data, options, schema)
+    rows = count_lines(data, dialect.start)
+    check_size(rows, rows * len(dialect.names))
+    return grid_of(data, dialect)
 
 
 def grid_of(data: bytes, dialect: Dialect, *, last: bool = True) -> Grid:

@@ -11,7 +11,6 @@ from nbviz.arrays import Floats, Ints, Mask
 from nbviz.table.reading.grid import TEXT, Cells
 
 INVISIBLE = "\0\u200b\u2060\ufeff"
-ALWAYS_MISSING = ("", "?", "？")
 _SPACES = " \t\r\n\v\f\x85\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
@@ -22,7 +21,7 @@ class Distinct:
         self.column = column
         self.written = pc.unique(column)
         self.texts = trimmed(self.written)
-        self.missing = among(self.texts, [*ALWAYS_MISSING, *missing])
+        self.missing = among(self.texts, missing)
 
     @cached_property
     def codes(self) -> Ints:

@@ -18,6 +18,7 @@ LINE = re.compile(rb"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 NO_SEPARATOR = "\x1f"
 _BATCH = 20_000
 _LONGEST_CELL = 2**30
+_LONGEST_LINE = 2**26
 _QUOTED = '"(?:[^"]|"")*"'
 
 
@@ -35,6 +36,11 @@ def records(lines: Sequence[str], separator: str) -> Iterator[Record]:
     """Each record. A quote that never closes properly spoils only its own line."""
     if csv.field_size_limit() < _LONGEST_CELL:  # The default is shorter than some documents.
         csv.field_size_limit(_LONGEST_CELL)
+    if max(map(len, lines), default=0) > _LONGEST_LINE:  # Its cells alone could fill the memory.
+        raise InputError(
+            f"A line is longer than the limit of {_LONGEST_LINE:,} characters. "
+            "Check that each row is on a line of its own."
+        )
     at = 0
     while at < len(lines):
         origin = at

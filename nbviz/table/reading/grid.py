@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from nbviz.arrays import Ints
-from nbviz.errors import InputError, Note
+from nbviz.errors import Note
 from nbviz.table.reading.options import ReadOptions
-from nbviz.table.schema import MAX_COLUMNS, Schema
+from nbviz.table.schema import Schema
 
 # The type behind pandas' `str`, so that a column becomes a Series without a copy.
 TEXT = pa.large_string()
 Cells: TypeAlias = pa.ChunkedArray
+ALWAYS_MISSING = ("", "?", "？")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Grid:
 
     `typed_by_hand` is false for formats that programs write, which have no totals or footers.
     `declared` holds the column types that the file itself states, and `decimal` the mark with which
-    its typed numbers were written out.
+    its typed numbers were written out. `blanks` are the cells that are missing in any column.
     """
 
     names: list[str]
@@ -35,6 +36,7 @@ class Grid:
     typed_by_hand: bool = True
     declared: Schema = field(default_factory=dict)
     decimal: str | None = None
+    blanks: tuple[str, ...] = ALWAYS_MISSING
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -63,11 +65,3 @@ def first_bytes(column: Cells) -> tuple[Ints, Ints]:
             first[rows] = np.frombuffer(data, np.uint8).take(starts[:-1], mode="clip")
     first[lengths == 0] = 0
     return first, lengths
-
-
-def check_width(width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise InputError(
-            f"The table has {width:,} columns, and the limit is {MAX_COLUMNS:,}. "
-            "Leave some out, or check that each row is on a line of its own."
-        )

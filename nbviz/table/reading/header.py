@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbviz.errors import InputError, Note
+from nbviz.table.durations import is_duration
 from nbviz.table.names import loosely
 from nbviz.table.reading.dates import is_date
 from nbviz.table.reading.fields import Record
@@ -16,12 +17,21 @@ from nbviz.wording import counted, listed
 HEAD_ROWS = 200
 _OPTION = "the header row (--header-row)"
 _DEEPEST_HEADER = 60
+_MOST_DESCRIPTIONS = 10
 _EVIDENCE_ROWS = 100
 _EVIDENCE_COLUMNS = 100
 _COMMENT = ("#", "//", "%", "```")
 _GAPS = MISSING_WORDS | {"", "?"}
 _NO_UNIT = re.compile(r"[-–—:=]*|[(\[].*[)\]]|units?|单位", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]{3,}:?")
+# A question, an import code, a type or a role.
+_DESCRIPTION = re.compile(
+    r".*[?？]|\{.*\}|q(id)?\d+\w*|<\w+>|(u?int|float|(var)?char)[\d()]*|integer|double|real|number"
+    r"|numeric|continuous|discrete|nominal|ordinal|categor(y|ical)|factor|string|str|text|object"
+    r"|character|bool(ean)?|date|time|class|target|label|meta|ignore|feature|input|output|id"
+    r"|response|open-ended response",
+    re.IGNORECASE,
+)
 _GIVEN_NAME = re.compile(r"column \d+")
 
 Row = list[str]
@@ -65,9 +75,11 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
         notes.append(Note(None, f"Row {kept[at].start + 1} {doubt}"))
     if at and kept[at - 1].end == kept[at].start and sum(map(bool, rows[at - 1])) > 1:
         names = _joined(rows[at - 1], names)
-    if at + 1 < len(rows) and _is_units(rows[at + 1], rows[at + 2 :]):
-        last = at + 1
-        what = f"Skipped row {kept[last].start + 1}, which holds units or more headings"
+    while last + 1 < min(len(rows), at + _MOST_DESCRIPTIONS + 1):
+        if not _describes(rows[last + 1], rows[last + 2 :]):
+            break
+        last += 1
+        what = f"Skipped row {kept[last].start + 1}, which describes the columns"
         notes.append(Note(None, f"{what}: {listed(filter(None, rows[last]), 3)}."))
     return Header(names, kept[at].start + 1, kept[last].end, notes)
 
@@ -159,7 +171,11 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     numeric, words = [], []
     for at in sorted({*range(len(row))[:half], *range(len(row))[-half:]}):
         values = [r[at] for r in below if at < len(r) and r[at].lower() not in _GAPS]
-        if values and sum(map(_is_measure, values)) >= 0.8 * len(values):
+        measures = list(map(_is_measure, values))
+        # Rows that describe the columns may still stand above the numbers.
+        start = measures.index(True) if any(measures[:_MOST_DESCRIPTIONS]) else 0
+        rest = measures[start:] if sum(measures) > max(start, 1) else measures
+        if rest and sum(rest) >= 0.8 * len(rest):
             numeric.append(row[at])
         else:
             words.append((row[at], values))
@@ -167,7 +183,7 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
 
 
 def _is_measure(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return is_number(cell) or is_date(cell) or is_duration(cell)
 
 
 def _is_name(cell: str) -> bool:
@@ -217,6 +233,25 @@ def _labels(measures: Row, over_categories: bool, over_words: bool) -> bool:
     if len(steps) == 1 and ordered:
         return len(values) > 2 or (whole and values == [0, 1] and not over_words)
     return ordered and len(values) >= 10
+
+
+def _describes(row: Row, below: list[Row]) -> bool:
+    """Whether a row holds units, questions, codes, types or roles: nothing in it fits the data."""
+    if _is_units(row, below):
+        return True
+    if any(map(_is_measure, row)) or not below:
+        return False
+    numeric, words = _evidence(row, below)
+    words = [(cell, values) for cell, values in words if cell.lower() not in _GAPS]
+    if any(cell in values for cell, values in words):
+        return False
+    over_numbers = list(filter(_is_name, numeric))
+    over_categories = [c for c, values in words if 0 < 2 * len(set(values)) <= len(values)]
+    misfits = over_numbers + over_categories
+    if len(misfits) >= (2 if over_numbers else 3) and len(misfits) >= len(numeric):
+        return True
+    told = [*over_numbers, *(cell for cell, _ in words)]
+    return bool(misfits) and len(row) > 1 and all(map(_DESCRIPTION.fullmatch, told))
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:

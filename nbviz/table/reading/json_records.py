@@ -5,14 +5,13 @@ import re
 from typing import Any
 
 from nbviz.errors import InputError, Note
-from nbviz.table.reading.grid import Grid, cells, check_width
+from nbviz.table.reading.grid import Grid, cells
+from nbviz.table.reading.limits import check_size, check_width
 from nbviz.table.reading.options import ReadOptions
-from nbviz.table.reading.source import check_unpacked
 from nbviz.wording import listed
 
 _START = re.compile(rb'(?:\s|(?://|```).*\n)*(\{\s*["}]|\[\s*([{\[]|\]\s*$))')
 _BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*)*")
-_BYTES_A_CELL = 8
 # Numbers keep their spelling, so that long identifiers lose no digit.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
@@ -22,6 +21,8 @@ def is_json(data: bytes) -> bool:
 
 
 def read_json(data: bytes, options: ReadOptions) -> Grid:
+    # Each value follows a comma or an opening bracket.
+    check_size(0, sum(map(data.count, b",[{")), costly=True)
     notes: list[Note] = []
     try:
         documents = _documents(data.decode())
@@ -31,7 +32,7 @@ def read_json(data: bytes, options: ReadOptions) -> Grid:
         rows = [_flat(record) for record in found]
         names = list(dict.fromkeys(name for row in rows for name in row))
         check_width(len(names))
-        check_unpacked(len(names) * len(rows) * _BYTES_A_CELL)
+        check_size(len(rows), len(rows) * len(names))
         columns = [cells([row.get(name, "") for row in rows]) for name in names]
         names = cells(names).to_pylist()
     except json.JSONDecodeError as problem:
@@ -41,10 +42,7 @@ def read_json(data: bytes, options: ReadOptions) -> Grid:
         ) from problem
     except (RecursionError, UnicodeError) as problem:
         raise InputError("The JSON is nested too deeply or holds broken text.") from problem
-    decided = ReadOptions(
-        encoding=options.encoding, missing=options.missing, keep_case=options.keep_case
-    )
-    return Grid(names, columns, decided, notes, typed_by_hand=False, decimal=".")
+    return Grid(names, columns, options.without_layout(), notes, typed_by_hand=False, decimal=".")
 
 
 def _documents(text: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, thousands marks, currencies and units."""
+"""Numbers as people write them: decimal commas, thousands marks, currencies, units and bounds."""
 
 import re
 import unicodedata
@@ -18,11 +18,17 @@ _UNITS = (
     r"|km/h|m/s|mph|[kM]?Wh?|[kMG]?Hz|[kKMGT]B|[hk]?Pa|mmHg|ppm|kcal|元|岁|个|天|年|米|人|次|分"
     r"|件|克|公斤|千克|厘米|小时|分钟|万元"
 )
+_BEFORE = (
+    r"(?:[<>]=?|=[<>]|[≤≥≦≧⩽⩾]|(?i:(?:less|fewer|more|greater) than|under|over|below|above|up to"
+    r"|at (?:least|most))|[小大低高]于) ?"
+)
+_AFTER = r" ?\+| (?i:(?:or|and) (?:more|less|fewer|over|under|above|below|older|up))|及?以[上下]"
 _SHAPE = (
-    rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY}|) ?(?P<late_sign>[-+]?)"
+    rf"^(?P<before>{_BEFORE}|)(?P<open>\(?)(?P<sign>[-+]?) ?"
+    rf"(?P<currency>{_CURRENCY}|) ?(?P<late_sign>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>(?:[eE][-+]?[0-9]+)?)"
     rf"(?P<unit>(?: ?(?:{_CURRENCY}|{_UNITS})| [A-Za-zμ°][A-Za-zł/]{{0,9}}[23]?)?)"
-    r"(?P<close>[-)]?)$"
+    rf"(?P<close>[-)]?)(?P<after>{_AFTER}|)$"
 )
 _WRITTEN = {
     ".": r"^(?:[0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"
@@ -41,6 +47,7 @@ class Numbers:
 
     values: Floats
     mark: str
+    bounds: Mask  # Which were written as "<0.9" or "65+".
     units: tuple[str, ...] = ()
     grouped: bool = False
     ambiguous: str | None = None
@@ -91,6 +98,7 @@ def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -
     return Numbers(
         values,
         mark,
+        ~(_equal(parts["before"], "") & _equal(parts["after"], "") | np.isnan(values)),
         units,
         grouped=bool((fits[mark] & matching(digits, f"[{_other(mark)}' ]")).any()),
         ambiguous=texts[int(either[0])].as_py() if len(either) and not evident else None,

@@ -1,10 +1,11 @@
 """The overrides of the reader's guesses, checked as they are made."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nbviz.errors import InputError
+from nbviz.table.names import loosely
 from nbviz.wording import listed
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -17,7 +18,8 @@ class ReadOptions:
     """Overrides of the reader's guesses. `None` leaves a guess to the reader.
 
     `header_row` counts lines or sheet rows from 1, and 0 means no header. `missing` lists the
-    words that are missing in every column, besides blank and "?".
+    words that are missing in every column, besides blank and "?". `missing_in` adds
+    (column, word or number) pairs that are missing in one column only.
     """
 
     sheet: str | None = None
@@ -27,6 +29,7 @@ class ReadOptions:
     decimal: str | None = None
     missing: tuple[str, ...] | None = None
     keep_case: bool = False
+    missing_in: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[Any], object]] = {
@@ -36,10 +39,20 @@ class ReadOptions:
             "encoding": _encoding,
             "decimal": _decimal,
             "missing": _missing,
+            "missing_in": _missing_in,
         }
         for name, check in checks.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))
+
+    def without_layout(self) -> "ReadOptions":
+        """For a format that has no sheets, and states its own header and numbers."""
+        return replace(self, sheet=None, header_row=None, separator=None, decimal=None)
+
+    def missing_from(self, column: str) -> tuple[str, ...]:
+        """All that the user calls missing in this column."""
+        own = (word for name, word in self.missing_in if loosely(name) == loosely(column))
+        return (*(self.missing or ()), *own)
 
 
 def _header_row(value: object) -> int:
@@ -79,3 +92,13 @@ def _decimal(value: object) -> str:
 def _missing(value: object) -> tuple[str, ...]:
     words = value if isinstance(value, list | tuple | set | frozenset) else [value]
     return tuple(str(word).strip() for word in words)
+
+
+def _missing_in(value: Any) -> tuple[tuple[str, str], ...]:
+    try:
+        given = value.items() if isinstance(value, Mapping) else value
+        return tuple(
+            sorted({(str(name), word) for name, words in given for word in _missing(words)})
+        )
+    except (TypeError, ValueError) as problem:
+        raise InputError("Give what is missing in one column as {column: words}.") from problem

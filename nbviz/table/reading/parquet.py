@@ -1,30 +1,38 @@
 """Parquet. Its values are written out as strings, so that one set of rules types every format."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from nbviz.errors import InputError
-from nbviz.table.reading.grid import TEXT, Cells, Grid, cells, check_width
+from nbviz.table.durations import DAY, format_duration
+from nbviz.table.reading.grid import TEXT, Cells, Grid, cells
+from nbviz.table.reading.limits import check_size, check_width
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.source import check_unpacked, damaged
 from nbviz.table.schema import ColumnType
 
-_BYTES_A_CELL = 8
-
 
 def read_parquet(data: bytes, options: ReadOptions) -> Grid:
     with parquet_errors():
-        file = pq.ParquetFile(pa.BufferReader(data))
-        about = file.metadata
+        about = pq.read_metadata(pa.BufferReader(data))
         check_width(about.num_columns)
-        stored = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-        check_unpacked(max(stored, about.num_rows * about.num_columns * _BYTES_A_CELL))
-        return _grid(file.read(), options)
+        groups = [about.row_group(at) for at in range(about.num_row_groups)]
+        values = (
+            group.column(at).num_values for group in groups for at in range(group.num_columns)
+        )
+        check_size(about.num_rows, sum(values))
+        check_unpacked(sum(group.total_byte_size for group in groups))
+        words = [f.name for f in about.schema.to_arrow_schema() if _declared(f.type) == "word"]
+        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=words).read()
+        check_unpacked(sum(map(_spelled_out, table.columns)))
+        return _grid(table, options)
 
 
 def parquet_grids(path: str, options: ReadOptions, rows: int) -> Iterator[tuple[Grid, float]]:
@@ -51,20 +59,38 @@ def _grid(table: pa.Table, options: ReadOptions) -> Grid:
     names = table.column_names
     # pandas stores an unnamed index as the last column.
     kept = [at for at, name in enumerate(names) if not name.startswith("__index_level_")]
-    declared: dict[str, ColumnType] = {
-        field.name: "number" for field in table.schema if pa.types.is_floating(field.type)
-    }
+    declared = {field.name: held for field in table.schema if (held := _declared(field.type))}
     return Grid(
         [names[at] for at in kept],
         [_written(table.column(at)) for at in kept],
-        ReadOptions(missing=options.missing, keep_case=options.keep_case),
+        replace(options.without_layout(), encoding=None),
         typed_by_hand=False,
         declared=declared,
         decimal=".",
     )
 
 
+def _declared(stored: pa.DataType) -> ColumnType | None:
+    stored = stored.value_type if pa.types.is_dictionary(stored) else stored
+    if pa.types.is_floating(stored) or pa.types.is_decimal(stored):
+        return "number"
+    if pa.types.is_duration(stored) or pa.types.is_time(stored):
+        return "duration"
+    return "word" if stored in (pa.string(), pa.large_string(), pa.string_view()) else None
+
+
+def _spelled_out(column: Cells) -> int:
+    """The bytes of a column once each row has its own copy of its string."""
+    if not pa.types.is_dictionary(column.type) or _declared(column.type) != "word":
+        return int(column.nbytes)
+    lengths = (pc.binary_length(chunk.dictionary).take(chunk.indices) for chunk in column.chunks)
+    return sum(pc.sum(each, min_count=0).as_py() for each in lengths)
+
+
 def _written(column: Cells) -> Cells:
+    if pa.types.is_duration(column.type):
+        days = column.to_pandas().dt.total_seconds() / DAY
+        return cells(["" if math.isnan(day) else format_duration(day, 6) for day in days])
     if pa.types.is_floating(column.type):
         column = pc.if_else(pc.is_nan(column), pa.scalar(None, column.type), column)
     try:

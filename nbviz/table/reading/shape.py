@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from nbviz.arrays import Ints, Mask
 from nbviz.errors import Count, Note
-from nbviz.table.reading.distinct import ALWAYS_MISSING, among, trimmed
-from nbviz.table.reading.grid import TEXT, Cells, Grid, first_bytes
+from nbviz.table.reading.distinct import among, trimmed
+from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells, Grid, first_bytes
 from nbviz.table.reading.header import is_seldom
 from nbviz.table.reading.numbers import is_number
 from nbviz.table.reading.plain import plain_numbers
@@ -129,8 +129,9 @@ def _closing_label(columns: list[Cells]) -> str | None:
         return None
     row = [column[rows - 1].as_py().strip() for column in columns]
     filled = [(at, cell) for at, cell in enumerate(row) if cell not in ("", "-")]
-    words = [(at, cell) for at, cell in filled if not is_number(cell)]
-    if len(filled) == 1 and _FOOTER.match(filled[0][1]):
+    # A label that is merged over several cells counts once.
+    words = list({cell: (at, cell) for at, cell in filled if not is_number(cell)}.values())
+    if len({cell for _, cell in filled}) == 1 and _FOOTER.match(filled[0][1]):
         return str(filled[0][1])
     if not words:
         return ", ".join(row) if 2 <= len(filled) < len(row) and _sums(columns, filled) else None

@@ -5,6 +5,7 @@ import io
 import lzma
 import os
 import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,16 +14,18 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from nbviz.errors import InputError
+from nbviz.table.reading.limits import STREAM, check_size, count_lines
 
 Source = str | Path | bytes | IO[Any]
 Format = Literal["text", "workbook", "parquet"]
 
 MAX_UPLOAD = 500 * 2**20
 MAX_UNPACKED = 2 * 2**30
+# What unpacks to more is measured to its end before the rest is kept.
+_KEPT_UNCHECKED = 2**28
 GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_BEST_DEFLATE_RATIO = 1032
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _FOREIGN = {
     rb"%PDF-": "a PDF document",
@@ -73,8 +76,7 @@ def damaged(what: str) -> InputError:
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED:
         raise InputError(
-            f"The table unpacks to more than the limit of {MAX_UNPACKED / 2**30:g} GB. Use fewer "
-            "rows, or `nbviz fit` and `nbviz predict`, which stream CSV and Parquet of any size."
+            f"The table unpacks to more than the limit of {MAX_UNPACKED / 2**30:g} GB. {STREAM}"
         )
 
 
@@ -104,9 +106,7 @@ def _contents(source: Source) -> bytes:
 
 def _unpacked(data: bytes) -> bytes:
     if data.startswith(GZIP):
-        if len(data) * _BEST_DEFLATE_RATIO > MAX_UNPACKED:
-            _measure(data)
-        data = gzip.decompress(data)
+        data = _drained(gzip.GzipFile(fileobj=io.BytesIO(data)))
     if not data.startswith(_ZIP):
         return data
     try:
@@ -115,12 +115,18 @@ def _unpacked(data: bytes) -> bytes:
         raise InputError("The zip file is locked or damaged. Unpack it first.") from problem
 
 
-def _measure(data: bytes) -> None:
-    """Unpack without keeping anything: the size that gzip records wraps round at 4 GB."""
-    size = 0
-    with gzip.open(io.BytesIO(data)) as stream:
+def _drained(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    """A packed stream's bytes. Its recorded size cannot be trusted: gzip's wraps round at 4 GB."""
+    size, lines, kept = 0, -1, io.BytesIO()  # The header is no row.
+    with stream:
         while block := stream.read(2**22):
             check_unpacked(size := size + len(block))
+            check_size(lines := lines + count_lines(block), 0)
+            if size <= _KEPT_UNCHECKED:
+                kept.write(block)
+        stream.seek(kept.tell())
+        shutil.copyfileobj(stream, kept)
+    return kept.getvalue()
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -133,4 +139,4 @@ def _unzipped(data: bytes) -> bytes:
         files = [name for name in names if not name.endswith("/") and "__MACOSX" not in name]
         if len(files) != 1:
             raise InputError(f"The zip file holds {len(files)} files. Unpack it, and choose one.")
-        return archive.read(files[0])
+        return _drained(archive.open(files[0]))

@@ -35,6 +35,12 @@ def holds_documents(texts: pa.Array, rows: int) -> bool:
     return varied and (phrases or size >= _DOCUMENT_BYTES)
 
 
+def differ_only_by_case(texts: pa.Array) -> bool:
+    """Whether letter case is all that tells a column's values apart, as in AA, Aa and aa."""
+    words = [tidy(text) for text in texts.to_pylist()]
+    return len({_key(word, False) for word in words}) == 1 < len({_key(w, True) for w in words})
+
+
 def unify(
     distinct: Distinct, chosen: dict[str, str], *, keep_case: bool
 ) -> tuple[pa.Array, dict[str, str]]:

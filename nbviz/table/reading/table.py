@@ -13,6 +13,10 @@ from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.shape import choose_columns, is_empty
 from nbviz.table.schema import Schema
 
+# Without a unit, a currency or a bound, which a number cell would lose.
+_BARE_NUMBER = "\\s*[-+−]?[0-9.,'\xa0\u202f ]+([eE][-+]?[0-9]+)?\\s*"
+_CODE = r"\s*(0[0-9]|[0-9]{16,}\s*$)"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -24,6 +28,19 @@ class Table:
     notes: tuple[Note, ...]
     options: ReadOptions
     sheets: tuple[str, ...] = ()
+
+    def spreadsheet_cells(self) -> pd.DataFrame:
+        """`raw` with numbers, dates and durations as such, wherever that loses nothing."""
+        columns = {}
+        for name, written in self.raw.items():
+            typed, cells = self.frame[name], written.where(written != "")
+            if typed.dtype.kind in "ifmM":
+                same = typed.notna()
+                if typed.dtype.kind in "if":
+                    same &= written.str.fullmatch(_BARE_NUMBER) & ~written.str.match(_CODE)
+                cells = typed.astype(object).where(same, cells.astype(object))
+            columns[name] = cells
+        return pd.DataFrame(columns)
 
 
 class TableBuilder:
@@ -43,7 +60,9 @@ class TableBuilder:
             for name, at in zip(self.places, found, strict=True)
             if at >= 0
         }
-        self.caster = Caster(first.options, {**first.declared, **given}, first.decimal)
+        stated = frozenset(name for name, held in first.declared.items() if held == "word")
+        types = {**first.declared, **given}
+        self.caster = Caster(first.options, types, first.decimal, first.blanks, stated)
         self.empty = [name for name, at in self.places.items() if is_empty(first.columns[at])]
 
     def build(self, grid: Grid, *, whole: bool = True) -> Table:

@@ -1,40 +1,41 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
-import zipfile
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from nbviz.errors import InputError, Note
+from nbviz.table.durations import format_duration
 from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reading.fields import Record
-from nbviz.table.reading.grid import Grid, cells, check_width, columns_of
+from nbviz.table.reading.grid import Grid, cells, columns_of
 from nbviz.table.reading.header import HEAD_ROWS, find_header
+from nbviz.table.reading.limits import check_size, check_width
 from nbviz.table.reading.numbers import guess_decimal
 from nbviz.table.reading.options import ReadOptions
-from nbviz.table.reading.source import check_unpacked
+from nbviz.table.reading.sheet import Sheet
+from nbviz.table.reading.sheet_xml import prepared
 from nbviz.table.schema import Schema
 from nbviz.wording import listed, suggestion
 
-_BYTES_A_CELL = 32
-_EXTENT = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
+# Excel counts days from here, so a time of 24 hours or more in a clock's format comes as a date.
+_EXCEL_ZERO, _FIRST_REAL_MOMENT = datetime(1899, 12, 31), datetime(1900, 3, 1)
 # A sheet this much smaller than the fullest one is a cover, a legend or a summary.
 _MINOR_SHEET = 0.25
 
 
 def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     try:
-        _check_extents(data)
+        data, unlisted = prepared(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheets = tuple(m.name for m in book.sheets_metadata if m.typ == SheetTypeEnum.WorkSheet)
             name = _named(sheets, options.sheet) or _likeliest(book, sheets, schema)
             sheet = book.get_sheet_by_name(name)
-            top = sheet.start[0] if sheet.start else 0
             decimal = options.decimal or _decimal_in_text(sheet)
-            rows = _rows(sheet, decimal)
+            found = Sheet(_rows(sheet, decimal), *(sheet.start or (0, 0)))
+            merges = sheet.merged_cell_ranges or unlisted.get(name, [])
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as problem:  # A panic in calamine is not an Exception.
@@ -42,12 +43,14 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
             "The workbook cannot be opened: it is damaged, has a password, or is no spreadsheet. "
             "Save it again as xlsx or CSV."
         ) from problem
+    strays = found.drop_strays()
+    rows, top = found.rows, found.top
     if not rows:
         raise InputError(f"The sheet {listed([name])} is empty. Choose another (--sheet).")
     skipped = max((options.header_row or 0) - 1 - top, 0)
     shown = enumerate(rows[skipped : skipped + HEAD_ROWS], top + skipped)
     header = find_header([Record(row, at, at + 1) for at, row in shown], options.header_row, schema)
-    notes = header.notes
+    notes = [*strays, *header.notes, *found.fill(merges, header.body)]
     if len(sheets) > 1 and options.sheet is None:
         others = listed(other for other in sheets if other != name)
         said = f"Read the sheet {listed([name])}. You can choose {others} instead (--sheet)."
@@ -55,25 +58,6 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
     return Grid(header.names, columns, decided, notes, sheets, decimal=decimal)
-
-
-def _check_extents(data: bytes) -> None:
-    """calamine sets aside every cell of a sheet's rectangle, however few are filled."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            if not name.startswith("xl/worksheets/"):
-                continue
-            with archive.open(name) as part:
-                found = _EXTENT.search(part.read(4096))
-            if found:
-                width = _column_number(found[3]) - _column_number(found[1]) + 1
-                check_unpacked(width * (int(found[4]) - int(found[2]) + 1) * _BYTES_A_CELL)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _named(sheets: tuple[str, ...], wanted: str | None) -> str | None:
@@ -117,6 +101,7 @@ def _decimal_in_text(sheet: CalamineSheet) -> str:
 
 def _rows(sheet: CalamineSheet, decimal: str) -> list[list[str]]:
     check_width(sheet.width)
+    check_size(sheet.height, sheet.height * sheet.width, costly=True)
     return [
         [cell if isinstance(cell, str) else _written(cell, decimal) for cell in row]
         for row in sheet.to_python()
@@ -126,6 +111,10 @@ def _rows(sheet: CalamineSheet, decimal: str) -> list[list[str]]:
 def _written(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, datetime) and _EXCEL_ZERO < cell < _FIRST_REAL_MOMENT:
+        cell -= _EXCEL_ZERO
+    if isinstance(cell, timedelta):
+        return format_duration(cell / timedelta(days=1), 3)
     if isinstance(cell, datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell).upper() if isinstance(cell, bool) else str(cell)

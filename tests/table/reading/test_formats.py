@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 import pandas as pd
@@ -55,9 +56,9 @@ def test_a_sheet_too_large_to_hold_is_refused_unopened():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
-        sheet.write(0, 0, "a")
-        sheet.write(9_999, 9_999, "b")
-    with pytest.raises(InputError, match="2 GB"):
+        for at in range(10_000):
+            sheet.write(at, at, "a")
+    with pytest.raises(InputError, match="30,000,000 cells"):
         read(file.getvalue())
 
 
@@ -124,3 +125,55 @@ plain,?,1
     assert frame["the text"].tolist() == ["it's, so", "plain", "x y"]
     assert frame["width"].fillna(-1).tolist() == [1.5, -1, 0]
     assert frame["class"].tolist() == ["2", "1", "1"]
+
+
+def test_parquet_keeps_what_it_declares():
+    strings = {"version": ["3.1", "3.10", "3.1"], "gene": ["AA", "aa", "NA"]}
+    prices = [Decimal("1.50"), Decimal("2.25"), None]
+    frame = read(pd.DataFrame({**strings, "price": prices}).to_parquet()).frame
+    assert frame[["version", "gene"]].to_dict("list") == strings
+    assert frame["price"].fillna(0).tolist() == [1.5, 2.25, 0]
+
+
+def arff(attributes, data):
+    head = "".join(f"@attribute {attribute}\n" for attribute in attributes)
+    return read(f"@relation r\n{head}@data\n{data}\n".encode()).frame
+
+
+def test_arff_keeps_what_it_declares():
+    frame = arff(["x {'?', AA, aa, NA}", "n real"], "'?',NA\n?,1\nAA,1\naa,1\nNA,1\n{1 2}")
+    assert frame["x"].fillna("gap").tolist() == ["?", "gap", "AA", "aa", "NA", "?"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1,'5% a' % it's first",
+        "1 '5% a'",
+        "1\t, \t'5% a',",
+        "1,'5% a',{1}",
+        "{0 1, 1 '5% a'} %, 0 2",
+    ],
+)
+def test_arff_comments_and_separators(line):
+    assert arff(["n real % cm", "x {b '5% a'} % c"], line).to_numpy().tolist() == [[1, "5% a"]]
+
+
+@pytest.mark.parametrize("line", ["1,a,{5}", "1 a {0.5}", "{0 1, 1 a}, {5}"])
+def test_arff_weights_are_refused(line):
+    with pytest.raises(InputError, match="Line 5 gives its row the weight"):
+        arff(["n real", "x {a}"], line)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cell"),
+    [
+        ("dd/MM/yyyy", "04/03/2024"),
+        ("yyyyMMdd", "20240304"),
+        ("\"yy-MM-dd'T'HH:mm\"", "24-03-04T00:00"),
+        ("", "2024-03-04T00:00:00"),
+    ],
+)
+def test_an_arff_date_has_its_declared_format(pattern, cell):
+    days = arff([f"day date {pattern}"], f"{cell}\n?")["day"]
+    assert days.tolist() == [pd.Timestamp(2024, 3, 4), pd.NaT]

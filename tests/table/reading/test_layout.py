@@ -182,3 +182,42 @@ def test_a_schema_finds_the_header_and_sets_the_types():
 
 def test_short_cells_under_a_title_are_still_split():
     assert frame("Report\nk,v\na,b\nc,d\n").to_dict("list") == {"k": ["a", "c"], "v": ["b", "d"]}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Where?,How wide?,How many?,Kept?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}","{""Id"":4}"\n',
+        "discrete,continuous,continuous,discrete\n,,,class\n",
+        "Home town,Width of the plot,Trees on it,Still owned\nQ1,Q2,Q3,Q4\n,cm,pieces,\n",
+        "string,float,int,bool\nmeta,,,target\n-,[cm],-,-\nA1,A2,A3,A4\n",
+    ],
+)
+def test_any_run_of_rows_that_describe_the_columns_is_skipped(rows):
+    table = read((HEADER + rows + BODY * 2).encode())
+    pd.testing.assert_frame_equal(table.frame, pd.concat([TWIN] * 2, ignore_index=True))
+    assert len(table.notes) == rows.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ("a,b\nDo you agree?,Will you vote?\nQ1,Q2\n", "yes,no\nno,no\n"),
+        ("a,b,c\nSex of the child,Home region,Seen by us\n", "f,east,no\nm,west,yes\n"),
+        ("a,b\nYour age,How it ended\n", "31,well\n45,badly\n"),
+    ],
+)
+def test_descriptions_are_found_above_few_numbers_or_none(head, body):
+    assert len(frame(head + body * 4)) == 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\nrare,odd\n" + "yes,no\nno,no\n" * 4,
+        "a,b\nIs it so?,spam\n" + "fine,ham\nwin,spam\n" * 4,
+        "a,b,c\n<5,<1,rare\n" + "6.5,2.5,x\n7.5,3.5,y\n" * 4,
+    ],
+)
+def test_an_unusual_first_row_is_still_data(text):
+    assert len(frame(text)) == 9

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz.table.reader import ReadOptions, read
+from nbviz.table.reader import CodeNote, ReadOptions, read, read_table
 
 NAN = np.nan
 
@@ -31,6 +31,10 @@ def said(table):
         (["5 kg", "6.5kg"], [5, 6.5]),
         (["36 months", "60 months"], [36, 60]),
         (["−2.5", "１２", "+3", "1e3", " 4\xa0"], [-2.5, 12, 3, 1000, 4]),
+        (["<0.9", "≤ 5", ">100", ">= 3", "2.5"], [0.9, 5, 100, 3, 2.5]),
+        (["< 0,9", "1,25", "＞７"], [0.9, 1.25, 7]),
+        (["less than 5", "Greater than 90", "65+", "70 or more", "31"], [5, 90, 65, 70, 31]),
+        (["<-20", "<5 kg", "6.5 kg"], [-20, 5, 6.5]),
         (["1", "inf", "-inf"], [1, np.inf, -np.inf]),
         (["1.5", "", "?", "NA", "N/A", "null", "nan", "-", "#N/A"], [1.5] + [NAN] * 8),
         (["1", "2", "3", "4", "broken"], [1, 2, 3, 4, NAN]),
@@ -55,6 +59,10 @@ def test_numbers(cells, expected):
         ["1.2.10", "1.3.11"],
         ["0", "1", "2"] * 20 + ["3+"] * 4,
         ["NA", "None", "EU"],
+        ["<=50", ">50"],
+        ["<18", "18-40", "41-64", "65+"],
+        ["AA", "Aa", "aa"],
+        ["3D", "4D", "5S"],
         ["**x**", "> 5", "<=50K", "=1+1", "47 ㎡"],
         ["Call me when you can", "CALL ME WHEN YOU CAN", "two  spaces and\na line"],
     ],
@@ -88,10 +96,10 @@ def test_an_ambiguous_mark_is_noted_and_can_be_set():
 
 
 def test_spellings_merge_under_the_commonest():
-    cells = ["CAFÉ", "café", "cafe\u0301", " café\xa0", "ｃａｆé"]
-    assert set(table_of(cells).frame["x"]) == {"café"}
+    cells = ["CAFÉ", "café", "cafe\u0301", " café\xa0", "ｃａｆé", "tea"]
+    assert set(table_of(cells).frame["x"]) == {"café", "tea"}
     assert "--keep-case" in said(table_of(cells))
-    assert set(table_of(cells, keep_case=True).frame["x"]) == {"café", "CAFÉ"}
+    assert set(table_of(cells, keep_case=True).frame["x"]) == {"café", "CAFÉ", "tea"}
 
 
 def test_na_is_missing_among_words_only_if_the_numbers_use_it():
@@ -130,3 +138,48 @@ def test_like_notes_fold_on_a_wide_table():
     lines = [[f"c{at}" for at in range(30)], ["5 kg"] * 30, ["6 kg"] * 30]
     (note,) = read("\n".join(map(",".join, lines)).encode()).notes
     assert "29 other columns" in note.message
+
+
+def test_bounds_are_noted_and_count_for_a_model_even_alone():
+    assert "2 cells with a bound" in said(table_of(["<0.9", "<0.9", "1.5"]))
+    assert read(b"x\n<5\n", schema={"x": "number"}).frame["x"].tolist() == [5]
+
+
+AGES = list(range(18, 81, 3))
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([*AGES, -999, -999], ["-999"]),
+        ([*AGES, 9999, 9999, ""], ["9999"]),
+        ([*AGES, -1, -1], ["-1"]),
+        ([*range(100), -1, -1], ["-1"]),
+        ([*AGES, 99, 99, 998, 998, 999, 999, -9, -9], ["-9", "998", "999"]),
+        ([1, 2, 3, 4, 5, 99, 99], ["99"]),
+        ([1.5, 2.5, 3.5, -99.9, -99.9], ["-99.9"]),
+        ([*AGES, 99, 99], []),
+        ([*AGES, 999], []),
+        ([-1, -1, 0, 1, 2, 3], []),
+        ([-1, -1, 1, 1], []),
+        ([-9, -9, *range(-8, 20)], []),
+    ],
+)
+def test_a_repeated_far_code_is_noted_and_kept(values, codes):
+    table = table_of(values)
+    found = [pair for note in table.notes if isinstance(note, CodeNote) for pair in note.codes]
+    assert found == [("x", code) for code in codes]
+    assert table.frame["x"].dropna().tolist() == [value for value in values if value != ""]
+
+
+def test_a_code_can_be_missing_in_one_column_only():
+    data = b"age,change\n20,-1\n-1,-3\n30,NA\n-1.0,2\n40,1\n"
+    (note,) = (note for note in read(data).notes if isinstance(note, CodeNote))
+    table = read(data, ReadOptions(missing_in=note.codes))
+    assert table.frame.fillna(0).to_dict("list") == {
+        "age": [20, 0, 30, 0, 40],
+        "change": [-1, -3, 0, 2, 1],
+    }
+    assert hash(table.options)
+    assert not any(isinstance(note, CodeNote) for note in table.notes)
+    pd.testing.assert_frame_equal(read_table(data, missing_in={"Age": [-1]}), table.frame)

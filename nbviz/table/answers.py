@@ -1,0 +1,57 @@
+"""Lists of answers, as "tick all that apply" gives them: cough;sore throat."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from nbviz.table.names import Vocabulary
+from nbviz.table.schema import ANSWERS
+
+_RECURRING = 0.7
+_MOVING = 0.3
+
+
+def find_separator(cells: Sequence[str]) -> str | None:
+    """The mark between the answers, if these different cells are lists of them."""
+    marks = unicodedata.normalize("NFKC", "".join(cells))
+    found = (mark for mark in ANSWERS if mark in marks and _are_lists(cells, mark))
+    return next(found, None)
+
+
+def count_answers(cells: Sequence[str], mark: str) -> tuple[sparse.csr_array, Vocabulary]:
+    """How often each answer occurs in each cell, as an (n, V) matrix."""
+    lists = [_answers(cell, mark) for cell in cells]
+    every = list(chain.from_iterable(lists))
+    vocabulary = Vocabulary.ordered(every)
+    places = (np.repeat(np.arange(len(lists)), list(map(len, lists))), vocabulary.locate(every))
+    shape = (len(lists), len(vocabulary))
+    return sparse.csr_array((np.ones(len(every)), places), shape=shape), vocabulary
+
+
+def _answers(cell: str, mark: str) -> list[str]:
+    """A mark in brackets is part of its answer. A program's list loses its brackets and quotes."""
+    text = unicodedata.normalize("NFKC", cell).lower()
+    parts = re.findall(rf"(?:\([^()]*\)|[^{mark}])+", text)
+    return list(filter(None, (" ".join(part.split()).strip("[]\"' ") for part in parts)))
+
+
+def _are_lists(cells: Sequence[str], mark: str) -> bool:
+    """Answers recur, unlike the clauses of prose, and change places, unlike "Paris, France"."""
+    lists = [answers for cell in cells if (answers := _answers(cell, mark))]
+    counts, lengths = Counter(chain.from_iterable(lists)), set(map(len, lists))
+    if mark == "," and lengths <= {1, 2}:
+        decimals = all(answer.lstrip("-").isdigit() for answer in counts)
+        if decimals or len(lengths) < 2:  # "1,5" and "Smith, John"
+            return False
+    first = {answers[0] for answers in lists}
+    moving = first.intersection(answer for answers in lists for answer in answers[1:])
+    recurring = sum(count for count in counts.values() if count > 1)
+    moved = sum(counts[answer] for answer in moving)
+    if mark == "," and len(moving) < 2:
+        return False
+    return recurring >= _RECURRING * counts.total() and moved > _MOVING * counts.total()
