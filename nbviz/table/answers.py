@@ -14,6 +14,7 @@ from nbviz.table.schema import ANSWERS
 
 _RECURRING = 0.7
 _MOVING = 0.3
+_FULL_WIDTH = ord("，") - ord(",")
 
 
 def find_separator(cells: Sequence[str]) -> str | None:
@@ -33,11 +34,20 @@ def count_answers(cells: Sequence[str], mark: str) -> tuple[sparse.csr_array, Vo
     return sparse.csr_array((np.ones(len(every)), places), shape=shape), vocabulary
 
 
+def answer_pieces(cell: str, mark: str) -> list[tuple[str, str]]:
+    """The whole cell in order: each piece as written, and its answer, or "" between answers.
+
+    A mark in brackets is part of its answer. A program's list loses its brackets and quotes.
+    """
+    marks = mark + chr(ord(mark) + _FULL_WIDTH)
+    pieces = re.findall(rf"(?:[(（][^()（）]*[)）]|[^{marks}])+|.", cell)
+    plain = (" ".join(unicodedata.normalize("NFKC", piece).lower().split()) for piece in pieces)
+    answers = ("" if text == mark else text.strip("[]\"' ") for text in plain)
+    return list(zip(pieces, answers, strict=True))
+
+
 def _answers(cell: str, mark: str) -> list[str]:
-    """A mark in brackets is part of its answer. A program's list loses its brackets and quotes."""
-    text = unicodedata.normalize("NFKC", cell).lower()
-    parts = re.findall(rf"(?:\([^()]*\)|[^{mark}])+", text)
-    return list(filter(None, (" ".join(part.split()).strip("[]\"' ") for part in parts)))
+    return [answer for _, answer in answer_pieces(cell, mark) if answer]
 
 
 def _are_lists(cells: Sequence[str], mark: str) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nbviz.table.answers import answer_pieces
 from nbviz.table.features import Features
 from nbviz.table.kinds import guess_kind
 from nbviz.table.reader import read
@@ -48,3 +49,8 @@ def test_a_models_schema_decides_how_cells_are_split():
     assert one.typed({"x": "answers;"})["x"].bag.vocabulary.names == ("no, thanks",)
     assert lists.take(np.array([1]))["x"].bag.vocabulary.names == ("sore throat",)
     assert read(b"x,y\n12,1\n", schema={"x": "answers;"}).frame["x"].tolist() == ["12"]
+
+
+def test_a_cell_is_cut_into_its_answers_as_written():
+    pieces = [("Sore throat", "sore throat"), (";", ""), (" Rash", "rash")]
+    assert answer_pieces("Sore throat; Rash", ";") == pieces

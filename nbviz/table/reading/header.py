@@ -171,7 +171,8 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     numeric, words = [], []
     for at in sorted({*range(len(row))[:half], *range(len(row))[-half:]}):
         values = [r[at] for r in below if at < len(r) and r[at].lower() not in _GAPS]
-        measures = list(map(_is_measure, values))
+        known = {value: _is_measure(value) for value in set(values)}
+        measures = [known[value] for value in values]
         # Rows that describe the columns may still stand above the numbers.
         start = measures.index(True) if any(measures[:_MOST_DESCRIPTIONS]) else 0
         rest = measures[start:] if sum(measures) > max(start, 1) else measures
@@ -194,7 +195,7 @@ def _names_numbers(row: Row, below: list[Row]) -> bool:
     numeric, words = _evidence(row, below)
     if not numeric or any(cell in values for cell, values in words):
         return False
-    units = all(_NO_UNIT.fullmatch(cell) for cell, _ in words) and _is_units(row, below)
+    units = all(_NO_UNIT.fullmatch(cell) for cell, _ in words) and _is_units(row, numeric, words)
     return all(map(_is_name, numeric)) and not (units and not all(row))
 
 
@@ -237,11 +238,11 @@ def _labels(measures: Row, over_categories: bool, over_words: bool) -> bool:
 
 def _describes(row: Row, below: list[Row]) -> bool:
     """Whether a row holds units, questions, codes, types or roles: nothing in it fits the data."""
-    if _is_units(row, below):
+    numeric, words = _evidence(row, below)
+    if _is_units(row, numeric, words):
         return True
     if any(map(_is_measure, row)) or not below:
         return False
-    numeric, words = _evidence(row, below)
     words = [(cell, values) for cell, values in words if cell.lower() not in _GAPS]
     if any(cell in values for cell, values in words):
         return False
@@ -254,16 +255,15 @@ def _describes(row: Row, below: list[Row]) -> bool:
     return bool(misfits) and len(row) > 1 and all(map(_DESCRIPTION.fullmatch, told))
 
 
-def _is_units(row: Row, below: list[Row]) -> bool:
+def _is_units(row: Row, numeric: Row, words: list[tuple[str, Row]]) -> bool:
     if all(_RULE.fullmatch(cell) for cell in row if cell):
         return True
-    numeric, words = _evidence(row, below)
     if not numeric or any(map(_is_measure, numeric)):
         return False
     if any(cell in values for cell, values in words):
         return False
     units = {cell for cell in numeric if _is_name(cell) and not re.match(r"[<>~]", cell)}
     if all(_NO_UNIT.fullmatch(cell) for cell, _ in words):
-        dashes = bool(words) and all(cell == "-" for cell in numeric)
+        dashes = bool(words) and set(numeric) - {""} == {"-"}
         return dashes or (bool(units) and (bool(words) or all(numeric)))
     return len(units) >= 2 and all(map(_is_name, numeric))

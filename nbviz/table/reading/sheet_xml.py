@@ -18,7 +18,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # The first and the last (row, 
 
 # Runs of empty rows and columns are cut to these lengths, which still count as far.
 _ROW_GAP, _COLUMN_GAP = 1000, 10
-_SMALL_SHEET = 1_000_000
+_SMALL_SHEET, _LARGE_SHEET = 500_000, 3_000_000
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FILLED_CELL = re.compile(rb'( r=")([A-Z]{1,3})(\d{1,7})(?="[^>]*(?<!/)>(?!</))')
 _ODS_ROW = re.compile(
@@ -51,14 +51,16 @@ def prepared(data: bytes) -> tuple[bytes, dict[str, list[Merge]]]:
 
 
 def _compact_xlsx(xml: bytes) -> bytes | None:
-    check_size(0, xml.count(b"</c>"), costly=True)
+    check_size(0, cells := xml.count(b"</c>"), costly=True)
+    if not _may_be_sparse(xml, cells):
+        return None
     letters, digits = set(), set()
     for cell in _FILLED_CELL.finditer(xml):
         letters.add(cell[2])
         digits.add(cell[3])
     across = {xl_cell_to_rowcol(f"{name.decode()}1")[1]: name for name in letters}
     down = set(map(int, digits))
-    if _span(set(across)) * _span(down) <= _SMALL_SHEET:
+    if not down:
         return None
     columns, rows = _nearer(set(across), _COLUMN_GAP), _nearer(down, _ROW_GAP)
     check_size(0, _span(set(columns.values())) * _span(set(rows.values())), costly=True)
@@ -66,6 +68,15 @@ def _compact_xlsx(xml: bytes) -> bytes | None:
         return None
     names = {name: xl_col_to_name(columns[at]).encode() for at, name in across.items()}
     return _FILLED_CELL.sub(lambda c: b"%s%s%d" % (c[1], names[c[2]], rows[int(c[3])]), xml)
+
+
+def _may_be_sparse(xml: bytes, cells: int) -> bool:
+    """A quick look, which counts blank cells too. The size that a sheet states may be wrong."""
+    letters = max(set(re.findall(rb' r="([A-Z]+)', xml)), key=lambda n: (len(n), n), default=b"A")
+    width = xl_cell_to_rowcol(f"{letters.decode()}1")[1] + 1
+    digits = len(str(min(max(_SMALL_SHEET, cells), _LARGE_SHEET) // width))
+    # With no row number longer than that, the rectangle is at most ten times as many cells.
+    return re.search(rb' r="[A-Z]+\d{%d}' % (digits + 1), xml) is not None
 
 
 def _span(places: set[int]) -> int:

@@ -31,6 +31,7 @@ NOTED = {
     "group headings": "Place,Sizes,,Result\n" + CLEAN,
     "repeated group headings": "Place,Sizes,Sizes,Result\n" + CLEAN,
     "units": HEADER + ",cm,pieces,\n" + BODY,
+    "dashes for units": HEADER + ",-,,\n" + BODY,
     "total": CLEAN + "Total,8.75,105,\n",
     "unlabelled total": CLEAN + ",8.75,105,\n",
     "footer": CLEAN + "\nSource: our own survey\n",
