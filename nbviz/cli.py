@@ -97,7 +97,7 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
         "--kind",
         action="extend",
         nargs="+",
-        type=_column_and_kind,
+        type=_column_and_value,
         metavar="COL=KIND",
         help="categorical, gaussian, parzen, binned, poisson, counts, text or ignore",
     )
@@ -114,11 +114,21 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME")
     add("--decimal", metavar="CHAR", help="the decimal mark")
     add("--missing", action="extend", nargs="+", metavar="WORD", help="words that mean missing")
+    add(
+        "--missing-in",
+        action="extend",
+        nargs="+",
+        type=_column_and_value,
+        metavar="COL=WORD",
+        help="a word or a number that means missing in one column",
+    )
     add("--keep-case", action="store_true", help="keep 'Yes' and 'yes' apart")
 
 
-def _column_and_kind(text: str) -> tuple[str, str]:
-    column, _, kind = text.rpartition("=")
+def _column_and_value(text: str) -> tuple[str, str]:
+    column, _, value = text.rpartition("=")
     if not column:
-        raise argparse.ArgumentTypeError(f"'{text}' must be COL=KIND, such as age=binned")
-    return column, kind
+        raise argparse.ArgumentTypeError(
+            f"'{text}' must be a column, = and a value, such as age=binned"
+        )
+    return column, value

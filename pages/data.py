@@ -7,7 +7,7 @@ from nbviz.plots.structure.balance import class_balance
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
-from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
 from nbviz.ui.state import session
 from nbviz.ui.state.workspace import NotApplicable, change, current
 from nbviz.wording import counted, listed
@@ -43,6 +43,7 @@ with balance:
     chart(class_balance(model.names, counts), "class-balance", numbers)
     if work.notes:
         blocks.say("Notes on this table", "heading")
+        offer_missing_codes(work.notes, session.recall("read", {}), lambda new: change(read=new))
         blocks.notes(work.notes)
 
 if table is not None:

@@ -13,7 +13,7 @@ def run(options: Namespace) -> None:
     require_new_output(options.output, options.file)
     model, arguments = fit_file(options)
     missing = None if options.missing is None else tuple(options.missing)
-    reading = saving.Reading(missing, options.keep_case)
+    reading = saving.Reading(missing, options.keep_case, missing_in=tuple(options.missing_in or ()))
     saved = saving.Saved.of(model, arguments, {}, reading)
     saving.write(saved, options.output)
     rows = counted(model.statistics.class_counts.sum(), "row")

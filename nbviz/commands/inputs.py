@@ -37,12 +37,13 @@ def read_options(options: Namespace) -> ReadOptions:
         decimal=options.decimal,
         missing=None if options.missing is None else tuple(options.missing),
         keep_case=options.keep_case,
+        missing_in=tuple(options.missing_in or ()),
     )
 
 
 def file_start(path: str, size: int = 4096) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with Path(path).expanduser().open("rb") as file:
             return file.read(size)
     except OSError as problem:
         raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
@@ -112,5 +113,7 @@ def tell(notes: Iterable[Note]) -> None:
 
 
 def require_new_output(output: str | None, *inputs: str) -> None:
-    if output and any(Path(output).resolve() == Path(path).resolve() for path in inputs):
+    if output and Path(output).expanduser().resolve() in (
+        Path(p).expanduser().resolve() for p in inputs
+    ):
         raise InputError(f"Writing to '{output}' would replace the input. Choose another name.")

@@ -28,8 +28,8 @@ class _Totals:
     notes: list[Note] = field(default_factory=list)
     marks: Marks | None = None
 
-    def output(self, scoring: Scoring, reasons: bool) -> pd.DataFrame:
-        frame, renamed = scoring.output(reasons)
+    def output(self, scoring: Scoring, options: Namespace) -> pd.DataFrame:
+        frame, renamed = scoring.output(options.reasons, typed=_is_excel(options.output))
         self.rows += len(frame)
         self.notes = added_up([*self.notes, *scoring.notes, *renamed])
         if scoring.marks:
@@ -45,6 +45,7 @@ def run(options: Namespace) -> None:
         saved = saving.read(options.file)
         model, edges = _adjusted(saved, options), saved.reading.cut_edges
         given = replace(given, missing=given.missing or saved.reading.missing)
+        given = replace(given, missing_in=given.missing_in + saved.reading.missing_in)
     elif options.target is None:
         raise InputError(
             f"'{options.file}' is not a saved model, so it is taken as a table to train on. "
@@ -53,10 +54,10 @@ def run(options: Namespace) -> None:
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
         model, _ = inputs.fit_file(options, nested=False)
-        edges, given = None, ReadOptions(missing=given.missing)
+        edges, given = None, ReadOptions(missing=given.missing, missing_in=given.missing_in)
     totals = _Totals()
     frames = (
-        totals.output(score_table(model, table, edges), options.reasons)
+        totals.output(score_table(model, table, edges), options)
         for table in inputs.chunks(options.new, *reading_new_rows(model, given))
     )
     _write(frames, options.output, options.verbatim)
@@ -88,6 +89,10 @@ def _within(note: Note) -> str:
     return str(note) if note.column else note.message[0].lower() + note.message[1:]
 
 
+def _is_excel(output: str | None) -> bool:
+    return (output or "").lower().endswith(".xlsx")
+
+
 def _write(frames: Iterable[pd.DataFrame], output: str | None, verbatim: bool) -> None:
     pieces = (csv_bytes(frame, verbatim=verbatim, header=not at) for at, frame in enumerate(frames))
     if output is None:
@@ -95,7 +100,7 @@ def _write(frames: Iterable[pd.DataFrame], output: str | None, verbatim: bool) -
         sys.stdout.buffer.flush()
         return
     with replacing(output) as file:
-        if output.lower().endswith(".xlsx"):
+        if _is_excel(output):
             file.write(xlsx_bytes(pd.concat(_while_excel_has_room(frames))))
         else:
             file.writelines(pieces)

@@ -37,6 +37,7 @@ class Estimation:
     variance_floor: float = 1e-9
     bins: Bins = DEFAULT_BINS
     stated: bool = False  # The statistic holds stated parameters, and no rows stand behind it.
+    duration: bool = False  # The numbers are days, and are shown as 12:05:30.
 
 
 @dataclass(frozen=True)
@@ -237,6 +238,11 @@ class Likelihood(ABC, Generic[Data, Stat]):
     def summary(self) -> tuple[str, ...]:
         """For each class, the estimate in words, unless it is a table."""
         return ()
+
+    @property
+    def doubt(self) -> str:
+        """What a user should know about the estimate, if anything."""
+        return "the same in every row, so it adds nothing." if self.constant else ""
 
     def mismatches(self, data: Data) -> list[Note]:
         """What in these rows training never saw."""

@@ -13,7 +13,6 @@ from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.numeric import Numeric
 from nbviz.likelihoods.smoothed import Lookup
 from nbviz.table.ranges import range_names
-from nbviz.wording import exact
 
 
 class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
@@ -37,7 +36,7 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
 
     @cached_property
     def names(self) -> Sequence[str]:
-        return range_names(self.edges)
+        return range_names(self.edges, self.estimation.duration)
 
     def cells(self, data: Floats) -> Ints:
         bins = np.searchsorted(self.edges, data, side="right")
@@ -57,4 +56,4 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
         at = self.cells(row)[0]
         if at < 0:
             return [self._factor(None, at)]
-        return [replace(self._factor(exact(row[0]), at), within=f"bin {self.names[at]}")]
+        return [replace(self._factor(self.written(row[0]), at), within=f"bin {self.names[at]}")]

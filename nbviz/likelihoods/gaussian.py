@@ -18,7 +18,6 @@ from nbviz.likelihoods.numeric import (
     range_to_json,
 )
 from nbviz.threads import LONG
-from nbviz.wording import number
 
 _FEW_CLASSES = 8
 
@@ -160,7 +159,7 @@ class Gaussian(Density[Moments]):
 
     def summary(self) -> tuple[str, ...]:
         return tuple(
-            f"mean {number(mean, 4)}, sd {number(np.sqrt(variance))}"
+            f"mean {self.written(mean, 4)}, sd {self.written(np.sqrt(variance), 3)}"
             for mean, variance in zip(self.mean, self.variance, strict=True)
         )
 

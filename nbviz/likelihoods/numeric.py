@@ -11,7 +11,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Span, Statistic
 from nbviz.table.features import Features
-from nbviz.wording import exact, number
+from nbviz.table.ranges import written
 
 LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
 SMALLEST_VARIANCE = 1e-300  # Keeps a density finite when the floor is set to 0.
@@ -41,6 +41,9 @@ class Numeric(Likelihood[Floats, RangedStat]):
     def constant(self) -> bool:
         return not self.statistic.low < self.statistic.high
 
+    def written(self, value: float, digits: int | None = None) -> str:
+        return written(value, self.estimation.duration, digits)
+
     def span(self, column: str) -> Span:
         return Span(self.statistic.low, self.statistic.high)
 
@@ -52,7 +55,7 @@ class Numeric(Likelihood[Floats, RangedStat]):
         outside = int(np.count_nonzero(data < low) + np.count_nonzero(data > high))
         if not outside or self.constant or self.estimation.stated:
             return []
-        span = f"{number(low, 5)} to {number(high, 5)}"
+        span = f"{self.written(low, 5)} to {self.written(high, 5)}"
         template = f"{{count}} outside the training range, {span}, used as given."
         return [Count(template, times=outside).note(self.column)]
 
@@ -88,9 +91,19 @@ class Density(Numeric[RangedStat]):
         if np.isnan(row[0]):
             return [self._silent("", MISSING, self.classes)]
         if self.constant:
-            return [self._silent(exact(row[0]), CONSTANT, self.classes)]
+            return [self._silent(self.written(row[0]), CONSTANT, self.classes)]
         log = self.log_probability(row)[:, 0]
-        return [Factor(self.column, exact(row[0]), log, self.summary(), density=self.density)]
+        return [
+            Factor(self.column, self.written(row[0]), log, self.summary(), density=self.density)
+        ]
+
+    @property
+    def doubt(self) -> str:
+        if 0 < self.statistic.high - self.statistic.low < SMALLEST_VARIANCE**0.5:
+            return (
+                "its values differ by under 10⁻¹⁵⁰, too little for a curve. Rescale it, or bin it."
+            )
+        return super().doubt
 
     def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
         values = self.spread_out(ndtri((np.arange(each) + 0.5) / each))

@@ -26,6 +26,10 @@ MAX_CELLS = 100_000
 Edges = tuple[float, ...] | None  # The inner edges of numbers. Categories have none.
 
 
+class _Ranges(Vocabulary):
+    """The same edges make the same cells, however their names are written."""
+
+
 @dataclass(frozen=True)
 class Crossed:
     """Each row's place on the two sides of a grid."""
@@ -141,7 +145,7 @@ class Pair(Lookup[Crossed, Crosstab]):
         own = (self.statistic.first, self.statistic.second)
         across, up = (
             codes.codes
-            if known is codes.vocabulary and seen.all()
+            if isinstance(codes.vocabulary, _Ranges) or (known is codes.vocabulary and seen.all())
             else np.append(known.match(codes.vocabulary, seen), -1).take(codes.codes)
             for known, codes, seen in zip(own, vars(data).values(), self._sides_seen, strict=True)
         )
@@ -177,7 +181,7 @@ def side(features: Features, column: str, edges: Edges) -> Codes:
     for edge in edges:  # For a few edges, this is several times quicker than a search.
         codes += numbers >= edge
     codes[np.isnan(numbers)] = -1
-    return Codes(codes, Vocabulary(range_names(np.array(edges))))
+    return Codes(codes, _Ranges(range_names(np.array(edges), features[column].is_duration)))
 
 
 def cells_of(across: Ints, up: Ints, height: int) -> Ints:

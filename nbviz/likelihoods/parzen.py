@@ -11,7 +11,7 @@ from nbviz.likelihoods.base import Random
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.kernels import log_kernel_sum
 from nbviz.likelihoods.numeric import LOG_ROOT_2PI, SMALLEST_VARIANCE, Density
-from nbviz.wording import counted, number
+from nbviz.wording import counted
 
 _KERNEL_GROUPS = 40
 
@@ -91,7 +91,7 @@ class Parzen(Density[Histogram]):
 
     def summary(self) -> tuple[str, ...]:
         return tuple(
-            f"{counted(window.weights.sum(), 'kernel')}, width {number(window.bandwidth)}"
+            f"{counted(window.weights.sum(), 'kernel')}, width {self.written(window.bandwidth, 3)}"
             for window in self.windows
         )
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
@@ -60,6 +61,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     ----------
     classes_ : (K,) array, sorted, in the type of `y`
     kinds_ : dict from every column to its kind
+    feature_names_in_ : the columns' names, if they had any
     notes_ : tuple of notes, each with a `column` and a `message`
     """
 
@@ -78,6 +80,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
             self._hold(fitting.noted(fitting.estimate(statistics, self), notes))
         else:
             self._hold(fitting.fit(self, Training.of(X, _flat(y))))
+        self._name_columns(X)
         warn(self.notes_)
         return self
 
@@ -86,6 +89,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         known = set(getattr(self, "notes_", ()))
         earlier = getattr(self, "_model", None)
         self._hold(fitting.add_rows(earlier, self, Training.of(X, _flat(y)), classes))
+        if earlier is None:
+            self._name_columns(X)
         warn(note for note in self.notes_ if note not in known)
         return self
 
@@ -150,6 +155,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         """Internal: the estimator for a model that these arguments gave."""
         estimator = cls(**arguments.given())._hold(model)
         estimator._file = file
+        if not model.positional:
+            estimator.feature_names_in_ = np.array(list(model.kinds), dtype=object)
         return estimator
 
     def fitted_model(self) -> Model:
@@ -163,6 +170,14 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         self.kinds_, self.notes_ = dict(model.kinds), model.notes
         self.n_features_in_ = len(model.kinds)
         return self
+
+    def _name_columns(self, X: Any) -> None:
+        """As in scikit-learn, only columns that are all named by strings count as named."""
+        names = list(X.column_names if isinstance(X, pa.Table) else getattr(X, "columns", [0]))
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

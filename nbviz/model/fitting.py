@@ -19,7 +19,9 @@ from nbviz.model.weighting import checked_pairs
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed, suggestion
 
-_CONSTANT = "the same in every row, so it adds nothing."
+
+class _Doubt(Note):
+    """More rows may end a doubt, such as a column's constancy, so these are always made anew."""
 
 
 def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[Note, ...]]:
@@ -82,12 +84,9 @@ def estimate(statistics: Statistics, arguments: Arguments) -> Model:
 
 
 def noted(model: Model, notes: Iterable[Note]) -> Model:
-    """More rows may end a column's constancy, so that note is always made anew."""
-    earlier = added_up(note for note in notes if note.message != _CONSTANT)
+    earlier = added_up(note for note in notes if not isinstance(note, _Doubt))
     parts = (model.terms[term].likelihood for term in model.settings.features)
-    return replace(
-        model, notes=(*earlier, *(Note(p.column, _CONSTANT) for p in parts if p.constant))
-    )
+    return replace(model, notes=(*earlier, *(_Doubt(p.column, p.doubt) for p in parts if p.doubt)))
 
 
 def adjust(

@@ -1,5 +1,6 @@
 """Counting a Dask DataFrame: each partition where it lives, and then a tree of merges."""
 
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -8,6 +9,7 @@ from nbviz.model.fitting import settle
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.table.schema import Schema
 
 _MERGED_AT_ONCE = 8
 
@@ -37,7 +39,9 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
     else:
         require_classes(first.classes, first.target)
     settings, notes = settle(arguments.but(priors=None, costs=None), first)
-    parts = [delayed(_count)(*pair, delayed(settings, traverse=False)) for pair in pairs]
+    parts = [
+        delayed(_count)(*pair, delayed((settings, first.schema), traverse=False)) for pair in pairs
+    ]
     while len(parts) > 1:
         starts = range(0, len(parts), _MERGED_AT_ONCE)
         parts = [delayed(_merge)(*parts[start : start + _MERGED_AT_ONCE]) for start in starts]
@@ -45,8 +49,9 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
     return statistics, (*notes, *more)
 
 
-def _count(X: Any, y: Any, settings: Settings) -> Counted:
-    training = Training.of(X, y)
+def _count(X: Any, y: Any, first: tuple[Settings, Schema]) -> Counted:
+    training, (settings, schema) = Training.of(X, y), first
+    training = replace(training, features=training.features.typed(schema))
     return Statistics.count(training, settings), training.notes
 
 

@@ -23,7 +23,8 @@ from nbviz.model.weighting import checked_pairs
 from nbviz.table.atomic import replacing
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import ColumnType
+from nbviz.table.reading.options import ReadOptions
+from nbviz.table.schema import BaseType, ColumnType
 from nbviz.table.target import sorted_classes
 
 FORMAT = "nbviz-model"
@@ -43,6 +44,7 @@ class Reading:
     keep_case: bool = False
     cut: int | None = None  # How many classes a numeric target was to be cut into.
     cut_edges: tuple[float, ...] | None = None
+    missing_in: tuple[tuple[str, str], ...] = ()  # A column, and what is missing in it alone.
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def dumps(saved: Saved) -> bytes:
     statistics = saved.model.statistics
     document = {
         "format": FORMAT,
-        "version": max(saved.model.settings.since, *(t.likelihood.since for t in statistics.terms)),
+        "version": _version(saved),
         "target": statistics.target,
         "classes": statistics.classes.tolist(),
         "class_counts": statistics.class_counts.tolist(),
@@ -75,7 +77,7 @@ def dumps(saved: Saved) -> bytes:
             name: {column: _plain(value) for column, value in row.items()}
             for name, row in saved.scenarios.items()
         },
-        "reading": asdict(saved.reading),
+        "reading": {k: v for k, v in asdict(saved.reading).items() if v != () or k == "missing"},
         **({"tuned": saved.model.tuned.to_json()} if saved.model.tuned else {}),
         "columns": [
             {
@@ -101,6 +103,14 @@ def dumps(saved: Saved) -> bytes:
         ) from problem
     # Half of a surrogate pair has no UTF-8, but its backslash form is a JSON escape.
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
+
+
+def _version(saved: Saved) -> int:
+    """The first whose readers predict rightly with this model."""
+    statistics = saved.model.statistics
+    read_anew = saved.reading.missing_in or set(statistics.schema.values()) - {*get_args(BaseType)}
+    kinds = (term.likelihood.since for term in statistics.terms)
+    return max(saved.model.settings.since, 1 + bool(read_anew), *kinds)
 
 
 def _field(name: str, value: Any) -> str:
@@ -204,7 +214,8 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
     if cut is not None or edges is not None:
         cut, ranges = _typed(cut, int), len(statistics.classes)
         edges = tuple(saved_array(edges, (ranges - 1,), signed=True).tolist())
-    return Reading(missing, _typed(saved["keep_case"], bool), cut, edges)
+    own = ReadOptions(missing_in=saved.get("missing_in", ())).missing_in
+    return Reading(missing, _typed(saved["keep_case"], bool), cut, edges, own)
 
 
 def _typed(value: Any, expected: type[Field]) -> Field:
@@ -219,7 +230,7 @@ def _damaged(why: str) -> InputError:
 
 def read(path: str | Path) -> Saved:
     try:
-        return loads(Path(path).read_bytes())
+        return loads(Path(path).expanduser().read_bytes())
     except OSError as problem:
         raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
 

@@ -5,6 +5,7 @@ Shapes: K classes and n rows. Scores are natural logs.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -46,6 +47,8 @@ class Model:
         terms, has_rows = {}, statistics.class_counts > 0
         for term in settings.terms if only is None else only:
             estimation = _STATED if statistics.stated else settings.estimation(term)
+            if statistics.schema.get(term.columns[0]) == "duration":
+                estimation = replace(estimation, duration=True)
             likelihood = term.likelihood(term.columns, statistics.serving(term), estimation)
             terms[term] = FittedTerm(term, likelihood, has_rows, settings.weights, settings.cap)
         if only is None and not terms:
@@ -76,6 +79,14 @@ class Model:
         """The columns that are not ignored."""
         return tuple(name for name, kind in self.kinds.items() if kind != IGNORE)
 
+    @property
+    def positional(self) -> bool:
+        """Whether its columns have only the names that an array's get."""
+        return all(name == f"x{at}" for at, name in enumerate(self.kinds))
+
+    def is_duration(self, column: str) -> bool:
+        return self.statistics.schema.get(column) == "duration"
+
     @cached_property
     def pairs(self) -> list[Term]:
         return [term for term in self.terms if term.is_pair]
@@ -99,13 +110,14 @@ class Model:
     def align(self, features: Features) -> tuple[Features, list[Note]]:
         """The features under the model's own column names, and a note on those that are absent."""
         own = Vocabulary(self.kinds)
-        if not features.named:
+        strange = len(features.names) == len(own) and not any(n in features for n in own.names)
+        if not features.named or (strange and self.positional):
             if len(features.names) != len(own):
                 raise InputError(
                     f"X has {len(features.names)} features, but NaiveBayes is expecting {len(own)} "
                     "features as input. An array's columns are matched by position."
                 )
-            return features.renamed(own.names), []
+            return features.renamed(own.names).typed(self.statistics.schema), []
         # A column that has one of the model's names exactly cannot also stand in for another.
         lacking = Vocabulary(name for name in own.names if name not in features)
         names = list(features.names.names)
@@ -113,15 +125,18 @@ class Model:
         for name, at in zip(lacking.names, found, strict=True):
             if at >= 0:
                 names[at] = name
-        features = features.renamed(names)
+        features = features.renamed(names).typed(self.statistics.schema)
         absent = [name for name in self.used if name not in features]
         if len(absent) == len(self.used) and names and not any(n in features for n in own.names):
             raise InputError(
                 f"None of the model's columns is in this table. It needs {listed(self.used)}, "
                 f"but found {listed(names)}."
             )
-        notes = [Note(None, f"Absent from the table, so left out: {listed(absent, 20)}.")]
-        return features, notes if absent else []
+        said = f"Absent from the table, so left out: {listed(absent, 20)}."
+        if spare := [n for n in names if n not in self.kinds and n != self.statistics.target]:
+            close = [match for n in absent[:20] for match in get_close_matches(n, spare[:500], 1)]
+            said += f" It has {listed(dict.fromkeys([*close, *spare]))}, unknown to the model."
+        return features, [Note(None, said)] if absent else []
 
     def log_likelihood(self, rows: Encoded, only: Iterable[Term] | None = None) -> Floats:
         """(K, n): the sum of all the terms, or of `only` some."""
@@ -154,7 +169,7 @@ class Model:
             other = np.fromiter([row.get(names[at])], object, 1)
             return values if names[at] == column else other.repeat(len(values))
 
-        rows = Features(names, pd.RangeIndex(len(values)), cells)
+        rows = Features(names, pd.RangeIndex(len(values)), cells).typed(self.statistics.schema)
         # Of a pooled term, only this column's share is wanted.
         total = own.contribution(own.likelihood.encode(rows, [column]))
         return sum((part.contribution(part.term.encode(rows)) for part in pairs), total)

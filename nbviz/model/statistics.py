@@ -13,7 +13,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import MAX_CLASSES, Schema
+from nbviz.table.schema import MAX_CLASSES, Schema, base_type
 from nbviz.table.target import sorted_classes
 from nbviz.threads import each
 from nbviz.wording import listed
@@ -40,9 +40,12 @@ class Statistics:
         )
         terms = dict(zip(wanted, parts, strict=True))
         counts = np.bincount(labels, minlength=classes).astype(np.float64)
-        return cls(
-            training.classes, counts, settings.kinds, training.schema, terms, training.target
-        )
+        # Only text is split into answers, and what is not used needs nothing new of a reader.
+        exact = {
+            name for t in wanted if t.likelihood.text or t.likelihood.numeric for name in t.columns
+        }
+        schema = {n: held if n in exact else base_type(held) for n, held in training.schema.items()}
+        return cls(training.classes, counts, settings.kinds, schema, terms, training.target)
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""

@@ -69,7 +69,7 @@ class Training:
     @cached_property
     def schema(self) -> Schema:
         features, names = self.features, self.features.names.names
-        return {n: features[n].type if features.matrix is None else "number" for n in names}
+        return {n: features[n].full_type if features.matrix is None else "number" for n in names}
 
     def take(self, rows: Ints) -> "Training":
         """Some of the rows. The classes stay as they are, even those left with no row."""

@@ -53,7 +53,7 @@ def _card(name: str, colour: str, texts: list[str], shares: list[float]) -> Mark
     return Markup(template).format(colour, name, was, shares[-1], texts[-1], bars)
 
 
-def tinted(evidence: Evidence, column: str, text: str) -> Markup:
+def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup:
     """Each word in the colour of the class it speaks for. The second class's are underlined too."""
     log_ratios = {
         factor.value: float(between(factor.log, evidence.contrast)) / factor.times
@@ -71,7 +71,9 @@ def tinted(evidence: Evidence, column: str, text: str) -> Markup:
             "u" if log_ratio < 0 else "span", shade, evidence.effect(log_ratio), written
         )
 
-    words = Markup().join(word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios))
+    words = Markup().join(
+        word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios, mark)
+    )
     first, second = (
         chip(name, at) for name, at in zip(evidence.names, evidence.contrast, strict=True)
     )

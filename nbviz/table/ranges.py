@@ -7,15 +7,25 @@ import numpy as np
 
 from nbviz.arrays import Floats
 from nbviz.errors import InputError
-from nbviz.wording import listed, number
+from nbviz.table.durations import format_duration, is_duration, parse_duration
+from nbviz.wording import exact, listed, number
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹，；", "--0123456789,;")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?")
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
 
 
-def edge_names(edges: Floats) -> list[str]:
+def written(value: float, duration: bool, digits: int | None = None) -> str:
+    """A column's value as people write it: in full, or to so many digits."""
+    if duration:
+        return format_duration(value)
+    return exact(value) if digits is None else number(value, digits)
+
+
+def edge_names(edges: Floats, duration: bool = False) -> list[str]:
     """With enough digits to tell ascending edges apart, and to place a value among them."""
+    if duration and len(set(times := [format_duration(edge) for edge in edges])) == len(edges):
+        return times
     slack = np.diff(edges).min(initial=np.inf) / 100
 
     def close(digits: int) -> bool:
@@ -25,11 +35,11 @@ def edge_names(edges: Floats) -> list[str]:
     return [number(edge, digits) for edge in edges]
 
 
-def range_names(edges: Floats) -> list[str]:
+def range_names(edges: Floats, duration: bool = False) -> list[str]:
     """The ranges [a, b) that inner edges make. The outer two are open-ended."""
     if not len(edges):
         return ["any value"]
-    shown = edge_names(edges)
+    shown = edge_names(edges, duration)
     return [f"< {shown[0]}", *(f"[{a}, {b})" for a, b in pairwise(shown)), f"≥ {shown[-1]}"]
 
 
@@ -49,6 +59,10 @@ def typed_edges(text: str) -> tuple[float, ...]:
                 f"{listed([text])} can be one edge or two. Type {''.join(parts)} or "
                 f"{', '.join(parts)}."
             )
+    if parts and all(map(is_duration, parts)):
+        return tuple(map(parse_duration, parts))
+    if not re.search(r"\d,\d|\d \d{3}", plain):  # No mark can be one within a number.
+        parts = re.findall(r"[^ ,;]+", plain)
     parts = [re.sub("[, ]", "", part) if _GROUPED.fullmatch(part) else part for part in parts]
     if not all(_NUMBER.fullmatch(part) and np.isfinite(float(part)) for part in parts):
         raise InputError(

@@ -50,7 +50,7 @@ def test_cells_come_back_as_written_with_probabilities_at_full_precision(run):
     ]
     assert [float(row["P(a)"]) for row in rows] == pytest.approx([RED, 4 / 7], abs=1e-15)
     assert "absent from the table, so left out: 'size'" in err
-    assert "price" not in err
+    assert "price:" not in err
 
 
 def test_a_scored_file_can_be_scored_again(run):

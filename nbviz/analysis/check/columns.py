@@ -73,7 +73,7 @@ def _gaps_alone(case: Case) -> Iterator[tuple[str, Mask]]:
 
 def _bells(case: Case) -> dict[str, Bell]:
     parts = (part.likelihood for part in case.model.terms.values() if part.weight())
-    return {part.column: bell for part in parts if (bell := part.bell) and not part.constant}
+    return {part.column: bell for part in parts if (bell := part.bell) and not part.doubt}
 
 
 def bell_curves(case: Case) -> Outcome:

@@ -37,6 +37,7 @@ from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
 from nbviz.model.tuned import Tuned
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.target import match_labels
 from nbviz.wording import counted, exact, listed
 
 ON_REQUEST = (TUNED_BAYES, BOOSTING)
@@ -113,7 +114,8 @@ def compare_on_test(folds: Folds, test: Training, settings: Settings, setup: Set
     test, notes = _among(test, folds.training)
     fits, every = _Fits(folds, settings, setup, nested=False), np.arange(len(folds.training))
     model = hold_out(folds.training, every).model(0, settings)
-    notes += model.score(test.features)[1]
+    notes = [*model.align(test.features)[1], *notes]
+    notes += [note for note in model.score(test.features)[1] if note not in notes]
     test = replace(test, features=model.align(test.features)[0])
     models, verdicts = fits.run(every, fits.encoding.design(test.features))
     verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
@@ -184,8 +186,8 @@ class _Fits:
 def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:
     """The test rows under the training classes. Rows of any other class are left out."""
     own, known = (Vocabulary(map(spell, part.classes)) for part in (test, training))
-    positions = known.match(own)
-    labels, notes = positions[test.labels], list(test.notes)
+    positions, notes = match_labels(known, own, test.target or "The target")
+    labels, notes = positions[test.labels], [*notes, *test.notes]
     kept = np.flatnonzero(labels >= 0)
     if len(kept) < 2:
         raise InputError(
@@ -195,6 +197,7 @@ def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:
     if lost := len(test) - len(kept):
         strangers = listed(own.names[at] for at in np.flatnonzero(positions < 0))
         why = f"left out, because training has no class {strangers}."
-        notes.append(Note(test.target, f"{counted(lost, 'test row')} {why}"))
+        why += f" Its classes are {listed(known.names)}."
+        notes.insert(0, Note(test.target, f"{counted(lost, 'test row')} {why}"))
     features = test.features.take(kept) if lost else test.features
     return Training(features, labels[kept], training.classes, training.target), notes

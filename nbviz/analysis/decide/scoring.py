@@ -20,6 +20,7 @@ from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table
 from nbviz.table.schema import Schema
+from nbviz.table.target import match_labels
 from nbviz.wording import chances, listed, number
 
 PREDICTION = "prediction"
@@ -86,10 +87,13 @@ class Scoring:
         columns = {n: self.features[n].values for n in self.model.kinds if n in self.features}
         return {name: getattr(cells, "iloc", cells)[at] for name, cells in columns.items()}
 
-    def output(self, reasons: bool) -> tuple[pd.DataFrame, list[Note]]:
-        """The cells as written, then ours. Scripts rely on our names, so the file's give way."""
+    def output(self, reasons: bool, typed: bool = False) -> tuple[pd.DataFrame, list[Note]]:
+        """The file's cells, then ours. Scripts rely on our names, so the file's give way.
+
+        Cells are as written or, if `typed`, numbers and dates as a spreadsheet takes them.
+        """
         added = self.predictions.join(self.reasons) if reasons else self.predictions
-        raw = self.table.raw.reset_index(drop=True)
+        raw = (self.table.spreadsheet_cells() if typed else self.table.raw).reset_index(drop=True)
         renamed = {name: _free_name(name, raw.columns) for name in added if name in raw.columns}
         notes = [
             Note(old, f"the file has such a column already, which is kept as {listed([new])}.")
@@ -114,13 +118,13 @@ def score_table(model: Model, table: Table, cut_edges: Sequence[float] | None = 
     """`cut_edges` are where the target was cut into the model's classes, if it was."""
     features, notes = model.align(Features.of(table.frame))
     verdict = model.verdict(encoded := Encoded(features))
-    notes += model.mismatches(features, encoded, verdict)
     truth, strangers = _true_classes(model, features, cut_edges)
+    notes += [*strangers, *model.mismatches(features, encoded, verdict)]  # The gravest come first.
     used, names = set(model.used), zip(table.frame.columns, features.names.names, strict=True)
     unused = {written for written, own in names if own not in used}
     reading = [note for note in table.notes if note.column not in unused]
     marks = None if truth is None else _marks(verdict, truth)
-    return Scoring(model, table, features, encoded, verdict, marks, (*reading, *notes, *strangers))
+    return Scoring(model, table, features, encoded, verdict, marks, (*notes, *reading))
 
 
 def _true_classes(
@@ -139,13 +143,16 @@ def _true_classes(
         order = np.argsort([name.partition(":")[0].zfill(3) for name in model.names])
         return np.where(np.isnan(column.numbers), -1, order[ranges]), []
     codes, spelled = column.codes.codes, column.codes.vocabulary
-    found = Vocabulary(model.names).match(spelled)
+    found, notes = match_labels(Vocabulary(model.names), spelled, str(target))
     truth = np.append(found, -1)[codes]
     if not (rows := int(np.count_nonzero((truth < 0) & (codes >= 0)))):
-        return truth, []
+        return truth, notes
     unknown = tuple(spelled.names[code] for code in np.flatnonzero(found < 0))
     template = "not a class of the model, so {count} left out of the scores: {values}."
-    return truth, [Count(template, "row", rows, unknown).note(target)]
+    template += (
+        " Its classes are " + listed(model.names).replace("{", "{{").replace("}", "}}") + "."
+    )
+    return truth, [Count(template, "row", rows, unknown).note(target), *notes]
 
 
 def _marks(verdict: Verdict, truth: Ints) -> Marks | None:

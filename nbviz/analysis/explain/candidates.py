@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput
-from nbviz.analysis.explain.texts import phrases, with_count, without
+from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput
 from nbviz.arrays import Floats, Mask
 
 FINE = 10**7
@@ -22,6 +21,7 @@ def candidates(feature: Input, now: Any, decision: int, rivals: Sequence[int]) -
         return _numbers(feature, now, decision)
     if isinstance(feature, CategoryInput):
         return feature.options()
+    assert isinstance(feature, TextInput)
     return _texts(feature, now or "", decision, rivals)
 
 
@@ -86,11 +86,14 @@ def _boundary(
     return float(rounded[fit.argmax()] if fit.any() else passing)
 
 
-def _texts(feature: Input, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
+def _texts(feature: TextInput, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
     """For each rival: the text less the words that harm it most, or plus those that help most."""
-    times, names = phrases(text), feature.table.values
+    times, names = feature.phrases(text), feature.table.values
     own = list(times)
-    held = np.maximum(feature.terms([*(f"{p} " * n for p, n in times.items()), None]), _RULED_OUT)
+    held = np.maximum(
+        feature.terms([*(feature.with_count("", {p: n}) for p, n in times.items()), None]),
+        _RULED_OUT,
+    )
     table = np.maximum(feature.table.logs, _RULED_OUT)
     ranked = [
         (
@@ -101,9 +104,13 @@ def _texts(feature: Input, text: str, decision: int, rivals: Sequence[int]) -> l
     ]
     edited = []
     for size in range(1, MAX_WORDS + 1):
-        edited += [without(text, harm[:size]) for harm, _ in ranked if size <= len(harm)]
         edited += [
-            with_count(text, {word: times[word] + 1 for word in aid[:size]})
+            feature.with_count(text, dict.fromkeys(harm[:size], 0))
+            for harm, _ in ranked
+            if size <= len(harm)
+        ]
+        edited += [
+            feature.with_count(text, {word: times[word] + 1 for word in aid[:size]})
             for _, aid in ranked
             if size <= len(aid)
         ]

@@ -20,6 +20,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
+from nbviz.table.schema import base_type
 
 if TYPE_CHECKING:
     from nbviz.model.estimator import NaiveBayes
@@ -154,7 +155,7 @@ class _Search:
         return values[found[0]]
 
     def _distances(self, feature: Input, names: list[str]) -> Floats:
-        if self.model.statistics.schema[feature.column] != "number":
+        if base_type(self.model.statistics.schema[feature.column]) != "number":
             return np.zeros(len(names))
         numbers = pd.to_numeric(pd.Series([self.now[feature.column], *names]), errors="coerce")
         return np.asarray((numbers[1:] - numbers[0]).abs().fillna(0))

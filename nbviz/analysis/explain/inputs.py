@@ -1,6 +1,7 @@
 """The values that each feature can take, and what each would add to the log likelihood."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from nbviz.analysis.explain.texts import phrases, with_count
 from nbviz.arrays import Floats, Labels
 from nbviz.likelihoods.base import Likelihood, Span, ValueTable
 from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.ranges import written
+from nbviz.table.schema import ANSWERS
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,9 @@ class NumberInput(Input):
         number = Column(self.column, _cells([value])).numbers[0] if number is None else number
         return None if math.isnan(number) else float(number)
 
+    def written(self, value: float, digits: int | None = None) -> str:
+        return written(value, self.model.is_duration(self.column), digits)
+
     def decimals(self, steps: int) -> int:
         """How many decimals, perhaps fewer than none, give at least this many steps."""
         width = self.span.high - self.span.low
@@ -91,6 +98,18 @@ class NumberInput(Input):
 class TextInput(Input):
     def read(self, value: Any) -> str | None:
         return None if super().read(value) is None else spell(value)
+
+    @cached_property
+    def mark(self) -> str:
+        """What stands between the answers, if its cells are lists of them."""
+        held = self.model.statistics.schema[self.column]
+        return next((mark for mark, own in ANSWERS.items() if own == held), "")
+
+    def phrases(self, text: str | None) -> Counter[str]:
+        return phrases(text or "", self.mark)
+
+    def with_count(self, text: str | None, wanted: Mapping[str, int]) -> str:
+        return with_count(text or "", wanted, self.mark)
 
 
 def inputs_of(model: Model) -> dict[str, Input]:

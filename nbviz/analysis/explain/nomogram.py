@@ -22,14 +22,13 @@ import pandas as pd
 
 from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput, inputs_of
 from nbviz.analysis.explain.odds import Contrast, between
-from nbviz.analysis.explain.texts import phrases
 from nbviz.arrays import Floats
 from nbviz.likelihoods.pair import side
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, Term
 from nbviz.table.features import Features
-from nbviz.wording import counted, number
+from nbviz.wording import counted
 
 MAX_ROWS = 12
 MAX_PAIRS = 4  # With a line of their own.
@@ -116,9 +115,9 @@ def _parts(
             parts[name, ""] = _Part(feature, "", cells[name], logs.get(name, nothing))
             continue
         times = {phrase: 0 for column, phrase in kept if column == name and phrase}
-        times |= phrases(feature.read(cells[name]) or "")
+        times |= feature.phrases(feature.read(cells[name]))
         if times:
-            terms = feature.terms([f"{phrase} " * count for phrase, count in times.items()])
+            terms = feature.terms([feature.with_count("", dict([item])) for item in times.items()])
             for (phrase, count), term in zip(times.items(), terms.T, strict=True):
                 parts[name, phrase] = _Part(feature, phrase, count, term)
     return parts
@@ -131,15 +130,18 @@ def _row(why: Explanation, part: _Part) -> dict[str, Any]:
     values: list[Any]
     if isinstance(feature, NumberInput):
         values = np.union1d(feature.stops(most), now).tolist()
-        labels = [number(each, 6) + " (out of range)" * feature.outside(each) for each in values]
+        labels = [
+            feature.written(each, 6) + " (out of range)" * feature.outside(each) for each in values
+        ]
     elif isinstance(feature, CategoryInput):
         values = list(dict.fromkeys([*feature.options(most), *now]))
         labels = [why.called(each) for each in values]
     else:
         values = list(range(max(value, 3) + 1))
         labels = [counted(times, "time") for times in values]
+    text = isinstance(feature, TextInput) and feature
     terms = feature.terms(
-        [f"{part.phrase} " * times for times in values] if part.phrase else values
+        [text.with_count("", {part.phrase: n}) for n in values] if text else values
     )
     return {
         "column": feature.column,

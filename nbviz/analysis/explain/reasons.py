@@ -18,6 +18,7 @@ from nbviz.arrays import Floats, Ints, Labels
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, FittedTerm, Term
+from nbviz.table.durations import format_duration
 from nbviz.table.encoded import Bag
 from nbviz.table.features import Features
 from nbviz.wording import multiplier
@@ -114,7 +115,10 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
         named = (f"{term.name} = ", first, _joined(", ", second))
     else:
         column = features[term.name]
-        if column.type == "number":
+        values: Any
+        if column.is_duration:
+            values = pa.array(map(format_duration, column.numbers[rows]), pa.large_string())
+        elif column.type == "number":
             values = column.numbers[rows]
         else:
             values = pa.array(column.codes.vocabulary.names).take(column.codes.codes[rows])

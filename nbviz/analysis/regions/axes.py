@@ -1,7 +1,6 @@
 """A feature as one side of a grid: its values, and how they are cut into cells."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -14,9 +13,10 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.model.training import Training
+from nbviz.table.durations import DAY
 from nbviz.table.encoded import Codes, Selection, narrow
 from nbviz.table.names import Vocabulary
-from nbviz.table.ranges import edge_names
+from nbviz.table.ranges import edge_names, typed_edges
 from nbviz.wording import listed, shortened
 
 WIDTH, FREQUENCY = "width", "frequency"
@@ -63,6 +63,7 @@ class Axis:
     labels: tuple[str, ...]
     edges: Floats | None  # None for categories.
     codes: Ints
+    duration: bool = False
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -85,7 +86,11 @@ def both(pair: tuple[Feature, Feature]) -> str:
 
 
 def cut_axis(
-    feature: Feature, values: Floats | Codes, cut: Cut = DEFAULT_CELLS, spacing: str = WIDTH
+    feature: Feature,
+    values: Floats | Codes,
+    cut: Cut = DEFAULT_CELLS,
+    spacing: str = WIDTH,
+    duration: bool = False,
 ) -> Axis:
     if spacing not in (WIDTH, FREQUENCY):
         raise InputError(f'spacing must be "{WIDTH}" or "{FREQUENCY}", not {spacing!r}.')
@@ -101,13 +106,22 @@ def cut_axis(
         edges = _checked_edges(cut, feature.name)
     elif not len(present) or present.min() == present.max():
         edges = np.arange(2.0) + (present[0] if len(present) else 0)
+    elif duration and spacing == WIDTH:  # Round in hours, minutes or seconds, and not in days.
+        unit = next((n for n in (24, 1440) if np.ptp(present) * n >= cells), DAY)
+        edges = (
+            round_edges(
+                np.array([np.floor(present.min() * unit), np.floor(present.max() * unit) + 1]),
+                cells,
+            )
+            / unit
+        )
     else:
         edges = (round_edges if spacing == WIDTH else _frequency_edges)(present, cells)
     codes = np.searchsorted(edges[1:-1], values, side="right").astype(np.int8)
     codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
     codes[np.isnan(values)] = MISSING
-    spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges))]
-    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes)
+    spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges, duration))]
+    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes, duration)
 
 
 def round_edges(values: Floats, cells: int) -> Floats:
@@ -146,8 +160,8 @@ def _frequency_edges(values: Floats, cells: int) -> Floats:
 
 
 def parse_edges(text: str, name: str) -> tuple[float, ...]:
-    """Edges as a user types them, between commas, semicolons or spaces. A blank gives none."""
-    parts = re.findall(r"[^\s,;，]+", text.replace("−", "-"))
+    """Edges as a user types them. A blank gives none."""
+    parts = typed_edges(text)
     return tuple(_checked_edges(parts, name).tolist()) if parts else ()
 
 

@@ -237,7 +237,13 @@ def grid_of(
     if across == up:
         raise InputError(f"{listed([up.name])} is both across and up. Pick two different features.")
     first, second = (
-        cut_axis(feature, feature.values(training), cut, spacing)
+        cut_axis(
+            feature,
+            feature.values(training),
+            cut,
+            spacing,
+            training.features[feature.column].is_duration,
+        )
         for feature, cut in zip((across, up), cuts, strict=True)
     )
     grid = Grid(first, second, training)

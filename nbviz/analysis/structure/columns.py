@@ -5,9 +5,11 @@ import pandas as pd
 
 from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
+from nbviz.table.durations import format_duration
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE, guess_kind
 from nbviz.table.names import spell
+from nbviz.table.schema import base_type
 from nbviz.wording import shortened
 
 _SAMPLES = 3
@@ -29,7 +31,8 @@ def _facts(column: Column) -> tuple[float, int, str]:
     else:
         codes, first = column.distinct
         missing, distinct = int(np.count_nonzero(codes < 0)), len(first)
-    shown = [shortened(spell(value), 14) for value in first[:_SAMPLES]]
+    told = format_duration if column.is_duration else spell
+    shown = [shortened(told(value), 14) for value in first[:_SAMPLES]]
     return missing / len(column), distinct, ", ".join(shown + ["…"] * (distinct > len(shown)))
 
 
@@ -41,4 +44,4 @@ def kind_to_switch_on(model: Model, features: Features | None, name: str, family
             kind = guess_kind(features, name, guessing).kind
     if kind != IGNORE:
         return kind
-    return "categorical" if model.statistics.schema[name] == "word" else "gaussian"
+    return "categorical" if base_type(model.statistics.schema[name]) == "word" else "gaussian"

@@ -26,6 +26,7 @@ class Densities:
     classes: tuple[str, ...]
     class_counts: Floats
     grid: Floats
+    duration: bool
     curves: Mapping[str, Floats]  # By kind: (K, len(grid))
     bar_edges: Floats | None = None
     bars: Floats | None = None  # The rows' own histogram, if there are rows.
@@ -50,7 +51,7 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
     own, column, classes = model.terms[term].likelihood, term.columns[0], len(model.names)
     low, high = own.span(column).low, own.span(column).high
     grid = np.linspace(low, high, _POINTS)
-    about = (column, model.names, model.statistics.class_counts, grid)
+    about = (column, model.names, model.statistics.class_counts, grid, model.is_duration(column))
     if training is None:
         return Densities(*about, {term.kind: own.heights(grid)})
     values, curves = training.features[column].numbers, {}

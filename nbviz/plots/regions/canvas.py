@@ -192,7 +192,7 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
             for at, name in enumerate(told_apart(axis.labels, letters))
         ]
     else:
-        names = edge_names(axis.edges)
+        names = edge_names(axis.edges, axis.duration)
         every = math.ceil((24 if upright else 8 * max(map(len, names)) + 12) / room)
         places, names = np.arange(len(names), dtype=np.float64)[::every], names[::every]
     return {

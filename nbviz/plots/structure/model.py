@@ -12,6 +12,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.labels import told_apart
+from nbviz.table.ranges import edge_names
 from nbviz.wording import counted, number
 
 MAX_ARROWS = 12
@@ -108,7 +109,14 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
             _note(0, top, title, xref="paper", yref="paper", yanchor="top", xanchor="left")
         )
     last = f"y{len(classes)}" if len(classes) > 1 else "y"
-    across = {"title": theme.label(drawn.column, 60), "anchor": last, "showgrid": False}
+    across: dict[str, Any] = {
+        "title": theme.label(drawn.column, 60),
+        "anchor": last,
+        "showgrid": False,
+    }
+    if drawn.duration:
+        ticks = np.linspace(drawn.grid[0], drawn.grid[-1], 5)
+        across |= {"tickvals": ticks, "ticktext": edge_names(ticks, duration=True)}
     return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 

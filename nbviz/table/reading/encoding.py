@@ -13,10 +13,12 @@ _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 # Each further one spoils some Western files: with Windows-1251, "Genève" becomes "Genиve".
 _ENCODINGS = [*_UNICODE, "cp1252", "gb18030", "cp932"]
 _NAMES = {"cp1252": "Windows-1252", "gb18030": "GBK", "cp932": "Shift JIS"}
+_FIRST_LETTERS = re.compile(rb"\A(?:[A-Za-z]{2})+")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 def guess_encoding(data: bytes) -> str:
+    data = _FIRST_LETTERS.sub(b"", data)  # chardet would take "BMI,age" for a bitmap's start.
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]
@@ -39,7 +41,7 @@ def to_utf8(data: bytes, given: str | None) -> tuple[bytes, str]:
 
 
 def check_text(data: bytes) -> None:
-    """chardet's own verdict will not do: it takes a table that starts with "BMI" for a bitmap."""
+    """Here and not by chardet, which is not asked when the encoding is given."""
     start = data[:_SAMPLE]
     if len(_CONTROL.findall(start)) > len(start) / 100:
         raise InputError(f"The file holds binary data, not a table. {SAVE_AS}")

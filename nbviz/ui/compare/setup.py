@@ -9,7 +9,7 @@ from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import InputError
 from nbviz.model.training import Training
-from nbviz.table.reader import read
+from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
@@ -77,7 +77,11 @@ def comparison(work: Workspace, c: Strength) -> Comparison:
 def _rows(work: Workspace, file: File) -> Training:
     assert work.table is not None
     assert work.target is not None
-    table = read(file.content, schema=work.table.schema)
+    table = read(
+        file.content,
+        ReadOptions(missing_in=work.table.options.missing_in),
+        schema=work.table.schema,
+    )
     target = find_column(table.frame, work.target)
     y = table.frame[target]
     if cut := session.recall("cut"):

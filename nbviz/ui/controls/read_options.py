@@ -1,13 +1,16 @@
 """The controls that override the reader's guesses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
-from nbviz.table.reader import ReadOptions, Table
+from nbviz.errors import Note
+from nbviz.table.reader import CodeNote, ReadOptions, Table
+from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 
+MAX_CODES = 8
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 DECIMALS = {".": "point: 1.5", ",": "comma: 1,5"}
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "cp1250", "cp1251", "shift_jis", "big5")
@@ -22,6 +25,8 @@ def ask_read_options(
     def ask(widget: Any, label: str, name: str, shown: Any, parse: Any = None, **more: Any) -> None:
         def changed(new: Any) -> None:
             chosen = {**given, name: parse(new) if parse else new}
+            if name == "sheet":  # A header row belongs to one sheet.
+                chosen.pop("header_row", None)
             apply({option: value for option, value in chosen.items() if value is not None})
 
         session.control(widget, label, f"{key}.{name}", shown, changed, **more)
@@ -54,3 +59,24 @@ def ask_read_options(
             placeholder="such as NA, -999", width=210,
         )  # fmt: skip
         ask(st.toggle, "Keep upper and lower case apart", "keep_case", bool(given.get("keep_case")))
+
+
+def offer_missing_codes(
+    notes: Sequence[Note], given: Mapping[str, Any], apply: Callable[[Any], object]
+) -> None:
+    """A button for each column with a code such as −999, and one to take them all back."""
+    made = [list(pair) for pair in ReadOptions(missing_in=given.get("missing_in", ())).missing_in]
+    doubts = [note.codes for note in notes if isinstance(note, CodeNote)]
+    choices: dict[str, list[Any]] = {
+        f"Make {', '.join(code for _, code in codes)} missing in {codes[0][0]}": [
+            *made,
+            *map(list, codes),
+        ]
+        for codes in doubts[:MAX_CODES]
+    }
+    if made:
+        choices["Take the codes as numbers again"] = []
+    for label, pairs in choices.items():
+        if st.button(blocks.literal(label)):
+            apply({**given, "missing_in": pairs})
+            st.rerun()

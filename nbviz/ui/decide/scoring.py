@@ -57,7 +57,9 @@ def show(work: Workspace) -> None:
 def _score(work: Workspace, file: File, given: Any) -> Scoring:
     reading = reading_of(work)
     try:
-        chosen = ReadOptions(**{"missing": reading.missing} | given)
+        chosen = ReadOptions(
+            **{"missing": reading.missing, "missing_in": reading.missing_in} | given
+        )
         chosen = replace(chosen, missing=chosen.missing and tuple(chosen.missing))
     except TypeError as problem:
         raise InputError("The options for reading the file are not valid.") from problem
@@ -136,7 +138,7 @@ def _downloads(scoring: Scoring, file: File) -> bool:
             f"{name}.csv", "text/csv", type="primary", on_click="ignore",
         )  # fmt: skip
         st.download_button(
-            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons)[0]),
+            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons, typed=True)[0]),
             f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
             help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
         )  # fmt: skip

@@ -12,10 +12,11 @@ from nbviz.analysis.explain.odds import between, strongest_first
 from nbviz.analysis.explain.texts import phrases
 from nbviz.likelihoods.base import UNSEEN
 from nbviz.report.verdict import tinted
+from nbviz.table.durations import parse_duration
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session, whatif
-from nbviz.wording import number, shortened
+from nbviz.wording import listed, shortened
 
 MAX_CONTROLS = 24  # With more features than this, only the strongest get one unasked.
 STRONGEST = 10
@@ -39,12 +40,12 @@ def ask_values(scene: Scene) -> None:
                 _number(feature, label, value, change)
             elif isinstance(feature, CategoryInput):
                 _category(scene, feature, label, value, change)
-            else:
+            elif isinstance(feature, TextInput):
                 session.control(
                     st.text_area, label, f"text.{name}", value or "", change, placeholder="unknown"
                 )
                 if value:
-                    st.html(tinted(scene.evidence, name, value))
+                    st.html(tinted(scene.evidence, name, value, feature.mark))
     if edited := [name for name in scene.edits if name in scene.inputs]:
         changes = "; ".join(
             scene.worded(name, scene.start[name], scene.row[name]) for name in edited
@@ -97,6 +98,9 @@ def _number(feature: NumberInput, label: str, value: float | None, change: Chang
                 lambda moved: change(float(np.clip(round(moved, decimals), span.low, span.high))),
                 min_value=float(low), max_value=float(high), step=step, format=" ",
             )  # fmt: skip
+        if feature.model.is_duration(feature.column):
+            _duration(feature, label, value, change, slides)
+            return
         session.control(
             st.number_input, label, f"number.{feature.column}", value, change, value=None,
             min_value=None if span.signed else 0.0, step=step, format="%.10g",
@@ -104,8 +108,24 @@ def _number(feature: NumberInput, label: str, value: float | None, change: Chang
             width=104 if slides else "stretch",
         )  # fmt: skip
     if feature.outside(value):
-        ends = f"{number(span.low, 5)} to {number(span.high, 5)}"
+        ends = f"{feature.written(span.low, 5)} to {feature.written(span.high, 5)}"
         blocks.say(f"Outside the training range, {ends}. It is used as given.", "problem")
+
+
+def _duration(
+    feature: NumberInput, label: str, value: float | None, change: Change, slides: bool
+) -> None:
+    def typed(text: str) -> None:
+        if text.strip() and np.isnan(parse_duration(text)):
+            session.tell(f"{listed([text])} is not a time. Type one such as 1:30:00.")
+        else:
+            change(parse_duration(text) if text.strip() else None)
+
+    shown = "" if value is None else feature.written(value)
+    session.control(
+        st.text_input, label, f"time.{feature.column}", shown, typed, placeholder="unknown",
+        label_visibility="collapsed" if slides else "visible", width=104,
+    )  # fmt: skip
 
 
 def _category(

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.nomogram import nomogram
-from nbviz.analysis.explain.texts import with_count
 from nbviz.report.fragments import ASSETS
 from nbviz.report.nomogram import coloured
 from nbviz.ui.controls import blocks
@@ -47,8 +47,11 @@ def show(scene: Scene) -> None:
     def follow() -> None:
         moved = st.session_state[_KEY].get("moved") or {}
         for column, phrase, value in moved.get("moves", ()):
-            text = str(whatif.current_row(work).get(column) or "")
-            whatif.edit(work, {column: with_count(text, {phrase: value}) if phrase else value})
+            if isinstance(feature := scene.inputs[column], TextInput):
+                value = feature.with_count(
+                    feature.read(whatif.current_row(work)[column]), {phrase: value}
+                )
+            whatif.edit(work, {column: value})
         st.session_state[_ECHO] = moved.get("id")
         st.session_state[_LAYOUT] = ((setting, whatif.current_row(work)), *layout)
 

@@ -10,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.explain.candidates import MAX_WORDS
-from nbviz.analysis.explain.inputs import Input, TextInput, inputs_of
+from nbviz.analysis.explain.inputs import Input, NumberInput, TextInput, inputs_of
 from nbviz.analysis.explain.odds import (
     Contrast,
     Evidence,
@@ -18,7 +18,6 @@ from nbviz.analysis.explain.odds import (
     sentence,
     weigh,
 )
-from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.report import fragments, verdict
@@ -26,7 +25,7 @@ from nbviz.table.words import CJK
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session, whatif
 from nbviz.ui.state.workspace import Workspace, change
-from nbviz.wording import counted, exact, listed
+from nbviz.wording import counted, listed
 
 CONTRAST = "explain.contrast"
 
@@ -77,16 +76,10 @@ class Scene:
         feature, called = self.inputs[name], self.why.called
         both = feature.read(old), feature.read(new)
         if not isinstance(feature, TextInput):
-            before, after = (
-                "unknown"
-                if each is None
-                else called(each)
-                if isinstance(each, str)
-                else exact(each)
-                for each in both
-            )
+            shown = feature.written if isinstance(feature, NumberInput) else called
+            before, after = ("unknown" if each is None else shown(each) for each in both)
             return f"{called(name)} from {before} to {after}"
-        had, has = (phrases(text or "") for text in both)
+        had, has = map(feature.phrases, both)
         changes = {"without": had - has, "with": has - had}
         told = [f"{how} {listed(words, MAX_WORDS)}" for how, words in changes.items() if words]
         return f"{called(name)} {', '.join(told) or 'with the same words'}"

@@ -63,7 +63,11 @@ def reading_of(work: Workspace) -> saving.Reading:
     if work.table is None:
         return work.parsed.saved.reading if work.parsed.saved else saving.Reading()
     missing = session.recall("read", {}).get("missing")
-    reading = saving.Reading(missing and tuple(missing), work.table.options.keep_case)
+    reading = saving.Reading(
+        missing and tuple(missing),
+        work.table.options.keep_case,
+        missing_in=work.table.options.missing_in,
+    )
     if not (cut := session.recall("cut")):
         return reading
     # A target is cut at its own values, so each class starts at its least one.

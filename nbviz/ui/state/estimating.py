@@ -54,7 +54,7 @@ def _for_saved(training: Training, saved: Saved) -> Training:
         raise InputError(f"The table lacks the model's columns {listed(absent)}.")
     names = list(model.kinds)
     own = Features(names, features.index, lambda at: features[names[at]].values)
-    return replace(training, features=own)
+    return replace(training, features=own.typed(model.statistics.schema))
 
 
 def estimated(

@@ -24,7 +24,8 @@ def upload_of(file: File, target: str | None = None) -> Upload:
         return Upload(table=file, values={"target": target} if target else {})
     saved = saving.loads(file.content)
     missing, keep_case = saved.reading.missing, saved.reading.keep_case
-    read = {"missing": missing and list(missing), "keep_case": keep_case}
+    read: dict[str, Any] = {"missing": missing and list(missing), "keep_case": keep_case}
+    read["missing_in"] = list(map(list, saved.reading.missing_in))
     values = {
         **saved.arguments.as_json(),
         SCENARIOS: saved.scenarios or None,

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ def plain(value: Any) -> Any:
         value = pd.Timestamp(value)
     if not pd.api.types.is_scalar(value) or pd.isna(value):
         return None
+    if isinstance(value, np.timedelta64 | timedelta):
+        return pd.Timedelta(value) / pd.Timedelta(days=1)
     value = value.item() if isinstance(value, np.number) else value
     if isinstance(value, bool) or not isinstance(value, int | float):
         return spell(value)

@@ -1,6 +1,5 @@
 """One feature: its table of counts and probabilities, or its curves with a choice among them."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,11 +10,13 @@ from markupsafe import Markup
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.structure.coefficients import commonest
 from nbviz.analysis.structure.densities import densities, kind_scores
+from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS, ValueTable
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as structure
 from nbviz.report.fragments import chip
+from nbviz.table.ranges import typed_edges, written
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import set_kinds
@@ -143,9 +144,9 @@ def _choose_bins(work: Workspace, term: Term) -> None:
 
     def typed(text: str) -> None:
         try:
-            edges = [float(part) for part in re.findall(r"[^,;\s]+", text.replace("−", "-"))]
-        except ValueError:
-            session.tell(f"Bin edges must be numbers with commas between them, not '{text}'.")
+            edges = typed_edges(text)
+        except InputError as problem:
+            session.tell(str(problem))
         else:
             apply(sorted(set(edges)))
 
@@ -155,7 +156,11 @@ def _choose_bins(work: Workspace, term: Term) -> None:
         options=list(dict.fromkeys([SUPERVISED, *range(2, 21), automatic or 2])), index=None,
         format_func=_bins_name,
     )  # fmt: skip
-    edges = ", ".join(map(exact, now)) if isinstance(now, tuple) else ""
+    edges = (
+        ", ".join(written(edge, work.model.is_duration(name)) for edge in now)
+        if isinstance(now, tuple)
+        else ""
+    )
     session.control(
         st.text_input, "Or type their edges", "model.edges", edges, typed,
         placeholder="such as 18, 40, 65",
