@@ -51,7 +51,10 @@ class Worksheet:
         """
         model, settings = self.model, self.model.settings
         prior, likelihood = self._written(model.log_prior), self.each.sum(axis=0)
-        lines = [Line("prior", "", "Prior", prior, self._prior_arithmetic()), *self._factors(most)]
+        versus = " against ".join(shortened(model.names[at], 24) for at in self.contrast)
+        note = f"× and ÷ below are for {versus}" * any(f.raw is not None for f in self.factors)
+        lines = [Line("prior", "", "Prior", prior, self._prior_arithmetic(), note)]
+        lines += self._factors(most)
         if settings.temperature == 1:
             lines += self._normalised(likelihood, "Product", "Posterior")
         else:
@@ -103,8 +106,7 @@ class Worksheet:
         note = "a density, which may exceed 1" if factor.density and factor.log.max() > 0 else ""
         if factor.raw is None:
             return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
-        versus = " against ".join(shortened(self.model.names[at], 24) for at in self.contrast)
-        note = f"{discounted(factor, self.contrast)}, for {versus}"
+        note = discounted(factor, self.contrast)
         return Line(
             "factor", self.times, name, cells, (*self._adjusted(factor, factor.raw),), note, vetoes
         )

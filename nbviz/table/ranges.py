@@ -66,7 +66,7 @@ def typed_edges(text: str) -> tuple[float, ...]:
     parts = [re.sub("[, ]", "", part) if _GROUPED.fullmatch(part) else part for part in parts]
     if not all(_NUMBER.fullmatch(part) and np.isfinite(float(part)) for part in parts):
         raise InputError(
-            "Edges must be numbers with a comma and a space between them, such as "
+            "Edges must be numbers that increase, with a comma and a space between them, such as "
             f"0.5, 10, 2,500, not {listed([text])}."
         )
     return tuple(map(float, parts))

@@ -70,7 +70,7 @@ def sentences(before: Settings, found: Found, labels: Ints) -> tuple[str, ...]:
         said.append(f"{listed((t.name for t in group), 4)} overlap, so {_shares(after, group)}.")
     if pairs := after.pairs:
         first = f"{listed(pairs[0].columns)} say more together than apart, so they form a pair."
-        more = f" So do {listed((pair.name for pair in pairs[1:]), 2)}." * (len(pairs) > 1)
+        more = f" It also added {listed((pair.name for pair in pairs[1:]), 2)}." * (len(pairs) > 1)
         said.append(first + more)
     told = {n for terms in (*groups[:2], after.pairs) for term in terms for n in term.columns}
     others = [term for term in after.features if told.isdisjoint(term.columns)]
