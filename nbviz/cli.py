@@ -48,19 +48,23 @@ def _parser(command: str) -> argparse.ArgumentParser:
         parser.epilog = "other commands:\n" + "\n".join(
             f"  nbviz {name:9} {summary}" for name, summary in COMMANDS.items()
         )
-        add("file", nargs="?", metavar="FILE", help="a table or a saved model to open")
+        add("file", nargs="?", metavar="FILE", help="a table, a saved model or a project to open")
         add("--port", type=int, metavar="N", help="default: the first free one from 8501")
         add("--host", default="127.0.0.1", metavar="H", help="default: this computer alone")
         add("--no-browser", action="store_true", help="do not open a browser")
         add("--version", action="version", version=f"nbviz {metadata.version('nbviz')}")
     elif command == "predict":
-        add("file", metavar="TRAIN|MODEL", help="a table to train on, or a saved model")
+        add(
+            "file",
+            metavar="TRAIN|MODEL|PROJECT",
+            help="a table to train on, a saved model or a project",
+        )
         add("new", metavar="NEW", help="the rows to score")
         add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
         add("--reasons", action="store_true", help="add each row's three strongest reasons")
         add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
     else:
-        add("file", metavar="FILE", help="a table")
+        add("file", metavar="FILE", help="a table or a project")
     if command == "evaluate":
         add("--json", action="store_true", help="print JSON")
         add("--compare", action="store_true", help="add logistic regression and a decision tree")
@@ -83,8 +87,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         )
     if command in ("fit", "report"):
         add("-o", "--output", required=True, metavar="OUT", help="the file to write")
-    needed = command not in ("serve", "predict")
-    add("--target", required=needed, metavar="COL", help="the column to predict")
+    add("--target", metavar="COL", help="the column to predict, unless the file names it")
     _model_options(parser)
     _reading_options(parser)
     return parser

@@ -7,8 +7,9 @@ from nbviz.plots.check.findings import MOST_FEATURES, dependence_table
 from nbviz.ui.check.findings import show_finding
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
-from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.controls.effect import show_effect
+from nbviz.ui.state import session
+from nbviz.ui.state.session import current
 from nbviz.wording import counted, shortened
 
 PAIRS = 10
@@ -17,7 +18,7 @@ work = current()
 held_out = work.held_out
 found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running the checks")
 blocks.answer(*found.summary)
-history.show(work)
+show_effect(work)
 
 view = session.view("check", ["Findings", "Dependence", "What was checked"])
 dependence = found.dependence

@@ -7,7 +7,7 @@ from nbviz.ui.compare.learning import learning
 from nbviz.ui.compare.scores import curves, mistakes, scores
 from nbviz.ui.compare.setup import ask_strength
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 
 VIEWS = {
     "Verdict": scores,

@@ -1,18 +1,27 @@
 """Data: what is in the table, and how is each column used?"""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from nbviz.plots.structure.balance import class_balance
+from nbviz.project.changes import for_reading
+from nbviz.project.workspace import NotApplicable
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
 from nbviz.ui.controls.read_options import ask_read_options
-from nbviz.ui.state import session
-from nbviz.ui.state.workspace import NotApplicable, change, current
+from nbviz.ui.state import history, session
+from nbviz.ui.state.session import current
 from nbviz.wording import counted, listed
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, UNSCROLLED_ROWS = 200, 100, 20
+
+
+def reread(read: dict[str, Any]) -> None:
+    history.take("Read the file another way", for_reading(session.project(), read))
+
 
 work = current()
 model, table = work.model, work.table
@@ -48,8 +57,7 @@ with balance:
 if table is not None:
     if work.example is None:
         with st.expander("How the file was read"):
-            given = session.recall("read", {})
-            ask_read_options("read", table, given, lambda new: change(read=new))
+            ask_read_options("read", table, work.recipe.read, reread)
     preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""
     whole = preview.shape == table.frame.shape

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nbviz.plots.explain.waterfall import waterfall
+from nbviz.project.choices import Explain
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -11,7 +12,7 @@ from nbviz.ui.explain.inputs import ask_values
 from nbviz.ui.explain.rows import pick_row
 from nbviz.ui.explain.scene import Scene, announce, ask_contrast, lesson, vetoes
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 
 BREAKDOWN, NOMOGRAM, SURENESS = "Breakdown", "Nomogram", "How sure"
 
@@ -43,7 +44,7 @@ with picture, st.container(horizontal=True, horizontal_alignment="distribute"):
 if view != SURENESS:
     with st.container(horizontal=True, vertical_alignment="center"):
         blocks.say("The arithmetic", "heading")
-        logs = session.kept(st.toggle, "In logs", "explain.logs", False)
+        logs = session.kept(st.toggle, "In logs", Explain.logs)
     st.html(arithmetic_table(scene.why, logs))
 
 with values:

@@ -8,7 +8,7 @@ from nbviz.plots.structure.model import graph
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 from nbviz.ui.structure import coefficients, feature, stated
 from nbviz.ui.structure.naming import naming
 from nbviz.wording import from_log, shortened
@@ -63,4 +63,4 @@ elif view == "One feature":
 elif view == "Weights":
     coefficients.show(work)
 else:
-    stated.show()
+    stated.show(work)

@@ -10,7 +10,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions import cell, controls
 from nbviz.ui.regions.views import VIEWS, Scene
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 
 work = current()
 top = st.container()

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 
 VIEWS = {
     "Score a file": "decide.scoring",

@@ -1,7 +1,7 @@
 """Tune: how good can naive Bayes be made?"""
 
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import current
+from nbviz.ui.state.session import current
 from nbviz.ui.tune.auto import automatic
 from nbviz.ui.tune.calibration import calibration
 from nbviz.ui.tune.costs import costs

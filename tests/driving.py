@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
 
 TIMEOUT = 60_000
 expect.set_options(timeout=30_000)
@@ -47,7 +47,9 @@ class Dashboard:
     def __init__(self, browser, url, size=(1440, 900), scheme="light"):
         viewport = {"width": size[0], "height": size[1]}
         self.url, self.problems = url, []
-        self.page = browser.new_context(viewport=viewport, color_scheme=scheme).new_page()
+        if isinstance(browser, Browser):  # Or else a visitor's context, for another tab of theirs.
+            browser = browser.new_context(viewport=viewport, color_scheme=scheme)
+        self.page = browser.new_page()
         self.page.set_default_timeout(TIMEOUT)
         self.page.on("request", self._requested)
         self.page.on("pageerror", lambda error: self.problems.append(f"JavaScript: {error}"))
@@ -97,6 +99,11 @@ class Dashboard:
         box.fill(text)
         box.blur()
         return self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=button).click()
+        return started.value.path().read_bytes()
 
     def upload(self, file, content=None, into=None):
         """A path, or a name and its content. `into` is a locator around another uploader."""

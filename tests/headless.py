@@ -1,6 +1,7 @@
 """Runs a page of the dashboard without a browser."""
 
 import html
+import json
 import re
 
 from streamlit.testing.v1 import AppTest
@@ -14,24 +15,33 @@ def _script(page, visit):
     from nbviz.places import APP
     from nbviz.ui import frame
 
-    st.session_state.setdefault("visit", visit)
+    if visit:
+        st.session_state.setdefault("visit", visit)
     frame.show(lambda: runpy.run_path(str(APP / "pages" / f"{page}.py")))
 
 
 def run_page(page, source="penguins", **values):
-    """`source` is an example's name, a DataFrame, or a file's bytes. `values` are remembered."""
-    from nbviz.ui.state import opening, session
-    from nbviz.ui.state.uploads import File
+    """`source` is an example's name, a DataFrame or a file's bytes. `values` are as in a link."""
+    from nbviz.project import archive, links
+    from nbviz.project.files import File
+    from nbviz.ui.state.visits import Visit
 
+    visit, query = None, {}
     if isinstance(source, str):
-        visit = session.of_example(source)
+        query = {"example": source} | {name: json.dumps(value) for name, value in values.items()}
     else:
         content = source if isinstance(source, bytes) else source.to_csv(index=False).encode()
-        visit = session.of_upload(opening.upload_of(File("upload", content)))
-    visit.values.update(values)
-    app = AppTest.from_function(_script, args=(page, visit), default_timeout=300).run()
+        links.lay_over(project := archive.opened(File("upload", content)), values)
+        (visit := Visit()).add(project)
+    app = AppTest.from_function(_script, args=(page, visit), default_timeout=300)
+    app.query_params.update(query)
+    app.run()
     assert not app.exception, "\n".join([*app.exception[0].stack_trace, app.exception[0].message])
     return app
+
+
+def project_of(app):
+    return app.session_state["visit"].project
 
 
 def text_of(block):

@@ -9,17 +9,13 @@ from nbviz.analysis.compare.comparison import compare_folds
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import validate
-from nbviz.commands.inputs import labelled, model_arguments, progress_bar, read_options, tell
-from nbviz.model.fitting import fit
-from nbviz.model.settings import Arguments
-from nbviz.table.reader import read
+from nbviz.commands.inputs import progress_bar, tell, with_rows
 from nbviz.wording import counted, listed, number
 
 
 def run(options: Namespace) -> None:
-    table = read(options.file, read_options(options))
-    training = labelled(table, options.target)
-    model, folds = fit(Arguments(**model_arguments(options)), training), split(training)
+    table, training, model = with_rows(options)
+    folds = split(training)
     held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
     summary: dict[str, Any] = {
         "rows": len(training),

@@ -3,7 +3,14 @@
 import sys
 from argparse import Namespace
 
-from nbviz.commands.inputs import fit_file, model_arguments, require_new_output
+from nbviz.commands.inputs import (
+    fit_file,
+    is_project,
+    model_arguments,
+    opened,
+    require_new_output,
+    tell,
+)
 from nbviz.model import saving
 from nbviz.model.settings import Arguments
 from nbviz.wording import counted
@@ -11,11 +18,16 @@ from nbviz.wording import counted
 
 def run(options: Namespace) -> None:
     require_new_output(options.output, options.file)
-    model = fit_file(options)
-    missing = None if options.missing is None else tuple(options.missing)
-    reading = saving.Reading(missing, options.keep_case)
-    saved = saving.Saved.of(model, Arguments(**model_arguments(options)), {}, reading)
+    if is_project(options.file):
+        tell((work := opened(options)).notes)
+        saved = work.saved
+    else:
+        missing = None if options.missing is None else tuple(options.missing)
+        reading = saving.Reading(missing, options.keep_case)
+        arguments = Arguments(**model_arguments(options))
+        saved = saving.Saved.of(fit_file(options), arguments, {}, reading)
     saving.write(saved, options.output)
+    model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")
     features = counted(len(model.used), "feature")
     print(

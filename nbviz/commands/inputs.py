@@ -4,17 +4,22 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.fitting import add_rows
+from nbviz.model.fitting import add_rows, fit
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
-from nbviz.table.reader import ReadOptions, Table, read_chunks
+from nbviz.project import archive, changes
+from nbviz.project.files import File
+from nbviz.project.workspace import Workspace, build, settle, take_step
+from nbviz.table.reader import ReadOptions, Table, read, read_chunks
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 
@@ -46,7 +51,45 @@ def file_start(path: str, size: int = 4096) -> bytes:
         raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
 
 
-def labelled(table: Table, target: str) -> Training:
+def is_project(path: str) -> bool:
+    return archive.is_project(path, file_start(path))
+
+
+def opened(options: Namespace) -> Workspace:
+    """The file as the dashboard opens it, with the options laid over what it holds."""
+    project = archive.opened(File(Path(options.file).name, file_start(options.file, -1)))
+    given, guessed = asdict(read_options(options)), asdict(ReadOptions())
+    read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
+    arguments = model_arguments(options)
+    if not is_project(options.file):
+        project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
+        return settle(project)
+    step = partial(take_step, settle(project).project, "Options on the command line")
+    step(changes.for_reading(project, read))
+    if options.target and (table := build(project).table):
+        step(changes.for_target(project, find_column(table.frame, options.target)))
+    if options.family:
+        step(changes.for_family(project, options.family))
+    if options.kind:
+        arguments["kinds"] = project.recipe.arguments.get("kinds", {}) | arguments["kinds"]
+    step(project.recipe.but(**arguments))
+    return build(project)
+
+
+def with_rows(options: Namespace) -> tuple[Table, Training, Model]:
+    """A table and the model fitted on it, or a project's."""
+    if not is_project(options.file):
+        table = read(options.file, read_options(options))
+        training = labelled(table, options.target)
+        return table, training, fit(Arguments(**model_arguments(options)), training)
+    if (work := opened(options)).table is None:
+        raise InputError(f"'{options.file}' holds a model without rows, and this needs a table.")
+    return work.table, work.training, work.model
+
+
+def labelled(table: Table, target: str | None) -> Training:
+    if target is None:
+        raise InputError("Name the column to predict with --target.")
     name = find_column(table.frame, target)
     return Training.of(table.frame.drop(columns=name), table.frame[name])
 

@@ -41,7 +41,12 @@ def run(options: Namespace) -> None:
     inputs.require_new_output(options.output, options.file, options.new)
     inputs.file_start(options.new, 0)  # A mistyped name should not have to wait for the fit.
     given = inputs.read_options(options)
-    if saving.is_saved_model(inputs.file_start(options.file)):
+    if inputs.is_project(options.file):
+        work = inputs.opened(options)
+        inputs.tell(work.notes)
+        model, edges = work.model, work.reading.cut_edges
+        given = ReadOptions(missing=work.reading.missing)
+    elif saving.is_saved_model(inputs.file_start(options.file)):
         saved = saving.read(options.file)
         model, edges = _adjusted(saved, options), saved.reading.cut_edges
         given = replace(given, missing=given.missing or saved.reading.missing)

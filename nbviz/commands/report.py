@@ -2,7 +2,9 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +13,13 @@ from nbviz.analysis.heldout.validation import validate
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.explanation import explain
-from nbviz.model.fitting import fit
 from nbviz.model.saving import is_saved_model
-from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
+from nbviz.project.reporting import chosen_grid, is_ticked, subject_of
 from nbviz.report.document import render
 from nbviz.report.sections import ONLY_IF_ASKED, SECTIONS, available
 from nbviz.report.subject import Subject
 from nbviz.table.atomic import replacing
-from nbviz.table.reader import read
 from nbviz.wording import listed, suggestion
 
 
@@ -32,27 +32,23 @@ def run(options: Namespace) -> None:
             f"'{options.file}' is a saved model, and this command needs a table. Open the model "
             "in the dashboard, whose Share page writes the report."
         )
-    table = read(options.file, inputs.read_options(options))
-    training = inputs.labelled(table, options.target)
-    model = fit(Arguments(**inputs.model_arguments(options)), training)
+    table, training, model = inputs.with_rows(options)
     notes = (*table.notes, *model.notes)
     rows = {
         f"Row {number:,}": table.frame.iloc[number - 1][list(model.used)].to_dict()
         for number in _checked_rows(options.row, training, len(table.frame))
     }
     whys, first = {name: explain(model, row) for name, row in rows.items()}, next(iter(rows))
-    subject = Subject(
-        title=Path(options.file).name,
-        model=model,
-        row=rows[first],
-        row_name=first,
-        why=whys[first],
-        scenarios=whys if len(whys) > 1 else {},
-        held_out=validate(split(training), model.settings),
-        cells=table.raw,
-        notes=notes,
-    )
-    usual = [name for name in available(subject) if name not in ONLY_IF_ASKED]
+    about: dict[str, Any] = {"row": rows[first], "row_name": first, "why": whys[first]}
+    about["scenarios"] = whys if len(whys) > 1 else {}
+    if inputs.is_project(options.file):
+        work = inputs.opened(options)
+        subject = replace(subject_of(work), grid=chosen_grid(work), **about if options.row else {})
+        usual = [name for name in available(subject) if is_ticked(work, name)]
+    else:
+        held_out, title = validate(split(training), model.settings), Path(options.file).name
+        subject = Subject(title, model, **about, held_out=held_out, cells=table.raw, notes=notes)
+        usual = [name for name in available(subject) if name not in ONLY_IF_ASKED]
     inputs.tell(notes)
     with replacing(options.output) as file:
         file.write(render(subject, options.sections or usual))

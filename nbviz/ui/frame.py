@@ -7,10 +7,11 @@ from pathlib import Path
 import streamlit as st
 
 from nbviz.errors import InputError
+from nbviz.project.workspace import NotApplicable
 from nbviz.report.fragments import stylesheet
 from nbviz.ui import sidebar
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import opening, session, workspace
+from nbviz.ui.state import browser, opening, session
 
 
 @cache
@@ -20,32 +21,21 @@ def _styles() -> str:
 
 def show(page: Callable[[], object]) -> None:
     st.html(_styles())
-    opened = _open()
-    session.publish()
+    browser.connect()
+    opened, told = session.current(), session.visit().told
     with st.sidebar:
         sidebar.controls(opened)
     # One container whether or not it holds anything, so that a message does not redraw the page.
     with st.container(key="messages"):
-        for message in session.take_told():
+        for message in told:
             blocks.say(message, "problem")
+        told.clear()
         opening.show_refusal()
     try:
         page()
     except InputError as problem:
-        blocks.say(
-            str(problem), "notice" if isinstance(problem, workspace.NotApplicable) else "problem"
-        )
-    session.publish()
+        blocks.say(str(problem), "notice" if isinstance(problem, NotApplicable) else "problem")
+    browser.keep()
     with st.sidebar:
         sidebar.score(opened)
-
-
-def _open() -> workspace.Workspace:
-    """Choices are checked as they are made, so only those from a link can fail here."""
-    try:
-        return workspace.current()
-    except InputError as problem:
-        session.tell(f"The settings in this link were not used. {problem}")
-        example = session.visit().example
-        session.begin(session.of_example(example.name if example else None))
-        return workspace.current()
+        sidebar.privacy()

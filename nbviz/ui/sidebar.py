@@ -1,30 +1,35 @@
-"""The sidebar: what is open, the target, the family, λ, and the held-out accuracy."""
+"""The sidebar: the history, what is open, the target, the family, λ, and the held-out accuracy."""
+
+from collections import Counter
 
 import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.model.settings import SMOOTHINGS
+from nbviz.project import changes
+from nbviz.project.caches import HOURS
+from nbviz.project.workspace import Workspace
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.target import looks_continuous
+from nbviz.ui import steps
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
-from nbviz.ui.state.uploads import HOURS
-from nbviz.ui.state.workspace import Workspace, change
-from nbviz.wording import counted, exact
+from nbviz.wording import counted, exact, listed
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
-_UPLOADED = ""  # The open upload's place among the examples.
 
 
 def controls(work: Workspace) -> None:
+    steps.controls(work)
     _source(work)
     if work.table is not None:
         _target(work)
         session.control(
             st.segmented_control, "Family", "family", work.arguments.family,
-            lambda family: change(family=family, kinds=_switched_off(work)),
+            _choose_family,
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
         )  # fmt: skip
@@ -38,6 +43,7 @@ def score(work: Workspace) -> None:
         return
     with st.spinner("Scoring held-out rows"):
         held_out = work.held_out_after(_PAUSE)
+    history.score_of(work.project.history.now)
     accuracy, backing = describe_rate(held_out.right)
     majority, _ = describe_rate(held_out.majority_right)
     template = (
@@ -47,70 +53,75 @@ def score(work: Workspace) -> None:
     st.html(Markup(template).format(accuracy, backing, len(held_out.folds), majority))
     if work.model.settings.costs:
         blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
-    if history.is_optimistic():
+    if work.recipe.optimistic:
         blocks.say("Optimistic: the model was tuned on these rows.", "quiet")
 
 
+def privacy() -> None:
+    if (visit := session.visit()).key in visit.uploads:
+        blocks.say(
+            f"Anyone with this page's URL can open your data. It is kept in memory for {HOURS} "
+            "hours. A saved project holds the rows too.",
+            "quiet",
+        )
+
+
 def _source(work: Workspace) -> None:
-    titles = {name: example.title for name, example in examples().items()}
-    if work.example is None:
-        titles = {_UPLOADED: work.title} | titles
-    # The key changes with the title, or the box would go on showing the last upload's name.
+    visit = session.visit()
+    titles = _upload_titles() | {name: example.title for name, example in examples().items()}
+    # The key changes with the title, or the box would go on showing a model without its table.
     session.control(
-        st.selectbox, "Example", f"source.{titles.get(_UPLOADED)}",
-        work.example.name if work.example else _UPLOADED, _open_example,
+        st.selectbox, "Example", f"source.{titles[visit.key]}", visit.key, opening.switch,
         options=list(titles), format_func=titles.__getitem__,
     )  # fmt: skip
-    key = f"upload.{st.session_state.get('uploader', 0)}"
-    st.file_uploader(
-        "Or your own table or saved model",
-        key=key,
-        on_change=lambda: opening.open_file(st.session_state[key]),
-        help="CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF or JSON.",
-    )
+    uploader(
+        "Or your own table, model or project", "upload", opening.open_file,
+        "CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF, JSON or .nbviz. "
+        "What is open now stays in the list above.",
+    )  # fmt: skip
     if work.parsed.saved and work.table is None and not work.model.statistics.stated:
-        st.file_uploader(
-            "Add the model's table",
-            key="model table",
-            on_change=lambda: opening.add_table(st.session_state["model table"]),
-        )
+        uploader("Add the model's table", "model table", opening.add_table)
     if work.example is None and work.notes:
-        blocks.say(f"The Data page has {counted(len(work.notes), 'note')} on this table.", "notice")
-    if session.visit().token:
-        kept = f"It is kept in memory for {HOURS} hours."
-        blocks.say(f"Anyone with this page's URL can open your data. {kept}", "quiet")
+        blocks.say(f"The Data page has {counted(len(work.notes), 'note')}.", "notice")
 
 
-def _open_example(name: str) -> None:
-    if name != _UPLOADED:
-        opening.dismiss()
-        st.session_state["uploader"] = st.session_state.get("uploader", 0) + 1  # Empties it.
-        session.begin(session.of_example(name))
+def _upload_titles() -> dict[str, str]:
+    """The latest comes first. Uploads of one name are numbered in the order that they came."""
+    titles, seen = {}, Counter(example.title for example in examples().values())
+    for token, project in session.visit().uploads.items():
+        seen[title := project.title] += 1
+        titles[token] = title if seen[title] == 1 else f"{title} ({seen[title]})"
+    return dict(reversed(titles.items()))
+
+
+def _choose_family(family: str) -> None:
+    history.take(f"Chose the {family} family", changes.for_family(session.project(), family))
+
+
+def _choose_target(target: str) -> None:
+    history.take(
+        f"Chose the target {listed([target])}", changes.for_target(session.project(), target)
+    )
+
+
+def _choose_cut(classes: int) -> None:
+    label = f"Cut the target into {classes} classes" if classes else "Left the target uncut"
+    history.take(label, changes.for_cut(session.project(), classes or None))
 
 
 def _target(work: Workspace) -> None:
     assert work.table is not None
-    frame, cut = work.table.frame, session.recall("cut")
-
-    def choose(target: str) -> None:
-        change(target=target, cut=opening.DEFAULT_CUT if looks_continuous(frame[target]) else None)
-
+    frame, cut = work.table.frame, work.recipe.cut
     session.control(
-        st.selectbox, "Target", "target", work.target, choose,
+        st.selectbox, "Target", "target", work.target, _choose_target,
         options=list(frame.columns), disabled=work.parsed.saved is not None,
     )  # fmt: skip
     if cut or work.of_rows("continuous", lambda: looks_continuous(frame[work.target])):
         session.control(
-            st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0,
-            lambda classes: change(cut=classes or None), options=[*range(2, 21), 0],
+            st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0, _choose_cut,
+            options=[*range(2, 21), 0],
             format_func=lambda n: f"{n} classes of equal size" if n else "one class for each value",
         )  # fmt: skip
-
-
-def _switched_off(work: Workspace) -> dict[str, str] | None:
-    """A family sets every kind anew, but what the user switched off stays off."""
-    kinds = work.arguments.kinds or {}
-    return {name: kind for name, kind in kinds.items() if kind == "ignore"} or None
 
 
 def _smoothing(work: Workspace) -> None:
@@ -118,7 +129,7 @@ def _smoothing(work: Workspace) -> None:
     smoothing = model.settings.smoothing
 
     def choose(value: float) -> None:
-        change(smoothing=float(value))
+        history.apply(f"Set λ to {exact(value)}", smoothing=float(value))
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         session.control(

@@ -15,12 +15,6 @@ pytestmark = pytest.mark.browser
 PAGES = ("Explain", "Data", "Model", "Tune", "Regions", "Compare", "Check")
 
 
-def download(dashboard, name):
-    with dashboard.page.expect_download() as started:
-        dashboard.page.get_by_role("button", name=name).click()
-    return started.value.path().read_bytes()
-
-
 def verdict(dashboard):
     """The last step of Present."""
     dashboard.go("Share").click("Present")
@@ -38,13 +32,13 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
     dashboard.page.get_by_text("Three strongest reasons").click()
     dashboard.settle()
 
-    scored = pd.read_csv(io.BytesIO(download(dashboard, "Download CSV")), dtype=str)
+    scored = pd.read_csv(io.BytesIO(dashboard.download("Download CSV")), dtype=str)
     assert scored.bill_length_mm.tolist() == ["39.10", "51.25"]
     assert scored.note.tolist() == ["'=1+1", "企鹅"]
     assert scored["reason 1"][0].startswith("bill_length_mm = 39.1 ")
     expected = model.predict_proba(pd.read_csv(io.StringIO(new)))
     np.testing.assert_allclose(scored.filter(like="P(").astype(float), expected, rtol=1e-12)
-    book = pd.read_excel(io.BytesIO(download(dashboard, "Download Excel")), engine="calamine")
+    book = pd.read_excel(io.BytesIO(dashboard.download("Download Excel")), engine="calamine")
     assert book.note[0] == "=1+1"
 
     dashboard.upload("wrong.csv", "a\n1\n", into=dashboard.main)
@@ -58,7 +52,7 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
 def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
     pinned = json.dumps({"The book's": {"X1": 2, "X2": "S"}})
     dashboard = visit(f"/share?example=lihang&smoothing=0&explain.scenarios={pinned}")
-    content = download(dashboard.click("Save and code"), "Download the model")
+    content = dashboard.click("Save and code").download("Download the model")
 
     other = visit("/share").upload("model.json", content)
     other.click("Present").choose("Row", "Pinned: The book's")
@@ -107,7 +101,7 @@ def test_present_fills_the_window_and_leaves_again(visit):
 def test_the_report_holds_the_sections_that_are_ticked(visit):
     dashboard = visit("/share?example=penguins&share.view=Report")
     dashboard.main.get_by_text("Comparison.", exact=True).click()
-    html = download(dashboard.settle(), "Download the report").decode()
+    html = dashboard.settle().download("Download the report").decode()
     assert '<section id="regions">' in html
     assert '<section id="comparison">' not in html
     assert '<section id="rows">' not in html
@@ -119,7 +113,7 @@ def test_a_chart_downloads_as_png_svg_and_csv(visit):
     box = dashboard.page.locator('[class*="st-key-chart-box-"]')
     assert box.bounding_box()["height"] == pytest.approx(chart.bounding_box()["height"], abs=1)
     chart.hover()
-    assert download(dashboard, "Download as PNG").startswith(b"\x89PNG")
-    assert "Chinstrap" in ElementTree.fromstring(download(dashboard, "Download as SVG")).itertext()
-    numbers = pd.read_csv(io.BytesIO(download(dashboard, "Download the numbers as CSV")))
+    assert dashboard.download("Download as PNG").startswith(b"\x89PNG")
+    assert "Chinstrap" in ElementTree.fromstring(dashboard.download("Download as SVG")).itertext()
+    numbers = pd.read_csv(io.BytesIO(dashboard.download("Download the numbers as CSV")))
     assert numbers.to_numpy().tolist() == [["Adelie", 152], ["Chinstrap", 68], ["Gentoo", 124]]

@@ -18,7 +18,7 @@ def explain(source="penguins", **values):
 
 
 def click(app, label):
-    next(button for button in app.button if button.label == label).click().run()
+    next(button for button in app.main.button if button.label == label).click().run()
     assert not app.exception
     return text_of(app.main)
 
@@ -53,7 +53,7 @@ def test_one_click_applies_a_flip_and_a_locked_feature_is_left_alone():
 
 def test_pinned_scenarios_stand_in_one_table():
     app = explain("lihang", view="Scenarios")
-    app.text_input("scenario name").set_value("<b>book</b>")
+    app.text_input("explain.name").set_value("<b>book</b>")
     click(app, "Pin")
     app.selectbox("choice.X2").set_value("L").run()
     assert "<b>book</b> On screen Decision negative positive P(negative) 75% 20%" in text_of(

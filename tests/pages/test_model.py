@@ -30,6 +30,7 @@ def test_one_click_chooses_a_kind_and_edges_can_be_typed():
     assert "[4,000, 5,000)" in text_of(page.main)
     page.text_input(key="model.edges").set_value("heavy").run()
     assert "Bin edges must be numbers" in text_of(page.main)
+    assert page.text_input(key="model.edges").value == "heavy"
     assert "[4,000, 5,000)" in text_of(page.main)
 
 
@@ -42,7 +43,7 @@ def test_weights_need_a_feature_that_is_not_a_curve():
 
 def test_stated_parameters_become_the_model():
     page = run_page("model", **{"model.view": "State parameters"})
-    page.button[0].click().run()
+    page.main.button[0].click().run()
     assert "humidity tells most about class" in text_of(page.main)
 
 

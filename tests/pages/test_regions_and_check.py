@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nbviz.project import links
 from nbviz.ui.regions.views import VIEWS
-from tests.headless import run_page, text_of
+from tests.headless import project_of, run_page, text_of
 from tests.tables import KINDS, mixed
 
 
@@ -14,7 +15,7 @@ def generated(rows, features, classes):
 
 
 def rerun(app, **values):
-    app.session_state["visit"].values.update(values)
+    links.choose(project_of(app), values)
     assert not app.run().exception
     return app
 
@@ -88,7 +89,7 @@ def test_a_remedy_reports_its_effect_and_can_be_undone():
     table = generated(600, 2, 2)
     app = run_page("check", table.assign(copy=table["f0"]))
     assert "'f0' and 'copy' say the same thing twice" in text_of(app.main)
-    said = text_of(app.button(key="remedy.1").click().run().main)
+    said = text_of(app.main.button[0].click().run().main)
     assert said.startswith("All clear")
     assert "Switched off 'copy'. Held-out accuracy" in said
-    assert "same thing twice" in text_of(app.button(key="undo.button").click().run().main)
+    assert "same thing twice" in text_of(app.button(key="undo").click().run().main)

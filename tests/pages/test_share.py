@@ -8,11 +8,10 @@ import pytest
 
 from nbviz import NaiveBayes, load_example
 from nbviz.model import saving
+from nbviz.project.files import File
 from nbviz.report import document
 from nbviz.ui.share import export, report
-from nbviz.ui.state import session
-from nbviz.ui.state.uploads import File
-from tests.headless import run_page, text_of
+from tests.headless import project_of, run_page, text_of
 from tests.tables import saved_bytes
 
 AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); raise SystemExit #"]
@@ -21,18 +20,18 @@ AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); ra
 @pytest.fixture
 def seen(monkeypatch):
     """What the page last worked from, and what its downloads would hold."""
-    found, as_saved, subject_of = {}, export.as_saved, report.subject_of
+    found, show, subject_of = {}, export.show, report.subject_of
 
     def saved(work):
         # The dashboard's own model has no predict methods, so its statistics are given some.
         model = NaiveBayes.holding(work.model, work.arguments)
-        found.update(model=model, saved=saving.dumps(as_saved(work)))
-        return as_saved(work)
+        found.update(model=model, saved=saving.dumps(work.saved))
+        return show(work)
 
     def subject(work):
         return found.setdefault("subject", subject_of(work))
 
-    monkeypatch.setattr(export, "as_saved", saved)
+    monkeypatch.setattr(export, "show", saved)
     monkeypatch.setattr(report, "subject_of", subject)
     return found
 
@@ -55,7 +54,7 @@ def assert_rebuilt(app, model, rows):
 
 
 def give(app, name, content):
-    app.session_state["visit"].upload.extras["share.new"] = File(name, content.encode())
+    project_of(app).new = File(name, content.encode())
     assert not app.run().exception
     return app
 
@@ -104,10 +103,9 @@ def test_the_script_of_a_saved_model_with_and_without_its_table(seen, tmp_path, 
     assert_rebuilt(app, seen["model"], table)
 
     table.rename(columns={"island": "Island"}).assign(more=1).to_csv("table.csv", index=False)
-    upload = app.session_state["visit"].upload
-    file = File("table.csv", (tmp_path / "table.csv").read_bytes())
-    values = upload.values | {"kinds": {"body_mass_g": "parzen"}}
-    app.session_state["visit"] = session.Visit(upload=type(upload)(file, upload.model, values))
+    project = project_of(app)
+    project.table = File("table.csv", (tmp_path / "table.csv").read_bytes())
+    project.history.take("Parzen", project.recipe.but(kinds={"body_mass_g": "parzen"}))
     assert "read_table" in app.run().code[-1].value
     assert_rebuilt(app, seen["model"], table)
 
@@ -156,8 +154,8 @@ def test_every_view_opens_and_the_report_is_written(source, values, seen):
 
 
 def test_the_report_takes_the_grid_chosen_in_regions(monkeypatch):
-    grids, chosen = [], report._chosen_grid
-    monkeypatch.setattr(report, "_chosen_grid", lambda work: grids.append(chosen(work)))
+    grids, chosen = [], report.chosen_grid
+    monkeypatch.setattr(report, "chosen_grid", lambda work: grids.append(chosen(work)))
     choices = {"regions.across": "body_mass_g", "regions.up": "sex", "share.view": "Report"}
     run_page("share", **choices, **{"regions.edges": {"body_mass_g": "2000, 4000, 7000"}})
     assert grids[0].edges[0].tolist() == [2000, 4000, 7000]

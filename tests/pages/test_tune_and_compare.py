@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, cross_validate, load_example
+from nbviz.project.files import File
 from nbviz.table.examples import examples
-from nbviz.ui.state.uploads import File
 from nbviz.wording import percent
-from tests.headless import run_page, text_of
+from tests.headless import project_of, run_page, text_of
 
 VIEWS = {
     "tune": [
@@ -42,7 +42,7 @@ def click(app, start):
 
 
 def chosen(app, name):
-    return app.session_state["visit"].values.get(name)
+    return project_of(app).recipe.flat().get(name)
 
 
 def accuracy(**settings):
@@ -96,7 +96,7 @@ def test_a_change_in_the_sidebar_shows_its_effect_too():
         app.main
     )
     click(app, "Use λ")
-    assert chosen(app, "smoothing") < 1000
+    assert app.number_input("typed smoothing").value < 1000
 
 
 def test_typed_priors_are_scored_on_their_own_mix():
@@ -135,5 +135,5 @@ def test_a_test_file_is_used_or_refused_with_a_reason():
         (table.drop(columns="species"), "no column 'species'"),
     ):
         file = File("test.csv", given.to_csv(index=False).encode())
-        app.session_state["visit"].upload.extras["compare.test"] = file
+        project_of(app).test = file
         assert said in text_of(app.run().main)

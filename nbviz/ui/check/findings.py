@@ -7,40 +7,36 @@ from markupsafe import Markup
 
 from nbviz.analysis.check.findings import Finding, Remedy
 from nbviz.analysis.regions.grid import Grid
-from nbviz.places import APP
 from nbviz.plots.check.findings import picture
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions.controls import show_pair
-from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.state import browser, history, session
 from nbviz.wording import shortened
-
-_OPEN = "check.open"  # One picture at a time keeps the page quick.
 
 
 def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
-    # Not the rank: a remedy reorders the list, and must not open another finding's picture.
+    # Not the rank: a remedy reorders the list, and a click must not pass to another finding.
     name = zlib.crc32(finding.sentence.encode())
-    opened, remedy = session.recall(_OPEN) == name, finding.remedy
+    opened, remedy = work.pages.check.open == name, finding.remedy
+
+    def toggle() -> None:
+        work.pages.check.open = None if opened else name
+
     with st.container(border=True, key=f"finding-{rank}"):
         words, actions = st.columns([5, 3], vertical_alignment="center")
         words.html(_sentence(finding))
         with actions, st.container(horizontal=True, horizontal_alignment="right"):
             if remedy:
                 label = blocks.literal(shortened(remedy.action, 60))
-                st.button(label, f"remedy.{rank}", on_click=_apply, args=(work, remedy))
+                st.button(label, f"remedy.{name}", on_click=_apply, args=(remedy,))
             elif isinstance(grid := finding.picture, Grid) and st.button(
-                "Open in Regions", f"regions.{rank}"
+                "Open in Regions", f"regions.{name}"
             ):
-                show_pair(grid.pair)
-                st.switch_page(APP / "pages" / "regions.py")
-            st.button(
-                "Hide picture" if opened else "Picture",
-                f"picture.{rank}",
-                on_click=session.remember,
-                args=(_OPEN, None if opened else name),
-            )
+                show_pair(work, grid.pair)
+                browser.go_to("regions")
+            st.button("Hide picture" if opened else "Picture", f"picture.{name}", on_click=toggle)
         if opened:
             figure, numbers = picture(finding.picture)
             chart(figure, f"finding-{rank}", numbers)
@@ -53,6 +49,7 @@ def _sentence(finding: Finding) -> Markup:
     return Markup(template).format(grade.lower(), grade, finding.topic, finding.sentence, advice)
 
 
-def _apply(work: Workspace, remedy: Remedy) -> None:
+def _apply(remedy: Remedy) -> None:
+    work = session.current()
     kinds = {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
     history.apply(remedy.done, optimistic=remedy.optimistic, **kinds, **remedy.settings)

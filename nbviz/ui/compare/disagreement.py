@@ -8,11 +8,12 @@ from nbviz.analysis.compare.comparison import Comparison
 from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
 from nbviz.plots.compare.models import evidence_figure
+from nbviz.project.choices import Compare
+from nbviz.project.workspace import Workspace
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import chance, counted, listed, shortened
 
 MAX_ROWS = 500
@@ -41,7 +42,7 @@ def disagreement(work: Workspace, c: Strength) -> None:
     listing, picture = st.columns([2, 3], gap="large")
     with listing:
         chosen = session.kept(
-            st.selectbox, "Row to look into", "compare.row", numbers[0], options=numbers
+            st.selectbox, "Row to look into", Compare.row, numbers[0], options=numbers
         )
         table = pd.DataFrame({"Row": numbers, "True": [brief[at] for at in training.labels[shown]]})
         for title, name in (("Naive Bayes", BAYES), ("Regression", LOGISTIC)):
@@ -49,7 +50,7 @@ def disagreement(work: Workspace, c: Strength) -> None:
 
         def pick() -> None:
             for at, _ in st.session_state["disagreements"]["selection"]["cells"]:
-                session.remember("compare.row", numbers[at])
+                work.pages.compare.row = numbers[at]
 
         st.dataframe(
             table, hide_index=True, key="disagreements", on_select=pick,

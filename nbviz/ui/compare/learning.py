@@ -8,11 +8,12 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
 from nbviz.analysis.heldout.sampling import Progress, sample
 from nbviz.errors import Note
 from nbviz.plots.heldout.curves import learning_curve
+from nbviz.project.choices import Compare
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import Workspace
 
 _MOST_ROWS = 10_000
 _DRAWS = (5, 20, 50, 200)
@@ -25,11 +26,11 @@ def learning(work: Workspace, c: Strength) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         usual = _DRAWS[len(work.model.terms) <= _WIDE]
         repeats = session.kept(
-            st.segmented_control, "Draws at each size", "compare.draws", usual,
+            st.segmented_control, "Draws at each size", Compare.draws, usual,
             options=_DRAWS, required=True,
         )  # fmt: skip
         shapes = bool(variants) and session.kept(
-            st.toggle, "Add all-Gaussian and all-Parzen", "compare.shapes", False,
+            st.toggle, "Add all-Gaussian and all-Parzen", Compare.shapes,
             help="Assuming a bell curve pays with few rows. With many, a free shape can do better.",
         )  # fmt: skip
 

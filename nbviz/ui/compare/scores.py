@@ -10,12 +10,13 @@ from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import TITLES, confusion
 from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure
+from nbviz.project.choices import Compare
+from nbviz.project.workspace import Workspace
 from nbviz.report.scores import difference_table, score_table, share_text
 from nbviz.ui.compare.setup import comparison
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
-from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.state import session
 from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
@@ -42,7 +43,7 @@ def scores(work: Workspace, c: Strength) -> None:
     found = comparison(work, c)
     blocks.answer(found.verdict, found.backing)
     blocks.notes(found.notes)
-    if history.is_optimistic() and not found.tested:
+    if work.recipe.optimistic and not found.tested:
         blocks.say(
             "Naive Bayes was tuned on these same rows, so its scores here are optimistic. "
             "A separate test file, under Set-up, would be fair.",
@@ -74,7 +75,7 @@ def mistakes(work: Workspace, c: Strength) -> None:
     found, names = comparison(work, c), work.model.names
     labels, heading = found.folds.labels, st.container()
     rival = session.kept(
-        st.segmented_control, "Against", "compare.rival", LOGISTIC,
+        st.segmented_control, "Against", Compare.rival, LOGISTIC,
         options=MODELS[1:], required=True, label_visibility="collapsed",
     )  # fmt: skip
     wrong = {name: found.verdicts[name].decision != labels for name in (BAYES, rival)}
@@ -105,11 +106,11 @@ def curves(work: Workspace, c: Strength) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         which = session.kept(
-            st.segmented_control, "Curve", "compare.curve", "ROC",
+            st.segmented_control, "Curve", Compare.curve, "ROC",
             options=list(_CURVES), required=True,
         )  # fmt: skip
         name = session.kept(
-            st.selectbox, "Class to find", "compare.class", names[usable[0]],
+            st.selectbox, "Class to find", Compare.positive, names[usable[0]],
             options=[names[at] for at in sorted(usable)], width=240,
         )  # fmt: skip
     (draw, summary, reading), positive = _CURVES[which], names.index(name)

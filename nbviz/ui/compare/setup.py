@@ -8,45 +8,42 @@ from nbviz.analysis.compare.comparison import Comparison, compare_folds, compare
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
 from nbviz.errors import InputError
 from nbviz.model.training import Training
+from nbviz.project.choices import Compare
+from nbviz.project.files import File
+from nbviz.project.workspace import Workspace
 from nbviz.table.reader import read
 from nbviz.table.target import cut_into_classes, find_column
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
+from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
-from nbviz.ui.state.uploads import File
-from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import exact
-
-_TEST = "compare.test"
 
 
 def ask_strength() -> Strength:
     """The Set-up button, with all that is behind it."""
-    file = session.extra_file(_TEST)
+    project = session.project()
+
+    def keep(file: File | None) -> None:
+        project.test = file
+
     with st.popover("Set-up: C and test file"):
         c: Strength = session.kept(
-            st.select_slider, "Logistic regression's C", "compare.c", 1.0,
+            st.select_slider, "Logistic regression's C", Compare.c,
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
             help="A smaller C holds the coefficients nearer to 0. Tuned picks it inside each fold.",
         )  # fmt: skip
-        key = f"test file.{st.session_state.get('test files', 0)}"
-
-        def keep() -> None:
-            given = st.session_state.get(key)
-            session.keep_extra_file(_TEST, given and File(given.name, given.getvalue()))
-            st.session_state["test files"] = st.session_state.get("test files", 0) + 1
-
-        st.file_uploader("A test file, to score in place of the folds", key=key, on_change=keep)
-        if file:
-            blocks.say(f"Test file: {file.name}", "quiet")
-            st.button("Go back to the folds", on_click=session.keep_extra_file, args=(_TEST, None))
+        uploader("A test file, to score in place of the folds", "test file", keep)
+        if project.test:
+            blocks.say(f"Test file: {project.test.name}", "quiet")
+            st.button("Go back to the folds", on_click=keep, args=(None,))
     return c
 
 
 def comparison(work: Workspace, c: Strength) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
     folds, settings, most = work.folds, work.model.settings, work.affordable
-    if file := session.extra_file(_TEST):
+    if file := work.project.test:
         try:
             return work.of_model(
                 ("comparison", c, file.digest),
@@ -69,7 +66,7 @@ def _rows(work: Workspace, file: File) -> Training:
     table = read(file.content, schema=work.table.schema)
     target = find_column(table.frame, work.target)
     y = table.frame[target]
-    if cut := session.recall("cut"):
-        y = cut_into_classes(y, int(cut), like=work.table.frame[work.target])
+    if cut := work.recipe.cut:
+        y = cut_into_classes(y, cut, like=work.table.frame[work.target])
     rows = Training.of(table.frame.drop(columns=target), y)
     return replace(rows, notes=(*table.notes, *rows.notes))

@@ -5,21 +5,36 @@ import streamlit as st
 
 from nbviz.analysis.structure.columns import column_facts, kind_to_switch_on
 from nbviz.model.kinds import KIND_NAMES
+from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls.editing import Edits, edit
-from nbviz.ui.state.workspace import Workspace, change
-from nbviz.wording import percent
+from nbviz.ui.state import history
+from nbviz.ui.state.session import current
+from nbviz.wording import listed, percent
 
 
-def set_kinds(work: Workspace, kinds: dict[str, str]) -> None:
+def set_kinds(kinds: dict[str, str]) -> None:
     """Lay these kinds over those that the visitor chose before."""
-    change(kinds={**(work.arguments.kinds or {}), **kinds})
+    if not kinds:
+        return
+    kind, names = next(iter(kinds.values())), listed(kinds)
+    label = f"Switched off {names}" if kind == IGNORE else f"Made {names} {kind}"
+    if len(set(kinds.values())) > 1:
+        label = f"Changed the kinds of {names}"
+    history.apply(label, kinds={**(current().arguments.kinds or {}), **kinds})
 
 
 def switched(work: Workspace, name: str, on: bool) -> str:
-    """The kind that a column takes when it is switched on or off."""
+    """The kind that a column takes when it is switched on or off. It comes back as it left."""
+    if not on:
+        return IGNORE
+    now, recipes = work.recipe, (step.recipe for step in work.project.history.trail())
+    alike = (own for own in recipes if (own.target, own.family) == (now.target, now.family))
+    kinds = (own.arguments.get("kinds", {}).get(name) for own in alike)
+    if earlier := next((kind for kind in kinds if kind != IGNORE), None):
+        return str(earlier)
     features = work.rows.features if work.rows else None
-    return kind_to_switch_on(work.model, features, name, work.arguments.family) if on else IGNORE
+    return kind_to_switch_on(work.model, features, name, work.arguments.family)
 
 
 def edit_kinds(work: Workspace) -> None:
@@ -33,7 +48,6 @@ def edit_kinds(work: Workspace) -> None:
     def apply(edits: Edits) -> None:
         cells = {kinds.index[at]: own for at, own in edits.items()}
         set_kinds(
-            work,
             {n: c.get("Kind") or switched(work, n, c.get("Use", False)) for n, c in cells.items()},
         )
 

@@ -6,8 +6,8 @@ from time import monotonic
 import streamlit as st
 
 from nbviz.analysis.heldout.sampling import Progress
-from nbviz.ui.state.caches import Result
-from nbviz.ui.state.workspace import Workspace
+from nbviz.project.caches import Result
+from nbviz.project.workspace import Workspace
 
 _PAUSE = 0.2  # Seconds between two moves of the bar.
 

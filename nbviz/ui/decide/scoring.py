@@ -1,7 +1,6 @@
 """Scoring an uploaded file: what did not match, then the rows, then the downloads."""
 
 from codecs import BOM_UTF8
-from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -11,25 +10,27 @@ import streamlit as st
 
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.errors import InputError
+from nbviz.project.caches import read_options
+from nbviz.project.choices import Share
+from nbviz.project.files import File
+from nbviz.project.workspace import Workspace
 from nbviz.report.conclusion import decision_rule
 from nbviz.report.fragments import chip
-from nbviz.table.reader import ReadOptions, Table, read
+from nbviz.table.reader import Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options
-from nbviz.ui.share.export import reading_of
-from nbviz.ui.state import session, whatif
-from nbviz.ui.state.uploads import File
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.controls.uploader import uploader
+from nbviz.ui.state import session
+from nbviz.ui.state.opening import open_in_explain
 from nbviz.wording import counted, listed, percent, shortened
 
-FILE, READ = "share.new", "share.read"
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED = 200, 60, 12
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(work: Workspace) -> None:
-    file = session.extra_file(FILE)
+    file = work.project.new
     if file is None:
         st.session_state.pop("scored", None)
         blocks.answer(
@@ -40,27 +41,23 @@ def show(work: Workspace) -> None:
         _uploader(work)
         return
     try:
-        scoring = _score(work, file, session.recall(READ, {}))
+        scoring = _score(work, file, work.pages.share.read)
     except InputError as problem:
         blocks.say(f"{file.name} was not scored. {problem}", "problem")
         _another_file(work, None)
         return
     _summary(scoring, file)
     reasons = _downloads(scoring, file)
-    _rows(scoring, reasons)
+    _rows(work, scoring, reasons)
     if scoring.marks and len(work.model.names) <= MAX_CONFUSED:
         with st.expander("Which classes were mistaken for which"):
             _confusion(work, scoring.marks)
     _another_file(work, scoring.table)
 
 
-def _score(work: Workspace, file: File, given: Any) -> Scoring:
-    reading = reading_of(work)
-    try:
-        chosen = ReadOptions(**{"missing": reading.missing} | given)
-        chosen = replace(chosen, missing=chosen.missing and tuple(chosen.missing))
-    except TypeError as problem:
-        raise InputError("The options for reading the file are not valid.") from problem
+def _score(work: Workspace, file: File, given: dict[str, Any]) -> Scoring:
+    reading = work.reading
+    chosen = read_options({"missing": reading.missing} | given)
     options, schema = reading_new_rows(work.model, chosen)
     # Only the latest result is kept: these rows may be far more than the shared cache allows for.
     key = (file.digest, options, tuple(schema.items()))
@@ -75,29 +72,29 @@ def _score(work: Workspace, file: File, given: Any) -> Scoring:
 
 
 def _uploader(work: Workspace) -> None:
-    def keep() -> None:
-        if (uploaded := st.session_state["rows to score"]) is None:
-            return
-        file = File(uploaded.name, uploaded.getvalue())
-        if earlier := session.extra_file(FILE):
+    def keep(file: File) -> None:
+        if earlier := work.project.new:
             try:
                 _score(work, file, {})
             except InputError as problem:
                 session.tell(f"{file.name} was not scored. {problem} {earlier.name} is still here.")
                 return
-        session.remember(READ, None)
-        session.keep_extra_file(FILE, file)
+        work.project.new, work.pages.share.read = file, {}
 
-    st.file_uploader("Rows to score", key="rows to score", on_change=keep)
+    uploader("Rows to score", "rows to score", keep)
 
 
 def _another_file(work: Workspace, table: Table | None) -> None:
+    def reread(read: dict[str, Any]) -> None:
+        work.pages.share.read = read
+
+    def forget() -> None:
+        work.project.new = None
+
     with st.expander("Read it another way, or score another file", expanded=table is None):
-        given = session.recall(READ)
-        given = given if isinstance(given, dict) else {}
-        ask_read_options(READ, table, given, lambda new: session.remember(READ, new))
+        ask_read_options("share.read", table, work.pages.share.read, reread)
         _uploader(work)
-        st.button("Forget this file", on_click=session.keep_extra_file, args=(FILE, None))
+        st.button("Forget this file", on_click=forget)
 
 
 def _summary(scoring: Scoring, file: File) -> None:
@@ -140,16 +137,16 @@ def _downloads(scoring: Scoring, file: File) -> bool:
             f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
             help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
         )  # fmt: skip
-        reasons: bool = session.kept(st.toggle, "Three strongest reasons", "share.reasons", False)
+        reasons: bool = session.kept(st.toggle, "Three strongest reasons", Share.reasons)
     return reasons
 
 
-def _rows(scoring: Scoring, reasons: bool) -> None:
+def _rows(work: Workspace, scoring: Scoring, reasons: bool) -> None:
     total, first = len(scoring.features), 1
     with st.container(horizontal=True, vertical_alignment="center"):
         if total > PAGE_ROWS:
             first = session.kept(
-                st.number_input, "From row", "share.first", 1, min_value=1, max_value=total,
+                st.number_input, "From row", Share.first, min_value=1, max_value=total,
                 step=PAGE_ROWS, width=150, label_visibility="collapsed",
             )  # fmt: skip
         last = min(first + PAGE_ROWS - 1, total)
@@ -167,7 +164,7 @@ def _rows(scoring: Scoring, reasons: bool) -> None:
     ).selection.rows  # fmt: skip
     blocks.notes(renamed)
     if picked and picked[0] < len(shown):
-        whatif.open_in_explain(page.row(picked[0]))
+        open_in_explain(work, page.row(picked[0]))
 
 
 def _confusion(work: Workspace, marks: Marks) -> None:

@@ -10,11 +10,13 @@ from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
+from nbviz.project import whatif
+from nbviz.project.choices import Explain
 from nbviz.report.fragments import chip
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import session, whatif
+from nbviz.ui.state import session
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
@@ -25,7 +27,7 @@ def show(scene: Scene) -> None:
     work, why = scene.work, scene.why
     heading = st.empty()
     locked = session.kept(
-        st.multiselect, "Lock features", "explain.locked", [], options=list(scene.inputs),
+        st.multiselect, "Lock features", Explain.locked, options=list(scene.inputs),
         format_func=why.called, placeholder="Lock the features that cannot change",
         label_visibility="collapsed",
     ) if len(scene.inputs) > 1 else []  # fmt: skip
@@ -36,13 +38,15 @@ def show(scene: Scene) -> None:
     )
     with heading:
         blocks.say(_summary(found), "heading")
-    for at, flip in enumerate(found[:MAX_SHOWN]):
+    for flip in found[:MAX_SHOWN]:
         changes = " and ".join(
             scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
         )
         after = flip.verdict.chances()[flip.decision]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.button("Apply", key=f"flip.{at}", on_click=whatif.edit, args=(work, flip.changes))
+            st.button(
+                "Apply", key=f"flip.{flip.changes}", on_click=whatif.edit, args=(work, flip.changes)
+            )
             outcome = chip(why.names[flip.decision], flip.decision)
             blocks.say(f"{changes} gives " + outcome + f", {after}")
     if len(found) > MAX_SHOWN:

@@ -11,10 +11,12 @@ from nbviz.analysis.explain.inputs import CategoryInput, NumberInput, TextInput
 from nbviz.analysis.explain.odds import between, default_contrast, strongest_first
 from nbviz.analysis.explain.texts import phrases
 from nbviz.likelihoods.base import UNSEEN
+from nbviz.project import whatif
+from nbviz.project.choices import Explain
 from nbviz.report.verdict import tinted
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import session, whatif
+from nbviz.ui.state import session
 from nbviz.wording import number, shortened
 
 MAX_CONTROLS = 24  # With more features than this, only the strongest get one unasked.
@@ -54,7 +56,7 @@ def ask_values(scene: Scene) -> None:
 
 def _change(scene: Scene, name: str, value: Any) -> None:
     if value and isinstance(scene.inputs[name], TextInput) and _rewritten(scene.start[name], value):
-        whatif.start_from(scene.row | {name: value})
+        whatif.start_from(scene.work, scene.row | {name: value})
     else:
         whatif.edit(scene.work, {name: None if value == "" else value})
 
@@ -72,7 +74,7 @@ def _some(scene: Scene) -> list[str]:
     strongest = list(dict.fromkeys([*(before.factors[at].column for at in order), *scene.inputs]))
     asked = session.kept(
         st.multiselect, f"The {STRONGEST} strongest of {len(scene.inputs):,} features, and also",
-        "explain.features", [], options=list(scene.inputs), select_all=False,
+        Explain.features, options=list(scene.inputs), select_all=False,
     )  # fmt: skip
     edited = [name for name in scene.edits if name in scene.inputs]
     return list(dict.fromkeys([*asked, *strongest[:STRONGEST], *edited]))

@@ -10,6 +10,7 @@ import streamlit as st
 from nbviz.analysis.explain.intervals import LEVEL, Intervals, intervals, rows_behind
 from nbviz.arrays import Floats
 from nbviz.plots.explain.intervals import forest, spans
+from nbviz.project.choices import Explain
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
@@ -85,7 +86,7 @@ def _rows(scene: Scene) -> None:
     work, why = scene.work, scene.why
     factors = {why.label(factor): factor for factor in why.factors if not factor.silent}
     label = session.kept(
-        st.selectbox, "See the rows behind a factor", "explain.factor", None, options=list(factors),
+        st.selectbox, "See the rows behind a factor", Explain.factor, options=list(factors),
         index=None, placeholder="Choose a factor", width=420,
     )  # fmt: skip
     if label not in factors:

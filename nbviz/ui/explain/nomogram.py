@@ -8,11 +8,11 @@ import streamlit as st
 
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.texts import with_count
+from nbviz.project import whatif
 from nbviz.report.fragments import ASSETS
 from nbviz.report.nomogram import coloured
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import whatif
 
 _KEY, _ECHO, _LAYOUT = "nomogram", "nomogram echo", "nomogram layout"
 

@@ -12,10 +12,12 @@ from nbviz.analysis.explain.notable_rows import (
     with_value,
 )
 from nbviz.arrays import Ints
+from nbviz.project import whatif
+from nbviz.project.choices import Explain
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import session, whatif
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.state import session
 from nbviz.wording import chance, counted
 
 WRONG, CLOSE, BY_CLASS, BY_VALUE = "Most confidently wrong", "Closest call", "By class", "By value"
@@ -30,9 +32,11 @@ def pick_row(scene: Scene) -> None:
             if box.open:
                 with box:
                     _find(work, at)
-        st.button("Blank", on_click=whatif.start_from, args=({},), help="Make every value unknown.")
         st.button(
-            "Undo", on_click=session.remember, args=(whatif.EDITS, None), disabled=not scene.edits,
+            "Blank", on_click=whatif.start_from, args=(work, {}), help="Make every value unknown."
+        )
+        st.button(
+            "Undo", on_click=work.pages.explain.edits.clear, disabled=not scene.edits,
             help="Take back every what-if.",
         )  # fmt: skip
     if at is None:
@@ -55,12 +59,12 @@ def _by_number(work: Workspace, at: int | None) -> None:
 
     def choose(number: int | None) -> None:
         if number is None:
-            return whatif.start_from({})
+            return whatif.start_from(work, {})
         index = work.training.features.index
         found = int(index.searchsorted(number - 1))
         # Stepping back onto a row without a target goes on to the one before it.
         skipped = shown is not None and number < shown and index[found] != number - 1
-        return whatif.start_from(max(found - skipped, 0))
+        return whatif.start_from(work, max(found - skipped, 0))
 
     session.control(
         st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
@@ -71,7 +75,7 @@ def _by_number(work: Workspace, at: int | None) -> None:
 
 def _find(work: Workspace, at: int | None) -> None:
     how = session.kept(
-        st.radio, "Find rows", "explain.find", WRONG, options=[WRONG, CLOSE, BY_CLASS, BY_VALUE]
+        st.radio, "Find rows", Explain.find, WRONG, options=[WRONG, CLOSE, BY_CLASS, BY_VALUE]
     )
     found = _matches(work, how)
     if not len(found):
@@ -83,7 +87,10 @@ def _find(work: Workspace, at: int | None) -> None:
         for label, to in (("First", 0), ("Previous", place - 1), ("Next", place + 1)):
             target = int(found[to % len(found)])
             st.button(
-                label, on_click=whatif.start_from, args=(target,), disabled=not 0 <= to < len(found)
+                label,
+                on_click=whatif.start_from,
+                args=(work, target),
+                disabled=not 0 <= to < len(found),
             )
     rows = ("the top " if len(found) == MAX_RANKED else "") + counted(len(found), "row")
     blocks.say(
@@ -99,17 +106,17 @@ def _find(work: Workspace, at: int | None) -> None:
 def _matches(work: Workspace, how: str) -> Ints:
     training, names = work.training, work.model.names
     if how == BY_CLASS:
-        name = session.kept(st.selectbox, "Class", "explain.find.class", names[0], options=names)
+        name = session.kept(st.selectbox, "Class", Explain.find_class, names[0], options=names)
         return np.flatnonzero(training.labels == names.index(name))
     if how == BY_VALUE:
         columns = list(work.model.kinds)
         column = session.kept(
-            st.selectbox, "Column", "explain.find.column", columns[0], options=columns
+            st.selectbox, "Column", Explain.find_column, columns[0], options=columns
         )
         wanted = session.kept(
             st.text_input,
             "Value",
-            "explain.find.value",
+            Explain.find_value,
             "",
             placeholder="A number, a value or part of a text",
         )

@@ -5,37 +5,44 @@ from itertools import count
 import numpy as np
 import streamlit as st
 
+from nbviz.project import whatif
+from nbviz.project.choices import Explain
 from nbviz.report.fragments import chip
 from nbviz.table.names import spell
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import whatif
+from nbviz.ui.state import session
 from nbviz.wording import counted, shortened
 
 MAX_FEATURES, MAX_CLASSES = 20, 8
-_NAME = "scenario name"
+_NAME = "explain.name"
 
 
 def show(scene: Scene) -> None:
-    pinned = whatif.scenarios()
+    work, choices = scene.work, scene.work.pages.explain
+    pinned = whatif.scenarios(work)
     unnamed = next(name for n in count(1) if (name := f"Scenario {n}") not in pinned)
 
     def pin() -> None:
-        used = {name: scene.row[name] for name in scene.work.model.used}
-        whatif.pin(st.session_state[_NAME].strip() or unnamed, used)
-        st.session_state[_NAME] = ""
+        used = {name: scene.row[name] for name in work.model.used}
+        whatif.pin(work, st.session_state[_NAME].strip() or unnamed, used)
+        st.session_state[_NAME] = choices.name = ""
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Name this row", key=_NAME, placeholder=unnamed, max_chars=60)
+        session.kept(
+            st.text_input, "Name this row", Explain.name, placeholder=unnamed, max_chars=60
+        )
         st.button("Pin", type="primary", on_click=pin)
     if not pinned:
         blocks.say("Pin this row, change some values, and see the two side by side.", "notice")
         return
     _compare(scene, [*pinned.items(), ("On screen", scene.row)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Scenario", list(pinned))
-        st.button("Open", on_click=whatif.start_from, args=(pinned[name],))
-        st.button("Remove", on_click=whatif.unpin, args=(name,))
+        name = session.kept(
+            st.selectbox, "Scenario", Explain.scenario, next(iter(pinned)), options=list(pinned)
+        )
+        st.button("Open", on_click=whatif.start_from, args=(work, pinned[name]))
+        st.button("Remove", on_click=whatif.unpin, args=(work, name))
 
 
 def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:

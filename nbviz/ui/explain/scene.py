@@ -22,14 +22,13 @@ from nbviz.analysis.explain.odds import (
 from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
+from nbviz.project import whatif
+from nbviz.project.workspace import Workspace
 from nbviz.report import fragments, verdict
 from nbviz.table.words import CJK
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import session, whatif
-from nbviz.ui.state.workspace import Workspace, change
+from nbviz.ui.state import history, session
 from nbviz.wording import counted, exact, listed
-
-CONTRAST = "explain.contrast"
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,8 @@ class Scene:
 
     @cached_property
     def chosen_contrast(self) -> Contrast | None:
-        given, names = session.recall(CONTRAST), self.work.model.names
-        if not isinstance(given, list) or len(given) != 2 or given[0] == given[1]:
+        given, names = self.work.pages.explain.contrast, self.work.model.names
+        if given is None or given[0] == given[1]:
             return None
         return (
             (names.index(given[0]), names.index(given[1]))
@@ -99,7 +98,7 @@ def announce(scene: Scene) -> None:
         why, example = scene.why, scene.work.example
         before = scene.before if scene.edits else None
     except InputError:  # A value can outlive the kind that allowed it, such as −1 among counts.
-        st.button("Start from a blank row", on_click=whatif.start_from, args=({},))
+        st.button("Start from a blank row", on_click=whatif.start_from, args=(scene.work, {}))
         raise
     reason = " ".join(filter(None, [cost_sentence(why), sentence(why, scene.chosen_contrast)]))
     parts = [
@@ -132,7 +131,7 @@ def vetoes(scene: Scene) -> None:
 
 
 def _use_laplace() -> None:
-    change(smoothing=1.0)
+    history.apply("Set λ to 1", smoothing=1.0)
 
 
 def lesson(scene: Scene) -> None:
@@ -155,11 +154,16 @@ def ask_contrast(scene: Scene) -> None:
     if len(names) == 2:
         return
 
+    choices = scene.work.pages.explain
+
+    def follow() -> None:
+        choices.contrast = None
+
     def choose(side: int, name: str) -> None:
         new = [names[at] for at in contrast]
         new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
         new[side] = name
-        session.remember(CONTRAST, new)
+        choices.contrast = new[0], new[1]
 
     box = st.popover("Contrast", key="contrast", on_change="rerun")
     if box.open:
@@ -170,6 +174,6 @@ def ask_contrast(scene: Scene) -> None:
                     partial(choose, side), options=names,
                 )  # fmt: skip
             st.button(
-                "Follow the verdict", on_click=session.remember, args=(CONTRAST, None),
+                "Follow the verdict", on_click=follow,
                 disabled=scene.chosen_contrast is None,
             )  # fmt: skip

@@ -9,22 +9,21 @@ from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.ratios import Ratios
 from nbviz.plots.regions.canvas import Cell
+from nbviz.project.workspace import Workspace
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.cell import cell_summary
 from nbviz.report.fragments import paragraph
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
-from nbviz.ui.state.whatif import open_in_explain
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.state.opening import open_in_explain
 from nbviz.wording import counted, shortened
 
 CHART = "regions"
 MAX_ROWS = 200
-_CELL = "regions.cell"  # The cell's two labels, so that it is dropped when the edges move.
 
 
 def selected(grid: Grid) -> Cell | None:
-    match session.recall(_CELL):
+    match session.project().pages.regions.cell:
         case [across, up] if across in grid.across.labels and up in grid.up.labels:
             return grid.across.labels.index(across), grid.up.labels.index(up)
     return None
@@ -37,7 +36,8 @@ def take_click(grid: Grid) -> None:
 
 
 def _keep(grid: Grid, cell: Cell | None) -> None:
-    session.remember(_CELL, cell and [grid.across.labels[cell[0]], grid.up.labels[cell[1]]])
+    labels = (grid.across.labels[cell[0]], grid.up.labels[cell[1]]) if cell else None
+    session.project().pages.regions.cell = labels
 
 
 def ask(grid: Grid, cell: Cell | None) -> None:
@@ -45,7 +45,7 @@ def ask(grid: Grid, cell: Cell | None) -> None:
     session.control(
         st.selectbox,
         "Cell",
-        _CELL,
+        "regions.cell",
         cell,
         lambda new: _keep(grid, new),
         options=list(product(*map(range, grid.shape))),
@@ -95,4 +95,4 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
             width="content",
         )
         if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
-            open_in_explain(int(rows[at]))
+            open_in_explain(work, int(rows[at]))

@@ -20,9 +20,10 @@ from nbviz.analysis.regions.informative import informative_pair, informative_wor
 from nbviz.analysis.regions.ratios import MOST_PARTS
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.project.choices import Regions
+from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import NotApplicable, Workspace
 from nbviz.wording import listed
 
 SIDES = ("across", "up")
@@ -68,38 +69,44 @@ def ask(work: Workspace) -> Choice:
         cells = DEFAULT_CELLS
         if across.word is None or up.word is None:  # A word is only ever present or absent.
             cells = session.kept(
-                st.number_input, "Cells a side", "regions.cells", DEFAULT_CELLS,
+                st.number_input, "Cells a side", Regions.cells, DEFAULT_CELLS,
                 min_value=MIN_CELLS, max_value=MAX_CELLS, width=130,
             )  # fmt: skip
         with st.popover("Edges and order"):
             spacing = session.kept(
                 st.radio,
                 "Numbers are cut at",
-                "regions.spacing",
+                Regions.spacing,
                 WIDTH,
                 options=list(_SPACINGS),
                 format_func=_SPACINGS.get,
                 horizontal=True,
             )
-            typed = [_typed(side, each) for side, each in zip(SIDES, (across, up), strict=True)]
+            typed = [
+                _typed(work, side, each) for side, each in zip(SIDES, (across, up), strict=True)
+            ]
             order = _order(work)
-        points = session.kept(st.toggle, "Points", "regions.points", False)
+        points = session.kept(st.toggle, "Points", Regions.points)
     cuts = (typed[0] or cells, typed[1] or cells)
     return Choice(Layout((across, up), cuts, spacing), order, points, {across, up} == set(best))
 
 
-def show_pair(pair: tuple[Feature, Feature]) -> None:
+def show_pair(work: Workspace, pair: tuple[Feature, Feature]) -> None:
     """Have the page open on these two features, cut as by default."""
-    for side, feature in zip(SIDES, pair, strict=True):
-        session.remember(f"regions.{side}", feature.column)
-        session.remember(f"regions.{side}_word", feature.word)
-    for name in ("cells", "spacing", "edges", "view", "cell"):
-        session.remember(f"regions.{name}", None)
+    (across, up), was = pair, work.pages.regions
+    edges = {name: own for name, own in was.edges.items() if name not in (across.column, up.column)}
+    work.pages.regions = Regions(
+        across.column, up.column, across.word, up.word, edges=edges, order=was.order,
+        points=was.points,
+    )  # fmt: skip
+    work.project.views.pop("regions", None)
 
 
 def _feature(work: Workspace, side: str, default: Feature) -> Feature:
-    columns, name = work.model.used, f"regions.{side}"
-    column = session.kept(st.selectbox, side.capitalize(), name, default.column, options=columns)
+    column = session.kept(
+        st.selectbox, side.capitalize(), getattr(Regions, side), default.column,
+        options=work.model.used,
+    )  # fmt: skip
     kind = work.model.kinds[column]
     if not KINDS[kind].text:
         return Feature(column, KINDS[kind].numeric)
@@ -108,33 +115,33 @@ def _feature(work: Workspace, side: str, default: Feature) -> Feature:
     )
     if not words:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
-    known, given = work.training.features[column].bag.vocabulary, session.recall(f"{name}_word")
+    known, field = work.training.features[column].bag.vocabulary, f"{side}_word"
+    given = getattr(work.pages.regions, field)
     usual = default.word if default.column == column else words[min(side == "up", len(words) - 1)]
-    word = str(given) if str(given) in known.position and given is not None else str(usual)
+    word = given if given in known.position else str(usual)
 
     def choose(new: str) -> None:
         if (lowered := new.strip().lower()) in known.position:
-            session.remember(f"{name}_word", lowered)
+            setattr(work.pages.regions, field, lowered)
         else:
             session.tell(f"The word {listed([new])} is not in {listed([column])}.")
 
     shown = list(dict.fromkeys([*words, word]))
-    label, key = f"Word {side}", f"{name}_word"
+    label, key = f"Word {side}", f"regions.{field}"
     session.control(st.selectbox, label, key, word, choose, options=shown, accept_new_options=True)
     return Feature(column, word=word)
 
 
-def _typed(side: str, feature: Feature) -> tuple[float, ...]:
-    """Edges are kept by column, so that they follow it from one side to the other."""
+def _typed(work: Workspace, side: str, feature: Feature) -> tuple[float, ...]:
     if not feature.numeric:
         return ()
-    given = session.recall("regions.edges")
-    every = given if isinstance(given, dict) else {}
-    text = str(every.get(feature.column, ""))
+    every = work.pages.regions.edges
+    text = every.get(feature.column, "")
 
     def keep(new: str) -> None:
-        others = {name: own for name, own in every.items() if name != feature.column}
-        session.remember("regions.edges", others | ({feature.column: new} if new else {}) or None)
+        every[feature.column] = new
+        if not new:
+            del every[feature.column]
 
     label, hint = f"Your own edges {side}", "such as 0, 10, 20, 50"
     session.control(st.text_input, label, f"regions.edges.{side}", text, keep, placeholder=hint)
@@ -150,4 +157,4 @@ def _order(work: Workspace) -> list[str]:
     if len(names) > MOST_PARTS:
         return []
     label = "Classes that come first in a ratio"
-    return list(session.kept(st.multiselect, label, "regions.order", [], options=names))
+    return list(session.kept(st.multiselect, label, Regions.order, options=names))

@@ -13,8 +13,8 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS, Cell
+from nbviz.project.workspace import Workspace
 from nbviz.ui.regions.controls import Choice
-from nbviz.ui.state.workspace import Workspace
 from nbviz.wording import counted, exact, listed, percent
 
 

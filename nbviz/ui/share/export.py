@@ -1,23 +1,21 @@
 """The model on screen as a file to reopen, and as a script that rebuilds it."""
 
-from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from nbviz.model import saving
+from nbviz.project import whatif
+from nbviz.project.recipe import DEFAULTS
+from nbviz.project.workspace import Workspace
 from nbviz.report import code
 from nbviz.table.features import Features
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import session, whatif
-from nbviz.ui.state.workspace import DEFAULTS, Workspace
 from nbviz.wording import counted
 
 
 def show(work: Workspace) -> None:
-    name, pinned = f"{file_stem(work)}-model.json", len(whatif.scenarios())
+    name, pinned = f"{work.project.stem}-model.json", len(whatif.scenarios(work))
     scenarios = counted(pinned, "pinned scenario") if pinned else "any scenarios that you pin"
     blocks.answer(
         "Keep this model as a file, or as code",
@@ -30,7 +28,7 @@ def show(work: Workspace) -> None:
             f"It holds the statistics, the settings, the decision rule and {scenarios}. Open it "
             "in the sidebar: λ and the priors still move without the table."
         )
-        saved = as_saved(work)
+        saved = work.saved
         st.download_button(
             "Download the model", lambda: saving.dumps(saved), name, "application/json",
             type="primary", on_click="ignore",
@@ -50,35 +48,8 @@ def show(work: Workspace) -> None:
         )
 
 
-def file_stem(work: Workspace) -> str:
-    """A name for downloads, which a shell takes without quotation marks."""
-    upload = session.visit().upload
-    file = upload.table or upload.model
-    stem = work.example.name if work.example else PurePath(file.name).stem if file else ""
-    kept = "".join(letter if letter.isalnum() else " " for letter in stem.removesuffix("-model"))
-    return "-".join(kept.split()) or "nbviz"
-
-
-def reading_of(work: Workspace) -> saving.Reading:
-    if work.table is None:
-        return work.parsed.saved.reading if work.parsed.saved else saving.Reading()
-    missing = session.recall("read", {}).get("missing")
-    reading = saving.Reading(missing and tuple(missing), work.table.options.keep_case)
-    if not (cut := session.recall("cut")):
-        return reading
-    # A target is cut at its own values, so each class starts at its least one.
-    training, values = work.training, work.table.frame[work.target]
-    values = values if training.kept is None else values[training.kept]
-    starts = work.of_rows("starts", lambda: np.sort(values.groupby(training.labels).min()))
-    return replace(reading, cut=int(cut), cut_edges=tuple(map(float, starts[1:])))
-
-
-def as_saved(work: Workspace) -> saving.Saved:
-    return saving.Saved.of(work.model, work.arguments, whatif.scenarios(), reading_of(work))
-
-
 def script_of(work: Workspace) -> str:
-    model, saved, file = work.model, work.parsed.saved, session.visit().upload.model
+    model, saved, file = work.model, work.parsed.saved, work.project.model
     row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in model.used}
     arguments = saving.Saved.of(model, work.arguments).arguments.given()
     if saved and file and model.statistics is saved.model.statistics:
@@ -87,28 +58,25 @@ def script_of(work: Workspace) -> str:
             saved.arguments.given(),
         )
     elif work.rows is None:
-        lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated())]
+        lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated(work))]
         start = dict(DEFAULTS)
     else:
-        edges = reading_of(work).cut_edges
+        edges = work.reading.cut_edges
         return code.program(_fitting(work, edges), row, cuts=edges is not None)
     if changed := {name: value for name, value in arguments.items() if value != start[name]}:
         lines.append(code.call("model = model.with_settings", **changed))
     return code.program(lines, row)
 
 
-def _stated() -> dict[str, Any]:
-    given = session.recall("stated")
-    return {part: given[part] for part in ("priors", "categorical", "gaussian") if given.get(part)}
+def _stated(work: Workspace) -> dict[str, Any]:
+    return {part: own for part, own in dict(work.recipe.stated or {}).items() if own}
 
 
 def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     assert work.table is not None
     assert work.target is not None
-    model, file = work.model, session.visit().upload.table
-    given = {
-        name: value for name, value in session.recall("read", {}).items() if value is not False
-    }
+    model, file = work.model, work.project.table
+    given = {name: value for name, value in work.recipe.read.items() if value is not False}
     if work.example and not given:
         source = code.call("table = nbviz.load_example", work.example.name)
     else:

@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from nbviz.project import whatif
+from nbviz.project.choices import Share
+from nbviz.project.workspace import Workspace
 from nbviz.report.charting import script
 from nbviz.report.present import slides
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import session, whatif
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.state import session
 
 # Streamlit calls this again when the theme changes, which must not restart the steps.
 _MOUNT = """
@@ -21,12 +23,12 @@ export default function ({ data, parentElement }) {
 
 def show(work: Workspace) -> None:
     rows = {"The row in Explain": whatif.current_row(work)}
-    rows |= {f"Pinned: {name}": row for name, row in whatif.scenarios().items()}
+    rows |= {f"Pinned: {name}": row for name, row in whatif.scenarios(work).items()}
     heading, choice = st.columns([3, 1], vertical_alignment="bottom")
     chosen = next(iter(rows))
     if len(rows) > 1:
         with choice:
-            chosen = session.kept(st.selectbox, "Row", "share.row", chosen, options=list(rows))
+            chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=list(rows))
     why = whatif.explained(work, rows[chosen])
     shown = slides(why)
     with heading:

@@ -6,11 +6,12 @@ from markupsafe import Markup
 
 from nbviz.analysis.structure.coefficients import linear, strongest_words
 from nbviz.plots.structure import model as structure
+from nbviz.project.choices import Structure
+from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.report.fragments import chip, paragraph
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import NotApplicable, Workspace
 from nbviz.ui.structure.naming import naming
 from nbviz.wording import counted, listed, number
 
@@ -29,9 +30,9 @@ def show(work: Workspace) -> None:
     other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
     if len(names) > 2:
         with words, st.container(horizontal=True):
-            one = _pick("For", "model.one", one, list(range(len(names))), names)
+            one = _pick("For", Structure.one, one, list(range(len(names))), names)
             rivals = [at for at in (other, *range(len(names))) if at != one]
-            other = _pick("Against", "model.other", rivals[0], sorted(set(rivals)), names)
+            other = _pick("Against", Structure.other, rivals[0], sorted(set(rivals)), names)
     line = work.of_model(("linear", one, other), lambda: linear(model, one, other))
     with picture:
         chart(structure.coefficients(line, names, called), "coefficients", line.coefficients)
@@ -58,6 +59,8 @@ def show(work: Workspace) -> None:
             st.html(Markup().join(lines))
 
 
-def _pick(label: str, name: str, default: int, options: list[int], names: tuple[str, ...]) -> int:
+def _pick(
+    label: str, name: object, default: int, options: list[int], names: tuple[str, ...]
+) -> int:
     shown = names.__getitem__
     return int(session.kept(st.selectbox, label, name, default, options=options, format_func=shown))

@@ -15,14 +15,15 @@ from nbviz.likelihoods.base import DEFAULT_BINS, ValueTable
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as structure
+from nbviz.project.choices import Structure
+from nbviz.project.workspace import Workspace
 from nbviz.report.fragments import chip
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import set_kinds
-from nbviz.ui.state import session
-from nbviz.ui.state.workspace import Workspace, change
+from nbviz.ui.state import history, session
 from nbviz.ui.structure.naming import naming
-from nbviz.wording import exact, number, shortened
+from nbviz.wording import exact, listed, number, shortened
 
 MAX_VALUES = 15
 
@@ -30,10 +31,10 @@ MAX_VALUES = 15
 def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     terms = {term.name: term for term in bits}
     chosen = session.kept(
-        st.selectbox, "Feature, most informative first", "model.feature", next(iter(terms)),
+        st.selectbox, "Feature, most informative first", Structure.feature, next(iter(terms)),
         options=list(terms), format_func=naming(work), width=420,
     )  # fmt: skip
-    session.remember("model.feature", chosen)  # A new kind may change the ranking.
+    work.pages.model.feature = chosen  # A new kind may change the ranking.
     term = terms[chosen]
     likelihood = work.model.terms[term].likelihood
     if likelihood.constant:
@@ -79,8 +80,9 @@ def _numbers(work: Workspace, term: Term) -> None:
         shown = sorted(np.argsort(-drawn.class_counts)[: structure.MAX_PANELS].tolist())
         if len(shown) < len(model.names):
             shown = session.kept(
-                st.multiselect, "Classes", "model.classes", shown, options=range(len(model.names)),
-                format_func=model.names.__getitem__, max_selections=structure.MAX_PANELS,
+                st.multiselect, "Classes", Structure.classes, shown,
+                options=range(len(model.names)), format_func=model.names.__getitem__,
+                max_selections=structure.MAX_PANELS,
             ) or shown  # fmt: skip
         chart(structure.curves(drawn, term.kind, shown), "feature-curves", drawn.numbers())
     if choice:
@@ -104,7 +106,7 @@ def _choose_kind(work: Workspace, term: Term) -> None:
                 "In use" if kind == term.kind else f"Use {kind}",
                 disabled=kind == term.kind,
                 on_click=set_kinds,
-                args=(work, {term.name: kind}),
+                args=({term.name: kind},),
                 width=120,
             )
     blocks.say(
@@ -119,12 +121,18 @@ def _choose_bins(work: Workspace, term: Term) -> None:
     now = work.model.settings.estimation(term).bins
     own = given.bins if isinstance(given.bins, dict) else dict.fromkeys(work.model.used, given.bins)
 
-    def apply(bins: Any) -> None:
-        others = {column: each for column, each in own.items() if each != DEFAULT_BINS}
-        change(
-            bins=others | {name: bins or DEFAULT_BINS},
-            kinds={**(given.kinds or {}), name: "binned"},
-        )
+    refused = work.pages.model.edges
+
+    def apply(bins: Any) -> bool:
+        """Emptying a box takes the column's own bins away, and leaves its kind."""
+        others = {c: each for c, each in own.items() if c != name and each != DEFAULT_BINS}
+        refused.pop(name, None)
+        if not bins:
+            return history.apply(f"Cleared the bins of {listed([name])}", bins=others or None)
+        how = f"at {', '.join(map(exact, bins))}" if isinstance(bins, list) else _bins_name(bins)
+        kinds = {**(given.kinds or {}), name: "binned"}
+        label = f"Bins of {listed([name])}: {how}"
+        return history.apply(label, bins=others | {name: bins}, kinds=kinds)
 
     def typed(text: str) -> None:
         try:
@@ -132,7 +140,9 @@ def _choose_bins(work: Workspace, term: Term) -> None:
         except ValueError:
             session.tell(f"Bin edges must be numbers with commas between them, not '{text}'.")
         else:
-            apply(sorted(set(edges)))
+            if apply(sorted(set(filter(np.isfinite, edges)))):
+                return
+        refused[name] = text
 
     automatic = None if isinstance(now, tuple) else now
     session.control(
@@ -142,7 +152,7 @@ def _choose_bins(work: Workspace, term: Term) -> None:
     )  # fmt: skip
     edges = ", ".join(map(exact, now)) if isinstance(now, tuple) else ""
     session.control(
-        st.text_input, "Or type their edges", "model.edges", edges, typed,
+        st.text_input, "Or type their edges", "model.edges", refused.get(name, edges), typed,
         placeholder="such as 18, 40, 65",
     )  # fmt: skip
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nbviz.ui.state.workspace import Workspace
+from nbviz.project.workspace import Workspace
 
 
 def naming(work: Workspace) -> Callable[[str], str]:

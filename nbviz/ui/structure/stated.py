@@ -6,10 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.errors import InputError
+from nbviz.project.choices import Row
+from nbviz.project.links import of_example
+from nbviz.project.workspace import Workspace, take_step
 from nbviz.table.examples import examples
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
-from nbviz.ui.state.workspace import attempt
 from nbviz.wording import listed
 
 EXAMPLE = "own_model"
@@ -21,34 +23,66 @@ _TABLES = {
 }
 
 
-def show() -> None:
-    stated = session.recall("stated") or examples()[EXAMPLE].settings["stated"]
-    edited = {}
-    with st.form("stated", border=False):
-        places = st.columns([2, 4, 4])
-        for place, (title, (words, numbers)), rows in zip(
-            places, _TABLES.items(), _rows(stated), strict=True
-        ):
-            types = dict.fromkeys(words, "str") | dict.fromkeys(numbers, "float64")
-            frame = pd.DataFrame(rows, columns=list(types)).astype(types)
-            plain = dict.fromkeys(numbers, st.column_config.NumberColumn(format="plain"))
-            with place:
-                blocks.say(title, "heading")
-                edited[title] = st.data_editor(
-                    frame, num_rows="dynamic", hide_index=True, column_config=plain
-                )
-        submitted = st.form_submit_button("Use these parameters", type="primary")
-    closes = " It takes the place of your table." if session.visit().example is None else ""
+def show(work: Workspace) -> None:
+    """Not an `st.form`, which would keep the typing from the server until it is submitted."""
+    stated = work.recipe.stated or examples()[EXAMPLE].settings["stated"]
+    typed, tables = work.pages.model.parameters, {}
+    for place, (title, (words, numbers)), rows in zip(
+        st.columns([2, 4, 4]), _TABLES.items(), _rows(stated), strict=True
+    ):
+        tables[title] = [dict(zip([*words, *numbers], row, strict=True)) for row in rows]
+        with place:
+            blocks.say(title, "heading")
+            _edit(work, title, typed.get(title, tables[title]))
+    if st.button("Use these parameters", type="primary"):
+        _use(work, tables | typed)
+    stays = " What is open now stays in the sidebar's list." * (work.recipe.stated is None)
     blocks.say(
         "Edit the cells, or add rows at the bottom. The priors sum to 1, and so do a feature's "
-        f"probabilities within each class. Explain then works as usual.{closes}",
+        f"probabilities within each class. Explain then works as usual.{stays}",
         "quiet",
     )
-    if submitted:
-        own = session.of_example(EXAMPLE).with_values({"stated": parameters(edited)})
-        if attempt(own):
-            st.rerun()
-        raise InputError(" ".join(session.take_told()))
+
+
+def _edit(work: Workspace, title: str, rows: list[Row]) -> None:
+    # The editor reports changes to the rows that it began with. New rows would take its focus.
+    key = f"stated.{title}.{session.visit().key}.{work.project.history.at}"
+    if key not in st.session_state:
+        st.session_state[f"stated {title}"] = rows
+    began = st.session_state[f"stated {title}"]
+
+    def keep() -> None:
+        changes = st.session_state[key]
+        edited = {int(at): cells for at, cells in changes["edited_rows"].items()}
+        left = (at for at in range(len(began)) if at not in changes["deleted_rows"])
+        now = [began[at] | edited.get(at, {}) for at in left]
+        work.pages.model.parameters[title] = [*now, *map(dict, changes["added_rows"])]
+
+    plain = dict.fromkeys(_TABLES[title][1], st.column_config.NumberColumn(format="plain"))
+    st.data_editor(
+        _frame(title, began), key=key, on_change=keep, num_rows="dynamic", hide_index=True,
+        column_config=plain,
+    )  # fmt: skip
+
+
+def _frame(title: str, rows: list[Row]) -> pd.DataFrame:
+    words, numbers = _TABLES[title]
+    frame = pd.DataFrame(rows, columns=[*words, *numbers]).astype(dict.fromkeys(words, "str"))
+    frame[numbers] = frame[numbers].apply(pd.to_numeric, errors="coerce").astype("float64")
+    return frame
+
+
+def _use(work: Workspace, tables: dict[str, list[Row]]) -> None:
+    """As a step of the open model if that is a stated one, and else of the visitor's own."""
+    visit = session.visit()
+    stated = parameters({title: _frame(title, tables[title]) for title in _TABLES})
+    key = visit.key if work.recipe.stated else EXAMPLE
+    project = visit.projects.get(key) or of_example(EXAMPLE)
+    take_step(project, "Stated the parameters", project.recipe.but(stated=stated))
+    work.pages.model.parameters.clear()
+    project.views["model"] = work.project.views["model"]
+    visit.projects[key], visit.key = project, key
+    st.rerun()
 
 
 def _rows(stated: Any) -> list[list[list[Any]]]:

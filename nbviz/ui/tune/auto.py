@@ -4,10 +4,11 @@ import streamlit as st
 
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.tune.auto import Tuning, tune
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace, current
+from nbviz.ui.state.session import current
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import counted, number
 
@@ -83,4 +84,4 @@ def _report(work: Workspace, found: Tuning) -> None:
 
 
 def _identity(work: Workspace) -> object:
-    return history.rows_identity(work), work.model_key
+    return work.title, work.rows_key, work.model_key

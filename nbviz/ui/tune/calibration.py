@@ -12,10 +12,10 @@ from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.validation import validate
 from nbviz.analysis.tune.calibration import COLDEST, HOTTEST, fit_temperature
 from nbviz.plots.compare.models import curves_figure
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import chance, exact, number, percent
 

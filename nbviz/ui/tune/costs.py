@@ -11,19 +11,15 @@ from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
 from nbviz.model.settings import Costs
 from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import counted, exact, listed, number, shortened
 
 LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
-# The model keeps only its rule. Once the threshold is moved off the theoretical one, the real cost
-# of a miss is kept here, followed by the rules that were tried under it, so that Undo keeps it too.
-_STAKES, _POSITIVE = "tune.stakes", "tune.positive"
-_RULES_KEPT = 8
 
 
 def costs(work: Workspace) -> None:
@@ -31,7 +27,7 @@ def costs(work: Workspace) -> None:
     decision, classes = work.held_out.verdict.decision, len(model.names)
     table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
     if classes == 2:
-        chosen = session.recall(_POSITIVE)
+        chosen = work.pages.tune.positive
         rarer = int(model.statistics.class_counts[1] <= model.statistics.class_counts[0])
         positive = model.names.index(chosen) if chosen in model.names else rarer
         rule = ratio_of(model.settings.costs, positive)
@@ -43,8 +39,9 @@ def costs(work: Workspace) -> None:
 
 def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None:
     names, verdict, labels = work.model.names, work.held_out.verdict, work.training.labels
-    name, stakes = names[positive], _stakes(rule)
-    miss, quoted = stakes[0], listed([name])
+    name, quoted = names[positive], listed([names[positive]])
+    real = ratio_of(work.recipe.stakes, positive) if work.recipe.stakes else None
+    miss = real if real and LEAST <= real <= MOST else rule
     curve = work.of_model(
         ("cost curve", positive, miss), lambda: cost_curve(verdict, labels, positive, miss, rule)
     )
@@ -58,18 +55,16 @@ def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None
     )
 
     def set_miss(new: float) -> None:
-        session.remember(_STAKES, None)
         alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
         _set_costs(f"One missed {quoted} costs {alarms}", names, two_class_costs(new, positive))
 
     def set_rule(new: float, optimistic: bool = False) -> None:
-        session.remember(_STAKES, [miss, *stakes[1:][-_RULES_KEPT:], new])
         said = f"Set the threshold to {threshold_text(new)}"
-        _set_costs(said, names, two_class_costs(new, positive), optimistic)
+        stakes = None if new == miss else two_class_costs(miss, positive)
+        _set_costs(said, names, two_class_costs(new, positive), optimistic, stakes)
 
     def set_positive(new: str) -> None:
-        session.remember(_POSITIVE, new)
-        session.remember(_STAKES, [1 / ratio for ratio in stakes] if len(stakes) > 1 else None)
+        work.pages.tune.positive = new
 
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
         st.html("<b>One missed</b>", width="content")
@@ -147,7 +142,6 @@ def _matrix(work: Workspace) -> None:
                 new[true, int(called)] = cost or 0.0
                 pair = f"{listed([names[true]])} as {listed([names[int(called)]])}"
                 said = f"Classing {pair} costs {exact(cost or 0.0)}"
-        session.remember(_STAKES, None)
         _set_costs(said, names, tuple(map(tuple, new.tolist())))
 
     columns: dict[str, Any] = {
@@ -168,8 +162,7 @@ def _matrix(work: Workspace) -> None:
 
 
 def _clear() -> None:
-    session.remember(_STAKES, None)
-    history.apply("Cleared the costs", costs=None)
+    history.apply("Cleared the costs", costs=None, stakes=None)
 
 
 def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
@@ -178,7 +171,13 @@ def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
     chart(confusion_figure(table, names, height), "confusion", numbers)
 
 
-def _set_costs(label: str, names: tuple[str, ...], new: Costs, optimistic: bool = False) -> None:
+def _set_costs(
+    label: str,
+    names: tuple[str, ...],
+    new: Costs,
+    optimistic: bool = False,
+    stakes: Costs | None = None,
+) -> None:
     """Only costs other than the usual 0 and 1 are named, which keeps a link short."""
     unusual = {
         true: {
@@ -189,14 +188,4 @@ def _set_costs(label: str, names: tuple[str, ...], new: Costs, optimistic: bool 
         for true, row in zip(names, new, strict=True)
     }
     given = {true: row for true, row in unusual.items() if row}
-    history.apply(label, optimistic=optimistic, costs=given or None)
-
-
-def _stakes(rule: float) -> list[float]:
-    kept = session.recall(_STAKES)
-    valid = isinstance(kept, list) and all(
-        isinstance(each, int | float) and LEAST <= each <= MOST for each in kept
-    )
-    return (
-        [float(each) for each in kept] if valid and np.isclose(kept, rule, atol=0).any() else [rule]
-    )
+    history.apply(label, optimistic=optimistic, costs=given or None, stakes=stakes)

@@ -6,28 +6,20 @@ import streamlit as st
 from nbviz.analysis.tune.importance import Worth, worths
 from nbviz.model.kinds import named_kinds
 from nbviz.plots.tune.importance import worth_figure
+from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.kinds import switched
 from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import listed, number, points
-
-_EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it left as.
 
 
 def features(work: Workspace) -> None:
     chosen = named_kinds(work.training.features.names, work.arguments.kinds)
-    rows, earlier = st.session_state.get(_EARLIER, (None, {}))
-    earlier = earlier if rows == (history.rows_identity(work), work.arguments.family) else {}
-    spare = {
-        name: earlier.get(name) or switched(work, name, True)
-        for name, kind in chosen.items()
-        if kind == IGNORE
-    }
+    spare = {name: switched(work, name, True) for name, kind in chosen.items() if kind == IGNORE}
     folds, notes = affordable_folds(work)
     found = work.of_model(
         ("worth", tuple(spare.items())),
@@ -40,10 +32,6 @@ def features(work: Workspace) -> None:
 
     def switch(terms: list[Worth], on: bool, optimistic: bool = False) -> None:
         own = {name: each.term.kind for each in terms for name in each.term.columns}
-        st.session_state[_EARLIER] = (
-            (history.rows_identity(work), work.arguments.family),
-            earlier | own,
-        )
         said = f"Switched {'on' if on else 'off'} {listed(each.term.name for each in terms)}"
         new = own if on else dict.fromkeys(own, IGNORE)
         history.apply(said, optimistic=optimistic, kinds=chosen | new)

@@ -4,9 +4,9 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample
 from nbviz.errors import Note
 from nbviz.model.settings import Costs
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace
+from nbviz.ui.controls.effect import show_effect
 
 _ROOM = 4  # These views refit nothing, so they afford more rows than a comparison does.
 
@@ -14,7 +14,7 @@ _ROOM = 4  # These views refit nothing, so they afford more rows than a comparis
 def lead(work: Workspace, headline: str, detail: str, costs: Costs | None = None) -> None:
     """The view's answer, then what the last change did."""
     blocks.answer(headline, detail)
-    history.show(work, "Change a setting, and its effect shows here.", costs)
+    show_effect(work, "Change a setting, and its effect shows here.", costs)
 
 
 def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:

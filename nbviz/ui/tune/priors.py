@@ -10,11 +10,11 @@ from nbviz.analysis.heldout.metrics import measure
 from nbviz.analysis.tune.priors import reweighted, with_share
 from nbviz.model.settings import UNIFORM
 from nbviz.plots.tune.importance import priors_figure
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import listed, number, percent
 

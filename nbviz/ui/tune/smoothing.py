@@ -7,9 +7,9 @@ import streamlit as st
 from nbviz.analysis.tune.smoothing import FLOORS, advise_smoothing, floor_curve, sweep
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
+from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import NotApplicable, Workspace
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import counted, exact, number
 

@@ -1,32 +1,34 @@
-"""The model that a visitor's choices give, with its rows. Every page starts from `current()`."""
+"""The model that a project gives, with its rows. Every page and command starts from one."""
 
 import json
 import time
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
+from nbviz.model import saving
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
-from nbviz.table.examples import Example
+from nbviz.project import caches
+from nbviz.project.caches import Parsed, Result
+from nbviz.project.choices import Pages
+from nbviz.project.estimating import estimated, labelled_rows
+from nbviz.project.project import Project
+from nbviz.project.recipe import Recipe
+from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
-from nbviz.table.reader import ReadOptions, Table
-from nbviz.ui.state import caches, session
-from nbviz.ui.state.caches import Parsed, Result
-from nbviz.ui.state.estimating import estimated, labelled_rows
+from nbviz.table.reader import Table
 
-DEFAULTS: Mapping[str, Any] = Arguments().given()
 _LISTED_COLUMNS = 30
 
 
@@ -36,14 +38,27 @@ class NotApplicable(InputError):
 
 @dataclass(frozen=True)
 class Workspace:
-    title: str
-    example: Example | None
+    project: Project
+    recipe: Recipe
     parsed: Parsed
     model: Model
     arguments: Arguments
     target: str | None
     rows: Training | None
     rows_key: Hashable  # Tells this choice of target from others on the same table.
+    waiting: Callable[[str], AbstractContextManager[object]] = nullcontext  # Shows slow work.
+
+    @property
+    def title(self) -> str:
+        return self.project.title
+
+    @property
+    def example(self) -> Example | None:
+        return examples().get(self.project.example or "")
+
+    @property
+    def pages(self) -> Pages:
+        return self.project.pages
 
     @property
     def table(self) -> Table | None:
@@ -113,9 +128,29 @@ class Workspace:
         return (*(self.table.notes if self.table else ()), *self.model.notes)
 
     @property
+    def reading(self) -> saving.Reading:
+        """How cells became values and classes, so that other files can be read the same way."""
+        if self.table is None:
+            return self.parsed.saved.reading if self.parsed.saved else saving.Reading()
+        missing = caches.read_options(self.recipe.read).missing
+        reading = saving.Reading(missing, self.table.options.keep_case)
+        if not self.recipe.cut:
+            return reading
+        # A target is cut at its own values, so each class starts at its least one.
+        training, values = self.training, self.table.frame[self.target]
+        values = values if training.kept is None else values[training.kept]
+        starts = self.of_rows("starts", lambda: np.sort(values.groupby(training.labels).min()))
+        return replace(reading, cut=self.recipe.cut, cut_edges=tuple(map(float, starts[1:])))
+
+    @property
+    def saved(self) -> saving.Saved:
+        pinned = self.pages.explain.scenarios
+        return saving.Saved.of(self.model, self.arguments, pinned, self.reading)
+
+    @property
     def model_key(self) -> Hashable:
         model = self.model
-        stated = json.dumps(session.recall("stated")) if model.statistics.stated else None
+        stated = json.dumps(self.recipe.stated) if model.statistics.stated else None
         return (model.settings, stated)
 
     def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
@@ -123,7 +158,7 @@ class Workspace:
         results, full_key = self.parsed.results, (self.rows_key, key)
         if not waiting or full_key in results.cache:
             return results.get(full_key, compute)
-        with st.spinner(waiting, show_time=True):
+        with self.waiting(waiting):
             return results.get(full_key, compute)
 
     def of_model(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
@@ -131,69 +166,26 @@ class Workspace:
         return self.of_rows((key, self.model_key), compute, waiting)
 
 
-def current() -> Workspace:
-    """The work that the visitor's choices give now. Its parts are cached, so this is cheap."""
-    return build(session.visit())
-
-
-def change(**choices: Any) -> bool:
-    """Change the target or the model's arguments, unless that fails: then say why, and stay.
-
-    Values are plain JSON; None restores a default. A new target starts the pages afresh.
-    """
-    visit = session.visit()
-    values = dict(visit.values)
-    if "read" in choices and not _keeps_target(visit.with_values(values | choices)):
-        choices = {"target": None} | choices
-    if choices.keys() & {"target", "cut"}:
-        by_class = ("priors", "costs", "temperature", "cut")
-        values = {k: v for k, v in values.items() if "." not in k and k not in by_class}
-    values = {name: value for name, value in (values | choices).items() if value is not None}
-    return attempt(visit.with_values(values))
-
-
-def _keeps_target(reread: session.Visit) -> bool:
-    """Another header or sheet may bring other names."""
-    try:
-        table = parse(reread).table
-    except InputError:
-        return True  # The change is about to be refused.
-    return table is None or current().target in table.frame
-
-
-def attempt(visit: session.Visit) -> bool:
-    """Go over to a visit if it gives a model. If not, say why, and keep what is open."""
-    try:
-        build(visit)
-    except InputError as problem:
-        session.tell(str(problem))
-        return False
-    session.begin(visit)
-    return True
-
-
-def parse(visit: session.Visit) -> Parsed:
-    path = visit.example and visit.example.path
-    table = caches.shipped(path) if path else visit.upload.table
-    given = visit.values.get("read", {})
-    try:
-        fields: Any = {k: tuple(v) if k == "missing" else v for k, v in given.items()}
-        options = ReadOptions(**fields)
-        hash(options)
-    except (AttributeError, TypeError) as problem:
-        raise InputError("The options for reading the file are not valid.") from problem
-    return caches.parsed(table, visit.upload.model, options)
-
-
-def build(visit: session.Visit) -> Workspace:
-    parsed, values = parse(visit), visit.values
-    files = [file.name for file in (visit.upload.model, visit.upload.table) if file]
-    title = visit.example.title if visit.example else " with ".join(files)
-    arguments = {name: values.get(name, default) for name, default in DEFAULTS.items()}
-    target, rows = labelled_rows(parsed, values)
-    rows_key = (target, json.dumps(values.get("cut")))
-    key = (rows_key, "model", json.dumps([arguments, values.get("stated")]))
+def build(project: Project, recipe: Recipe | None = None) -> Workspace:
+    """By default, of the step in use. The parts are cached, so this is cheap the second time."""
+    recipe = recipe or project.recipe
+    parsed = caches.parsed(project, recipe.read)
+    target, rows = labelled_rows(parsed, recipe)
+    rows_key, arguments = (target, recipe.cut), Arguments(**recipe.arguments)
+    key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
     model, used = parsed.results.get(
-        key, lambda: estimated(parsed, rows_key, rows, Arguments(**arguments), values.get("stated"))
+        key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)
     )
-    return Workspace(title, visit.example, parsed, model, used, target, rows, rows_key)
+    return Workspace(project, recipe, parsed, model, used, target, rows, rows_key)
+
+
+def settle(project: Project) -> Workspace:
+    """Check a project that is being opened, and write down its target as the table spells it."""
+    if (target := build(project).target) != project.recipe.target:
+        project.start_with(project.recipe.but(target=target))
+    return build(project)
+
+
+def take_step(project: Project, label: str, recipe: Recipe) -> None:
+    """A recipe that gives no model raises, and leaves the project as it was."""
+    project.history.take(label, recipe.but(target=build(project, recipe).target))

@@ -3,21 +3,15 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from nbviz.model.explanation import Explanation, explain
-from nbviz.places import APP
+from nbviz.project.workspace import Workspace
 from nbviz.table.names import spell
-from nbviz.ui.state import session
-from nbviz.ui.state.opening import SCENARIOS
-from nbviz.ui.state.workspace import Workspace
-
-START = "explain.row"  # A position among the training rows, or values by column.
-EDITS = "explain.edits"
 
 Row = dict[str, Any]  # Plain JSON values by column. None is unknown.
 
@@ -36,15 +30,15 @@ def plain(value: Any) -> Any:
 
 def position(work: Workspace) -> int | None:
     """Which training row the row on screen started from, if any."""
-    given = session.recall(START, 0)
+    given = work.pages.explain.row
     if work.rows is None or isinstance(given, dict):
         return None
-    return given if type(given) is int and 0 <= given < len(work.rows) else 0
+    return given if 0 <= given < len(work.rows) else 0
 
 
 def starting_row(work: Workspace) -> Row:
     """The row before any what-if, with every column of the model."""
-    at, given = position(work), session.recall(START)
+    at, given = position(work), work.pages.explain.row
     if at is None:
         given = given if isinstance(given, dict) else {}
         return {name: plain(given.get(name)) for name in work.model.kinds}
@@ -53,8 +47,7 @@ def starting_row(work: Workspace) -> Row:
 
 
 def edits(work: Workspace) -> Row:
-    given = session.recall(EDITS)
-    pairs = given.items() if isinstance(given, dict) else ()
+    pairs = work.pages.explain.edits.items()
     return {name: plain(value) for name, value in pairs if name in work.model.kinds}
 
 
@@ -74,34 +67,29 @@ def edit(work: Workspace, changes: Mapping[str, Any]) -> None:
     start = starting_row(work)
     wanted = edits(work) | {name: plain(value) for name, value in changes.items() if name in start}
     kept = {name: value for name, value in wanted.items() if not _same(value, start[name])}
-    session.remember(EDITS, kept or None)
+    work.pages.explain.edits = kept
 
 
-def start_from(row: int | Mapping[str, Any]) -> None:
+def start_from(work: Workspace, row: int | Mapping[str, Any]) -> None:
     """Start afresh from a position in `work.training`, or from values by column."""
-    session.remember(START, _known(row) if isinstance(row, Mapping) else int(row))
-    session.remember(EDITS, None)
+    work.pages.explain.row = _known(row) if isinstance(row, Mapping) else int(row)
+    work.pages.explain.edits = {}
 
 
-def open_in_explain(row: int | Mapping[str, Any]) -> None:
-    """Start from this row and switch to Explain. Call it from the page, not from a callback."""
-    start_from(row)
-    st.switch_page(APP / "pages" / "explain.py")
-
-
-def scenarios() -> dict[str, Row]:
+def scenarios(work: Workspace) -> dict[str, Row]:
     """The pinned rows by name. A column that one lacks is unknown."""
-    given = session.recall(SCENARIOS)
-    pairs = given.items() if isinstance(given, dict) else ()
-    return {name: _known(row) for name, row in pairs if isinstance(row, dict)}
+    return {name: _known(row) for name, row in work.pages.explain.scenarios.items()}
 
 
-def pin(name: str, row: Mapping[str, Any]) -> None:
-    session.remember(SCENARIOS, scenarios() | {name: _known(row)})
+def pin(work: Workspace, name: str, row: Mapping[str, Any]) -> None:
+    """Another row under a name that is taken gets a number, and the first stays."""
+    pinned, row = work.pages.explain.scenarios, _known(row)
+    names = (f"{name} ({n})" if n > 1 else name for n in count(1))
+    pinned[next(free for free in names if pinned.get(free, row) == row)] = row
 
 
-def unpin(name: str) -> None:
-    session.remember(SCENARIOS, {n: row for n, row in scenarios().items() if n != name} or None)
+def unpin(work: Workspace, name: str) -> None:
+    work.pages.explain.scenarios.pop(name, None)
 
 
 def _known(row: Mapping[str, Any]) -> Row:

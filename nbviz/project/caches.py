@@ -1,19 +1,19 @@
 """Parsed tables and the results worked out from them. Visitors with the same bytes share both."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from cachetools import Cache, LRUCache, TTLCache, cached
 
+from nbviz.errors import InputError
 from nbviz.model import saving
+from nbviz.project.project import Project
 from nbviz.table.reader import ReadOptions, Table, read
 from nbviz.table.schema import Schema
-from nbviz.ui.state.uploads import HOURS, File
 
+HOURS = 12
 MAX_TABLES = 12
 MAX_CELLS = 120_000_000  # Of all parsed tables together.
 # A table keeps as many results as fit this many rows, within these bounds.
@@ -50,7 +50,18 @@ def _size(held: Parsed) -> int:
 _PARSED = Memo(TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_size))
 
 
-def parsed(table: File | None, model: File | None, options: ReadOptions) -> Parsed:
+def read_options(given: Mapping[str, Any]) -> ReadOptions:
+    try:
+        options = ReadOptions(**given)
+        hash(options)
+    except TypeError as problem:
+        raise InputError("The options for reading the file are not valid.") from problem
+    return options
+
+
+def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
+    table, model, options = project.source, project.model, read_options(given)
+
     def parse() -> Parsed:
         saved = saving.loads(model.content) if model else None
         if table is None:
@@ -61,8 +72,3 @@ def parsed(table: File | None, model: File | None, options: ReadOptions) -> Pars
         return Parsed(rows, saved, Memo(LRUCache(room)))
 
     return _PARSED.get((table and table.digest, model and model.digest, options), parse)
-
-
-@cache
-def shipped(path: Path) -> File:
-    return File(path.name, path.read_bytes())

@@ -1,9 +1,8 @@
 """From what was opened, to labelled rows and a model: fitted, reopened or stated."""
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
 
 from nbviz.errors import InputError
 from nbviz.model.fitting import estimate, fit, noted
@@ -13,26 +12,27 @@ from nbviz.model.settings import Arguments
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
+from nbviz.project.caches import Parsed
+from nbviz.project.recipe import Recipe, Stated
 from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target
-from nbviz.ui.state.caches import Parsed
 from nbviz.wording import listed
 
 
-def labelled_rows(parsed: Parsed, values: Mapping[str, Any]) -> tuple[str | None, Training | None]:
+def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training | None]:
     saved = parsed.saved
     if parsed.table is None:
         return saved.model.statistics.target if saved else None, None
-    frame, cut = parsed.table.frame, values.get("cut")
-    named = values.get("target") or (saved and saved.model.statistics.target)
+    frame, cut = parsed.table.frame, recipe.cut
+    named = recipe.target or (saved and saved.model.statistics.target)
     guessed = named or parsed.results.get("target", lambda: guess_target(frame))
     target = find_column(frame, str(guessed))
     if cut is not None and cut not in range(2, 21):
         raise InputError("A target can be cut into 2 to 20 classes.")
 
     def encode() -> Training:
-        y = cut_into_classes(frame[target], int(cut)) if cut else frame[target]
+        y = cut_into_classes(frame[target], cut) if cut else frame[target]
         training = Training.of(frame.drop(columns=target), y)
         return _for_saved(training, saved) if saved else training
 
@@ -56,7 +56,11 @@ def _for_saved(training: Training, saved: Saved) -> Training:
 
 
 def estimated(
-    parsed: Parsed, rows_key: Hashable, rows: Training | None, arguments: Arguments, stated: Any
+    parsed: Parsed,
+    rows_key: Hashable,
+    rows: Training | None,
+    arguments: Arguments,
+    stated: Stated | None,
 ) -> tuple[Model, Arguments]:
     """The model, and those of the arguments that apply to it.
 
@@ -87,9 +91,7 @@ def estimated(
     return noted(estimate(counted.statistics, arguments), counted.notes), arguments
 
 
-def _stated(parameters: Any) -> Statistics:
-    given = parameters if isinstance(parameters, dict) else {}
-    parts = [given.get(name, {}) for name in ("priors", "categorical", "gaussian")]
-    if not all(isinstance(part, dict) for part in parts):
-        raise InputError("The stated parameters are not valid.")
-    return stated_statistics(*parts)
+def _stated(given: Stated | None) -> Statistics:
+    given = given or Stated(priors={})
+    categorical, gaussian = given.get("categorical", {}), given.get("gaussian", {})
+    return stated_statistics(given["priors"], categorical, gaussian)

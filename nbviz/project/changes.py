@@ -1,0 +1,60 @@
+"""What a change of the target, the family or the reading does to the rest of a recipe.
+
+Going back to one brings back what was last used with it.
+"""
+
+from typing import Any
+
+from nbviz.errors import InputError
+from nbviz.project import caches
+from nbviz.project.project import Project
+from nbviz.project.recipe import Recipe
+from nbviz.table.kinds import IGNORE
+from nbviz.table.target import looks_continuous
+
+DEFAULT_CUT = 2
+_OF_A_FAMILY = ("kinds",)
+_OF_THE_CLASSES = ("priors", "costs", "temperature", "stakes", "tuned")
+
+
+def for_target(project: Project, target: str) -> Recipe:
+    now = project.recipe
+    if earlier := project.history.latest(target=target):
+        return earlier.but(read=now.read)
+    table = caches.parsed(project, now.read).table
+    cut = DEFAULT_CUT if table and looks_continuous(table.frame[target]) else None
+    return _afresh(now).but(target=target, cut=cut)
+
+
+def for_cut(project: Project, cut: int | None) -> Recipe:
+    now = project.recipe
+    earlier = project.history.latest(target=now.target, cut=cut)
+    return (earlier or now.but(**dict.fromkeys(_OF_THE_CLASSES))).but(read=now.read, cut=cut)
+
+
+def for_family(project: Project, family: str) -> Recipe:
+    """A new family sets every kind anew, but what was switched off stays off."""
+    now = project.recipe
+    if earlier := project.history.latest(target=now.target, family=family):
+        own = earlier.arguments
+    else:
+        kinds = now.arguments.get("kinds", {})
+        own = {"kinds": {name: kind for name, kind in kinds.items() if kind == IGNORE} or None}
+    return now.but(family=family, **{name: own.get(name) for name in _OF_A_FAMILY})
+
+
+def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
+    """Another header or sheet may bring other names."""
+    now = project.recipe
+    try:
+        table = caches.parsed(project, read).table
+    except InputError:
+        table = None  # The change is about to be refused.
+    if table is None or now.target in table.frame:
+        return now.but(read=read)
+    return project.history.latest(read=read) or _afresh(now).but(read=read)
+
+
+def _afresh(now: Recipe) -> Recipe:
+    """Only what describes the columns holds for another target."""
+    return Recipe(now.read).but(family=now.family, kinds=now.arguments.get("kinds"))

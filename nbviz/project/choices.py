@@ -1,0 +1,90 @@
+"""What was chosen on each page. None of it changes the model, so none of it is a step.
+
+A choice may name a column or a class that has since gone: check it before relying on it.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+Row = dict[str, str | bool | int | float | None]  # Values by column. None is unknown.
+
+
+class Choices(Struct, omit_defaults=True):
+    """The fields of one page. msgspec gives each value a copy of an empty default."""
+
+
+class Explain(Choices):
+    row: int | Row = 0  # A position among the training rows, or values.
+    edits: Row = {}
+    scenarios: dict[str, Row] = {}
+    scenario: str | None = None
+    name: str = ""  # Typed for the next scenario.
+    contrast: tuple[str, str] | None = None
+    logs: bool = False
+    features: list[str] = []
+    locked: list[str] = []
+    factor: str | None = None
+    find: str | None = None
+    find_class: str | None = None
+    find_column: str | None = None
+    find_value: str = ""
+
+
+class Structure(Choices):
+    feature: str | None = None
+    classes: list[int] | None = None
+    one: int | None = None
+    other: int | None = None
+    # Typed, and refused or not yet used: edges by column, and the rows of each stated table.
+    edges: dict[str, str] = {}
+    parameters: dict[str, list[Row]] = {}
+
+
+class Tune(Choices):
+    positive: str | None = None
+
+
+class Regions(Choices):
+    across: str | None = None
+    up: str | None = None
+    across_word: str | None = None
+    up_word: str | None = None
+    cells: int | None = None
+    spacing: str | None = None
+    edges: dict[str, str] = {}  # By column, so that they follow it from one side to the other.
+    order: list[str] = []
+    points: bool = False
+    cell: tuple[str, str] | None = None  # Its labels, so that it is dropped when the edges move.
+
+
+class Compare(Choices):
+    c: float | Literal["tuned"] = 1.0
+    rival: str | None = None
+    curve: str | None = None
+    positive: str | None = field(default=None, name="class")
+    draws: int | None = None
+    shapes: bool = False
+    row: int | None = None
+
+
+class Check(Choices):
+    open: int | None = None  # The finding whose picture shows. One at a time keeps the page quick.
+
+
+class Share(Choices):
+    read: dict[str, Any] = {}  # How the file to score is read.
+    reasons: bool = False
+    first: int = 1
+    row: str | None = None
+    sections: dict[str, bool] = {}  # Of the report, where they were ticked or unticked.
+
+
+class Pages(Struct):
+    explain: Explain = field(default_factory=Explain)
+    model: Structure = field(default_factory=Structure)
+    tune: Tune = field(default_factory=Tune)
+    regions: Regions = field(default_factory=Regions)
+    compare: Compare = field(default_factory=Compare)
+    check: Check = field(default_factory=Check)
+    share: Share = field(default_factory=Share)

@@ -1,0 +1,24 @@
+"""A file in memory, under the name that its owner gave it."""
+
+import hashlib
+from functools import cache, cached_property
+from pathlib import Path
+
+
+class File:
+    """Not a dataclass, which msgspec would write out with its content."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name, self.content = name, content
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, File) and (self.name, self.digest) == (other.name, other.digest)
+
+
+@cache
+def shipped(path: Path) -> File:
+    return File(path.name, path.read_bytes())

@@ -1,0 +1,84 @@
+"""An example's choices under flat names, as its TOML file and a link to it give them.
+
+The recipe's are named as they are, and a page's after the page: "smoothing", "explain.row".
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from nbviz.project.choices import Pages
+from nbviz.project.history import History
+from nbviz.project.project import Project
+from nbviz.project.recipe import DEFAULTS, Recipe
+from nbviz.table.examples import examples
+
+_RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"arguments"}
+_SECTION = "share.with_"
+
+
+def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
+    project = Project(History.of(Recipe()), name)
+    lay_over(project, {**examples()[name].settings, **(values or {})})
+    return project
+
+
+def lay_over(project: Project, values: Mapping[str, Any]) -> None:
+    """Start a project with these choices. A page's choice of the wrong type is left out."""
+    given = {name: value for name, value in values.items() if name in _RECIPE}
+    if values.get("tune.optimistic") is True:
+        given["optimistic"] = True
+    project.start_with(project.recipe.but(**given))
+    choose(project, values)
+
+
+def choose(project: Project, values: Mapping[str, Any]) -> None:
+    """Take the pages' choices from these values."""
+    for name, value in values.items():
+        page, _, choice = name.partition(".")
+        if page not in Pages.__struct_fields__:
+            continue
+        if choice == "view" and isinstance(value, str):
+            project.views[page] = value
+        elif name.startswith(_SECTION):
+            project.pages.share.sections[name.removeprefix(_SECTION)] = value is True
+        else:
+            own = getattr(project.pages, page)
+            wanted = msgspec.to_builtins(own) | {choice.replace(".", "_"): value}
+            with suppress(msgspec.ValidationError):
+                given = {field: each for field, each in wanted.items() if each is not None}
+                setattr(project.pages, page, msgspec.convert(given, type(own)))
+
+
+def values_of(project: Project) -> dict[str, Any]:
+    """All that is chosen now, where it is not the default."""
+    values = project.recipe.flat() | {f"{page}.view": view for page, view in project.views.items()}
+    for page, own in msgspec.to_builtins(project.pages).items():
+        values |= {f"{page}.{name}": value for name, value in own.items()}
+    return values
+
+
+def written(project: Project) -> dict[str, str]:
+    """The query that makes this project of its example."""
+    assert project.example is not None
+    start, now = values_of(of_example(project.example)), values_of(project)
+    return {name: _text(now.get(name)) for name in start | now if now.get(name) != start.get(name)}
+
+
+def parsed(query: Mapping[str, str]) -> dict[str, Any]:
+    return {name: _value(text) for name, text in query.items()}
+
+
+def _text(value: Any) -> str:
+    plain = isinstance(value, str) and _value(value) == value
+    return value if plain else json.dumps(value, separators=(",", ":"))
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text

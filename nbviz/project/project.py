@@ -1,0 +1,102 @@
+"""One table or model, and all that was chosen for it: a typed value that JSON can hold."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from nbviz.model import saving
+from nbviz.project.choices import Explain, Pages
+from nbviz.project.files import File, shipped
+from nbviz.project.history import History
+from nbviz.project.recipe import Recipe
+from nbviz.table.examples import examples
+
+ROLES = ("table", "model", "test", "new")
+
+
+class Project(Struct, omit_defaults=True):
+    history: History
+    example: str | None = None  # It brings its own table.
+    table: File | None = None
+    model: File | None = None  # A saved one.
+    test: File | None = None  # Compare scores it in place of the folds.
+    new: File | None = None  # Share scores it.
+    views: dict[str, str] = {}  # By page.
+    targets: dict[str, Pages] = {}  # Each has its own scenarios and other choices.
+
+    @classmethod
+    def of(cls, file: File) -> "Project":
+        """A table, or a saved model with its settings."""
+        if not saving.is_saved_model(file.content[:4096]):
+            return cls(History.of(Recipe()), table=file)
+        saved = saving.loads(file.content)
+        read = {"missing": saved.reading.missing, "keep_case": saved.reading.keep_case}
+        recipe = Recipe().but(
+            read={option: value for option, value in read.items() if value},
+            cut=saved.reading.cut,
+            **saved.arguments.given(),
+        )
+        pinned = {name: dict(row) for name, row in saved.scenarios.items()}
+        return cls(History.of(recipe), model=file, targets={"": Pages(Explain(scenarios=pinned))})
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.history.now.recipe
+
+    @property
+    def pages(self) -> Pages:
+        return self.targets.setdefault(self.recipe.target or "", Pages())
+
+    @property
+    def source(self) -> File | None:
+        """The table, whether it was given or is an example's."""
+        path = examples()[self.example].path if self.example else None
+        return shipped(path) if path else self.table
+
+    @property
+    def title(self) -> str:
+        names = [file.name for file in (self.model, self.table) if file]
+        return examples()[self.example].title if self.example else " with ".join(names)
+
+    @property
+    def stem(self) -> str:
+        """A name for downloads, which a shell takes without quotation marks."""
+        file = self.table or self.model
+        stem = (self.example or (PurePath(file.name).stem if file else "")).removesuffix("-model")
+        kept = "".join(letter if letter.isalnum() else " " for letter in stem)
+        return "-".join(kept.split()) or "nbviz"
+
+    @property
+    def files(self) -> dict[str, File]:
+        return {role: file for role in ROLES if (file := getattr(self, role))}
+
+    def start_with(self, recipe: Recipe) -> None:
+        """Amend the step in use before anyone has seen it. The pages' choices come along."""
+        pages = self.targets.pop(self.recipe.target or "", Pages())
+        self.history.now.recipe, self.history.now.score = recipe, None
+        self.targets[recipe.target or ""] = pages
+
+    def plain(self, place: Callable[[File], str]) -> dict[str, Any]:
+        """A copy as JSON holds it. `place` says where the content of each file is kept."""
+        copy: dict[str, Any] = msgspec.to_builtins(
+            self, enc_hook=lambda file: {"name": file.name, "content": place(file)}
+        )
+        return copy
+
+    @classmethod
+    def from_plain(cls, plain: Any, fetch: Callable[[str], bytes]) -> "Project":
+        """Checks every type, and raises `msgspec.ValidationError`."""
+
+        def file(_: type, given: Any) -> File:
+            known = msgspec.convert(given, _Kept)
+            return File(known.name, fetch(known.content))
+
+        return msgspec.convert(plain, cls, dec_hook=file)
+
+
+class _Kept(Struct):
+    name: str
+    content: str

@@ -1,0 +1,61 @@
+"""All that turns a project's files into a model."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+import msgspec
+from msgspec import Struct
+
+from nbviz.errors import InputError
+from nbviz.model.settings import Arguments
+from nbviz.wording import listed
+
+DEFAULTS: Mapping[str, Any] = Arguments().given()
+
+
+class Stated(TypedDict):
+    """The arguments of `NaiveBayes.from_parameters`."""
+
+    priors: dict[str, float]
+    categorical: NotRequired[dict[str, dict[str, dict[str, float]]]]
+    gaussian: NotRequired[dict[str, dict[str, list[float]]]]
+
+
+class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Steps share its parts, so never change one in place: use `but`."""
+
+    read: dict[str, Any] = {}  # Fields of `ReadOptions`.
+    target: str | None = None
+    cut: int | None = None  # How many classes a numeric target is cut into.
+    arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
+    stated: Stated | None = None
+    tuned: Any = None  # Auto-tune's record.
+    optimistic: bool = False  # Some setting was picked by the scores that now judge it.
+    # The model keeps only its rule. Once the threshold is moved off the theoretical one, these are
+    # the real costs.
+    stakes: tuple[tuple[float, float], tuple[float, float]] | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := self.arguments.keys() - DEFAULTS.keys():
+            raise ValueError(f"There is no setting {listed(sorted(unknown))}")
+
+    @property
+    def family(self) -> Any:
+        return self.arguments.get("family", DEFAULTS["family"])
+
+    def flat(self) -> dict[str, Any]:
+        """What is not the default, with the arguments beside the other fields."""
+        own: dict[str, Any] = msgspec.to_builtins(self)
+        return {name: value for name, value in own.items() if name != "arguments"} | self.arguments
+
+    def but(self, **changes: Any) -> "Recipe":
+        """With other fields or arguments, as JSON gives them back. None restores a default."""
+        given = self.flat() | json.loads(json.dumps(changes))
+        given = {name: value for name, value in given.items() if value is not None}
+        arguments = {n: v for n, v in given.items() if n in DEFAULTS and v != DEFAULTS[n]}
+        own = {name: value for name, value in given.items() if name not in DEFAULTS}
+        try:
+            return msgspec.convert(own | {"arguments": arguments}, Recipe)
+        except msgspec.ValidationError as problem:
+            raise InputError(f"A setting is not valid: {problem}.") from problem

@@ -1,0 +1,55 @@
+/* The browser's side of state/browser.py. It is called on every run.
+
+   The address is left alone while the server has yet to hear where the browser arrived. */
+
+const STORED = "nbviz tab";
+
+function stored(name) {
+  try {
+    return name ? sessionStorage.setItem(STORED, name) : sessionStorage.getItem(STORED);
+  } catch {
+    return null; // Storage is blocked. A refresh then keeps only what the address leads to.
+  }
+}
+
+/* The first click of two may put another button under the pointer, which was never chosen. */
+function guardDoubleClicks() {
+  let first = null;
+  const guard = (event) => {
+    const button = event.target.closest?.('[data-testid="stMain"] .stButton button');
+    const which = button && button.closest(".stElementContainer").className + button.textContent;
+    if (event.detail < 2) first = which;
+    else if (which && which !== first) event.stopPropagation();
+  };
+  addEventListener("click", guard, true);
+}
+
+function start() {
+  const tab = { name: stored(), key: null, sent: null, moved: false };
+  addEventListener("popstate", () => (tab.moved = true));
+  guardDoubleClicks();
+  return tab;
+}
+
+export default function ({ data, setStateValue }) {
+  const tab = (window.nbvizTab ??= start());
+  const here = new URLSearchParams(location.search);
+  const earlier = tab.name && tab.name !== data.name ? tab.name : null;
+  const elsewhere = tab.moved && (here.get("table") ?? here.get("example") ?? data.key) !== data.key;
+  tab.moved = false;
+
+  if (tab.sent?.to === data.name && tab.sent.id !== data.heard) return;
+  if (tab.sent?.id === data.heard) {
+    tab.sent = tab.key = null;
+  } else if (earlier || elsewhere) {
+    const id = `${Date.now()} ${Math.random()}`;
+    tab.sent = { id, to: data.name, query: location.search.slice(1), earlier };
+    return setStateValue("arrival", tab.sent);
+  }
+  stored((tab.name = data.name));
+  // Another table is a place to go back from. Another setting is not.
+  const write = tab.key && tab.key !== data.key ? "pushState" : "replaceState";
+  const query = `?${data.query}`;
+  if (query !== location.search) history[write](history.state, "", location.pathname + query);
+  tab.key = data.key;
+}

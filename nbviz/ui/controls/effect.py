@@ -1,0 +1,95 @@
+"""What the last step did to the held-out scores, and to which rows."""
+
+from contextlib import suppress
+
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
+from nbviz.errors import InputError
+from nbviz.model.settings import Costs
+from nbviz.project.history import Step
+from nbviz.project.workspace import Workspace, build
+from nbviz.ui.controls import blocks
+from nbviz.wording import counted, number, percent
+
+MAX_ROWS = 500
+_TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
+
+
+def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> None:
+    """Before any change on these rows it says `idle`, if that is given.
+
+    Mistakes are priced by `costs`, or else by the model's own.
+    """
+    earlier = _earlier(work)
+    if work.rows is None or not (earlier or idle):
+        return
+    step, earlier = (work.project.history.now, earlier) if earlier else (None, work)
+    before, after = earlier.held_out, work.held_out
+    costs = costs or work.model.settings.costs
+    key = ("effect", earlier.model_key, costs)
+    effect = work.of_model(key, lambda: effect_of(before, after, costs))
+    with st.container(
+        key="effect", horizontal=True, wrap=False, vertical_alignment="center", border=True
+    ):
+        st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
+        if len(effect.changed):
+            rows = st.popover("Which rows", key="effect.rows", on_change="rerun")
+            if rows.open:
+                with rows:
+                    _changed_rows(work, before, after, effect)
+
+
+def accuracy_text(share: float, rows: int) -> str:
+    return percent(share) if rows >= FEW_ROWS else f"{round(share * rows)} of {rows}"
+
+
+def _earlier(work: Workspace) -> Workspace | None:
+    """The work a step back, if it has the same rows and classes."""
+    step, now = work.project.history.previous, work.recipe
+    then = step and step.recipe
+    if then and (then.read, then.target, then.cut) == (now.read, now.target, now.cut):
+        with suppress(InputError):
+            return build(work.project, then)
+    return None
+
+
+def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
+    def written(name: str, value: float) -> str:
+        return accuracy_text(value, rows) if name == "accuracy" else number(value)
+
+    figures = []
+    for name, title in _TITLES.items():
+        if name in effect.after:
+            sides = (written(name, side[name]) for side in (effect.before, effect.after))
+            shown = " → ".join(dict.fromkeys(sides))
+            figures.append(Markup("<span>{} <b>{}</b></span>").format(title, shown))
+    if step:
+        moved = "No row changed class"
+        if len(effect.changed):
+            moved = (
+                f"{counted(len(effect.changed), 'row')} changed class: "
+                f"{effect.mended:,} now right, {effect.broken:,} now wrong"
+            )
+        figures.append(Markup("<span>{}</span>").format(moved))
+    caveat = " Some settings were picked by these same scores, so they are optimistic." * bool(
+        step and step.recipe.optimistic
+    )
+    template = '<div class="nb-effect" role="status"><p>{}<small>{}</small></p><p>{}</p></div>'
+    return Markup(template).format(
+        f"{step.label}." if step else idle, caveat, Markup(" ").join(figures)
+    )
+
+
+def _changed_rows(work: Workspace, before: Validation, after: Validation, effect: Effect) -> None:
+    rows = effect.changed[:MAX_ROWS]
+    sides = {
+        "True class": work.training.labels,
+        "Before": before.verdict.decision,
+        "Now": after.verdict.decision,
+    }
+    if len(rows) < len(effect.changed):
+        blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")
+    st.dataframe(work.listing(rows, sides), width=680, placeholder="")

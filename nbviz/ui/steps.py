@@ -1,0 +1,75 @@
+"""The sidebar's Undo and Redo, the list of steps, and Save project."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.project import archive
+from nbviz.project.history import Step
+from nbviz.project.workspace import Workspace
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.effect import accuracy_text
+from nbviz.ui.state import history
+from nbviz.wording import number, shortened
+
+_UNSCROLLED = 9
+
+
+def controls(work: Workspace) -> None:
+    project, steps = work.project, work.project.history
+    undone = steps.now if steps.previous else None
+    with st.container(key="undo-redo", gap=None):
+        for name, step, act in (
+            ("Undo", undone, history.undo),
+            ("Redo", steps.following, history.redo),
+        ):
+            st.button(
+                f"{name}: {blocks.literal(shortened(step.label, 80))}" if step else name,
+                name.lower(), on_click=act, disabled=step is None, type="tertiary",
+                icon=f":material/{name.lower()}:", width="stretch",
+            )  # fmt: skip
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="keeping"):
+        listing = st.popover("History", key="history", on_change="rerun", width="stretch")
+        st.download_button(
+            "Save project", lambda: archive.dumps(project), project.stem + archive.SUFFIX,
+            "application/zip", on_click="ignore", width="stretch",
+            help="One file with every choice, step and scenario. It holds the table's rows.",
+        )  # fmt: skip
+    if listing.open:
+        with listing:
+            _list(work)
+
+
+def _list(work: Workspace) -> None:
+    steps = work.project.history
+    many = len(steps.steps) > _UNSCROLLED
+    with st.container(key="steps", width=550, gap=None):
+        with st.container(horizontal=True):
+            st.html(
+                _line("", Markup("<b>Step, newest first</b>"), "Accuracy", "Log loss"), width=470
+            )
+        with st.container(height=400 if many else "content", border=False, gap=None):
+            for step in reversed(steps.steps):
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    st.html(_described(work, step), width=470)
+                    st.button(
+                        "In use" if step is steps.now else "Restore", f"restore.{step.number}",
+                        on_click=history.restore, args=(step,), type="tertiary",
+                        disabled=step.recipe == work.recipe,
+                    )  # fmt: skip
+    blocks.say("Scores are held out. Restoring is a step too, so nothing is lost.", "quiet")
+
+
+def _described(work: Workspace, step: Step) -> Markup:
+    recipe, score = step.recipe, history.score_of(step)
+    asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
+    asides += ["optimistic"] * bool(score and recipe.optimistic)
+    words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), ", ".join(asides))
+    if score is None:
+        return _line(step.number, words, "", "")
+    accuracy = accuracy_text(score.right / score.rows, score.rows)
+    return _line(step.number, words, accuracy, number(score.log_loss))
+
+
+def _line(*cells: object) -> Markup:
+    template = '<div class="nb-step"><i>{}</i><span>{}</span><b>{}</b><b>{}</b></div>'
+    return Markup(template).format(*cells)

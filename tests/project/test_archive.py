@@ -1,0 +1,155 @@
+import io
+import json
+import random
+import struct
+import time
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from nbviz import InputError, NaiveBayes
+from nbviz.cli import main
+from nbviz.project import archive, links
+from nbviz.project.files import File
+from nbviz.project.workspace import settle
+from nbviz.table.examples import examples
+from tests.tables import mixed, saved_bytes
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "project-version-1.nbviz"
+# Li Hang's example 4.1, at λ = 0: 1/15 against 1/45. At λ = 1: 28/459 against 5/153.
+AT_0, AT_1 = 3 / 4, 28 / 43
+
+
+def repacked(change=lambda index: None, method=zipfile.ZIP_DEFLATED, **members):
+    with zipfile.ZipFile(SAMPLE) as sample:
+        parts = {name: sample.read(name) for name in sample.namelist()}
+    change(index := json.loads(parts["nbviz.json"]))
+    parts["nbviz.json"] = members.get("index", json.dumps(index))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as new:
+        for name, content in parts.items():
+            new.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_the_sample_of_version_1_opens_with_its_files_steps_and_scenarios():
+    project = archive.opened(File("no suffix", SAMPLE.read_bytes()))
+    assert project.table == File("李航.csv", examples()["lihang"].path.read_bytes())
+    assert project.test.name == "test.csv"
+    assert [step.label for step in project.history.trail()] == [
+        "Set λ to 0", "Made 'X1' categorical", "Opened",
+    ]  # fmt: skip
+    assert project.history.following.label == "Set λ to 5"
+    assert project.pages.explain.scenarios == {"The book's": {"X1": 2, "X2": "S"}}
+
+
+@pytest.mark.parametrize("name", ["penguins", "fake_accounts"])
+def test_an_example_is_saved_with_its_table_and_reopens_as_itself(name):
+    project = links.of_example(name, {"explain.name": "half a pair \ud800"})
+    content = archive.dumps(project)
+    assert archive.loads(content) == project
+    tables = [f"table/{name}.csv"] * (name == "penguins")
+    assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["nbviz.json", *tables]
+
+
+def test_a_saved_model_and_a_name_with_a_path_in_it():
+    project = archive.opened(File("../a/b.json", saved_bytes(NaiveBayes().fit(*mixed()))))
+    content = archive.dumps(settle(project).project)
+    assert archive.loads(content) == project
+    assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["nbviz.json", "model/.._a_b.json"]
+
+
+def first_recipe(index):
+    return index["history"]["steps"][0]["recipe"]
+
+
+DAMAGE = {
+    "cut short": lambda: SAMPLE.read_bytes()[:-30],
+    "is not a zip": lambda: b"a,b\n1,2\n",
+    "not valid JSON": lambda: repacked(index="[" * 100_000),
+    'lacks "format"': lambda: repacked(index="[]"),
+    "no version": lambda: repacked(lambda index: index.pop("version")),
+    "newer nbviz, in format version 2": lambda: repacked(lambda index: index.update(version=2)),
+    "lacks gone.csv": lambda: repacked(lambda index: index["table"].update(content="gone.csv")),
+    "no table and no model": lambda: repacked(lambda index: index.pop("table")),
+    "no step 99": lambda: repacked(lambda index: index["history"].update(at=99)),
+    "follows no earlier": lambda: repacked(lambda i: i["history"]["steps"][1].update(after=3)),
+    "recipe.cut": lambda: repacked(lambda index: first_recipe(index).update(cut="two")),
+    "no setting 'x'": lambda: repacked(lambda i: first_recipe(i).update(arguments={"x": 1})),
+    "other than deflate": lambda: repacked(method=zipfile.ZIP_BZIP2),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_bad_project_is_refused_with_its_cause(cause):
+    with pytest.raises(InputError, match=cause):
+        archive.opened(File("bad.nbviz", DAMAGE[cause]()))
+
+
+def test_an_altered_byte_is_refused_or_changes_nothing():
+    content, dice = SAMPLE.read_bytes(), random.Random(0)
+    refused = 0
+    for at in range(len(content)):
+        altered = content[:at] + bytes([content[at] ^ dice.randrange(1, 256)]) + content[at + 1 :]
+        try:
+            assert archive.loads(altered) == archive.loads(content)
+        except InputError:
+            refused += 1
+    assert refused > len(content) / 2
+
+
+@pytest.mark.parametrize(
+    ("member", "megabytes", "limit"), [(0, 65, "64 MB"), (1, 501, "500 MB"), (1, 4000, "1,000 MB")]
+)
+def test_an_oversized_project_is_refused_before_it_is_unpacked(member, megabytes, limit):
+    first, *entries = repacked().split(b"PK\x01\x02")
+    size = struct.pack("<I", megabytes * 2**20)
+    entries[member] = entries[member][:20] + size + entries[member][24:]
+    with pytest.raises(InputError, match=f"limit of {limit}"):
+        archive.loads(b"PK\x01\x02".join([first, *entries]))
+
+
+def test_a_member_that_hides_its_size_is_not_unpacked():
+    first, entry, *others = repacked(index=b" " * 2**26).split(b"PK\x01\x02")
+    bomb = b"PK\x01\x02".join([first, entry[:20] + struct.pack("<I", 9) + entry[24:], *others])
+    started = time.process_time()
+    with pytest.raises(InputError, match="altered"):
+        archive.loads(bomb)
+    assert time.process_time() - started < 0.05
+
+
+def test_every_command_takes_a_project(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("new.csv").write_text("X1,X2\n2,S\n")
+
+    def printed(*words):
+        assert main(list(map(str, words))) == 0
+        return capsys.readouterr().out
+
+    def negative(*words):
+        return pd.read_csv(io.StringIO(printed("predict", *words)))["P(negative)"].item()
+
+    assert negative(SAMPLE, "new.csv") == pytest.approx(AT_0)
+    assert negative(SAMPLE, "new.csv", "--smoothing", 1) == pytest.approx(AT_1)
+    printed("fit", SAMPLE, "-o", "model.json")
+    assert negative("model.json", "new.csv") == pytest.approx(AT_0)
+    assert list(json.loads(Path("model.json").read_bytes())["scenarios"]) == ["The book's"]
+
+    table = (examples()["lihang"].path, "--kind", "X1=categorical", "--json")
+    for own, same in [((), ("--target", "Y", "--smoothing", 0)), (("--target", "x2"),) * 2]:
+        assert printed("evaluate", SAMPLE, "--json", *own) == printed("evaluate", *table, *same)
+
+    printed("report", SAMPLE, "-o", "report.html")
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert '<section id="scenarios">' in report
+    assert '<section id="comparison">' not in report  # It was unticked.
+
+
+def test_a_command_says_what_a_file_lacks(tmp_path, capsys):
+    (stated := tmp_path / "stated.nbviz").write_bytes(archive.dumps(links.of_example("own_model")))
+    (cut := tmp_path / "cut.nbviz").write_bytes(SAMPLE.read_bytes()[:300])
+    causes = {stated: "without rows", cut: "damaged", examples()["wine"].path: "--target"}
+    for path, cause in causes.items():
+        assert main(["evaluate", str(path)]) == 2
+        assert cause in capsys.readouterr().err

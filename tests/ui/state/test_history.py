@@ -1,0 +1,188 @@
+"""Random visits. Two plain stacks say where Undo and Redo must lead."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import streamlit as st
+from hypothesis import settings
+from hypothesis import strategies as draw
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from nbviz import NaiveBayes
+from nbviz.project import archive, caches, changes, whatif
+from nbviz.project.files import File
+from nbviz.table.kinds import FAMILIES
+from nbviz.ui.state import browser, history, opening, session
+from nbviz.ui.state.visits import Visit
+
+
+def orders():
+    random, late = np.random.default_rng(0), np.arange(40) % 2
+    return pd.DataFrame({
+        "weight": random.normal(late).round(3),
+        "price": random.gamma(2 + late).round(3),
+        "carrier": random.choice(["road", "air", "sea"], 40),
+        "status": np.where(late, "late", "on time"),
+    })  # fmt: skip
+
+
+TABLE = orders()
+CONTENT = TABLE.to_csv(index=False).encode()
+COLUMNS = draw.sampled_from(list(TABLE))
+ARGUMENTS = {
+    "smoothing": draw.floats(-0.5, 5),  # Some of each are refused.
+    "temperature": draw.floats(0, 3),
+    "variance": draw.sampled_from(["mle", "sample", "shared"]),
+    "priors": draw.sampled_from([None, "uniform", {"late": 1 / 3, "on time": 2 / 3}]),
+    "costs": draw.sampled_from([None, {"late": {"on time": 7}}]),
+    "kinds": draw.dictionaries(COLUMNS, draw.sampled_from(["parzen", "binned", "ignore"])),
+    "bins": draw.sampled_from([3, "supervised", {"weight": (0.1, 0.7)}]),
+}
+
+
+def on_screen():
+    work = session.current()
+    logs = NaiveBayes.holding(work.model, work.arguments).predict_log_proba(work.X)
+    return work.recipe, logs.tobytes()
+
+
+class Visitor(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        st.session_state.clear()
+        st.session_state["visit"] = Visit()
+        opening.open_file(File("orders.csv", CONTENT))
+        self.done, self.undone, self.pinned = [on_screen()], [], {}
+        self.seen = {0: self.done[0]}
+
+    def stepped(self):
+        if (now := on_screen()) != self.done[-1]:
+            self.done.append(now)
+            self.undone.clear()
+            self.seen[len(self.seen)] = now
+
+    @rule(name=draw.sampled_from(list(ARGUMENTS)), data=draw.data(), optimistic=draw.booleans())
+    def set_an_argument(self, name, data, optimistic):
+        if history.apply(name, optimistic=optimistic, **{name: data.draw(ARGUMENTS[name])}):
+            self.stepped()
+
+    @rule(family=draw.sampled_from(FAMILIES))
+    def choose_a_family(self, family):
+        target = self.done[-1][0].target
+        had = [own for own, _ in self.done if (own.target, own.family) == (target, family)]
+        if history.take(family, changes.for_family(session.project(), family)):
+            self.stepped()
+        if had:
+            assert self.done[-1][0].arguments.get("kinds") == had[-1].arguments.get("kinds")
+
+    @rule(column=COLUMNS)
+    def choose_a_target(self, column):
+        had = [own for own in self.done if own[0].target == column]
+        if history.take(column, changes.for_target(session.project(), column)):
+            self.stepped()
+        if had:
+            assert self.done[-1] == had[-1]
+
+    @rule(weight=draw.floats(-2, 2))
+    def pin(self, weight):
+        work = session.current()
+        whatif.pin(work, "Mine", {"weight": weight})
+        self.pinned.setdefault(work.target, set()).add(weight)
+
+    @rule()
+    def undo(self):
+        history.undo()
+        if len(self.done) > 1:
+            self.undone.append(self.done.pop())
+
+    @rule()
+    def redo(self):
+        history.redo()
+        if self.undone:
+            self.done.append(self.undone.pop())
+
+    @rule(data=draw.data())
+    def restore(self, data):
+        number = data.draw(draw.sampled_from(list(self.seen)))
+        history.restore(session.project().history.steps[number])
+        assert on_screen() == self.seen[number]
+        self.stepped()
+
+    @rule()
+    def look_at_an_example(self):
+        key = session.visit().key
+        opening.switch("lihang")
+        history.apply("Elsewhere", smoothing=len(self.done))
+        opening.switch(key)
+
+    @rule()
+    def refresh(self):
+        browser.keep()
+        before, tab = session.visit(), st.session_state["tab"].name
+        st.session_state.clear()
+        browser.arrive(before.link(), tab)
+        assert (session.visit().projects, session.visit().key) == (before.projects, before.key)
+
+    @rule()
+    def save_and_reopen(self):
+        before = session.project()
+        content = archive.dumps(before)
+        caches._PARSED.cache.clear()  # As a new server would, it reads and counts again.
+        st.session_state["visit"] = Visit()
+        opening.open_file(File("orders.nbviz", content))
+        assert session.project() == before
+
+    @invariant()
+    def nothing_is_lost(self):
+        assert on_screen() == self.done[-1]
+        work = session.current()
+        rows = whatif.scenarios(work).values()
+        assert {row["weight"] for row in rows} == self.pinned.get(work.target, set())
+
+    def teardown(self):
+        for _ in self.done:
+            history.undo()
+        assert on_screen() == self.seen[0]
+
+
+@pytest.fixture(autouse=True)
+def plain_session(monkeypatch):
+    monkeypatch.setattr(st, "session_state", {})
+
+
+def test_undoing_everything_restores_the_start_and_a_reopened_project_predicts_the_same():
+    run_state_machine_as_test(Visitor, settings=settings(max_examples=30, stateful_step_count=30))
+
+
+def test_a_link_gives_a_copy_of_one_table_and_no_way_to_the_others():
+    mine, theirs = Visit(), Visit()
+    for name in ("private.csv", "shared.csv"):
+        mine.add(archive.opened(File(name, CONTENT)))
+    mine.keep("my tab")
+    theirs.follow(mine.link())
+    assert list(theirs.projects.values()) == [mine.project]
+    theirs.project.history.take("Theirs", theirs.project.recipe.but(smoothing=9))
+    theirs.keep("their tab")
+    (third := Visit()).follow(mine.link())
+    assert third.project == mine.project != theirs.project
+
+
+def test_a_link_to_an_example_that_was_worked_on_is_a_step_and_keeps_its_scenarios():
+    visit = Visit()
+    visit.follow({"example": "wine", "smoothing": "3", "explain.scenarios": '{"a": {"hue": 1}}'})
+    visit.follow({"example": "wine", "smoothing": "0", "explain.scenarios": '{"b": {"hue": 2}}'})
+    assert [step.recipe.arguments for step in visit.project.history.trail()] == [
+        {"smoothing": 0},
+        {"smoothing": 3},
+    ]
+    assert list(visit.project.pages.explain.scenarios) == ["a", "b"]
+
+
+def test_the_oldest_upload_leaves_a_full_list_with_a_word():
+    visit = Visit()
+    for number in range(33):
+        visit.add(archive.opened(File(f"{number}.csv", CONTENT)))
+    assert [project.title for project in visit.projects.values()] == [
+        f"{number}.csv" for number in range(1, 33)
+    ]
+    assert visit.told == ["0.csv was closed: the list holds 32 uploads or 1 GB."]
