@@ -57,7 +57,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add(
             "file",
             metavar="TRAIN|MODEL|PROJECT",
-            help="a table to train on, a saved model or a project",
+            help="a table to train on, or a saved file",
         )
         add("new", metavar="NEW", help="the rows to score")
         add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")

@@ -13,7 +13,7 @@ from nbviz.table.kinds import IGNORE
 from nbviz.table.target import looks_continuous
 
 DEFAULT_CUT = 2
-_OF_A_FAMILY = ("kinds",)
+_OF_A_FAMILY = ("kinds", "weights", "pairs", "cap")  # The last three were found for those kinds.
 _OF_THE_CLASSES = ("priors", "costs", "temperature", "stakes", "tuned")
 
 

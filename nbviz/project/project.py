@@ -37,7 +37,7 @@ class Project(Struct, omit_defaults=True):
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
-            **saved.arguments.given(),
+            **saved.arguments.as_json(),
         )
         pinned = {name: dict(row) for name, row in saved.scenarios.items()}
         return cls(History.of(recipe), model=file, targets={"": Pages(Explain(scenarios=pinned))})

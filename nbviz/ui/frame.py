@@ -12,6 +12,7 @@ from nbviz.report.fragments import stylesheet
 from nbviz.ui import sidebar
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session
+from nbviz.ui.state.echoes import echoes
 
 
 @cache
@@ -21,10 +22,15 @@ def _styles() -> str:
 
 def show(page: Callable[[], object]) -> None:
     st.html(_styles())
-    browser.connect()
+    echoes().begin_run()
+    hidden = st.container(key="hidden")
+    with hidden:
+        browser.connect()
     opened, told = session.current(), session.visit().told
     with st.sidebar:
         sidebar.controls(opened)
+    with hidden:
+        echoes().stamp("sidebar sent")
     # One container whether or not it holds anything, so that a message does not redraw the page.
     with st.container(key="messages"):
         for message in told:
@@ -35,6 +41,8 @@ def show(page: Callable[[], object]) -> None:
         page()
     except InputError as problem:
         blocks.say(str(problem), "notice" if isinstance(problem, NotApplicable) else "problem")
+    with hidden:
+        echoes().stamp("page sent")
     browser.keep()
     with st.sidebar:
         sidebar.score(opened)

@@ -208,6 +208,13 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     visitor.type("Typed λ", "3")
     empty("Typed λ", "3")
     empty("Typed λ", "3")
+    # A quick click carries the values that the browser still shows. They are no new choices.
+    for value in "456789":
+        visitor.type("Typed λ", value)
+    visitor.page.evaluate(_UNDO_QUICKLY)
+    visitor.settle().click("History")
+    expect(visitor.page.locator(".st-key-steps .nb-step")).to_have_count(1 + 3 + 7)
+    visitor.page.keyboard.press("Escape")
     visitor.go("Tune").click("Calibration").type("Temperature", "2")
     empty("Temperature", "2")
     visitor.click("Priors").click("Typed").type("late, %", "30")
@@ -246,6 +253,12 @@ def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
         visitor.page.context.close()
 
 
+_UNDO_QUICKLY = """async () => {
+  for (const pause of [10, 30, 60, 100, 150]) {
+    document.querySelector(".st-key-undo button").click();
+    await new Promise((resume) => setTimeout(resume, pause));
+  }
+}"""
 _NOTE_SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket {

@@ -31,7 +31,7 @@ def test_a_what_if_stands_beside_what_was():
     assert "species: Chinstrap" in text
     assert "Adelie was >99.9% → <0.1%" in text
     assert "Outside the training range, 32.1 to 59.6" in text
-    assert "species: Adelie" in click(app, "Undo")
+    assert "species: Adelie" in click(app, "Reset")
     assert f"Adelie , {153 / 347:.1%}" in click(app, "Blank")
 
 

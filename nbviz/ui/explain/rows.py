@@ -36,7 +36,7 @@ def pick_row(scene: Scene) -> None:
             "Blank", on_click=whatif.start_from, args=(work, {}), help="Make every value unknown."
         )
         st.button(
-            "Undo", on_click=work.pages.explain.edits.clear, disabled=not scene.edits,
+            "Reset", on_click=work.pages.explain.edits.clear, disabled=not scene.edits,
             help="Take back every what-if.",
         )  # fmt: skip
     if at is None:

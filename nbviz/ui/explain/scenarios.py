@@ -42,7 +42,7 @@ def show(scene: Scene) -> None:
             st.selectbox, "Scenario", Explain.scenario, next(iter(pinned)), options=list(pinned)
         )
         st.button("Open", on_click=whatif.start_from, args=(work, pinned[name]))
-        st.button("Remove", on_click=whatif.unpin, args=(work, name))
+        st.button("Remove", f"unpin.{name}", on_click=whatif.unpin, args=(work, name))
 
 
 def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:

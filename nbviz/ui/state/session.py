@@ -10,6 +10,7 @@ import streamlit as st
 from nbviz.project.choices import Pages
 from nbviz.project.project import Project
 from nbviz.project.workspace import Workspace, build
+from nbviz.ui.state.echoes import echoes
 from nbviz.ui.state.visits import Visit
 
 _PAGE_OF = {type(getattr(Pages(), page)): page for page in Pages.__struct_fields__}
@@ -55,11 +56,11 @@ def control(
         options["value"] = None  # Or else Streamlit would take an empty box for its minimum.
 
     def changed() -> None:
-        if (new := st.session_state[key]) is not None or not needed:
+        new = st.session_state[key]
+        if echoes().accepts(key) and (not needed if new is None else _fits(new, options)):
             on_change(new)
 
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    echoes().put(key, value)
     return widget(label, key=key, on_change=changed, **options)
 
 
@@ -91,7 +92,7 @@ def view(page: str, views: Iterable[str], label: str = "View") -> str:
 
 def _fits(value: Any, options: dict[str, Any]) -> bool:
     choices: Sequence[Any] | None = options.get("options")
-    if choices is not None:
+    if choices is not None and not options.get("accept_new_options"):
         return all(each in choices for each in (value if isinstance(value, list) else [value]))
     return bool(
         not isinstance(value, int | float)
