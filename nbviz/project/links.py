@@ -65,7 +65,8 @@ def written(project: Project) -> dict[str, str]:
     """The query that makes this project of its example."""
     assert project.example is not None
     start, now = values_of(of_example(project.example)), values_of(project)
-    return {name: _text(now.get(name)) for name in start | now if now.get(name) != start.get(name)}
+    moved = (name for name in start | now if now.get(name) != start.get(name))
+    return {name: _text(now.get(name, DEFAULTS.get(name))) for name in moved}
 
 
 def parsed(query: Mapping[str, str]) -> dict[str, Any]:
@@ -74,11 +75,13 @@ def parsed(query: Mapping[str, str]) -> dict[str, Any]:
 
 def _text(value: Any) -> str:
     plain = isinstance(value, str) and _value(value) == value
-    return value if plain else json.dumps(value, separators=(",", ":"))
+    return value if plain else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _value(text: str) -> Any:
     try:
-        return json.loads(text, parse_constant=str)
+        value = json.loads(text, parse_constant=str)
+        json.dumps(value, ensure_ascii=False).encode()  # No page can show half a surrogate pair.
     except (ValueError, RecursionError):
         return text
+    return value

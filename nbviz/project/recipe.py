@@ -39,6 +39,8 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def __post_init__(self) -> None:
         if unknown := self.arguments.keys() - DEFAULTS.keys():
             raise ValueError(f"There is no setting {listed(sorted(unknown))}")
+        if not isinstance(self.arguments.get("kinds", {}), dict):
+            raise ValueError("kinds must map columns to kinds")
 
     @property
     def family(self) -> Any:

@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.project import archive
-from nbviz.project.history import Step
+from nbviz.project.history import Score, Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import accuracy_text
@@ -36,10 +36,12 @@ def controls(work: Workspace) -> None:
         )  # fmt: skip
     if listing.open:
         with listing:
-            _list(work)
+            with st.spinner("Scoring each step"):
+                scores = [history.score_of(step) for step in steps.steps]
+            _list(work, scores)
 
 
-def _list(work: Workspace) -> None:
+def _list(work: Workspace, scores: list[Score | None]) -> None:
     steps = work.project.history
     many = len(steps.steps) > _UNSCROLLED
     with st.container(key="steps", width=550, gap=None):
@@ -48,9 +50,9 @@ def _list(work: Workspace) -> None:
                 _line("", Markup("<b>Step, newest first</b>"), "Accuracy", "Log loss"), width=470
             )
         with st.container(height=400 if many else "content", border=False, gap=None):
-            for step in reversed(steps.steps):
+            for step, score in reversed([*zip(steps.steps, scores, strict=True)]):
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    st.html(_described(work, step), width=470)
+                    st.html(_described(work, step, score), width=470)
                     st.button(
                         "In use" if step is steps.now else "Restore", f"restore.{step.number}",
                         on_click=history.restore, args=(step,), type="tertiary",
@@ -59,8 +61,8 @@ def _list(work: Workspace) -> None:
     blocks.say("Scores are held out. Restoring is a step too, so nothing is lost.", "quiet")
 
 
-def _described(work: Workspace, step: Step) -> Markup:
-    recipe, score = step.recipe, history.score_of(step)
+def _described(work: Workspace, step: Step, score: Score | None) -> Markup:
+    recipe = step.recipe
     asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
     asides += ["optimistic"] * bool(score and recipe.optimistic)
     words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), ", ".join(asides))

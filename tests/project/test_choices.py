@@ -20,7 +20,7 @@ def test_a_link_holds_what_differs_from_its_example_and_gives_it_back():
     project = links.of_example("lihang", values)
     query = links.written(project)
     assert query == {
-        "smoothing": "null", "model.view": "Weights", "model.feature": '"2"', "compare.class": "a",
+        "smoothing": "1.0", "model.view": "Weights", "model.feature": '"2"', "compare.class": "a",
     }  # fmt: skip
     assert links.of_example("lihang", links.parsed(query)) == project
 

@@ -94,7 +94,5 @@ def _fits(value: Any, options: dict[str, Any]) -> bool:
     choices: Sequence[Any] | None = options.get("options")
     if choices is not None and not options.get("accept_new_options"):
         return all(each in choices for each in (value if isinstance(value, list) else [value]))
-    return bool(
-        not isinstance(value, int | float)
-        or options.get("min_value", value) <= value <= options.get("max_value", value)
-    )
+    low, high = options.get("min_value"), options.get("max_value")
+    return bool((low is None or low <= value) and (high is None or value <= high))
