@@ -3,29 +3,21 @@
 import sys
 from argparse import Namespace
 
-from nbviz.commands.inputs import (
-    fit_file,
-    is_project,
-    model_arguments,
-    opened,
-    require_new_output,
-    tell,
-)
+from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.commands.inputs import fit_file, project_of, require_new_output, tell
 from nbviz.model import saving
-from nbviz.model.settings import Arguments
 from nbviz.wording import counted
 
 
 def run(options: Namespace) -> None:
     require_new_output(options.output, options.file)
-    if is_project(options.file):
-        tell((work := opened(options)).notes)
+    if work := project_of(options):
+        tell(work.notes)
         saved = work.saved
     else:
         missing = None if options.missing is None else tuple(options.missing)
         reading = saving.Reading(missing, options.keep_case)
-        arguments = Arguments(**model_arguments(options))
-        saved = saving.Saved.of(fit_file(options), arguments, {}, reading)
+        saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
     model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")
@@ -33,3 +25,5 @@ def run(options: Namespace) -> None:
     print(
         f"Saved {options.output}: {rows}, {len(model.names)} classes, {features}.", file=sys.stderr
     )
+    if score := model.nested:
+        print("Nested accuracy: {} ({}).".format(*describe_rate(score.right)), file=sys.stderr)

@@ -4,13 +4,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows, fit
 from nbviz.model.scorer import Model
@@ -76,13 +77,26 @@ def opened(options: Namespace) -> Workspace:
     return build(project)
 
 
-def with_rows(options: Namespace) -> tuple[Table, Training, Model]:
-    """A table and the model fitted on it, or a project's."""
+def project_of(options: Namespace, nested: bool = True) -> Workspace | None:
+    """The work in the file, auto-tuned if that was asked for. None if the file is no project."""
     if not is_project(options.file):
+        return None
+    work = opened(options)
+    if options.tune:
+        from nbviz.project.tuning import LABEL, searched  # It loads scikit-learn.
+
+        with progress_bar("Auto-tuning") as progress:
+            take_step(work.project, LABEL, work.recipe.but(**searched(work, progress, nested)))
+    return build(work.project)
+
+
+def with_rows(options: Namespace, work: Workspace | None) -> tuple[Table, Training, Model]:
+    """A table and the model fitted on it, or a project's."""
+    if work is None:
         table = read(options.file, read_options(options))
         training = labelled(table, options.target)
-        return table, training, fit(Arguments(**model_arguments(options)), training)
-    if (work := opened(options)).table is None:
+        return table, training, fit_table(options, training)[0]
+    if work.table is None:
         raise InputError(f"'{options.file}' holds a model without rows, and this needs a table.")
     return work.table, work.training, work.model
 
@@ -109,8 +123,29 @@ def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Ite
             progress(done)
 
 
-def fit_file(options: Namespace) -> Model:
+def fit_table(
+    options: Namespace, training: Training, nested: bool = True
+) -> tuple[Model, Arguments]:
+    """The model of a table that is in memory, auto-tuned if that was asked for."""
+    arguments = Arguments(**model_arguments(options))
+    model = fit(arguments, training)
+    if not options.tune:
+        return model, arguments
+    from nbviz.analysis.tune.auto import tune  # It loads scikit-learn.
+
+    with progress_bar("Auto-tuning") as progress:
+        found = tune(arguments, split(training), model.settings, nested, progress=progress)
+    tuned = found.model.fitted_model()
+    return replace(tuned, notes=(*tuned.notes, *found.notes)), found.model
+
+
+def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
+    if options.tune:
+        table = read(options.file, read_options(options))
+        tuned, chosen = fit_table(options, labelled(table, options.target), nested)
+        tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
+        return tuned, chosen
     model, arguments = None, Arguments(**model_arguments(options))
     notes: list[Note] = []
     for table in chunks(options.file, read_options(options)):
@@ -123,7 +158,7 @@ def fit_file(options: Namespace) -> Model:
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
     tell([*notes, *model.notes])
-    return model
+    return model, arguments
 
 
 def tell(notes: Iterable[Note]) -> None:

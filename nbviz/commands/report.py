@@ -32,7 +32,8 @@ def run(options: Namespace) -> None:
             f"'{options.file}' is a saved model, and this command needs a table. Open the model "
             "in the dashboard, whose Share page writes the report."
         )
-    table, training, model = inputs.with_rows(options)
+    work = inputs.project_of(options)
+    table, training, model = inputs.with_rows(options, work)
     notes = (*table.notes, *model.notes)
     rows = {
         f"Row {number:,}": table.frame.iloc[number - 1][list(model.used)].to_dict()
@@ -41,8 +42,7 @@ def run(options: Namespace) -> None:
     whys, first = {name: explain(model, row) for name, row in rows.items()}, next(iter(rows))
     about: dict[str, Any] = {"row": rows[first], "row_name": first, "why": whys[first]}
     about["scenarios"] = whys if len(whys) > 1 else {}
-    if inputs.is_project(options.file):
-        work = inputs.opened(options)
+    if work:
         subject = replace(subject_of(work), grid=chosen_grid(work), **about if options.row else {})
         usual = [name for name in available(subject) if is_ticked(work, name)]
     else:

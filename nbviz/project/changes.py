@@ -13,8 +13,9 @@ from nbviz.table.kinds import IGNORE
 from nbviz.table.target import looks_continuous
 
 DEFAULT_CUT = 2
-_OF_A_FAMILY = ("kinds", "weights", "pairs", "cap")  # The last three were found for those kinds.
-_OF_THE_CLASSES = ("priors", "costs", "temperature", "stakes", "tuned")
+_FOUND = ("weights", "pairs", "cap", "tuned")  # For certain kinds and classes, and no others.
+_OF_A_FAMILY = ("kinds", *_FOUND)
+_OF_THE_CLASSES = ("priors", "costs", "temperature", "stakes", *_FOUND)
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -36,7 +37,7 @@ def for_family(project: Project, family: str) -> Recipe:
     """A new family sets every kind anew, but what was switched off stays off."""
     now = project.recipe
     if earlier := project.history.latest(target=now.target, family=family):
-        own = earlier.arguments
+        own = earlier.flat()
     else:
         kinds = now.arguments.get("kinds", {})
         own = {"kinds": {name: kind for name, kind in kinds.items() if kind == IGNORE} or None}

@@ -60,6 +60,7 @@ class Regions(Choices):
 
 class Compare(Choices):
     c: float | Literal["tuned"] = 1.0
+    also: list[str] = []
     rival: str | None = None
     curve: str | None = None
     positive: str | None = field(default=None, name="class")

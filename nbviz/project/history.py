@@ -10,12 +10,13 @@ from nbviz.project.recipe import Recipe
 MAX_STEPS = 100
 
 
-class Score(Struct, frozen=True):
-    """Held out."""
+class Score(Struct, frozen=True, omit_defaults=True):
+    """Held out, and `nested` if auto-tune was repeated in each fold."""
 
-    right: Annotated[int, Meta(ge=0, le=2**53)]
+    hits: Annotated[int, Meta(ge=0, le=2**53)]
     rows: Annotated[int, Meta(ge=1, le=2**53)]
     log_loss: Annotated[float, Meta(ge=0, le=1e300)]
+    nested: bool = False
 
 
 class Step(Struct, omit_defaults=True):

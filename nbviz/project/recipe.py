@@ -30,7 +30,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     cut: int | None = None  # How many classes a numeric target is cut into.
     arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
     stated: Stated | None = None
-    tuned: Any = None  # Auto-tune's record.
+    tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
     optimistic: bool = False  # Some setting was picked by the scores that now judge it.
     # The model keeps only its rule. Once the threshold is moved off the theoretical one, these are
     # the real costs.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from nbviz.model import saving
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
+from nbviz.model.tuned import Tuned
 from nbviz.project import caches
 from nbviz.project.caches import Parsed, Result
 from nbviz.project.choices import Pages
@@ -151,7 +153,7 @@ class Workspace:
     def model_key(self) -> Hashable:
         model = self.model
         stated = json.dumps(self.recipe.stated) if model.statistics.stated else None
-        return (model.settings, stated)
+        return (model.settings, model.tuned, stated)
 
     def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
         """A result that depends on the rows and on `key` alone. It is shared: never change it."""
@@ -176,7 +178,16 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)
     )
+    if record := recipe.tuned:
+        model = parsed.results.get((key, json.dumps(record)), lambda: _tuned(model, record))
     return Workspace(project, recipe, parsed, model, used, target, rows, rows_key)
+
+
+def _tuned(model: Model, record: Mapping[str, Any]) -> Model:
+    try:
+        return replace(model, tuned=Tuned.from_json(record))
+    except (KeyError, TypeError, ValueError) as problem:
+        raise InputError("The record of auto-tune is not valid.") from problem
 
 
 def settle(project: Project) -> Workspace:

@@ -64,11 +64,12 @@ def _list(work: Workspace, scores: list[Score | None]) -> None:
 def _described(work: Workspace, step: Step, score: Score | None) -> Markup:
     recipe = step.recipe
     asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
-    asides += ["optimistic"] * bool(score and recipe.optimistic)
+    if score and (recipe.optimistic or recipe.tuned):
+        asides.append("nested" if score.nested else "optimistic")
     words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), ", ".join(asides))
     if score is None:
         return _line(step.number, words, "", "")
-    accuracy = accuracy_text(score.right / score.rows, score.rows)
+    accuracy = accuracy_text(score.hits / score.rows, score.rows)
     return _line(step.number, words, accuracy, number(score.log_loss))
 
 

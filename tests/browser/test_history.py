@@ -93,9 +93,10 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
 
 
 def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser, tmp_path):
-    visitor = visit("/tune").upload("orders.csv", CSV).click("Auto-tune").click("Run auto-tune")
+    visitor = visit("/tune").upload("orders.csv", CSV).click("Run auto-tune")
     expect(headline(visitor)).to_contain_text("Tuned")
     score = visitor.settle().sidebar.locator(".nb-score")
+    expect(score).to_contain_text("nested")
     tuned, said = score.text_content(), headline(visitor).text_content()
     assert accuracy() not in score.locator("b").inner_text()
 
@@ -114,6 +115,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
     steps = visitor.page.locator(".st-key-steps .nb-step")
     expect(steps).to_have_count(1 + 4)
     expect(steps.last).to_contain_text(f"Opened {accuracy()}")
+    expect(steps.nth(1)).to_contain_text(f"nested{score.locator('b').inner_text()}")
     visitor.page.locator(".st-key-restore-0 button").click()
     expect(score.locator("b")).to_have_text(accuracy())
     visitor.settle().page.keyboard.press("Escape")
@@ -215,7 +217,7 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     visitor.settle().click("History")
     expect(visitor.page.locator(".st-key-steps .nb-step")).to_have_count(1 + 3 + 7)
     visitor.page.keyboard.press("Escape")
-    visitor.go("Tune").click("Calibration").type("Temperature", "2")
+    visitor.go("Tune").click("Weights").type("Temperature", "2")
     empty("Temperature", "2")
     visitor.click("Priors").click("Typed").type("late, %", "30")
     empty("late, %", "30")

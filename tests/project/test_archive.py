@@ -146,6 +146,15 @@ def test_every_command_takes_a_project(tmp_path, monkeypatch, capsys):
     assert '<section id="comparison">' not in report  # It was unticked.
 
 
+def test_tuning_a_project_is_tuning_its_table(tmp_path, capsys):
+    (path := tmp_path / "wine.nbviz").write_bytes(archive.dumps(links.of_example("wine")))
+    for source in ([path], [examples()["wine"].path, "--target", "cultivar"]):
+        assert main(["evaluate", *map(str, source), "--tune"]) == 0
+    printed = capsys.readouterr().out
+    assert "auto-tuned anew" in printed
+    assert printed[: len(printed) // 2] * 2 == printed
+
+
 def test_a_command_says_what_a_file_lacks(tmp_path, capsys):
     (stated := tmp_path / "stated.nbviz").write_bytes(archive.dumps(links.of_example("own_model")))
     (cut := tmp_path / "cut.nbviz").write_bytes(SAMPLE.read_bytes()[:300])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbviz.errors import InputError, Note
+from nbviz.table.durations import is_duration
 from nbviz.table.names import loosely
 from nbviz.table.reading.dates import is_date
 from nbviz.table.reading.fields import Record
@@ -16,12 +17,21 @@ from nbviz.wording import counted, listed
 HEAD_ROWS = 200
 _OPTION = "the header row (--header-row)"
 _DEEPEST_HEADER = 60
+_MOST_DESCRIPTIONS = 10
 _EVIDENCE_ROWS = 100
 _EVIDENCE_COLUMNS = 100
 _COMMENT = ("#", "//", "%", "```")
 _GAPS = MISSING_WORDS | {"", "?"}
 _NO_UNIT = re.compile(r"[-–—:=]*|[(\[].*[)\]]|units?|单位", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]{3,}:?")
+# A question, an import code, a type or a role.
+_DESCRIPTION = re.compile(
+    r".*[?？]|\{.*\}|q(id)?\d+\w*|<\w+>|(u?int|float|(var)?char)[\d()]*|integer|double|real|number"
+    r"|numeric|continuous|discrete|nominal|ordinal|categor(y|ical)|factor|string|str|text|object"
+    r"|character|bool(ean)?|date|time|class|target|label|meta|ignore|feature|input|output|id"
+    r"|response|open-ended response",
+    re.IGNORECASE,
+)
 _GIVEN_NAME = re.compile(r"column \d+")
 
 Row = list[str]
@@ -65,9 +75,11 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
         notes.append(Note(None, f"Row {kept[at].start + 1} {doubt}"))
     if at and kept[at - 1].end == kept[at].start and sum(map(bool, rows[at - 1])) > 1:
         names = _joined(rows[at - 1], names)
-    if at + 1 < len(rows) and _is_units(rows[at + 1], rows[at + 2 :]):
-        last = at + 1
-        what = f"Skipped row {kept[last].start + 1}, which holds units or more headings"
+    while last + 1 < min(len(rows), at + _MOST_DESCRIPTIONS + 1):
+        if not _describes(rows[last + 1], rows[last + 2 :]):
+            break
+        last += 1
+        what = f"Skipped row {kept[last].start + 1}, which describes the columns"
         notes.append(Note(None, f"{what}: {listed(filter(None, rows[last]), 3)}."))
     return Header(names, kept[at].start + 1, kept[last].end, notes)
 
@@ -159,7 +171,12 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     numeric, words = [], []
     for at in sorted({*range(len(row))[:half], *range(len(row))[-half:]}):
         values = [r[at] for r in below if at < len(r) and r[at].lower() not in _GAPS]
-        if values and sum(map(_is_measure, values)) >= 0.8 * len(values):
+        known = {value: _is_measure(value) for value in set(values)}
+        measures = [known[value] for value in values]
+        # Rows that describe the columns may still stand above the numbers.
+        start = measures.index(True) if any(measures[:_MOST_DESCRIPTIONS]) else 0
+        rest = measures[start:] if sum(measures) > max(start, 1) else measures
+        if rest and sum(rest) >= 0.8 * len(rest):
             numeric.append(row[at])
         else:
             words.append((row[at], values))
@@ -167,7 +184,7 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
 
 
 def _is_measure(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return is_number(cell) or is_date(cell) or is_duration(cell)
 
 
 def _is_name(cell: str) -> bool:
@@ -178,7 +195,7 @@ def _names_numbers(row: Row, below: list[Row]) -> bool:
     numeric, words = _evidence(row, below)
     if not numeric or any(cell in values for cell, values in words):
         return False
-    units = all(_NO_UNIT.fullmatch(cell) for cell, _ in words) and _is_units(row, below)
+    units = all(_NO_UNIT.fullmatch(cell) for cell, _ in words) and _is_units(row, numeric, words)
     return all(map(_is_name, numeric)) and not (units and not all(row))
 
 
@@ -219,16 +236,34 @@ def _labels(measures: Row, over_categories: bool, over_words: bool) -> bool:
     return ordered and len(values) >= 10
 
 
-def _is_units(row: Row, below: list[Row]) -> bool:
+def _describes(row: Row, below: list[Row]) -> bool:
+    """Whether a row holds units, questions, codes, types or roles: nothing in it fits the data."""
+    numeric, words = _evidence(row, below)
+    if _is_units(row, numeric, words):
+        return True
+    if any(map(_is_measure, row)) or not below:
+        return False
+    words = [(cell, values) for cell, values in words if cell.lower() not in _GAPS]
+    if any(cell in values for cell, values in words):
+        return False
+    over_numbers = list(filter(_is_name, numeric))
+    over_categories = [c for c, values in words if 0 < 2 * len(set(values)) <= len(values)]
+    misfits = over_numbers + over_categories
+    if len(misfits) >= (2 if over_numbers else 3) and len(misfits) >= len(numeric):
+        return True
+    told = [*over_numbers, *(cell for cell, _ in words)]
+    return bool(misfits) and len(row) > 1 and all(map(_DESCRIPTION.fullmatch, told))
+
+
+def _is_units(row: Row, numeric: Row, words: list[tuple[str, Row]]) -> bool:
     if all(_RULE.fullmatch(cell) for cell in row if cell):
         return True
-    numeric, words = _evidence(row, below)
     if not numeric or any(map(_is_measure, numeric)):
         return False
     if any(cell in values for cell, values in words):
         return False
     units = {cell for cell in numeric if _is_name(cell) and not re.match(r"[<>~]", cell)}
     if all(_NO_UNIT.fullmatch(cell) for cell, _ in words):
-        dashes = bool(words) and all(cell == "-" for cell in numeric)
+        dashes = bool(words) and set(numeric) - {""} == {"-"}
         return dashes or (bool(units) and (bool(words) or all(numeric)))
     return len(units) >= 2 and all(map(_is_name, numeric))

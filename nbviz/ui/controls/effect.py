@@ -31,9 +31,7 @@ def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> 
     costs = costs or work.model.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
-    with st.container(
-        key="effect", horizontal=True, wrap=False, vertical_alignment="center", border=True
-    ):
+    with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
         st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
         if len(effect.changed):
             rows = st.popover("Which rows", key="effect.rows", on_change="rerun")

@@ -53,10 +53,11 @@ def score_of(step: Step) -> Score | None:
     """It stays with the step, since the cache holds fewer models than a history has steps."""
     if step.score is None:
         try:
-            held_out = build(session.project(), step.recipe).held_out
+            work = build(session.project(), step.recipe)
+            score = work.model.nested or work.held_out.score
         except InputError:
             return None
-        step.score = Score(int(held_out.right.sum()), len(held_out.right), held_out.log_loss)
+        step.score = Score(score.hits, score.rows, score.log_loss, work.model.nested is not None)
     return step.score
 
 

@@ -79,9 +79,11 @@ def kept(
     return control(widget, label, f"{page}.{name}", value, keep, **options)
 
 
-def view(page: str, views: Iterable[str], label: str = "View") -> str:
-    """The switch between a page's views. The first is the default."""
+def view(page: str, views: Iterable[str], label: str = "View", **moved: str) -> str:
+    """The switch between a page's views. The first is the default. Links may name `moved` ones."""
     names, chosen = list(views), project().views
+    if chosen.get(page) in moved:
+        chosen[page] = moved[chosen[page]]
     shown = chosen[page] if chosen.get(page) in names else names[0]
     control(
         st.segmented_control, label, f"{page}.view", shown, partial(chosen.__setitem__, page),

@@ -36,6 +36,9 @@ ARGUMENTS = {
     "priors": draw.sampled_from([None, "uniform", {"late": 1 / 3, "on time": 2 / 3}]),
     "costs": draw.sampled_from([None, {"late": {"on time": 7}}]),
     "kinds": draw.dictionaries(COLUMNS, draw.sampled_from(["parzen", "binned", "ignore"])),
+    "weights": draw.dictionaries(COLUMNS, draw.floats(0, 2), max_size=1),
+    "pairs": draw.sampled_from([None, [[["weight", "carrier"], [[0.5], None]]]]),
+    "cap": draw.floats(0, 20),
     "bins": draw.sampled_from([3, "supervised", {"weight": (0.1, 0.7)}]),
 }
 
