@@ -11,7 +11,7 @@ from nbviz.project.workspace import NotApplicable
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
-from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
 from nbviz.ui.state import history, session
 from nbviz.ui.state.session import current
 from nbviz.wording import counted, listed
@@ -52,6 +52,7 @@ with balance:
     chart(class_balance(model.names, counts), "class-balance", numbers)
     if work.notes:
         blocks.say("Notes on this table", "heading")
+        offer_missing_codes(work.notes, work.recipe.read, reread)
         blocks.notes(work.notes)
 
 if table is not None:

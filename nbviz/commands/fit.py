@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.commands.inputs import fit_file, project_of, require_new_output, tell
+from nbviz.commands.inputs import fit_file, project_of, read_options, require_new_output, tell
 from nbviz.model import saving
 from nbviz.wording import counted
 
@@ -15,8 +15,8 @@ def run(options: Namespace) -> None:
         tell(work.notes)
         saved = work.saved
     else:
-        missing = None if options.missing is None else tuple(options.missing)
-        reading = saving.Reading(missing, options.keep_case)
+        given = read_options(options)
+        reading = saving.Reading(given.missing, given.keep_case, missing_in=given.missing_in)
         saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
     model = saved.model

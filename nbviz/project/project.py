@@ -33,7 +33,7 @@ class Project(Struct, omit_defaults=True):
         if not saving.is_saved_model(file.content[:4096]):
             return cls(History.of(Recipe()), table=file)
         saved = saving.loads(file.content)
-        read = {"missing": saved.reading.missing, "keep_case": saved.reading.keep_case}
+        read = {n: getattr(saved.reading, n) for n in ("missing", "missing_in", "keep_case")}
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,

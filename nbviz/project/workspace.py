@@ -135,7 +135,8 @@ class Workspace:
         if self.table is None:
             return self.parsed.saved.reading if self.parsed.saved else saving.Reading()
         missing = caches.read_options(self.recipe.read).missing
-        reading = saving.Reading(missing, self.table.options.keep_case)
+        used = self.table.options
+        reading = saving.Reading(missing, used.keep_case, missing_in=used.missing_in)
         if not self.recipe.cut:
             return reading
         # A target is cut at its own values, so each class starts at its least one.

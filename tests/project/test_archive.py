@@ -155,6 +155,18 @@ def test_tuning_a_project_is_tuning_its_table(tmp_path, capsys):
     assert printed[: len(printed) // 2] * 2 == printed
 
 
+def test_a_missing_code_goes_with_a_project_into_its_model_and_new_rows(tmp_path, capsys):
+    project = links.of_example("lihang", {"read": {"missing_in": [["X2", "L"]]}, "smoothing": 1})
+    (path := tmp_path / "own.nbviz").write_bytes(archive.dumps(project))
+    (new := tmp_path / "new.csv").write_text("X1,X2\n2,L\n2,\n")
+    assert main(["predict", str(path), str(new)]) == 0
+    printed = capsys.readouterr()
+    assert pd.read_csv(io.StringIO(printed.out))["P(negative)"].nunique() == 1
+    assert "left out" not in printed.err  # As it would be, if it were merely an unseen value.
+    assert main(["fit", str(path), "-o", str(model := tmp_path / "model.json")]) == 0
+    assert archive.opened(File("model.json", model.read_bytes())).recipe.read == project.recipe.read
+
+
 def test_a_command_says_what_a_file_lacks(tmp_path, capsys):
     (stated := tmp_path / "stated.nbviz").write_bytes(archive.dumps(links.of_example("own_model")))
     (cut := tmp_path / "cut.nbviz").write_bytes(SAMPLE.read_bytes()[:300])

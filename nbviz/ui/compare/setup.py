@@ -12,7 +12,7 @@ from nbviz.model.training import Training
 from nbviz.project.choices import Compare
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.table.reader import read
+from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
@@ -73,7 +73,11 @@ def comparison(work: Workspace, c: Strength) -> Comparison:
 def _rows(work: Workspace, file: File) -> Training:
     assert work.table is not None
     assert work.target is not None
-    table = read(file.content, schema=work.table.schema)
+    table = read(
+        file.content,
+        ReadOptions(missing_in=work.table.options.missing_in),
+        schema=work.table.schema,
+    )
     target = find_column(table.frame, work.target)
     y = table.frame[target]
     if cut := work.recipe.cut:

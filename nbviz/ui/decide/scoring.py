@@ -57,7 +57,7 @@ def show(work: Workspace) -> None:
 
 def _score(work: Workspace, file: File, given: dict[str, Any]) -> Scoring:
     reading = work.reading
-    chosen = read_options({"missing": reading.missing} | given)
+    chosen = read_options({"missing": reading.missing, "missing_in": reading.missing_in} | given)
     options, schema = reading_new_rows(work.model, chosen)
     # Only the latest result is kept: these rows may be far more than the shared cache allows for.
     key = (file.digest, options, tuple(schema.items()))
@@ -133,7 +133,7 @@ def _downloads(scoring: Scoring, file: File) -> bool:
             f"{name}.csv", "text/csv", type="primary", on_click="ignore",
         )  # fmt: skip
         st.download_button(
-            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons)[0]),
+            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons, typed=True)[0]),
             f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
             help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
         )  # fmt: skip
