@@ -9,21 +9,13 @@ from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import validate
-from nbviz.commands.inputs import (
-    fit_table,
-    labelled,
-    progress_bar,
-    read_options,
-    tell,
-)
-from nbviz.table.reader import read
+from nbviz.commands.inputs import progress_bar, project_of, tell, with_rows
 from nbviz.wording import counted, listed, number
 
 
 def run(options: Namespace) -> None:
-    table = read(options.file, read_options(options))
-    training = labelled(table, options.target)
-    model, folds = fit_table(options, training)[0], split(training)
+    table, training, model = with_rows(options, project_of(options))
+    folds = split(training)
     held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
     score = model.nested or held_out.score
     summary: dict[str, Any] = {

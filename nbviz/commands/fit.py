@@ -4,18 +4,22 @@ import sys
 from argparse import Namespace
 
 from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.commands.inputs import fit_file, require_new_output
+from nbviz.commands.inputs import fit_file, project_of, read_options, require_new_output, tell
 from nbviz.model import saving
 from nbviz.wording import counted
 
 
 def run(options: Namespace) -> None:
     require_new_output(options.output, options.file)
-    model, arguments = fit_file(options)
-    missing = None if options.missing is None else tuple(options.missing)
-    reading = saving.Reading(missing, options.keep_case, missing_in=tuple(options.missing_in or ()))
-    saved = saving.Saved.of(model, arguments, {}, reading)
+    if work := project_of(options):
+        tell(work.notes)
+        saved = work.saved
+    else:
+        given = read_options(options)
+        reading = saving.Reading(given.missing, given.keep_case, missing_in=given.missing_in)
+        saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
+    model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")
     features = counted(len(model.used), "feature")
     print(

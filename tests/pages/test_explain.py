@@ -18,7 +18,7 @@ def explain(source="penguins", **values):
 
 
 def click(app, label):
-    next(button for button in app.button if button.label == label).click().run()
+    next(button for button in app.main.button if button.label == label).click().run()
     assert not app.exception
     return text_of(app.main)
 
@@ -31,7 +31,7 @@ def test_a_what_if_stands_beside_what_was():
     assert "species: Chinstrap" in text
     assert "Adelie was >99.9% → <0.1%" in text
     assert "Outside the training range, 32.1 to 59.6" in text
-    assert "species: Adelie" in click(app, "Undo")
+    assert "species: Adelie" in click(app, "Reset")
     assert f"Adelie , {153 / 347:.1%}" in click(app, "Blank")
 
 
@@ -53,7 +53,7 @@ def test_one_click_applies_a_flip_and_a_locked_feature_is_left_alone():
 
 def test_pinned_scenarios_stand_in_one_table():
     app = explain("lihang", view="Scenarios")
-    app.text_input("scenario name").set_value("<b>book</b>")
+    app.text_input("explain.name").set_value("<b>book</b>")
     click(app, "Pin")
     app.selectbox("choice.X2").set_value("L").run()
     assert "<b>book</b> On screen Decision negative positive P(negative) 75% 20%" in text_of(

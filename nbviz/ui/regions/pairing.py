@@ -4,9 +4,10 @@ import streamlit as st
 
 from nbviz.analysis.regions.axes import both
 from nbviz.analysis.regions.grid import Grid
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace
 
 
 def offer(work: Workspace, grid: Grid) -> None:
@@ -29,4 +30,4 @@ def offer(work: Workspace, grid: Grid) -> None:
 
     about = "A pair is one more factor: this difference, as a ratio in each class."
     st.button(label, type="secondary" if held else "primary", on_click=apply, help=about)
-    history.show(work)
+    show_effect(work)

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
-from nbviz.analysis.tune.auto import SEARCHED, tune
 from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.project.tuning import LABEL, searched
+from nbviz.project.workspace import Workspace
 from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import history
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import footnote
 from nbviz.wording import counted, number
 
@@ -43,15 +43,9 @@ def automatic(work: Workspace) -> None:
 
 def run(work: Workspace) -> None:
     """Tune the model, make that a step of the history, and show the page again."""
-    found = watched(
-        work,
-        "auto-tune",
-        lambda progress: tune(work.arguments, work.folds, work.model.settings, progress=progress),
-        "Searching, then searching again inside each fold",
-    )
-    chosen, tuned = found.model.as_json(), found.model.fitted_model().tuned
-    choices = {name: chosen.get(name) for name in SEARCHED}
-    history.apply("Auto-tuned", optimistic=True, **choices, tuned=tuned and tuned.to_json())
+    waiting = "Searching, then searching again inside each fold"
+    found = watched(work, "auto-tune", lambda progress: searched(work, progress), waiting)
+    history.apply(LABEL, optimistic=True, **found)
     st.rerun()
 
 
@@ -78,5 +72,3 @@ def _outcome(work: Workspace) -> None:
             ([name, describe_rate(s.right)[0], number(s.log_loss)] for name, s in sides.items()),
         )
         footnote("Log loss is the penalty for wrong probabilities. Lower is better.")
-        if history.last_step(work):
-            st.button("Undo", on_click=history.undo)

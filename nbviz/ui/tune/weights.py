@@ -18,17 +18,16 @@ from nbviz.model.kinds import named_kinds
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots.compare.models import curves_figure
+from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.kinds import switched
 from nbviz.ui.state import history, session
-from nbviz.ui.state.workspace import Workspace
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import chance, exact, listed, percent, shortened
 
-_EARLIER = "tune earlier kinds"  # So that a feature comes back as the kind it left as.
 _NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 
@@ -67,11 +66,9 @@ def weights(work: Workspace) -> None:
 
 def _worths(work: Workspace, folds: Folds) -> list[Worth]:
     """Features in the table's order, and then the pairs."""
-    rows, earlier = st.session_state.get(_EARLIER, (None, {}))
-    earlier = earlier if rows == (history.rows_identity(work), work.arguments.family) else {}
     named = named_kinds(work.training.features.names, work.arguments.kinds)
     off = (name for name, kind in named.items() if kind == IGNORE)
-    spare = {name: earlier.get(name) or switched(work, name, True) for name in off}
+    spare = {name: switched(work, name, True) for name in off}
     key, position = ("worth", tuple(spare.items())), work.training.features.names.position
     found = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
     return sorted(found, key=lambda each: (each.term.is_pair, position[each.term.columns[0]]))
@@ -82,12 +79,7 @@ def _switch(work: Workspace, term: Term, on: bool, optimistic: bool = False) -> 
         choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
         history.apply(f"Removed the pair {listed([term.name])}", optimistic=optimistic, **choices)
         return
-    own, identity = (
-        dict.fromkeys(term.columns, term.kind),
-        (history.rows_identity(work), work.arguments.family),
-    )
-    rows, earlier = st.session_state.get(_EARLIER, (None, {}))
-    st.session_state[_EARLIER] = (identity, (earlier if rows == identity else {}) | own)
+    own = dict.fromkeys(term.columns, term.kind)
     kinds = {**(work.arguments.kinds or {}), **(own if on else dict.fromkeys(own, IGNORE))}
     said = f"Switched {'on' if on else 'off'} {listed([term.name])}"
     history.apply(said, optimistic=optimistic, kinds=kinds)
@@ -133,9 +125,8 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
     def cap(new: float | None) -> None:
         history.apply(f"Capped each factor at {exact(new)}" if new else "Removed the cap", cap=new)
 
-    def temper(new: float | None, optimistic: bool = False) -> None:
-        new = None if new == 1 else new
-        said = f"Set the temperature to {exact(new)}" if new else "Removed the temperature"
+    def temper(new: float, optimistic: bool = False) -> None:
+        said = f"Set the temperature to {exact(new)}" if new != 1 else "Removed the temperature"
         history.apply(said, optimistic=optimistic, temperature=new)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -144,7 +135,7 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
             step=10.0, format="%g", placeholder="none", width=110,
         )  # fmt: skip
         session.control(
-            st.number_input, "Temperature", "tune temperature", now, temper, value=None, step=0.25,
+            st.number_input, "Temperature", "tune temperature", now, temper, step=0.25,
             min_value=min(COLDEST, now), max_value=max(HOTTEST, now), format="%g", width=110,
         )  # fmt: skip
         st.button(f"Use {exact(best)}", disabled=best == now, on_click=temper, args=(best, True))

@@ -1,0 +1,59 @@
+"""Telling a visitor's choice from an old value that their browser has yet to replace.
+
+The browser sends every widget's value with each click. After Undo has set λ back, a quick second
+click still carries the old λ, which Streamlit reports as a change. So a widget that the server set
+is deaf until the browser echoes a hidden stamp that was sent after it.
+"""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+
+@dataclass
+class Echoes:
+    run: int = 0
+    # By a widget's key: the place and the run of its stamp, once that is sent.
+    waiting: dict[str, tuple[str, int] | None] = field(default_factory=dict)
+    unstamped: list[str] = field(default_factory=list)
+    touched: set[str] = field(default_factory=set)  # Changed by the visitor, and not yet redrawn.
+
+    def is_behind(self, key: str) -> bool:
+        """Ask before this run's stamps are sent, which replace the echoed ones."""
+        stamp = self.waiting.get(key)
+        return st.session_state.get(stamp[0], 0) < stamp[1] if stamp else key in self.waiting
+
+    def begin_run(self) -> None:
+        self.waiting = {key: own for key, own in self.waiting.items() if self.is_behind(key)}
+        self.run, self.unstamped = self.run + 1, []
+
+    def accepts(self, key: str) -> bool:
+        """Whether the change that a widget reports is the visitor's."""
+        if self.is_behind(key):
+            return False
+        self.touched.add(key)
+        return True
+
+    def put(self, key: str, value: object) -> None:
+        """Have a widget show this value. One that is behind gets it again: a run may be cut off."""
+        if key not in st.session_state:
+            st.session_state[key] = value
+            self.waiting.pop(key, None)
+        elif st.session_state[key] != value or key in self.waiting:
+            st.session_state[key] = value
+            if key not in self.touched:  # The visitor may be moving it still.
+                self.waiting[key] = None
+                self.unstamped.append(key)
+        self.touched.discard(key)
+
+    def stamp(self, place: str) -> None:
+        """For the widgets that were set since the last stamp."""
+        st.session_state[place] = self.run
+        st.number_input("Run", key=place, step=1)
+        self.waiting |= dict.fromkeys(self.unstamped, (place, self.run))
+        self.unstamped = []
+
+
+def echoes() -> Echoes:
+    own: Echoes = st.session_state.setdefault("echoes", Echoes())
+    return own
