@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
+from typing import Any
 
 from nbviz.errors import InputError
 
@@ -89,6 +90,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", required=True, metavar="OUT", help="the file to write")
     add("--target", metavar="COL", help="the column to predict, unless the file names it")
     _model_options(parser, tunes=command != "serve")
+    _framing_options(parser)
     _reading_options(parser)
     return parser
 
@@ -102,11 +104,19 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
         nargs="+",
         type=_column_and_value,
         metavar="COL=KIND",
-        help="categorical, gaussian, parzen, binned, poisson, counts, text or ignore",
+        help="categorical, gaussian, parzen, binned, lognormal, poisson, counts, text or ignore",
     )
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
     if tunes:
         add("--tune", action="store_true", help="auto-tune first, which reads the table whole")
+
+
+def _framing_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the question").add_argument
+    many: dict[str, Any] = {"action": "extend", "nargs": "+"}
+    add("--where", metavar="'COL OP VALUE'", help="keep only these rows: 'age >= 18'", **many)
+    add("--merge", metavar="NEW=A,B", help="merge classes, or rename one", **many)
+    add("--positive", metavar="CLASS", help="this class against all the others")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

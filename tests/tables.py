@@ -12,6 +12,7 @@ KINDS = {
     "weight": "parzen",
     "age": "binned",
     "faults": "poisson",
+    "dose": "lognormal",
     "visits": "counts",
     "calls": "counts",
     "remark": "text",
@@ -26,9 +27,10 @@ WEIGHTED = {
     },
     "weights": {
         "colour": 0.6, "height": 1.4, "weight": 0, "visits": 0.3, "calls": 0, "remark": 0.5,
-        "faults": 0.8, ("colour", "height"): 0.7,
+        "faults": 0.8, ("colour", "height"): 0.7, "height (gap)": 1.5,
     },
     "cap": 4,
+    "gaps": ["height", "colour", "calls", "remark"],
 }  # fmt: skip
 
 
@@ -47,6 +49,7 @@ def mixed(seed=0, rows=60, classes=3, gaps=0.1):
             "calls": random.poisson(2, rows) / 2,
             "remark": [" ".join(words[(2 * k + random.geometric(0.4, 3)) % 9]) for k in y],
             "faults": random.poisson(0.3 + y).astype(float),
+            "dose": random.lognormal(y / 2, 1),
         }
     )
     labels = pd.Series([f"class {k}" for k in y], name="label")

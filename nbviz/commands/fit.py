@@ -4,7 +4,14 @@ import sys
 from argparse import Namespace
 
 from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.commands.inputs import fit_file, project_of, read_options, require_new_output, tell
+from nbviz.commands.inputs import (
+    fit_file,
+    framing_of,
+    project_of,
+    read_options,
+    require_new_output,
+    tell,
+)
 from nbviz.model import saving
 from nbviz.wording import counted
 
@@ -16,7 +23,9 @@ def run(options: Namespace) -> None:
         saved = work.saved
     else:
         given = read_options(options)
-        reading = saving.Reading(given.missing, given.keep_case, missing_in=given.missing_in)
+        reading = saving.Reading(
+            given.missing, given.keep_case, missing_in=given.missing_in, framing=framing_of(options)
+        )
         saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
     model = saved.model

@@ -20,6 +20,8 @@ from nbviz.model.training import Training, require_classes
 from nbviz.project import archive, changes
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace, build, settle, take_step
+from nbviz.table.conditions import rows_where, split_list
+from nbviz.table.framing import Framing, labels_of
 from nbviz.table.reader import ReadOptions, Table, read, read_chunks
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
@@ -30,6 +32,15 @@ def model_arguments(options: Namespace) -> dict[str, Any]:
     kinds = dict(options.kind) if options.kind else None
     given = {"family": options.family, "kinds": kinds, "smoothing": options.smoothing}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
+    """The flags, added to any framing that a file holds."""
+    earlier, merge = earlier or Framing(), dict[str, tuple[str, ...]]()
+    for new, _, old in (text.partition("=") for text in options.merge or ()):
+        merge[new.strip()] = merge.get(new.strip(), ()) + split_list(old)
+    where = dict.fromkeys([*earlier.where, *(options.where or ())])
+    return Framing.of(where, dict(earlier.merge) | merge, options.positive or earlier.positive)
 
 
 def read_options(options: Namespace) -> ReadOptions:
@@ -64,12 +75,15 @@ def opened(options: Namespace) -> Workspace:
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
     arguments = model_arguments(options)
     if not is_project(options.file):
+        arguments |= framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
         return settle(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
     if options.target and (table := build(project).table):
         step(changes.for_target(project, find_column(table.frame, options.target)))
+    if framing_of(options):
+        step(changes.for_framing(project, framing_of(options, project.recipe.framing)))
     if options.family:
         step(changes.for_family(project, options.family))
     if options.kind:
@@ -95,18 +109,21 @@ def with_rows(options: Namespace, work: Workspace | None) -> tuple[Table, Traini
     """A table and the model fitted on it, or a project's."""
     if work is None:
         table = read(options.file, read_options(options))
-        training = labelled(table, options.target)
+        training = labelled(table, options)
         return table, training, fit_table(options, training)[0]
     if work.table is None:
         raise InputError(f"'{options.file}' holds a model without rows, and this needs a table.")
     return work.table, work.training, work.model
 
 
-def labelled(table: Table, target: str | None) -> Training:
-    if target is None:
+def labelled(table: Table, options: Namespace, whole: bool = True) -> Training:
+    """A chunk may lack a class that the framing names, so only a `whole` table is checked."""
+    if options.target is None:
         raise InputError("Name the column to predict with --target.")
-    name = find_column(table.frame, target)
-    return Training.of(table.frame.drop(columns=name), table.frame[name])
+    name, framing = find_column(table.frame, options.target), framing_of(options)
+    if whole:
+        framing.check(table.frame, name)
+    return Training.framed(table.frame, name, framing)
 
 
 @contextmanager
@@ -144,18 +161,23 @@ def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
     if options.tune:
         table = read(options.file, read_options(options))
-        tuned, chosen = fit_table(options, labelled(table, options.target), nested)
+        tuned, chosen = fit_table(options, labelled(table, options), nested)
         tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
         return tuned, chosen
     model, arguments = None, Arguments(**model_arguments(options))
     notes: list[Note] = []
+    framing, labels, rows = framing_of(options), dict[str, None](), 0
     for table in chunks(options.file, read_options(options)):
-        training = labelled(table, options.target)
+        training = labelled(table, options, whole=False)
         notes += table.notes
+        if framing:
+            kept = table.frame[str(training.target)][rows_where(framing.where, table.frame)]
+            labels, rows = labels | dict.fromkeys(labels_of(kept)), rows + len(kept)
         if len(training):
             model = add_rows(model, arguments, training)
         else:
             notes += training.notes
+    framing.require(labels, rows)
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
     tell([*notes, *model.notes])

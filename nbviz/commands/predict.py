@@ -43,11 +43,11 @@ def run(options: Namespace) -> None:
     given = inputs.read_options(options)
     if work := inputs.project_of(options, nested=False):
         inputs.tell(work.notes)
-        model, edges = work.model, work.reading.cut_edges
+        model, reading = work.model, work.reading
         given = ReadOptions(missing=work.reading.missing, missing_in=work.reading.missing_in)
     elif saving.is_saved_model(inputs.file_start(options.file)):
         saved = saving.read(options.file)
-        model, edges = _adjusted(saved, options), saved.reading.cut_edges
+        model, reading = _adjusted(saved, options), saved.reading
         given = replace(given, missing=given.missing or saved.reading.missing)
         given = replace(given, missing_in=given.missing_in + saved.reading.missing_in)
     elif options.target is None:
@@ -58,10 +58,11 @@ def run(options: Namespace) -> None:
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
         model, _ = inputs.fit_file(options, nested=False)
-        edges, given = None, ReadOptions(missing=given.missing, missing_in=given.missing_in)
+        reading = saving.Reading(framing=inputs.framing_of(options))
+        given = ReadOptions(missing=given.missing, missing_in=given.missing_in)
     totals = _Totals()
     frames = (
-        totals.output(score_table(model, table, edges), options)
+        totals.output(score_table(model, table, reading), options)
         for table in inputs.chunks(options.new, *reading_new_rows(model, given))
     )
     _write(frames, options.output, options.verbatim)
@@ -74,6 +75,8 @@ def run(options: Namespace) -> None:
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     model, own = saved.model, saved.model.statistics.target
+    if inputs.framing_of(options):
+        raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
     if options.tune:
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
     if options.target and own and loosely(options.target) != loosely(own):

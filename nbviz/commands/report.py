@@ -48,6 +48,7 @@ def run(options: Namespace) -> None:
     else:
         held_out, title = validate(split(training), model.settings), Path(options.file).name
         subject = Subject(title, model, **about, held_out=held_out, cells=table.raw, notes=notes)
+        subject = replace(subject, framing=inputs.framing_of(options))
         usual = [name for name in available(subject) if name not in ONLY_IF_ASKED]
     inputs.tell(notes)
     with replacing(options.output) as file:

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from nbviz.likelihoods import binned, categorical, counts, gaussian, parzen, poisson, text
+from nbviz.likelihoods import (
+    binned,
+    categorical,
+    counts,
+    gaussian,
+    lognormal,
+    parzen,
+    poisson,
+    text,
+)
 from nbviz.likelihoods.base import Likelihood
 
 _LISTED: tuple[type[Likelihood[Any, Any]], ...] = (
@@ -10,6 +19,7 @@ _LISTED: tuple[type[Likelihood[Any, Any]], ...] = (
     gaussian.Gaussian,
     parzen.Parzen,
     binned.Binned,
+    lognormal.Lognormal,
     poisson.Poisson,
     counts.Counts,
     text.Text,

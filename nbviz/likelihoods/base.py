@@ -54,6 +54,7 @@ class Factor:
     density: bool = False  # A density may exceed 1.
     within: str = ""  # What the value falls under, such as its bin.
     pair: tuple[str, ...] = ()  # The two columns, if `column` names a pair.
+    suffix: str = ""  # After the column's name, if the factor is not about its value.
     # `log` is the likelihood's own, then capped, then times the weight.
     weight: float = 1.0
     raw: Floats | None = None  # The likelihood's own, if the cap or the weight changed it.

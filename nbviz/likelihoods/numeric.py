@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 import numpy as np
 from scipy.special import ndtri
 
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import CONSTANT, MISSING, Factor, Likelihood, Span, Statistic
 from nbviz.table.features import Features
 from nbviz.table.ranges import written
+from nbviz.wording import exact
 
 LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
 SMALLEST_VARIANCE = 1e-300  # Keeps a density finite when the floor is set to 0.
@@ -112,6 +113,35 @@ class Density(Numeric[RangedStat]):
     def rows_behind(self, rows: Floats, row: Floats, factor: Factor) -> Ints:
         """All that have a value, the nearest first."""
         return np.argsort(np.abs(rows - row[0]))[: np.count_nonzero(~np.isnan(rows))]
+
+
+class Restricted(Density[RangedStat]):
+    """A curve over only some numbers. Any other is an error in training, and missing in scoring."""
+
+    stray: ClassVar[str]  # What is wrong with such a value.
+
+    @classmethod
+    @abstractmethod
+    def strays(cls, data: Floats) -> Mask: ...
+
+    @classmethod
+    def refusal(cls, data: Floats) -> str:
+        if not len(strays := data[cls.strays(data)]):
+            return ""
+        return f"it holds {exact(strays[0])}, which is {cls.stray}. Use gaussian or binned."
+
+    def log_probability(self, data: Floats) -> Floats:
+        return super().log_probability(np.where(self.strays(data), np.nan, data))
+
+    def describe(self, row: Floats) -> list[Factor]:
+        if self.strays(row)[0]:
+            return [self._silent(self.written(row[0]), self.stray, self.classes)]
+        return super().describe(row)
+
+    def mismatches(self, data: Floats) -> list[Note]:
+        strays = self.strays(data)
+        lost = Count(f"{{count}} left out, as {self.stray}.", times=int(strays.sum()))
+        return super().mismatches(data[~strays]) + [lost.note(self.column)] * bool(lost.times)
 
 
 def present(values: Floats, labels: Ints) -> tuple[Floats, Ints, float, float]:

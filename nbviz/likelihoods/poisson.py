@@ -7,28 +7,24 @@ import numpy as np
 from scipy.special import gammaln, ndtr, pdtrik, xlogy
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.errors import Count, Note
-from nbviz.likelihoods.base import Factor, Random, Span
+from nbviz.likelihoods.base import Random, Span
 from nbviz.likelihoods.gaussian import Gaussian, Moments
-from nbviz.likelihoods.numeric import Density
+from nbviz.likelihoods.numeric import Restricted
 from nbviz.wording import exact, number
 
-_NO_COUNT = "not a whole number from 0 up"
 
-
-class Poisson(Density[Moments]):
+class Poisson(Restricted[Moments]):
     kind = "poisson"
     statistic_type = Moments
     since = 2
     uses = ("smoothing",)
     density = False
+    stray = "not a whole number from 0 up"
     blockwise = True
 
     @classmethod
-    def refusal(cls, data: Floats) -> str:
-        if not len(strays := data[_stray(data)]):
-            return ""
-        return f"it holds {exact(strays[0])}, which is {_NO_COUNT}. Use gaussian or binned."
+    def strays(cls, data: Floats) -> Mask:
+        return np.asarray((data < 0) | (data > np.floor(data)))
 
     @classmethod
     def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
@@ -51,19 +47,6 @@ class Poisson(Density[Moments]):
 
     def log_density(self, values: Floats) -> Floats:
         return _log_mass(values, self.rate[:, None])
-
-    def log_probability(self, data: Floats) -> Floats:
-        return super().log_probability(np.where(_stray(data), np.nan, data))
-
-    def describe(self, row: Floats) -> list[Factor]:
-        if _stray(row)[0]:
-            return [self._silent(exact(row[0]), _NO_COUNT, self.classes)]
-        return super().describe(row)
-
-    def mismatches(self, data: Floats) -> list[Note]:
-        stray = _stray(data)
-        lost = Count(f"{{count}} left out, as {_NO_COUNT}.", times=int(stray.sum()))
-        return super().mismatches(data[~stray]) + [lost.note(self.column)] * bool(lost.times)
 
     @property
     def parameters(self) -> int:
@@ -93,10 +76,6 @@ class Poisson(Density[Moments]):
         sums = (f"({exact(s)} + {exact(added)})" if added else exact(s) for s in self._totals[0])
         parts = zip(sums, self._totals[1], self.rate, strict=True)
         return tuple(f"rate {total} / {exact(n)} = {number(rate)}" for total, n, rate in parts)
-
-
-def _stray(values: Floats) -> Mask:
-    return np.asarray((values < 0) | (values > np.floor(values)))
 
 
 def _log_mass(values: Floats, rate: Floats) -> Floats:

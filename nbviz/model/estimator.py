@@ -31,8 +31,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     family : "auto", "categorical", "gaussian" or "multinomial"
         Sets each column's kind.
     kinds : mapping from column to kind, optional
-        Overrides the family: "categorical", "gaussian", "parzen", "binned", "poisson", "counts",
-        "text" or "ignore".
+        Overrides the family: "categorical", "gaussian", "parzen", "binned", "lognormal",
+        "poisson", "counts", "text" or "ignore".
     smoothing : float
         λ, added to every count. At 0, a count of zero rules a class out.
     smooth_prior : bool
@@ -56,6 +56,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         to cut them, as in ``{("age", "sex"): ([18, 40, 65], None)}``.
     cap : float, optional
         Before its weight, no factor counts more than this to 1 between two classes.
+    gaps : sequence of columns, optional
+        Adds a factor for whether each is present or missing.
 
     Attributes
     ----------

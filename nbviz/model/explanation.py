@@ -54,7 +54,10 @@ class Explanation:
 
         A word is "column: word" where it could be mistaken.
         """
-        bare = [factor.value if factor.is_word else factor.column for factor in self.factors]
+        bare = [
+            factor.value if factor.is_word else factor.column + factor.suffix
+            for factor in self.factors
+        ]
         uses = Counter(bare)
         index = [
             f"{factor.column}: {name}" if factor.is_word and uses[name] > 1 else name
@@ -127,7 +130,7 @@ class Explanation:
             return f"“{factor.value}”{place}{repeats}"
         value = _LONG_DECIMAL.sub(lambda long: wording.number(float(long[0]), 5), factor.value)
         within = f" ({factor.within})" if factor.within and not brief else ""
-        column = " × ".join(map(self.called, factor.columns))
+        column = " × ".join(map(self.called, factor.columns)) + factor.suffix
         return column + (f" = {self.called(value)}{within}" if value else "")
 
     @cached_property

@@ -15,7 +15,6 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
-from nbviz.model.weighting import checked_pairs
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed, suggestion
 
@@ -28,9 +27,9 @@ def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[No
     """The settings that these arguments come to on these rows, and a note on each decision."""
     kinds, notes = decide_kinds(training.features, arguments.family, arguments.kinds)
     settings = Settings.of(arguments, list(map(spell, training.classes)), kinds)
+    off = (term for term in settings.extras if term not in settings.terms)
+    notes += tuple(Note(term.name, "left out, because a column of it is.") for term in off)
     for pair in settings.pairs:
-        if pair not in settings.terms:
-            notes += (Note(pair.name, "left out, because one of its columns is."),)
         for name, edges in zip(pair.columns, pair.edges, strict=True):
             if edges and pair in settings.terms:
                 require_numbers(training.features, name, "cut at edges")
@@ -104,9 +103,9 @@ def adjust(
         earlier = {name: counted[name] for name in named_kinds(columns, arguments.kinds)}
         kinds = earlier | named_kinds(columns, changes["kinds"])
         new.kinds = kinds or None
-    if "pairs" in changes and "weights" not in changes:  # A pair takes its weight along.
-        kept = {frozenset(pair.columns) for pair in checked_pairs(new.pairs, model.kinds)}
-        own = model.settings.weights.items()
-        new.weights = {k: w for k, w in own if isinstance(k, str) or frozenset(k) in kept} or None
+    if changes.keys() & {"pairs", "gaps"} and "weights" not in changes:  # Their weights go too.
+        kept = Settings.of(new.but(weights=None), model.names, model.kinds)
+        gone = {t.key for t in model.settings.extras} - {t.key for t in kept.extras}
+        new.weights = {k: w for k, w in model.settings.weights.items() if k not in gone} or None
     changed = estimate(model.statistics, new.but(kinds=kinds))
     return noted(replace(changed, tuned=model.tuned), model.notes), new

@@ -17,10 +17,11 @@ from nbviz.model.kinds import named_kinds
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.statistics import Statistics
-from nbviz.model.terms import terms_of
+from nbviz.model.terms import Term, terms_of
 from nbviz.model.tuned import Tuned
-from nbviz.model.weighting import checked_pairs
+from nbviz.model.weighting import checked_gaps, checked_pairs
 from nbviz.table.atomic import replacing
+from nbviz.table.framing import Framing
 from nbviz.table.kinds import FAMILIES
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.reading.options import ReadOptions
@@ -45,6 +46,7 @@ class Reading:
     cut: int | None = None  # How many classes a numeric target was to be cut into.
     cut_edges: tuple[float, ...] | None = None
     missing_in: tuple[tuple[str, str], ...] = ()  # A column, and what is missing in it alone.
+    framing: Framing = field(default_factory=Framing)
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def dumps(saved: Saved) -> bytes:
             name: {column: _plain(value) for column, value in row.items()}
             for name, row in saved.scenarios.items()
         },
-        "reading": {k: v for k, v in asdict(saved.reading).items() if v != () or k == "missing"},
+        "reading": _reading_json(saved.reading),
         **({"tuned": saved.model.tuned.to_json()} if saved.model.tuned else {}),
         "columns": [
             {
@@ -90,7 +92,7 @@ def dumps(saved: Saved) -> bytes:
         ],
         "statistics": [
             {"columns": term.columns}
-            | ({"edges": term.edges} if term.is_pair else {})
+            | ({"edges": term.edges} if term.is_pair else {"gap": True} if term.is_gap else {})
             | part.to_json()
             for term, part in statistics.terms.items()
         ],
@@ -103,6 +105,14 @@ def dumps(saved: Saved) -> bytes:
         ) from problem
     # Half of a surrogate pair has no UTF-8, but its backslash form is a JSON escape.
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
+
+
+def _reading_json(reading: Reading) -> dict[str, Any]:
+    later = {
+        "missing_in": reading.missing_in,
+        "framing": reading.framing and reading.framing.to_json(),
+    }
+    return {k: v for k, v in (asdict(reading) | later).items() if v or k not in later}
 
 
 def _version(saved: Saved) -> int:
@@ -187,7 +197,11 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
     )
     if len(schema) < len(document["columns"]) or set(schema.values()) - set(get_args(ColumnType)):
         raise ValueError("a column is listed twice or has an unknown type")
-    parts = {tuple(part["columns"]): part for part in document["statistics"] if "edges" not in part}
+    parts = {
+        tuple(part["columns"]): part
+        for part in document["statistics"]
+        if not part.keys() & {"edges", "gap"}
+    }
     terms = {}
     for term in terms_of(counted):
         if (part := parts.get(term.columns)) is None:
@@ -202,6 +216,9 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
     for part in (part for part in document["statistics"] if "edges" in part):
         (pair,) = checked_pairs([(part["columns"], part["edges"])], counted)
         terms[pair] = pair.likelihood.statistic_type.from_json(part, len(classes))
+    for part in (part for part in document["statistics"] if "gap" in part):
+        gap = Term("gap", checked_gaps(part["columns"][:1], counted))
+        terms[gap] = gap.likelihood.statistic_type.from_json(part, len(classes))
     target = None if document["target"] is None else _typed(document["target"], str)
     stated = _typed(document["stated"], bool)
     return Statistics(classes, counts, counted, schema, terms, target, stated)
@@ -215,7 +232,14 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
         cut, ranges = _typed(cut, int), len(statistics.classes)
         edges = tuple(saved_array(edges, (ranges - 1,), signed=True).tolist())
     own = ReadOptions(missing_in=saved.get("missing_in", ())).missing_in
-    return Reading(missing, _typed(saved["keep_case"], bool), cut, edges, own)
+    return Reading(
+        missing,
+        _typed(saved["keep_case"], bool),
+        cut,
+        edges,
+        own,
+        Framing.of(**saved.get("framing", {})),
+    )
 
 
 def _typed(value: Any, expected: type[Field]) -> Field:

@@ -163,6 +163,7 @@ class Model:
         Its pairs take their other column from `row`, and add nothing if that lacks it.
         """
         own, *pairs = self.touching[column]
+        pairs *= bool(row) or not own.likelihood.text  # Words are scored alone, one at a time.
         names = list({column, *(name for part in pairs for name in part.term.columns)})
 
         def cells(at: int) -> Labels:

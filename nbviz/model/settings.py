@@ -13,6 +13,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins, Estimation
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.likelihoods.gap import Gap
 from nbviz.model import weighting
 from nbviz.model.amounts import MAX_BINS, amount, distribution, inner_edges
 from nbviz.model.kinds import by_column
@@ -46,6 +47,7 @@ class Arguments:
     weights: Any = None
     pairs: Any = None
     cap: float | None = None
+    gaps: Any = None
 
     def given(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Arguments)}
@@ -54,7 +56,7 @@ class Arguments:
         """`given`, for arguments that came from `Settings.arguments`. Those of version 2 that are
         not used are left out.
         """
-        added = ("weights", "pairs", "cap")
+        added = ("weights", "pairs", "cap", "gaps")
         own = {name: weighting.as_json(getattr(self, name)) for name in added}
         return {k: v for k, v in (self.given() | own).items() if v is not None or k not in added}
 
@@ -82,6 +84,7 @@ class Settings:
     weights: weighting.Weights = field(hash=False)
     pairs: tuple[Term, ...]  # One is off while either of its columns is.
     cap: float | None
+    gaps: tuple[str, ...]  # A column's is off while the column is.
 
     @classmethod
     def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
@@ -92,6 +95,7 @@ class Settings:
         by_name = isinstance(given.bins, Mapping)
         own = by_column(Vocabulary(kinds), given.bins, "bins") if by_name else {}
         pairs = weighting.checked_pairs(given.pairs, kinds)
+        gaps = weighting.checked_gaps(given.gaps, kinds)
         return cls(
             kinds=kinds,
             smoothing=amount(given.smoothing, "The smoothing λ"),
@@ -103,20 +107,26 @@ class Settings:
             column_bins={name: _bins(setting) for name, setting in own.items()},
             costs=_costs(given.costs, classes),
             temperature=amount(given.temperature, "The temperature", positive=True),
-            weights=weighting.checked_weights(given.weights, kinds, pairs),
+            weights=weighting.checked_weights(given.weights, kinds, pairs, gaps),
             pairs=pairs,
             cap=weighting.checked_cap(given.cap),
+            gaps=gaps,
         )
 
     @cached_property
     def features(self) -> list[Term]:
-        """The terms that are not pairs."""
+        """The terms that are neither pairs nor gaps."""
         return terms_of(self.kinds)
 
     @cached_property
     def terms(self) -> list[Term]:
-        on = (p for p in self.pairs if all(self.kinds[name] != IGNORE for name in p.columns))
+        on = (t for t in self.extras if all(self.kinds[name] != IGNORE for name in t.columns))
         return [*self.features, *on]
+
+    @property
+    def extras(self) -> list[Term]:
+        """The pairs and the gaps, on or off."""
+        return [*self.pairs, *(Term(Gap.kind, (name,)) for name in self.gaps)]
 
     @property
     def textbook(self) -> bool:
@@ -130,12 +140,12 @@ class Settings:
     @property
     def since(self) -> int:
         """The first version of the saved format whose readers predict rightly with these."""
-        new = self.variance == "shared" or not self.textbook
+        new = self.variance == "shared" or not self.textbook or bool(self.gaps)
         return max(1 + new, *(term.likelihood.since for term in self.terms))
 
     def weight(self, term: Term) -> float:
         """For a pooled term, that of its first column."""
-        return self.weights.get(term.columns if term.is_pair else term.columns[0], 1.0)
+        return self.weights.get(term.key, 1.0)
 
     def with_weights(self, changed: weighting.Weights) -> "Settings":
         weights = {**self.weights, **changed}
@@ -168,7 +178,7 @@ class Settings:
 
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
-        bare = replace(self, weights={}, pairs=(), cap=None)
+        bare = replace(self, weights={}, pairs=(), cap=None, gaps=())
         return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
 
     def estimation(self, term: Term) -> Estimation:
@@ -199,6 +209,7 @@ class Settings:
             "weights": dict(self.weights) or None,
             "pairs": {p.columns: tuple(e and list(e) for e in p.edges) for p in self.pairs} or None,
             "cap": self.cap,
+            "gaps": list(self.gaps) or None,
         }
 
 

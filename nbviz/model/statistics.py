@@ -73,12 +73,17 @@ class Statistics:
 
     @cached_property
     def _holders(self) -> dict[str, Term]:
-        return {name: term for term in self.terms if not term.is_pair for name in term.columns}
+        own = (term for term in self.terms if not term.is_pair and not term.is_gap)
+        return {name: term for term in own for name in term.columns}
 
     def serving(self, term: Term) -> Statistic:
         """The statistic that a term is estimated from, or an error where that needs the rows."""
         if term in self.terms:
             return self.terms[term]
+        if term.is_gap:
+            raise InputError(
+                f"{listed([term.name])} was not counted, so it needs the rows. Fit again."
+            )
         if term.is_pair:
             raise InputError(
                 f"The pair of {listed(term.columns)} was not counted with these edges, so it "

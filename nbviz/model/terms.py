@@ -1,4 +1,4 @@
-"""The terms of a model: one for each column in use (or pooled kind), and one for each pair.
+"""The terms of a model: one for each column in use (or pooled kind), each pair and each gap.
 
 Shapes: K classes and n rows. Scores are natural logs.
 """
@@ -14,6 +14,7 @@ from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import WEIGHTLESS, Factor, Likelihood, Random, Statistic
+from nbviz.likelihoods.gap import GAP, Gap
 from nbviz.likelihoods.pair import Edges, Pair
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
@@ -40,14 +41,23 @@ class Term:
         return bool(self.edges)
 
     @property
+    def is_gap(self) -> bool:
+        return self.kind == Gap.kind
+
+    @property
+    def key(self) -> Any:
+        """Under which `weights` has its weight: for a pooled term, that of its first column."""
+        return self.columns if self.is_pair else self.columns[0] + GAP * self.is_gap
+
+    @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
-        return Pair if self.edges else KINDS[self.kind]
+        return Pair if self.edges else Gap if self.is_gap else KINDS[self.kind]
 
     @property
     def name(self) -> str:
         """What to call the term on a screen."""
         if len(self.columns) == 1 or self.is_pair:
-            return " × ".join(self.columns)
+            return " × ".join(self.columns) + GAP * self.is_gap
         return f"{len(self.columns):,} {self.kind} columns"
 
     @property
@@ -112,8 +122,7 @@ class FittedTerm:
 
     def weight(self, column: str = "") -> float:
         """Each column of a pooled term has its own. Any other term has one."""
-        columns = self.term.columns
-        return self.weights.get(columns if self.term.is_pair else column or columns[0], 1.0)
+        return self.weights.get(column if column and self.likelihood.pooled else self.term.key, 1.0)
 
     def capped(self, logs: Floats) -> Floats:
         """Logs (K, m) or (L × K, m), under the cap."""

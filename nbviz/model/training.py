@@ -1,6 +1,7 @@
 """Labelled rows, ready to count: the features, and the target as positions among the classes."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +12,13 @@ from nbviz.arrays import Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
+from nbviz.table.framing import Framing
 from nbviz.table.names import spell
 from nbviz.table.schema import Schema
 from nbviz.table.target import encode_target
 from nbviz.wording import listed
+
+Cut = Callable[[pd.Series], pd.Series]
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Training:
     classes: Labels
     target: str | None = None
     notes: tuple[Note, ...] = ()
-    kept: Mask | None = None  # Which of the given rows have a target, unless all do.
+    kept: Mask | None = None  # Which of the given rows are these, unless all are.
 
     @classmethod
     def of(cls, X: Any, y: Any) -> "Training":
@@ -58,6 +62,15 @@ class Training:
             features, labels = features.take(np.flatnonzero(kept)), labels[kept]
             notes.append(Count("{count} without a target left out.", "row", unlabelled).note(name))
         return cls(features, labels, target.classes, name, tuple(notes), kept)
+
+    @classmethod
+    def framed(
+        cls, frame: pd.DataFrame, target: str, framing: Framing, cut: Cut = lambda y: y
+    ) -> "Training":
+        """The rows of a table that count. `cut` makes classes of a numeric target."""
+        some = framing.narrowed(frame)
+        rows = cls.of(some.drop(columns=target), framing.relabelled(cut(some[target])))
+        return replace(rows, kept=frame.index.isin(rows.features.index)) if framing.where else rows
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -1,4 +1,4 @@
-"""The arguments `pairs`, `weights` and `cap`: checked, and in the forms of Python and of JSON.
+"""The arguments `pairs`, `gaps`, `weights` and `cap`: checked, as Python and as JSON.
 
 JSON has no keys that are pairs, so there either mapping is the list of its items.
 """
@@ -12,6 +12,7 @@ import pandas as pd
 
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.gap import GAP
 from nbviz.likelihoods.pair import Edges
 from nbviz.model.amounts import amount, inner_edges
 from nbviz.model.kinds import by_column
@@ -48,9 +49,19 @@ def checked_pairs(pairs: Any, kinds: Mapping[str, str]) -> tuple[Term, ...]:
     return tuple(found.values())
 
 
-def checked_weights(weights: Any, kinds: Mapping[str, str], pairs: Iterable[Term]) -> Weights:
+def checked_gaps(gaps: Any, kinds: Mapping[str, str]) -> tuple[str, ...]:
+    if gaps is not None and not isinstance(gaps, Iterable):
+        raise InputError('gaps must list columns, such as ["age"].')
+    names = () if gaps is None else [gaps] if isinstance(gaps, str) else gaps
+    return tuple(dict.fromkeys(_columns(names, Vocabulary(kinds), "gap")))
+
+
+def checked_weights(
+    weights: Any, kinds: Mapping[str, str], pairs: Iterable[Term], gaps: Iterable[str]
+) -> Weights:
     """Those that are not 1. A pair's stands under its columns in the pair's own order."""
-    columns, known = Vocabulary(kinds), {frozenset(pair.columns): pair.columns for pair in pairs}
+    columns = Vocabulary([*kinds, *(name + GAP for name in gaps)])
+    known = {frozenset(pair.columns): pair.columns for pair in pairs}
     found: dict[Any, float] = {}
     for key, weight in weight_items(weights):
         own = _columns(key if _is_two(key) else [key], columns, "weight")

@@ -1,4 +1,4 @@
-"""What a change of the target, the family or the reading does to the rest of a recipe.
+"""What a change of the target, the framing, the family or the reading does to the rest of a recipe.
 
 Going back to one brings back what was last used with it.
 """
@@ -7,8 +7,10 @@ from typing import Any
 
 from nbviz.errors import InputError
 from nbviz.project import caches
+from nbviz.project.estimating import labelled_rows
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
+from nbviz.table.framing import Framing
 from nbviz.table.kinds import IGNORE
 from nbviz.table.target import looks_continuous
 
@@ -30,7 +32,17 @@ def for_target(project: Project, target: str) -> Recipe:
 def for_cut(project: Project, cut: int | None) -> Recipe:
     now = project.recipe
     earlier = project.history.latest(target=now.target, cut=cut)
-    return (earlier or now.but(**dict.fromkeys(_OF_THE_CLASSES))).but(read=now.read, cut=cut)
+    fresh = now.but(merge=None, positive=None, **dict.fromkeys(_OF_THE_CLASSES))
+    return (earlier or fresh).but(read=now.read, cut=cut)
+
+
+def for_framing(project: Project, framing: Framing) -> Recipe:
+    """The settings stay as long as the classes do. A nested score holds for its own rows alone."""
+    now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
+    new = now.but(**framing.to_json(), tuned=None, optimistic=now.optimistic or bool(now.tuned))
+    before, after = (labelled_rows(parsed, own)[1] for own in (now, new))
+    same = before and after and before.classes.tolist() == after.classes.tolist()
+    return new if same else new.but(**dict.fromkeys(_OF_THE_CLASSES))
 
 
 def for_family(project: Project, family: str) -> Recipe:

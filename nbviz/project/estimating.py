@@ -33,12 +33,18 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
     if cut is not None and cut not in range(2, 21):
         raise InputError("A target can be cut into 2 to 20 classes.")
 
+    if cut and recipe.framing.relabels:
+        raise InputError("The ranges of a cut target cannot be merged. Cut it into fewer instead.")
+
     def encode() -> Training:
-        y = cut_into_classes(frame[target], cut) if cut else frame[target]
-        training = Training.of(frame.drop(columns=target), y)
+        framing = recipe.framing
+        framing.check(frame, target)
+        training = Training.framed(
+            frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y
+        )
         return _for_saved(training, saved) if saved else training
 
-    return target, parsed.results.get((target, cut, "rows"), encode)
+    return target, parsed.results.get((target, cut, recipe.framing, "rows"), encode)
 
 
 def _for_saved(training: Training, saved: Saved) -> Training:
@@ -86,15 +92,15 @@ def estimated(
     if parsed.saved is not None and arguments.family == parsed.saved.arguments.family:
         kinds = {**parsed.saved.model.statistics.kinds, **(arguments.kinds or {})}
         arguments = arguments.but(kinds=kinds)
-    # Rows are counted once for each choice of kinds, and for each pair. The rest is arithmetic.
+    # Rows are counted once for each choice of kinds, pair and gap. The rest is arithmetic.
     counting = Arguments(arguments.family, arguments.kinds)
     key = (rows_key, "counted", json.dumps(counting.given()))
     counted = parsed.results.get(key, lambda: fit(counting, rows))
     arguments, dropped = _fitting_pairs(arguments, counted.kinds)
     settings, terms = Settings.of(arguments, counted.names, counted.kinds), {}
-    for pair in settings.terms[len(settings.features) :]:
-        count = partial(pair.count, rows.encoded, rows.labels, len(rows.classes))
-        terms[pair] = parsed.results.get((rows_key, pair), count)
+    for term in settings.terms[len(settings.features) :]:
+        count = partial(term.count, rows.encoded, rows.labels, len(rows.classes))
+        terms[term] = parsed.results.get((rows_key, term), count)
     statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
     return noted(Model.of(statistics, settings), [*counted.notes, *dropped]), arguments
 

@@ -38,6 +38,7 @@ class Project(Struct, omit_defaults=True):
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
             tuned=saved.model.tuned and saved.model.tuned.to_json(),
+            **saved.reading.framing.to_json(),
             **saved.arguments.as_json(),
         )
         pinned = {name: dict(row) for name, row in saved.scenarios.items()}

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from nbviz.errors import InputError
 from nbviz.model.settings import Arguments
+from nbviz.table.framing import Framing
 from nbviz.wording import listed
 
 DEFAULTS: Mapping[str, Any] = Arguments().given()
@@ -28,6 +29,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     read: dict[str, Any] = {}  # Fields of `ReadOptions`.
     target: str | None = None
     cut: int | None = None  # How many classes a numeric target is cut into.
+    where: list[str] | None = None  # These three are the `Framing`.
+    merge: dict[str, list[str]] | None = None
+    positive: str | None = None
     arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
     stated: Stated | None = None
     tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
@@ -45,6 +49,10 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def family(self) -> Any:
         return self.arguments.get("family", DEFAULTS["family"])
+
+    @property
+    def framing(self) -> Framing:
+        return Framing.of(self.where, self.merge, self.positive)
 
     def flat(self) -> dict[str, Any]:
         """What is not the default, with the arguments beside the other fields."""

@@ -30,6 +30,7 @@ def subject_of(work: Workspace) -> Subject:
         held_out=None if work.rows is None else work.held_out,
         cells=work.table.raw if work.table else None,
         notes=work.notes,
+        framing=work.reading.framing,
         optimistic=work.recipe.optimistic,
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )

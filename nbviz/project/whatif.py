@@ -61,7 +61,7 @@ def current_row(work: Workspace) -> Row:
 
 def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:
     """A row's explanation, with an example's English beside its names."""
-    why = explain(work.model, row)
+    why = explain(work.model, {**dict.fromkeys(work.model.settings.gaps), **row})
     return replace(why, english=work.example.english) if work.example else why
 
 

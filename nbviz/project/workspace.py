@@ -47,7 +47,7 @@ class Workspace:
     arguments: Arguments
     target: str | None
     rows: Training | None
-    rows_key: Hashable  # Tells this choice of target from others on the same table.
+    rows_key: Hashable  # Tells this target and framing from others on the same table.
     waiting: Callable[[str], AbstractContextManager[object]] = nullcontext  # Shows slow work.
 
     @property
@@ -136,7 +136,9 @@ class Workspace:
             return self.parsed.saved.reading if self.parsed.saved else saving.Reading()
         missing = caches.read_options(self.recipe.read).missing
         used = self.table.options
-        reading = saving.Reading(missing, used.keep_case, missing_in=used.missing_in)
+        reading = saving.Reading(
+            missing, used.keep_case, missing_in=used.missing_in, framing=self.recipe.framing
+        )
         if not self.recipe.cut:
             return reading
         # A target is cut at its own values, so each class starts at its least one.
@@ -174,7 +176,7 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     recipe = recipe or project.recipe
     parsed = caches.parsed(project, recipe.read)
     target, rows = labelled_rows(parsed, recipe)
-    rows_key, arguments = (target, recipe.cut), Arguments(**recipe.arguments)
+    rows_key, arguments = (target, recipe.cut, recipe.framing), Arguments(**recipe.arguments)
     key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)

@@ -42,11 +42,12 @@ def fitting(
     cut: tuple[Sequence[float], Sequence[str]] | None = None,
     columns: Mapping[str, str] | None = None,
     tuned: bool = False,
+    framing: tuple[Sequence[str], Sequence[str]] = ((), ()),
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
-    model's name for it.
+    model's name for it. `framing` has the lines that keep rows, and those that rename classes.
     """
     lines = [source, call("X = table.drop", columns=target), f"y = table[{target!r}]"]
     if columns is not None:
@@ -60,7 +61,10 @@ def fitting(
             "y = pd.cut(y.astype(float), edges, right=False, labels=classes)",
         ]
     return [
-        *lines,
+        lines[0],
+        *framing[0],
+        *lines[1:],
+        *framing[1],
         "",
         call("model = nbviz.NaiveBayes", **arguments),
         "model.fit(X, y)",
@@ -72,7 +76,9 @@ def fitting(
 
 def program(lines: Sequence[str], row: Mapping[str, Any], cuts: bool = False) -> str:
     """The whole script, ending with the explanation of one row."""
-    imports = ["import math", "", "import pandas as pd", ""] if cuts else []
+    imports = ["import math", ""] * cuts + ["import pandas as pd", ""] * any(
+        "pd." in n for n in lines
+    )
     ending = [
         f"row = {literal(dict(row), room=WIDTH - 6)}",
         "why = model.explain(row)",

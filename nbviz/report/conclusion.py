@@ -15,7 +15,7 @@ from nbviz.wording import counted, exact, listed
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """How good the model is, then a line for each of these sections that has an answer."""
-    lines = []
+    lines = [f"The question: {'; '.join(subject.framing.described())}."] * bool(subject.framing)
     if subject.model.settings.costs:
         lines.append(f"It aims at low cost, not at accuracy. {decision_rule(subject.model)}")
     ranked = subject.ranked if "data" in sections else []

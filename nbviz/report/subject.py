@@ -18,6 +18,7 @@ from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
+from nbviz.table.framing import Framing
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Subject:
     grid: Grid | None = None  # By default, that of the most telling pair.
     notes: Sequence[Note] = ()
     credit: str = ""
+    framing: Framing = field(default_factory=Framing)
     optimistic: bool = False  # Some setting was picked by the held-out scores.
 
     @property

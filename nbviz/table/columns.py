@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from nbviz.arrays import Floats, Ints, Labels
+from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, Note
 from nbviz.table.answers import count_answers, find_separator
 from nbviz.table.durations import is_duration, to_days
@@ -144,6 +144,13 @@ class Column:
     def number_notes(self) -> tuple[Note, ...]:
         """What was lost in taking the column as numbers."""
         return self._numeric[1]
+
+    @property
+    def missing(self) -> Mask:
+        """Where it has no value. Among what a model knows as numbers, a word is none."""
+        if base_type(self._told() or self.type) == "word":
+            return np.asarray(self.codes.codes < 0)
+        return np.asarray(np.isnan(self.numbers))
 
     @once
     def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:

@@ -77,6 +77,7 @@ def test_the_sample_has_every_kind_of_its_version():
 def test_saving_then_loading_gives_equal_predictions(kind, smoothing, tmp_path):
     kinds = {name: own if kind in (own, "all") else "ignore" for name, own in EVERY_KIND.items()}
     kinds |= {"calls": kind} if kind == "poisson" else {}
+    kinds |= {"weight": kind} if kind == "lognormal" else {}
     model = NaiveBayes(kinds=kinds, smoothing=smoothing).fit(ROWS, Y)
     assert_same(model, reopened(model, tmp_path))
     if smoothing == 0 and kind in ("categorical", "text", "all"):

@@ -131,7 +131,7 @@ def test_a_pair_goes_and_comes_back_without_rows_but_a_new_one_needs_them():
     model = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(table, y)
     single = {name: w for name, w in WEIGHTED["weights"].items() if isinstance(name, str)}
     without = model.with_settings(pairs=None)
-    expected = NaiveBayes(kinds=KINDS, weights=single, cap=4).fit(table, y)
+    expected = NaiveBayes(kinds=KINDS, weights=single, cap=4, gaps=WEIGHTED["gaps"]).fit(table, y)
     np.testing.assert_allclose(without.predict_proba(table), expected.predict_proba(table))
     np.testing.assert_array_equal(
         without.with_settings(**WEIGHTED).predict_proba(table), model.predict_proba(table)

@@ -42,9 +42,9 @@ def evidence(found: Comparison, row: int) -> pd.DataFrame:
     for factor in explain(model, features).factors:
         source = (factor.column, factor.value if factor.is_word else None)
         first, second = model.settings.tempered(factor.log[contrast]).tolist()
-        own[source] = 0.0 if first == second else first - second
+        own[source] = own.get(source, 0.0) + (0.0 if first == second else first - second)
         shown = f"{factor.column} = {factor.value or 'missing'}"
-        names[source] = f"“{factor.value}”" if factor.is_word else shown
+        names.setdefault(source, f"“{factor.value}”" if factor.is_word else shown)
     other = _weighed(found, fold, features, contrast)
     sources = sorted({**own, **other}, key=lambda s: -max(abs(own.get(s, 0)), abs(other.get(s, 0))))
     lines = [(names.get(s, s[0]), own.get(s, 0.0), other.get(s, 0.0)) for s in sources]

@@ -14,7 +14,6 @@ from nbviz.analysis.heldout.metrics import margin
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.likelihoods import KINDS
 from nbviz.model.fitting import prepare
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.training import Training
@@ -87,14 +86,14 @@ def learn(
 
 
 def shaped(settings: Settings) -> dict[str, Settings]:
-    """For each kind of curve, settings in which every measurement has it. Empty without any."""
+    """Settings with every measurement a bell curve, and a free one. Empty without any."""
     measured = [
         t.name for t in settings.features if t.likelihood.numeric and not t.likelihood.pooled
     ]
     return {
         f"all {kind.capitalize()}": settings.with_kinds(dict.fromkeys(measured, kind))
-        for kind, likelihood in KINDS.items()
-        if measured and likelihood.density
+        for kind in ("gaussian", "parzen")
+        if measured
     }
 
 

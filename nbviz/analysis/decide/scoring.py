@@ -1,6 +1,5 @@
 """New rows scored: their own cells, then the prediction, each probability and the reasons."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -11,9 +10,10 @@ import pandas as pd
 
 from nbviz.analysis.explain.reasons import strongest_reasons
 from nbviz.analysis.heldout.metrics import confusion, describe_rate, log_losses
-from nbviz.arrays import Ints
+from nbviz.arrays import Ints, Mask
 from nbviz.errors import Count, Note
 from nbviz.model.posterior import Verdict
+from nbviz.model.saving import Reading
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
@@ -114,21 +114,26 @@ def reading_new_rows(model: Model, options: ReadOptions) -> tuple[ReadOptions, S
     return replace(options, keep_case=True), schema
 
 
-def score_table(model: Model, table: Table, cut_edges: Sequence[float] | None = None) -> Scoring:
-    """`cut_edges` are where the target was cut into the model's classes, if it was."""
+def score_table(model: Model, table: Table, reading: Reading | None = None) -> Scoring:
+    """`reading` says how the training table's target became the model's classes."""
+    reading = reading or Reading()
     features, notes = model.align(Features.of(table.frame))
     verdict = model.verdict(encoded := Encoded(features))
-    truth, strangers = _true_classes(model, features, cut_edges)
+    inside = reading.framing.covers(features)
+    truth, strangers = _true_classes(model, features, reading, inside)
+    if outside := int(np.count_nonzero(~inside)):
+        template = "The model's conditions leave out {count}: predicted, but not in any score."
+        strangers.append(Count(template, "row", outside).note(None))
     notes += [*strangers, *model.mismatches(features, encoded, verdict)]  # The gravest come first.
     used, names = set(model.used), zip(table.frame.columns, features.names.names, strict=True)
     unused = {written for written, own in names if own not in used}
-    reading = [note for note in table.notes if note.column not in unused]
+    read = [note for note in table.notes if note.column not in unused]
     marks = None if truth is None else _marks(verdict, truth)
-    return Scoring(model, table, features, encoded, verdict, marks, (*notes, *reading))
+    return Scoring(model, table, features, encoded, verdict, marks, (*notes, *read))
 
 
 def _true_classes(
-    model: Model, features: Features, cut_edges: Sequence[float] | None
+    model: Model, features: Features, reading: Reading, inside: Mask
 ) -> tuple[Ints | None, list[Note]]:
     """Each row's position among the classes, or -1, if the table has the target."""
     target, names = model.statistics.target, features.names
@@ -137,17 +142,18 @@ def _true_classes(
     if at < 0:
         return None, []
     column = features[names.names[at]]
-    if cut_edges is not None:
-        ranges = np.searchsorted(cut_edges, column.numbers, side="right")
+    if reading.cut_edges is not None:
+        ranges = np.searchsorted(reading.cut_edges, column.numbers, side="right")
         # The classes are sorted as words, and each starts with its range's number.
         order = np.argsort([name.partition(":")[0].zfill(3) for name in model.names])
-        return np.where(np.isnan(column.numbers), -1, order[ranges]), []
-    codes, spelled = column.codes.codes, column.codes.vocabulary
+        return np.where(np.isnan(column.numbers) | ~inside, -1, order[ranges]), []
+    codes = np.where(inside, column.codes.codes, -1)
+    spelled = Vocabulary(reading.framing.names(column.codes.vocabulary))
     found, notes = match_labels(Vocabulary(model.names), spelled, str(target))
     truth = np.append(found, -1)[codes]
     if not (rows := int(np.count_nonzero((truth < 0) & (codes >= 0)))):
         return truth, notes
-    unknown = tuple(spelled.names[code] for code in np.flatnonzero(found < 0))
+    unknown = tuple(spelled.names[code] for code in np.unique(codes[(truth < 0) & (codes >= 0)]))
     template = "not a class of the model, so {count} left out of the scores: {values}."
     template += (
         " Its classes are " + listed(model.names).replace("{", "{{").replace("}", "}}") + "."

@@ -123,9 +123,10 @@ class _Search:
         cells = Features.of_row({name: row[name] for pair in pairs for name in pair.columns})
         return self.model.log_likelihood(Encoded(cells), pairs)[:, 0]
 
-    def given(self, name: str, changes: Mapping[str, Any]) -> Input:
-        """A feature with its pairs, whose other columns are as these changes leave them."""
-        return replace(self.inputs[name], row=ChainMap(dict(changes), self.now))
+    def given(self, name: str, changes: Mapping[str, Any], alone: bool = False) -> Input:
+        """A feature with its pairs, unless `alone`. Their other columns follow these changes."""
+        row = {name: None} if alone else ChainMap(dict(changes), self.now)
+        return replace(self.inputs[name], row=row)
 
     def candidates(self, name: str) -> Any:
         if name not in self._candidates:
@@ -160,10 +161,12 @@ class _Search:
         numbers = pd.to_numeric(pd.Series([self.now[feature.column], *names]), errors="coerce")
         return np.asarray((numbers[1:] - numbers[0]).abs().fillna(0))
 
-    def total(self, changes: Mapping[str, Any]) -> Floats:
+    def total(self, changes: Mapping[str, Any], without: str | None = None) -> Floats:
         logs = self.logs.copy()
         for name, value in changes.items():
-            logs[self.position[name]] = self.inputs[name].terms([value])[:, 0]
+            logs[self.position[name]] = (
+                self.given(name, {}, alone=True).terms([value])[:, 0] if name != without else 0
+            )
         return np.asarray(logs.sum(axis=0) + self.pairs(changes))
 
     def flip(self, changes: Mapping[str, Any]) -> Flip:
@@ -194,7 +197,9 @@ class _Search:
             changes[name] = value
             if self.flipped(self.total(changes), np.zeros((1, 1)))[0]:
                 for eased in changes:
-                    nearer = self.nearest(eased, self.total(changes | {eased: None}), changes)
+                    nearer = self.nearest(
+                        eased, self.total(changes | {eased: None}, eased), changes
+                    )
                     changes[eased] = changes[eased] if nearer is None else nearer
                 return changes
         return {}

@@ -61,7 +61,7 @@ class NumberInput(Input):
     @cached_property
     def span(self) -> Span:
         span = self.likelihood.span(self.column)
-        pairs = (part.term for part in self.model.touching[self.column][1:])
+        pairs = (part.term for part in self.model.touching[self.column] if part.term.is_pair)
         edges = [edge for p in pairs for edge in p.edges[p.columns.index(self.column)] or ()]
         return replace(span, edges=[*span.edges, *edges]) if span.low <= span.high else Span(0, 0)
 

@@ -66,6 +66,14 @@ def nomogram(
         handles = sorted(strength, key=lambda handle: -strength[handle])[:MAX_ROWS]
     rows = [_row(why, parts.pop(handle)) for handle in handles if handle in parts]
     rest = sum((part.logs for part in parts.values()), np.zeros(len(why.names)))
+    rest = sum(
+        (
+            f.log
+            for f in why.factors
+            if f.suffix and why.model.touching[f.column][0].likelihood.text
+        ),
+        rest,
+    )
     pairs = [_pair(why, term, rows, at < MAX_PAIRS) for at, term in enumerate(model.pairs)]
     others = len(parts) + len(pairs[MAX_PAIRS:])
     return {
@@ -106,10 +114,12 @@ def _parts(
     why: Explanation, every: Mapping[str, Input], cells: Mapping[str, Any], kept: Sequence[Handle]
 ) -> dict[Handle, _Part]:
     """Whatever could have a handle, with what it adds now."""
-    logs = {factor.column: factor.log for factor in why.factors if not factor.pair}
     parts, nothing = {}, np.zeros(len(why.names))
+    logs: dict[str, Floats] = {}
+    for factor in (factor for factor in why.factors if not factor.pair and not factor.is_word):
+        logs[factor.column] = logs.get(factor.column, nothing) + factor.log
     for name, feature in every.items():
-        if feature.likelihood.constant:
+        if feature.likelihood.constant and name not in why.model.settings.gaps:
             continue
         if not isinstance(feature, TextInput):
             parts[name, ""] = _Part(feature, "", cells[name], logs.get(name, nothing))
@@ -150,6 +160,7 @@ def _row(why: Explanation, part: _Part) -> dict[str, Any]:
         "values": values,
         "labels": labels,
         "logs": _json(terms.T),
+        "unknown": _json(feature.terms([None])[:, 0]),
         "at": None if value is None else values.index(value),
     }
 

@@ -108,6 +108,12 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
         named = (
             ("“", names, "”") if term.likelihood.text else (names, " = ", data.matrix.data[places])
         )
+    elif term.is_gap:
+        named = (
+            term.name,
+            " = ",
+            pa.array(encoded[term].vocabulary.names).take(encoded[term].codes[rows]),
+        )
     elif term.is_pair:
         first, second = (
             pa.array(s.vocabulary.names).take(s.codes[rows]) for s in vars(encoded[term]).values()

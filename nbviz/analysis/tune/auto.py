@@ -102,7 +102,9 @@ def tune(
         notes += (Note(None, f"Under {FEW_ROWS} rows any gain could be luck, so none is sought."),)
         model, arguments, summary = fit(given, whole.training), given, tuple[str, ...]()
     else:
-        found = search(inner := folds.resplit(rows, INNER_FOLDS), settings, most_pairs)
+        found = search(
+            inner := folds.resplit(rows, INNER_FOLDS), settings, whole.training, most_pairs
+        )
         arguments, summary = (
             _following(found.settings, given, settings),
             sentences(settings, found, inner.labels),
@@ -121,7 +123,9 @@ def tuned_on(
     if len(folds.training) < FEW_ROWS:
         return settings
     some = sample_rows(folds.training.labels[rows], affordable_rows(folds.training, settings))
-    return search(folds.resplit(rows[some], INNER_FOLDS), settings, most_pairs).settings
+    return search(
+        folds.resplit(rows[some], INNER_FOLDS), settings, folds.training, most_pairs
+    ).settings
 
 
 def _following(chosen: Settings, given: Arguments, before: Settings) -> Arguments:

@@ -21,6 +21,7 @@ from nbviz.likelihoods.base import DEFAULT_BINS, Bins
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
+from nbviz.model.training import Training
 from nbviz.table.kinds import guess_kind
 from nbviz.threads import one_blas_thread
 
@@ -52,19 +53,23 @@ class Found:
     scores: Floats  # and their held-out logs before it: (T, K − 1, n).
 
 
-def search(folds: Folds, given: Settings, most_pairs: int = MOST_PAIRS) -> Found:
-    """Of the given settings, it keeps the priors, the costs, the variance and what is switched off.
+def search(folds: Folds, given: Settings, whole: Training, most_pairs: int = MOST_PAIRS) -> Found:
+    """It keeps the given priors, costs, variance and gaps, and what is switched off.
 
-    It starts afresh from the rest, so that tuning a tuned model inside a fold leaks nothing.
+    It starts afresh from the rest, so that tuning a tuned model inside a fold leaks nothing. A kind
+    must suit the values of the `whole` table, of which these folds may be a part.
     """
-    start = replace(given.plain(given.kinds), smoothing=1.0, variance_floor=FLOOR, cap=CAP)
+    start = replace(
+        given.plain(given.kinds), smoothing=1.0, variance_floor=FLOOR, cap=CAP, gaps=given.gaps
+    )
     with one_blas_thread():
-        found = _Search(folds, start).run(most_pairs)
+        found = _Search(folds, start, whole).run(most_pairs)
     return replace(found, settings=replace(found.settings, priors=given.priors, costs=given.costs))
 
 
 class _Search:
-    def __init__(self, folds: Folds, settings: Settings) -> None:
+    def __init__(self, folds: Folds, settings: Settings, whole: Training) -> None:
+        self.whole = whole
         self.folds, self.settings, self.weigher = folds, settings, Weigher(folds, settings)
         self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
 
@@ -81,10 +86,10 @@ class _Search:
         # A feature that is worthless alone may be half of a pair, so none is ruled out.
         strength = (fit.weights[: len(options)] + 1e-3) * spread(scores)
         ranked = (options[at].term for at in np.argsort(-strength, kind="stable"))
-        columns = [term.name for term in ranked if not term.likelihood.bag]
+        columns = [term.name for term in ranked if not term.likelihood.bag and not term.is_gap]
         pairs, fit = self._add_pairs(fit, columns[: min(PAIRED, isqrt(self.room))], most_pairs)
-        groups = [[*option.term.columns] for option in options]
-        groups += [[name for option in weak for name in option.term.columns]] * bool(weak)
+        groups = [_keys(option.term) for option in options]
+        groups += [[name for option in weak for name in _keys(option.term)]] * bool(weak)
         keys: list[list[Any]] = [*groups, *([pair.columns] for pair in pairs)]
         rounded = [float(f"{weight:.2g}") if weight >= 0.005 else 0.0 for weight in fit.weights]
         weights = {key: w for own, w in zip(keys, rounded, strict=True) for key in own}
@@ -129,7 +134,9 @@ class _Search:
     def _menu(self, term: Term) -> list[Option]:
         """The kind that the automatic family would pick comes first."""
         features, name = self.folds.training.features, term.name
-        if term.likelihood.bag or not (term.likelihood.numeric or features[name].type == "number"):
+        if term.likelihood.bag or term.is_gap:
+            return [Option(term)]
+        if not term.likelihood.numeric and features[name].type != "number":
             return [Option(term)]
         curves = (kind for kind, own in KINDS.items() if own.density or "bins" in own.uses)
         kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
@@ -138,7 +145,7 @@ class _Search:
         return [
             Option(Term(kind, term.columns), bins)
             for kind in kinds
-            if kind in KINDS
+            if kind in KINDS and not KINDS[kind].refusal(self.whole.encoded[Term(kind, (name,))])
             for bins in (cuts if "bins" in KINDS[kind].uses else [None])
         ][: 1 if few else None]
 
@@ -160,7 +167,12 @@ class _Search:
             gains = (news[start + 1 : stop] > _SOMETHING).any()
             chosen.append(start + int(says[start:stop].argmax()) * bool(gains))
         kept = [options[at] for at in chosen]
-        kinds = {name: option.term.kind for option in kept for name in option.term.columns}
+        kinds = {
+            name: option.term.kind
+            for option in kept
+            if not option.term.is_gap
+            for name in option.term.columns
+        }
         bins = {
             term.name: self.settings.estimation(term).bins for term in self.settings.using("bins")
         }
@@ -197,3 +209,8 @@ class _Search:
                 np.append(fit.weights, 0),
             )
         return pairs, fit
+
+
+def _keys(term: Term) -> list[Any]:
+    """Those in `weights` that make up a term's weight."""
+    return list(term.columns) if term.likelihood.pooled else [term.key]

@@ -18,7 +18,7 @@ from nbviz.wording import counted, number
 MAX_ARROWS = 12
 MAX_PANELS = 4
 COEFFICIENTS_A_SIDE = 8
-_DASHES = ("solid", "dot", "dash", "dashdot")
+_DASHES = ("solid", "dot", "dash", "dashdot", "longdash")
 
 
 def graph(
@@ -45,7 +45,7 @@ def graph(
         head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
         line = {"width": width, "color": colour, "simplify": False}
         traces.append(go.Scatter(x=along, y=bend, mode="lines+markers", line=line, marker=head))
-    for pair in settings.terms[len(settings.features) :]:
+    for pair in (term for term in settings.terms if term.is_pair):
         top, bottom = sorted(rows[name] for name in pair.columns)
         if top < bottom:  # Both may be among the features that share the last arrow.
             bulge = (0.1 + 0.035 * (bottom - top)) * np.sin(np.pi * along)

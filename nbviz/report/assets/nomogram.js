@@ -27,7 +27,7 @@ function mountNomogram(root, payload, onMove = () => {}) {
 
   const revived = (logs) => logs.map((log) => log ?? -Infinity);
   const ratio = (logs) => logs[payload.contrast[0]] - logs[payload.contrast[1]];
-  const termOf = (row) => (row.at === null ? payload.prior.map(() => 0) : revived(row.logs[row.at]));
+  const termOf = (row) => revived(row.at === null ? row.unknown : row.logs[row.at]);
 
   function pairOf({ sides, logs }) {
     const [a, b] = sides.map(({ row, cells }) => cells[row === null ? 0 : payload.rows[row].at]);

@@ -7,18 +7,19 @@ import streamlit as st
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
 from nbviz.analysis.compare.scores import Comparison
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
 from nbviz.project.choices import Compare
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
+from nbviz.table.features import Features
 from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
-from nbviz.wording import exact
+from nbviz.wording import counted, exact
 
 
 def ask_strength() -> Strength:
@@ -79,8 +80,18 @@ def _rows(work: Workspace, file: File) -> Training:
         schema=work.table.schema,
     )
     target = find_column(table.frame, work.target)
-    y = table.frame[target]
-    if cut := work.recipe.cut:
-        y = cut_into_classes(y, cut, like=work.table.frame[work.target])
-    rows = Training.of(table.frame.drop(columns=target), y)
+    framing, cut, frame = work.recipe.framing, work.recipe.cut, table.frame
+    inside, like = (
+        framing.covers(Features.of(frame)),
+        framing.narrowed(work.table.frame)[work.target],
+    )
+    y = (
+        cut_into_classes(frame[target], cut, like=like)
+        if cut
+        else framing.relabelled(frame[target])
+    )
+    rows = Training.of(frame[inside].drop(columns=target), y[inside])
+    if not inside.all():
+        left = Note(None, f"Your conditions leave out {counted((~inside).sum(), 'test row')}.")
+        rows = replace(rows, notes=(left, *rows.notes))
     return replace(rows, notes=(*table.notes, *rows.notes))

@@ -65,7 +65,7 @@ def _score(work: Workspace, file: File, given: dict[str, Any]) -> Scoring:
     if key != last_key or last.model is not work.model:
         with st.spinner(f"Scoring {blocks.literal(file.name)}", show_time=True):
             table = last.table if key == last_key else read(file.content, options, schema)
-            last = score_table(work.model, table, reading.cut_edges)
+            last = score_table(work.model, table, reading)
         st.session_state["scored"] = (key, last)
     scoring: Scoring = last
     return scoring

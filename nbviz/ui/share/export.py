@@ -9,6 +9,7 @@ from nbviz.project import whatif
 from nbviz.project.recipe import DEFAULTS
 from nbviz.project.workspace import Workspace
 from nbviz.report import code
+from nbviz.report.framing_code import keeping, relabelling
 from nbviz.table.features import Features
 from nbviz.ui.controls import blocks
 from nbviz.wording import counted
@@ -51,6 +52,7 @@ def show(work: Workspace) -> None:
 def script_of(work: Workspace) -> str:
     model, saved, file = work.model, work.parsed.saved, work.project.model
     row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in model.used}
+    row = dict.fromkeys(model.settings.gaps) | row
     arguments = saving.Saved.of(model, work.arguments).arguments.given()
     if saved and file and model.statistics is saved.model.statistics:
         lines, start = (
@@ -91,4 +93,6 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
     in_order = sorted(model.names, key=lambda name: name.partition(":")[0].zfill(3))
     cut = None if edges is None else (edges, in_order)
-    return code.fitting(source, work.target, changed, cut, columns, model.tuned is not None)
+    framing, whole = work.recipe.framing, work.table.frame
+    framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
+    return code.fitting(source, work.target, changed, cut, columns, model.tuned is not None, framed)

@@ -75,6 +75,11 @@ def _worths(work: Workspace, folds: Folds) -> list[Worth]:
 
 
 def _switch(work: Workspace, term: Term, on: bool, optimistic: bool = False) -> None:
+    if term.is_gap:
+        settings = work.model.settings.with_weights({term.key: 1})
+        gaps = [name for name in settings.gaps if name not in term.columns] or None
+        history.apply(f"Removed {listed([term.name])}", gaps=gaps, **settings.weights_and_pairs())
+        return
     if term.is_pair:
         choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
         history.apply(f"Removed the pair {listed([term.name])}", optimistic=optimistic, **choices)
@@ -94,7 +99,7 @@ def _table(work: Workspace, found: list[Worth]) -> None:
             if "Use" in cells:
                 _switch(work, term, bool(cells["Use"]))
             elif weight is not None:
-                keys = [term.columns] if term.is_pair else term.columns
+                keys = term.columns if term.likelihood.pooled else [term.key]
                 choices = settings.with_weights(
                     dict.fromkeys(keys, float(weight))
                 ).weights_and_pairs()

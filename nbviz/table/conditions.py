@@ -1,0 +1,121 @@
+"""Conditions on rows, such as "age >= 18". They are parsed, and never run as code."""
+
+import csv
+import io
+import operator
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Mask
+from nbviz.errors import InputError
+from nbviz.table.columns import Column
+from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary, loosely
+from nbviz.wording import listed, suggestion
+
+ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+GAPS = ("is missing", "is present")
+OPERATORS = ("=", "!=", *ORDERS, "in", "not in", "contains", *GAPS)
+
+_ALIASES = {"==": "=", "≠": "!=", "<>": "!=", "≤": "<=", "≥": ">="}
+_OPERATOR = re.compile(
+    r"\s*(<=|>=|==|!=|<>|[=<>≠≤≥])\s*|\s+(not in|in|contains|is missing$|is present$)(?:\s+|$)",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A missing value fails every condition but "is missing", "!=" and "not in"."""
+
+    column: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str, columns: Iterable[str]) -> "Condition":
+        """Names and values may hold operators too, so it splits where a column's name ends."""
+        names, text = Vocabulary(columns), text.strip()
+        marks = list(_OPERATOR.finditer(text))
+        if not marks:
+            raise InputError(
+                f"{listed([text])} is not a condition. Write a column, an operator and a value, "
+                f"such as age >= 18. The operators are {', '.join(OPERATORS)}."
+            )
+        for mark in reversed(marks):
+            name = text[: mark.start()]
+            if (at := names.match(Vocabulary([name, _unquoted(name)])).max()) >= 0:
+                sign, rest = (mark[1] or mark[2]).lower(), text[mark.end() :]
+                if not rest and sign not in GAPS:
+                    raise InputError(f"The condition {listed([text])} lacks a value.")
+                values = split_list(rest) if sign.endswith("in") else (_unquoted(rest),)
+                return cls(names.names[at], _ALIASES.get(sign, sign), values * (sign not in GAPS))
+        name = text[: marks[0].start()]
+        raise InputError(f"There is no column {listed([name])}. {suggestion(name, names.names)}")
+
+    def __str__(self) -> str:
+        """As `parse` takes it."""
+        if self.operator.endswith("in"):
+            return f"{self.column} {self.operator} {join_list(self.values)}"
+        values = (f'"{own}"' if own != _unquoted(own.strip()) else own for own in self.values)
+        return " ".join([self.column, self.operator, *values])
+
+    def holds(self, features: Features) -> Mask:
+        column = features[self.column]
+        if self.operator in GAPS:
+            return np.asarray(column.missing == (self.operator == GAPS[0]))
+        if self.operator in ORDERS:
+            if column.type == "word" and np.isnan(column.numbers).all():
+                raise InputError(f"{listed([self.column])} holds words, so use =, != or in.")
+            return np.asarray(ORDERS[self.operator](column.numbers, self.numbers(column)[0]))
+        if column.type != "word" and self.operator != "contains":
+            found = np.isin(column.numbers, self.numbers(column))
+        else:
+            found = np.isin(column.codes.codes, self.matches(column.codes.vocabulary))
+        return np.asarray(found != (self.operator in ("!=", "not in")))
+
+    def matches(self, names: Vocabulary) -> list[int]:
+        """The positions of the words that the values stand for."""
+        if self.operator == "contains":
+            wanted = loosely(self.values[0])
+            return [at for at, name in enumerate(names.names) if wanted in loosely(name)]
+        return [at for at in names.match(Vocabulary(self.values)).tolist() if at >= 0]
+
+    def numbers(self, column: Column) -> Floats:
+        """The values as the column holds them: dates and durations in days."""
+        plain = (_THOUSANDS.sub("", value).replace("−", "-") for value in self.values)
+        found = np.array([Column("", np.array([own], object)).numbers[0] for own in plain])
+        if np.isnan(found).any():
+            held = "dates, such as 2024-03-31" if column.type == "date" else "numbers"
+            raise InputError(f"{listed([self.column])} holds {held}, and {self} names none.")
+        return found
+
+
+def rows_where(conditions: Iterable[str], table: pd.DataFrame | Features) -> Mask:
+    """The rows for which all of these hold."""
+    features = Features.of(table)
+    kept = np.ones(len(features), dtype=bool)
+    for text in conditions:
+        kept &= Condition.parse(text, features.names.names).holds(features)
+    return kept
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    """Values between commas. One that holds a comma stands in quotation marks."""
+    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    return tuple(cell.strip() for cell in cells if cell.strip())
+
+
+def join_list(values: Iterable[str]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(values)
+    return line.getvalue()
+
+
+def _unquoted(text: str) -> str:
+    quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'`"
+    return text[1:-1] if quoted else text
