@@ -66,7 +66,8 @@ def _described(work: Workspace, step: Step, score: Score | None) -> Markup:
     asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
     if score and (recipe.optimistic or recipe.tuned):
         asides.append("nested" if score.nested else "optimistic")
-    words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), ", ".join(asides))
+    aside = f"({', '.join(asides)})" if asides else ""
+    words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), aside)
     if score is None:
         return _line(step.number, words, "", "")
     accuracy = accuracy_text(score.hits / score.rows, score.rows)

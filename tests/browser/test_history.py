@@ -1,6 +1,8 @@
 """No click loses work. Every case starts from an upload."""
 
+import io
 import re
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -36,6 +38,12 @@ def accuracy(**arguments):
     return percent(cross_validate(NaiveBayes(**arguments), X, y).accuracy)
 
 
+def zipped(index):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("nbviz.json", index)
+    return buffer.getvalue()
+
+
 def button(visitor, name):
     return visitor.sidebar.locator(f".st-key-{name} button")
 
@@ -64,6 +72,9 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
     grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
     visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 1.5, delay=100)
     expect(headline(visitor)).to_contain_text("weight = 7")
+    visitor.settle().page.go_back()  # The ticked row must not send them forward again.
+    expect(headline(visitor.settle())).to_contain_text("2 rows of new.csv scored")
+    visitor.page.go_forward()
     visitor.settle().click("Nomogram").go("Regions").type("Cells a side", "3")
     cell = visitor.page.get_by_role("combobox", name=re.compile("Cell$"))
     cell.click()
@@ -115,7 +126,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
     steps = visitor.page.locator(".st-key-steps .nb-step")
     expect(steps).to_have_count(1 + 4)
     expect(steps.last).to_contain_text(f"Opened {accuracy()}")
-    expect(steps.nth(1)).to_contain_text(f"nested{score.locator('b').inner_text()}")
+    expect(steps.nth(1)).to_contain_text(f"(nested){score.locator('b').inner_text()}")
     visitor.page.locator(".st-key-restore-0 button").click()
     expect(score.locator("b")).to_have_text(accuracy())
     visitor.settle().page.keyboard.press("Escape")
@@ -129,7 +140,8 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
 
     for name, bad, cause in [
         ("cut.nbviz", content[:-40], "This project is damaged"),
-        ("table.nbviz", CSV, "is not a zip file"),
+        ("new.nbviz", zipped('{"format": "nbviz-project", "version": 99}'), "by a newer nbviz"),
+        ("big.nbviz", zipped(" " * 65 * 2**20), "more than the limit of 64 MB"),
     ]:
         expect(visitor.upload(name, bad).main.get_by_role("alert")).to_contain_text(cause)
         expect(score).to_have_text(tuned)

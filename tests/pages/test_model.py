@@ -29,7 +29,7 @@ def test_one_click_chooses_a_kind_and_edges_can_be_typed():
     page.text_input(key="model.edges").set_value("5000, 4000").run()
     assert "[4,000, 5,000)" in text_of(page.main)
     page.text_input(key="model.edges").set_value("heavy").run()
-    assert "Bin edges must be numbers" in text_of(page.main)
+    assert "Edges must be numbers" in text_of(page.main)
     assert page.text_input(key="model.edges").value == "heavy"
     assert "[4,000, 5,000)" in text_of(page.main)
 

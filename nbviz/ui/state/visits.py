@@ -106,7 +106,7 @@ class Visit:
         project = self.projects.setdefault(name, linked)
         if project is not linked:  # The work that was here stays, a step back.
             take_step(project, "Followed a link", linked.recipe)
-            pinned = project.pages.explain.scenarios
+            pinned, project.views = project.pages.explain.scenarios, {}
             links.choose(project, links.values_of(linked))
             project.pages.explain.scenarios = pinned | project.pages.explain.scenarios
         return self.switch(name)
