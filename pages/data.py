@@ -14,6 +14,7 @@ from nbviz.ui.controls.kinds import edit_kinds
 from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
 from nbviz.ui.state import history, session
 from nbviz.ui.state.session import current
+from nbviz.ui.structure import question
 from nbviz.wording import counted, listed
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, UNSCROLLED_ROWS = 200, 100, 20
@@ -36,14 +37,16 @@ blocks.answer(
     work.example.story if work.example else work.title,
 )
 
+if table is not None and work.parsed.saved is None:
+    question.ask(work)
 columns, balance = st.columns([2, 1], gap="large")
 with columns:
     blocks.say("Columns", "heading")
     edit_kinds(work)
     blocks.say(
-        "Double-click a kind to change it. Numbers can be a bell curve (gaussian), a curve of any "
-        "shape (parzen), ranges (binned), a number of events (poisson) or shares of a total "
-        "(counts).",
+        "Double-click a kind to change it. Numbers can be a bell curve (gaussian), one on a log "
+        "scale (lognormal), a curve of any shape (parzen), ranges (binned), a number of events "
+        "(poisson) or shares of a total (counts).",
         "quiet",
     )
 with balance:

@@ -48,7 +48,11 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
 
     def heights(self, grid: Floats) -> Floats:
         # A bin's probability is spread over its width, as far as the training values reach.
-        bounds = np.clip([grid[0], *self.edges, grid[-1]], grid[0], grid[-1])
+        bounds = np.clip(
+            [self.statistic.low, *self.edges, self.statistic.high],
+            self.statistic.low,
+            self.statistic.high,
+        )
         widths, bins = np.maximum(np.diff(bounds), grid[1] - grid[0]), self.cells(grid)
         return np.asarray(super().heights(grid) * self.seen[bins] / widths[bins])
 

@@ -31,7 +31,19 @@ class Explain(Choices):
     find_value: str = ""
 
 
+class Question(Choices):
+    """Typed on the Data page, and not yet applied."""
+
+    column: str | None = None
+    operator: str | None = None
+    value: str = ""
+    values: list[str] = []
+    classes: list[str] = []
+    name: str = ""
+
+
 class Structure(Choices):
+    focus: str | None = None  # The class whose rate is written out.
     feature: str | None = None
     classes: list[int] | None = None
     one: int | None = None
@@ -83,6 +95,7 @@ class Share(Choices):
 
 class Pages(Struct):
     explain: Explain = field(default_factory=Explain)
+    question: Question = field(default_factory=Question)
     model: Structure = field(default_factory=Structure)
     tune: Tune = field(default_factory=Tune)
     regions: Regions = field(default_factory=Regions)

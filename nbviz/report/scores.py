@@ -1,11 +1,17 @@
 """A comparison's scores as tables."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.heldout.classes import by_class
 from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES
 from nbviz.report import fragments
 from nbviz.wording import number, percent
+
+MAX_CLASSES = 20
 
 
 def share_text(value: float) -> str:
@@ -55,3 +61,26 @@ def difference_table(found: Comparison) -> Markup:
 
 def _duration(seconds: float) -> str:
     return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"
+
+
+def class_table(found: Comparison, names: Sequence[str], models: Sequence[str]) -> Markup:
+    """Recall and precision with their counts. Of many classes, the most missed."""
+    scores = [by_class(found.folds.labels, found.verdicts[m].decision, names) for m in models]
+    shown = np.sort(np.argsort(scores[0].recall.to_numpy(), kind="stable")[:MAX_CLASSES]).tolist()
+
+    def cell(hits: float, rows: float) -> Markup:
+        share = percent(hits / rows) if rows else "–"
+        return Markup('{} <span class="nb-faint">{:,.0f} of {:,.0f}</span>').format(
+            share, hits, rows
+        )
+
+    def line(at: int) -> list[Markup]:
+        own = (table.iloc[at] for table in scores)
+        return [
+            fragments.chip(names[at], at),
+            *(cell(s.hits, n) for s in own for n in (s.rows, s.called)),
+        ]
+
+    titles = (f"{score}, {model}" for model in models for score in ("Recall", "Precision"))
+    some = f"The {len(shown)} most missed of {len(names):,}" if len(shown) < len(names) else "Class"
+    return fragments.table([some, *titles], map(line, shown))

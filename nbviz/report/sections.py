@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
 from nbviz.analysis.regions.cell_models import CellBayes
@@ -124,6 +125,7 @@ def _comparison(subject: Subject) -> Iterator[Block]:
     found = subject.comparison
     yield answer(found.verdict, found.backing)
     yield scores.score_table(found, timed=False)
+    yield scores.class_table(found, subject.model.names, (BAYES, LOGISTIC))
     said = (
         f"All are scored on the same {len(found.folds)} folds, logistic regression with C = 1. "
         "Lower is better for log loss and the Brier score. A difference counts as clear only if "

@@ -1,7 +1,7 @@
 """The question put to a table: which rows count, and which classes. The file stays as it is."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,38 @@ class Framing:
         said = [f"only rows where {text}" for text in self.where]
         said += [f"{listed(old)} as {listed([new])}" for new, old in self.merge]
         return said + [f"{listed([self.positive])} against the rest"] * (self.positive is not None)
+
+    def members(self, names: Iterable[str]) -> list[str]:
+        """The table's own classes that these merged ones stand for."""
+        return [old for name in names for old in dict(self.merge).get(name, (name,))]
+
+    def merging(self, names: Collection[str], new: str) -> "Framing":
+        """With these classes, merged already or not, under one name. It takes in any so called."""
+        olds = dict.fromkeys([*self.members(names), *dict(self.merge).get(new, ())])
+        others = [group for group in self.merge if group[0] not in (*names, new)]
+        positive = new if self.positive in names else self.positive
+        return replace(self, merge=(*others, (new, (*olds,))), positive=positive)
+
+    def dropping(self, names: Collection[str], target: str) -> "Framing":
+        gone = Condition(target, "not in", (*self.members(names),))
+        others = tuple(group for group in self.merge if group[0] not in names)
+        positive = None if self.positive in names else self.positive
+        return Framing((*self.where, str(gone)), others, positive)
+
+    def undoing_each(self) -> list["Framing"]:
+        """For each line of `described`, the framing without it."""
+        return [
+            *(replace(self, where=(*(w for w in self.where if w != own),)) for own in self.where),
+            *(
+                Framing(
+                    self.where,
+                    (*(g for g in self.merge if g != own),),
+                    None if self.positive == own[0] else self.positive,
+                )
+                for own in self.merge
+            ),
+            *[replace(self, positive=None)] * (self.positive is not None),
+        ]
 
     def narrowed(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows that count, under their own index, as a file of them alone would be read."""

@@ -5,6 +5,7 @@ from collections import Counter
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.settings import SMOOTHINGS
@@ -18,7 +19,7 @@ from nbviz.ui import steps
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
-from nbviz.wording import counted, exact, listed
+from nbviz.wording import counted, exact, listed, shortened
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
 
@@ -34,6 +35,8 @@ def controls(work: Workspace) -> None:
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
         )  # fmt: skip
+    if framing := work.recipe.framing:
+        blocks.say(shortened(f"In force: {'; '.join(framing.described())}.", 200), "notice")
     if not work.model.statistics.stated:
         _smoothing(work)
 
@@ -54,6 +57,8 @@ def score(work: Workspace) -> None:
     )
     kind, how = (", nested", ", auto-tuned anew in each") if nested else ("", "")
     st.html(Markup(template).format(kind, accuracy, backing, len(held_out.folds), how, majority))
+    if missed := work.of_model("missed", lambda: mostly_missed(held_out, work.model.names)):
+        blocks.say(missed, "problem")
     if work.model.settings.costs:
         blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
     if not nested and (work.model.tuned or work.recipe.optimistic):

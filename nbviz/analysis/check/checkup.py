@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from nbviz.analysis.check import columns, coverage, independence, sample_size
+from nbviz.analysis.check import columns, coverage, independence, sample_size, values
 from nbviz.analysis.check.dependence import Dependence
 from nbviz.analysis.check.findings import Case, Finding, Outcome
 from nbviz.analysis.heldout.validation import Validation
@@ -24,6 +24,8 @@ _CHECKS = (
     columns.leaks,
     columns.bell_curves,
     columns.no_variance,
+    values.lone_values,
+    values.telling_gaps,
 )
 
 
@@ -43,7 +45,7 @@ class Checkup:
         """A headline, and a sentence that backs it."""
         found, checks = self.findings, len(self.outcomes)
         if not found:
-            what = "coverage, independence, sample size, leaks and the shapes of the curves"
+            what = "coverage, independence, sample size, leaks, odd values and the curves"
             return ALL_CLEAR, f"{checks} checks of {what} found nothing."
         grades = Counter(finding.grade.lower() for finding in found)
         tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())

@@ -116,6 +116,8 @@ def _misfit(case: Case, gap: float, values: Floats, own: str, bell: Bell, at: in
     )
     spiked = np.unique(values, return_counts=True)[1].max() > len(values) / 4
     kind, what = ("binned", "ranges") if spiked else ("parzen", "a curve of any shape")
+    if not spiked and any(p.wants_logs for p in case.profiles if p.column == own):
+        kind, what = "lognormal", "a curve on a log scale"
     change = f"{column} as {what}"
     remedy = Remedy(f"Model {change}", f"Modelled {change}", {own: kind})
     heights, edges = np.histogram(values, 30, density=True)

@@ -16,6 +16,7 @@ from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
+from nbviz.analysis.structure.profiles import Profile, profiles
 from nbviz.arrays import Floats, Mask
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
@@ -37,6 +38,7 @@ class Remedy:
     kinds: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     optimistic: bool = False  # It was picked by the held-out score that will judge it.
+    missing: tuple[str, str] | None = None  # A column, and a value to be read as missing there.
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,10 @@ class Case:
     @cached_property
     def information(self) -> dict[Term, float]:
         return information(self.model)
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        return profiles(self.training, self.model.kinds)
 
     @cached_property
     def dependence(self) -> Dependence:

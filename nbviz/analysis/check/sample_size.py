@@ -49,7 +49,10 @@ def small_classes(case: Case) -> Outcome:
     values = [int(sizes[at]) for at in shown]
     title = "Rows in each class" if len(order) <= _BARS else "Rows in the smallest classes"
     picture = Bars(title, [names[at] for at in shown], values, list(map(exact, values)), shown)
-    remedy, advice = None, "Only more rows mend this, or merging a small class with another."
+    remedy, advice = (
+        None,
+        "Only more rows mend this, or merging or dropping a class on the Data page.",
+    )
     outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
     if outvoted and case.model.settings.priors is None:
         what = "every class the same prior"

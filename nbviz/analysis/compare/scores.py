@@ -7,7 +7,15 @@ from functools import cached_property
 import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
-from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, MAJORITY, TUNED_BAYES, Logistic
+from nbviz.analysis.compare.rivals import (
+    BAYES,
+    BOOSTING,
+    LOGISTIC,
+    MAJORITY,
+    TREE,
+    TUNED_BAYES,
+    Logistic,
+)
 from nbviz.analysis.heldout import metrics
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
@@ -17,6 +25,8 @@ from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Costs, Settings
 from nbviz.wording import counted, number
+
+_CALLED = {TREE: "the decision tree", MAJORITY: "guessing the majority"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,7 +101,22 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> str:
-        """Naive Bayes against logistic regression, by accuracy and log loss alone."""
+        """Naive Bayes against logistic regression, then any other rival that clearly beats it."""
+        others = [name for name in self.rivals if name != LOGISTIC]
+        accurate = [name for name in others if self.winner("accuracy", name) == name]
+        # The majority's probabilities are only the prior, which is no rival to recommend.
+        sounder = [
+            n for n in others if n not in (*accurate, MAJORITY) and self.winner("log_loss", n) == n
+        ]
+        said = [self._against_regression]
+        for names, how in ((accurate, "in accuracy"), (sounder, "in its probabilities")):
+            called = " and ".join(_CALLED.get(name, name) for name in names)
+            said += [f"Naive Bayes is clearly behind {called} {how}"] * bool(names)
+        return ". ".join(said)
+
+    @cached_property
+    def _against_regression(self) -> str:
+        """By accuracy and log loss alone."""
         if (rows := len(self.folds.rows)) < FEW_ROWS:
             return f"With only {counted(rows, 'row')} to score, no model can be called better"
         accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")

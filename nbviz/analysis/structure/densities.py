@@ -8,6 +8,7 @@ import pandas as pd
 
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.structure.profiles import wants_logs
 from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
 from nbviz.model.scorer import Model
@@ -27,9 +28,11 @@ class Densities:
     class_counts: Floats
     grid: Floats
     duration: bool
+    logs: bool  # The axis is logarithmic, and heights are per factor of 10.
     curves: Mapping[str, Floats]  # By kind: (K, len(grid))
     bar_edges: Floats | None = None
     bars: Floats | None = None  # The rows' own histogram, if there are rows.
+    beyond: int = 0  # Rows that lie off the axis.
 
     def numbers(self) -> pd.DataFrame:
         named = {
@@ -50,20 +53,39 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
     """Without rows, only the kind in use can be drawn."""
     own, column, classes = model.terms[term].likelihood, term.columns[0], len(model.names)
     low, high = own.span(column).low, own.span(column).high
-    grid = np.linspace(low, high, _POINTS)
-    about = (column, model.names, model.statistics.class_counts, grid, model.is_duration(column))
+    values = np.zeros(0) if training is None else training.features[column].numbers
+    known = ~np.isnan(values)
+    logs = low > 0 and (term.kind == "lognormal" or wants_logs(values[known]))
+    if not logs and known.sum() > _POINTS:  # A few far values must not squeeze all the others.
+        first, last = np.quantile(values[known], [0.01, 0.99])
+        if 0 < last - first < (high - low) / 4:
+            low, high = max(low, first - (last - first) / 2), min(high, last + (last - first) / 2)
+    spaced = np.geomspace if logs else np.linspace
+    grid = spaced(low, high, _POINTS)
+    stretch = grid * np.log(10) if logs else 1  # A density for each factor of 10.
+    about = (
+        column,
+        model.names,
+        model.statistics.class_counts,
+        grid,
+        model.is_duration(column),
+        logs,
+    )
     if training is None:
-        return Densities(*about, {term.kind: own.heights(grid)})
-    values, curves = training.features[column].numbers, {}
+        return Densities(*about, {term.kind: own.heights(grid) * stretch})
+    curves = {}
     for other in kinds_for(column, training):
         statistic = other.count(training.encoded, training.labels, classes)
-        curves[other.kind] = other.likelihood([column], statistic, own.estimation).heights(grid)
-    edges = np.linspace(low, high, min(_BARS, max(int(len(values) ** 0.5) * 2, 4)) + 1)
-    known = ~np.isnan(values)
-    bins = [np.arange(classes + 1), edges]
-    counts = np.histogram2d(training.labels[known], values[known], bins)[0]
-    bars = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) / np.diff(edges)
-    return Densities(*about, curves, edges, bars)
+        curves[other.kind] = (
+            other.likelihood([column], statistic, own.estimation).heights(grid) * stretch
+        )
+    edges = spaced(low, high, min(_BARS, max(int(len(values) ** 0.5) * 2, 4)) + 1)
+    counts = np.histogram2d(training.labels[known], values[known], [np.arange(classes + 1), edges])[
+        0
+    ]
+    rows = np.maximum(np.bincount(training.labels[known], minlength=classes), 1)[:, None]
+    bars = counts / rows / np.diff(np.log10(edges) if logs else edges)
+    return Densities(*about, curves, edges, bars, int(known.sum() - counts.sum()))
 
 
 def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]:

@@ -12,7 +12,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.labels import told_apart
-from nbviz.table.ranges import edge_names
+from nbviz.table.ranges import written
 from nbviz.wording import counted, number
 
 MAX_ARROWS = 12
@@ -24,24 +24,23 @@ _DASHES = ("solid", "dot", "dash", "dashdot", "longdash")
 def graph(
     target: str, bits: Mapping[Term, float], settings: Settings, called: Callable[[str], str] = str
 ) -> go.Figure:
-    """The class on the left, an arrow to each feature as thick as it is informative, and pairs."""
-    names = told_apart([called(term.name) for term in bits], 22 if settings.weights else 28)
-    arrows = []
+    """The class on top, an arrow to each feature as thick as it is informative, and pairs."""
+    names, arrows = told_apart([called(term.name) for term in bits], 13), []
     for name, (term, value) in zip(names, bits.items(), strict=True):
-        weight = f", weight {number(settings.weight(term))}" * bool(settings.weights)
-        arrows.append((f"<b>{name}</b>  {value:.2f} bits{weight}", value))
+        arrows.append(
+            (name + f"  {number(settings.weight(term), 2)}" * bool(settings.weights), value)
+        )
     rows = {name: min(at, MAX_ARROWS - 1) for at, term in enumerate(bits) for name in term.columns}
     if len(arrows) > MAX_ARROWS:
         rest, strongest = len(arrows) - MAX_ARROWS + 1, arrows[MAX_ARROWS - 1][1]
-        more = f"{counted(rest, 'more feature')}, each at most {strongest:.2f} bits"
-        arrows = [*arrows[: MAX_ARROWS - 1], (more, strongest)]
-    most, middle = max(max(bits.values()), 1e-9), (len(arrows) - 1) / 2
+        arrows = [*arrows[: MAX_ARROWS - 1], (f"{rest:,} more", strongest)]
+    most, middle = max(max(bits.values()), 1e-9), -0.8
     along = np.linspace(0, 1, 30)
     traces = []
     for row, (_, value) in enumerate(arrows):
-        width, colour = 1 + 11 * value / most, theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
-        bend = middle + (row - middle) * (1 - np.cos(np.pi * along)) / 2
-        head: dict[str, Any] = {"symbol": "triangle-right", "size": [0] * 29 + [10 + 1.4 * width]}
+        width, colour = 1 + 5 * value / most, theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
+        bend = middle + (row - middle) * np.sqrt(1 - (1 - along) ** 2)
+        head: dict[str, Any] = {"symbol": "triangle-right", "size": [0] * 29 + [6 + 1.2 * width]}
         head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
         line = {"width": width, "color": colour, "simplify": False}
         traces.append(go.Scatter(x=along, y=bend, mode="lines+markers", line=line, marker=head))
@@ -53,19 +52,20 @@ def graph(
             y = top + (bottom - top) * (1 - np.cos(np.pi * along)) / 2
             traces.append(go.Scatter(x=1 - bulge, y=y, mode="lines", line=link))
     labels = [
-        _note(1, row, text, xanchor="left", xshift=18) for row, (text, _) in enumerate(arrows)
+        _note(1, row, text, xanchor="left", xshift=8, font={"size": 13})
+        for row, (text, _) in enumerate(arrows)
     ]
-    name = f"<b>{theme.label(target, 20)}</b>"
-    node = {"bgcolor": theme.ACCENT, "borderpad": 12, "font": {"color": "white", "size": 17}}
+    name = f"<b>{theme.label(target, 24)}</b>"
+    node = {"bgcolor": theme.ACCENT, "borderpad": 4, "font": {"color": "white", "size": 13}}
     return theme.figure(
         traces,
-        height=max(90 + min(60 * len(arrows), 520), 240),
+        height=60 + 25 * len(arrows),
         showlegend=False,
         hovermode=False,
         margin={"t": 8},
-        annotations=[*labels, _note(0, middle, name, xanchor="right", xshift=6, **node)],
-        xaxis={"visible": False, "range": [-1.1, 2.95], "fixedrange": True},
-        yaxis={"visible": False, "range": [len(arrows) - 0.4, -0.6], "fixedrange": True},
+        annotations=[*labels, _note(-0.1, middle, name, xanchor="left", yanchor="bottom", **node)],
+        xaxis={"visible": False, "range": [-0.15, 3.2], "fixedrange": True},
+        yaxis={"visible": False, "range": [len(arrows) - 0.4, -2], "fixedrange": True},
     )
 
 
@@ -76,11 +76,12 @@ def _note(x: float, y: float, text: str, **style: Any) -> dict[str, Any]:
 def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
     """A panel for each of these classes: its histogram, and every kind's curve over it."""
     traces, layout, titles = [], {}, []
+    placed: Any = np.log10 if drawn.logs else np.asarray
     for panel, at in enumerate(classes):
         colour, axis = theme.class_colour(at), f"y{panel + 1}" if panel else "y"
         tallest = drawn.curves[in_use][at].max()
         if drawn.bars is not None and drawn.bar_edges is not None:
-            edges, tallest = drawn.bar_edges, drawn.bars[at].max()
+            edges, tallest = placed(drawn.bar_edges), drawn.bars[at].max()
             traces.append(
                 go.Bar(
                     x=(edges[:-1] + edges[1:]) / 2, y=drawn.bars[at], width=np.diff(edges),
@@ -92,8 +93,8 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
             name = f"{kind} (in use)" if kind == in_use else kind
             traces.append(
                 go.Scatter(
-                    x=drawn.grid, y=curve[at], yaxis=axis, mode="lines", line=line, name=name,
-                    legendgroup=kind, showlegend=panel == 0,
+                    x=placed(drawn.grid), y=curve[at], yaxis=axis, mode="lines", line=line,
+                    name=name, legendgroup=kind, showlegend=panel == 0,
                 )
             )  # fmt: skip
         top = 1 - panel / len(classes)
@@ -114,9 +115,15 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
         "anchor": last,
         "showgrid": False,
     }
-    if drawn.duration:
-        ticks = np.linspace(drawn.grid[0], drawn.grid[-1], 5)
-        across |= {"tickvals": ticks, "ticktext": edge_names(ticks, duration=True)}
+    if drawn.duration or drawn.logs:
+        ticks = drawn.grid[np.linspace(0, len(drawn.grid) - 1, 5).astype(int)]
+        low, high = np.log10(ticks[[0, -1]]) if drawn.logs else (0, 0)
+        if not drawn.duration and 2 <= high - low <= 10:
+            ticks = 10 ** np.arange(np.ceil(low), np.floor(high) + 1)
+        texts = [written(tick, drawn.duration, 3) for tick in ticks]
+        across |= {"tickvals": placed(ticks), "ticktext": texts}
+    across["title"] += ", on a log scale" * drawn.logs
+    across["title"] += f" ({counted(drawn.beyond, 'row')} beyond the axis)" * bool(drawn.beyond)
     return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 

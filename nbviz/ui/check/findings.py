@@ -1,6 +1,7 @@
 """A finding on the Check page: its sentence, its picture on demand, and its remedy."""
 
 import zlib
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -51,5 +52,10 @@ def _sentence(finding: Finding) -> Markup:
 
 def _apply(remedy: Remedy) -> None:
     work = session.current()
-    kinds = {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
-    history.apply(remedy.done, optimistic=remedy.optimistic, **kinds, **remedy.settings)
+    changed: dict[str, Any] = (
+        {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
+    )
+    if remedy.missing:
+        read = work.recipe.read
+        changed = {"read": {**read, "missing_in": [*read.get("missing_in", ()), remedy.missing]}}
+    history.apply(remedy.done, optimistic=remedy.optimistic, **changed, **remedy.settings)

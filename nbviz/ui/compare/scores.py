@@ -11,7 +11,7 @@ from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.report.scores import difference_table, score_table, share_text
+from nbviz.report.scores import class_table, difference_table, score_table, share_text
 from nbviz.ui.compare.setup import ask_rivals, comparison
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -41,7 +41,8 @@ _CURVES = {
 
 def scores(work: Workspace, c: Strength) -> None:
     found = comparison(work, c)
-    blocks.answer(found.verdict, found.backing)
+    headline, _, others = found.verdict.partition(". ")
+    blocks.answer(headline, f"{others}. {found.backing}" if others else found.backing)
     blocks.notes(found.notes)
     if work.recipe.optimistic and not found.tested and not work.model.tuned:
         blocks.say(
@@ -93,6 +94,12 @@ def mistakes(work: Workspace, c: Strength) -> None:
             f"Of {counted(len(labels), 'row')} that neither saw, both are wrong in "
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,}.",
         )
+    st.html(class_table(found, names, list(wrong)))
+    blocks.say(
+        "Recall is the share of a class that is found. Precision is the share of the rows called "
+        "so that really are.",
+        "quiet",
+    )
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
         table = confusion(labels, found.verdicts[name].decision, len(names))
         numbers = pd.DataFrame(table, columns=names)

@@ -48,9 +48,10 @@ def _earlier(work: Workspace) -> Workspace | None:
     """The work a step back, if it has the same rows and classes."""
     step, now = work.project.history.previous, work.recipe
     then = step and step.recipe
-    if then and (then.read, then.target, then.cut) == (now.read, now.target, now.cut):
+    if then and then.read == now.read:
         with suppress(InputError):
-            return build(work.project, then)
+            earlier = build(work.project, then)
+            return earlier if earlier.rows_key == work.rows_key else None
     return None
 
 

@@ -1,0 +1,76 @@
+"""What a column's own values show: one that looks impossible, and gaps that tell the class."""
+
+import numpy as np
+
+from nbviz.analysis.check.findings import (
+    MINOR,
+    MOST_OF_A_KIND,
+    NOTABLE,
+    Bars,
+    Case,
+    Finding,
+    Outcome,
+    Remedy,
+    severity,
+)
+from nbviz.analysis.structure.profiles import Profile
+from nbviz.table.ranges import written
+from nbviz.wording import counted, listed, percent
+
+
+def lone_values(case: Case) -> Outcome:
+    lone = [profile for profile in case.profiles if profile.lone is not None]
+    measured = f"{len(lone):,} of {counted(len(case.profiles), 'feature')} with such a value."
+    return Outcome(
+        "A lone value far from the others",
+        measured,
+        [_lone(case, p) for p in lone[:MOST_OF_A_KIND]],
+    )
+
+
+def _lone(case: Case, profile: Profile) -> Finding:
+    name, features, value = profile.column, case.training.features, profile.lone
+    assert value is not None
+    numbers, duration = features[name].numbers, features[name].is_duration
+    others = numbers[~np.isnan(numbers) & (numbers != value)]
+    values = [float(others.min()), float(np.median(others)), float(others.max()), value]
+    low, _, high, own = texts = [written(each, duration, 6) for each in values]
+    row = features.index[np.flatnonzero(numbers == value)[0]]
+    where = f"Row {row + 1:,}" if features.index.dtype.kind == "i" else "One row"
+    sentence = (
+        f"{where} has {listed([name])} = {own}, where all the others lie from {low} to {high}. "
+        "If it is a slip, it distorts the curve of its class."
+    )
+    labels = ["Least of the others", "Their median", "Their greatest", where]
+    picture = Bars(f"Values of {name}", labels, values, texts)
+    what = f"{own} missing in {listed([name])}"
+    remedy = Remedy(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
+    remedy_or_advice = (None, "Correct it in the file.") if duration else (remedy, "")
+    return Finding("Values", severity(NOTABLE, 0.5), sentence, (name,), picture, *remedy_or_advice)
+
+
+def telling_gaps(case: Case) -> Outcome:
+    used = case.model.settings.gaps
+    telling = [own for own in case.profiles if own.gaps_tell and own.column not in used]
+    totals = np.bincount(case.training.labels, minlength=len(case.model.names))
+    findings = []
+    for profile in telling[:1]:  # Columns often lack values in the same rows, so one at a time.
+        lacking, having = profile.gaps, totals - profile.gaps
+        at = int(np.abs(lacking / lacking.sum() - having / having.sum()).argmax())
+        shares = [float(own[at] / own.sum()) for own in (lacking, having)]
+        name, named = profile.column, listed([case.model.names[at]])
+        more = f" So do those of {counted(len(telling) - 1, 'more feature')}." * (len(telling) > 1)
+        sentence = (
+            f"The gaps of {listed([name])} tell the class, and the model ignores them: "
+            f"{percent(shares[0])} of the {counted(lacking.sum(), 'row')} without it are {named}, "
+            f"against {percent(shares[1])} of the others.{more}"
+        )
+        picture = Bars(
+            f"Share of {named}", ["missing", "present"], shares, [*map(percent, shares)], [at, at]
+        )
+        what = f"the gaps of {listed([name])} as evidence"
+        remedy = Remedy(f"Use {what}", f"Used {what}", settings={"gaps": [*used, name]})
+        grade = severity(MINOR, abs(shares[0] - shares[1]))
+        findings.append(Finding("Values", grade, sentence, (name,), picture, remedy))
+    measured = f"{len(telling):,} of {counted(len(case.profiles), 'feature')}, beside any in use."
+    return Outcome("Gaps that tell the class", measured, findings)

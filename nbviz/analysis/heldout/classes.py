@@ -1,0 +1,35 @@
+"""Scores class by class, since one accuracy hides a rare class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.heldout.metrics import confusion
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.arrays import Ints
+from nbviz.wording import counted, listed, shortened
+
+
+def by_class(labels: Ints, decision: Ints, names: Sequence[str]) -> pd.DataFrame:
+    """Each class's `rows`, how many were `called` so, the `hits`, `recall` and `precision`."""
+    table = confusion(labels, decision, len(names))
+    counts = {"rows": table.sum(axis=1), "called": table.sum(axis=0), "hits": table.diagonal()}
+    found = pd.DataFrame(counts, names)
+    return found.assign(recall=found.hits / found.rows, precision=found.hits / found.called)
+
+
+def mostly_missed(held_out: Validation, names: Sequence[str]) -> str:
+    """A sentence on the largest class of which most rows are missed, if there is one."""
+    table = confusion(held_out.folds.labels, held_out.verdict.decision, len(names))
+    rows, missed = table.sum(axis=1), table.sum(axis=1) - table.diagonal()
+    if not (poor := np.flatnonzero(2 * missed > rows)).size:
+        return ""
+    worst = poor[missed[poor].argmax()]
+    taken = int(np.where(np.arange(len(names)) == worst, -1, table[worst]).argmax())
+    own, other = (listed([shortened(names[at], 30)]) for at in (worst, taken))
+    more = f" {counted(len(poor) - 1, 'more class is', 'more classes are')} too." * (len(poor) > 1)
+    return (
+        f"{own} is mostly missed: {table[worst, taken]:,} of its {counted(rows[worst], 'row')} "
+        f"{'is' if table[worst, taken] == 1 else 'are'} called {other}.{more}"
+    )

@@ -1,0 +1,135 @@
+"""Every feature against the class, from the rows alone: class counts along its values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc
+
+from nbviz.analysis.heldout.sampling import sample_rows
+from nbviz.analysis.regions.informative import informative_words
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
+from nbviz.likelihoods.tally import count_codes, sum_by_class
+from nbviz.model.training import Training
+from nbviz.table.columns import Column
+from nbviz.table.ranges import range_names, written
+from nbviz.threads import each
+from nbviz.wording import counted
+
+CELLS = 6
+LEVEL = 0.01  # For the gaps of all the features together.
+EDGE_ROWS = 20_000  # Edges and skew come from a sample of so many. Every row is counted.
+_SKEW, _LONG_SKEW = 2.0, 1.0  # Of a skewed number, and the most that is left on a log scale.
+_LONE_ROWS = 30
+_LONE, _LONE_IF_SKEWED = 1.5, 10.0  # How far off a lone value lies, in ranges of all the others.
+
+
+@dataclass(frozen=True)
+class Profile:
+    column: str
+    labels: list[str]
+    counts: Floats  # (K, cells). A text's cells are the rows with a word, so they overlap.
+    gaps: Floats  # (K,)
+    about: str  # Its range, or how many values it has.
+    bits: float  # What its cells and gaps tell of the class, less what chance gives.
+    gaps_tell: bool = False
+    wants_logs: bool = False
+    lone: float | None = None
+
+
+def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
+    """Of the columns in use, the strongest first."""
+    used = [name for name, kind in kinds.items() if kind in KINDS]
+    some = sample_rows(training.labels, EDGE_ROWS)
+    found = each(lambda n: _profile(training, n, kinds[n], some, len(used)), used, len(training))
+    return sorted(found, key=lambda profile: -profile.bits)
+
+
+def _profile(training: Training, name: str, kind: str, some: Ints, features: int) -> Profile:
+    column, labels, classes = training.features[name], training.labels, len(training.classes)
+    missing = np.isnan(column.numbers) if KINDS[kind].numeric else column.missing
+    totals = np.bincount(labels, minlength=classes).astype(np.float64)
+    gaps = np.bincount(labels[missing], minlength=classes).astype(np.float64)
+    gain, freedom = _gain(np.column_stack([gaps, totals - gaps]))
+    tell = bool(freedom and chdtrc(freedom, 2 * gain) <= LEVEL / features)
+    if KINDS[kind].text:
+        words, bag = informative_words(training, name, CELLS), column.bag
+        counts = sum_by_class(bag.matrix[:, bag.vocabulary.locate(words)].sign(), labels, classes)
+        tables = (np.column_stack([own, totals - own]) for own in counts.T)
+        about, bits = counted(len(bag.vocabulary), "word"), max(map(_bits, tables), default=0.0)
+        return Profile(name, [f"“{word}”" for word in words], counts, gaps, about, bits, tell)
+    if not KINDS[kind].numeric:
+        names = list(column.codes.vocabulary.names)
+        whole = count_codes(column.codes.codes, len(names), labels, classes)
+        bits, about = _bits(np.column_stack([whole, gaps])), counted(len(names), "value")
+        return Profile(name, *_commonest(names, whole), gaps, about, bits, tell)
+    numbers = column.numbers
+    if missing.all():
+        return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", 0.0)
+    sample = numbers[some][~missing[some]] if not missing[some].all() else numbers[~missing]
+    values, times = np.unique(sample, return_counts=True)
+    edges = values[equal_frequency_cuts(times.astype(np.float64), CELLS)]
+    cells = np.where(missing, -1, np.searchsorted(edges, numbers, side="right"))
+    counts, low = count_codes(cells, len(edges) + 1, labels, classes), np.nanmin(numbers)
+    names = range_names(edges, column.is_duration)
+    if len(values) <= CELLS and np.isin(numbers[~missing], values).all():
+        names = [written(value, column.is_duration) for value in values]
+    ends = (written(end, column.is_duration, 4) for end in (float(low), float(np.nanmax(numbers))))
+    lone = lone_value(column)
+    logs = bool(low > 0) and wants_logs(sample[sample != lone])
+    bits = _bits(np.column_stack([counts, gaps]))
+    return Profile(name, names, counts, gaps, " to ".join(ends), bits, tell, logs, lone)
+
+
+def wants_logs(values: Floats) -> bool:
+    """Whether positive numbers have a long upper tail, which a log scale mostly takes away."""
+    if len(values) < _LONE_ROWS or values.min() <= 0 or (skew := _skew(values)) < _SKEW:
+        return False
+    return abs(_skew(np.log(values))) < max(_LONG_SKEW, skew / 2)
+
+
+def lone_value(column: Column) -> float | None:
+    """A value in one row, much further from the others than they are from each other."""
+    values = column.numbers[~np.isnan(column.numbers)]
+    if len(values) < _LONE_ROWS:
+        return None
+    last = len(values) - 1
+    places = [0, 1, last // 2, last - 1, last]
+    least, second, middle, penultimate, greatest = np.partition(values, places)[places].tolist()
+    for far, near, other in ((greatest, penultimate, least), (least, second, greatest)):
+        width = abs(near - other)
+        # In a long tail, the next value is often several times the last.
+        reach = _LONE_IF_SKEWED if abs(middle - other) < width / 5 else _LONE
+        if width and abs(far - near) > reach * width:
+            return float(far)
+    return None
+
+
+def _skew(values: Floats) -> float:
+    if not (width := np.ptp(values)):
+        return 0.0
+    gaps = (values - values.mean()) / width
+    return float(np.mean(gaps**3) / np.mean(gaps**2) ** 1.5)
+
+
+def _commonest(names: list[str], counts: Floats) -> tuple[list[str], Floats]:
+    if len(names) <= CELLS + 2:
+        return names, counts
+    order = np.argsort(-counts.sum(axis=0), kind="stable")
+    kept, rest = order[: CELLS + 1], order[CELLS + 1 :]
+    shown = [*(names[at] for at in kept), f"{len(rest):,} others"]
+    return shown, np.column_stack([counts[:, kept], counts[:, rest].sum(axis=1)])
+
+
+def _gain(counts: Floats) -> tuple[float, int]:
+    """Rows × mutual information in nats, of a table (K, cells); and its degrees of freedom."""
+    gain = entropy_left(counts.sum(axis=1, keepdims=True))[0] - entropy_left(counts).sum()
+    return float(gain), int((counts.any(axis=0).sum() - 1) * (counts.any(axis=1).sum() - 1))
+
+
+def _bits(counts: Floats) -> float:
+    """With the correction of Miller (1955), without which many values would look telling."""
+    gain, freedom = _gain(counts)
+    return float(max(gain - freedom / 2, 0) / max(counts.sum(), 1) / np.log(2))

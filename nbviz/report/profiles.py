@@ -1,0 +1,67 @@
+"""Features' profiles as the data that profiles.js draws: a card each, with a bar for each value."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nbviz.analysis.structure.profiles import Profile
+from nbviz.arrays import Floats
+from nbviz.model.scorer import Model
+from nbviz.plots import theme
+from nbviz.table.ranges import written
+from nbviz.wording import percent
+
+MAX_COLOURS = 8  # Rarer classes than so many share a grey.
+LOGS, GAPS = "logs", "gaps"
+
+
+def cards(
+    profiles: Sequence[Profile],
+    totals: Floats,
+    model: Model,
+    focus: int,
+    called: Callable[[str], str],
+) -> dict[str, Any]:
+    """`totals` are the rows of each class. That at `focus` is first, its rate written."""
+    ranked = np.argsort(-totals, kind="stable").tolist()
+    shown = [focus, *[at for at in ranked if at != focus][: MAX_COLOURS - 1][::-1]]
+    rest = len(totals) - len(shown)
+    names = [*(called(model.names[at]) for at in shown), *[f"{rest:,} more"] * bool(rest)]
+
+    def bar(label: str, counts: Floats) -> list[Any]:
+        rows = float(counts.sum())
+        own = [*counts[shown].tolist(), *[rows - float(counts[shown].sum())] * bool(rest)]
+        return [label, [*map(int, own)], percent(own[0] / rows), f"{rows:,.0f}"]
+
+    def card(profile: Profile) -> dict[str, Any]:
+        name, missing = profile.column, profile.gaps.sum() / totals.sum()
+        cells = [
+            *zip(map(called, profile.labels), profile.counts.T, strict=True),
+            ("missing", profile.gaps),
+        ]
+        offers = {
+            LOGS: "Use a log scale" * (profile.wants_logs and model.kinds[name] == "gaussian"),
+            GAPS: "Use its gaps as evidence"
+            * (profile.gaps_tell and name not in model.settings.gaps),
+        }
+        facts = [profile.about, f"{percent(missing)} missing" if missing else "no gaps"]
+        facts += ["log scale"] * (model.kinds[name] == "lognormal")
+        facts += ["gaps count"] * (name in model.settings.gaps)
+        lone = "" if profile.lone is None else written(profile.lone, model.is_duration(name))
+        return {
+            "column": name,
+            "name": called(name),
+            "bits": f"{profile.bits:.2f} bits",
+            "facts": " · ".join(facts),
+            "bars": [bar(label, counts) for label, counts in cells if counts.any()],
+            "warning": lone and f"One row has {lone}, far from all the others. See Check.",
+            "offers": {action: text for action, text in offers.items() if text},
+        }
+
+    return {
+        "classes": names,
+        "colours": [*map(theme.class_colour, shown), *[theme.MUTED] * bool(rest)],
+        "overall": bar("All rows", totals),
+        "cards": list(map(card, profiles)),
+    }

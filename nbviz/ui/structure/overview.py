@@ -1,0 +1,110 @@
+"""Every feature against the class, with the graph as a small picture of what the model assumes."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.regions.informative import features_of
+from nbviz.analysis.structure.information import size
+from nbviz.analysis.structure.profiles import Profile, profiles
+from nbviz.model.terms import Term
+from nbviz.plots.structure.model import graph
+from nbviz.project.choices import Structure
+from nbviz.project.workspace import Workspace
+from nbviz.report.profiles import GAPS, LOGS, cards
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.effect import show_effect
+from nbviz.ui.state import browser, history, session
+from nbviz.ui.structure.naming import naming
+from nbviz.wording import from_log, listed
+
+ONE_FEATURE = "One feature"
+
+
+def found(work: Workspace) -> list[Profile]:
+    kinds = work.model.kinds
+    key = ("profiles", tuple(kinds.items()))
+    return work.of_rows(key, lambda: profiles(work.training, kinds), "Counting every feature")
+
+
+def show(work: Workspace, bits: Mapping[Term, float]) -> None:
+    if work.rows is None:
+        _assumption(work, bits)
+        return
+    features, side = st.columns([3, 1], gap="medium")
+    with features:
+        _features(work)
+    with side:
+        _assumption(work, bits)
+
+
+@cache
+def _script() -> str:
+    return (Path(__file__).parents[1] / "assets" / "profiles.js").read_text(encoding="utf-8")
+
+
+def _features(work: Workspace) -> None:
+    model, called, names = work.model, naming(work), work.model.names
+    totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        # Of two classes the rarer is usually the one of interest; of more, the second largest.
+        focus = session.kept(
+            st.selectbox, "Class whose rate is written", Structure.focus,
+            names[np.argsort(-totals, kind="stable")[1]], options=names, width=220,
+            format_func=lambda name: f"Rate of {called(name)}", label_visibility="collapsed",
+        )  # fmt: skip
+        blocks.say("The line is its overall share. Click a name, or tick two for a grid.", "quiet")
+    with st.container():  # Always there, so that an effect does not redraw the cards.
+        if work.project.history.now.label.startswith("Used "):
+            show_effect(work)
+    draw = st.components.v2.component(
+        "profiles", html='<div class="nb-profiles"></div>', js=_script(), isolate_styles=False
+    )
+    data = cards(found(work), totals, model, names.index(focus), called)
+    asked = draw(data=data, key="profiles", on_asked_change=lambda: None).get("asked") or {}
+    if (columns := asked.get("columns")) and all(name in model.used for name in columns):
+        act(work, asked["action"], columns)
+
+
+def act(work: Workspace, action: str, columns: list[str]) -> None:
+    """What a click on a card does."""
+    name = columns[0]
+    if action == LOGS:
+        kinds = {**(work.arguments.kinds or {}), name: "lognormal"}
+        history.apply(f"Used a log scale for {listed([name])}", kinds=kinds)
+    elif action == GAPS:
+        gaps = list(dict.fromkeys([*work.model.settings.gaps, name]))
+        history.apply(f"Used the gaps of {listed([name])} as evidence", gaps=gaps)
+    elif action == "open":
+        work.pages.model.feature = work.model.touching[name][0].term.name
+        work.project.views["model"] = ONE_FEATURE
+    else:
+        from nbviz.ui.regions.controls import show_pair  # It loads all that a grid needs.
+
+        sides = [features_of(work.training, {n: work.model.kinds[n]})[:1] for n in columns]
+        if all(sides):
+            show_pair(work, (sides[0][0], sides[1][0]))
+            browser.go_to("regions")
+    st.rerun()
+
+
+def _assumption(work: Workspace, bits: Mapping[Term, float]) -> None:
+    model, called, counts = work.model, naming(work), size(work.model)
+    blocks.say("What the model assumes", "heading")
+    ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
+    ranking["weight"] = list(map(model.settings.weight, bits))
+    chart(graph(called(work.target or "class"), bits, model.settings, called), "graph", ranking)
+    joined = "A dotted link is a pair. No other" if model.pairs else "No"
+    weights = " The numbers are weights." * bool(model.settings.weights)
+    blocks.say(
+        f"{joined} arrow joins two features: once the class is known, they are taken to be "
+        f"independent. So the model learns {counts.parameters:,} numbers, where a table of every "
+        f"combination would need {from_log(counts.log_joint_parameters)}. A thicker arrow tells "
+        f"more.{weights}",
+        "quiet",
+    )

@@ -1,0 +1,121 @@
+"""Framing the question, on the Data page: which rows count, and which classes."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from nbviz.errors import InputError
+from nbviz.project import changes
+from nbviz.project.choices import Question
+from nbviz.project.workspace import Workspace
+from nbviz.table.conditions import GAPS, ORDERS, Condition, rows_where
+from nbviz.table.features import Features
+from nbviz.table.framing import Framing, labels_of
+from nbviz.table.names import Vocabulary
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import history, session
+from nbviz.wording import counted, listed, shortened
+
+MAX_CHOICES = 300  # A column with more values than this is typed, and not picked from.
+
+
+def ask(work: Workspace) -> None:
+    assert work.table is not None
+    frame, framing = work.table.frame, work.recipe.framing
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rows = st.popover("Keep some rows", key="question.rows", on_change="rerun")
+        if rows.open:
+            with rows:
+                _rows(work, framing)
+        if not work.recipe.cut:
+
+            def merged() -> list[str]:
+                own = labels_of(frame[work.target][rows_where(framing.where, frame)])
+                return sorted(set(Framing(merge=framing.merge).names(Vocabulary(own))))
+
+            classes = work.of_rows("merged classes", merged)
+            with st.popover("Merge, rename or drop classes"):
+                _classes(work, framing, classes)
+            if len(classes) > 2 or framing.positive:
+                session.control(
+                    st.selectbox, "One class against the rest", "question.positive",
+                    framing.positive if framing.positive in classes else None, _set_positive,
+                    options=classes, index=None, placeholder="One class against the rest",
+                    label_visibility="collapsed", width=260,
+                )  # fmt: skip
+    for said, without in zip(framing.described(), framing.undoing_each(), strict=True):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button(
+                "Remove", f"unframe {said}", on_click=_take, args=(f"Removed: {said}", without)
+            )
+            blocks.say(said[0].upper() + said[1:])
+
+
+def _take(label: str, framing: Framing) -> None:
+    try:
+        taken = history.take(shortened(label, 120), changes.for_framing(session.project(), framing))
+    except InputError as problem:
+        session.tell(str(problem))
+    else:
+        if taken:
+            session.project().pages.question = Question()
+            st.session_state["question.rows"] = False
+
+
+def _set_positive(name: str | None) -> None:
+    label = f"Set {listed([name])} against the rest" if name else "Brought every class back"
+    _take(label, replace(session.project().recipe.framing, positive=name))
+
+
+def _rows(work: Workspace, framing: Framing) -> None:
+    assert work.table is not None
+    frame = work.table.frame
+    names = list(frame.columns)
+    name = session.kept(st.selectbox, "Column", Question.column, names[0], options=names, width=320)
+    column = Features.of(frame[[name]])[name]
+    words = column.type == "word"
+    values = column.codes.vocabulary.names if words else ()
+    picks = 0 < len(values) <= MAX_CHOICES
+    signs = (
+        [*(("in", "not in") if picks else ("=", "!=")), "contains"]
+        if words
+        else [*ORDERS, "=", "!="]
+    )
+    sign = session.kept(
+        st.selectbox, "Condition", Question.operator, signs[0], options=[*signs, *GAPS]
+    )
+    if sign.endswith("in"):
+        session.kept(st.multiselect, "Values", Question.values, options=values)
+    elif sign not in GAPS:
+        session.kept(st.text_input, "Value", Question.value)
+
+    def keep() -> None:
+        typed = work.pages.question
+        given = (
+            [v for v in typed.values if v in values]
+            if sign.endswith("in")
+            else [typed.value.strip()]
+        )
+        text = str(Condition(name, sign, (*filter(None, given),) * (sign not in GAPS)))
+        _take(
+            f"Kept rows where {text}",
+            replace(framing, where=(*dict.fromkeys([*framing.where, text]),)),
+        )
+
+    st.button("Keep these rows", type="primary", on_click=keep)
+    blocks.say(f"{counted(len(work.training), 'row')} count now. The file is untouched.", "quiet")
+
+
+def _classes(work: Workspace, framing: Framing, classes: list[str]) -> None:
+    chosen = session.kept(st.multiselect, "Classes", Question.classes, options=classes, width=320)
+    session.kept(st.text_input, "New name", Question.name, placeholder=" or ".join(chosen))
+
+    def merge() -> None:
+        new = work.pages.question.name.strip() or " or ".join(chosen)
+        _take(f"Called {listed(chosen)} {listed([new])}", framing.merging(chosen, new))
+
+    with st.container(horizontal=True):
+        label = "Rename" if len(chosen) == 1 else "Merge"
+        st.button(label, type="primary", disabled=not chosen, on_click=merge)
+        dropped = (f"Dropped {listed(chosen)}", framing.dropping(chosen, str(work.target)))
+        st.button("Drop their rows", disabled=not chosen, on_click=_take, args=dropped)
