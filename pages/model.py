@@ -11,6 +11,7 @@ from nbviz.ui.structure.naming import naming
 from nbviz.wording import shortened
 
 VIEWS = ("Every feature", overview.ONE_FEATURE, "Coefficients", "State parameters")
+LITTLE = 0.005  # Bits.
 
 work = current()
 model, called = work.model, naming(work)
@@ -19,13 +20,15 @@ bits = work.of_model("information", lambda: information(model), "Weighing the fe
 
 heading = st.container()
 view = session.view("model", VIEWS, Weights="Coefficients", Graph=VIEWS[0])
-(best, most), how = (
-    next((term.name, own) for term, own in bits.items()),
-    "By the model's own account",
-)
+best, most = next((term.name, own) for term, own in bits.items())
+how = "By the model's own account"
 if view == VIEWS[0] and work.rows is not None:
     first = overview.found(work)[0]
-    best, most, how = first.column, first.bits, "Counted in the rows"
+    best, most, how = (
+        first.column,
+        first.bits.counted * (float(first.bits) >= LITTLE),
+        "Counted in the rows",
+    )
 
 with heading:
     if view == "State parameters" and not model.statistics.stated:
@@ -33,7 +36,7 @@ with heading:
             "Write down a model of your own, with no data",
             "State how common each class is, and what its features look like.",
         )
-    elif most < 0.005:
+    elif most < LITTLE:
         blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
     else:
         blocks.answer(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.structure.profiles import Profile
+from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.plots import theme
@@ -52,7 +52,7 @@ def cards(
         return {
             "column": name,
             "name": called(name),
-            "bits": f"{profile.bits:.2f} bits",
+            "bits": _bits(profile.bits),
             "facts": " · ".join(facts),
             "bars": [bar(label, counts) for label, counts in cells if counts.any()],
             "warning": lone and f"One row has {lone}, far from all the others. See Check.",
@@ -65,3 +65,8 @@ def cards(
         "overall": bar("All rows", totals),
         "cards": list(map(card, profiles)),
     }
+
+
+def _bits(bits: Bits) -> str:
+    chance = min(bits.by_chance, bits.counted)
+    return f"{bits.counted:.2f} bits" + f" ({chance:.2f} by chance)" * (chance >= 0.005)

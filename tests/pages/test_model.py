@@ -7,7 +7,9 @@ def test_the_graph_counts_parameters():
     page = run_page("model", "weather_nominal", smoothing=0)
     assert "outlook tells most about play" in text_of(page.main)
     assert "0.25 of the 0.94 bits" in text_of(page.main)  # Quinlan's 0.246 and 0.940.
-    assert [metric.value for metric in page.metric] == ["13", "71"]
+    assert "learns 13 numbers, where a table of every combination would need 71." in text_of(
+        page.main
+    )
 
 
 def test_an_examples_english_stands_beside_its_names():

@@ -27,13 +27,24 @@ _LONE, _LONE_IF_SKEWED = 1.5, 10.0  # How far off a lone value lies, in ranges o
 
 
 @dataclass(frozen=True)
+class Bits:
+    """What a feature's cells and gaps tell of the class."""
+
+    counted: float = 0.0  # The information gain of the textbooks.
+    by_chance: float = 0.0  # What so many cells give for nothing, after Miller (1955).
+
+    def __float__(self) -> float:
+        return max(self.counted - self.by_chance, 0.0)
+
+
+@dataclass(frozen=True)
 class Profile:
     column: str
     labels: list[str]
     counts: Floats  # (K, cells). A text's cells are the rows with a word, so they overlap.
     gaps: Floats  # (K,)
     about: str  # Its range, or how many values it has.
-    bits: float  # What its cells and gaps tell of the class, less what chance gives.
+    bits: Bits
     gaps_tell: bool = False
     wants_logs: bool = False
     lone: float | None = None
@@ -44,7 +55,7 @@ def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
     used = [name for name, kind in kinds.items() if kind in KINDS]
     some = sample_rows(training.labels, EDGE_ROWS)
     found = each(lambda n: _profile(training, n, kinds[n], some, len(used)), used, len(training))
-    return sorted(found, key=lambda profile: -profile.bits)
+    return sorted(found, key=lambda profile: (-float(profile.bits), -profile.bits.counted))
 
 
 def _profile(training: Training, name: str, kind: str, some: Ints, features: int) -> Profile:
@@ -58,7 +69,10 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
         words, bag = informative_words(training, name, CELLS), column.bag
         counts = sum_by_class(bag.matrix[:, bag.vocabulary.locate(words)].sign(), labels, classes)
         tables = (np.column_stack([own, totals - own]) for own in counts.T)
-        about, bits = counted(len(bag.vocabulary), "word"), max(map(_bits, tables), default=0.0)
+        about, bits = (
+            counted(len(bag.vocabulary), "word"),
+            max(map(_bits, tables), key=float, default=Bits()),
+        )
         return Profile(name, [f"“{word}”" for word in words], counts, gaps, about, bits, tell)
     if not KINDS[kind].numeric:
         names = list(column.codes.vocabulary.names)
@@ -67,7 +81,7 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
         return Profile(name, *_commonest(names, whole), gaps, about, bits, tell)
     numbers = column.numbers
     if missing.all():
-        return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", 0.0)
+        return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", Bits())
     sample = numbers[some][~missing[some]] if not missing[some].all() else numbers[~missing]
     values, times = np.unique(sample, return_counts=True)
     edges = values[equal_frequency_cuts(times.astype(np.float64), CELLS)]
@@ -129,7 +143,6 @@ def _gain(counts: Floats) -> tuple[float, int]:
     return float(gain), int((counts.any(axis=0).sum() - 1) * (counts.any(axis=1).sum() - 1))
 
 
-def _bits(counts: Floats) -> float:
-    """With the correction of Miller (1955), without which many values would look telling."""
-    gain, freedom = _gain(counts)
-    return float(max(gain - freedom / 2, 0) / max(counts.sum(), 1) / np.log(2))
+def _bits(counts: Floats) -> Bits:
+    (gain, freedom), scale = _gain(counts), float(max(counts.sum(), 1) * np.log(2))
+    return Bits(max(gain, 0.0) / scale, freedom / 2 / scale)

@@ -107,7 +107,9 @@ def _rows(work: Workspace, framing: Framing) -> None:
 
 
 def _classes(work: Workspace, framing: Framing, classes: list[str]) -> None:
-    chosen = session.kept(st.multiselect, "Classes", Question.classes, options=classes, width=320)
+    chosen = session.kept(
+        st.multiselect, "Classes", Question.classes, options=classes, width=320, select_all=False
+    )
     session.kept(st.text_input, "New name", Question.name, placeholder=" or ".join(chosen))
 
     def merge() -> None:

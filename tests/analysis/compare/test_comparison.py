@@ -71,7 +71,7 @@ def test_the_verdict_names_whichever_model_the_data_were_made_for():
     slanted = np.column_stack([shared + y, shared]) + 0.2 * random.normal(size=(600, 2))
     ending = " is more accurate, and its probabilities are better"
     assert compare(NaiveBayes(), rings, y).verdict == "Naive Bayes" + ending
-    assert compare(NaiveBayes(), slanted, y).verdict == "Logistic regression" + ending
+    assert compare(NaiveBayes(), slanted, y).verdict.startswith(f"Logistic regression{ending}.")
     assert "only 20 rows" in compare(NaiveBayes(), rings[:20], y[:20]).verdict
 
 

@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from nbviz.errors import InputError
+from nbviz.table.conditions import Condition, rows_where
+
+TABLE = pd.DataFrame({
+    "age": [10, 18, None, 4000],
+    "town": ["Oslo", "Rio, Sul", "a >= b", None],
+    "x < y": [1, 0, 1, 0],
+    "day": pd.to_datetime(["2024-01-01", "2024-03-31", "2024-04-01", None]),
+    "wait": pd.to_timedelta(["0:30:00", "1:30:00", None, "2:00:00"]),
+})  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("age >= 18", [1, 3]),
+        ("age>18", [3]),
+        ("AGE ≤ 18.0", [0, 1]),
+        ("age = 4,000", [3]),
+        ("age != 18", [0, 2, 3]),
+        ("age in 10, 18", [0, 1]),
+        ("age is missing", [2]),
+        ("town is present", [0, 1, 2]),
+        ("town == 'oslo'", [0]),
+        ('town in Oslo,"Rio, Sul"', [0, 1]),
+        ("town not in Oslo", [1, 2, 3]),
+        ("town contains RIO", [1]),
+        ("town = a >= b", [2]),
+        ("x < y = 1", [0, 2]),
+        ("day <= 2024-03-31", [0, 1]),
+        ("wait > 1:00:00", [1, 3]),
+        ("town = __import__('os').getcwd()", []),
+    ],
+)
+def test_a_condition_keeps_its_rows_and_survives_being_written(text, rows):
+    assert list(TABLE.index[rows_where([text], TABLE)]) == rows
+    condition = Condition.parse(text, TABLE)
+    assert Condition.parse(str(condition), TABLE) == condition
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("age", "is not a condition"),
+        ("agee > 3", "There is no column 'agee'.*'age'"),
+        ("age >", "lacks a value"),
+        ("age > old", "holds numbers"),
+        ("age > 1 or True", "holds numbers"),
+        ("town > 3", "holds words"),
+        ("day > soon", "holds dates"),
+    ],
+)
+def test_a_bad_condition_names_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        rows_where([text], TABLE)
