@@ -4,7 +4,7 @@ import streamlit as st
 
 from nbviz.places import APP
 
-PAGES = ("explain", "data", "model", "tune", "regions", "compare", "check", "share")
+PAGES = ("explain", "data", "model", "tune", "regions", "compare", "check", "decide", "share")
 
 
 def main() -> None:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from nbviz.analysis.regions.grid import region_grid
     from nbviz.analysis.tune.auto import auto_tune
     from nbviz.analysis.tune.smoothing import smoothing_curve
+    from nbviz.analysis.check.slices import slices
+    from nbviz.analysis.decide.gains import gains
+    from nbviz.analysis.decide.shift import shift
     from nbviz.errors import InputError
     from nbviz.model.estimator import NaiveBayes
     from nbviz.table.examples import load_example
@@ -26,10 +29,13 @@ _HOMES = {
     "cross_validate": "analysis.heldout.validation",
     "dependence": "analysis.check.dependence",
     "flips": "analysis.explain.flips",
+    "gains": "analysis.decide.gains",
     "learning_curve": "analysis.compare.learning",
     "load_example": "table.examples",
     "read_table": "table.reader",
     "region_grid": "analysis.regions.grid",
+    "shift": "analysis.decide.shift",
+    "slices": "analysis.check.slices",
     "smoothing_curve": "analysis.tune.smoothing",
 }
 
@@ -41,10 +47,13 @@ __all__ = [
     "cross_validate",
     "dependence",
     "flips",
+    "gains",
     "learning_curve",
     "load_example",
     "read_table",
     "region_grid",
+    "shift",
+    "slices",
     "smoothing_curve",
 ]
 

@@ -62,6 +62,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("new", metavar="NEW", help="the rows to score")
         add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
         add("--reasons", action="store_true", help="add each row's three strongest reasons")
+        add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
         add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
     else:
         add("file", metavar="FILE", help="a table or a project")
@@ -89,6 +90,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", required=True, metavar="OUT", help="the file to write")
     add("--target", metavar="COL", help="the column to predict, unless the file names it")
     _model_options(parser, tunes=command != "serve")
+    _role_options(parser)
     _reading_options(parser)
     return parser
 
@@ -107,6 +109,13 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
     if tunes:
         add("--tune", action="store_true", help="auto-tune first, which reads the table whole")
+
+
+def _role_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("columns with a role, which are not features").add_argument
+    add("--count", metavar="COL", help="each row stands for that many cases")
+    add("--group", metavar="COL", help="rows with the same value are held out together")
+    add("--time", metavar="COL", help="later rows are predicted from earlier ones")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

@@ -55,6 +55,13 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
+def threshold_percent(share: float) -> str:
+    """A threshold, with the digits that tell it from 0 and from 100: 16.7%, 99.9987%."""
+    nearest = min(share, 1 - share) or 1
+    decimals = min(max(1 - math.floor(math.log10(100 * nearest)), 1), 14)
+    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"
+
+
 def chance(log_probability: float, *, certain: bool = False) -> str:
     """A probability from its log. It reads 100% only when `certain`: every rival is ruled out."""
     if certain or log_probability == -math.inf:

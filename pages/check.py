@@ -3,64 +3,39 @@
 import streamlit as st
 
 from nbviz.analysis.check.checkup import checkup
-from nbviz.plots.check.findings import MOST_FEATURES, dependence_table
+from nbviz.ui.check.dependence import show_dependence
 from nbviz.ui.check.findings import show_finding
+from nbviz.ui.check.slices import show_slices
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
-from nbviz.wording import counted, shortened
 
-PAIRS = 10
+CHECKED = "What was checked"
 
 work = current()
-held_out = work.held_out
-found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running the checks")
-blocks.answer(*found.summary)
-show_effect(work)
-
-view = session.view("check", ["Findings", "Dependence", "What was checked"])
-dependence = found.dependence
-
-if view == "Findings":
-    with st.container(key="findings"):
-        for rank, finding in enumerate(found.findings, 1):
-            show_finding(work, finding, rank)
-    if not found.findings:
-        blocks.say("Nothing to mend. “What was checked” lists what each check measured.", "quiet")
-elif view == "What was checked":
-    with st.container(key="checked"):
-        rows = (
-            (each.check, each.measured, len(each.findings) or "none") for each in found.outcomes
-        )
-        blocks.table(["Check", "What it measured", "Findings"], rows)
-elif not dependence.pairs:
-    blocks.say("Dependence needs two features, and the model has one.", "notice")
+held_out, top, linked = work.held_out, st.container(), work.project.views.get("check") == CHECKED
+view = session.view("check", ["Findings", "Slices", "Dependence"], **{CHECKED: "Findings"})
+if view == "Slices":
+    show_slices(work, top)
 else:
-    pairs = dependence.frame()
-    blocks.say(
-        "Naive Bayes assumes that once the class is known, one feature says nothing about another. "
-        "0 is just that, and 1 is a feature that fixes the other. Chance is taken out."
-    )
-    picture, ranking = st.columns([2, 1], gap="large")
-    with picture:
-        chart(dependence_table(dependence), "dependence", pairs)
-    with ranking:
-        strongest = pairs.head(PAIRS).itertuples()
-        blocks.table(
-            ["Strongest pairs", "Strength"],
-            (
-                (f"{shortened(pair.a, 40)} and {shortened(pair.b, 40)}", f"{pair.strength:.2f}")
-                for pair in strongest
-            ),
-        )
-    if len(dependence.features) > MOST_FEATURES:
-        blocks.say(
-            f"The picture has the {MOST_FEATURES} features of the strongest pairs, of "
-            f"{counted(len(dependence.features), 'feature')}. Its download has every pair.",
-            "quiet",
-        )
-
-for note in found.notes:
-    blocks.say(str(note), "quiet")
+    found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running the checks")
+    with top:
+        blocks.answer(*found.summary)
+        show_effect(work)
+    if view == "Dependence":
+        show_dependence(found.dependence)
+    else:
+        with st.container(key="findings"):
+            for rank, finding in enumerate(found.findings, 1):
+                show_finding(work, finding, rank)
+        with (
+            st.expander(CHECKED, expanded=linked or not found.findings),
+            st.container(key="checked"),
+        ):
+            rows = (
+                (own.check, own.measured, len(own.findings) or "none") for own in found.outcomes
+            )
+            blocks.table(["Check", "What it measured", "Findings"], rows)
+    for note in found.notes:
+        blocks.say(str(note), "quiet")

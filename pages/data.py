@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from nbviz.ui.controls.roles import ask_roles, offer_count
 from nbviz.plots.structure.balance import class_balance
 from nbviz.project.changes import for_reading
 from nbviz.project.workspace import NotApplicable
@@ -36,6 +37,7 @@ blocks.answer(
     work.example.story if work.example else work.title,
 )
 
+offer_count(work)
 columns, balance = st.columns([2, 1], gap="large")
 with columns:
     blocks.say("Columns", "heading")
@@ -46,6 +48,7 @@ with columns:
         "(counts).",
         "quiet",
     )
+    ask_roles(work)
 with balance:
     blocks.say("Rows in each class", "heading")
     numbers = pd.DataFrame({"class": model.names, "rows": counts})

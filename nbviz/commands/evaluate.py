@@ -29,11 +29,16 @@ def run(options: Namespace) -> None:
     kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
     lines = [
         f"{counted(len(training), 'row')}; classes {listed(model.names, 10)}; columns: {kinds}",
-        f"Held out in {len(folds)} folds{', auto-tuned anew in each' * bool(model.nested)}:",
+        f"Held out in {folds}{', auto-tuned anew in each' * bool(model.nested)}:",
         "  accuracy  {} ({})".format(*describe_rate(score.right)),
         "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
         f"  log loss  {number(score.log_loss)}",
     ]
+    summary["folds"] = str(folds)
+    if costs := model.settings.costs:
+        summary["cost"], summary["fixed_cost"] = own, fixed = held_out.priced(costs)
+        said = f"  cost      {number(own)} a row; the cheapest fixed decision {number(fixed)}"
+        lines.insert(2, said + " (optimistic, since it was tuned)" * bool(model.tuned))
     if model.nested and model.tuned and (before := model.tuned.before):
         untuned = {"accuracy": before.hits / before.rows, "log_loss": before.log_loss}
         summary["tuning"] = {"summary": model.tuning_summary, "untuned": untuned}

@@ -11,6 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from nbviz.model.roles import Roles
 from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows, fit
@@ -30,6 +31,10 @@ def model_arguments(options: Namespace) -> dict[str, Any]:
     kinds = dict(options.kind) if options.kind else None
     given = {"family": options.family, "kinds": kinds, "smoothing": options.smoothing}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def roles(options: Namespace) -> Roles:
+    return Roles(options.count, options.group, options.time)
 
 
 def read_options(options: Namespace) -> ReadOptions:
@@ -63,13 +68,19 @@ def opened(options: Namespace) -> Workspace:
     given, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
     arguments = model_arguments(options)
+    named = {role: name for role, name in asdict(roles(options)).items() if name}
     if not is_project(options.file):
-        project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
+        project.start_with(
+            project.recipe.but(target=options.target, read=read, **arguments, **named)
+        )
         return settle(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
     if options.target and (table := build(project).table):
         step(changes.for_target(project, find_column(table.frame, options.target)))
+    if table := build(project).table:
+        for role, name in roles(options).columns(table.frame).items():
+            step(changes.for_role(project, role, name))
     if options.family:
         step(changes.for_family(project, options.family))
     if options.kind:
@@ -95,18 +106,18 @@ def with_rows(options: Namespace, work: Workspace | None) -> tuple[Table, Traini
     """A table and the model fitted on it, or a project's."""
     if work is None:
         table = read(options.file, read_options(options))
-        training = labelled(table, options.target)
+        training = labelled(table, options)
         return table, training, fit_table(options, training)[0]
     if work.table is None:
         raise InputError(f"'{options.file}' holds a model without rows, and this needs a table.")
     return work.table, work.training, work.model
 
 
-def labelled(table: Table, target: str | None) -> Training:
-    if target is None:
+def labelled(table: Table, options: Namespace, held_out: bool = True) -> Training:
+    if (target := options.target) is None:
         raise InputError("Name the column to predict with --target.")
     name = find_column(table.frame, target)
-    return Training.of(table.frame.drop(columns=name), table.frame[name])
+    return roles(options).rows(table.frame.drop(columns=name), table.frame[name], held_out)
 
 
 @contextmanager
@@ -144,13 +155,13 @@ def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
     if options.tune:
         table = read(options.file, read_options(options))
-        tuned, chosen = fit_table(options, labelled(table, options.target), nested)
+        tuned, chosen = fit_table(options, labelled(table, options), nested)
         tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
         return tuned, chosen
     model, arguments = None, Arguments(**model_arguments(options))
     notes: list[Note] = []
     for table in chunks(options.file, read_options(options)):
-        training = labelled(table, options.target)
+        training = labelled(table, options, held_out=False)
         notes += table.notes
         if len(training):
             model = add_rows(model, arguments, training)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from nbviz.table.target import class_position
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
@@ -15,7 +16,7 @@ from nbviz.model.fitting import adjust
 from nbviz.model.scorer import Model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import loosely
-from nbviz.table.reader import ReadOptions
+from nbviz.table.reader import ReadOptions, read
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.wording import counted, listed
 
@@ -28,8 +29,8 @@ class _Totals:
     notes: list[Note] = field(default_factory=list)
     marks: Marks | None = None
 
-    def output(self, scoring: Scoring, options: Namespace) -> pd.DataFrame:
-        frame, renamed = scoring.output(options.reasons, typed=_is_excel(options.output))
+    def output(self, scoring: Scoring, options: Namespace, rank: int | None) -> pd.DataFrame:
+        frame, renamed = scoring.output(options.reasons, _is_excel(options.output), rank)
         self.rows += len(frame)
         self.notes = added_up([*self.notes, *scoring.notes, *renamed])
         if scoring.marks:
@@ -59,11 +60,11 @@ def run(options: Namespace) -> None:
         # Separators and the like differ from file to file; what means "missing" does not.
         model, _ = inputs.fit_file(options, nested=False)
         edges, given = None, ReadOptions(missing=given.missing, missing_in=given.missing_in)
-    totals = _Totals()
-    frames = (
-        totals.output(score_table(model, table, edges), options)
-        for table in inputs.chunks(options.new, *reading_new_rows(model, given))
-    )
+    totals, reading = _Totals(), reading_new_rows(model, given)
+    rank = None if options.rank is None else class_position(model.names, options.rank)
+    # Sorting needs all the rows at once.
+    tables = inputs.chunks(options.new, *reading) if rank is None else [read(options.new, *reading)]
+    frames = (totals.output(score_table(model, table, edges), options, rank) for table in tables)
     _write(frames, options.output, options.verbatim)
     inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
     if totals.marks:
@@ -76,6 +77,8 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     model, own = saved.model, saved.model.statistics.target
     if options.tune:
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
+    if options.count or options.group or options.time:
+        raise InputError("--count, --group and --time need the rows. Give them to nbviz fit.")
     if options.target and own and loosely(options.target) != loosely(own):
         raise InputError(
             f"This model predicts {listed([own])}, not {listed([options.target])}. "

@@ -153,8 +153,8 @@ class Likelihood(ABC, Generic[Data, Stat]):
 
     @classmethod
     @abstractmethod
-    def count(cls, data: Data, labels: Ints, classes: int) -> Stat:
-        """The statistic of rows whose classes are `labels` (n,)."""
+    def count(cls, data: Data, labels: Ints, classes: int, weights: Floats | None = None) -> Stat:
+        """The statistic of rows whose classes are `labels` (n,), each counted `weights` times."""
 
     @property
     @abstractmethod

@@ -21,8 +21,10 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
     uses = ("smoothing", "bins")
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Histogram:
-        return Histogram.of(data, labels, classes)
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Histogram:
+        return Histogram.of(data, labels, classes, weights)
 
     @cached_property
     def edges(self) -> Floats:

@@ -23,8 +23,8 @@ class Categorical(Lookup[Codes, Tally]):
         return features[columns[0]].codes
 
     @classmethod
-    def count(cls, data: Codes, labels: Ints, classes: int) -> Tally:
-        counts = count_codes(data.codes, len(data.vocabulary), labels, classes)
+    def count(cls, data: Codes, labels: Ints, classes: int, weights: Floats | None = None) -> Tally:
+        counts = count_codes(data.codes, len(data.vocabulary), labels, classes, weights)
         return Tally(data.vocabulary, counts)
 
     @property

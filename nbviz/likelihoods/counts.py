@@ -65,7 +65,7 @@ class Counts(Multinomial):
         return Bag(matrix, Vocabulary(columns))
 
     @classmethod
-    def count(cls, data: Bag, labels: Ints, classes: int) -> Totals:
+    def count(cls, data: Bag, labels: Ints, classes: int, weights: Floats | None = None) -> Totals:
         matrix, size = data.matrix, len(data.vocabulary)
         low, high = np.full(size, np.inf), np.zeros(size)
         np.maximum.at(high, matrix.indices, matrix.data)
@@ -74,7 +74,7 @@ class Counts(Multinomial):
             low = matrix[:_FIRST_ROWS].min(axis=0).toarray().ravel()
             if len(filled := np.flatnonzero(low)):
                 low[filled] = matrix[:, filled].min(axis=0).toarray().ravel()
-        counts = super().count(data, labels, classes).counts
+        counts = super().count(data, labels, classes, weights).counts
         return Totals(data.vocabulary, counts, low=low, high=high)
 
     def span(self, column: str) -> Span:

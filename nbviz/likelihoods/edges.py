@@ -74,4 +74,4 @@ def _pays(left: Floats, right: Floats) -> bool:
     rows, information = parts.sum(axis=0), entropy_left(parts)
     classes, signs = np.count_nonzero(parts, axis=0), np.array([1, -1, -1])
     delta = np.log(3.0 ** classes[0] - 2) - signs @ (classes * information / rows)
-    return bool(signs @ information > np.log(rows[0] - 1) + delta)
+    return bool(signs @ information > np.log(max(rows[0] - 1, 1)) + delta)

@@ -35,7 +35,7 @@ class Moments:
     def merge(self, other: "Moments") -> "Moments":
         """The pairwise update of Chan, Golub and LeVeque (1979)."""
         count = self.count + other.count
-        share = other.count / np.maximum(count, 1)
+        share = other.count / _divisor(count)
         gap = other.mean - self.mean
         squares = self.squares + other.squares + gap**2 * self.count * share
         low, high = min(self.low, other.low), max(self.high, other.high)
@@ -44,7 +44,7 @@ class Moments:
     def overall(self) -> tuple[float, float, float]:
         """The count, mean and sum of squares of all classes together."""
         count = float(self.count.sum())
-        mean = float(self.count @ self.mean) / max(count, 1)
+        mean = float(self.count @ self.mean) / (count or 1)
         return count, mean, float(self.squares.sum() + self.count @ (self.mean - mean) ** 2)
 
     def widen(self, positions: Ints, classes: int) -> "Moments":
@@ -76,12 +76,18 @@ class Gaussian(Density[Moments]):
     blockwise = True
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Moments:
         values, labels, low, high = present(data, labels)
         long = classes <= _FEW_CLASSES and len(values) >= LONG
-        count, rough, gaps, squares = (_sums_in_turn if long else _sums)(values, labels, classes)
+        if weights is None:
+            sums = (_sums_in_turn if long else _sums)(values, labels, classes)
+        else:
+            sums = _sums(values, labels, classes, weights[~np.isnan(data)])
+        count, rough, gaps, squares = sums
         # The mean gap is the rough mean's rounding. Taking it out leaves equal values no spread.
-        shift = gaps / np.maximum(count, 1)
+        shift = gaps / _divisor(count)
         return Moments(count, rough + shift, np.maximum(squares - count * shift**2, 0), low, high)
 
     @property
@@ -97,7 +103,7 @@ class Gaussian(Density[Moments]):
     def variance(self) -> Floats:
         """(K,), floor included."""
         count, _, squares = self.statistic.overall()
-        overall = squares / max(count - self._spent, 1)
+        overall = squares / float(_divisor(count - self._spent))
         floor = max(self.estimation.variance_floor * overall, SMALLEST_VARIANCE)
         return np.maximum(self._own_variance, floor)
 
@@ -106,9 +112,9 @@ class Gaussian(Density[Moments]):
         """A class with no values takes the column's."""
         moments, (count, _, squares) = self.statistic, self.statistic.overall()
         if self._shared:
-            return np.full(self.classes, moments.squares.sum() / max(count, 1))
-        own = moments.squares / np.maximum(moments.count - self._spent, 1)
-        return np.where(moments.count > 0, own, squares / max(count - self._spent, 1))
+            return np.full(self.classes, moments.squares.sum() / (count or 1))
+        own = moments.squares / _divisor(moments.count - self._spent)
+        return np.where(moments.count > 0, own, squares / _divisor(count - self._spent))
 
     @property
     def _spent(self) -> int:
@@ -164,13 +170,23 @@ class Gaussian(Density[Moments]):
         )
 
 
-def _sums(values: Floats, labels: Ints, classes: int) -> Floats:
+def _divisor(count: Floats | float) -> Floats:
+    """Sample weights can leave a count below 1, so only a count of nothing is replaced."""
+    return np.where(count > 0, count, 1.0)
+
+
+def _sums(values: Floats, labels: Ints, classes: int, weights: Floats | None = None) -> Floats:
     """(4, K): the count, a rough mean, and the sums of the gaps from it and of their squares."""
-    count = np.bincount(labels, minlength=classes)
-    rough = np.bincount(labels, values, classes) / np.maximum(count, 1)
+
+    def summed(each: Floats) -> Floats:
+        return np.asarray(
+            np.bincount(labels, each if weights is None else each * weights, classes), float
+        )
+
+    count = np.bincount(labels, weights, classes).astype(np.float64)
+    rough = summed(values) / _divisor(count)
     gaps = values - rough.take(labels)
-    sums = np.bincount(labels, gaps, classes), np.bincount(labels, gaps**2, classes)
-    return np.array([count, rough, *sums])
+    return np.array([count, rough, summed(gaps), summed(gaps**2)])
 
 
 def _sums_in_turn(values: Floats, labels: Ints, classes: int) -> Floats:

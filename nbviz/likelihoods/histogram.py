@@ -32,7 +32,9 @@ class Histogram:
     high: float
 
     @classmethod
-    def of(cls, data: Floats, labels: Ints, classes: int) -> "Histogram":
+    def of(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> "Histogram":
         """By blocks that stay in the processor's cache. Each starts from the step so far."""
 
         def block(start: int, step: float) -> Histogram:
@@ -40,7 +42,9 @@ class Histogram:
             values, own, low, high = present(data[rows], labels[rows])
             step = _step_for(np.unique(_rounded(values, step)), step)
             codes, distinct = pd.factorize(_rounded(values, step) + 0.0, sort=True)
-            return cls(distinct, count_codes(codes, len(distinct), own, classes), step, low, high)
+            times = None if weights is None else weights[rows][~np.isnan(data[rows])]
+            counts = count_codes(codes, len(distinct), own, classes, times)
+            return cls(distinct, counts, step, low, high)
 
         whole = block(0, 0.0)
         for start in range(_BLOCK_ROWS, len(data), _BLOCK_ROWS):

@@ -23,9 +23,9 @@ class Multinomial(Smoothed[Bag, Tally]):
     bag = True
 
     @classmethod
-    def count(cls, data: Bag, labels: Ints, classes: int) -> Tally:
+    def count(cls, data: Bag, labels: Ints, classes: int, weights: Floats | None = None) -> Tally:
         prints = () if data.prints is None else np.unique(data.prints[data.prints > 0])[:2]
-        counts = sum_by_class(data.matrix, labels, classes)
+        counts = sum_by_class(data.matrix, labels, classes, weights)
         return Tally(data.vocabulary, counts, tuple(map(int, prints)))
 
     @property

@@ -91,10 +91,12 @@ class Pair(Lookup[Crossed, Crosstab]):
         return _too_large(data.first.vocabulary, data.second.vocabulary)
 
     @classmethod
-    def count(cls, data: Crossed, labels: Ints, classes: int) -> Crosstab:
+    def count(
+        cls, data: Crossed, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Crosstab:
         first, second = data.first.vocabulary, data.second.vocabulary
         cells = cells_of(data.first.codes, data.second.codes, len(second))
-        counts = count_codes(cells, len(first) * len(second), labels, classes)
+        counts = count_codes(cells, len(first) * len(second), labels, classes, weights)
         return Crosstab(first, second, counts.reshape(classes, len(first), len(second)))
 
     @property

@@ -31,8 +31,10 @@ class Parzen(Density[Histogram]):
     counted_as = "binned"
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Histogram:
-        return Histogram.of(data, labels, classes)
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Histogram:
+        return Histogram.of(data, labels, classes, weights)
 
     @property
     def classes(self) -> int:
@@ -98,15 +100,22 @@ class Parzen(Density[Histogram]):
 
 def _bandwidth(values: Floats, weights: Floats, overall_sd: float) -> float:
     """Silverman's rule of thumb (Density Estimation, 1986, equation 3.31)."""
+    weights = _as_rows(weights)
     sd = _sd(values, weights)
     quartile_gap = _quantile(values, weights, 0.75) - _quantile(values, weights, 0.25)
     spread = min(sd, quartile_gap / 1.34) or sd or overall_sd
     return float(0.9 * spread * weights.sum() ** -0.2)
 
 
+def _as_rows(weights: Floats) -> Floats:
+    """Small sample weights are scaled up, so that there are no fewer rows than values."""
+    return weights * max(len(weights) / float(weights.sum()), 1)
+
+
 def _sd(values: Floats, weights: Floats) -> float:
     if len(values) < 2:
         return 0.0
+    weights = _as_rows(weights)
     rows = weights.sum()
     return float(np.sqrt(weights @ (values - weights @ values / rows) ** 2 / (rows - 1)))
 

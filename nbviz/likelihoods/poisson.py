@@ -31,8 +31,10 @@ class Poisson(Density[Moments]):
         return f"it holds {exact(strays[0])}, which is {_NO_COUNT}. Use gaussian or binned."
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
-        return Gaussian.count(data, labels, classes)
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Moments:
+        return Gaussian.count(data, labels, classes, weights)
 
     @property
     def classes(self) -> int:
@@ -42,8 +44,8 @@ class Poisson(Density[Moments]):
     def _totals(self) -> Floats:
         """(2, K): Σx and n. A class with no values takes the column's."""
         count = self.statistic.count
-        own = np.array([np.round(count * self.statistic.mean), count])
-        return np.where(count > 0, own, np.maximum(own.sum(axis=1), [0, 1])[:, None])
+        own = np.array([np.round(count * self.statistic.mean, 6), count])
+        return np.where(count > 0, own, (own.sum(axis=1) + np.array([0, not count.any()]))[:, None])
 
     @cached_property
     def rate(self) -> Floats:

@@ -47,19 +47,24 @@ class Tally:
         return cls(vocabulary, counts, tuple(map(int, saved["prints"])))
 
 
-def count_codes(codes: Ints, size: int, labels: Ints, classes: int) -> Floats:
+def count_codes(
+    codes: Ints, size: int, labels: Ints, classes: int, weights: Floats | None = None
+) -> Floats:
     """Counts (K, size) of codes by class. Code -1 is left out."""
     cells = np.multiply(labels, size + 1, dtype=np.intp)
     cells += codes
     cells += 1
-    counts = np.bincount(cells, minlength=classes * (size + 1)).reshape(classes, size + 1)
+    counts = np.bincount(cells, weights, classes * (size + 1)).reshape(classes, size + 1)
     return counts[:, 1:].astype(np.float64)
 
 
-def sum_by_class(matrix: sparse.csr_array, labels: Ints, classes: int) -> Floats:
+def sum_by_class(
+    matrix: sparse.csr_array, labels: Ints, classes: int, weights: Floats | None = None
+) -> Floats:
     """(K, V): the rows of a sparse (n, V) matrix, added up within each class."""
-    if classes <= _DENSE_CLASSES:
+    if classes <= _DENSE_CLASSES and weights is None:
         return np.ascontiguousarray((matrix.T @ np.eye(classes)[labels]).T)
     rows = np.arange(len(labels))
-    members = sparse.csr_array((np.ones(len(rows)), (labels, rows)), (classes, len(rows)))
+    times = np.ones(len(rows)) if weights is None else weights
+    members = sparse.csr_array((times, (labels, rows)), (classes, len(rows)))
     return np.asarray((members @ matrix).toarray())

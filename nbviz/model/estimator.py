@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
 from nbviz.arrays import Floats, Labels
-from nbviz.errors import warn
+from nbviz.errors import InputError, warn
 from nbviz.model import fitting, saving
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.partitions import count_partitions, is_partitioned
@@ -56,6 +56,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         to cut them, as in ``{("age", "sex"): ([18, 40, 65], None)}``.
     cap : float, optional
         Before its weight, no factor counts more than this to 1 between two classes.
+    threshold : mapping from one of two classes to a probability, optional
+        `predict` gives that class when its posterior is at least this, whatever the costs.
 
     Attributes
     ----------
@@ -68,27 +70,33 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     _model: Model
     _file: saving.Saved | None = None  # If it was loaded: its scenarios are saved with it again.
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Count the rows.
 
         `X` is a DataFrame, matched by name from then on; an array or a sparse matrix, matched by
-        position; or a Dask DataFrame, whose partitions are counted where they are.
+        position; or a Dask DataFrame, whose partitions are counted where they are. A row counts
+        `sample_weight` times, so whole weights equal repeated rows.
         """
+        if is_partitioned(X) and sample_weight is not None:
+            raise InputError(
+                "A Dask DataFrame takes no sample_weight. Use partial_fit on its parts."
+            )
         if is_partitioned(X):
             statistics, notes = count_partitions(X, y, self)
             require_classes(statistics.classes, statistics.target)
             self._hold(fitting.noted(fitting.estimate(statistics, self), notes))
         else:
-            self._hold(fitting.fit(self, Training.of(X, _flat(y))))
+            self._hold(fitting.fit(self, Training.of(X, _flat(y)).weighted(sample_weight)))
         self._name_columns(X)
         warn(self.notes_)
         return self
 
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Count more rows. The first call fixes the kinds; new classes and values may follow."""
         known = set(getattr(self, "notes_", ()))
         earlier = getattr(self, "_model", None)
-        self._hold(fitting.add_rows(earlier, self, Training.of(X, _flat(y)), classes))
+        training = Training.of(X, _flat(y)).weighted(sample_weight)
+        self._hold(fitting.add_rows(earlier, self, training, classes))
         if earlier is None:
             self._name_columns(X)
         warn(note for note in self.notes_ if note not in known)
@@ -103,7 +111,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
 
     def predict(self, X: Any) -> Labels:
-        """(n,): the most probable class or, with `costs`, the one of least expected cost."""
+        """(n,): the most probable class, unless `threshold` or `costs` decide otherwise."""
         verdict, notes = self.fitted_model().score(X)
         warn(notes)
         return np.asarray(self.classes_[verdict.decision])

@@ -26,7 +26,7 @@ class _Doubt(Note):
 
 def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[Note, ...]]:
     """The settings that these arguments come to on these rows, and a note on each decision."""
-    kinds, notes = decide_kinds(training.features, arguments.family, arguments.kinds)
+    kinds, notes = decide_kinds(training.as_repeated(), arguments.family, arguments.kinds)
     settings = Settings.of(arguments, list(map(spell, training.classes)), kinds)
     for pair in settings.pairs:
         if pair not in settings.terms:
@@ -37,11 +37,13 @@ def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[No
     return settings, notes
 
 
-def prepare(model: Arguments, X: Any, y: Any) -> tuple[Training, Settings, tuple[Note, ...]]:
+def prepare(
+    model: Arguments, X: Any, y: Any, groups: Any = None, time: Any = None
+) -> tuple[Training, Settings, tuple[Note, ...]]:
     """The rows and settings that fitting a user's model would use, and its notes."""
     if not isinstance(model, Arguments):
         raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
-    training = Training.of(X, y)
+    training = Training.of(X, y).following(groups, time)
     require_classes(training.classes, training.target)
     settings, notes = settle(model, training)
     return training, settings, (*training.notes, *notes)
@@ -61,7 +63,7 @@ def add_rows(
         if not len(training):
             require_classes(training.classes, training.target)
         # Priors and costs may name classes that are yet to come, so they wait for the counts.
-        settings, decided = settle(arguments.but(priors=None, costs=None), training)
+        settings, decided = settle(arguments.undecided(), training)
         statistics, notes = Statistics.count(training, settings), [*training.notes, *decided]
     elif model.statistics.stated:
         raise InputError("A model with stated parameters cannot count rows. Fit a new one.")

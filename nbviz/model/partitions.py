@@ -38,7 +38,7 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
             break
     else:
         require_classes(first.classes, first.target)
-    settings, notes = settle(arguments.but(priors=None, costs=None), first)
+    settings, notes = settle(arguments.undecided(), first)
     parts = [
         delayed(_count)(*pair, delayed((settings, first.schema), traverse=False)) for pair in pairs
     ]

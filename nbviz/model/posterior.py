@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.model.settings import Costs, Settings
+from nbviz.model.settings import Costs, Settings, Threshold
 from nbviz.wording import chances
 
 
@@ -42,11 +42,16 @@ def log_prior(class_counts: Floats, settings: Settings) -> Floats:
 
 def conclude(log_prior: Floats, log_likelihood: Floats, settings: Settings) -> Verdict:
     """Posterior ∝ prior × likelihood^(1 / temperature), and the model's decision."""
-    return decide(log_prior, settings.tempered(log_likelihood), settings.costs)
+    return decide(log_prior, settings.tempered(log_likelihood), settings.costs, settings.threshold)
 
 
-def decide(log_prior: Floats, log_likelihood: Floats, costs: Costs | None = None) -> Verdict:
-    """Bayes' rule alone, and the class that is likeliest, or of least expected cost.
+def decide(
+    log_prior: Floats,
+    log_likelihood: Floats,
+    costs: Costs | None = None,
+    threshold: Threshold | None = None,
+) -> Verdict:
+    """Bayes' rule alone, and the class that is likeliest, of least expected cost, or past a threshold.
 
     `log_prior` is (K,), or (K, n) with a prior for each row; `log_likelihood` is (K, n).
     """
@@ -62,7 +67,10 @@ def decide(log_prior: Floats, log_likelihood: Floats, costs: Costs | None = None
     evidence = posterior.sum(axis=0)
     posterior /= evidence
     merit = joint if costs is None else np.where(prior > -np.inf, -_risks(costs, posterior), prior)
-    decision = _first_greatest(merit)
+    if threshold is None:
+        decision = _first_greatest(merit)
+    else:
+        decision = np.where(posterior[threshold[0]] >= threshold[1], threshold[0], 1 - threshold[0])
     joint -= np.log(evidence)
     return Verdict(joint, posterior, decision, impossible)
 

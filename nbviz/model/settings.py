@@ -27,6 +27,7 @@ VARIANCES = ("mle", "sample", "shared")
 SMOOTHINGS = (0.0, *(float(f"{m}e{e}") for e in range(-3, 3) for m in (1, 2, 5)), 1000.0)
 
 Costs = tuple[tuple[float, ...], ...]  # [true][predicted]
+Threshold = tuple[int, float]  # A class's position, and the posterior from which it is predicted.
 
 
 @dataclass(eq=False, repr=False)
@@ -46,6 +47,7 @@ class Arguments:
     weights: Any = None
     pairs: Any = None
     cap: float | None = None
+    threshold: Any = None
 
     def given(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Arguments)}
@@ -54,9 +56,14 @@ class Arguments:
         """`given`, for arguments that came from `Settings.arguments`. Those of version 2 that are
         not used are left out.
         """
-        added = ("weights", "pairs", "cap")
+        added = ("weights", "pairs", "cap", "threshold")
         own = {name: weighting.as_json(getattr(self, name)) for name in added}
+        own["threshold"] = self.threshold
         return {k: v for k, v in (self.given() | own).items() if v is not None or k not in added}
+
+    def undecided(self) -> "Arguments":
+        """Without all that names classes, which may be yet to come."""
+        return self.but(priors=None, costs=None, threshold=None)
 
     def but(self, **changes: Any) -> "Arguments":
         return Arguments(**self.given() | changes)
@@ -82,6 +89,7 @@ class Settings:
     weights: weighting.Weights = field(hash=False)
     pairs: tuple[Term, ...]  # One is off while either of its columns is.
     cap: float | None
+    threshold: Threshold | None = None
 
     @classmethod
     def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
@@ -106,6 +114,7 @@ class Settings:
             weights=weighting.checked_weights(given.weights, kinds, pairs),
             pairs=pairs,
             cap=weighting.checked_cap(given.cap),
+            threshold=_threshold(given.threshold, classes),
         )
 
     @cached_property
@@ -130,8 +139,13 @@ class Settings:
     @property
     def since(self) -> int:
         """The first version of the saved format whose readers predict rightly with these."""
-        new = self.variance == "shared" or not self.textbook
+        new = self.variance == "shared" or not self.textbook or self.threshold is not None
         return max(1 + new, *(term.likelihood.since for term in self.terms))
+
+    def flagged(self, class_counts: Floats | Ints) -> int:
+        """The class that is looked for: the threshold's, or else the rarest."""
+        rarest = len(class_counts) - 1 - int(class_counts[::-1].argmin())
+        return self.threshold[0] if self.threshold else rarest
 
     def weight(self, term: Term) -> float:
         """For a pooled term, that of its first column."""
@@ -169,7 +183,7 @@ class Settings:
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
         bare = replace(self, weights={}, pairs=(), cap=None)
-        return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
+        return replace(bare, kinds=kinds, priors=None, costs=None, threshold=None, temperature=1.0)
 
     def estimation(self, term: Term) -> Estimation:
         bins = self.column_bins.get(term.columns[0], self.bins)
@@ -199,6 +213,7 @@ class Settings:
             "weights": dict(self.weights) or None,
             "pairs": {p.columns: tuple(e and list(e) for e in p.edges) for p in self.pairs} or None,
             "cap": self.cap,
+            "threshold": self.threshold and {classes[self.threshold[0]]: self.threshold[1]},
         }
 
 
@@ -239,12 +254,29 @@ def _costs(costs: Any, classes: Sequence[str]) -> Costs | None:
     return tuple(tuple(amount(cost, "A cost") for cost in row) for row in table)
 
 
-def _positions(named: Mapping[Any, Any], classes: Sequence[str]) -> Ints:
+def _threshold(given: Any, classes: Sequence[str]) -> Threshold | None:
+    if given is None:
+        return None
+    if not isinstance(given, Mapping) or len(given) != 1:
+        raise InputError('threshold must give one class a probability, such as {"bad": 0.2}.')
+    if len(classes) != 2:
+        raise InputError(
+            f"A threshold needs two classes, and there are {len(classes)}. Use costs instead."
+        )
+    share = amount(next(iter(given.values())), "The threshold")
+    if share > 1:
+        raise InputError(f"The threshold is a probability from 0 to 1, not {share:g}.")
+    return int(_positions(given, classes, "The threshold names")[0]), share
+
+
+def _positions(
+    named: Mapping[Any, Any], classes: Sequence[str], what: str = "The costs name"
+) -> Ints:
     names = Vocabulary(map(spell, named))
     found = Vocabulary(classes).match(names)
     if len(unknown := np.flatnonzero(found < 0)):
         strangers = listed(names.names[at] for at in unknown)
-        raise InputError(f"The costs name {strangers}, but the classes are {listed(classes)}.")
+        raise InputError(f"{what} {strangers}, but the classes are {listed(classes)}.")
     return found
 
 

@@ -36,10 +36,12 @@ class Statistics:
         labels, classes = training.labels, len(training.classes)
         wanted = settings.terms if only is None else only
         parts = each(
-            lambda term: term.count(training.encoded, labels, classes), wanted, len(labels)
+            lambda term: term.count(training.encoded, labels, classes, training.weights),
+            wanted,
+            len(labels),
         )
         terms = dict(zip(wanted, parts, strict=True))
-        counts = np.bincount(labels, minlength=classes).astype(np.float64)
+        counts = np.bincount(labels, training.weights, classes).astype(np.float64)
         # Only text is split into answers, and what is not used needs nothing new of a reader.
         exact = {
             name for t in wanted if t.likelihood.text or t.likelihood.numeric for name in t.columns

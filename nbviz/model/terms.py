@@ -61,12 +61,14 @@ class Term:
             return Pair.encode(features, self.columns, self.edges)
         return self.likelihood.encode(features, self.columns)
 
-    def count(self, rows: "Encoded", labels: Ints, classes: int) -> Statistic:
+    def count(
+        self, rows: "Encoded", labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Statistic:
         if why := self.likelihood.refusal(rows[self]):
             raise InputError(
                 f"{listed([self.name])} cannot be {'a ' * self.is_pair}{self.kind}: {why}"
             )
-        statistic: Statistic = self.likelihood.count(rows[self], labels, classes)
+        statistic: Statistic = self.likelihood.count(rows[self], labels, classes, weights)
         return statistic
 
 

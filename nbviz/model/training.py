@@ -1,20 +1,24 @@
 """Labelled rows, ready to count: the features, and the target as positions among the classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nbviz.arrays import Ints, Labels, Mask
+from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
 from nbviz.model.terms import Encoded
+from nbviz.model.units import Units, checked_weights, one_each
 from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.table.schema import Schema
 from nbviz.table.target import encode_target
 from nbviz.wording import listed
+
+# Kinds are guessed on at most about so many repeated rows, or cells.
+_GUESSED_ROWS, _GUESSED_CELLS = 5_000_000, 100_000_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Training:
     target: str | None = None
     notes: tuple[Note, ...] = ()
     kept: Mask | None = None  # Which of the given rows have a target, unless all do.
+    weights: Floats | None = None  # All above 0. Only fitting follows them: folds take cases.
+    units: Units | None = None
 
     @classmethod
     def of(cls, X: Any, y: Any) -> "Training":
@@ -73,7 +79,47 @@ class Training:
 
     def take(self, rows: Ints) -> "Training":
         """Some of the rows. The classes stay as they are, even those left with no row."""
-        return Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
+        some = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(some, weights=weights, units=self.units and self.units.take(rows))
+
+    def aligned(self, given: Any, what: str) -> pd.Series:
+        """A value for each of the given rows, less those without a target."""
+        if self.kept is None:
+            return one_each(given, len(self), what)
+        return one_each(given, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
+
+    def following(self, groups: Any = None, time: Any = None) -> "Training":
+        """The same rows, whose folds keep groups whole or follow the time."""
+        if groups is not None and time is not None:
+            raise InputError("Folds can follow groups or time, but not both. Choose one.")
+        if groups is None and time is None:
+            return self
+        timed = time is not None
+        values = self.aligned(time, "time") if timed else self.aligned(groups, "groups")
+        return replace(self, units=Units.of(values, timed))
+
+    def weighted(self, given: Any, what: str = "sample_weight") -> "Training":
+        """A row of weight 0 goes, as if it were never given, and so does a class of only such."""
+        if given is None:
+            return self
+        weights = checked_weights(self.aligned(given, what), what)
+        if weights.all():
+            return replace(self, weights=weights)
+        if not weights.any():
+            raise InputError(f"{what} is zero in every row, so there is nothing to learn from.")
+        some = replace(self, weights=weights).take(np.flatnonzero(weights))
+        present, labels = np.unique(some.labels, return_inverse=True)
+        return replace(some, labels=labels, classes=self.classes[present], notes=self.notes)
+
+    def as_repeated(self) -> Features:
+        """The features to guess kinds on. Whole weights stand for repeated rows."""
+        if self.weights is None or (self.weights % 1).any():
+            return self.features
+        most = min(_GUESSED_ROWS, _GUESSED_CELLS // len(self.features.names))
+        scale = min(max(most, 4 * len(self)) / max(self.weights.sum(), 1), 1)
+        times = np.ceil(self.weights * scale).astype(np.intp)
+        return self.features.take(np.repeat(np.arange(len(self)), times))
 
 
 def require_classes(classes: Labels, target: str | None) -> None:

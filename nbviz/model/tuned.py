@@ -27,7 +27,7 @@ class Score:
 @dataclass(frozen=True)
 class Tuned:
     found: str  # A digest of the settings that the search chose,
-    rule: str  # and one of the priors and costs under which it was scored.
+    rule: str  # and one of the priors and the decision rule under which it was scored.
     summary: tuple[str, ...]  # What it did, in plain sentences.
     nested: Score | None = None
     before: Score | None = None  # Of the model that it started from, on the same folds.
@@ -69,6 +69,6 @@ def _digests(settings: Settings) -> tuple[str, str]:
         (settings.smoothing, settings.variance, settings.variance_floor),
         (settings.cap, settings.temperature),
     )
-    rule = (settings.priors, settings.smooth_prior, settings.costs)
+    rule = (settings.priors, settings.smooth_prior, settings.costs, *(settings.threshold or ()))
     first, second = (hashlib.sha256(ascii(own).encode()).hexdigest()[:16] for own in (found, rule))
     return first, second

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbviz.wording import threshold_percent
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.smoothed import fraction
@@ -68,8 +69,16 @@ class Worksheet:
             lines += self._normalised(tempered, "Tempered product", after)
         if settings.costs:
             risks = model.conclude(likelihood[:, None]).posterior[:, 0] @ np.array(settings.costs)
-            costs, note = tuple(map(number, risks)), "the least one decides"
+            costs, note = (
+                tuple(map(number, risks)),
+                "the least one decides" * (not settings.threshold),
+            )
             lines.append(Line("step", "", "Expected cost of deciding so", costs, note=note))
+        if settings.threshold:
+            at, share = settings.threshold
+            limits = tuple(threshold_percent(share) if k == at else "" for k in range(2))
+            note = "this class is predicted from here up"
+            lines.append(Line("step", "", "Threshold", limits, note=note))
         if shared:
             name = "Left out: the coefficient (Σx)! / Πx!"
             note = "the same for every class, so it cancels"

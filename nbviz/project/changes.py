@@ -3,8 +3,10 @@
 Going back to one brings back what was last used with it.
 """
 
+from dataclasses import asdict
 from typing import Any
 
+from nbviz.model.weighting import pair_items, weight_items
 from nbviz.errors import InputError
 from nbviz.project import caches
 from nbviz.project.project import Project
@@ -15,7 +17,7 @@ from nbviz.table.target import looks_continuous
 DEFAULT_CUT = 2
 _FOUND = ("weights", "pairs", "cap", "tuned")  # For certain kinds and classes, and no others.
 _OF_A_FAMILY = ("kinds", *_FOUND)
-_OF_THE_CLASSES = ("priors", "costs", "temperature", "stakes", *_FOUND)
+_OF_THE_CLASSES = ("priors", "costs", "temperature", "threshold", *_FOUND)
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -24,7 +26,8 @@ def for_target(project: Project, target: str) -> Recipe:
         return earlier.but(read=now.read)
     table = caches.parsed(project, now.read).table
     cut = DEFAULT_CUT if table and looks_continuous(table.frame[target]) else None
-    return _afresh(now).but(target=target, cut=cut)
+    roles = {role: name for role, name in asdict(now.roles).items() if name != target}
+    return _afresh(now).but(target=target, cut=cut, **roles)
 
 
 def for_cut(project: Project, cut: int | None) -> Recipe:
@@ -42,6 +45,25 @@ def for_family(project: Project, family: str) -> Recipe:
         kinds = now.arguments.get("kinds", {})
         own = {"kinds": {name: kind for name, kind in kinds.items() if kind == IGNORE} or None}
     return now.but(family=family, **{name: own.get(name) for name in _OF_A_FAMILY})
+
+
+def for_role(project: Project, role: str, column: str | None) -> Recipe:
+    """The column leaves the features, and any other role. Folds follow a group or a time, not both.
+
+    Auto-tune's record goes too, since its nested score came from other folds.
+    """
+    now = project.recipe
+    rival = {"group": "time", "time": "group"}.get(role) if column else None
+    roles = {r: None for r, name in asdict(now.roles).items() if name == column or r == rival}
+    weights = [
+        [key, weight]
+        for key, weight in weight_items(now.arguments.get("weights"))
+        if column not in ([key] if isinstance(key, str) else key)
+    ]
+    pairs = [item for item in pair_items(now.arguments.get("pairs")) if column not in item[0]]
+    optimistic = now.optimistic or now.tuned is not None
+    left = now.but(weights=weights or None, pairs=pairs or None, tuned=None, optimistic=optimistic)
+    return left.but(**roles | {role: column})
 
 
 def for_reading(project: Project, read: dict[str, Any]) -> Recipe:

@@ -41,8 +41,21 @@ class Structure(Choices):
     parameters: dict[str, list[Row]] = {}
 
 
+class Decide(Choices):
+    positive: str | None = None  # The class to find.
+    budget: float | None = None  # How many rows to act on,
+    in_percent: bool = False  # or what share of them.
+    gain: float | None = None  # From a hit.
+    price: float | None = None  # Of an action.
+    priors: bool = False  # Whether they show.
+    where: str = ""  # The condition that picks the rows of a what-if.
+    changed: list[str] = []
+    values: Row = {}  # What each changed column is set to, or shifted by.
+    shifted: dict[str, bool] = {}
+
+
 class Tune(Choices):
-    positive: str | None = None
+    variance: bool = False  # Whether those settings show beside λ.
 
 
 class Regions(Choices):
@@ -71,11 +84,14 @@ class Compare(Choices):
 
 class Check(Choices):
     open: int | None = None  # The finding whose picture shows. One at a time keeps the page quick.
+    by: str | None = None  # The column that slices. Without one, all are searched.
+    slice: str | None = None  # The one whose rows show.
 
 
 class Share(Choices):
     read: dict[str, Any] = {}  # How the file to score is read.
     reasons: bool = False
+    ranked: bool = False
     first: int = 1
     row: str | None = None
     sections: dict[str, bool] = {}  # Of the report, where they were ticked or unticked.
@@ -83,6 +99,7 @@ class Share(Choices):
 
 class Pages(Struct):
     explain: Explain = field(default_factory=Explain)
+    decide: Decide = field(default_factory=Decide)
     model: Structure = field(default_factory=Structure)
     tune: Tune = field(default_factory=Tune)
     regions: Regions = field(default_factory=Regions)

@@ -5,6 +5,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+from nbviz.model.terms import Encoded
+from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.errors import InputError, Note
 from nbviz.model.fitting import estimate, fit, noted
 from nbviz.model.saving import Saved
@@ -21,6 +24,8 @@ from nbviz.table.names import spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.wording import listed
 
+_PROBED_ROWS = 1000
+
 
 def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training | None]:
     saved = parsed.saved
@@ -35,10 +40,10 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
 
     def encode() -> Training:
         y = cut_into_classes(frame[target], cut) if cut else frame[target]
-        training = Training.of(frame.drop(columns=target), y)
+        training = recipe.roles.rows(frame.drop(columns=target), y)
         return _for_saved(training, saved) if saved else training
 
-    return target, parsed.results.get((target, cut, "rows"), encode)
+    return target, parsed.results.get((target, cut, recipe.roles, "rows"), encode)
 
 
 def _for_saved(training: Training, saved: Saved) -> Training:
@@ -55,6 +60,15 @@ def _for_saved(training: Training, saved: Saved) -> Training:
     names = list(model.kinds)
     own = Features(names, features.index, lambda at: features[names[at]].values)
     return replace(training, features=own.typed(model.statistics.schema))
+
+
+def fitted_on(model: Model, training: Training) -> bool:
+    """Whether counting these rows gives the model again. A saved one may meet another table."""
+    if not np.array_equal(np.bincount(training.labels), model.statistics.class_counts):
+        return False
+    again = Model.of(Statistics.count(training, model.settings), model.settings)
+    some = Encoded(training.encoded, sample_rows(training.labels, _PROBED_ROWS))
+    return np.allclose(again.log_likelihood(some), model.log_likelihood(some), 1e-6, 1e-6)
 
 
 def estimated(

@@ -18,6 +18,7 @@ from nbviz.table.examples import examples
 
 _RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"arguments"}
 _SECTION = "share.with_"
+_MOVED = {"tune.positive": "decide.positive"}
 
 
 def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
@@ -38,7 +39,7 @@ def lay_over(project: Project, values: Mapping[str, Any]) -> None:
 def choose(project: Project, values: Mapping[str, Any]) -> None:
     """Take the pages' choices from these values."""
     for name, value in values.items():
-        page, _, choice = name.partition(".")
+        page, _, choice = _MOVED.get(name, name).partition(".")
         if page not in Pages.__struct_fields__:
             continue
         if choice == "view" and isinstance(value, str):

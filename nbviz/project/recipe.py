@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict
 import msgspec
 from msgspec import Struct
 
+from nbviz.model.roles import Roles
 from nbviz.errors import InputError
 from nbviz.model.settings import Arguments
 from nbviz.wording import listed
@@ -32,9 +33,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     stated: Stated | None = None
     tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
     optimistic: bool = False  # Some setting was picked by the scores that now judge it.
-    # The model keeps only its rule. Once the threshold is moved off the theoretical one, these are
-    # the real costs.
-    stakes: tuple[tuple[float, float], tuple[float, float]] | None = None
+    count: str | None = None  # The columns that have these roles, and so are not features.
+    group: str | None = None
+    time: str | None = None
 
     def __post_init__(self) -> None:
         if unknown := self.arguments.keys() - DEFAULTS.keys():
@@ -45,6 +46,10 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def family(self) -> Any:
         return self.arguments.get("family", DEFAULTS["family"])
+
+    @property
+    def roles(self) -> Roles:
+        return Roles(self.count, self.group, self.time)
 
     def flat(self) -> dict[str, Any]:
         """What is not the default, with the arguments beside the other fields."""

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
+from nbviz.project.comparing import compared
+from nbviz.project.slicing import sliced
 from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, parse_edges
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import informative_pair
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
-from nbviz.project import whatif
+from nbviz.project import deciding, whatif
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
 from nbviz.report.subject import Subject
@@ -20,6 +22,8 @@ def is_ticked(work: Workspace, section: str) -> bool:
 def subject_of(work: Workspace) -> Subject:
     row, at, example = whatif.current_row(work), whatif.position(work), work.example
     name = "The row" if at is None else f"Row {work.training.features.index[at] + 1:,}"
+    own = work.pages.decide
+    budgeted = work.rows is not None and (own.budget is not None or own.gain)
     return Subject(
         title=work.title,
         model=work.model,
@@ -31,6 +35,10 @@ def subject_of(work: Workspace) -> Subject:
         cells=work.table.raw if work.table else None,
         notes=work.notes,
         optimistic=work.recipe.optimistic,
+        caveat=work.foreign,
+        budget="{}. {}".format(*deciding.told(work)) if budgeted else "",
+        compared=lambda: compared(work),
+        sliced=lambda: sliced(work),
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
 

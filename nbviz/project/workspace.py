@@ -24,7 +24,7 @@ from nbviz.model.tuned import Tuned
 from nbviz.project import caches
 from nbviz.project.caches import Parsed, Result
 from nbviz.project.choices import Pages
-from nbviz.project.estimating import estimated, labelled_rows
+from nbviz.project.estimating import estimated, fitted_on, labelled_rows
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.table.examples import Example, examples
@@ -91,16 +91,21 @@ class Workspace:
             frame = whole.drop(columns=self.target)
             names = self.model.align(Features.of(frame))[0].names.names
             renamed = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
-            return renamed if training.kept is None else renamed[training.kept]
+            return (
+                renamed
+                if len(renamed) == len(training) and not self.recipe.count
+                else renamed.loc[training.features.index]
+            )
 
         return self.of_rows("X", labelled)
 
     def listing(self, rows: Ints, classes: Mapping[str, Ints], *first: str) -> pd.DataFrame:
         """Some rows under their numbers: each of these `classes` by name, then the features."""
         columns = list(dict.fromkeys([*first, *self.model.used]))[:_LISTED_COLUMNS]
-        names, cells = np.array(self.model.names, dtype=object), self.X.iloc[rows][columns]
+        names = np.array([*self.model.names, None], dtype=object)  # A class of -1 is left blank.
+        cells = self.X.iloc[rows][columns].rename(columns={s: f"{s} (feature)" for s in classes})
         shown = pd.DataFrame({side: names[own[rows]] for side, own in classes.items()}, cells.index)
-        shown = shown.join(cells.rename(columns={side: f"{side} (feature)" for side in classes}))
+        shown = pd.concat([shown, cells], axis=1)
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property
@@ -126,6 +131,29 @@ class Workspace:
         return self.of_model("held out", score)
 
     @property
+    def foreign(self) -> str:
+        """A caveat, if the open table is not the one that a saved model was fitted on."""
+        saved, rows = self.parsed.saved, self.rows
+        if saved is None or rows is None or self.model.statistics is not saved.model.statistics:
+            return ""
+        if self.of_rows("own table", lambda: fitted_on(saved.model, rows)):
+            return ""
+        return (
+            f"The saved model was fitted on other rows "
+            f"({self.model.statistics.class_counts.sum():,.0f}) than this table's ({len(rows):,}). "
+            "Held-out scores are of its settings refitted here. To test the saved model itself, "
+            "score the file under Share."
+        )
+
+    @property
+    def origin(self) -> str:
+        """Where the scores of `held_out` come from, and what flatters them."""
+        said = [f"Held out in {self.folds}.", self.foreign]
+        if self.model.tuned or self.recipe.optimistic:
+            said.append("Optimistic: some settings were picked on these rows.")
+        return " ".join(filter(None, said))
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         return (*(self.table.notes if self.table else ()), *self.model.notes)
 
@@ -141,7 +169,7 @@ class Workspace:
             return reading
         # A target is cut at its own values, so each class starts at its least one.
         training, values = self.training, self.table.frame[self.target]
-        values = values if training.kept is None else values[training.kept]
+        values = values.loc[training.features.index]
         starts = self.of_rows("starts", lambda: np.sort(values.groupby(training.labels).min()))
         return replace(reading, cut=self.recipe.cut, cut_edges=tuple(map(float, starts[1:])))
 
@@ -174,7 +202,7 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     recipe = recipe or project.recipe
     parsed = caches.parsed(project, recipe.read)
     target, rows = labelled_rows(parsed, recipe)
-    rows_key, arguments = (target, recipe.cut), Arguments(**recipe.arguments)
+    rows_key, arguments = (target, recipe.cut, recipe.roles), Arguments(**recipe.arguments)
     key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)

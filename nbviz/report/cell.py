@@ -14,7 +14,7 @@ from nbviz.wording import counted, number, percent
 
 def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, str]:
     """Three held-out accuracies, and a sentence on the cells."""
-    rows, clear = len(grid.placed), int(grid.clear.sum())
+    clear = int(grid.clear.sum())
     cells = (
         f"The overall {ratios.named(grid.totals)} clearly changes in "
         f"{clear or 'none'} of the {grid.sizes.size} cells."
@@ -22,7 +22,14 @@ def headline(grid: Grid, ladder: Ladder | None, ratios: Ratios) -> tuple[str, st
     if ladder is None:
         return "Too few rows are in this grid to hold any out", cells
     majority, lookup, bayes = map(rate, (ladder.majority, ladder.lookup, ladder.bayes))
-    pair = both(grid.pair)
+    pair, rows = both(grid.pair), len(ladder.rows)
+    if ladder.costs:
+        fixed, lookup, bayes = map(number, ladder.costs)
+        return (
+            f"The cheapest fixed decision costs {fixed} → looking up the cell {lookup} → "
+            f"naive Bayes {bayes}",
+            f"Held-out cost per row from this grid of {pair} ({counted(rows, 'row')}). {cells}",
+        )
     return (
         f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",
         f"Held-out accuracy from this grid of {pair} ({counted(rows, 'row')}). {cells}",

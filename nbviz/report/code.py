@@ -42,13 +42,20 @@ def fitting(
     cut: tuple[Sequence[float], Sequence[str]] | None = None,
     columns: Mapping[str, str] | None = None,
     tuned: bool = False,
+    roles: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
-    model's name for it.
+    model's name for it. `roles` gives the columns that are the count, the group or the time.
     """
-    lines = [source, call("X = table.drop", columns=target), f"y = table[{target!r}]"]
+    roles = roles or {}
+    dropped = [target, *roles.values()] if roles else target
+    lines = [source, call("X = table.drop", columns=dropped), f"y = table[{target!r}]"]
+    if "count" in roles:
+        lines[0] += f"\ntable = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]"
+    arguments_of = {"group": "groups", "time": "time"}
+    folds = "".join(f", {arguments_of[r]}=table[{n!r}]" for r, n in roles.items() if r != "count")
     if columns is not None:
         lines[1] = f"X = table[{literal(list(columns), room=WIDTH - 11)}]"
         if renamed := {old: new for old, new in columns.items() if old != new}:
@@ -66,7 +73,7 @@ def fitting(
         "model.fit(X, y)",
         *["# It was tuned on these rows, so this flatters it. auto_tune gives a nested score."]
         * tuned,
-        "print(nbviz.cross_validate(model, X, y))",
+        f"print(nbviz.cross_validate(model, X, y{folds}))",
     ]
 
 

@@ -1,55 +1,106 @@
 """The plain words with which a report opens."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+import numpy as np
 from markupsafe import Markup
 
+from nbviz.analysis.check import slices
+from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.scorer import Model
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
-from nbviz.wording import counted, exact, listed
+from nbviz.wording import counted, listed, number, percent, points
+
+
+MOST_NAMED = 3  # Features, or slices.
 
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
-    """How good the model is, then a line for each of these sections that has an answer."""
-    lines = []
-    if subject.model.settings.costs:
-        lines.append(f"It aims at low cost, not at accuracy. {decision_rule(subject.model)}")
-    ranked = subject.ranked if "data" in sections else []
-    telling = [term.name for term, bits in ranked[:3] if bits > 0]
-    if len(ranked) > len(telling) > 0:
-        lines.append(f"Taken one at a time, the most telling features are {listed(telling)}.")
+    """One page for a meeting. A section that is left out adds no line, since some are slow."""
+    parts = {
+        "The question": [_question(subject)],
+        "The rule": [decision_rule(subject.model)],
+        "What it gains": _gains(subject, sections),
+        "What drives it": _drivers(subject, sections),
+        "Where it is weak": _weaknesses(subject, sections),
+    }
+    part = Markup("<dt>{}</dt><dd>{}</dd>")
+    listing = Markup().join(
+        part.format(title, Markup().join(map(fragments.paragraph, lines)))
+        for title, own in parts.items()
+        if (lines := list(filter(None, own)))
+    )
+    return fragments.answer(*_headline(subject)) + Markup('<dl class="nb-brief">{}</dl>').format(
+        listing
+    )
+
+
+def _question(subject: Subject) -> str:
+    model, statistics = subject.model, subject.model.statistics
+    target = listed([statistics.target]) if statistics.target else "class"
+    if statistics.stated:
+        return f"Which {target} does a row have: {listed(model.names)}?"
+    counts = statistics.class_counts
+    order = np.argsort(-counts, kind="stable")
+    shares = [
+        f"{percent(counts[at] / counts.sum())} {listed([model.names[at]])}" for at in order[:4]
+    ]
+    rest = f", and {counted(len(order) - 4, 'rarer class', 'rarer classes')}" * (len(order) > 4)
+    return (
+        f"Which {target} does a row have? It learnt from {counted(counts.sum(), 'row')}: "
+        f"{', '.join(shares)}{rest}."
+    )
+
+
+def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
+    if (held_out := subject.held_out) is None:
+        return
+    model, folds, costs = subject.model, held_out.folds, subject.model.settings.costs
+    fixed = listed([model.names[np.bincount(folds.majority(costs)).argmax()]])
+    if costs:
+        own, other = held_out.priced(costs)
+        how = f"{number(abs(other - own))} a row {'less' if own <= other else 'more'}"
+        total = (
+            f"{number(abs(other - own) * len(folds.rows))} over {counted(len(folds.rows), 'row')}"
+        )
+        yield f"It costs {how} than always deciding {fixed}, the cheapest fixed decision: {total}."
+    else:
+        score = model.nested or held_out.score
+        lead = points(score.hits / score.rows - held_out.majority_right.mean())
+        yield f"Against always deciding {fixed}, the best fixed decision: {lead} of accuracy."
+    yield subject.budget
+    if "comparison" in sections:
+        found = subject.comparison
+        where = ", on the test file" * found.tested
+        yield f"Against logistic regression{where}: {_lowered(found.verdict)}. {found.priced}"
+
+
+def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
+    if telling := [term.name for term, bits in subject.ranked[:MOST_NAMED] if bits > 0]:
+        verb = "features are" if len(telling) > 1 else "feature is"
+        yield (
+            f"Taken one at a time, the most telling {verb} {listed(telling)}. "
+            "That is association, and not cause."
+        )
     if "breakdown" in sections:
         why = subject.why
         verdict = f"{why.names[why.decision]} ({why.chances()[why.decision]})"
-        lines.append(
-            f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
-        )
-    if subject.held_out and "comparison" in sections:
-        found = subject.comparison
-        lines.append(f"Against logistic regression: {_lowered(found.verdict)}. {found.priced}")
-    if subject.held_out and "findings" in sections:
-        worst = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
-        lines.append("".join([subject.checkup.summary[0], ".", *worst]))
-    return fragments.answer(*_headline(subject)) + fragments.bullets(lines)
+        yield f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
 
 
-def decision_rule(model: Model, most: int = 3) -> str:
-    """How a posterior becomes a prediction, with at most so many of the costs."""
-    if model.settings.costs is None:
-        return "The most probable class is predicted."
-    unusual = [
-        f"{model.names[true]} predicted as {model.names[guess]} costs {exact(cost)}"
-        for true, row in enumerate(model.settings.costs)
-        for guess, cost in enumerate(row)
-        if cost != (true != guess)
-    ]
-    more = [f"{counted(len(unusual) - most, 'more cost is', 'more costs are')} set"]
-    costs = [*unusual[:most], *more * (len(unusual) > most), "any other mistake costs 1"]
-    return f"The class of least expected cost is predicted: {'; '.join(costs)}."
+def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
+    if subject.held_out is None or "findings" not in sections:
+        return
+    worst = subject.slices.drop_duplicates("feature").head(MOST_NAMED)
+    yield from map(slices.sentence, worst.itertuples())
+    if worst.empty:
+        yield "No value or range of a column does clearly worse than the rest."
+    first = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
+    yield "".join([subject.checkup.summary[0], ".", *first])
 
 
 def _headline(subject: Subject) -> tuple[str, str]:
@@ -76,10 +127,21 @@ def _headline(subject: Subject) -> tuple[str, str]:
         how = "was auto-tuned and fitted without it"
     elif model.tuned or subject.optimistic:
         how, doubt = "was fitted without it", f" {optimism(model)}{doubt}"
+    doubt += f" {subject.caveat}".rstrip()
+    if costs := model.settings.costs:
+        own, fixed = map(number, held_out.priced(costs))
+        flattered = " The cost is optimistic: the model was tuned on these rows." * bool(
+            model.nested
+        )
+        return (
+            f"The model costs {own} a row, against {fixed} for the cheapest fixed decision",
+            f"It aims at low cost, and {gets}. Each row was scored by a model that {how}, in "
+            f"{held_out.folds}.{flattered}{doubt}",
+        )
     return (
         f"The model {gets}",
         f"It uses {features}, and each row was scored by a model that {how} ({backing}, in "
-        f"{len(held_out.folds)} folds). Always guessing the majority gets {majority}.{doubt}",
+        f"{held_out.folds}). Always guessing the majority gets {majority}.{doubt}",
     )
 
 

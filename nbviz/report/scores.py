@@ -14,7 +14,7 @@ def share_text(value: float) -> str:
 
 
 def score_table(found: Comparison, *, timed: bool = True) -> Markup:
-    rows = len(found.folds.training)
+    rows = len(found.folds.rows)
     scores = found.scores if timed else found.scores.drop(columns="fit_seconds")
     titles = [TITLES[score] for score in scores]
 

@@ -23,7 +23,7 @@ from nbviz.plots.explain.waterfall import waterfall
 from nbviz.plots.regions import grids
 from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
-from nbviz.report.conclusion import decision_rule
+from nbviz.analysis.decide.rules import decision_rule
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
 from nbviz.report.nomogram import coloured
 from nbviz.report.subject import Subject
@@ -124,8 +124,10 @@ def _comparison(subject: Subject) -> Iterator[Block]:
     found = subject.comparison
     yield answer(found.verdict, found.backing)
     yield scores.score_table(found, timed=False)
+    rows = "the test file" if found.tested else f"the same {found.folds}"
+    cs = sorted({fit.c for fit in found.regressions})
     said = (
-        f"All are scored on the same {len(found.folds)} folds, logistic regression with C = 1. "
+        f"All are scored on {rows}, logistic regression with C = {' or '.join(map(exact, cs))}. "
         "Lower is better for log loss and the Brier score. A difference counts as clear only if "
         "its 95% interval leaves out 0."
     )

@@ -1,12 +1,13 @@
 """What a report is about. Each result is worked out when a section first asks for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from nbviz.analysis.check.slices import Slicer, clear
 from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.scores import Comparison
@@ -34,6 +35,11 @@ class Subject:
     notes: Sequence[Note] = ()
     credit: str = ""
     optimistic: bool = False  # Some setting was picked by the held-out scores.
+    caveat: str = ""  # On where the held-out scores come from.
+    budget: str = ""  # What acting on the top rows finds, if a budget was set.
+    # How the dashboard works these out, where its pages have their own choices.
+    compared: Callable[[], Comparison] | None = None
+    sliced: Callable[[], pd.DataFrame] | None = None
 
     @property
     def validation(self) -> Validation:
@@ -49,8 +55,18 @@ class Subject:
     @cached_property
     def comparison(self) -> Comparison:
         folds, model = self.validation.folds, self.model
+        if self.compared:
+            return self.compared()
         most = affordable_rows(folds.training, model.settings)
         return compare_folds(folds, model.settings, Setup(most_rows=most, tuned=model.tuned))
+
+    @cached_property
+    def slices(self) -> pd.DataFrame:
+        """The clear ones, worst first."""
+        held_out, model = self.validation, self.model
+        at = model.settings.flagged(model.statistics.class_counts)
+        own = Slicer(held_out, held_out.folds.training.features, at)
+        return clear(self.sliced() if self.sliced else own.every())
 
     @cached_property
     def checkup(self) -> Checkup:

@@ -76,6 +76,13 @@ def match_labels(classes: Vocabulary, labels: Vocabulary, target: str) -> tuple[
     return found, notes
 
 
+def class_position(names: tuple[str, ...], wanted: Any) -> int:
+    at = int(Vocabulary(names).match(Vocabulary([spell(wanted)]))[0])
+    if at < 0:
+        raise InputError(f"There is no class {listed([wanted])}. The classes are {listed(names)}.")
+    return at
+
+
 def _fractional(values: list[Any], rows: int) -> bool:
     whole = all(float(value).is_integer() for value in values)
     return not whole and len(values) > min(MANY_CLASSES, max(rows / 2, 2))

@@ -5,10 +5,11 @@ from collections import Counter
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.settings import SMOOTHINGS
-from nbviz.project import changes
+from nbviz.project import changes, deciding
 from nbviz.project.caches import HOURS
 from nbviz.project.workspace import Workspace
 from nbviz.table.examples import examples
@@ -18,7 +19,7 @@ from nbviz.ui import steps
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
-from nbviz.wording import counted, exact, listed
+from nbviz.wording import counted, exact, listed, number
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
 
@@ -46,16 +47,33 @@ def score(work: Workspace) -> None:
         held_out = work.held_out_after(_PAUSE)
     history.score_of(work.project.history.now)
     nested = work.model.nested
-    accuracy, backing = describe_rate((nested or held_out).right)
+    accuracy, backing = (
+        describe_rate(nested.right)
+        if nested
+        else describe_rate(held_out.right, held_out.folds.groups)
+    )
     majority, _ = describe_rate(held_out.majority_right)
     template = (
         '<div class="nb-score"><span>Held-out accuracy{}</span><b>{}</b>'
-        "<span>{}, in {} folds{}.<br>Guessing the majority: {}.</span></div>"
+        "<span>{}, in {}{}.<br>Guessing the majority: {}.</span></div>"
     )
     kind, how = (", nested", ", auto-tuned anew in each") if nested else ("", "")
-    st.html(Markup(template).format(kind, accuracy, backing, len(held_out.folds), how, majority))
-    if work.model.settings.costs:
-        blocks.say("Your costs decide each class, which trades accuracy for a lower cost.", "quiet")
+    if costs := work.model.settings.costs:
+        own, fixed = map(number, held_out.priced(costs))
+        template = (
+            '<div class="nb-score"><span>Held-out cost per row</span><b>{}</b>'
+            "<span>The cheapest fixed decision: {}.<br>Accuracy{} {}, in {}.</span></div>"
+        )
+        st.html(Markup(template).format(own, fixed, kind and f"{kind},", accuracy, held_out.folds))
+    else:
+        st.html(Markup(template).format(kind, accuracy, backing, held_out.folds, how, majority))
+    if work.model.settings.threshold:
+        moved = " The probabilities have changed since: see Decide." * bool(deciding.drift(work))
+        blocks.say(decision_rule(work.model, 0) + moved, "notice" if moved else "quiet")
+    if work.foreign:
+        blocks.say(work.foreign, "notice")
+    if nested and costs:
+        blocks.say("The cost is optimistic: the model was tuned on these rows.", "quiet")
     if not nested and (work.model.tuned or work.recipe.optimistic):
         blocks.say(optimism(work.model), "quiet")
 

@@ -219,7 +219,8 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     visitor.page.keyboard.press("Escape")
     visitor.go("Tune").click("Weights").type("Temperature", "2")
     empty("Temperature", "2")
-    visitor.click("Priors").click("Typed").type("late, %", "30")
+    visitor.go("Decide").click("Costs and priors").page.get_by_text("Priors: how common").click()
+    visitor.settle().click("Typed").type("late, %", "30")
     empty("late, %", "30")
 
     visitor.go("Model").click("One feature").type("Or type their edges", "9, 10")

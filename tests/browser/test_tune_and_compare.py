@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +9,8 @@ pytestmark = pytest.mark.browser
 
 
 def test_costs_survive_a_refresh_and_list_the_rows_they_moved(visit):
-    dashboard = visit("/tune?example=titanic").click("Costs and threshold")
+    dashboard = visit("/tune?example=titanic&tune.view=Costs+and+threshold").settle()
+    expect(dashboard.page).to_have_url(re.compile("/decide"))
     dashboard.type("False alarms that a miss costs", "4")
     expect(dashboard.main).to_contain_text("Predict 'survived' when its probability is above 20%")
     dashboard.click("Which rows")

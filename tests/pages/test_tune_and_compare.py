@@ -9,7 +9,8 @@ from nbviz.wording import percent
 from tests.headless import project_of, run_page, text_of
 
 VIEWS = {
-    "tune": ["Auto-tune", "Weights", "Smoothing λ", "Variance", "Priors", "Costs and threshold"],
+    "tune": ["Auto-tune", "Weights", "Smoothing λ", "Variance"],
+    "decide": ["Budget", "Costs and priors", "What if"],
     "compare": ["Verdict", "Confusion", "Curves", "Learning curve", "Why they disagree"],
 }  # fmt: skip
 TITANIC_KINDS = examples()["titanic"].settings["kinds"]
@@ -63,19 +64,20 @@ def test_every_view_answers_or_says_why_not(page, case):
 
 
 def test_a_miss_that_costs_five_alarms_sets_the_rule_and_can_be_undone():
-    app = view("tune", "Costs and threshold")
-    app.number_input("tune miss").set_value(5.0).run()
+    app = view("decide", "Costs and priors")
+    app.number_input("decide miss").set_value(5.0).run()
     costs = {"survived": {"died": 5}}
     assert chosen(app, "costs") == costs
     assert "above 16.7%" in text_of(app.main)
     assert f"{accuracy()} → {accuracy(costs=costs)}" in text_of(app.main)
     click(app, "Use best")
-    assert chosen(app, "costs") != costs
-    assert app.number_input("tune miss").value == 5
+    assert chosen(app, "costs") == costs
+    assert list(chosen(app, "threshold")) == ["survived"]
+    assert app.number_input("decide miss").value == 5
     click(app, "Undo")
     assert chosen(app, "costs") == costs
     click(app, "Undo")
-    assert (chosen(app, "costs"), app.number_input("tune miss").value) == (None, 1)
+    assert (chosen(app, "costs"), app.number_input("decide miss").value) == (None, 1)
 
 
 def test_with_costs_the_comparison_says_what_each_model_costs():
@@ -97,8 +99,13 @@ def test_a_change_in_the_sidebar_shows_its_effect_too():
 
 
 def test_typed_priors_are_scored_on_their_own_mix():
-    app = view("tune", "Priors", priors={"died": 0.5, "survived": 0.5})
-    app.number_input("tune prior 0").set_value(90.0).run()
+    app = view(
+        "decide",
+        "Costs and priors",
+        priors={"died": 0.5, "survived": 0.5},
+        **{"decide.priors": True},
+    )
+    app.number_input("decide prior 0").set_value(90.0).run()
     assert chosen(app, "priors") == pytest.approx({"died": 0.9, "survived": 0.1})
     assert "Reweighted to the priors" in text_of(app.main)
 

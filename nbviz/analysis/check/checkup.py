@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from nbviz.analysis.check import columns, coverage, independence, sample_size
+from nbviz.analysis.check import columns, coverage, independence, leaking_folds, sample_size
 from nbviz.analysis.check.dependence import Dependence
 from nbviz.analysis.check.findings import Case, Finding, Outcome
 from nbviz.analysis.heldout.validation import Validation
@@ -21,6 +21,8 @@ _CHECKS = (
     independence.interaction,
     sample_size.small_classes,
     sample_size.more_rows,
+    leaking_folds.repeated_ids,
+    leaking_folds.decay,
     columns.leaks,
     columns.bell_curves,
     columns.no_variance,

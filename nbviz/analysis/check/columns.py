@@ -49,7 +49,7 @@ def leaks(case: Case) -> Outcome:
     for name, gaps in order:
         own = right[name, gaps]
         removed = 1 - (~own).sum() / max((~guessed).sum(), 1)
-        if removed >= LEAK and beats(own, guessed) <= LEVEL / len(right) and name not in found:
+        if removed >= LEAK and case.beats(own, guessed) <= LEVEL / len(right) and name not in found:
             subject = f"Whether {listed([name])} is missing" if gaps else f"{listed([name])} alone"
             sentence = (
                 f"{subject} gets {rate(own)} right held out, against {rate(guessed)} for the "

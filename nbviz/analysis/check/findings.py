@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
+from nbviz.analysis.heldout.metrics import grouped_p
 from nbviz.analysis.check.dependence import Dependence, dependence_of
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.validation import Validation, validate
@@ -16,7 +17,7 @@ from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
-from nbviz.arrays import Floats, Mask
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
@@ -37,6 +38,7 @@ class Remedy:
     kinds: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     optimistic: bool = False  # It was picked by the held-out score that will judge it.
+    role: tuple[str, str] | None = None  # A role, and the column to give it to.
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,14 @@ class Case:
             return None
         name = listed([column])
         return Remedy(f"Switch off {name}", f"Switched off {name}", {column: IGNORE})
+
+    def beats(self, better: Mask, worse: Mask, rows: Ints | None = None) -> float:
+        """`beats` on the scored rows, or on these training rows. A group counts as one."""
+        units = self.training.units
+        if units is None or units.timed:
+            return beats(better, worse)
+        groups = units.codes[self.folds.rows if rows is None else rows]
+        return max(beats(better, worse), grouped_p(better * 1.0 - worse, groups))
 
     def alone(self, term: Term) -> Mask:
         """Where one term by itself is right, held out, whatever the priors and the costs."""

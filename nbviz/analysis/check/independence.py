@@ -97,7 +97,7 @@ def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
 
 
 def _dependent(case: Case, a: int, b: int) -> Finding:
-    found, now = case.dependence, case.held_out
+    found = case.dependence
     pair, strength = (found.features[a], found.features[b]), found.strength[a, b]
     gains = gains_alone(case.training, pair)
     kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
@@ -113,7 +113,7 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
     else:
         tried = filter(None, [_halved(case, grid), _paired(case, grid)])
         remedy, after, change = min(tried, key=lambda each: each[1].log_loss)
-    grade, harm = _harm(now, after, change)
+    grade, harm = _harm(case, after, change)
     relation = "say the same thing twice" if copy else "depend on each other within the classes"
     sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
     # A copy is a mistake in the table, so it goes up a grade.
@@ -152,13 +152,14 @@ def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
     )
 
 
-def _harm(now: Validation, after: Validation, change: str) -> tuple[float, str]:
+def _harm(case: Case, after: Validation, change: str) -> tuple[float, str]:
+    now = case.held_out
     before, then = rate(now.right), rate(after.right)
     moves = f"stays at {then}" if before == then else f"goes from {before} to {then}"
     accuracy = f"held-out accuracy {moves}"
-    if beats(after.right, now.right) <= 0.05:
+    if case.beats(after.right, now.right) <= 0.05:
         return NOTABLE, f"and it costs accuracy: {change}, {accuracy}"
-    if _better_odds(now, after) and beats(now.right, after.right) > 0.05:
+    if _better_odds(now, after) and case.beats(now.right, after.right) > 0.05:
         losses = f"log loss falls from {number(now.log_loss)} to {number(after.log_loss)}"
         return NOTABLE, f"which leaves accuracy alone but inflates confidence: {change}, {losses}"
     return MINOR, f"but it does no harm that shows: {change}, {accuracy}"
@@ -186,7 +187,7 @@ def interaction(case: Case) -> Outcome:
     if case.cell_bayes is None or ladder is None:
         return Outcome(check, "No two features occur together often enough.")
     grid = case.cell_bayes.grid
-    whole, names = case.held_out.right[grid.placed], both(grid.pair)
+    whole, names = case.held_out.right_at(ladder.rows), both(grid.pair)
     measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
     if not _joint_pair(case):
         return Outcome(check, measured)
@@ -207,11 +208,11 @@ def _joint_pair(case: Case) -> set[Feature]:
     """The most telling pair, if looking up its cell, which assumes nothing, beats naive Bayes."""
     if case.cell_bayes is None or case.ladder is None:
         return set()
-    grid, lookup = case.cell_bayes.grid, case.ladder.lookup
+    grid, lookup, rows = case.cell_bayes.grid, case.ladder.lookup, case.ladder.rows
     searched = min(len(case.dependence.features), SEARCH_FEATURES)
     level = LEVEL / max(searched * (searched - 1) / 2, 1)
     wins = (
-        lookup.mean() - rival.mean() >= _JOINT_GAIN and beats(lookup, rival) <= level
-        for rival in (case.held_out.right[grid.placed], case.ladder.bayes)
+        lookup.mean() - rival.mean() >= _JOINT_GAIN and case.beats(lookup, rival, rows) <= level
+        for rival in (case.held_out.right_at(rows), case.ladder.bayes)
     )
     return set(grid.pair) if all(wins) else set()

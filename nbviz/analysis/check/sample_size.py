@@ -14,7 +14,7 @@ from nbviz.analysis.check.findings import (
     Remedy,
     severity,
 )
-from nbviz.analysis.heldout.metrics import FEW_ROWS, rate, rate_interval
+from nbviz.analysis.heldout.metrics import FEW_ROWS, grouped_p, held_out_interval, rate
 from nbviz.analysis.heldout.validation import validate
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, exact, listed, percent, points
@@ -35,9 +35,10 @@ def small_classes(case: Case) -> Outcome:
         return Outcome(check, measured)
     own = np.isin(case.folds.labels, small)
     hits, rows = int(case.held_out.right[own].sum()), int(own.sum())
-    low, high = rate_interval(hits, rows)
+    groups = None if case.folds.groups is None else case.folds.groups[own]
+    low, high = held_out_interval(case.held_out.right[own], groups) if rows else (0.0, 1.0)
     if len(small) == 1:
-        subject = f"The class {listed([names[least]])} has only {counted(rows, 'row')}"
+        subject = f"The class {listed([names[least]])} has only {counted(sizes[least], 'row')}"
     else:
         which = listed((names[at] for at in small), 3)
         subject = f"The classes {which} have fewer than {SMALL_CLASS} rows each"
@@ -63,6 +64,8 @@ def more_rows(case: Case) -> Outcome:
     check, folds, now = "Whether more rows would help", case.folds, case.held_out.right
     if len(now) < FEW_ROWS or len(folds) < 5:
         return Outcome(check, f"With {counted(len(now), 'row')}, too few to tell.")
+    if folds.timed:
+        return Outcome(check, "Not tried: with folds by time, more rows are also later rows.")
     others = len(folds) - 1
     parts = [others // 4, others // 2]
     fewer = [validate(folds.shortened(part), case.model.settings) for part in parts]
@@ -74,6 +77,8 @@ def more_rows(case: Case) -> Outcome:
     # The log loss is tested, since it moves in every row and the prediction only in a few.
     saved = fewer[1].losses - case.held_out.losses
     if gain < _GAIN or saved.mean() <= ndtri(1 - LEVEL) * saved.std() / np.sqrt(len(saved)):
+        return Outcome(check, measured)
+    if folds.groups is not None and grouped_p(saved, folds.groups) > LEVEL:
         return Outcome(check, measured)
     sentence = (
         f"More rows would still help: going {growth} raises held-out accuracy from "

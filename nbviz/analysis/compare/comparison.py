@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.compare.design import Design, Encoding
 from nbviz.analysis.compare.rivals import (
     BAYES,
     BOOSTED_COLUMNS,
     BOOSTING,
+    FIXED,
     LOGISTIC,
     MAJORITY,
     TREE,
@@ -62,6 +64,8 @@ def compare(
     C: Strength = 1.0,
     test: tuple[Any, Any] | None = None,
     also: Iterable[str] = (),
+    groups: Any = None,
+    time: Any = None,
 ) -> Comparison:
     """Score naive Bayes, logistic regression, a decision tree and the majority on the same folds.
 
@@ -69,9 +73,9 @@ def compare(
     `verdict`. `C` is logistic regression's inverse penalty, or "tuned" to choose it within each
     fold. `test` is an `(X, y)` to score instead of the folds. `also` adds "tuned naive Bayes" or
     "gradient boosting". The model's stated priors and costs apply to its rivals too. A model from
-    `auto_tune` is tuned anew within each fold.
+    `auto_tune` is tuned anew within each fold. `groups` and `time` are as in `cross_validate`.
     """
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups, time)
     wanted = [also] if isinstance(also, str) else list(also)
     if unknown := [name for name in wanted if name not in ON_REQUEST]:
         raise InputError(f"also takes {listed(ON_REQUEST)}, not {listed(unknown)}.")
@@ -110,6 +114,7 @@ def compare_folds(
 
 def compare_on_test(folds: Folds, test: Training, settings: Settings, setup: Setup) -> Comparison:
     """Fit every model on the folds' rows, and score the rows of a separate table."""
+    whole = folds.training
     folds, sampled = sample(folds, setup.most_rows)
     test, notes = _among(test, folds.training)
     fits, every = _Fits(folds, settings, setup, nested=False), np.arange(len(folds.training))
@@ -120,7 +125,13 @@ def compare_on_test(folds: Folds, test: Training, settings: Settings, setup: Set
     models, verdicts = fits.run(every, fits.encoding.design(test.features))
     verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
     trained = [Note(None, note.message.replace("On", "Trained on", 1)) for note in sampled]
-    return replace(fits.result(split(test, _TEST_PARTS), verdicts, (*trained, *notes)), model=model)
+    if seen := seen_rows(whole, test, model.used):
+        said = f"{seen:,} of the test file's {counted(len(test), 'row')} are in the training table "
+        notes.insert(
+            0, Note(None, said + "too, more than chance explains. They flatter every model.")
+        )
+    found = fits.result(split(test, _TEST_PARTS), verdicts, (*trained, *notes))
+    return replace(found, model=model, seen=seen)
 
 
 class _Fits:
@@ -160,7 +171,12 @@ class _Fits:
         with np.errstate(divide="ignore"):
             shares = np.log(np.bincount(own.labels, minlength=len(own.classes)) / len(own))
         self._seconds[MAJORITY].append(perf_counter() - start)
-        return models, verdicts | {MAJORITY: decide(shares, np.zeros((len(shares), len(scored))))}
+        silence = np.zeros((len(shares), len(scored)))
+        verdicts[MAJORITY] = decide(shares, silence)
+        if self.settings.costs:
+            verdicts[FIXED] = decide(shares, silence, self.settings.costs)
+            self._seconds[FIXED] = self._seconds[MAJORITY]
+        return models, verdicts
 
     def result(
         self, folds: Folds, verdicts: dict[str, Verdict], notes: Sequence[Note]
@@ -174,7 +190,9 @@ class _Fits:
         if isinstance(self.c, str):
             chosen = ", ".join(map(exact, sorted({fit.c for fit in fits})))
             said.append(f"C was tuned on the training rows of each fit, which chose {chosen}.")
-        if shared := [name for name in ("priors", "costs") if getattr(self.settings, name)]:
+        if shared := [
+            name for name in ("priors", "costs", "threshold") if getattr(self.settings, name)
+        ]:
             said.append(f"The regression and the tree follow your {' and '.join(shared)} too.")
         if BOOSTING in verdicts and (width := len(self.encoding.sources())) > BOOSTED_COLUMNS:
             said.append(f"Boosting got the {BOOSTED_COLUMNS} best filled of {width:,} columns.")
@@ -200,4 +218,5 @@ def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:
         why += f" Its classes are {listed(known.names)}."
         notes.insert(0, Note(test.target, f"{counted(lost, 'test row')} {why}"))
     features = test.features.take(kept) if lost else test.features
-    return Training(features, labels[kept], training.classes, training.target), notes
+    units = test.units and test.units.take(kept)
+    return Training(features, labels[kept], training.classes, training.target, units=units), notes

@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 
 from nbviz.analysis.compare.design import Design, Encoding
 from nbviz.analysis.compare.tree import SmoothedTree
-from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
@@ -35,6 +35,7 @@ from nbviz.threads import one_blas_thread
 
 BAYES, LOGISTIC, TREE, MAJORITY = "naive Bayes", "logistic regression", "decision tree", "majority"
 BOOSTING, TUNED_BAYES = "gradient boosting", "tuned naive Bayes"
+FIXED = "cheapest fixed decision"
 TUNED = "tuned"
 STRENGTHS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)  # The values of C that tuning tries.
 
@@ -84,7 +85,7 @@ class Learner(ABC):
         """Among the known classes."""
 
     def verdict(self, design: Design, settings: Settings | None = None) -> Verdict:
-        """With `settings`, under the same stated priors and costs as naive Bayes."""
+        """With `settings`, under the same stated priors and decision rule as naive Bayes."""
         own = self.shares[self.known]
         ratios = np.zeros((len(self.shares), len(design)))
         ratios[self.known] = self._log_posterior(self.matrix(design)) - np.log(own)[:, None]
@@ -92,7 +93,9 @@ class Learner(ABC):
             prior = np.log(self.shares)
         if settings and settings.priors:
             prior = log_prior(self.shares, settings)
-        return decide(prior, ratios, settings.costs if settings else None)
+        if settings is None:
+            return decide(prior, ratios)
+        return decide(prior, ratios, settings.costs, settings.threshold)
 
 
 class Logistic(Learner):
@@ -178,6 +181,16 @@ def fit_rival(name: str, training: Training, kinds: Mapping[str, str], c: Streng
     """A rival by its name, on all the rows. `kinds` need name only the columns to use."""
     encoding = Encoding(training.features, kinds)
     return Rival(encoding, fit_learner(name, encoding.design(training.features), training, c))
+
+
+def held_out_logistic(folds: Folds, settings: Settings, c: Strength = 1.0) -> Verdict:
+    """Each scored row by the regression that never saw it."""
+    rows = folds.training
+    design, parts = Encoding(rows.features, settings.kinds).design(rows.features), []
+    for at, test in enumerate(folds.tests):
+        train = folds.train(at)
+        parts.append(Logistic(design[train], rows.take(train), c).verdict(design[test], settings))
+    return folds.joined(parts)
 
 
 def _tuned_strength(design: Design, rows: Training) -> float:

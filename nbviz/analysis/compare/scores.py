@@ -4,10 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
-from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, MAJORITY, TUNED_BAYES, Logistic
+from nbviz.analysis.compare.rivals import (
+    BAYES,
+    BOOSTING,
+    FIXED,
+    LOGISTIC,
+    MAJORITY,
+    TUNED_BAYES,
+    Logistic,
+)
 from nbviz.analysis.heldout import metrics
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
@@ -17,6 +26,8 @@ from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Costs, Settings
 from nbviz.wording import counted, number
+
+FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +47,7 @@ class Comparison:
     notes: tuple[Note, ...] = ()
     flattered: bool = False  # Naive Bayes was tuned on these very rows, and not anew in each fold.
     model: Model | None = None  # The naive Bayes that scored a test file.
+    seen: int = 0  # The test file's rows that training had too, if that is beyond chance.
 
     @property
     def tested(self) -> bool:
@@ -80,10 +92,34 @@ class Comparison:
                 found[name, score] = {"difference": gap, "low": gap - margin, "high": gap + margin}
         return pd.DataFrame(found).T.rename_axis(["model", "score"])
 
+    def auc(self, model: str, positive: int) -> float:
+        """Of one class against the rest, found as in `scores`."""
+        odds, hits = (
+            metrics.log_odds(self.verdicts[model].log_posterior),
+            self.folds.labels == positive,
+        )
+        parts = [np.arange(len(hits))] if self.tested else self.folds.places
+        return metrics.defined_mean(
+            np.array([metrics.auc(odds[positive, p], hits[p]) for p in parts])
+        )
+
+    @cached_property
+    def undecidable(self) -> str:
+        """Why these rows can name no winner, if they cannot."""
+        rows = len(self.folds.rows)
+        others = rows - int(np.bincount(self.folds.labels).max())
+        if rows < FEW_ROWS:
+            return f"With only {counted(rows, 'row')} to score"
+        if self.seen:
+            return "Since the test file repeats training rows"
+        if others < FEWEST_OTHERS:
+            return f"With only {counted(others, 'row')} outside the commonest class"
+        return ""
+
     def winner(self, score: str, rival: str = LOGISTIC) -> str | None:
         """The rival or naive Bayes, if the interval of their difference leaves out 0."""
         _, low, high = self.differences.loc[(rival, score)]
-        if len(self.folds.rows) < FEW_ROWS or not (low > 0 or high < 0):
+        if self.undecidable or not (low > 0 or high < 0):
             return None
         if (low > 0) != (score in metrics.LOWER_IS_BETTER):
             return rival
@@ -91,9 +127,15 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> str:
-        """Naive Bayes against logistic regression, by accuracy and log loss alone."""
-        if (rows := len(self.folds.rows)) < FEW_ROWS:
-            return f"With only {counted(rows, 'row')} to score, no model can be called better"
+        """Naive Bayes against logistic regression, by cost, or else by accuracy and log loss."""
+        if self.undecidable:
+            return f"{self.undecidable}, no model can be called better"
+        if self.costs:
+            cheaper = self.winner("cost")
+            lead = (
+                f"{cheaper[0].upper()}{cheaper[1:]} is" if cheaper else "Neither model is clearly"
+            )
+            return f"{lead} cheaper at your costs"
         accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")
         if accurate is None:
             if calibrated is None:
@@ -116,6 +158,8 @@ class Comparison:
         losses = [number(self.scores.at[name, "log_loss"]) for name in (BAYES, LOGISTIC)]
         rows = counted(len(labels), "row")
         where = f"the test file's {rows}" if self.tested else f"{rows} held out"
+        if self.folds.training.units and not self.tested:
+            where += f" in {self.folds}"
         said = (
             f"On {where}, naive Bayes gets {own} and logistic regression {other}; "
             f"their log losses are {losses[0]} and {losses[1]}."
@@ -124,22 +168,22 @@ class Comparison:
             right, loss = self.verdicts[name].decision == labels, self.scores.at[name, "log_loss"]
             said += f" {name[0].upper()}{name[1:]}: {describe_rate(right)[0]} and {number(loss)}."
         if (
-            len(labels) >= FEW_ROWS
+            not (self.undecidable or self.costs)
             and not self.flattered
             and self.winner("accuracy", MAJORITY) != BAYES
         ):
             said += " Naive Bayes is not clearly more accurate than guessing the majority."
-        return f"{said} {self.priced}".rstrip()
+        return f"{self.priced} {said}".lstrip()
 
     @cached_property
     def priced(self) -> str:
         """With costs, the more accurate model may be the dearer one. Without, this is empty."""
         if not self.costs:
             return ""
-        own, other = (number(self.scores.at[name, "cost"]) for name in (BAYES, LOGISTIC))
-        cheaper = self.winner("cost")
-        lead = f"{cheaper} is cheaper" if cheaper else "neither is clearly cheaper"
-        return f"At your costs, {lead}: {own} a row for {BAYES} and {other} for {LOGISTIC}."
+        own, other, fixed = (number(self.scores.at[n, "cost"]) for n in (BAYES, LOGISTIC, FIXED))
+        return (
+            f"A row costs {own} with {BAYES}, {other} with {LOGISTIC} and {fixed} with the {FIXED}."
+        )
 
     def __repr__(self) -> str:
         return f"{self.verdict}.\n{self.scores.round(4)}"

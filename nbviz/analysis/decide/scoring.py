@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbviz.analysis.decide.gains import likeliest_first
 from nbviz.analysis.explain.reasons import strongest_reasons
 from nbviz.analysis.heldout.metrics import confusion, describe_rate, log_losses
 from nbviz.arrays import Ints
@@ -87,10 +88,13 @@ class Scoring:
         columns = {n: self.features[n].values for n in self.model.kinds if n in self.features}
         return {name: getattr(cells, "iloc", cells)[at] for name, cells in columns.items()}
 
-    def output(self, reasons: bool, typed: bool = False) -> tuple[pd.DataFrame, list[Note]]:
+    def output(
+        self, reasons: bool, typed: bool = False, rank: int | None = None
+    ) -> tuple[pd.DataFrame, list[Note]]:
         """The file's cells, then ours. Scripts rely on our names, so the file's give way.
 
-        Cells are as written or, if `typed`, numbers and dates as a spreadsheet takes them.
+        Cells are as written or, if `typed`, numbers and dates as a spreadsheet takes them. With
+        `rank`, the rows that are likeliest to be of that class come first.
         """
         added = self.predictions.join(self.reasons) if reasons else self.predictions
         raw = (self.table.spreadsheet_cells() if typed else self.table.raw).reset_index(drop=True)
@@ -99,7 +103,8 @@ class Scoring:
             Note(old, f"the file has such a column already, which is kept as {listed([new])}.")
             for old, new in renamed.items()
         ]
-        return pd.concat([raw.rename(columns=renamed), added], axis=1), notes
+        whole = pd.concat([raw.rename(columns=renamed), added], axis=1)
+        return whole if rank is None else whole.iloc[likeliest_first(self.verdict, rank)[0]], notes
 
 
 def reading_new_rows(model: Model, options: ReadOptions) -> tuple[ReadOptions, Schema]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nbviz.model.settings import Costs, Threshold
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.arrays import Floats, Ints
 from nbviz.table.columns import Column
@@ -15,15 +16,20 @@ def confidently_wrong(held_out: Validation) -> Ints:
     wrong, verdict = np.flatnonzero(~held_out.right), held_out.verdict
     logs, truth = _finite(verdict.log_posterior[:, wrong]), held_out.folds.labels[wrong]
     each = np.arange(len(wrong))
-    return wrong[_least(logs[truth, each] - logs[verdict.decision[wrong], each])]
+    leads = logs[truth, each] - logs[verdict.decision[wrong], each]
+    return held_out.folds.rows[wrong[_least(leads)]]
 
 
-def closest_calls(held_out: Validation, costs: tuple[tuple[float, ...], ...] | None) -> Ints:
+def closest_calls(
+    held_out: Validation, costs: Costs | None, threshold: Threshold | None = None
+) -> Ints:
     """By the gap between the two best decisions: in log posterior, or in expected cost."""
-    verdict = held_out.verdict
+    verdict, rows = held_out.verdict, held_out.folds.rows
+    if threshold:
+        return rows[_least(np.abs(verdict.posterior[threshold[0]] - threshold[1]))]
     loss = -verdict.log_posterior if costs is None else np.array(costs).T @ verdict.posterior
     best, second = np.partition(loss, 1, axis=0)[:2]
-    return _least(second - best)
+    return rows[_least(second - best)]
 
 
 def with_value(column: Column, wanted: str) -> Ints:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from nbviz.wording import threshold_percent
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
@@ -143,11 +144,17 @@ def sentence(why: Explanation, contrast: Contrast | None = None) -> str:
 
 
 def cost_sentence(why: Explanation) -> str:
-    """Why the decision is not the most probable class, where the costs make it so."""
+    """Why the decision is not the most probable class, where the rule makes it so."""
     posterior = why.verdict.posterior[:, 0]
     likeliest = int(posterior.argmax())
     if posterior[likeliest] == posterior[why.decision]:
         return ""
+    if why.model.settings.threshold:
+        at, share = why.model.settings.threshold
+        return (
+            f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but "
+            f"{why.names[at]} is predicted from a threshold of {threshold_percent(share)}."
+        )
     return (
         f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but deciding on "
         f"{why.names[why.decision]} has the least expected cost."

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.model.posterior import Verdict
-from nbviz.model.settings import Costs
+from nbviz.model.settings import Costs, Threshold
 
 _WIDEST_LOG_ODDS, _NARROWEST_LOG_ODDS, _THRESHOLDS = 14.0, 4.0, 281
 
@@ -31,6 +31,12 @@ def threshold_of(ratio: float) -> float:
     return 1 / (1 + ratio)
 
 
+def rule_of(threshold: Threshold, positive: int) -> float:
+    """The ratio whose own threshold this is."""
+    share = float(np.clip(threshold[1], 1e-14, 1 - 1e-14))
+    return (1 - share) / share if threshold[0] == positive else share / (1 - share)
+
+
 @dataclass(frozen=True)
 class CostCurve:
     """The held-out mistakes of many rules. Each rule is a ratio; thresholds ascend."""
@@ -40,11 +46,15 @@ class CostCurve:
     misses: Ints
     alarms: Ints
     rows: int
+    alarm: float = 1.0  # What a false alarm really costs beyond the right decision,
+    base: float = 0.0  # and what a row costs if every decision is right.
 
     @property
     def costs(self) -> Floats:
         """Per row."""
-        return np.asarray((self.miss * self.misses + self.alarms) / self.rows)
+        return np.asarray(
+            self.base + self.alarm * (self.miss * self.misses + self.alarms) / self.rows
+        )
 
     @property
     def best(self) -> float:
@@ -57,9 +67,17 @@ class CostCurve:
 
 
 def cost_curve(
-    verdict: Verdict, labels: Ints, positive: int, miss: float, rule: float
+    verdict: Verdict,
+    labels: Ints,
+    positive: int,
+    miss: float,
+    rule: float,
+    costs: Costs | None = None,
 ) -> CostCurve:
-    """Over thresholds evenly spaced in log odds, because naive Bayes crowds towards 0 and 1."""
+    """Over thresholds evenly spaced in log odds, because naive Bayes crowds towards 0 and 1.
+
+    With `costs`, whose ratio is `miss`, it is in their units and not in false alarms.
+    """
     odds = verdict.log_posterior[positive] - verdict.log_posterior[1 - positive]
     bounded = np.clip(odds, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
     low, high = np.quantile(bounded, [0.02, 0.98])
@@ -70,4 +88,7 @@ def cost_curve(
     def passed_over(some: Floats) -> Ints:  # A tie goes to the first class.
         return np.asarray(np.searchsorted(some, -np.log(ratios), "right" if positive else "left"))
 
-    return CostCurve(miss, ratios, passed_over(hits), len(others) - passed_over(others), len(odds))
+    table, other = np.array(costs or two_class_costs(miss, positive)), 1 - positive
+    units = float(table[other, positive] - table[other, other]), float(table[labels, labels].mean())
+    mistakes = passed_over(hits), len(others) - passed_over(others)
+    return CostCurve(miss, ratios, *mistakes, len(odds), *units)

@@ -14,12 +14,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbviz.model.units import FEWEST_TIMES
+from nbviz.wording import listed
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
 from nbviz.model.posterior import Verdict, conclude, log_prior, side_by_side
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Settings
+from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
@@ -34,11 +36,25 @@ class Fold:
 
 
 def split(training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
-    """`folds` is a number, or gives each row's fold, with or without the unlabelled rows."""
+    """`folds` is a number, or gives each row's fold, with or without the unlabelled rows.
+
+    A number follows the rows' groups or times, unless these rows are a part with too few of them.
+    """
+    units = training.units
     if isinstance(folds, Integral):
         if int(folds) < 2:
             raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
-        block_of = _deal(training.labels, int(folds), seed)
+        codes = np.unique(units.codes, return_inverse=True)[1] if units else np.zeros(1, np.intp)
+        if units and units.timed and codes.max() + 1 >= FEWEST_TIMES:
+            block_of = _in_order(codes, int(folds) + 1)
+            later = range(1, int(block_of.max()) + 1)
+            return Folds(training, block_of, [Fold((range(at),), at) for at in later], seed)
+        if codes.any():
+            block_of = _deal_groups(codes, training.labels, int(folds), seed)
+        else:
+            block_of = _deal(training.labels, int(folds), seed)
+    elif units:
+        raise InputError("Give each row's fold, or groups or time, but not both.")
     else:
         given = np.asarray(folds)
         if training.kept is not None and given.shape == training.kept.shape:
@@ -73,6 +89,25 @@ def _deal(labels: Ints, blocks: int, seed: int) -> Ints:
     return block_of
 
 
+def _deal_groups(groups: Ints, labels: Ints, blocks: int, seed: int) -> Ints:
+    """Whole groups are dealt in turn: by the class of their first row, and then by size."""
+    _, first, sizes = np.unique(groups, return_index=True, return_counts=True)
+    blocks = min(blocks, len(sizes))
+    order = np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes, labels[first]))
+    block_of = narrow(np.zeros(len(sizes)), blocks)
+    block_of[order] = np.arange(len(sizes)) % blocks
+    return block_of[groups]
+
+
+def _in_order(times: Ints, blocks: int) -> Ints:
+    """Blocks of about equal size, each time in one. If a time fills most, of equally many times."""
+    sizes = np.bincount(times)
+    cut = np.unique((np.cumsum(sizes) - sizes) * blocks // len(times), return_inverse=True)[1]
+    if cut.max() + 1 < min(FEWEST_TIMES, blocks):
+        cut = np.arange(len(sizes)) * min(blocks, len(sizes)) // len(sizes)
+    return narrow(cut, blocks)[times]
+
+
 class Folds:
     """Pairs of training and test rows. Results cover the scored `rows`, in the table's order."""
 
@@ -96,6 +131,26 @@ class Folds:
 
     def __len__(self) -> int:
         return len(self._plan)
+
+    def __str__(self) -> str:
+        """How the rows were held out, to follow the word "in"."""
+        units, folds = self.training.units, f"{len(self)} folds"
+        if units is None:
+            return folds
+        name = listed([units.column]) if units.column else "time" if units.timed else "group"
+        if units.timed:
+            return f"{folds} by {name}, each scored from earlier rows only"
+        return f"{folds} that keep each {name} whole"
+
+    @property
+    def timed(self) -> bool:
+        return self.training.units is not None and self.training.units.timed
+
+    @property
+    def groups(self) -> Ints | None:
+        """Each scored row's group, if rows come in groups and so are not independent."""
+        units = self.training.units
+        return None if units is None or units.timed else units.codes[self.rows]
 
     def train(self, at: int) -> Ints:
         blocks = [self._blocks[block] for run in self._plan[at].train for block in run]
@@ -147,14 +202,14 @@ class Folds:
         """(folds, K), of the training rows."""
         return self.tally(0, 1)[:, 0]
 
-    def majority(self) -> Ints:
-        """(n,): the commonest class among each row's training rows."""
-        return np.asarray(self.class_counts.argmax(axis=1)[self.fold_of])
+    def majority(self, costs: Costs | None = None) -> Ints:
+        """(n,): the commonest class among each row's training rows, or the cheapest to decide."""
+        return np.asarray(_best(self.class_counts, costs)[self.fold_of])
 
-    def look_up(self, cells: Ints, size: int) -> Ints:
+    def look_up(self, cells: Ints, size: int, costs: Costs | None = None) -> Ints:
         """(n,): the same, within the row's own cell. Ties and empty cells go by the majority."""
         counts = self.tally(cells, size) + self.class_counts[:, None] / (len(self.training) + 1)
-        return np.asarray(counts.argmax(axis=2)[self.fold_of, cells[self.rows]])
+        return np.asarray(_best(counts, costs)[self.fold_of, cells[self.rows]])
 
     def model(self, at: int, settings: Settings, only: Sequence[Term] | None = None) -> Model:
         """What fitting on a fold's training rows gives: all the terms, or `only` some."""
@@ -226,6 +281,10 @@ class Folds:
             return (tails if run.start else heads)[len(run) - 1]
 
         return (reduce(_merge, map(merged, filter(None, fold.train))) for fold in self._plan)
+
+
+def _best(counts: Floats, costs: Costs | None) -> Ints:
+    return np.asarray(counts.argmax(axis=-1) if costs is None else (counts @ costs).argmin(axis=-1))
 
 
 def _merge(one: Statistic, other: Statistic) -> Statistic:

@@ -1,7 +1,7 @@
 """Scores of held-out predictions. Shapes: K classes and n rows."""
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv, stdtr, stdtrit
 
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.posterior import Verdict
@@ -63,6 +63,10 @@ def defined_mean(values: Floats) -> float:
     return float(defined.mean()) if len(defined) else np.nan
 
 
+def mean_cost(costs: Costs, labels: Ints, decision: Ints) -> float:
+    return float(np.array(costs)[labels, decision].mean())
+
+
 def measure(
     verdict: Verdict, labels: Ints, weights: Floats | None = None, costs: Costs | None = None
 ) -> dict[str, float]:
@@ -111,7 +115,7 @@ def log_losses(log_posterior: Floats, labels: Ints) -> Floats:
     return np.asarray(-np.maximum(log_posterior.take(cells), LOG_CLIP))
 
 
-def rate_interval(hits: int, rows: int, level: float = 0.95) -> tuple[float, float]:
+def rate_interval(hits: float, rows: float, level: float = 0.95) -> tuple[float, float]:
     """The exact interval of Clopper and Pearson (1934)."""
     tail = (1 - level) / 2
     low = betaincinv(hits, rows - hits + 1, tail) if hits else 0.0
@@ -119,12 +123,37 @@ def rate_interval(hits: int, rows: int, level: float = 0.95) -> tuple[float, flo
     return float(low), float(high)
 
 
-def describe_rate(right: Mask) -> tuple[str, str]:
+def grouped_p(gains: Floats, groups: Ints) -> float:
+    """The one-sided p-value that gains in the rows are above 0, with a group as the unit."""
+    sums = np.bincount(groups, gains)[np.bincount(groups) > 0]
+    if len(sums) < 2 or sums.mean() <= 0:
+        return 1.0
+    error = sums.std(ddof=1) / np.sqrt(len(sums))
+    tail = stdtr(len(sums) - 1, -sums.mean() / error) if error else 0.0
+    return float(max(tail, 0.5 ** min(np.count_nonzero(sums), 1000)))  # No less than a sign test's.
+
+
+def held_out_interval(right: Mask, groups: Ints | None = None) -> tuple[float, float]:
+    """`rate_interval`, on as many rows as the groups are worth (Korn and Graubard 1998)."""
+    share, rows = float(right.mean()), float(len(right))
+    if groups is not None:
+        codes = np.unique(groups, return_inverse=True)[1]
+        if (units := int(codes.max()) + 1) < 2:
+            return 0.0, 1.0
+        variance = (
+            np.square(np.bincount(codes, right - share)).sum() / rows**2 * units / (units - 1)
+        )
+        worth = share * (1 - share) / variance if variance > 1e-18 else units
+        rows = min(rows, worth) * (stdtrit(rows - 1, 0.975) / stdtrit(units - 1, 0.975)) ** 2
+    return rate_interval(share * rows, rows)
+
+
+def describe_rate(right: Mask, groups: Ints | None = None) -> tuple[str, str]:
     """An accuracy as a headline and its backing. With few rows, the count is the headline."""
     hits, rows = int(np.count_nonzero(right)), len(right)
     if rows >= FEW_ROWS:
         return percent(hits / rows), f"{hits:,} of {rows:,} right"
-    low, high = rate_interval(hits, rows)
+    low, high = held_out_interval(right, groups)
     return f"{hits} of {rows} right", f"95% interval {percent(low)} to {percent(high)}"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.heldout.folds import Folds, split
-from nbviz.analysis.heldout.metrics import log_losses, measure, rate
+from nbviz.analysis.heldout.metrics import log_losses, mean_cost, measure, rate
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import Note, warn
 from nbviz.model.fitting import prepare
@@ -61,6 +61,23 @@ class Validation:
         """Where guessing the commonest class of the training rows is right."""
         return np.asarray(self.folds.majority() == self.folds.labels)
 
+    @cached_property
+    def decided(self) -> Ints:
+        """For every training row its held-out class, or -1 if no fold scores it."""
+        decided = np.full(len(self.folds.training), -1)
+        decided[self.folds.rows] = self.verdict.decision
+        return decided
+
+    def right_at(self, rows: Ints) -> Mask:
+        """For scored rows, by their positions among all the training rows."""
+        return np.asarray(self.decided[rows] == self.folds.training.labels[rows])
+
+    def priced(self, costs: Costs) -> tuple[float, float]:
+        """The cost per row of the model, and of the cheapest fixed decision."""
+        folds = self.folds
+        own, fixed = self.verdict.decision, folds.majority(costs)
+        return mean_cost(costs, folds.labels, own), mean_cost(costs, folds.labels, fixed)
+
     @property
     def score(self) -> Score:
         return Score(len(self.right), int(self.right.sum()), self.log_loss)
@@ -75,7 +92,7 @@ class Effect:
 
     before: dict[str, float]
     after: dict[str, float]
-    changed: Ints  # The places of the rows that changed class.
+    changed: Ints  # The positions among the training rows of those that changed class.
     mended: int  # Of those, how many were wrong and are now right,
     broken: int  # and how many the other way.
 
@@ -85,19 +102,30 @@ def effect_of(before: Validation, after: Validation, costs: Costs | None) -> Eff
     then, now = (measure(side.verdict, side.folds.labels, costs=costs) for side in (before, after))
     changed = np.flatnonzero(before.verdict.decision != after.verdict.decision)
     mended, broken = (int(side.right[changed].sum()) for side in (after, before))
-    return Effect(then, now, changed, mended, broken)
+    return Effect(then, now, after.folds.rows[changed], mended, broken)
 
 
 def validate(folds: Folds, settings: Settings, notes: tuple[Note, ...] = ()) -> Validation:
     return Validation(folds, folds.verdict(settings), notes)
 
 
-def cross_validate(model: Arguments, X: Any, y: Any, folds: Any = 10, seed: int = 0) -> Validation:
+def cross_validate(
+    model: Arguments,
+    X: Any,
+    y: Any,
+    folds: Any = 10,
+    seed: int = 0,
+    *,
+    groups: Any = None,
+    time: Any = None,
+) -> Validation:
     """Score each row with a model fitted on the other folds. The kinds are fixed on all rows.
 
-    `folds` is a number of stratified folds, or an array that gives each row's fold.
+    `folds` is a number of stratified folds, or an array that gives each row's fold. With
+    `groups`, a value for each row, a group's rows share a fold. With `time`, each fold is scored
+    from earlier rows only, and the earliest rows are not scored.
     """
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups, time)
     found = validate(split(training, folds, seed), settings, notes)
     warn(notes)
     return found

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, bdtrc
 
+from nbviz.analysis.regions.axes import OUTSIDE
+from nbviz.analysis.heldout.metrics import mean_cost
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.regions.grid import LEVEL, Grid, over_the_grid
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Settings
+from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training
 from nbviz.table.features import Features
@@ -23,11 +25,15 @@ from nbviz.table.features import Features
 
 @dataclass(frozen=True)
 class Ladder:
-    """For each row in the grid, whether each of three classifiers is right, held out."""
+    """For each scored row in the grid, whether each of three classifiers is right, held out."""
 
     majority: Mask
     lookup: Mask
     bayes: Mask
+    rows: Ints  # Their positions among the training rows.
+    costs: tuple[
+        float, ...
+    ] = ()  # With costs, what each of the three costs a row when it aims low.
 
 
 @dataclass(frozen=True)
@@ -90,9 +96,25 @@ class CellBayes:
         """On the grid's part of these folds. None if its rows are all in one fold."""
         if (own := folds.within(self.grid.placed, self._training)) is None:
             return None
-        looked_up = own.look_up(self.grid.cell_of, self.grid.sizes.size)
-        guesses = (own.majority(), looked_up, own.verdict(self.model.settings).decision)
-        return Ladder(*(guess == own.labels for guess in guesses))
+
+        def guesses(costs: Costs | None) -> tuple[Ints, ...]:
+            looked_up = own.look_up(self.grid.cell_of, self.grid.sizes.size, costs)
+            bayes = own.verdict(replace(self.model.settings, costs=costs))
+            return own.majority(costs), looked_up, bayes.decision
+
+        majority, lookup, bayes = (guess == own.labels for guess in guesses(None))
+        ladder = Ladder(majority, lookup, bayes, self.grid.placed[own.rows])
+        if (costs := self.settings.costs) is None:
+            return ladder
+        paid = (mean_cost(costs, own.labels, guess) for guess in guesses(costs))
+        return replace(ladder, costs=tuple(paid))
+
+
+def scored_part(grid: Grid, folds: Folds) -> Grid:
+    """The same cells, without the rows that no fold scores."""
+    codes = np.full_like(grid.across.codes, OUTSIDE)
+    codes[folds.rows] = grid.across.codes[folds.rows]
+    return replace(grid, across=replace(grid.across, codes=codes))
 
 
 def right_by_cell(grid: Grid, right: Mask) -> Ints:

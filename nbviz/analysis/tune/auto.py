@@ -61,17 +61,21 @@ def auto_tune(
     seed: int = 0,
     nested: bool = True,
     most_pairs: int = MOST_PAIRS,
+    *,
+    groups: Any = None,
+    time: Any = None,
 ) -> Tuning:
     """Search for each number's kind, each feature's weight, and up to `most_pairs` pairs.
 
     The result has the fitted `model`, its `changes` and a `summary` of them, and the `nested`
     scores: the whole search is repeated inside each of 10 folds. Weights, pairs, the cap, λ and
     the variance floor are set anew, and the temperature to 1. The priors and the costs stay, and
-    columns that are off stay off. A large table is searched on a sample, with a note.
+    columns that are off stay off. A large table is searched on a sample, with a note. `groups` and
+    `time` are as in `cross_validate`, and hold for the inner folds too.
     """
     if not isinstance(most_pairs, Integral) or most_pairs < 0:
         raise InputError(f"most_pairs must be a whole number, 0 or more, not {most_pairs!r}.")
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups, time)
     tuning = tune(model, split(training, OUTER_FOLDS, seed), settings, nested, most_pairs)
     warn((*notes, *tuning.notes))
     return tuning
@@ -128,5 +132,7 @@ def _following(chosen: Settings, given: Arguments, before: Settings) -> Argument
     """The arguments that give the chosen settings, and are otherwise as given."""
     moved = {name: kind for name, kind in chosen.kinds.items() if kind != before.kinds[name]}
     kinds = named_kinds(Vocabulary(before.kinds), given.kinds) | moved
-    own = replace(chosen, priors=None, costs=None).arguments(()) | {"kinds": kinds or None}
+    own = replace(chosen, priors=None, costs=None, threshold=None).arguments(()) | {
+        "kinds": kinds or None
+    }
     return given.but(**{name: own[name] for name in SEARCHED})

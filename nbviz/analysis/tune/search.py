@@ -60,7 +60,10 @@ def search(folds: Folds, given: Settings, most_pairs: int = MOST_PAIRS) -> Found
     start = replace(given.plain(given.kinds), smoothing=1.0, variance_floor=FLOOR, cap=CAP)
     with one_blas_thread():
         found = _Search(folds, start).run(most_pairs)
-    return replace(found, settings=replace(found.settings, priors=given.priors, costs=given.costs))
+    kept = replace(
+        found.settings, priors=given.priors, costs=given.costs, threshold=given.threshold
+    )
+    return replace(found, settings=kept)
 
 
 class _Search:

@@ -42,13 +42,21 @@ def advise_smoothing(curve: pd.DataFrame) -> Advice:
 
 
 def smoothing_curve(
-    model: Arguments, X: Any, y: Any, values: Iterable[float], folds: Any = 10, seed: int = 0
+    model: Arguments,
+    X: Any,
+    y: Any,
+    values: Iterable[float],
+    folds: Any = 10,
+    seed: int = 0,
+    *,
+    groups: Any = None,
+    time: Any = None,
 ) -> pd.DataFrame:
     """Held-out `accuracy` and `log_loss` at each `smoothing`, all on the same folds.
 
     `accuracy_se` and `log_loss_se` are standard errors across the folds.
     """
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups, time)
     warn(notes)
     return sweep(split(training, folds, seed), settings, values)
 

@@ -9,18 +9,14 @@ from nbviz.analysis.heldout.costs import CostCurve, threshold_of
 from nbviz.arrays import Ints
 from nbviz.plots import theme
 from nbviz.plots.labels import name_upright
-from nbviz.wording import number
+from nbviz.wording import number, threshold_percent
 
 _TICKS = (1e-6, 1e-4, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999, 0.999999)
 _WRITTEN_CLASSES, _NAMED_CLASSES, _NAMED_COLUMNS = 10, 25, 4
 
 
 def threshold_text(ratio: float) -> str:
-    """A rule's threshold as a percentage, with the digits that tell it from 0 and from 100."""
-    share = threshold_of(ratio)
-    nearest = min(share, threshold_of(1 / ratio))
-    decimals = min(max(int(-np.floor(np.log10(100 * nearest))) + 1, 1), 12)
-    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"
+    return threshold_percent(threshold_of(ratio))
 
 
 def cost_figure(curve: CostCurve, rule: float, positive: str) -> go.Figure:

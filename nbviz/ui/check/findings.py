@@ -5,6 +5,7 @@ import zlib
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.project.changes import for_role
 from nbviz.analysis.check.findings import Finding, Remedy
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.check.findings import picture
@@ -51,5 +52,8 @@ def _sentence(finding: Finding) -> Markup:
 
 def _apply(remedy: Remedy) -> None:
     work = session.current()
+    if remedy.role:
+        history.take(remedy.done, for_role(work.project, *remedy.role))
+        return
     kinds = {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
     history.apply(remedy.done, optimistic=remedy.optimistic, **kinds, **remedy.settings)

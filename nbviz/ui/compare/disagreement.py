@@ -22,7 +22,7 @@ MAX_ROWS = 500
 def disagreement(work: Workspace, c: Strength) -> None:
     found, names = comparison(work, c), work.model.names
     brief = tuple(shortened(name, 12) for name in names)
-    training, rows = found.folds.training, disagreements(found)
+    training, rows = found.folds.training.take(found.folds.rows), disagreements(found)
     if not len(rows):
         both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"
         blocks.answer(both, "Their probabilities may still differ: see Curves.")

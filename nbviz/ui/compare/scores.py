@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE, Strength
+from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY, TREE, Strength
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
 from nbviz.plots.compare.models import curves_figure, difference_figure
@@ -59,21 +59,21 @@ def scores(work: Workspace, c: Strength) -> None:
         auto.run(work)
     drawn = ("cost" if found.costs else "accuracy", "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
-        gaps = found.differences.xs(score, level="score").drop(MAJORITY)
+        gaps = found.differences.xs(score, level="score").drop([MAJORITY, FIXED], errors="ignore")
         with column:
             figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
             chart(figure, f"difference-{score}", gaps.reset_index())
     how = (
         f"over {len(found.folds)} parts of the test file"
         if found.tested
-        else f"over the same {len(found.folds)} folds, widened as Nadeau and Bengio (2003) advise"
+        else f"over the same {found.folds}, widened as Nadeau and Bengio (2003) advise"
     )
     blocks.say(f"Bars are 95% paired intervals {how}. One that crosses 0 names no winner.", "quiet")
     with st.expander("Every difference, with its interval"):
         st.html(difference_table(found))
         blocks.say(
             "Balanced accuracy, F1 and AUC are means over the classes. The verdict uses only "
-            "accuracy and log loss: among this many intervals, some will miss by chance.",
+            "cost, or accuracy and log loss: among this many intervals, some will miss by chance.",
             "quiet",
         )
 
@@ -90,7 +90,7 @@ def mistakes(work: Workspace, c: Strength) -> None:
         blocks.answer(
             f"Naive Bayes makes {counted(wrong[BAYES].sum(), 'mistake')}, "
             f"{rival} {wrong[rival].sum():,}",
-            f"Of {counted(len(labels), 'row')} that neither saw, both are wrong in "
+            f"Of {counted(len(labels), 'row')}{' that neither saw' * (not found.seen)}, both are wrong in "
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,}.",
         )
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
@@ -124,12 +124,14 @@ def curves(work: Workspace, c: Strength) -> None:
     drawn = {
         model: draw(found.verdicts[model], labels, positive) for model in (BAYES, LOGISTIC, TREE)
     }
-    own, other, tree = (share_text(value) for _, value in drawn.values())
+    values = (found.auc(m, positive) if draw is roc else v for m, (_, v) in drawn.items())
+    own, other, tree = map(share_text, values)
+    how = ", fold by fold" if draw is roc and not found.tested else " together"
     with heading:
         blocks.answer(
             f"Naive Bayes's {summary} is {own}, and logistic regression's {other}",
             f"The tree's is {tree}. All are for {listed([name])}, over the "
-            f"{counted(len(labels), 'row')} together. {reading}",
+            f"{counted(len(labels), 'row')}{how}. {reading}",
         )
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from nbviz.project.comparing import on_test_file, setup_of
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
 from nbviz.analysis.compare.scores import Comparison
@@ -50,37 +51,15 @@ def ask_rivals() -> None:
 
 def comparison(work: Workspace, c: Strength) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
-    folds, settings = work.folds, work.model.settings
-    also = tuple(name for name in ON_REQUEST if name in work.pages.compare.also)
-    setup = Setup(c, also, work.affordable, work.model.tuned)
-    if file := work.project.test:
-        try:
-            return work.of_model(
-                ("comparison", setup, file.digest),
-                lambda: compare_on_test(folds, _rows(work, file), settings, setup),
-                "Scoring the test file",
-            )
-        except InputError as problem:
-            blocks.say(f"{file.name} was not used, so these are the folds. {problem}", "problem")
+    setup = setup_of(work, c)
+    try:
+        if tested := on_test_file(work, setup):
+            return tested
+    except InputError as problem:
+        blocks.say(str(problem), "problem")
     return watched(
         work,
         ("comparison", setup),
-        lambda progress: compare_folds(folds, settings, setup, progress),
+        lambda progress: compare_folds(work.folds, work.model.settings, setup, progress),
         "Fitting every model on every fold",
     )
-
-
-def _rows(work: Workspace, file: File) -> Training:
-    assert work.table is not None
-    assert work.target is not None
-    table = read(
-        file.content,
-        ReadOptions(missing_in=work.table.options.missing_in),
-        schema=work.table.schema,
-    )
-    target = find_column(table.frame, work.target)
-    y = table.frame[target]
-    if cut := work.recipe.cut:
-        y = cut_into_classes(y, cut, like=work.table.frame[work.target])
-    rows = Training.of(table.frame.drop(columns=target), y)
-    return replace(rows, notes=(*table.notes, *rows.notes))

@@ -5,6 +5,8 @@ from contextlib import suppress
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.project import deciding
+from nbviz.ui.state import history
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
 from nbviz.errors import InputError
@@ -12,23 +14,21 @@ from nbviz.model.settings import Costs
 from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace, build
 from nbviz.ui.controls import blocks
-from nbviz.wording import counted, number, percent
+from nbviz.wording import counted, number, percent, threshold_percent
 
 MAX_ROWS = 500
-_TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
+_TITLES = {"cost": "Cost per row", "accuracy": "Held-out accuracy", "log_loss": "Log loss"}
 
 
-def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> None:
-    """Before any change on these rows it says `idle`, if that is given.
-
-    Mistakes are priced by `costs`, or else by the model's own.
-    """
+def show_effect(work: Workspace, idle: str = "") -> None:
+    """Before any change on these rows it says `idle`, if that is given."""
+    offer_threshold(work)
     earlier = _earlier(work)
     if work.rows is None or not (earlier or idle):
         return
     step, earlier = (work.project.history.now, earlier) if earlier else (None, work)
     before, after = earlier.held_out, work.held_out
-    costs = costs or work.model.settings.costs
+    costs = work.model.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
@@ -40,6 +40,24 @@ def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> 
                     _changed_rows(work, before, after, effect)
 
 
+def offer_threshold(work: Workspace) -> None:
+    """If the probabilities have moved under the threshold, say so, and offer to set it again."""
+    if not (moved := deciding.drift(work)) or not (threshold := work.model.settings.threshold):
+        return
+    again, name = threshold_percent(moved.again), work.model.names[threshold[0]]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        blocks.say(
+            f"The probabilities have changed under your threshold of "
+            f"{threshold_percent(threshold[1])}: it flagged {counted(moved.then, 'row')} when you "
+            f"chose it, and now flags {moved.now:,}.",
+            "notice",
+        )
+        st.button(
+            f"Choose it again: {again}", "threshold.again", help="It flags as many rows as before.",
+            on_click=lambda: history.apply(f"Set the threshold to {again}", threshold={name: moved.again}),
+        )  # fmt: skip
+
+
 def accuracy_text(share: float, rows: int) -> str:
     return percent(share) if rows >= FEW_ROWS else f"{round(share * rows)} of {rows}"
 
@@ -48,7 +66,11 @@ def _earlier(work: Workspace) -> Workspace | None:
     """The work a step back, if it has the same rows and classes."""
     step, now = work.project.history.previous, work.recipe
     then = step and step.recipe
-    if then and (then.read, then.target, then.cut) == (now.read, now.target, now.cut):
+    if (
+        then
+        and (then.read, then.target, then.cut) == (now.read, now.target, now.cut)
+        and then.roles == now.roles
+    ):
         with suppress(InputError):
             return build(work.project, then)
     return None
@@ -85,8 +107,8 @@ def _changed_rows(work: Workspace, before: Validation, after: Validation, effect
     rows = effect.changed[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
-        "Before": before.verdict.decision,
-        "Now": after.verdict.decision,
+        "Before": before.decided,
+        "Now": after.decided,
     }
     if len(rows) < len(effect.changed):
         blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")

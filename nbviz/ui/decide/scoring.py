@@ -14,7 +14,8 @@ from nbviz.project.caches import read_options
 from nbviz.project.choices import Share
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.report.conclusion import decision_rule
+from nbviz.analysis.decide.rules import decision_rule
+from nbviz.project.deciding import positive
 from nbviz.report.fragments import chip
 from nbviz.table.reader import Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
@@ -47,7 +48,7 @@ def show(work: Workspace) -> None:
         _another_file(work, None)
         return
     _summary(scoring, file)
-    reasons = _downloads(scoring, file)
+    reasons = _downloads(scoring, file, positive(work))
     _rows(work, scoring, reasons)
     if scoring.marks and len(work.model.names) <= MAX_CONFUSED:
         with st.expander("Which classes were mistaken for which"):
@@ -111,7 +112,7 @@ def _summary(scoring: Scoring, file: File) -> None:
     if scoring.marks:
         detail += f" Accuracy against the file's own target: {scoring.marks}."
     blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
-    if scoring.model.settings.costs:
+    if scoring.model.settings.costs or scoring.model.settings.threshold:
         blocks.say(decision_rule(scoring.model))
     if scoring.notes:
         blocks.say("Check these before you trust the result.", "notice")
@@ -121,7 +122,7 @@ def _summary(scoring: Scoring, file: File) -> None:
         blocks.say("Everything matched: no absent column, unseen value or value out of range.")
 
 
-def _downloads(scoring: Scoring, file: File) -> bool:
+def _downloads(scoring: Scoring, file: File, wanted: int) -> bool:
     name, raw = f"{PurePath(file.name).stem}-scored", scoring.table.raw
     fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 5 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
@@ -129,15 +130,20 @@ def _downloads(scoring: Scoring, file: File) -> bool:
     with st.container(horizontal=True, vertical_alignment="center"):
         # The mark at the start keeps Excel from taking UTF-8 for a local code page.
         st.download_button(
-            "Download CSV", lambda: BOM_UTF8 + csv_bytes(scoring.output(reasons)[0]),
+            "Download CSV", lambda: BOM_UTF8 + csv_bytes(scoring.output(reasons, rank=rank)[0]),
             f"{name}.csv", "text/csv", type="primary", on_click="ignore",
         )  # fmt: skip
         st.download_button(
-            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons, typed=True)[0]),
+            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons, True, rank)[0]),
             f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
             help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
         )  # fmt: skip
         reasons: bool = session.kept(st.toggle, "Three strongest reasons", Share.reasons)
+        label = blocks.literal(
+            f"Download ranked by P({shortened(scoring.model.names[wanted], 24)})"
+        )
+        ranked = session.kept(st.toggle, label, Share.ranked, help="Decide picks the class.")
+        rank = wanted if ranked else None
     return reasons
 
 

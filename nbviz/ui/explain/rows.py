@@ -44,7 +44,8 @@ def pick_row(scene: Scene) -> None:
     else:
         truth = scene.why.names[work.training.labels[at]]
         blocks.say(
-            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on it.",
+            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on "
+            + ("another table." if work.foreign else "it."),
             "quiet",
         )
 
@@ -98,6 +99,7 @@ def _find(work: Workspace, at: int | None) -> None:
     )
     if at is not None and place >= 0 and how in (WRONG, CLOSE):
         verdict = work.held_out.verdict
+        at = int(work.folds.rows.searchsorted(at))  # Its place among the scored rows.
         decided = verdict.decision[at]
         held = f"{work.model.names[decided]}, {chance(verdict.log_posterior[decided, at])}"
         blocks.say(f"Held out, it was taken for {held}. The page's model has seen it.", "quiet")
@@ -127,6 +129,8 @@ def _matches(work: Workspace, how: str) -> Ints:
         )
     ranked: dict[str, Callable[[], Ints]] = {
         WRONG: lambda: confidently_wrong(work.held_out),
-        CLOSE: lambda: closest_calls(work.held_out, work.model.settings.costs),
+        CLOSE: lambda: closest_calls(
+            work.held_out, work.model.settings.costs, work.model.settings.threshold
+        ),
     }
     return work.of_model(how, ranked[how], "Scoring held-out rows")

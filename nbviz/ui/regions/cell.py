@@ -75,7 +75,7 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
     rows = every[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
-        "Predicted, held out": work.held_out.verdict.decision,
+        "Predicted, held out": work.held_out.decided,
     }
     shown = work.listing(rows, sides, *(feature.column for feature in grid.pair))
     top = st.container(horizontal=True, vertical_alignment="center")

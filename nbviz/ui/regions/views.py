@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from nbviz.analysis.regions.boundaries import MOST_ROWS, Sample
-from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell
+from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell, scored_part
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
@@ -119,12 +119,12 @@ def _tree(scene: Scene) -> View:
 
 
 def _full_model(scene: Scene) -> View:
-    grid, work = scene.grid, scene.work
-    hits = right_by_cell(grid, work.held_out.right)
+    grid, work = scored_part(scene.grid, scene.work.folds), scene.work
+    hits = right_by_cell(grid, work.held_out.decided == work.training.labels)
     meaning = (
         f"The whole model, with {counted(len(work.model.used), 'feature')}, gets {hits.sum():,} "
         f"of these {len(grid.placed):,} rows right held out "
-        f"({percent(hits.sum() / len(grid.placed))}). The deeper cells are where it goes wrong."
+        f"({percent(hits.sum() / max(len(grid.placed), 1))}). The deeper cells are where it goes wrong."
     )
     return View(grids.accuracy(grid, hits, **scene.options), grid.frame(right=hits), meaning)
 

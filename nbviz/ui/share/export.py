@@ -91,4 +91,5 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
     in_order = sorted(model.names, key=lambda name: name.partition(":")[0].zfill(3))
     cut = None if edges is None else (edges, in_order)
-    return code.fitting(source, work.target, changed, cut, columns, model.tuned is not None)
+    roles = work.recipe.roles.columns(work.table.frame)
+    return code.fitting(source, work.target, changed, cut, columns, model.tuned is not None, roles)

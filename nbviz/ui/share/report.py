@@ -54,7 +54,7 @@ def show(work: Workspace) -> None:
             st.html(conclusion(subject, {"breakdown"} & set(chosen)))
         if subject.held_out and {"comparison", "findings"} & set(chosen):
             blocks.say(
-                "The comparison and the findings add a line each. They are worked out when you "
+                "The comparison and the findings add to this page. They are worked out when you "
                 "download: in seconds, or in minutes for thousands of features.",
                 "quiet",
             )

@@ -55,11 +55,12 @@ def _outcome(work: Workspace) -> None:
     assert tuned.nested is not None
     sides = {"Before, held out": tuned.before or tuned.nested, "Auto-tune, nested": tuned.nested}
     (before, _), (after, backing) = (describe_rate(own.right) for own in sides.values())
-    sample = " on a sample of the rows" * (tuned.nested.rows < len(work.training))
+    sample = " on a sample of the rows" * (len(work.training) > work.affordable)
     blocks.answer(
         f"Tuned: expect {after} on new rows, against {before} before",
         f"This nested score is the honest one ({backing}{sample}): each row was scored by a model "
-        "that was tuned and fitted without it.",
+        "that was tuned and fitted without it"
+        + (f", in {work.folds}." if work.training.units else "."),
     )
     words, scores = st.columns([3, 2], gap="large")
     with words:

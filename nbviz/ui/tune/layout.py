@@ -1,4 +1,4 @@
-"""What every view of Tune starts with."""
+"""What every view that changes the model starts with."""
 
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample
@@ -11,10 +11,10 @@ from nbviz.ui.controls.effect import show_effect
 _ROOM = 4  # These views refit nothing, so they afford more rows than a comparison does.
 
 
-def lead(work: Workspace, headline: str, detail: str, costs: Costs | None = None) -> None:
+def lead(work: Workspace, headline: str, detail: str) -> None:
     """The view's answer, then what the last change did."""
     blocks.answer(headline, detail)
-    show_effect(work, "Change a setting, and its effect shows here.", costs)
+    show_effect(work, "Change a setting, and its effect shows here.")
 
 
 def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from nbviz.project.choices import Tune
+from nbviz.ui.controls import blocks
 from nbviz.analysis.tune.smoothing import FLOORS, advise_smoothing, floor_curve, sweep
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
@@ -16,7 +18,13 @@ from nbviz.wording import counted, exact, number
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}
 
 
-def smoothing(work: Workspace) -> None:
+def smoothing_and_variance(work: Workspace) -> None:
+    _smoothing(work)
+    if session.kept(st.toggle, "The variance of Gaussian features", Tune.variance):
+        _variance(work)
+
+
+def _smoothing(work: Workspace) -> None:
     settings, folds = work.model.settings, work.folds
     now, values = settings.smoothing, tuple(sorted({*SMOOTHINGS, settings.smoothing}))
     key = ("λ curve", replace(settings, smoothing=1), values)
@@ -52,12 +60,12 @@ def smoothing(work: Workspace) -> None:
             f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
             on_click=take_advice,
         )  # fmt: skip
-        footnote(f"Or move λ in the sidebar. Bands: one standard error across {len(folds)} folds.")
+        footnote(f"Or move λ in the sidebar. Bands: one standard error across {folds}.")
     marks = {"now": now, "advised": advice.smoothing}
     chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
 
 
-def variance(work: Workspace) -> None:
+def _variance(work: Workspace) -> None:
     settings = work.model.settings
     if not (terms := settings.using("variance")):
         raise NotApplicable(
@@ -72,8 +80,7 @@ def variance(work: Workspace) -> None:
     best = scores["log_loss"].idxmin()
     gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]
     clear = gain > scores.at[best, "log_loss_se"]
-    lead(
-        work,
+    blocks.answer(
         f"A variance floor of {number(best)} does better"
         if clear
         else "No other variance floor does clearly better",
@@ -100,4 +107,4 @@ def variance(work: Workspace) -> None:
         )  # fmt: skip
     figure = setting_curve(curve, "variance_floor", "Variance floor", {"now": now})
     chart(figure, "variance-curve", curve)
-    footnote(f"Bands: one standard error across {len(folds)} folds.", notes)
+    footnote(f"Bands: one standard error across {folds}.", notes)

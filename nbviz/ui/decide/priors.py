@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.heldout.metrics import measure
-from nbviz.analysis.tune.priors import reweighted, with_share
+from nbviz.analysis.decide.priors import reweighted, with_share
 from nbviz.model.settings import UNIFORM
-from nbviz.plots.tune.priors import priors_figure
+from nbviz.plots.decide.priors import priors_figure
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -39,14 +39,14 @@ def priors(work: Workspace) -> None:
     if stated := settings.priors:
         held_out = work.held_out
         scores = work.of_model("reweighted", lambda: {
-            "The table's class mix": measure(held_out.verdict, work.training.labels),
+            "The table's class mix": measure(held_out.verdict, held_out.folds.labels),
             "Reweighted to the priors": reweighted(held_out, stated),
         })  # fmt: skip
         own, other = (percent(side["accuracy"]) for side in scores.values())
         detail = (
             f"Held-out accuracy is {own} on the table, and {other} reweighted to that class mix."
         )
-    lead(work, _HEADLINES[source], detail)
+    blocks.answer(_HEADLINES[source], detail)
 
     def choose(new: str) -> None:
         given = {EVEN: UNIFORM, TYPED: dict(zip(names, now.tolist(), strict=True))}.get(new)
@@ -57,7 +57,7 @@ def priors(work: Workspace) -> None:
     controls, picture = st.columns(2, gap="large")
     with controls:
         session.control(
-            st.segmented_control, "Priors", "tune priors", source, choose,
+            st.segmented_control, "Priors", "decide priors", source, choose,
             options=list(_HEADLINES), required=True,
         )  # fmt: skip
         if source == TYPED:
@@ -96,7 +96,7 @@ def _typed(names: tuple[str, ...], now: list[float]) -> None:
         with st.container(horizontal=True):
             for at, name in enumerate(names):
                 session.control(
-                    st.number_input, f"{blocks.literal(name)}, %", f"tune prior {at}", shown[at],
+                    st.number_input, f"{blocks.literal(name)}, %", f"decide prior {at}", shown[at],
                     partial(set_share, at), min_value=0.0, max_value=100.0, step=5.0,
                     format="%g", width=150,
                 )  # fmt: skip

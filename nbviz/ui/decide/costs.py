@@ -1,12 +1,23 @@
 """Costs in, decision out."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.heldout.costs import cost_curve, ratio_of, threshold_of, two_class_costs
+from nbviz.project import deciding
+from nbviz.project.choices import Decide
+from nbviz.ui.decide.priors import priors
+from nbviz.analysis.decide.rules import decision_rule
+from nbviz.analysis.heldout.costs import (
+    cost_curve,
+    ratio_of,
+    rule_of,
+    threshold_of,
+    two_class_costs,
+)
 from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
 from nbviz.model.settings import Costs
@@ -22,59 +33,65 @@ from nbviz.wording import counted, exact, listed, number, shortened
 LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
 
 
-def costs(work: Workspace) -> None:
-    model, labels = work.model, work.training.labels
-    decision, classes = work.held_out.verdict.decision, len(model.names)
+def show(work: Workspace) -> None:
+    model, held_out, positive = work.model, work.held_out, deciding.positive(work)
+    labels, decision, classes = held_out.folds.labels, held_out.verdict.decision, len(model.names)
     table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
-    if classes == 2:
-        chosen = work.pages.tune.positive
-        rarer = int(model.statistics.class_counts[1] <= model.statistics.class_counts[0])
-        positive = model.names.index(chosen) if chosen in model.names else rarer
-        rule = ratio_of(model.settings.costs, positive)
-        if rule is not None and LEAST <= rule <= MOST:
-            _threshold(work, table, positive, rule)
-            return
-    _any_classes(work, table)
+    miss = ratio_of(model.settings.costs, positive) if classes == 2 else None
+    if miss is not None and LEAST <= miss <= MOST:
+        _threshold(work, table, positive, miss)
+    else:
+        _any_classes(work, table)
+    footnote(work.origin)
+    if session.kept(st.toggle, "Priors: how common each class is taken to be", Decide.priors):
+        priors(work)
 
 
-def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None:
-    names, verdict, labels = work.model.names, work.held_out.verdict, work.training.labels
+def _priced(work: Workspace) -> str:
+    """The headline, once there are costs."""
+    if not (costs := work.model.settings.costs):
+        return ""
+    own, fixed = map(number, work.held_out.priced(costs))
+    return f"A row costs {own}, against {fixed} for the cheapest fixed decision"
+
+
+def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None:
+    names, verdict, labels = work.model.names, work.held_out.verdict, work.folds.labels
     name, quoted = names[positive], listed([names[positive]])
-    real = ratio_of(work.recipe.stakes, positive) if work.recipe.stakes else None
-    miss = real if real and LEAST <= real <= MOST else rule
+    given, chosen = work.model.settings.costs, work.model.settings.threshold
+    rule = miss if chosen is None else rule_of(chosen, positive)
     curve = work.of_model(
-        ("cost curve", positive, miss), lambda: cost_curve(verdict, labels, positive, miss, rule)
+        ("cost curve", positive), lambda: cost_curve(verdict, labels, positive, miss, rule, given)
     )
-    lead(
-        work,
-        f"Predict {quoted} when its probability is above {threshold_text(rule)}",
+    said = f"Predict {quoted} when its probability is {'at least' if chosen else 'above'} "
+    said += threshold_text(rule)
+    made = (
         f"Held out, that makes {counted(table[positive, 1 - positive], 'miss', 'misses')} and "
-        f"{counted(table[1 - positive, positive], 'false alarm')} in "
-        f"{counted(len(labels), 'row')}. Explain and all predictions follow this rule.",
-        two_class_costs(miss, positive),
+        f"{counted(table[1 - positive, positive], 'false alarm')} in {counted(len(labels), 'row')}."
     )
+    lead(work, _priced(work) or said, f"{said}. {made}" if given else made)
 
     def set_miss(new: float) -> None:
         alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
         _set_costs(f"One missed {quoted} costs {alarms}", names, two_class_costs(new, positive))
 
     def set_rule(new: float, optimistic: bool = False) -> None:
+        threshold = None if new == miss else {name: threshold_of(new)}
         said = f"Set the threshold to {threshold_text(new)}"
-        stakes = None if new == miss else two_class_costs(miss, positive)
-        _set_costs(said, names, two_class_costs(new, positive), optimistic, stakes)
+        history.apply(said, optimistic=optimistic, threshold=threshold)
 
     def set_positive(new: str) -> None:
-        work.pages.tune.positive = new
+        work.pages.decide.positive = new
 
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
         st.html("<b>One missed</b>", width="content")
         session.control(
-            st.selectbox, "The class to catch", "tune positive", name, set_positive,
+            st.selectbox, "The class to catch", "decide positive", name, set_positive,
             options=names, label_visibility="collapsed", width=190,
         )  # fmt: skip
         st.html("<b>costs as much as</b>", width="content")
         session.control(
-            st.number_input, "False alarms that a miss costs", "tune miss", miss, set_miss,
+            st.number_input, "False alarms that a miss costs", "decide miss", miss, set_miss,
             min_value=LEAST, max_value=MOST, step=1.0, format="%g", width=140,
             label_visibility="collapsed",
         )  # fmt: skip
@@ -85,7 +102,7 @@ def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None
             threshold_text(each): each for each in [*curve.ratios.tolist(), curve.best, miss, rule]
         }
         session.control(
-            st.select_slider, "Or move the threshold yourself", "tune threshold",
+            st.select_slider, "Or move the threshold yourself", "decide threshold",
             threshold_text(rule), lambda new: set_rule(ratios[new]), options=list(ratios),
         )  # fmt: skip
         numbers = pd.DataFrame({
@@ -97,8 +114,8 @@ def _threshold(work: Workspace, table: Ints, positive: int, rule: float) -> None
         with st.container(horizontal=True):
             for title, ratio in (("theory", miss), ("best", curve.best)):
                 st.button(
-                    f"Use {title}: {threshold_text(ratio)}", key=f"tune use {title}",
-                    on_click=set_rule, args=(ratio, title == "best"), disabled=ratio == rule,
+                    f"Use {title}: {threshold_text(ratio)}", key=f"decide use {title}",
+                    on_click=set_rule, args=(ratio, title == "best"), disabled=math.isclose(ratio, rule),
                 )  # fmt: skip
         footnote(
             f"Theory trusts the probabilities, and costs {number(curve.cost(miss))} a row. Naive "
@@ -121,7 +138,16 @@ def _any_classes(work: Workspace, table: Ints) -> None:
             f"{listed([names[called]])}, in {counted(wrong.max(), 'row')}."
         )
     usual = "Every mistake costs the same, so the most probable class wins"
-    lead(work, "Each row gets the class of least expected cost" if given else usual, detail)
+    if work.model.settings.threshold:
+        detail = f"{decision_rule(work.model, 0)} {detail}"
+    elif given:
+        detail = f"Each row gets the class of least expected cost. {detail}"
+    lead(work, _priced(work) or usual, detail)
+    if work.model.settings.threshold:
+        st.button(
+            "Clear the threshold",
+            on_click=lambda: history.apply("Cleared the threshold", threshold=None),
+        )
     left, right = st.columns(2, gap="large")
     with left:
         blocks.say("What each outcome costs", "heading")
@@ -162,7 +188,7 @@ def _matrix(work: Workspace) -> None:
 
 
 def _clear() -> None:
-    history.apply("Cleared the costs", costs=None, stakes=None)
+    history.apply("Cleared the costs", costs=None)
 
 
 def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
@@ -171,13 +197,7 @@ def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
     chart(confusion_figure(table, names, height), "confusion", numbers)
 
 
-def _set_costs(
-    label: str,
-    names: tuple[str, ...],
-    new: Costs,
-    optimistic: bool = False,
-    stakes: Costs | None = None,
-) -> None:
+def _set_costs(label: str, names: tuple[str, ...], new: Costs) -> None:
     """Only costs other than the usual 0 and 1 are named, which keeps a link short."""
     unusual = {
         true: {
@@ -188,4 +208,4 @@ def _set_costs(
         for true, row in zip(names, new, strict=True)
     }
     given = {true: row for true, row in unusual.items() if row}
-    history.apply(label, optimistic=optimistic, costs=given or None, stakes=stakes)
+    history.apply(label, costs=given or None)

@@ -1,0 +1,235 @@
+"""For whom is the model wrong? Held-out results within each value or range of a column."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, stdtr
+from scipy.stats import hypergeom
+
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.metrics import held_out_interval
+from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.errors import InputError, warn
+from nbviz.likelihoods.edges import equal_frequency_cuts
+from nbviz.model.fitting import prepare
+from nbviz.model.settings import Arguments, Costs
+from nbviz.table.columns import Column
+from nbviz.table.features import Features
+from nbviz.table.kinds import FEW_VALUES, role_of
+from nbviz.table.names import spell
+from nbviz.table.ranges import range_names
+from nbviz.table.target import class_position
+from nbviz.wording import counted, listed, percent, shortened, suggestion
+
+LEVEL = 0.05  # The chance that any slice at all is named by luck.
+GAP = 0.05  # The least difference that is named, in accuracy or in a class's share.
+FEWEST_ROWS, MOST_VALUES, RANGES = 10, 30, 6
+_SKILL = 3.0  # Standard errors by which the probabilities must follow the classes at all.
+COLUMNS = (
+    "feature", "value", "rows", "accuracy", "low", "high", "log_loss", "rest", "worse", "p_value",
+    "label", "predicted", "observed", "observed_low", "observed_high", "off", "off_p_value",
+)  # fmt: skip
+_RATES = ("flagged", "positives", "missed", "falsely_flagged")
+
+
+def cut(column: Column) -> tuple[Ints, list[str]]:
+    """Each row's slice, and their names. Rare values share one, and gaps have their own."""
+    if role_of(column) == "date" or (
+        column.type == "number" and len(column.distinct[1]) > FEW_VALUES
+    ):
+        numbers = column.numbers
+        values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+        edges = values[equal_frequency_cuts(counts.astype(np.float64), RANGES)]
+        codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
+        names = range_names(edges, column.is_duration)
+        if role_of(column) == "date" and len(edges):
+            days = [str(day).removesuffix(" 00:00:00") for day in _moments(edges)]
+            names = [f"before {days[0]}", *(f"from {day}" for day in days)]
+    else:
+        codes, names = column.codes.codes.astype(np.intp), list(column.codes.vocabulary.names)
+        if len(names) > MOST_VALUES:
+            sizes = np.bincount(codes[codes >= 0], minlength=len(names))
+            kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_VALUES - 1])
+            places = np.append(np.full(len(names), len(kept)), -1)
+            places[kept] = np.arange(len(kept))
+            codes = places[codes]
+            names = [*(names[at] for at in kept), f"({len(names) - len(kept):,} rarer values)"]
+    return np.where(codes < 0, len(names), codes), [*names, "(missing)"]
+
+
+def _moments(days: Floats) -> list[pd.Timestamp]:
+    return [pd.Timestamp(np.datetime64(round(day * 86_400), "s")) for day in days]
+
+
+@dataclass(frozen=True)
+class Slicer:
+    held_out: Validation
+    features: Features  # Of all the training rows. They may hold columns that the model lacks.
+    positive: int = 1  # Of two classes, the one that is flagged.
+    costs: Costs | None = None
+
+    @cached_property
+    def skilled(self) -> bool:
+        """Whether the probabilities follow the classes. If not, no slice is worse than guessing."""
+        posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels
+        centred = posterior - posterior.mean(axis=1, keepdims=True)
+        shares = np.bincount(labels, minlength=len(posterior)) / len(labels)
+        own = centred[labels, np.arange(len(labels))] - shares @ centred
+        spread = (shares @ centred**2 - (shares @ centred) ** 2).sum()
+        return bool(own.sum() > _SKILL * np.sqrt(max(spread, 1e-12)))
+
+    def rows_in(self, feature: str, value: str) -> Ints:
+        """Positions among the training rows, the worst predicted first."""
+        codes, names = cut(self.features[feature])
+        scored = self.held_out.folds.rows
+        own = np.flatnonzero(codes[scored] == names.index(value))
+        return scored[own[np.argsort(-self.held_out.losses[own], kind="stable")]]
+
+    def every(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """All slices of these columns, or of all but texts and IDs. Clear ones come first."""
+        if columns is None:
+            usable = ("words", "numbers", "date")
+            columns = [n for n in self.features.names.names if role_of(self.features[n]) in usable]
+        two = len(self.held_out.verdict.posterior) == 2
+        names = [*COLUMNS, *_RATES * two, *["cost"] * bool(self.costs)]
+        found = pd.DataFrame([own for n in columns for own in self._of(n)], columns=names)
+        tests = 2 * int((found["rows"] >= FEWEST_ROWS).sum())
+        for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
+            found[p] = (
+                (found[p] * max(tests, 1)).clip(upper=1).where(found["rows"] >= FEWEST_ROWS, 1)
+            )
+        lag, gap = found["rest"] - found["accuracy"], (found["predicted"] - found["observed"]).abs()
+        found["worse"] = (found["p_value"] <= LEVEL) & (lag >= GAP) & self.skilled
+        found["off"] = (found["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
+        # By the interval's better end, so that a few unlucky rows do not come first.
+        order = np.lexsort((found["high"], ~found["off"] & ~found["worse"], ~found["worse"]))
+        return found.iloc[order].reset_index(drop=True)
+
+    def _of(self, feature: str) -> Iterator[dict[str, Any]]:
+        codes, names = cut(self.features[feature])
+        codes = codes[self.held_out.folds.rows]
+        for at in np.unique(codes).tolist():
+            own = np.flatnonzero(codes == at)
+            yield {"feature": feature, "value": names[at]} | self._accuracy(own) | self._shares(own)
+
+    def _groups(self, own: Ints) -> Ints | None:
+        return None if self._all_groups is None else self._all_groups[own]
+
+    @cached_property
+    def _all_groups(self) -> Ints | None:
+        return self.held_out.folds.groups
+
+    def _accuracy(self, own: Ints) -> dict[str, Any]:
+        right, every = self.held_out.right[own], self.held_out.right
+        hits, total, others = int(right.sum()), int(every.sum()), len(every) - len(own)
+        rest = (total - hits) / others if others else np.nan
+        p = float(hypergeom.cdf(hits, len(every), total, len(own))) if hits < rest * len(own) else 1
+        low, high = held_out_interval(right, self._groups(own))
+        if self._all_groups is not None and p < 1:
+            pulls = (every - rest) / others
+            pulls[own] = (right.mean() - right) / len(own)
+            p = max(p, self._by_groups(rest - right.mean(), pulls, self._all_groups, own))
+        found = {"rows": len(own), "accuracy": hits / len(own), "low": low, "high": high}
+        found |= {"log_loss": float(self.held_out.losses[own].mean()), "rest": rest, "p_value": p}
+        labels, decided = self.held_out.folds.labels[own], self.held_out.verdict.decision[own]
+        if self.costs:
+            found["cost"] = float(np.array(self.costs)[labels, decided].mean())
+        flagged, positive = decided == self.positive, labels == self.positive
+        rates = flagged.mean(), positive.sum(), _mean(~flagged[positive]), _mean(flagged[~positive])
+        return found | dict(zip(_RATES, rates, strict=True))
+
+    def _shares(self, own: Ints) -> dict[str, Any]:
+        """For the class whose observed share is furthest from its mean probability."""
+        posterior = self.held_out.verdict.posterior[:, own]
+        truth = self.held_out.folds.labels[own] == np.arange(len(posterior))[:, None]
+        errors = truth - posterior
+        at = self.positive if len(errors) == 2 else int(np.abs(errors.sum(axis=1)).argmax())
+        chance, error = posterior[at], errors[at]
+        variance = max((chance * (1 - chance)).sum(), np.square(error).sum(), 1e-12)
+        p = float(ndtr(-max(abs(error.sum()) - 0.5, 0) / np.sqrt(variance)))
+        if (groups := self._groups(own)) is not None:
+            pulls = (error - error.mean()) / len(own)
+            p = max(p, self._by_groups(abs(error.mean()), pulls, groups, own))
+        low, high = held_out_interval(truth[at], groups)
+        return {
+            "label": self.held_out.folds.training.classes[at],
+            "predicted": float(chance.mean()), "observed": float(truth[at].mean()),
+            "observed_low": low, "observed_high": high,
+            "off_p_value": 2 * p * (len(errors) if len(errors) > 2 else 1),
+        }  # fmt: skip
+
+    def _by_groups(self, gap: float, pulls: Floats, groups: Ints, own: Ints) -> float:
+        """The one-sided p-value of a gap, from each row's pull on it summed within the groups."""
+        inside = len(np.unique(self._all_groups[own])) if self._all_groups is not None else 0
+        if inside < 2:
+            return 1.0
+        variance = np.square(np.bincount(groups, pulls)).sum() * inside / (inside - 1)
+        return float(stdtr(inside - 1, -gap / np.sqrt(max(variance, 1e-24))))
+
+
+def _mean(marks: Mask) -> float:
+    return float(marks.mean()) if len(marks) else np.nan
+
+
+def clear(found: pd.DataFrame) -> pd.DataFrame:
+    return found[found["worse"] | found["off"]].reset_index(drop=True)
+
+
+def name_of(own: Any) -> str:
+    return f"{shortened(own.feature, 40)}: {shortened(own.value, 40)}"
+
+
+def sentence(own: Any) -> str:
+    """What is amiss in one row of `Slicer.every`."""
+    if own.worse:
+        return (
+            f"For {name_of(own)}, {percent(own.accuracy)} of {counted(own.rows, 'row')} are right "
+            f"({percent(own.low)} to {percent(own.high)}), against {percent(own.rest)} of the rest."
+        )
+    return (
+        f"For {name_of(own)}, it expects {percent(own.predicted)} of {counted(own.rows, 'row')} to "
+        f"be {listed([spell(own.label)])}, and {percent(own.observed)} are."
+    )
+
+
+def slices(
+    model: Arguments,
+    X: Any,
+    y: Any,
+    by: Any = None,
+    folds: Any = 10,
+    seed: int = 0,
+    *,
+    positive: Any = None,
+    groups: Any = None,
+    time: Any = None,
+) -> pd.DataFrame:
+    """The values and ranges where held-out rows clearly do `worse`, or their shares are `off`.
+
+    With `by`, every slice of it is given, clear or not: a column's name, a list of names, or a
+    value for each row. For two classes, `flagged`, `missed` and `falsely_flagged` are about the
+    `positive` class: the threshold's, or else the rarer. The rest is as in `cross_validate`.
+    """
+    training, settings, notes = prepare(model, X, y, groups, time)
+    features, columns = training.features, None
+    if isinstance(by, str) or (isinstance(by, list | tuple) and len(by) < len(training)):
+        columns = [by] if isinstance(by, str) else list(map(spell, by))
+        for name in (name for name in columns if name not in features):
+            known = features.names.names
+            raise InputError(f"There is no column {listed([name])}. {suggestion(name, known)}")
+    elif by is not None:
+        values = training.aligned(by, "by")
+        features = Features.of(values.to_frame("by" if values.name is None else values.name))
+        columns = list(features.names.names)
+    at = settings.flagged(np.bincount(training.labels))
+    if positive is not None:
+        at = class_position(tuple(map(spell, training.classes)), positive)
+    held_out = validate(split(training, folds, seed), settings)
+    found = Slicer(held_out, features, at, settings.costs).every(columns)
+    warn(notes)
+    return clear(found) if by is None else found

@@ -1,0 +1,37 @@
+"""Whether a test file is really new to the models."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Ints
+from nbviz.model.training import Training
+
+_COLUMNS = 200
+_EXCESS = 0.05  # The least share of the test rows, beyond chance, that counts as an overlap.
+
+
+def seen_rows(training: Training, test: Training, columns: Sequence[str]) -> int:
+    """How many test rows are training rows too, or 0 if rows repeat that often by chance."""
+    names = [name for name in columns if name in test.features][:_COLUMNS]
+    own, other = (_prints(rows, training, names) for rows in (training, test))
+    seen = int(np.isin(other, own).sum())
+    if np.array_equal(np.sort(own), np.sort(other)):
+        return seen
+    chance = float(pd.Series(own).duplicated(keep=False).mean())
+    noise = 3 * np.sqrt(chance * (1 - chance) * (1 / len(own) + 1 / len(other)))
+    return seen if seen / len(other) - chance > max(_EXCESS, noise) else 0
+
+
+def _prints(rows: Training, like: Training, names: Sequence[str]) -> Ints:
+    cells = [rows.labels.astype(np.int64)]
+    for name in names:
+        column = rows.features[name]
+        if like.schema[name] in ("number", "duration"):
+            cells.append(column.numbers)
+        else:
+            spelled = np.array([*column.codes.vocabulary.names, ""], dtype=object)
+            cells.append(pd.util.hash_array(spelled)[column.codes.codes])
+    frame = pd.DataFrame(dict(enumerate(cells)))
+    return np.asarray(pd.util.hash_pandas_object(frame, index=False))

@@ -1,0 +1,104 @@
+"""Acting on the rows that are likeliest to be of one class: how many hits, and at what profit."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.table.target import class_position
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.metrics import held_out_interval, log_odds
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.errors import InputError, warn
+from nbviz.model.fitting import prepare
+from nbviz.model.posterior import Verdict
+from nbviz.model.settings import Arguments
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import counted, listed, number, percent
+
+
+@dataclass(frozen=True)
+class Gains:
+    """Scored rows, the likeliest first. Entry i of each is about acting on i + 1 of them."""
+
+    order: Ints  # Their places among the scored rows.
+    shares: Floats  # Their probabilities.
+    is_hit: Mask
+    hits: Floats  # So far. Rows that tie share their hits, since no order of them is better.
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def frame(self) -> pd.DataFrame:
+        rows, every = np.arange(1, len(self) + 1), self.hits[-1] or np.nan
+        precision = self.hits / rows
+        return pd.DataFrame({
+            "rows": rows, "threshold": self.shares, "hits": self.hits, "precision": precision,
+            "recall": self.hits / every, "lift": precision * len(self) / every,
+        })  # fmt: skip
+
+    def profit(self, gain: float, price: float) -> Floats:
+        """Entry i is for acting on i rows, from none up."""
+        return np.append(0, gain * self.hits - price * np.arange(1, len(self) + 1))
+
+    def hits_among(self, rows: Any, of: int) -> Floats:
+        """The hits in the top `rows` of a table of so many, of which these are a sample."""
+        own = np.linspace(0, of, len(self) + 1)
+        return np.asarray(np.interp(rows, own, np.append(0, self.hits) * of / len(self)))
+
+    def told(self, rows: int, name: str, groups: Ints | None = None) -> tuple[str, str]:
+        """A headline for acting on so many rows, and the sentence that backs it."""
+        hits, every, quoted = self.hits[rows - 1], self.hits[-1], listed([name])
+        blind = every * rows / len(self)
+        own = None if groups is None else groups[self.order[:rows]]
+        marks = self.is_hit[:rows] if own is not None else np.arange(rows) < round(hits)
+        low, high = held_out_interval(marks, own)
+        return (
+            f"The top {counted(rows, 'row')} {'holds' if rows == 1 else 'hold'} {hits:,.0f} "
+            f"{quoted}, against {number(blind, 2)} by chance",
+            f"Precision {percent(hits / rows)} (95% interval {percent(low)} to {percent(high)}), "
+            f"lift {number(hits / blind if blind else np.nan)}. That finds "
+            f"{percent(hits / max(every, 1))} of all {every:,.0f} {quoted} with "
+            f"{percent(rows / len(self))} of the rows.",
+        )
+
+
+def likeliest_first(verdict: Verdict, positive: int) -> tuple[Ints, Floats]:
+    """The rows' order, and their log odds in it. Unlike probabilities, those do not round to 1."""
+    odds = log_odds(verdict.log_posterior)[positive]
+    order = np.argsort(-odds, kind="stable")
+    return order, odds[order]
+
+
+def ranked(verdict: Verdict, labels: Ints, positive: int) -> Gains:
+    order, odds = likeliest_first(verdict, positive)
+    is_hit = labels[order] == positive
+    ends = np.flatnonzero(np.append(odds[1:] != odds[:-1], True))
+    so_far = np.append(0, np.cumsum(is_hit)[ends])
+    hits = np.interp(np.arange(1, len(order) + 1), np.append(0, ends + 1), so_far)
+    return Gains(order, verdict.posterior[positive, order], is_hit, hits)
+
+
+def gains(
+    model: Arguments,
+    X: Any,
+    y: Any,
+    positive: Any,
+    folds: Any = 10,
+    seed: int = 0,
+    *,
+    groups: Any = None,
+    time: Any = None,
+) -> pd.DataFrame:
+    """Held-out results of acting on the `rows` that are likeliest to be `positive`.
+
+    There is a row for each number of rows, with the last one's probability as `threshold`, and the
+    `hits`, `precision`, `recall` and `lift`. Rows that tie share their hits evenly. The other
+    arguments are as in `cross_validate`.
+    """
+    training, settings, notes = prepare(model, X, y, groups, time)
+    at = class_position(tuple(map(spell, training.classes)), positive)
+    own = split(training, folds, seed)
+    warn(notes)
+    return ranked(own.verdict(settings), own.labels, at).frame()

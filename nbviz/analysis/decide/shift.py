@@ -1,0 +1,104 @@
+"""What-if for many rows: the model's answers before and after some of their values change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Ints
+from nbviz.errors import InputError, Note, warn
+from nbviz.model.estimator import NaiveBayes
+from nbviz.model.kinds import by_column
+from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
+from nbviz.model.units import one_each
+from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary
+from nbviz.wording import listed
+
+CAVEAT = (
+    "This is the model's association, not a cause: it says how rows that look like this turned "
+    "out, and not what would happen if you changed them."
+)
+
+
+@dataclass(frozen=True)
+class Shift:
+    model: Model
+    before: Verdict
+    after: Verdict
+    notes: tuple[Note, ...]
+
+    @property
+    def flipped(self) -> Ints:
+        """The places of the rows that change class, the furthest moved first."""
+        rows = np.flatnonzero(self.before.decision != self.after.decision)
+        moves = np.abs(self.after.posterior - self.before.posterior)[:, rows].sum(axis=0)
+        return rows[np.argsort(-moves, kind="stable")]
+
+    def frame(self) -> pd.DataFrame:
+        classes, sides = self.model.statistics.classes, {"before": self.before, "after": self.after}
+        columns = {name: own.posterior.mean(axis=1) for name, own in sides.items()}
+        for name, own in sides.items():
+            columns[f"expected_{name}"] = own.posterior.sum(axis=1)
+        for name, own in sides.items():
+            columns[f"predicted_{name}"] = np.bincount(own.decision, minlength=len(classes))
+        return pd.DataFrame(columns, pd.Index(classes, name="class"))
+
+
+def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shift:
+    """`shift` without warnings, on all of these rows."""
+    if not isinstance(changes, Mapping):
+        raise InputError('changes must map columns to values, such as {"contract": "yearly"}.')
+    if not len(features):
+        raise InputError("No row meets the condition, so there is nothing to change.")
+    features, notes = model.align(features)
+    wanted = by_column(Vocabulary(model.kinds), changes, "value")
+    notes += [
+        Note(n, "not used by the model, so changing it does nothing.")
+        for n in wanted
+        if n not in model.used
+    ]
+    new = {name: _changed(features, name, change) for name, change in wanted.items()}
+    names = [name for name in model.kinds if name in new or name in features]
+
+    def values(at: int) -> Any:
+        return new[names[at]] if names[at] in new else features[names[at]].values
+
+    after, said = model.score(Features(names, features.index, values))
+    notes += [
+        note for note in said if note.column in wanted or note.column is None and note not in notes
+    ]
+    return Shift(model, model.score(features)[0], after, tuple(notes))
+
+
+def _changed(features: Features, name: str, change: Any) -> pd.Series:
+    if not callable(change):
+        if np.ndim(change):
+            raise InputError(f"Give {listed([name])} one value, or a function of its values.")
+        return pd.Series(change, pd.RangeIndex(len(features)), object if change is None else None)
+    column = features[name]
+    own = pd.Series(column.numbers if column.type == "number" else column.values)
+    return one_each(change(own), len(features), f"The change of {listed([name])}")
+
+
+def shift(model: NaiveBayes, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
+    """By class: the mean posterior `before` and `after` the changes, over the rows in `where`.
+
+    A change is a value, None for unknown, or a function of the column such as
+    `lambda age: age + 5`. `where` is a mask. The `expected_` columns sum the posteriors, and the
+    `predicted_` ones count the decisions. This is the model's association, and not a cause.
+    """
+    if not isinstance(model, NaiveBayes):
+        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
+    features = Features.of(X)
+    if where is not None:
+        mask = one_each(where, len(features), "where")
+        if mask.dtype.kind != "b":
+            raise InputError('where must be true or false for each row, such as X["age"] < 25.')
+        features = features.take(np.flatnonzero(mask.fillna(False)))
+    found = shifted(model.fitted_model(), features, changes)
+    warn(found.notes)
+    return found.frame()

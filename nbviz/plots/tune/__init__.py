@@ -1,1 +1,0 @@
-"""Figures of the results in `analysis/tune/`."""

@@ -1,0 +1,25 @@
+"""Slices of a project's held-out rows, by any column of its table."""
+
+import pandas as pd
+
+from nbviz.analysis.check.slices import Slicer
+from nbviz.project import deciding
+from nbviz.project.workspace import Workspace
+from nbviz.table.features import Features
+
+
+def slicer(work: Workspace) -> Slicer:
+    def columns() -> Features:
+        assert work.table is not None
+        cells = work.table.frame.drop(columns=work.target)
+        return Features.of(cells.loc[work.training.features.index])
+
+    has_more = work.recipe.roles.group or work.recipe.roles.time or work.parsed.saved
+    features = work.of_rows("every column", columns) if has_more else work.training.features
+    return Slicer(work.held_out, features, deciding.positive(work), work.model.settings.costs)
+
+
+def sliced(work: Workspace, by: str | None = None) -> pd.DataFrame:
+    own = slicer(work)
+    key = ("slices", by, own.positive)
+    return work.of_model(key, lambda: own.every([by] if by else None), "Slicing the rows")

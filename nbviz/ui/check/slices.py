@@ -1,0 +1,107 @@
+"""The slices where held-out rows do worse, or every slice of one column, and a slice's rows."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.check.slices import clear, name_of, sentence
+from nbviz.project.choices import Check, Decide
+from nbviz.project.slicing import sliced, slicer
+from nbviz.project.workspace import Workspace
+from nbviz.table.names import spell
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.listing import list_rows
+from nbviz.ui.state import session
+from nbviz.wording import counted, listed, number, percent, shortened
+
+MAX_SLICES = 200
+
+
+def show_slices(work: Workspace, top: Any) -> None:
+    own, names = slicer(work), work.model.names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        by = session.kept(
+            st.selectbox, "Slice by", Check.by, options=own.features.names.names, index=None,
+            placeholder="Search every column", width=260,
+        )  # fmt: skip
+        if len(names) == 2:
+            session.kept(
+                st.selectbox, "Class that is flagged", Decide.positive, names[own.positive],
+                options=names, width=200,
+            )  # fmt: skip
+    every = sliced(work, by)
+    named = clear(every)
+    with top:
+        blocks.answer(*_told(every, named, own.skilled))
+    shown = (every if by else named).head(MAX_SLICES)
+    slices = list(shown.itertuples())
+    if slices:
+        _table(work, slices, by)
+    rates = (
+        f" Flagged is of all rows, missed of the {listed([names[own.positive]])} rows, and falsely "
+        "flagged of the others."
+    )
+    blocks.say(
+        f"Click a slice for its rows.{rates * (len(names) == 2)} Intervals are 95%. Clear means 5 "
+        f"points or more, and significant after correcting for {counted(len(every), 'slice')}"
+        f"{', with a group as the unit' * (work.folds.groups is not None)}. {work.origin}",
+        "quiet",
+    )
+    if chosen := next((s for s in slices if _key(s) == work.pages.check.slice), None):
+        sides = {"True class": work.training.labels, "Predicted, held out": work.held_out.decided}
+        rows = own.rows_in(chosen.feature, chosen.value)
+        title = f"{name_of(chosen)}, the worst predicted of {counted(len(rows), 'row')}"
+        list_rows(work, title, rows, sides, chosen.feature)
+
+
+def _key(own: Any) -> str:
+    return f"{own.feature}\n{own.value}"
+
+
+def _told(every: pd.DataFrame, named: pd.DataFrame, skilled: bool) -> tuple[str, str]:
+    if not skilled:
+        why = "The model does not clearly beat chance on these rows, so it is weak everywhere."
+        return "No slice is singled out", why
+    if named.empty:
+        looked = counted(len(every), "value or range", "values and ranges")
+        return "No slice does clearly worse", f"That is of {looked}. Small ones may hide a fault."
+    worse, off = int(named["worse"].sum()), int(named["off"].sum())
+    return (
+        f"It does clearly worse in {worse or 'none'} of {counted(len(every), 'slice')}, and "
+        f"misjudges the shares in {off or 'none'}",
+        sentence(next(named.itertuples())),
+    )
+
+
+def _table(work: Workspace, slices: list[Any], by: str | None) -> None:
+    def pick() -> None:
+        for at, _ in st.session_state[key]["selection"]["cells"]:
+            work.pages.check.slice = _key(slices[min(at, len(slices) - 1)])
+
+    key = f"slices.{by}"
+    st.dataframe(
+        pd.DataFrame([_line(own, by) for own in slices]), hide_index=True, key=key, on_select=pick,
+        selection_mode="single-cell", row_height=32, height=32 * min(len(slices), 7) + 38,
+    )  # fmt: skip
+
+
+def _line(own: Any, by: str | None) -> dict[str, Any]:
+    two = hasattr(own, "flagged")
+    line = {
+        "Slice": shortened(own.value, 50) if by else name_of(own),
+        "Clearly": ", ".join(["worse"] * own.worse + ["off"] * own.off),
+        "Rows": f"{own.rows:,}",
+        **({"Cost": number(own.cost)} if hasattr(own, "cost") else {}),
+        "Right": f"{percent(own.accuracy)} ({100 * own.low:.0f}–{100 * own.high:.0f})",
+    }
+    if two:
+        negatives = own.rows - own.positives
+        line["Flagged"] = percent(own.flagged)
+        line["Missed"] = f"{percent(own.missed)} of {own.positives:,}"
+        line["Falsely flagged"] = f"{percent(own.falsely_flagged)} of {negatives:,}"
+    else:
+        line["Class most off"] = shortened(spell(own.label), 24)
+    interval = f"({100 * own.observed_low:.0f}–{100 * own.observed_high:.0f})"
+    shares = f"{percent(own.predicted)} → {percent(own.observed)} {interval}"
+    return line | {"Expected → seen": shares}

@@ -1,0 +1,31 @@
+"""Some of the table's rows, any of which opens in Explain."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from nbviz.arrays import Ints
+from nbviz.project.workspace import Workspace
+from nbviz.report.fragments import paragraph
+from nbviz.ui.state.opening import open_in_explain
+
+MAX_ROWS = 200
+
+
+def list_rows(
+    work: Workspace, title: str, every: Ints, sides: Mapping[str, Ints], *first: str
+) -> None:
+    """`sides` are classes to show, for all the training rows. The `first` columns lead."""
+    rows = every[:MAX_ROWS]
+    shown = work.listing(rows, sides, *(name for name in first if name in work.model.kinds))
+    top = st.container(horizontal=True, vertical_alignment="center")
+    event = st.dataframe(
+        shown, key=f"rows.{len(every)}.{hash(rows.tobytes())}", on_select="rerun", placeholder="",
+        selection_mode="single-row", height=min(35 * len(rows) + 38, 320),
+    )  # fmt: skip
+    at = next(iter(event["selection"]["rows"]), 0)
+    with top:
+        some = f" (the first {len(rows)})" * (len(rows) < len(every))
+        st.html(paragraph(title + some, "heading"), width="content")
+        if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
+            open_in_explain(work, int(rows[at]))

@@ -1,0 +1,48 @@
+"""The columns that are not features: a count of cases, a group, a time."""
+
+from functools import partial
+
+import streamlit as st
+
+from nbviz.model.roles import likely_count
+from nbviz.project.changes import for_role
+from nbviz.project.workspace import Workspace
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import history, session
+from nbviz.wording import listed
+
+_ROLES = {
+    "count": "Each row stands for this many cases, as in a pivot table's summary.",
+    "group": "Rows with the same value, such as one customer's, are held out together.",
+    "time": "Later rows are predicted from earlier ones only.",
+}
+
+
+def ask_roles(work: Workspace) -> None:
+    if work.table is None:
+        return
+    frame, target = work.table.frame, work.target
+    columns = [name for name in frame.columns if name != target]
+    named = work.recipe.roles.columns(frame)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for role, meaning in _ROLES.items():
+            session.control(
+                st.selectbox, f"{role.capitalize()} column", f"role.{role}", named.get(role),
+                partial(_give, role), options=columns, index=None, placeholder="None", help=meaning,
+            )  # fmt: skip
+    blocks.say(f"A column with a role is not a feature. Scores come from {work.folds}.", "quiet")
+
+
+def offer_count(work: Workspace) -> None:
+    if work.table is None or work.recipe.count:
+        return
+    frame, target = work.table.frame, work.target
+    name = work.of_rows("count?", lambda: likely_count(frame.drop(columns=target), frame[target]))
+    if name:
+        label = blocks.literal(f"Take {listed([name])} as a count of cases")
+        st.button(label, "role.offer", on_click=_give, args=("count", name), type="primary")
+
+
+def _give(role: str, column: str | None) -> None:
+    label = f"Made {listed([column])} the {role}" if column else f"Cleared the {role} column"
+    history.take(label, for_role(session.project(), role, column))

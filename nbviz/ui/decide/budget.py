@@ -1,0 +1,119 @@
+"""Acting on the top rows: what that finds and earns, and the ranked list."""
+
+from codecs import BOM_UTF8
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, held_out_logistic
+from nbviz.analysis.decide.gains import Gains, ranked
+from nbviz.analysis.decide.rules import threshold_for
+from nbviz.analysis.heldout.sampling import sample
+from nbviz.plots.decide.gains import CHANCE, gains_figure
+from nbviz.project import deciding
+from nbviz.project.choices import Decide
+from nbviz.project.comparing import setup_of
+from nbviz.project.workspace import Workspace
+from nbviz.table.writer import csv_bytes
+from nbviz.ui.controls import blocks
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.effect import offer_threshold
+from nbviz.ui.state import browser, history, session
+from nbviz.wording import counted, shortened, threshold_percent
+
+_POINTS = 300
+
+
+def show(work: Workspace) -> None:
+    found, rows, at = deciding.gains_of(work), deciding.budget(work), deciding.positive(work)
+    blocks.answer(*deciding.told(work))
+    offer_threshold(work)
+    _ask(work, rows, at)
+    picture, actions = st.columns([3, 1], gap="medium")
+    with actions:
+        _actions(work, found, rows, at)
+    with picture:
+        _chart(work, found, rows, at)
+
+
+def _ask(work: Workspace, rows: int, at: int) -> None:
+    own, names, scored = work.pages.decide, work.model.names, len(work.folds.rows)
+
+    def switch(unit: str) -> None:
+        own.in_percent = unit == "%"
+        own.budget = float(f"{100 * rows / scored:.4g}") if own.in_percent else rows
+
+    usual = 100 * deciding.USUAL_SHARE if own.in_percent else float(rows)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        session.kept(
+            st.selectbox, "Class to find", Decide.positive, names[at], options=names, width=170
+        )
+        session.kept(
+            st.number_input, "Act on the top", Decide.budget, usual, min_value=0.0,
+            step=1.0 if own.in_percent else 10.0, format="%.12g", width=150,
+        )  # fmt: skip
+        session.control(
+            st.segmented_control, "Unit", "decide.unit", "%" if own.in_percent else "rows", switch,
+            options=["rows", "%"], required=True, label_visibility="collapsed",
+        )  # fmt: skip
+        for label, choice in (("A hit gains", Decide.gain), ("An action costs", Decide.price)):
+            session.kept(
+                st.number_input, label, choice, value=None, min_value=0.0, max_value=1e12,
+                step=1.0, format="%.12g", placeholder="optional", width=160,
+            )  # fmt: skip
+
+
+def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
+    own, name = work.pages.decide, work.model.names[at]
+    st.download_button(
+        "Download the ranked list", lambda: BOM_UTF8 + csv_bytes(deciding.ranked_list(work, rows)),
+        f"{work.project.stem}-ranked.csv", "text/csv", type="primary", on_click="ignore",
+        width="stretch", help="This table's rows with their held-out scores, the likeliest first.",
+    )  # fmt: skip
+    if (profit := deciding.profit(work)) is not None and (best := int(profit.argmax())):
+
+        def take_best() -> None:
+            own.budget, own.in_percent = best, False
+
+        label = f"Use the best: {counted(best, 'row')}"
+        st.button(label, "budget.best", on_click=take_best, disabled=best == rows, width="stretch")
+    if len(work.model.names) == 2:
+        share = threshold_for(found.shares, rows)
+        said, taken = threshold_percent(share), work.model.settings.threshold == (at, share)
+        st.button(
+            f"Threshold {said} is in use" if taken else f"Make {said} the threshold",
+            "budget.threshold", disabled=taken, width="stretch",
+            on_click=lambda: history.apply(f"Set the threshold to {said}", threshold={name: share}),
+        )  # fmt: skip
+        if (flagged := int(np.count_nonzero(found.shares >= share))) > rows:
+            blocks.say(f"Rows tie there, so it flags {flagged:,}.", "quiet")
+    if st.button("Rank another file", width="stretch"):
+        work.pages.share.ranked, work.project.views["share"] = True, "Score a file"
+        browser.go_to("share")
+    blocks.say(work.origin, "quiet")
+
+
+def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
+    own, settings, c = work.pages.decide, work.model.settings, setup_of(work).c
+    most = work.affordable
+    folds, notes = work.of_rows(("sampled folds", most), lambda: sample(work.folds, most))
+    verdict = work.of_rows(
+        ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, most),
+        lambda: held_out_logistic(folds, settings, c),
+        "Fitting logistic regression, to draw it beside",
+    )
+    x = np.unique([*np.linspace(0, len(found), _POINTS).round().astype(int), rows])
+    rival = ranked(verdict, folds.labels, at)
+    hits = {BAYES: found.hits_among(x, len(found)), LOGISTIC: rival.hits_among(x, len(found))}
+    curves = pd.DataFrame(
+        hits | {CHANCE: x * found.hits[-1] / len(found)}, pd.Index(x, name="rows")
+    )
+    title, marks = f"{shortened(work.model.names[at], 30)} found, held out", {}
+    if (profit := deciding.profit(work)) is not None:
+        curves = (curves * own.gain).sub(x * (own.price or 0.0), axis=0)
+        title, marks = "Profit, held out", {"best": (int(profit.argmax()), float(profit.max()))}
+    marks = {"your budget": (rows, float(curves.at[rows, BAYES]))} | marks
+    chart(gains_figure(curves, title, marks), "gains", curves)
+    for note in notes:
+        blocks.say(f"Logistic regression: {note}", "quiet")
