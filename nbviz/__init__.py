@@ -6,16 +6,16 @@ from nbviz.exports import on_first_use
 
 if TYPE_CHECKING:
     from nbviz.analysis.check.dependence import dependence
+    from nbviz.analysis.check.slices import slices
     from nbviz.analysis.compare.comparison import compare
     from nbviz.analysis.compare.learning import learning_curve
+    from nbviz.analysis.decide.gains import gains
+    from nbviz.analysis.decide.shift import shift
     from nbviz.analysis.explain.flips import flips
     from nbviz.analysis.heldout.validation import cross_validate
     from nbviz.analysis.regions.grid import region_grid
     from nbviz.analysis.tune.auto import auto_tune
     from nbviz.analysis.tune.smoothing import smoothing_curve
-    from nbviz.analysis.check.slices import slices
-    from nbviz.analysis.decide.gains import gains
-    from nbviz.analysis.decide.shift import shift
     from nbviz.errors import InputError
     from nbviz.model.estimator import NaiveBayes
     from nbviz.table.examples import load_example

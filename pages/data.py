@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from nbviz.ui.controls.roles import ask_roles, offer_count
 from nbviz.plots.structure.balance import class_balance
 from nbviz.project.changes import for_reading
 from nbviz.project.workspace import NotApplicable
@@ -13,6 +12,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
 from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
+from nbviz.ui.controls.roles import ask_roles, offer_count
 from nbviz.ui.state import history, session
 from nbviz.ui.state.session import current
 from nbviz.wording import counted, listed

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from nbviz.table.target import class_position
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
@@ -17,6 +16,7 @@ from nbviz.model.scorer import Model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import loosely
 from nbviz.table.reader import ReadOptions, read
+from nbviz.table.target import class_position
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.wording import counted, listed
 
@@ -44,11 +44,11 @@ def run(options: Namespace) -> None:
     given = inputs.read_options(options)
     if work := inputs.project_of(options, nested=False):
         inputs.tell(work.notes)
-        model, edges = work.model, work.reading.cut_edges
+        model, reading = work.model, work.reading
         given = ReadOptions(missing=work.reading.missing, missing_in=work.reading.missing_in)
     elif saving.is_saved_model(inputs.file_start(options.file)):
         saved = saving.read(options.file)
-        model, edges = _adjusted(saved, options), saved.reading.cut_edges
+        model, reading = _adjusted(saved, options), saved.reading
         given = replace(given, missing=given.missing or saved.reading.missing)
         given = replace(given, missing_in=given.missing_in + saved.reading.missing_in)
     elif options.target is None:
@@ -59,12 +59,13 @@ def run(options: Namespace) -> None:
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
         model, _ = inputs.fit_file(options, nested=False)
-        edges, given = None, ReadOptions(missing=given.missing, missing_in=given.missing_in)
-    totals, reading = _Totals(), reading_new_rows(model, given)
+        reading = saving.Reading(framing=inputs.framing_of(options))
+        given = ReadOptions(missing=given.missing, missing_in=given.missing_in)
+    totals, how = _Totals(), reading_new_rows(model, given)
     rank = None if options.rank is None else class_position(model.names, options.rank)
     # Sorting needs all the rows at once.
-    tables = inputs.chunks(options.new, *reading) if rank is None else [read(options.new, *reading)]
-    frames = (totals.output(score_table(model, table, edges), options, rank) for table in tables)
+    tables = inputs.chunks(options.new, *how) if rank is None else [read(options.new, *how)]
+    frames = (totals.output(score_table(model, table, reading), options, rank) for table in tables)
     _write(frames, options.output, options.verbatim)
     inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
     if totals.marks:
@@ -75,6 +76,8 @@ def run(options: Namespace) -> None:
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     model, own = saved.model, saved.model.statistics.target
+    if inputs.framing_of(options):
+        raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
     if options.tune:
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
     if options.count or options.group or options.time:

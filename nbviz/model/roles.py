@@ -1,6 +1,7 @@
 """Columns that are not features: how many cases a row stands for, its group, and its time."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -21,40 +22,52 @@ class Roles:
     group: str | None = None
     time: str | None = None
 
-    def columns(self, frame: pd.DataFrame) -> dict[str, str]:
-        """By role, as the table spells them."""
+    def columns(self, names: Iterable[str]) -> dict[str, str]:
+        """By role, as a table with these columns spells them."""
+        frame = pd.DataFrame(columns=list(names))
         found = {role: find_column(frame, name) for role, name in asdict(self).items() if name}
         if len(set(found.values())) < len(found):
             raise InputError("A column can have only one role: count, group or time.")
         return found
 
-    def rows(self, X: pd.DataFrame, y: pd.Series, held_out: bool = True) -> Training:
-        """The labelled rows. Folds deal cases and not rows, so for them counts become repeats."""
-        if y.name is not None and y.name in asdict(self).values():
-            raise InputError(f"{listed([y.name])} is the target, so it cannot have a role too.")
-        named = self.columns(X)
-        own = {role: X[name] for role, name in named.items()}
-        rows = Training.of(X.drop(columns=list(named.values())), y)
+    def applied(self, rows: Training, held_out: bool = True) -> Training:
+        """Folds deal cases and not rows, so for held-out scores a count repeats its row."""
+        if rows.target is not None and rows.target in asdict(self).values():
+            raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
+        if not self.count and (name := likely_count(rows)):
+            said = "looks like a count of cases. If so, give it the role Count (--count)."
+            rows = replace(rows, notes=(*rows.notes, Note(name, said)))
+        if self == Roles():
+            return rows
+        named = self.columns(rows.features.names.names)
+        if len(named) == len(rows.features.names):
+            raise InputError("Every column has a role, so none is left to learn from.")
+        own = {r: pd.Series(rows.features[name].values, name=name) for r, name in named.items()}
+        kept, rows = (
+            rows.kept,
+            replace(rows, features=rows.features.without(named.values()), kept=None),
+        )
         if held_out:
             rows = rows.following(own.get("group"), own.get("time"))
         if "count" not in named:
-            said = "looks like a count of cases. If so, give it the role Count (--count)."
-            name = likely_count(X, y)
-            return replace(rows, notes=(*rows.notes, Note(name, said))) if name else rows
+            return replace(rows, kept=kept)
         what = f"The count {listed([named['count']])}"
         rows = rows.weighted(own["count"], what)
         _require_whole(rows, what)
         return _spelled_out(rows, what) if held_out else rows
 
 
-def likely_count(X: pd.DataFrame, y: pd.Series) -> str | None:
+def likely_count(rows: Training) -> str | None:
     """A column named like a count, in a table that lists each combination of the others once."""
-    for name in (name for name in X if _COUNT_NAME.fullmatch(str(name).strip())):
-        values = X[name]
-        whole = values.dtype.kind in "iuf" and ((values >= 0) & (values % 1 == 0)).all()
-        others = pd.concat([X.drop(columns=name), y], axis=1)
-        if whole and (others.nunique() <= len(X) / 2).all() and not others.duplicated().any():
-            return str(name)
+    features, names = rows.features, rows.features.names.names
+    for name in (name for name in names if _COUNT_NAME.fullmatch(name.strip())):
+        values = features[name].numbers
+        if features[name].type != "number" or not ((values >= 0) & (values % 1 == 0)).all():
+            continue
+        codes = [rows.labels, *(features[other].distinct[0] for other in names if other != name)]
+        others = pd.DataFrame(dict(enumerate(codes)))
+        if (others.nunique() <= len(rows) / 2).all() and not others.duplicated().any():
+            return name
     return None
 
 

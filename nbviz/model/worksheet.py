@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbviz.wording import threshold_percent
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.smoothed import fraction
 from nbviz.model.posterior import decide
 from nbviz.model.scorer import Model
-from nbviz.wording import counted, exact, from_log, multiplier, number, shortened
+from nbviz.wording import counted, exact, from_log, multiplier, number, shortened, threshold_percent
 
 MAX_FACTORS = 30
 _TINY = math.log(0.001)

@@ -9,8 +9,10 @@ from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
+from nbviz.table.features import Features
 from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
+from nbviz.wording import counted
 
 
 def setup_of(work: Workspace, c: Strength | None = None) -> Setup:
@@ -59,10 +61,21 @@ def _rows(work: Workspace, file: File) -> Training:
         schema=work.table.schema,
     )
     target = find_column(table.frame, work.target)
-    y = table.frame[target]
-    if cut := work.recipe.cut:
-        y = cut_into_classes(y, cut, like=work.table.frame[work.target])
+    framing, cut, frame = work.recipe.framing, work.recipe.cut, table.frame
+    inside, like = (
+        framing.covers(Features.of(frame)),
+        framing.narrowed(work.table.frame)[work.target],
+    )
+    y = (
+        cut_into_classes(frame[target], cut, like=like)
+        if cut
+        else framing.relabelled(frame[target])
+    )
+    rows = Training.of(frame[inside].drop(columns=target), y[inside])
     roles = work.recipe.roles  # A test file is not split by time, and may lack the groups.
-    roles = replace(roles, time=None, group=roles.group if roles.group in table.frame else None)
-    rows = roles.rows(table.frame.drop(columns=target), y)
+    roles = replace(roles, time=None, group=roles.group if roles.group in frame else None)
+    rows = roles.applied(rows) if roles.count or roles.group else rows
+    if not inside.all():
+        left = Note(None, f"Your conditions leave out {counted((~inside).sum(), 'test row')}.")
+        rows = replace(rows, notes=(left, *rows.notes))
     return replace(rows, notes=(*table.notes, *rows.notes))

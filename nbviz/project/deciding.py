@@ -6,12 +6,12 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from nbviz.arrays import Floats
-from nbviz.wording import counted, number
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.rules import threshold_for
+from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.project.workspace import Workspace, build
+from nbviz.wording import counted, number
 
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
 

@@ -7,9 +7,10 @@ from typing import Any, NotRequired, TypedDict
 import msgspec
 from msgspec import Struct
 
-from nbviz.model.roles import Roles
 from nbviz.errors import InputError
+from nbviz.model.roles import Roles
 from nbviz.model.settings import Arguments
+from nbviz.table.framing import Framing
 from nbviz.wording import listed
 
 DEFAULTS: Mapping[str, Any] = Arguments().given()
@@ -29,6 +30,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     read: dict[str, Any] = {}  # Fields of `ReadOptions`.
     target: str | None = None
     cut: int | None = None  # How many classes a numeric target is cut into.
+    where: list[str] | None = None  # These three are the `Framing`.
+    merge: dict[str, list[str]] | None = None
+    positive: str | None = None
     arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
     stated: Stated | None = None
     tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
@@ -46,6 +50,10 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def family(self) -> Any:
         return self.arguments.get("family", DEFAULTS["family"])
+
+    @property
+    def framing(self) -> Framing:
+        return Framing.of(self.where, self.merge, self.positive)
 
     @property
     def roles(self) -> Roles:

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from nbviz.project.comparing import compared
-from nbviz.project.slicing import sliced
 from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, parse_edges
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import informative_pair
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.project import deciding, whatif
+from nbviz.project.comparing import compared
+from nbviz.project.slicing import sliced
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
 from nbviz.report.subject import Subject
@@ -34,6 +34,7 @@ def subject_of(work: Workspace) -> Subject:
         held_out=None if work.rows is None else work.held_out,
         cells=work.table.raw if work.table else None,
         notes=work.notes,
+        framing=work.reading.framing,
         optimistic=work.recipe.optimistic,
         caveat=work.foreign,
         budget="{}. {}".format(*deciding.told(work)) if budgeted else "",

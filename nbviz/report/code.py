@@ -42,18 +42,21 @@ def fitting(
     cut: tuple[Sequence[float], Sequence[str]] | None = None,
     columns: Mapping[str, str] | None = None,
     tuned: bool = False,
+    framing: tuple[Sequence[str], Sequence[str]] = ((), ()),
     roles: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
-    model's name for it. `roles` gives the columns that are the count, the group or the time.
+    model's name for it. `framing` has the lines that keep rows, and those that rename classes.
+    `roles` gives the columns that are the count, the group or the time.
     """
     roles = roles or {}
     dropped = [target, *roles.values()] if roles else target
     lines = [source, call("X = table.drop", columns=dropped), f"y = table[{target!r}]"]
     if "count" in roles:
-        lines[0] += f"\ntable = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]"
+        cases = f"table = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]"
+        framing = ([*framing[0], cases], framing[1])
     arguments_of = {"group": "groups", "time": "time"}
     folds = "".join(f", {arguments_of[r]}=table[{n!r}]" for r, n in roles.items() if r != "count")
     if columns is not None:
@@ -67,7 +70,10 @@ def fitting(
             "y = pd.cut(y.astype(float), edges, right=False, labels=classes)",
         ]
     return [
-        *lines,
+        lines[0],
+        *framing[0],
+        *lines[1:],
+        *framing[1],
         "",
         call("model = nbviz.NaiveBayes", **arguments),
         "model.fit(X, y)",
@@ -79,7 +85,9 @@ def fitting(
 
 def program(lines: Sequence[str], row: Mapping[str, Any], cuts: bool = False) -> str:
     """The whole script, ending with the explanation of one row."""
-    imports = ["import math", "", "import pandas as pd", ""] if cuts else []
+    imports = ["import math", ""] * cuts + ["import pandas as pd", ""] * any(
+        "pd." in n for n in lines
+    )
     ending = [
         f"row = {literal(dict(row), room=WIDTH - 6)}",
         "why = model.explain(row)",

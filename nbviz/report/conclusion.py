@@ -10,19 +10,18 @@ from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.heldout.validation import optimism
-from nbviz.model.scorer import Model
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
 from nbviz.wording import counted, listed, number, percent, points
-
 
 MOST_NAMED = 3  # Features, or slices.
 
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """One page for a meeting. A section that is left out adds no line, since some are slow."""
+    framed = "; ".join(subject.framing.described())
     parts = {
-        "The question": [_question(subject)],
+        "The question": [_question(subject), f"Framed so: {framed}." * bool(framed)],
         "The rule": [decision_rule(subject.model)],
         "What it gains": _gains(subject, sections),
         "What drives it": _drivers(subject, sections),

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
+from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
 from nbviz.analysis.regions.cell_models import CellBayes
@@ -23,7 +24,6 @@ from nbviz.plots.explain.waterfall import waterfall
 from nbviz.plots.regions import grids
 from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
-from nbviz.analysis.decide.rules import decision_rule
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
 from nbviz.report.nomogram import coloured
 from nbviz.report.subject import Subject

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from nbviz.analysis.check.slices import Slicer, clear
 from nbviz.analysis.check.checkup import Checkup, checkup
+from nbviz.analysis.check.slices import Slicer, clear
 from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.sampling import affordable_rows
@@ -19,6 +19,7 @@ from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
+from nbviz.table.framing import Framing
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Subject:
     grid: Grid | None = None  # By default, that of the most telling pair.
     notes: Sequence[Note] = ()
     credit: str = ""
+    framing: Framing = field(default_factory=Framing)
     optimistic: bool = False  # Some setting was picked by the held-out scores.
     caveat: str = ""  # On where the held-out scores come from.
     budget: str = ""  # What acting on the top rows finds, if a budget was set.

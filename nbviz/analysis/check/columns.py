@@ -17,7 +17,6 @@ from nbviz.analysis.check.findings import (
     Fit,
     Outcome,
     Remedy,
-    beats,
     severity,
 )
 from nbviz.analysis.heldout.metrics import rate

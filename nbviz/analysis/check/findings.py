@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
-from nbviz.analysis.heldout.metrics import grouped_p
 from nbviz.analysis.check.dependence import Dependence, dependence_of
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.metrics import grouped_p
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.regions.axes import Feature
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder

@@ -16,7 +16,6 @@ from nbviz.analysis.check.findings import (
     Outcome,
     Remedy,
     WithinClasses,
-    beats,
     severity,
 )
 from nbviz.analysis.heldout.metrics import rate

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.compare.design import Design, Encoding
+from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.compare.rivals import (
     BAYES,
     BOOSTED_COLUMNS,

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.table.target import class_position
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import held_out_interval, log_odds
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.errors import InputError, warn
+from nbviz.errors import warn
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict
 from nbviz.model.settings import Arguments
-from nbviz.table.names import Vocabulary, spell
+from nbviz.table.names import spell
+from nbviz.table.target import class_position
 from nbviz.wording import counted, listed, number, percent
 
 

@@ -69,7 +69,9 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
 
     after, said = model.score(Features(names, features.index, values))
     notes += [
-        note for note in said if note.column in wanted or note.column is None and note not in notes
+        note
+        for note in said
+        if note.column in wanted or (note.column is None and note not in notes)
     ]
     return Shift(model, model.score(features)[0], after, tuple(notes))
 

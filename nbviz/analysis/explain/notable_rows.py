@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from nbviz.model.settings import Costs, Threshold
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.arrays import Floats, Ints
+from nbviz.model.settings import Costs, Threshold
 from nbviz.table.columns import Column
 from nbviz.table.names import loosely
 

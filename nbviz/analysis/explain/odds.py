@@ -10,12 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nbviz.wording import threshold_percent
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
 from nbviz.model.worksheet import discounted
-from nbviz.wording import counted, exact, multiplier, ratio_size, shortened
+from nbviz.wording import counted, exact, multiplier, ratio_size, shortened, threshold_percent
 
 MAX_PIECES = 10
 NEGLIGIBLE = 0.005  # A log ratio below this reads ×1.

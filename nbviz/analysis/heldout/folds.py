@@ -14,8 +14,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.model.units import FEWEST_TIMES
-from nbviz.wording import listed
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
@@ -25,8 +23,10 @@ from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
+from nbviz.model.units import FEWEST_TIMES
 from nbviz.table.encoded import narrow
 from nbviz.threads import Result, each
+from nbviz.wording import listed
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, bdtrc
 
-from nbviz.analysis.regions.axes import OUTSIDE
-from nbviz.analysis.heldout.metrics import mean_cost
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.metrics import mean_cost
+from nbviz.analysis.regions.axes import OUTSIDE
 from nbviz.analysis.regions.grid import LEVEL, Grid, over_the_grid
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.explanation import Explanation, explain

@@ -5,10 +5,10 @@ import zlib
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.project.changes import for_role
 from nbviz.analysis.check.findings import Finding, Remedy
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.check.findings import picture
+from nbviz.project.changes import for_role
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart

@@ -1,20 +1,15 @@
 """How the comparison is run: logistic regression's C, and folds or a separate test file."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from nbviz.project.comparing import on_test_file, setup_of
-from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
+from nbviz.analysis.compare.comparison import ON_REQUEST, compare_folds
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import InputError
-from nbviz.model.training import Training
 from nbviz.project.choices import Compare
+from nbviz.project.comparing import on_test_file, setup_of
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.table.reader import ReadOptions, read
-from nbviz.table.target import cut_into_classes, find_column
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.controls.uploader import uploader

@@ -5,15 +5,14 @@ from contextlib import suppress
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.project import deciding
-from nbviz.ui.state import history
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
 from nbviz.errors import InputError
-from nbviz.model.settings import Costs
+from nbviz.project import deciding
 from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace, build
 from nbviz.ui.controls import blocks
+from nbviz.ui.state import history
 from nbviz.wording import counted, number, percent, threshold_percent
 
 MAX_ROWS = 500

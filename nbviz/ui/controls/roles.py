@@ -23,7 +23,7 @@ def ask_roles(work: Workspace) -> None:
         return
     frame, target = work.table.frame, work.target
     columns = [name for name in frame.columns if name != target]
-    named = work.recipe.roles.columns(frame)
+    named = work.recipe.roles.columns(frame.columns)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for role, meaning in _ROLES.items():
             session.control(
@@ -36,9 +36,7 @@ def ask_roles(work: Workspace) -> None:
 def offer_count(work: Workspace) -> None:
     if work.table is None or work.recipe.count:
         return
-    frame, target = work.table.frame, work.target
-    name = work.of_rows("count?", lambda: likely_count(frame.drop(columns=target), frame[target]))
-    if name:
+    if name := work.of_rows("likely count", lambda: likely_count(work.training)):
         label = blocks.literal(f"Take {listed([name])} as a count of cases")
         st.button(label, "role.offer", on_click=_give, args=("count", name), type="primary")
 

@@ -7,9 +7,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.project import deciding
-from nbviz.project.choices import Decide
-from nbviz.ui.decide.priors import priors
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.heldout.costs import (
     cost_curve,
@@ -22,10 +19,13 @@ from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
 from nbviz.model.settings import Costs
 from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
+from nbviz.project import deciding
+from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.decide.priors import priors
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import counted, exact, listed, number, shortened

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.heldout.metrics import measure
 from nbviz.analysis.decide.priors import reweighted, with_share
+from nbviz.analysis.heldout.metrics import measure
 from nbviz.model.settings import UNIFORM
 from nbviz.plots.decide.priors import priors_figure
 from nbviz.project.workspace import Workspace
@@ -15,7 +15,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state import history, session
-from nbviz.ui.tune.layout import footnote, lead
+from nbviz.ui.tune.layout import footnote
 from nbviz.wording import listed, number, percent
 
 SMOOTHED, RAW, EVEN, TYPED = "Data, smoothed", "Data, as counted", "Uniform", "Typed"

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.errors import InputError
 from nbviz.project.caches import read_options
 from nbviz.project.choices import Share
+from nbviz.project.deciding import positive
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.analysis.decide.rules import decision_rule
-from nbviz.project.deciding import positive
 from nbviz.report.fragments import chip
 from nbviz.table.reader import Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
@@ -66,7 +66,7 @@ def _score(work: Workspace, file: File, given: dict[str, Any]) -> Scoring:
     if key != last_key or last.model is not work.model:
         with st.spinner(f"Scoring {blocks.literal(file.name)}", show_time=True):
             table = last.table if key == last_key else read(file.content, options, schema)
-            last = score_table(work.model, table, reading.cut_edges)
+            last = score_table(work.model, table, reading)
         st.session_state["scored"] = (key, last)
     scoring: Scoring = last
     return scoring

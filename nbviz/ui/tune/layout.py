@@ -3,7 +3,6 @@
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample
 from nbviz.errors import Note
-from nbviz.model.settings import Costs
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import show_effect

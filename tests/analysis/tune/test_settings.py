@@ -4,12 +4,12 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 from nbviz import NaiveBayes, cross_validate, load_example
+from nbviz.analysis.decide.priors import reweighted, with_share
 from nbviz.analysis.heldout.costs import cost_curve, ratio_of, two_class_costs
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.validation import effect_of
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import worths
-from nbviz.analysis.decide.priors import reweighted, with_share
 from nbviz.analysis.tune.smoothing import Advice, advise_smoothing, floor_curve
 from nbviz.model.fitting import prepare
 
