@@ -9,7 +9,8 @@ from nbviz.ui.tune.weights import weights
 SMOOTHING = "λ and variance"
 VIEWS = {"Auto-tune": automatic, SMOOTHING: smoothing_and_variance, "Weights": weights}
 MOVED = {
-    "Smoothing λ": SMOOTHING, "Variance": SMOOTHING, "Features": "Weights", "Calibration": "Weights",
+    "Smoothing λ": SMOOTHING, "Variance": SMOOTHING,
+    "Features": "Weights", "Calibration": "Weights",
 }  # fmt: skip
 
 work = current()

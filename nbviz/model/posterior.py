@@ -51,7 +51,7 @@ def decide(
     costs: Costs | None = None,
     threshold: Threshold | None = None,
 ) -> Verdict:
-    """Bayes' rule alone, and the class that is likeliest, of least expected cost, or past a threshold.
+    """Bayes' rule alone, and the class that is likeliest, cheapest, or past a threshold.
 
     `log_prior` is (K,), or (K, n) with a prior for each row; `log_likelihood` is (K, n).
     """

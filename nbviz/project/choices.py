@@ -31,7 +31,19 @@ class Explain(Choices):
     find_value: str = ""
 
 
+class Question(Choices):
+    """Typed on the Data page, and not yet applied."""
+
+    column: str | None = None
+    operator: str | None = None
+    value: str = ""
+    values: list[str] = []
+    classes: list[str] = []
+    name: str = ""
+
+
 class Structure(Choices):
+    focus: str | None = None  # The class whose rate is written out.
     feature: str | None = None
     classes: list[int] | None = None
     one: int | None = None
@@ -99,6 +111,7 @@ class Share(Choices):
 
 class Pages(Struct):
     explain: Explain = field(default_factory=Explain)
+    question: Question = field(default_factory=Question)
     decide: Decide = field(default_factory=Decide)
     model: Structure = field(default_factory=Structure)
     tune: Tune = field(default_factory=Tune)

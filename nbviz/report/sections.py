@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
@@ -124,6 +125,7 @@ def _comparison(subject: Subject) -> Iterator[Block]:
     found = subject.comparison
     yield answer(found.verdict, found.backing)
     yield scores.score_table(found, timed=False)
+    yield scores.class_table(found, subject.model.names, (BAYES, LOGISTIC))
     rows = "the test file" if found.tested else f"the same {found.folds}"
     cs = sorted({fit.c for fit in found.regressions})
     said = (

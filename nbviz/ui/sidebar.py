@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.decide.rules import decision_rule
+from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import optimism
 from nbviz.model.settings import SMOOTHINGS
@@ -19,7 +20,7 @@ from nbviz.ui import steps
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
-from nbviz.wording import counted, exact, listed, number
+from nbviz.wording import counted, exact, listed, number, shortened
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
 
@@ -35,6 +36,8 @@ def controls(work: Workspace) -> None:
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
         )  # fmt: skip
+    if framing := work.recipe.framing:
+        blocks.say(shortened(f"In force: {'; '.join(framing.described())}.", 200), "notice")
     if not work.model.statistics.stated:
         _smoothing(work)
 
@@ -67,6 +70,8 @@ def score(work: Workspace) -> None:
         st.html(Markup(template).format(own, fixed, kind and f"{kind},", accuracy, held_out.folds))
     else:
         st.html(Markup(template).format(kind, accuracy, backing, held_out.folds, how, majority))
+    if missed := work.of_model("missed", lambda: mostly_missed(held_out, work.model.names)):
+        blocks.say(missed, "problem")
     if work.model.settings.threshold:
         moved = " The probabilities have changed since: see Decide." * bool(deciding.drift(work))
         blocks.say(decision_rule(work.model, 0) + moved, "notice" if moved else "quiet")

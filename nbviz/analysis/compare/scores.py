@@ -14,6 +14,7 @@ from nbviz.analysis.compare.rivals import (
     FIXED,
     LOGISTIC,
     MAJORITY,
+    TREE,
     TUNED_BAYES,
     Logistic,
 )
@@ -27,6 +28,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Costs, Settings
 from nbviz.wording import counted, number
 
+_CALLED = {TREE: "the decision tree", MAJORITY: "guessing the majority", FIXED: f"the {FIXED}"}
 FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
@@ -127,15 +129,39 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> str:
-        """Naive Bayes against logistic regression, by cost, or else by accuracy and log loss."""
+        """Naive Bayes against logistic regression, then any other rival that clearly beats it.
+
+        With costs, they are all that counts.
+        """
         if self.undecidable:
             return f"{self.undecidable}, no model can be called better"
         if self.costs:
-            cheaper = self.winner("cost")
-            lead = (
-                f"{cheaper[0].upper()}{cheaper[1:]} is" if cheaper else "Neither model is clearly"
-            )
-            return f"{lead} cheaper at your costs"
+            return self._by_cost
+        others = [name for name in self.rivals if name != LOGISTIC]
+        accurate = [name for name in others if self.winner("accuracy", name) == name]
+        # The majority's probabilities are only the prior, which is no rival to recommend.
+        sounder = [
+            n for n in others if n not in (*accurate, MAJORITY) and self.winner("log_loss", n) == n
+        ]
+        said = [self._against_regression]
+        for names, how in ((accurate, "in accuracy"), (sounder, "in its probabilities")):
+            called = " and ".join(_CALLED.get(name, name) for name in names)
+            said += [f"Naive Bayes is clearly behind {called} {how}"] * bool(names)
+        return ". ".join(said)
+
+    @cached_property
+    def _by_cost(self) -> str:
+        cheaper = self.winner("cost")
+        lead = f"{cheaper[0].upper()}{cheaper[1:]} is" if cheaper else "Neither model is clearly"
+        others = (n for n in self.rivals if n not in (LOGISTIC, MAJORITY))
+        also = " and ".join(_CALLED.get(n, n) for n in others if self.winner("cost", n) == n)
+        return f"{lead} cheaper at your costs" + f". Naive Bayes costs more than {also}" * bool(
+            also
+        )
+
+    @cached_property
+    def _against_regression(self) -> str:
+        """By accuracy and log loss alone."""
         accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")
         if accurate is None:
             if calibrated is None:

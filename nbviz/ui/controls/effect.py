@@ -44,6 +44,7 @@ def offer_threshold(work: Workspace) -> None:
     if not (moved := deciding.drift(work)) or not (threshold := work.model.settings.threshold):
         return
     again, name = threshold_percent(moved.again), work.model.names[threshold[0]]
+    label = f"Set the threshold to {again}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         blocks.say(
             f"The probabilities have changed under your threshold of "
@@ -53,7 +54,7 @@ def offer_threshold(work: Workspace) -> None:
         )
         st.button(
             f"Choose it again: {again}", "threshold.again", help="It flags as many rows as before.",
-            on_click=lambda: history.apply(f"Set the threshold to {again}", threshold={name: moved.again}),
+            on_click=lambda: history.apply(label, threshold={name: moved.again}),
         )  # fmt: skip
 
 
@@ -65,13 +66,10 @@ def _earlier(work: Workspace) -> Workspace | None:
     """The work a step back, if it has the same rows and classes."""
     step, now = work.project.history.previous, work.recipe
     then = step and step.recipe
-    if (
-        then
-        and (then.read, then.target, then.cut) == (now.read, now.target, now.cut)
-        and then.roles == now.roles
-    ):
+    if then and then.read == now.read:
         with suppress(InputError):
-            return build(work.project, then)
+            earlier = build(work.project, then)
+            return earlier if earlier.rows_key == work.rows_key else None
     return None
 
 

@@ -115,7 +115,8 @@ def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None
             for title, ratio in (("theory", miss), ("best", curve.best)):
                 st.button(
                     f"Use {title}: {threshold_text(ratio)}", key=f"decide use {title}",
-                    on_click=set_rule, args=(ratio, title == "best"), disabled=math.isclose(ratio, rule),
+                    on_click=set_rule, args=(ratio, title == "best"),
+                    disabled=math.isclose(ratio, rule),
                 )  # fmt: skip
         footnote(
             f"Theory trusts the probabilities, and costs {number(curve.cost(miss))} a row. Naive "

@@ -30,7 +30,8 @@ def show(work: Workspace) -> None:
     controls, result = st.columns(2, gap="large")
     with controls:
         where = session.kept(
-            st.text_input, "Which rows", Decide.where, placeholder="All, or such as: age < 30; job = clerk",
+            st.text_input, "Which rows", Decide.where,
+            placeholder="All, or such as: age < 30; job = clerk",
             help="A column, an operator and a value. Put a semicolon between conditions.",
         )  # fmt: skip
         names = session.kept(
@@ -89,7 +90,8 @@ def _ask(work: Workspace, name: str) -> tuple[bool, Any]:
             placeholder="days" if column.is_duration else "A number",
         )  # fmt: skip
         how = session.control(
-            st.segmented_control, "How", f"shift.how.{name}", SHIFT if own.shifted.get(name) else SET,
+            st.segmented_control, "How", f"shift.how.{name}",
+            SHIFT if own.shifted.get(name) else SET,
             lambda new: own.shifted.__setitem__(name, new == SHIFT), options=[SET, SHIFT],
             required=True, label_visibility="collapsed",
         )  # fmt: skip

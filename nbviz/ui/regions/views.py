@@ -124,7 +124,8 @@ def _full_model(scene: Scene) -> View:
     meaning = (
         f"The whole model, with {counted(len(work.model.used), 'feature')}, gets {hits.sum():,} "
         f"of these {len(grid.placed):,} rows right held out "
-        f"({percent(hits.sum() / max(len(grid.placed), 1))}). The deeper cells are where it goes wrong."
+        f"({percent(hits.sum() / max(len(grid.placed), 1))}). "
+        "The deeper cells are where it goes wrong."
     )
     return View(grids.accuracy(grid, hits, **scene.options), grid.frame(right=hits), meaning)
 
