@@ -86,9 +86,9 @@ def customers(count=60):
 
 
 def drifting(rows=600):
-    """`x` rises with the days, and what it says about the label turns round."""
+    """`x` tells the label less and less as the days go by."""
     random = np.random.default_rng(0)
     y, days = random.integers(2, size=rows), random.permutation(rows)
-    x = random.normal(3 * y * np.where(days < 0.4 * rows, -1, 1) + 8 * days / rows).round(3)
+    x = random.normal(4 * y * (1 - days / rows) ** 2).round(3)
     day = pd.Timestamp("2022-01-01") + pd.to_timedelta(days, "D")
     return pd.DataFrame({"day": day, "x": x, "kind": random.choice([*"abc"], rows), "label": y})

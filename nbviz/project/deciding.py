@@ -50,7 +50,7 @@ def told(work: Workspace) -> tuple[str, str]:
     headline, detail = gains_of(work).told(rows, name, work.folds.groups)
     if (earned := profit(work)) is None:
         return headline, detail
-    best = f"The most is {number(earned.max())}, at {counted(earned.argmax(), 'row')}"
+    best = f"The most is {number(earned.max())}, at {counted(int(earned.argmax()), 'row')}"
     best += ", picked in hindsight." if earned.argmax() else ": acting does not pay."
     return headline, f"{detail} The profit is {number(earned[rows])}. {best}"
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from nbviz.analysis.check.findings import (
     LEVEL,
@@ -16,7 +17,6 @@ from nbviz.analysis.check.findings import (
     Finding,
     Outcome,
     Remedy,
-    beats,
     severity,
 )
 from nbviz.analysis.heldout.folds import split
@@ -34,6 +34,7 @@ TOPIC = "Folds"
 DROP = 0.03  # The least fall in accuracy that is reported.
 FEWEST_IDS = 10
 _TRIED = 5
+_LATEST = 0.7  # The share of the folds by time that come before the latest.
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|customer|client|user|patient|subject|speaker|person|account)s?($|[\W_]))"
     r"|[a-z](Id|ID)$|编号"
@@ -82,16 +83,16 @@ def decay(case: Case) -> Outcome:
         if len(np.unique(times[dated])) < FEWEST_TIMES:
             continue
         units = Units.of(pd.Series(times[dated]), timed=True)
-        # Against the same times shuffled, so that both sides train on equally few rows.
-        mixed = replace(units, codes=np.random.default_rng(0).permutation(units.codes))
-        ahead, anyhow = (_scored(rows, own, settings) for own in (units, mixed))
-        both = np.intersect1d(ahead.folds.rows, anyhow.folds.rows)
-        later, shuffled = ahead.right_at(both), anyhow.right_at(both)
-        clear = len(both) and beats(shuffled, later) <= LEVEL / len(names)
-        if clear and shuffled.mean() - later.mean() >= DROP:
+        # Only the latest folds train on about as many rows as shuffled ones do.
+        ahead = _scored(rows, units, settings)
+        later = ahead.right[ahead.folds.fold_of >= _LATEST * len(ahead.folds) - 0.5]
+        shuffled = validate(split(rows), settings).right
+        p = bdtr(int(later.sum()), len(later), shuffled.mean())
+        if p <= LEVEL / len(names) and shuffled.mean() - later.mean() >= DROP:
             sentence = (
-                f"The score decays along {listed([name])}: predicting later rows from earlier "
-                f"ones gets {rate(later)} right, against {rate(shuffled)} with the rows shuffled."
+                f"The score decays along {listed([name])}: the latest {counted(len(later), 'row')}, "
+                f"predicted from earlier ones, get {rate(later)} right, against {rate(shuffled)} "
+                "in shuffled folds."
             )
             found.append(_finding(sentence, name, "time", shuffled, later))
     return Outcome(check, f"Tried predicting forwards along {listed(names)}.", found)
@@ -125,7 +126,7 @@ def _scored(rows: Training, units: Units, settings: Settings) -> Validation:
 
 def _finding(sentence: str, name: str, role: str, shuffled: Mask, honest: Mask) -> Finding:
     rates = [float(shuffled.mean()), float(honest.mean())]
-    labels = ["shuffled folds", f"folds by {name}"]
+    labels = ["shuffled folds", f"{'latest ' * (role == 'time')}folds by {name}"]
     picture = Bars("Held-out accuracy", labels, rates, list(map(percent, rates)))
     what = f"{listed([name])} the {role}"
     remedy = Remedy(f"Make {what}", f"Made {what}", role=(role, name))

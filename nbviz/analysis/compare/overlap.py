@@ -1,6 +1,7 @@
 """Whether a test file is really new to the models."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ def seen_rows(training: Training, test: Training, columns: Sequence[str]) -> int
 
 
 def _prints(rows: Training, like: Training, names: Sequence[str]) -> Ints:
-    cells = [rows.labels.astype(np.int64)]
+    cells: list[Any] = [rows.labels.astype(np.int64)]
     for name in names:
         column = rows.features[name]
         if like.schema[name] in ("number", "duration"):

@@ -130,7 +130,9 @@ def grouped_p(gains: Floats, groups: Ints) -> float:
         return 1.0
     error = sums.std(ddof=1) / np.sqrt(len(sums))
     tail = stdtr(len(sums) - 1, -sums.mean() / error) if error else 0.0
-    return float(max(tail, 0.5 ** min(np.count_nonzero(sums), 1000)))  # No less than a sign test's.
+    return float(
+        max(tail, 0.5 ** min(int(np.count_nonzero(sums)), 1000))
+    )  # No less than a sign test's.
 
 
 def held_out_interval(right: Mask, groups: Ints | None = None) -> tuple[float, float]:

@@ -39,12 +39,15 @@ def show_effect(work: Workspace, idle: str = "") -> None:
                     _changed_rows(work, before, after, effect)
 
 
+def set_threshold(name: str, share: float) -> None:
+    history.apply(f"Set the threshold to {threshold_percent(share)}", threshold={name: share})
+
+
 def offer_threshold(work: Workspace) -> None:
     """If the probabilities have moved under the threshold, say so, and offer to set it again."""
     if not (moved := deciding.drift(work)) or not (threshold := work.model.settings.threshold):
         return
     again, name = threshold_percent(moved.again), work.model.names[threshold[0]]
-    label = f"Set the threshold to {again}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         blocks.say(
             f"The probabilities have changed under your threshold of "
@@ -54,7 +57,7 @@ def offer_threshold(work: Workspace) -> None:
         )
         st.button(
             f"Choose it again: {again}", "threshold.again", help="It flags as many rows as before.",
-            on_click=lambda: history.apply(label, threshold={name: moved.again}),
+            on_click=set_threshold, args=(name, moved.again),
         )  # fmt: skip
 
 

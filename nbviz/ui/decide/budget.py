@@ -18,8 +18,8 @@ from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
-from nbviz.ui.controls.effect import offer_threshold
-from nbviz.ui.state import browser, history, session
+from nbviz.ui.controls.effect import offer_threshold, set_threshold
+from nbviz.ui.state import browser, session
 from nbviz.wording import counted, shortened, threshold_percent
 
 _POINTS = 300
@@ -84,7 +84,7 @@ def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
         st.button(
             f"Threshold {said} is in use" if taken else f"Make {said} the threshold",
             "budget.threshold", disabled=taken, width="stretch",
-            on_click=lambda: history.apply(f"Set the threshold to {said}", threshold={name: share}),
+            on_click=set_threshold, args=(name, share),
         )  # fmt: skip
         if (flagged := int(np.count_nonzero(found.shares >= share))) > rows:
             blocks.say(f"Rows tie there, so it flags {flagged:,}.", "quiet")

@@ -147,7 +147,7 @@ def _any_classes(work: Workspace, table: Ints) -> None:
     if work.model.settings.threshold:
         st.button(
             "Clear the threshold",
-            on_click=lambda: history.apply("Cleared the threshold", threshold=None),
+            on_click=_clear_threshold,
         )
     left, right = st.columns(2, gap="large")
     with left:
@@ -186,6 +186,10 @@ def _matrix(work: Workspace) -> None:
     )
     if given:
         st.button("Make all mistakes equal", on_click=_clear)
+
+
+def _clear_threshold() -> None:
+    history.apply("Cleared the threshold", threshold=None)
 
 
 def _clear() -> None:

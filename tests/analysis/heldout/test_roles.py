@@ -57,7 +57,8 @@ def test_every_analysis_follows_the_role(role):
 @pytest.mark.parametrize(
     ("given", "why"),
     [({"groups": [1] * 60}, "1 value"), ({"time": [None, *range(59)]}, "missing.* in 1 row"),
-     ({"groups": [1, 2]}, "each of the 60"), ({"groups": range(60), "time": range(60)}, "not both")],
+     ({"groups": [1, 2]}, "each of the 60"),
+     ({"groups": range(60), "time": range(60)}, "not both")],
 )  # fmt: skip
 def test_bad_roles_are_refused(given, why):
     with pytest.raises(InputError, match=why):
