@@ -63,6 +63,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("new", metavar="NEW", help="the rows to score")
         add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
         add("--reasons", action="store_true", help="add each row's three strongest reasons")
+        add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
         add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
     else:
         add("file", metavar="FILE", help="a table or a project")
@@ -91,6 +92,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     add("--target", metavar="COL", help="the column to predict, unless the file names it")
     _model_options(parser, tunes=command != "serve")
     _framing_options(parser)
+    _role_options(parser)
     _reading_options(parser)
     return parser
 
@@ -117,6 +119,13 @@ def _framing_options(parser: argparse.ArgumentParser) -> None:
     add("--where", metavar="'COL OP VALUE'", help="keep only these rows: 'age >= 18'", **many)
     add("--merge", metavar="NEW=A,B", help="merge classes, or rename one", **many)
     add("--positive", metavar="CLASS", help="this class against all the others")
+
+
+def _role_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("columns with a role, which are not features").add_argument
+    add("--count", metavar="COL", help="each row stands for that many cases")
+    add("--group", metavar="COL", help="rows with the same value are held out together")
+    add("--time", metavar="COL", help="later rows are predicted from earlier ones")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

@@ -12,6 +12,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
 from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
+from nbviz.ui.controls.roles import ask_roles, offer_count
 from nbviz.ui.state import history, session
 from nbviz.ui.state.session import current
 from nbviz.ui.structure import question
@@ -39,6 +40,7 @@ blocks.answer(
 
 if table is not None and work.parsed.saved is None:
     question.ask(work)
+offer_count(work)
 columns, balance = st.columns([2, 1], gap="large")
 with columns:
     blocks.say("Columns", "heading")
@@ -49,6 +51,7 @@ with columns:
         "(poisson) or shares of a total (counts).",
         "quiet",
     )
+    ask_roles(work)
 with balance:
     blocks.say("Rows in each class", "heading")
     numbers = pd.DataFrame({"class": model.names, "rows": counts})

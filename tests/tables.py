@@ -69,3 +69,26 @@ smoothings = st.sampled_from([0, 0.01, 1, 7.5])
 
 def saved_bytes(model):
     return saving.dumps(saving.Saved.of(model.fitted_model(), model))
+
+
+def summary():
+    """Six rows that stand for 300 cases."""
+    columns = {"dept": [*"aabbcc"], "admit": ["yes", "no"] * 3, "Freq": [80, 20, 45, 55, 10, 90]}
+    return pd.DataFrame(columns)
+
+
+def customers(count=60):
+    """Each customer has one label and 8 rows, so knowing the customer gives the label away."""
+    random = np.random.default_rng(0)
+    who = np.arange(count).repeat(8)
+    x = random.normal(who % 2 / 2).round(3)
+    return pd.DataFrame({"customer": [f"c{at}" for at in who], "x": x, "label": who % 2})
+
+
+def drifting(rows=600):
+    """`x` tells the label less and less as the days go by."""
+    random = np.random.default_rng(0)
+    y, days = random.integers(2, size=rows), random.permutation(rows)
+    x = random.normal(4 * y * (1 - days / rows) ** 2).round(3)
+    day = pd.Timestamp("2022-01-01") + pd.to_timedelta(days, "D")
+    return pd.DataFrame({"day": day, "x": x, "kind": random.choice([*"abc"], rows), "label": y})

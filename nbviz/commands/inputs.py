@@ -14,6 +14,7 @@ from tqdm import tqdm
 from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows, fit
+from nbviz.model.roles import Roles
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
@@ -41,6 +42,10 @@ def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
         merge[new.strip()] = merge.get(new.strip(), ()) + split_list(old)
     where = dict.fromkeys([*earlier.where, *(options.where or ())])
     return Framing.of(where, dict(earlier.merge) | merge, options.positive or earlier.positive)
+
+
+def roles(options: Namespace) -> Roles:
+    return Roles(options.count, options.group, options.time)
 
 
 def read_options(options: Namespace) -> ReadOptions:
@@ -74,8 +79,9 @@ def opened(options: Namespace) -> Workspace:
     given, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
     arguments = model_arguments(options)
+    named = {role: name for role, name in asdict(roles(options)).items() if name}
     if not is_project(options.file):
-        arguments |= framing_of(options, project.recipe.framing).to_json()
+        arguments |= named | framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
         return settle(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
@@ -84,6 +90,9 @@ def opened(options: Namespace) -> Workspace:
         step(changes.for_target(project, find_column(table.frame, options.target)))
     if framing_of(options):
         step(changes.for_framing(project, framing_of(options, project.recipe.framing)))
+    if table := build(project).table:
+        for role, name in roles(options).columns(table.frame.columns).items():
+            step(changes.for_role(project, role, name))
     if options.family:
         step(changes.for_family(project, options.family))
     if options.kind:
@@ -123,7 +132,7 @@ def labelled(table: Table, options: Namespace, whole: bool = True) -> Training:
     name, framing = find_column(table.frame, options.target), framing_of(options)
     if whole:
         framing.check(table.frame, name)
-    return Training.framed(table.frame, name, framing)
+    return roles(options).applied(Training.framed(table.frame, name, framing), held_out=whole)
 
 
 @contextmanager

@@ -15,7 +15,8 @@ from nbviz.model.fitting import adjust
 from nbviz.model.scorer import Model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import loosely
-from nbviz.table.reader import ReadOptions
+from nbviz.table.reader import ReadOptions, read
+from nbviz.table.target import class_position
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.wording import counted, listed
 
@@ -28,8 +29,8 @@ class _Totals:
     notes: list[Note] = field(default_factory=list)
     marks: Marks | None = None
 
-    def output(self, scoring: Scoring, options: Namespace) -> pd.DataFrame:
-        frame, renamed = scoring.output(options.reasons, typed=_is_excel(options.output))
+    def output(self, scoring: Scoring, options: Namespace, rank: int | None) -> pd.DataFrame:
+        frame, renamed = scoring.output(options.reasons, _is_excel(options.output), rank)
         self.rows += len(frame)
         self.notes = added_up([*self.notes, *scoring.notes, *renamed])
         if scoring.marks:
@@ -60,11 +61,11 @@ def run(options: Namespace) -> None:
         model, _ = inputs.fit_file(options, nested=False)
         reading = saving.Reading(framing=inputs.framing_of(options))
         given = ReadOptions(missing=given.missing, missing_in=given.missing_in)
-    totals = _Totals()
-    frames = (
-        totals.output(score_table(model, table, reading), options)
-        for table in inputs.chunks(options.new, *reading_new_rows(model, given))
-    )
+    totals, how = _Totals(), reading_new_rows(model, given)
+    rank = None if options.rank is None else class_position(model.names, options.rank)
+    # Sorting needs all the rows at once.
+    tables = inputs.chunks(options.new, *how) if rank is None else [read(options.new, *how)]
+    frames = (totals.output(score_table(model, table, reading), options, rank) for table in tables)
     _write(frames, options.output, options.verbatim)
     inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
     if totals.marks:
@@ -79,6 +80,8 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
         raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
     if options.tune:
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
+    if options.count or options.group or options.time:
+        raise InputError("--count, --group and --time need the rows. Give them to nbviz fit.")
     if options.target and own and loosely(options.target) != loosely(own):
         raise InputError(
             f"This model predicts {listed([own])}, not {listed([options.target])}. "

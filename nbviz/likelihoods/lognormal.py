@@ -22,10 +22,12 @@ class Lognormal(Restricted[Moments], Gaussian):
         return np.asarray(data <= 0)
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Moments:
         """The moments of the logs, with the range of the values."""
-        values, labels, low, high = present(data, labels)
-        return replace(super().count(np.log(values), labels, classes), low=low, high=high)
+        _, _, low, high = present(data, labels)
+        return replace(super().count(np.log(data), labels, classes, weights), low=low, high=high)
 
     def log_density(self, values: Floats) -> Floats:
         return np.asarray(super().log_density(logs := np.log(values)) - logs)

@@ -27,8 +27,10 @@ class Poisson(Restricted[Moments]):
         return np.asarray((data < 0) | (data > np.floor(data)))
 
     @classmethod
-    def count(cls, data: Floats, labels: Ints, classes: int) -> Moments:
-        return Gaussian.count(data, labels, classes)
+    def count(
+        cls, data: Floats, labels: Ints, classes: int, weights: Floats | None = None
+    ) -> Moments:
+        return Gaussian.count(data, labels, classes, weights)
 
     @property
     def classes(self) -> int:
@@ -38,8 +40,8 @@ class Poisson(Restricted[Moments]):
     def _totals(self) -> Floats:
         """(2, K): Σx and n. A class with no values takes the column's."""
         count = self.statistic.count
-        own = np.array([np.round(count * self.statistic.mean), count])
-        return np.where(count > 0, own, np.maximum(own.sum(axis=1), [0, 1])[:, None])
+        own = np.array([np.round(count * self.statistic.mean, 6), count])
+        return np.where(count > 0, own, (own.sum(axis=1) + np.array([0, not count.any()]))[:, None])
 
     @cached_property
     def rate(self) -> Floats:

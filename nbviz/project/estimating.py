@@ -5,6 +5,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.errors import InputError, Note
 from nbviz.model.fitting import estimate, fit, noted
 from nbviz.model.saving import Saved
@@ -12,6 +15,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
+from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
 from nbviz.model.weighting import checked_pairs, pair_items, weight_items
 from nbviz.project.caches import Parsed
@@ -20,6 +24,8 @@ from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.wording import listed
+
+_PROBED_ROWS = 1000
 
 
 def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training | None]:
@@ -42,9 +48,10 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
         training = Training.framed(
             frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y
         )
+        training = recipe.roles.applied(training)
         return _for_saved(training, saved) if saved else training
 
-    return target, parsed.results.get((target, cut, recipe.framing, "rows"), encode)
+    return target, parsed.results.get((target, cut, recipe.framing, recipe.roles, "rows"), encode)
 
 
 def _for_saved(training: Training, saved: Saved) -> Training:
@@ -61,6 +68,15 @@ def _for_saved(training: Training, saved: Saved) -> Training:
     names = list(model.kinds)
     own = Features(names, features.index, lambda at: features[names[at]].values)
     return replace(training, features=own.typed(model.statistics.schema))
+
+
+def fitted_on(model: Model, training: Training) -> bool:
+    """Whether counting these rows gives the model again. A saved one may meet another table."""
+    if not np.array_equal(np.bincount(training.labels), model.statistics.class_counts):
+        return False
+    again = Model.of(Statistics.count(training, model.settings), model.settings)
+    some = Encoded(training.encoded, sample_rows(training.labels, _PROBED_ROWS))
+    return np.allclose(again.log_likelihood(some), model.log_likelihood(some), 1e-6, 1e-6)
 
 
 def estimated(

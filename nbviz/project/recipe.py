@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from nbviz.errors import InputError
+from nbviz.model.roles import Roles
 from nbviz.model.settings import Arguments
 from nbviz.table.framing import Framing
 from nbviz.wording import listed
@@ -36,9 +37,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     stated: Stated | None = None
     tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
     optimistic: bool = False  # Some setting was picked by the scores that now judge it.
-    # The model keeps only its rule. Once the threshold is moved off the theoretical one, these are
-    # the real costs.
-    stakes: tuple[tuple[float, float], tuple[float, float]] | None = None
+    count: str | None = None  # The columns that have these roles, and so are not features.
+    group: str | None = None
+    time: str | None = None
 
     def __post_init__(self) -> None:
         if unknown := self.arguments.keys() - DEFAULTS.keys():
@@ -53,6 +54,10 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def framing(self) -> Framing:
         return Framing.of(self.where, self.merge, self.positive)
+
+    @property
+    def roles(self) -> Roles:
+        return Roles(self.count, self.group, self.time)
 
     def flat(self) -> dict[str, Any]:
         """What is not the default, with the arguments beside the other fields."""

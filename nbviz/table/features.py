@@ -1,6 +1,6 @@
 """A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -113,6 +113,14 @@ class Features:
         matrix = None if self.matrix is None else self.matrix[rows]
         names, index = self.names.names, self.index[rows]
         return Features(names, index, values, named=self.named, matrix=matrix, told=told)
+
+    def without(self, names: Collection[str]) -> "Features":
+        """Of a table that is not sparse."""
+        kept = [at for at, name in enumerate(self.names.names) if name not in names]
+        return Features(
+            [self.names.names[at] for at in kept], self.index, lambda at: self._values(kept[at]),
+            named=self.named, told=lambda at: self._told(kept[at]),
+        )  # fmt: skip
 
     def renamed(self, names: Sequence[str]) -> "Features":
         if tuple(names) == self.names.names:

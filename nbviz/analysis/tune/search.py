@@ -64,7 +64,10 @@ def search(folds: Folds, given: Settings, whole: Training, most_pairs: int = MOS
     )
     with one_blas_thread():
         found = _Search(folds, start, whole).run(most_pairs)
-    return replace(found, settings=replace(found.settings, priors=given.priors, costs=given.costs))
+    kept = replace(
+        found.settings, priors=given.priors, costs=given.costs, threshold=given.threshold
+    )
+    return replace(found, settings=kept)
 
 
 class _Search:

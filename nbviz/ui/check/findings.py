@@ -9,6 +9,7 @@ from markupsafe import Markup
 from nbviz.analysis.check.findings import Finding, Remedy
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.check.findings import picture
+from nbviz.project.changes import for_role
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -52,6 +53,9 @@ def _sentence(finding: Finding) -> Markup:
 
 def _apply(remedy: Remedy) -> None:
     work = session.current()
+    if remedy.role:
+        history.take(remedy.done, for_role(work.project, *remedy.role))
+        return
     changed: dict[str, Any] = (
         {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
     )

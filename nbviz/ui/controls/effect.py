@@ -8,27 +8,26 @@ from markupsafe import Markup
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
 from nbviz.errors import InputError
-from nbviz.model.settings import Costs
+from nbviz.project import deciding
 from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace, build
 from nbviz.ui.controls import blocks
-from nbviz.wording import counted, number, percent
+from nbviz.ui.state import history
+from nbviz.wording import counted, number, percent, threshold_percent
 
 MAX_ROWS = 500
-_TITLES = {"accuracy": "Held-out accuracy", "log_loss": "Log loss", "cost": "Cost per row"}
+_TITLES = {"cost": "Cost per row", "accuracy": "Held-out accuracy", "log_loss": "Log loss"}
 
 
-def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> None:
-    """Before any change on these rows it says `idle`, if that is given.
-
-    Mistakes are priced by `costs`, or else by the model's own.
-    """
+def show_effect(work: Workspace, idle: str = "") -> None:
+    """Before any change on these rows it says `idle`, if that is given."""
+    offer_threshold(work)
     earlier = _earlier(work)
     if work.rows is None or not (earlier or idle):
         return
     step, earlier = (work.project.history.now, earlier) if earlier else (None, work)
     before, after = earlier.held_out, work.held_out
-    costs = costs or work.model.settings.costs
+    costs = work.model.settings.costs
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
@@ -38,6 +37,28 @@ def show_effect(work: Workspace, idle: str = "", costs: Costs | None = None) -> 
             if rows.open:
                 with rows:
                     _changed_rows(work, before, after, effect)
+
+
+def set_threshold(name: str, share: float) -> None:
+    history.apply(f"Set the threshold to {threshold_percent(share)}", threshold={name: share})
+
+
+def offer_threshold(work: Workspace) -> None:
+    """If the probabilities have moved under the threshold, say so, and offer to set it again."""
+    if not (moved := deciding.drift(work)) or not (threshold := work.model.settings.threshold):
+        return
+    again, name = threshold_percent(moved.again), work.model.names[threshold[0]]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        blocks.say(
+            f"The probabilities have changed under your threshold of "
+            f"{threshold_percent(threshold[1])}: it flagged {counted(moved.then, 'row')} when you "
+            f"chose it, and now flags {moved.now:,}.",
+            "notice",
+        )
+        st.button(
+            f"Choose it again: {again}", "threshold.again", help="It flags as many rows as before.",
+            on_click=set_threshold, args=(name, moved.again),
+        )  # fmt: skip
 
 
 def accuracy_text(share: float, rows: int) -> str:
@@ -86,8 +107,8 @@ def _changed_rows(work: Workspace, before: Validation, after: Validation, effect
     rows = effect.changed[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
-        "Before": before.verdict.decision,
-        "Now": after.verdict.decision,
+        "Before": before.decided,
+        "Now": after.decided,
     }
     if len(rows) < len(effect.changed):
         blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")

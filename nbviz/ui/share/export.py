@@ -95,4 +95,5 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     cut = None if edges is None else (edges, in_order)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
-    return code.fitting(source, work.target, changed, cut, columns, model.tuned is not None, framed)
+    tuned, roles = model.tuned is not None, work.recipe.roles.columns(whole.columns)
+    return code.fitting(source, work.target, changed, cut, columns, tuned, framed, roles)

@@ -1,0 +1,89 @@
+"""Columns that are not features: how many cases a row stands for, its group, and its time."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from nbviz.errors import InputError, Note
+from nbviz.model.training import Training
+from nbviz.table.target import find_column
+from nbviz.wording import exact, listed
+
+MAX_CASES, MAX_CELLS = 5_000_000, 100_000_000  # Of the rows that counts are spelled out into.
+_COUNT_NAME = re.compile(r"freq(uency)?|counts?|n|cases|count of .+|频数|人数|计数", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Roles:
+    count: str | None = None
+    group: str | None = None
+    time: str | None = None
+
+    def columns(self, names: Iterable[str]) -> dict[str, str]:
+        """By role, as a table with these columns spells them."""
+        frame = pd.DataFrame(columns=list(names))
+        found = {role: find_column(frame, name) for role, name in asdict(self).items() if name}
+        if len(set(found.values())) < len(found):
+            raise InputError("A column can have only one role: count, group or time.")
+        return found
+
+    def applied(self, rows: Training, held_out: bool = True) -> Training:
+        """Folds deal cases and not rows, so for held-out scores a count repeats its row."""
+        if rows.target is not None and rows.target in asdict(self).values():
+            raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
+        if not self.count and (name := likely_count(rows)):
+            said = "looks like a count of cases. If so, give it the role Count (--count)."
+            rows = replace(rows, notes=(*rows.notes, Note(name, said)))
+        if self == Roles():
+            return rows
+        named = self.columns(rows.features.names.names)
+        if len(named) == len(rows.features.names):
+            raise InputError("Every column has a role, so none is left to learn from.")
+        own = {r: pd.Series(rows.features[name].values, name=name) for r, name in named.items()}
+        kept, rows = (
+            rows.kept,
+            replace(rows, features=rows.features.without(named.values()), kept=None),
+        )
+        if held_out:
+            rows = rows.following(own.get("group"), own.get("time"))
+        if "count" not in named:
+            return replace(rows, kept=kept)
+        what = f"The count {listed([named['count']])}"
+        rows = rows.weighted(own["count"], what)
+        _require_whole(rows, what)
+        return _spelled_out(rows, what) if held_out else rows
+
+
+def likely_count(rows: Training) -> str | None:
+    """A column named like a count, in a table that lists each combination of the others once."""
+    features, names = rows.features, rows.features.names.names
+    for name in (name for name in names if _COUNT_NAME.fullmatch(name.strip())):
+        values = features[name].numbers
+        if features[name].type != "number" or not ((values >= 0) & (values % 1 == 0)).all():
+            continue
+        codes = [rows.labels, *(features[other].distinct[0] for other in names if other != name)]
+        others = pd.DataFrame(dict(enumerate(codes)))
+        if (others.nunique() <= len(rows) / 2).all() and not others.duplicated().any():
+            return name
+    return None
+
+
+def _require_whole(rows: Training, what: str) -> None:
+    assert rows.weights is not None
+    if len(parts := rows.weights[rows.weights % 1 > 0]):
+        raise InputError(f"{what} must hold whole numbers of cases, but has {exact(parts[0])}.")
+
+
+def _spelled_out(rows: Training, what: str) -> Training:
+    assert rows.weights is not None
+    most = min(MAX_CASES, MAX_CELLS // len(rows.features.names))
+    if (cases := rows.weights.sum()) > most:
+        raise InputError(
+            f"{what} adds up to {cases:,.0f} cases, and the limit for held-out scores is "
+            f"{most:,}. Count in larger units, or use nbviz fit, which has no limit."
+        )
+    repeats = np.repeat(np.arange(len(rows)), rows.weights.astype(np.intp))
+    return replace(rows.take(repeats), weights=None, notes=rows.notes)
