@@ -44,6 +44,12 @@ def project_of(app):
     return app.session_state["visit"].project
 
 
+def panel_of(app):
+    """The payload of the page's live panel, or None. Its words are written in the browser."""
+    sent = (json.loads(each.proto.json or "{}") for each in app.main.get("bidi_component"))
+    return next((json.loads(data["json"]) for data in sent if "json" in data), None)
+
+
 def text_of(block):
     """What the HTML in a page or in its sidebar says."""
     markup = " ".join(element.proto.body for element in block.get("html"))

@@ -38,6 +38,7 @@ class Estimation:
     bins: Bins = DEFAULT_BINS
     stated: bool = False  # The statistic holds stated parameters, and no rows stand behind it.
     duration: bool = False  # The numbers are days, and are shown as 12:05:30.
+    symbolic: bool = False  # Arithmetic is written with the letter λ, and so holds at any value.
 
 
 @dataclass(frozen=True)

@@ -158,8 +158,9 @@ class Pair(Lookup[Crossed, Crosstab]):
         return [replace(self._factor(value, self.cells(row)[0]), pair=self.columns)]
 
     def arithmetic(self, at: int) -> tuple[str, ...]:
-        added = self.estimation.smoothing
-        form = f"({{}} seen + {exact(added)}) / ({{}} expected + {exact(added)})"
+        smoothing = self.estimation.smoothing
+        added = "λ" if self.estimation.symbolic else smoothing and exact(smoothing)
+        form = f"({{}} seen + {added}) / ({{}} expected + {added})"
         return tuple(
             (form if added else "{} seen / {} expected").format(exact(seen), number(expected))
             for seen, expected in zip(self.counts[:, at], self.expected[:, at], strict=True)

@@ -72,6 +72,11 @@ class Poisson(Restricted[Moments]):
         return [_log_mass(row, random.gamma(total + 1, 1 / rows, (self.classes, draws)))]
 
     def summary(self) -> tuple[str, ...]:
+        if self.estimation.symbolic:
+            return tuple(
+                f"rate ({exact(total)} + λ) / {exact(n)}"
+                for total, n in zip(*self._totals, strict=True)
+            )
         added = self.estimation.smoothing
         sums = (f"({exact(s)} + {exact(added)})" if added else exact(s) for s in self._totals[0])
         parts = zip(sums, self._totals[1], self.rate, strict=True)

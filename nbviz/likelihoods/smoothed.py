@@ -91,13 +91,17 @@ class Smoothed(Likelihood[Data, Stat]):
         """For each class, the fraction behind value `at`, such as (3 + 1) / (8 + 3)."""
         if self.estimation.stated:
             return ("stated",) * len(self.counts)
+        added = None if self.estimation.symbolic else self.estimation.smoothing
         return tuple(
-            fraction(count, total, self.size, self.estimation.smoothing)
+            fraction(count, total, self.size, added)
             for count, total in zip(self.counts[:, at], self.totals, strict=True)
         )
 
 
-def fraction(count: float, total: float, size: int, smoothing: float) -> str:
+def fraction(count: float, total: float, size: int, smoothing: float | None) -> str:
+    """With the letter λ, if `smoothing` is None."""
+    if smoothing is None:
+        return f"({exact(count)} + λ) / ({exact(total)} + {size}λ)" if total else f"1 / {size}"
     if smoothing == 0:
         return f"{exact(count)} / {exact(total)}" if total else f"1 / {size}"
     return f"({exact(count)} + {exact(smoothing)}) / ({exact(total)} + {exact(size * smoothing)})"

@@ -53,7 +53,7 @@ class Worksheet:
         prior, likelihood = self._written(model.log_prior), self.each.sum(axis=0)
         versus = " against ".join(shortened(model.names[at], 24) for at in self.contrast)
         note = f"× and ÷ below are for {versus}" * any(f.raw is not None for f in self.factors)
-        lines = [Line("prior", "", "Prior", prior, self._prior_arithmetic(), note)]
+        lines = [Line("prior", "", "Prior", prior, prior_arithmetic(model), note)]
         lines += self._factors(most)
         if settings.temperature == 1:
             lines += self._normalised(likelihood, "Product", "Posterior")
@@ -78,14 +78,6 @@ class Worksheet:
 
     def _written(self, logs: Iterable[float]) -> tuple[str, ...]:
         return tuple(_log(log) if self.logs else from_log(log) for log in logs)
-
-    def _prior_arithmetic(self) -> tuple[str, ...]:
-        counts, settings = self.model.statistics.class_counts, self.model.settings
-        if settings.priors is not None or self.model.statistics.stated:
-            return ("stated",) * len(counts)
-        added = settings.smoothing if settings.smooth_prior else 0
-        known = int(np.count_nonzero(counts))
-        return tuple(fraction(n, counts.sum(), known, added) if n else "no rows" for n in counts)
 
     def _factors(self, most: int) -> Iterator[Line]:
         shown = np.ones(len(self.factors), dtype=bool)
@@ -134,6 +126,16 @@ class Worksheet:
             for log in after
         )
         yield Line("posterior", "=", posterior, tuple(verdict.chances()), precise, note)
+
+
+def prior_arithmetic(model: Model, symbolic: bool = False) -> tuple[str, ...]:
+    """For each class, the fraction behind its prior: if `symbolic`, with the letter λ."""
+    counts, settings = model.statistics.class_counts, model.settings
+    if settings.priors is not None or model.statistics.stated:
+        return ("stated",) * len(counts)
+    added = (None if symbolic else settings.smoothing) if settings.smooth_prior else 0
+    known = int(np.count_nonzero(counts))
+    return tuple(fraction(n, counts.sum(), known, added) if n else "no rows" for n in counts)
 
 
 def discounted(factor: Factor, contrast: tuple[int, int], *, brief: bool = False) -> str:

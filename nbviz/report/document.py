@@ -14,6 +14,7 @@ from nbviz.errors import InputError
 from nbviz.report.charting import chart_config, numbers_csv, script
 from nbviz.report.conclusion import conclusion
 from nbviz.report.fragments import paragraph, stylesheet
+from nbviz.report.panel import panel_script
 from nbviz.report.present import slides
 from nbviz.report.sections import SECTIONS, Block, Chart, Live
 from nbviz.report.subject import Subject
@@ -41,6 +42,7 @@ def render(subject: Subject, sections: Collection[str]) -> bytes:
         styles=stylesheet(),
         plotly=get_plotlyjs() if has_charts else "",
         script=script,
+        panel_script=panel_script(),
     )
     return page.encode(errors="replace")
 
@@ -54,7 +56,7 @@ def _blocks(subject: Subject, name: str) -> list[dict[str, Any]]:
 
 def _plain(block: Block) -> dict[str, Any]:
     if isinstance(block, Live):
-        return {"nomogram": block.data}
+        return {"panel": block.data}
     if isinstance(block, Chart):
         chart = json.loads(block.figure.to_json()) | {"config": chart_config(block.name)}
         numbers = b64encode(numbers_csv(block.numbers)).decode()

@@ -1,4 +1,4 @@
-"""The sections of a report. Each gives its blocks: HTML, charts, or the live nomogram."""
+"""The sections of a report. Each gives its blocks: HTML, charts, or the live panel."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
-from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
+from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.regions.ratios import Ratios
@@ -25,7 +25,7 @@ from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.conclusion import decision_rule
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
-from nbviz.report.nomogram import coloured
+from nbviz.report.panel import dressed
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import chances, counted, exact, listed, number, shortened
@@ -44,7 +44,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Live:
-    """The data of the nomogram."""
+    """The data of the panel."""
 
     data: dict[str, Any]
 
@@ -67,12 +67,11 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
     yield Chart("breakdown", waterfall(evidence), evidence.numbers())
     yield paragraph("What if?", "heading")
     yield paragraph(
-        "Drag a value, or move it with the arrow keys, and every probability follows. “?” makes a "
-        "value unknown. The rest of this report keeps to the row as it was."
+        "Drag a value or λ, or move it with the arrow keys, and every number follows. An empty box "
+        "is unknown. The rest of this report keeps to the row as it was."
     )
-    yield Live(coloured(nomogram(subject.model, subject.row, english=why.english)))
-    yield paragraph("The arithmetic", "heading")
-    yield arithmetic_table(why)
+    yield Live(dressed(panel(why), why))
+    yield Markup("<noscript>{}</noscript>").format(arithmetic_table(why))
     if why.notes:
         yield bullets(why.notes)
 

@@ -1,3 +1,7 @@
+import json
+import re
+from urllib.parse import urlencode
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +14,7 @@ pytestmark = pytest.mark.browser
 
 
 def headline(dashboard):
-    return dashboard.main.locator(".nb-answer h2")
+    return dashboard.main.get_by_role("status").locator("h2")
 
 
 def line(dashboard, role):
@@ -18,7 +22,18 @@ def line(dashboard, role):
 
 
 def box(dashboard, label):
-    return dashboard.page.get_by_role("spinbutton", name=label, exact=True)
+    if label in ("Row", "Typed λ"):
+        return dashboard.page.get_by_role("spinbutton", name=label, exact=True)
+    return dashboard.main.get_by_label(f"Typed {label}", exact=True)
+
+
+def slider(dashboard, name):
+    return dashboard.main.get_by_role("slider", name=name, exact=True)
+
+
+def link(example, **values):
+    query = {name.replace("_", "."): json.dumps(value) for name, value in values.items()}
+    return f"/?{urlencode({'example': example} | query)}"
 
 
 def enter(dashboard, label, text):
@@ -75,7 +90,8 @@ def test_an_upload_shows_the_posterior_that_arithmetic_gives_for_each_family(vis
 
 
 def test_a_refresh_and_a_page_switch_keep_the_what_if(visit):
-    dashboard = visit("/?example=penguins&explain.row=0").choose("island", "Dream")
+    dashboard = visit("/?example=penguins&explain.row=0")
+    enter(dashboard, "island", "Dream")
     enter(dashboard, "bill_length_mm", "44.5")
     enter(dashboard, "body_mass_g", "")
     verdict = headline(dashboard).inner_text()
@@ -110,7 +126,7 @@ def test_a_row_is_found_by_class_and_by_value(visit):
         ),
     ],
 )
-def test_the_nomogram_agrees_with_predict_proba(visit, example, target, row, feature, settings):
+def test_the_panel_agrees_with_predict_proba(visit, example, target, row, feature, settings):
     table = load_example(example)
     X = table.drop(columns=target)
     kinds = dict.fromkeys({"temperature", "humidity"} & set(X), "gaussian")
@@ -121,12 +137,12 @@ def test_the_nomogram_agrees_with_predict_proba(visit, example, target, row, fea
     heat = settings.get("temperature", 1)
     dashboard = visit(f"/?example={example}&explain.view=Nomogram&temperature={heat}")
     page = dashboard.page
-    handle, cards = page.get_by_label(f"Move {feature}"), page.locator(".nb-nomogram-class")
+    handle, cards = slider(dashboard, feature), page.locator(".nb-posteriors")
 
     def check():
         shown = handle.get_attribute("aria-valuetext")
         value = np.nan if shown == "unknown" else float(shown)
-        found = cards.evaluate_all("cards => cards.map(card => Number(card.dataset.posterior))")
+        found = json.loads(cards.get_attribute("data-posterior"))
         expected = model.predict_proba(pd.DataFrame([row | {feature: value}]))[0]
         assert found == pytest.approx(expected, rel=1e-9)
         return value
@@ -142,7 +158,7 @@ def test_the_nomogram_agrees_with_predict_proba(visit, example, target, row, fea
     seen.add(last := check())
     assert len(seen) >= 4
     expect(box(dashboard, feature)).to_have_value(f"{last:g}")
-    page.get_by_label(f"{feature} is unknown").click()
+    page.get_by_label(f"Clear {feature}").click()
     assert np.isnan(check())
     expect(box(dashboard, feature)).to_have_value("")
     enter(dashboard, feature, str(row[feature]))
@@ -176,8 +192,120 @@ def test_the_books_products(visit):
 
 def test_both_odds_of_the_fake_account(visit):
     dashboard = visit("/?example=fake_accounts")
-    posterior = dashboard.main.locator(".y2tick").last
+    posterior = dashboard.main.locator(".nb-panel-foot .nb-panel-effect")
     expect(posterior).to_have_text("1.236 to 1")
     enter(dashboard, "friend contacts a day", "0.2")
     expect(posterior).to_have_text("9.13 to 1")
     expect(headline(dashboard)).to_contain_text("real")
+
+
+def test_dragging_the_smoothing_to_0_brings_the_veto_before_the_server_hears_of_it(visit):
+    dashboard = visit("/?example=watermelon&smoothing=1")
+    mouse, area, sent = dashboard.page.mouse, slider(dashboard, "λ").bounding_box(), []
+    network = dashboard.page.context.new_cdp_session(dashboard.page)
+    network.send("Network.enable")
+    network.on("Network.webSocketFrameSent", lambda frame: sent.append(frame))
+    expect(headline(dashboard)).to_contain_text("是 yes")
+    slider(dashboard, "λ").hover()
+    mouse.down()
+    mouse.move(area["x"], area["y"] + 5, steps=5)
+    expect(headline(dashboard)).to_contain_text("否 no, 100%")
+    expect(dashboard.main.locator("tr:has(.nb-veto)")).to_contain_text("0 / 8")
+    expect(dashboard.main).to_contain_text("A veto: 敲声 knock = 清脆 crisp")
+    assert sent == []
+    mouse.up()
+    expect(box(dashboard, "Typed λ")).to_have_value("0")
+    dashboard.settle().sidebar.locator(".st-key-undo button").click()
+    expect(slider(dashboard, "λ")).to_have_attribute("aria-valuetext", "1")
+
+
+def test_a_what_if_stands_beside_what_was(visit):
+    dashboard = visit(link("penguins", explain_row=0))
+    expect(headline(dashboard)).to_have_text("species: Adelie, >99.9%")
+    box(dashboard, "bill_length_mm").fill("70")  # A pause is enough.
+    expect(headline(dashboard)).to_contain_text("species: Chinstrap")
+    expect(dashboard.main.locator(".nb-posteriors > div").first).to_have_text(
+        "Adeliewas >99.9% →<0.1%"
+    )
+    expect(dashboard.main).to_contain_text("Outside the training range, 32.1 to 59.6")
+    enter(dashboard, "body_mass_g", "heavy")
+    expect(dashboard.main).to_contain_text("'heavy' is not a number.")
+    enter(dashboard, "island", "Atlantis")
+    expect(dashboard.main).to_contain_text("Training never saw this value")
+    expect(headline(dashboard.click("Reset"))).to_contain_text("species: Adelie")
+    expect(box(dashboard, "island")).to_have_value("Torgersen")
+    expect(headline(dashboard.click("Blank"))).to_contain_text(f"Adelie, {153 / 347:.1%}")
+
+
+def test_the_decision_follows_the_costs(visit):
+    dashboard = visit(link("lihang", costs={"positive": {"negative": 4}}))
+    expect(headline(dashboard)).to_have_text("Y: positive, 25%")
+    expect(dashboard.main).to_contain_text("negative is more probable (75%)")
+
+
+def test_one_click_applies_a_flip_and_a_locked_feature_is_left_alone(visit):
+    dashboard = visit(
+        link("weather_nominal", explain_view="What would flip it", explain_locked=["outlook"])
+    )
+    expect(dashboard.main).to_contain_text("humidity from high to normal gives yes")
+    expect(dashboard.main).not_to_contain_text("outlook from")
+    # The likelihood ratio is (3·1·4·3 / 5⁴) / (2·3·3·3 / 9⁴).
+    prior = 1 / (1 + 36 / 625 / (54 / 6561))
+    expect(dashboard.main).to_contain_text(f"prior of {prior:.1%} for no")
+    expect(headline(dashboard.click("Apply"))).to_contain_text("play: yes")
+
+
+def test_pinned_scenarios_stand_in_one_table(visit):
+    dashboard = visit(link("lihang", explain_view="Scenarios"))
+    enter(dashboard.type("Name this row", "<b>book</b>").click("Pin"), "X2", "L")
+    expect(dashboard.main.locator(".nb-table")).to_contain_text(
+        "<b>book</b> On screen Decision negative positive P(negative) 75% 20%", use_inner_text=True
+    )
+    expect(headline(dashboard.click("Open"))).to_contain_text("Y: negative")
+    expect(dashboard.click("Remove").main).not_to_contain_text("Decision")
+
+
+def test_any_two_classes_can_be_contrasted(visit):
+    dashboard = visit(link("penguins", explain_row=0, explain_contrast=["Chinstrap", "Gentoo"]))
+    expect(dashboard.main).to_contain_text("For Chinstrap over Gentoo, flipper_length_mm = 181")
+    expect(dashboard.main.locator(".nb-posteriors")).to_contain_text("Adelie>99.9%")
+
+
+def test_a_value_that_its_new_kind_refuses_can_be_cleared(visit):
+    dashboard = visit(link("wine", family="multinomial", explain_edits={"alcohol": -1}))
+    expect(dashboard.main).to_contain_text("cannot be negative")
+    expect(dashboard.click("Start from a blank row").main).to_contain_text("this is the prior")
+
+
+def test_a_rewritten_text_is_a_new_row_and_an_edited_one_a_what_if(visit):
+    dashboard = visit("/?example=sms_spam")
+    text = dashboard.main.get_by_role("textbox", name="text")
+    text.fill(text.input_value() + " prize")
+    expect(slider(dashboard, "“prize”")).to_have_attribute("aria-valuetext", "1 time")
+    expect(text).to_be_focused()
+    expect(dashboard.main).to_contain_text("Row 1 is labelled ham")
+    slider(dashboard, "“prize”").press("ArrowRight")
+    expect(text).to_have_value(re.compile("prize prize$"))
+    text.fill("Claim your prize now")
+    expect(dashboard.main).to_contain_text("A new row")
+    expect(dashboard.main).not_to_contain_text("was ")
+
+
+def test_a_duration_is_typed_as_people_write_it(visit):
+    rows = "".join(f"{at}:0{at}:00,{'quick' if at < 5 else 'slow'}\n" for at in range(10))
+    dashboard = visit().upload("waits.csv", f"wait,y\n{rows}")
+    enter(dashboard, "wait", "2:10:07")
+    expect(dashboard.main).to_contain_text("wait from 0:00:00 to 2:10:07")
+    expect(slider(dashboard, "wait")).to_have_attribute("aria-valuetext", "2:10:07")
+
+
+def test_of_many_features_the_strongest_show_and_another_can_be_found(visit):
+    y = np.arange(60) % 2
+    X = np.random.default_rng(0).normal(size=(60, 200)).round(2) + np.outer(y, np.eye(200)[150] * 9)
+    table = pd.DataFrame(X).add_prefix("f").assign(label=np.take(["p", "q"], y))
+    dashboard = visit().upload("wide.csv", table.to_csv(index=False))
+    names = dashboard.main.locator(".nb-panel-name")
+    expect(names.nth(2)).to_have_text("f150")
+    expect(names.nth(-2)).to_have_text("190 others")
+    weak = next(name for name in table if name not in names.all_inner_texts())
+    expect(slider(dashboard.choose("More features", weak), weak)).to_be_visible()

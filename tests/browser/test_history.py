@@ -64,13 +64,13 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
     grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
     visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 1.5, delay=100)
     expect(headline(visitor)).to_contain_text("weight = 7")
-    visitor.settle().click("Nomogram").go("Regions").type("Cells a side", "3")
+    visitor.settle().click("How sure").go("Regions").type("Cells a side", "3")
     cell = visitor.page.get_by_role("combobox", name=re.compile("Cell$"))
     cell.click()
     visitor.page.get_by_role("option").nth(4).click()
     visitor.settle().main.get_by_role("button", name=re.compile(r"Explain row \d+")).first.click()
     expect(visitor.page).to_have_url(f"{visitor.url}/?{link}")
-    visitor.settle().click("Breakdown")
+    visitor.settle().click("Why")
     expect(smoothing(visitor)).to_have_value("3")
 
     # Each press of Back or Forward is another page or another table.
@@ -149,7 +149,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
 
 def test_each_target_keeps_its_work_and_so_does_a_form(visit):
     visitor = visit().upload("orders.csv", CSV).type("Typed λ", "3").click("Scenarios")
-    pin(pin(visitor, "Mine").type("price", "12"), "Mine")
+    pin(pin(visitor, "Mine").type("Typed price", "12"), "Mine")
     pinned = visitor.main.locator(".nb-table").first.get_by_role("columnheader")
     expect(pinned).to_have_text(["", "Mine", "Mine (2)", "On screen"])
     visitor.type("Name this row", "Half typed").choose("Target", "carrier").type("Typed λ", "7")

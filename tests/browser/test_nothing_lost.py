@@ -102,10 +102,10 @@ def test_text_stays_text_on_every_page(visit):
     visitor = visit().upload("awkward.csv", content)
     images = []
     visitor.page.on("request", lambda request: images.append("x.png" in request.url))
-    for page in ("Explain", "Model"):
+    for page, picture in (("Explain", ".nb-panel-lines"), ("Model", ".stPlotlyChart")):
         visitor.go(page)
         for name in AWKWARD:
-            expect(visitor.main.locator(".stPlotlyChart").first).to_contain_text(name)
+            expect(visitor.main.locator(picture).first).to_contain_text(name)
     for page in PAGES:
         text = visitor.go(page.capitalize()).main.inner_text()
         assert not re.search(r"(?<!\*\*)rich|(?<!<=)50K|&lt;|&#36;|\\\*", text), page

@@ -43,15 +43,17 @@ def open_report(browser, tmp_path):
 
 
 def posterior(page):
-    cards = page.locator(".nb-nomogram-class").all()
-    return [float(card.get_attribute("data-posterior")) for card in cards]
+    return json.loads(page.locator("#panel .nb-posteriors").get_attribute("data-posterior"))
+
+
+def slider(page, name):
+    return page.locator("#panel").get_by_role("slider", name=name, exact=True)
 
 
 def value_at(page, column):
-    """The exact number under a handle. Its label is rounded."""
-    rows = json.loads(page.locator("#nomogram > script").text_content())["rows"]
-    values = next(row["values"] for row in rows if row["column"] == column)
-    return values[int(page.get_by_label(f"Move {column}").input_value())]
+    controls = json.loads(page.locator("#panel > script").text_content())["controls"]
+    values = next(own["values"] for own in controls if own["column"] == column)
+    return values[int(slider(page, column).input_value())]
 
 
 def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answer(open_report):
@@ -63,18 +65,24 @@ def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answ
     before = posterior(page)
     np.testing.assert_allclose(before, model.predict_proba(X[:1])[0], rtol=1e-9)
 
-    handle = page.get_by_label("Move bill_length_mm")
+    handle = slider(page, "bill_length_mm")
     handle.scroll_into_view_if_needed()
     box = handle.bounding_box()
     handle.hover(position={"x": box["width"] * 0.3, "y": box["height"] / 2})
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.55, box["y"] + box["height"] / 2, steps=4)
     page.mouse.up()
-    page.get_by_label("Move island").press("ArrowLeft")
+    slider(page, "island").press("ArrowLeft")
     moved = X[:1].assign(bill_length_mm=value_at(page, "bill_length_mm"), island="Dream")
     assert value_at(page, "island") == "Dream"
     np.testing.assert_allclose(posterior(page), model.predict_proba(moved)[0], rtol=1e-9)
     assert np.argmax(posterior(page)) != np.argmax(before)
+
+    page.locator("#panel").get_by_label("Typed body_mass_g").fill("4001")
+    expect(page.locator("#panel")).to_contain_text("so it is 4000.")
+    slider(page, "λ").press("ArrowRight")
+    expected = model.with_settings(smoothing=2).predict_proba(moved.assign(body_mass_g=4000))
+    np.testing.assert_allclose(posterior(page), expected[0], rtol=1e-9)
 
 
 def test_markup_in_names_stays_text(open_report):
@@ -82,7 +90,7 @@ def test_markup_in_names_stays_text(open_report):
     table["species"] = table.species.replace({"Adelie": IMAGE, "Gentoo": "{{ 7 * 7 }}"})
     every = ["breakdown", "scenarios", "regions", "comparison", "findings", "data", "rows"]
     page = open_report(table, "species", "--sections", *every, "--row", "1", "200")
-    for place in (".nb-arithmetic", "#nomogram > div", "#data", "#rows"):
+    for place in ("#panel .nb-arithmetic", "#panel > div", "#data", "#rows"):
         expect(page.locator(place)).to_contain_text(SCRIPT)
         expect(page.locator(place)).to_contain_text(IMAGE)
     expect(page.locator("#scenarios")).to_contain_text("{{ 7 * 7 }}")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 from nbviz import NaiveBayes, compare, flips, load_example, read_table, region_grid
-from nbviz.analysis.explain.nomogram import nomogram
+from nbviz.analysis.explain.panel import panel
 from nbviz.cli import main
 from tests.headless import run_page, text_of
 
@@ -47,8 +47,7 @@ def test_durations_are_shown_as_people_write_them():
     assert "wait = 2:01:01 (bin ≥ 1:00:00)" in repr(model.explain({"wait": "2:01:01"}))
     grid = region_grid(WAITS.assign(other=Y), Y, "wait", "other")
     assert grid.labels[0][1] == "[0:30:00, 1:00:00)"
-    app = run_page("explain", WAITS.assign(y=Y))
-    app.text_input("time.wait").set_value("2:10:00").run()
+    app = run_page("explain", WAITS.assign(y=Y), **{"explain.edits": {"wait": 130 / 1440}})
     assert "wait from 0:00:00 to 2:10:00" in text_of(app.main)
 
 
@@ -56,7 +55,7 @@ def test_each_answer_is_one_word_in_the_model_its_file_and_its_what_ifs(tmp_path
     NaiveBayes(kinds={"s": "text"}).fit(TICKS, Y).save(tmp_path / "m.json")
     model, row = NaiveBayes.load(tmp_path / "m.json"), {"s": "sore throat;fever"}
     assert set(model.explain(row).log_likelihood.index) == {"sore throat", "fever"}
-    assert {own["phrase"] for own in nomogram(model.fitted_model(), row)["rows"]} == {
+    assert {own["word"] for own in panel(model.explain(row))["controls"]} == {
         "sore throat",
         "fever",
     }

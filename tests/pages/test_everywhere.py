@@ -9,7 +9,7 @@ from nbviz import NaiveBayes
 from nbviz.model.weighting import as_json
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
-from tests.headless import run_page, text_of
+from tests.headless import panel_of, run_page, text_of
 from tests.tables import KINDS, WEIGHTED, mixed, saved_bytes
 
 # These families leave these examples no column, which the first test checks too.
@@ -32,7 +32,7 @@ def walk(source, **values):
             assert not app.exception, (page, view, app.exception[0].message)
             markup = "".join(element.proto.body for element in app.main.get("html"))
             said = text_of(app.main)
-            answered = 'class="nb-answer' in markup or 'class="nb-notice' in markup
+            answered = 'class="nb-answer' in markup or 'class="nb-notice' in markup or panel_of(app)
             assert answered or "needs more rows than classes" in said, (page, view)
             assert "were not used" not in said
             assert not {"nan", "nan%", "inf", "-inf", "None"} & set(said.split()), (

@@ -150,7 +150,7 @@ def test_every_view_opens_and_the_report_is_written(source, values, seen):
         assert "nb-problem" not in "".join(each.proto.body for each in app.main.get("html")[1:])
     html = document.render(seen["subject"], list(report.SECTIONS)).decode()
     assert html.count("<section id=") == 1 + len(report.SECTIONS)
-    assert '<figure id="nomogram">' in html
+    assert '<figure id="panel">' in html
 
 
 def test_the_report_takes_the_grid_chosen_in_regions(monkeypatch):

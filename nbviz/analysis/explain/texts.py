@@ -25,6 +25,10 @@ def _script(character: str) -> int:
     return _SPACED if first == "_" or unicodedata.category(first)[0] in "LMN" else _BETWEEN
 
 
+def unspaced(word: str) -> bool:
+    return bool(_CJK.match(word))
+
+
 def pieces(text: str, mark: str = "") -> list[tuple[str, str]]:
     """The whole text in order: each piece as written, and its phrase, or "" between phrases."""
     if mark:

@@ -20,8 +20,8 @@ dark.onchange = onafterprint = () => recolour(dark.matches);
 onbeforeprint = () => recolour(false);
 offerDownloads((chart) => chart.parentElement.querySelector(":scope > a"));
 
-const nomogram = document.querySelector("#nomogram");
-if (nomogram) mountNomogram(placeOf(nomogram), dataOf(nomogram));
+const panel = document.querySelector("#panel");
+if (panel) mountPanel(placeOf(panel), dataOf(panel));
 
 const slides = document.querySelector("#slides");
 if (slides) document.querySelector("#present").onclick = mountPresent(placeOf(slides), dataOf(slides));

@@ -1,13 +1,13 @@
-/* The nomogram as a Streamlit component. It follows nomogram.js in one module.
+/* The panel as a Streamlit component. It follows panel.js in one module.
 
    Moves go to Python one batch at a time, each after the last has come back as `echo`: sent any
    faster, they would keep restarting the script. Payloads from before the latest move are skipped,
-   or they would pull the handle back. */
+   or they would pull the slider back. */
 
 const PATIENCE = 3000; // Milliseconds after which a batch counts as lost.
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = parentElement.querySelector(".nb-nomogram-root");
+  const root = parentElement.querySelector(".nb-panel-host");
   const link = (root.link ??= { waiting: new Map(), sent: null, timer: null });
 
   link.send = () => {
@@ -19,12 +19,16 @@ export default function ({ parentElement, data, setStateValue }) {
     link.timer = setTimeout(() => link.send(), PATIENCE);
   };
 
-  function moved({ column, phrase }, value) {
-    link.waiting.set(JSON.stringify([column, phrase]), [column, phrase, value]);
+  function moved(move) {
+    const key = JSON.stringify([move.what, move.column, move.word]);
+    link.waiting.delete(key);
+    link.waiting.set(key, move);
     if (!link.sent) link.send();
   }
 
-  if (link.sent === data.echo) link.send();
-  if (!link.nomogram) link.nomogram = mountNomogram(root, data.payload, moved);
-  else if (!link.sent) link.nomogram.update(data.payload);
+  const payload = JSON.parse(data.json);
+  if (link.sent === payload.echo) link.send();
+  if (!link.panel) link.panel = mountPanel(root, payload, moved);
+  else if (!link.sent && data.json !== link.shown) link.panel.update(payload);
+  link.shown = link.sent ? null : data.json;
 }

@@ -25,28 +25,31 @@ WRONG, CLOSE, BY_CLASS, BY_VALUE = "Most confidently wrong", "Closest call", "By
 
 def pick_row(scene: Scene) -> None:
     work, at = scene.work, whatif.position(scene.work)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picker"):
-        if work.rows is not None:
-            _by_number(work, at)
-            box = st.popover("Find", key="find", on_change="rerun")
-            if box.open:
-                with box:
-                    _find(work, at)
-        st.button(
-            "Blank", on_click=whatif.start_from, args=(work, {}), help="Make every value unknown."
-        )
-        st.button(
-            "Reset", on_click=work.pages.explain.edits.clear, disabled=not scene.edits,
-            help="Take back every what-if.",
-        )  # fmt: skip
-    if at is None:
-        blocks.say("A new row. An empty box is unknown.", "quiet")
-    else:
-        truth = scene.why.names[work.training.labels[at]]
-        blocks.say(
-            f"Row {_number(work, at):,} is labelled {truth}; the model was fitted on it.",
-            "quiet",
-        )
+    if work.rows is not None:
+        _by_number(work, at)
+        box = st.popover("Find", key="find", on_change="rerun")
+        if box.open:
+            with box:
+                _find(work, at)
+    st.button(
+        "Blank", on_click=whatif.start_from, args=(work, {}), help="Make every value unknown."
+    )
+    st.button(
+        "Reset", on_click=work.pages.explain.edits.clear, disabled=not scene.edits,
+        help="Take back every what-if.",
+    )  # fmt: skip
+
+
+def say_origin(scene: Scene) -> None:
+    """The example's question, and where the row comes from."""
+    work, at = scene.work, whatif.position(scene.work)
+    said = "A new row. An empty box is unknown."
+    if at is not None:
+        truth = work.model.names[work.training.labels[at]]
+        english = work.example.english.get(truth, "") if work.example else ""
+        label = f"{truth} {english}".strip()
+        said = f"Row {_number(work, at):,} is labelled {label}; the model was fitted on it."
+    blocks.say(f"{work.example.story} {said}" if work.example else said, "quiet")
 
 
 def _number(work: Workspace, at: int) -> int:
@@ -69,7 +72,7 @@ def _by_number(work: Workspace, at: int | None) -> None:
     session.control(
         st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
         max_value=_number(work, len(work.training) - 1), placeholder="Row",
-        label_visibility="collapsed", width=150,
+        label_visibility="collapsed", width=160,
     )  # fmt: skip
 
 

@@ -5,28 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
-from markupsafe import Markup
 
 from nbviz.analysis.explain.candidates import MAX_WORDS
 from nbviz.analysis.explain.inputs import Input, NumberInput, TextInput, inputs_of
 from nbviz.analysis.explain.odds import (
     Contrast,
     Evidence,
-    cost_sentence,
-    sentence,
     weigh,
 )
-from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
+from nbviz.plots.explain.waterfall import waterfall
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
-from nbviz.report import fragments, verdict
 from nbviz.table.words import CJK
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import history, session
-from nbviz.wording import counted, listed
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.state import session
+from nbviz.wording import listed, shortened
 
 
 @dataclass(frozen=True)
@@ -84,50 +80,14 @@ class Scene:
         return f"{called(name)} {', '.join(told) or 'with the same words'}"
 
 
-def announce(scene: Scene) -> None:
-    """The question, the verdict and its reason. Always one element, so nothing below it moves."""
-    try:
-        why, example = scene.why, scene.work.example
-        before = scene.before if scene.edits else None
-    except InputError:  # A value can outlive the kind that allowed it, such as −1 among counts.
-        st.button("Start from a blank row", on_click=whatif.start_from, args=(scene.work, {}))
-        raise
-    reason = " ".join(filter(None, [cost_sentence(why), sentence(why, scene.chosen_contrast)]))
-    parts = [
-        fragments.paragraph(example.story, "quiet") if example else "",
-        fragments.answer(verdict.headline(why), reason),
-        verdict.posteriors(why, before),
-    ]
-    st.html(Markup('<div class="nb-verdict">{}</div>').format(Markup().join(parts)))
-
-
-def vetoes(scene: Scene) -> None:
-    why = scene.why
-    if why.model.settings.smoothing > 0 or why.model.statistics.stated:
-        return
-    zeros = [
-        factor for factor in why.factors if np.isneginf(factor.log).any() and not factor.density
-    ]
-    if not zeros:
-        return
-    classes = listed((why.names[at] for at in np.flatnonzero(np.isneginf(zeros[0].log))), 3)
-    more = f" So do {counted(len(zeros) - 1, 'more zero')}." if len(zeros) > 2 else ""
-    more = " So does one more zero." if len(zeros) == 2 else more
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        blocks.say(
-            f"A veto: {why.label(zeros[0])} was never counted in {classes}. At λ = 0 that zero "
-            f"rules the class out, whatever else is known.{more}",
-            "problem",
-        )
-        st.button("Use Laplace's λ = 1", type="primary", on_click=_use_laplace)
-
-
-def _use_laplace() -> None:
-    history.apply("Set λ to 1", smoothing=1.0)
+def list_changes(scene: Scene) -> None:
+    if edited := [name for name in scene.edits if name in scene.inputs]:
+        changes = (scene.worded(name, scene.start[name], scene.row[name]) for name in edited)
+        blocks.say(f"What if: {shortened('; '.join(changes), 600)}.", "notice")
 
 
 def lesson(scene: Scene) -> None:
-    """What a worked example is meant to show, or else how to read the chart."""
+    """What a worked example is meant to show, or else how to read the bars."""
     if (example := scene.work.example) and example.notice:
         blocks.say(" ".join(example.notice), "notice")
         return
@@ -140,9 +100,16 @@ def lesson(scene: Scene) -> None:
     blocks.say(said, "quiet")
 
 
+def offer_chart(scene: Scene) -> None:
+    box = st.expander("The bars as a chart, to download", key="as chart", on_change="rerun")
+    if box.open:
+        with box:
+            chart(waterfall(scene.evidence), "breakdown", scene.evidence.numbers())
+
+
 def ask_contrast(scene: Scene) -> None:
     """Two classes need no choosing."""
-    names, contrast = scene.work.model.names, scene.evidence.contrast
+    names = scene.work.model.names
     if len(names) == 2:
         return
 
@@ -152,7 +119,7 @@ def ask_contrast(scene: Scene) -> None:
         choices.contrast = None
 
     def choose(side: int, name: str) -> None:
-        new = [names[at] for at in contrast]
+        new = [names[at] for at in scene.evidence.contrast]
         new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
         new[side] = name
         choices.contrast = new[0], new[1]
@@ -162,7 +129,7 @@ def ask_contrast(scene: Scene) -> None:
         with box:
             for side, label in enumerate(("Odds for", "Against")):
                 session.control(
-                    st.selectbox, label, f"contrast.{side}", names[contrast[side]],
+                    st.selectbox, label, f"contrast.{side}", names[scene.evidence.contrast[side]],
                     partial(choose, side), options=names,
                 )  # fmt: skip
             st.button(

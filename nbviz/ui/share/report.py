@@ -14,7 +14,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 
 _ABOUT = {
-    "breakdown": "The row in Explain, with a live nomogram and Present.",
+    "breakdown": "The row in Explain, with its live panel and Present.",
     "scenarios": "The rows that you pinned in Explain, side by side.",
     "regions": "The grid of the two features chosen in Regions.",
     "comparison": "Against logistic regression, a tree and the majority.",

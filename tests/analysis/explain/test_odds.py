@@ -1,13 +1,10 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes, load_example
-from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import odds, sentence, weigh
-from nbviz.analysis.explain.texts import weighed, with_count
+from nbviz.analysis.explain.texts import weighed
 from nbviz.plots.explain.waterfall import explanation
 from nbviz.report.arithmetic import arithmetic_table
 
@@ -84,28 +81,6 @@ def test_names_stay_text_in_tables():
     for markup in (why._repr_html_(), arithmetic_table(why)):
         assert "&lt;img&gt; = &lt;u&gt;" in markup
         assert "<s>" not in markup
-
-
-def test_every_stop_of_the_nomogram_adds_up_to_the_models_posterior():
-    random = np.random.default_rng(0)
-    y = np.arange(60) % 3
-    X = pd.DataFrame({f"x{at}": random.poisson(2 + y) + 0.0 for at in range(15)})
-    X["t"] = np.array(["好吃 good food", "难吃，bad food", "不好吃 fine"])[(y + (X.x0 > 3)) % 3]
-    kinds = ["gaussian", "parzen", "binned", "categorical", "counts"] * 3 + ["text"]
-    model = NaiveBayes(kinds=dict(zip(X, kinds, strict=True)), smoothing=0.1).fit(X, y)
-    row = X.iloc[0].to_dict() | {"t": "Good, good 不好吃!"}
-    payload = json.loads(json.dumps(nomogram(model.fitted_model(), row), allow_nan=False))
-    assert (len(payload["rows"]), payload["rest"]["label"]) == (12, "5 others")
-    assert {"good", "不好吃"} < {line["phrase"] for line in payload["rows"]}
-    now = [np.array(line["logs"][line["at"]]) for line in payload["rows"]]
-    total = sum(now) + payload["prior"] + payload["rest"]["logs"]
-    for line, own in zip(payload["rows"], now, strict=True):
-        values = line["values"]
-        if line["phrase"]:
-            values = [with_count(row["t"], {line["phrase"]: times}) for times in values]
-        joint = np.exp(total - own + line["logs"])
-        expected = model.predict_proba(pd.DataFrame(row | {line["column"]: values}))
-        assert joint / joint.sum(axis=1, keepdims=True) == pytest.approx(expected)
 
 
 def test_a_character_is_tinted_by_itself_and_half_of_each_pair():

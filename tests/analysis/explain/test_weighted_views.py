@@ -11,7 +11,6 @@ from nbviz import NaiveBayes, compare, flips, load_example
 from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.decide.scoring import score_table
 from nbviz.analysis.explain.intervals import intervals
-from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import weigh
 from nbviz.analysis.explain.steps import tell
 from nbviz.analysis.structure.coefficients import linear
@@ -59,29 +58,6 @@ def test_the_breakdown_and_present(row):
     found = weigh(why, (2, 0), most=4)
     assert found.prior + sum(s.log_ratio for s in found.steps) == pytest.approx(logs[2] - logs[0])
     np.testing.assert_allclose(tell(why)[-2].log_belief, logs)
-
-
-@every_row
-@pytest.mark.parametrize("handles", [None, [("height", ""), ("visits", "")]])
-def test_the_nomogram_wherever_its_handles_stand(row, handles):
-    payload, random = nomogram(MODEL.fitted_model(), row, handles=handles), np.random.default_rng(0)
-    lines = payload["rows"]
-    for _ in range(10):
-        at = [own["at"] if own["phrase"] else random.integers(len(own["values"])) for own in lines]
-        total = sum(
-            (np.array(own["logs"][i]) for own, i in zip(lines, at, strict=True)),
-            payload["rest"]["logs"],
-        )
-        for pair in payload["pairs"]:
-            a, b = (s["cells"][0 if s["row"] is None else at[s["row"]]] for s in pair["sides"])
-            total += pair["logs"][a][b]
-        moved = {
-            own["column"]: own["values"][i]
-            for own, i in zip(lines, at, strict=True)
-            if not own["phrase"]
-        }
-        expected = np.exp(predicted(row | moved))
-        np.testing.assert_allclose(softmax(payload["prior"] + total / 1.3), expected, atol=1e-9)
 
 
 @every_row

@@ -1,0 +1,107 @@
+"""Which features and words get a line in the live panel, and the stops of their sliders."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput
+from nbviz.analysis.explain.odds import between
+from nbviz.analysis.explain.texts import unspaced
+from nbviz.model.explanation import Explanation
+from nbviz.wording import counted
+
+MAX_FEATURES = 24  # With more features than this, only the strongest get a line unasked.
+STRONGEST = 10
+MAX_WORDS = 12
+MAX_STOPS, MAX_OPTIONS, MAX_SUGGESTIONS = 200, 40, 1000
+_TERMS_A_LINE = 4000  # With many classes a slider has fewer stops, to keep the payload small.
+
+Handle = tuple[str, str]  # A column, and one word of it or "".
+
+
+@dataclass(frozen=True)
+class Control:
+    """A slider. `at` and `start` are positions among `values`, or None for unknown."""
+
+    column: str
+    word: str
+    label: str
+    values: list[Any]
+    labels: list[str]
+    at: int | None
+    start: int | None
+    numeric: bool = False
+    suggestions: Sequence[str] = ()  # Categories that have no stop, but can be typed.
+    warnings: Mapping[str, str] | None = None  # By label.
+
+
+def ranked(why: Explanation, before: Explanation) -> list[Handle]:
+    """Every column, and every word of either row, strongest first. `before` has the first say."""
+    strength: dict[Handle, float] = {}
+    for each in (why, before):
+        own: dict[Handle, float] = {}
+        sizes = np.nan_to_num(np.abs(between(each.logs.T, before.contrast)), nan=1e9, posinf=1e9)
+        for factor, term, size in zip(each.factors, each.terms, sizes.tolist(), strict=True):
+            columns = factor.columns if term.likelihood.pooled else term.columns
+            handles = [(name, "") for name in columns]
+            if factor.is_word and not factor.silent:
+                handles.append((factor.column, factor.value))
+            for handle in handles:
+                own[handle] = own.get(handle, 0) + size
+        strength |= own
+    strength |= {(name, ""): 0 for name in why.model.used if (name, "") not in strength}
+    return sorted(strength, key=lambda handle: -strength[handle])
+
+
+def chosen(order: Sequence[Handle], wanted: Iterable[str] = ()) -> list[Handle]:
+    """The handles that get a line: the strongest, and the columns that are `wanted`."""
+    columns = [column for column, word in order if not word]
+    if len(columns) > MAX_FEATURES:
+        known = set(columns)
+        columns = [*columns[:STRONGEST], *(name for name in wanted if name in known)]
+    words = [handle for handle in order if handle[1] and handle[0] in columns][:MAX_WORDS]
+    return [
+        handle
+        for column in dict.fromkeys(columns)
+        for handle in [(column, ""), *(own for own in words if own[0] == column)]
+    ]
+
+
+def column_control(why: Explanation, feature: Input, start: Any) -> Control:
+    both = [feature.read(why.cells[feature.column]), feature.read(start)]
+    given = [value for value in both if value is not None]
+    values: list[Any]
+    others: list[str] = []
+    if isinstance(feature, NumberInput):
+        likelihood, span = feature.likelihood, feature.span
+        # Counts have a term of their own at every stop and every λ.
+        layered = "smoothing" in likelihood.uses and "bins" not in likelihood.uses
+        most = min(MAX_OPTIONS if layered else MAX_STOPS, max(_TERMS_A_LINE // len(why.names), 10))
+        values = np.union1d(feature.stops(most), given).tolist()
+        labels = list(map(feature.written, values))
+        ends = f"{feature.written(span.low, 5)} to {feature.written(span.high, 5)}"
+        said = f"Outside the training range, {ends}. It is used as given."
+        warnings = {feature.written(value): said for value in given if feature.outside(value)}
+    else:
+        assert isinstance(feature, CategoryInput)
+        values = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *given]))
+        labels = list(map(why.called, values))
+        others = [name for name in feature.options(MAX_SUGGESTIONS) if name not in values]
+        said, seen = "Training never saw this value, so it is no evidence.", feature.table.values
+        warnings = {why.called(value): said for value in given if value not in seen}
+    at, first = (None if value is None else values.index(value) for value in both)
+    name, numeric = feature.column, isinstance(feature, NumberInput)
+    return Control(name, "", why.called(name), values, labels, at, first, numeric, others, warnings)
+
+
+def word_control(why: Explanation, feature: TextInput, word: str, start: Any) -> Control | None:
+    """None for a part of an unspaced run, which cannot be repeated apart from its neighbours."""
+    texts = (feature.read(why.cells[feature.column]), feature.read(start))
+    at, first = (feature.phrases(text)[word] for text in texts)
+    if not (at or first) or (not feature.mark and unspaced(word)):
+        return None
+    values = list(range(max(at, first, 1 if feature.mark else 3) + 1))
+    labels = [counted(times, "time") for times in values]
+    return Control(feature.column, word, f"“{word}”", values, labels, at, first)

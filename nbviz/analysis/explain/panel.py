@@ -1,0 +1,243 @@
+"""What a browser needs to redraw a row's arithmetic as values and λ move: every term, beforehand.
+
+The payload is plain JSON, in which a log of −∞ is null. It needs no training rows. A table of logs
+has a layer for each of the L values of λ, or just one if λ does not change it.
+
+    classes, target, smoothings (L), temperature, costs, coefficient
+    prior:    {logs (L × K), how (K)}
+    before:   the starting row's log posterior (L × K)
+    controls: [a `Control`]
+    texts:    [{column, label, text, edited}]
+    factors:  [{name, column, own, reads, logs (L × states × K), raw, weight, says, say}]
+    rest:     {label, logs (L × K)}, all that has no line
+
+Each of a factor's `reads` is {control, steps}, with a step for each stop and a last for unknown.
+Its state is the sum of the steps, so a pair is a two-way table. `say` gives each state's place in
+`says`: {value, within, how (K), silent, density}, or null for a count of 0. `own` is the control
+on its line, if any. `raw` is like `logs`, before the cap and the weight, if the model has those.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.explain.controls import (
+    Control,
+    Handle,
+    chosen,
+    column_control,
+    ranked,
+    word_control,
+)
+from nbviz.analysis.explain.inputs import TextInput, inputs_of
+from nbviz.analysis.explain.sensitivity import against_smoothing
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.base import Factor
+from nbviz.likelihoods.pair import side
+from nbviz.model.explanation import Explanation
+from nbviz.model.scorer import Model
+from nbviz.model.settings import SMOOTHINGS
+from nbviz.model.tabulation import Tabulator, words
+from nbviz.model.terms import FittedTerm
+from nbviz.model.worksheet import prior_arithmetic
+from nbviz.table.features import Features
+from nbviz.wording import counted
+
+Payload = dict[str, Any]
+
+
+def smoothings_of(model: Model) -> tuple[float, ...]:
+    """The stops of λ. A stated model has just one, since it has no counts to smooth."""
+    now = model.settings.smoothing
+    return (now,) if model.statistics.stated else tuple(sorted({*SMOOTHINGS, now}))
+
+
+def panel(
+    why: Explanation, before: Explanation | None = None, handles: Sequence[Handle] | None = None
+) -> Payload:
+    """`before` is the row that a what-if started from. By default the strongest get a line."""
+    before, model = before or why, why.model
+    smoothings, stated = smoothings_of(model), model.statistics.stated
+    sheet = _Sheet(why, Tabulator(model, smoothings))
+    handles = chosen(ranked(why, before)) if handles is None else handles
+    sheet.lay_out(handles, before)
+    for part in model.terms.values():
+        sheet.add(part)
+    place = {handle: at for at, handle in enumerate(handles)}
+    was = before.verdict if stated else against_smoothing(before, smoothings)
+    target, rest = model.statistics.target, sheet.rest + np.zeros((len(smoothings), len(why.names)))
+    return {
+        "classes": list(why.names),
+        "target": why.called(target) if target and target not in model.names else "",
+        "smoothings": list(smoothings),
+        "temperature": model.settings.temperature,
+        "costs": model.settings.costs and [list(costs) for costs in model.settings.costs],
+        "coefficient": why.log_coefficient,
+        "prior": {"logs": _json(sheet.tabulator.priors), "how": prior_arithmetic(model, True)},
+        "before": _json(was.log_posterior.T),
+        "controls": [vars(control) for control in sheet.controls],
+        "texts": sheet.texts,
+        "factors": [
+            factor
+            for _, factor in sorted(sheet.factors, key=lambda own: place.get(own[0], len(place)))
+        ],
+        "rest": {
+            "label": counted(sheet.hidden, "other") if sheet.hidden else "",
+            "logs": _json(rest),
+        },
+    }
+
+
+@dataclass
+class _Sheet:
+    why: Explanation
+    tabulator: Tabulator
+    shown: set[Handle] = field(default_factory=set)
+    controls: list[Control] = field(default_factory=list)
+    places: dict[Handle, int] = field(default_factory=dict)
+    texts: list[Payload] = field(default_factory=list)
+    factors: list[tuple[Handle, Payload]] = field(default_factory=list)
+    rest: Any = 0.0
+    hidden: int = 0
+
+    def lay_out(self, handles: Sequence[Handle], before: Explanation) -> None:
+        why, inputs, self.shown = self.why, inputs_of(self.why.model), set(handles)
+        for column, word in handles:
+            feature, start, control = inputs[column], before.cells[column], None
+            if not isinstance(feature, TextInput):
+                control = column_control(why, feature, start)
+            elif word:
+                control = word_control(why, feature, word, start)
+            else:
+                text = feature.read(why.cells[column])
+                own = {"column": column, "label": why.called(column), "text": text or ""}
+                self.texts.append(own | {"edited": text != feature.read(start)})
+            if control:
+                self.places[column, word] = len(self.controls)
+                self.controls.append(control)
+
+    def add(self, part: FittedTerm) -> None:
+        term, row = part.term, self.why.row
+        shown = [name for name in term.columns if (name, "") in self.shown]
+        if part.likelihood.text:
+            self._words(part)
+        elif part.likelihood.pooled:
+            for name in shown:
+                self._single(part, name, part.likelihood.encode(self._stops([name]), [name]))
+            if others := [name for name in term.columns if name not in shown]:
+                self._hide(part, part.likelihood.encode(self.why.features, others), len(others))
+        elif not shown:
+            self._hide(part, row[term], 1)
+        elif term.is_pair:
+            self._pair(part)
+        else:
+            self._single(part, shown[0], term.encode(self._stops(shown)))
+
+    def _hide(self, part: FittedTerm, data: Any, factors: int) -> None:
+        self.rest = self.rest + self.tabulator.logs(part, data)[:, 0]
+        self.hidden += factors
+
+    def _values(self, column: str) -> list[Any]:
+        """Each stop and then unknown, or the row's own value if the column has no slider."""
+        at = self.places.get((column, ""))
+        return [self.why.cells[column]] if at is None else [*self.controls[at].values, None]
+
+    def _stops(self, columns: Sequence[str], picks: Sequence[Ints] = ()) -> Features:
+        """Rows of these columns' values: all of them, or those at some positions."""
+        cells = [np.fromiter(self._values(name), object) for name in columns]
+        cells = [own[at] for own, at in zip(cells, picks, strict=True)] if picks else cells
+        rows = Features(list(columns), pd.RangeIndex(len(cells[0])), cells.__getitem__)
+        return rows.typed(self.why.model.statistics.schema)
+
+    def _reads(self, handle: Handle, steps: Ints) -> list[Payload]:
+        at = self.places.get(handle)
+        return [] if at is None else [{"control": at, "steps": steps.tolist()}]
+
+    def _single(self, part: FittedTerm, column: str, data: Any) -> None:
+        handle, steps = (column, ""), np.arange(len(self._values(column)))
+        if (cells := self.tabulator.cells(part, data)) is not None:
+            keys = 2 * cells.astype(np.intp) + (steps == steps[-1])  # Unknown is not unseen.
+            _, first, steps = np.unique(keys, return_index=True, return_inverse=True)
+            data = data[first]
+        own = part is self.why.model.touching[column][0]
+        name = self.why.called(column if own else part.term.name)
+        self._tabulate(part, data, handle, name, self._reads(handle, steps), own=own)
+
+    def _pair(self, part: FittedTerm) -> None:
+        """Its two-way table, from one value in each cell that the sliders can reach."""
+        term, firsts, steps = part.term, [], []
+        for name, edges in zip(term.columns, term.edges, strict=True):
+            codes = side(self._stops([name]), name, edges).codes
+            _, first, cells = np.unique(codes, return_index=True, return_inverse=True)
+            firsts.append(first)
+            steps.append(cells)
+        across, up = ((name, "") for name in term.columns)
+        reads = self._reads(across, steps[0] * len(firsts[1])) + self._reads(up, steps[1])
+        picks = [own.ravel() for own in np.meshgrid(*firsts, indexing="ij")]
+        name = " × ".join(map(self.why.called, term.columns))
+        self._tabulate(part, term.encode(self._stops(term.columns, picks)), ("", ""), name, reads)
+
+    def _words(self, part: FittedTerm) -> None:
+        (column,), why = part.term.columns, self.why
+        times = {
+            factor.value: factor.times
+            for factor in why.factors
+            if factor.is_word and factor.column == column and not factor.silent
+        }
+        for handle in [own for own in self.shown if own[0] == column and own[1]]:
+            word, at = handle[1], self.places.get(handle)
+            now = times.pop(word, 0)
+            counts = [now] if at is None else self.controls[at].values
+            if any(counts):
+                reads = self._reads(handle, np.append(np.arange(len(counts)), 0))
+                data = words([{word: count} for count in counts])
+                self._tabulate(part, data, handle, f"“{word}”", reads, own=True)
+        if times:
+            self._hide(part, words([times]), len(times))
+
+    def _tabulate(
+        self,
+        part: FittedTerm,
+        data: Any,
+        handle: Handle,
+        name: str,
+        reads: list[Payload],
+        own: bool = False,
+    ) -> None:
+        logs, weight = self.tabulator.logs(part, data), part.weight(handle[0])
+        say = np.arange(logs.shape[1])
+        if not part.likelihood.bag and self.tabulator.cells(part, data) is None:
+            heard = logs[-1].any(axis=1)  # A curve has the same arithmetic wherever it counts.
+            say[heard] = heard.argmax()
+        rows, say = np.unique(say, return_inverse=True)
+        changed = weight != 1 or part.cap is not None
+        factor = {
+            "name": name,
+            "column": handle[0],
+            "word": handle[1],
+            "own": self.places.get(handle) if own else None,
+            "reads": reads,
+            "logs": _json(logs),
+            "raw": _json(self.tabulator.raw(part, data)) if changed else None,
+            "weight": weight,
+            "says": [_said(each) for each in self.tabulator.factors(part, data, rows.tolist())],
+            "say": say.tolist(),
+        }
+        self.factors.append((handle, factor))
+
+
+def _said(factor: Factor | None) -> Mapping[str, Any] | None:
+    if factor is None:
+        return None
+    said = {"value": factor.value, "within": factor.within, "how": factor.arithmetic}
+    return said | {"silent": factor.silent, "density": factor.density, "times": factor.times}
+
+
+def _json(logs: Floats) -> Any:
+    finite = np.isfinite(logs)
+    return (
+        logs if finite.all() else np.where(finite, logs.astype(object), np.array(None))
+    ).tolist()

@@ -1,0 +1,144 @@
+/* The live panel of Explain, the report and Present.
+
+   const panel = mountPanel(root, payload, onMove);
+
+   root     an element to fill. It inherits its font and its text colour.
+   payload  from nbviz.report.panel.
+   onMove   optional. Called with {what, value, column, word} when a move is finished. Without it,
+            a typed number goes to the nearest stop, since nobody can work out its terms.
+
+   panel.update(payload) shows a new payload. Every class's exact posterior is in the
+   `data-posterior` of `.nb-posteriors`. */
+
+function mountPanel(root, first, onMove = null) {
+  let [payload, view, held, contrast] = [null, null, null, null];
+  let [dragging, deferred] = [false, null];
+
+  function report(move) {
+    deferred = null; // It is from before this move.
+    onMove?.(move);
+  }
+
+  const act = {
+    online: Boolean(onMove),
+    payload: () => payload,
+    move(index, at) {
+      payload.controls[index].at = at;
+      Object.assign(payload, { moved: true, refused: {} });
+      draw();
+    },
+    smooth(at) {
+      payload.smoothing = at;
+      draw();
+    },
+    settle(index) {
+      if (index === "λ") return report({ what: "smoothing", value: payload.smoothings[payload.smoothing] });
+      const { column, word, values, at } = payload.controls[index];
+      report({ what: "value", column, word, value: at === null ? null : values[at] });
+    },
+    set(index, at) {
+      act.move(index, at);
+      act.settle(index);
+    },
+    type(index, text) {
+      const { column, labels, values, numeric } = payload.controls[index];
+      if (!text || labels.includes(text)) return act.set(index, text ? labels.indexOf(text) : null);
+      if (onMove) return report({ what: "value", column, word: "", value: text });
+      const clock = /^(\d+):(\d\d)(?::(\d\d))?$/.exec(text);
+      const wanted = clock ? (clock[1] * 3600 + clock[2] * 60 + Number(clock[3] ?? 0)) / 86400 : Number(text.replace("−", "-"));
+      const gaps = values.map((value) => (numeric ? Math.abs(value - wanted) : NaN));
+      const nearest = gaps.indexOf(Math.min(...gaps));
+      if (nearest >= 0) act.move(index, nearest);
+      const used = labels[payload.controls[index].at] ?? "unknown";
+      if (gaps[nearest] !== 0) payload.refused = { [column]: `Only the slider's values work here, so it is ${used}.` };
+      draw();
+    },
+    rewrite: (column, text) => report({ what: "value", column, word: "", value: text }),
+    inLogs(logs) {
+      payload.logs = logs;
+      draw();
+      report({ what: "logs", value: logs });
+    },
+  };
+
+  function mountVeto(parent) {
+    const note = add(parent, "div", "nb-panel-note");
+    const said = add(note, "p", "nb-problem");
+    add(note, "button", "", "Use Laplace's λ = 1").onclick = () => {
+      act.smooth(payload.smoothings.indexOf(1));
+      act.settle("λ");
+    };
+    return ({ terms, smoothing }) => {
+      const zeros = terms.filter(({ said: own, logs }) => own && !own.density && logs.includes(-Infinity));
+      note.hidden = Boolean(smoothing) || payload.smoothings.length === 1 || !zeros.length;
+      if (note.hidden) return write(said, "");
+      const out = payload.classes.filter((_, k) => zeros[0].logs[k] === -Infinity).map((name) => `'${shortened(name, 40)}'`);
+      const classes = out.slice(0, 3).join(", ") + (out.length > 3 ? ` and ${out.length - 3} more` : "");
+      const more = ["", " So does one more zero."][zeros.length - 1] ?? ` So do ${zeros.length - 1} more zeros.`;
+      write(said, `A veto: ${zeros[0].label} was never counted in ${classes}. At λ = 0 that zero rules the class out, whatever else is known.${more}`);
+    };
+  }
+
+  /* New words make new lines while a text is being typed, so its box has to outlive them. */
+  function build(next) {
+    if (!payload || frameOf(next) !== frameOf(payload)) {
+      root.replaceChildren();
+      const whole = add(add(root, "div", "nb-panel-frame"), "div", `nb-panel${next.brief ? " nb-panel-brief" : ""}`);
+      const left = add(whole, "div", "nb-panel-live");
+      const [verdict, texts, place, veto] = [mountVerdict(left, next), mountTexts(left, next, act), add(left, "div"), mountVeto(left)];
+      const worksheet = next.brief ? null : mountWorksheet(add(whole, "div", "nb-panel-sheet"), next, act);
+      view = { verdict, texts, place, veto, worksheet };
+    }
+    const same = view.lines && linesOf(next) === linesOf(payload);
+    payload = { refused: {}, logs: false, ...next, controls: next.controls.map((control) => ({ ...control })) };
+    if (same) return;
+    view.place.replaceChildren();
+    view.lines = mountLines(view.place, payload, act);
+  }
+
+  function draw() {
+    const sums = sumUp(payload);
+    // The bars keep their sides while the verdict changes, so that a drag never mirrors them.
+    held ??= sums.decision;
+    const pair = sums.rival === held ? [held, sums.decision] : [sums.decision, sums.rival];
+    contrast = payload.contrast ?? (dragging && contrast?.includes(sums.decision) ? contrast : pair);
+    view.verdict(payload, sums);
+    view.lines.draw(payload, sums, contrast, dragging);
+    view.veto(sums);
+    view.worksheet?.(payload, sums, contrast);
+  }
+
+  const frameOf = ({ classes, brief, texts }) => JSON.stringify([classes, brief, texts.map((text) => text.label)]);
+  const linesOf = ({ temperature, rest, smoothings, factors, controls }) =>
+    JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, own }) => [name, own, controls[own]?.numeric])]);
+  const origin = ({ classes, controls }) => JSON.stringify([classes, controls.map(({ labels, start }) => labels[start])]);
+
+  function update(next) {
+    if (dragging) return void (deferred = next);
+    if (payload && origin(next) !== origin(payload)) held = contrast = null;
+    build(next);
+    view.texts(payload);
+    view.lines.refill(payload);
+    draw();
+  }
+
+  function release() {
+    dragging = false;
+    if (deferred) update(deferred);
+    else draw();
+    deferred = null;
+  }
+
+  root.onpointerdown = ({ target }) => {
+    if (target.type !== "range") return;
+    dragging = true;
+    const over = new AbortController();
+    const ended = () => {
+      over.abort();
+      setTimeout(release); // After the slider's own change event.
+    };
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, ended, { capture: true, signal: over.signal });
+  };
+  update(first);
+  return { update };
+}

@@ -1,0 +1,64 @@
+/* The panel's arithmetic: it looks up terms that Python worked out, and adds them.
+   The payload is described in nbviz/analysis/explain/panel.py. */
+
+// JSON has no −∞, so a class that is ruled out arrives as null.
+const revived = (logs) => logs.map((log) => log ?? -Infinity);
+const between = (logs, [first, second]) => logs[first] - logs[second];
+
+function logSum(logs) {
+  const best = Math.max(...logs);
+  return best === -Infinity ? best : best + Math.log(logs.reduce((sum, log) => sum + Math.exp(log - best), 0));
+}
+
+/* Bayes' rule. If every class is ruled out, the prior stands. */
+function normalised(prior, likelihood) {
+  const joint = prior.map((log, k) => log + likelihood[k]);
+  const evidence = logSum(joint);
+  const impossible = evidence === -Infinity;
+  return { joint, evidence, impossible, logs: impossible ? prior : joint.map((log) => log - evidence) };
+}
+
+/* One factor, where the controls stand. */
+function lookUp(payload, factor, smoothing) {
+  const state = factor.reads.reduce((sum, { control, steps }) => sum + steps.at(payload.controls[control].at ?? -1), 0);
+  const layer = (table) => revived((table[smoothing] ?? table[0])[state]);
+  const [logs, said] = [layer(factor.logs), factor.says[factor.say[state]]];
+  const own = payload.controls[factor.own];
+  let value = own ? own.labels[own.at] : said?.value;
+  if (factor.word) value = said?.times > 1 ? `${said.times} times` : "";
+  const label = factor.name + (value ? (factor.word ? ", " : " = ") + value : "");
+  const found = { factor, logs, said, label, heard: Boolean(said) && !said.silent };
+  if (!factor.raw || !found.heard) return found;
+  const [raw, unweighted] = [layer(factor.raw), logs.map((log) => log / factor.weight)];
+  const lifted = unweighted.map((log, k) => log > raw[k] + 1e-9);
+  const capped = lifted.includes(true) ? raw.map((log, k) => (lifted[k] ? unweighted[k] : log)) : null;
+  return capped || factor.weight !== 1 ? { ...found, raw, capped } : found;
+}
+
+/* The whole row, at the panel's λ or at another of its stops. */
+function sumUp(payload, smoothing = payload.smoothing) {
+  const prior = revived(payload.prior.logs[smoothing]);
+  const terms = payload.factors.map((factor) => lookUp(payload, factor, smoothing));
+  const rest = revived(payload.rest.logs[smoothing]);
+  const likelihood = rest.map((log, k) => terms.reduce((sum, term) => sum + term.logs[k], log));
+  const tempered = likelihood.map((log) => log / payload.temperature);
+  const verdict = normalised(prior, tempered);
+  const posterior = verdict.logs.map(Math.exp);
+  const risk = (k) => posterior.reduce((sum, share, truth) => sum + share * payload.costs[truth][k], 0);
+  const risks = payload.costs && prior.map((_, k) => risk(k));
+  const merit = risks ? prior.map((log, k) => (log > -Infinity ? -risks[k] : log)) : verdict.logs;
+  const decision = merit.indexOf(Math.max(...merit));
+  const order = prior.map((_, k) => k).sort((a, b) => verdict.logs[b] - verdict.logs[a] || a - b);
+  const rival = order.find((k) => k !== decision) ?? decision;
+  const sums = { prior, terms, rest, likelihood, tempered, verdict, posterior, risks };
+  return { ...sums, decision, rival, order, smoothing: payload.smoothings[smoothing] };
+}
+
+/* What a factor does to the odds of two classes: ×4.6 counted at 0.6 = ×2.5. */
+function discounted({ factor, raw, capped, logs }, contrast, brief = false) {
+  const [own, lifted, counts] = [raw, capped, logs].map((each) => (each ? multiplier(between(each, contrast)) : ""));
+  const weighted = factor.weight !== 1;
+  let said = own;
+  if (lifted && lifted !== own) said = brief ? `capped ${lifted}` : `${own}, capped at ${lifted}${weighted ? "," : ""}`;
+  return weighted ? `${said} ${brief ? "" : "counted "}at ${number(factor.weight)} = ${counts}` : said;
+}

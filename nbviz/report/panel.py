@@ -1,0 +1,34 @@
+"""The live panel's data and scripts, ready for `mountPanel` in panel.js."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from nbviz.analysis.explain.inputs import TextInput
+from nbviz.analysis.explain.odds import Contrast, weigh
+from nbviz.model.explanation import Explanation
+from nbviz.plots.theme import class_colour
+from nbviz.report.charting import script
+from nbviz.report.tinting import tinted
+
+
+def panel_script() -> str:
+    parts = ("wording", "sums", "verdict", "lines", "worksheet", "panel")
+    return "\n".join(map(script, parts))
+
+
+def dressed(
+    payload: Mapping[str, Any], why: Explanation, contrast: Contrast | None = None
+) -> dict[str, Any]:
+    """The payload, with what may change while its tables stay. `contrast` fixes the two classes."""
+    model, tints = why.model, {}
+    for text in (own for own in payload["texts"] if own["text"]):
+        column = text["column"]
+        evidence, mark = weigh(why, contrast), TextInput(model, column).mark
+        tints[column] = str(tinted(evidence, column, text["text"], mark))
+    return {
+        **payload,
+        "colours": [class_colour(at) for at in range(len(model.names))],
+        "smoothing": payload["smoothings"].index(model.settings.smoothing),
+        "contrast": contrast,
+        "tints": tints,
+    }

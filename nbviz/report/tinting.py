@@ -1,0 +1,43 @@
+"""A text in HTML, each word tinted by the class that it speaks for."""
+
+import math
+
+from markupsafe import Markup
+
+from nbviz.analysis.explain.odds import Evidence, between
+from nbviz.analysis.explain.texts import weighed
+from nbviz.plots import theme
+from nbviz.report.fragments import chip
+
+MAX_CHARACTERS = 3000
+
+
+def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup:
+    """Each word in the colour of the class it speaks for. The second class's are underlined too."""
+    log_ratios = {
+        factor.value: float(between(factor.log, evidence.contrast)) / factor.times
+        for factor in evidence.why.factors
+        if factor.is_word and factor.column == column
+    }
+
+    def word(written: str, log_ratio: float) -> str:
+        if not abs(log_ratio) > 0:
+            return written
+        colour = theme.class_colour(evidence.contrast[log_ratio < 0])
+        shade = theme.tint(colour, 0.08 + 0.5 * math.tanh(abs(log_ratio) / 3))
+        template = '<{0} style="background:{1}" title="{2}">{3}</{0}>'
+        return Markup(template).format(
+            "u" if log_ratio < 0 else "span", shade, evidence.effect(log_ratio), written
+        )
+
+    words = Markup().join(
+        word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios, mark)
+    )
+    first, second = (
+        chip(name, at) for name, at in zip(evidence.names, evidence.contrast, strict=True)
+    )
+    template = (
+        '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
+        "speaks for {} or for <u>{}</u>.</p>"
+    )
+    return Markup(template).format(words, "…" * (len(text) > MAX_CHARACTERS), first, second)

@@ -1,0 +1,132 @@
+"""The live panel in the dashboard: the browser redraws it, and reports each finished move."""
+
+import json
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import streamlit as st
+
+from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, chosen, ranked
+from nbviz.analysis.explain.inputs import NumberInput, TextInput
+from nbviz.analysis.explain.panel import panel, smoothings_of
+from nbviz.analysis.explain.texts import phrases
+from nbviz.errors import InputError
+from nbviz.project import whatif
+from nbviz.project.choices import Explain
+from nbviz.report.panel import dressed, panel_script
+from nbviz.table.durations import parse_duration
+from nbviz.ui.explain.scene import Scene
+from nbviz.ui.state import history, session
+from nbviz.wording import exact, listed
+
+KEY, _ECHO, _ORDER, _REFUSED = "panel", "panel echo", "panel order", "panel refused"
+
+
+@cache
+def _script() -> str:
+    bridge = Path(__file__).parents[1] / "assets" / "bridge.js"
+    return panel_script() + bridge.read_text(encoding="utf-8")
+
+
+def show(scene: Scene, *, brief: bool = False) -> None:
+    """A `brief` panel has the verdict and the controls, beside another view."""
+    try:
+        data = payload(scene)
+    except InputError:  # A value can outlive the kind that allowed it, such as −1 among counts.
+        st.button("Start from a blank row", on_click=whatif.start_from, args=(scene.work, {}))
+        raise
+    data |= {
+        "brief": brief,
+        "logs": scene.work.pages.explain.logs,
+        "refused": st.session_state.pop(_REFUSED, {}),
+        "echo": st.session_state.get(_ECHO) or "",
+    }
+    component = st.components.v2.component(
+        "nbviz_panel", html='<div class="nb-panel-host"></div>', js=_script(), isolate_styles=False
+    )
+    # msgspec writes the tables' floats ten times as fast as the json module.
+    sent = {"json": msgspec.json.encode(data).decode()}
+    component(key=KEY, data=sent, on_moved_change=_follow)
+
+
+def ask_features(scene: Scene) -> None:
+    if len(used := scene.work.model.used) > MAX_FEATURES:
+        session.kept(
+            st.multiselect, "More features", Explain.features, options=used, select_all=False,
+            placeholder=f"The {STRONGEST} strongest of {len(used):,} features show. Find another",
+            label_visibility="collapsed",
+        )  # fmt: skip
+
+
+def payload(scene: Scene) -> dict[str, Any]:
+    """The tables hold every λ, so a new λ finds them in the cache."""
+    work, model = scene.work, scene.work.model
+    handles = chosen(_order(scene), [*work.pages.explain.features, *scene.edits])
+    settings = replace(model.settings, smoothing=1.0)
+    rows = json.dumps([scene.start, scene.row, work.recipe.stated])
+    key = ("panel", settings, smoothings_of(model), rows, tuple(handles), work.title)
+    tables = work.of_rows(key, lambda: panel(scene.why, scene.before, handles))
+    return dressed(tables, scene.why, scene.chosen_contrast)
+
+
+def _order(scene: Scene) -> list[Handle]:
+    """Ranked once for a starting row and its words, so that lines stay in place as values move."""
+    work, settings = scene.work, scene.work.model.settings
+    factors = (*scene.why.factors, *scene.before.factors)
+    words = {(factor.column, factor.value) for factor in factors if factor.is_word}
+    key = (session.visit().key, work.rows_key, replace(settings, smoothing=1.0), scene.start, words)
+    kept, order = st.session_state.get(_ORDER, (None, []))
+    if kept != key:
+        st.session_state[_ORDER] = (key, order := ranked(scene.why, scene.before))
+    return list(order)
+
+
+def _follow() -> None:
+    moved = st.session_state[KEY].get("moved") or {}
+    st.session_state[_ECHO] = moved.get("id")
+    for move in moved.get("moves", ()):
+        take(**move)
+
+
+def take(what: str, value: Any, column: str = "", word: str = "") -> None:
+    """One move: of the smoothing, of the switch to logs, or of a value, which may be typed."""
+    scene = Scene.of(session.current())
+    if what == "smoothing":
+        history.apply(f"Set λ to {exact(value)}", smoothing=float(value))
+    elif what == "logs":
+        scene.work.pages.explain.logs = bool(value)
+    elif feature := scene.inputs.get(column):
+        edit = partial(whatif.edit, scene.work)
+        if isinstance(feature, TextInput) and word:
+            edit({column: feature.with_count(feature.read(scene.row[column]), {word: value})})
+        elif isinstance(feature, TextInput) and value and _rewritten(scene.start[column], value):
+            whatif.start_from(scene.work, scene.row | {column: value})
+        elif isinstance(feature, NumberInput) and isinstance(value, str):
+            try:
+                edit({column: _typed_number(feature, value)})
+            except InputError as problem:
+                st.session_state[_REFUSED] = {column: str(problem)}
+        else:
+            edit({column: None if value == "" else value})
+
+
+def _typed_number(feature: NumberInput, text: str) -> float:
+    if feature.model.is_duration(feature.column):
+        if np.isnan(days := parse_duration(text)):
+            raise InputError(f"{listed([text])} is not a time. Type one such as 1:30:00.")
+        return days
+    if (number := feature.read(text.replace("−", "-"))) is None:
+        raise InputError(f"{listed([text])} is not a number.")
+    if number < 0 and not feature.span.signed:
+        raise InputError("It cannot be negative.")
+    return number
+
+
+def _rewritten(old: Any, new: str) -> bool:
+    """A text with next to nothing of the old one is a new row, and no what-if about that one."""
+    had, has = phrases(str(old or "")), phrases(new)
+    return 4 * (had & has).total() <= min(had.total(), has.total())

@@ -1,0 +1,131 @@
+"""Wherever the panel's sliders stand, it shows what `explain` gives for those values and that λ."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import NaiveBayes
+from nbviz.analysis.explain.odds import cost_sentence, sentence
+from nbviz.analysis.explain.panel import panel
+from nbviz.analysis.explain.texts import with_count
+from nbviz.report.panel import dressed, panel_script
+from tests.tables import KINDS, WEIGHTED, mixed
+
+pytestmark = pytest.mark.browser
+
+X, Y = mixed(rows=90)
+ROW = X.dropna().iloc[0].to_dict() | {"remark": "good slow slow"}
+MODELS = {
+    "textbook": {},
+    "weights, a cap and pairs": WEIGHTED | {"temperature": 1.3},
+    "weights and pairs": WEIGHTED | {"cap": None, "costs": {"class 0": {"class 1": 6}}},
+    "gaps": {"gaps": ["colour", "height", "visits"], "weights": {"height (gap)": 0.5}},
+}
+
+MOVE = """([name, at]) => {
+  const named = (label) => [...document.querySelectorAll("[aria-label]")]
+    .find((each) => each.getAttribute("aria-label") === label);
+  if (at === null) return named(`Clear ${name}`).click();
+  named(name).value = at;
+  named(name).dispatchEvent(new Event("input"));
+}"""
+READ = """() => {
+  const texts = (parent, what) => [...parent.querySelectorAll(what)].map((e) => e.textContent);
+  return {
+    posterior: JSON.parse(document.querySelector(".nb-posteriors").dataset.posterior),
+    answer: texts(document, ".nb-answer :is(h2, p)"),
+    lines: [...document.querySelectorAll("tbody tr")].map((row) => ({
+      name: texts(row, "span")[0], cells: texts(row, "b"), small: texts(row, "small"),
+    })),
+  };
+}"""
+
+
+@pytest.fixture
+def mounted(browser):
+    page = browser.new_page()
+
+    def mount(why, **options):
+        payload = dressed(panel(why, **options), why, why.contrast)
+        page.set_content("<div></div>")
+        start = f"{panel_script()}; mountPanel(document.querySelector('div'), JSON.parse(data))"
+        page.evaluate(f"(data) => {{ {start} }}", json.dumps(payload, allow_nan=False))
+        return page, payload
+
+    yield mount
+    page.close()
+
+
+def wander(page, payload, row, moves):
+    """Yields the row and λ after each move of every slider. λ is 0 every other time."""
+    random, smoothings = np.random.default_rng(0), payload["smoothings"]
+    for move in range(moves):
+        layer = int(random.integers(len(smoothings))) * (move % 2)
+        page.evaluate(MOVE, ["λ", layer])
+        for own in payload["controls"]:
+            at = int(random.integers(len(own["values"])))
+            at = None if not own["word"] and random.random() < 0.2 else at
+            page.evaluate(MOVE, [own["label"], at])
+            value = None if at is None else own["values"][at]
+            if own["word"]:
+                value = with_count(row[own["column"]], {own["word"]: value})
+            row = row | {own["column"]: value}
+        yield row, smoothings[layer]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_number_and_fraction_of_every_kind(mounted, name):
+    model = NaiveBayes(kinds=KINDS, **MODELS[name]).fit(X, Y)
+    page, payload = mounted(first := model.explain(ROW))
+    for row, smoothing in wander(page, payload, ROW, 8):
+        why, shown = model.with_settings(smoothing=smoothing).explain(row), page.evaluate(READ)
+        assert shown["posterior"] == pytest.approx(why.posterior.tolist(), rel=1e-9)
+        headline, reason = shown["answer"]
+        assert headline == f"label: {why.prediction}, {why.chances()[why.decision]}"
+        if np.isfinite(why.total).all():  # Among vetoes, which one is named is a matter of order.
+            assert reason == f"{cost_sentence(why)} {sentence(why, first.contrast)}".strip()
+        lines = {(own["name"], *own["cells"]): own["small"] for own in shown["lines"]}
+        for line in why.lines():
+            if line.role == "aside" or (line.role == "silent" and "×" in line.name):
+                continue
+            if line.name != "remark":  # A text with no words has no line of its own.
+                note, *how = lines[line.name, *line.cells * (3 // len(line.cells))]
+                # A Poisson rate is shown as its fraction alone.
+                fractions = [re.sub(r"(^rate .*?) = \S+", r"\1", own) for own in line.arithmetic]
+                assert not fractions or how == fractions
+                if why.contrast == first.contrast and line.role == "factor":
+                    assert note == line.note
+
+
+def test_what_has_no_line_still_counts_and_follows_the_smoothing(mounted):
+    model = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(X, Y)
+    page, payload = mounted(model.explain(ROW), handles=[("height", ""), ("visits", "")])
+    for row, smoothing in wander(page, payload, ROW, 6):
+        expected = model.with_settings(smoothing=smoothing).explain(row).posterior
+        assert page.evaluate(READ)["posterior"] == pytest.approx(expected.tolist(), rel=1e-9)
+
+
+def test_every_stop_of_every_slider_among_many_features_and_chinese_words(mounted):
+    random, y = np.random.default_rng(0), np.arange(60) % 3
+    table = pd.DataFrame({f"x{at}": random.poisson(2 + y) + 0.0 for at in range(30)})
+    texts = np.array(["好吃 good food", "难吃，bad food", "不好吃 fine"])
+    table["t"] = texts[(y + (table.x0 > 3)) % 3]
+    kinds = ["gaussian", "parzen", "binned", "categorical", "counts"] * 6 + ["text"]
+    model = NaiveBayes(kinds=dict(zip(table, kinds, strict=True)), smoothing=0.1).fit(table, y)
+    row = table.iloc[0].to_dict() | {"t": "Good, good 不好吃!"}
+    page, payload = mounted(model.explain(row))
+    # Ten columns show, of which one is the text.
+    assert payload["rest"]["label"] == "21 others"
+    assert {"good", "不好", "好吃"} < {factor["word"] for factor in payload["factors"]}
+    for own in payload["controls"]:
+        values, found = own["values"], []
+        for at in [*range(len(values)), own["at"]]:
+            page.evaluate(MOVE, [own["label"], at])
+            found.append(page.evaluate(READ)["posterior"])
+        if own["word"]:
+            values = [with_count(row["t"], {own["word"]: times}) for times in values]
+        expected = model.predict_proba(pd.DataFrame(row | {own["column"]: values}))
+        assert np.array(found[:-1]) == pytest.approx(expected)
