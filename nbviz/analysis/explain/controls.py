@@ -46,7 +46,7 @@ def ranked(why: Explanation, before: Explanation) -> list[Handle]:
         for factor, term, size in zip(each.factors, each.terms, sizes.tolist(), strict=True):
             columns = factor.columns if term.likelihood.pooled else term.columns
             handles = [(name, "") for name in columns]
-            if factor.is_word and not factor.silent:
+            if factor.is_word:
                 handles.append((factor.column, factor.value))
             for handle in handles:
                 own[handle] = own.get(handle, 0) + size

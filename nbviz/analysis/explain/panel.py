@@ -185,7 +185,7 @@ class _Sheet:
         times = {
             factor.value: factor.times
             for factor in why.factors
-            if factor.is_word and factor.column == column and not factor.silent
+            if factor.is_word and factor.column == column
         }
         for handle in [own for own in self.shown if own[0] == column and own[1]]:
             word, at = handle[1], self.places.get(handle)
