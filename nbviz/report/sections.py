@@ -1,4 +1,4 @@
-"""The sections of a report. Each gives its blocks: HTML, charts, or the live nomogram."""
+"""The sections of a report. Each gives its blocks: HTML, charts, or the live panel."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from markupsafe import Markup
 from nbviz.analysis.check.findings import WithinClasses
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.explain.nomogram import nomogram
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
+from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.regions.ratios import Ratios
@@ -26,7 +26,7 @@ from nbviz.plots.regions import grids
 from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.fragments import answer, bullets, chip, paragraph, table
-from nbviz.report.nomogram import coloured
+from nbviz.report.panel import dressed
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import chances, counted, exact, listed, number, shortened
@@ -45,7 +45,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Live:
-    """The data of the nomogram."""
+    """The data of the panel."""
 
     data: dict[str, Any]
 
@@ -68,12 +68,11 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
     yield Chart("breakdown", waterfall(evidence), evidence.numbers())
     yield paragraph("What if?", "heading")
     yield paragraph(
-        "Drag a value, or move it with the arrow keys, and every probability follows. “?” makes a "
-        "value unknown. The rest of this report keeps to the row as it was."
+        "Drag a value or λ, or move it with the arrow keys, and every number follows. An empty box "
+        "is unknown. The rest of this report keeps to the row as it was."
     )
-    yield Live(coloured(nomogram(subject.model, subject.row, english=why.english)))
-    yield paragraph("The arithmetic", "heading")
-    yield arithmetic_table(why)
+    yield Live(dressed(panel(why), why))
+    yield Markup("<noscript>{}</noscript>").format(arithmetic_table(why))
     if why.notes:
         yield bullets(why.notes)
 
