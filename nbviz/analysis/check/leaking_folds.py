@@ -90,9 +90,9 @@ def decay(case: Case) -> Outcome:
         p = bdtr(int(later.sum()), len(later), shuffled.mean())
         if p <= LEVEL / len(names) and shuffled.mean() - later.mean() >= DROP:
             sentence = (
-                f"The score decays along {listed([name])}: the latest {counted(len(later), 'row')}, "
-                f"predicted from earlier ones, get {rate(later)} right, against {rate(shuffled)} "
-                "in shuffled folds."
+                f"The score decays along {listed([name])}: the latest "
+                f"{counted(len(later), 'row')}, predicted from earlier ones, get {rate(later)} "
+                f"right, against {rate(shuffled)} in shuffled folds."
             )
             found.append(_finding(sentence, name, "time", shuffled, later))
     return Outcome(check, f"Tried predicting forwards along {listed(names)}.", found)
