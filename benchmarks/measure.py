@@ -22,14 +22,18 @@ class Ratio:
     at_least: float = 0
     at_most: float = np.inf
     unit: str = "s"
+    or_within: float = 0  # `above` meets the target at this much, whatever the ratio.
 
     @property
     def met(self) -> bool:
-        return self.at_least <= self.above / self.below <= self.at_most
+        return (
+            self.at_least <= self.above / self.below <= self.at_most or self.above < self.or_within
+        )
 
     def __str__(self) -> str:
         parts = f"{self.above:.3g} {self.unit} / {self.below:.3g} {self.unit}"
         target = f"≥ {self.at_least:g}" if self.at_least else f"≤ {self.at_most:g}"
+        target += f", or {self.or_within:g} {self.unit}" * bool(self.or_within)
         verdict = f"target {target}: {'met' if self.met else 'MISSED'}"
         aimed = self.at_least or self.at_most < np.inf
         return f"{self.what:62} {self.above / self.below:7.2f}×  {parts:22} {verdict * bool(aimed)}"

@@ -80,6 +80,11 @@ def _parser(command: str) -> argparse.ArgumentParser:
             nargs="+",
         )
         add(
+            "--full",
+            action="store_true",
+            help="compare and check a large table on every row and fold, and not on a sample",
+        )
+        add(
             "--row",
             type=int,
             metavar="N",

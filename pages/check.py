@@ -2,24 +2,27 @@
 
 import streamlit as st
 
-from nbviz.analysis.check.checkup import checkup
+from nbviz.project.checking import checked
 from nbviz.ui.check.dependence import show_dependence
 from nbviz.ui.check.findings import show_finding
 from nbviz.ui.check.slices import show_slices
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import show_effect
+from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 
 CHECKED = "What was checked"
 
 work = current()
-held_out, top, linked = work.held_out, st.container(), work.project.views.get("check") == CHECKED
+_ = work.training  # Without rows no view applies, so that is said before any is offered.
+top, linked = st.container(), work.project.views.get("check") == CHECKED
 view = session.view("check", ["Findings", "Slices", "Dependence"], **{CHECKED: "Findings"})
 if view == "Slices":
     show_slices(work, top)
 else:
-    found = work.of_model("checkup", lambda: checkup(work.model, held_out), "Running the checks")
+    with bar("Running the checks", back_to_sample(work.pages.check)) as progress:
+        found = checked(work, progress)
     with top:
         blocks.answer(*found.summary)
         show_effect(work)
@@ -37,5 +40,6 @@ else:
                 (own.check, own.measured, len(own.findings) or "none") for own in found.outcomes
             )
             blocks.table(["Check", "What it measured", "Findings"], rows)
+    offer_full(work.pages.check, found.sampled)
     for note in found.notes:
         blocks.say(str(note), "quiet")

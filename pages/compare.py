@@ -5,7 +5,7 @@ import streamlit as st
 from nbviz.ui.compare.disagreement import disagreement
 from nbviz.ui.compare.learning import learning
 from nbviz.ui.compare.scores import curves, mistakes, scores
-from nbviz.ui.compare.setup import ask_strength
+from nbviz.ui.compare.setup import ask_setup
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 
@@ -21,5 +21,5 @@ work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     view = session.view("compare", VIEWS, "What to compare")
-    c = ask_strength()
-VIEWS[view](work, c)
+    ask_setup()
+VIEWS[view](work)

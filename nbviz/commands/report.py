@@ -43,12 +43,14 @@ def run(options: Namespace) -> None:
     about: dict[str, Any] = {"row": rows[first], "row_name": first, "why": whys[first]}
     about["scenarios"] = whys if len(whys) > 1 else {}
     if work:
+        work.pages.compare.full |= options.full
+        work.pages.check.full |= options.full
         subject = replace(subject_of(work), grid=chosen_grid(work), **about if options.row else {})
         usual = [name for name in available(subject) if is_ticked(work, name)]
     else:
         held_out, title = validate(split(training), model.settings), Path(options.file).name
         subject = Subject(title, model, **about, held_out=held_out, cells=table.raw, notes=notes)
-        subject = replace(subject, framing=inputs.framing_of(options))
+        subject = replace(subject, framing=inputs.framing_of(options), full=options.full)
         usual = [name for name in available(subject) if name not in ONLY_IF_ASKED]
     inputs.tell(notes)
     with replacing(options.output) as file:

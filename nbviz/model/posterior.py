@@ -68,7 +68,7 @@ def decide(
     posterior /= evidence
     merit = joint if costs is None else np.where(prior > -np.inf, -_risks(costs, posterior), prior)
     if threshold is None:
-        decision = _first_greatest(merit)
+        decision = first_greatest(merit)
     else:
         decision = np.where(posterior[threshold[0]] >= threshold[1], threshold[0], 1 - threshold[0])
     joint -= np.log(evidence)
@@ -79,7 +79,7 @@ def _risks(costs: Costs, posterior: Floats) -> Floats:
     return np.asarray(np.array(costs).T @ posterior)
 
 
-def _first_greatest(merit: Floats) -> Ints:
+def first_greatest(merit: Floats) -> Ints:
     """argmax over the classes. numpy's own is slow along a short axis that is not the last."""
     if len(merit) > merit.shape[1]:
         return np.asarray(merit.argmax(axis=0))

@@ -60,6 +60,7 @@ class Decide(Choices):
     gain: float | None = None  # From a hit.
     price: float | None = None  # Of an action.
     priors: bool = False  # Whether they show.
+    full: bool = False  # Whether the regression that is drawn beside gets every row and fold.
     where: str = ""  # The condition that picks the rows of a what-if.
     changed: list[str] = []
     values: Row = {}  # What each changed column is set to, or shifted by.
@@ -86,6 +87,7 @@ class Regions(Choices):
 class Compare(Choices):
     c: float | Literal["tuned"] = 1.0
     also: list[str] = []
+    full: bool = False  # Whether a large table gets every row and fold, in place of a first look.
     rival: str | None = None
     curve: str | None = None
     positive: str | None = field(default=None, name="class")
@@ -98,6 +100,7 @@ class Check(Choices):
     open: int | None = None  # The finding whose picture shows. One at a time keeps the page quick.
     by: str | None = None  # The column that slices. Without one, all are searched.
     slice: str | None = None  # The one whose rows show.
+    full: bool = False  # Whether every check reads every row.
 
 
 class Share(Choices):

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.sampling import Progress, first_look, unwatched
 from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
 from nbviz.project.files import File
@@ -15,41 +17,32 @@ from nbviz.table.target import cut_into_classes, find_column
 from nbviz.wording import counted
 
 
-def setup_of(work: Workspace, c: Strength | None = None) -> Setup:
+def setup_of(work: Workspace) -> Setup:
     own = work.pages.compare
-    chosen = c or (own.c if own.c in (*STRENGTHS, TUNED) else 1.0)
     also = tuple(name for name in ON_REQUEST if name in own.also)
-    return Setup(chosen, also, work.affordable, work.model.tuned)
+    return Setup(own.c if own.c in (*STRENGTHS, TUNED) else 1.0, also, own.full, work.model.tuned)
 
 
-def on_test_file(work: Workspace, setup: Setup) -> Comparison | None:
-    """None without a test file. One that cannot be used raises."""
-    if (file := work.project.test) is None:
-        return None
-    try:
-        return work.of_model(
-            ("comparison", setup, file.digest),
-            lambda: compare_on_test(work.folds, _rows(work, file), work.model.settings, setup),
-            "Scoring the test file",
-        )
-    except InputError as problem:
-        raise InputError(
-            f"{file.name} was not used, so these are the folds. {problem}"
-        ) from problem
+def first_folds(work: Workspace) -> tuple[Folds, str]:
+    settings = work.model.settings
+    key = ("first look", tuple(settings.kinds.items()))
+    return work.of_rows(key, lambda: first_look(work.folds, settings))
 
 
-def compared(work: Workspace) -> Comparison:
-    """What Compare shows."""
-    setup, refusal = setup_of(work), []
-    try:
-        if tested := on_test_file(work, setup):
-            return tested
-    except InputError as problem:
-        refusal.append(Note(None, str(problem)))
-    found = work.of_model(
-        ("comparison", setup), lambda: compare_folds(work.folds, work.model.settings, setup)
-    )
-    return replace(found, notes=(*refusal, *found.notes))
+def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Comparison, str]:
+    """On the test file, if there is one that can be used. Of one that cannot, also why not."""
+    setup, settings, refusal = setup_of(work), work.model.settings, ""
+    if file := work.project.test:
+        try:
+            return work.of_model(
+                ("comparison", setup, file.digest),
+                lambda: compare_on_test(work.folds, _rows(work, file), settings, setup, progress),
+            ), ""
+        except InputError as problem:
+            refusal = f"{file.name} was not used, so these are the folds. {problem}"
+    return work.of_model(
+        ("comparison", setup), lambda: compare_folds(work.folds, settings, setup, progress)
+    ), refusal
 
 
 def _rows(work: Workspace, file: File) -> Training:

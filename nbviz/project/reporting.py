@@ -1,13 +1,16 @@
 """What a report of a project is about: the row, the scenarios and the grid that were chosen."""
 
 from contextlib import suppress
+from dataclasses import replace
 
+from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, parse_edges
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import informative_pair
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.likelihoods import KINDS
 from nbviz.project import deciding, whatif
+from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.slicing import sliced
 from nbviz.project.workspace import Workspace
@@ -38,10 +41,16 @@ def subject_of(work: Workspace) -> Subject:
         optimistic=work.recipe.optimistic,
         caveat=work.foreign,
         budget="{}. {}".format(*deciding.told(work)) if budgeted else "",
-        compared=lambda: compared(work),
+        compared=lambda: _compared(work),
+        checked=lambda: checked(work),
         sliced=lambda: sliced(work),
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
+
+
+def _compared(work: Workspace) -> Comparison:
+    found, refusal = compared(work)
+    return replace(found, notes=(Note(None, refusal), *found.notes)) if refusal else found
 
 
 def chosen_grid(work: Workspace) -> Grid | None:

@@ -75,7 +75,8 @@ def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
     if "comparison" in sections:
         found = subject.comparison
         where = ", on the test file" * found.tested
-        yield f"Against logistic regression{where}: {_lowered(found.verdict)}. {found.priced}"
+        said = f"Against logistic regression{where}: {_lowered(found.verdict)}."
+        yield " ".join(filter(None, [said, found.priced, found.sampled]))
 
 
 def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from nbviz.report import fragments
 from nbviz.wording import number, percent
 
 MAX_CLASSES = 20
+FEWER_ROWS = "With more rows, the rivals often gain on naive Bayes."
 
 
 def share_text(value: float) -> str:

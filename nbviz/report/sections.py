@@ -123,9 +123,17 @@ def _regions(subject: Subject) -> Iterator[Block]:
 def _comparison(subject: Subject) -> Iterator[Block]:
     found = subject.comparison
     yield answer(found.verdict, found.backing)
+    if found.sampled:
+        yield paragraph(f"{found.sampled} {scores.FEWER_ROWS}", "notice")
     yield scores.score_table(found, timed=False)
     yield scores.class_table(found, subject.model.names, (BAYES, LOGISTIC))
-    rows = "the test file" if found.tested else f"the same {found.folds}"
+    rows = (
+        "the test file"
+        if found.tested
+        else "the same rows"
+        if found.once
+        else f"the same {found.folds}"
+    )
     cs = sorted({fit.c for fit in found.regressions})
     said = (
         f"All are scored on {rows}, logistic regression with C = {' or '.join(map(exact, cs))}. "
@@ -137,6 +145,8 @@ def _comparison(subject: Subject) -> Iterator[Block]:
 
 def _findings(subject: Subject) -> Iterator[Block]:
     yield answer(*subject.checkup.summary)
+    if subject.checkup.sampled:
+        yield paragraph(subject.checkup.sampled, "notice")
     template = Markup('<p class="nb-found"><b>{} · {}.</b> {} {}</p>')
     for rank, found in enumerate(subject.checkup.findings, 1):
         advice = found.advice or (f"Remedy: {found.remedy.action}." if found.remedy else "")

@@ -11,7 +11,6 @@ from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.check.slices import Slicer, clear
 from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.scores import Comparison
-from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.structure.information import information
@@ -39,8 +38,10 @@ class Subject:
     optimistic: bool = False  # Some setting was picked by the held-out scores.
     caveat: str = ""  # On where the held-out scores come from.
     budget: str = ""  # What acting on the top rows finds, if a budget was set.
+    full: bool = False  # Even a large table is compared and checked on every row.
     # How the dashboard works these out, where its pages have their own choices.
     compared: Callable[[], Comparison] | None = None
+    checked: Callable[[], Checkup] | None = None
     sliced: Callable[[], pd.DataFrame] | None = None
 
     @property
@@ -59,8 +60,7 @@ class Subject:
         folds, model = self.validation.folds, self.model
         if self.compared:
             return self.compared()
-        most = affordable_rows(folds.training, model.settings)
-        return compare_folds(folds, model.settings, Setup(most_rows=most, tuned=model.tuned))
+        return compare_folds(folds, model.settings, Setup(full=self.full, tuned=model.tuned))
 
     @cached_property
     def slices(self) -> pd.DataFrame:
@@ -72,4 +72,4 @@ class Subject:
 
     @cached_property
     def checkup(self) -> Checkup:
-        return checkup(self.model, self.validation)
+        return self.checked() if self.checked else checkup(self.model, self.validation, self.full)

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nbviz.analysis.check import columns, coverage, independence, leaking_folds, sample_size, values
-from nbviz.analysis.check.dependence import Dependence
+from nbviz.analysis.check.dependence import MOST_ROWS, Dependence
 from nbviz.analysis.check.findings import Case, Finding, Outcome
+from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.errors import Note
 from nbviz.model.scorer import Model
@@ -35,6 +36,7 @@ _CHECKS = (
 class Checkup:
     outcomes: tuple[Outcome, ...]  # One for each check, whether or not it found anything.
     dependence: Dependence
+    sampled: str = ""  # What was measured on a sample that the full checks would not take.
 
     @property
     def findings(self) -> list[Finding]:
@@ -62,7 +64,20 @@ class Checkup:
         return self.dependence.notes
 
 
-def checkup(model: Model, held_out: Validation) -> Checkup:
-    """Run every check. `held_out` is this model's own cross-validation."""
-    case = Case(model, held_out)
-    return Checkup(tuple(check(case) for check in _CHECKS), case.dependence)
+def checkup(
+    model: Model, held_out: Validation, full: bool = False, progress: Progress = unwatched
+) -> Checkup:
+    """Run every check. `held_out` is this model's own cross-validation.
+
+    Unless it is to be `full`, the checks that sort a long column read a sample of it.
+    """
+    rows = len(held_out.folds.training)
+    case, outcomes = Case(model, held_out, rows if full else MOST_ROWS), []
+    for at, check in enumerate(_CHECKS):
+        progress(at / len(_CHECKS))
+        outcomes.append(check(case))
+    sampled = (
+        f"Dependence and the fit of bell curves were measured on a stratified random sample of "
+        f"{MOST_ROWS:,} of the {rows:,} rows."
+    )
+    return Checkup(tuple(outcomes), case.dependence, sampled * (case.most_rows < rows))

@@ -21,13 +21,12 @@ from nbviz.analysis.check.findings import (
 )
 from nbviz.analysis.heldout.metrics import rate
 from nbviz.analysis.heldout.sampling import sample_rows
-from nbviz.arrays import Floats, Mask
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.likelihoods.base import Bell
 from nbviz.wording import counted, exact, listed, number, percent
 
 LEAK = 0.9  # The share of the majority guess's errors that a column must remove on its own.
 MISFIT = 0.1  # The least gap between a class's share of rows below a value and its curve's.
-FIT_ROWS = 20_000
 _SUSPECTS = 8  # The most telling columns are tried alone.
 _FLOOR = 0.01
 
@@ -79,32 +78,39 @@ def bell_curves(case: Case) -> Outcome:
     check, bells, training = "Bell curves that fit badly", _bells(case), case.training
     if not bells:
         return Outcome(check, "The model has no bell curves.")
-    rows = sample_rows(training.labels, FIT_ROWS)
-    members = [rows[training.labels[rows] == at] for at in range(len(training.classes))]
+    rows = sample_rows(training.labels, case.most_rows)
+    labels = training.labels[rows]
     # The bound of Dvoretzky, Kiefer and Wolfowitz on rows × gap², over all the curves.
-    bound = np.log(2 * len(bells) * len(members) / LEVEL) / 2
+    bound = np.log(2 * len(bells) * len(training.classes) / LEVEL) / 2
     misfits = []
     for name, bell in bells.items():
-        column, gaps = training.features[name].numbers, {}
-        for at in np.flatnonzero((bell.own_sd > 0) & (bell.count > 0)).tolist():
-            values = column[members[at]]
-            values = values[~np.isnan(values)]
-            gap = _gap(values, bell.mean[at], bell.sd[at])
-            if gap >= MISFIT and len(values) * gap**2 > bound:
-                gaps[at] = gap, values
-        if gaps:
-            at = max(gaps, key=lambda each: gaps[each][0])
-            misfits.append((*gaps[at], name, bell, at))
+        values = training.features[name].numbers[rows]
+        known = ~np.isnan(values) & (bell.own_sd > 0)[labels] & (bell.count > 0)[labels]
+        values, own = values[known], labels[known]
+        gaps, sizes = _gaps(values, own, bell)
+        if (off := (gaps >= MISFIT) & (sizes * gaps**2 > bound)).any():
+            at = int((gaps * off).argmax())
+            misfits.append((float(gaps[at]), values[own == at], name, bell, at))
     misfits.sort(key=lambda misfit: -misfit[0])
     measured = f"{len(misfits):,} of {counted(len(bells), 'column')} clearly off a bell curve."
     return Outcome(check, measured, [_misfit(case, *each) for each in misfits[:MOST_OF_A_KIND]])
 
 
-def _gap(values: Floats, mean: float, sd: float) -> float:
-    """Kolmogorov's distance, taken at the middle of each step, so that rounding does not count."""
-    distinct, counts = np.unique(values, return_counts=True)
-    below = (np.cumsum(counts) - counts / 2) / max(len(values), 1)
-    return float(np.abs(below - ndtr((distinct - mean) / sd)).max(initial=0))
+def _gaps(values: Floats, labels: Ints, bell: Bell) -> tuple[Floats, Ints]:
+    """For each class, Kolmogorov's distance from its curve, and its rows.
+
+    It is taken at the middle of each step, so that rounding does not count.
+    """
+    order = np.argsort(values)
+    order = order[np.argsort(labels[order], kind="stable")]
+    values, labels = values[order], labels[order]
+    sizes, gaps = np.bincount(labels, minlength=len(bell.mean)), np.zeros(len(bell.mean))
+    new = (np.diff(values, prepend=np.nan) != 0) | (np.diff(labels, prepend=-1) != 0)
+    steps = np.flatnonzero(new)
+    own, middles = labels[steps], (steps + np.append(steps[1:], len(values))) / 2
+    below = (middles - (np.cumsum(sizes) - sizes)[own]) / sizes[own]
+    np.maximum.at(gaps, own, np.abs(below - ndtr((values[steps] - bell.mean[own]) / bell.sd[own])))
+    return gaps, sizes
 
 
 def _misfit(case: Case, gap: float, values: Floats, own: str, bell: Bell, at: int) -> Finding:

@@ -172,15 +172,17 @@ def unseen_values(case: Case) -> Outcome:
 
 def _unseen(case: Case, term: Term) -> float:
     """The share of the held-out values or words that their training rows never had."""
+    folds, data = case.folds, case.training.encoded[term]
+    if isinstance(data, Codes):
+        codes = data.codes[folds.rows]
+        seen = folds.sizes(data.codes + np.intp(1), len(data.vocabulary) + 1)[:, 1:] > 0
+        known = seen[folds.fold_of[codes >= 0], codes[codes >= 0]]
+        return float(np.mean(~known)) if len(known) else 0.0
     lost = totals = 0.0
-    for at in range(len(case.folds)):
-        table = case.folds.model(at, case.model.settings, [term]).terms[term].likelihood.table
-        data = case.folds.test_rows(at)[term]
+    for at in range(len(folds)):
+        table = folds.model(at, case.model.settings, [term]).terms[term].likelihood.table
         assert table is not None
-        if isinstance(data, Codes):
-            found = table.vocabulary.match(data.vocabulary)
-            own = np.bincount(data.codes[data.codes >= 0], minlength=len(found))
-        else:
-            found, own = table.vocabulary.locate(data.vocabulary.names), data.matrix.sum(axis=0)
+        found = table.vocabulary.locate(data.vocabulary.names)
+        own = folds.test_rows(at)[term].matrix.sum(axis=0)
         lost, totals = lost + float(own[found < 0].sum()), totals + float(own.sum())
     return lost / totals if totals else 0.0

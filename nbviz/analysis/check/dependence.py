@@ -24,6 +24,7 @@ from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import IGNORE
+from nbviz.threads import one_blas_thread
 
 MOST_ROWS, MOST_FEATURES = 20_000, 100
 _MOST_CATEGORIES = 16  # In each class. The rarest share the last.
@@ -75,7 +76,8 @@ def dependence(
     """
     training, settings, notes = prepare(model, X, y)
     found = dependence_of(training, settings.kinds, most_features, most_rows)
-    warn([*notes, *found.notes])
+    on = f"Dependence is measured on a sample of {most_rows:,} of the {len(training):,} rows."
+    warn([*notes, *found.notes, *[Note(None, on)] * (most_rows < len(training))])
     return found.frame()
 
 
@@ -91,14 +93,12 @@ def dependence_of(
     if used > len({feature.column for feature in features}):
         among = f"the {len(features):,} most telling of {used:,} features"
         notes.append(Note(None, f"Dependence is measured among {among}."))
-    if len(rows) < len(training):
-        on = f"a sample of {len(rows):,} of the {len(training):,} rows"
-        notes.append(Note(None, f"Dependence is measured on {on}."))
     values, labels = [each.values(training, rows) for each in features], training.labels[rows]
     sums = np.zeros((6, len(features), len(features)))
-    for label in np.flatnonzero(np.bincount(labels) > 1) if features else ():
-        own = np.flatnonzero(labels == label)
-        sums += _within([_levels(column[own]) for column in values])
+    with one_blas_thread():
+        for label in np.flatnonzero(np.bincount(labels) > 1) if features else ():
+            own = np.flatnonzero(labels == label)
+            sums += _within([_levels(column[own]) for column in values])
     chi, g, freedom, chance, ceiling, both_ways = sums
 
     def scaled(top: Floats) -> Floats:

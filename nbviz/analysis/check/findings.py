@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
-from nbviz.analysis.check.dependence import Dependence, dependence_of
+from nbviz.analysis.check.dependence import MOST_ROWS, Dependence, dependence_of
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import grouped_p
-from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.axes import Feature
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
@@ -19,6 +19,7 @@ from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
 from nbviz.analysis.structure.profiles import Profile, profiles
 from nbviz.arrays import Floats, Ints, Mask
+from nbviz.model.posterior import first_greatest
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
@@ -103,6 +104,7 @@ class Outcome:
 class Case:
     model: Model
     held_out: Validation
+    most_rows: int = MOST_ROWS  # For the checks that take a sample.
 
     @property
     def folds(self) -> Folds:
@@ -122,7 +124,7 @@ class Case:
 
     @cached_property
     def dependence(self) -> Dependence:
-        return dependence_of(self.training, self.model.kinds, DEPENDENCE_FEATURES)
+        return dependence_of(self.training, self.model.kinds, DEPENDENCE_FEATURES, self.most_rows)
 
     @cached_property
     def cell_bayes(self) -> CellBayes | None:
@@ -159,7 +161,14 @@ class Case:
     def alone(self, term: Term) -> Mask:
         """Where one term by itself is right, held out, whatever the priors and the costs."""
         settings = self.model.settings.plain(dict.fromkeys(term.columns, term.kind))
-        return validate(self.folds, settings).right
+        joint = self.folds.log_likelihood(settings)
+        joint += self._plain_prior
+        best = np.where(joint.max(axis=0) > -np.inf, first_greatest(joint), self.folds.majority())
+        return np.asarray(best == self.folds.labels)
+
+    @cached_property
+    def _plain_prior(self) -> Floats:
+        return self.folds.log_prior(self.model.settings.plain({}))
 
 
 def severity(grade: float, size: float) -> float:

@@ -35,6 +35,7 @@ _NEGLIGIBLE = 0.005  # unless it is less than this.
 _JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
 _DISCOUNTED = 1.5  # The most that two features weigh together, if their overlap is allowed for.
 _TOGETHER = 0.2  # The least correlation of two words of one bag, once length is allowed for.
+_HARMLESS = "but it does no harm that shows"
 
 
 def dependent_pairs(case: Case) -> Outcome:
@@ -113,12 +114,17 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
         tried = filter(None, [_halved(case, grid), _paired(case, grid)])
         remedy, after, change = min(tried, key=lambda each: each[1].log_loss)
     grade, harm = _harm(case, after, change)
+    advice = "" if remedy else "A word cannot be switched off, and softening would not help."
+    if copy and not spare.word:  # A mistake in the table, whether or not a score shows it.
+        harm = harm.replace(_HARMLESS, "so it counts double, though the scores hardly move")
+        grade = severity(grade + 1, 1)
+    else:
+        if grade == MINOR:
+            remedy, advice = None, "Nothing needs changing."
+        grade = severity(grade, strength)
     relation = "say the same thing twice" if copy else "depend on each other within the classes"
     sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
-    # A copy is a mistake in the table, so it goes up a grade.
-    grade = severity(grade + 1, 1) if copy and not spare.word else severity(grade, strength)
     picture = WithinClasses(grid)
-    advice = "" if remedy else "A word cannot be switched off, and softening would not help."
     return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
 
 
@@ -161,7 +167,7 @@ def _harm(case: Case, after: Validation, change: str) -> tuple[float, str]:
     if _better_odds(now, after) and case.beats(now.right, after.right) > 0.05:
         losses = f"log loss falls from {number(now.log_loss)} to {number(after.log_loss)}"
         return NOTABLE, f"which leaves accuracy alone but inflates confidence: {change}, {losses}"
-    return MINOR, f"but it does no harm that shows: {change}, {accuracy}"
+    return MINOR, f"{_HARMLESS}: {change}, {accuracy}"
 
 
 def _better_odds(now: Validation, after: Validation) -> bool:

@@ -71,22 +71,22 @@ def more_rows(case: Case) -> Outcome:
         return Outcome(check, "Not tried: with folds by time, more rows are also later rows.")
     others = len(folds) - 1
     parts = [others // 4, others // 2]
-    fewer = [validate(folds.shortened(part), case.model.settings) for part in parts]
-    steps = [*(each.right for each in fewer), now]
+    half = validate(folds.shortened(parts[1]), case.model.settings)
     sizes = [round(len(now) * part / len(folds)) for part in (*parts, others)]
-    gain = now.mean() - steps[1].mean()
+    gain = now.mean() - half.right.mean()
     growth = f"from {sizes[1]:,} to {counted(sizes[2], 'training row')}"
     measured = f"Going {growth} changes held-out accuracy by {points(gain)}."
     # The log loss is tested, since it moves in every row and the prediction only in a few.
-    saved = fewer[1].losses - case.held_out.losses
+    saved = half.losses - case.held_out.losses
     if gain < _GAIN or saved.mean() <= ndtri(1 - LEVEL) * saved.std() / np.sqrt(len(saved)):
         return Outcome(check, measured)
     if folds.groups is not None and grouped_p(saved, folds.groups) > LEVEL:
         return Outcome(check, measured)
     sentence = (
         f"More rows would still help: going {growth} raises held-out accuracy from "
-        f"{rate(steps[1])} to {rate(now)}."
+        f"{rate(half.right)} to {rate(now)}."
     )
+    steps = [validate(folds.shortened(parts[0]), case.model.settings).right, half.right, now]
     names, rates = [counted(size, "row") for size in sizes], [float(s.mean()) for s in steps]
     picture = Bars("Held-out accuracy, by training rows", names, rates, list(map(percent, rates)))
     advice = "Collect more rows. Fewer features also need fewer rows."

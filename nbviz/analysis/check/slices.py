@@ -124,6 +124,11 @@ class Slicer:
     def _all_groups(self) -> Ints | None:
         return self.held_out.folds.groups
 
+    @cached_property
+    def _by_row(self) -> Floats:
+        """The posterior as (n, K), from which a slice's rows are quick to pick."""
+        return np.ascontiguousarray(self.held_out.verdict.posterior.T)
+
     def _accuracy(self, own: Ints) -> dict[str, Any]:
         right, every = self.held_out.right[own], self.held_out.right
         hits, total, others = int(right.sum()), int(every.sum()), len(every) - len(own)
@@ -145,22 +150,24 @@ class Slicer:
 
     def _shares(self, own: Ints) -> dict[str, Any]:
         """For the class whose observed share is furthest from its mean probability."""
-        posterior = self.held_out.verdict.posterior[:, own]
-        truth = self.held_out.folds.labels[own] == np.arange(len(posterior))[:, None]
-        errors = truth - posterior
-        at = self.positive if len(errors) == 2 else int(np.abs(errors.sum(axis=1)).argmax())
-        chance, error = posterior[at], errors[at]
+        posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels[own]
+        at, classes = self.positive, len(posterior)
+        if classes > 2:
+            expected = self._by_row.take(own, axis=0).sum(axis=0)
+            at = int(np.abs(np.bincount(labels, minlength=classes) - expected).argmax())
+        chance, truth = posterior[at, own], labels == at
+        error = truth - chance
         variance = max((chance * (1 - chance)).sum(), np.square(error).sum(), 1e-12)
         p = float(ndtr(-max(abs(error.sum()) - 0.5, 0) / np.sqrt(variance)))
         if (groups := self._groups(own)) is not None:
             pulls = (error - error.mean()) / len(own)
             p = max(p, self._by_groups(abs(error.mean()), pulls, groups, own))
-        low, high = held_out_interval(truth[at], groups)
+        low, high = held_out_interval(truth, groups)
         return {
             "label": self.held_out.folds.training.classes[at],
-            "predicted": float(chance.mean()), "observed": float(truth[at].mean()),
+            "predicted": float(chance.mean()), "observed": float(truth.mean()),
             "observed_low": low, "observed_high": high,
-            "off_p_value": 2 * p * (len(errors) if len(errors) > 2 else 1),
+            "off_p_value": 2 * p * (classes if classes > 2 else 1),
         }  # fmt: skip
 
     def _by_groups(self, gap: float, pulls: Floats, groups: Ints, own: Ints) -> float:

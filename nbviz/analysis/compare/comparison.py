@@ -26,7 +26,7 @@ from nbviz.analysis.compare.rivals import (
 )
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
-from nbviz.analysis.heldout.sampling import Progress, sample, unwatched
+from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
 from nbviz.analysis.tune.auto import tuned_on
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
@@ -50,7 +50,7 @@ _TEST_PARTS = 20  # A test file is dealt into parts, whose scores give the inter
 class Setup:
     c: Strength = 1.0
     also: tuple[str, ...] = ()
-    most_rows: int | None = None  # Above so many it samples, and a note says so.
+    full: bool = True  # Or else a large table gets a first look, which says what it sampled.
     tuned: Tuned | None = None  # The model's own record, if auto-tune made it.
 
 
@@ -94,11 +94,10 @@ def compare_folds(
     folds: Folds, settings: Settings, setup: Setup, progress: Progress = unwatched
 ) -> Comparison:
     """`compare` without warnings."""
-    folds, notes = sample(folds, setup.most_rows)
+    folds, sampled = (folds, "") if setup.full else first_look(folds, settings)
     nested = setup.tuned is not None and setup.tuned.chose(settings)
-    fits, parts = _Fits(folds, settings, setup, nested), []
+    fits, parts = _Fits(folds, settings, setup, nested, len(folds), progress), []
     for at, test in enumerate(folds.tests):
-        progress(at / len(folds))
         models, verdicts = fits.run(folds.train(at), fits.design[test])
         parts.append(
             {name: own.verdict(folds.test_rows(at)) for name, own in models.items()} | verdicts
@@ -107,37 +106,49 @@ def compare_folds(
         said = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
     else:
         said = "Naive Bayes was tuned on these rows and then changed, so its scores are optimistic."
-    notes += (Note(None, said),) * bool(setup.tuned)
+    notes = (Note(None, said),) * bool(setup.tuned)
     joined = {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
-    return replace(fits.result(folds, joined, notes), flattered=bool(setup.tuned) and not nested)
+    flattered = bool(setup.tuned) and not nested
+    return replace(fits.result(folds, joined, notes), flattered=flattered, sampled=sampled)
 
 
-def compare_on_test(folds: Folds, test: Training, settings: Settings, setup: Setup) -> Comparison:
+def compare_on_test(
+    folds: Folds, test: Training, settings: Settings, setup: Setup, progress: Progress = unwatched
+) -> Comparison:
     """Fit every model on the folds' rows, and score the rows of a separate table."""
     whole = folds.training
-    folds, sampled = sample(folds, setup.most_rows)
+    folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, settings))
     test, notes = _among(test, folds.training)
-    fits, every = _Fits(folds, settings, setup, nested=False), np.arange(len(folds.training))
+    fits = _Fits(folds, settings, setup, nested=False, runs=1, progress=progress)
+    every = np.arange(len(folds.training))
     model = hold_out(folds.training, every).model(0, settings)
     notes = [*model.align(test.features)[1], *notes]
     notes += [note for note in model.score(test.features)[1] if note not in notes]
     test = replace(test, features=model.align(test.features)[0])
     models, verdicts = fits.run(every, fits.encoding.design(test.features))
     verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
-    trained = [Note(None, note.message.replace("On", "Trained on", 1)) for note in sampled]
+    trained = "".join(note.message.replace("On", "Trained on", 1) for note in sampled)
     if seen := seen_rows(whole, test, model.used):
         said = f"{seen:,} of the test file's {counted(len(test), 'row')} are in the training table "
         notes.insert(
             0, Note(None, said + "too, more than chance explains. They flatter every model.")
         )
-    found = fits.result(split(test, _TEST_PARTS), verdicts, (*trained, *notes))
-    return replace(found, model=model, seen=seen)
+    found = fits.result(split(test, _TEST_PARTS), verdicts, notes)
+    return replace(found, model=model, seen=seen, sampled=trained)
 
 
 class _Fits:
     """Fits and times the models, on one set of training rows after another."""
 
-    def __init__(self, folds: Folds, settings: Settings, setup: Setup, nested: bool) -> None:
+    def __init__(
+        self,
+        folds: Folds,
+        settings: Settings,
+        setup: Setup,
+        nested: bool,
+        runs: int,
+        progress: Progress,
+    ) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
         self.encoding = Encoding(folds.training.features, settings.kinds)
         self.design = self.encoding.design(folds.training.features)
@@ -149,20 +160,28 @@ class _Fits:
         self._seconds: dict[str, list[float]] = defaultdict(list)
         self._regressions: list[Logistic] = []
         self._chosen: list[Settings] = []
+        self._progress, self._done = progress, 0
+        self._steps = runs * (len(self._bayes) + len(self._learners))
+
+    def _start(self) -> float:
+        """Tells the progress before each fit, which is where the work can be cancelled."""
+        self._progress(self._done / self._steps)
+        self._done += 1
+        return perf_counter()
 
     def run(self, rows: Ints, scored: Design) -> tuple[dict[str, Model], dict[str, Verdict]]:
         """The naive Bayes models of these rows, and their rivals' verdicts on `scored`."""
         training, models, verdicts = self.folds.training, {}, {}
         own, design, counting = training.take(rows), self.design[rows], hold_out(training, rows)
         for name, tuned in self._bayes.items():
-            start = perf_counter()
+            start = self._start()
             settings = tuned_on(self.folds, rows, self.settings) if tuned else self.settings
             models[name] = counting.model(0, settings)
             models[name].verdict(Encoded(training.encoded, rows[:1]))  # It estimates on first use.
             self._seconds[name].append(perf_counter() - start)
         self._chosen.append(models[BAYES].settings)
         for name in self._learners:
-            start = perf_counter()
+            start = self._start()
             learner = fit_learner(name, design, own, self.c)
             self._seconds[name].append(perf_counter() - start)
             verdicts[name] = learner.verdict(scored, self.settings)

@@ -24,6 +24,7 @@ from nbviz.analysis.compare.design import Design, Encoding
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
+from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.model.amounts import amount
@@ -183,11 +184,14 @@ def fit_rival(name: str, training: Training, kinds: Mapping[str, str], c: Streng
     return Rival(encoding, fit_learner(name, encoding.design(training.features), training, c))
 
 
-def held_out_logistic(folds: Folds, settings: Settings, c: Strength = 1.0) -> Verdict:
+def held_out_logistic(
+    folds: Folds, settings: Settings, c: Strength = 1.0, progress: Progress = unwatched
+) -> Verdict:
     """Each scored row by the regression that never saw it."""
     rows = folds.training
     design, parts = Encoding(rows.features, settings.kinds).design(rows.features), []
     for at, test in enumerate(folds.tests):
+        progress(at / len(folds))
         train = folds.train(at)
         parts.append(Logistic(design[train], rows.take(train), c).verdict(design[test], settings))
     return folds.joined(parts)

@@ -50,6 +50,7 @@ class Comparison:
     flattered: bool = False  # Naive Bayes was tuned on these very rows, and not anew in each fold.
     model: Model | None = None  # The naive Bayes that scored a test file.
     seen: int = 0  # The test file's rows that training had too, if that is beyond chance.
+    sampled: str = ""  # What a first look at a large table rests on. Empty for the full answer.
 
     @property
     def tested(self) -> bool:
@@ -57,17 +58,22 @@ class Comparison:
         return self.model is not None
 
     @property
+    def once(self) -> bool:
+        """Whether each model was fitted just once: for a test file, or on a single split."""
+        return len(self.regressions) == 1
+
+    @property
     def rivals(self) -> list[str]:
         return [name for name in self.verdicts if name != BAYES]
 
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
-        """For each model, its scores within each fold."""
+        """For each model, its scores within each fold, or each part of the scored rows."""
         folds = self.folds
         return {
             name: pd.DataFrame(
                 metrics.measure_all(verdict.take(rows), folds.labels[rows], self.costs)
-                for rows in folds.places
+                for rows in folds.parts
             ).assign(fit_seconds=pd.Series(self.seconds[name]))
             for name, verdict in self.verdicts.items()
         }
@@ -78,7 +84,7 @@ class Comparison:
         scores = {}
         for name, verdict in self.verdicts.items():
             own = metrics.measure_all(verdict, self.folds.labels, self.costs)
-            if not self.tested:
+            if not self.once:
                 own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
         order = [score for score in metrics.TITLES if score in scores[BAYES]]
@@ -90,7 +96,7 @@ class Comparison:
         for name in self.rivals:
             for score, gaps in (self.by_fold[name] - self.by_fold[BAYES]).items():
                 gap = self.scores.at[name, score] - self.scores.at[BAYES, score]
-                margin = metrics.margin(gaps.to_numpy(), overlapping=not self.tested)
+                margin = metrics.margin(gaps.to_numpy(), overlapping=not self.once)
                 found[name, score] = {"difference": gap, "low": gap - margin, "high": gap + margin}
         return pd.DataFrame(found).T.rename_axis(["model", "score"])
 
@@ -100,7 +106,7 @@ class Comparison:
             metrics.log_odds(self.verdicts[model].log_posterior),
             self.folds.labels == positive,
         )
-        parts = [np.arange(len(hits))] if self.tested else self.folds.places
+        parts = [np.arange(len(hits))] if self.once else self.folds.places
         return metrics.defined_mean(
             np.array([metrics.auc(odds[positive, p], hits[p]) for p in parts])
         )

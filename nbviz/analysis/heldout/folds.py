@@ -28,6 +28,8 @@ from nbviz.table.encoded import narrow
 from nbviz.threads import Result, each
 from nbviz.wording import listed
 
+_PARTS = 10  # Of the test rows of a single split.
+
 
 @dataclass(frozen=True)
 class Fold:
@@ -134,13 +136,14 @@ class Folds:
 
     def __str__(self) -> str:
         """How the rows were held out, to follow the word "in"."""
-        units, folds = self.training.units, f"{len(self)} folds"
+        units, several = self.training.units, len(self) > 1
+        folds = f"{len(self)} folds" if several else "one split"
         if units is None:
             return folds
         name = listed([units.column]) if units.column else "time" if units.timed else "group"
         if units.timed:
-            return f"{folds} by {name}, each scored from earlier rows only"
-        return f"{folds} that keep each {name} whole"
+            return f"{folds} by {name}, {'each ' * several}scored from earlier rows only"
+        return f"{folds} that {'keep' if several else 'keeps'} each {name} whole"
 
     @property
     def timed(self) -> bool:
@@ -152,6 +155,22 @@ class Folds:
         units = self.training.units
         return None if units is None or units.timed else units.codes[self.rows]
 
+    @cached_property
+    def parts(self) -> list[Ints]:
+        """Places among the scored rows, whose scores vary by chance: each fold's or, of a single
+        split, some equal parts that keep groups and times whole.
+        """
+        if len(self) > 1:
+            return list(self.places)
+        units = self.training.units
+        if units is None:
+            part_of = _deal(self.labels, _PARTS, self._seed)
+        else:
+            codes = np.unique(units.codes[self.rows], return_inverse=True)[1]
+            dealt = _deal_groups(codes, self.labels, _PARTS, self._seed)
+            part_of = _in_order(codes, _PARTS) if units.timed else dealt
+        return [np.flatnonzero(part_of == at) for at in range(int(part_of.max()) + 1)]
+
     def train(self, at: int) -> Ints:
         blocks = [self._blocks[block] for run in self._plan[at].train for block in run]
         return np.sort(np.concatenate(blocks))
@@ -162,6 +181,11 @@ class Folds:
     def resplit(self, rows: Ints, folds: int | None = None) -> "Folds":
         """Some of the rows split afresh in the same way: a sample, or one fold's training rows."""
         return split(self.training.take(rows), folds or len(self), self._seed)
+
+    def split_once(self, rows: Ints) -> "Folds":
+        """Two thirds of these rows to train on and a third to test on: by time, the latest."""
+        thirds = self.resplit(rows, 2 if self.timed else 3)
+        return hold_out(thirds.training, thirds.train(len(thirds) - 1))
 
     def within(self, rows: Ints, some: Training) -> "Folds | None":
         """The same folds on `some`, which stands for these rows. None if no fold has both parts."""
@@ -189,10 +213,15 @@ class Folds:
 
     def tally(self, cells: Ints | int, size: int) -> Floats:
         """(folds, size, K): each fold's training rows by class, given every row's cell."""
-        shape = (len(self._blocks), size, len(self.training.classes))
-        flat = (self._block_of.astype(np.intp) * size + cells) * shape[2] + self.training.labels
-        by_block = np.bincount(flat, minlength=np.prod(shape)).reshape(shape)
-        before = np.concatenate([np.zeros((1, *shape[1:])), by_block.cumsum(axis=0)])
+        classes = len(self.training.classes)
+        by_class = np.multiply(cells, classes, dtype=np.intp) + self.training.labels
+        return self.sizes(by_class, size * classes).reshape(len(self), size, classes)
+
+    def sizes(self, cells: Ints, size: int) -> Floats:
+        """(folds, size): each fold's training rows, given every row's cell."""
+        flat = np.multiply(self._block_of, size, dtype=np.intp) + cells
+        by_block = np.bincount(flat, minlength=len(self._blocks) * size).reshape(-1, size)
+        before = np.concatenate([np.zeros((1, size)), by_block.cumsum(axis=0)])
         return np.array(
             [sum(before[r.stop] - before[r.start] for r in f.train) for f in self._plan]
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Ints
 from nbviz.errors import Note
 from nbviz.model.settings import Settings
@@ -14,6 +15,7 @@ Progress = Callable[[float], object]  # Told the share of the work that is done.
 
 MOST_ROWS, FEWEST_ROWS = 50_000, 1000
 _MOST_CELLS = 2_000_000  # Rows × features × classes.
+_SMALL_CELLS = 600_000  # Up to so many, rivals are fitted on every fold without being asked.
 _WORDS = 60  # A bag of words is about as slow to fit as this many features.
 
 
@@ -21,12 +23,37 @@ def unwatched(_: float) -> None:
     """The progress of work that nobody watches."""
 
 
+def _cells_a_row(training: Training, settings: Settings) -> int:
+    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.features)
+    return max(used, 10) * len(training.classes)
+
+
 def affordable_rows(training: Training, settings: Settings) -> int:
     """About as many rows as keep an analysis that refits many times to a few seconds."""
-    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.features)
-    classes = len(training.classes)
-    rows = _MOST_CELLS // (max(used, 10) * classes) // 1000 * 1000
-    return min(max(rows, FEWEST_ROWS, 20 * classes), MOST_ROWS)
+    rows = _MOST_CELLS // _cells_a_row(training, settings) // 1000 * 1000
+    return min(max(rows, FEWEST_ROWS, 20 * len(training.classes)), MOST_ROWS)
+
+
+def is_large(training: Training, settings: Settings) -> bool:
+    """Whether fitting a rival on every fold is slow, and a third of the rows enough to score."""
+    rows = len(training)
+    return rows >= 3 * FEW_ROWS and rows * _cells_a_row(training, settings) > _SMALL_CELLS
+
+
+def first_look(folds: Folds, settings: Settings) -> tuple[Folds, str]:
+    """The folds of a small table. Of a large one, a single split of the rows that it can afford,
+    and a sentence that says so. One fit on many rows tells more than ten on a tenth as many.
+    """
+    whole = folds.training
+    if not is_large(whole, settings):
+        return folds, ""
+    one = folds.split_once(sample_rows(whole.labels, affordable_rows(whole, settings)))
+    rows, scored = len(one.training), len(one.rows)
+    some = "a stratified random sample of " * (rows < len(whole))
+    return one, (
+        f"From one split of {some}the {len(whole):,} rows: fitted on {rows - scored:,} and scored "
+        f"on {scored:,}."
+    )
 
 
 def sample_rows(labels: Ints, most: int) -> Ints:

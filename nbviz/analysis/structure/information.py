@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import entr, softmax
+from scipy.special import entr
 
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 
 _POINTS = 1200  # Values or documents that stand for a curve or a bag of words, over all classes.
+_NOTHING = -600.0  # A log that stands for −∞, which cannot be multiplied by 0.
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,14 @@ def information(model: Model) -> dict[Term, float]:
 
 
 def _mean_entropy(log_joint: Floats, shares: Floats) -> float:
-    possible = log_joint.max(axis=0) > -np.inf
-    entropies = entr(softmax(log_joint[:, possible], axis=0)).sum(axis=0)
-    return float(np.average(entropies, weights=shares[possible]) / np.log(2))
+    """Each column's entropy is log Σe^x − Σxe^x / Σe^x, which takes one exponential a cell."""
+    best = log_joint.max(axis=0)
+    possible = best > -np.inf
+    logs = np.maximum(log_joint - np.where(possible, best, 0), _NOTHING)
+    joint = np.exp(logs)
+    evidence = joint.sum(axis=0)
+    entropies = np.log(evidence) - np.einsum("km,km->m", joint, logs) / evidence
+    return float(np.average(entropies, weights=shares * possible) / np.log(2))
 
 
 def size(model: Model) -> Size:

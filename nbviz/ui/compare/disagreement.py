@@ -5,12 +5,12 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.compare.disagreement import disagreements, evidence
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.plots.compare.models import evidence_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.ui.compare.setup import comparison
+from nbviz.ui.compare.setup import comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
@@ -19,13 +19,14 @@ from nbviz.wording import chance, counted, listed, shortened
 MAX_ROWS = 500
 
 
-def disagreement(work: Workspace, c: Strength) -> None:
-    found, names = comparison(work, c), work.model.names
+def disagreement(work: Workspace) -> None:
+    found, names = comparison(work), work.model.names
     brief = tuple(shortened(name, 12) for name in names)
     training, rows = found.folds.training.take(found.folds.rows), disagreements(found)
     if not len(rows):
         both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"
         blocks.answer(both, "Their probabilities may still differ: see Curves.")
+        say_sample(work, found)
         blocks.notes(found.notes)
         return
     own, other = (
@@ -37,6 +38,7 @@ def disagreement(work: Workspace, c: Strength) -> None:
         f"There, naive Bayes is right in {own:,} and logistic regression in {other:,}. Naive Bayes "
         "weighs each feature alone; the regression shares weight among features that overlap.",
     )
+    say_sample(work, found)
     shown = rows[:MAX_ROWS].tolist()
     numbers = (training.features.index[shown] + 1).tolist()
     listing, picture = st.columns([2, 3], gap="large")

@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.compare.learning import crossover, describe_lead, learn, shaped
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Strength
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.heldout.sampling import Progress, sample
 from nbviz.errors import Note
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.project.choices import Compare
+from nbviz.project.comparing import setup_of
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -20,8 +21,8 @@ _DRAWS = (5, 20, 50, 200)
 _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the default.
 
 
-def learning(work: Workspace, c: Strength) -> None:
-    settings = work.model.settings
+def learning(work: Workspace) -> None:
+    settings, c = work.model.settings, setup_of(work).c
     heading, variants = st.container(), shaped(settings)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         usual = _DRAWS[len(work.model.terms) <= _WIDE]

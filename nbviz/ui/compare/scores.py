@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY, TREE, Strength
+from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
 from nbviz.plots.compare.models import curves_figure, difference_figure
@@ -12,7 +12,7 @@ from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
 from nbviz.report.scores import class_table, difference_table, score_table, share_text
-from nbviz.ui.compare.setup import ask_rivals, comparison
+from nbviz.ui.compare.setup import ask_rivals, comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
@@ -39,10 +39,11 @@ _CURVES = {
 }
 
 
-def scores(work: Workspace, c: Strength) -> None:
-    found = comparison(work, c)
+def scores(work: Workspace) -> None:
+    found = comparison(work)
     headline, _, others = found.verdict.partition(". ")
     blocks.answer(headline, f"{others}. {found.backing}" if others else found.backing)
+    say_sample(work, found)
     blocks.notes(found.notes)
     if work.recipe.optimistic and not found.tested and not work.model.tuned:
         blocks.say(
@@ -67,6 +68,8 @@ def scores(work: Workspace, c: Strength) -> None:
     how = (
         f"over {len(found.folds)} parts of the test file"
         if found.tested
+        else f"over {len(found.folds.parts)} parts of the scored rows"
+        if found.once
         else f"over the same {found.folds}, widened as Nadeau and Bengio (2003) advise"
     )
     blocks.say(f"Bars are 95% paired intervals {how}. One that crosses 0 names no winner.", "quiet")
@@ -79,8 +82,8 @@ def scores(work: Workspace, c: Strength) -> None:
         )
 
 
-def mistakes(work: Workspace, c: Strength) -> None:
-    found, names = comparison(work, c), work.model.names
+def mistakes(work: Workspace) -> None:
+    found, names = comparison(work), work.model.names
     labels, heading = found.folds.labels, st.container()
     rival = session.kept(
         st.segmented_control, "Against", Compare.rival, LOGISTIC,
@@ -95,6 +98,7 @@ def mistakes(work: Workspace, c: Strength) -> None:
             f"Of {counted(len(labels), 'row')}{unseen}, both are wrong in "
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,}.",
         )
+        say_sample(work, found)
     st.html(class_table(found, names, list(wrong)))
     blocks.say(
         "Recall is the share of a class that is found. Precision is the share of the rows called "
@@ -111,8 +115,8 @@ def mistakes(work: Workspace, c: Strength) -> None:
     blocks.notes(found.notes)
 
 
-def curves(work: Workspace, c: Strength) -> None:
-    found, names, heading = comparison(work, c), work.model.names, st.container()
+def curves(work: Workspace) -> None:
+    found, names, heading = comparison(work), work.model.names, st.container()
     labels = found.folds.labels
     counts = np.bincount(labels, minlength=len(names))
     usable = [at for at in np.argsort(counts, kind="stable") if 0 < counts[at] < len(labels)]
@@ -134,13 +138,14 @@ def curves(work: Workspace, c: Strength) -> None:
     }
     values = (found.auc(m, positive) if draw is roc else v for m, (_, v) in drawn.items())
     own, other, tree = map(share_text, values)
-    how = ", fold by fold" if draw is roc and not found.tested else " together"
+    how = ", fold by fold" if draw is roc and not found.once else " together"
     with heading:
         blocks.answer(
             f"Naive Bayes's {summary} is {own}, and logistic regression's {other}",
             f"The tree's is {tree}. All are for {listed([name])}, over the "
             f"{counted(len(labels), 'row')}{how}. {reading}",
         )
+        say_sample(work, found)
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)
     figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 500)

@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from nbviz.analysis.compare.comparison import ON_REQUEST, compare_folds
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength
+from nbviz.analysis.compare.comparison import ON_REQUEST
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
-from nbviz.errors import InputError
 from nbviz.project.choices import Compare
-from nbviz.project.comparing import on_test_file, setup_of
+from nbviz.project.comparing import compared
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
+from nbviz.report.scores import FEWER_ROWS
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.progress import watched
+from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
 from nbviz.wording import exact
 
 
-def ask_strength() -> Strength:
+def ask_setup() -> None:
     """The Set-up button, with all that is behind it."""
     project = session.project()
 
@@ -25,7 +25,7 @@ def ask_strength() -> Strength:
         project.test = file
 
     with st.popover("Set-up: C and test file"):
-        c: Strength = session.kept(
+        session.kept(
             st.select_slider, "Logistic regression's C", Compare.c,
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
             help="A smaller C holds the coefficients nearer to 0. Tuned picks it inside each fold.",
@@ -34,7 +34,6 @@ def ask_strength() -> Strength:
         if project.test:
             blocks.say(f"Test file: {project.test.name}", "quiet")
             st.button("Go back to the folds", on_click=keep, args=(None,))
-    return c
 
 
 def ask_rivals() -> None:
@@ -44,17 +43,14 @@ def ask_rivals() -> None:
     )  # fmt: skip
 
 
-def comparison(work: Workspace, c: Strength) -> Comparison:
+def comparison(work: Workspace) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
-    setup = setup_of(work, c)
-    try:
-        if tested := on_test_file(work, setup):
-            return tested
-    except InputError as problem:
-        blocks.say(str(problem), "problem")
-    return watched(
-        work,
-        ("comparison", setup),
-        lambda progress: compare_folds(work.folds, work.model.settings, setup, progress),
-        "Fitting every model on every fold",
-    )
+    with bar("Fitting every model", back_to_sample(work.pages.compare)) as progress:
+        found, refusal = compared(work, progress)
+    if refusal:
+        blocks.say(refusal, "problem")
+    return found
+
+
+def say_sample(work: Workspace, found: Comparison) -> None:
+    offer_full(work.pages.compare, found.sampled and f"{found.sampled} {FEWER_ROWS}")

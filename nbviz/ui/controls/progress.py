@@ -1,34 +1,81 @@
-"""Long work behind a progress bar. Moving the bar also lets a new click interrupt the work."""
+"""Long work: a first answer from a sample, and the full one on request, behind a progress bar.
 
-from collections.abc import Callable, Hashable
+Any click starts a new run of the page, and the old one ends when it next moves the bar.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from time import monotonic
+from typing import Protocol
 
 import streamlit as st
 
 from nbviz.analysis.heldout.sampling import Progress
 from nbviz.project.caches import Result
 from nbviz.project.workspace import Workspace
+from nbviz.ui.controls import blocks
 
 _PAUSE = 0.2  # Seconds between two moves of the bar.
 
 
-def watched(
-    work: Workspace, key: Hashable, compute: Callable[[Progress], Result], text: str
-) -> Result:
-    """`work.of_model`, for work that reports how far it has come."""
-    place, moved = st.empty(), 0.0
+class Sampling(Protocol):
+    """The choices of a page that can answer from a sample."""
+
+    full: bool
+
+
+@contextmanager
+def bar(text: str, cancel: Callable[[], None] | None = None) -> Iterator[Progress]:
+    """A bar that shows once there is progress to tell. With `cancel`, it has that button."""
+    place, slot, moved = st.empty(), None, 0.0
 
     def report(share: float) -> None:
-        nonlocal moved
+        nonlocal slot, moved
+        if slot is None:
+            row = place.container(horizontal=True, vertical_alignment="bottom")
+            slot = row.empty()
+            if cancel:
+                row.button("Cancel", "cancel", on_click=cancel)
         if monotonic() - moved > _PAUSE:
-            place.progress(share, text)
+            slot.progress(share, text)
             moved = monotonic()
 
-    def run() -> Result:
-        report(0.0)
-        return compute(report)
-
     try:
-        return work.of_model(key, run)
+        yield report
     finally:
         place.empty()
+
+
+def watched(
+    work: Workspace,
+    key: Hashable,
+    compute: Callable[[Progress], Result],
+    text: str,
+    cancel: Callable[[], None] | None = None,
+) -> Result:
+    """`work.of_model`, for work that reports how far it has come."""
+    with bar(text, cancel) as report:
+
+        def run() -> Result:
+            report(0.0)
+            return compute(report)
+
+        return work.of_model(key, run)
+
+
+def back_to_sample(choices: Sampling) -> Callable[[], None] | None:
+    """What cancels the full answer, if it was asked for."""
+    return (lambda: setattr(choices, "full", False)) if choices.full else None
+
+
+def offer_full(choices: Sampling, sampled: str) -> None:
+    """Says what was `sampled`, beside the button for the full answer; or else the way back."""
+    if not (sampled or choices.full):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="sampling"):
+        if choices.full:
+            blocks.say("This is the full answer. It is worked out anew after each change.", "quiet")
+            st.button("Back to the quick answer", "sampled", on_click=back_to_sample(choices))
+        else:
+            blocks.say(sampled, "notice")
+            st.button("Get the full answer", "full", on_click=setattr, args=(choices, "full", True))

@@ -9,16 +9,16 @@ import streamlit as st
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, held_out_logistic
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.rules import threshold_for
-from nbviz.analysis.heldout.sampling import sample
 from nbviz.plots.decide.gains import CHANCE, gains_figure
 from nbviz.project import deciding
 from nbviz.project.choices import Decide
-from nbviz.project.comparing import setup_of
+from nbviz.project.comparing import first_folds, setup_of
 from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import offer_threshold, set_threshold
+from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.state import browser, session
 from nbviz.wording import counted, shortened, threshold_percent
 
@@ -96,13 +96,12 @@ def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
 
 def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
     own, settings, c = work.pages.decide, work.model.settings, setup_of(work).c
-    most = work.affordable
-    folds, notes = work.of_rows(("sampled folds", most), lambda: sample(work.folds, most))
-    verdict = work.of_rows(
-        ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, most),
-        lambda: held_out_logistic(folds, settings, c),
-        "Fitting logistic regression, to draw it beside",
-    )
+    folds, sampled = (work.folds, "") if own.full else first_folds(work)
+    with bar("Fitting logistic regression, to draw it beside", back_to_sample(own)) as progress:
+        verdict = work.of_rows(
+            ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, sampled),
+            lambda: held_out_logistic(folds, settings, c, progress),
+        )
     x = np.unique([*np.linspace(0, len(found), _POINTS).round().astype(int), rows])
     rival = ranked(verdict, folds.labels, at)
     hits = {BAYES: found.hits_among(x, len(found)), LOGISTIC: rival.hits_among(x, len(found))}
@@ -115,5 +114,4 @@ def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
         title, marks = "Profit, held out", {"best": (int(profit.argmax()), float(profit.max()))}
     marks = {"your budget": (rows, float(curves.at[rows, BAYES]))} | marks
     chart(gains_figure(curves, title, marks), "gains", curves)
-    for note in notes:
-        blocks.say(f"Logistic regression: {note}", "quiet")
+    offer_full(own, sampled and f"Logistic regression's line is rough. {sampled}")

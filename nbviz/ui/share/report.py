@@ -55,6 +55,7 @@ def show(work: Workspace) -> None:
         if subject.held_out and {"comparison", "findings"} & set(chosen):
             blocks.say(
                 "The comparison and the findings add to this page. They are worked out when you "
-                "download: in seconds, or in minutes for thousands of features.",
+                "download, as Compare and Check show them: for a large table from a stated sample, "
+                "unless you asked there for the full answer.",
                 "quiet",
             )

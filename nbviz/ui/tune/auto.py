@@ -44,7 +44,9 @@ def automatic(work: Workspace) -> None:
 def run(work: Workspace) -> None:
     """Tune the model, make that a step of the history, and show the page again."""
     waiting = "Searching, then searching again inside each fold"
-    found = watched(work, "auto-tune", lambda progress: searched(work, progress), waiting)
+    found = watched(
+        work, "auto-tune", lambda progress: searched(work, progress), waiting, lambda: None
+    )
     history.apply(LABEL, optimistic=True, **found)
     st.rerun()
 

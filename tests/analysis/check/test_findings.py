@@ -84,6 +84,16 @@ def test_dependence_can_inflate_confidence_alone_or_cost_accuracy():
     assert "costs accuracy" in check(X, y).findings[0].sentence
 
 
+def test_dependence_that_does_no_harm_has_no_remedy():
+    # Neither of the two tells the class, so counting them twice changes next to nothing.
+    random, y = np.random.default_rng(0), np.arange(4000) % 2
+    noise = random.normal(size=len(y))
+    X = pd.DataFrame({"a": noise, "b": random.normal(noise, 0.5), "c": random.normal(y)})
+    finding = only(X, y)
+    assert "does no harm" in finding.sentence
+    assert finding.remedy is None
+
+
 def test_words_that_come_together_are_softened():
     X, y = honest()
     said = np.random.default_rng(1).random(len(X)) < np.where(y == "k0", 0.6, 0.3)

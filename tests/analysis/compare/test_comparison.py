@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.stats import ttest_1samp
 from sklearn import metrics as peer
 from sklearn.datasets import make_classification
+from sklearn.naive_bayes import GaussianNB
 
 from nbviz import InputError, NaiveBayes, compare, cross_validate, load_example
 from nbviz.analysis.compare.comparison import Setup, compare_folds
@@ -11,6 +13,7 @@ from nbviz.analysis.compare.disagreement import disagreements, evidence
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, reliability, roc
 from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.sampling import sample
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import decide
 
@@ -115,10 +118,48 @@ def test_a_test_file_replaces_the_folds():
 
 def test_a_sample_says_so_and_keeps_a_rare_class():
     X, y = np.random.default_rng(0).normal(size=(500, 2)), [0] * 300 + [1] * 199 + [2]
-    training, settings, _ = prepare(NaiveBayes(), X, y)
-    found = compare_folds(split(training, 3), settings, Setup(most_rows=100))
-    assert "100 of the 500 rows" in str(found.notes[0])
-    assert np.bincount(found.folds.labels) == pytest.approx([60, 39, 1], abs=1)
+    folds, (note,) = sample(split(prepare(NaiveBayes(), X, y)[0], 3), 100)
+    assert "100 of the 500 rows" in str(note)
+    assert np.bincount(folds.labels) == pytest.approx([60, 39, 1], abs=1)
+
+
+def first_look(rows, **units):
+    y = np.arange(rows) % 2
+    X = np.random.default_rng(0).normal(y[:, None], size=(rows, 2))
+    training, settings, _ = prepare(NaiveBayes(), X, y, **units)
+    return compare_folds(split(training), settings, Setup(full=False))
+
+
+def test_a_first_look_is_one_split_that_scores_as_a_fit_on_its_training_rows():
+    found = first_look(60_000)
+    assert "sample of the 60,000 rows: fitted on 33,334 and scored on 16,666" in found.sampled
+    some, train, test = found.folds.training, found.folds.train(0), found.folds.rows
+    X = np.column_stack([some.features[name].numbers for name in ("x0", "x1")])
+    peer = GaussianNB().fit(X[train], some.labels[train])
+    assert found.scores.at[BAYES, "accuracy"] == pytest.approx(
+        peer.score(X[test], some.labels[test]), abs=1e-4
+    )
+    # Nothing overlaps, so the interval is Student's, over the parts of the scored rows.
+    right = {name: own.decision == found.folds.labels for name, own in found.verdicts.items()}
+    gaps = [right[TREE][part].mean() - right[BAYES][part].mean() for part in found.folds.parts]
+    _, low, high = found.differences.loc[(TREE, "accuracy")]
+    assert high - low == pytest.approx(np.ptp(ttest_1samp(gaps, 0).confidence_interval()))
+    assert found.winner("log_loss", TREE) == BAYES
+
+
+def test_a_first_look_keeps_groups_whole_and_scores_the_latest_rows():
+    rows = np.arange(33_000)
+    folds = first_look(len(rows), groups=rows // 100).folds
+    sides = [folds.train(0), *(folds.rows[part] for part in folds.parts)]
+    assert sum(len(np.unique(side // 100)) for side in sides) == 330
+    assert str(folds) == "one split that keeps each group whole"
+    folds = first_look(len(rows), time=-rows).folds
+    assert folds.rows.tolist() == rows[:11_000].tolist()
+
+
+def test_a_small_table_needs_no_first_look():
+    found = first_look(600)
+    assert (found.sampled, len(found.folds), len(found.folds.rows)) == ("", 10, 600)
 
 
 @pytest.mark.parametrize(("name", "target"), [("titanic", "survived"), ("sms_spam", "label")])
