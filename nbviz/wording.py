@@ -3,7 +3,8 @@
 import difflib
 import html
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LN10 = math.log(10)
@@ -123,6 +124,25 @@ def shortened(text: str, width: int) -> str:
     end = line[len(line) - width // 2 :]
     end = end.partition(" ")[2] or end[1:]
     return f"{line[: width - len(end) - 1].rstrip()}…{end}"
+
+
+def apart(names: Sequence[str], width: int) -> list[str]:
+    """Shortened names. Long ones that begin alike lose that beginning, and not what differs."""
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        if len(name) > width:
+            alike.setdefault(name[: width // 2 - 1], []).append(name)
+    rest: dict[str, str] = {}
+    for group in (group for group in alike.values() if len(group) > 1):
+        same = takewhile(lambda column: len(set(column)) == 1, zip(*group, strict=False))
+        shared = "".join(column[0] for column in same).rstrip("0123456789.")
+        cut = shared.rfind(" ") + 1
+        cut = cut if cut and len(shared) - cut < width // 2 - 2 else len(shared)
+        rest |= {name: "…" + name[cut:] for name in group if cut}
+    short = [shortened(rest.get(name, name), width) for name in names]
+    if len(set(short)) == len(set(names)):
+        return short
+    return [shortened(f"{at}. {own}", width) for at, own in enumerate(short, 1)]
 
 
 def suggestion(wanted: str, names: Iterable[str]) -> str:

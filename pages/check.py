@@ -14,8 +14,9 @@ from nbviz.ui.state.session import current
 CHECKED = "What was checked"
 
 work = current()
-held_out, top, linked = work.held_out, st.container(), work.project.views.get("check") == CHECKED
+held_out, linked = work.held_out, work.project.views.get("check") == CHECKED
 view = session.view("check", ["Findings", "Slices", "Dependence"], **{CHECKED: "Findings"})
+top = st.container()
 if view == "Slices":
     show_slices(work, top)
 else:

@@ -8,6 +8,7 @@ import streamlit as st
 from nbviz.plots.structure.balance import class_balance
 from nbviz.project.changes import for_reading
 from nbviz.project.workspace import NotApplicable
+from nbviz.table.reading.dates import without_midnights
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
@@ -63,7 +64,7 @@ with balance:
 
 if table is not None:
     if work.example is None:
-        with st.expander("How the file was read"):
+        with st.expander(blocks.READING):
             ask_read_options("read", table, work.recipe.read, reread)
     preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""
@@ -71,7 +72,7 @@ if table is not None:
     part = "The table" if whole else f"The first {counted(len(preview), 'row')}{wide}"
     blocks.say(f"{part}, as read", "heading")
     st.dataframe(
-        preview.set_axis(preview.index + 1),
+        without_midnights(preview).set_axis(preview.index + 1),
         height="content" if len(preview) <= UNSCROLLED_ROWS else 300,
         placeholder="",
     )

@@ -1,14 +1,12 @@
 """Model: what has it learnt, and from which features?"""
 
-import streamlit as st
-
 from nbviz.analysis.structure.information import entropy, information
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 from nbviz.ui.structure import coefficients, feature, overview, stated
 from nbviz.ui.structure.naming import naming
-from nbviz.wording import shortened
+from nbviz.wording import percent, shortened
 
 VIEWS = ("Every feature", overview.ONE_FEATURE, "Coefficients", "State parameters")
 LITTLE = 0.005  # Bits.
@@ -18,7 +16,6 @@ model, called = work.model, naming(work)
 target = called(work.target or "class")
 bits = work.of_model("information", lambda: information(model), "Weighing the features")
 
-heading = st.container()
 view = session.view("model", VIEWS, Weights="Coefficients", Graph=VIEWS[0])
 best, most = next((term.name, own) for term, own in bits.items())
 how = "By the model's own account"
@@ -30,20 +27,19 @@ if view == VIEWS[0] and work.rows is not None:
         "Counted in the rows",
     )
 
-with heading:
-    if view == "State parameters" and not model.statistics.stated:
-        blocks.answer(
-            "Write down a model of your own, with no data",
-            "State how common each class is, and what its features look like.",
-        )
-    elif most < LITTLE:
-        blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
-    else:
-        blocks.answer(
-            f"{shortened(called(best), 40)} tells most about {shortened(target, 40)}",
-            f"{how}, it removes {most:.2f} of the {entropy(model):.2f} bits of doubt about "
-            "the class. A bit is the doubt in one toss of a coin.",
-        )
+if view == "State parameters" and not model.statistics.stated:
+    blocks.answer(
+        "Write down a model of your own, with no data",
+        "State how common each class is, and what its features look like.",
+    )
+elif most < LITTLE:
+    blocks.answer(f"No feature tells much about {shortened(target, 40)} on its own")
+else:
+    blocks.answer(
+        f"{shortened(called(best), 40)} tells most about {shortened(target, 40)}",
+        f"{how}, it settles {percent(most / entropy(model))} of the uncertainty about the class: "
+        f"an information gain of {most:.2f} bits, out of {entropy(model):.2f}.",
+    )
 
 if view == VIEWS[0]:
     overview.show(work, bits)

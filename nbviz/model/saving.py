@@ -26,7 +26,7 @@ from nbviz.table.kinds import FAMILIES
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.schema import BaseType, ColumnType
-from nbviz.table.target import sorted_classes
+from nbviz.table.target import in_reading_order, sorted_classes
 
 FORMAT = "nbviz-model"
 VERSION = 2
@@ -64,9 +64,16 @@ class Saved:
         settings = model.settings.arguments(model.names)
         return cls(model, Arguments(given.family, kinds or None, **settings), *extras)
 
+    def in_reading_order(self) -> "Saved":
+        model, statistics = self.model, self.model.statistics
+        ordered = statistics.in_order(in_reading_order(statistics.classes))
+        anew = replace(estimate(ordered, self.arguments), tuned=model.tuned, notes=model.notes)
+        return replace(self, model=anew)
+
 
 def dumps(saved: Saved) -> bytes:
     statistics = saved.model.statistics
+    statistics = statistics.in_order(sorted_classes(statistics.classes.tolist()))
     document = {
         "format": FORMAT,
         "version": _version(saved),

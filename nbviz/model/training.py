@@ -14,7 +14,7 @@ from nbviz.model.terms import Encoded
 from nbviz.model.units import Units, checked_weights, one_each
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
-from nbviz.table.names import spell
+from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import Schema
 from nbviz.table.target import encode_target
 from nbviz.wording import listed
@@ -56,8 +56,8 @@ class Training:
             )
         if not len(features.names):
             raise InputError(
-                f"The table has 0 feature(s) (shape=({len(features)}, 0)) while a minimum of 1 is "
-                "required. Add a column beside the target."
+                "The table has no column to learn from. Add one beside the target. (scikit-learn: "
+                f"0 feature(s) (shape=({len(features)}, 0)) while a minimum of 1 is required.)"
             )
         target, name = encode_target(y), getattr(y, "name", None)
         labels, notes, kept = target.codes, [], None
@@ -94,6 +94,11 @@ class Training:
         some = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
         weights = None if self.weights is None else self.weights[rows]
         return replace(some, weights=weights, units=self.units and self.units.take(rows))
+
+    def in_order(self, classes: Labels) -> "Training":
+        """The same rows, with their classes in another order."""
+        positions = Vocabulary(map(spell, classes)).locate(map(spell, self.classes))
+        return replace(self, labels=positions[self.labels], classes=classes)
 
     def aligned(self, given: Any, what: str) -> pd.Series:
         """A value for each of the given rows, less those without a target."""

@@ -1,11 +1,11 @@
 """Labels that can be read: titles that stay level, and short names that still differ."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 import plotly.graph_objects as go
 
 from nbviz.plots import theme
+from nbviz.wording import apart
 
 
 def name_upright(figure: go.Figure, name: str, font: int = 14) -> go.Figure:
@@ -18,15 +18,5 @@ def name_upright(figure: go.Figure, name: str, font: int = 14) -> go.Figure:
 
 
 def told_apart(names: Sequence[str], letters: int) -> list[str]:
-    """Short labels. Long names that begin alike lose that beginning, and not what differs."""
-    alike: dict[str, list[str]] = {}
-    for name in dict.fromkeys(names):
-        if "…" in theme.label(name, letters):
-            alike.setdefault(name[: letters // 2], []).append(name)
-    rest: dict[str, str] = {}
-    for group in (group for group in alike.values() if len(group) > 1):
-        same = takewhile(lambda column: len(set(column)) == 1, zip(*group, strict=False))
-        shared = "".join(column[0] for column in same).rstrip("0123456789.")
-        cut = shared.rfind(" ") + 1 or len(shared)
-        rest |= {name: "…" + name[cut:] for name in group if cut}
-    return [theme.label(rest.get(name, name), letters) for name in names]
+    """Short labels for plotly, no two alike."""
+    return [theme.label(name, 2 * letters) for name in apart(names, theme.room(names, letters))]

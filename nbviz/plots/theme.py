@@ -2,27 +2,18 @@
 
 import html
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import plotly.graph_objects as go
 
 from nbviz.wording import shortened
 
-# Okabe and Ito's palette for colour blindness, then Paul Tol's muted one.
-CLASS_COLOURS = (
-    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
-    "#882255", "#999933", "#7B6FD0", "#44AA99", "#CC6677", "#117733",
-)  # fmt: skip
 CLASS_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 ACCENT = "#6B5BD2"  # For what belongs to no class.
 PAIR = "#D99000"
 MUTED = "#8A8F98"
 FAINT = "rgba(138, 143, 152, 0.25)"
-
-
-def class_colour(position: int) -> str:
-    """The colour of the class at this position among the sorted classes."""
-    return CLASS_COLOURS[position % len(CLASS_COLOURS)]
 
 
 def class_symbol(position: int) -> str:
@@ -34,10 +25,15 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red}, {green}, {blue}, {opacity:.3f})"
 
 
+def room(texts: Iterable[str], letters: int) -> int:
+    """How many of these texts' characters fit where so many Latin letters do."""
+    wide = any(unicodedata.east_asian_width(character) == "W" for character in "".join(texts))
+    return letters * 2 // 3 if wide else letters
+
+
 def label(text: object, width: int = 36) -> str:
     """Users' text for plotly, which would run its HTML and take "$a$" for a formula."""
-    wide = any(unicodedata.east_asian_width(character) == "W" for character in str(text))
-    line = shortened(str(text), width * 2 // 3 if wide else width)
+    line = shortened(str(text), room([str(text)], width))
     return html.escape(line, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

@@ -63,7 +63,7 @@ def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
     table, model, options = project.source, project.model, read_options(given)
 
     def parse() -> Parsed:
-        saved = saving.loads(model.content) if model else None
+        saved = saving.loads(model.content).in_reading_order() if model else None
         if table is None:
             return Parsed(saved=saved)
         schema: Schema | None = saved.model.statistics.schema if saved else None

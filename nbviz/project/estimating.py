@@ -22,7 +22,7 @@ from nbviz.project.caches import Parsed
 from nbviz.project.recipe import Recipe, Stated
 from nbviz.table.features import Features
 from nbviz.table.names import spell
-from nbviz.table.target import cut_into_classes, find_column, guess_target
+from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
@@ -48,7 +48,7 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
         training = Training.framed(
             frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y
         )
-        training = recipe.roles.applied(training)
+        training = recipe.roles.applied(training.in_order(in_reading_order(training.classes)))
         return _for_saved(training, saved) if saved else training
 
     return target, parsed.results.get((target, cut, recipe.framing, recipe.roles, "rows"), encode)

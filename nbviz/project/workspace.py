@@ -30,6 +30,7 @@ from nbviz.project.recipe import Recipe
 from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
 from nbviz.table.reader import Table
+from nbviz.table.reading.dates import without_midnights
 
 _LISTED_COLUMNS = 30
 
@@ -105,7 +106,7 @@ class Workspace:
         names = np.array([*self.model.names, None], dtype=object)  # A class of -1 is left blank.
         cells = self.X.iloc[rows][columns].rename(columns={s: f"{s} (feature)" for s in classes})
         shown = pd.DataFrame({side: names[own[rows]] for side, own in classes.items()}, cells.index)
-        shown = pd.concat([shown, cells], axis=1)
+        shown = pd.concat([shown, without_midnights(cells)], axis=1)
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property

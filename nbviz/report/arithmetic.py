@@ -15,7 +15,7 @@ def arithmetic_table(why: Explanation, logs: bool = False) -> Markup:
     order = list(range(len(why.names)))
     if len(order) > MAX_IN_ORDER:
         order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable").tolist()
-    heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names[at], at)) for at in order)
+    heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names, at)) for at in order)
     body = Markup().join(_row(line, order) for line in why.lines(logs))
     template = (
         '<div class="nb-table nb-arithmetic"><table><thead><tr><th>{}</th>{}</tr></thead>'

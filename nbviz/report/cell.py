@@ -41,7 +41,7 @@ def cell_summary(grid: Grid, across: int, up: int, ratios: Ratios) -> Markup:
     top = int(grid.majority[across, up])
     if rows:
         low, high = rate_interval(int(counts[top]), rows)
-        share = Markup("{} {}").format(percent(counts[top] / rows), chip(grid.names[top], top))
+        share = Markup("{} {}").format(percent(counts[top] / rows), chip(grid.names, top))
         tied = np.count_nonzero(counts == counts[top]) > 1
         big = Markup("{}: a tie").format(percent(counts[top] / rows)) if tied else share
         lines = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from nbviz.plots.theme import class_colour
+from nbviz.plots.colours import class_colour
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -15,10 +15,10 @@ def stylesheet(folder: Path = ASSETS) -> str:
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
-def chip(name: str, position: int) -> Markup:
-    """A class's name beside its colour."""
+def chip(classes: Sequence[str], position: int, name: str = "") -> Markup:
+    """A class's name, or another for it, beside its colour."""
     template = '<span class="nb-chip"><i style="background:{}"></i>{}</span>'
-    return Markup(template).format(class_colour(position), name)
+    return Markup(template).format(class_colour(classes, position), name or classes[position])
 
 
 def answer(headline: str, detail: str = "") -> Markup:

@@ -6,9 +6,10 @@ from typing import Any
 from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.odds import Contrast, weigh
 from nbviz.model.explanation import Explanation
-from nbviz.plots.theme import class_colour
+from nbviz.plots.colours import class_colour
 from nbviz.report.charting import script
 from nbviz.report.tinting import tinted
+from nbviz.wording import apart
 
 
 def panel_script() -> str:
@@ -27,7 +28,8 @@ def dressed(
         tints[column] = str(tinted(evidence, column, text["text"], mark))
     return {
         **payload,
-        "colours": [class_colour(at) for at in range(len(model.names))],
+        "colours": [class_colour(model.names, at) for at in range(len(model.names))],
+        "short": apart(model.names, 24),
         "smoothing": payload["smoothings"].index(model.settings.smoothing),
         "contrast": contrast,
         "tints": tints,

@@ -6,7 +6,8 @@ import numpy as np
 
 from nbviz.analysis.explain.steps import Step, tell
 from nbviz.model.explanation import Explanation
-from nbviz.plots.theme import MUTED, class_colour
+from nbviz.plots.colours import class_colour
+from nbviz.plots.theme import MUTED
 from nbviz.wording import chance, chances, counted, shortened
 
 MAX_BARS = 6
@@ -20,7 +21,10 @@ def slides(why: Explanation) -> dict[str, Any]:
         ranked = np.argsort(-np.max([step.log_belief for step in steps], axis=0), kind="stable")
         order = list(dict.fromkeys([why.decision, *ranked.tolist()]))
         shown, rest = order[: MAX_BARS - 1], order[MAX_BARS - 1 :]
-    bars = [{"name": shortened(why.names[at], 26), "colour": class_colour(at)} for at in shown]
+    bars = [
+        {"name": shortened(why.names[at], 26), "colour": class_colour(why.names, at)}
+        for at in shown
+    ]
     if rest:
         bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
     odds = "Odds of {} to {}".format(*(shortened(why.names[at], 16) for at in why.contrast))

@@ -9,6 +9,7 @@ from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.table.ranges import written
 from nbviz.wording import percent
 
@@ -61,7 +62,7 @@ def cards(
 
     return {
         "classes": names,
-        "colours": [*map(theme.class_colour, shown), *[theme.MUTED] * bool(rest)],
+        "colours": [*(class_colour(model.names, at) for at in shown), *[theme.MUTED] * bool(rest)],
         "overall": bar("All rows", totals),
         "cards": list(map(card, profiles)),
     }

@@ -77,7 +77,7 @@ def class_table(found: Comparison, names: Sequence[str], models: Sequence[str]) 
     def line(at: int) -> list[Markup]:
         own = (table.iloc[at] for table in scores)
         return [
-            fragments.chip(names[at], at),
+            fragments.chip(names, at),
             *(cell(s.hits, n) for s in own for n in (s.rows, s.called)),
         ]
 

@@ -62,7 +62,7 @@ class Section:
 
 def _breakdown(subject: Subject) -> Iterator[Block]:
     why, evidence = subject.why, weigh(subject.why)
-    name, share = chip(why.names[why.decision], why.decision), why.chances()[why.decision]
+    name, share = chip(why.names, why.decision), why.chances()[why.decision]
     verdict = Markup("{}: {}, {}").format(subject.row_name, name, share)
     yield answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
     yield Chart("breakdown", waterfall(evidence), evidence.numbers())
@@ -89,7 +89,7 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
         [
             name,
             shortened("; ".join(each for each in values[name] if each not in shared), 300),
-            chip(why.names[why.decision], why.decision),
+            chip(why.names, why.decision),
             why.chances()[why.decision],
             f"{sentence(why)} {cost_sentence(why)}",
         ]
@@ -143,7 +143,7 @@ def _findings(subject: Subject) -> Iterator[Block]:
         yield template.format(found.grade, found.topic, found.sentence, advice)
         # The picture of a pair has a dot for each row, and a report holds no rows unasked.
         if rank <= MAX_PICTURES and not isinstance(found.picture, WithinClasses):
-            yield Chart(f"finding-{rank}", *picture(found.picture))
+            yield Chart(f"finding-{rank}", *picture(found.picture, subject.model.names))
     if subject.checkup.notes:
         yield paragraph(" ".join(map(str, subject.checkup.notes)), "quiet")
 
@@ -156,7 +156,7 @@ def _data(subject: Subject) -> Iterator[Block]:
     yield answer(f"{rows}, {len(counts)} classes, {used}", _settings(model))
     priors = chances(model.log_prior)
     classes = [
-        [chip(model.names[at], at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
+        [chip(model.names, at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from nbviz.analysis.explain.odds import Evidence, between
 from nbviz.analysis.explain.texts import weighed
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.report.fragments import chip
 
 MAX_CHARACTERS = 3000
@@ -23,7 +24,7 @@ def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup
     def word(written: str, log_ratio: float) -> str:
         if not abs(log_ratio) > 0:
             return written
-        colour = theme.class_colour(evidence.contrast[log_ratio < 0])
+        colour = class_colour(evidence.why.names, evidence.contrast[log_ratio < 0])
         shade = theme.tint(colour, 0.08 + 0.5 * math.tanh(abs(log_ratio) / 3))
         template = '<{0} style="background:{1}" title="{2}">{3}</{0}>'
         return Markup(template).format(
@@ -33,9 +34,7 @@ def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup
     words = Markup().join(
         word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios, mark)
     )
-    first, second = (
-        chip(name, at) for name, at in zip(evidence.names, evidence.contrast, strict=True)
-    )
+    first, second = (chip(evidence.why.names, at) for at in evidence.contrast)
     template = (
         '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
         "speaks for {} or for <u>{}</u>.</p>"

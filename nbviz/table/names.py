@@ -11,6 +11,8 @@ import numpy as np
 from nbviz.arrays import Ints, Mask
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_WHOLE = re.compile(r"(?<![\d.])\d+")
+_BOUND = re.compile(r"^[<>≤≥=\[( ]+(?=\d)")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
 
 
@@ -29,8 +31,12 @@ def loosely(name: str) -> str:
     return _POINT_ZERO.sub("", folded)
 
 
-def _natural(name: str) -> tuple[float, str]:
-    return (float(name) if _NUMBER.fullmatch(name) else np.inf, name)
+def natural(name: str) -> tuple[float, str, str]:
+    """Sorts as people read: "2" before "10", alone, within a name, or at the start of a range."""
+    if name.isalpha():
+        return (np.inf, name, "")
+    padded = _WHOLE.sub(lambda digits: digits[0].zfill(20), _BOUND.sub("", name))
+    return (float(name) if _NUMBER.fullmatch(name) else np.inf, padded, name)
 
 
 class Vocabulary:
@@ -42,7 +48,7 @@ class Vocabulary:
     @classmethod
     def ordered(cls, names: Iterable[str]) -> "Vocabulary":
         """Numbers by size, then words, so that the order of the rows leaves no trace."""
-        return cls(sorted(set(names), key=_natural))
+        return cls(sorted(set(names), key=natural))
 
     def __len__(self) -> int:
         return len(self.names)

@@ -14,14 +14,17 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session
 from nbviz.ui.state.echoes import echoes
 
+_ASSETS = Path(__file__).with_name("assets")
+
 
 @cache
 def _styles() -> str:
-    return f"<style>{stylesheet()}{stylesheet(Path(__file__).with_name('assets'))}</style>"
+    return f"<style>{stylesheet()}{stylesheet(_ASSETS)}</style>"
 
 
 def show(page: Callable[[], object]) -> None:
     st.html(_styles())
+    st.logo(_ASSETS / "logo.svg")
     echoes().begin_run()
     hidden = st.container(key="hidden")
     with hidden:

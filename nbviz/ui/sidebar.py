@@ -14,7 +14,7 @@ from nbviz.project import changes, deciding
 from nbviz.project.caches import HOURS
 from nbviz.project.workspace import Workspace
 from nbviz.table.examples import examples
-from nbviz.table.kinds import FAMILIES
+from nbviz.table.kinds import FAMILIES, IGNORE, guess_kind
 from nbviz.table.target import looks_continuous
 from nbviz.ui import steps
 from nbviz.ui.controls import blocks
@@ -36,6 +36,7 @@ def controls(work: Workspace) -> None:
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
         )  # fmt: skip
+        _left_out(work)
     if framing := work.recipe.framing:
         blocks.say(shortened(f"In force: {'; '.join(framing.described())}.", 200), "notice")
     if not work.model.statistics.stated:
@@ -148,6 +149,23 @@ def _target(work: Workspace) -> None:
             options=[*range(2, 21), 0],
             format_func=lambda n: f"{n} classes of equal size" if n else "one class for each value",
         )  # fmt: skip
+
+
+def _left_out(work: Workspace) -> None:
+    """The columns that only the family keeps out of the model."""
+    family, kinds, rows = work.arguments.family, work.model.kinds, work.rows
+    if family == "auto" or rows is None:
+        return
+    chosen = work.arguments.kinds or {}
+    out = [name for name, kind in kinds.items() if kind == IGNORE and name not in chosen]
+    lost = work.of_rows(
+        ("usable", *out),
+        lambda: [name for name in out if guess_kind(rows.features, name, "auto").kind != IGNORE],
+    )
+    if lost:
+        columns = counted(len(kinds), "column")
+        said = f"{family.capitalize()} leaves out {len(lost):,} of {columns}. Auto uses them."
+        blocks.say(said, "problem")
 
 
 def _smoothing(work: Workspace) -> None:

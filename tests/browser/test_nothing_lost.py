@@ -85,7 +85,7 @@ def test_guesses_kinds_and_a_continuous_target_can_be_changed(visit):
     expect(table.get_by_label("Download as CSV")).to_be_hidden()  # It would not guard formulas.
     table.click(position={"x": 33, "y": 52}, delay=80)
     expect(headline(visitor)).to_contain_text("1 of 2 features")
-    visitor.click("How the file was read").type("Words for missing", "0.0, 1.5")
+    visitor.click("How the file is read").type("Words for missing", "0.0, 1.5")
     expect(headline(visitor)).to_contain_text("28 rows")
 
 

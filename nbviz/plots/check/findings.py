@@ -1,5 +1,6 @@
 """The picture behind a finding, and the table of dependence."""
 
+from collections.abc import Sequence
 from functools import singledispatch
 
 import numpy as np
@@ -10,6 +11,7 @@ from nbviz.analysis.check.dependence import Dependence
 from nbviz.analysis.check.findings import Bars, Fit, WithinClasses
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
 from nbviz.plots.regions.boundaries import within_classes
 from nbviz.plots.regions.grids import regions
@@ -18,27 +20,27 @@ MOST_FEATURES = 14
 
 
 @singledispatch
-def picture(shown: object) -> tuple[go.Figure, pd.DataFrame]:
+def picture(shown: object, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
     """A finding's picture, and the numbers in it."""
     raise NotImplementedError(type(shown))
 
 
 @picture.register
-def _grid(shown: Grid) -> tuple[go.Figure, pd.DataFrame]:
+def _grid(shown: Grid, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
     return regions(shown, height=500), shown.frame()
 
 
 @picture.register
-def _pair(shown: WithinClasses) -> tuple[go.Figure, pd.DataFrame]:
+def _pair(shown: WithinClasses, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
     return within_classes(shown.grid), shown.grid.frame()
 
 
 @picture.register
-def _bars(shown: Bars) -> tuple[go.Figure, pd.DataFrame]:
+def _bars(shown: Bars, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
     bars = go.Bar(
         x=list(shown.values),
         orientation="h",
-        marker_color=list(map(theme.class_colour, shown.classes))
+        marker_color=[class_colour(classes, at) for at in shown.classes]
         if shown.classes
         else theme.ACCENT,
         text=list(shown.texts),
@@ -62,8 +64,11 @@ def _bars(shown: Bars) -> tuple[go.Figure, pd.DataFrame]:
 
 
 @picture.register
-def _fit(shown: Fit) -> tuple[go.Figure, pd.DataFrame]:
-    colour, middles = theme.class_colour(shown.position), (shown.edges[1:] + shown.edges[:-1]) / 2
+def _fit(shown: Fit, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+    colour, middles = (
+        class_colour(classes, shown.position),
+        (shown.edges[1:] + shown.edges[:-1]) / 2,
+    )
     rows = go.Bar(
         x=middles,
         y=shown.heights,

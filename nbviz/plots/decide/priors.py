@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
+from nbviz.plots.labels import told_apart
 from nbviz.wording import percent
 
 MAX_BARS = 14
@@ -16,7 +18,7 @@ def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.
     shown = np.sort(np.argsort(-np.maximum(shares, priors), kind="stable")[:MAX_BARS]).tolist()
     sides = (
         ("In the table", shares, theme.FAINT),
-        ("Prior", priors, [theme.class_colour(at) for at in shown]),
+        ("Prior", priors, [class_colour(classes, at) for at in shown]),
     )
     bars = [
         go.Bar(
@@ -37,7 +39,7 @@ def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.
             "showgrid": False,
             "range": [0, 1.6 * max(*shares, *priors)],
         },
-        yaxis=_named([theme.label(classes[at], 20) for at in shown]),
+        yaxis=_named(told_apart([classes[at] for at in shown], 20)),
     )
 
 

@@ -9,7 +9,9 @@ from nbviz.analysis.explain.intervals import Intervals
 from nbviz.analysis.explain.odds import Evidence, odds
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.explain.waterfall import odds_figure, side_colour
+from nbviz.plots.labels import told_apart
 from nbviz.wording import exact, multiplier
 
 MAX_LINES = 6
@@ -68,9 +70,9 @@ def along_smoothing(
     lines = [
         go.Scatter(
             y=posterior[at].tolist(),
-            name=theme.label(classes[at], 20),
+            name=told_apart(classes, 20)[at],
             mode="lines+markers",
-            marker={"color": theme.class_colour(at), "symbol": theme.class_symbol(at)},
+            marker={"color": class_colour(classes, at), "symbol": theme.class_symbol(at)},
             customdata=list(map(exact, smoothings)),
             hovertemplate="λ = %{customdata}: %{y:.3g}",
         )

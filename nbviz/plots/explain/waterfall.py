@@ -14,6 +14,7 @@ from nbviz.analysis.explain.odds import MAX_PIECES, Evidence, odds, weigh
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import from_log, listed
@@ -42,7 +43,7 @@ def explanation(
 
 def side_colour(evidence: Evidence, log_ratio: float) -> str:
     """That of the class which is favoured. Colours repeat among many classes: then, grey."""
-    first, second = map(theme.class_colour, evidence.contrast)
+    first, second = (class_colour(evidence.why.names, at) for at in evidence.contrast)
     return (theme.MUTED if second == first else second) if log_ratio < 0 else first
 
 
@@ -109,8 +110,8 @@ def odds_figure(
     side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
     side["tickfont"] = {"size": 14}
     first, second = (
-        f'<span style="color:{side_colour(evidence, sign)}"><b>{theme.label(name, 20)}</b></span>'
-        for sign, name in zip((1, -1), evidence.names, strict=True)
+        f'<span style="color:{side_colour(evidence, sign)}"><b>{name}</b></span>'
+        for sign, name in zip((1, -1), told_apart(evidence.names, 20), strict=True)
     )
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.

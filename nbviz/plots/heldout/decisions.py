@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from nbviz.analysis.heldout.costs import CostCurve, threshold_of
 from nbviz.arrays import Ints
 from nbviz.plots import theme
-from nbviz.plots.labels import name_upright
+from nbviz.plots.labels import name_upright, told_apart
 from nbviz.wording import number, threshold_percent
 
 _TICKS = (1e-6, 1e-4, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999, 0.999999)
@@ -66,10 +66,8 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
     size = len(classes)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     numbered = size > _NAMED_COLUMNS
-    across = [
-        str(at + 1) if numbered else theme.label(n, 40 // size) for at, n in enumerate(classes)
-    ]
-    down = [f"{at + 1}. " * numbered + theme.label(n, 22) for at, n in enumerate(classes)]
+    across = [str(at + 1) for at in range(size)] if numbered else told_apart(classes, 40 // size)
+    down = [f"{at + 1}. " * numbered + name for at, name in enumerate(told_apart(classes, 22))]
     names = [theme.label(name) for name in classes]
     darkest = 0.45 if size <= _WRITTEN_CLASSES else 1.0  # Numbers must stay legible on it.
     cells = go.Heatmap(

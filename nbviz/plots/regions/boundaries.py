@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from nbviz.analysis.regions.boundaries import Segment, Surface
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.regions.canvas import dots, ticks
 from nbviz.plots.regions.grids import class_key
 from nbviz.wording import chance
@@ -27,7 +28,7 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
     for surface in surfaces.values():
         edges = [cut_lines(surface.cuts)] if surface.cuts else _outlines(surface)
         rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
-        panels.append([_shading(surface), *rows, *edges, _hints(surface, grid)])
+        panels.append([_shading(surface, grid.names), *rows, *edges, _hints(surface, grid)])
     figure = _side_by_side(grid, list(surfaces), panels, 500)
     legend = {"y": 1.17, "itemclick": False, "itemdoubleclick": False}
     return figure.add_traces(class_key(grid)).update_layout(legend=legend)
@@ -52,13 +53,13 @@ def cut_lines(cuts: Sequence[Segment]) -> go.Scatter:
     )
 
 
-def _shading(surface: Surface) -> go.Heatmap:
+def _shading(surface: Surface, names: Sequence[str]) -> go.Heatmap:
     x, y, shares = surface.lattice
     classes = len(shares)
     sure = (shares.max(axis=0) - 1 / classes) / (1 - 1 / classes)
     # Each class has its own stretch of one colour scale.
     scale = [
-        [(at + end) / classes, theme.tint(theme.class_colour(at), opacity)]
+        [(at + end) / classes, theme.tint(class_colour(names, at), opacity)]
         for at in range(classes)
         for end, opacity in ((0, 0.03), (1, 0.5))
     ]

@@ -13,6 +13,7 @@ from nbviz.analysis.regions.axes import Axis
 from nbviz.analysis.regions.grid import Grid
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
@@ -166,7 +167,7 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
             y=y[labels == at].round(3).tolist(),
             mode="markers",
             marker={
-                "color": theme.class_colour(at),
+                "color": class_colour(grid.names, at),
                 "symbol": theme.class_symbol(at),
                 "size": size + (len(rows) <= most / 4),
                 "opacity": 0.75,

@@ -12,6 +12,7 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.ratios import Ratios, cell_name, short_count
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
 from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
 from nbviz.wording import chance, counted, percent, points
@@ -52,7 +53,7 @@ def regions(
             _hover(
                 grid, cell, ratios.named(counts), f"{percent(share)} {grid.names[top]}", verdict
             ),
-            outline=theme.class_colour(top) if clear else "",
+            outline=class_colour(grid.names, top) if clear else "",
             starred=bool(grid.gains[cell]),
         )
 
@@ -105,7 +106,7 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             f"Naive Bayes: {said}, so {points(gaps[top])}",
             "Independence clearly fails" if clear else "Within chance",
         )
-        colour, size = theme.class_colour(top), round(100 * gaps[top])
+        colour, size = class_colour(grid.names, top), round(100 * gaps[top])
         return Tile(
             theme.tint(colour, min(0.25 + 0.7 * gaps[top], 0.62)) if clear else _PALE,
             f"+{size}" if size else "≈0",
@@ -152,7 +153,9 @@ def class_key(grid: Grid) -> list[go.Scatter]:
     if len(grid.names) > MAX_CLASSES_IN_KEY:
         return []
     return [
-        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), theme.class_colour(at))
+        symbol(
+            _short_names(grid.names, 16)[at], theme.class_symbol(at), class_colour(grid.names, at)
+        )
         for at in range(len(grid.names))
     ]
 
@@ -163,7 +166,7 @@ def _clear_key(grid: Grid, order: Sequence[int]) -> list[go.Bar]:
     if len(order) <= MAX_CLASSES_IN_KEY:
         names = {at: _short_names(grid.names, 16)[at] for at in order}
     return [
-        swatch(name, theme.tint(theme.class_colour(at), 0.55), theme.class_colour(at))
+        swatch(name, theme.tint(class_colour(grid.names, at), 0.55), class_colour(grid.names, at))
         for at, name in names.items()
     ]
 
@@ -179,7 +182,9 @@ def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
 def _shade(grid: Grid, top: int, share: float, least: float) -> str:
     """Deeper as the share rises from an even split, but never so deep that text is lost."""
     even = 1 / len(grid.names)
-    return theme.tint(theme.class_colour(top), least + (0.62 - least) * (share - even) / (1 - even))
+    return theme.tint(
+        class_colour(grid.names, top), least + (0.62 - least) * (share - even) / (1 - even)
+    )
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 
 from nbviz.arrays import Floats
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
+from nbviz.plots.labels import told_apart
 from nbviz.wording import counted, percent
 
 MAX_BARS = 12
@@ -17,8 +19,8 @@ def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
     shown, rest = (
         (order, []) if len(order) <= MAX_BARS else (order[: MAX_BARS - 1], order[MAX_BARS - 1 :])
     )
-    names = [theme.label(classes[at], 20) for at in shown]
-    sizes, colours = counts[shown].tolist(), [theme.class_colour(at) for at in shown]
+    names = told_apart([classes[at] for at in shown], 20)
+    sizes, colours = counts[shown].tolist(), [class_colour(classes, at) for at in shown]
     if rest:
         names.append(counted(len(rest), "more class", "more classes"))
         sizes.append(counts[rest].sum())

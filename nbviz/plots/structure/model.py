@@ -11,6 +11,7 @@ from nbviz.analysis.structure.densities import Densities
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
 from nbviz.table.ranges import written
 from nbviz.wording import counted, number
@@ -78,7 +79,7 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
     traces, layout, titles = [], {}, []
     placed: Any = np.log10 if drawn.logs else np.asarray
     for panel, at in enumerate(classes):
-        colour, axis = theme.class_colour(at), f"y{panel + 1}" if panel else "y"
+        colour, axis = class_colour(drawn.classes, at), f"y{panel + 1}" if panel else "y"
         tallest = drawn.curves[in_use][at].max()
         if drawn.bars is not None and drawn.bar_edges is not None:
             edges, tallest = placed(drawn.bar_edges), drawn.bars[at].max()
@@ -145,7 +146,7 @@ def coefficients(
         traces.append(
             go.Bar(
                 x=own.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
-                name=f"for {theme.label(classes[at], 24)}", marker_color=theme.class_colour(at),
+                name=f"for {told_apart(classes, 24)[at]}", marker_color=class_colour(classes, at),
                 text=[("+" if each > 0 else "") + number(each) for each in own],
                 marker_pattern_shape=["/" if np.isinf(each) else "" for each in own],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",

@@ -143,7 +143,7 @@ function mountLines(parent, payload, act) {
   }
 
   function draw(now, sums, contrast, dragging) {
-    const names = contrast.map((k) => shortened(now.classes[k], 22));
+    const names = contrast.map((k) => now.short[k]);
     const colourOf = (logRatio) => now.colours[contrast[+(logRatio < 0)]];
     const effect = (logRatio) =>
       Number.isFinite(logRatio) ? multiplier(logRatio) : `rules out ${Number.isNaN(logRatio) ? "both" : names[+(logRatio > 0)]}`;

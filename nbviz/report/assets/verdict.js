@@ -2,12 +2,15 @@
 
 const MAX_CARDS = 5;
 
+/* A class's whole name if it fits, or else a short one that no other class shares. */
+const called = ({ classes, short }, k, width) => (classes[k].length > width ? short[k] : classes[k]);
+
 /* What counted most for the first class, and what against it, as in analysis/explain/odds.py. */
 function reasonFor(payload, sums, contrast) {
   if (sums.verdict.impossible) return "Every class is ruled out by a probability of zero, so only the prior is left.";
   const heard = sums.terms.filter((term) => term.heard);
   if (!heard.length && !sums.rest.some(Boolean)) return "Nothing in this row is evidence, so this is the prior.";
-  const [first, second] = contrast.map((k) => shortened(payload.classes[k], 40));
+  const [first, second] = contrast.map((k) => called(payload, k, 40));
   function strongest(sign) {
     const size = (term) => sign * between(term.logs, contrast) || 0;
     const best = heard.reduce((one, other) => (size(other) > size(one) ? other : one), heard[0]);
@@ -34,7 +37,7 @@ function addChip(parent) {
   const [dot, name] = [add(chip, "i"), add(chip, "span")];
   return (payload, k, width = Infinity) => {
     dot.style.background = payload.colours[k];
-    write(name, shortened(payload.classes[k], width));
+    write(name, called(payload, k, width));
   };
 }
 
@@ -70,7 +73,7 @@ function mountVerdict(parent, { classes }) {
       const shares = both.map((logs) => Math.exp(logSum(group.map((each) => logs[each]))));
       const [earlier, later] = shares.map((share, side) => (alone ? texts[side][k] : percent(share)));
       card.style.setProperty("--colour", alone ? payload.colours[k] : "#8a8f98");
-      write(name, alone ? shortened(classes[k], 44) : `${group.length} others`);
+      write(name, alone ? called(payload, k, 44) : `${group.length} others`);
       name.title = alone ? classes[k] : "";
       write(was, edited ? `was ${earlier} →` : "");
       write(now, later);

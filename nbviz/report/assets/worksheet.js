@@ -33,7 +33,7 @@ function worksheetOf(payload, sums, contrast) {
     ];
   }
 
-  const versus = contrast.map((k) => shortened(payload.classes[k], 24)).join(" against ");
+  const versus = contrast.map((k) => payload.short[k]).join(" against ");
   const note = sums.terms.some((term) => term.raw) ? `× and ÷ below are for ${versus}` : "";
   const lines = [{ role: "prior", name: "Prior", cells: written(sums.prior), how: fractions(payload.prior.how), note }];
   lines.push(...sums.terms.map(factorLine));

@@ -76,3 +76,12 @@ def parse_dates(texts: pa.Array, day_first: bool | None, *, european: bool) -> D
 def _moments(texts: pa.Array, **how: Any) -> Any:
     moments = pd.to_datetime(texts.to_pandas(), errors="coerce", utc=True, **how)
     return moments.dt.tz_localize(None).to_numpy("datetime64[us]")
+
+
+def without_midnights(frame: pd.DataFrame) -> pd.DataFrame:
+    """For showing: a column of dates with no time of day loses its 00:00:00."""
+    shown = frame.copy()
+    for at, (_, values) in enumerate(frame.items()):
+        if values.dtype.kind == "M" and values.equals(values.dt.normalize()):
+            shown.isetitem(at, values.dt.date)
+    return shown

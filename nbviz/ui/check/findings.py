@@ -40,7 +40,7 @@ def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
                 browser.go_to("regions")
             st.button("Hide picture" if opened else "Picture", f"picture.{name}", on_click=toggle)
         if opened:
-            figure, numbers = picture(finding.picture)
+            figure, numbers = picture(finding.picture, work.model.names)
             chart(figure, f"finding-{rank}", numbers)
 
 

@@ -14,14 +14,14 @@ from nbviz.ui.compare.setup import comparison
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.wording import chance, counted, listed, shortened
+from nbviz.wording import apart, chance, counted, listed
 
 MAX_ROWS = 500
 
 
 def disagreement(work: Workspace, c: Strength) -> None:
     found, names = comparison(work, c), work.model.names
-    brief = tuple(shortened(name, 12) for name in names)
+    brief = tuple(apart(names, 12))
     training, rows = found.folds.training.take(found.folds.rows), disagreements(found)
     if not len(rows):
         both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"

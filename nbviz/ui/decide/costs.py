@@ -28,7 +28,7 @@ from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.decide.priors import priors
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
-from nbviz.wording import counted, exact, listed, number, shortened
+from nbviz.wording import apart, counted, exact, listed, number
 
 LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
 
@@ -173,12 +173,12 @@ def _matrix(work: Workspace) -> None:
 
     columns: dict[str, Any] = {
         str(at): st.column_config.NumberColumn(
-            f"as {shortened(name, 16)}", min_value=0.0, max_value=MOST, required=True
+            f"as {name}", min_value=0.0, max_value=MOST, required=True
         )
-        for at, name in enumerate(names)
+        for at, name in enumerate(apart(names, 16))
     }
     shown = pd.DataFrame(now, columns=list(columns))
-    shown.insert(0, "True class", [shortened(name, 22) for name in names])
+    shown.insert(0, "True class", apart(names, 22))
     edit("costs", shown, edited, disabled=["True class"], column_config=columns)
     footnote(
         "The cost of predicting each true class as each class. Double-click one to change it; "

@@ -92,7 +92,7 @@ def _another_file(work: Workspace, table: Table | None) -> None:
     def forget() -> None:
         work.project.new = None
 
-    with st.expander("Read it another way, or score another file", expanded=table is None):
+    with st.expander(f"{blocks.READING}, or score another", expanded=table is None):
         ask_read_options("share.read", table, work.pages.share.read, reread)
         _uploader(work)
         st.button("Forget this file", on_click=forget)
@@ -174,7 +174,7 @@ def _rows(work: Workspace, scoring: Scoring, reasons: bool) -> None:
 
 
 def _confusion(work: Workspace, marks: Marks) -> None:
-    chips = [chip(name, at) for at, name in enumerate(work.model.names)]
+    chips = [chip(work.model.names, at) for at in range(len(work.model.names))]
     lines = zip(chips, marks.confusion.tolist(), strict=True)
     rows = [[name, *(f"{count:,}" for count in counts)] for name, counts in lines]
     blocks.table(["True ↓, predicted →", *chips], rows)

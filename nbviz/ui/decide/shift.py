@@ -112,14 +112,12 @@ def _told(work: Workspace, found: Shift, rows: int, changed: bool) -> tuple[str,
 def _table(found: Shift) -> None:
     lines = (
         [
-            chip(shortened(name, 30), at),
+            chip(found.model.names, at),
             f"{number(own.expected_before)} → {number(own.expected_after)}",
             f"{percent(own.before)} → {percent(own.after)}",
             f"{own.predicted_before:,} → {own.predicted_after:,}",
         ]
-        for at, (name, own) in enumerate(
-            zip(found.model.names, found.frame().itertuples(), strict=True)
-        )
+        for at, own in enumerate(found.frame().itertuples())
     )
     blocks.table(["Class", "Expected rows", "Share", "Predicted rows"], lines)
     blocks.say(

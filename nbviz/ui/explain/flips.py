@@ -47,7 +47,7 @@ def show(scene: Scene) -> None:
             st.button(
                 "Apply", key=f"flip.{flip.changes}", on_click=whatif.edit, args=(work, flip.changes)
             )
-            outcome = chip(why.names[flip.decision], flip.decision)
+            outcome = chip(why.names, flip.decision)
             blocks.say(f"{changes} gives " + outcome + f", {after}")
     if len(found) > MAX_SHOWN:
         blocks.say(f"And {len(found) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")

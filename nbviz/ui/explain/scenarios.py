@@ -58,7 +58,7 @@ def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:
     blocks.table(
         ["", *(name for name, _ in rows)],
         [
-            ["Decision", *(chip(names[why.decision], why.decision) for why in whys)],
+            ["Decision", *(chip(names, why.decision) for why in whys)],
             *([f"P({names[at]})", *(why.chances()[at] for why in whys)] for at in classes),
             *(
                 [called(name), *(shortened(value, 80) for value in cells[name])]

@@ -91,7 +91,7 @@ def show_refusal() -> None:
             if looks_continuous(table.frame[target]):
                 st.button("Cut the target into classes", on_click=lambda: retry(cut=DEFAULT_CUT))
         if project.table:
-            with st.popover("Read it another way"):
+            with st.popover(blocks.READING):
                 ask_read_options(
                     "refused", table, recipe.read, lambda new: retry(read=new, target=None)
                 )

@@ -54,7 +54,7 @@ def show(work: Workspace) -> None:
         if strongest := work.of_model("words", lambda: strongest_words(model, WORDS)):
             blocks.say("The strongest words of each class", "heading")
             lines = (
-                paragraph(Markup("{}: {}").format(chip(names[at], at), ", ".join(own)))
+                paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(own)))
                 for at, own in enumerate(strongest)
             )
             st.html(Markup().join(lines))

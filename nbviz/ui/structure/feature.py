@@ -48,7 +48,7 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     if likelihood.table:
         _table(work, term, likelihood.table)
     else:
-        chips = (chip(name, at) for at, name in enumerate(work.model.names))
+        chips = (chip(work.model.names, at) for at in range(len(work.model.names)))
         blocks.table(["Class", "Its curve"], zip(chips, likelihood.summary(), strict=True))
 
 
@@ -76,7 +76,10 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
     values = [*(shortened(called(value), 50) for value in names), "All"]
     counts, shares = (np.vstack([t.T, t.sum(axis=1)]) for t in numbers)
     blocks.table(
-        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.model.names))],
+        [
+            called(term.name),
+            *(chip(work.model.names, at, called(name)) for at, name in enumerate(work.model.names)),
+        ],
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:

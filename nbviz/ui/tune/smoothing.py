@@ -37,8 +37,9 @@ def _smoothing(work: Workspace) -> None:
     detail = "No other λ has a lower held-out log loss, the penalty for wrong probabilities."
     if advice.smoothing != advice.best:
         detail = (
-            f"Held-out log loss is lowest at λ = {exact(advice.best)}. Of the values that do as "
-            f"well within one standard error, {advised} is the nearest to Laplace's 1."
+            f"Held-out log loss is lowest at λ = {exact(advice.best)}. λ = {advised} does "
+            f"about as well, and is {'' if advice.smoothing == 1 else 'closer to '}the usual "
+            f"choice{'' if advice.smoothing == 1 else ', 1'}."
         )
     if not settings.using("smoothing"):
         moves_prior = settings.smooth_prior and settings.priors is None

@@ -33,7 +33,7 @@ def check(X, y, **options):
     found = checkup(model.fitted_model(), cross_validate(model, X, y))
     for finding in found.findings:
         assert finding.remedy or finding.advice
-        figure, numbers = picture(finding.picture)
+        figure, numbers = picture(finding.picture, model.fitted_model().names)
         assert figure.data
         assert len(numbers)
     return found
