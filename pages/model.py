@@ -1,6 +1,7 @@
 """Model: what has it learnt, and from which features?"""
 
 from nbviz.analysis.structure.information import entropy, information
+from nbviz.analysis.structure.profiles import by_term
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
@@ -14,18 +15,14 @@ LITTLE = 0.005  # Bits.
 work = current()
 model, called = work.model, naming(work)
 target = called(work.target or "class")
-bits = work.of_model("information", lambda: information(model), "Weighing the features")
-
 view = session.view("model", VIEWS, Weights="Coefficients", Graph=VIEWS[0])
-best, most = next((term.name, own) for term, own in bits.items())
-how = "By the model's own account"
-if view == VIEWS[0] and work.rows is not None:
-    first = overview.found(work)[0]
-    best, most, how = (
-        first.column,
-        first.bits.counted * (float(first.bits) >= LITTLE),
-        "Counted in the rows",
-    )
+if work.rows is None:
+    bits = work.of_model("information", lambda: information(model), "Weighing the features")
+    how, (best, most) = "By the model's own account", next((t.name, b) for t, b in bits.items())
+else:
+    first, *_ = found = overview.found(work)
+    bits, most = by_term(found, model), first.bits.counted * (float(first.bits) >= LITTLE)
+    how, best = "Counted in the rows", first.column
 
 if view == "State parameters" and not model.statistics.stated:
     blocks.answer(

@@ -1,6 +1,6 @@
 """Every feature against the class, from the rows alone: class counts along its values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,8 @@ from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
 from nbviz.likelihoods.tally import count_codes, sum_by_class
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.columns import Column
 from nbviz.table.ranges import range_names, written
@@ -56,6 +58,14 @@ def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
     some = sample_rows(training.labels, EDGE_ROWS)
     found = each(lambda n: _profile(training, n, kinds[n], some, len(used)), used, len(training))
     return sorted(found, key=lambda profile: (-float(profile.bits), -profile.bits.counted))
+
+
+def by_term(found: Sequence[Profile], model: Model) -> dict[Term, float]:
+    """The model's features in the same order, each with the bits of its most telling column."""
+    bits: dict[Term, float] = {}
+    for profile in found:
+        bits.setdefault(model.touching[profile.column][0].term, float(profile.bits))
+    return bits | {term: 0.0 for term in model.settings.features if term not in bits}
 
 
 def _profile(training: Training, name: str, kind: str, some: Ints, features: int) -> Profile:

@@ -114,7 +114,7 @@ def dependence_table(found: Dependence) -> go.Figure:
     numbered = [f"{name}  <b>{at}</b>" for at, name in enumerate(names, 1)]
     return theme.figure(
         [cells, writing],
-        height=50 + max(34 * len(shown), 150),
+        height=50 + max(30 * len(shown), 150),
         margin={"t": 8},
         showlegend=False,
         xaxis=axis

@@ -104,7 +104,7 @@ def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figur
     names[-1] = f"<b>{names[-1]}</b>"
     return theme.figure(
         bars,
-        height=110 + 36 * len(names),
+        height=100 + 30 * len(names),
         bargap=0.2,
         xaxis={
             "title": f"← for {theme.label(second, 20)}  |  for {theme.label(first, 20)} →",

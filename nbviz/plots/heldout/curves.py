@@ -57,7 +57,7 @@ def setting_curve(
     }
     figure = theme.figure(
         traces,
-        height=460,
+        height=410,
         showlegend=False,
         xaxis={
             "title": title,

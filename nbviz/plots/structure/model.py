@@ -125,7 +125,7 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
         across |= {"tickvals": placed(ticks), "ticktext": texts}
     across["title"] += ", on a log scale" * drawn.logs
     across["title"] += f" ({counted(drawn.beyond, 'row')} beyond the axis)" * bool(drawn.beyond)
-    return theme.figure(traces, 500, hovermode=False, annotations=titles, xaxis=across, **layout)
+    return theme.figure(traces, 470, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 
 def coefficients(

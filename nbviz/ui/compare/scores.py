@@ -107,7 +107,7 @@ def mistakes(work: Workspace, c: Strength) -> None:
         numbers.insert(0, "true class", names, allow_duplicates=True)
         with column:
             blocks.say(name[0].upper() + name[1:], "heading")
-            chart(confusion_figure(table, names, 420), f"confusion-{at + 1}", numbers)
+            chart(confusion_figure(table, names, 300), f"confusion-{at + 1}", numbers)
     blocks.notes(found.notes)
 
 
@@ -143,6 +143,6 @@ def curves(work: Workspace, c: Strength) -> None:
         )
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)
-    figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 500)
+    figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 450)
     chart(figure, "curves", pd.concat(lines, names=["model"]).reset_index(0))
     blocks.notes(found.notes)

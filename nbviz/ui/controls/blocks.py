@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
+from markupsafe import Markup
 
 from nbviz.errors import Note
 from nbviz.report import fragments
@@ -21,6 +22,8 @@ READING = "How the file is read"
 
 def _for_dashboard(message: object) -> str:
     """Messages name the command line's flags. Here they name the controls."""
+    if isinstance(message, Markup):
+        return message
     return _READ_FLAG.sub(f"under “{READING}”", _NOT_FOR_PAGES.sub("", str(message)))
 
 

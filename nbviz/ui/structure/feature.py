@@ -34,6 +34,7 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     chosen = session.kept(
         st.selectbox, "Feature, most informative first", Structure.feature, next(iter(terms)),
         options=list(terms), format_func=naming(work), width=420,
+        label_visibility="collapsed",
     )  # fmt: skip
     work.pages.model.feature = chosen  # A new kind may change the ranking.
     term = terms[chosen]
@@ -94,7 +95,7 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
 def _numbers(work: Workspace, term: Term) -> None:
     model = work.model
     drawn = work.of_model(("shapes", term), lambda: densities(model, term, work.rows), "Drawing")
-    picture, choice = st.columns([5, 2], gap="large") if work.rows else (st.container(), None)
+    picture, choice = st.columns([9, 4], gap="medium") if work.rows else (st.container(), None)
     with picture:
         shown = sorted(np.argsort(-drawn.class_counts)[: structure.MAX_PANELS].tolist())
         if len(shown) < len(model.names):
