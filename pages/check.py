@@ -16,8 +16,9 @@ CHECKED = "What was checked"
 
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
-top, linked = st.container(), work.project.views.get("check") == CHECKED
+linked = work.project.views.get("check") == CHECKED
 view = session.view("check", ["Findings", "Slices", "Dependence"], **{CHECKED: "Findings"})
+top = st.container()
 if view == "Slices":
     show_slices(work, top)
 else:

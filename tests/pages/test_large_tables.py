@@ -58,6 +58,8 @@ def test_the_report_follows_the_pages():
 @pytest.mark.parametrize("flags", [[], ["--full"]])
 def test_the_command_samples_unless_it_is_told_not_to(tmp_path, flags):
     TABLE.to_csv(table := tmp_path / "table.csv", index=False)
-    assert not main(["report", str(table), "-o", str(tmp_path / "r.html"), *flags])
+    assert not main(
+        ["report", str(table), "--target", "label", "-o", str(tmp_path / "r.html"), *flags]
+    )
     report = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert [said in report for said in SAID.values()] == [not flags] * 3

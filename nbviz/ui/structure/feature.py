@@ -34,6 +34,7 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     chosen = session.kept(
         st.selectbox, "Feature, most informative first", Structure.feature, next(iter(terms)),
         options=list(terms), format_func=naming(work), width=420,
+        label_visibility="collapsed",
     )  # fmt: skip
     work.pages.model.feature = chosen  # A new kind may change the ranking.
     term = terms[chosen]
@@ -48,7 +49,7 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
     if likelihood.table:
         _table(work, term, likelihood.table)
     else:
-        chips = (chip(name, at) for at, name in enumerate(work.model.names))
+        chips = (chip(work.model.names, at) for at in range(len(work.model.names)))
         blocks.table(["Class", "Its curve"], zip(chips, likelihood.summary(), strict=True))
 
 
@@ -76,7 +77,10 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
     values = [*(shortened(called(value), 50) for value in names), "All"]
     counts, shares = (np.vstack([t.T, t.sum(axis=1)]) for t in numbers)
     blocks.table(
-        [called(term.name), *(chip(called(name), at) for at, name in enumerate(work.model.names))],
+        [
+            called(term.name),
+            *(chip(work.model.names, at, called(name)) for at, name in enumerate(work.model.names)),
+        ],
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:
@@ -91,7 +95,7 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
 def _numbers(work: Workspace, term: Term) -> None:
     model = work.model
     drawn = work.of_model(("shapes", term), lambda: densities(model, term, work.rows), "Drawing")
-    picture, choice = st.columns([5, 2], gap="large") if work.rows else (st.container(), None)
+    picture, choice = st.columns([9, 4], gap="medium") if work.rows else (st.container(), None)
     with picture:
         shown = sorted(np.argsort(-drawn.class_counts)[: structure.MAX_PANELS].tolist())
         if len(shown) < len(model.names):
