@@ -26,6 +26,7 @@ else:
         found = checked(work, progress)
     with top:
         blocks.answer(*found.summary)
+        offer_full(work.pages.check, found.sampled)
         show_effect(work)
     if view == "Dependence":
         show_dependence(found.dependence)
@@ -41,6 +42,5 @@ else:
                 (own.check, own.measured, len(own.findings) or "none") for own in found.outcomes
             )
             blocks.table(["Check", "What it measured", "Findings"], rows)
-    offer_full(work.pages.check, found.sampled)
     for note in found.notes:
         blocks.say(str(note), "quiet")

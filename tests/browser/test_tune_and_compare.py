@@ -1,5 +1,7 @@
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -29,3 +31,15 @@ def test_a_test_file_replaces_the_folds_and_survives_a_refresh(visit):
     expect(dashboard.refresh().main).to_contain_text("On the test file's 86 rows")
     dashboard.click("Set-up: C and test file").click("Go back to the folds")
     expect(dashboard.main).to_contain_text("On 344 rows held out")
+
+
+def test_the_full_answer_can_be_cancelled(visit):
+    y = np.arange(30_000) % 20
+    table = pd.DataFrame(np.random.default_rng(0).normal(y[:, None] / 20, size=(len(y), 20)))
+    table = table.add_prefix("f").assign(label=[f"class {k}" for k in y])
+    dashboard = visit("/compare").upload("large.parquet", table.to_parquet())
+    dashboard.main.get_by_role("button", name="Get the full answer").click()
+    expect(dashboard.main.get_by_role("progressbar")).to_be_visible()
+    dashboard.click("Cancel")
+    expect(dashboard.main.get_by_role("progressbar")).to_have_count(0)
+    expect(dashboard.main).to_contain_text("sample of the 30,000 rows")

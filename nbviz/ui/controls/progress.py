@@ -72,7 +72,7 @@ def offer_full(choices: Sampling, sampled: str) -> None:
     """Says what was `sampled`, beside the button for the full answer; or else the way back."""
     if not (sampled or choices.full):
         return
-    with st.container(horizontal=True, vertical_alignment="center", key="sampling"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if choices.full:
             blocks.say("This is the full answer. It is worked out anew after each change.", "quiet")
             st.button("Back to the quick answer", "sampled", on_click=back_to_sample(choices))

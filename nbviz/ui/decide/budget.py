@@ -114,4 +114,4 @@ def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
         title, marks = "Profit, held out", {"best": (int(profit.argmax()), float(profit.max()))}
     marks = {"your budget": (rows, float(curves.at[rows, BAYES]))} | marks
     chart(gains_figure(curves, title, marks), "gains", curves)
-    offer_full(own, sampled and f"Logistic regression's line is rough. {sampled}")
+    offer_full(own, sampled and f"Logistic regression's line is an estimate. {sampled}")
