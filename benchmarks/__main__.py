@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+import time
 from importlib import import_module, metadata
 
 PARTS = ("peers", "browser", "scaling", "shapes", "visitors", "streaming")
@@ -19,9 +20,11 @@ def main(parts: list[str]) -> int:
     missed = 0
     for part in parts or PARTS:
         print(f"\n{part}")
+        start = time.perf_counter()
         for ratio in import_module(f"benchmarks.{part}").run():
             print(f"  {ratio}", flush=True)
             missed += not ratio.met
+        print(f"  This part took {time.perf_counter() - start:.0f} s.")
     return int(missed > 0)
 
 

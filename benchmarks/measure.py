@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -74,6 +76,20 @@ def documents(y: Ints) -> pd.DataFrame:
     """Twenty words each, from a vocabulary of 50,000 that follows Zipf's law."""
     drawn = (np.random.default_rng(3).zipf(1.2, (len(y), 20)) + y[:, None]) % 50_000
     return pd.DataFrame({"text": [" ".join(f"w{word}" for word in row) for row in drawn.tolist()]})
+
+
+def weights_and_pairs(X: pd.DataFrame, pairs: int) -> dict[str, Any]:
+    """Arguments as auto-tune leaves them: every term weighted, and numbers paired in six cells.
+
+    The pairs are drawn at random, so in a mixed table they are of every sort.
+    """
+    names = list(X)
+    edges = {n: [-1.0, -0.5, 0.0, 0.5, 1.0] if X[n].dtype.kind == "f" else None for n in names}
+    chosen = Random(0).sample(list(combinations(names, 2)), pairs)
+    return {
+        "weights": dict.fromkeys([*names, *chosen], 0.7),
+        "pairs": {(a, b): (edges[a], edges[b]) for a, b in chosen},
+    }
 
 
 def mixed(rows: int, columns: int = COLUMNS, classes: int = CLASSES) -> pd.DataFrame:

@@ -1,20 +1,40 @@
-"""The engine beside scikit-learn and pandas. Each pair's answers must agree."""
+"""The engine beside scikit-learn and pandas. Each pair's answers must agree.
 
+Auto-tune is timed on the UCI adult table if the variable NBVIZ_ADULT gives the path of its CSV
+file, with the target last. Otherwise it is timed on a generated table of that shape.
+"""
+
+import os
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
-from benchmarks.measure import ROWS, Ratio, codes, labels, mixed, numbers, timed, words
-from nbviz import NaiveBayes, cross_validate, read_table, smoothing_curve
+from benchmarks.measure import (
+    ROWS,
+    Ratio,
+    codes,
+    labels,
+    mixed,
+    numbers,
+    timed,
+    weights_and_pairs,
+    words,
+)
+from nbviz import NaiveBayes, auto_tune, cross_validate, read_table, smoothing_curve
+from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.errors import NoteWarning
 
 
 def model() -> NaiveBayes:
@@ -23,7 +43,7 @@ def model() -> NaiveBayes:
 
 
 def run() -> Iterator[Ratio]:
-    for pair in (_words, _gaussian, _validation, _curve, _reading):
+    for pair in (_words, _gaussian, _validation, _curve, _reading, _tuning, _weighted):
         yield from pair()
 
 
@@ -41,11 +61,11 @@ def _gaussian() -> Iterator[Ratio]:
     X = numbers(y)
     slow, theirs = timed(lambda: GaussianNB(var_smoothing=0).fit(X, y))
     fast, ours = timed(lambda: model().fit(X, y))
-    yield Ratio("Fit on numbers: GaussianNB / nbviz", slow, fast, at_least=1.5)
+    yield Ratio("Fit on numbers: GaussianNB / nbviz", slow, fast, at_least=3)
     slow, expected = timed(lambda: theirs.predict_proba(X))
     fast, found = timed(lambda: ours.predict_proba(X))
     np.testing.assert_allclose(found, expected)
-    yield Ratio("predict_proba: GaussianNB / nbviz", slow, fast, at_least=2)
+    yield Ratio("predict_proba: GaussianNB / nbviz", slow, fast, at_least=3)
 
 
 def _validation() -> Iterator[Ratio]:
@@ -70,7 +90,7 @@ def _curve() -> Iterator[Ratio]:
     slow, _ = timed(lambda: search.fit(X, y))
     fast, curve = timed(lambda: smoothing_curve(model(), X, y, values))
     np.testing.assert_allclose(curve["log_loss"], -search.cv_results_["mean_test_score"])
-    yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=100)
+    yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=150)
 
 
 def _reading() -> Iterator[Ratio]:
@@ -86,3 +106,44 @@ def _reading() -> Iterator[Ratio]:
     yield Ratio("Reading a clean CSV: read_table / pandas.read_csv", ours, theirs, at_most=1.3)
     yield Ratio("  pyarrow alone, cells as strings / pandas.read_csv", split, theirs)
     yield Ratio("  pyarrow alone, guessing types / pandas.read_csv", parse, theirs)
+
+
+def _tuning() -> Iterator[Ratio]:
+    path = os.environ.get("NBVIZ_ADULT")
+    with warnings.catch_warnings(action="ignore", category=NoteWarning):
+        X, name = (read_table(path), "adult") if path else (_like_adult(), "generated, like adult")
+        y = X.pop(X.columns[-1])
+        coded = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
+        boosting = HistGradientBoostingClassifier(categorical_features="from_dtype", random_state=0)
+        theirs, _ = timed(lambda: boosting.fit(coded, y), repeats=3)
+        ours, found = timed(lambda: auto_tune(NaiveBayes(), X, y, nested=False), repeats=3)
+    assert found.model.pairs
+    yield Ratio(f"auto_tune / HistGradientBoostingClassifier: {name}", ours, theirs, at_most=3)
+
+
+def _like_adult(rows: int = 32_561) -> pd.DataFrame:
+    """Five whole numbers and eight categories. They overlap, so tuning has work to do."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(rows, 4))
+    seen = hidden @ random.normal(size=(4, 13)) / 2 + random.normal(size=(rows, 13))
+    odds = hidden.sum(axis=1) + hidden[:, 0] * hidden[:, 1] + random.logistic(size=rows)
+    table = pd.DataFrame((40 + 10 * seen[:, :5]).astype(int)).add_prefix("n")
+    for at, values in enumerate((8, 16, 7, 14, 6, 5, 2, 41)):
+        table[f"w{at}"] = pd.Series(pd.qcut(seen[:, 5 + at], values, False)).map("v{}".format)
+    return table.assign(label=odds > np.quantile(odds, 0.76))
+
+
+def _weighted() -> Iterator[Ratio]:
+    X = mixed(ROWS)
+    y = X.pop("label")
+
+    def seconds(**arguments: Any) -> tuple[float, float]:
+        fitting, fitted = timed(lambda: NaiveBayes(**arguments).fit(X, y))
+        return fitting, timed(lambda: fitted.predict_proba(X))[0]
+
+    arguments, plain = weights_and_pairs(X, MOST_PAIRS), seconds()
+    weighted, capped = seconds(**arguments), seconds(**arguments, cap=1000)
+    for at, work in enumerate(("Fit", "predict_proba")):
+        what = f"{work}: weights and {MOST_PAIRS} pairs / the plain model"
+        yield Ratio(what, weighted[at], plain[at], at_most=1.5)
+        yield Ratio("  with a cap too / the plain model", capped[at], plain[at])

@@ -5,11 +5,22 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from benchmarks.measure import ROWS, Ratio, codes, documents, labels, numbers, timed, words
+from benchmarks.measure import (
+    ROWS,
+    Ratio,
+    codes,
+    documents,
+    labels,
+    numbers,
+    timed,
+    weights_and_pairs,
+    words,
+)
 from nbviz import NaiveBayes
 from nbviz.arrays import Ints
 
-COLUMNS, TURNS = 5, 5
+COLUMNS, PAIRS, TURNS = 5, 3, 5
+WEIGHTED = "weights and pairs"
 TABLES: dict[str, tuple[int, Callable[[Ints], pd.DataFrame]]] = {
     "categorical": (ROWS, lambda y: words(y, COLUMNS)),
     "gaussian": (ROWS, lambda y: pd.DataFrame(numbers(y, COLUMNS))),
@@ -17,6 +28,7 @@ TABLES: dict[str, tuple[int, Callable[[Ints], pd.DataFrame]]] = {
     "binned": (ROWS, lambda y: pd.DataFrame(numbers(y, COLUMNS))),
     "counts": (ROWS, lambda y: pd.DataFrame(codes(y, COLUMNS))),
     "text": (ROWS // 10, documents),
+    WEIGHTED: (ROWS, lambda y: pd.DataFrame(numbers(y, 3)).add_prefix("n").join(words(y, 2))),
 }
 
 
@@ -35,7 +47,8 @@ def run() -> Iterator[Ratio]:
 def _work(kind: str, make: Callable[[Ints], pd.DataFrame], rows: int) -> Callable[[], object]:
     y = labels(rows)
     X = make(y)
-    return lambda: NaiveBayes(kinds=dict.fromkeys(X, kind)).fit(X, y).predict_proba(X)
+    given = weights_and_pairs(X, PAIRS) if kind == WEIGHTED else {"kinds": dict.fromkeys(X, kind)}
+    return lambda: NaiveBayes(**given).fit(X, y).predict_proba(X)
 
 
 def _peak_megabytes(work: Callable[[], object]) -> float:

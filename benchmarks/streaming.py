@@ -12,8 +12,10 @@ import psutil
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from benchmarks.measure import ROWS, Ratio, mixed
+from benchmarks.measure import ROWS, Ratio, mixed, weights_and_pairs
 from nbviz import NaiveBayes
+from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.table.reader import read_chunks
 
 WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}
 
@@ -21,25 +23,44 @@ WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}
 def run() -> Iterator[Ratio]:
     block = pa.Table.from_pandas(mixed(ROWS))
     for suffix, writer in WRITERS.items():
-        peaks = {}
+        peaks = []
         for copies in (1, 10):
             with tempfile.TemporaryDirectory() as folder:
-                table, model = Path(folder, f"table.{suffix}"), Path(folder, "model.json")
-                with writer(table, block.schema) as file:
+                with writer(table := Path(folder, f"table.{suffix}"), block.schema) as file:
                     for _ in range(copies):
                         file.write_table(block)
-                peaks["fit", copies] = _peak("fit", table, "--target", "label", "-o", model)
-                peaks["predict", copies] = _peak("predict", model, table)
-                counted = NaiveBayes.load(model).fitted_model().statistics.class_counts.sum()
-                assert counted == copies * ROWS
-        for command in ("fit", "predict"):
-            what = f"nbviz {command}, {suffix}: {10 * ROWS:,} / {ROWS:,} rows"
-            yield Ratio(what, peaks[command, 10], peaks[command, 1], at_most=1.5, unit="MB")
+                peaks.append(dict(_peaks(table, copies * ROWS)))
+        for what, few in peaks[0].items():
+            sizes = f"{what}, {suffix}: {10 * ROWS:,} / {ROWS:,} rows"
+            yield Ratio(sizes, peaks[1][what], few, at_most=1.5, unit="MB")
+
+
+def _peaks(table: Path, rows: int) -> Iterator[tuple[str, float]]:
+    """The format only changes the reading, so weights and pairs are tried on one of them."""
+    model = table.with_suffix(".json")
+    yield "nbviz fit", _peak("nbviz", "fit", table, "--target", "label", "-o", model)
+    yield "nbviz predict", _peak("nbviz", "predict", model, table)
+    assert NaiveBayes.load(model).fitted_model().statistics.class_counts.sum() == rows
+    if table.suffix == ".parquet":
+        yield "partial_fit with pairs", _peak(__name__, table, model)
+        yield "nbviz predict with pairs", _peak("nbviz", "predict", model, table)
+        fitted = NaiveBayes.load(model).fitted_model()
+        assert (fitted.statistics.class_counts.sum(), len(fitted.pairs)) == (rows, MOST_PAIRS)
+
+
+def _fit_weighted(table: str, saved: str) -> None:
+    """`nbviz fit` has no flags for weights and pairs, so its chunks go to `partial_fit`."""
+    model = None
+    for chunk, _ in read_chunks(table):
+        X, y = chunk.frame.drop(columns="label"), chunk.frame["label"]
+        model = (model or NaiveBayes(**weights_and_pairs(X, MOST_PAIRS))).partial_fit(X, y)
+    assert model is not None
+    model.save(saved)
 
 
 def _peak(*arguments: object) -> float:
-    """The greatest resident memory of a command, in MB, sampled 50 times a second."""
-    command = [sys.executable, "-m", "nbviz", *map(str, arguments)]
+    """The greatest resident memory of a module that is run, in MB, sampled 50 times a second."""
+    command = [sys.executable, "-m", *map(str, arguments)]
     process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
     while process.poll() is None:
         with suppress(psutil.Error):
@@ -47,3 +68,7 @@ def _peak(*arguments: object) -> float:
         time.sleep(0.02)
     assert process.returncode == 0
     return peak / 1e6
+
+
+if __name__ == "__main__":
+    _fit_weighted(*sys.argv[1:])

@@ -5,23 +5,35 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
+from threading import current_thread
 from typing import Any, Generic, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 LONG = 50_000  # With fewer rows than this, threads only wait for each other.
 MAX_THREADS = 4
+_WORKER = "nbviz worker"
+_BLOCK_CELLS, _FEWEST_ROWS = 131_072, 1024
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 def each(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
-    """`work` on every item, in order. `rows` is the length of the table behind them."""
-    if rows < LONG:
+    """`work` on every item, in order. `rows` is the length of the table behind them.
+
+    Work that is shared out already is not shared again.
+    """
+    if rows < LONG or current_thread().name.startswith(_WORKER):
         return [work(item) for item in items]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS), _WORKER) as pool:
         return list(pool.map(work, items))
+
+
+def in_blocks(work: Callable[[slice], object], rows: int, height: int) -> None:
+    """`work` on the rows of a (height, rows) array, in blocks that stay in the cache."""
+    size = max(_BLOCK_CELLS // height, _FEWEST_ROWS)
+    each(work, (slice(start, start + size) for start in range(0, rows, size)), rows)
 
 
 class once(Generic[Result]):

@@ -1,5 +1,6 @@
 """Numbers as one bell curve for each class."""
 
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ from nbviz.likelihoods.numeric import (
 from nbviz.threads import LONG
 
 _FEW_CLASSES = 8
+_MEMBERS: dict[tuple[int, int], list[Ints]] = {}
 
 
 @dataclass(frozen=True)
@@ -192,9 +194,17 @@ def _sums(values: Floats, labels: Ints, classes: int, weights: Floats | None = N
 def _sums_in_turn(values: Floats, labels: Ints, classes: int) -> Floats:
     """As `_sums`, one class at a time: twice as quick for a long column of few classes."""
     sums = np.empty((4, classes))
-    for at in range(classes):
-        own = values.take(np.flatnonzero(labels == at))
+    for at, rows in enumerate(_members(labels, classes)):
+        own = values.take(rows)
         rough = own.sum() / max(len(own), 1)
         own -= rough
         sums[:, at] = len(own), rough, own.sum(), np.square(own, out=own).sum()
     return sums
+
+
+def _members(labels: Ints, classes: int) -> list[Ints]:
+    """Each class's rows. A table's columns share its labels, so this is kept while those live."""
+    if (key := (id(labels), classes)) not in _MEMBERS:
+        _MEMBERS[key] = [np.flatnonzero(labels == at) for at in range(classes)]
+        weakref.finalize(labels, _MEMBERS.pop, key, None)
+    return _MEMBERS[key]

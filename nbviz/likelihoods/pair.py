@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Factor, Random, saved_array, widened
 from nbviz.likelihoods.smoothed import Lookup
@@ -145,12 +145,7 @@ class Pair(Lookup[Crossed, Crosstab]):
 
     def cells(self, data: Crossed) -> Ints:
         own = (self.statistic.first, self.statistic.second)
-        across, up = (
-            codes.codes
-            if isinstance(codes.vocabulary, _Ranges) or (known is codes.vocabulary and seen.all())
-            else np.append(known.match(codes.vocabulary, seen), -1).take(codes.codes)
-            for known, codes, seen in zip(own, vars(data).values(), self._sides_seen, strict=True)
-        )
+        across, up = map(_recoded, vars(data).values(), own, self._sides_seen)
         return cells_of(across, up, len(own[1]))
 
     def describe(self, row: Crossed) -> list[Factor]:
@@ -180,16 +175,25 @@ def side(features: Features, column: str, edges: Edges) -> Codes:
     if edges is None:
         return features[column].codes
     numbers = features[column].numbers
-    codes = narrow(np.zeros(len(numbers)), len(edges) + 1)
+    codes = narrow(np.zeros(len(numbers), np.int8), len(edges) + 1)
     for edge in edges:  # For a few edges, this is several times quicker than a search.
-        codes += numbers >= edge
+        codes += (numbers >= edge).view(np.int8)
     codes[np.isnan(numbers)] = -1
     return Codes(codes, _Ranges(range_names(np.array(edges), features[column].is_duration)))
 
 
+def _recoded(given: Codes, known: Vocabulary, seen: Mask) -> Ints:
+    """One side's codes among the values that training saw."""
+    same = given.vocabulary.names == known.names
+    if isinstance(given.vocabulary, _Ranges) or (same and seen.all()):
+        return given.codes
+    return narrow(np.append(known.match(given.vocabulary, seen), -1), len(known)).take(given.codes)
+
+
 def cells_of(across: Ints, up: Ints, height: int) -> Ints:
     """Each row's cell, or -1 where either side is."""
-    cells = np.multiply(across, height, dtype=np.int32)
+    small = (int(across.max(initial=0)) + 1) * height < 2**15
+    cells = np.multiply(across, height, dtype=np.int16 if small else np.int32)
     cells += up
     cells[(across | up) < 0] = -1
     return cells

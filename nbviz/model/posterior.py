@@ -10,7 +10,10 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.settings import Costs, Settings, Threshold
+from nbviz.threads import in_blocks
 from nbviz.wording import chances
+
+_MANY_CELLS = 500_000  # From here, working in blocks gains more than copying them costs.
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,25 @@ def decide(
 
     `log_prior` is (K,), or (K, n) with a prior for each row; `log_likelihood` is (K, n).
     """
-    prior = log_prior.reshape(len(log_prior), -1)
+    prior, (classes, rows) = log_prior.reshape(len(log_prior), -1), log_likelihood.shape
+    if classes * rows < _MANY_CELLS:
+        return _decide(prior, log_likelihood, costs, threshold)
+    logs, shares = np.empty((classes, rows)), np.empty((classes, rows))
+    whole = Verdict(logs, shares, np.empty(rows, np.int16), np.empty(rows, bool))
+    prior = np.broadcast_to(prior, logs.shape)
+
+    def fill(block: slice) -> None:
+        some = _decide(prior[:, block], log_likelihood[:, block], costs, threshold)
+        for name, part in vars(some).items():
+            getattr(whole, name)[..., block] = part
+
+    in_blocks(fill, rows, classes)
+    return whole
+
+
+def _decide(
+    prior: Floats, log_likelihood: Floats, costs: Costs | None, threshold: Threshold | None
+) -> Verdict:
     joint = prior + log_likelihood
     best = joint.max(axis=0)
     impossible = best == -np.inf

@@ -23,6 +23,7 @@ from nbviz.model.tuned import Score, Tuned
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
+from nbviz.threads import each
 from nbviz.wording import listed
 
 _STATED = Estimation(smoothing=0, variance_floor=0, stated=True)
@@ -191,8 +192,9 @@ class Model:
 
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
         notes = self.number_notes(features)
-        for term, part in self.terms.items():
-            notes += part.likelihood.mismatches(rows[term])
+        parts = self.terms.values()
+        for own in each(lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows)):
+            notes += own
         if impossible := int(np.count_nonzero(verdict.impossible)):
             template = (
                 "Every class is ruled out in {count}, so the prior is given there. "

@@ -5,7 +5,8 @@ Shapes: K classes and n rows. Scores are natural logs.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,11 @@ from nbviz.likelihoods.gap import GAP, Gap
 from nbviz.likelihoods.pair import Edges, Pair
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
+from nbviz.threads import each, in_blocks
 from nbviz.wording import listed
 
-_BLOCK_CELLS = 65_536  # Scores are summed in blocks that stay in the processor's cache.
-_PACKED_COLUMNS = 1024
+_TALL = 16  # From so many classes, it is quicker to pick all of a row's scores in one piece.
+_PACKED_COLUMNS, _TALL_PACKED_COLUMNS = 4096, 1024
 
 
 @dataclass(frozen=True)
@@ -130,9 +132,9 @@ class FittedTerm:
         """Logs (K, m) or (L × K, m), under the cap."""
         if self.cap is None:
             return logs
-        each = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1).swapaxes(0, 1)
+        own = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1).swapaxes(0, 1)
         return (
-            capped(each, self.cap, self.has_rows[:, None, None]).swapaxes(0, 1).reshape(logs.shape)
+            capped(own, self.cap, self.has_rows[:, None, None]).swapaxes(0, 1).reshape(logs.shape)
         )
 
     def adjust(self, logs: Floats, names: Sequence[str] = ()) -> Floats:
@@ -198,30 +200,40 @@ def capped(logs: Floats, cap: float | None, has_rows: Mask) -> Floats:
 def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Floats:
     """The log likelihood (K, n) of rows: the sum of these terms' contributions."""
     total, tables, curves = np.zeros((classes, len(rows))), [], []
-    for part in parts:
-        if not part.weight() and not part.likelihood.pooled:
-            continue
-        data = rows[part.term]
-        if picking := part.likelihood.lookup(data):
+    parts = [part for part in parts if part.weight() or part.likelihood.pooled]
+
+    def prepare(part: FittedTerm) -> tuple[Any, tuple[Floats, Ints] | None]:
+        return rows[part.term], part.likelihood.lookup(rows[part.term])
+
+    for part, (data, picking) in zip(parts, each(prepare, parts, len(rows)), strict=True):
+        if picking:
             tables.append((part.adjust(picking[0]), picking[1]))
         elif part.likelihood.blockwise:
             curves.append((part, data))
         else:
             total += part.contribution(data)
-    tables, size = list(_packed(tables, len(rows))), max(_BLOCK_CELLS // classes, 1024)
-    for start in range(0, len(rows), size):
-        block = slice(start, start + size)
+    tall = classes >= _TALL and bool(tables)
+    widest = min(_TALL_PACKED_COLUMNS if tall else _PACKED_COLUMNS, len(rows) // 8)
+    tables = list(_packed(tables, widest))
+    if tall:
+        tables = [(np.ascontiguousarray(table.T), codes) for table, codes in tables]
+
+    def add(block: slice) -> None:
         some = total[:, block]
-        for table, codes in tables:
-            some += table.take(codes[block], axis=1)
+        if tall:
+            some += reduce(iadd, (table.take(codes[block], axis=0) for table, codes in tables)).T
+        else:
+            for table, codes in tables:
+                some += table.take(codes[block], axis=1)
         for part, data in curves:
             some += part.contribution(data[block])
+
+    in_blocks(add, len(rows), classes)
     return total
 
 
-def _packed(lookups: list[tuple[Floats, Ints]], rows: int) -> Iterator[tuple[Floats, Ints]]:
+def _packed(lookups: list[tuple[Floats, Ints]], most: int) -> Iterator[tuple[Floats, Ints]]:
     """Neighbouring small tables joined into one of their sums, so that one lookup does for all."""
-    most = min(_PACKED_COLUMNS, rows // 8)
     while lookups:
         table, codes = lookups.pop()
         while lookups and table.shape[1] * lookups[-1][0].shape[1] <= most:

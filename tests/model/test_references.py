@@ -106,3 +106,15 @@ def test_stated_parameters():
         found = products(each.explain({"F1": 0.1, "F3": 0}))
         assert found.to_dict() == pytest.approx({"real": real, "fake": fake})
     assert real / fake == pytest.approx(1.236, abs=5e-4)
+
+
+@pytest.mark.parametrize("classes", [3, 20])
+def test_a_long_table_is_counted_and_scored_in_blocks_as_scikit_learn_does_it_whole(classes):
+    random = np.random.default_rng(0)
+    y = random.integers(classes, size=600_000 // classes)
+    numbers = random.normal(y[:, None] / classes, size=(len(y), 2))
+    codes = (random.integers(6, size=(len(y), 5)) + y[:, None] % 2) % 7
+    for X, peer in ((numbers, GaussianNB(var_smoothing=0)), (codes, CategoricalNB())):
+        model = NaiveBayes(smooth_prior=False).fit(X, y)
+        np.testing.assert_allclose(model.predict_proba(X), peer.fit(X, y).predict_proba(X))
+        assert np.mean(model.predict(X) == peer.predict(X)) > 0.9999

@@ -30,6 +30,11 @@ def read_plain(column: Cells, *, fractions: bool, codes: bool) -> Plain | None:
     start = column[0].as_py() if len(column) else ""
     if start[:1].isalpha() and start != "NA":
         return None
+    # A fraction at the start rules out whole numbers and codes, and a gap would fail the cast.
+    probe = plain_numbers(column.slice(0, _PROBE)) if fractions else None
+    fractional = probe is not None and _has_fractions(probe)
+    if fractional and (values := plain_numbers(column)) is not None:
+        return Plain(values, [])
     first, lengths = first_bytes(column)
     gaps, words = lengths == 0, []
     # R's spelling is common enough in large files to deserve the quick way.
@@ -50,11 +55,19 @@ def read_plain(column: Cells, *, fractions: bool, codes: bool) -> Plain | None:
 
 
 def plain_numbers(column: Cells) -> Floats | None:
-    floats = _cast(column, pa.float64())
-    if floats is None:
+    """Chunk by chunk, so that the numbers are still in the cache when they are checked and kept."""
+    if _cast(column.slice(0, _PROBE), pa.float64()) is None:
         return None
-    values: Floats = floats.to_numpy()
-    return values if np.count_nonzero(np.isnan(values)) == column.null_count else None
+    values, at = np.empty(len(column)), 0
+    for chunk in column.chunks:
+        try:
+            own = pc.cast(chunk, pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            return None
+        if np.count_nonzero(np.isnan(own)) != chunk.null_count:
+            return None
+        values[at : (at := at + len(own))] = own
+    return values
 
 
 def holds_codes(texts: Cells, values: Floats) -> bool:

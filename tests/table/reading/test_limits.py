@@ -94,3 +94,9 @@ def test_a_repeated_long_string_in_parquet_counts_each_time():
     pq.write_table(pa.table({"x": texts}), file := io.BytesIO(), store_schema=False)
     with pytest.raises(InputError, match="2 GB"):
         read(file.getvalue())
+
+
+def test_a_file_that_is_read_in_parts_comes_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "_PART", 1000)
+    (path := tmp_path / "table.csv").write_bytes(content := as_csv(pd.DataFrame({"x": range(999)})))
+    assert source.load(path) == content
