@@ -34,5 +34,5 @@ def gains_figure(
         "tickformat": ",",
         "rangemode": "tozero",
     }
-    figure = theme.figure(traces, height=330, xaxis=xaxis, yaxis={"tickformat": ",~f"})
+    figure = theme.figure(traces, height=420, xaxis=xaxis, yaxis={"tickformat": ",~f"})
     return name_upright(figure, f"↑ {theme.label(title, 60)}")
