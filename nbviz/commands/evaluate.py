@@ -8,16 +8,23 @@ from typing import Any
 from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.analysis.heldout.validation import validate
-from nbviz.commands.inputs import progress_bar, project_of, tell, with_rows
+from nbviz.analysis.heldout.validation import optimism, validate
+from nbviz.commands.inputs import progress_bar, project_of, require_table, tell, with_rows
+from nbviz.errors import Note
 from nbviz.wording import counted, listed, number
 
 
 def run(options: Namespace) -> None:
-    table, training, model = with_rows(options, project_of(options))
+    require_table(options.file, "To test it on labelled rows, use nbviz predict MODEL FILE.")
+    work = project_of(options)
+    table, training, model = with_rows(options, work)
     folds = split(training)
     held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
     score = model.nested or held_out.score
+    if not model.nested and (model.tuned or (work and work.recipe.optimistic)):
+        notes.append(Note(None, optimism(model)))
+    if work and work.foreign:
+        notes.append(Note(None, work.foreign))
     summary: dict[str, Any] = {
         "rows": len(training),
         "classes": sorted(model.names),
@@ -27,11 +34,13 @@ def run(options: Namespace) -> None:
         "majority_accuracy": float(held_out.majority_right.mean()),
     }
     kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
+    # A nested score keeps only its number of hits, and not their groups.
+    right = (score.right, None) if model.nested else (held_out.right, folds.groups)
     lines = [
         f"{counted(len(training), 'row')}; classes {listed(model.names, 10)}; columns: {kinds}",
         f"Held out in {folds}{', auto-tuned anew in each' * bool(model.nested)}:",
-        "  accuracy  {} ({})".format(*describe_rate(score.right)),
-        "  majority  {} ({})".format(*describe_rate(held_out.majority_right)),
+        "  accuracy  {} ({})".format(*describe_rate(*right)),
+        "  majority  {} ({})".format(*describe_rate(held_out.majority_right, folds.groups)),
         f"  log loss  {number(score.log_loss)}",
     ]
     summary["folds"] = str(folds)

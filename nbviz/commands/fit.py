@@ -10,6 +10,7 @@ from nbviz.commands.inputs import (
     project_of,
     read_options,
     require_new_output,
+    require_table,
     tell,
 )
 from nbviz.model import saving
@@ -18,6 +19,7 @@ from nbviz.wording import counted
 
 def run(options: Namespace) -> None:
     require_new_output(options.output, options.file)
+    require_table(options.file, "Give the table that it was fitted on.")
     if work := project_of(options):
         tell(work.notes)
         saved = work.saved

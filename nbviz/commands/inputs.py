@@ -15,6 +15,7 @@ from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows, fit
 from nbviz.model.roles import Roles
+from nbviz.model.saving import is_saved_model
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
@@ -26,6 +27,7 @@ from nbviz.table.framing import Framing, labels_of
 from nbviz.table.reader import ReadOptions, Table, read, read_chunks
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
+from nbviz.wording import listed
 
 
 def model_arguments(options: Namespace) -> dict[str, Any]:
@@ -45,6 +47,8 @@ def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
 
 
 def roles(options: Namespace) -> Roles:
+    if options.group and options.time:
+        raise InputError("Folds can follow --group or --time, but not both. Choose one.")
     return Roles(options.count, options.group, options.time)
 
 
@@ -106,6 +110,7 @@ def project_of(options: Namespace, nested: bool = True) -> Workspace | None:
     if not is_project(options.file):
         return None
     work = opened(options)
+    require_columns(work.table, options)
     if options.tune:
         from nbviz.project.tuning import LABEL, searched  # It loads scikit-learn.
 
@@ -130,9 +135,22 @@ def labelled(table: Table, options: Namespace, whole: bool = True) -> Training:
     if options.target is None:
         raise InputError("Name the column to predict with --target.")
     name, framing = find_column(table.frame, options.target), framing_of(options)
+    require_columns(table, options)
     if whole:
         framing.check(table.frame, name)
     return roles(options).applied(Training.framed(table.frame, name, framing), held_out=whole)
+
+
+def require_columns(table: Table | None, options: Namespace) -> None:
+    """The reader passes over a column that it does not find, since a file to score may lack it."""
+    if table is not None:
+        for column, _ in options.missing_in or ():
+            find_column(table.frame, column)
+
+
+def require_table(path: str, advice: str) -> None:
+    if is_saved_model(file_start(path)):
+        raise InputError(f"'{path}' is a saved model, and this command needs a table. {advice}")
 
 
 @contextmanager
@@ -187,6 +205,8 @@ def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]
         else:
             notes += training.notes
     framing.require(labels, rows)
+    if model is None and len(training.classes):
+        raise InputError(f"The count {listed([options.count])} is zero in every row.")
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
     tell([*notes, *model.notes])

@@ -2,9 +2,11 @@
 
 from argparse import Namespace
 
-from nbviz.commands.inputs import opened
+from nbviz.commands.inputs import opened, require_columns
 from nbviz.ui.state.visits import LAUNCH
 
 
 def open_at_launch(options: Namespace) -> None:
-    LAUNCH.project = opened(options).project
+    work = opened(options)
+    require_columns(work.table, options)
+    LAUNCH.project = work.project

@@ -6,14 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.validation import validate
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.explanation import explain
-from nbviz.model.saving import is_saved_model
 from nbviz.model.training import Training
 from nbviz.project.reporting import chosen_grid, is_ticked, subject_of
 from nbviz.report.document import render
@@ -27,11 +24,9 @@ def run(options: Namespace) -> None:
     inputs.require_new_output(options.output, options.file)
     for name in set(options.sections or ()) - SECTIONS.keys():
         raise InputError(f"There is no section {listed([name])}. {suggestion(name, SECTIONS)}")
-    if is_saved_model(inputs.file_start(options.file)):
-        raise InputError(
-            f"'{options.file}' is a saved model, and this command needs a table. Open the model "
-            "in the dashboard, whose Share page writes the report."
-        )
+    inputs.require_table(
+        options.file, "Open the model in the dashboard, whose Share page writes the report."
+    )
     work = inputs.project_of(options)
     table, training, model = inputs.with_rows(options, work)
     notes = (*table.notes, *model.notes)
@@ -57,9 +52,9 @@ def run(options: Namespace) -> None:
 
 
 def _checked_rows(numbers: list[int] | None, training: Training, rows: int) -> list[int]:
-    """By default, the first row that has a target."""
+    """By default, the first row that the model learns from."""
     if not numbers:
-        return [1 if training.kept is None else int(np.argmax(training.kept)) + 1]
+        return [int(training.features.index[0]) + 1]
     for number in numbers:
         if not 1 <= number <= rows:
             raise InputError(f"There is no row {number}. Give --row a number from 1 to {rows}.")

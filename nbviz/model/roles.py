@@ -9,6 +9,8 @@ import pandas as pd
 
 from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
+from nbviz.model.units import checked_weights
+from nbviz.table.names import loosely
 from nbviz.table.target import find_column
 from nbviz.wording import exact, listed
 
@@ -32,7 +34,8 @@ class Roles:
 
     def applied(self, rows: Training, held_out: bool = True) -> Training:
         """Folds deal cases and not rows, so for held-out scores a count repeats its row."""
-        if rows.target is not None and rows.target in asdict(self).values():
+        strangers = (name for name in asdict(self).values() if name and name not in rows.features)
+        if rows.target is not None and loosely(rows.target) in map(loosely, strangers):
             raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
         if not self.count and (name := likely_count(rows)):
             said = "looks like a count of cases. If so, give it the role Count (--count)."
@@ -52,6 +55,10 @@ class Roles:
         if "count" not in named:
             return replace(rows, kept=kept)
         what = f"The count {listed([named['count']])}"
+        if not held_out and not checked_weights(own["count"], what).any():
+            return replace(
+                rows.take(np.arange(0)), notes=rows.notes
+            )  # Other chunks may have cases.
         rows = rows.weighted(own["count"], what)
         _require_whole(rows, what)
         return _spelled_out(rows, what) if held_out else rows
