@@ -12,8 +12,9 @@ import pytest
 from nbviz import InputError, NaiveBayes
 from nbviz.cli import main
 from nbviz.project import archive, links
+from nbviz.project.choices import Decide
 from nbviz.project.files import File
-from nbviz.project.workspace import settle
+from nbviz.project.workspace import build, settle
 from nbviz.table.examples import examples
 from tests.tables import mixed, saved_bytes
 
@@ -42,6 +43,27 @@ def test_the_sample_of_version_1_opens_with_its_files_steps_and_scenarios():
     ]  # fmt: skip
     assert project.history.following.label == "Set λ to 5"
     assert project.pages.explain.scenarios == {"The book's": {"X1": 2, "X2": "S"}}
+
+
+def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decided():
+    project = archive.loads(SAMPLE.with_name("project-version-1-decided.nbviz").read_bytes())
+    work = settle(project)
+    # Without the staff, 'bad' has 1 basic case and 3 plus, and the others have 6 and 2.
+    bad, other = 5 / 14 * 2 / 6, 9 / 14 * 7 / 10
+    why = NaiveBayes.holding(work.model, work.arguments).explain({"plan": "basic"})
+    assert why.posterior.to_dict() == pytest.approx(
+        {"bad": bad / (bad + other), "not bad": other / (bad + other)}
+    )
+    assert (work.model.settings.threshold, why.prediction) == ((0, 0.2), "bad")
+    assert work.model.settings.costs == ((0, 5), (1, 0))
+    assert len(work.folds.rows) == 12 - 6  # The first month's cases are not scored.
+    by_shop = build(project, project.history.steps[2].recipe)
+    assert str(by_shop.folds) == "3 folds that keep each 'shop' whole"
+    assert (project.views, work.recipe.optimistic) == ({"decide": "What if"}, True)
+    assert work.pages.decide == Decide(
+        positive="bad", budget=25, in_percent=True, gain=40, price=5, priors=True,
+        where="plan = plus", changed=["plan"], values={"plan": "basic"}, shifted={"plan": False},
+    )  # fmt: skip
 
 
 @pytest.mark.parametrize("name", ["penguins", "fake_accounts"])
