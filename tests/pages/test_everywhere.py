@@ -1,5 +1,8 @@
 """Every view of every page, on every example under every family, and on awkward shapes."""
 
+import re
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ import pytest
 from app import PAGES
 from nbviz import NaiveBayes
 from nbviz.model.weighting import as_json
+from nbviz.places import APP
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from tests.headless import panel_of, run_page, text_of
@@ -108,3 +112,14 @@ def test_weights_a_cap_and_pairs(smoothing):
 def test_a_saved_model_without_its_rows():
     walk(saved_bytes(NaiveBayes(kinds=KINDS).fit(*mixed())))
     walk(saved_bytes(NaiveBayes(kinds=KINDS, **WEIGHTED).fit(*mixed())))
+
+
+IDEAS = (APP / "docs" / "ideas.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("link", re.findall(r"\(http://127\S*?/(\w*\?\S*view=[^)]*)\)", IDEAS))
+def test_a_link_in_the_manual_opens_the_view_that_it_names(link):
+    page, _, query = link.partition("?")
+    page, values = page or "explain", dict(parse_qsl(query))
+    app = run_page(page, values.pop("example"), **values)
+    assert values[f"{page}.view"] in [own.value for own in app.main.get("button_group")]
