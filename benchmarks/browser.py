@@ -9,7 +9,6 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import product
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -23,17 +22,18 @@ BARE = ["-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")),
 LAUNCHES, ROUNDS = 5, 3
 # Where along a slider each move lands. No place comes twice, so no result is cached.
 PLACES = [0.15, 0.85, 0.25, 0.75, 0.35, 0.65, 0.2, 0.8, 0.3, 0.7, 0.4]
-SLIDERS = {"λ": ".st-key-smoothing", "a what-if value": ".st-key-values"}
+SIDEBAR, PANEL = "the sidebar's λ", {"a value": "n0", "λ": "λ"}
+FRAME = 1 / 60
 
-# What is watched: the posterior at the top, and the table that comes after the chart.
-POSTERIOR, TABLE = ".nb-posteriors", ".stMain .nb-table"
+# What is watched: our arithmetic, and the line that follows the bare page's chart.
+TABLE = ".stMain .nb-table"
 
-# From releasing the pointer to the first paint after each element has changed.
-_WATCH = """(selectors) => {
+# From releasing the pointer to the first paint after the element has changed.
+_RELEASE = """(selector) => {
   let start;
   const released = () => (start = performance.now());
   document.addEventListener("pointerup", released, {capture: true, once: true});
-  window.latency = Promise.all(selectors.map((selector) => new Promise((resolve, reject) => {
+  window.latency = new Promise((resolve, reject) => {
     const html = () => document.querySelector(selector)?.innerHTML;
     const before = html();
     const observer = new MutationObserver(() => {
@@ -43,7 +43,24 @@ _WATCH = """(selectors) => {
     });
     observer.observe(document.body, {subtree: true, childList: true, characterData: true});
     setTimeout(() => reject(`${selector} did not change`), 60000);
-  })));
+  });
+}"""
+# From a move of the pointer to the end of the next frame, which must show the new arithmetic.
+_DRAG = """(selector) => {
+  const text = () => document.querySelector(selector).textContent;
+  window.latency = new Promise((resolve, reject) => {
+    const before = text();
+    const moved = () => {
+      const start = performance.now();
+      requestAnimationFrame(() => {
+        if (text() === before) reject("the next frame is unchanged");
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => resolve((performance.now() - start) / 1000);
+        port2.postMessage(0);
+      });
+    };
+    document.addEventListener("pointermove", moved, {capture: true, once: true});
+  });
 }"""
 
 
@@ -63,18 +80,18 @@ def run() -> Iterator[Ratio]:
             mixed(rows).to_parquet(path)
         rounds = [_round(browser, tables) for _ in range(ROUNDS)]
     seconds = {key: median(one for each in rounds for one in each[key]) for key in rounds[0]}
-    bare = seconds["bare", 0, TABLE]
-    for name in SLIDERS:
-        few, many = seconds[name, 1000, POSTERIOR], seconds[name, ROWS, POSTERIOR]
-        yield Ratio(f"Moving {name}, 1,000 rows: nbviz / bare page", few, bare, at_most=2)
-        yield Ratio("  until the chart and the table are redrawn", seconds[name, 1000, TABLE], bare)
-        yield Ratio(f"Moving {name}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
+    for name in PANEL:
+        for rows in tables:
+            what = f"Dragging {name} in the panel, {rows:,} rows: to paint / one frame"
+            yield Ratio(what, seconds[name, rows], FRAME, at_most=1)
+    few, many, bare = seconds[SIDEBAR, 1000], seconds[SIDEBAR, ROWS], seconds["bare", 0]
+    yield Ratio(f"Moving {SIDEBAR}, 1,000 rows: nbviz / bare page", few, bare, at_most=1.5)
+    yield Ratio(f"Moving {SIDEBAR}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
 
 
-def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int, str], list[float]]:
-    """Seconds by slider, rows and what is watched. The machine's speed drifts, so the pages take
-    turns, move by move."""
-    seconds: dict[tuple[str, int, str], list[float]] = defaultdict(list)
+def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[float]]:
+    """Seconds by slider and rows. The machine's speed drifts, so the pages take turns."""
+    seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
     with ExitStack() as stack:
         bare = stack.enter_context(_opened(browser, BARE))
         ours = {
@@ -82,12 +99,13 @@ def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int, str], 
         }
         for visitor in ours.values():
             visitor.settle()
-        for (name, box), place in product(SLIDERS.items(), PLACES):
-            seconds["bare", 0, TABLE] += _move(bare, ".stMain", place, TABLE)
+        for place in PLACES:
+            seconds["bare", 0].append(_move(bare, ".stMain", place))
             for rows, visitor in ours.items():
-                posterior, table = _move(visitor, box, place, POSTERIOR, TABLE)
-                seconds[name, rows, POSTERIOR].append(posterior)
-                seconds[name, rows, TABLE].append(table)
+                seconds[SIDEBAR, rows].append(_move(visitor, ".st-key-smoothing", place))
+        for name, label in PANEL.items():
+            for rows, visitor in ours.items():
+                seconds[name, rows] = _drag(visitor, label)
     return seconds
 
 
@@ -99,7 +117,7 @@ def _launch(browser: Any, command: list[str]) -> float:
 
 @contextmanager
 def _opened(browser: Any, command: list[str]) -> Iterator[Any]:
-    """A new server and a new visitor, once the page's chart and table are on screen."""
+    """A new server and a new visitor, once the page's picture and table are on screen."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     words = [sys.executable, *command, str(port)]
@@ -109,9 +127,8 @@ def _opened(browser: Any, command: list[str]) -> Iterator[Any]:
             while server.poll() is None and not _listening(port):
                 time.sleep(0.02)
             visitor.page.goto(visitor.url, wait_until="commit")
-            drawn = (
-                "document.querySelector('.main-svg .point') && document.querySelector('.nb-table')"
-            )
+            picture = "document.querySelector('.main-svg .point, .nb-panel-axis > i')"
+            drawn = f"{picture} && document.querySelector('.nb-table')"
             visitor.page.wait_for_function(f"() => Boolean({drawn})")
             yield visitor
             visitor.page.context.close()
@@ -124,18 +141,37 @@ def _listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _move(visitor: Any, around: str, place: float, *watched: str) -> list[float]:
+def _move(visitor: Any, around: str, place: float) -> float:
     """Returns once the page is at rest, so that its work is not charged to the next."""
     page = visitor.page
     box = page.locator(f"{around} [data-testid=stSlider]").first.bounding_box()
     thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
     knob = thumb.bounding_box()
     level = knob["y"] + knob["height"] / 2
-    page.evaluate(_WATCH, list(watched))
+    page.evaluate(_RELEASE, TABLE)
     page.mouse.move(knob["x"] + knob["width"] / 2, level)
     page.mouse.down()
     page.mouse.move(box["x"] + place * box["width"], level)
     page.mouse.up()
-    seconds: list[float] = page.evaluate("window.latency")
+    seconds: float = page.evaluate("window.latency")
+    visitor.settle()
+    return seconds
+
+
+def _drag(visitor: Any, label: str) -> list[float]:
+    """One drag to and fro, with the button held down."""
+    page, seconds = visitor.page, []
+    slider = visitor.main.get_by_role("slider", name=label, exact=True)
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    level = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] / 2, level)
+    page.mouse.down()
+    for place in PLACES:
+        page.wait_for_timeout(50)
+        page.evaluate(_DRAG, TABLE)
+        page.mouse.move(box["x"] + place * box["width"], level)
+        seconds.append(page.evaluate("window.latency"))
+    page.mouse.up()
     visitor.settle()
     return seconds

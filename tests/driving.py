@@ -73,6 +73,7 @@ class Dashboard:
         for _ in range(2):  # A run may start just after the action, or follow another.
             self.page.wait_for_timeout(250)
             self.page.locator(idle).wait_for(state="attached")
+            self.page.wait_for_function("!document.querySelector('.nb-panel-host')?.link?.sent")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert self.page.get_by_test_id("stException").count() == 0, "the page crashed"
         return self

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from nbviz import wording
+from nbviz.wording import apart
 
 
 @pytest.mark.parametrize(
@@ -36,3 +37,19 @@ def test_a_long_name_loses_its_middle_so_that_its_end_tells_it_apart():
     assert wording.shortened(name, 20) == "Long-stand…number 18"
     assert wording.shortened("abcdefghijklmnop", 8) == "abcd…nop"
     assert all(len(wording.shortened(name, width)) <= width for width in range(1, 40))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"The patient has diabetes of type {n} with some complications" for n in (1, 2, 10)],
+        ["Iris-setosa-of-the-northern-meadows", "Iris-setosa-of-the-southern-meadows", "other"],
+        [f"A long beginning that all share, {a} and then a long middle part {b}, and the same end"
+         for a in "xy" for b in "xy"],
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("width", [12, 20, 24])
+def test_long_names_stay_apart(names, width):
+    short = apart(names, width)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= width

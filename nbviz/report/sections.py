@@ -12,7 +12,7 @@ from markupsafe import Markup
 from nbviz.analysis.check.findings import WithinClasses
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
+from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.informative import informative_grid
@@ -21,7 +21,6 @@ from nbviz.errors import InputError
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
-from nbviz.plots.explain.waterfall import waterfall
 from nbviz.plots.regions import grids
 from nbviz.report import cell, scores
 from nbviz.report.arithmetic import arithmetic_table
@@ -61,18 +60,15 @@ class Section:
 
 
 def _breakdown(subject: Subject) -> Iterator[Block]:
-    why, evidence = subject.why, weigh(subject.why)
-    name, share = chip(why.names, why.decision), why.chances()[why.decision]
-    verdict = Markup("{}: {}, {}").format(subject.row_name, name, share)
-    yield answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
-    yield Chart("breakdown", waterfall(evidence), evidence.numbers())
-    yield paragraph("What if?", "heading")
+    why = subject.why
     yield paragraph(
-        "Drag a value or λ, or move it with the arrow keys, and every number follows. An empty box "
-        "is unknown. The rest of this report keeps to the row as it was."
+        f"{subject.row_name}. Drag a value or λ, or move it with the arrow keys, and every number "
+        "follows. An empty box is unknown. The rest of this report keeps to the row as it was."
     )
     yield Live(dressed(panel(why), why))
-    yield Markup("<noscript>{}</noscript>").format(arithmetic_table(why))
+    verdict = Markup("{}, {}").format(chip(why.names, why.decision), why.chances()[why.decision])
+    said = answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
+    yield Markup("<noscript>{}{}</noscript>").format(said, arithmetic_table(why))
     if why.notes:
         yield bullets(why.notes)
 

@@ -308,4 +308,5 @@ def test_of_many_features_the_strongest_show_and_another_can_be_found(visit):
     expect(names.nth(2)).to_have_text("f150")
     expect(names.nth(-2)).to_have_text("190 others")
     weak = next(name for name in table if name not in names.all_inner_texts())
-    expect(slider(dashboard.choose("More features", weak), weak)).to_be_visible()
+    dashboard.choose("More features", weak).page.keyboard.press("Escape")
+    expect(slider(dashboard, weak)).to_be_visible()

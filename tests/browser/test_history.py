@@ -185,7 +185,7 @@ def test_each_target_keeps_its_work_and_so_does_a_form(visit):
     visitor.go("Model").click("State parameters")
     type_prior(0, "0.6").click("Use these parameters")
     expect(visitor.main.get_by_role("alert")).to_contain_text("sum to 0.9")
-    visitor.click("Graph").click("State parameters")
+    visitor.click("Every feature").click("State parameters")
     type_prior(1, "0.4").go("Data").refresh().go("Model").click("Use these parameters")
     expect(visitor.go("Explain").click("Blank").main).to_contain_text("dry, 60%")
     pin(visitor.click("Scenarios"), "Stated").go("Model")
@@ -238,7 +238,7 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     visitor.go("Model").click("One feature").type("Or type their edges", "9, 10")
     visitor.click("Use gaussian").type("Or type their edges", "")
     expect(visitor.main.get_by_role("button", name="Use binned")).to_be_enabled()
-    visitor.type("Or type their edges", "9, ten").click("Graph").click("One feature")
+    visitor.type("Or type their edges", "9, ten").click("Every feature").click("One feature")
     expect(visitor.page.get_by_label("Or type their edges")).to_have_value("9, ten")
 
 

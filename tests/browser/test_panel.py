@@ -38,6 +38,7 @@ READ = """() => {
     posterior: JSON.parse(document.querySelector(".nb-posteriors").dataset.posterior),
     answer: texts(document, ".nb-answer :is(h2, p)"),
     lines: [...document.querySelectorAll("tbody tr")].map((row) => ({
+      sign: texts(row, "i")[0],
       name: texts(row, "span")[0], cells: texts(row, "b"), small: texts(row, "small"),
     })),
   };
@@ -87,17 +88,33 @@ def test_every_number_and_fraction_of_every_kind(mounted, name):
         assert headline == f"label: {why.prediction}, {why.chances()[why.decision]}"
         if np.isfinite(why.total).all():  # Among vetoes, which one is named is a matter of order.
             assert reason == f"{cost_sentence(why)} {sentence(why, first.contrast)}".strip()
-        lines = {(own["name"], *own["cells"]): own["small"] for own in shown["lines"]}
+        lines = {(own["sign"], own["name"], *own["cells"]): own["small"] for own in shown["lines"]}
         for line in why.lines():
             if line.role == "aside" or (line.role == "silent" and "×" in line.name):
                 continue
             if line.name != "remark":  # A text with no words has no line of its own.
-                note, *how = lines[line.name, *line.cells * (3 // len(line.cells))]
+                note, *how = lines[line.sign, line.name, *line.cells * (3 // len(line.cells))]
                 # A Poisson rate is shown as its fraction alone.
                 fractions = [re.sub(r"(^rate .*?) = \S+", r"\1", own) for own in line.arithmetic]
                 assert not fractions or how == fractions
                 if why.contrast == first.contrast and line.role == "factor":
                     assert note == line.note
+
+
+@pytest.mark.parametrize("costs", [None, {"class 0": {"other": 0.1}}])
+def test_a_threshold_decides(mounted, costs):
+    y = Y.where(Y == "class 0", "other")
+    model = NaiveBayes(kinds=KINDS, threshold={"class 0": 0.02}, costs=costs).fit(X, y)
+    page, payload = mounted(model.explain(ROW))
+    overruled = 0
+    for row, smoothing in wander(page, payload, ROW, 16):
+        why, shown = model.with_settings(smoothing=smoothing).explain(row), page.evaluate(READ)
+        decided = "class 0" if why.posterior["class 0"] >= 0.02 else "other"
+        assert shown["answer"][0].startswith(f"label: {decided},")
+        assert shown["answer"][1].startswith(cost_sentence(why))
+        assert ["2%", ""] in [own["cells"] for own in shown["lines"] if own["name"] == "Threshold"]
+        overruled += decided != why.posterior.idxmax()
+    assert overruled
 
 
 def test_what_has_no_line_still_counts_and_follows_the_smoothing(mounted):

@@ -60,7 +60,7 @@ def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answ
     table = load_example("penguins")
     X = table.drop(columns="species")
     model, page = NaiveBayes().fit(X, table.species), open_report(table, "species")
-    expect(page.locator("#breakdown .trace.bars .point")).to_have_count(X.shape[1] + 2)
+    expect(page.locator("#breakdown .nb-panel-axis > i:visible")).to_have_count(X.shape[1] + 2)
     expect(page.locator("#regions .main-svg").first).to_contain_text("100% Gentoo")
     before = posterior(page)
     np.testing.assert_allclose(before, model.predict_proba(X[:1])[0], rtol=1e-9)
@@ -94,7 +94,7 @@ def test_markup_in_names_stays_text(open_report):
         expect(page.locator(place)).to_contain_text(SCRIPT)
         expect(page.locator(place)).to_contain_text(IMAGE)
     expect(page.locator("#scenarios")).to_contain_text("{{ 7 * 7 }}")
-    expect(page.locator("#breakdown .yaxislayer-above").first).to_contain_text("</script><script>")
+    expect(page.locator("#breakdown .nb-panel-lines")).to_contain_text("</script><script>")
     page.get_by_role("button", name="Present").first.click()
     page.keyboard.press("End")
     expect(page.locator(".nb-stage-title")).to_contain_text(IMAGE)
@@ -123,14 +123,15 @@ def test_present_steps_by_arrow_key_from_the_prior_to_the_verdict(open_report):
 
 
 def test_its_charts_download_and_it_prints_without_its_controls(open_report):
-    page = open_report(load_example("penguins"), "species", "--sections", "breakdown")
-    page.locator(".js-plotly-plot").hover()
+    page = open_report(load_example("penguins"), "species", "--sections", "regions")
+    page.locator(".js-plotly-plot").first.hover()
     with page.expect_download() as picture:
         page.get_by_label("Download as PNG").click()
     assert picture.value.path().read_bytes().startswith(b"\x89PNG")
     with page.expect_download() as numbers:
         page.get_by_label("Download the numbers as CSV").click()
-    assert pd.read_csv(numbers.value.path()).iloc[0, 1] == pytest.approx(np.log(153 / 69))
+    counts = pd.read_csv(numbers.value.path()).filter(like="rows(").sum()
+    assert counts.tolist() == [151, 68, 123]  # Two penguins were not measured.
     page.emulate_media(media="print")
     expect(page.locator("#present")).to_be_hidden()
     expect(page.locator(".js-plotly-plot")).to_be_visible()

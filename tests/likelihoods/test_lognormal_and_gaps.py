@@ -30,9 +30,14 @@ def test_the_lognormal_is_refused_for_zero_and_learns_in_pieces():
 
 
 def test_auto_tune_finds_the_log_scale():
+    """Bins or a Parzen curve fit nearly as well, and may win on one sample."""
     y = np.arange(600) % 2
-    table = pd.DataFrame({"x": np.random.default_rng(0).lognormal(2 * y, 2)})
-    assert auto_tune(NaiveBayes(), table, y, nested=False).model.kinds_ == LOGS
+    tables = [
+        pd.DataFrame({"x": np.random.default_rng(seed).lognormal(2 * y, 2)}) for seed in range(10)
+    ]
+    kinds = [auto_tune(NaiveBayes(), own, y, nested=False).model.kinds_["x"] for own in tables]
+    assert kinds.count("lognormal") >= 8
+    assert "gaussian" not in kinds
 
 
 def test_a_gap_is_one_more_factor(tmp_path):

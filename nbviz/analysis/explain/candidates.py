@@ -91,7 +91,7 @@ def _texts(feature: TextInput, text: str, decision: int, rivals: Sequence[int]) 
     times, names = feature.phrases(text), feature.table.values
     own = list(times)
     held = np.maximum(
-        feature.terms([*(feature.with_count("", {p: n}) for p, n in times.items()), None]),
+        feature.terms([*(feature.with_count("", {p: n}) for p, n in times.items()), None])[:, :-1],
         _RULED_OUT,
     )
     table = np.maximum(feature.table.logs, _RULED_OUT)

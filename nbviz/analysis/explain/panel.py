@@ -4,6 +4,7 @@ The payload is plain JSON, in which a log of −∞ is null. It needs no trainin
 has a layer for each of the L values of λ, or just one if λ does not change it.
 
     classes, target, smoothings (L), temperature, costs, coefficient
+    threshold: {at, share, text}, or null
     prior:    {logs (L × K), how (K)}
     before:   the starting row's log posterior (L × K)
     controls: [a `Control`]
@@ -44,7 +45,7 @@ from nbviz.model.tabulation import Tabulator, words
 from nbviz.model.terms import FittedTerm
 from nbviz.model.worksheet import prior_arithmetic
 from nbviz.table.features import Features
-from nbviz.wording import counted
+from nbviz.wording import counted, threshold_percent
 
 Payload = dict[str, Any]
 
@@ -69,12 +70,14 @@ def panel(
     place = {handle: at for at, handle in enumerate(handles)}
     was = before.verdict if stated else against_smoothing(before, smoothings)
     target, rest = model.statistics.target, sheet.rest + np.zeros((len(smoothings), len(why.names)))
+    limit = (threshold := model.settings.threshold) and threshold_percent(threshold[1])
     return {
         "classes": list(why.names),
         "target": why.called(target) if target and target not in model.names else "",
         "smoothings": list(smoothings),
         "temperature": model.settings.temperature,
         "costs": model.settings.costs and [list(costs) for costs in model.settings.costs],
+        "threshold": threshold and {"at": threshold[0], "share": threshold[1], "text": limit},
         "coefficient": why.log_coefficient,
         "prior": {"logs": _json(sheet.tabulator.priors), "how": prior_arithmetic(model, True)},
         "before": _json(was.log_posterior.T),

@@ -47,7 +47,8 @@ function sumUp(payload, smoothing = payload.smoothing) {
   const risk = (k) => posterior.reduce((sum, share, truth) => sum + share * payload.costs[truth][k], 0);
   const risks = payload.costs && prior.map((_, k) => risk(k));
   const merit = risks ? prior.map((log, k) => (log > -Infinity ? -risks[k] : log)) : verdict.logs;
-  const decision = merit.indexOf(Math.max(...merit));
+  const { at, share } = payload.threshold ?? {};
+  const decision = payload.threshold ? (posterior[at] >= share ? at : 1 - at) : merit.indexOf(Math.max(...merit));
   const order = prior.map((_, k) => k).sort((a, b) => verdict.logs[b] - verdict.logs[a] || a - b);
   const rival = order.find((k) => k !== decision) ?? decision;
   const sums = { prior, terms, rest, likelihood, tempered, verdict, posterior, risks };

@@ -29,7 +29,9 @@ function reasonFor(payload, sums, contrast) {
 function ruleFor(payload, { posterior, decision, order: [likeliest] }, texts) {
   if (posterior[likeliest] === posterior[decision]) return "";
   const [likely, decided] = [likeliest, decision].map((k) => payload.classes[k]);
-  return `${likely} is more probable (${texts[likeliest]}), but deciding on ${decided} has the least expected cost. `;
+  const { threshold, classes } = payload;
+  const rule = threshold ? `${classes[threshold.at]} is predicted from a threshold of ${threshold.text}` : `deciding on ${decided} has the least expected cost`;
+  return `${likely} is more probable (${texts[likeliest]}), but ${rule}. `;
 }
 
 function addChip(parent) {

@@ -52,7 +52,11 @@ function worksheetOf(payload, sums, contrast) {
   }
   if (sums.risks) {
     const cells = sums.risks.map((risk) => number(risk));
-    lines.push({ role: "step", name: "Expected cost of deciding so", cells, note: "the least one decides" });
+    lines.push({ role: "step", name: "Expected cost of deciding so", cells, note: payload.threshold ? "" : "the least one decides" });
+  }
+  if (payload.threshold) {
+    const cells = [0, 1].map((k) => (k === payload.threshold.at ? payload.threshold.text : ""));
+    lines.push({ role: "step", name: "Threshold", cells, note: "this class is predicted from here up" });
   }
   if (payload.coefficient) {
     // It is no sum of terms, so after a move it is unknown until Python has seen the row.

@@ -33,7 +33,7 @@ def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
             if remedy:
                 label = blocks.literal(shortened(remedy.action, 60))
                 st.button(label, f"remedy.{name}", on_click=_apply, args=(remedy,))
-            elif isinstance(grid := finding.picture, Grid) and st.button(
+            if isinstance(grid := finding.picture, Grid) and st.button(
                 "Open in Regions", f"regions.{name}"
             ):
                 show_pair(work, grid.pair)

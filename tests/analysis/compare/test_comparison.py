@@ -97,7 +97,7 @@ def test_with_costs_the_cheaper_model_is_named_by_its_interval():
     gap, low, high = found.differences.loc[LOGISTIC, "cost"]
     assert (gap - low, high - gap) == pytest.approx((margin, margin), rel=1e-3)
     assert gaps.mean() + margin < 0
-    assert "logistic regression is cheaper" in found.backing
+    assert found.verdict.startswith("Logistic regression is cheaper")
 
 
 def test_a_test_file_replaces_the_folds():
