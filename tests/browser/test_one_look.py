@@ -27,7 +27,7 @@ def test_the_switch_keeps_its_place_and_the_picture_fits(visit, size):
     assert min(bottoms["Regions"], bottoms["Decide"]) > 0.8, bottoms
 
 
-def test_messages_name_controls_and_dates_have_no_midnight(visit):
+def test_messages_name_controls_and_what_a_family_leaves_out(visit):
     y = np.arange(40) % 2
     table = pd.DataFrame({
         "day": pd.date_range("2024-03-01", periods=40), "size": y + np.arange(40) / 7,
@@ -37,9 +37,6 @@ def test_messages_name_controls_and_dates_have_no_midnight(visit):
     dashboard = visit("/data").upload("things.csv", table.to_csv(index=False))
     expect(dashboard.main).to_contain_text("cases apart under “How the file is read”")
     expect(dashboard.main).not_to_contain_text("--")
-    preview = dashboard.main.get_by_test_id("stDataFrame").last
-    preview.scroll_into_view_if_needed()
-    expect(preview.get_by_role("gridcell", name="2024-03-01", exact=True)).to_be_attached()
     expect(dashboard.click("Gaussian").sidebar).to_contain_text("leaves out 2 of 4 columns")
     dashboard.upload("alone.csv", table[["label"]].to_csv(index=False))
     expect(dashboard.main.locator(".nb-problem")).to_contain_text("column")

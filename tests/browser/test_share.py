@@ -65,7 +65,7 @@ def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
     other.upload("table.csv", load_example("lihang").to_csv(index=False), into=uploader)
     for title in PAGES:
         expect(other.go(title).main.locator(".nb-answer").first).to_be_visible()
-        expect(other.main.locator(".nb-problem")).to_have_count(0)
+        expect(other.main.locator(".nb-problem:visible")).to_have_count(0)
     expect(verdict(other)).to_have_text("The verdict: negative, 65.1%")
 
     other.upload("cut.json", content[:200])

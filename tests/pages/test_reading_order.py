@@ -56,3 +56,10 @@ def test_a_target_cut_in_twelve():
 )
 def test_ranges_among_categories(names):
     assert list(Vocabulary.ordered(names[::-1]).names) == names
+
+
+def test_dates_have_no_midnight_and_times_stay():
+    days = pd.date_range("2024-03-01", periods=90)
+    shown = run_page("data", X.assign(day=days, at=days + pd.Timedelta("9h")).join(Y)).dataframe[-1]
+    first = shown.value.iloc[0]
+    assert (str(first["day"]), str(first["at"])) == ("2024-03-01", "2024-03-01 09:00:00")

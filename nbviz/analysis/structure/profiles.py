@@ -20,7 +20,7 @@ from nbviz.table.ranges import range_names, written
 from nbviz.threads import each
 from nbviz.wording import counted
 
-CELLS = 6
+CELLS, CELL_ROWS = 6, 8  # A small table gets fewer cells, of at least so many rows.
 LEVEL = 0.01  # For the gaps of all the features together.
 EDGE_ROWS = 20_000  # Edges and skew come from a sample of so many. Every row is counted.
 _SKEW, _LONG_SKEW = 2.0, 1.0  # Of a skewed number, and the most that is left on a log scale.
@@ -94,7 +94,8 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
         return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", Bits())
     sample = numbers[some][~missing[some]] if not missing[some].all() else numbers[~missing]
     values, times = np.unique(sample, return_counts=True)
-    edges = values[equal_frequency_cuts(times.astype(np.float64), CELLS)]
+    cells = int(np.clip(times.sum() // CELL_ROWS, 2, CELLS))
+    edges = values[equal_frequency_cuts(times.astype(np.float64), cells)]
     cells = np.where(missing, -1, np.searchsorted(edges, numbers, side="right"))
     counts, low = count_codes(cells, len(edges) + 1, labels, classes), np.nanmin(numbers)
     names = range_names(edges, column.is_duration)
