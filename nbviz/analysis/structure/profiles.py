@@ -94,8 +94,8 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
         return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", Bits())
     sample = numbers[some][~missing[some]] if not missing[some].all() else numbers[~missing]
     values, times = np.unique(sample, return_counts=True)
-    cells = int(np.clip(times.sum() // CELL_ROWS, 2, CELLS))
-    edges = values[equal_frequency_cuts(times.astype(np.float64), cells)]
+    most = CELLS if len(values) <= CELLS else int(np.clip(len(sample) // CELL_ROWS, 2, CELLS))
+    edges = values[equal_frequency_cuts(times.astype(np.float64), most)]
     cells = np.where(missing, -1, np.searchsorted(edges, numbers, side="right"))
     counts, low = count_codes(cells, len(edges) + 1, labels, classes), np.nanmin(numbers)
     names = range_names(edges, column.is_duration)
