@@ -111,7 +111,7 @@ def _reading() -> Iterator[Ratio]:
 def _tuning() -> Iterator[Ratio]:
     path = os.environ.get("NBVIZ_ADULT")
     with warnings.catch_warnings(action="ignore", category=NoteWarning):
-        X, name = (read_table(path), "adult") if path else (_like_adult(), "generated, like adult")
+        X, name = (read_table(path), "adult") if path else (_like_adult(), "generated")
         y = X.pop(X.columns[-1])
         coded = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
         boosting = HistGradientBoostingClassifier(categorical_features="from_dtype", random_state=0)

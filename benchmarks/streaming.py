@@ -5,7 +5,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -22,17 +24,22 @@ WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}
 
 def run() -> Iterator[Ratio]:
     block = pa.Table.from_pandas(mixed(ROWS))
-    for suffix, writer in WRITERS.items():
-        peaks = []
-        for copies in (1, 10):
-            with tempfile.TemporaryDirectory() as folder:
-                with writer(table := Path(folder, f"table.{suffix}"), block.schema) as file:
-                    for _ in range(copies):
-                        file.write_table(block)
-                peaks.append(dict(_peaks(table, copies * ROWS)))
-        for what, few in peaks[0].items():
-            sizes = f"{what}, {suffix}: {10 * ROWS:,} / {ROWS:,} rows"
-            yield Ratio(sizes, peaks[1][what], few, at_most=1.5, unit="MB")
+    # Each command's memory is its own, so the two formats can run side by side.
+    with ThreadPoolExecutor(len(WRITERS)) as pool:
+        for ratios in pool.map(partial(_ratios, block), WRITERS):
+            yield from ratios
+
+
+def _ratios(block: pa.Table, suffix: str) -> list[Ratio]:
+    peaks = []
+    for copies in (1, 10):
+        with tempfile.TemporaryDirectory() as folder:
+            with WRITERS[suffix](table := Path(folder, f"table.{suffix}"), block.schema) as file:
+                for _ in range(copies):
+                    file.write_table(block)
+            peaks.append(dict(_peaks(table, copies * ROWS)))
+    (few, many), sizes = peaks, f"{suffix}: {10 * ROWS:,} / {ROWS:,} rows"
+    return [Ratio(f"{of}, {sizes}", many[of], few[of], at_most=1.5, unit="MB") for of in few]
 
 
 def _peaks(table: Path, rows: int) -> Iterator[tuple[str, float]]:

@@ -148,9 +148,12 @@ class Column:
     @property
     def missing(self) -> Mask:
         """Where it has no value. Among what a model knows as numbers, a word is none."""
-        if base_type(self._told() or self.type) == "word":
+        if base_type(self._told() or self.type) != "word":
+            return np.asarray(np.isnan(self.numbers))
+        if self.type != "word":
             return np.asarray(self.codes.codes < 0)
-        return np.asarray(np.isnan(self.numbers))
+        codes, uniques = self.distinct  # Not `codes`, which would put every document in order.
+        return np.array([*(not spell(value).strip() for value in uniques), True])[codes]
 
     @once
     def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:
