@@ -40,7 +40,7 @@ def _colours(classes: tuple[str, ...]) -> list[str]:
 @cache
 def _long_palette() -> tuple[str, ...]:
     """Each further colour is the farthest from those before that shows on white and on black."""
-    levels = range(0, 256, 17)
+    levels = range(34, 222, 17)  # The brightest would glare beside the rest.
     every = [f"#{r:02X}{g:02X}{b:02X}" for r in levels for g in levels for b in levels]
     places, chosen = _places(every), list(_PALETTE)
     gaps = np.linalg.norm(places[:, None] - _places(chosen), axis=2).min(axis=1)

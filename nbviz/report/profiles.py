@@ -11,7 +11,7 @@ from nbviz.model.scorer import Model
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.table.ranges import written
-from nbviz.wording import percent
+from nbviz.wording import apart, percent
 
 MAX_COLOURS = 8  # Rarer classes than so many share a grey.
 LOGS, GAPS = "logs", "gaps"
@@ -28,7 +28,10 @@ def cards(
     ranked = np.argsort(-totals, kind="stable").tolist()
     shown = [focus, *[at for at in ranked if at != focus][: MAX_COLOURS - 1][::-1]]
     rest = len(totals) - len(shown)
-    names = [*(called(model.names[at]) for at in shown), *[f"{rest:,} more"] * bool(rest)]
+    names = [
+        *apart([called(model.names[at]) for at in shown], 28),
+        *[f"{rest:,} more"] * bool(rest),
+    ]
 
     def bar(label: str, counts: Floats) -> list[Any]:
         rows = float(counts.sum())

@@ -8,7 +8,7 @@ import pandas as pd
 from nbviz.analysis.heldout.metrics import confusion
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.arrays import Ints
-from nbviz.wording import counted, listed, shortened
+from nbviz.wording import apart, counted, listed
 
 
 def by_class(labels: Ints, decision: Ints, names: Sequence[str]) -> pd.DataFrame:
@@ -27,7 +27,7 @@ def mostly_missed(held_out: Validation, names: Sequence[str]) -> str:
         return ""
     worst = poor[missed[poor].argmax()]
     taken = int(np.where(np.arange(len(names)) == worst, -1, table[worst]).argmax())
-    own, other = (listed([shortened(names[at], 30)]) for at in (worst, taken))
+    own, other = (listed([apart(names, 30)[at]]) for at in (worst, taken))
     more = f" {counted(len(poor) - 1, 'more class is', 'more classes are')} too." * (len(poor) > 1)
     return (
         f"{own} is mostly missed: {table[worst, taken]:,} of its {counted(rows[worst], 'row')} "

@@ -37,8 +37,8 @@ def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
     return theme.figure(
         bars,
         height=50 + 34 * len(names),
-        margin={"t": 8},
-        xaxis={"visible": False, "range": [0, 1.75 * max(sizes)]},
+        margin={"t": 8, "r": 40},
+        xaxis={"visible": False, "range": [0, 1.6 * max(sizes)]},
         yaxis={
             "tickvals": list(range(len(names))),
             "ticktext": names,

@@ -49,7 +49,9 @@ def code_notes(found: Mapping[str, list[str]]) -> list[Note]:
     alike = ColumnNotes()
     for name, codes in found.items():
         where = f"{listed(codes)} lies far from the other values, and is read as a number."
-        alike.add("code", name, f"{where} If it is a code for missing, say so (--missing-in).")
+        alike.add(
+            "code", name, f"{where} If it is a code for missing, make it missing (--missing-in)."
+        )
     notes = alike.notes()
     groups = [[name] for name in found] if len(notes) == len(found) else [list(found)]
     return [

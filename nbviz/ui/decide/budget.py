@@ -20,7 +20,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import offer_threshold, set_threshold
 from nbviz.ui.state import browser, session
-from nbviz.wording import counted, shortened, threshold_percent
+from nbviz.wording import apart, counted, threshold_percent
 
 _POINTS = 300
 
@@ -109,7 +109,7 @@ def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
     curves = pd.DataFrame(
         hits | {CHANCE: x * found.hits[-1] / len(found)}, pd.Index(x, name="rows")
     )
-    title, marks = f"{shortened(work.model.names[at], 30)} found, held out", {}
+    title, marks = f"{apart(work.model.names, 30)[at]} found, held out", {}
     if (profit := deciding.profit(work)) is not None:
         curves = (curves * own.gain).sub(x * (own.price or 0.0), axis=0)
         title, marks = "Profit, held out", {"best": (int(profit.argmax()), float(profit.max()))}

@@ -12,7 +12,9 @@ from nbviz.project.project import Project
 from nbviz.project.workspace import Workspace, build
 from nbviz.ui.state.echoes import echoes
 from nbviz.ui.state.visits import Visit
+from nbviz.wording import apart
 
+_LETTER = 9  # Pixels.
 _PAGE_OF = {type(getattr(Pages(), page)): page for page in Pages.__struct_fields__}
 
 
@@ -54,6 +56,11 @@ def control(
     needed = widget == st.number_input and "value" not in options
     if needed:
         options["value"] = None  # Or else Streamlit would take an empty box for its minimum.
+    if widget == st.selectbox and isinstance(width := options.get("width"), int):
+        # A narrow box would show only the beginning, which long names often share.
+        texts = [*map(options.get("format_func", str), options["options"])]
+        short = dict(zip(options["options"], apart(texts, width // _LETTER + 2), strict=True))
+        options["format_func"] = lambda option: short.get(option, option)
 
     def changed() -> None:
         new = st.session_state[key]
