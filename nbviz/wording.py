@@ -1,7 +1,6 @@
 """Numbers and names as people read them: three significant digits, and never a false 0 or 100%."""
 
 import difflib
-import html
 import math
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -150,8 +149,3 @@ def suggestion(wanted: str, names: Iterable[str]) -> str:
     every = list(names)
     close = difflib.get_close_matches(wanted, every, n=1)
     return f"Did you mean {listed(close)}?" if close else f"Choose from {listed(every, 12)}."
-
-
-def escaped(text: object) -> str:
-    """Users' text, safe inside HTML and its attributes."""
-    return html.escape(str(text))

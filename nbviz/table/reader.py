@@ -22,6 +22,7 @@ from nbviz.table.reading.source import Source, format_of, load
 from nbviz.table.reading.table import Table, TableBuilder
 from nbviz.table.reading.workbook import read_workbook
 from nbviz.table.schema import Schema
+from nbviz.table.target import find_column
 
 __all__ = ["CodeNote", "ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
 
@@ -73,6 +74,8 @@ def read_table(
     pairs: Any = missing_in or ()
     options = ReadOptions(sheet, header_row, separator, encoding, decimal, words, keep_case, pairs)
     table = read(path_or_file, options)
+    for column, _ in options.missing_in:
+        find_column(table.frame, column)
     warn(table.notes)
     return table.frame
 

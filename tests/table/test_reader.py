@@ -130,3 +130,8 @@ def test_dialects_round_trip(rows, separator, decimal, ending, quoting, encoding
     writer.writerows((word, str(size).replace(".", decimal), count) for word, size, count in rows)
     twin = pd.DataFrame(rows, columns=["word", "size", "count"])
     pd.testing.assert_frame_equal(read(text.getvalue().encode(encoding)).frame, twin)
+
+
+def test_codes_for_a_column_that_is_not_there_are_refused():
+    with pytest.raises(InputError, match=r"no column 'agee'\. Did you mean 'age'"):
+        read_table(io.BytesIO(b"age,y\n1,a\n-999,b\n"), missing_in={"agee": [-999]})
