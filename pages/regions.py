@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from nbviz.analysis.regions.ratios import Ratios
+from nbviz.analysis.regions.heat import Heat
+from nbviz.project.regions import first_classes
 from nbviz.report.cell import headline
 from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
@@ -13,40 +14,46 @@ from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 
 work = current()
-top = st.container()
-choice = controls.ask(work)
-grid = choice.layout.grid(work)
-chosen = cell.selected(grid)
-scene, ratios = Scene(work, choice, grid, chosen), Ratios.of(grid, choice.order)
-ladder = work.of_model(("ladder", choice.layout), lambda: scene.bayes.ladder(work.folds))
-with top:
-    blocks.answer(*headline(grid, ladder, ratios))
-
 name = session.view("regions", VIEWS)
+screen = st.container(key="regions-screen")  # All that must show without scrolling.
+with screen:
+    top = st.empty()
+    choice = controls.ask(work)
+grid = choice.layout.grid(work)
+heat, chosen = Heat.of(grid, first_classes(work)), cell.selected(grid)
+scene = Scene(work, choice, heat, chosen)
+with top:
+    answer, detail = headline(heat, choice.layout.ladder(work))
+    blocks.answer(answer, f"{detail} The sidebar's score and note on λ are about the full model.")
+
 view = VIEWS[name](scene)
-caveats = " ".join(scene.caveats(view))
+caveats = " ".join(filter(None, scene.caveats(view)))
 
 if not view.has_cells:
-    chart(view.figure, "boundaries", view.numbers)
-    blocks.say(view.meaning)
+    with screen:
+        chart(view.figure, "boundaries", view.numbers, height="stretch")
+        blocks.say(view.meaning)
     blocks.say(caveats, "quiet")
 else:
-    picture, beside = st.columns([2.1, 1], gap="medium")
+    picture, beside = screen.columns([2.4, 1])
     below = st.container()
     with picture:
         chart(
             view.figure,
             cell.CHART,
             view.numbers,
+            height="stretch",
             on_select=lambda: cell.take_click(grid),
             selection_mode="points",
         )
     with beside:
         if name == "Difference":
             pairing.offer(work, grid)
+        if not heat.ratios.whole and (name == "Observed" or chosen):
+            controls.ask_class(work, "Class against the rest", "Each cell's own")
         cell.ask(grid, chosen)
         if chosen:
-            cell.describe(scene.bayes, chosen, ratios, below)
+            cell.describe(scene.bayes, chosen, heat, below)
         else:
             blocks.say(view.meaning)
             about_regions = work.example and "regions.across" in work.example.settings

@@ -19,7 +19,7 @@ from nbviz.table.names import Vocabulary
 from nbviz.table.ranges import edge_names, typed_edges
 from nbviz.wording import listed, shortened
 
-WIDTH, FREQUENCY = "width", "frequency"
+AUTO, WIDTH, FREQUENCY = SPACINGS = "auto", "width", "frequency"
 DEFAULT_CELLS, MIN_CELLS, MAX_CELLS = 6, 2, 20
 MISSING, OUTSIDE = -1, -2  # The codes of rows that are in no cell.
 
@@ -27,6 +27,8 @@ Cut = int | Sequence[float]  # How many cells, or their edges.
 
 _PRESENCE = Vocabulary(["absent", "present"])
 _ROUND_STEPS = (10, 12, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80)
+_SKEWNESS = 1.0  # Beyond this, statisticians call numbers highly skewed.
+_CROWDED = 2 / 3  # Of the rows in one cell, as when far values lie on both sides.
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Axis:
     edges: Floats | None  # None for categories.
     codes: Ints
     duration: bool = False
+    skewed: bool = False  # It got cells of equal frequency for that reason.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -92,8 +95,8 @@ def cut_axis(
     spacing: str = WIDTH,
     duration: bool = False,
 ) -> Axis:
-    if spacing not in (WIDTH, FREQUENCY):
-        raise InputError(f'spacing must be "{WIDTH}" or "{FREQUENCY}", not {spacing!r}.')
+    if spacing not in SPACINGS:
+        raise InputError(f'spacing must be "{WIDTH}", "{FREQUENCY}" or "{AUTO}", not {spacing!r}.')
     if isinstance(cut, Integral) and not MIN_CELLS <= int(cut) <= MAX_CELLS:
         raise InputError(f"A grid has from {MIN_CELLS} to {MAX_CELLS} cells a side, not {cut}.")
     cells = int(cut) if isinstance(cut, Integral) else None
@@ -101,27 +104,41 @@ def cut_axis(
         if cells is None:
             raise InputError(f"{listed([feature.name])} holds categories, so it takes no edges.")
         return _categories(feature, values, cells)
-    present = values[~np.isnan(values)]
+    present, skewed = values[~np.isnan(values)], False
     if cells is None:
         edges = _checked_edges(cut, feature.name)
     elif not len(present) or present.min() == present.max():
         edges = np.arange(2.0) + (present[0] if len(present) else 0)
-    elif duration and spacing == WIDTH:  # Round in hours, minutes or seconds, and not in days.
-        unit = next((n for n in (24, 1440) if np.ptp(present) * n >= cells), DAY)
-        edges = (
-            round_edges(
-                np.array([np.floor(present.min() * unit), np.floor(present.max() * unit) + 1]),
-                cells,
-            )
-            / unit
-        )
+    elif spacing == FREQUENCY:
+        edges = _frequency_edges(present, cells)
     else:
-        edges = (round_edges if spacing == WIDTH else _frequency_edges)(present, cells)
+        edges = (_clock_edges if duration else round_edges)(present, cells)
+        if skewed := spacing == AUTO and _skewed(present, edges):
+            edges = _frequency_edges(present, cells)
     codes = np.searchsorted(edges[1:-1], values, side="right").astype(np.int8)
     codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
     codes[np.isnan(values)] = MISSING
     spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges, duration))]
-    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes, duration)
+    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes, duration, skewed)
+
+
+def _skewed(values: Floats, edges: Floats) -> bool:
+    """Whether these equal widths waste the grid. They cannot if each value has its own cell."""
+    if np.isin(values, edges[:-1]).all():
+        return False
+    scaled = (values - edges[0]) / (edges[-1] - edges[0])
+    centred = scaled - scaled.mean()
+    squares = centred * centred
+    if abs(squares @ centred) > _SKEWNESS * squares.sum() * np.sqrt(squares.mean()):
+        return True
+    return bool(np.histogram(scaled, len(edges) - 1, (0, 1))[0].max() > _CROWDED * len(values))
+
+
+def _clock_edges(days: Floats, cells: int) -> Floats:
+    """Round in hours, minutes or seconds, and not in days."""
+    unit = next((n for n in (24, 1440) if np.ptp(days) * n >= cells), DAY)
+    ends = np.array([np.floor(days.min() * unit), np.floor(days.max() * unit) + 1])
+    return round_edges(ends, cells) / unit
 
 
 def round_edges(values: Floats, cells: int) -> Floats:

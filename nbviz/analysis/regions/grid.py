@@ -3,7 +3,7 @@
 Shapes: A cells across, U up, K classes and n labelled rows.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, WIDTH, Axis, Cut, Feature, cut_axis
+from nbviz.analysis.regions.axes import AUTO, DEFAULT_CELLS, MISSING, WIDTH, Axis, Cut, Feature, cut_axis
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
@@ -118,6 +118,13 @@ class Grid:
             if rows
         )
 
+    @property
+    def cutting(self) -> str:
+        """Why an axis has uneven cells, if nobody asked for them."""
+        names = [axis.feature.name for axis in (self.across, self.up) if axis.skewed]
+        verb = "is skewed, so its" if len(names) == 1 else "are skewed, so their"
+        return f"{listed(names)} {verb} cells are cut at equal frequency." * bool(names)
+
     @cached_property
     def p_values(self) -> Floats:
         """(A, U): Fisher's exact test of each cell against the rest, corrected for the grid."""
@@ -150,6 +157,11 @@ class Grid:
         """(A, U): where the cell's majority beats the overall one, or a toss among tied ones."""
         guessed = self.counts[:, :, self.totals == self.totals.max()].mean(axis=2)
         return np.asarray(self.counts.max(axis=2) > guessed)
+
+    def against_the_rest(self, at: int) -> "Grid":
+        """The same cells with two classes: this one, and all the others."""
+        others = (self.training.labels != at).astype(np.int8)
+        return replace(self, training=Training(self.training.features, others, np.arange(2)))
 
     def rows_in(self, across: int, up: int) -> Ints:
         return self.placed.compress(self.cell_of == across * len(self.up) + up)
@@ -193,7 +205,8 @@ def region_grid(
 
     `across` and `up` name columns; `(column, word)` is the presence of a word in a text.
     `bins` is the number of cells a side, or a pair of such numbers or of lists of edges.
-    Cells have equal widths on round edges, or equal frequency with `spacing="frequency"`.
+    Cells have equal widths on round edges, or equal frequency with `spacing="frequency"`;
+    `spacing="auto"` gives equal frequency to skewed numbers alone.
     Words and a few repeated whole numbers are categories, the rarest folded into "other".
     """
     training = Training.of(X, y)
@@ -231,9 +244,9 @@ def grid_of(
     across: Feature,
     up: Feature,
     cuts: tuple[Cut, Cut] = (DEFAULT_CELLS, DEFAULT_CELLS),
-    spacing: str = WIDTH,
+    spacing: str = AUTO,
 ) -> Grid:
-    """`region_grid` without the warnings."""
+    """`region_grid` without the warnings, and by default cut as the dashboard cuts it."""
     if across == up:
         raise InputError(f"{listed([up.name])} is both across and up. Pick two different features.")
     first, second = (

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from nbviz.analysis.heldout.sampling import sample_rows
-from nbviz.analysis.regions.axes import DEFAULT_CELLS, MISSING, Feature, cut_axis
+from nbviz.analysis.regions.axes import AUTO, DEFAULT_CELLS, MISSING, Feature, cut_axis
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
@@ -18,6 +18,7 @@ from nbviz.model.training import Training
 SEARCH_ROWS = 10_000  # The most telling pair is sought on a sample of this many rows,
 SEARCH_FEATURES = 30  # among this many features that tell most on their own,
 SEARCH_WORDS = 10  # and a column of text enters with this many words.
+_FEW_ROWS = 2  # So small a class may lack a value by chance.
 
 
 def informative_grid(training: Training, model: Model) -> Grid | None:
@@ -29,17 +30,23 @@ def informative_grid(training: Training, model: Model) -> Grid | None:
 def informative_pair(
     training: Training, kinds: Mapping[str, str]
 ) -> tuple[Feature, Feature] | None:
-    """The two features whose cells predict a row left out best, in the order of the columns."""
+    """The two features whose cells predict a row left out best, in the order of the columns.
+
+    A pair with a constant side, or without one of the classes, is taken only if all pairs are so.
+    """
     rows = sample_rows(training.labels, SEARCH_ROWS)
     labels, features = training.labels[rows], informative_features(training, kinds, SEARCH_FEATURES)
-    codes = {each: cut_axis(each, each.values(training, rows)).codes for each in features}
-    gains = {}
+    codes = {each: _codes(each, training, rows) for each in features}
+    needed = np.bincount(labels) > _FEW_ROWS
+    merits = {}
     for first, second in combinations(features, 2):
         a, b = codes[first], codes[second]
-        cells = np.where((a < 0) | (b < 0), MISSING, a * DEFAULT_CELLS + b)
-        if (cells >= 0).any():
-            gains[first, second] = _left_out_gain(cells, labels)
-    return max(gains, key=gains.__getitem__, default=None)
+        if (placed := (a >= 0) & (b >= 0)).any():
+            varies = bool(np.ptp(a[placed]) and np.ptp(b[placed]))
+            complete = bool(np.bincount(labels[placed], minlength=len(needed))[needed].all())
+            cells = np.where(placed, a * DEFAULT_CELLS + b, MISSING)
+            merits[first, second] = varies, complete, _left_out_gain(cells, labels)
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def informative_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
@@ -76,17 +83,21 @@ def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:
     """How well each feature's own cells predict a row left out."""
     rows = sample_rows(training.labels, SEARCH_ROWS)
     labels = training.labels[rows]
-    codes = (cut_axis(each, each.values(training, rows)).codes for each in features)
-    return np.array([_left_out_gain(cells, labels) for cells in codes])
+    return np.array([_left_out_gain(_codes(each, training, rows), labels) for each in features])
+
+
+def _codes(feature: Feature, training: Training, rows: Ints) -> Ints:
+    return cut_axis(feature, feature.values(training, rows), spacing=AUTO).codes
 
 
 def _left_out_gain(cells: Ints, labels: Ints) -> float:
     """The log likelihood that knowing its cell adds to each row's class, the row left out.
 
     A cell's ratio is drawn towards the overall one by two imagined rows, so thin cells gain little.
+    That is the ratio of the rows in the cells, as a grid cannot show what a gap tells.
     """
     classes, present = int(labels.max()) + 1, cells >= 0
-    overall = np.maximum(np.bincount(labels), 1) / len(labels)
+    overall = np.maximum(np.bincount(labels[present], minlength=classes), 1) / max(present.sum(), 1)
     flat = cells[present].astype(np.intp) * classes + labels[present]
     counts = np.bincount(flat, minlength=DEFAULT_CELLS**2 * classes).reshape(-1, classes)
     shares = (np.maximum(counts - 1, 0) + 2 * overall) / (counts.sum(axis=1, keepdims=True) + 1)

@@ -9,15 +9,16 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.arrays import Ints
 from nbviz.errors import InputError
 from nbviz.table.names import Vocabulary, spell
-from nbviz.wording import listed, number, shortened
-
-MOST_PARTS = 4  # With more classes, a ratio is the majority against the rest.
+from nbviz.wording import apart, listed, number, shortened
 
 
 @dataclass(frozen=True)
 class Ratios:
+    """Two classes are written side by side. Of more, one is set against the rest."""
+
     names: tuple[str, ...]
     order: tuple[int, ...]
+    focus: int | None  # Of many classes, the one that every cell is about, if one was named.
 
     @classmethod
     def of(cls, grid: Grid, first: Sequence[object] | None = None) -> "Ratios":
@@ -26,28 +27,28 @@ class Ratios:
         leading = Vocabulary(grid.names).match(wanted).tolist()
         if -1 in leading:
             raise InputError(f"The order may name only the classes {listed(grid.names)}.")
-        return cls(grid.names, tuple(dict.fromkeys([*leading, *range(len(grid.names))])))
+        order = tuple(dict.fromkeys([*leading, *range(len(grid.names))]))
+        return cls(grid.names, order, leading[0] if leading and len(order) > 2 else None)
 
     @property
     def whole(self) -> bool:
         """Whether every class has its own part."""
-        return len(self.names) <= MOST_PARTS
+        return len(self.names) <= 2
 
-    @property
-    def heading(self) -> str:
-        if not self.whole:
-            return "majority : the rest"
-        return " : ".join(shortened(self.names[at], 18) for at in self.order)
+    def heading(self, at: int | None = None) -> str:
+        """`at` is the class against the rest, where there are many."""
+        names, at = apart(self.names, 18), self.focus if at is None else at
+        if self.whole:
+            return " : ".join(names[each] for each in self.order)
+        return f"{'the class named' if at is None else names[at]} : the rest"
 
-    def written(self, counts: Ints, *, short: bool = False) -> str:
-        top = counts.max()
-        parts = counts[list(self.order)] if self.whole else np.array([top, counts.sum() - top])
-        return ":".join(map(short_count if short else "{:,}".format, parts.tolist()))
+    def written(self, counts: Ints, at: int, *, short: bool = False) -> str:
+        parts = counts[list(self.order)] if self.whole else [counts[at], counts.sum() - counts[at]]
+        return ":".join(map(short_count if short else "{:,}".format, map(int, parts)))
 
-    def named(self, counts: Ints) -> str:
+    def named(self, counts: Ints, at: int) -> str:
         """red : blue = 1:19"""
-        top = shortened(self.names[int(counts.argmax())], 24)
-        return f"{self.heading if self.whole else f'{top} : the rest'} = {self.written(counts)}"
+        return f"{self.heading(at)} = {self.written(counts, at)}"
 
 
 def short_count(count: int) -> str:

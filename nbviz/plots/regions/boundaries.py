@@ -11,11 +11,12 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
 from nbviz.plots.regions.canvas import dots, ticks
 from nbviz.plots.regions.grids import class_key
+from nbviz.table.ranges import edge_names
 from nbviz.wording import chance
 
 BOUNDARY_POINTS = 1000
 
-_WIDTH, _GAP = 980, 0.025
+_WIDTH, _GAP = 860, 0.025
 _MOST_OUTLINED = 6  # With more classes, the colours alone show the boundaries.
 _MOST_PANELS = 4
 _HINT_STEP = 6
@@ -28,7 +29,7 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
         edges = [cut_lines(surface.cuts)] if surface.cuts else _outlines(surface)
         rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
         panels.append([_shading(surface), *rows, *edges, _hints(surface, grid)])
-    figure = _side_by_side(grid, list(surfaces), panels, 500)
+    figure = _side_by_side(grid, list(surfaces), panels, 420)
     legend = {"y": 1.17, "itemclick": False, "itemdoubleclick": False}
     return figure.add_traces(class_key(grid)).update_layout(legend=legend)
 
@@ -109,17 +110,19 @@ def _outlines(surface: Surface) -> list[go.Contour]:
 def _side_by_side(
     grid: Grid, titles: Sequence[str], panels: Sequence[Sequence[Any]], height: int
 ) -> go.Figure:
-    share = (1 + _GAP) / len(panels)
+    gap = _GAP
+    if grid.across.edges is not None:  # One panel's last edge stands beside the next one's first.
+        first, *_, last = edge_names(grid.across.edges, grid.across.duration)
+        gap = max(gap, (4 * len(first + last) + 12) / _WIDTH)
+    share = (1 + gap) / len(panels)
     frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
-    across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - _GAP)) | frame
+    across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - gap)) | frame
     named = across["title"]
-    if grid.across.edges is not None and across["tickvals"][-1] == len(grid.across):
-        across["ticktext"] = [*across["ticktext"][:-1], ""]  # It would run into the next panel's.
     figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)
     level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
         n, start = str(at + 1) if at else "", at * share
-        own = {"domain": [start, min(start + share - _GAP, 1)], "anchor": f"y{n}", "tickangle": 0}
+        own = {"domain": [start, min(start + share - gap, 1)], "anchor": f"y{n}", "tickangle": 0}
         own["title"] = named if at == (len(panels) - 1) // 2 else None  # Once: it may be long.
         up = ticks(grid.up, height - 110, upright=True) | frame
         up |= {"anchor": f"x{n}", "showticklabels": not at, "zeroline": False}
@@ -127,7 +130,7 @@ def _side_by_side(
             {f"xaxis{n}": across | own | {"automargin": True, "zeroline": False}, f"yaxis{n}": up}
         )
         figure.add_traces([trace.update(xaxis=f"x{n}", yaxis=f"y{n}") for trace in traces])
-        middle = start + (share - _GAP) / 2
+        middle = start + (share - gap) / 2
         figure.add_annotation(
             text=f"<b>{title}</b>", x=middle, xanchor="center", yshift=22, **level
         )

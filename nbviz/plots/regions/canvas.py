@@ -11,13 +11,14 @@ import plotly.graph_objects as go
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import Axis
 from nbviz.analysis.regions.grid import Grid
-from nbviz.arrays import Floats
+from nbviz.analysis.regions.heat import Cell
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
-WIDTH = 680  # What the cells and the labels beside them get of a 1440-pixel screen.
+WIDTH = 570  # What the cells and the labels beside them get of a 1280-pixel screen.
 MAX_POINTS = 2000
 CLEAR = "rgba(0, 0, 0, 0)"
 HATCH = {
@@ -29,10 +30,8 @@ HATCH = {
     "bgcolor": CLEAR,
 }
 
-_LETTER = 0.58  # A digit's width, as a share of the font size.
+_LETTER = 0.54  # A digit's width, as a share of the font size.
 _SMALLEST_FONT, _LARGEST_FONT = 9, 21
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,6 @@ class Tile:
     hover: str
     outline: str = ""
     hatched: bool = False
-    starred: bool = False
 
 
 def board(
@@ -73,7 +71,7 @@ def board(
             "opacity": opacity,
             "line": {
                 "color": [tile.outline or CLEAR for tile in tiles],
-                "width": 2.5 if max(grid.shape) <= 10 else 1.5,
+                "width": 2 if max(grid.shape) <= 10 else 1,
             },
         },
         customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
@@ -95,7 +93,7 @@ def board(
     drawn = [*(dots(grid) if points else []), *lines]
     side = ticks(grid.up, height, upright=True)
     width = WIDTH - 6 * max(map(len, side["ticktext"]))
-    layers = [cells, hatching, *drawn, *_writing(grid, tiles, width, height), *key]
+    layers = [cells, hatching, *drawn, _writing(grid, tiles, width, height), *key]
     figure = theme.figure(
         layers,
         height=height,
@@ -113,7 +111,7 @@ def board(
     return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
 
 
-def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> list[go.Scatter]:
+def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.Scatter:
     wide, high = width / len(grid.across), (height - 110) / len(grid.up)
 
     def fitting(texts: list[str], most: float) -> float:
@@ -129,19 +127,10 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> list
             lines.append(f'<span style="font-size:{small:.0f}px">{tile.detail}</span>')
         texts.append("<br>".join(lines))
     across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
-    starred, star = np.array([tile.starred for tile in tiles]), min(15, high / 3.5, wide / 4)
-    corner = (across + 0.5 - (0.6 * star + 3) / wide, up + 0.5 - (0.6 * star + 3) / high)
-    return [
-        _text(across, up, texts, size),
-        _text(corner[0][starred], corner[1][starred], "★", star),
-    ]
-
-
-def _text(x: Floats, y: Floats, text: Any, size: float) -> go.Scatter:
     return go.Scatter(
-        x=x.tolist(),
-        y=y.tolist(),
-        text=text,
+        x=across.tolist(),
+        y=up.tolist(),
+        text=texts,
         mode="text",
         textfont={"size": round(size)},
         hoverinfo="skip",
@@ -166,7 +155,7 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
             y=y[labels == at].round(3).tolist(),
             mode="markers",
             marker={
-                "color": theme.class_colour(at),
+                "color": class_colour(grid.names, at),
                 "symbol": theme.class_symbol(at),
                 "size": size + (len(rows) <= most / 4),
                 "opacity": 0.75,
@@ -180,26 +169,23 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
 
 
 def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]:
-    """Edges on the lines between cells, and categories at their middles. None overlap."""
-    room = length / len(axis)
+    """Every edge on its line between cells, and categories at their middles. None overlap."""
+    room, size = length / len(axis), 14
     if axis.edges is None:
         places = np.arange(len(axis)) + 0.5
-        # Where names are too long for one row, every other one drops to a second.
-        staggered = not upright and max(map(len, axis.labels)) * 8 > room
-        letters = 18 if upright else max(int(room * (1 + staggered) / 8), 3)
-        names = [
-            "<br>" * (staggered and at % 2) + name
-            for at, name in enumerate(told_apart(axis.labels, letters))
-        ]
+        rows = 1 + (not upright and max(map(len, axis.labels)) * 8 > room)
+        names = told_apart(axis.labels, 18 if upright else max(int(room * rows / 8), 3))
     else:
         names = edge_names(axis.edges, axis.duration)
-        every = math.ceil((24 if upright else 8 * max(map(len, names)) + 12) / room)
-        places, names = np.arange(len(names), dtype=np.float64)[::every], names[::every]
+        places, longest = np.arange(len(names), dtype=np.float64), max(map(len, names))
+        size = size if upright or longest * 8 + 6 <= 2 * room else 11
+        rows = 1 if upright else math.ceil((longest * size * _LETTER + 6) / room)
     return {
         "range": [0, len(axis)],
         "tickvals": places.tolist(),
-        "ticktext": names,
-        "tickfont": {"size": 14},
+        # Where names are too long for one row, they take turns in several.
+        "ticktext": ["<br>" * (at % rows) + name for at, name in enumerate(names)],
+        "tickfont": {"size": min(size, max(int(room / 1.4), _SMALLEST_FONT)) if upright else size},
         "showgrid": False,
         "fixedrange": True,
         "title": {

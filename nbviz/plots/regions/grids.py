@@ -9,11 +9,14 @@ import plotly.graph_objects as go
 
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.ratios import Ratios, cell_name, short_count
+from nbviz.analysis.regions.heat import Cell, Heat
+from nbviz.analysis.regions.ratios import cell_name, short_count
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
-from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
+from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Tile, board, swatch, symbol
+from nbviz.plots.regions.shades import colour_bar, colour_of, fill_of, shade
 from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
@@ -29,45 +32,35 @@ def regions(
     selected: Cell | None = None,
     height: int = HEIGHT,
 ) -> go.Figure:
-    """Each cell's class counts as a ratio, and its majority's share.
+    """A heatmap of how each cell's share of a class differs from the overall share.
 
-    A cell whose ratio has clearly changed has its majority's colour, one with no clear change is
-    grey, and an empty one is hatched. A star marks a majority that beats the overall one.
-    `order` names the classes that come first in a ratio; `points` draws the rows on top.
+    A cell has the colour of the class that it holds more of than the whole grid does, deeper as
+    the difference grows. One that is beyond chance is outlined, and an empty one is hatched.
+    `order` names the class that comes first in a ratio: with more than two, every cell then sets
+    that class against the rest. `points` draws the rows on top.
     """
-    ratios = Ratios.of(grid, order)
+    heat = Heat.of(grid, order)
 
     def tile(cell: Cell) -> Tile:
         if not grid.sizes[cell]:
-            return _empty(grid, cell, f"All we have is the overall {ratios.named(grid.totals)}")
-        counts, top, clear = grid.counts[cell], int(grid.majority[cell]), grid.clear[cell]
-        share = float(grid.shares[cell][top])
-        tied = np.count_nonzero(counts == counts[top]) > 1
-        backing = percent(share) if tied else _with_class(grid, percent(share), top)
-        verdict = "The ratio has clearly changed" if clear else "No clear change"
+            return _empty(grid, cell, f"All we have is the overall {heat.overall_ratio}")
+        at, share, clear = int(heat.about[cell]), percent(heat.share(cell)), heat.clear[cell]
+        against = f"{share} {grid.names[at]}, against {percent(heat.overall[at])} overall"
+        verdict = "Beyond chance" if clear else "Could be chance"
         return Tile(
-            _shade(grid, top, share, 0.3) if clear else _PALE,
-            ratios.written(counts, short=True),
-            backing,
-            _hover(
-                grid, cell, ratios.named(counts), f"{percent(share)} {grid.names[top]}", verdict
-            ),
-            outline=theme.class_colour(top) if clear else "",
-            starred=bool(grid.gains[cell]),
+            fill_of(heat, cell),
+            heat.ratios.written(grid.counts[cell], at, short=True),
+            _with_class(grid, share, at),
+            _hover(grid, cell, heat.ratio(cell), against, verdict),
+            outline=colour_of(heat, cell) if clear else "",
         )
 
-    key = [
-        *_clear_key(grid, ratios.order),
-        swatch("not clear", _PALE),
-        swatch("empty", CLEAR, hatched=True),
-        symbol("new majority", "star", theme.MUTED),
-    ]
+    key = [*_chance_key(), colour_bar(heat)]
+    if not heat.ratios.whole and heat.ratios.focus is None:
+        key = [*class_key(grid), *key]
     tiles = [tile(cell) for cell in _cells(grid)]
     figure = board(grid, tiles, key, points=points, selected=selected, height=height)
-    figure.update_layout(
-        legend_title={"text": "Clear change:", "side": "left", "font": {"size": 15}}
-    )
-    return _captioned(figure, ratios.heading)
+    return _captioned(figure, heat.ratios.heading())
 
 
 def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Figure:
@@ -79,7 +72,7 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
         lines = [f"{grid.names[at]}: {_chance(own, at)}" for at in likeliest]
         tied = np.isclose(own, own[top]).sum() > 1
         return Tile(
-            _PALE if tied else _shade(grid, top, float(own[top]), 0.04),
+            _PALE if tied else _sureness(grid, top, float(own[top])),
             _chance(own, top),
             "tie" if tied else _class_name(grid, top),
             _hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
@@ -105,22 +98,17 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             f"Naive Bayes: {said}, so {points(gaps[top])}",
             "Independence clearly fails" if clear else "Within chance",
         )
-        colour, size = theme.class_colour(top), round(100 * gaps[top])
+        colour, size = class_colour(grid.names, top), round(100 * gaps[top])
         return Tile(
-            theme.tint(colour, min(0.25 + 0.7 * gaps[top], 0.62)) if clear else _PALE,
+            shade(colour, min(2 * gaps[top], 1)),
             f"+{size}" if size else "≈0",
             _class_name(grid, top) if size else "",
             _hover(grid, cell, *lines),
             outline=colour if clear else "",
         )
 
-    key = [
-        *_clear_key(grid, range(len(grid.names))),
-        swatch("within chance", _PALE),
-        swatch("empty", CLEAR, hatched=True),
-    ]
+    key = [*class_key(grid), *_chance_key()]
     figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
-    figure.update_layout(legend_title={"text": "Clear gap:", "side": "left", "font": {"size": 15}})
     return _captioned(figure, "observed − naive Bayes, in points")
 
 
@@ -152,20 +140,13 @@ def class_key(grid: Grid) -> list[go.Scatter]:
     if len(grid.names) > MAX_CLASSES_IN_KEY:
         return []
     return [
-        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), theme.class_colour(at))
+        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), class_colour(grid.names, at))
         for at in range(len(grid.names))
     ]
 
 
-def _clear_key(grid: Grid, order: Sequence[int]) -> list[go.Bar]:
-    """Swatches that look like the clear cells: one for each class, or one for many."""
-    names = {order[0]: "any colour"}
-    if len(order) <= MAX_CLASSES_IN_KEY:
-        names = {at: _short_names(grid.names, 16)[at] for at in order}
-    return [
-        swatch(name, theme.tint(theme.class_colour(at), 0.55), theme.class_colour(at))
-        for at, name in names.items()
-    ]
+def _chance_key() -> list[go.Bar | go.Scatter]:
+    return [swatch("beyond chance", CLEAR, theme.MUTED), swatch("empty", CLEAR, hatched=True)]
 
 
 def _cells(grid: Grid) -> list[Cell]:
@@ -176,10 +157,10 @@ def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
     return Tile(CLEAR, "", "empty", _hover(grid, cell, "No rows", why), hatched=True)
 
 
-def _shade(grid: Grid, top: int, share: float, least: float) -> str:
-    """Deeper as the share rises from an even split, but never so deep that text is lost."""
+def _sureness(grid: Grid, top: int, share: float) -> str:
+    """Deeper as the share rises from an even split."""
     even = 1 / len(grid.names)
-    return theme.tint(theme.class_colour(top), least + (0.62 - least) * (share - even) / (1 - even))
+    return shade(class_colour(grid.names, top), (share - even) / (1 - even))
 
 
 @lru_cache(maxsize=8)
@@ -192,7 +173,9 @@ def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
 
 
 def _with_class(grid: Grid, share: str, at: int) -> str:
-    return f"{share} {_class_name(grid, at, 6)}" if len(grid.across) <= 8 else share
+    """Narrow cells leave the class to the colour and the key, if there is one."""
+    keyed = len(grid.across) > 8 and len(grid.names) <= MAX_CLASSES_IN_KEY
+    return share if keyed else f"{share} {_class_name(grid, at, 6)}"
 
 
 def _chance(shares: Floats, at: int) -> str:

@@ -7,8 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.ratios import Ratios
-from nbviz.plots.regions.canvas import Cell
+from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.project.workspace import Workspace
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.cell import cell_summary
@@ -56,12 +55,12 @@ def ask(grid: Grid, cell: Cell | None) -> None:
     )
 
 
-def describe(bayes: CellBayes, cell: Cell, ratios: Ratios, below: DeltaGenerator) -> None:
+def describe(bayes: CellBayes, cell: Cell, heat: Heat, below: DeltaGenerator) -> None:
     """Beside the grid there is room for the arithmetic of two classes. More go `below` it."""
-    st.html(cell_summary(bayes.grid, *cell, ratios))
-    why, narrow = bayes.explain(*cell), len(ratios.names) == 2
+    st.html(cell_summary(heat, cell))
+    why, narrow = bayes.explain(*cell), heat.ratios.whole
     if not narrow:
-        said = f"{why.chances()[why.decision]} {shortened(ratios.names[why.decision], 40)}"
+        said = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
         blocks.say(f"Naive Bayes says {said}. Its arithmetic and the rows are below the grid.")
     with st.container(key="cell-arithmetic", gap=None) if narrow else below:
         blocks.say("What naive Bayes makes of this cell", "heading")

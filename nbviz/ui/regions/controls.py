@@ -1,94 +1,58 @@
 """Which two features make the grid, and how they are cut."""
 
-from dataclasses import dataclass
-from functools import partial
-
 import streamlit as st
 
-from nbviz.analysis.regions.axes import (
-    DEFAULT_CELLS,
-    FREQUENCY,
-    MAX_CELLS,
-    MIN_CELLS,
-    WIDTH,
-    Cut,
-    Feature,
-    parse_edges,
-)
-from nbviz.analysis.regions.grid import Grid, grid_of
-from nbviz.analysis.regions.informative import informative_pair, informative_words
-from nbviz.analysis.regions.ratios import MOST_PARTS
-from nbviz.errors import InputError
-from nbviz.likelihoods import KINDS
+from nbviz.analysis.regions.axes import AUTO, FREQUENCY, MAX_CELLS, MIN_CELLS, WIDTH, Feature
 from nbviz.project.choices import Regions
+from nbviz.project.regions import Choice, choice_of, first_classes, words_of
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.wording import listed
 
 SIDES = ("across", "up")
-_SPACINGS = {WIDTH: "Equal widths", FREQUENCY: "Equal frequency"}
-_WORDS = 300  # The most telling words are offered. Any other can be typed.
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What makes a grid. It is the key of every result that is computed from one."""
-
-    pair: tuple[Feature, Feature]
-    cuts: tuple[Cut, Cut]
-    spacing: str
-
-    def grid(self, work: Workspace) -> Grid:
-        make = partial(grid_of, work.training, *self.pair, self.cuts, self.spacing)
-        return work.of_rows(("grid", self), make)
-
-
-@dataclass(frozen=True)
-class Choice:
-    layout: Layout
-    order: list[str]  # Of the classes in a ratio.
-    points: bool
-    telling: bool  # The pair is the one that was picked for its score.
+_SPACINGS = {
+    AUTO: "Equal widths, or equal frequency if skewed",
+    WIDTH: "Equal widths",
+    FREQUENCY: "Equal frequency",
+}
 
 
 def ask(work: Workspace) -> Choice:
-    training, kinds = work.training, work.model.kinds
-    key = ("telling pair", tuple(kinds.items()))
-    best = work.of_rows(
-        key, lambda: informative_pair(training, kinds), "Finding the most telling pair"
-    )
-    if best is None:
-        raise NotApplicable(
-            "Regions need two features that occur in the same rows, and the model has no such "
-            "pair. Switch another column on, on the Data page."
-        )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        across = _feature(work, "across", best[0])
-        up = _feature(work, "up", best[0] if across == best[1] else best[1])
-        cells = DEFAULT_CELLS
-        if across.word is None or up.word is None:  # A word is only ever present or absent.
-            cells = session.kept(
-                st.number_input, "Cells a side", Regions.cells, DEFAULT_CELLS,
-                min_value=MIN_CELLS, max_value=MAX_CELLS, width=130,
+    choice = choice_of(work)
+    sides = dict(zip(SIDES, choice.layout.pair, strict=True))
+    with st.container(key="regions-controls", horizontal=True, vertical_alignment="center"):
+        for side, feature in sides.items():
+            _feature(work, side, feature)
+        if any(each.word is None for each in sides.values()):  # A word is just present or absent.
+            session.kept(
+                st.number_input, "Cells a side", Regions.cells, choice.cells,
+                min_value=MIN_CELLS, max_value=MAX_CELLS, width=205,
             )  # fmt: skip
         with st.popover("Edges and order"):
-            spacing = session.kept(
-                st.radio,
-                "Numbers are cut at",
-                Regions.spacing,
-                WIDTH,
-                options=list(_SPACINGS),
+            session.kept(
+                st.radio, "Numbers are cut at", Regions.spacing, AUTO, options=list(_SPACINGS),
                 format_func=_SPACINGS.get,
-                horizontal=True,
-            )
-            typed = [
-                _typed(work, side, each) for side, each in zip(SIDES, (across, up), strict=True)
-            ]
-            order = _order(work)
-        points = session.kept(st.toggle, "Points", Regions.points)
-    cuts = (typed[0] or cells, typed[1] or cells)
-    return Choice(Layout((across, up), cuts, spacing), order, points, {across, up} == set(best))
+            )  # fmt: skip
+            for side, feature in sides.items():
+                if feature.numeric:
+                    _edges(work, side, feature.column)
+            if len(work.model.names) == 2:
+                ask_class(work, "First in a ratio", work.model.names[0])
+        session.kept(st.toggle, "Points", Regions.points)
+    for refusal in choice.refusals:
+        blocks.say(refusal, "problem")
+    return choice
+
+
+def ask_class(work: Workspace, label: str, placeholder: str) -> None:
+    def keep(new: str | None) -> None:
+        work.pages.regions.order = [] if new is None else [new]
+
+    session.control(
+        st.selectbox, label, "regions.order", next(iter(first_classes(work)), None), keep,
+        options=list(work.model.names), index=None, placeholder=placeholder,
+    )  # fmt: skip
 
 
 def show_pair(work: Workspace, pair: tuple[Feature, Feature]) -> None:
@@ -102,23 +66,16 @@ def show_pair(work: Workspace, pair: tuple[Feature, Feature]) -> None:
     work.project.views.pop("regions", None)
 
 
-def _feature(work: Workspace, side: str, default: Feature) -> Feature:
-    column = session.kept(
-        st.selectbox, side.capitalize(), getattr(Regions, side), default.column,
-        options=work.model.used,
-    )  # fmt: skip
-    kind = work.model.kinds[column]
-    if not KINDS[kind].text:
-        return Feature(column, KINDS[kind].numeric)
-    words = work.of_rows(
-        ("words", column), lambda: informative_words(work.training, column, _WORDS)
+def _feature(work: Workspace, side: str, feature: Feature) -> None:
+    column, word = feature.column, feature.word
+    session.kept(
+        st.selectbox, side.capitalize(), getattr(Regions, side), column, options=work.model.used
     )
-    if not words:
+    if word is None:
+        return
+    if not word:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
     known, field = work.training.features[column].bag.vocabulary, f"{side}_word"
-    given = getattr(work.pages.regions, field)
-    usual = default.word if default.column == column else words[min(side == "up", len(words) - 1)]
-    word = given if given in known.position else str(usual)
 
     def choose(new: str) -> None:
         if (lowered := new.strip().lower()) in known.position:
@@ -126,35 +83,20 @@ def _feature(work: Workspace, side: str, default: Feature) -> Feature:
         else:
             session.tell(f"The word {listed([new])} is not in {listed([column])}.")
 
-    shown = list(dict.fromkeys([*words, word]))
+    shown = list(dict.fromkeys([*words_of(work, column), word]))
     label, key = f"Word {side}", f"regions.{field}"
     session.control(st.selectbox, label, key, word, choose, options=shown, accept_new_options=True)
-    return Feature(column, word=word)
 
 
-def _typed(work: Workspace, side: str, feature: Feature) -> tuple[float, ...]:
-    if not feature.numeric:
-        return ()
+def _edges(work: Workspace, side: str, column: str) -> None:
     every = work.pages.regions.edges
-    text = every.get(feature.column, "")
 
     def keep(new: str) -> None:
-        every[feature.column] = new
+        every[column] = new
         if not new:
-            del every[feature.column]
+            del every[column]
 
-    label, hint = f"Your own edges {side}", "such as 0, 10, 20, 50"
-    session.control(st.text_input, label, f"regions.edges.{side}", text, keep, placeholder=hint)
-    try:
-        return parse_edges(text, feature.name)
-    except InputError as problem:
-        blocks.say(f"{problem} They are not used.", "problem")
-        return ()
-
-
-def _order(work: Workspace) -> list[str]:
-    names = list(work.model.names)
-    if len(names) > MOST_PARTS:
-        return []
-    label = "Classes that come first in a ratio"
-    return list(session.kept(st.multiselect, label, Regions.order, options=names))
+    session.control(
+        st.text_input, f"Your own edges {side}", f"regions.edges.{side}", every.get(column, ""),
+        keep, placeholder="such as 0, 10, 20, 50",
+    )  # fmt: skip

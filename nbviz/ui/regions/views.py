@@ -10,12 +10,16 @@ import plotly.graph_objects as go
 from nbviz.analysis.regions.boundaries import MOST_ROWS, Sample
 from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell, scored_part
 from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
-from nbviz.plots.regions.canvas import MAX_POINTS, Cell
+from nbviz.plots.regions.canvas import MAX_POINTS
 from nbviz.project.workspace import Workspace
-from nbviz.ui.regions.controls import Choice
+from nbviz.project.regions import Choice, first_classes
+from nbviz.report.cell import OPTIMISTIC, how_to_read
 from nbviz.wording import counted, exact, listed, percent
+
+_HEIGHT = 450  # What a 720-pixel screen leaves. regions.css stretches it to fill a taller one.
 
 
 @dataclass(frozen=True)
@@ -30,17 +34,24 @@ class View:
 class Scene:
     work: Workspace
     choice: Choice
-    grid: Grid
+    heat: Heat
     selected: Cell | None
 
     @property
+    def grid(self) -> Grid:
+        return self.heat.grid
+
+    @property
+    def points(self) -> bool:
+        return self.work.pages.regions.points
+
+    @property
     def options(self) -> dict[str, Any]:
-        return {"points": self.choice.points, "selected": self.selected}
+        return {"points": self.points, "selected": self.selected, "height": _HEIGHT}
 
     @property
     def bayes(self) -> CellBayes:
-        key = ("cell bayes", self.choice.layout)
-        return self.work.of_model(key, lambda: CellBayes(self.grid, self.work.model.settings))
+        return self.choice.layout.bayes(self.work)
 
     @property
     def sample(self) -> Sample:
@@ -54,23 +65,18 @@ class Scene:
         return f" Fitted on a sample of {MOST_ROWS:,} of the {rows:,} rows." * many
 
     def caveats(self, view: View) -> list[str]:
-        said = [str(note) for note in self.grid.notes]
+        said = [*map(str, self.grid.notes), self.grid.cutting]
         most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
-        if self.choice.points and len(self.grid.placed) > most:
+        if self.points and len(self.grid.placed) > most:
             said.append(f"The points are a sample of {most:,}.")
         if self.choice.telling and len(self.work.model.used) != 2:
-            said.append("This pair was picked as the most telling, so its scores are optimistic.")
+            said.append(OPTIMISTIC)
         return said
 
 
 def _observed(scene: Scene) -> View:
-    figure = grids.regions(scene.grid, order=scene.choice.order, **scene.options)
-    meaning = (
-        "A classifier gains only where a cell's ratio differs from the overall one. Coloured cells "
-        "pass an exact test at 5% over the whole grid; grey ones could be chance. Only a cell with "
-        "a new majority (★) gains accuracy."
-    )
-    return View(figure, scene.grid.frame(), meaning)
+    figure = grids.regions(scene.grid, order=first_classes(scene.work), **scene.options)
+    return View(figure, scene.grid.frame(), how_to_read(scene.heat))
 
 
 def _bayes(scene: Scene) -> View:
@@ -80,6 +86,8 @@ def _bayes(scene: Scene) -> View:
         "Naive Bayes never looks inside a cell. It multiplies the prior by what the cell's column "
         f"says and by what its row says (λ = {exact(scene.work.model.settings.smoothing)}), so it "
         "has an answer even where there are no rows."
+        + " The full model's weights and pairs are not used here."
+        * (not scene.work.model.settings.textbook)
     )
     return View(figure, scene.grid.frame(P=shares), meaning)
 
@@ -143,7 +151,7 @@ def _boundaries(scene: Scene) -> View:
         f"Here naive Bayes takes {kinds}."
     )
     numbers = scene.grid.frame(**{name: surface.by_cell for name, surface in shown.items()})
-    figure = boundaries(scene.grid, shown, points=scene.choice.points)
+    figure = boundaries(scene.grid, shown, points=scene.points)
     return View(figure, numbers, meaning + scene.learnt_from, has_cells=False)
 
 

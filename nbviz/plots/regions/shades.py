@@ -1,0 +1,64 @@
+"""The heatmap's colours, and the bar that reads them."""
+
+import plotly.graph_objects as go
+
+from nbviz.analysis.regions.heat import Cell, Heat
+from nbviz.plots import theme
+from nbviz.plots.colours import class_colour
+from nbviz.plots.labels import told_apart
+from nbviz.wording import percent, points
+
+DEEPEST = 0.66  # An opacity under which text still shows, on a light page and on a dark one.
+_PALEST = 0.04
+
+
+def shade(colour: str, depth: float) -> str:
+    """`depth` runs from 0 to 1."""
+    return theme.tint(colour, _PALEST + (DEEPEST - _PALEST) * depth)
+
+
+def colour_of(heat: Heat, cell: Cell) -> str:
+    """That of the class which the cell has more of than overall. The rest is grey."""
+    below = heat.gaps[cell] < 0 and heat.ratios.focus is not None
+    return theme.MUTED if below else class_colour(heat.grid.names, int(heat.about[cell]))
+
+
+def fill_of(heat: Heat, cell: Cell) -> str:
+    return shade(colour_of(heat, cell), abs(float(heat.depths[cell])))
+
+
+def colour_bar(heat: Heat) -> go.Scatter:
+    """Each end is the share that gets the deepest shade, or the last that there can be."""
+    ratios, names, reach = heat.ratios, told_apart(heat.grid.names, 11), heat.reach
+    if ratios.whole or ratios.focus is not None:
+        # The rarer of two classes is the one that is looked for.
+        at = min(ratios.order, key=heat.overall.__getitem__) if ratios.whole else ratios.order[0]
+        overall, other = float(heat.overall[at]), 1 - at if ratios.whole else None
+        low, high = -min(reach, overall), min(reach, 1 - overall)
+        above = class_colour(ratios.names, at)
+        below = theme.MUTED if other is None else class_colour(ratios.names, other)
+        marks = {gap: percent(min(max(overall + gap, 0), 1)) for gap in (low, high)}
+        marks[0] = f"{percent(overall)}<br>overall"
+        # An end that is close to the overall share would run into its label.
+        marks = {gap: text for gap, text in marks.items() if not 0 < abs(gap) < (high - low) / 11}
+        title = f"Share of<br>{names[at]}"
+    else:
+        low, high, above, below = 0, reach, theme.MUTED, theme.MUTED
+        marks = {0: "as overall", reach: points(reach).replace(" ", "<br>")}
+        title = "Share of<br>its class"
+    stops = [(low, below), (0, below), (0, above), (high, above)]
+    scale = [[(gap - low) / (high - low), shade(own, abs(gap) / reach)] for gap, own in stops]
+    bar = {
+        "title": {"text": title, "font": {"size": 14}},
+        "tickvals": list(marks),
+        "ticktext": list(marks.values()),
+        "tickfont": {"size": 14},
+        "thickness": 14,
+        "outlinewidth": 0,
+        "x": 1,
+        "ypad": 0,
+    }
+    marker = {"color": [0], "cmin": low, "cmax": high, "colorscale": scale, "colorbar": bar}
+    return go.Scatter(
+        x=[None], y=[None], mode="markers", marker=marker, hoverinfo="skip", showlegend=False
+    )

@@ -1,0 +1,116 @@
+"""The grid that Regions shows for a project, which the report and Present show too."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from nbviz.analysis.regions.axes import (
+    AUTO,
+    DEFAULT_CELLS,
+    MAX_CELLS,
+    MIN_CELLS,
+    SPACINGS,
+    Cut,
+    Feature,
+    parse_edges,
+)
+from nbviz.analysis.regions.cell_models import CellBayes, Ladder
+from nbviz.analysis.regions.grid import Grid, grid_of
+from nbviz.analysis.regions.informative import informative_pair, informative_words
+from nbviz.errors import InputError
+from nbviz.likelihoods import KINDS
+from nbviz.project.workspace import NotApplicable, Workspace
+
+_WORDS = 300  # The most telling words are offered. Any other can be typed.
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What makes a grid. It is the key of every result that is computed from one."""
+
+    pair: tuple[Feature, Feature]
+    cuts: tuple[Cut, Cut]
+    spacing: str
+
+    def grid(self, work: Workspace) -> Grid:
+        make = partial(grid_of, work.training, *self.pair, self.cuts, self.spacing)
+        return work.of_rows(("grid", self), make)
+
+    def bayes(self, work: Workspace) -> CellBayes:
+        make = partial(CellBayes, self.grid(work), work.model.settings)
+        return work.of_model(("cell bayes", self), make)
+
+    def ladder(self, work: Workspace) -> Ladder | None:
+        return work.of_model(("ladder", self), lambda: self.bayes(work).ladder(work.folds))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The page's choices, with the usual one in place of any that no longer fits."""
+
+    layout: Layout
+    cells: int
+    refusals: tuple[str, ...]  # Of typed edges.
+    telling: bool  # The pair is the one that was picked for its score.
+
+
+def choice_of(work: Workspace) -> Choice:
+    own, kinds = work.pages.regions, work.model.kinds
+    best = work.of_rows(
+        ("telling pair", tuple(kinds.items())),
+        lambda: informative_pair(work.training, kinds),
+        "Finding the most telling pair",
+    )
+    if best is None:
+        raise NotApplicable(
+            "Regions need two features that occur in the same rows, and the model has no such "
+            "pair. Switch another column on, on the Data page."
+        )
+    across = _feature(work, own.across, own.across_word, best[0], 0)
+    up = _feature(work, own.up, own.up_word, best[0] if across == best[1] else best[1], 1)
+    cells = own.cells if own.cells and MIN_CELLS <= own.cells <= MAX_CELLS else DEFAULT_CELLS
+    cuts: list[Cut] = [cells, cells]
+    refusals = []
+    for side, feature in enumerate((across, up)):
+        try:
+            typed = own.edges.get(feature.column, "") * feature.numeric
+            cuts[side] = parse_edges(typed, feature.name) or cells
+        except InputError as problem:
+            refusals.append(f"Your edges {('across', 'up')[side]} are not used. {problem}")
+    spacing = own.spacing if own.spacing in SPACINGS else AUTO
+    layout = Layout((across, up), (cuts[0], cuts[1]), spacing)
+    return Choice(layout, cells, tuple(refusals), {across, up} == set(best))
+
+
+def first_classes(work: Workspace) -> list[str]:
+    """Those that lead in a ratio."""
+    return [name for name in work.pages.regions.order if name in work.model.names]
+
+
+def words_of(work: Workspace, column: str) -> list[str]:
+    return work.of_rows(("words", column), lambda: informative_words(work.training, column, _WORDS))
+
+
+def chosen_grid(work: Workspace) -> Grid | None:
+    """The grid that Regions shows, if it was changed from the usual one."""
+    own = work.pages.regions
+    if any((own.across, own.up, own.across_word, own.up_word, own.cells, own.spacing, own.edges)):
+        with suppress(InputError, NotApplicable):
+            return choice_of(work).layout.grid(work)
+    return None
+
+
+def _feature(
+    work: Workspace, column: str | None, word: str | None, usual: Feature, rank: int
+) -> Feature:
+    """`rank` is the place, among the most telling, of the word that a text starts with."""
+    column = column if column is not None and column in work.model.used else usual.column
+    kind = KINDS[work.model.kinds[column]]
+    if not kind.text:
+        return Feature(column, kind.numeric)
+    if word in work.training.features[column].bag.vocabulary.position:
+        return Feature(column, word=word)
+    if column == usual.column:
+        return usual
+    words = words_of(work, column)
+    return Feature(column, word=words[min(rank, len(words) - 1)] if words else "")
