@@ -31,7 +31,7 @@ caveats = " ".join(filter(None, scene.caveats(view)))
 
 if not view.has_cells:
     with screen:
-        chart(view.figure, "boundaries", view.numbers, height="stretch")
+        chart(view.figure, "boundaries", view.numbers)
         blocks.say(view.meaning)
     blocks.say(caveats, "quiet")
 else:
@@ -42,7 +42,6 @@ else:
             view.figure,
             cell.CHART,
             view.numbers,
-            height="stretch",
             on_select=lambda: cell.take_click(grid),
             selection_mode="points",
         )

@@ -15,7 +15,8 @@ from nbviz.errors import InputError
 from nbviz.model.explanation import explain
 from nbviz.model.saving import is_saved_model
 from nbviz.model.training import Training
-from nbviz.project.reporting import chosen_grid, is_ticked, subject_of
+from nbviz.project.regions import chosen_grid
+from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.report.document import render
 from nbviz.report.sections import ONLY_IF_ASKED, SECTIONS, available
 from nbviz.report.subject import Subject

@@ -54,10 +54,15 @@ class Tabulator:
     @staticmethod
     def factors(part: FittedTerm, data: Any, rows: Sequence[int]) -> list[Factor | None]:
         """The one factor of each of these rows, with λ as a letter in its arithmetic."""
-        likelihood = copy.copy(part.likelihood)
-        likelihood.estimation = replace(likelihood.estimation, symbolic=True)
-        lettered = replace(part, likelihood=likelihood)
-        return [next(iter(lettered.factors(data[np.array([at])])), None) for at in rows]
+        own = lettered(part)
+        return [next(iter(own.factors(data[np.array([at])])), None) for at in rows]
+
+
+def lettered(part: FittedTerm) -> FittedTerm:
+    """The same term, with λ as a letter in its factors' arithmetic."""
+    likelihood = copy.copy(part.likelihood)
+    likelihood.estimation = replace(likelihood.estimation, symbolic=True)
+    return replace(part, likelihood=likelihood)
 
 
 def words(rows: Sequence[Mapping[str, float]]) -> Bag:

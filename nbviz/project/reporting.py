@@ -1,14 +1,8 @@
 """What a report of a project is about: the row, the scenarios and the grid that were chosen."""
 
-from contextlib import suppress
-
-from nbviz.analysis.regions.axes import DEFAULT_CELLS, WIDTH, Feature, parse_edges
-from nbviz.analysis.regions.grid import Grid, grid_of
-from nbviz.analysis.regions.informative import informative_pair
-from nbviz.errors import InputError
-from nbviz.likelihoods import KINDS
 from nbviz.project import deciding, whatif
 from nbviz.project.comparing import compared
+from nbviz.project.regions import first_classes
 from nbviz.project.slicing import sliced
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
@@ -33,6 +27,7 @@ def subject_of(work: Workspace) -> Subject:
         scenarios={n: whatif.explained(work, own) for n, own in whatif.scenarios(work).items()},
         held_out=None if work.rows is None else work.held_out,
         cells=work.table.raw if work.table else None,
+        first=first_classes(work),
         notes=work.notes,
         framing=work.reading.framing,
         optimistic=work.recipe.optimistic,
@@ -42,32 +37,3 @@ def subject_of(work: Workspace) -> Subject:
         sliced=lambda: sliced(work),
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
-
-
-def chosen_grid(work: Workspace) -> Grid | None:
-    """The grid that Regions shows, if it was changed from the usual one."""
-    own, kinds = work.pages.regions, work.model.kinds
-    axes = (own.across, own.across_word), (own.up, own.up_word)
-    if not any((*axes[0], *axes[1], own.cells, own.spacing, own.edges)):
-        return None
-    key = ("telling pair", tuple(kinds.items()))
-    if (usual := work.of_rows(key, lambda: informative_pair(work.training, kinds))) is None:
-        return None
-
-    def feature(column: str | None, word: str | None, default: Feature) -> Feature:
-        column = column if column and column in work.model.used else default.column
-        if not KINDS[kinds[column]].text:
-            return Feature(column, KINDS[kinds[column]].numeric)
-        word = word or default.word
-        return Feature(column, word=word) if word else default
-
-    across = feature(*axes[0], usual[0])
-    up = feature(*axes[1], usual[0] if across == usual[1] else usual[1])
-    with suppress(InputError):
-        first, second = (
-            parse_edges(own.edges.get(each.column, ""), each.name) or own.cells or DEFAULT_CELLS
-            for each in (across, up)
-        )
-        layout = (across, up, (first, second), own.spacing or WIDTH)
-        return work.of_rows(("report's grid", layout), lambda: grid_of(work.training, *layout))
-    return None

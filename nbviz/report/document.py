@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date
 from importlib import metadata
 from typing import Any
@@ -15,7 +16,8 @@ from nbviz.report.charting import chart_config, numbers_csv, script
 from nbviz.report.conclusion import conclusion
 from nbviz.report.fragments import paragraph, stylesheet
 from nbviz.report.panel import panel_script
-from nbviz.report.present import slides
+from nbviz.report.present import present_script, slides
+from nbviz.report.present_grid import grid_slides
 from nbviz.report.sections import SECTIONS, Block, Chart, Live
 from nbviz.report.subject import Subject
 
@@ -37,14 +39,24 @@ def render(subject: Subject, sections: Collection[str]) -> bytes:
         subject=subject,
         conclusion=conclusion(subject, sections),
         parts=[(name, SECTIONS[name].title, blocks) for name, blocks in parts.items()],
-        slides=slides(subject.why) if "breakdown" in sections else None,
+        slides=_lecture(subject, sections) if "breakdown" in sections else None,
         made=f"nbviz {metadata.version('nbviz')}, {date.today().isoformat()}",
         styles=stylesheet(),
         plotly=get_plotlyjs() if has_charts else "",
         script=script,
         panel_script=panel_script(),
+        present_script=present_script(),
     )
     return page.encode(errors="replace")
+
+
+def _lecture(subject: Subject, sections: Collection[str]) -> dict[str, Any]:
+    """Present takes the panel's data from the breakdown, and has the grid if the report does."""
+    lecture = slides(subject.why)
+    if "regions" in sections:
+        with suppress(InputError):
+            lecture["grid"] = grid_slides(*subject.regions, telling=subject.telling)
+    return lecture
 
 
 def _blocks(subject: Subject, name: str) -> list[dict[str, Any]]:

@@ -1,34 +1,57 @@
-"""The steps of one prediction, as the data that present.js shows."""
+"""One prediction as a lecture: the data and the scripts of `mountPresent` in present.js."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from nbviz.analysis.explain.steps import Step, tell
+from nbviz.analysis.explain.sweep import sweep
 from nbviz.model.explanation import Explanation
 from nbviz.plots.colours import class_colour
 from nbviz.plots.theme import MUTED
-from nbviz.wording import chance, chances, counted, shortened
+from nbviz.report.charting import script
+from nbviz.wording import apart, chance, chances, counted, shortened
 
 MAX_BARS = 6
 
 
+def present_script() -> str:
+    """It builds on the panel's script."""
+    parts = (
+        "fractions",
+        "present_steps",
+        "present_sweep",
+        "present_grid",
+        "present_keys",
+        "present",
+    )
+    return "\n".join(map(script, parts))
+
+
 def slides(why: Explanation) -> dict[str, Any]:
+    """The chapters that need no training rows. The caller adds the `panel`, and the `grid`."""
+    names, swept = apart(why.names, 16), sweep(why)
+    odds = "Odds of {} to {}".format(*(names[at] for at in why.contrast))
+    steps = _chapter(why, tell(why)) | {"odds": odds, "smoothing": why.model.settings.smoothing}
+    if swept is None:
+        return {"steps": steps}
+    stops = {"smoothings": swept.smoothings, "tour": swept.notable}
+    return {"steps": steps, "sweep": _chapter(why, swept.steps) | stops}
+
+
+def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:
     """Beyond a few classes, those that never lead share one bar."""
-    steps, order = tell(why), list(range(len(why.names)))
+    names, order = apart(why.names, 26), list(range(len(why.names)))
     shown, rest = order, []
     if len(order) > MAX_BARS:
         ranked = np.argsort(-np.max([step.log_belief for step in steps], axis=0), kind="stable")
-        order = list(dict.fromkeys([why.decision, *ranked.tolist()]))
+        order = list(dict.fromkeys([*why.contrast, *ranked.tolist()]))
         shown, rest = order[: MAX_BARS - 1], order[MAX_BARS - 1 :]
-    bars = [
-        {"name": shortened(why.names[at], 26), "colour": class_colour(why.names, at)}
-        for at in shown
-    ]
+    bars = [{"name": names[at], "colour": class_colour(why.model.names, at)} for at in shown]
     if rest:
         bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
-    odds = "Odds of {} to {}".format(*(shortened(why.names[at], 16) for at in why.contrast))
-    return {"bars": bars, "odds": odds, "steps": [_slide(step, shown, rest) for step in steps]}
+    return {"bars": bars, "slides": [_slide(step, shown, rest) for step in steps]}
 
 
 def _slide(step: Step, shown: list[int], rest: list[int]) -> dict[str, Any]:
@@ -43,4 +66,6 @@ def _slide(step: Step, shown: list[int], rest: list[int]) -> dict[str, Any]:
         "effect": shortened(step.effect, 24),
         "shares": np.exp(logs).tolist(),
         "chances": texts,
+        "caption": shortened(step.caption, 60),
+        "working": [step.working[at]._asdict() for at in shown if step.working],
     }

@@ -14,9 +14,6 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence, weigh
 from nbviz.analysis.explain.panel import panel
-from nbviz.analysis.regions.cell_models import CellBayes
-from nbviz.analysis.regions.informative import informative_grid
-from nbviz.analysis.regions.ratios import Ratios
 from nbviz.errors import InputError
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
@@ -102,22 +99,12 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
 
 
 def _regions(subject: Subject) -> Iterator[Block]:
-    folds, model = subject.validation.folds, subject.model
-    grid = subject.grid or informative_grid(folds.training, model)
-    if grid is None:
-        raise InputError("Regions need two features that occur in the same rows.")
-    yield answer(
-        *cell.headline(grid, CellBayes(grid, model.settings).ladder(folds), Ratios.of(grid))
-    )
-    yield Chart("regions", grids.regions(grid), grid.frame())
-    said = [
-        "Coloured cells differ from the overall ratio by an exact test, at 5% over the whole grid. "
-        "Only a cell with a new majority (★) gains accuracy.",
-        *map(str, grid.notes),
-    ]
-    if subject.grid is None and len(model.used) != 2:
-        said.append("This pair was picked as the most telling, so its scores are optimistic.")
-    yield paragraph(" ".join(said), "quiet")
+    heat, _, ladder = subject.regions
+    grid, (found, detail) = heat.grid, cell.headline(heat, ladder)
+    yield answer(found, f"{detail} This report's other scores are about the full model.")
+    yield Chart("regions", grids.regions(grid, order=subject.first), grid.frame())
+    said = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
+    yield paragraph(" ".join([*said, cell.OPTIMISTIC * subject.telling]), "quiet")
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:

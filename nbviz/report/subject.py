@@ -13,7 +13,10 @@ from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
+from nbviz.analysis.regions.heat import Heat
+from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
@@ -33,6 +36,7 @@ class Subject:
     held_out: Validation | None = None
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
     grid: Grid | None = None  # By default, that of the most telling pair.
+    first: Sequence[str] = ()  # The classes that lead in the grid's ratios.
     notes: Sequence[Note] = ()
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
@@ -53,6 +57,20 @@ class Subject:
     def ranked(self) -> list[tuple[Term, float]]:
         """The terms with their information in bits, most telling first."""
         return sorted(information(self.model).items(), key=lambda pair: -pair[1])
+
+    @cached_property
+    def regions(self) -> tuple[Heat, CellBayes, Ladder | None]:
+        folds = self.validation.folds
+        grid = self.grid or informative_grid(folds.training, self.model)
+        if grid is None:
+            raise InputError("Regions need two features that occur in the same rows.")
+        bayes = CellBayes(grid, self.model.settings)
+        return Heat.of(grid, self.first), bayes, bayes.ladder(folds)
+
+    @property
+    def telling(self) -> bool:
+        """Whether the grid's pair was picked for its score."""
+        return self.grid is None and len(self.model.used) != 2
 
     @cached_property
     def comparison(self) -> Comparison:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.analysis.explain.odds import NEGLIGIBLE, Evidence, Piece, cost_sentence, sentence, weigh
+from nbviz.analysis.explain.working import Working, fractions, worked
 from nbviz.arrays import Floats
+from nbviz.likelihoods.gap import GAP
 from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import decide
+from nbviz.model.worksheet import prior_arithmetic
 from nbviz.wording import chances, counted, exact, from_log, shortened
 
 MAX_PIECES = 7
@@ -20,15 +23,22 @@ class Step:
     sentence: str
     effect: str  # On the odds of the decision against its rival, such as ×4.6.
     log_belief: Floats  # (K,): the posterior given the evidence so far.
+    caption: str = ""  # What is worked out,
+    working: tuple[Working, ...] = ()  # and for each class, how.
 
 
 def tell(why: Explanation) -> list[Step]:
-    """The weakest evidence comes first: after the strongest, the belief would hardly move."""
+    """The weakest evidence comes first: after the strongest, the belief would hardly move.
+
+    Pairs follow the single features, since a pair corrects what those said.
+    """
     evidence, prior = weigh(why, most=MAX_PIECES), why.model.log_prior
-    steps = [Step("Before any evidence", _prior_sentence(why), "", prior)]
+    working = worked(prior_arithmetic(why.model, symbolic=True), prior, prior, 1)
+    steps = [Step("Before any evidence", _prior_sentence(why), "", prior, "Prior", working)]
+    pieces = sorted(evidence.pieces[::-1], key=lambda own: bool(own.factor and own.factor.pair))
     so_far = np.zeros((len(prior), 1))
     weak = sum(not factor.silent for factor in why.factors) - len(evidence.pieces)
-    for piece in filter(None, [evidence.remainder, *evidence.pieces[::-1], evidence.tempering]):
+    for piece in filter(None, [evidence.remainder, *pieces, evidence.tempering]):
         so_far = so_far + piece.logs[:, None]
         verdict = decide(prior, so_far)
         belief = verdict.log_posterior[:, 0]
@@ -37,12 +47,39 @@ def tell(why: Explanation) -> list[Step]:
             if verdict.impossible[0]
             else _movement(why, steps[-1].log_belief, belief)
         )
-        said = f"{_meaning(evidence, piece)} {moved}"
+        said = f"{_gap(piece)}{_meaning(evidence, piece)} {moved}"
         title = f"The {weak:,} weakest clues" if piece is evidence.remainder else piece.label
-        steps.append(Step(title, said, evidence.effect(piece.log_ratio), belief))
+        effect = evidence.effect(piece.log_ratio)
+        steps.append(Step(title, said, effect, belief, *_working(evidence, piece)))
     title = f"The verdict: {why.names[why.decision]}, {why.chances()[why.decision]}"
     said = f"{sentence(why)} {cost_sentence(why)}".strip()
-    return [*steps, Step(title, said, "", why.verdict.log_posterior[:, 0])]
+    return [*steps, Step(title, said, "", why.verdict.log_posterior[:, 0], *_quotients(why))]
+
+
+def _working(evidence: Evidence, piece: Piece) -> tuple[str, tuple[Working, ...]]:
+    why, factor = evidence.why, piece.factor
+    if piece is evidence.tempering:
+        power = f" ^ (1 / {exact(why.temperature)})"
+        both = zip(why.total, why.model.settings.tempered(why.total), strict=True)
+        return "All the factors together", tuple(
+            Working(f"({from_log(before)}){power}", from_log(after)) for before, after in both
+        )
+    if factor is None:
+        return "Their factors together", tuple(Working("", from_log(log)) for log in piece.logs)
+    caption = "Seen over expected" if factor.pair else "Density" if factor.density else "Likelihood"
+    raw = factor.log if factor.raw is None else factor.raw
+    return caption, worked(fractions(why, factor), raw, factor.log, factor.weight)
+
+
+def _quotients(why: Explanation) -> tuple[str, tuple[Working, ...]]:
+    if why.verdict.impossible[0]:
+        return "", ()
+    products = why.model.log_prior + why.model.settings.tempered(why.total)
+    total = from_log(float(np.logaddexp.reduce(products)))
+    return "Product over the sum of the products", tuple(
+        Working(f"({from_log(product)}) / ({total})", from_log(log))
+        for product, log in zip(products, why.verdict.log_posterior[:, 0], strict=True)
+    )
 
 
 def _prior_sentence(why: Explanation) -> str:
@@ -57,17 +94,25 @@ def _prior_sentence(why: Explanation) -> str:
     return f"{name} is the class of {rows}, so {added}it starts at {share}."
 
 
+def _gap(piece: Piece) -> str:
+    if piece.factor is None or piece.factor.suffix != GAP:
+        return ""
+    return f"That {_quoted(piece.factor.column)} is {piece.factor.value} is evidence in itself. "
+
+
 def _meaning(evidence: Evidence, piece: Piece) -> str:
     first, second = (_quoted(name) for name in evidence.names)
     if piece is evidence.tempering:
         verb = "softens" if evidence.why.temperature > 1 else "sharpens"
         return f"The temperature {verb} all of the evidence."
-    if piece.factor and piece.factor.pair:
-        return f"Together, beyond what each said alone: {evidence.worked(piece)} for {first}."
-    if piece.factor and piece.factor.raw is not None:
-        return f"For {first} against {second}, this is {evidence.worked(piece)}."
-    if piece is evidence.remainder and not evidence.why.model.settings.textbook:
-        return f"Together, as they are weighted: {evidence.worked(piece)} for {first}."
+    if math.isfinite(piece.log_ratio):
+        effect = f"the odds of {first} to {second}: {evidence.worked(piece)}."
+        if piece.factor and piece.factor.pair:
+            return f"What the two say together, beyond what each says alone, does this to {effect}"
+        if piece.factor and piece.factor.raw is not None:
+            return f"For {first} against {second}, this is {evidence.worked(piece)}."
+        if piece is evidence.remainder and not evidence.why.model.settings.textbook:
+            return f"Together, as the model counts them, they do this to {effect}"
     subject = "Together these are" if piece is evidence.remainder else "This is"
     if math.isnan(piece.log_ratio):
         return f"{subject} impossible for both {first} and {second}, which rules them out."

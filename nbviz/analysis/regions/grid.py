@@ -12,7 +12,16 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from nbviz.analysis.regions.axes import AUTO, DEFAULT_CELLS, MISSING, WIDTH, Axis, Cut, Feature, cut_axis
+from nbviz.analysis.regions.axes import (
+    AUTO,
+    DEFAULT_CELLS,
+    MISSING,
+    WIDTH,
+    Axis,
+    Cut,
+    Feature,
+    cut_axis,
+)
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from nbviz.analysis.regions.grid import Grid
 from nbviz.arrays import Ints
 from nbviz.errors import InputError

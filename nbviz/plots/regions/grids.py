@@ -140,7 +140,9 @@ def class_key(grid: Grid) -> list[go.Scatter]:
     if len(grid.names) > MAX_CLASSES_IN_KEY:
         return []
     return [
-        symbol(_short_names(grid.names, 16)[at], theme.class_symbol(at), class_colour(grid.names, at))
+        symbol(
+            _short_names(grid.names, 16)[at], theme.class_symbol(at), class_colour(grid.names, at)
+        )
         for at in range(len(grid.names))
     ]
 

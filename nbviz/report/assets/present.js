@@ -1,11 +1,16 @@
-// Steps through one prediction, from the slides that present.py makes. Names are only ever text.
-// The stage sits in `host`. The function that is returned makes it fill the window.
-function mountPresent(host, { bars, odds, steps }) {
-  function add(parent, tag, className = "", text = "") {
-    const made = Object.assign(document.createElement(tag), { className, textContent: text });
-    return parent.appendChild(made);
-  }
+/* Present: a stage with chapters, from the data of nbviz/report/present.py. Names are only ever text.
 
+   A chapter fills its body once, and returns the function that shows its slide at a position.
+   The stage sits in `host`. The function that is returned makes it fill the window. */
+
+function panelChapter(body, { panel }) {
+  mountPanel(body, panel);
+  return () => {};
+}
+
+function mountPresent(host, { steps, sweep, panel, grid }) {
+  const wasOpen = host.querySelector("dialog")?.open;
+  host.stopKeys?.();
   host.replaceChildren();
   const frame = add(host, "div", "nb-stage-frame");
   const dialog = add(host, "dialog", "nb-present");
@@ -15,56 +20,63 @@ function mountPresent(host, { bars, odds, steps }) {
 
   const words = add(stage, "div", "nb-stage-words");
   words.setAttribute("aria-live", "polite");
-  const title = add(words, "div", "nb-stage-title");
-  const sentence = add(words, "div", "nb-stage-sentence");
-  const beliefs = add(stage, "div", "nb-stage-beliefs");
-  const rows = bars.map(({ name, colour }) => {
-    add(beliefs, "span", "nb-stage-class", name);
-    const track = add(beliefs, "div", "nb-stage-track");
-    const fill = add(track, "i");
-    fill.style.background = colour;
-    return { fill, before: add(track, "u"), chance: add(beliefs, "b", "nb-stage-chance") };
-  });
-  const trail = add(stage, "div", "nb-stage-trail");
-  const caption = add(trail, "small", "", odds);
-  const pieces = steps.slice(1, -1).map((step) => {
-    const line = add(trail, "div");
-    add(line, "span", "", step.title);
-    add(line, "b", "", step.effect);
-    return line;
-  });
+  const [title, sentence] = ["title", "sentence"].map((part) => add(words, "div", `nb-stage-${part}`));
   const footer = add(stage, "div", "nb-stage-footer");
-  const back = add(footer, "button", "", "← Back");
-  const place = add(footer, "span");
-  const next = add(footer, "button", "", "Next →");
+  const [back, place, next] = [add(footer, "button", "", "← Back"), add(footer, "span"), add(footer, "button", "", "Next →")];
+  const contents = add(footer, "div", "nb-stage-contents");
   const mode = add(footer, "button", "nb-stage-mode", "Present");
+  const chapters = [
+    { name: "Step by step", kind: "steps", data: steps, mount: stepsChapter },
+    { name: "Against λ", kind: "sweep", data: sweep, mount: sweepChapter },
+    { name: "What if?", kind: "panel", data: panel && { panel, slides: [{ title: "", sentence: "" }] }, mount: panelChapter },
+    { name: "Cell by cell", kind: "grid", data: grid, mount: gridChapter },
+  ].filter(({ data }) => data);
+  for (const own of chapters) {
+    own.tour = own.data.tour ?? own.data.slides.map((_, at) => at); // Where the arrow keys stop.
+    own.button = Object.assign(add(contents, "button", "", own.name), { onclick: () => turnTo(own, 0) });
+  }
 
-  let at = 0;
-  function show(wanted) {
-    at = Math.max(0, Math.min(wanted, steps.length - 1));
-    const step = steps[at];
-    const isEvidence = at > 0 && at !== steps.length - 1;
-    title.textContent = step.title;
-    sentence.textContent = step.sentence;
-    rows.forEach(({ fill, before, chance }, bar) => {
-      fill.style.width = `${100 * step.shares[bar]}%`;
-      before.style.left = `${100 * steps[Math.max(at - 1, 0)].shares[bar]}%`;
-      before.hidden = !isEvidence;
-      chance.textContent = step.chances[bar];
-    });
-    pieces.forEach((line, piece) => {
-      line.className = piece + 1 === at ? "nb-now" : piece + 1 > at ? "nb-later" : "";
-    });
-    caption.className = at && pieces.length ? "" : "nb-later";
-    place.textContent = `${at + 1} of ${steps.length}`;
+  let [chapter, at] = [null, 0];
+  function show(wanted, position) {
+    [chapter, at] = [wanted, Math.min(position, wanted.data.slides.length - 1)];
+    host.place = [chapter.kind, at];
+    stage.dataset.chapter = chapter.kind;
+    if (!chapter.body) {
+      chapter.body = stage.insertBefore(add(stage, "div", `nb-stage-body nb-stage-${chapter.kind}`), footer);
+      chapter.draw = chapter.mount(chapter.body, chapter.data, (own) => show(wanted, own));
+    }
+    for (const own of chapters) {
+      if (own.body) own.body.hidden = own !== chapter;
+      own.button.setAttribute("aria-current", own === chapter);
+    }
+    const slide = chapter.data.slides[at];
+    write(title, slide.title);
+    title.style.setProperty("--letters", Math.max(slide.title.length, 1));
+    write(sentence, slide.sentence);
+    write(place, `${chapter.tour.filter((stop) => stop <= at).length} of ${chapter.tour.length}`);
+    chapter.draw(at);
+  }
+
+  function turnTo(wanted, position) {
+    show(wanted, position);
     stage.focus({ preventScroll: true });
+  }
+
+  /* Home and End keep to the chapter. A single step goes on into the next. */
+  function move(step) {
+    const ahead = (tour) => (step > 0 ? tour : [...tour].reverse());
+    if (!Number.isFinite(step)) return turnTo(chapter, ahead(chapter.tour).at(-1));
+    const stop = ahead(chapter.tour).find((own) => (own - at) * step > 0);
+    const beyond = chapters[chapters.indexOf(chapter) + step];
+    if (stop === undefined && beyond) turnTo(beyond, ahead(beyond.tour)[0]);
+    else turnTo(chapter, stop ?? at);
   }
 
   function present() {
     dialog.append(stage);
     dialog.showModal();
     mode.textContent = "Esc to leave";
-    show(at);
+    turnTo(chapter, at);
   }
 
   dialog.onclose = () => {
@@ -72,19 +84,13 @@ function mountPresent(host, { bars, odds, steps }) {
     mode.textContent = "Present";
     stage.focus({ preventScroll: true });
   };
-  back.onclick = () => show(at - 1);
-  next.onclick = () => show(at + 1);
+  back.onclick = () => move(-1);
+  next.onclick = () => move(1);
   mode.onclick = () => (dialog.open ? dialog.close() : present());
-  stage.onkeydown = (event) => {
-    // A presenter's clicker sends Page Down and Page Up.
-    const move = {
-      ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1,
-      Home: -Infinity, End: Infinity, " ": event.target === stage ? 1 : undefined,
-    }[event.key];
-    if (move === undefined || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    show(at + move);
-  };
-  show(0);
+  host.stopKeys = listenForKeys(stage, move);
+  // A new λ or row brings new slides, and the lecture goes on from where it was.
+  const resumed = chapters.find(({ kind }) => kind === host.place?.[0]);
+  show(resumed ?? chapters[0], resumed ? host.place[1] : 0);
+  if (wasOpen) present();
   return present;
 }

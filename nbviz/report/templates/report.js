@@ -24,4 +24,7 @@ const panel = document.querySelector("#panel");
 if (panel) mountPanel(placeOf(panel), dataOf(panel));
 
 const slides = document.querySelector("#slides");
-if (slides) document.querySelector("#present").onclick = mountPresent(placeOf(slides), dataOf(slides));
+if (slides) {
+  const lecture = { ...dataOf(slides), panel: panel && dataOf(panel) };
+  document.querySelector("#present").onclick = mountPresent(placeOf(slides), lecture);
+}

@@ -1,22 +1,31 @@
-"""Present: one prediction step by step, on the page or filling the window."""
+"""Present: one prediction as a lecture, on the page or filling the window."""
 
+from contextlib import suppress
+from typing import Any
+
+import msgspec
 import streamlit as st
 
+from nbviz.analysis.explain.panel import panel
+from nbviz.analysis.regions.heat import Heat
+from nbviz.errors import InputError
 from nbviz.project import whatif
 from nbviz.project.choices import Share
+from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.workspace import Workspace
-from nbviz.report.charting import script
-from nbviz.report.present import slides
+from nbviz.report.panel import dressed, panel_script
+from nbviz.report.present import present_script, slides
+from nbviz.report.present_grid import grid_slides
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.wording import shortened
 
-# Streamlit calls this again when the theme changes, which must not restart the steps.
+# Streamlit calls this again when the theme changes, which must not undo a what-if.
 _MOUNT = """
 export default function ({ data, parentElement }) {
   const host = parentElement.querySelector(".nb-present-host");
-  const slides = JSON.stringify(data);
-  if (host.slides !== slides) mountPresent(host, data);
-  host.slides = slides;
+  if (host.lecture !== data.lecture) mountPresent(host, JSON.parse(data.lecture));
+  host.lecture = data.lecture;
 }
 """
 
@@ -30,16 +39,31 @@ def show(work: Workspace) -> None:
         with choice:
             chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=list(rows))
     why = whatif.explained(work, rows[chosen])
-    shown = slides(why)
+    lecture = slides(why) | {"panel": dressed(panel(why), why), "grid": _grid(work)}
     with heading:
+        steps = len(lecture["steps"]["slides"])
         blocks.answer(
-            f"From the prior to {why.names[why.decision]} in {len(shown['steps'])} steps",
+            f"From the prior to {shortened(why.names[why.decision], 30)} in {steps} steps",
             "The arrow keys step through. Present fills the window and hides the controls.",
         )
     stage = st.components.v2.component(
         "nbviz_present",
         html='<div class="nb-present-host"></div>',
-        js=script("present") + _MOUNT,
+        js=panel_script() + present_script() + _MOUNT,
         isolate_styles=False,
     )
-    stage(data=shown, key="present")
+    stage(data={"lecture": msgspec.json.encode(lecture).decode()}, key="present")
+
+
+def _grid(work: Workspace) -> dict[str, Any] | None:
+    """That of Regions. A model without rows, or with one feature, has none."""
+    with suppress(InputError):
+        choice, first = choice_of(work), first_classes(work)
+        layout, telling = choice.layout, choice.telling and len(work.model.used) != 2
+
+        def make() -> dict[str, Any]:
+            heat = Heat.of(layout.grid(work), first)
+            return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
+
+        return work.of_model(("grid slides", layout, *first), make, "Counting the grid")
+    return None

@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from nbviz.project.reporting import chosen_grid, is_ticked, subject_of
+from nbviz.project.regions import chosen_grid
+from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
