@@ -23,7 +23,7 @@ def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     if ladder is None:
         return "Too few rows are in this grid to hold any out", cells
     binned = ", in bins" * any(feature.numeric for feature in grid.pair)
-    source = f"on {counted(len(ladder.rows), 'row')}, from just {both(grid.pair)}{binned}"
+    source = f"on {counted(len(ladder.rows), 'row')}: all three use only {both(grid.pair)}{binned}"
     if ladder.costs:
         fixed, lookup, bayes = map(number, ladder.costs)
         return (
@@ -61,13 +61,13 @@ def cell_lines(heat: Heat, cell: Cell) -> list[str]:
     p = float(heat.tested.p_values[cell])
     odds = f"p = {number(p, 2)}" if p > 1e-300 else f"p < {number(1e-300)}"
     gain = (
-        f"Guessing {listed([grid.names[grid.majority[cell]]])} here gains accuracy."
+        f"Guessing {listed([grid.names[grid.majority[cell]]])} here beats the overall guess."
         if grid.gains[cell]
-        else "The overall guess does as well here, so no accuracy is gained."
+        else "The overall guess does as well here."
     )
     return [
-        f"{heat.ratio(cell)}. The share is {percent(heat.overall[at])} overall; here its 95% "
-        f"interval is {percent(low)} to {percent(high)}.",
+        f"{heat.ratio(cell)}. {listed([grid.names[at]])} is {percent(heat.share(cell))} here (95% "
+        f"interval {percent(low)} to {percent(high)}) and {percent(heat.overall[at])} overall.",
         f"{'Beyond' if heat.clear[cell] else 'Could be'} chance ({odds} over the whole grid). "
         + gain,
     ]

@@ -50,7 +50,7 @@ def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:
         shown, rest = order[: MAX_BARS - 1], order[MAX_BARS - 1 :]
     bars = [{"name": names[at], "colour": class_colour(why.model.names, at)} for at in shown]
     if rest:
-        bars.append({"name": counted(len(rest), "other class", "other classes"), "colour": MUTED})
+        bars.append({"name": counted(len(rest), "other"), "colour": MUTED})
     return {"bars": bars, "slides": [_slide(step, shown, rest) for step in steps]}
 
 

@@ -35,6 +35,7 @@ def grid_slides(
     }
     across, up = side_fractions(bayes)
     names = apart(grid.names, 22)
+    plain = "Naive" if bayes.settings.textbook else "Unweighted naive"
     return {
         "across": _axis(grid.across) | {"fractions": across},
         "up": _axis(grid.up) | {"fractions": up},
@@ -43,7 +44,7 @@ def grid_slides(
             {"name": name, "colour": class_colour(grid.names, at)} for at, name in enumerate(names)
         ],
         "heading": heat.ratios.heading(),
-        "caption": "Naive Bayes on these two features alone: prior × column × row, at "
+        "caption": f"{plain} Bayes on these two features alone: prior × column × row, at "
         f"λ = {exact(bayes.model.settings.smoothing)}",
         "slides": [opening, *(_cell(heat, bayes, cell) for cell in tour(heat)), closing],
     }

@@ -41,6 +41,23 @@ def test_clicking_the_1_to_19_cell_reads_95_percent_and_leads_to_explain(visit):
     expect(dashboard.settle().main.locator(".nb-answer h2").first).to_contain_text("blue")
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_all_36_cells_show_and_fill_the_screen(visit, size):
+    dashboard = visit("/regions?example=regions", size=size)
+    cells = dashboard.main.locator(".trace.bars").first
+    expect(cells.locator(".point")).to_have_count(36)
+    for edges in ("", "3, 2, 1"):
+        dashboard.click("Edges and order").type("Your own edges across", edges)
+        dashboard.page.keyboard.press("Escape")
+        expect(dashboard.settle().main.locator(".nb-problem:visible")).to_have_count(
+            bool(edges) + 0
+        )
+        box, name = cells.bounding_box(), dashboard.main.locator(".xtitle").bounding_box()
+        assert 0.9 * size[1] < name["y"] + name["height"] <= size[1]
+        assert min(box["width"] / size[0], box["height"] / size[1]) > 0.35
+        assert dashboard.main.locator(".nb-answer").bounding_box()["y"] > 0
+
+
 def test_check_leads_from_xor_to_its_grid(visit):
     dashboard = visit("/check?example=xor")
     expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")

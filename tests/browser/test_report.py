@@ -98,6 +98,10 @@ def test_markup_in_names_stays_text(open_report):
     page.get_by_role("button", name="Present").first.click()
     page.keyboard.press("End")
     expect(page.locator(".nb-stage-title")).to_contain_text(IMAGE)
+    for chapter in ("Against λ", "What if?", "Cell by cell"):
+        page.get_by_role("button", name=chapter).click()
+        page.keyboard.press("End")
+        expect(page.locator(".nb-stage-body:visible")).to_contain_text("<img")
     assert page.evaluate("window.ran") is None
     assert page.locator("img").count() == 0
 

@@ -98,6 +98,72 @@ def test_present_fills_the_window_and_leaves_again(visit):
     expect(page.locator("dialog")).to_be_hidden()
 
 
+def test_presents_keys_work_wherever_the_last_click_was(visit):
+    dashboard = visit("/share?example=lihang&smoothing=1").click("Present")
+    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
+    expect(title).to_have_text("Before any evidence")
+    page.keyboard.press("ArrowRight")
+    expect(title).to_have_text("X1 = 2")
+    dashboard.main.locator(".nb-answer").first.click()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".nb-working").first).to_have_text("3 + λ6 + 3λ=3 + 16 + 3=0.444")
+
+    typed = dashboard.sidebar.get_by_label("Typed λ")
+    typed.fill("2")
+    typed.press("ArrowLeft")  # A box that is being typed in keeps its keys.
+    typed.press("Enter")
+    expect(page.locator(".nb-working").first).to_contain_text("3 + 26 + 6=0.417")
+    page.keyboard.press("ArrowRight")
+    expect(title).to_contain_text("The verdict")
+
+    dashboard.click("What if?")
+    slider = page.locator(".nb-stage").get_by_role("slider", name="X2")
+    slider.click()
+    before = slider.input_value()
+    page.keyboard.press("ArrowLeft")
+    expect(title).to_contain_text("λ = 1000")
+    dashboard.click("What if?")
+    assert slider.input_value() == before
+    page.keyboard.press("Tab")  # A slider that is reached by keyboard keeps them too.
+    page.keyboard.press("Home")
+    expect(page.locator(".nb-panel-head input")).to_have_attribute("aria-valuetext", "0")
+
+
+def test_present_shows_the_posterior_against_smoothing_and_the_live_panel(visit):
+    dashboard = visit("/share?example=lihang&smoothing=1&share.view=Present").click("Against λ")
+    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
+    expect(title).to_have_text("λ = 0: negative, 75%")  # 1/15 against 1/45
+    page.keyboard.press("ArrowRight")
+    expect(title).to_have_text("λ = 1: negative, 65.1%")  # 28/459 against 5/153
+    dashboard.click("What if?")
+    page.get_by_label("Clear X2").click()
+    shown = json.loads(page.locator(".nb-posteriors").get_attribute("data-posterior"))
+    assert shown[0] / shown[1] == pytest.approx((7 * 3 / 9) / (10 * 4 / 12))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_present_goes_through_the_grid_and_fits_the_screen(visit, size):
+    dashboard = visit("/share?example=regions&share.view=Present", size=size)
+    page, met = dashboard.page, dashboard.page.locator(".nb-met")
+    for chapter in ("Step by step", "Against λ", "What if?", "Cell by cell"):
+        dashboard.click(chapter)
+        frame = page.locator(".nb-stage-frame").bounding_box()
+        assert 0.9 * size[1] < frame["y"] + frame["height"] <= size[1]
+        body = page.locator(".nb-stage-body:visible")
+        assert body.evaluate("own => own.scrollHeight - own.clientHeight") <= 1
+    expect(page.locator(".nb-stage-title")).to_contain_text("red : blue = 270:270")
+    for count in range(3):
+        expect(met).to_have_count(count)
+        page.keyboard.press("ArrowRight")
+    page.get_by_title("x in [0, 2), y in [0, 2)").click()
+    expect(page.locator(".nb-stage-sentence")).to_contain_text("1:19. 'blue' is 95% here")
+    # The cell's column and its row each hold 80 of the 270 blue rows and 32 of the 270 red.
+    expect(page.locator(".nb-board-aside")).to_contain_text("80 + λ270 + 6λ×80 + λ270 + 6λ")
+    expect(page.locator(".nb-board-aside")).to_contain_text(f"{81**2 / (81**2 + 33**2):.1%}")
+    page.keyboard.press("End")
+    expect(met).to_have_count(36)
+
+
 def test_the_report_holds_the_sections_that_are_ticked(visit):
     dashboard = visit("/share?example=penguins&share.view=Report")
     dashboard.main.get_by_text("Comparison.", exact=True).click()

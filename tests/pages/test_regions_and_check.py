@@ -74,6 +74,19 @@ def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
     app.text_input(key="regions.edges.across").set_value("3, 2, 1").run()
     assert "numbers that increase" in text_of(app.main)
     assert "of the 36 cells" in text_of(app.main)
+    assert "numbers that increase" not in text_of(app.main.get("popover")[0])
+
+
+def test_the_answer_says_which_model_it_is_about():
+    said = text_of(run_page("regions", "regions").main)
+    assert "use only 'x' and 'y', in bins. The sidebar's score and note on λ" in said
+
+
+def test_one_of_many_classes_is_set_against_the_rest():
+    app = run_page("regions", "penguins")
+    assert "mix of the 3 classes" in text_of(app.main)
+    app.selectbox(key="regions.order").set_value("Chinstrap").run()
+    assert "Chinstrap : the rest = 68:" in text_of(app.main)
 
 
 @pytest.mark.parametrize("junk", ["nonsense", 99, ["a", {}], {"body_mass_g": [1]}])

@@ -35,7 +35,8 @@ def tell(why: Explanation) -> list[Step]:
     evidence, prior = weigh(why, most=MAX_PIECES), why.model.log_prior
     working = worked(prior_arithmetic(why.model, symbolic=True), prior, prior, 1)
     steps = [Step("Before any evidence", _prior_sentence(why), "", prior, "Prior", working)]
-    pieces = sorted(evidence.pieces[::-1], key=lambda own: bool(own.factor and own.factor.pair))
+    pieces = list(reversed(evidence.pieces))
+    pieces.sort(key=lambda own: bool(own.factor and own.factor.pair))
     so_far = np.zeros((len(prior), 1))
     weak = sum(not factor.silent for factor in why.factors) - len(evidence.pieces)
     for piece in filter(None, [evidence.remainder, *pieces, evidence.tempering]):

@@ -18,7 +18,7 @@ from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
-WIDTH = 570  # What the cells and the labels beside them get of a 1280-pixel screen.
+WIDTH = 520  # What the cells and the labels beside them get of a 1280-pixel screen.
 MAX_POINTS = 2000
 CLEAR = "rgba(0, 0, 0, 0)"
 HATCH = {
@@ -31,7 +31,7 @@ HATCH = {
 }
 
 _LETTER = 0.54  # A digit's width, as a share of the font size.
-_SMALLEST_FONT, _LARGEST_FONT = 9, 21
+_SMALLEST_FONT, _LARGEST_FONT = 9, 26
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,10 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
     def fitting(texts: list[str], most: float) -> float:
         return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
 
-    size = fitting([tile.text for tile in tiles], min(_LARGEST_FONT, high / 1.7))
-    small = fitting([tile.detail for tile in tiles], min(0.8 * size, high - 1.3 * size - 10))
+    size = fitting(
+        [tile.text for tile in tiles], min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
+    )
+    small = fitting([tile.detail for tile in tiles], min(0.82 * size, high - 1.3 * size - 10))
     size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT
     texts = []
     for tile in tiles:

@@ -21,6 +21,7 @@ from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
 
+_ROOMY = 8  # With more cells a side, they are too small to name their class.
 _PALE = theme.tint(theme.MUTED, 0.12)
 
 
@@ -56,7 +57,7 @@ def regions(
         )
 
     key = [*_chance_key(), colour_bar(heat)]
-    if not heat.ratios.whole and heat.ratios.focus is None:
+    if not heat.ratios.whole and heat.ratios.focus is None and max(grid.shape) > _ROOMY:
         key = [*class_key(grid), *key]
     tiles = [tile(cell) for cell in _cells(grid)]
     figure = board(grid, tiles, key, points=points, selected=selected, height=height)
@@ -107,7 +108,7 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             outline=colour if clear else "",
         )
 
-    key = [*class_key(grid), *_chance_key()]
+    key = [*(class_key(grid) if max(grid.shape) > _ROOMY else []), *_chance_key()]
     figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
     return _captioned(figure, "observed − naive Bayes, in points")
 
@@ -156,7 +157,7 @@ def _cells(grid: Grid) -> list[Cell]:
 
 
 def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
-    return Tile(CLEAR, "", "empty", _hover(grid, cell, "No rows", why), hatched=True)
+    return Tile(CLEAR, "", "", _hover(grid, cell, "No rows", why), hatched=True)
 
 
 def _sureness(grid: Grid, top: int, share: float) -> str:
@@ -176,7 +177,7 @@ def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
 
 def _with_class(grid: Grid, share: str, at: int) -> str:
     """Narrow cells leave the class to the colour and the key, if there is one."""
-    keyed = len(grid.across) > 8 and len(grid.names) <= MAX_CLASSES_IN_KEY
+    keyed = len(grid.across) > _ROOMY and len(grid.names) <= MAX_CLASSES_IN_KEY
     return share if keyed else f"{share} {_class_name(grid, at, 6)}"
 
 

@@ -6,7 +6,7 @@ from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
-from nbviz.wording import percent, points
+from nbviz.wording import number, percent
 
 DEEPEST = 0.66  # An opacity under which text still shows, on a light page and on a dark one.
 _PALEST = 0.04
@@ -44,12 +44,12 @@ def colour_bar(heat: Heat) -> go.Scatter:
         title = f"Share of<br>{names[at]}"
     else:
         low, high, above, below = 0, reach, theme.MUTED, theme.MUTED
-        marks = {0: "as overall", reach: points(reach).replace(" ", "<br>")}
-        title = "Share of<br>its class"
+        marks = {0: "0", reach: f"+{number(100 * reach, 2)}"}
+        title = "Points<br>above<br>overall"
     stops = [(low, below), (0, below), (0, above), (high, above)]
     scale = [[(gap - low) / (high - low), shade(own, abs(gap) / reach)] for gap, own in stops]
     bar = {
-        "title": {"text": title, "font": {"size": 14}},
+        "title": {"text": f"{title}<br> ", "font": {"size": 14}},
         "tickvals": list(marks),
         "ticktext": list(marks.values()),
         "tickfont": {"size": 14},

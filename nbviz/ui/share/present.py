@@ -39,12 +39,13 @@ def show(work: Workspace) -> None:
         with choice:
             chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=list(rows))
     why = whatif.explained(work, rows[chosen])
-    lecture = slides(why) | {"panel": dressed(panel(why), why), "grid": _grid(work)}
+    lecture = slides(why)
+    lecture |= {"panel": dressed(panel(why), why), "grid": _grid(work)}
     with heading:
         steps = len(lecture["steps"]["slides"])
         blocks.answer(
             f"From the prior to {shortened(why.names[why.decision], 30)} in {steps} steps",
-            "The arrow keys step through. Present fills the window and hides the controls.",
+            "The arrow keys step through each chapter in turn. Present fills the window and hides the controls.",
         )
     stage = st.components.v2.component(
         "nbviz_present",

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest, hypergeom
+from scipy.stats import binomtest, hypergeom, skew
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -13,28 +13,22 @@ from sklearn.preprocessing import StandardScaler
 
 from nbviz import InputError, NaiveBayes, load_example, region_grid
 from nbviz.analysis.heldout.folds import split
-from nbviz.analysis.regions.axes import parse_edges, round_edges
+from nbviz.analysis.regions.axes import Feature, parse_edges, round_edges
 from nbviz.analysis.regions.boundaries import Sample
 from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell
-from nbviz.analysis.regions.informative import informative_grid
+from nbviz.analysis.regions.grid import grid_of
+from nbviz.analysis.regions.informative import informative_grid, informative_pair
 from nbviz.analysis.regions.ratios import Ratios
 from nbviz.errors import NoteWarning
 from nbviz.model.training import Training
 from nbviz.places import APP
+from tests.analysis.regions.grids import of_counts
 
 
 def example(name, **options):
     table = load_example(name)
     X, y = table[["x", "y"]], table["colour"]
     return region_grid(X, y, "x", "y", **options), NaiveBayes().fit(X, y).fitted_model()
-
-
-def of_counts(counts):
-    """The grid of two categorical features that has these counts [across, up, class]."""
-    counts = np.asarray(counts)
-    a, u, y = np.repeat(np.indices(counts.shape).reshape(3, -1), counts.ravel(), axis=1)
-    X = pd.DataFrame({"a": [f"a{at}" for at in a], "u": [f"u{at}" for at in u]})
-    return region_grid(X, y, "a", "u")
 
 
 @pytest.mark.parametrize("name", ["regions", "xor"])
@@ -55,7 +49,7 @@ def test_the_36_regions():
     assert np.argwhere(grid.sizes == 0).tolist() == [[0, 5], [5, 0]]
     assert np.isnan(grid.shares[0, 5]).all()
     assert (grid.clear[3, 3], grid.clear[2, 3], grid.clear[0, 5]) == (True, False, False)
-    assert Ratios.of(grid, ["red"]).named(grid.counts[3, 3]) == "red : blue = 1:19"
+    assert Ratios.of(grid, ["red"]).named(grid.counts[3, 3], 0) == "red : blue = 1:19"
 
 
 def test_counts_agree_with_numpy_and_missing_rows_are_apart():
@@ -103,6 +97,29 @@ def test_equal_frequency():
     X = np.random.default_rng(0).lognormal(size=(600, 2))
     grid = region_grid(X, np.arange(600) % 2, 0, 1, spacing="frequency")
     assert grid.sizes.sum(axis=0).tolist() == grid.sizes.sum(axis=1).tolist() == [100] * 6
+
+
+def test_only_skewed_numbers_start_at_equal_frequency():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {
+            "skewed": random.lognormal(size=600),
+            "even": random.uniform(0, 6, 600),
+            "tails": np.r_[-1000, 1000, random.normal(100, size=598)],
+            "few": random.choice(4, 600, p=[0.85, 0.05, 0.05, 0.05]),
+        }
+    )
+    assert skew(X["skewed"]) > 1 > abs(skew(X["even"]))
+    training = Training.of(X, np.arange(600) % 2)
+    skewed, even, tails, few = (Feature(name, numeric=True) for name in X)
+    grid = grid_of(training, skewed, even)
+    assert grid.sizes.sum(axis=1).tolist() == [100] * 6
+    assert grid.edges[1].tolist() == [0, 1, 2, 3, 4, 5, 6]
+    assert grid.cutting.startswith("'skewed' is skewed")
+    grid = grid_of(training, tails, few)
+    assert grid.sizes.sum(axis=1).tolist() == [100] * 6
+    assert grid.edges[1].tolist() == [0, 1, 2, 3, 4]
+    assert region_grid(X, training.labels, "skewed", "even").sizes[0].sum() > 400
 
 
 def test_rare_categories_fold_and_words_are_present_or_absent():
@@ -214,6 +231,23 @@ def test_the_most_telling_pair_may_tell_nothing_apart():
     X["f0"] += y
     grid = informative_grid(Training.of(X, y), NaiveBayes().fit(X, y).fitted_model())
     assert [feature.name for feature in grid.pair] == ["f3", "f9"]
+
+
+@pytest.mark.filterwarnings("ignore::nbviz.errors.NoteWarning")
+def test_the_first_pair_has_no_constant_and_loses_no_class():
+    random, y = np.random.default_rng(0), np.arange(300) % 3
+    X = pd.DataFrame(
+        {
+            "constant": "same",
+            "absent for a class": np.where(y == 0, np.nan, y + random.normal(0, 0.01, 300)),
+            "strong": y + random.normal(0, 0.5, 300),
+            "noise": random.normal(size=300),
+        }
+    )
+    kinds = dict.fromkeys(X, "gaussian") | {"constant": "categorical"}
+    pair = informative_pair(Training.of(X, y), kinds)
+    assert [feature.name for feature in pair] == ["strong", "noise"]
+    assert informative_pair(Training.of(X, y), dict(list(kinds.items())[:2])) is not None
 
 
 def test_the_surfaces_agree_with_scikit_learn():
