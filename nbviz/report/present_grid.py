@@ -62,7 +62,7 @@ def _cell(heat: Heat, bayes: CellBayes, cell: Cell) -> dict[str, Any]:
         said = chances(np.log(shares))
     rival = next(k for k in np.argsort(-shares, kind="stable").tolist() if k != at)
     slide = {
-        "title": shortened(cell_name(grid, *cell), 80),
+        "title": cell_name(grid, *cell),
         "sentence": " ".join(cell_lines(heat, cell)),
         "cell": cell,
         "posterior": [(k, said[k]) for k in sorted((at, rival), key=heat.ratios.order.index)],

@@ -81,6 +81,6 @@ class Heat:
     @property
     def overall_ratio(self) -> str:
         """To follow "the overall"."""
-        if self.ratios.whole or self.ratios.focus is not None:
+        if not self.ratios.varying:
             return self.ratios.named(self.grid.totals, self.ratios.focus or 0)
         return f"mix of the {np.count_nonzero(self.grid.totals):,} classes"

@@ -33,6 +33,11 @@ class Ratios:
         """Whether every class has its own part."""
         return len(self.names) <= 2
 
+    @property
+    def varying(self) -> bool:
+        """Whether each cell sets a class of its own against the rest."""
+        return not self.whole and self.focus is None
+
     def heading(self, at: int | None = None) -> str:
         """`at` is the class against the rest, where there are many."""
         names, at = apart(self.names, 18), self.focus if at is None else at

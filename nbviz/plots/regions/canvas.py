@@ -44,19 +44,24 @@ class Tile:
     hover: str
     outline: str = ""
     hatched: bool = False
+    brief: str = ""  # For the detail, where there is less room.
 
 
 def board(
     grid: Grid,
     tiles: Sequence[Tile],
     key: Sequence[go.Bar | go.Scatter],
+    caption: str,
     *,
     points: bool = False,
     selected: Cell | None = None,
     height: int = HEIGHT,
     lines: Sequence[go.Scatter] = (),
 ) -> go.Figure:
-    """`tiles` run up each column in turn. A click on a cell reports (across, up) as custom data."""
+    """`tiles` run up each column in turn, and `caption` says what their numbers are.
+
+    A click on a cell reports (across, up) as custom data.
+    """
     across, up = np.indices(grid.shape).reshape(2, -1)
     gap_x, gap_y = 2 * len(grid.across) / WIDTH, 2 * len(grid.up) / height
     opacity = 0.4 if points else 1  # Points of a class would be lost on its own full colour.
@@ -108,7 +113,12 @@ def board(
     if selected:
         (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
         figure.add_shape(type="rect", x0=a, x1=a + 1, y0=u, y1=u + 1, line=line)
-    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
+    figure.add_annotation(
+        text=f"<b>{theme.label(caption, 60)}</b>", xref="paper", yref="paper", x=1, y=1,
+        xanchor="right", yanchor="bottom", showarrow=False, font={"size": 15},
+    )  # fmt: skip
+    letters = max(width // 8 - len(caption) - 4, 14)  # The two share one line.
+    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, letters)}", 15)
 
 
 def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.Scatter:
@@ -120,13 +130,16 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
     size = fitting(
         [tile.text for tile in tiles], min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
     )
-    small = fitting([tile.detail for tile in tiles], min(0.82 * size, high - 1.3 * size - 10))
+    most, details = min(0.82 * size, high - 1.3 * size - 10), [tile.detail for tile in tiles]
+    if fitting(details, most) < _SMALLEST_FONT:
+        details = [tile.brief for tile in tiles]
+    small = fitting(details, most)
     size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT
     texts = []
-    for tile in tiles:
+    for tile, detail in zip(tiles, details, strict=True):
         lines = [f"<b>{tile.text}</b>" if tile.outline else tile.text] * bool(tile.text)
-        if both and tile.detail:
-            lines.append(f'<span style="font-size:{small:.0f}px">{tile.detail}</span>')
+        if both and detail:
+            lines.append(f'<span style="font-size:{small:.0f}px">{detail}</span>')
         texts.append("<br>".join(lines))
     across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
     return go.Scatter(

@@ -54,14 +54,15 @@ def regions(
             _with_class(grid, share, at),
             _hover(grid, cell, heat.ratio(cell), against, verdict),
             outline=colour_of(heat, cell) if clear else "",
+            brief=_class_name(grid, at, 6) if heat.ratios.varying else share,
         )
 
     key = [*_chance_key(), colour_bar(heat)]
-    if not heat.ratios.whole and heat.ratios.focus is None and max(grid.shape) > _ROOMY:
+    if heat.ratios.varying and max(grid.shape) > _ROOMY:
         key = [*class_key(grid), *key]
     tiles = [tile(cell) for cell in _cells(grid)]
-    figure = board(grid, tiles, key, points=points, selected=selected, height=height)
-    return _captioned(figure, heat.ratios.heading())
+    caption = heat.ratios.heading()
+    return board(grid, tiles, key, caption, points=points, selected=selected, height=height)
 
 
 def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Figure:
@@ -81,7 +82,7 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
         )
 
     key = [*class_key(grid), swatch("no rows", CLEAR, hatched=True)]
-    return _captioned(board(grid, [tile(cell) for cell in _cells(grid)], key, **options), caption)
+    return board(grid, [tile(cell) for cell in _cells(grid)], key, caption, **options)
 
 
 def difference(bayes: CellBayes, **options: Any) -> go.Figure:
@@ -109,8 +110,8 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
         )
 
     key = [*(class_key(grid) if max(grid.shape) > _ROOMY else []), *_chance_key()]
-    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
-    return _captioned(figure, "observed − naive Bayes, in points")
+    tiles = [tile(cell) for cell in _cells(grid)]
+    return board(grid, tiles, key, "observed − naive Bayes, in points", **options)
 
 
 def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
@@ -132,8 +133,8 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
         swatch("many errors", theme.tint(theme.ACCENT, 0.6)),
         swatch("empty", CLEAR, hatched=True),
     ]
-    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
-    return _captioned(figure, "rows right, held out")
+    tiles = [tile(cell) for cell in _cells(grid)]
+    return board(grid, tiles, key, "rows right, held out", **options)
 
 
 def class_key(grid: Grid) -> list[go.Scatter]:
@@ -172,7 +173,7 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
 
 
 def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
-    return _short_names(grid.names, max(96 // len(grid.across) - beside, 7))[at]
+    return _short_names(grid.names, max(84 // len(grid.across) - beside, 7))[at]
 
 
 def _with_class(grid: Grid, share: str, at: int) -> str:
@@ -190,18 +191,3 @@ def _chance(shares: Floats, at: int) -> str:
 def _hover(grid: Grid, cell: Cell, *lines: str) -> str:
     name, *rest = (theme.label(line, 120) for line in (cell_name(grid, *cell), *lines))
     return "<br>".join([f"<b>{name}</b>", *rest])
-
-
-def _captioned(figure: go.Figure, caption: str) -> go.Figure:
-    """Says what the numbers in the cells are."""
-    return figure.add_annotation(
-        text=f"<b>{theme.label(caption, 60)}</b>",
-        xref="paper",
-        yref="paper",
-        x=1,
-        y=1,
-        xanchor="right",
-        yanchor="bottom",
-        showarrow=False,
-        font={"size": 15},
-    )

@@ -30,7 +30,7 @@ def fill_of(heat: Heat, cell: Cell) -> str:
 def colour_bar(heat: Heat) -> go.Scatter:
     """Each end is the share that gets the deepest shade, or the last that there can be."""
     ratios, names, reach = heat.ratios, told_apart(heat.grid.names, 11), heat.reach
-    if ratios.whole or ratios.focus is not None:
+    if not ratios.varying:
         # The rarer of two classes is the one that is looked for.
         at = min(ratios.order, key=heat.overall.__getitem__) if ratios.whole else ratios.order[0]
         overall, other = float(heat.overall[at]), 1 - at if ratios.whole else None
@@ -49,7 +49,7 @@ def colour_bar(heat: Heat) -> go.Scatter:
     stops = [(low, below), (0, below), (0, above), (high, above)]
     scale = [[(gap - low) / (high - low), shade(own, abs(gap) / reach)] for gap, own in stops]
     bar = {
-        "title": {"text": f"{title}<br> ", "font": {"size": 14}},
+        "title": {"text": f"{title}<br>&nbsp;", "font": {"size": 14}},
         "tickvals": list(marks),
         "ticktext": list(marks.values()),
         "tickfont": {"size": 14},
@@ -60,5 +60,11 @@ def colour_bar(heat: Heat) -> go.Scatter:
     }
     marker = {"color": [0], "cmin": low, "cmax": high, "colorscale": scale, "colorbar": bar}
     return go.Scatter(
-        x=[None], y=[None], mode="markers", marker=marker, hoverinfo="skip", showlegend=False
+        x=[None],
+        y=[None],
+        name="shades",
+        mode="markers",
+        marker=marker,
+        hoverinfo="skip",
+        showlegend=False,
     )

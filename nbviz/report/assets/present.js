@@ -10,7 +10,6 @@ function panelChapter(body, { panel }) {
 
 function mountPresent(host, { steps, sweep, panel, grid }) {
   const wasOpen = host.querySelector("dialog")?.open;
-  host.stopKeys?.();
   host.replaceChildren();
   const frame = add(host, "div", "nb-stage-frame");
   const dialog = add(host, "dialog", "nb-present");
@@ -87,7 +86,7 @@ function mountPresent(host, { steps, sweep, panel, grid }) {
   back.onclick = () => move(-1);
   next.onclick = () => move(1);
   mode.onclick = () => (dialog.open ? dialog.close() : present());
-  host.stopKeys = listenForKeys(stage, move);
+  listenForKeys(host, stage, move);
   // A new λ or row brings new slides, and the lecture goes on from where it was.
   const resumed = chapters.find(({ kind }) => kind === host.place?.[0]);
   show(resumed ?? chapters[0], resumed ? host.place[1] : 0);

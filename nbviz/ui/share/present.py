@@ -45,7 +45,7 @@ def show(work: Workspace) -> None:
         steps = len(lecture["steps"]["slides"])
         blocks.answer(
             f"From the prior to {shortened(why.names[why.decision], 30)} in {steps} steps",
-            "The arrow keys step through each chapter in turn. Present fills the window and hides the controls.",
+            "The arrow keys step through every chapter. Present fills the window.",
         )
     stage = st.components.v2.component(
         "nbviz_present",
