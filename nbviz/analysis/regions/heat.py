@@ -72,6 +72,12 @@ class Heat:
         """(A, U): the gaps, from −1 to 1."""
         return np.asarray(np.clip(self.gaps / self.reach, -1, 1))
 
+    @property
+    def sought(self) -> int:
+        """The class whose share a key reads: the focus, or the rarer of two."""
+        order = self.ratios.order
+        return min(order, key=self.overall.__getitem__) if self.ratios.whole else order[0]
+
     def share(self, cell: Cell) -> float:
         return float(self.grid.shares[cell][self.about[cell]])
 

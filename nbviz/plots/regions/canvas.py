@@ -131,7 +131,7 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
         [tile.text for tile in tiles], min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
     )
     most, details = min(0.82 * size, high - 1.3 * size - 10), [tile.detail for tile in tiles]
-    if fitting(details, most) < _SMALLEST_FONT:
+    if fitting(details, most) < _SMALLEST_FONT + 1.5 and any(tile.brief for tile in tiles):
         details = [tile.brief for tile in tiles]
     small = fitting(details, most)
     size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT

@@ -47,14 +47,15 @@ def regions(
             return _empty(grid, cell, f"All we have is the overall {heat.overall_ratio}")
         at, share, clear = int(heat.about[cell]), percent(heat.share(cell)), heat.clear[cell]
         against = f"{share} {grid.names[at]}, against {percent(heat.overall[at])} overall"
+        sought = percent(grid.shares[cell][heat.sought])  # With no name, it must match the key.
         verdict = "Beyond chance" if clear else "Could be chance"
         return Tile(
             fill_of(heat, cell),
             heat.ratios.written(grid.counts[cell], at, short=True),
-            _with_class(grid, share, at),
+            f"{share} {_class_name(grid, at, 6)}",
             _hover(grid, cell, heat.ratio(cell), against, verdict),
             outline=colour_of(heat, cell) if clear else "",
-            brief=_class_name(grid, at, 6) if heat.ratios.varying else share,
+            brief=_class_name(grid, at, 6) if heat.ratios.varying else sought,
         )
 
     key = [*_chance_key(), colour_bar(heat)]
@@ -174,12 +175,6 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
 
 def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
     return _short_names(grid.names, max(84 // len(grid.across) - beside, 7))[at]
-
-
-def _with_class(grid: Grid, share: str, at: int) -> str:
-    """Narrow cells leave the class to the colour and the key, if there is one."""
-    keyed = len(grid.across) > _ROOMY and len(grid.names) <= MAX_CLASSES_IN_KEY
-    return share if keyed else f"{share} {_class_name(grid, at, 6)}"
 
 
 def _chance(shares: Floats, at: int) -> str:

@@ -31,8 +31,7 @@ def colour_bar(heat: Heat) -> go.Scatter:
     """Each end is the share that gets the deepest shade, or the last that there can be."""
     ratios, names, reach = heat.ratios, told_apart(heat.grid.names, 11), heat.reach
     if not ratios.varying:
-        # The rarer of two classes is the one that is looked for.
-        at = min(ratios.order, key=heat.overall.__getitem__) if ratios.whole else ratios.order[0]
+        at = heat.sought
         overall, other = float(heat.overall[at]), 1 - at if ratios.whole else None
         low, high = -min(reach, overall), min(reach, 1 - overall)
         above = class_colour(ratios.names, at)

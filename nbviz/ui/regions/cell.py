@@ -59,11 +59,11 @@ def describe(bayes: CellBayes, cell: Cell, heat: Heat, below: DeltaGenerator) ->
     """Beside the grid there is room for the arithmetic of two classes. More go `below` it."""
     st.html(cell_summary(heat, cell))
     why, narrow = bayes.explain(*cell), heat.ratios.whole
+    said = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
+    blocks.say(f"Naive Bayes says {said}", "heading")
     if not narrow:
-        said = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
-        blocks.say(f"Naive Bayes says {said}. Its arithmetic and the rows are below the grid.")
+        blocks.say("Its arithmetic and the rows are below the grid.")
     with st.container(key="cell-arithmetic", gap=None) if narrow else below:
-        blocks.say("What naive Bayes makes of this cell", "heading")
         st.html(arithmetic_table(why))
 
 
