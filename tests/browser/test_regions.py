@@ -58,6 +58,15 @@ def test_all_36_cells_show_and_fill_the_screen(visit, size):
         assert dashboard.main.locator(".nb-answer").bounding_box()["y"] > 0
 
 
+def test_the_last_edge_keeps_its_label_in_every_layout(visit):
+    dashboard = visit("/regions?example=penguins&regions.across=body_mass_g", size=(1280, 720))
+    for view in ("Observed", "Naive Bayes", "Boundaries"):
+        label = dashboard.click(view).main.locator("svg").get_by_text("6,300").last
+        expect(label).to_be_visible()
+        box, chart = label.bounding_box(), dashboard.main.locator(".js-plotly-plot").bounding_box()
+        assert box["x"] + box["width"] <= chart["x"] + chart["width"]
+
+
 def test_check_leads_from_xor_to_its_grid(visit):
     dashboard = visit("/check?example=xor")
     expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")

@@ -10,7 +10,7 @@ from nbviz.analysis.regions.boundaries import Segment, Surface
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.plots.regions.canvas import dots, ticks
+from nbviz.plots.regions.canvas import dots, overhang, ticks
 from nbviz.plots.regions.grids import class_key
 from nbviz.table.ranges import edge_names
 from nbviz.wording import chance
@@ -119,7 +119,8 @@ def _side_by_side(
     frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
     across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - gap)) | frame
     named = across["title"]
-    figure = theme.figure(height=height, margin={"t": 64, "pad": 0}, dragmode=False)
+    margin = {"t": 64, "r": overhang(grid.across), "pad": 0}
+    figure = theme.figure(height=height, margin=margin, dragmode=False)
     level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
         n, start = str(at + 1) if at else "", at * share

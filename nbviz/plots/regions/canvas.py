@@ -107,6 +107,7 @@ def board(
         dragmode=False,
         hoverlabel={"align": "left"},
         legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
+        margin={"r": overhang(grid.across)},
         xaxis=ticks(grid.across, width),
         yaxis=side,
     )
@@ -201,6 +202,7 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
         # Where names are too long for one row, they take turns in several.
         "ticktext": ["<br>" * (at % rows) + name for at, name in enumerate(names)],
         "tickfont": {"size": min(size, max(int(room / 1.4), _SMALLEST_FONT)) if upright else size},
+        "ticklabeloverflow": "allow",
         "showgrid": False,
         "fixedrange": True,
         "title": {
@@ -209,6 +211,11 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
             "standoff": 6,
         },
     }
+
+
+def overhang(axis: Axis) -> int:
+    """The margin that the last edge's label needs, as half of it lies beyond the cells."""
+    return 8 if axis.edges is None else 6 + 5 * len(edge_names(axis.edges, axis.duration)[-1])
 
 
 def swatch(name: str, fill: str, outline: str = "", *, hatched: bool = False) -> go.Bar:
