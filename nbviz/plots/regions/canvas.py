@@ -11,14 +11,14 @@ import plotly.graph_objects as go
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import Axis
 from nbviz.analysis.regions.grid import Grid
-from nbviz.arrays import Floats
+from nbviz.analysis.regions.heat import Cell
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
 HEIGHT = 600
-WIDTH = 680  # What the cells and the labels beside them get of a 1440-pixel screen.
+WIDTH = 520  # What the cells and the labels beside them get of a 1280-pixel screen.
 MAX_POINTS = 2000
 CLEAR = "rgba(0, 0, 0, 0)"
 HATCH = {
@@ -30,10 +30,8 @@ HATCH = {
     "bgcolor": CLEAR,
 }
 
-_LETTER = 0.58  # A digit's width, as a share of the font size.
-_SMALLEST_FONT, _LARGEST_FONT = 9, 21
-
-Cell = tuple[int, int]
+_LETTER = 0.54  # A digit's width, as a share of the font size.
+_SMALLEST_FONT, _LARGEST_FONT = 9, 26
 
 
 @dataclass(frozen=True)
@@ -46,20 +44,24 @@ class Tile:
     hover: str
     outline: str = ""
     hatched: bool = False
-    starred: bool = False
+    brief: str = ""  # For the detail, where there is less room.
 
 
 def board(
     grid: Grid,
     tiles: Sequence[Tile],
     key: Sequence[go.Bar | go.Scatter],
+    caption: str,
     *,
     points: bool = False,
     selected: Cell | None = None,
     height: int = HEIGHT,
     lines: Sequence[go.Scatter] = (),
 ) -> go.Figure:
-    """`tiles` run up each column in turn. A click on a cell reports (across, up) as custom data."""
+    """`tiles` run up each column in turn, and `caption` says what their numbers are.
+
+    A click on a cell reports (across, up) as custom data.
+    """
     across, up = np.indices(grid.shape).reshape(2, -1)
     gap_x, gap_y = 2 * len(grid.across) / WIDTH, 2 * len(grid.up) / height
     opacity = 0.4 if points else 1  # Points of a class would be lost on its own full colour.
@@ -74,7 +76,7 @@ def board(
             "opacity": opacity,
             "line": {
                 "color": [tile.outline or CLEAR for tile in tiles],
-                "width": 2.5 if max(grid.shape) <= 10 else 1.5,
+                "width": 2 if max(grid.shape) <= 10 else 1,
             },
         },
         customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
@@ -96,7 +98,7 @@ def board(
     drawn = [*(dots(grid) if points else []), *lines]
     side = ticks(grid.up, height, upright=True)
     width = WIDTH - 6 * max(map(len, side["ticktext"]))
-    layers = [cells, hatching, *drawn, *_writing(grid, tiles, width, height), *key]
+    layers = [cells, hatching, *drawn, _writing(grid, tiles, width, height), *key]
     figure = theme.figure(
         layers,
         height=height,
@@ -105,44 +107,46 @@ def board(
         dragmode=False,
         hoverlabel={"align": "left"},
         legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
+        margin={"r": overhang(grid.across)},
         xaxis=ticks(grid.across, width),
         yaxis=side,
     )
     if selected:
         (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
         figure.add_shape(type="rect", x0=a, x1=a + 1, y0=u, y1=u + 1, line=line)
-    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, 60)}", 15)
+    figure.add_annotation(
+        text=f"<b>{theme.label(caption, 60)}</b>", xref="paper", yref="paper", x=1, y=1,
+        xanchor="right", yanchor="bottom", showarrow=False, font={"size": 15},
+    )  # fmt: skip
+    letters = max(width // 8 - len(caption) - 4, 14)  # The two share one line.
+    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, letters)}", 15)
 
 
-def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> list[go.Scatter]:
+def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.Scatter:
     wide, high = width / len(grid.across), (height - 110) / len(grid.up)
 
     def fitting(texts: list[str], most: float) -> float:
         return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
 
-    size = fitting([tile.text for tile in tiles], min(_LARGEST_FONT, high / 1.7))
-    small = fitting([tile.detail for tile in tiles], min(0.8 * size, high - 1.3 * size - 10))
+    size = fitting(
+        [tile.text for tile in tiles], min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
+    )
+    most, details = min(0.82 * size, high - 1.3 * size - 10), [tile.detail for tile in tiles]
+    if fitting(details, most) < _SMALLEST_FONT + 1.5 and any(tile.brief for tile in tiles):
+        details = [tile.brief for tile in tiles]
+    small = fitting(details, most)
     size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT
     texts = []
-    for tile in tiles:
+    for tile, detail in zip(tiles, details, strict=True):
         lines = [f"<b>{tile.text}</b>" if tile.outline else tile.text] * bool(tile.text)
-        if both and tile.detail:
-            lines.append(f'<span style="font-size:{small:.0f}px">{tile.detail}</span>')
+        if both and detail:
+            lines.append(f'<span style="font-size:{small:.0f}px">{detail}</span>')
         texts.append("<br>".join(lines))
     across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
-    starred, star = np.array([tile.starred for tile in tiles]), min(15, high / 3.5, wide / 4)
-    corner = (across + 0.5 - (0.6 * star + 3) / wide, up + 0.5 - (0.6 * star + 3) / high)
-    return [
-        _text(across, up, texts, size),
-        _text(corner[0][starred], corner[1][starred], "★", star),
-    ]
-
-
-def _text(x: Floats, y: Floats, text: Any, size: float) -> go.Scatter:
     return go.Scatter(
-        x=x.tolist(),
-        y=y.tolist(),
-        text=text,
+        x=across.tolist(),
+        y=up.tolist(),
+        text=texts,
         mode="text",
         textfont={"size": round(size)},
         hoverinfo="skip",
@@ -181,26 +185,24 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
 
 
 def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]:
-    """Edges on the lines between cells, and categories at their middles. None overlap."""
-    room = length / len(axis)
+    """Every edge on its line between cells, and categories at their middles. None overlap."""
+    room, size = length / len(axis), 14
     if axis.edges is None:
         places = np.arange(len(axis)) + 0.5
-        # Where names are too long for one row, every other one drops to a second.
-        staggered = not upright and max(map(len, axis.labels)) * 8 > room
-        letters = 18 if upright else max(int(room * (1 + staggered) / 8), 3)
-        names = [
-            "<br>" * (staggered and at % 2) + name
-            for at, name in enumerate(told_apart(axis.labels, letters))
-        ]
+        rows = 1 + (not upright and max(map(len, axis.labels)) * 8 > room)
+        names = told_apart(axis.labels, 18 if upright else max(int(room * rows / 8), 3))
     else:
         names = edge_names(axis.edges, axis.duration)
-        every = math.ceil((24 if upright else 8 * max(map(len, names)) + 12) / room)
-        places, names = np.arange(len(names), dtype=np.float64)[::every], names[::every]
+        places, longest = np.arange(len(names), dtype=np.float64), max(map(len, names))
+        size = size if upright or longest * 8 + 6 <= 2 * room else 11
+        rows = 1 if upright else math.ceil((longest * size * _LETTER + 6) / room)
     return {
         "range": [0, len(axis)],
         "tickvals": places.tolist(),
-        "ticktext": names,
-        "tickfont": {"size": 14},
+        # Where names are too long for one row, they take turns in several.
+        "ticktext": ["<br>" * (at % rows) + name for at, name in enumerate(names)],
+        "tickfont": {"size": min(size, max(int(room / 1.4), _SMALLEST_FONT)) if upright else size},
+        "ticklabeloverflow": "allow",
         "showgrid": False,
         "fixedrange": True,
         "title": {
@@ -209,6 +211,11 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
             "standoff": 6,
         },
     }
+
+
+def overhang(axis: Axis) -> int:
+    """The margin that the last edge's label needs, as half of it lies beyond the cells."""
+    return 8 if axis.edges is None else 6 + 5 * len(edge_names(axis.edges, axis.duration)[-1])
 
 
 def swatch(name: str, fill: str, outline: str = "", *, hatched: bool = False) -> go.Bar:

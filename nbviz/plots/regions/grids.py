@@ -9,16 +9,19 @@ import plotly.graph_objects as go
 
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.ratios import Ratios, cell_name, short_count
+from nbviz.analysis.regions.heat import Cell, Heat
+from nbviz.analysis.regions.ratios import cell_name, short_count
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
-from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Cell, Tile, board, swatch, symbol
+from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Tile, board, swatch, symbol
+from nbviz.plots.regions.shades import colour_bar, colour_of, fill_of, shade
 from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
 
+_ROOMY = 8  # With more cells a side, they are too small to name their class.
 _PALE = theme.tint(theme.MUTED, 0.12)
 
 
@@ -30,45 +33,37 @@ def regions(
     selected: Cell | None = None,
     height: int = HEIGHT,
 ) -> go.Figure:
-    """Each cell's class counts as a ratio, and its majority's share.
+    """A heatmap of how each cell's share of a class differs from the overall share.
 
-    A cell whose ratio has clearly changed has its majority's colour, one with no clear change is
-    grey, and an empty one is hatched. A star marks a majority that beats the overall one.
-    `order` names the classes that come first in a ratio; `points` draws the rows on top.
+    A cell has the colour of the class that it holds more of than the whole grid does, deeper as
+    the difference grows. One that is beyond chance is outlined, and an empty one is hatched.
+    `order` names the class that comes first in a ratio: with more than two, every cell then sets
+    that class against the rest. `points` draws the rows on top.
     """
-    ratios = Ratios.of(grid, order)
+    heat = Heat.of(grid, order)
 
     def tile(cell: Cell) -> Tile:
         if not grid.sizes[cell]:
-            return _empty(grid, cell, f"All we have is the overall {ratios.named(grid.totals)}")
-        counts, top, clear = grid.counts[cell], int(grid.majority[cell]), grid.clear[cell]
-        share = float(grid.shares[cell][top])
-        tied = np.count_nonzero(counts == counts[top]) > 1
-        backing = percent(share) if tied else _with_class(grid, percent(share), top)
-        verdict = "The ratio has clearly changed" if clear else "No clear change"
+            return _empty(grid, cell, f"All we have is the overall {heat.overall_ratio}")
+        at, share, clear = int(heat.about[cell]), percent(heat.share(cell)), heat.clear[cell]
+        against = f"{share} {grid.names[at]}, against {percent(heat.overall[at])} overall"
+        sought = percent(grid.shares[cell][heat.sought])  # With no name, it must match the key.
+        verdict = "Beyond chance" if clear else "Could be chance"
         return Tile(
-            _shade(grid, top, share, 0.3) if clear else _PALE,
-            ratios.written(counts, short=True),
-            backing,
-            _hover(
-                grid, cell, ratios.named(counts), f"{percent(share)} {grid.names[top]}", verdict
-            ),
-            outline=class_colour(grid.names, top) if clear else "",
-            starred=bool(grid.gains[cell]),
+            fill_of(heat, cell),
+            heat.ratios.written(grid.counts[cell], at, short=True),
+            f"{share} {_class_name(grid, at, 6)}",
+            _hover(grid, cell, heat.ratio(cell), against, verdict),
+            outline=colour_of(heat, cell) if clear else "",
+            brief=_class_name(grid, at, 6) if heat.ratios.varying else sought,
         )
 
-    key = [
-        *_clear_key(grid, ratios.order),
-        swatch("not clear", _PALE),
-        swatch("empty", CLEAR, hatched=True),
-        symbol("new majority", "star", theme.MUTED),
-    ]
+    key = [*_chance_key(), colour_bar(heat)]
+    if heat.ratios.varying and max(grid.shape) > _ROOMY:
+        key = [*class_key(grid), *key]
     tiles = [tile(cell) for cell in _cells(grid)]
-    figure = board(grid, tiles, key, points=points, selected=selected, height=height)
-    figure.update_layout(
-        legend_title={"text": "Clear change:", "side": "left", "font": {"size": 15}}
-    )
-    return _captioned(figure, ratios.heading)
+    caption = heat.ratios.heading()
+    return board(grid, tiles, key, caption, points=points, selected=selected, height=height)
 
 
 def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Figure:
@@ -80,7 +75,7 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
         lines = [f"{grid.names[at]}: {_chance(own, at)}" for at in likeliest]
         tied = np.isclose(own, own[top]).sum() > 1
         return Tile(
-            _PALE if tied else _shade(grid, top, float(own[top]), 0.04),
+            _PALE if tied else _sureness(grid, top, float(own[top])),
             _chance(own, top),
             "tie" if tied else _class_name(grid, top),
             _hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
@@ -88,7 +83,7 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
         )
 
     key = [*class_key(grid), swatch("no rows", CLEAR, hatched=True)]
-    return _captioned(board(grid, [tile(cell) for cell in _cells(grid)], key, **options), caption)
+    return board(grid, [tile(cell) for cell in _cells(grid)], key, caption, **options)
 
 
 def difference(bayes: CellBayes, **options: Any) -> go.Figure:
@@ -108,21 +103,16 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
         )
         colour, size = class_colour(grid.names, top), round(100 * gaps[top])
         return Tile(
-            theme.tint(colour, min(0.25 + 0.7 * gaps[top], 0.62)) if clear else _PALE,
+            shade(colour, min(2 * gaps[top], 1)),
             f"+{size}" if size else "≈0",
             _class_name(grid, top) if size else "",
             _hover(grid, cell, *lines),
             outline=colour if clear else "",
         )
 
-    key = [
-        *_clear_key(grid, range(len(grid.names))),
-        swatch("within chance", _PALE),
-        swatch("empty", CLEAR, hatched=True),
-    ]
-    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
-    figure.update_layout(legend_title={"text": "Clear gap:", "side": "left", "font": {"size": 15}})
-    return _captioned(figure, "observed − naive Bayes, in points")
+    key = [*(class_key(grid) if max(grid.shape) > _ROOMY else []), *_chance_key()]
+    tiles = [tile(cell) for cell in _cells(grid)]
+    return board(grid, tiles, key, "observed − naive Bayes, in points", **options)
 
 
 def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
@@ -144,8 +134,8 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
         swatch("many errors", theme.tint(theme.ACCENT, 0.6)),
         swatch("empty", CLEAR, hatched=True),
     ]
-    figure = board(grid, [tile(cell) for cell in _cells(grid)], key, **options)
-    return _captioned(figure, "rows right, held out")
+    tiles = [tile(cell) for cell in _cells(grid)]
+    return board(grid, tiles, key, "rows right, held out", **options)
 
 
 def class_key(grid: Grid) -> list[go.Scatter]:
@@ -160,15 +150,8 @@ def class_key(grid: Grid) -> list[go.Scatter]:
     ]
 
 
-def _clear_key(grid: Grid, order: Sequence[int]) -> list[go.Bar]:
-    """Swatches that look like the clear cells: one for each class, or one for many."""
-    names = {order[0]: "any colour"}
-    if len(order) <= MAX_CLASSES_IN_KEY:
-        names = {at: _short_names(grid.names, 16)[at] for at in order}
-    return [
-        swatch(name, theme.tint(class_colour(grid.names, at), 0.55), class_colour(grid.names, at))
-        for at, name in names.items()
-    ]
+def _chance_key() -> list[go.Bar | go.Scatter]:
+    return [swatch("beyond chance", CLEAR, theme.MUTED), swatch("empty", CLEAR, hatched=True)]
 
 
 def _cells(grid: Grid) -> list[Cell]:
@@ -176,15 +159,13 @@ def _cells(grid: Grid) -> list[Cell]:
 
 
 def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
-    return Tile(CLEAR, "", "empty", _hover(grid, cell, "No rows", why), hatched=True)
+    return Tile(CLEAR, "", "", _hover(grid, cell, "No rows", why), hatched=True)
 
 
-def _shade(grid: Grid, top: int, share: float, least: float) -> str:
-    """Deeper as the share rises from an even split, but never so deep that text is lost."""
+def _sureness(grid: Grid, top: int, share: float) -> str:
+    """Deeper as the share rises from an even split."""
     even = 1 / len(grid.names)
-    return theme.tint(
-        class_colour(grid.names, top), least + (0.62 - least) * (share - even) / (1 - even)
-    )
+    return shade(class_colour(grid.names, top), (share - even) / (1 - even))
 
 
 @lru_cache(maxsize=8)
@@ -193,11 +174,7 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
 
 
 def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
-    return _short_names(grid.names, max(96 // len(grid.across) - beside, 7))[at]
-
-
-def _with_class(grid: Grid, share: str, at: int) -> str:
-    return f"{share} {_class_name(grid, at, 6)}" if len(grid.across) <= 8 else share
+    return _short_names(grid.names, max(84 // len(grid.across) - beside, 7))[at]
 
 
 def _chance(shares: Floats, at: int) -> str:
@@ -209,18 +186,3 @@ def _chance(shares: Floats, at: int) -> str:
 def _hover(grid: Grid, cell: Cell, *lines: str) -> str:
     name, *rest = (theme.label(line, 120) for line in (cell_name(grid, *cell), *lines))
     return "<br>".join([f"<b>{name}</b>", *rest])
-
-
-def _captioned(figure: go.Figure, caption: str) -> go.Figure:
-    """Says what the numbers in the cells are."""
-    return figure.add_annotation(
-        text=f"<b>{theme.label(caption, 60)}</b>",
-        xref="paper",
-        yref="paper",
-        x=1,
-        y=1,
-        xanchor="right",
-        yanchor="bottom",
-        showarrow=False,
-        font={"size": 15},
-    )
