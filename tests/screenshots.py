@@ -7,20 +7,24 @@ from tests.driving import Dashboard, launch_chromium, serve
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SCREENS = {
     "explain": "/",
-    "model": "/model?example=titanic&model.view=One+feature&model.feature=age",
-    "tune": "/tune?example=sms_spam",
+    "model": "/model?example=titanic",
+    "tune": "/tune?example=titanic",
     "regions": "/regions?example=regions",
     "compare": "/compare?example=titanic",
     "check": "/check?example=titanic",
+    "decide": "/decide?example=titanic&decide.budget=200&decide.gain=10&decide.price=4",
 }
 
 
 def main():
     IMAGES.mkdir(exist_ok=True)
     with launch_chromium() as browser, serve() as server:
-        dashboard = Dashboard(browser, server.url)
         for name, path in SCREENS.items():
-            dashboard.open(path).settle().page.screenshot(path=IMAGES / f"{name}.png")
+            dashboard = Dashboard(browser, server.url).open(path)
+            if name == "tune":
+                dashboard.click("Run auto-tune")
+            dashboard.page.mouse.move(0, 0)
+            dashboard.settle().page.screenshot(path=IMAGES / f"{name}.png")
 
 
 if __name__ == "__main__":

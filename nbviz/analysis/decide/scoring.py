@@ -149,8 +149,8 @@ def _true_classes(
     column = features[names.names[at]]
     if reading.cut_edges is not None:
         ranges = np.searchsorted(reading.cut_edges, column.numbers, side="right")
-        # The classes are sorted as words, and each starts with its range's number.
-        order = np.argsort([name.partition(":")[0].zfill(3) for name in model.names])
+        # Each class starts with its range's number.
+        order = Vocabulary(model.names).locate(Vocabulary.ordered(model.names).names)
         return np.where(np.isnan(column.numbers) | ~inside, -1, order[ranges]), []
     codes = np.where(inside, column.codes.codes, -1)
     spelled = Vocabulary(reading.framing.names(column.codes.vocabulary))

@@ -91,8 +91,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
         columns = {written: own for written, own in names if own in model.kinds}
         arguments["kinds"] = {name: model.kinds[name] for name in columns.values()}
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
-    in_order = sorted(model.names, key=lambda name: name.partition(":")[0].zfill(3))
-    cut = None if edges is None else (edges, in_order)
+    cut = None if edges is None else (edges, model.names)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
     tuned, roles = model.tuned is not None, work.recipe.roles.columns(whole.columns)
