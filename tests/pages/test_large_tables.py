@@ -34,6 +34,19 @@ def test_the_sample_is_stated_until_the_full_answer_is_asked_for(page):
     assert SAID[page] in text_of(app.button(key="sampled").click().run().main)
 
 
+@pytest.mark.parametrize("view", ["Confusion", "Curves", "Why they disagree"])
+def test_every_view_of_the_comparison_states_the_sample(view):
+    assert SPLIT in text_of(run_page("compare", TABLE, **{"compare.view": view}).main)
+
+
+def test_a_tuned_model_is_tuned_anew_within_the_split():
+    app = run_page("tune", TABLE)
+    next(own for own in app.button if own.label == "Run auto-tune").click().run()
+    found = subject_of(build(project_of(app))).comparison
+    assert found.sampled == SPLIT
+    assert "tuned anew" in str(found.notes[0])
+
+
 @pytest.mark.parametrize("page", SAID)
 @pytest.mark.parametrize("example", ["penguins", "sms_spam"])
 def test_an_example_gets_the_full_answer_at_once(page, example):

@@ -253,7 +253,7 @@ class Folds:
         self, work: Callable[[int, Model], Result], settings: Settings, only: Any = None
     ) -> list[Result]:
         """`work` on every fold and its model."""
-        rows = len(self.training)
+        rows = max(map(len, self._blocks))  # Threads gain only where each step is long.
         each(self._statistics, settings.terms if only is None else only, rows)
         return each(lambda at: work(at, self.model(at, settings, only)), range(len(self)), rows)
 

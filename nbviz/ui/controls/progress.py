@@ -35,7 +35,7 @@ def bar(text: str, cancel: Callable[[], None] | None = None) -> Iterator[Progres
             row = place.container(horizontal=True, vertical_alignment="bottom")
             slot = row.empty()
             if cancel:
-                row.button("Cancel", "cancel", on_click=cancel)
+                row.button("Cancel", f"cancel.{text}", on_click=cancel)
         if monotonic() - moved > _PAUSE:
             slot.progress(share, text)
             moved = monotonic()
