@@ -14,7 +14,7 @@ LITTLE = 0.005  # Bits.
 
 work = current()
 model, called = work.model, naming(work)
-target = called(work.target or "class")
+target, whole = called(work.target or "class"), entropy(model, work.rows)
 view = session.view("model", VIEWS, Weights="Coefficients", Graph=VIEWS[0])
 if work.rows is None:
     bits = work.of_model("information", lambda: information(model), "Weighing the features")
@@ -34,8 +34,8 @@ elif most < LITTLE:
 else:
     blocks.answer(
         f"{shortened(called(best), 40)} tells most about {shortened(target, 40)}",
-        f"{how}, it settles {percent(most / entropy(model))} of the uncertainty about the class: "
-        f"an information gain of {most:.2f} bits, out of {entropy(model):.2f}.",
+        f"{how}, it settles {percent(most / whole)} of the uncertainty about the class: "
+        f"an information gain of {most:.2f} bits, out of {whole:.2f}.",
     )
 
 if view == VIEWS[0]:

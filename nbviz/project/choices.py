@@ -19,6 +19,7 @@ class Explain(Choices):
     edits: Row = {}
     scenarios: dict[str, Row] = {}
     scenario: str | None = None
+    removed: dict[str, Row] = {}  # Scenarios that can be brought back, the latest last.
     name: str = ""  # Typed for the next scenario.
     contrast: tuple[str, str] | None = None
     logs: bool = False

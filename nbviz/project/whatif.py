@@ -92,7 +92,15 @@ def pin(work: Workspace, name: str, row: Mapping[str, Any]) -> None:
 
 
 def unpin(work: Workspace, name: str) -> None:
-    work.pages.explain.scenarios.pop(name, None)
+    own = work.pages.explain
+    if name in own.scenarios:
+        own.removed.pop(name, None)
+        own.removed[name] = own.scenarios.pop(name)
+
+
+def bring_back(work: Workspace, name: str) -> None:
+    if name in (removed := work.pages.explain.removed):
+        pin(work, name, removed.pop(name))
 
 
 def _known(row: Mapping[str, Any]) -> Row:

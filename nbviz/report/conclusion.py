@@ -79,7 +79,9 @@ def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
 
 
 def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    if telling := [term.name for term, bits in subject.ranked[:MOST_NAMED] if bits > 0]:
+    counting = {term.name: b * subject.model.settings.weight(term) for term, b in subject.ranked}
+    ranked = sorted(counting, key=counting.__getitem__, reverse=True)
+    if telling := [name for name in ranked[:MOST_NAMED] if counting[name] > 0]:
         verb = "features are" if len(telling) > 1 else "feature is"
         yield (
             f"Taken one at a time, the most telling {verb} {listed(telling)}. "

@@ -72,5 +72,5 @@ def cards(
 
 
 def _bits(bits: Bits) -> str:
-    chance = min(bits.by_chance, bits.counted)
+    chance = bits.by_chance
     return f"{bits.counted:.2f} bits" + f" ({chance:.2f} by chance)" * (chance >= 0.005)

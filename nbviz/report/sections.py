@@ -151,7 +151,12 @@ def _data(subject: Subject) -> Iterator[Block]:
             *((t, number(b)) for t, b in subject.ranked),
         ]
     ]
-    header = ["Feature", "Kind", "Information, in bits", *["Weight"] * weighted]
+    header = [
+        "Feature",
+        "Kind",
+        "Information by the model's own account, in bits",
+        *["Weight"] * weighted,
+    ]
     yield from _capped(header, features, "weaker feature")
     if model.tuning_summary:
         yield paragraph("What auto-tune did", "heading")

@@ -37,7 +37,11 @@ def link(example, **values):
 
 
 def enter(dashboard, label, text):
-    box(dashboard, label).fill(text)
+    """Key by key, since `fill` would not notice a box that swallows keys."""
+    box(dashboard, label).select_text()
+    box(dashboard, label).press("Backspace")
+    box(dashboard, label).press_sequentially(text)
+    expect(box(dashboard, label)).to_have_value(text)
     box(dashboard, label).press("Enter")
     dashboard.settle()
 

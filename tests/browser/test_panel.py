@@ -146,3 +146,16 @@ def test_every_stop_of_every_slider_among_many_features_and_chinese_words(mounte
             values = [with_count(row["t"], {own["word"]: times}) for times in values]
         expected = model.predict_proba(pd.DataFrame(row | {own["column"]: values}))
         assert np.array(found[:-1]) == pytest.approx(expected)
+
+
+def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(browser):
+    table = pd.DataFrame({"sky": ["dull"] * 4 + ["fine"] * 4})
+    why = NaiveBayes().fit(table, ["no"] * 4 + ["yes"] * 4).explain({"sky": "dull"})
+    page = browser.new_page()
+    page.set_content("<div></div>")
+    start = f"{panel_script()}; mountPanel(document.querySelector('div'), JSON.parse(data))"
+    page.evaluate(f"(data) => {{ {start} }}", json.dumps(dressed(panel(why), why)))
+    page.evaluate(MOVE, ["sky", 1])
+    assert "For yes over no, sky = fine (×5)" in page.evaluate(READ)["answer"][1]  # 5/6 over 1/6
+    assert page.locator(".nb-panel-effect").all_inner_texts()[-2:] == ["×5", "5 to 1"]
+    page.close()

@@ -5,7 +5,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.explain.notable_rows import closest_calls, confidently_wrong
-from tests.headless import panel_of, run_page, text_of
+from tests.headless import panel_of, project_of, run_page, text_of
 
 VIEWS = ["Why", "What would flip it", "How sure", "Scenarios"]
 
@@ -69,3 +69,12 @@ def test_every_view_opens(source, values, view):
 @pytest.mark.parametrize("view", ["Breakdown", "Nomogram"])
 def test_a_link_to_a_view_that_the_panel_replaced_opens_it(view):
     assert explain(view=view).segmented_control(key="explain.view").value == "Why"
+
+
+def test_a_removed_scenario_comes_back():
+    pinned = {"Small": {"body_mass_g": 3000}, "Large": {"body_mass_g": 6000}}
+    app = run_page("explain", **{"explain.view": "Scenarios", "explain.scenarios": pinned})
+    app.button("unpin.Small").click().run()
+    assert list(project_of(app).pages.explain.scenarios) == ["Large"]
+    app.button("bring back.Small").click().run()
+    assert project_of(app).pages.explain.scenarios == pinned

@@ -6,6 +6,9 @@ from tests.headless import run_page, text_of
 def test_the_graph_counts_parameters():
     page = run_page("model", "weather_nominal", smoothing=0)
     assert "outlook tells most about play" in text_of(page.main)
+    assert "0.25 bits, out of 0.94" in text_of(
+        run_page("model", "weather_nominal", smoothing=9).main
+    )
     assert "0.25 bits, out of 0.94" in text_of(page.main)  # Quinlan's 0.246 and 0.940.
     assert "learns 13 numbers, where a table of every combination would need 71." in text_of(
         page.main

@@ -152,7 +152,8 @@ def cost_sentence(why: Explanation) -> str:
         at, share = why.model.settings.threshold
         return (
             f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but "
-            f"{why.names[at]} is predicted from a threshold of {threshold_percent(share)}."
+            f"{why.names[at]} is predicted {'only ' * (at == likeliest)}at "
+            f"{threshold_percent(share)} or more."
         )
     return (
         f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but deciding on "

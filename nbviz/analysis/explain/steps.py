@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbviz.analysis.explain.odds import NEGLIGIBLE, Evidence, Piece, cost_sentence, sentence, weigh
+from nbviz.analysis.explain.odds import (
+    NEGLIGIBLE,
+    Evidence,
+    Piece,
+    cost_sentence,
+    odds,
+    sentence,
+    weigh,
+)
 from nbviz.analysis.explain.working import Working, fractions, worked
 from nbviz.arrays import Floats
 from nbviz.likelihoods.gap import GAP
@@ -21,7 +29,7 @@ MAX_PIECES = 7
 class Step:
     title: str
     sentence: str
-    effect: str  # On the odds of the decision against its rival, such as ×4.6.
+    effect: str  # On the odds of the decision against its rival, such as ×4.6; or those odds.
     log_belief: Floats  # (K,): the posterior given the evidence so far.
     caption: str = ""  # What is worked out,
     working: tuple[Working, ...] = ()  # and for each class, how.
@@ -33,8 +41,9 @@ def tell(why: Explanation) -> list[Step]:
     Pairs follow the single features, since a pair corrects what those said.
     """
     evidence, prior = weigh(why, most=MAX_PIECES), why.model.log_prior
+    start = odds(evidence.prior)
     working = worked(prior_arithmetic(why.model, symbolic=True), prior, prior, 1)
-    steps = [Step("Before any evidence", _prior_sentence(why), "", prior, "Prior", working)]
+    steps = [Step("Before any evidence", _prior_sentence(why), start, prior, "Prior", working)]
     pieces = list(reversed(evidence.pieces))
     pieces.sort(key=lambda own: bool(own.factor and own.factor.pair))
     so_far = np.zeros((len(prior), 1))
@@ -46,7 +55,7 @@ def tell(why: Explanation) -> list[Step]:
         moved = (
             "Now every class is ruled out, so only the prior is left."
             if verdict.impossible[0]
-            else _movement(why, steps[-1].log_belief, belief)
+            else _movement(why, steps[-1].log_belief, belief, piece.log_ratio)
         )
         said = f"{_gap(piece)}{_meaning(evidence, piece)} {moved}"
         title = f"The {weak:,} weakest clues" if piece is evidence.remainder else piece.label
@@ -54,7 +63,8 @@ def tell(why: Explanation) -> list[Step]:
         steps.append(Step(title, said, effect, belief, *_working(evidence, piece)))
     title = f"The verdict: {why.names[why.decision]}, {why.chances()[why.decision]}"
     said = f"{sentence(why)} {cost_sentence(why)}".strip()
-    return [*steps, Step(title, said, "", why.verdict.log_posterior[:, 0], *_quotients(why))]
+    end = odds(evidence.posterior)
+    return [*steps, Step(title, said, end, why.verdict.log_posterior[:, 0], *_quotients(why))]
 
 
 def _working(evidence: Evidence, piece: Piece) -> tuple[str, tuple[Working, ...]]:
@@ -126,12 +136,16 @@ def _meaning(evidence: Evidence, piece: Piece) -> str:
     return f"{subject} {times} times as likely for {favoured} as for {other}."
 
 
-def _movement(why: Explanation, before: Floats, after: Floats) -> str:
+def _movement(why: Explanation, before: Floats, after: Floats, log_ratio: float) -> str:
     at = why.decision
     name, old, new = _quoted(why.names[at]), chances(before)[at], chances(after)[at]
     if old == new:
         return f"Belief in {name} stays at {new}."
-    return f"Belief in {name} {'rises' if after[at] > before[at] else 'falls'} from {old} to {new}."
+    rises = after[at] > before[at]
+    through = f", as other classes {'lose' if rises else 'gain'}" * bool(
+        log_ratio < 0 if rises else log_ratio > 0
+    )
+    return f"Belief in {name} {'rises' if rises else 'falls'} from {old} to {new}{through}."
 
 
 def _quoted(name: str) -> str:

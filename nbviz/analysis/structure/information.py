@@ -8,6 +8,7 @@ from scipy.special import entr, softmax
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
+from nbviz.model.training import Training
 
 _POINTS = 1200  # Values or documents that stand for a curve or a bag of words, over all classes.
 
@@ -18,9 +19,10 @@ class Size:
     log_joint_parameters: float  # Natural log: a full table's size overflows a float.
 
 
-def entropy(model: Model) -> float:
-    """The uncertainty about the class before any feature is seen, in bits."""
-    return float(entr(np.exp(model.log_prior)).sum() / np.log(2))
+def entropy(model: Model, rows: Training | None = None) -> float:
+    """The uncertainty about the class before any feature is seen, in bits: by the rows, if any."""
+    shares = np.exp(model.log_prior) if rows is None else np.bincount(rows.labels) / len(rows)
+    return float(entr(shares).sum() / np.log(2))
 
 
 def information(model: Model) -> dict[Term, float]:

@@ -174,7 +174,7 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
 
 
 def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
-    return _short_names(grid.names, max(84 // len(grid.across) - beside, 7))[at]
+    return _short_names(grid.names, max(84 // len(grid.across) - beside, 10))[at]
 
 
 def _chance(shares: Floats, at: int) -> str:

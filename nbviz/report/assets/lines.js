@@ -30,7 +30,8 @@ function addBox(parent, tag, label, typed) {
     clearTimeout(timer);
     [timer, typing] = [setTimeout(hand, TYPING_PAUSE), true];
   };
-  box.onkeydown = ({ key }) => key === "Enter" && tag === "input" && hand();
+  // An on… handler that returns false cancels its event, and a listener does not.
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && tag === "input" && hand());
   box.onblur = () => {
     const pending = timer !== null;
     typing = false;
@@ -50,7 +51,7 @@ function addControl({ line, control: parent }, index, act) {
   const move = () => act.move(index, Number(slider.value));
   const slider = addSlider(parent, label, move, () => act.settle(index));
   // A slider that is pressed where it already rests sends no event of its own.
-  slider.onclick = () => own().at === null && act.set(index, Number(slider.value));
+  slider.addEventListener("click", () => own().at === null && act.set(index, Number(slider.value)));
   const box = word ? add(parent, "span", "nb-panel-times") : addBox(parent, "input", `Typed ${label}`, (text) => act.type(index, text.trim()));
   const warning = add(line, "small", "nb-panel-warning");
   warning.setAttribute("role", "alert");
@@ -64,7 +65,7 @@ function addControl({ line, control: parent }, index, act) {
     list = Object.assign(add(parent, "datalist"), { id: `nb-${Math.random()}` });
     box.setAttribute("list", list.id);
     // A browser lists only the options that match the text, so a click moves that out of the way.
-    box.onpointerdown = () => box.matches(":focus") || ([box.placeholder, box.value] = [box.value || "unknown", ""]);
+    box.addEventListener("pointerdown", () => box.matches(":focus") || ([box.placeholder, box.value] = [box.value || "unknown", ""]));
     for (const type of ["input", "blur"]) box.addEventListener(type, () => (box.placeholder = "unknown"));
   }
   return {
@@ -135,6 +136,15 @@ function mountLines(parent, payload, act) {
   const heat = payload.temperature !== 1 && addLine(lines, `Temperature ${exact(payload.temperature)}`);
   const posterior = addLine(lines, "Posterior odds", "nb-panel-total nb-panel-foot");
   let [low, high, painted] = [0, 0, ""];
+
+  // Many systems hide their scroll bars, so the last line says what lies beneath it.
+  function countHidden() {
+    const edge = posterior.line.getBoundingClientRect().top;
+    const under = [...rows, rest, heat].filter((own) => own && own.line.getBoundingClientRect().bottom > edge + 8);
+    write(posterior.control, edge && under.length ? `↓ Scroll for ${under.length} more` : "");
+  }
+  lines.addEventListener("scroll", countHidden);
+  new ResizeObserver(countHidden).observe(lines);
 
   function refill(next) {
     if (smoothing) smoothing.max = next.smoothings.length - 1;

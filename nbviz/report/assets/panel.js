@@ -11,7 +11,7 @@
    `data-posterior` of `.nb-posteriors`. */
 
 function mountPanel(root, first, onMove = null) {
-  let [payload, view, held, contrast] = [null, null, null, null];
+  let [payload, view, contrast] = [null, null, null];
   let [dragging, deferred] = [false, null];
 
   function report(move) {
@@ -98,11 +98,10 @@ function mountPanel(root, first, onMove = null) {
 
   function draw() {
     const sums = sumUp(payload);
-    // The bars keep their sides while the verdict changes, so that a drag never mirrors them.
-    held ??= sums.decision;
-    const pair = sums.rival === held ? [held, sums.decision] : [sums.decision, sums.rival];
+    // The bars keep their sides until the drag ends, even if the verdict changes.
+    const pair = [sums.decision, sums.rival];
     contrast = payload.contrast ?? (dragging && contrast?.includes(sums.decision) ? contrast : pair);
-    view.verdict(payload, sums);
+    view.verdict(payload, sums, contrast);
     view.lines.draw(payload, sums, contrast, dragging);
     view.veto(sums);
     view.worksheet?.(payload, sums, contrast);
@@ -111,11 +110,9 @@ function mountPanel(root, first, onMove = null) {
   const frameOf = ({ classes, brief, texts }) => JSON.stringify([classes, brief, texts.map((text) => text.label)]);
   const linesOf = ({ temperature, rest, smoothings, factors, controls }) =>
     JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, own }) => [name, own, controls[own]?.numeric])]);
-  const origin = ({ classes, controls }) => JSON.stringify([classes, controls.map(({ labels, start }) => labels[start])]);
 
   function update(next) {
     if (dragging) return void (deferred = next);
-    if (payload && origin(next) !== origin(payload)) held = contrast = null;
     build(next);
     view.texts(payload);
     view.lines.refill(payload);

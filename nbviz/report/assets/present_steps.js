@@ -12,10 +12,10 @@ function stepsChapter(body, { bars, odds, smoothing, slides }) {
     return { working, fill, before: add(track, "u"), chance: add(beliefs, "b", "nb-stage-chance") };
   });
   const trail = add(body, "div", "nb-stage-trail");
-  const caption = add(trail, "small", "", odds);
-  const pieces = slides.slice(1, -1).map(({ title, effect }) => {
+  add(trail, "small", "", odds);
+  const pieces = slides.map(({ title, effect }, at) => {
     const line = add(trail, "div");
-    add(line, "span", "", title);
+    add(line, "span", "", at === 0 ? "Prior" : at === slides.length - 1 ? "Posterior" : title);
     add(line, "b", "", effect);
     return line;
   });
@@ -32,8 +32,7 @@ function stepsChapter(body, { bars, odds, smoothing, slides }) {
       write(chance, slide.chances[bar]);
     });
     pieces.forEach((line, piece) => {
-      line.className = piece + 1 === at ? "nb-now" : piece + 1 > at ? "nb-later" : "";
+      line.className = piece === at ? "nb-now" : piece > at ? "nb-later" : "";
     });
-    caption.className = at && pieces.length ? "" : "nb-later";
   };
 }

@@ -30,7 +30,7 @@ function ruleFor(payload, { posterior, decision, order: [likeliest] }, texts) {
   if (posterior[likeliest] === posterior[decision]) return "";
   const [likely, decided] = [likeliest, decision].map((k) => payload.classes[k]);
   const { threshold, classes } = payload;
-  const rule = threshold ? `${classes[threshold.at]} is predicted from a threshold of ${threshold.text}` : `deciding on ${decided} has the least expected cost`;
+  const rule = threshold ? `${classes[threshold.at]} is predicted ${threshold.at === likeliest ? "only " : ""}at ${threshold.text} or more` : `deciding on ${decided} has the least expected cost`;
   return `${likely} is more probable (${texts[likeliest]}), but ${rule}. `;
 }
 
@@ -55,14 +55,14 @@ function mountVerdict(parent, { classes }) {
     return { card, name, was, now, bars: [add(bars, "i"), add(bars, "i")] };
   });
 
-  return (payload, sums) => {
+  return (payload, sums, contrast) => {
     const edited = payload.controls.some(({ at, start }) => at !== start) || payload.texts.some((text) => text.edited);
     const both = [revived(payload.before[payload.smoothing]), sums.verdict.logs];
     const texts = both.map(chances);
     write(subject, payload.target && `${shortened(payload.target, 40)}: `);
     chip(payload, sums.decision, 60);
     write(chance, `, ${texts[1][sums.decision]}`);
-    write(reason, ruleFor(payload, sums, texts[1]) + reasonFor(payload, sums, payload.contrast ?? [sums.decision, sums.rival]));
+    write(reason, ruleFor(payload, sums, texts[1]) + reasonFor(payload, sums, contrast));
     deck.dataset.posterior = JSON.stringify(sums.posterior);
 
     // Many classes share a remainder.

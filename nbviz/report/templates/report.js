@@ -3,21 +3,14 @@ const placeOf = (holder) => holder.firstElementChild;
 const dataOf = (holder) => JSON.parse(holder.querySelector(":scope > script").textContent);
 
 const charts = [...document.querySelectorAll(".nb-chart")];
-const dark = matchMedia("screen and (prefers-color-scheme: dark)");
-const ink = (isDark) => (isDark ? "#e8e9ed" : "#1f2329");
 for (const holder of charts) {
   const { data, layout, config } = dataOf(holder);
   const { fontFamily } = getComputedStyle(holder);
-  layout.font = { ...layout.font, family: fontFamily, color: ink(dark.matches) };
+  layout.font = { ...layout.font, family: fontFamily, color: "#1f2329" };
   layout.modebar = { bgcolor: "rgba(0, 0, 0, 0)", color: "#8a8f98", activecolor: "#8a8f98" };
   placeOf(holder).style.height = `${layout.height}px`;
   Plotly.newPlot(placeOf(holder), data, layout, { ...config, responsive: true });
 }
-function recolour(isDark) {
-  for (const holder of charts) Plotly.relayout(placeOf(holder), { "font.color": ink(isDark) });
-}
-dark.onchange = onafterprint = () => recolour(dark.matches);
-onbeforeprint = () => recolour(false);
 offerDownloads((chart) => chart.parentElement.querySelector(":scope > a"));
 
 const panel = document.querySelector("#panel");

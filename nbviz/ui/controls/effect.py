@@ -31,7 +31,7 @@ def show_effect(work: Workspace, idle: str = "") -> None:
     key = ("effect", earlier.model_key, costs)
     effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
-        st.html(_summary(step, idle, effect, len(after.right)), width="stretch")
+        st.html(_summary(work, step, idle, effect), width="stretch")
         if len(effect.changed):
             rows = st.popover("Which rows", key="effect.rows", on_change="rerun")
             if rows.open:
@@ -76,12 +76,15 @@ def _earlier(work: Workspace) -> Workspace | None:
     return None
 
 
-def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
+def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> Markup:
+    rows, flattered = len(work.folds.rows), work.model.tuned or work.recipe.optimistic
+
     def written(name: str, value: float) -> str:
         return accuracy_text(value, rows) if name == "accuracy" else number(value)
 
     figures = []
-    for name, title in _TITLES.items():
+    titles = _TITLES | {"accuracy": "Accuracy, optimistic"} if flattered else _TITLES
+    for name, title in titles.items():
         if name in effect.after:
             sides = (written(name, side[name]) for side in (effect.before, effect.after))
             shown = " → ".join(dict.fromkeys(sides))
@@ -94,12 +97,12 @@ def _summary(step: Step | None, idle: str, effect: Effect, rows: int) -> Markup:
                 f"{effect.mended:,} now right, {effect.broken:,} now wrong"
             )
         figures.append(Markup("<span>{}</span>").format(moved))
-    caveat = " Some settings were picked by these same scores, so they are optimistic." * bool(
-        step and step.recipe.optimistic
-    )
+    caveat = " Some settings were picked by these same scores, so they are optimistic."
+    if work.model.nested:
+        caveat = " The model was tuned on these rows. The sidebar has its honest, nested score."
     template = '<div class="nb-effect" role="status"><p>{}<small>{}</small></p><p>{}</p></div>'
     return Markup(template).format(
-        f"{step.label}." if step else idle, caveat, Markup(" ").join(figures)
+        f"{step.label}." if step else idle, caveat * bool(flattered), Markup(" ").join(figures)
     )
 
 

@@ -132,7 +132,7 @@ def _any_classes(work: Workspace, table: Ints) -> None:
     names, given = work.model.names, work.model.settings.costs
     wrong = table - np.diag(table.diagonal())
     true, called = np.unravel_index(wrong.argmax(), wrong.shape)
-    detail = "No held-out row is decided wrongly."
+    detail = "In these folds, no row is decided wrongly."
     if wrong.any():
         detail = (
             f"The commonest held-out mistake is taking {listed([names[true]])} for "

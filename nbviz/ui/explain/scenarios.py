@@ -33,6 +33,11 @@ def show(scene: Scene) -> None:
             st.text_input, "Name this row", Explain.name, placeholder=unnamed, max_chars=60
         )
         st.button("Pin", type="primary", on_click=pin)
+    for last in list(choices.removed)[-1:]:
+        st.button(
+            f"Bring back {blocks.literal(last)}", f"bring back.{last}", type="tertiary",
+            on_click=whatif.bring_back, args=(work, last), icon=":material/undo:",
+        )  # fmt: skip
     if not pinned:
         blocks.say("Pin this row, change some values, and see the two side by side.", "notice")
         return
