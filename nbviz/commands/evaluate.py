@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     table, training, model = with_rows(options, work)
     folds = split(training)
     held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
-    score = model.nested or held_out.score
+    score = model.nested or held_out.score()
     if not model.nested and (model.tuned or (work and work.recipe.optimistic)):
         notes.append(Note(None, optimism(model)))
     if work and work.foreign:

@@ -11,6 +11,7 @@ from nbviz.commands.inputs import (
     read_options,
     require_new_output,
     require_table,
+    roles,
     tell,
 )
 from nbviz.model import saving
@@ -26,8 +27,9 @@ def run(options: Namespace) -> None:
     else:
         given = read_options(options)
         reading = saving.Reading(
-            given.missing, given.keep_case, missing_in=given.missing_in, framing=framing_of(options)
-        )
+            given.missing, given.keep_case, None, None, given.missing_in, framing_of(options),
+            roles(options),
+        )  # fmt: skip
         saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
     model = saved.model

@@ -14,6 +14,7 @@ from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
 from nbviz.model.fitting import estimate, noted
 from nbviz.model.kinds import named_kinds
+from nbviz.model.roles import Roles
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.statistics import Statistics
@@ -47,6 +48,7 @@ class Reading:
     cut_edges: tuple[float, ...] | None = None
     missing_in: tuple[tuple[str, str], ...] = ()  # A column, and what is missing in it alone.
     framing: Framing = field(default_factory=Framing)
+    roles: Roles = field(default_factory=Roles)
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,7 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
     later = {
         "missing_in": reading.missing_in,
         "framing": reading.framing and reading.framing.to_json(),
+        "roles": {role: name for role, name in asdict(reading.roles).items() if name},
     }
     return {k: v for k, v in (asdict(reading) | later).items() if v or k not in later}
 
@@ -246,6 +249,7 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
         edges,
         own,
         Framing.of(**saved.get("framing", {})),
+        Roles(**{role: _typed(name, str) for role, name in saved.get("roles", {}).items()}),
     )
 
 

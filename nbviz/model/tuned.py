@@ -13,11 +13,12 @@ from nbviz.model.settings import Settings
 
 @dataclass(frozen=True)
 class Score:
-    """Held-out rows: how many, how many were right, and their mean log loss."""
+    """Held-out rows: how many, how many were right, their mean log loss and any mean cost."""
 
     rows: int
     hits: int
     log_loss: float
+    cost: float | None = None
 
     @property
     def right(self) -> Mask:
@@ -45,7 +46,10 @@ class Tuned:
         return self.nested if _digests(settings) == (self.found, self.rule) else None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"summary": list(self.summary)}
+        own = asdict(
+            self, dict_factory=lambda fields: dict(f for f in fields if f != ("cost", None))
+        )
+        return own | {"summary": list(self.summary)}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Tuned":
@@ -54,10 +58,11 @@ class Tuned:
         return cls(str(saved["found"]), str(saved["rule"]), (*map(str, saved["summary"]),), *scores)
 
 
-def _score(rows: int, hits: int, log_loss: float) -> Score:
-    if not (0 <= hits <= rows and 0 < rows <= 10**7 and 0 <= log_loss < np.inf):
+def _score(rows: int, hits: int, log_loss: float, cost: float | None = None) -> Score:
+    possible = 0 <= hits <= rows and 0 < rows <= 10**7 and 0 <= log_loss < np.inf
+    if not (possible and np.isfinite(cost or 0)):
         raise ValueError("its nested score is impossible")
-    return Score(int(rows), int(hits), float(log_loss))
+    return Score(int(rows), int(hits), float(log_loss), None if cost is None else float(cost))
 
 
 def _digests(settings: Settings) -> tuple[str, str]:

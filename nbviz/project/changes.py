@@ -6,8 +6,11 @@ Going back to one brings back what was last used with it.
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from nbviz.errors import InputError
 from nbviz.likelihoods.gap import GAP
+from nbviz.model.training import Training
 from nbviz.model.weighting import pair_items, weight_items
 from nbviz.project import caches
 from nbviz.project.estimating import labelled_rows
@@ -15,12 +18,14 @@ from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.table.framing import Framing
 from nbviz.table.kinds import IGNORE
+from nbviz.table.names import spell
 from nbviz.table.target import looks_continuous
 
 DEFAULT_CUT = 2
 _FOUND = ("weights", "pairs", "cap", "tuned")  # For certain kinds and classes, and no others.
 _OF_A_FAMILY = ("kinds", *_FOUND)
-_OF_THE_CLASSES = ("priors", "costs", "temperature", "threshold", *_FOUND)
+_BY_CLASS = ("priors", "costs", "threshold")
+_OF_THE_CLASSES = (*_BY_CLASS, "temperature", *_FOUND)
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -41,19 +46,57 @@ def for_cut(project: Project, cut: int | None) -> Recipe:
 
 
 def for_framing(project: Project, framing: Framing) -> Recipe:
-    """The settings stay as long as the classes do. A nested score holds for its own rows alone."""
+    """The settings stay as long as the classes do, under any name, and come back with them.
+
+    A nested score holds for its own rows and classes alone.
+    """
     now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
     new = now.but(**framing.to_json(), tuned=None, optimistic=now.optimistic or bool(now.tuned))
     before, after = (labelled_rows(parsed, own)[1] for own in (now, new))
-    same = before and after and before.classes.tolist() == after.classes.tolist()
-    return new if same else new.but(**dict.fromkeys(_OF_THE_CLASSES))
+    if before and after and before.classes.tolist() == after.classes.tolist():
+        return new
+    if before and after and now.where == new.where and (names := _renaming(before, after)):
+        named = {own: _renamed(now.arguments.get(own), names) for own in _BY_CLASS}
+        return new.but(**named, tuned=now.tuned)
+    own = (_latest_like(project, new, family=now.family) or Recipe()).flat()
+    return new.but(**{name: own.get(name) for name in _OF_THE_CLASSES})
+
+
+def _renaming(before: Training, after: Training) -> dict[str, str]:
+    """Each class's new name, if no two were merged or parted."""
+    size = len(before.classes)
+    if size != len(after.classes) or len(before) != len(after):
+        return {}
+    moves = np.unique(before.labels.astype(np.intp) * size + after.labels)
+    if len(moves) != size:
+        return {}
+    return {spell(before.classes[at // size]): spell(after.classes[at % size]) for at in moves}
+
+
+def _renamed(setting: Any, names: dict[str, str]) -> Any:
+    if not isinstance(setting, dict):
+        return setting
+    return {names.get(name, name): _renamed(own, names) for name, own in setting.items()}
+
+
+def cleared(before: Recipe, after: Recipe) -> list[str]:
+    """The settings of the classes that a change has taken away."""
+    return [n for n in _OF_THE_CLASSES if n in before.arguments and n not in after.arguments]
+
+
+def _latest_like(project: Project, recipe: Recipe, **more: Any) -> Recipe | None:
+    """The last one with the same rows, classes and folds."""
+    same = {name: getattr(recipe, name) for name in ("target", "cut", "framing", "roles")}
+    return project.history.latest(**same, **more)
 
 
 def for_family(project: Project, family: str) -> Recipe:
     """A new family sets every kind anew, but what was switched off stays off."""
     now = project.recipe
-    if earlier := project.history.latest(target=now.target, family=family):
-        own = earlier.flat()
+    if same := _latest_like(project, now, family=family):
+        own = same.flat()
+    elif earlier := project.history.latest(target=now.target, family=family):
+        own = {"kinds": earlier.arguments.get("kinds")}
     else:
         kinds = now.arguments.get("kinds", {})
         own = {"kinds": {name: kind for name, kind in kinds.items() if kind == IGNORE} or None}

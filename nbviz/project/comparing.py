@@ -1,8 +1,12 @@
 """The comparison as it was set up, for the page and the report alike. It loads scikit-learn."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+import pandas as pd
+
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
+from nbviz.analysis.compare.overlap import shared_units
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.folds import Folds
@@ -11,6 +15,7 @@ from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
+from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
@@ -71,4 +76,17 @@ def _rows(work: Workspace, file: File) -> Training:
     if not inside.all():
         left = Note(None, f"Your conditions leave out {counted((~inside).sum(), 'test row')}.")
         rows = replace(rows, notes=(left, *rows.notes))
-    return replace(rows, notes=(*table.notes, *rows.notes))
+    doubts = _against_roles(work, frame[inside])
+    return replace(rows, notes=(*doubts, *table.notes, *rows.notes))
+
+
+def _against_roles(work: Workspace, test: pd.DataFrame) -> Iterator[Note]:
+    """A test file can undo what a group or a time is there for."""
+    assert work.table is not None
+    units = work.training.units
+    if units is None or units.column is None or units.column not in test:
+        return
+    name = units.column
+    own = Column(name, work.table.frame[name].loc[work.training.features.index])
+    if said := shared_units(own, Column(name, test[name]), units.timed):
+        yield Note(name, said)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.rules import threshold_for
-from nbviz.arrays import Floats
+from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.project.workspace import Workspace, build
+from nbviz.table.conditions import rows_where
 from nbviz.wording import counted, number
 
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
@@ -66,7 +67,17 @@ def ranked_list(work: Workspace, acted_on: int) -> pd.DataFrame:
         "prediction": np.array(names, dtype=object)[held_out.verdict.decision[found.order]],
     })  # fmt: skip
     cells = work.table.raw.loc[index].reset_index(drop=True)
+    if count := work.recipe.roles.columns(cells.columns).get("count"):
+        cells[count] = "1"  # Each case has a line.
     return pd.concat([ours, cells.rename(columns={n: f"{n} (input)" for n in ours})], axis=1)
+
+
+def rows_meeting(work: Workspace, conditions: str) -> Ints:
+    """The training rows that meet conditions on any of the table's columns, between semicolons."""
+    assert work.table is not None
+    frame = work.table.frame
+    met = pd.Series(rows_where(filter(str.strip, conditions.split(";")), frame), frame.index)
+    return np.flatnonzero(met.loc[work.training.features.index])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class Score(Struct, frozen=True, omit_defaults=True):
     rows: Annotated[int, Meta(ge=1, le=2**53)]
     log_loss: Annotated[float, Meta(ge=0, le=1e300)]
     nested: bool = False
+    cost: float | None = None  # Per row, if the step has costs.
 
 
 class Step(Struct, omit_defaults=True):

@@ -37,7 +37,7 @@ def subject_of(work: Workspace) -> Subject:
         framing=work.reading.framing,
         optimistic=work.recipe.optimistic,
         caveat=work.foreign,
-        budget="{}. {}".format(*deciding.told(work)) if budgeted else "",
+        budget="{}. {} {}".format(*deciding.told(work), work.origin) if budgeted else "",
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),

@@ -10,6 +10,8 @@ from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.heldout.validation import optimism
+from nbviz.analysis.structure.profiles import by_term, profiles
+from nbviz.model.terms import Term
 from nbviz.report import fragments
 from nbviz.report.subject import Subject
 from nbviz.wording import counted, listed, number, percent, points
@@ -60,15 +62,15 @@ def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
         return
     model, folds, costs = subject.model, held_out.folds, subject.model.settings.costs
     fixed = listed([model.names[np.bincount(folds.majority(costs)).argmax()]])
+    score = model.nested or held_out.score(costs)
     if costs:
-        own, other = held_out.priced(costs)
+        own, other = score.cost or 0.0, held_out.priced(costs)[1]
         how = f"{number(abs(other - own))} a row {'less' if own <= other else 'more'}"
         total = (
             f"{number(abs(other - own) * len(folds.rows))} over {counted(len(folds.rows), 'row')}"
         )
         yield f"It costs {how} than always deciding {fixed}, the cheapest fixed decision: {total}."
     else:
-        score = model.nested or held_out.score
         lead = points(score.hits / score.rows - held_out.majority_right.mean())
         yield f"Against always deciding {fixed}, the best fixed decision: {lead} of accuracy."
     yield subject.budget
@@ -80,9 +82,9 @@ def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
 
 
 def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    counting = {term.name: b * subject.model.settings.weight(term) for term, b in subject.ranked}
-    ranked = sorted(counting, key=counting.__getitem__, reverse=True)
-    if telling := [name for name in ranked[:MOST_NAMED] if counting[name] > 0]:
+    counting = {term: bits * subject.model.settings.weight(term) for term, bits in subject.ranked}
+    ranked = sorted(filter(counting.get, counting), key=counting.__getitem__, reverse=True)
+    if telling := [term.name for term in _beyond_chance(subject, ranked)[:MOST_NAMED]]:
         verb = "features are" if len(telling) > 1 else "feature is"
         yield (
             f"Taken one at a time, the most telling {verb} {listed(telling)}. "
@@ -92,6 +94,16 @@ def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
         why = subject.why
         verdict = f"{why.names[why.decision]} ({why.chances()[why.decision]})"
         yield f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
+
+
+def _beyond_chance(subject: Subject, ranked: list[Term]) -> list[Term]:
+    """By its own account a model learns much from an ID, where the rows show nothing."""
+    if subject.held_out is None:
+        return ranked
+    tried = ranked[: 3 * MOST_NAMED]
+    kinds = {name: term.kind for term in tried for name in term.columns[:MOST_NAMED]}
+    found = by_term(profiles(subject.held_out.folds.training, kinds), subject.model)
+    return [term for term in tried if found[term] > 0]
 
 
 def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
@@ -120,7 +132,7 @@ def _headline(subject: Subject) -> tuple[str, str]:
             nested = "{} ({})".format(*describe_rate(model.nested.right))
             origin = f"It was auto-tuned, and its nested accuracy then was {nested}."
         return f"This model predicts {target} from {features}", origin
-    score = model.nested or held_out.score
+    score = model.nested or held_out.score(model.settings.costs)
     (accuracy, backing), (majority, _) = map(describe_rate, (score.right, held_out.majority_right))
     enough, how = score.rows >= FEW_ROWS, "never saw it"
     gets = f"is right about {target} for {accuracy} of rows" if enough else f"gets {accuracy}"
@@ -131,14 +143,11 @@ def _headline(subject: Subject) -> tuple[str, str]:
         how, doubt = "was fitted without it", f" {optimism(model)}{doubt}"
     doubt += f" {subject.caveat}".rstrip()
     if costs := model.settings.costs:
-        own, fixed = map(number, held_out.priced(costs))
-        flattered = " The cost is optimistic: the model was tuned on these rows." * bool(
-            model.nested
-        )
+        own, fixed = map(number, (score.cost or 0.0, held_out.priced(costs)[1]))
         return (
             f"The model costs {own} a row, against {fixed} for the cheapest fixed decision",
             f"It aims at low cost, and {gets}. Each row was scored by a model that {how}, in "
-            f"{held_out.folds}.{flattered}{doubt}",
+            f"{held_out.folds}.{doubt}",
         )
     return (
         f"The model {gets}",

@@ -92,7 +92,9 @@ class Condition:
         found = np.array([Column("", np.array([own], object)).numbers[0] for own in plain])
         if np.isnan(found).any():
             held = "dates, such as 2024-03-31" if column.type == "date" else "numbers"
-            raise InputError(f"{listed([self.column])} holds {held}, and {self} names none.")
+            two = " Give each condition on its own." * (" and " in self.values[0])
+            said = f"{listed([self.column])} holds {held}, but it is compared with"
+            raise InputError(f"{said} {listed(self.values)}.{two}")
         return found
 
 

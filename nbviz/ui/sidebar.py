@@ -64,11 +64,12 @@ def score(work: Workspace) -> None:
     kind, how = (", nested", ", auto-tuned anew in each") if nested else ("", "")
     if costs := work.model.settings.costs:
         own, fixed = map(number, held_out.priced(costs))
+        own = own if nested is None else number(nested.cost or 0.0)
         template = (
-            '<div class="nb-score"><span>Held-out cost per row</span><b>{}</b>'
-            "<span>The cheapest fixed decision: {}.<br>Accuracy{} {}, in {}.</span></div>"
+            '<div class="nb-score"><span>Held-out cost per row{}</span><b>{}</b>'
+            "<span>The cheapest fixed decision: {}.<br>Accuracy {}, in {}.</span></div>"
         )
-        st.html(Markup(template).format(own, fixed, kind and f"{kind},", accuracy, held_out.folds))
+        st.html(Markup(template).format(kind, own, fixed, accuracy, held_out.folds))
     else:
         st.html(Markup(template).format(kind, accuracy, backing, held_out.folds, how, majority))
     if missed := work.of_model("missed", lambda: mostly_missed(held_out, work.model.names)):
@@ -78,8 +79,6 @@ def score(work: Workspace) -> None:
         blocks.say(decision_rule(work.model, 0) + moved, "notice" if moved else "quiet")
     if work.foreign:
         blocks.say(work.foreign, "notice")
-    if nested and costs:
-        blocks.say("The cost is optimistic: the model was tuned on these rows.", "quiet")
     if not nested and (work.model.tuned or work.recipe.optimistic):
         blocks.say(optimism(work.model), "quiet")
 

@@ -64,6 +64,8 @@ def _list(work: Workspace, scores: list[Score | None]) -> None:
 def _described(work: Workspace, step: Step, score: Score | None) -> Markup:
     recipe = step.recipe
     asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
+    if score and score.cost is not None:
+        asides.append(f"a row costs {number(score.cost)}")
     if score and (recipe.optimistic or recipe.tuned):
         asides.append("nested" if score.nested else "optimistic")
     aside = f"({', '.join(asides)})" if asides else ""

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from nbviz import load_example
+
 pytestmark = pytest.mark.browser
 
 
@@ -53,3 +55,12 @@ def test_exploring_and_framing(visit):
     expect(visitor.page).to_have_url(re.compile("/regions"))
     visitor.settle().sidebar.locator(".st-key-undo button").click()
     expect(visitor.settle().sidebar).to_contain_text("In force: 'mild' and")
+
+
+def test_escape_shuts_a_box_and_empties_no_list(visit):
+    table = load_example("penguins").to_csv(index=False)
+    dashboard = visit("/data").upload("birds.csv", table).choose("Group column", "island")
+    dashboard.page.keyboard.press("Escape")
+    expect(dashboard.settle().sidebar).to_contain_text("keep each 'island' whole")
+    dashboard.click("Keep some rows").choose("Column", "sex").page.keyboard.press("Escape")
+    expect(dashboard.page.get_by_role("button", name="Keep these rows")).to_be_hidden()

@@ -8,6 +8,8 @@ import pandas as pd
 
 from nbviz.arrays import Ints
 from nbviz.model.training import Training
+from nbviz.table.columns import Column
+from nbviz.wording import counted
 
 _COLUMNS = 200
 _EXCESS = 0.05  # The least share of the test rows, beyond chance, that counts as an overlap.
@@ -23,6 +25,18 @@ def seen_rows(training: Training, test: Training, columns: Sequence[str]) -> int
     chance = float(pd.Series(own).duplicated(keep=False).mean())
     noise = 3 * np.sqrt(chance * (1 - chance) * (1 / len(own) + 1 / len(other)))
     return seen if seen / len(other) - chance > max(_EXCESS, noise) else 0
+
+
+def shared_units(training: Column, test: Column, timed: bool) -> str:
+    """A warning, if test rows are of the training rows' groups, or are not later than them."""
+    if timed:
+        rows = np.count_nonzero(test.numbers < np.nanmax(training.numbers))
+        said = "from before the last training row, so this is no test on the future"
+    else:
+        known = training.codes.vocabulary.match(test.codes.vocabulary) >= 0
+        rows = np.count_nonzero(np.append(known, False)[test.codes.codes])
+        said = "of groups that the training rows have too, which flatters these scores"
+    return f"{counted(int(rows), 'test row is', 'test rows are')} {said}." if rows else ""
 
 
 def _prints(rows: Training, like: Training, names: Sequence[str]) -> Ints:

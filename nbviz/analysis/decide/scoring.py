@@ -16,7 +16,9 @@ from nbviz.errors import Count, Note
 from nbviz.model.posterior import Verdict
 from nbviz.model.saving import Reading
 from nbviz.model.scorer import Model
+from nbviz.model.settings import Costs
 from nbviz.model.terms import Encoded
+from nbviz.model.training import Training
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table
@@ -45,6 +47,9 @@ class Marks:
     def log_loss(self) -> float:
         return self.total_loss / self.rows
 
+    def cost(self, costs: Costs) -> float:
+        return float((self.confusion * np.array(costs)).sum() / self.rows)
+
     def __str__(self) -> str:
         headline, backing = describe_rate(np.arange(self.rows) < np.trace(self.confusion))
         return f"{headline} ({backing}), log loss {number(self.log_loss)}"
@@ -59,6 +64,15 @@ class Scoring:
     verdict: Verdict
     marks: Marks | None
     notes: tuple[Note, ...]
+    truth: Ints | None  # Each row's own class, or -1.
+
+    @property
+    def labelled(self) -> Training | None:
+        """The rows that the marks are about."""
+        if self.truth is None or self.marks is None:
+            return None
+        rows = np.flatnonzero(self.truth >= 0)
+        return Training(self.features.take(rows), self.truth[rows], self.model.statistics.classes)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -134,7 +148,7 @@ def score_table(model: Model, table: Table, reading: Reading | None = None) -> S
     unused = {written for written, own in names if own not in used}
     read = [note for note in table.notes if note.column not in unused]
     marks = None if truth is None else _marks(verdict, truth)
-    return Scoring(model, table, features, encoded, verdict, marks, (*notes, *read))
+    return Scoring(model, table, features, encoded, verdict, marks, (*notes, *read), truth)
 
 
 def _true_classes(

@@ -78,9 +78,9 @@ class Validation:
         own, fixed = self.verdict.decision, folds.majority(costs)
         return mean_cost(costs, folds.labels, own), mean_cost(costs, folds.labels, fixed)
 
-    @property
-    def score(self) -> Score:
-        return Score(len(self.right), int(self.right.sum()), self.log_loss)
+    def score(self, costs: Costs | None = None) -> Score:
+        cost = self.priced(costs)[0] if costs else None
+        return Score(len(self.right), int(self.right.sum()), self.log_loss, cost)
 
     def __repr__(self) -> str:
         return f"Validation(accuracy={self.accuracy:.4f}, log_loss={self.log_loss:.4f})"
@@ -133,7 +133,9 @@ def cross_validate(
 
 def optimism(model: Model) -> str:
     """The caveat on the held-out score of a model whose settings were picked by such scores."""
+    if not model.tuned:
+        return "Optimistic: some settings were picked on these rows."
     said = "Optimistic: the model was tuned on these rows."
-    if model.tuned and (nested := model.tuned.nested):
+    if nested := model.tuned.nested:
         return f"{said} Before later changes, its nested score was {rate(nested.right)}."
     return said

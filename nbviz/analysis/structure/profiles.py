@@ -1,6 +1,6 @@
 """Every feature against the class, from the rows alone: class counts along its values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from nbviz.table.ranges import range_names, written
 from nbviz.threads import each
 from nbviz.wording import counted
 
+MANY_CELLS, SHUFFLES = 20, 19
 CELLS, CELL_ROWS = 6, 8  # A small table gets fewer cells, of at least so many rows.
 LEVEL = 0.01  # For the gaps of all the features together.
 EDGE_ROWS = 20_000  # Edges and skew come from a sample of so many. Every row is counted.
@@ -156,4 +157,17 @@ def _gain(counts: Floats) -> tuple[float, int]:
 
 def _bits(counts: Floats) -> Bits:
     (gain, freedom), scale = _gain(counts), float(max(counts.sum(), 1) * np.log(2))
-    return Bits(max(gain, 0.0) / scale, freedom / 2 / scale)
+    chance = freedom / 2
+    if counts.shape[1] > MANY_CELLS and counts.sum() < 20 * freedom:
+        chance = max(chance, *_shuffled_gains(counts))  # Miller's figure is too low for an ID.
+    return Bits(max(gain, 0.0) / scale, chance / scale)
+
+
+def _shuffled_gains(counts: Floats) -> Iterator[float]:
+    labels, cells = (
+        np.repeat(np.arange(len(own)), own.astype(np.intp))
+        for own in (counts.sum(axis=1), counts.sum(axis=0))
+    )
+    random, (classes, width) = np.random.default_rng(0), counts.shape
+    for _ in range(SHUFFLES):
+        yield _gain(count_codes(cells, width, random.permutation(labels), classes))[0]

@@ -114,7 +114,8 @@ def tune(
             sentences(settings, found, inner.labels),
         )
         model = fit(arguments, whole.training)
-        model = replace(model, tuned=Tuned.of(model.settings, summary, *(s.score for s in scores)))
+        kept = (own.score(settings.costs) for own in scores)
+        model = replace(model, tuned=Tuned.of(model.settings, summary, *kept))
     tuned, made = NaiveBayes.holding(model, arguments), changes(settings, model.settings)
     honest, untuned = scores or (None, None)
     return Tuning(tuned, made, summary, honest, untuned, notes)

@@ -24,10 +24,22 @@ function guardDoubleClicks() {
   addEventListener("click", guard, true);
 }
 
+/* Streamlit empties a closed list on Escape, which people press to shut the box around it. */
+function guardEscape() {
+  const guard = (event) => {
+    const list = event.target.closest?.(".stSelectbox, .stMultiSelect");
+    if (event.key !== "Escape" || !list || event.target.getAttribute("aria-expanded") !== "false") return;
+    event.stopPropagation();
+    list.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
+  };
+  addEventListener("keydown", guard, true);
+}
+
 function start() {
   const tab = { name: stored(), key: null, sent: null, moved: false };
   addEventListener("popstate", () => (tab.moved = true));
   guardDoubleClicks();
+  guardEscape();
   return tab;
 }
 

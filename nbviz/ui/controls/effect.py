@@ -83,7 +83,11 @@ def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> M
         return accuracy_text(value, rows) if name == "accuracy" else number(value)
 
     figures = []
-    titles = _TITLES | {"accuracy": "Accuracy, optimistic"} if flattered else _TITLES
+    titles = (
+        _TITLES | {"accuracy": "Accuracy, optimistic", "cost": "Cost, optimistic"}
+        if flattered
+        else _TITLES
+    )
     for name, title in titles.items():
         if name in effect.after:
             sides = (written(name, side[name]) for side in (effect.before, effect.after))

@@ -30,7 +30,11 @@ def ask_roles(work: Workspace) -> None:
                 st.selectbox, f"{role.capitalize()} column", f"role.{role}", named.get(role),
                 partial(_give, role), options=columns, index=None, placeholder="None", help=meaning,
             )  # fmt: skip
-    blocks.say(f"A column with a role is not a feature. Scores come from {work.folds}.", "quiet")
+    copies = " If they are only copies of one observation, that flatters every score."
+    said = f"A column with a role is not a feature. Scores come from {work.folds}."
+    if "count" in named:
+        said += f" A row's cases fall into different folds.{copies}"
+    blocks.say(said, "quiet")
 
 
 def offer_count(work: Workspace) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.errors import InputError
@@ -24,7 +25,7 @@ from nbviz.ui.controls.read_options import ask_read_options
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
-from nbviz.wording import counted, listed, percent, shortened
+from nbviz.wording import counted, listed, number, percent, shortened
 
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED = 200, 60, 12
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -47,7 +48,7 @@ def show(work: Workspace) -> None:
         blocks.say(f"{file.name} was not scored. {problem}", "problem")
         _another_file(work, None)
         return
-    _summary(scoring, file)
+    _summary(work, scoring, file)
     reasons = _downloads(scoring, file, positive(work))
     _rows(work, scoring, reasons)
     if scoring.marks and len(work.model.names) <= MAX_CONFUSED:
@@ -98,7 +99,7 @@ def _another_file(work: Workspace, table: Table | None) -> None:
         st.button("Forget this file", on_click=forget)
 
 
-def _summary(scoring: Scoring, file: File) -> None:
+def _summary(work: Workspace, scoring: Scoring, file: File) -> None:
     names, rows = scoring.model.names, len(scoring.features)
     counts = np.bincount(scoring.verdict.decision, minlength=len(names))
     order = [at for at in np.argsort(-counts, kind="stable") if counts[at]]
@@ -109,9 +110,17 @@ def _summary(scoring: Scoring, file: File) -> None:
     if order[4:]:
         parts.append(f"{counts[order[4:]].sum():,} in other classes")
     detail = f"Predicted: {', '.join(parts)}."
+    if scoring.marks and (costs := scoring.model.settings.costs):
+        detail += f" A row costs {number(scoring.marks.cost(costs))}."
     if scoring.marks:
         detail += f" Accuracy against the file's own target: {scoring.marks}."
     blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
+    if seen := work.of_model(("seen", file.digest), lambda: _seen(work, scoring)):
+        blocks.say(
+            f"The model was fitted on {seen:,} of these rows, so that score flatters it. The "
+            "sidebar's is held out.",
+            "problem",
+        )
     if scoring.model.settings.costs or scoring.model.settings.threshold:
         blocks.say(decision_rule(scoring.model))
     if scoring.notes:
@@ -120,6 +129,12 @@ def _summary(scoring: Scoring, file: File) -> None:
             blocks.notes(scoring.notes)
     else:
         blocks.say("Everything matched: no absent column, unseen value or value out of range.")
+
+
+def _seen(work: Workspace, scoring: Scoring) -> int:
+    if work.rows is None or work.foreign or (labelled := scoring.labelled) is None:
+        return 0
+    return seen_rows(work.rows, labelled, work.model.used)
 
 
 def _downloads(scoring: Scoring, file: File, wanted: int) -> bool:

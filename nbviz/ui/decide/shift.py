@@ -15,7 +15,6 @@ from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.report.fragments import chip
-from nbviz.table.conditions import rows_where
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.listing import list_rows
 from nbviz.ui.state import session
@@ -42,7 +41,7 @@ def show(work: Workspace) -> None:
     typed = {name: own for name, own in typed.items() if own[1] not in (None, "")}
     changes = {n: partial(add, value) if by else value for n, (by, value) in typed.items()}
     try:
-        rows = np.flatnonzero(rows_where(filter(str.strip, where.split(";")), features))
+        rows = deciding.rows_meeting(work, where)
         key = ("shift", where, tuple(typed.items()))
         found = work.of_model(key, lambda: shifted(work.model, features.take(rows), changes))
     except InputError as problem:

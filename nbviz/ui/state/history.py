@@ -54,10 +54,11 @@ def score_of(step: Step) -> Score | None:
     if step.score is None:
         try:
             work = build(session.project(), step.recipe)
-            score = work.model.nested or work.held_out.score
+            score = work.model.nested or work.held_out.score(work.model.settings.costs)
         except InputError:
             return None
-        step.score = Score(score.hits, score.rows, score.log_loss, work.model.nested is not None)
+        nested = work.model.nested is not None
+        step.score = Score(score.hits, score.rows, score.log_loss, nested, score.cost)
     return step.score
 
 

@@ -31,7 +31,9 @@ def ask(work: Workspace) -> None:
 
             def merged() -> list[str]:
                 own = labels_of(frame[work.target][rows_where(framing.where, frame)])
-                return sorted(set(Framing(merge=framing.merge).names(Vocabulary(own))))
+                return [
+                    *Vocabulary.ordered(Framing(merge=framing.merge).names(Vocabulary(own))).names
+                ]
 
             classes = work.of_rows("merged classes", merged)
             with st.popover("Merge, rename or drop classes"):
@@ -52,6 +54,7 @@ def ask(work: Workspace) -> None:
 
 
 def _take(label: str, framing: Framing) -> None:
+    before = session.project().recipe
     try:
         taken = history.take(shortened(label, 120), changes.for_framing(session.project(), framing))
     except InputError as problem:
@@ -60,6 +63,11 @@ def _take(label: str, framing: Framing) -> None:
         if taken:
             session.project().pages.question = Question()
             st.session_state["question.rows"] = False
+            if lost := changes.cleared(before, session.project().recipe):
+                session.tell(
+                    f"The classes have changed, so these were reset: {', '.join(lost)}. "
+                    "They come back with the old classes."
+                )
 
 
 def _set_positive(name: str | None) -> None:

@@ -8,6 +8,7 @@ from nbviz.project.tuning import LABEL, searched
 from nbviz.project.workspace import Workspace
 from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.effect import offer_threshold
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import history
 from nbviz.ui.tune.layout import footnote
@@ -58,12 +59,16 @@ def _outcome(work: Workspace) -> None:
     sides = {"Before, held out": tuned.before or tuned.nested, "Auto-tune, nested": tuned.nested}
     (before, _), (after, backing) = (describe_rate(own.right) for own in sides.values())
     sample = " on a sample of the rows" * (len(work.training) > work.affordable)
+    costs = [number(own.cost) for own in sides.values() if own.cost is not None]
     blocks.answer(
-        f"Tuned: expect {after} on new rows, against {before} before",
+        f"Tuned: expect a new row to cost {costs[1]}, against {costs[0]} before"
+        if costs
+        else f"Tuned: expect {after} on new rows, against {before} before",
         f"This nested score is the honest one ({backing}{sample}): each row was scored by a model "
         "that was tuned and fitted without it"
         + (f", in {work.folds}." if work.training.units else "."),
     )
+    offer_threshold(work)
     words, scores = st.columns([3, 2], gap="large")
     with words:
         blocks.say("What it did", "heading")
