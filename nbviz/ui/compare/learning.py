@@ -5,6 +5,7 @@ import streamlit as st
 
 from nbviz.analysis.compare.learning import crossover, describe_lead, learn, shaped
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.scores import FEWEST_OTHERS
 from nbviz.analysis.heldout.sampling import Progress, sample
 from nbviz.errors import Note
 from nbviz.plots.heldout.curves import learning_curve
@@ -15,6 +16,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.progress import watched
 from nbviz.ui.state import session
+from nbviz.wording import counted
 
 _MOST_ROWS = 10_000
 _DRAWS = (5, 20, 50, 200)
@@ -48,8 +50,14 @@ def learning(work: Workspace) -> None:
         detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
         detail = f"Bell curves against a free shape. {describe_lead(curve, *list(variants)[:2])}."
+    headline, counts = describe_lead(curve), work.model.statistics.class_counts
+    if (others := counts.sum() - counts.max()) < FEWEST_OTHERS:
+        headline = (
+            f"With {counted(others, 'row')} outside the commonest class, any lead may be luck"
+        )
+        detail = f"{describe_lead(curve)}, but that rests on those few."
     with heading:
-        blocks.answer(describe_lead(curve), detail)
+        blocks.answer(headline, detail)
     chart(learning_curve(curve), "learning-curve", curve)
     method = (
         f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "
