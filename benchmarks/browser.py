@@ -27,13 +27,14 @@ FRAME = 1 / 60
 
 # What is watched: our arithmetic, and the line that follows the bare page's chart.
 TABLE = ".stMain .nb-table"
+ANSWERED, UNDO = "until the server's answer is drawn", ".st-key-undo"
 
-# From releasing the pointer to the first paint after the element has changed.
-_RELEASE = """(selector) => {
+# From a move of the pointer, released at once, to the first paint after each element has changed.
+_FLICK = """(selectors) => {
   let start;
-  const released = () => (start = performance.now());
-  document.addEventListener("pointerup", released, {capture: true, once: true});
-  window.latency = new Promise((resolve, reject) => {
+  const moved = () => (start = performance.now());
+  document.addEventListener("pointermove", moved, {capture: true, once: true});
+  window.latency = Promise.all(selectors.map((selector) => new Promise((resolve, reject) => {
     const html = () => document.querySelector(selector)?.innerHTML;
     const before = html();
     const observer = new MutationObserver(() => {
@@ -43,7 +44,7 @@ _RELEASE = """(selector) => {
     });
     observer.observe(document.body, {subtree: true, childList: true, characterData: true});
     setTimeout(() => reject(`${selector} did not change`), 60000);
-  });
+  })));
 }"""
 # From a move of the pointer to the end of the next frame, which must show the new arithmetic.
 _DRAG = """(selector) => {
@@ -84,9 +85,12 @@ def run() -> Iterator[Ratio]:
         for rows in tables:
             what = f"Dragging {name} in the panel, {rows:,} rows: to paint / one frame"
             yield Ratio(what, seconds[name, rows], FRAME, at_most=1)
-    few, many, bare = seconds[SIDEBAR, 1000], seconds[SIDEBAR, ROWS], seconds["bare", 0]
-    yield Ratio(f"Moving {SIDEBAR}, 1,000 rows: nbviz / bare page", few, bare, at_most=1.5)
-    yield Ratio(f"Moving {SIDEBAR}: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
+    for rows in tables:
+        what, bare = f"Moving {SIDEBAR}, {rows:,} rows: nbviz / bare page", seconds["bare", 0]
+        yield Ratio(what, seconds[SIDEBAR, rows], bare, at_most=1.5)
+        yield Ratio(f"  {ANSWERED}", seconds[ANSWERED, rows], bare)
+    few, many = seconds[ANSWERED, 1000], seconds[ANSWERED, ROWS]
+    yield Ratio(f"That answer: {ROWS:,} / 1,000 rows", many, few, at_most=1.5)
 
 
 def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[float]]:
@@ -100,9 +104,11 @@ def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[
         for visitor in ours.values():
             visitor.settle()
         for place in PLACES:
-            seconds["bare", 0].append(_move(bare, ".stMain", place))
+            seconds["bare", 0] += _move(bare, ".stMain", place, TABLE)
             for rows, visitor in ours.items():
-                seconds[SIDEBAR, rows].append(_move(visitor, ".st-key-smoothing", place))
+                shown, answered = _move(visitor, ".st-key-smoothing", place, TABLE, UNDO)
+                seconds[SIDEBAR, rows].append(shown)
+                seconds[ANSWERED, rows].append(answered)
         for name, label in PANEL.items():
             for rows, visitor in ours.items():
                 seconds[name, rows] = _drag(visitor, label)
@@ -141,19 +147,19 @@ def _listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def _move(visitor: Any, around: str, place: float) -> float:
+def _move(visitor: Any, around: str, place: float, *watched: str) -> list[float]:
     """Returns once the page is at rest, so that its work is not charged to the next."""
     page = visitor.page
     box = page.locator(f"{around} [data-testid=stSlider]").first.bounding_box()
     thumb = page.locator(f"{around} [data-testid=stSliderThumbValue]").first.locator("..")
     knob = thumb.bounding_box()
     level = knob["y"] + knob["height"] / 2
-    page.evaluate(_RELEASE, TABLE)
     page.mouse.move(knob["x"] + knob["width"] / 2, level)
     page.mouse.down()
+    page.evaluate(_FLICK, list(watched))
     page.mouse.move(box["x"] + place * box["width"], level)
     page.mouse.up()
-    seconds: float = page.evaluate("window.latency")
+    seconds: list[float] = page.evaluate("window.latency")
     visitor.settle()
     return seconds
 

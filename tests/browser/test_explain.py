@@ -314,3 +314,18 @@ def test_of_many_features_the_strongest_show_and_another_can_be_found(visit):
     weak = next(name for name in table if name not in names.all_inner_texts())
     dashboard.choose("More features", weak).page.keyboard.press("Escape")
     expect(slider(dashboard, weak)).to_be_visible()
+
+
+def test_the_panel_follows_the_sidebars_smoothing_before_it_is_released(visit):
+    dashboard = visit("/?example=lihang&smoothing=1")
+    expect(headline(dashboard)).to_contain_text("65.1%")  # 28/459 against 5/153
+    thumb = dashboard.sidebar.get_by_test_id("stSliderThumbValue").locator("..").bounding_box()
+    level, mouse = thumb["y"] + thumb["height"] / 2, dashboard.page.mouse
+    mouse.move(thumb["x"] + thumb["width"] / 2, level)
+    mouse.down()
+    mouse.move(0, level, steps=3)
+    expect(headline(dashboard)).to_contain_text("75%")  # 1/15 against 1/45
+    expect(dashboard.sidebar).not_to_contain_text("Undo: Set λ")
+    mouse.up()
+    dashboard.settle().click("Undo: Set λ to 0")
+    expect(headline(dashboard)).to_contain_text("65.1%")

@@ -7,7 +7,7 @@
    onMove   optional. Called with {what, value, column, word} when a move is finished. Without it,
             a typed number goes to the nearest stop, since nobody can work out its terms.
 
-   panel.update(payload) shows a new payload. Every class's exact posterior is in the
+   panel.update(payload) shows a new payload, and panel.showSmoothing("0.5") another λ. Every class's exact posterior is in the
    `data-posterior` of `.nb-posteriors`. */
 
 function mountPanel(root, first, onMove = null) {
@@ -137,5 +137,11 @@ function mountPanel(root, first, onMove = null) {
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, ended, { capture: true, signal: over.signal });
   };
   update(first);
-  return { update };
+  return {
+    update,
+    showSmoothing(text) {
+      const at = payload.smoothings.findIndex((stop) => exact(stop) === text);
+      if (at >= 0 && at !== payload.smoothing && !dragging) act.smooth(at);
+    },
+  };
 }

@@ -6,6 +6,19 @@
 
 const PATIENCE = 3000; // Milliseconds after which a batch counts as lost.
 
+/* The panel has the terms of every λ, so it need not wait for Python to follow the sidebar's. */
+function followSidebar(root) {
+  const sidebar = document.querySelector('[data-testid="stSidebar"]');
+  const read = () => sidebar.querySelector('.st-key-smoothing [data-testid="stSliderThumbValue"]')?.textContent;
+  let last = sidebar && read();
+  const watcher = new MutationObserver(() => {
+    if (!root.isConnected) watcher.disconnect();
+    else if (read() !== last && !root.link.sent) root.link.panel.showSmoothing(read());
+    last = read();
+  });
+  if (sidebar) watcher.observe(sidebar, { subtree: true, childList: true, characterData: true });
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".nb-panel-host");
   const link = (root.link ??= { waiting: new Map(), sent: null, timer: null });
@@ -28,7 +41,11 @@ export default function ({ parentElement, data, setStateValue }) {
 
   const payload = JSON.parse(data.json);
   if (link.sent === payload.echo) link.send();
-  if (!link.panel) link.panel = mountPanel(root, payload, moved);
-  else if (!link.sent && data.json !== link.shown) link.panel.update(payload);
+  if (!link.panel) {
+    link.panel = mountPanel(root, payload, moved);
+    followSidebar(root);
+  } else if (!link.sent && data.json !== link.shown) {
+    link.panel.update(payload);
+  }
   link.shown = link.sent ? null : data.json;
 }
