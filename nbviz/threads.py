@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 LONG = 50_000  # With fewer rows than this, threads only wait for each other.
 MAX_THREADS = 4
 _WORKER = "nbviz worker"
-_BLOCK_CELLS, _FEWEST_ROWS = 131_072, 1024
+_BLOCK_CELLS, _FEWEST_ROWS = 131_072, 256
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -207,7 +207,7 @@ def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Float
 
     for part, (data, picking) in zip(parts, each(prepare, parts, len(rows)), strict=True):
         if picking:
-            tables.append((part.adjust(picking[0]), picking[1]))
+            tables.append((np.ascontiguousarray(part.adjust(picking[0]).T), picking[1]))
         elif part.likelihood.blockwise:
             curves.append((part, data))
         else:
@@ -215,7 +215,7 @@ def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Float
     tall = classes >= _TALL and bool(tables)
     widest = min(_TALL_PACKED_COLUMNS if tall else _PACKED_COLUMNS, len(rows) // 8)
     tables = list(_packed(tables, widest))
-    if tall:
+    if not tall:
         tables = [(np.ascontiguousarray(table.T), codes) for table, codes in tables]
 
     def add(block: slice) -> None:
@@ -228,20 +228,18 @@ def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Float
         for part, data in curves:
             some += part.contribution(data[block])
 
-    in_blocks(add, len(rows), classes)
+    in_blocks(add, len(rows), classes * (3 if tall else 1))  # Then it has two arrays more.
     return total
 
 
 def _packed(lookups: list[tuple[Floats, Ints]], most: int) -> Iterator[tuple[Floats, Ints]]:
-    """Neighbouring small tables joined into one of their sums, so that one lookup does for all."""
+    """Neighbouring small tables (V, K) joined into one of their sums, for a single lookup."""
     while lookups:
         table, codes = lookups.pop()
-        while lookups and table.shape[1] * lookups[-1][0].shape[1] <= most:
+        while lookups and len(table) * len(lookups[-1][0]) <= most:
             other, other_codes = lookups.pop()
-            size = other.shape[1]
+            size = len(other)
             # With the zeros rolled to the front, -1 becomes 0. Negative codes count from the end.
-            table = (table[:, :, None] + np.roll(other, 1, axis=1)[:, None, :]).reshape(
-                len(table), -1
-            )
+            table = (table[:, None] + other[np.arange(size) - 1]).reshape(-1, table.shape[1])
             codes = codes.astype(np.int16) * np.int16(size) + (other_codes + 1).astype(np.int16)
         yield table, codes

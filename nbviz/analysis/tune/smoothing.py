@@ -91,7 +91,10 @@ def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
 
 def _scores(verdicts: Iterable[Verdict], labels: Ints) -> list[list[float]]:
     return [
-        [np.mean(each.decision == labels), log_losses(each.log_posterior, labels).mean()]
+        [
+            np.count_nonzero(each.decision == labels) / len(labels),
+            log_losses(each.log_posterior, labels).mean(),
+        ]
         for each in verdicts
     ]
 
