@@ -1,5 +1,6 @@
 """Parsed tables and the results worked out from them. Visitors with the same bytes share both."""
 
+import gc
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ MAX_TABLES = 12
 MAX_CELLS = 120_000_000  # Of all parsed tables together.
 # A table keeps as many results as fit this many rows, within these bounds.
 _RESULT_ROWS, _FEWEST_RESULTS, _MOST_RESULTS = 5_000_000, 16, 128
+_WORTH_COLLECTING = 1_000_000  # Bytes.
 
 Result = TypeVar("Result")
 
@@ -66,6 +68,8 @@ def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
         saved = saving.loads(model.content).in_reading_order() if model else None
         if table is None:
             return Parsed(saved=saved)
+        if len(table.content) > _WORTH_COLLECTING and _PARSED.cache:
+            gc.collect()  # A finished page's globals hold its table in a cycle, which would linger.
         schema: Schema | None = saved.model.statistics.schema if saved else None
         rows = read(table.content, options, schema)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nbviz.project.files import File
 
@@ -17,6 +19,14 @@ def uploader(
     def take() -> None:
         if given := st.session_state[key]:
             st.session_state[f"{name} uploads"] = count + 1
+            _release(given.file_id)
             on_file(File(given.name, given.getvalue()))
 
     st.file_uploader(label, key=key, on_change=take, help=help)
+
+
+def _release(file_id: str) -> None:
+    """Streamlit would hold the file of an uploader that is gone for as long as the tab is open."""
+    context = get_script_run_ctx()
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        files.remove_file(context.session_id, file_id)
