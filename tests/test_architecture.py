@@ -134,6 +134,7 @@ def test_the_public_names_load_neither_streamlit_nor_plotly():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 def test_the_first_page_does_not_wait_for_scikit_learn():
     script = "from tests.headless import *; run_page('explain'); print('sklearn' in sys.modules)"
     command = [sys.executable, "-c", f"import sys; {script}"]

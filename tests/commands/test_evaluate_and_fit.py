@@ -114,6 +114,7 @@ def test_fitting_in_chunks_equals_fitting_in_memory(suffix, tmp_path, monkeypatc
     np.testing.assert_allclose(found, whole.predict_proba(rows[-500:]), atol=1e-9)
 
 
+@pytest.mark.slow
 def test_tune_gives_every_command_the_tuned_model_and_its_nested_score(tmp_path, capsys):
     table, path = load_example("xor"), str(APP / "datasets" / "xor.csv")
     target = table.columns[-1]
@@ -124,7 +125,7 @@ def test_tune_gives_every_command_the_tuned_model_and_its_nested_score(tmp_path,
     assert found["accuracy"] == expected.nested.accuracy
     assert found["scores"]["naive Bayes"]["log_loss"] == pytest.approx(expected.nested.log_loss)
     assert main(["fit", path, *tuned, "-o", str(saved)]) == 0
-    assert NaiveBayes.load(saved).fitted_model().nested == expected.nested.score
+    assert NaiveBayes.load(saved).fitted_model().nested == expected.nested.score()
     for source in ([str(saved), path], [path, path, *tuned]):
         assert main(["predict", *source]) == 0
         scored = pd.read_csv(io.StringIO(capsys.readouterr().out)).iloc[:, -2:]

@@ -168,6 +168,7 @@ def test_every_command_takes_a_project(tmp_path, monkeypatch, capsys):
     assert '<section id="comparison">' not in report  # It was unticked.
 
 
+@pytest.mark.slow
 def test_tuning_a_project_is_tuning_its_table(tmp_path, capsys):
     (path := tmp_path / "wine.nbviz").write_bytes(archive.dumps(links.of_example("wine")))
     for source in ([path], [examples()["wine"].path, "--target", "cultivar"]):

@@ -18,7 +18,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # The first and the last (row, 
 
 # Runs of empty rows and columns are cut to these lengths, which still count as far.
 _ROW_GAP, _COLUMN_GAP = 1000, 10
-_SMALL_SHEET, _LARGE_SHEET = 500_000, 3_000_000
+_SMALL_SHEET, _LARGE_SHEET = 50_000, 3_000_000
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FILLED_CELL = re.compile(rb'( r=")([A-Z]{1,3})(\d{1,7})(?="[^>]*(?<!/)>(?!</))')
 _ODS_ROW = re.compile(

@@ -59,6 +59,7 @@ def test_intervals_have_nadeau_and_bengios_variance(generated):
     )
 
 
+@pytest.mark.slow
 def test_noise_seldom_has_a_winner():
     named = 0
     for seed in range(20):

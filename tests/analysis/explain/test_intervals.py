@@ -17,6 +17,7 @@ def within(truth, bounds):
     return bounds[0] <= np.log(truth) <= bounds[1]
 
 
+@pytest.mark.slow
 def test_intervals_cover_truths_drawn_from_their_prior():
     random, hits = np.random.default_rng(0), []
     while len(hits) < 1000:

@@ -171,6 +171,7 @@ def test_the_nested_score_is_saved_and_holds_only_until_the_model_changes(tuned,
         assert changed.nested is None
 
 
+@pytest.mark.slow
 def test_a_comparison_nests_a_tuned_model_and_never_lets_a_flattered_one_win(awkward, tuned):
     X, y = awkward
     asked = compare(NaiveBayes(), X, y, seed=3, also=["tuned naive Bayes"]).scores.log_loss

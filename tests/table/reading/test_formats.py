@@ -52,6 +52,7 @@ def test_real_numbers_in_a_sheet_survive_decimal_commas_in_its_text():
     assert frame.iloc[0].tolist() == [1.234, 1.5, pd.Timestamp(2024, 3, 4)]
 
 
+@pytest.mark.slow
 def test_a_sheet_too_large_to_hold_is_refused_unopened():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
