@@ -31,10 +31,11 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
             go.Scatter(
                 x=[scale * gap], y=[at], error_x=error, mode="markers+text", hoverinfo="skip",
                 text=[points(gap) if is_rate else "+" * bool(gap > 0) + number(gap)],
-                textposition="top center", cliponaxis=False, marker=style["marker"] | {"size": 12},
+                textposition="top right" if gap > 0 else "top left", cliponaxis=False,
+                marker=style["marker"] | {"size": 12},
             )
         )  # fmt: skip
-    reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (125 if is_rate else 1.25)
+    reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (150 if is_rate else 1.5)
     sides = (BAYES, "the rival") if is_rate else ("the rival", BAYES)
     return theme.figure(
         traces,

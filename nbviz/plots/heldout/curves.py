@@ -57,7 +57,7 @@ def setting_curve(
     }
     figure = theme.figure(
         traces,
-        height=410,
+        height=395,
         showlegend=False,
         xaxis={
             "title": title,

@@ -1,5 +1,6 @@
 """Choosing the sections of the report. It is written only when it is downloaded."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -26,7 +27,8 @@ _ABOUT = {
 
 
 def show(work: Workspace) -> None:
-    subject = subject_of(work)
+    # The download is made outside the page, where no spinner can show.
+    subject = subject_of(replace(work, waiting=nullcontext))
     possible, chosen = available(subject), []
     blocks.answer(
         "One HTML file that works offline and prints well",

@@ -127,7 +127,6 @@ def _choose_kind(work: Workspace, term: Term) -> None:
                 disabled=kind == term.kind,
                 on_click=set_kinds,
                 args=({term.name: kind},),
-                width=120,
             )
     blocks.say(
         f"Over {len(work.training):,} rows. A lower log loss is better. The score of a kind that "
