@@ -112,7 +112,11 @@ class Column:
                 used = np.bincount(offsets) > 0
                 codes = offsets if used.all() else narrow(np.cumsum(used) - 1, 1)[offsets]
                 return codes, np.flatnonzero(used) + low
-        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "pyarrow":
+        if (
+            isinstance(values.dtype, pd.StringDtype)
+            and values.dtype.storage == "pyarrow"
+            and len(values)
+        ):
             return _distinct_strings(values)
         if values.dtype.kind in "Mm":
             values = pd.Series(values)

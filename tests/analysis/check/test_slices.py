@@ -49,7 +49,7 @@ def test_shuffled_labels_have_no_slice(example, target):
     X = load_example(example)
     y = X.pop(target)
     for seed in range(5):
-        assert slices(NaiveBayes(), X, np.random.default_rng(seed).permutation(y)).empty
+        assert slices(NaiveBayes(), X, np.random.default_rng(seed).permutation(y.tolist())).empty
 
 
 def test_copies_of_a_few_rows_prove_nothing_once_they_are_a_group():

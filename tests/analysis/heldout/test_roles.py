@@ -101,7 +101,7 @@ def test_check_offers_the_role_only_where_folds_leak():
     assert offered(customers()) == [("group", "customer")]
     assert offered(drifting()) == [("time", "day")]
     for table, name in ((customers(), "customer"), (drifting(), "day")):
-        table[name] = np.random.default_rng(0).permutation(table[name])
+        table[name] = np.random.default_rng(0).permutation(table[name].tolist())
         assert offered(table) == []
 
 
