@@ -27,9 +27,12 @@ def run(options: Namespace) -> None:
     else:
         given = read_options(options)
         reading = saving.Reading(
-            given.missing, given.keep_case, None, None, given.missing_in, framing_of(options),
-            roles(options),
-        )  # fmt: skip
+            given.missing,
+            given.keep_case,
+            missing_in=given.missing_in,
+            framing=framing_of(options),
+            roles=roles(options),
+        )
         saved = saving.Saved.of(*fit_file(options), {}, reading)
     saving.write(saved, options.output)
     model = saved.model

@@ -83,7 +83,7 @@ def opened(options: Namespace) -> Workspace:
     given, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
     arguments = model_arguments(options)
-    named = {role: name for role, name in asdict(roles(options)).items() if name}
+    named = roles(options).given
     if not is_project(options.file):
         arguments |= named | framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))

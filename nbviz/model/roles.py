@@ -24,17 +24,22 @@ class Roles:
     group: str | None = None
     time: str | None = None
 
+    @property
+    def given(self) -> dict[str, str]:
+        """By role, for those that have a column."""
+        return {role: name for role, name in asdict(self).items() if name}
+
     def columns(self, names: Iterable[str]) -> dict[str, str]:
         """By role, as a table with these columns spells them."""
         frame = pd.DataFrame(columns=list(names))
-        found = {role: find_column(frame, name) for role, name in asdict(self).items() if name}
+        found = {role: find_column(frame, name) for role, name in self.given.items()}
         if len(set(found.values())) < len(found):
             raise InputError("A column can have only one role: count, group or time.")
         return found
 
     def applied(self, rows: Training, held_out: bool = True) -> Training:
         """Folds deal cases and not rows, so for held-out scores a count repeats its row."""
-        strangers = (name for name in asdict(self).values() if name and name not in rows.features)
+        strangers = (name for name in self.given.values() if name not in rows.features)
         if rows.target is not None and loosely(rows.target) in map(loosely, strangers):
             raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
         if not self.count and (name := likely_count(rows)):

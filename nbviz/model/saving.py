@@ -69,6 +69,8 @@ class Saved:
     def in_reading_order(self) -> "Saved":
         model, statistics = self.model, self.model.statistics
         ordered = statistics.in_order(in_reading_order(statistics.classes))
+        if ordered is statistics:
+            return self
         anew = replace(estimate(ordered, self.arguments), tuned=model.tuned, notes=model.notes)
         return replace(self, model=anew)
 
@@ -120,7 +122,7 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
     later = {
         "missing_in": reading.missing_in,
         "framing": reading.framing and reading.framing.to_json(),
-        "roles": {role: name for role, name in asdict(reading.roles).items() if name},
+        "roles": reading.roles.given,
     }
     return {k: v for k, v in (asdict(reading) | later).items() if v or k not in later}
 

@@ -152,6 +152,11 @@ class Settings:
         new = self.variance == "shared" or not self.textbook or bool(self.gaps or self.threshold)
         return max(1 + new, *(term.likelihood.since for term in self.terms))
 
+    @property
+    def smoothings(self) -> tuple[float, ...]:
+        """The stops of every slider and curve of λ: the usual ones, and this model's own."""
+        return tuple(sorted({*SMOOTHINGS, self.smoothing}))
+
     def flagged(self, class_counts: Floats | Ints) -> int:
         """The class that is looked for: the threshold's, or else the rarest."""
         rarest = len(class_counts) - 1 - int(class_counts[::-1].argmin())

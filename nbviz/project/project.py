@@ -1,7 +1,6 @@
 """One table or model, and all that was chosen for it: a typed value that JSON can hold."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
@@ -40,7 +39,7 @@ class Project(Struct, omit_defaults=True):
             cut=saved.reading.cut,
             tuned=saved.model.tuned and saved.model.tuned.to_json(),
             **saved.reading.framing.to_json(),
-            **asdict(saved.reading.roles),
+            **saved.reading.roles.given,
             **saved.arguments.as_json(),
         )
         pinned = {name: dict(row) for name, row in saved.scenarios.items()}

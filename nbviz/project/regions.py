@@ -79,7 +79,8 @@ def choice_of(work: Workspace) -> Choice:
             refusals.append(f"Your edges {('across', 'up')[side]} are not used. {problem}")
     spacing = own.spacing if own.spacing in SPACINGS else AUTO
     layout = Layout((across, up), (cuts[0], cuts[1]), spacing)
-    return Choice(layout, cells, tuple(refusals), {across, up} == set(best))
+    telling = {across, up} == set(best) and len(work.model.used) != 2
+    return Choice(layout, cells, tuple(refusals), telling)
 
 
 def first_classes(work: Workspace) -> list[str]:

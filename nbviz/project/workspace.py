@@ -147,12 +147,17 @@ class Workspace:
         )
 
     @property
+    def optimistic(self) -> bool:
+        """Whether some setting was picked on the rows that `held_out` scores."""
+        return self.model.tuned is not None or self.recipe.optimistic
+
+    @property
     def origin(self) -> str:
         """Where the scores of `held_out` come from, and what flatters them."""
         said = [f"Held out in {self.folds}.", self.foreign]
         if self.recipe.count:
             said.append("A row's cases are taken to be independent, and fall into different folds.")
-        if self.model.tuned or self.recipe.optimistic:
+        if self.optimistic:
             said.append("Optimistic: some settings were picked on these rows.")
         return " ".join(filter(None, said))
 
@@ -168,9 +173,12 @@ class Workspace:
         missing = caches.read_options(self.recipe.read).missing
         used = self.table.options
         reading = saving.Reading(
-            missing, used.keep_case, None, None, used.missing_in, self.recipe.framing,
-            self.recipe.roles,
-        )  # fmt: skip
+            missing,
+            used.keep_case,
+            missing_in=used.missing_in,
+            framing=self.recipe.framing,
+            roles=self.recipe.roles,
+        )
         if not self.recipe.cut:
             return reading
         # A target is cut at its own values, so each class starts at its least one.

@@ -72,5 +72,5 @@ def cards(
 
 
 def _bits(bits: Bits) -> str:
-    chance = bits.by_chance
-    return f"{bits.counted:.2f} bits" + f" ({chance:.2f} by chance)" * (chance >= 0.005)
+    chance = f" ({bits.by_chance:.2f} by chance)" * (bits.by_chance >= 0.005)
+    return f"{bits.counted:.2f} bits{chance}"

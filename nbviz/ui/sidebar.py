@@ -9,7 +9,6 @@ from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.heldout.validation import optimism
-from nbviz.model.settings import SMOOTHINGS
 from nbviz.project import changes, deciding
 from nbviz.project.caches import HOURS
 from nbviz.project.workspace import Workspace
@@ -79,7 +78,7 @@ def score(work: Workspace) -> None:
         blocks.say(decision_rule(work.model, 0) + moved, "notice" if moved else "quiet")
     if work.foreign:
         blocks.say(work.foreign, "notice")
-    if not nested and (work.model.tuned or work.recipe.optimistic):
+    if not nested and work.optimistic:
         blocks.say(optimism(work.model), "quiet")
 
 
@@ -177,7 +176,7 @@ def _smoothing(work: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         session.control(
             st.select_slider, "Smoothing λ", "smoothing", smoothing, choose,
-            options=sorted({*SMOOTHINGS, smoothing}), format_func=exact,
+            options=model.settings.smoothings, format_func=exact,
             help="Added to every count, so that a value never seen in a class cannot rule it out.",
         )  # fmt: skip
         session.control(

@@ -11,7 +11,7 @@ from scipy.special import ndtr, stdtr
 from scipy.stats import hypergeom
 
 from nbviz.analysis.heldout.folds import split
-from nbviz.analysis.heldout.metrics import held_out_interval
+from nbviz.analysis.heldout.metrics import held_out_interval, mean_cost
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError, warn
@@ -48,7 +48,7 @@ def cut(column: Column) -> tuple[Ints, list[str]]:
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
         names = range_names(edges, column.is_duration)
         if role_of(column) == "date" and len(edges):
-            days = [str(day).removesuffix(" 00:00:00") for day in _moments(edges)]
+            days = list(map(spell, _moments(edges)))
             names = [f"before {days[0]}", *(f"from {day}" for day in days)]
     else:
         codes, names = column.codes.codes.astype(np.intp), list(column.codes.vocabulary.names)
@@ -143,7 +143,7 @@ class Slicer:
         found |= {"log_loss": float(self.held_out.losses[own].mean()), "rest": rest, "p_value": p}
         labels, decided = self.held_out.folds.labels[own], self.held_out.verdict.decision[own]
         if self.costs:
-            found["cost"] = float(np.array(self.costs)[labels, decided].mean())
+            found["cost"] = mean_cost(self.costs, labels, decided)
         flagged, positive = decided == self.positive, labels == self.positive
         rates = flagged.mean(), positive.sum(), _mean(~flagged[positive]), _mean(flagged[~positive])
         return found | dict(zip(_RATES, rates, strict=True))

@@ -40,7 +40,6 @@ from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.pair import side
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
-from nbviz.model.settings import SMOOTHINGS
 from nbviz.model.tabulation import Tabulator, words
 from nbviz.model.terms import FittedTerm
 from nbviz.model.worksheet import prior_arithmetic
@@ -52,8 +51,7 @@ Payload = dict[str, Any]
 
 def smoothings_of(model: Model) -> tuple[float, ...]:
     """The stops of λ. A stated model has just one, since it has no counts to smooth."""
-    now = model.settings.smoothing
-    return (now,) if model.statistics.stated else tuple(sorted({*SMOOTHINGS, now}))
+    return (model.settings.smoothing,) if model.statistics.stated else model.settings.smoothings
 
 
 def panel(

@@ -122,14 +122,20 @@ def cut_axis(
     return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes, duration, skewed)
 
 
+def skewness(values: Floats) -> float:
+    if not (width := np.ptp(values)):
+        return 0.0
+    gaps = (values - values.mean()) / width
+    squares = gaps * gaps
+    return float(np.mean(squares * gaps) / squares.mean() ** 1.5)
+
+
 def _skewed(values: Floats, edges: Floats) -> bool:
     """Whether these equal widths waste the grid. They cannot if each value has its own cell."""
     if np.isin(values, edges[:-1]).all():
         return False
     scaled = (values - edges[0]) / (edges[-1] - edges[0])
-    centred = scaled - scaled.mean()
-    squares = centred * centred
-    if abs(squares @ centred) > _SKEWNESS * squares.sum() * np.sqrt(squares.mean()):
+    if abs(skewness(values)) > _SKEWNESS:
         return True
     return bool(np.histogram(scaled, len(edges) - 1, (0, 1))[0].max() > _CROWDED * len(values))
 

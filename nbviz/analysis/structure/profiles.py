@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from nbviz.analysis.heldout.sampling import sample_rows
+from nbviz.analysis.regions.axes import skewness
 from nbviz.analysis.regions.informative import informative_words
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
@@ -111,9 +112,9 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
 
 def wants_logs(values: Floats) -> bool:
     """Whether positive numbers have a long upper tail, which a log scale mostly takes away."""
-    if len(values) < _LONE_ROWS or values.min() <= 0 or (skew := _skew(values)) < _SKEW:
+    if len(values) < _LONE_ROWS or values.min() <= 0 or (skew := skewness(values)) < _SKEW:
         return False
-    return abs(_skew(np.log(values))) < max(_LONG_SKEW, skew / 2)
+    return abs(skewness(np.log(values))) < max(_LONG_SKEW, skew / 2)
 
 
 def lone_value(column: Column) -> float | None:
@@ -131,13 +132,6 @@ def lone_value(column: Column) -> float | None:
         if width and abs(far - near) > reach * width:
             return float(far)
     return None
-
-
-def _skew(values: Floats) -> float:
-    if not (width := np.ptp(values)):
-        return 0.0
-    gaps = (values - values.mean()) / width
-    return float(np.mean(gaps**3) / np.mean(gaps**2) ** 1.5)
 
 
 def _commonest(names: list[str], counts: Floats) -> tuple[list[str], Floats]:

@@ -15,7 +15,6 @@ from typing import IO, Any, Literal
 
 from nbviz.errors import InputError
 from nbviz.table.reading.limits import STREAM, check_size, count_lines
-from nbviz.threads import LONG, each
 
 Source = str | Path | bytes | IO[Any]
 Format = Literal["text", "workbook", "parquet"]
@@ -24,7 +23,6 @@ MAX_UPLOAD = 500 * 2**20
 MAX_UNPACKED = 2 * 2**30
 # What unpacks to more is measured to its end before the rest is kept.
 _KEPT_UNCHECKED = 2**28
-_PART = 2**24
 GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -85,8 +83,8 @@ def check_unpacked(size: int) -> None:
 def _contents(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        check_unpacked(size := path.stat().st_size)
-        return _read_in_parts(path, size) if size > _PART else path.read_bytes()
+        check_unpacked(path.stat().st_size)
+        return path.read_bytes()
     if isinstance(source, bytes | bytearray | memoryview):
         if len(source) > MAX_UPLOAD:
             raise InputError(
@@ -104,19 +102,6 @@ def _contents(source: Source) -> bytes:
     except UnicodeError as problem:
         raise InputError("The file was opened in the wrong encoding. Open it as 'rb'.") from problem
     return b"".join(parts)
-
-
-def _read_in_parts(path: Path, size: int) -> bytes:
-    """Most of the time goes on touching new memory, which threads can share."""
-    whole = io.BytesIO(bytes(size))
-
-    def fill(start: int) -> int:
-        with path.open("rb") as file, whole.getbuffer() as view:
-            file.seek(start)
-            return file.readinto(view[start : start + _PART])
-
-    filled = sum(each(fill, range(0, size, _PART), LONG))
-    return whole.getvalue() if filled == size else path.read_bytes()
 
 
 def _unpacked(data: bytes) -> bytes:

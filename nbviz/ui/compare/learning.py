@@ -52,10 +52,10 @@ def learning(work: Workspace) -> None:
         detail = f"Bell curves against a free shape. {describe_lead(curve, *list(variants)[:2])}."
     headline, counts = describe_lead(curve), work.model.statistics.class_counts
     if (others := counts.sum() - counts.max()) < FEWEST_OTHERS:
+        detail = f"{headline}, but that rests on those few."
         headline = (
             f"With {counted(others, 'row')} outside the commonest class, any lead may be luck"
         )
-        detail = f"{describe_lead(curve)}, but that rests on those few."
     with heading:
         blocks.answer(headline, detail)
     chart(learning_curve(curve), "learning-curve", curve)

@@ -77,7 +77,7 @@ def _earlier(work: Workspace) -> Workspace | None:
 
 
 def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> Markup:
-    rows, flattered = len(work.folds.rows), work.model.tuned or work.recipe.optimistic
+    rows, flattered = len(work.folds.rows), work.optimistic
 
     def written(name: str, value: float) -> str:
         return accuracy_text(value, rows) if name == "accuracy" else number(value)
@@ -106,7 +106,7 @@ def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> M
         caveat = " The model was tuned on these rows. The sidebar has its honest, nested score."
     template = '<div class="nb-effect" role="status"><p>{}<small>{}</small></p><p>{}</p></div>'
     return Markup(template).format(
-        f"{step.label}." if step else idle, caveat * bool(flattered), Markup(" ").join(figures)
+        f"{step.label}." if step else idle, caveat * flattered, Markup(" ").join(figures)
     )
 
 

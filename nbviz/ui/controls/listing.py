@@ -15,6 +15,13 @@ MAX_ROWS = 200
 def list_rows(
     work: Workspace, title: str, every: Ints, sides: Mapping[str, Ints], *first: str
 ) -> None:
+    some = f" (the first {MAX_ROWS})" * (len(every) > MAX_ROWS)
+    list_under(work, title + some, every, sides, *first)
+
+
+def list_under(
+    work: Workspace, heading: str, every: Ints, sides: Mapping[str, Ints], *first: str
+) -> None:
     """`sides` are classes to show, for all the training rows. The `first` columns lead."""
     rows = every[:MAX_ROWS]
     shown = work.listing(rows, sides, *(name for name in first if name in work.model.kinds))
@@ -25,7 +32,6 @@ def list_rows(
     )  # fmt: skip
     at = next(iter(event["selection"]["rows"]), 0)
     with top:
-        some = f" (the first {len(rows)})" * (len(rows) < len(every))
-        st.html(paragraph(title + some, "heading"), width="content")
+        st.html(paragraph(heading, "heading"), width="content")
         if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
             open_in_explain(work, int(rows[at]))

@@ -8,7 +8,6 @@ import streamlit as st
 
 from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
-from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
@@ -81,7 +80,7 @@ def _prior(scene: Scene) -> str:
 
 def _smoothing(scene: Scene) -> None:
     why, now = scene.why, scene.work.model.settings.smoothing
-    smoothings = sorted({*SMOOTHINGS, now})
+    smoothings = scene.work.model.settings.smoothings
     verdict = against_smoothing(why, smoothings)
     other, here = np.flatnonzero(verdict.decision != why.decision), smoothings.index(now)
     if len(other):

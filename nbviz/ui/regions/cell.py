@@ -11,14 +11,12 @@ from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.project.workspace import Workspace
 from nbviz.report.arithmetic import arithmetic_table
 from nbviz.report.cell import cell_summary
-from nbviz.report.fragments import paragraph
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.listing import MAX_ROWS, list_under
 from nbviz.ui.state import session
-from nbviz.ui.state.opening import open_in_explain
 from nbviz.wording import counted, shortened
 
 CHART = "regions"
-MAX_ROWS = 200
 
 
 def selected(grid: Grid) -> Cell | None:
@@ -71,27 +69,10 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
     every = grid.rows_in(*cell)
     if not len(every):
         return
-    rows = every[:MAX_ROWS]
     sides = {
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.decided,
     }
-    shown = work.listing(rows, sides, *(feature.column for feature in grid.pair))
-    top = st.container(horizontal=True, vertical_alignment="center")
-    event = st.dataframe(
-        shown,
-        key=f"regions.rows.{cell}.{len(every)}.{rows[0]}",
-        on_select="rerun",
-        selection_mode="single-row",
-        height=min(35 * len(rows) + 38, 320),
-        placeholder="",
-    )
-    at = next(iter(event["selection"]["rows"]), 0)
-    with top:
-        first = f"The first {len(rows)} of " * (len(rows) < len(every))
-        st.html(
-            paragraph(f"{first}{counted(len(every), 'row')} in this cell", "heading"),
-            width="content",
-        )
-        if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
-            open_in_explain(work, int(rows[at]))
+    first = f"The first {MAX_ROWS} of " * (len(every) > MAX_ROWS)
+    heading = f"{first}{counted(len(every), 'row')} in this cell"
+    list_under(work, heading, every, sides, *(feature.column for feature in grid.pair))

@@ -69,7 +69,7 @@ class Scene:
         most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
         if self.points and len(self.grid.placed) > most:
             said.append(f"The points are a sample of {most:,}.")
-        if self.choice.telling and len(self.work.model.used) != 2:
+        if self.choice.telling:
             said.append(OPTIMISTIC)
         return said
 

@@ -60,7 +60,7 @@ def _grid(work: Workspace) -> dict[str, Any] | None:
     """That of Regions. A model without rows, or with one feature, has none."""
     with suppress(InputError):
         choice, first = choice_of(work), first_classes(work)
-        layout, telling = choice.layout, choice.telling and len(work.model.used) != 2
+        layout, telling = choice.layout, choice.telling
 
         def make() -> dict[str, Any]:
             heat = Heat.of(layout.grid(work), first)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import streamlit as st
 
 from nbviz.analysis.tune.smoothing import FLOORS, advise_smoothing, floor_curve, sweep
-from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
 from nbviz.project.choices import Tune
 from nbviz.project.workspace import NotApplicable, Workspace
@@ -26,7 +25,7 @@ def smoothing_and_variance(work: Workspace) -> None:
 
 def _smoothing(work: Workspace) -> None:
     settings, folds = work.model.settings, work.folds
-    now, values = settings.smoothing, tuple(sorted({*SMOOTHINGS, settings.smoothing}))
+    now, values = settings.smoothing, settings.smoothings
     key = ("λ curve", replace(settings, smoothing=1), values)
     curve = work.of_rows(key, lambda: sweep(folds, settings, values), "Trying every λ")
     advice = advise_smoothing(curve)

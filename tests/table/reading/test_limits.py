@@ -96,7 +96,6 @@ def test_a_repeated_long_string_in_parquet_counts_each_time():
         read(file.getvalue())
 
 
-def test_a_file_that_is_read_in_parts_comes_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "_PART", 1000)
+def test_a_file_comes_whole(tmp_path):
     (path := tmp_path / "table.csv").write_bytes(content := as_csv(pd.DataFrame({"x": range(999)})))
     assert source.load(path) == content
