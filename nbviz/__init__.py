@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nbviz.exports import on_first_use
+from nbviz.first_use import on_first_use
 
 if TYPE_CHECKING:
     from nbviz.analysis.check.dependence import dependence

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from nbviz.analysis.regions.heat import Heat
+from nbviz.markup.cell import headline
+from nbviz.markup.fragments import bullets
 from nbviz.project.regions import first_classes
-from nbviz.report.cell import headline
-from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions import cell, controls, pairing

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from nbviz.exports import on_first_use
+from nbviz.first_use import on_first_use
 
 __all__ = ["explanation", "learning_curve", "regions", "smoothing_curve"]
 

@@ -1,1 +1,1 @@
-"""Finished results as HTML, for the dashboard's pages and for the offline report."""
+"""The report: one HTML file that works offline."""

@@ -11,8 +11,8 @@ from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.heldout.validation import optimism
 from nbviz.analysis.structure.profiles import by_term, profiles
+from nbviz.markup import fragments
 from nbviz.model.terms import Term
-from nbviz.report import fragments
 from nbviz.report.subject import Subject
 from nbviz.wording import counted, listed, number, percent, points
 

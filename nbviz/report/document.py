@@ -12,12 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from nbviz.errors import InputError
-from nbviz.report.charting import chart_config, numbers_csv, script
+from nbviz.markup.charting import chart_config, numbers_csv, script
+from nbviz.markup.fragments import paragraph, stylesheet
+from nbviz.markup.panel import panel_script
+from nbviz.markup.present import present_script, slides
+from nbviz.markup.present_grid import grid_slides
 from nbviz.report.conclusion import conclusion
-from nbviz.report.fragments import paragraph, stylesheet
-from nbviz.report.panel import panel_script
-from nbviz.report.present import present_script, slides
-from nbviz.report.present_grid import grid_slides
 from nbviz.report.sections import SECTIONS, Block, Chart, Live
 from nbviz.report.subject import Subject
 

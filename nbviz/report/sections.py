@@ -15,14 +15,14 @@ from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.errors import InputError
+from nbviz.markup import cell, scores
+from nbviz.markup.arithmetic import arithmetic_table
+from nbviz.markup.fragments import answer, bullets, chip, paragraph, table
+from nbviz.markup.panel import dressed
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
 from nbviz.plots.regions import grids
-from nbviz.report import cell, scores
-from nbviz.report.arithmetic import arithmetic_table
-from nbviz.report.fragments import answer, bullets, chip, paragraph, table
-from nbviz.report.panel import dressed
 from nbviz.report.subject import Subject
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import chances, counted, exact, listed, number, shortened

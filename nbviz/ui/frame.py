@@ -7,8 +7,8 @@ from pathlib import Path
 import streamlit as st
 
 from nbviz.errors import InputError
+from nbviz.markup.fragments import stylesheet
 from nbviz.project.workspace import NotApplicable
-from nbviz.report.fragments import stylesheet
 from nbviz.ui import sidebar
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session

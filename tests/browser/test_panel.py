@@ -11,7 +11,7 @@ from nbviz import NaiveBayes
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.explain.texts import with_count
-from nbviz.report.panel import dressed, panel_script
+from nbviz.markup.panel import dressed, panel_script
 from tests.tables import KINDS, WEIGHTED, mixed
 
 pytestmark = pytest.mark.browser

@@ -1,4 +1,4 @@
-/* A card for each feature, from nbviz.report.profiles. It only draws, and reports clicks. */
+/* A card for each feature, from nbviz.markup.profiles. It only draws, and reports clicks. */
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".nb-profiles");

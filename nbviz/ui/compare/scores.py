@@ -7,11 +7,11 @@ import streamlit as st
 from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
+from nbviz.markup.scores import class_table, difference_table, score_table, share_text
 from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.report.scores import class_table, difference_table, score_table, share_text
 from nbviz.ui.compare.setup import ask_rivals, comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart

@@ -5,11 +5,11 @@ import streamlit as st
 from nbviz.analysis.compare.comparison import ON_REQUEST
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.markup.scores import FEWER_ROWS
 from nbviz.project.choices import Compare
 from nbviz.project.comparing import compared
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.report.scores import FEWER_ROWS
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.controls.uploader import uploader

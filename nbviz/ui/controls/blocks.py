@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.errors import Note
-from nbviz.report import fragments
+from nbviz.markup import fragments
 
 MAX_NOTES = 50
 

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from nbviz.report.charting import chart_config, numbers_csv, script
+from nbviz.markup.charting import chart_config, numbers_csv, script
 
 _GROW = """<style>.st-key-chart-box-{name}, div:has(> .st-key-chart-box-{name}) {{
   height: max({height}px, {height}vh / 7.2) !important; flex: none !important; overflow: visible;

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import streamlit as st
 
 from nbviz.arrays import Ints
+from nbviz.markup.fragments import paragraph
 from nbviz.project.workspace import Workspace
-from nbviz.report.fragments import paragraph
 from nbviz.ui.state.opening import open_in_explain
 
 MAX_ROWS = 200

@@ -12,12 +12,12 @@ from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
 from nbviz.errors import InputError
+from nbviz.markup.fragments import chip
 from nbviz.project.caches import read_options
 from nbviz.project.choices import Share
 from nbviz.project.deciding import positive
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.report.fragments import chip
 from nbviz.table.reader import Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.ui.controls import blocks

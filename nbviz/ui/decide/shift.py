@@ -11,10 +11,10 @@ from nbviz.analysis.decide.shift import CAVEAT, Shift, shifted
 from nbviz.arrays import Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.markup.fragments import chip
 from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
-from nbviz.report.fragments import chip
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.listing import list_rows
 from nbviz.ui.state import session

@@ -8,10 +8,10 @@ import streamlit as st
 
 from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
+from nbviz.markup.fragments import chip
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
-from nbviz.report.fragments import chip
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene

@@ -15,9 +15,9 @@ from nbviz.analysis.explain.inputs import NumberInput, TextInput
 from nbviz.analysis.explain.panel import panel, smoothings_of
 from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
+from nbviz.markup.panel import dressed, panel_script
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
-from nbviz.report.panel import dressed, panel_script
 from nbviz.table.durations import parse_duration
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session

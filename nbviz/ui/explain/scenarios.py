@@ -5,9 +5,9 @@ from itertools import count
 import numpy as np
 import streamlit as st
 
+from nbviz.markup.fragments import chip
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
-from nbviz.report.fragments import chip
 from nbviz.table.names import spell
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene

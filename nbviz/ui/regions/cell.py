@@ -8,9 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Cell, Heat
+from nbviz.markup.arithmetic import arithmetic_table
+from nbviz.markup.cell import cell_summary
 from nbviz.project.workspace import Workspace
-from nbviz.report.arithmetic import arithmetic_table
-from nbviz.report.cell import cell_summary
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.listing import MAX_ROWS, list_under
 from nbviz.ui.state import session

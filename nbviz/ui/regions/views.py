@@ -11,12 +11,12 @@ from nbviz.analysis.regions.boundaries import MOST_ROWS, Sample
 from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell, scored_part
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Cell, Heat
+from nbviz.markup.cell import OPTIMISTIC, how_to_read
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS
 from nbviz.project.regions import Choice, first_classes
 from nbviz.project.workspace import Workspace
-from nbviz.report.cell import OPTIMISTIC, how_to_read
 from nbviz.wording import counted, exact, listed, percent
 
 _HEIGHT = 450  # What a 720-pixel screen leaves. regions.css fits it to the screen.

@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from nbviz.export import code
+from nbviz.export.framing_code import keeping, relabelling
 from nbviz.model import saving
 from nbviz.project import whatif
 from nbviz.project.recipe import DEFAULTS
 from nbviz.project.workspace import Workspace
-from nbviz.report import code
-from nbviz.report.framing_code import keeping, relabelling
 from nbviz.table.features import Features
 from nbviz.ui.controls import blocks
 from nbviz.wording import counted

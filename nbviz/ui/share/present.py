@@ -9,13 +9,13 @@ import streamlit as st
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.regions.heat import Heat
 from nbviz.errors import InputError
+from nbviz.markup.panel import dressed, panel_script
+from nbviz.markup.present import present_script, slides
+from nbviz.markup.present_grid import grid_slides
 from nbviz.project import whatif
 from nbviz.project.choices import Share
 from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.workspace import Workspace
-from nbviz.report.panel import dressed, panel_script
-from nbviz.report.present import present_script, slides
-from nbviz.report.present_grid import grid_slides
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.wording import shortened

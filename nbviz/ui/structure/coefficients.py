@@ -5,10 +5,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.structure.coefficients import linear, strongest_words
+from nbviz.markup.fragments import chip, paragraph
 from nbviz.plots.structure import model as structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import NotApplicable, Workspace
-from nbviz.report.fragments import chip, paragraph
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session

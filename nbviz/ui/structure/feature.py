@@ -13,11 +13,11 @@ from nbviz.analysis.structure.densities import densities, kind_scores
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS, ValueTable
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.markup.fragments import chip
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
-from nbviz.report.fragments import chip
 from nbviz.table.ranges import typed_edges, written
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart

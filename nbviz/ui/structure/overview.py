@@ -11,11 +11,11 @@ import streamlit as st
 from nbviz.analysis.regions.informative import features_of
 from nbviz.analysis.structure.information import size
 from nbviz.analysis.structure.profiles import Profile, profiles
+from nbviz.markup.profiles import GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
-from nbviz.report.profiles import GAPS, LOGS, cards
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect

@@ -4,9 +4,9 @@ import streamlit as st
 
 from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
 from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.markup.fragments import bullets
 from nbviz.project.tuning import LABEL, searched
 from nbviz.project.workspace import Workspace
-from nbviz.report.fragments import bullets
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import offer_threshold
 from nbviz.ui.controls.progress import watched

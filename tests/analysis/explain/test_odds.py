@@ -5,8 +5,8 @@ import pytest
 from nbviz import InputError, NaiveBayes, load_example
 from nbviz.analysis.explain.odds import odds, sentence, weigh
 from nbviz.analysis.explain.texts import weighed
+from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.plots.explain.waterfall import explanation
-from nbviz.report.arithmetic import arithmetic_table
 
 POINT = {"X1": 2, "X2": "S"}
 

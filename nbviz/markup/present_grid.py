@@ -9,10 +9,10 @@ from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.analysis.regions.ratios import cell_name
 from nbviz.analysis.regions.tour import side_fractions, tour
+from nbviz.markup.cell import OPTIMISTIC, cell_lines, headline, how_to_read
 from nbviz.model.worksheet import prior_arithmetic
 from nbviz.plots.colours import class_colour
 from nbviz.plots.regions.shades import colour_of, fill_of
-from nbviz.report.cell import OPTIMISTIC, cell_lines, headline, how_to_read
 from nbviz.table.ranges import edge_names
 from nbviz.wording import apart, chances, counted, exact, percent, shortened
 

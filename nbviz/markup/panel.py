@@ -5,10 +5,10 @@ from typing import Any
 
 from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.odds import Contrast, weigh
+from nbviz.markup.charting import script
+from nbviz.markup.tinting import tinted
 from nbviz.model.explanation import Explanation
 from nbviz.plots.colours import class_colour
-from nbviz.report.charting import script
-from nbviz.report.tinting import tinted
 from nbviz.wording import apart
 
 

@@ -6,9 +6,9 @@ from markupsafe import Markup
 
 from nbviz.analysis.explain.odds import Evidence, between
 from nbviz.analysis.explain.texts import weighed
+from nbviz.markup.fragments import chip
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.report.fragments import chip
 
 MAX_CHARACTERS = 3000
 

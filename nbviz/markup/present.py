@@ -7,10 +7,10 @@ import numpy as np
 
 from nbviz.analysis.explain.steps import Step, tell
 from nbviz.analysis.explain.sweep import sweep
+from nbviz.markup.charting import script
 from nbviz.model.explanation import Explanation
 from nbviz.plots.colours import class_colour
 from nbviz.plots.theme import MUTED
-from nbviz.report.charting import script
 from nbviz.wording import apart, chance, chances, counted, shortened
 
 MAX_BARS = 6

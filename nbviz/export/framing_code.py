@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from nbviz.report.code import literal
+from nbviz.export.code import literal
 from nbviz.table.conditions import GAPS, ORDERS, Condition
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing, now_numbers

@@ -3,9 +3,9 @@
 import numpy as np
 from markupsafe import Markup
 
+from nbviz.markup.fragments import chip
 from nbviz.model.explanation import Explanation
 from nbviz.model.worksheet import Line
-from nbviz.report.fragments import chip
 
 MAX_IN_ORDER = 5  # More classes than this scroll sideways, so the most probable come first.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from nbviz.report.fragments import ASSETS
+from nbviz.markup.fragments import ASSETS
 from nbviz.table.writer import csv_bytes
 
 _UNUSED_TOOLS = ("toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "autoScale2d")

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.classes import by_class
 from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES
-from nbviz.report import fragments
+from nbviz.markup import fragments
 from nbviz.wording import number, percent
 
 MAX_CLASSES = 20

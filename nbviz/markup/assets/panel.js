@@ -3,7 +3,7 @@
    const panel = mountPanel(root, payload, onMove);
 
    root     an element to fill. It inherits its font and its text colour.
-   payload  from nbviz.report.panel.
+   payload  from nbviz.markup.panel.
    onMove   optional. Called with {what, value, column, word} when a move is finished. Without it,
             a typed number goes to the nearest stop, since nobody can work out its terms.
 

@@ -7,7 +7,7 @@ from nbviz.analysis.regions.axes import both
 from nbviz.analysis.regions.cell_models import Ladder
 from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.analysis.regions.ratios import cell_name
-from nbviz.report.fragments import chip
+from nbviz.markup.fragments import chip
 from nbviz.wording import counted, listed, number, percent
 
 OPTIMISTIC = "This pair was picked as the most telling, so its scores are optimistic."

@@ -1,0 +1,1 @@
+"""HTML, CSS and JavaScript that the dashboard and the report share."""
