@@ -49,6 +49,7 @@ class Reading:
     missing_in: tuple[tuple[str, str], ...] = ()  # A column, and what is missing in it alone.
     framing: Framing = field(default_factory=Framing)
     roles: Roles = field(default_factory=Roles)
+    earlier_rules: bool = False  # Cells are read and text is split as before format version 3.
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,10 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
         "framing": reading.framing and reading.framing.to_json(),
         "roles": reading.roles.given,
     }
-    return {k: v for k, v in (asdict(reading) | later).items() if v or k not in later}
+    fields = asdict(reading) | later
+    if reading.earlier_rules:  # As in the files of earlier releases, which lack the field.
+        del fields["earlier_rules"]
+    return {k: v for k, v in fields.items() if v or k not in later}
 
 
 def _version(saved: Saved) -> int:
@@ -252,6 +256,7 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
         own,
         Framing.of(**saved.get("framing", {})),
         Roles(**{role: _typed(name, str) for role, name in saved.get("roles", {}).items()}),
+        _typed(saved.get("earlier_rules", True), bool),
     )
 
 

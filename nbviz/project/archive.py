@@ -16,7 +16,7 @@ from nbviz.project.project import Project
 from nbviz.table.examples import examples
 from nbviz.table.reading.source import MAX_UPLOAD
 
-FORMAT, VERSION, SUFFIX = "nbviz-project", 1, ".nbviz"
+FORMAT, VERSION, SUFFIX = "nbviz-project", 2, ".nbviz"
 INDEX = "nbviz.json"
 MAX_INDEX, MAX_UNPACKED = 64 * 2**20, 1000 * 2**20
 
@@ -79,7 +79,16 @@ def _unpacked(archive: zipfile.ZipFile) -> Project:
     if len(project.history.steps) > MAX_STEPS:
         raise _damaged(f"it has more than the limit of {MAX_STEPS} steps")
     contents = {member: _member(archive, member, MAX_UPLOAD) for member in contents}
-    return Project.from_plain(index, contents.__getitem__)
+    project = Project.from_plain(index, contents.__getitem__)
+    if index["version"] == 1:
+        _migrate_version_1(project)
+    return project
+
+
+def _migrate_version_1(project: Project) -> None:
+    """Its table is counted anew, and must give the model that it gave when it was saved."""
+    for step in project.history.steps:
+        step.recipe = msgspec.structs.replace(step.recipe, earlier_rules=True)
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:

@@ -137,4 +137,5 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
 
 def _afresh(now: Recipe) -> Recipe:
     """Only what describes the columns holds for another target."""
-    return Recipe(now.read).but(family=now.family, kinds=now.arguments.get("kinds"))
+    fresh = Recipe(now.read, earlier_rules=now.earlier_rules)
+    return fresh.but(family=now.family, kinds=now.arguments.get("kinds"))

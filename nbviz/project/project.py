@@ -37,6 +37,7 @@ class Project(Struct, omit_defaults=True):
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
+            earlier_rules=saved.reading.earlier_rules,
             tuned=saved.model.tuned and saved.model.tuned.to_json(),
             **saved.reading.framing.to_json(),
             **saved.reading.roles.given,

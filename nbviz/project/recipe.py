@@ -40,6 +40,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     count: str | None = None  # The columns that have these roles, and so are not features.
     group: str | None = None
     time: str | None = None
+    earlier_rules: bool = False  # Cells are read and text is split as in a project of version 1.
 
     def __post_init__(self) -> None:
         if unknown := self.arguments.keys() - DEFAULTS.keys():

@@ -178,6 +178,7 @@ class Workspace:
             missing_in=used.missing_in,
             framing=self.recipe.framing,
             roles=self.recipe.roles,
+            earlier_rules=self.recipe.earlier_rules,
         )
         if not self.recipe.cut:
             return reading

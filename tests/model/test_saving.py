@@ -203,7 +203,7 @@ def test_the_version_1_sample_gives_what_arithmetic_gives():
     assert (why.posterior.idxmax(), why.prediction) == ("keep", "leave")
     saved = saving.read(SAMPLE)
     assert saved.scenarios == {"A heavy one": {"colour": "青", "weight": 7.5, "note": None}}
-    assert saved.reading == saving.Reading(missing=("-999",), keep_case=True)
+    assert saved.reading == saving.Reading(("-999",), keep_case=True, earlier_rules=True)
 
 
 def test_scenarios_and_reading_outlive_a_change_of_settings(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from nbviz import InputError, NaiveBayes
 from nbviz.cli import main
-from nbviz.project import archive, links
+from nbviz.project import archive, changes, links
 from nbviz.project.choices import Decide
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
@@ -43,6 +43,14 @@ def test_the_sample_of_version_1_opens_with_its_files_steps_and_scenarios():
     ]  # fmt: skip
     assert project.history.following.label == "Set λ to 5"
     assert project.pages.explain.scenarios == {"The book's": {"X1": 2, "X2": "S"}}
+
+
+def test_only_a_project_of_version_1_keeps_the_earlier_rules_and_does_so_for_good():
+    project = archive.loads(archive.dumps(archive.loads(SAMPLE.read_bytes())))
+    assert all(step.recipe.earlier_rules for step in project.history.steps)
+    assert changes.for_target(project, "X2").earlier_rules
+    assert settle(project).reading.earlier_rules
+    assert not archive.loads(archive.dumps(links.of_example("lihang"))).recipe.earlier_rules
 
 
 def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decided():
@@ -92,7 +100,7 @@ DAMAGE = {
     "not valid JSON": lambda: repacked(index="[" * 100_000),
     'lacks "format"': lambda: repacked(index="[]"),
     "no version": lambda: repacked(lambda index: index.pop("version")),
-    "newer nbviz, in format version 2": lambda: repacked(lambda index: index.update(version=2)),
+    "newer nbviz, in format version 3": lambda: repacked(lambda index: index.update(version=3)),
     "lacks gone.csv": lambda: repacked(lambda index: index["table"].update(content="gone.csv")),
     "no table and no model": lambda: repacked(lambda index: index.pop("table")),
     "no step 99": lambda: repacked(lambda index: index["history"].update(at=99)),
