@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         import_module(f"nbviz.commands.{command}").run(options)
     except InputError as problem:
-        print(f"nbviz: {problem}", file=sys.stderr)
+        print(f"nbviz: {problem.worded('command')}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

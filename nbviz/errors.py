@@ -3,14 +3,56 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from nbviz.wording import counted, listed
 
 MAX_NOTED_VALUES = 100_000  # Notes that add up keep this many different values, and no more.
+READING = "How the file is read"  # The dashboard's controls for these options:
+_READ_OPTIONS = {"sheet", "header_row", "separator", "encoding", "decimal", "missing", "keep_case"}
+
+# Where a message is shown. A report is "plain": its reader can set nothing.
+Surface = Literal["plain", "page", "command", "python"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Advice, as a sentence without its full stop, and the options by which it is followed."""
+
+    advice: str
+    options: tuple[str, ...]
+
+    def worded(self, surface: Surface) -> str:
+        if surface == "command":
+            flags = ", ".join("--" + option.replace("_", "-") for option in self.options)
+            return f"{self.advice} ({flags})."
+        if surface == "python":
+            return f"{self.advice} ({', '.join(f'{option}=' for option in self.options)})."
+        if surface == "page" and _READ_OPTIONS.issuperset(self.options):
+            return f"{self.advice} under “{READING}”."
+        return f"{self.advice}."  # A page puts a button beside any other remedy.
+
+
+def remedy(advice: str, *options: str) -> Remedy:
+    return Remedy(advice, options)
 
 
 class InputError(ValueError):
-    """The input cannot be used. The message names the cause and, where there is one, the remedy."""
+    """The input cannot be used. The message names the cause and, where there is one, the remedy.
+
+    `str` words it for Python, with any phrase that scikit-learn's checks look for.
+    """
+
+    def __init__(self, message: str, remedy: Remedy | None = None, *, sklearn: str = "") -> None:
+        super().__init__(message)
+        self.message, self.remedy, self._sklearn = message, remedy, sklearn
+
+    def worded(self, surface: Surface) -> str:
+        return f"{self.message} {self.remedy.worded(surface)}" if self.remedy else self.message
+
+    def __str__(self) -> str:
+        said = self.worded("python")
+        return f"{said} (scikit-learn: {self._sklearn})" if self._sklearn else said
 
 
 class NoteWarning(UserWarning):
@@ -49,9 +91,14 @@ class Note:
     column: str | None
     message: str
     count: Count | None = field(default=None, compare=False, repr=False)
+    remedy: Remedy | None = field(default=None, repr=False)
+
+    def worded(self, surface: Surface) -> str:
+        said = f"{self.message} {self.remedy.worded(surface)}" if self.remedy else self.message
+        return said if self.column is None else f"{self.column}: {said}"
 
     def __str__(self) -> str:
-        return self.message if self.column is None else f"{self.column}: {self.message}"
+        return self.worded("plain")
 
 
 def added_up(notes: Iterable[Note]) -> list[Note]:
@@ -70,4 +117,4 @@ def warn(notes: Iterable[Note]) -> None:
     Nothing else warns: warnings are global to the process, and dashboard visitors are threads.
     """
     for note in notes:
-        warnings.warn(str(note), NoteWarning, stacklevel=3)
+        warnings.warn(note.worded("python"), NoteWarning, stacklevel=3)

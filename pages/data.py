@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from nbviz.errors import READING
 from nbviz.plots.structure.balance import class_balance
 from nbviz.project.changes import for_reading
 from nbviz.project.workspace import NotApplicable
@@ -64,7 +65,7 @@ with balance:
 
 if table is not None:
     if work.example is None:
-        with st.expander(blocks.READING):
+        with st.expander(READING):
             ask_read_options("read", table, work.recipe.read, reread)
     preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""

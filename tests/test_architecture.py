@@ -124,6 +124,39 @@ def test_folds_are_made_in_one_place():
     assert making == [Path("nbviz/analysis/heldout/folds.py")]
 
 
+def flags_in(source):
+    """The command line's flags that the code's text holds, docstrings apart."""
+    tree = ast.parse(source)
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    known = "|".join(re.findall(r'"(--[a-z-]+)"', (ROOT / "nbviz/cli.py").read_text("utf-8")))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and node not in docstrings:
+            yield from re.findall(rf"(?<![\w-])(?:{known})(?![\w-])", str(node.value))
+
+
+def errors_in_pythons_words(source):
+    """Where a caught InputError is turned into text without being worded for a surface."""
+    for handler in ast.walk(ast.parse(source)):
+        if isinstance(handler, ast.ExceptHandler) and "InputError" in ast.unparse(handler.type):
+            yield from re.findall(
+                rf"str\({handler.name}\)|\{{{handler.name}\}}", ast.unparse(handler)
+            )
+
+
+def test_remedies_are_data_that_each_surface_words():
+    sources = {path: (ROOT / path).read_text("utf-8") for path in MODULES}
+    sources |= {path: path.read_text("utf-8") for path in ROOT.glob("pages/*.py")}
+    # The command line names its own flags, and export/ writes commands for it.
+    below = [p for p in sources if p.parts[1] not in ("cli.py", "commands", "export")]
+    assert [(path, flag) for path in below for flag in flags_in(sources[path])] == []
+    assert [(p, said) for p in sources for said in errors_in_pythons_words(sources[p])] == []
+
+
+def test_a_flag_in_a_sentence_and_an_unworded_error_are_seen():
+    assert list(flags_in('Note(None, f"Set {what} (--decimal).")')) == ["--decimal"]
+    assert list(errors_in_pythons_words("try: go()\nexcept InputError as e: say(str(e))"))
+
+
 def test_the_folder_of_region_plots_does_not_hide_the_public_function():
     script = "from nbviz.plots.regions import canvas; from nbviz import plots; print(plots.regions)"
     assert "function regions" in subprocess.check_output([sys.executable, "-c", script], text=True)

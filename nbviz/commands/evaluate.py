@@ -62,5 +62,5 @@ def run(options: Namespace) -> None:
         table_of_scores = found.scores.rename_axis(None).to_string(float_format="{:.3f}".format)
         lines += ["", f"{found.verdict}.", table_of_scores]
     tell(notes)
-    summary["warnings"] = list(map(str, notes))
+    summary["warnings"] = [note.worded("command") for note in notes]
     print(json.dumps(summary, ensure_ascii=False, indent=2) if options.json else "\n".join(lines))

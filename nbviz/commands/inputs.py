@@ -215,7 +215,7 @@ def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]
 
 def tell(notes: Iterable[Note]) -> None:
     for note in added_up(notes):
-        print(f"note: {note}", file=sys.stderr)
+        print(f"note: {note.worded('command')}", file=sys.stderr)
 
 
 def require_new_output(output: str | None, *inputs: str) -> None:

@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
     tables = inputs.chunks(options.new, *how) if rank is None else [read(options.new, *how)]
     frames = (totals.output(score_table(model, table, reading), options, rank) for table in tables)
     _write(frames, options.output, options.verbatim)
-    inputs.tell(Note(None, f"in {options.new}, {_within(note)}") for note in totals.notes)
+    inputs.tell(_within(options.new, note) for note in totals.notes)
     if totals.marks:
         print(f"Accuracy on {options.new}: {totals.marks}.", file=sys.stderr)
     if options.output:
@@ -95,8 +95,10 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     return adjust(model, saved.arguments, arguments)[0]
 
 
-def _within(note: Note) -> str:
-    return str(note) if note.column else note.message[0].lower() + note.message[1:]
+def _within(path: str, note: Note) -> Note:
+    said = note.message
+    said = f"{note.column}: {said}" if note.column else said[0].lower() + said[1:]
+    return Note(None, f"in {path}, {said}", remedy=note.remedy)
 
 
 def _is_excel(output: str | None) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.model.training import Training
 from nbviz.model.units import checked_weights
 from nbviz.table.names import loosely
@@ -43,8 +43,9 @@ class Roles:
         if rows.target is not None and loosely(rows.target) in map(loosely, strangers):
             raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
         if not self.count and (name := likely_count(rows)):
-            said = "looks like a count of cases. If so, give it the role Count (--count)."
-            rows = replace(rows, notes=(*rows.notes, Note(name, said)))
+            advice = remedy("If so, give it the role Count", "count")
+            doubt = Note(name, "looks like a count of cases.", remedy=advice)
+            rows = replace(rows, notes=(*rows.notes, doubt))
         if self == Roles():
             return rows
         named = self.columns(rows.features.names.names)

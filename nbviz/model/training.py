@@ -56,8 +56,9 @@ class Training:
             )
         if not len(features.names):
             raise InputError(
-                "The table has no column to learn from. Add one beside the target. (scikit-learn: "
-                f"0 feature(s) (shape=({len(features)}, 0)) while a minimum of 1 is required.)"
+                "The table has no column to learn from. Add one beside the target.",
+                sklearn=f"0 feature(s) (shape=({len(features)}, 0)) "
+                "while a minimum of 1 is required.",
             )
         target, name = encode_target(y), getattr(y, "name", None)
         labels, notes, kept = target.codes, [], None

@@ -44,7 +44,7 @@ def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Compariso
                 lambda: compare_on_test(work.folds, _rows(work, file), settings, setup, progress),
             ), ""
         except InputError as problem:
-            refusal = f"{file.name} was not used, so these are the folds. {problem}"
+            refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
     return work.of_model(
         ("comparison", setup), lambda: compare_folds(work.folds, settings, setup, progress)
     ), refusal

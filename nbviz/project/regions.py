@@ -76,7 +76,9 @@ def choice_of(work: Workspace) -> Choice:
             typed = own.edges.get(feature.column, "") * feature.numeric
             cuts[side] = parse_edges(typed, feature.name) or cells
         except InputError as problem:
-            refusals.append(f"Your edges {('across', 'up')[side]} are not used. {problem}")
+            refusals.append(
+                f"Your edges {('across', 'up')[side]} are not used. {problem.worded('page')}"
+            )
     spacing = own.spacing if own.spacing in SPACINGS else AUTO
     layout = Layout((across, up), (cuts[0], cuts[1]), spacing)
     telling = {across, up} == set(best) and len(work.model.used) != 2

@@ -63,7 +63,7 @@ def _blocks(subject: Subject, name: str) -> list[dict[str, Any]]:
     try:
         return [_plain(block) for block in SECTIONS[name].blocks(subject)]
     except InputError as problem:
-        return [_plain(paragraph(str(problem), "notice"))]
+        return [_plain(paragraph(problem.worded("plain"), "notice"))]
 
 
 def _plain(block: Block) -> dict[str, Any]:

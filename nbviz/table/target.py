@@ -40,8 +40,8 @@ def encode_target(y: Any) -> Target:
     if column.type == "number" and not column.is_duration and _fractional(values, len(codes)):
         raise InputError(
             f"{what} is continuous, with {len(values):,} different numbers. Naive Bayes predicts "
-            "classes, so cut it into a few, or choose another column. "
-            "(scikit-learn: Unknown label type.)"
+            "classes, so cut it into a few, or choose another column.",
+            sklearn="Unknown label type.",
         )
     if len(values) > MAX_CLASSES:
         raise InputError(

@@ -43,7 +43,9 @@ def show(page: Callable[[], object]) -> None:
     try:
         page()
     except InputError as problem:
-        blocks.say(str(problem), "notice" if isinstance(problem, NotApplicable) else "problem")
+        blocks.say(
+            problem.worded("page"), "notice" if isinstance(problem, NotApplicable) else "problem"
+        )
     with hidden:
         echoes().stamp("page sent")
     browser.keep()

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
-from nbviz.errors import Count, Note
+from nbviz.errors import Count, Note, remedy
 from nbviz.table.durations import DAY, is_duration, to_days
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
@@ -199,8 +199,8 @@ class Caster:
         if parsed.ambiguous and self._in_doubt:
             role = "the decimal mark" if parsed.mark in parsed.ambiguous else "a thousands mark"
             doubt = f"{listed([parsed.ambiguous])} can be read two ways, and is taken to hold"
-            advice = "If that is wrong, set the decimal mark (--decimal)."
-            self._found.add("doubt", name, f"{doubt} {role}. {advice}")
+            advice = remedy("If that is wrong, set the decimal mark", "decimal")
+            self._found.add("doubt", name, f"{doubt} {role}.", advice)
         elif parsed.grouped:
             self._found.add("grouped", name, "read as numbers, without the thousands marks.")
         if parsed.mark != self.decimal and not parsed.ambiguous:
@@ -216,8 +216,9 @@ class Caster:
         if name not in self.types and not _few(good, bad, int(valid.sum()), int(stray.sum())):
             if bad < good * 2 * _STRAY_SHARE:
                 words = listed(distinct.words(stray), 3)
-                advice = f"To read it as {kind}s, add them to the words for missing (--missing)."
-                self._found.add("words", name, f"read as words, because of {words}. {advice}")
+                advice = f"To read it as {kind}s, add them to the words for missing"
+                said = f"read as words, because of {words}."
+                self._found.add("words", name, said, remedy(advice, "missing"))
             return False
         # A column whose type was settled before keeps a note of its own, so that chunks add up.
         topic = f"stray in {name}" if name in self.types else "stray"
@@ -239,11 +240,9 @@ class Caster:
         guessed = name not in self.stated
         if guessed and self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
             missing = missing | gaps
-            reason = (
-                "taken as missing, as in this file's numbers. "
-                "To keep it, set the words for missing yourself (--missing)."
-            )
-            self._found.add("word gaps", name, f"{listed(distinct.words(gaps))} {reason}")
+            said = f"{listed(distinct.words(gaps))} taken as missing, as in this file's numbers."
+            advice = remedy("To keep it, set the words for missing yourself", "missing")
+            self._found.add("word gaps", name, said, advice)
         if guessed and name not in self._spellings and not missing.all():
             documents = spellings.holds_documents(texts, len(distinct.column))
             self._spellings[name] = None if documents else {}
@@ -257,8 +256,10 @@ class Caster:
             if merged:
                 pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(merged.items())[:3])
                 more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
-                advice = "" if keep_case else " You can keep letter cases apart (--keep-case)."
-                self._found.add("merged", name, f"read {pairs}{more}.{advice}")
+                apart = (
+                    None if keep_case else remedy("You can keep letter cases apart", "keep_case")
+                )
+                self._found.add("merged", name, f"read {pairs}{more}.", apart)
         if missing.any():
             texts = pc.if_else(missing, _NULL, texts)
         if texts.equals(distinct.written):
@@ -270,8 +271,8 @@ class Caster:
             kept = distinct.spelled_like(MISSING_WORDS) & ~missing
             if kept.any():
                 said = f"{listed(distinct.words(kept))} kept as a value."
-                advice = "If it marks a gap, add it to the words for missing (--missing)."
-                self._found.add("kept", name, f"{said} {advice}")
+                advice = remedy("If it marks a gap, add it to the words for missing", "missing")
+                self._found.add("kept", name, said, advice)
         if not distinct.texts.equals(distinct.written):
             self._found.add("spaces", name, "spaces round the values are ignored.")
 

@@ -5,7 +5,7 @@ import re
 
 import chardet
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.table.reading.source import SAVE_AS
 
 _SAMPLE = 2**16
@@ -50,7 +50,8 @@ def check_text(data: bytes) -> None:
 def undecodable(encoding: str) -> InputError:
     return InputError(
         f"The file is not {_name(encoding)} text throughout: it is cut short, binary, or in "
-        "another encoding or several. Set the encoding (--encoding), or save it as UTF-8."
+        "another encoding or several.",
+        remedy("Save it as UTF-8, or set the encoding", "encoding"),
     )
 
 
@@ -58,8 +59,8 @@ def encoding_notes(encoding: str) -> list[Note]:
     if codecs.lookup(encoding).name == "utf-8":
         return []
     guessed = "utf" not in encoding.lower()
-    advice = " If letters look wrong, set the encoding (--encoding)." if guessed else ""
-    return [Note(None, f"Read as {_name(encoding)} text.{advice}")]
+    advice = remedy("If letters look wrong, set the encoding", "encoding") if guessed else None
+    return [Note(None, f"Read as {_name(encoding)} text.", remedy=advice)]
 
 
 def _name(encoding: str) -> str:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.table.reading.grid import TEXT, Cells, columns_of
 from nbviz.wording import counted
 
@@ -135,8 +135,13 @@ def _split_ragged(
         if any(map(str.strip, row[width:])):
             raise InputError(
                 f"Line {line:,} has {len(row):,} cells, but the table has "
-                f"{counted(width, 'column')}. Put quotes round any value that holds the "
-                "separator, or set the separator (--separator) or the header row (--header-row)."
+                f"{counted(width, 'column')}.",
+                remedy(
+                    "Put quotes round any value that holds the separator, "
+                    "or set the separator or the header row",
+                    "separator",
+                    "header_row",
+                ),
             )
         if filled and len(row) < width:
             short.append(line)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.table.durations import is_duration
 from nbviz.table.names import loosely
 from nbviz.table.reading.dates import is_date
@@ -15,7 +15,6 @@ from nbviz.table.schema import MISSING_WORDS, Schema
 from nbviz.wording import counted, listed
 
 HEAD_ROWS = 200
-_OPTION = "the header row (--header-row)"
 _DEEPEST_HEADER = 60
 _MOST_DESCRIPTIONS = 10
 _EVIDENCE_ROWS = 100
@@ -51,7 +50,9 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
     """The header among the first records; with `given`, `head` starts at that line."""
     kept = [record for record in head if any(map(str.strip, record.cells))]
     if given and (not kept or kept[0].start != given - 1):
-        raise InputError(f"Row {given:,} is empty or past the end. Set {_OPTION}.")
+        raise InputError(
+            f"Row {given:,} is empty or past the end.", remedy("Set the header row", "header_row")
+        )
     if not kept:
         raise InputError("The file is empty: it has no cells. Export the table again.")
     rows = [[cell.strip() for cell in record.cells] for record in kept]
@@ -63,16 +64,19 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
     if at:
         title = next(filter(None, rows[0]))
         above = f"Skipped {counted(at, 'line')} above the table, starting with {listed([title])}."
-        notes.append(Note(None, f"{above} To change that, set {_OPTION}."))
+        change = remedy("To change that, set the header row", "header_row")
+        notes.append(Note(None, above, remedy=change))
     numbered = bool(schema) and all(map(_GIVEN_NAME.fullmatch, schema))
     if given == 0 or (not named and (numbered or _is_data(rows[at], rows[at + 1 :]))):
-        advice = "" if given == 0 else f" If row {kept[at].start + 1} is one, set {_OPTION}."
-        notes.append(Note(None, f"There is no header, so the columns are numbered.{advice}"))
+        advice = remedy(f"If row {kept[at].start + 1} is one, set the header row", "header_row")
+        said = "There is no header, so the columns are numbered."
+        notes.append(Note(None, said, remedy=None if given == 0 else advice))
         return Header([""] * len(rows[at]), 0, kept[at].start, notes)
     names, last = rows[at], at
     if not named and 2 * sum(map(is_number, names)) >= len(names):
-        doubt = f"holds numbers, yet seems to be the header. If it is data, set {_OPTION} to 0."
-        notes.append(Note(None, f"Row {kept[at].start + 1} {doubt}"))
+        doubt = f"Row {kept[at].start + 1} holds numbers, yet seems to be the header."
+        advice = remedy("If it is data, set the header row to 0", "header_row")
+        notes.append(Note(None, doubt, remedy=advice))
     if at and kept[at - 1].end == kept[at].start and sum(map(bool, rows[at - 1])) > 1:
         names = _joined(rows[at - 1], names)
     while last + 1 < min(len(rows), at + _MOST_DESCRIPTIONS + 1):

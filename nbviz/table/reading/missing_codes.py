@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.errors import Note
+from nbviz.errors import Note, remedy
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.wording import listed
 
 _CODE = re.compile(r"-[789]|-10*|-?(9+[6-9]|77+|88+)|-?9+\.9+")
 _FAR = 2  # In ranges of the other values.
 _MANY_VALUES = 10
+_MAKE_MISSING = remedy("If it is a code for missing, make it missing", "missing_in")
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,16 @@ def code_notes(found: Mapping[str, list[str]]) -> list[Note]:
     alike = ColumnNotes()
     for name, codes in found.items():
         where = f"{listed(codes)} lies far from the other values, and is read as a number."
-        alike.add(
-            "code", name, f"{where} If it is a code for missing, make it missing (--missing-in)."
-        )
+        alike.add("code", name, where, _MAKE_MISSING)
     notes = alike.notes()
     groups = [[name] for name in found] if len(notes) == len(found) else [list(found)]
     return [
-        CodeNote(note.column, note.message, codes=tuple((n, c) for n in names for c in found[n]))
+        CodeNote(
+            note.column,
+            note.message,
+            remedy=note.remedy,
+            codes=tuple((n, c) for n in names for c in found[n]),
+        )
         for note, names in zip(notes, groups, strict=True)
     ]
 

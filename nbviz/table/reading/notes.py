@@ -1,6 +1,8 @@
 """Collecting notes about columns, so that a wide table gets one note a kind and not thousands."""
 
-from nbviz.errors import Count, Note
+from dataclasses import replace
+
+from nbviz.errors import Count, Note, Remedy
 from nbviz.wording import counted, listed
 
 _MOST_ALIKE = 5
@@ -10,8 +12,8 @@ class ColumnNotes:
     def __init__(self) -> None:
         self._by_kind: dict[str, list[Note]] = {}
 
-    def add(self, kind: str, column: str, message: str) -> None:
-        self._by_kind.setdefault(kind, []).append(Note(column, message))
+    def add(self, kind: str, column: str, message: str, remedy: Remedy | None = None) -> None:
+        self._by_kind.setdefault(kind, []).append(Note(column, message, remedy=remedy))
 
     def count(self, kind: str, column: str, count: Count) -> None:
         self._by_kind.setdefault(kind, []).append(count.note(column))
@@ -25,5 +27,5 @@ class ColumnNotes:
             first, *others = alike
             names = listed(note.column for note in others)
             more = f"Likewise in {counted(len(others), 'other column')}: {names}."
-            notes.append(Note(first.column, f"{first.message} {more}"))
+            notes.append(replace(first, message=f"{first.message} {more}", count=None))
         return notes

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.table.names import Vocabulary
 from nbviz.table.reading.casting import Caster, strings
 from nbviz.table.reading.grid import Grid
@@ -50,8 +50,8 @@ class TableBuilder:
         self.places, self._notes = choose_columns(first) if len(first) else ({}, [])
         if not self.places:
             raise InputError(
-                "The file has a header but no rows of data. "
-                "If its only row is data, set the header row (--header-row) to 0."
+                "The file has a header but no rows of data.",
+                remedy("If its only row is data, set the header row to 0", "header_row"),
             )
         known = Vocabulary(schema)
         found = known.match(Vocabulary(self.places))

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.table.durations import format_duration
 from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reading.fields import Record
@@ -46,15 +46,15 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     strays = found.drop_strays()
     rows, top = found.rows, found.top
     if not rows:
-        raise InputError(f"The sheet {listed([name])} is empty. Choose another (--sheet).")
+        raise InputError(f"The sheet {listed([name])} is empty.", remedy("Choose another", "sheet"))
     skipped = max((options.header_row or 0) - 1 - top, 0)
     shown = enumerate(rows[skipped : skipped + HEAD_ROWS], top + skipped)
     header = find_header([Record(row, at, at + 1) for at, row in shown], options.header_row, schema)
     notes = [*strays, *header.notes, *found.fill(merges, header.body)]
     if len(sheets) > 1 and options.sheet is None:
         others = listed(other for other in sheets if other != name)
-        said = f"Read the sheet {listed([name])}. You can choose {others} instead (--sheet)."
-        notes = [Note(None, said), *notes]
+        advice = remedy(f"You can choose {others} instead", "sheet")
+        notes = [Note(None, f"Read the sheet {listed([name])}.", remedy=advice), *notes]
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
     return Grid(header.names, columns, decided, notes, sheets, decimal=decimal)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
-from markupsafe import Markup
 
 from nbviz.errors import Note
 from nbviz.markup import fragments
@@ -15,16 +14,6 @@ MAX_NOTES = 50
 _PUNCTUATION = re.compile(r"(?!(?<=[^\W_])_[^\W_])[!-/:-@\[-`{-~]")
 # Links, arrows, emoji and icons are found after backslashes are read; a word joiner splits them.
 _STILL_SPECIAL = re.compile(r"(?<=[<>~-])(?=[=>-])|(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)
-_READ_FLAG = re.compile(r"\(--(sheet|header-row|separator|encoding|decimal|missing|keep-case)\)")
-_NOT_FOR_PAGES = re.compile(r" \((--count|--missing-in|scikit-learn: .*)\)")
-READING = "How the file is read"
-
-
-def _for_dashboard(message: object) -> str:
-    """Messages name the command line's flags. Here they name the controls."""
-    if isinstance(message, Markup):
-        return message
-    return _READ_FLAG.sub(f"under “{READING}”", _NOT_FOR_PAGES.sub("", str(message)))
 
 
 def literal(text: object) -> str:
@@ -39,7 +28,7 @@ def answer(headline: str, detail: str = "") -> None:
 
 def say(text: str, style: str = "plain") -> None:
     """`style` is plain, quiet, heading, notice or problem."""
-    st.html(fragments.paragraph(_for_dashboard(text), style))
+    st.html(fragments.paragraph(text, style))
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
@@ -49,4 +38,4 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
 def notes(every: Sequence[Note]) -> None:
     more = [f"And {len(every) - MAX_NOTES:,} more."] if len(every) > MAX_NOTES else []
     if every:
-        st.html(fragments.bullets([*map(_for_dashboard, every[:MAX_NOTES]), *more]))
+        st.html(fragments.bullets([*(note.worded("page") for note in every[:MAX_NOTES]), *more]))

@@ -11,7 +11,7 @@ import streamlit as st
 from nbviz.analysis.compare.overlap import seen_rows
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
-from nbviz.errors import InputError
+from nbviz.errors import READING, InputError
 from nbviz.markup.fragments import chip
 from nbviz.project.caches import read_options
 from nbviz.project.choices import Share
@@ -45,7 +45,7 @@ def show(work: Workspace) -> None:
     try:
         scoring = _score(work, file, work.pages.share.read)
     except InputError as problem:
-        blocks.say(f"{file.name} was not scored. {problem}", "problem")
+        blocks.say(f"{file.name} was not scored. {problem.worded('page')}", "problem")
         _another_file(work, None)
         return
     _summary(work, scoring, file)
@@ -79,7 +79,8 @@ def _uploader(work: Workspace) -> None:
             try:
                 _score(work, file, {})
             except InputError as problem:
-                session.tell(f"{file.name} was not scored. {problem} {earlier.name} is still here.")
+                why = problem.worded("page")
+                session.tell(f"{file.name} was not scored. {why} {earlier.name} is still here.")
                 return
         work.project.new, work.pages.share.read = file, {}
 
@@ -93,7 +94,7 @@ def _another_file(work: Workspace, table: Table | None) -> None:
     def forget() -> None:
         work.project.new = None
 
-    with st.expander(f"{blocks.READING}, or score another", expanded=table is None):
+    with st.expander(f"{READING}, or score another", expanded=table is None):
         ask_read_options("share.read", table, work.pages.share.read, reread)
         _uploader(work)
         st.button("Forget this file", on_click=forget)

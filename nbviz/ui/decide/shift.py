@@ -46,7 +46,7 @@ def show(work: Workspace) -> None:
         found = work.of_model(key, lambda: shifted(work.model, features.take(rows), changes))
     except InputError as problem:
         with top:
-            blocks.say(str(problem), "notice")
+            blocks.say(problem.worded("page"), "notice")
         return
     with top:
         blocks.answer(*_told(work, found, len(rows), bool(changes)))

@@ -109,7 +109,7 @@ def take(what: str, value: Any, column: str = "", word: str = "") -> None:
             try:
                 edit({column: _typed_number(feature, value)})
             except InputError as problem:
-                st.session_state[_REFUSED] = {column: str(problem)}
+                st.session_state[_REFUSED] = {column: problem.worded("page")}
         else:
             edit({column: None if value == "" else value})
 

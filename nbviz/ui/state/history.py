@@ -22,7 +22,7 @@ def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
     try:
         new = now.but(**choices)
     except InputError as problem:
-        session.tell(str(problem))
+        session.tell(problem.worded("page"))
         return False
     return take(label, new.but(optimistic=True) if optimistic and new != now else new)
 
@@ -31,7 +31,7 @@ def take(label: str, recipe: Recipe) -> bool:
     try:
         take_step(session.project(), label, recipe)
     except InputError as problem:
-        session.tell(str(problem))
+        session.tell(problem.worded("page"))
         return False
     return True
 
@@ -69,6 +69,6 @@ def _move(step: Step | None) -> None:
     try:
         build(project, step.recipe)  # A table may have been added since, or the file edited.
     except InputError as problem:
-        session.tell(f"Step {step.number} gives no model now. {problem}")
+        session.tell(f"Step {step.number} gives no model now. {problem.worded('page')}")
     else:
         project.history.at = step.number

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from msgspec.structs import replace
 
-from nbviz.errors import InputError
+from nbviz.errors import READING, InputError
 from nbviz.project import archive, caches, whatif
 from nbviz.project.changes import DEFAULT_CUT
 from nbviz.project.files import File
@@ -25,7 +25,7 @@ def open_file(file: File) -> None:
     try:
         project = archive.opened(file)
     except InputError as problem:
-        session.tell(f"{file.name} was not opened. {problem}")
+        session.tell(f"{file.name} was not opened. {problem.worded('page')}")
     else:
         _try_opening(project)
 
@@ -55,7 +55,7 @@ def _try_opening(project: Project, instead_of: str | None = None) -> None:
         else:
             visit.add(project)
     except InputError as problem:
-        st.session_state[_REFUSED] = (project, instead_of, str(problem))
+        st.session_state[_REFUSED] = (project, instead_of, problem.worded("page"))
     else:
         dismiss()
 
@@ -91,7 +91,7 @@ def show_refusal() -> None:
             if looks_continuous(table.frame[target]):
                 st.button("Cut the target into classes", on_click=lambda: retry(cut=DEFAULT_CUT))
         if project.table:
-            with st.popover(blocks.READING):
+            with st.popover(READING):
                 ask_read_options(
                     "refused", table, recipe.read, lambda new: retry(read=new, target=None)
                 )

@@ -101,7 +101,7 @@ class Visit:
         try:
             linked = _example(name, given)
         except InputError as problem:
-            self.told.append(f"The settings in this link were not used. {problem}")
+            self.told.append(f"The settings in this link were not used. {problem.worded('page')}")
             return self.switch(name)
         project = self.projects.setdefault(name, linked)
         if project is not linked:  # The work that was here stays, a step back.

@@ -157,7 +157,7 @@ def _choose_bins(work: Workspace, term: Term) -> None:
         try:
             edges = typed_edges(text)
         except InputError as problem:
-            session.tell(str(problem))
+            session.tell(problem.worded("page"))
         else:
             if apply(sorted(set(filter(np.isfinite, edges)))):
                 return

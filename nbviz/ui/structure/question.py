@@ -58,7 +58,7 @@ def _take(label: str, framing: Framing) -> None:
     try:
         taken = history.take(shortened(label, 120), changes.for_framing(session.project(), framing))
     except InputError as problem:
-        session.tell(str(problem))
+        session.tell(problem.worded("page"))
     else:
         if taken:
             session.project().pages.question = Question()

@@ -15,7 +15,7 @@ def table_of(cells, **options):
 
 
 def said(table):
-    return " ".join(map(str, table.notes))
+    return " ".join(note.worded("command") for note in table.notes)
 
 
 @pytest.mark.parametrize(
