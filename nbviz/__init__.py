@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from nbviz.analysis.explain.flips import flips
     from nbviz.analysis.heldout.validation import cross_validate
     from nbviz.analysis.regions.grid import region_grid
+    from nbviz.analysis.structure.points import points
     from nbviz.analysis.tune.auto import auto_tune
     from nbviz.analysis.tune.smoothing import smoothing_curve
     from nbviz.errors import InputError
@@ -32,6 +33,7 @@ _HOMES = {
     "gains": "analysis.decide.gains",
     "learning_curve": "analysis.compare.learning",
     "load_example": "table.examples",
+    "points": "analysis.structure.points",
     "read_table": "table.reader",
     "region_grid": "analysis.regions.grid",
     "shift": "analysis.decide.shift",
@@ -50,6 +52,7 @@ __all__ = [
     "gains",
     "learning_curve",
     "load_example",
+    "points",
     "read_table",
     "region_grid",
     "shift",

@@ -49,9 +49,16 @@ class Structure(Choices):
     classes: list[int] | None = None
     one: int | None = None
     other: int | None = None
+    against: str | None = None  # With more than two classes, the other side of a step's factor.
+    details: bool = False  # Whether the feature's curves and probabilities show under its editor.
+    positive: str | None = None  # The scale of the points: the class that high scores speak for.
+    base: float = 600.0
+    odds: float = 50.0
+    double: float = 20.0
     # Typed, and refused or not yet used: edges by column, and the rows of each stated table.
     edges: dict[str, str] = {}
     parameters: dict[str, list[Row]] = {}
+    edges_step: int = 0  # The step on which the edges were refused. On any other, they go.
 
 
 class Decide(Choices):

@@ -9,6 +9,7 @@ from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.regions import first_classes
 from nbviz.project.slicing import sliced
+from nbviz.project.structure import points_scale
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
 from nbviz.report.subject import Subject
@@ -33,6 +34,7 @@ def subject_of(work: Workspace) -> Subject:
         held_out=None if work.rows is None else work.held_out,
         cells=work.table.raw if work.table else None,
         first=first_classes(work),
+        scale=points_scale(work),
         notes=work.notes,
         framing=work.reading.framing,
         optimistic=work.recipe.optimistic,

@@ -14,8 +14,9 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
+from nbviz.analysis.structure.points import why_no_points
 from nbviz.errors import InputError
-from nbviz.markup import cell, scores
+from nbviz.markup import cell, points, scores
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.markup.fragments import answer, bullets, chip, paragraph, table
 from nbviz.markup.panel import dressed
@@ -92,6 +93,13 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
     if shared:
         same = "; ".join(each for each in next(iter(values.values())) if each in shared)
         yield paragraph(f"In all of them: {shortened(same, 600)}.", "quiet")
+
+
+def _points(subject: Subject) -> Iterator[Block]:
+    card = subject.scorecard
+    yield answer(*points.headline(card))
+    yield points.tables(card)
+    yield paragraph(points.scale_note(card), "quiet")
 
 
 def _regions(subject: Subject) -> Iterator[Block]:
@@ -229,6 +237,7 @@ def _rows(subject: Subject) -> Iterator[Block]:
 SECTIONS = {
     "breakdown": Section("The breakdown", _breakdown),
     "scenarios": Section("Pinned scenarios", _scenarios),
+    "points": Section("Points table", _points),
     "regions": Section("Regions", _regions, needs_rows=True),
     "comparison": Section("Comparison", _comparison, needs_rows=True),
     "findings": Section("Findings", _findings, needs_rows=True),
@@ -244,4 +253,5 @@ def available(subject: Subject) -> list[str]:
         for name, section in SECTIONS.items()
         if (subject.held_out or not section.needs_rows)
         and (subject.scenarios or name != "scenarios")
+        and (name != "points" or not why_no_points(subject.model))
     ]

@@ -17,6 +17,7 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Heat
 from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
+from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
@@ -36,6 +37,7 @@ class Subject:
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
     grid: Grid | None = None  # By default, that of the most telling pair.
     first: Sequence[str] = ()  # The classes that lead in the grid's ratios.
+    scale: Scale | None = None  # Of the points table. By default, the usual one.
     notes: Sequence[Note] = ()
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
@@ -58,6 +60,11 @@ class Subject:
     def ranked(self) -> list[tuple[Term, float]]:
         """The terms with their information in bits, most telling first."""
         return sorted(information(self.model).items(), key=lambda pair: -pair[1])
+
+    @cached_property
+    def scorecard(self) -> Scorecard:
+        rows = self.held_out.folds.training.encoded if self.held_out else None
+        return scorecard(self.model, self.scale or Scale.usual(self.model), rows)
 
     @cached_property
     def regions(self) -> tuple[Heat, CellBayes, Ladder | None]:

@@ -17,8 +17,10 @@ def test_the_graph_counts_parameters():
 
 def test_an_examples_english_stands_beside_its_names():
     page = run_page("model", "watermelon", **{"model.view": "One feature"})
-    assert "纹理 pattern tells most about 好瓜 good melon" in text_of(page.main)
     assert "清晰 clear" in text_of(page.main)
+    assert "纹理 pattern tells most about 好瓜 good melon" in text_of(
+        run_page("model", "watermelon").main
+    )
 
 
 def test_a_features_table_shows_counts_and_smoothed_probabilities():

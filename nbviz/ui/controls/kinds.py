@@ -3,14 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.structure.columns import column_facts, kind_to_switch_on
+from nbviz.analysis.structure.columns import kind_to_switch_on
 from nbviz.model.kinds import KIND_NAMES
+from nbviz.project.structure import column_facts
 from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state import history
 from nbviz.ui.state.session import current
-from nbviz.wording import listed, percent
+from nbviz.wording import listed
 
 
 def set_kinds(kinds: dict[str, str]) -> None:
@@ -40,9 +41,10 @@ def switched(work: Workspace, name: str, on: bool) -> str:
 def edit_kinds(work: Workspace) -> None:
     kinds = pd.Series(work.model.kinds)
     shown = pd.DataFrame({"Use": kinds != IGNORE, "Column": kinds.index, "Kind": kinds})
-    if rows := work.rows:
-        facts = work.of_rows("facts", lambda: column_facts(rows.features), "Reading the columns")
-        shown["Missing"] = facts["missing"].map(percent)
+    rows = len(work.rows) if work.rows else 0
+    if rows:
+        facts = column_facts(work)
+        shown["Missing"] = (facts["missing"] * rows).round().astype(int)
         shown["Distinct"], shown["Values"] = facts["distinct"], facts["values"]
 
     def apply(edits: Edits) -> None:
@@ -59,7 +61,9 @@ def edit_kinds(work: Workspace) -> None:
         column_config={
             "Use": st.column_config.CheckboxColumn(width=64, pinned=True),
             "Kind": st.column_config.SelectboxColumn(options=KIND_NAMES, required=True),
-            "Missing": st.column_config.TextColumn(alignment="right"),
+            "Missing": st.column_config.ProgressColumn(
+                help="Rows without a value", format="localized", max_value=max(rows, 1), width=100
+            ),
             "Distinct": st.column_config.NumberColumn(format="localized"),
         },
     )

@@ -18,11 +18,16 @@ from nbviz.ui.state import session
 _ABOUT = {
     "breakdown": "The row in Explain, with its live panel and Present.",
     "scenarios": "The rows that you pinned in Explain, side by side.",
+    "points": "Each step's points and the cut-off, on the scale set in Model.",
     "regions": "The grid of the two features chosen in Regions.",
     "comparison": "Against logistic regression, a tree and the majority.",
     "findings": "What Check found, worst first.",
     "data": "The classes, the features, λ and the decision rule.",
     "rows": f"The first {MAX_ROWS:,}. Without this, only explained rows are in the file.",
+}
+_LACKS = {
+    "scenarios": "Pin one in Explain.",
+    "points": "It needs two classes, and every feature in steps.",
 }
 
 
@@ -39,7 +44,7 @@ def show(work: Workspace) -> None:
         blocks.say("Sections", "heading")
         for name, section in SECTIONS.items():
             if name not in possible:
-                lacks = "It needs the table." if section.needs_rows else "Pin one in Explain."
+                lacks = _LACKS.get(name, "It needs the table.")
                 st.checkbox(f"**{section.title}.** {lacks}", disabled=True)
             elif session.control(
                 st.checkbox, f"**{section.title}.** {_ABOUT[name]}", f"share.with_{name}",

@@ -4,15 +4,16 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.structure.coefficients import linear, strongest_words
 from nbviz.markup.fragments import chip, paragraph
-from nbviz.plots.structure import model as structure
+from nbviz.plots.structure import model as plots
+from nbviz.project import structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
 from nbviz.ui.structure.naming import naming
+from nbviz.ui.structure.points import offer_scorecard
 from nbviz.wording import counted, listed, number
 
 WORDS = 12
@@ -21,11 +22,13 @@ WORDS = 12
 def show(work: Workspace) -> None:
     model, called = work.model, naming(work)
     names = tuple(map(called, model.names))
+    offer_scorecard(work)
     if not any(p.coefficients and any(map(p.weight, t.columns)) for t, p in model.terms.items()):
         raise NotApplicable(
             "Every feature that counts here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see coefficients."
         )
+    blocks.answer("What each value adds to the log odds")
     picture, words = st.columns([3, 2], gap="large")
     other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
     if len(names) > 2:
@@ -33,29 +36,32 @@ def show(work: Workspace) -> None:
             one = _pick("For", Structure.one, one, list(range(len(names))), names)
             rivals = [at for at in (other, *range(len(names))) if at != one]
             other = _pick("Against", Structure.other, rivals[0], sorted(set(rivals)), names)
-    line = work.of_model(("linear", one, other), lambda: linear(model, one, other))
+    line = structure.linear(work, one, other)
     with picture:
-        chart(structure.coefficients(line, names, called), "coefficients", line.coefficients)
+        chart(plots.coefficients(line, names, called), "coefficients", line.coefficients)
     with words:
         blocks.say(f"Intercept: {number(line.intercept)}", "heading")
         curves = listed(map(called, line.curved))
         curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
         sloped = (line.coefficients.value == "each unit").any()
-        each = " A number adds one part if it is known, and another for each unit." * bool(sloped)
-        each += " The cap and the weights are applied." * (not model.settings.textbook)
+        each = (
+            " A number adds one part if it is known, and another for each unit." if sloped else ""
+        )
+        if not model.settings.textbook:
+            each += " The cap and the weights are applied."
         blocks.say(
             f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
             f"is the prior's. Each value or word in a row adds its coefficient.{each}{curved}"
         )
         signs = np.sign(line.coefficients.coefficient).value_counts()
-        if signs.max() > structure.COEFFICIENTS_A_SIDE:
+        if signs.max() > plots.COEFFICIENTS_A_SIDE:
             every = counted(len(line.coefficients), "coefficient")
             blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
-        if strongest := work.of_model("words", lambda: strongest_words(model, WORDS)):
+        if strongest := structure.strongest_words(work, WORDS):
             blocks.say("The strongest words of each class", "heading")
             lines = (
-                paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(own)))
-                for at, own in enumerate(strongest)
+                paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(strong)))
+                for at, strong in enumerate(strongest)
             )
             st.html(Markup().join(lines))
 

@@ -1,6 +1,5 @@
 """One feature: its table of counts and probabilities, or its curves with a choice among them."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from nbviz.markup.fragments import chip
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as structure
 from nbviz.project.choices import Structure
+from nbviz.project.structure import ranking
 from nbviz.project.workspace import Workspace
 from nbviz.table.ranges import typed_edges, written
 from nbviz.ui.controls import blocks
@@ -29,8 +29,9 @@ from nbviz.wording import exact, listed, number, shortened
 MAX_VALUES = 15
 
 
-def show(work: Workspace, bits: Mapping[Term, float]) -> None:
-    terms = {term.name: term for term in bits}
+def show(work: Workspace) -> None:
+    blocks.answer("One feature")
+    terms = {term.name: term for term in ranking(work)}
     chosen = session.kept(
         st.selectbox, "Feature, most informative first", Structure.feature, next(iter(terms)),
         options=list(terms), format_func=naming(work), width=420,

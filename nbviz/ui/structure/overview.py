@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.regions.informative import features_of
-from nbviz.analysis.structure.information import size
-from nbviz.analysis.structure.profiles import Profile, profiles
+from nbviz.analysis.structure.information import entropy, size
 from nbviz.markup.profiles import GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
+from nbviz.project import structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -21,18 +21,15 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.state import browser, history, session
 from nbviz.ui.structure.naming import naming
-from nbviz.wording import from_log, listed
+from nbviz.wording import from_log, listed, percent, shortened
 
 ONE_FEATURE = "One feature"
+LITTLE = 0.005  # Bits.
 
 
-def found(work: Workspace) -> list[Profile]:
-    kinds = work.model.kinds
-    key = ("profiles", tuple(kinds.items()))
-    return work.of_rows(key, lambda: profiles(work.training, kinds), "Counting every feature")
-
-
-def show(work: Workspace, bits: Mapping[Term, float]) -> None:
+def show(work: Workspace) -> None:
+    bits = structure.ranking(work)
+    answer(work)
     if work.rows is None:
         _assumption(work, bits)
         return
@@ -41,6 +38,35 @@ def show(work: Workspace, bits: Mapping[Term, float]) -> None:
         _features(work)
     with side:
         _assumption(work, bits)
+
+
+def answer(work: Workspace) -> None:
+    called, (term, most) = naming(work), next(iter(structure.ranking(work).items()))
+    target = shortened(called(work.target or "class"), 40)
+    if most < LITTLE:
+        blocks.answer(f"No feature tells much about {target} on its own")
+        return
+    how, best = "By the model's own account", term.name
+    if work.rows is not None:
+        first = structure.feature_profiles(work)[0]
+        how, best, most = "Counted in the rows", first.column, first.bits.counted
+    whole = entropy(work.model, work.rows)
+    blocks.answer(
+        f"{shortened(called(best), 40)} tells most about {target}",
+        f"{how}, it settles {percent(most / whole)} of the uncertainty about the class: "
+        f"an information gain of {most:.2f} bits, out of {whole:.2f}.",
+    )
+
+
+def ask_focus(work: Workspace, width: int) -> int:
+    """The class whose rate is written out."""
+    names, called = work.model.names, naming(work)
+    chosen = session.kept(
+        st.selectbox, "Class whose rate is written", Structure.focus,
+        names[structure.focus_class(work)], options=names, width=width,
+        format_func=lambda name: f"Rate of {called(name)}", label_visibility="collapsed",
+    )  # fmt: skip
+    return names.index(chosen)
 
 
 @cache
@@ -52,12 +78,7 @@ def _features(work: Workspace) -> None:
     model, called, names = work.model, naming(work), work.model.names
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        # Of two classes the rarer is usually the one of interest; of more, the second largest.
-        focus = session.kept(
-            st.selectbox, "Class whose rate is written", Structure.focus,
-            names[np.argsort(-totals, kind="stable")[1]], options=names, width=220,
-            format_func=lambda name: f"Rate of {called(name)}", label_visibility="collapsed",
-        )  # fmt: skip
+        focus = ask_focus(work, 220)
         blocks.say("The line is its overall share. Click a name, or tick two for a grid.", "quiet")
     with st.container():  # Always there, so that an effect does not redraw the cards.
         if work.project.history.now.label.startswith("Used "):
@@ -65,7 +86,7 @@ def _features(work: Workspace) -> None:
     draw = st.components.v2.component(
         "profiles", html='<div class="nb-profiles"></div>', js=_script(), isolate_styles=False
     )
-    data = cards(found(work), totals, model, names.index(focus), called)
+    data = cards(structure.feature_profiles(work), totals, model, focus, called)
     asked = draw(data=data, key="profiles", on_asked_change=lambda: None).get("asked") or {}
     if (columns := asked.get("columns")) and all(name in model.used for name in columns):
         act(work, asked["action"], columns)
@@ -100,7 +121,7 @@ def _assumption(work: Workspace, bits: Mapping[Term, float]) -> None:
     ranking["weight"] = list(map(model.settings.weight, bits))
     chart(graph(called(work.target or "class"), bits, model.settings, called), "graph", ranking)
     joined = "A dotted link is a pair. No other" if model.pairs else "No"
-    weights = " The numbers are weights." * bool(model.settings.weights)
+    weights = " The numbers are weights." if model.settings.weights else ""
     blocks.say(
         f"{joined} arrow joins two features: once the class is known, they are taken to be "
         f"independent. So the model learns {counts.parameters:,} numbers, where a table of every "

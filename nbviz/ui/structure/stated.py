@@ -12,6 +12,7 @@ from nbviz.project.workspace import Workspace, take_step
 from nbviz.table.examples import examples
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.ui.structure import overview
 from nbviz.wording import listed
 
 EXAMPLE = "own_model"
@@ -21,27 +22,44 @@ _TABLES = {
     "Categories": (["Feature", "Class", "Value"], ["Probability"]),
     "Bell curves": (["Feature", "Class"], ["Mean", "Variance"]),
 }
+# In pixels. They are fixed, so that a long name cannot push the numbers out of sight.
+_WIDTHS = {
+    "Feature": 90, "Class": 70, "Value": 70, "Prior": 55, "Probability": 85, "Mean": 60,
+    "Variance": 75,
+}  # fmt: skip
+_MARGIN = 46
 
 
 def show(work: Workspace) -> None:
     """Not an `st.form`, which would keep the typing from the server until it is submitted."""
+    if work.model.statistics.stated:
+        overview.answer(work)
+    else:
+        blocks.answer(
+            "Write down a model of your own, with no data",
+            "State how common each class is, and what its features look like.",
+        )
     stated = work.recipe.stated or examples()[EXAMPLE].settings["stated"]
     typed, tables = work.pages.model.parameters, {}
-    for place, (title, (words, numbers)), rows in zip(
-        st.columns([2, 4, 4]), _TABLES.items(), _rows(stated), strict=True
-    ):
+    side_by_side = st.container(horizontal=True)  # A table that does not fit goes below.
+    for (title, (words, numbers)), rows in zip(_TABLES.items(), _rows(stated), strict=True):
         tables[title] = [dict(zip([*words, *numbers], row, strict=True)) for row in rows]
-        with place:
+        with side_by_side.container(width=_width(title)):
             blocks.say(title, "heading")
             _edit(work, title, typed.get(title, tables[title]))
     if st.button("Use these parameters", type="primary"):
         _use(work, tables | typed)
-    stays = " What is open now stays in the sidebar's list." * (work.recipe.stated is None)
+    stays = "" if work.recipe.stated else " What is open now stays in the sidebar's list."
     blocks.say(
         "Edit the cells, or add rows at the bottom. The priors sum to 1, and so do a feature's "
         f"probabilities within each class. Explain then works as usual.{stays}",
         "quiet",
     )
+
+
+def _width(title: str) -> int:
+    words, numbers = _TABLES[title]
+    return _MARGIN + sum(_WIDTHS[name] for name in [*words, *numbers])
 
 
 def _edit(work: Workspace, title: str, rows: list[Row]) -> None:
@@ -58,10 +76,13 @@ def _edit(work: Workspace, title: str, rows: list[Row]) -> None:
         now = [began[at] | edited.get(at, {}) for at in left]
         work.pages.model.parameters[title] = [*now, *map(dict, changes["added_rows"])]
 
-    plain = dict.fromkeys(_TABLES[title][1], st.column_config.NumberColumn(format="plain"))
+    words, numbers = _TABLES[title]
+    columns = {name: st.column_config.TextColumn(width=_WIDTHS[name]) for name in words}
+    for name in numbers:
+        columns[name] = st.column_config.NumberColumn(format="plain", width=_WIDTHS[name])
     st.data_editor(
         _frame(title, began), key=key, on_change=keep, num_rows="dynamic", hide_index=True,
-        column_config=plain,
+        column_config=columns,
     )  # fmt: skip
 
 

@@ -1,0 +1,161 @@
+"""A model of steps and two classes as a scorecard: points to add up, and a cut-off.
+
+score = base + double / ln 2 × (log odds of the positive class − ln odds)
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.heldout.costs import ratio_of, rule_of
+from nbviz.analysis.structure.steps import Steps, every_step, gap_part, without_steps
+from nbviz.arrays import Floats
+from nbviz.errors import InputError
+from nbviz.model.amounts import amount
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded
+from nbviz.table.names import Vocabulary, spell
+from nbviz.wording import listed
+
+if TYPE_CHECKING:
+    from nbviz.model.estimator import NaiveBayes
+
+START, MISSING, UNSEEN = "(start)", "(missing)", "(any other)"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`base` points stand for `odds` to 1 on a class, and `double` more for twice those odds."""
+
+    positive: int
+    base: float = 600
+    odds: float = 50
+    double: float = 20
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.base, Real) or not math.isfinite(self.base):
+            raise InputError(f"The base score must be a finite number, not {self.base!r}.")
+        amount(self.odds, "The odds at the base score", positive=True)
+        amount(self.double, "The points that double the odds", positive=True)
+
+    @classmethod
+    def usual(cls, model: Model) -> "Scale":
+        """High scores speak against the class that is looked for, as on a credit scorecard."""
+        return cls(1 - model.settings.flagged(model.statistics.class_counts))
+
+    def points(self, logs: Floats) -> Floats:
+        """What logs (2, ...) add to a score."""
+        with np.errstate(invalid="ignore"):  # At λ = 0, a value may rule out both classes.
+            log_ratio = logs[self.positive] - logs[1 - self.positive]
+        return np.asarray(self.double / math.log(2) * log_ratio)
+
+    def score(self, log_odds: float) -> float:
+        return self.base + self.double / math.log(2) * (log_odds - math.log(self.odds))
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    classes: tuple[str, ...]
+    scale: Scale
+    start: float
+    lines: pd.DataFrame  # feature, value, rows, positives (the rows of that class) and points
+    cut_off: int | None  # The least score that predicts the positive class, if a score decides.
+    stated: bool  # No rows stand behind it.
+    rows: int = 0  # Those on which the rounding was tried,
+    changed: int = 0  # and those whose decision it changes.
+
+
+def points(
+    model: "NaiveBayes", positive: Any, base: float = 600, odds: float = 50, double: float = 20
+) -> pd.DataFrame:
+    """A scorecard: `feature`, `value`, its training `rows`, and its `points`, not rounded.
+
+    A row's score is "(start)" plus one line of each feature. It is `base` where the odds of
+    `positive` are `odds` to 1, and `double` more for each doubling of the odds. A feature has a
+    line "(missing)" if training had such rows. A value without a line adds nothing, unless the
+    feature has a line "(any other)".
+    """
+    scorer = model.fitted_model()
+    at = int(Vocabulary(scorer.names).match(Vocabulary([spell(positive)]))[0])
+    if at < 0:
+        raise InputError(
+            f"There is no class {listed([positive])}. The classes are {listed(scorer.names)}."
+        )
+    card = scorecard(scorer, Scale(at, base, odds, double))
+    rows = 0.0 if card.stated else scorer.statistics.class_counts.sum()
+    start = pd.DataFrame({"feature": [START], "value": "", "rows": rows, "points": card.start})
+    return pd.concat([start, card.lines[start.columns]], ignore_index=True)
+
+
+def why_no_points(model: Model) -> str:
+    """Empty if the model can be written as a scorecard."""
+    if len(model.names) != 2:
+        return f"A points table needs two classes, and this model has {len(model.names)}."
+    if others := without_steps(model):
+        verb = "is" if len(others) == 1 else "are"
+        names = listed((term.name for term in others), 3)
+        return f"A points table needs every feature in steps, and {names} {verb} not."
+    return ""
+
+
+def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorecard:
+    """With `rows`, it also counts the decisions that whole points would change."""
+    if why := why_no_points(model):
+        remedy = " Make numbers binned, or tune as a scorecard." if len(model.names) == 2 else ""
+        raise InputError(why + remedy)
+    features, stated = every_step(model), model.statistics.stated
+    start = scale.score(model.log_prior[scale.positive] - model.log_prior[1 - scale.positive])
+    lines = pd.DataFrame(
+        [line for steps in features for line in _lines(steps, scale)],
+        columns=["feature", "value", "rows", "positives", "points"],
+    ).astype({"rows": float, "positives": float, "points": float})
+    if stated:
+        lines[["rows", "positives"]] = 0.0
+    cut_off = _cut_off(model, scale)
+    if rows is None or cut_off is None:
+        return Scorecard(model.names, scale, start, lines, cut_off, stated)
+    whole = np.full(len(rows), np.round(start))
+    with np.errstate(invalid="ignore"):
+        for steps in features:
+            whole += np.round(scale.points(_row_logs(model, steps, rows)))
+    whole[np.isnan(whole)] = np.round(start)  # Both classes are ruled out, so the prior decides.
+    predicted = model.verdict(rows).decision == scale.positive
+    changed = int(np.count_nonzero(predicted != (whole >= cut_off)))
+    return Scorecard(model.names, scale, start, lines, cut_off, stated, len(rows), changed)
+
+
+def _lines(steps: Steps, scale: Scale) -> Iterator[tuple[str, str, float, float, float]]:
+    cells = list(zip(steps.labels, steps.counts.T, steps.logs.T, strict=True))
+    if not steps.term.likelihood.numeric and scale.points(steps.unseen_logs):
+        cells.append((UNSEEN, np.zeros(2), steps.unseen_logs))
+    if steps.missing_counts.any():
+        cells.append((MISSING, steps.missing_counts, steps.missing_logs))
+    for label, counts, logs in cells:
+        yield (
+            steps.term.name,
+            label,
+            counts.sum(),
+            counts[scale.positive],
+            float(scale.points(logs)),
+        )
+
+
+def _row_logs(model: Model, steps: Steps, rows: Encoded) -> Floats:
+    gap = gap_part(model, steps.term)
+    terms = [steps.term, gap.term] if gap else [steps.term]
+    return model.settings.tempered(model.log_likelihood(rows, terms))
+
+
+def _cut_off(model: Model, scale: Scale) -> int | None:
+    """None if the costs make one decision best at any score."""
+    settings = model.settings
+    if settings.threshold:
+        ratio: float | None = rule_of(settings.threshold, scale.positive)
+    else:
+        ratio = ratio_of(settings.costs, scale.positive)
+    return None if ratio is None else math.ceil(round(scale.score(-math.log(ratio)), 9))

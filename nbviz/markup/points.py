@@ -1,0 +1,98 @@
+"""A scorecard in HTML: what it says, and a small table for each feature."""
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from nbviz.analysis.structure.points import Scorecard
+from nbviz.markup import fragments
+from nbviz.plots.colours import class_colour
+from nbviz.wording import counted, exact, listed, number, percent, shortened
+
+MAX_FEATURES, MAX_LINES = 100, 60
+
+
+def headline(card: Scorecard) -> tuple[str, str]:
+    """The rule, and the sentences that back it."""
+    positive = listed([card.classes[card.scale.positive]])
+    start = f"Start at {_whole(card.start)} and add one line from each feature."
+    if card.cut_off is None:
+        return f"A higher score speaks for {positive}", f"{start} These costs give no cut-off."
+    rule = f"Predict {positive} at {_whole(card.cut_off)} points or more"
+    if not card.rows:
+        return rule, start
+    changed = f"{card.changed:,}" if card.changed else "none"
+    decisions = counted(card.rows, "decision")
+    return rule, f"{start} Rounding to whole points changes {changed} of {decisions}."
+
+
+def scale_note(card: Scorecard) -> str:
+    scale, counted_in = card.scale, "" if card.stated else " Rates are of the training rows."
+    return (
+        f"A score of {exact(scale.base)} means odds of {exact(scale.odds)} to 1 on "
+        f"{listed([card.classes[scale.positive]])}, and every {exact(scale.double)} points double "
+        f"them. A value with no line adds nothing.{counted_in}"
+    )
+
+
+def tables(card: Scorecard) -> Markup:
+    """The feature whose points span the widest range comes first."""
+    features = [lines for _, lines in card.lines.groupby("feature", sort=False)]
+    features.sort(key=lambda lines: lines["points"].min() - lines["points"].max())
+    sizes = card.lines["points"].abs()
+    reach = float(sizes[np.isfinite(sizes)].to_numpy().max(initial=1))
+    shown = Markup().join(_feature(card, lines, reach) for lines in features[:MAX_FEATURES])
+    html = Markup('<div class="nb-points">{}</div>').format(shown)
+    if len(features) > MAX_FEATURES:
+        html += _left_out(counted(len(features) - MAX_FEATURES, "weaker feature"))
+    return html
+
+
+def as_frame(card: Scorecard) -> pd.DataFrame:
+    """Every line, for a download."""
+    lines, other = card.lines, 1 - card.scale.positive
+    every = lines[["feature", "value", "rows"]].assign(**{
+        f"rate of {card.classes[other]}": 1 - lines["positives"] / lines["rows"],
+        "points": lines["points"].round(),
+    })  # fmt: skip
+    start = pd.DataFrame({"feature": ["(start)"], "points": [np.round(card.start)]})
+    return pd.concat([start, every], ignore_index=True)[every.columns]
+
+
+def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
+    other = 1 - card.scale.positive
+    shown = lines.loc[lines["rows"].nlargest(MAX_LINES).index].sort_index()
+    rows = []
+    for value, size, positives, points in zip(
+        shown["value"], shown["rows"], shown["positives"], shown["points"], strict=True
+    ):
+        rate = percent(1 - positives / size) if size else "–"
+        counts = [] if card.stated else [f"{size:,.0f}", rate]
+        rows.append([shortened(value, 60), *counts, _bar(card, points, reach)])
+    rate_title = fragments.chip(card.classes, other, shortened(card.classes[other], 16))
+    titles = [] if card.stated else ["Rows", rate_title]
+    html = fragments.table([shortened(lines["feature"].iloc[0], 60), *titles, "Points"], rows)
+    if len(lines) > len(shown):
+        html += _left_out(counted(len(lines) - len(shown), "rarer value"))
+    return Markup("<section>{}</section>").format(html)
+
+
+def _bar(card: Scorecard, points: float, reach: float) -> Markup:
+    """Whole points, beside a bar in the colour of the class that they speak for."""
+    speaks_for = card.scale.positive if points > 0 else 1 - card.scale.positive
+    width = 50 * min(abs(np.nan_to_num(np.round(points))) / reach, 1)
+    template = (
+        '<span class="nb-points-bar"><i style="left:{:.1f}%;width:{:.1f}%;background:{}"></i>'
+        "</span><b>{}</b>"
+    )
+    signed = f"+{_whole(points)}" if np.round(points) > 0 else _whole(points)
+    left = 50 if points > 0 else 50 - width
+    return Markup(template).format(left, width, class_colour(card.classes, speaks_for), signed)
+
+
+def _whole(points: float) -> str:
+    return number(float(np.round(points)))
+
+
+def _left_out(what: str) -> Markup:
+    return fragments.paragraph(f"And {what}. The Model page downloads every line.", "quiet")

@@ -1,0 +1,89 @@
+"""What the Model and Data pages show of a project: its features, and its model term by term."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.analysis.structure import coefficients, columns, densities, information, profiles
+from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
+from nbviz.errors import InputError
+from nbviz.model.terms import Term
+from nbviz.project.workspace import Workspace
+from nbviz.wording import number
+
+
+def column_facts(work: Workspace) -> pd.DataFrame:
+    features = work.training.features
+    return work.of_rows("facts", lambda: columns.column_facts(features), "Reading the columns")
+
+
+def feature_profiles(work: Workspace) -> list[profiles.Profile]:
+    """The strongest first."""
+    kinds = work.model.kinds
+    return work.of_rows(
+        ("profiles", tuple(kinds.items())),
+        lambda: profiles.profiles(work.training, kinds),
+        "Counting every feature",
+    )
+
+
+def ranking(work: Workspace) -> dict[Term, float]:
+    """Each feature's bits, the greatest first: counted in the rows, if there are any."""
+    model = work.model
+    if work.rows is not None:
+        return profiles.by_term(feature_profiles(work), model)
+    return work.of_model(
+        "information", lambda: information.information(model), "Weighing the features"
+    )
+
+
+def focus_class(work: Workspace) -> int:
+    """The class whose rate is written out."""
+    model, chosen = work.model, work.pages.model.focus
+    if chosen in model.names:
+        return model.names.index(chosen)
+    # Of two classes the rarer is usually the one of interest; of more, the second largest.
+    return int(np.argsort(-model.statistics.class_counts, kind="stable")[1])
+
+
+def curves(work: Workspace, term: Term) -> densities.Densities:
+    return work.of_model(
+        ("shapes", term), lambda: densities.densities(work.model, term, work.rows), "Drawing"
+    )
+
+
+def kind_scores(work: Workspace, term: Term) -> dict[str, str]:
+    """The held-out scores in words, with this feature as each kind in turn."""
+
+    def score() -> dict[str, str]:
+        return {
+            kind: f"{describe_rate(held.right)[0]}, log loss {number(held.log_loss)}"
+            for kind, held in densities.kind_scores(work.model, term, work.folds).items()
+        }
+
+    return work.of_model(("kinds", term), score, "Trying each kind")
+
+
+def linear(work: Workspace, one: int, other: int) -> coefficients.Linear:
+    return work.of_model(
+        ("linear", one, other), lambda: coefficients.linear(work.model, one, other)
+    )
+
+
+def strongest_words(work: Workspace, most: int) -> list[list[str]]:
+    return work.of_model(("words", most), lambda: coefficients.strongest_words(work.model, most))
+
+
+def points_scale(work: Workspace) -> Scale:
+    chosen, names, usual = work.pages.model, work.model.names, Scale.usual(work.model)
+    positive = names.index(chosen.positive) if chosen.positive in names else usual.positive
+    with suppress(InputError):  # A link may bring a scale that the page would not allow.
+        return Scale(positive, chosen.base, chosen.odds, chosen.double)
+    return Scale(positive)
+
+
+def points_table(work: Workspace) -> Scorecard:
+    scale, rows = points_scale(work), work.rows.encoded if work.rows else None
+    return work.of_model(("points", scale), lambda: scorecard(work.model, scale, rows))

@@ -1,0 +1,54 @@
+"""The model as a scorecard, on a scale that the visitor sets."""
+
+import streamlit as st
+
+from nbviz.analysis.structure.points import why_no_points
+from nbviz.markup import points
+from nbviz.markup.charting import numbers_csv
+from nbviz.project import structure
+from nbviz.project.choices import Structure
+from nbviz.project.workspace import Workspace
+from nbviz.ui.controls import blocks
+from nbviz.ui.state import browser, session
+
+_MOST = 1e6
+
+
+def show(work: Workspace) -> None:
+    card, names = structure.points_table(work), work.model.names
+    scale = card.scale
+    blocks.answer(*points.headline(card))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        session.kept(
+            st.selectbox, "High scores mean", Structure.positive, names[scale.positive],
+            options=names, width=180,
+        )  # fmt: skip
+        for label, choice, value, least in (
+            ("Base score", Structure.base, scale.base, -_MOST),
+            ("Odds at that score", Structure.odds, scale.odds, 1 / _MOST),
+            ("Points to double the odds", Structure.double, scale.double, 1 / _MOST),
+        ):
+            session.kept(
+                st.number_input, label, choice, float(value), min_value=least, max_value=_MOST,
+                step=10.0, format="%g", width=170,
+            )  # fmt: skip
+        st.download_button(
+            "Download the points", lambda: numbers_csv(points.as_frame(card)), "points.csv",
+            "text/csv", on_click="ignore",
+        )  # fmt: skip
+    st.html(points.tables(card))
+    blocks.say(points.scale_note(card), "quiet")
+
+
+def offer_scorecard(work: Workspace) -> None:
+    """For a model that has no points table, and could have one."""
+    model = work.model
+    if work.rows is None or len(model.names) != 2:
+        return
+    if all(term.likelihood.text for term in model.terms):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        blocks.say(why_no_points(model), "notice")
+        if st.button("Tune as a scorecard"):
+            work.project.views.pop("tune", None)
+            browser.go_to("tune")
