@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nbviz.places import APP
+from nbviz.ui.state import expiry
 
 PAGES = ("explain", "data", "model", "tune", "regions", "compare", "check", "decide", "share")
 
@@ -19,4 +20,4 @@ def main() -> None:
     frame.show(st.navigation(pages, position="top").run)
 
 
-app = st.App(main)
+app = st.App(main, lifespan=expiry.while_serving)

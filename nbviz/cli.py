@@ -27,14 +27,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser(command).parse_args(words)
     try:
         import_module(f"nbviz.commands.{command}").run(options)
+        sys.stdout.flush()  # Or a full disk would be noticed only as Python exits.
     except InputError as problem:
         print(f"nbviz: {problem.worded('command')}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
+    except OSError as problem:  # With no file's name, it is standard output that failed.
+        what = f"use '{problem.filename}'" if problem.filename else "write the output"
+        print(f"nbviz: Cannot {what}: {problem.strerror or problem}.", file=sys.stderr)
+        _discard_output()
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _discard_output() -> None:
+    """Python would try again, on exit, to write what is left."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(command: str) -> argparse.ArgumentParser:

@@ -98,9 +98,14 @@ def points(difference: float) -> str:
     return f"{round(100 * difference, 1) + 0.0:+.1f} points".replace("-", "−")
 
 
+def whole(count: float) -> str:
+    """A count: 1,200. One that is too long to read is 2.5 × 10¹⁵⁰."""
+    return f"{count:,.0f}" if abs(count) < 1e15 else number(count)
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     """1 row, 1,200 rows."""
-    return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
+    return f"{whole(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:

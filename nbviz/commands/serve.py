@@ -54,12 +54,20 @@ def _greet(host: str, port: int, no_browser: bool) -> None:
         except OSError:
             time.sleep(0.05)
             continue
-        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        url = _url(host, port)
         print(f"nbviz is running at {url}  (Ctrl+C stops it)", flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         import_module("nbviz.ui.frame")
         return
+
+
+def _url(host: str, port: int) -> str:
+    """Call it once the server listens: by then Streamlit has read all of its settings."""
+    option = import_module("streamlit").get_option
+    scheme = "https" if option("server.sslCertFile") else "http"
+    address = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{address}:{port}/{option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

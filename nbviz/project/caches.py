@@ -28,7 +28,8 @@ class Memo:
     """Results by key. Whoever asks for one that is being worked out waits for it."""
 
     def __init__(self, cache: Cache[Hashable, Any]) -> None:
-        memoised = cached(cache, key=lambda key, _: key, condition=threading.Condition())
+        self.lock = threading.Condition()
+        memoised = cached(cache, key=lambda key, _: key, condition=self.lock)
         self.cache, self._get = cache, memoised(lambda _, compute: compute())
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -49,7 +50,14 @@ def _size(held: Parsed) -> int:
     return min(max(held.table.frame.size if held.table else 0, MAX_CELLS // MAX_TABLES), MAX_CELLS)
 
 
-_PARSED = Memo(TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_size))
+_TABLES: TTLCache[Hashable, Parsed] = TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_size)
+_PARSED = Memo(_TABLES)
+
+
+def expire() -> None:
+    """Let go of the tables whose time is up, which the cache does only when it is used."""
+    with _PARSED.lock:
+        _TABLES.expire()
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -62,7 +70,8 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
 
 
 def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
-    table, model, options = project.source, project.model, read_options(given)
+    table, model = project.source, project.model
+    options = read_options({**given, "earlier_rules": project.recipe.earlier_rules})
 
     def parse() -> Parsed:
         saved = saving.loads(model.content).in_reading_order() if model else None

@@ -1,7 +1,9 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from nbviz.errors import InputError
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH  # For root, os.access always says yes.
 
 
 @contextmanager
@@ -21,6 +25,9 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             with given.open("wb") as stream:
                 yield stream
             return
+        # Renaming asks only the folder's permission, so it would replace a read-only file.
+        if given.exists() and not (os.access(given, os.W_OK) and given.stat().st_mode & _WRITABLE):
+            raise PermissionError(errno.EACCES, "the file is read-only")
         # A NamedTemporaryFile is private to its owner: see test_a_new_file_has_the_usual_mode.
         with TemporaryDirectory(prefix=".nbviz-", dir=target.parent) as folder:
             with (draft := Path(folder, target.name)).open("wb") as file:

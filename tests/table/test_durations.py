@@ -2,6 +2,7 @@
 
 import io
 from datetime import time, timedelta
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import xlsxwriter
 
 from nbviz.table.durations import format_duration, parse_duration
 from nbviz.table.features import Features
-from nbviz.table.reader import read
+from nbviz.table.reader import ReadOptions, read
 
 SECONDS = [12 * 3600 + 330, 36 * 3600, 45]
 WAITS = pd.DataFrame({"x": pd.to_timedelta(SECONDS, "s")})
@@ -24,9 +25,9 @@ def seconds_in(table):
     return (column.numbers * 86_400).tolist()
 
 
-def excel(values, shown):
+def excel(values, shown, in_1904=False):
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+    with xlsxwriter.Workbook(file, {"in_memory": True, "date_1904": in_1904}) as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, "x")
         sheet.write_column(1, 0, np.divide(values, 86_400), book.add_format({"num_format": shown}))
@@ -78,6 +79,34 @@ def test_they_are_shown_as_people_write_them(seconds, text):
 )
 def test_every_format_gives_the_same_days(data, schema):
     assert seconds_in(read(data, schema=schema).frame) == pytest.approx(SECONDS)
+
+
+CLOCK_DAYS = [0, 0.25, 1, 1.5, 60.5, 100.25, -0.25, -1.5]
+
+
+@pytest.mark.parametrize("in_1904", [False, True])
+@pytest.mark.parametrize("shown", ["h:mm", 20, "mm:ss.0", "h:mm AM/PM", 'd "days" hh:mm', "[h]:mm"])
+def test_a_cell_formatted_as_a_clock_is_its_duration(shown, in_1904):
+    seconds = [days * 86_400 for days in CLOCK_DAYS]
+    assert seconds_in(read(excel(seconds, shown, in_1904)).frame) == pytest.approx(seconds)
+
+
+def test_clocks_in_old_excel():
+    """CLOCK_DAYS in four formats, and full dates shown as hh:mm, saved by LibreOffice."""
+    frame = read(Path(__file__).parents[1] / "samples" / "clocks-1904.xls").frame
+    for name in ("clock", "elapsed", "lap", "built in"):
+        assert (frame[name] / pd.Timedelta(days=1)).tolist() == CLOCK_DAYS
+    assert frame["stamp"][0] == pd.Timestamp("2023-03-15 06:00")
+
+
+def test_a_date_that_shows_only_its_time_stays_a_date():
+    frame = read(excel([45_000.25 * 86_400], "h:mm")).frame
+    assert frame["x"].tolist() == [pd.Timestamp("2023-03-15 06:00")]
+
+
+def test_under_the_earlier_rules_a_negative_time_wraps_round():
+    table = read(excel([-6 * 3600, 3600], "h:mm"), ReadOptions(earlier_rules=True))
+    assert seconds_in(table.frame) == pytest.approx([18 * 3600, 3600])
 
 
 def test_frames_give_the_same_days():

@@ -19,7 +19,8 @@ class ReadOptions:
 
     `header_row` counts lines or sheet rows from 1, and 0 means no header. `missing` lists the
     words that are missing in every column, besides blank and "?". `missing_in` adds
-    (column, word or number) pairs that are missing in one column only.
+    (column, word or number) pairs that are missing in one column only. With `earlier_rules`,
+    cells are read as they were for a project of version 1 or a model of version 1 or 2.
     """
 
     sheet: str | None = None
@@ -30,6 +31,7 @@ class ReadOptions:
     missing: tuple[str, ...] | None = None
     keep_case: bool = False
     missing_in: tuple[tuple[str, str], ...] = ()
+    earlier_rules: bool = False
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[Any], object]] = {

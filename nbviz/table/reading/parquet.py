@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -60,14 +61,39 @@ def _grid(table: pa.Table, options: ReadOptions) -> Grid:
     # pandas stores an unnamed index as the last column.
     kept = [at for at, name in enumerate(names) if not name.startswith("__index_level_")]
     declared = {field.name: held for field in table.schema if (held := _declared(field.type))}
+    columns = table.columns
+    if not options.earlier_rules:
+        columns = list(map(_unpacked, table.schema, columns))
     return Grid(
         [names[at] for at in kept],
-        [_written(table.column(at)) for at in kept],
+        [_written(columns[at]) for at in kept],
         replace(options.without_layout(), encoding=None),
         typed_by_hand=False,
         declared=declared,
         decimal=".",
     )
+
+
+def _unpacked(field: pa.Field, column: Cells) -> Cells:
+    """What one of pandas' own types stands for: a period's first moment, or an interval's name.
+
+    pyarrow knows these types only once pandas has used them. Until then they are the field's notes.
+    """
+    notes = field.metadata or {}
+    name = notes.get(b"ARROW:extension:name", b"").decode()
+    about = notes.get(b"ARROW:extension:metadata")
+    if isinstance(field.type, pa.ExtensionType):
+        name, about = field.type.extension_name, field.type.__arrow_ext_serialize__()
+        column = column.cast(field.type.storage_type)
+    if name == "pandas.period":
+        ordinals = column.fill_null(pd.NaT.value).to_numpy()
+        periods = pd.PeriodIndex.from_ordinals(ordinals, freq=json.loads(about)["freq"])
+        return pa.chunked_array([pa.array(periods.start_time)])
+    if name == "pandas.interval":
+        closed = json.loads(about)["closed"]
+        every = column.to_pylist()
+        return cells(str(pd.Interval(**ends, closed=closed)) if ends else "" for ends in every)
+    return column
 
 
 def _declared(stored: pa.DataType) -> ColumnType | None:

@@ -8,10 +8,12 @@ import html
 import io
 import re
 import zipfile
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
+from statistics import median_low
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
+from nbviz.table.reading.clocks import elapsed_xls, elapsed_xlsx
 from nbviz.table.reading.limits import check_size
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # The first and the last (row, column), from 0.
@@ -21,6 +23,8 @@ _ROW_GAP, _COLUMN_GAP = 1000, 10
 _SMALL_SHEET, _LARGE_SHEET = 50_000, 3_000_000
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FILLED_CELL = re.compile(rb'( r=")([A-Z]{1,3})(\d{1,7})(?="[^>]*(?<!/)>(?!</))')
+_MERGE_START = re.compile(rb'(mergeCell ref=")([A-Z]{1,3})(\d{1,7})')
+_MERGE_END = re.compile(rb'(mergeCell ref="\w+:)([A-Z]{1,3})(\d{1,7})')
 _ODS_ROW = re.compile(
     rb'<table:table [^>]*?table:name="([^"]*)"'
     rb"|<table:table-row\b([^>]*?)(?<!/)>(.*?)</table:table-row>",
@@ -30,18 +34,28 @@ _ODS_CELL = re.compile(rb"(<table:(?:covered-)?table-cell)([^>]*)")
 _ODS_VALUE = re.compile(rb"office:(?:\w+-)?value")
 
 
-def prepared(data: bytes) -> tuple[bytes, dict[str, list[Merge]]]:
-    """The workbook with its far cells brought near, and the merges that calamine will not tell."""
+def prepared(
+    data: bytes, earlier_rules: bool, clocks: bool = False
+) -> tuple[bytes, dict[str, list[Merge]]]:
+    """The workbook with its far cells brought near, and the merges that calamine will not tell.
+
+    Unless `clocks` are to stay, what is formatted as a time of day becomes a duration.
+    """
     merges: dict[str, list[Merge]] = {}
     if not data.startswith(b"PK"):
-        return data, merges
+        return data if clocks else elapsed_xls(data), merges
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         changed = {}
         for name in archive.namelist():
             if name == "content.xml":
                 changed[name] = _compact_ods(archive.read(name), merges)
-            elif _XLSX_SHEET.fullmatch(name) and (xml := _compact_xlsx(archive.read(name))):
-                changed[name] = xml
+            elif name == "xl/styles.xml" and not clocks:
+                if (xml := elapsed_xlsx(styles := archive.read(name))) != styles:
+                    changed[name] = xml
+            elif _XLSX_SHEET.fullmatch(name) and (
+                near := _compact_xlsx(archive.read(name), earlier_rules)
+            ):
+                changed[name] = near
         if not changed:
             return data, merges
         with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
@@ -50,24 +64,34 @@ def prepared(data: bytes) -> tuple[bytes, dict[str, list[Merge]]]:
     return file.getvalue(), merges
 
 
-def _compact_xlsx(xml: bytes) -> bytes | None:
+def _compact_xlsx(xml: bytes, earlier_rules: bool) -> bytes | None:
     check_size(0, cells := xml.count(b"</c>"), costly=True)
     if not _may_be_sparse(xml, cells):
         return None
+    addresses = [_FILLED_CELL] if earlier_rules else [_FILLED_CELL, _MERGE_START, _MERGE_END]
     letters, digits = set(), set()
-    for cell in _FILLED_CELL.finditer(xml):
+    for cell in chain.from_iterable(address.finditer(xml) for address in addresses):
         letters.add(cell[2])
         digits.add(cell[3])
     across = {xl_cell_to_rowcol(f"{name.decode()}1")[1]: name for name in letters}
     down = set(map(int, digits))
     if not down:
         return None
-    columns, rows = _nearer(set(across), _COLUMN_GAP), _nearer(down, _ROW_GAP)
+    # Rows down to the table's middle stay, so that its header keeps the number that Excel shows.
+    middle = min(down) if earlier_rules else median_low(down)
+    rows = {row: row for row in down} | _nearer({row for row in down if row >= middle}, _ROW_GAP)
+    columns = _nearer(set(across), _COLUMN_GAP)
     check_size(0, _span(set(columns.values())) * _span(set(rows.values())), costly=True)
     if max(columns.values()) == max(across) and max(rows.values()) == max(down):
         return None
     names = {name: xl_col_to_name(columns[at]).encode() for at, name in across.items()}
-    return _FILLED_CELL.sub(lambda c: b"%s%s%d" % (c[1], names[c[2]], rows[int(c[3])]), xml)
+
+    def moved(cell: re.Match[bytes]) -> bytes:
+        return b"%s%s%d" % (cell[1], names[cell[2]], rows[int(cell[3])])
+
+    for address in addresses:
+        xml = address.sub(moved, xml)
+    return xml
 
 
 def _may_be_sparse(xml: bytes, cells: int) -> bool:

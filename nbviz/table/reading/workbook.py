@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -20,7 +21,8 @@ from nbviz.table.reading.sheet_xml import prepared
 from nbviz.table.schema import Schema
 from nbviz.wording import listed, suggestion
 
-# Excel counts days from here, so a time of 24 hours or more in a clock's format comes as a date.
+_LONGEST_ON_A_CLOCK = timedelta(days=10_000)  # As a date, that is in 1927.
+# Excel counts days from here, so a duration in a date's format comes as one of its first days.
 _EXCEL_ZERO, _FIRST_REAL_MOMENT = datetime(1899, 12, 31), datetime(1900, 3, 1)
 # A sheet this much smaller than the fullest one is a cover, a legend or a summary.
 _MINOR_SHEET = 0.25
@@ -28,13 +30,16 @@ _MINOR_SHEET = 0.25
 
 def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     try:
-        data, unlisted = prepared(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        ready, unlisted = prepared(data, options.earlier_rules, clocks=options.earlier_rules)
+        with CalamineWorkbook.from_filelike(io.BytesIO(ready)) as book:
             sheets = tuple(m.name for m in book.sheets_metadata if m.typ == SheetTypeEnum.WorkSheet)
             name = _named(sheets, options.sheet) or _likeliest(book, sheets, schema)
             sheet = book.get_sheet_by_name(name)
             decimal = options.decimal or _decimal_in_text(sheet)
-            found = Sheet(_rows(sheet, decimal), *(sheet.start or (0, 0)))
+            values = _values(sheet)
+            if not options.earlier_rules:
+                _restore_moments(values, data, name)
+            found = Sheet(_rows(values, decimal), *(sheet.start or (0, 0)))
             merges = sheet.merged_cell_ranges or unlisted.get(name, [])
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
@@ -99,12 +104,33 @@ def _decimal_in_text(sheet: CalamineSheet) -> str:
     return guess_decimal([cells(sorted(texts))]) or "."
 
 
-def _rows(sheet: CalamineSheet, decimal: str) -> list[list[str]]:
+def _values(sheet: CalamineSheet) -> list[list[Any]]:
     check_width(sheet.width)
     check_size(sheet.height, sheet.height * sheet.width, costly=True)
+    return sheet.to_python()
+
+
+def _restore_moments(values: list[list[Any]], data: bytes, name: str) -> None:
+    """A clock's format may show just the time of a full date, which is no duration."""
+    places = [
+        (down, across)
+        for down, row in enumerate(values)
+        if timedelta in map(type, row)
+        for across, cell in enumerate(row)
+        if isinstance(cell, timedelta) and cell > _LONGEST_ON_A_CLOCK
+    ]
+    if places:
+        with_clocks, _ = prepared(data, earlier_rules=False, clocks=True)
+        with CalamineWorkbook.from_filelike(io.BytesIO(with_clocks)) as book:
+            moments = book.get_sheet_by_name(name).to_python()
+        for down, across in places:
+            values[down][across] = moments[down][across]
+
+
+def _rows(values: list[list[Any]], decimal: str) -> list[list[str]]:
     return [
         [cell if isinstance(cell, str) else _written(cell, decimal) for cell in row]
-        for row in sheet.to_python()
+        for row in values
     ]
 
 

@@ -40,8 +40,11 @@ class Shelf(Generic[Held]):
 
     def get(self, key: str) -> Held | None:
         with self._lock:
-            self._held.expire()
             return self._held.get(key)
+
+    def expire(self) -> None:
+        with self._lock:
+            self._held.expire()
 
 
 _CONTENTS: Shelf[bytes] = Shelf(MAX_UPLOADS, len)  # By digest.
@@ -71,6 +74,11 @@ def unshelved(plain: Plain | None) -> Project | None:
         return None if plain is None else Project.from_plain(plain, fetch)
     except LookupError:
         return None
+
+
+def expire() -> None:
+    for shelf in (_CONTENTS, LINKS, TABS):
+        shelf.expire()
 
 
 def new_token() -> str:

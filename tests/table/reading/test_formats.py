@@ -128,6 +128,22 @@ plain,?,1
     assert frame["class"].tolist() == ["2", "1", "1"]
 
 
+@pytest.mark.parametrize(
+    ("period", "start"),
+    [("2024-02", "2024-02-01"), ("2024Q3", "2024-07-01"), ("2024-02-03 10:15", "2024-02-03 10:15")],
+)
+def test_a_period_in_parquet_is_its_first_moment(period, start):
+    data = pd.DataFrame({"when": [pd.Period(period), None], "x": [1, 2]}).to_parquet()
+    assert read(data).frame["when"].tolist() == [pd.Timestamp(start), pd.NaT]
+    earlier = read(data, ReadOptions(earlier_rules=True)).frame
+    assert earlier["when"][0] == pd.Period(period).ordinal
+
+
+def test_an_interval_in_parquet_is_a_category():
+    data = pd.DataFrame({"age": pd.interval_range(0, 20, 2)}).to_parquet()
+    assert read(data).frame["age"].tolist() == ["(0, 10]", "(10, 20]"]
+
+
 def test_parquet_keeps_what_it_declares():
     strings = {"version": ["3.1", "3.10", "3.1"], "gene": ["AA", "aa", "NA"]}
     prices = [Decimal("1.50"), Decimal("2.25"), None]

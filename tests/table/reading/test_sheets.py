@@ -58,6 +58,24 @@ def test_a_merged_value_fills_its_range_but_a_caption_does_not():
     assert "Filled 5 ranges" in " ".join(map(str, table.notes))
 
 
+@pytest.mark.parametrize("left", [0, 30])
+def test_merges_move_with_their_cells_and_the_header_keeps_its_number(left):
+    file, labels = io.BytesIO(), [label for label in "abcd" for _ in range(5)]
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "Title")
+        sheet.write_row(1501, left, ["class", "x", "y"])
+        for at, label in enumerate(labels):
+            down = 1502 + at + 3000 * (at >= 15)  # The last label stands far below the others.
+            sheet.write_row(down, left + 1, [at, at % 3])
+            if at % 5 == 0:
+                sheet.merge_range(down, left, down + 4, left, label)
+        sheet.write("XFD900000", "stray")
+    for options in (ReadOptions(), ReadOptions(header_row=1502)):
+        table = read(file.getvalue(), options)
+        assert (table.frame["class"].tolist(), table.options.header_row) == (labels, 1502)
+
+
 def test_merges_in_old_excel():
     """ROWS with the same merges, saved by xlwt."""
     table = read(Path(__file__).parents[2] / "samples" / "cases" / "merged-cells-xls" / "train.xls")
