@@ -15,6 +15,7 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note
+from nbviz.likelihoods.pooling import Pools
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 
@@ -36,6 +37,8 @@ class Estimation:
     variance: str = "mle"
     variance_floor: float = 1e-9
     bins: Bins = DEFAULT_BINS
+    pools: tuple[Pools | None, Pools | None] = (None, None)  # Of its column, or of a pair's two.
+    rising: int | None = None  # The class whose share must never fall as the value rises.
     stated: bool = False  # The statistic holds stated parameters, and no rows stand behind it.
     duration: bool = False  # The numbers are days, and are shown as 12:05:30.
     symbolic: bool = False  # Arithmetic is written with the letter λ, and so holds at any value.
@@ -68,7 +71,7 @@ class Factor:
 
 @dataclass(frozen=True)
 class ValueTable:
-    """The values that training saw. `counts` and `logs` are (K, V)."""
+    """The cells that training saw: values, pools or steps. `counts` and `logs` are (K, V)."""
 
     values: list[str]
     counts: Floats
@@ -77,6 +80,16 @@ class ValueTable:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.values)
+
+
+@dataclass(frozen=True)
+class Members:
+    """The M categories or bins that make up a table's cells, each with its own counts (K, M)."""
+
+    values: list[str]
+    counts: Floats
+    cells: Ints  # Each one's place in the table. A bin that is no evidence has -1.
+    edges: tuple[float, ...] | None = None  # Of bins: the M − 1 between them.
 
 
 @dataclass(frozen=True)
@@ -204,16 +217,25 @@ class Likelihood(ABC, Generic[Data, Stat]):
         """If scoring is picking: a table whose last column is zeros, and each row's column."""
         return None
 
+    def at(self, smoothing: float) -> Self:
+        """The estimate at another λ."""
+        estimation = replace(self.estimation, smoothing=smoothing)
+        return type(self)(self.columns, self.statistic, estimation)
+
     def sweep(self, smoothings: Sequence[float]) -> Self:
         """A copy that scores all L values of λ at once, as (L × K, n)."""
-        estimations = (replace(self.estimation, smoothing=value) for value in smoothings)
-        each = [type(self)(self.columns, self.statistic, own) for own in estimations]
+        each = [self.at(value) for value in smoothings]
         swept = copy.copy(self)
         vars(swept)["log_probability"] = lambda x: np.vstack([e.log_probability(x) for e in each])
         return swept
 
     @property
     def table(self) -> ValueTable | None:
+        return None
+
+    @property
+    def members(self) -> Members | None:
+        """For one column of categories or bins: what the cells of `table` are made of."""
         return None
 
     @property

@@ -1,12 +1,15 @@
 """Categories: one probability for each class and value."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Count, Note
-from nbviz.likelihoods.base import Factor
+from nbviz.likelihoods.base import Factor, Members
+from nbviz.likelihoods.pooling import Pooling
 from nbviz.likelihoods.smoothed import Lookup
 from nbviz.likelihoods.tally import Tally, count_codes
 from nbviz.table.encoded import Codes
@@ -27,23 +30,37 @@ class Categorical(Lookup[Codes, Tally]):
         counts = count_codes(data.codes, len(data.vocabulary), labels, classes, weights)
         return Tally(data.vocabulary, counts)
 
-    @property
+    @cached_property
+    def _pooling(self) -> Pooling:
+        tally = self.statistic
+        return Pooling.of(tally.vocabulary, tally.counts.any(axis=0), self.estimation.pools[0])
+
+    @cached_property
     def counts(self) -> Floats:
-        return self.statistic.counts
+        return self._pooling.summed(self.statistic.counts)
 
     @property
     def names(self) -> Sequence[str]:
-        return self.statistic.vocabulary.names
+        return self._pooling.cells.names
+
+    @cached_property
+    def members(self) -> Members:
+        """All values that are evidence: with no rows, those that only a pool names."""
+        values, cells = self._pooling.values.names, self._places(self._pooling.cell_of)
+        counts = np.zeros((len(self.counts), len(values)))
+        counts[:, : len(self.statistic.vocabulary)] = self.statistic.counts
+        kept = np.flatnonzero(cells >= 0)
+        return Members([values[at] for at in kept.tolist()], counts[:, kept], cells[kept])
 
     def positions(self, data: Codes) -> Ints:
         """Where each name in the data's vocabulary stands among `names`, or -1."""
-        return self.statistic.vocabulary.match(data.vocabulary, self.seen)
+        return self._pooling.match(data.vocabulary, self.seen)
 
     def cells(self, data: Codes) -> Ints:
         return np.asarray(np.append(self.positions(data), -1)[data.codes])
 
     def lookup(self, data: Codes) -> tuple[Floats, Ints]:
-        if data.vocabulary is self.statistic.vocabulary and self.size == len(self.names):
+        if data.vocabulary is self._pooling.cells and self.size == len(self.names):
             return self.log_table, data.codes
         return self.log_table.take(np.append(self.positions(data), -1), axis=1), data.codes
 
@@ -51,7 +68,12 @@ class Categorical(Lookup[Codes, Tally]):
         code = row.codes[0]
         if code < 0:
             return [self._factor(None, -1)]
-        return [self._factor(row.vocabulary.names[code], self.positions(row)[code])]
+        value, at = row.vocabulary.names[code], self.positions(row)[code]
+        factor = self._factor(value, at)
+        if at >= 0 and self.names[at] in (self.estimation.pools[0] or ()):
+            within = "pooled" if value == self.names[at] else f"pooled as {self.names[at]}"
+            return [replace(factor, within=within)]
+        return [factor]
 
     def mismatches(self, data: Codes) -> list[Note]:
         names = data.vocabulary.names

@@ -14,6 +14,7 @@ import numpy as np
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Factor, Random, saved_array, widened
+from nbviz.likelihoods.pooling import Pooling
 from nbviz.likelihoods.smoothed import Lookup
 from nbviz.likelihoods.tally import count_codes
 from nbviz.table.encoded import Codes, Selection, narrow
@@ -104,23 +105,37 @@ class Pair(Lookup[Crossed, Crosstab]):
         return " × ".join(self.columns)
 
     @cached_property
+    def poolings(self) -> tuple[Pooling, Pooling]:
+        """For each side, the cell in which each of its values falls."""
+        counted, pools = self.statistic, self.estimation.pools
+        return (
+            Pooling.of(counted.first, counted.counts.any(axis=(0, 2)), pools[0]),
+            Pooling.of(counted.second, counted.counts.any(axis=(0, 1)), pools[1]),
+        )
+
+    @cached_property
+    def grid(self) -> Crosstab:
+        """The statistic, with each pool's values as one."""
+        across, up = self.poolings
+        counts = up.summed(across.summed(self.statistic.counts, axis=1), axis=2)
+        return Crosstab(across.cells, up.cells, counts)
+
+    @cached_property
     def counts(self) -> Floats:
-        return self.statistic.counts.reshape(len(self.statistic.counts), -1)
+        return self.grid.counts.reshape(len(self.grid.counts), -1)
 
     @cached_property
     def expected(self) -> Floats:
         """Like `counts`."""
-        return independent(self.statistic.counts).reshape(self.counts.shape)
+        return independent(self.grid.counts).reshape(self.counts.shape)
 
     @cached_property
     def names(self) -> Sequence[str]:
-        return [
-            f"{a}, {b}" for a in self.statistic.first.names for b in self.statistic.second.names
-        ]
+        return [f"{a}, {b}" for a in self.grid.first.names for b in self.grid.second.names]
 
     @cached_property
     def _sides_seen(self) -> tuple[Any, Any]:
-        return self.statistic.counts.any(axis=(0, 2)), self.statistic.counts.any(axis=(0, 1))
+        return self.grid.counts.any(axis=(0, 2)), self.grid.counts.any(axis=(0, 1))
 
     @cached_property
     def seen(self) -> Any:
@@ -144,15 +159,17 @@ class Pair(Lookup[Crossed, Crosstab]):
         return tables.reshape(-1, tables.shape[2])
 
     def cells(self, data: Crossed) -> Ints:
-        own = (self.statistic.first, self.statistic.second)
-        across, up = map(_recoded, vars(data).values(), own, self._sides_seen)
-        return cells_of(across, up, len(own[1]))
+        across, up = map(_recoded, vars(data).values(), self.poolings, self._sides_seen)
+        return cells_of(across, up, len(self.grid.second))
 
     def describe(self, row: Crossed) -> list[Factor]:
         sides = [(own.vocabulary.names, own.codes[0]) for own in vars(row).values()]
         known = all(code >= 0 for _, code in sides)
         value = ", ".join(names[code] for names, code in sides) if known else None
-        return [replace(self._factor(value, self.cells(row)[0]), pair=self.columns)]
+        at = self.cells(row)[0]
+        pooled = any(self.estimation.pools) and at >= 0 and self.names[at] != value
+        within = f"pooled as {self.names[at]}" if pooled else ""
+        return [replace(self._factor(value, at), pair=self.columns, within=within)]
 
     def arithmetic(self, at: int) -> tuple[str, ...]:
         smoothing = self.estimation.smoothing
@@ -182,12 +199,12 @@ def side(features: Features, column: str, edges: Edges) -> Codes:
     return Codes(codes, _Ranges(range_names(np.array(edges), features[column].is_duration)))
 
 
-def _recoded(given: Codes, known: Vocabulary, seen: Mask) -> Ints:
-    """One side's codes among the values that training saw."""
-    same = given.vocabulary.names == known.names
+def _recoded(given: Codes, known: Pooling, seen: Mask) -> Ints:
+    """One side's codes among the cells that training saw."""
+    same = known.cells is known.values and given.vocabulary.names == known.cells.names
     if isinstance(given.vocabulary, _Ranges) or (same and seen.all()):
         return given.codes
-    return narrow(np.append(known.match(given.vocabulary, seen), -1), len(known)).take(given.codes)
+    return narrow(np.append(known.match(given.vocabulary, seen), -1), len(seen)).take(given.codes)
 
 
 def cells_of(across: Ints, up: Ints, height: int) -> Ints:

@@ -35,9 +35,14 @@ class Smoothed(Likelihood[Data, Stat]):
         return np.asarray(self.counts.any(axis=0))
 
     @cached_property
+    def portions(self) -> Ints:
+        """(V,): how many times each value gets λ. Joined bins get it once for each."""
+        return self.seen.astype(np.intp)
+
+    @cached_property
     def size(self) -> int:
         """S"""
-        return int(np.count_nonzero(self.seen))
+        return int(self.portions.sum())
 
     @cached_property
     def totals(self) -> Floats:
@@ -50,7 +55,7 @@ class Smoothed(Likelihood[Data, Stat]):
 
     @property
     def parameters(self) -> int:
-        return len(self.counts) * max(self.size - 1, 0)
+        return len(self.counts) * max(int(np.count_nonzero(self.seen)) - 1, 0)
 
     @cached_property
     def log_table(self) -> Floats:
@@ -65,7 +70,7 @@ class Smoothed(Likelihood[Data, Stat]):
 
     def _drawn_shares(self, at: Ints, random: Random, draws: int) -> list[Floats]:
         """Log shares of some values under Dirichlet(count + 1). The others are drawn as one."""
-        own = self.counts[:, at] + 1
+        own = self.counts[:, at] + self.portions[at]
         rest = np.maximum(self.totals + self.size - own.sum(axis=1), 0)
         shape = (len(at) + 1, len(own), draws)
         gammas = random.standard_gamma(np.vstack([own.T, rest])[:, :, None], shape)
@@ -80,9 +85,9 @@ class Smoothed(Likelihood[Data, Stat]):
         classes, values = self.counts.shape
         tables = np.zeros((len(smoothings), classes, values + 1))
         if not self.constant:
-            # A class with no counts is uniform at any positive λ, which is also the limit at 0.
-            added = np.where(self.totals > 0, np.reshape(smoothings, (-1, 1)), 1.0)[:, :, None]
-            shares = (self.counts + added) / (self.totals[:, None] + self.size * added)
+            added = added_to(self.totals, smoothings)[:, :, None]
+            shares = self.counts + added * self.portions
+            shares /= self.totals[:, None] + self.size * added
             with np.errstate(divide="ignore"):
                 np.log(shares, out=tables[:, :, :-1], where=self.seen)
         return tables.reshape(-1, values + 1)
@@ -93,18 +98,32 @@ class Smoothed(Likelihood[Data, Stat]):
             return ("stated",) * len(self.counts)
         added = None if self.estimation.symbolic else self.estimation.smoothing
         return tuple(
-            fraction(count, total, self.size, added)
+            fraction(count, total, self.size, added, int(self.portions[at]))
             for count, total in zip(self.counts[:, at], self.totals, strict=True)
         )
 
 
-def fraction(count: float, total: float, size: int, smoothing: float | None) -> str:
+def added_to(totals: Floats, smoothings: Sequence[float]) -> Floats:
+    """(L, K): what each class's counts get at each λ.
+
+    A class with no counts is uniform at any positive λ, which is also the limit at 0.
+    """
+    return np.where(totals > 0, np.reshape(smoothings, (-1, 1)), 1.0)
+
+
+def fraction(
+    count: float, total: float, size: int, smoothing: float | None, portions: int = 1
+) -> str:
     """With the letter λ, if `smoothing` is None."""
-    if smoothing is None:
-        return f"({exact(count)} + λ) / ({exact(total)} + {size}λ)" if total else f"1 / {size}"
+    if not total:
+        return f"{portions} / {size}"
     if smoothing == 0:
-        return f"{exact(count)} / {exact(total)}" if total else f"1 / {size}"
-    return f"({exact(count)} + {exact(smoothing)}) / ({exact(total)} + {exact(size * smoothing)})"
+        return f"{exact(count)} / {exact(total)}"
+    if smoothing is None:
+        above, below = f"{portions}λ" if portions > 1 else "λ", f"{size}λ"
+    else:
+        above, below = exact(portions * smoothing), exact(size * smoothing)
+    return f"({exact(count)} + {above}) / ({exact(total)} + {below})"
 
 
 class Lookup(Smoothed[Data, Stat]):
@@ -133,6 +152,10 @@ class Lookup(Smoothed[Data, Stat]):
     @property
     def log_levels(self) -> float:
         return float(np.log(self.size))
+
+    def _places(self, cells: Ints) -> Ints:
+        """Where these of `names` stand in `table`, or -1."""
+        return np.where(self.seen, np.cumsum(self.seen) - 1, -1)[cells]
 
     def _factor(self, value: str | None, at: int) -> Factor:
         """The factor for a value, or None if it is missing, that stands at `at` among `names`."""

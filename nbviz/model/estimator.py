@@ -60,11 +60,18 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         Adds a factor for whether each is present or missing.
     threshold : mapping from one of two classes to a probability, optional
         `predict` gives that class when its posterior is at least this, whatever the costs.
+    pool : mapping from categorical column to its pools, optional
+        The listed values count as one, as in ``{"home": {"other": ["boat", "van"]}}``.
+    monotone : mapping from numeric column to one of two classes, optional
+        A higher value never counts against that class. The column is binned, and is in no pair.
+    dates : sequence of columns, optional
+        Adds the categorical features "when (weekday)", "when (month)" and, if any training value
+        has a time of day, "when (hour)".
 
     Attributes
     ----------
     classes_ : (K,) array, sorted, in the type of `y`
-    kinds_ : dict from every column to its kind
+    kinds_ : dict from every column, and every part of a date, to its kind
     feature_names_in_ : the columns' names, if they had any
     notes_ : tuple of notes, each with a `column` and a `message`
     """
@@ -109,6 +116,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
 
         `kinds` is laid over the kinds that were counted. It can switch a column off and back on,
         or change between "parzen" and "binned". `pairs` can drop a counted pair, or bring it back.
+        `pool` can always change, and `monotone` where the column was counted as binned or parzen.
         """
         return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
 
@@ -166,7 +174,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         estimator = cls(**arguments.given())._hold(model)
         estimator._file = file
         if not model.positional:
-            estimator.feature_names_in_ = np.array(list(model.kinds), dtype=object)
+            estimator.feature_names_in_ = np.array(model.columns, dtype=object)
         return estimator
 
     def fitted_model(self) -> Model:
@@ -178,7 +186,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     def _hold(self, model: Model) -> Self:
         self._model, self.classes_ = model, model.statistics.classes
         self.kinds_, self.notes_ = dict(model.kinds), model.notes
-        self.n_features_in_ = len(model.kinds)
+        self.n_features_in_ = len(model.columns)
         return self
 
     def _name_columns(self, X: Any) -> None:

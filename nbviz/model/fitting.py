@@ -10,11 +10,16 @@ from typing import Any
 import numpy as np
 
 from nbviz.errors import InputError, Note, added_up
+from nbviz.model.idle import idle_settings, unseen_pool_values
 from nbviz.model.kinds import decide_kinds, named_kinds, require_numbers
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
+from nbviz.model.shaping import checked_dates, directed_columns
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.table.date_parts import DatePart, has_time_of_day
+from nbviz.table.features import Features
+from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed, suggestion
 
@@ -24,11 +29,19 @@ class _Doubt(Note):
 
 
 def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[Note, ...]]:
-    """The settings that these arguments come to on these rows, and a note on each decision."""
-    kinds, notes = decide_kinds(training.as_repeated(), arguments.family, arguments.kinds)
+    """The settings that these arguments come to on these rows, and a note on each decision.
+
+    The rows must have the parts of their dates: see `Training.with_dates`.
+    """
+    columns = training.features.names
+    kinds, notes = decide_kinds(
+        training.as_repeated(),
+        arguments.family,
+        arguments.kinds,
+        directed_columns(arguments.monotone, columns),
+        checked_dates(arguments.dates, columns),
+    )
     settings = Settings.of(arguments, list(map(spell, training.classes)), kinds)
-    off = (term for term in settings.extras if term not in settings.terms)
-    notes += tuple(Note(term.name, "left out, because a column of it is.") for term in off)
     for pair in settings.pairs:
         for name, edges in zip(pair.columns, pair.edges, strict=True):
             if edges and pair in settings.terms:
@@ -42,10 +55,10 @@ def prepare(
     """The rows and settings that fitting a user's model would use, and its notes."""
     if not isinstance(model, Arguments):
         raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
-    training = Training.of(X, y).following(groups, time)
+    training = Training.of(X, y).with_dates(model.dates).following(groups, time)
     require_classes(training.classes, training.target)
     settings, notes = settle(model, training)
-    return training, settings, (*training.notes, *notes)
+    return training, settings, (*training.notes, *notes, *idle_settings(settings))
 
 
 def fit(arguments: Arguments, training: Training) -> Model:
@@ -57,20 +70,22 @@ def add_rows(
     model: Model | None, arguments: Arguments, training: Training, classes: Any = None
 ) -> Model:
     """The model with these rows counted too. With no model they are the first, and fix kinds."""
-    features = training.features
     if model is None:
         if not len(training):
             require_classes(training.classes, training.target)
+        training = training.with_dates(arguments.dates)
+        features = training.features
         # Priors and costs may name classes that are yet to come, so they wait for the counts.
         settings, decided = settle(arguments.undecided(), training)
         statistics, notes = Statistics.count(training, settings), [*training.notes, *decided]
     elif model.statistics.stated:
         raise InputError("A model with stated parameters cannot count rows. Fit a new one.")
     else:
-        settings, (features, absent) = model.settings, model.align(features)
+        settings, (features, absent) = model.settings, model.align(training.features)
         counted = list(model.statistics.terms)
         more = Statistics.count(replace(training, features=features), settings, counted)
         statistics, notes = model.statistics.merge(more), [*model.notes, *absent, *training.notes]
+        notes += _hours_missed(settings, features)
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
     new = estimate(statistics, arguments.but(kinds=settings.kinds))
@@ -78,16 +93,28 @@ def add_rows(
     return noted(new, [*notes, *new.number_notes(features)])
 
 
+def _hours_missed(settings: Settings, features: Features) -> list[Note]:
+    said = "its hour is not used, because the rows that came first had no time of day."
+    plain = (name for name in settings.dates if DatePart(name, "hour").name not in settings.kinds)
+    return [Note(name, said) for name in plain if has_time_of_day(features[name])]
+
+
 def estimate(statistics: Statistics, arguments: Arguments) -> Model:
     """The model that these arguments give. Their kinds are laid over those that were counted."""
     kinds = {**statistics.kinds, **named_kinds(Vocabulary(statistics.kinds), arguments.kinds)}
-    return Model.of(statistics, Settings.of(arguments, statistics.names, kinds))
+    settings = Settings.of(arguments, statistics.names, kinds)
+    split = {part.column for part in settings.date_parts.values()}
+    if whole := [name for name in settings.dates if name not in split]:
+        raise InputError(f"The parts of {listed(whole)} were not counted. Fit the model again.")
+    return Model.of(statistics, settings)
 
 
 def noted(model: Model, notes: Iterable[Note]) -> Model:
     earlier = added_up(note for note in notes if not isinstance(note, _Doubt))
     parts = (model.terms[term].likelihood for term in model.settings.features)
-    return replace(model, notes=(*earlier, *(_Doubt(p.column, p.doubt) for p in parts if p.doubt)))
+    doubts = [Note(part.column, part.doubt) for part in parts if part.doubt]
+    doubts += [*idle_settings(model.settings), *unseen_pool_values(model)]
+    return replace(model, notes=(*earlier, *(_Doubt(**vars(doubt)) for doubt in doubts)))
 
 
 def adjust(
@@ -100,11 +127,20 @@ def adjust(
         raise InputError("Another family needs the rows. Fit the model again.")
     columns, counted = Vocabulary(model.kinds), model.statistics.kinds
     new, kinds = arguments.but(**changes), model.kinds
+    if checked_dates(new.dates, columns) != model.settings.dates:
+        raise InputError("Other dates need the rows. Fit the model again.")
     if "kinds" in changes:
         # Earlier overrides stay, so that refitting a clone gives this model again.
         earlier = {name: counted[name] for name in named_kinds(columns, arguments.kinds)}
         kinds = earlier | named_kinds(columns, changes["kinds"])
         new.kinds = kinds or None
+    directed = directed_columns(new.monotone, columns)
+    if freed := [
+        n for n in model.settings.monotone if n not in directed and "kinds" not in changes
+    ]:
+        # They go back to the kinds that were counted, and a clone must be told those.
+        back = {name: counted[name] for name in freed if kinds[name] != IGNORE}
+        kinds, new.kinds = {**kinds, **back}, named_kinds(columns, new.kinds) | back
     if changes.keys() & {"pairs", "gaps"} and "weights" not in changes:  # Their weights go too.
         kept = Settings.of(new.but(weights=None), model.names, model.kinds)
         gone = {t.key for t in model.settings.extras} - {t.key for t in kept.extras}

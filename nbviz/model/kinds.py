@@ -1,12 +1,13 @@
 """Every column's kind: as the user named it, or else as the family guesses it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
 from nbviz.errors import InputError, Note
 from nbviz.likelihoods import KINDS
+from nbviz.table.date_parts import parts_among
 from nbviz.table.features import Features
 from nbviz.table.kinds import FAMILIES, IGNORE, Guess, guess_kind
 from nbviz.table.names import Vocabulary, spell
@@ -17,12 +18,29 @@ KIND_NAMES = (*KINDS, IGNORE)
 
 
 def decide_kinds(
-    features: Features, family: str, overrides: Mapping[Any, str] | None
+    features: Features,
+    family: str,
+    overrides: Mapping[Any, str] | None,
+    directed: Collection[str] = (),
+    dates: Collection[str] = (),
 ) -> tuple[dict[str, str], tuple[Note, ...]]:
-    """Every column's kind, and a note for each that is left out."""
+    """Every column's kind, and a note for each that is left out.
+
+    Columns that are `directed` are binned, and the parts of `dates` are categories in any family.
+    """
     if family not in FAMILIES:
         raise InputError(f"There is no family {listed([family])}. Choose from {listed(FAMILIES)}.")
-    chosen = named_kinds(features.names, overrides)
+    named, notes = named_kinds(features.names, overrides), []
+    chosen = dict.fromkeys(parts_among(features.names.names, dates), "categorical") | named
+    for name in (name for name in directed if named.get(name) != IGNORE):
+        if holds_words(features, name):
+            raise InputError(
+                f"{listed([name])} cannot have a direction: it holds words such as "
+                f"{listed(features[name].sample[:2])}, which have no order."
+            )
+        if named.get(name, "binned") != "binned":
+            notes.append(Note(name, f"binned and not {named[name]}, because it has a direction."))
+        chosen[name] = "binned"
 
     def decide(name: str) -> tuple[str, Guess]:
         if name in chosen:
@@ -39,7 +57,8 @@ def decide_kinds(
             reasons.setdefault(guess.reason, []).append(name)
     if all(guess.kind == IGNORE for guess in guesses.values()):
         raise InputError(_nothing_left(features, family, chosen, reasons))
-    notes = [Note(n, f"left out, because {why}.") for why, names in reasons.items() for n in names]
+    for why, names in reasons.items():
+        notes += [Note(name, f"left out, because {why}.") for name in names if name not in dates]
     return {name: guess.kind for name, guess in guesses.items()}, tuple(notes)
 
 
@@ -74,14 +93,19 @@ def by_column(columns: Vocabulary, settings: Mapping[Any, Any], what: str) -> di
     return named
 
 
-def require_numbers(features: Features, name: str, how: str) -> None:
+def holds_words(features: Features, name: str) -> bool:
+    """Whether a column has values, and none of them is a number."""
     if features.matrix is not None:
-        return
+        return False
     column = features[name]
-    if column.type == "word" and column.number_notes and np.isnan(column.numbers).all():
+    return bool(column.type == "word" and column.number_notes and np.isnan(column.numbers).all())
+
+
+def require_numbers(features: Features, name: str, how: str) -> None:
+    if holds_words(features, name):
         raise InputError(
             f"{listed([name])} cannot be {how}: it holds words such as "
-            f"{listed(column.distinct[1][:2])}, not numbers. Use categorical or text."
+            f"{listed(features[name].distinct[1][:2])}, not numbers. Use categorical or text."
         )
 
 

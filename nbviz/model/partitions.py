@@ -9,6 +9,7 @@ from nbviz.model.fitting import settle
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.table.date_parts import with_parts
 from nbviz.table.schema import Schema
 
 _MERGED_AT_ONCE = 8
@@ -38,6 +39,7 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
             break
     else:
         require_classes(first.classes, first.target)
+    first = first.with_dates(arguments.dates)
     settings, notes = settle(arguments.undecided(), first)
     parts = [
         delayed(_count)(*pair, delayed((settings, first.schema), traverse=False)) for pair in pairs
@@ -51,7 +53,8 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
 
 def _count(X: Any, y: Any, first: tuple[Settings, Schema]) -> Counted:
     training, (settings, schema) = Training.of(X, y), first
-    training = replace(training, features=training.features.typed(schema))
+    features = with_parts(training.features.typed(schema), settings.date_parts.values())
+    training = replace(training, features=features)
     return Statistics.count(training, settings), training.notes
 
 

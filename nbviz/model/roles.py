@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nbviz.errors import InputError, Note, remedy
+from nbviz.model.settings import Arguments
+from nbviz.model.shaping import checked_dates
 from nbviz.model.training import Training
 from nbviz.model.units import checked_weights
+from nbviz.table.kinds import IGNORE
 from nbviz.table.names import loosely
 from nbviz.table.target import find_column
 from nbviz.wording import exact, listed
@@ -37,8 +41,17 @@ class Roles:
             raise InputError("A column can have only one role: count, group or time.")
         return found
 
-    def applied(self, rows: Training, held_out: bool = True) -> Training:
-        """Folds deal cases and not rows, so for held-out scores a count repeats its row."""
+    def switching_off(self, arguments: Arguments) -> Arguments:
+        """A date that has a role stays among the columns for its parts, but is not used itself."""
+        with_role = set(map(loosely, self.given.values()))
+        off = {name: IGNORE for name in arguments.dates or () if loosely(name) in with_role}
+        return arguments.but(kinds={**(arguments.kinds or {}), **off}) if off else arguments
+
+    def applied(self, rows: Training, held_out: bool = True, dates: Any = None) -> Training:
+        """Folds deal cases and not rows, so for held-out scores a count repeats its row.
+
+        A column with a role leaves the features, unless it is one of the `dates`.
+        """
         strangers = (name for name in self.given.values() if name not in rows.features)
         if rows.target is not None and loosely(rows.target) in map(loosely, strangers):
             raise InputError(f"{listed([rows.target])} is the target, so it cannot have a role.")
@@ -49,13 +62,11 @@ class Roles:
         if self == Roles():
             return rows
         named = self.columns(rows.features.names.names)
-        if len(named) == len(rows.features.names):
+        leaving = set(named.values()) - set(checked_dates(dates, rows.features.names))
+        if len(leaving) == len(rows.features.names):
             raise InputError("Every column has a role, so none is left to learn from.")
         own = {r: pd.Series(rows.features[name].values, name=name) for r, name in named.items()}
-        kept, rows = (
-            rows.kept,
-            replace(rows, features=rows.features.without(named.values()), kept=None),
-        )
+        kept, rows = rows.kept, replace(rows, features=rows.features.without(leaving), kept=None)
         if held_out:
             rows = rows.following(own.get("group"), own.get("time"))
         if "count" not in named:

@@ -30,7 +30,7 @@ from nbviz.table.schema import BaseType, ColumnType
 from nbviz.table.target import in_reading_order, sorted_classes
 
 FORMAT = "nbviz-model"
-VERSION = 2
+VERSION = 3
 
 Scenarios = Mapping[str, Mapping[str, Any]]  # Named rows of plain values.
 Field = TypeVar("Field")

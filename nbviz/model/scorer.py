@@ -14,19 +14,19 @@ import pandas as pd
 
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import Count, InputError, Note
-from nbviz.likelihoods.base import Estimation
+from nbviz.likelihoods.base import Members
 from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
 from nbviz.model.tuned import Score, Tuned
+from nbviz.table.date_parts import unread_dates, with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
 from nbviz.threads import each
 from nbviz.wording import listed
 
-_STATED = Estimation(smoothing=0, variance_floor=0, stated=True)
 _SWEEP_CELLS = 2_000_000  # Values of λ are scored together, as far as this many scores.
 
 
@@ -45,9 +45,13 @@ class Model:
         cls, statistics: Statistics, settings: Settings, only: Iterable[Term] | None = None
     ) -> "Model":
         """With all the terms of the settings, or `only` some."""
-        terms, has_rows = {}, statistics.class_counts > 0
+        terms, has_rows, classes = {}, statistics.class_counts > 0, statistics.names
         for term in settings.terms if only is None else only:
-            estimation = _STATED if statistics.stated else settings.estimation(term)
+            estimation = settings.estimation(term, classes)
+            if statistics.stated:
+                estimation = replace(
+                    estimation, smoothing=0, variance="mle", variance_floor=0, stated=True
+                )
             if statistics.schema.get(term.columns[0]) == "duration":
                 estimation = replace(estimation, duration=True)
             likelihood = term.likelihood(term.columns, statistics.serving(term), estimation)
@@ -80,10 +84,29 @@ class Model:
         """The columns that are not ignored."""
         return tuple(name for name, kind in self.kinds.items() if kind != IGNORE)
 
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Those of the training table: all that have a kind, but for the parts of dates."""
+        return tuple(name for name in self.kinds if name not in self.settings.date_parts)
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that a table to score should have: `used`, with a date for its parts."""
+        return tuple(dict.fromkeys(map(self.source, self.used)))
+
+    def source(self, feature: str) -> str:
+        """The column of a table that a feature is read from."""
+        part = self.settings.date_parts.get(feature)
+        return part.column if part else feature
+
+    def members(self, column: str) -> Members | None:
+        """The categories or bins of a column in use, and the cell in which each counts."""
+        return self.touching[column][0].likelihood.members
+
     @property
     def positional(self) -> bool:
         """Whether its columns have only the names that an array's get."""
-        return all(name == f"x{at}" for at, name in enumerate(self.kinds))
+        return all(name == f"x{at}" for at, name in enumerate(self.columns))
 
     def is_duration(self, column: str) -> bool:
         return self.statistics.schema.get(column) == "duration"
@@ -108,29 +131,39 @@ class Model:
             settings = replace(settings, smooth_prior=False)
         return log_prior(self.statistics.class_counts, settings)
 
-    def align(self, features: Features) -> tuple[Features, list[Note]]:
-        """The features under the model's own column names, and a note on those that are absent."""
-        own = Vocabulary(self.kinds)
-        strange = len(features.names) == len(own) and not any(n in features for n in own.names)
+    def names_for(self, features: Features) -> Sequence[str]:
+        """Each of a table's columns under the model's name for it, if the model has one."""
+        own, names = Vocabulary(self.kinds), list(features.names.names)
+        if features.names.names == own.names:
+            return names
+        strange = len(names) == len(self.columns) and not any(n in features for n in own.names)
         if not features.named or (strange and self.positional):
-            if len(features.names) != len(own):
+            if len(names) != len(self.columns):
                 raise InputError(
-                    f"X has {len(features.names)} features, but NaiveBayes is expecting {len(own)} "
+                    f"X has {len(names)} features, but NaiveBayes is expecting {len(self.columns)} "
                     "features as input. An array's columns are matched by position."
                 )
-            return features.renamed(own.names).typed(self.statistics.schema), []
+            return self.columns
         # A column that has one of the model's names exactly cannot also stand in for another.
         lacking = Vocabulary(name for name in own.names if name not in features)
-        names = list(features.names.names)
-        found = features.names.match(lacking, among=own.locate(names) < 0)
-        for name, at in zip(lacking.names, found, strict=True):
+        places = features.names.match(lacking, among=own.locate(names) < 0)
+        for name, at in zip(lacking.names, places, strict=True):
             if at >= 0:
                 names[at] = name
+        return names
+
+    def align(self, features: Features) -> tuple[Features, list[Note]]:
+        """The features under the model's own column names, and a note on those that are absent.
+
+        Each date gets its parts. One that the table has already, as in a what-if, stays as it is.
+        """
+        names = self.names_for(features)
         features = features.renamed(names).typed(self.statistics.schema)
-        absent = [name for name in self.used if name not in features]
-        if len(absent) == len(self.used) and names and not any(n in features for n in own.names):
+        features = with_parts(features, self.settings.date_parts.values())
+        absent = list(dict.fromkeys(self.source(n) for n in self.used if n not in features))
+        if names and not any(name in features for name in self.kinds):
             raise InputError(
-                f"None of the model's columns is in this table. It needs {listed(self.used)}, "
+                f"None of the model's columns is in this table. It needs {listed(self.inputs)}, "
                 f"but found {listed(names)}."
             )
         said = f"Absent from the table, so left out: {listed(absent, 20)}."
@@ -204,8 +237,10 @@ class Model:
         return notes
 
     def number_notes(self, features: Features) -> list[Note]:
-        """What the numeric columns of aligned features lose in being taken as numbers."""
+        """What the columns of aligned features lose in being taken as numbers or as dates."""
         if features.matrix is not None:
             return []
         numeric = (name for term in self.terms if term.likelihood.numeric for name in term.columns)
-        return [note for name in numeric for note in features[name].number_notes]
+        notes = [note for name in numeric for note in features[name].number_notes]
+        dates = (name for name in self.settings.dates if self.kinds[name] == IGNORE)
+        return notes + [note for name in dates for note in unread_dates(features[name])]

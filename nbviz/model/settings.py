@@ -14,10 +14,12 @@ from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins, Estimation
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.likelihoods.gap import Gap
-from nbviz.model import weighting
+from nbviz.likelihoods.pooling import Pools
+from nbviz.model import shaping, weighting
 from nbviz.model.amounts import MAX_BINS, amount, distribution, inner_edges
 from nbviz.model.kinds import by_column
 from nbviz.model.terms import Term, terms_of
+from nbviz.table.date_parts import DateParts, parts_among
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed
@@ -50,21 +52,23 @@ class Arguments:
     cap: float | None = None
     gaps: Any = None
     threshold: Any = None
+    pool: Any = None
+    monotone: Any = None
+    dates: Any = None
 
     def given(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Arguments)}
 
     def as_json(self) -> dict[str, Any]:
-        """`given`, for arguments that came from `Settings.arguments`. Those of version 2 that are
-        not used are left out.
+        """`given`, for arguments that came from `Settings.arguments`. Those that came after
+        version 1 are left out unless they are used.
         """
-        added = ("weights", "pairs", "cap", "gaps", "threshold")
-        own = {name: weighting.as_json(getattr(self, name)) for name in added}
-        own["threshold"] = self.threshold
-        return {k: v for k, v in (self.given() | own).items() if v is not None or k not in added}
+        added = ("weights", "pairs", "cap", "gaps", "threshold", "pool", "monotone", "dates")
+        lists = {name: weighting.as_json(getattr(self, name)) for name in ("weights", "pairs")}
+        return {k: v for k, v in (self.given() | lists).items() if v is not None or k not in added}
 
     def undecided(self) -> "Arguments":
-        """Without all that names classes, which may be yet to come."""
+        """Without the priors and the rule for deciding, whose classes may be yet to come."""
         return self.but(priors=None, costs=None, threshold=None)
 
     def but(self, **changes: Any) -> "Arguments":
@@ -93,6 +97,15 @@ class Settings:
     cap: float | None
     gaps: tuple[str, ...]  # A column's is off while the column is.
     threshold: Threshold | None = None
+    pool: Mapping[str, Pools] = field(default_factory=dict, hash=False)
+    # By column, the name of the class that its higher values never count against.
+    monotone: Mapping[str, str] = field(default_factory=dict, hash=False)
+    dates: tuple[str, ...] = ()  # Their parts are among the kinds.
+
+    def __post_init__(self) -> None:
+        """A column with a direction is binned unless it is off, however the settings were made."""
+        if binned := {name: "binned" for name in self.monotone if self.kinds[name] != IGNORE}:
+            object.__setattr__(self, "kinds", {**self.kinds, **binned})
 
     @classmethod
     def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
@@ -101,7 +114,8 @@ class Settings:
                 f'variance must be "mle", "sample" or "shared", not {given.variance!r}.'
             )
         by_name = isinstance(given.bins, Mapping)
-        own = by_column(Vocabulary(kinds), given.bins, "bins") if by_name else {}
+        columns = Vocabulary(kinds)
+        own = by_column(columns, given.bins, "bins") if by_name else {}
         pairs = weighting.checked_pairs(given.pairs, kinds)
         gaps = weighting.checked_gaps(given.gaps, kinds)
         return cls(
@@ -120,7 +134,15 @@ class Settings:
             cap=weighting.checked_cap(given.cap),
             gaps=gaps,
             threshold=_threshold(given.threshold, classes),
+            pool=shaping.checked_pool(given.pool, columns),
+            monotone=shaping.checked_monotone(given.monotone, columns, classes),
+            dates=shaping.checked_dates(given.dates, columns),
         )
+
+    @cached_property
+    def date_parts(self) -> DateParts:
+        """For each feature that is part of a date, which date and which part."""
+        return parts_among(self.kinds, self.dates)
 
     @cached_property
     def features(self) -> list[Term]:
@@ -129,8 +151,22 @@ class Settings:
 
     @cached_property
     def terms(self) -> list[Term]:
-        on = (t for t in self.extras if all(self.kinds[name] != IGNORE for name in t.columns))
-        return [*self.features, *on]
+        return [*self.features, *(term for term in self.extras if not self.why_off(term))]
+
+    def why_off(self, extra: Term) -> str:
+        """Why a pair or a gap is not among the terms, if it is not."""
+        if any(self.kinds[name] == IGNORE for name in extra.columns):
+            return "a column of it is"
+        for name, edges in zip(extra.columns, extra.edges, strict=False):
+            if name in self.monotone:
+                return f"a pair could go against the direction of {listed([name])}"
+            if edges and self.pools_of(name):
+                return f"its edges could part a pool of {listed([name])}"
+        return ""
+
+    def pools_of(self, column: str) -> Pools | None:
+        """Those that are in effect."""
+        return self.pool.get(column) if self.kinds.get(column) == "categorical" else None
 
     @property
     def extras(self) -> list[Term]:
@@ -150,7 +186,8 @@ class Settings:
     def since(self) -> int:
         """The first version of the saved format whose readers predict rightly with these."""
         new = self.variance == "shared" or not self.textbook or bool(self.gaps or self.threshold)
-        return max(1 + new, *(term.likelihood.since for term in self.terms))
+        version = 3 if self.pool or self.monotone or self.dates else 2 if new else 1
+        return max(version, *(term.likelihood.since for term in self.terms))
 
     @property
     def smoothings(self) -> tuple[float, ...]:
@@ -198,11 +235,16 @@ class Settings:
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
         bare = replace(self, weights={}, pairs=(), cap=None, gaps=(), threshold=None)
+        bare = replace(bare, pool={}, monotone={})
         return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
 
-    def estimation(self, term: Term) -> Estimation:
-        bins = self.column_bins.get(term.columns[0], self.bins)
-        return Estimation(self.smoothing, self.variance, self.variance_floor, bins)
+    def estimation(self, term: Term, classes: Sequence[str] = ()) -> Estimation:
+        """A direction names its class, so it needs the `classes` in the statistic's order."""
+        first, last = term.columns[0], term.columns[-1]
+        bins, favoured = self.column_bins.get(first, self.bins), self.monotone.get(first)
+        pools = (None, None) if term.is_gap else (self.pools_of(first), self.pools_of(last))
+        rising = classes.index(favoured) if favoured in classes else None
+        return Estimation(self.smoothing, self.variance, self.variance_floor, bins, pools, rising)
 
     def tempered(self, logs: Floats) -> Floats:
         """Log likelihoods, or their ratios, as they count towards the posterior."""
@@ -230,6 +272,13 @@ class Settings:
             "cap": self.cap,
             "gaps": list(self.gaps) or None,
             "threshold": self.threshold and {classes[self.threshold[0]]: self.threshold[1]},
+            "pool": {
+                column: {name: list(values) for name, values in pools.items()}
+                for column, pools in self.pool.items()
+            }
+            or None,
+            "monotone": dict(self.monotone) or None,
+            "dates": list(self.dates) or None,
         }
 
 

@@ -10,8 +10,10 @@ import pandas as pd
 
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
+from nbviz.model.shaping import checked_dates
 from nbviz.model.terms import Encoded
 from nbviz.model.units import Units, checked_weights, one_each
+from nbviz.table.date_parts import parts_of, with_parts
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
 from nbviz.table.names import Vocabulary, spell
@@ -106,6 +108,13 @@ class Training:
         if self.kept is None:
             return one_each(given, len(self), what)
         return one_each(given, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
+
+    def with_dates(self, dates: Any) -> "Training":
+        """The same rows, with the parts of these dates among their features."""
+        columns = checked_dates(dates, self.features.names)
+        parts = [part for name in columns for part in parts_of(self.features[name])]
+        features = with_parts(self.features, parts)
+        return self if features is self.features else replace(self, features=features)
 
     def following(self, groups: Any = None, time: Any = None) -> "Training":
         """The same rows, whose folds keep groups whole or follow the time."""

@@ -1,7 +1,7 @@
 """From what was opened, to labelled rows and a model: fitted, reopened or stated."""
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from nbviz.model.fitting import estimate, fit, noted
 from nbviz.model.saving import Saved
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
+from nbviz.model.shaping import checked_dates
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded
@@ -21,7 +22,7 @@ from nbviz.model.weighting import checked_pairs, pair_items, weight_items
 from nbviz.project.caches import Parsed
 from nbviz.project.recipe import Recipe, Stated
 from nbviz.table.features import Features
-from nbviz.table.names import spell
+from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
 from nbviz.wording import listed
 
@@ -48,13 +49,16 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
         training = Training.framed(
             frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y
         )
-        training = recipe.roles.applied(training.in_order(in_reading_order(training.classes)))
-        return _for_saved(training, saved) if saved else training
+        training = training.in_order(in_reading_order(training.classes))
+        dates = [name for name in recipe.dates if name in training.features]
+        training = recipe.roles.applied(training, dates=dates)
+        return _for_saved(training, saved, recipe.dates) if saved else training.with_dates(dates)
 
-    return target, parsed.results.get((target, cut, recipe.framing, recipe.roles, "rows"), encode)
+    key = (target, cut, recipe.framing, recipe.roles, recipe.dates, "rows")
+    return target, parsed.results.get(key, encode)
 
 
-def _for_saved(training: Training, saved: Saved) -> Training:
+def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Training:
     """The rows under a saved model's own columns, so that its settings apply to them."""
     model = saved.model
     if (found := tuple(map(spell, training.classes))) != model.names:
@@ -63,11 +67,12 @@ def _for_saved(training: Training, saved: Saved) -> Training:
             "Add the table that the model was fitted on."
         )
     features, _ = model.align(training.features)
-    if absent := [name for name in model.used if name not in features]:
+    if absent := [name for name in model.inputs if name not in features]:
         raise InputError(f"The table lacks the model's columns {listed(absent)}.")
-    names = list(model.kinds)
+    names = [name for name in model.kinds if name in model.columns or model.source(name) in dates]
     own = Features(names, features.index, lambda at: features[names[at]].values)
-    return replace(training, features=own.typed(model.statistics.schema))
+    training = replace(training, features=own.typed(model.statistics.schema))
+    return training.with_dates([name for name in dates if name not in model.settings.dates])
 
 
 def fitted_on(model: Model, training: Training) -> bool:
@@ -96,20 +101,23 @@ def estimated(
                 raise InputError(
                     "Another family needs the rows. Add the model's table in the sidebar."
                 )
+            opened = parsed.saved.model
+            if checked_dates(arguments.dates, Vocabulary(opened.kinds)) != opened.settings.dates:
+                raise InputError("Other dates need the rows. Add the model's table in the sidebar.")
             return noted(estimate(parsed.saved.model.statistics, arguments), ()), arguments
         except InputError:
             if rows is None:
                 raise
     if rows is None:
         return noted(estimate(_stated(stated), arguments), ()), arguments
-    for name in ("kinds", "bins"):  # A column that became the target takes its settings along.
-        if isinstance(own := getattr(arguments, name), dict):
-            arguments = arguments.but(**{name: {k: own[k] for k in own if k in rows.features}})
     if parsed.saved is not None and arguments.family == parsed.saved.arguments.family:
         kinds = {**parsed.saved.model.statistics.kinds, **(arguments.kinds or {})}
         arguments = arguments.but(kinds=kinds)
+    arguments = _for_columns(arguments, rows.features)
     # Rows are counted once for each choice of kinds, pair and gap. The rest is arithmetic.
-    counting = Arguments(arguments.family, arguments.kinds)
+    counting = Arguments(
+        arguments.family, arguments.kinds, monotone=arguments.monotone, dates=arguments.dates
+    )
     key = (rows_key, "counted", json.dumps(counting.given()))
     counted = parsed.results.get(key, lambda: fit(counting, rows))
     arguments, dropped = _fitting_pairs(arguments, counted.kinds)
@@ -119,6 +127,15 @@ def estimated(
         terms[term] = parsed.results.get((rows_key, term), count)
     statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
     return noted(Model.of(statistics, settings), [*counted.notes, *dropped]), arguments
+
+
+def _for_columns(arguments: Arguments, features: Features) -> Arguments:
+    """A column that became the target, or got a role, takes its settings along."""
+    for setting in ("kinds", "bins", "pool", "monotone"):
+        if isinstance(by_column := getattr(arguments, setting), dict):
+            left = {name: value for name, value in by_column.items() if name in features}
+            arguments = arguments.but(**{setting: left})
+    return arguments.but(dates=[name for name in arguments.dates or () if name in features] or None)
 
 
 def _fitting_pairs(arguments: Arguments, kinds: Mapping[str, str]) -> tuple[Arguments, list[Note]]:

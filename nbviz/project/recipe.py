@@ -47,10 +47,16 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
             raise ValueError(f"There is no setting {listed(sorted(unknown))}")
         if not isinstance(self.arguments.get("kinds", {}), dict):
             raise ValueError("kinds must map columns to kinds")
+        msgspec.convert(self.arguments.get("dates", []), list[str])
 
     @property
     def family(self) -> Any:
         return self.arguments.get("family", DEFAULTS["family"])
+
+    @property
+    def dates(self) -> tuple[str, ...]:
+        """The columns whose parts are features. They change the rows, as a role does."""
+        return tuple(self.arguments.get("dates", ()))
 
     @property
     def framing(self) -> Framing:

@@ -90,13 +90,12 @@ class Workspace:
 
         def labelled() -> pd.DataFrame:
             frame = whole.drop(columns=self.target)
-            names = self.model.align(Features.of(frame))[0].names.names
-            renamed = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
-            return (
-                renamed
-                if len(renamed) == len(training) and not self.recipe.count
-                else renamed.loc[training.features.index]
-            )
+            names = self.model.names_for(Features.of(frame))
+            frame = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
+            if len(frame) != len(training) or self.recipe.count:
+                frame = frame.loc[training.features.index]
+            parts = (name for name in self.model.settings.date_parts if name not in names)
+            return frame.assign(**{name: training.features[name].values.array for name in parts})
 
         return self.of_rows("X", labelled)
 
@@ -217,8 +216,8 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     recipe = recipe or project.recipe
     parsed = caches.parsed(project, recipe.read)
     target, rows = labelled_rows(parsed, recipe)
-    rows_key = (target, recipe.cut, recipe.framing, recipe.roles)
-    arguments = Arguments(**recipe.arguments)
+    rows_key = (target, recipe.cut, recipe.framing, recipe.roles, recipe.dates)
+    arguments = recipe.roles.switching_off(Arguments(**recipe.arguments))
     key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)

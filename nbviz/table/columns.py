@@ -1,5 +1,6 @@
 """One column of values, and its encodings. Each is computed once, when first asked for."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -26,6 +27,8 @@ _TEMPORAL = {"date", "datetime", "datetime64"}
 _SMALL_RANGE = 127
 _SAMPLE = 2000
 _PROBE = 20
+_MONTH = re.compile(r"[12]\d{3}[-/](0[1-9]|1[0-2])")
+_QUARTER = re.compile(r"([12]\d{3})[- ]?Q([1-4])|Q([1-4])[- ]([12]\d{3})", re.IGNORECASE)
 
 
 class Column:
@@ -71,6 +74,14 @@ class Column:
             return base_type(told) == "number"
         texts = [text for text in self.sample if text.lower() not in MISSING_WORDS]
         return any(map(is_duration, texts)) and not np.isnan(to_days(pa.array(texts))).any()
+
+    @once
+    def is_period(self) -> bool:
+        """Whether the words are all quarters or months, such as 1981 Q1 or 2024-03."""
+        if self.type != "word":
+            return False
+        texts = [text.strip() for text in self.sample if text.lower() not in MISSING_WORDS]
+        return bool(texts) and all(_MONTH.fullmatch(t) or _QUARTER.fullmatch(t) for t in texts)
 
     @once
     def separator(self) -> str | None:
@@ -143,6 +154,17 @@ class Column:
     def numbers(self) -> Floats:
         """The column as float64, NaN where missing or infinite. Times and dates are days."""
         return self._numeric[0]
+
+    @once
+    def days(self) -> Floats:
+        """Its dates as days since 1970, and NaN for anything else. A period is its first day."""
+        if self._stored != "word":
+            return self.numbers if self._stored == "date" else np.full(len(self), np.nan)
+        codes, uniques = self.distinct
+        words = uniques.astype(str)
+        numbers = _floats(pd.to_numeric(pd.Series(words, dtype=object), errors="coerce"))
+        days = np.where(np.isnan(numbers), _written_days(words), np.nan)
+        return np.asarray(np.append(days, np.nan)[codes])
 
     @property
     def number_notes(self) -> tuple[Note, ...]:
@@ -221,9 +243,18 @@ def _days(values: Any) -> Floats:
     return _floats(moments - pd.Timestamp("1970-01-01", tz="UTC"))
 
 
+def _written_days(words: Labels) -> Floats:
+    def first_month(text: str) -> str:
+        if not (quarter := _QUARTER.fullmatch(text)):
+            return text
+        return f"{quarter[1] or quarter[4]}-{3 * int(quarter[2] or quarter[3]) - 2:02}"
+
+    return _days([first_month(word.strip()) for word in words.tolist()])
+
+
 def _parsed(words: Labels) -> Floats:
     numbers = _floats(pd.to_numeric(pd.Series(words, dtype=object), errors="coerce"))
     if (rest := np.isnan(numbers)).any():
         numbers = numbers.copy()
         numbers[rest] = to_days(pa.array(map(str, words[rest]), pa.large_string()))
-    return _days(words.astype(str)) if len(words) and np.isnan(numbers).all() else numbers
+    return _written_days(words.astype(str)) if len(words) and np.isnan(numbers).all() else numbers

@@ -1,7 +1,7 @@
 """A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import narwhals
@@ -121,6 +121,21 @@ class Features:
             [self.names.names[at] for at in kept], self.index, lambda at: self._values(kept[at]),
             named=self.named, told=lambda at: self._told(kept[at]),
         )  # fmt: skip
+
+    def with_column(self, name: str, source: str, make: Callable[[Column], Any]) -> "Features":
+        """With a column of words that is made from another on first use, and stands after it."""
+        place, made = self.names.position[source] + 1, cache(lambda: make(self[source]))
+
+        def values(at: int) -> Any:
+            return made() if at == place else self._values(at - (at > place))
+
+        def told(at: int) -> ColumnType | None:
+            return "word" if at == place else self._told(at - (at > place))
+
+        names = [*self.names.names[:place], name, *self.names.names[place:]]
+        wider = Features(names, self.index, values, named=self.named, told=told)
+        wider._columns = {**self._columns, source: self[source]}
+        return wider
 
     def renamed(self, names: Sequence[str]) -> "Features":
         if tuple(names) == self.names.names:

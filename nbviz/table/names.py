@@ -10,6 +10,13 @@ import numpy as np
 
 from nbviz.arrays import Ints, Mask
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+
+_CALENDAR = {name: f" {at:02}" for at, name in enumerate((*WEEKDAYS, *MONTHS))}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _WHOLE = re.compile(r"(?<![\d.])\d+")
 _BOUND = re.compile(r"^[<>≤≥=\[( ]+(?=\d)")
@@ -32,9 +39,12 @@ def loosely(name: str) -> str:
 
 
 def natural(name: str) -> tuple[float, str, str]:
-    """Sorts as people read: "2" before "10", alone, within a name, or at the start of a range."""
+    """Sorts as people read: "2" before "10", alone, within a name, or at the start of a range.
+
+    Weekdays and months keep the calendar's order, before other words.
+    """
     if name.isalpha():
-        return (np.inf, name, "")
+        return (np.inf, _CALENDAR.get(name, name), "")
     padded = _WHOLE.sub(lambda digits: digits[0].zfill(20), _BOUND.sub("", name))
     return (float(name) if _NUMBER.fullmatch(name) else np.inf, padded, name)
 
