@@ -238,7 +238,7 @@ def edited(**fields):
         (b'{"rows": []}', 'lacks "format"'),
         (b"[" * 100_000, "not a saved nbviz model"),
         (SAMPLE.read_bytes()[:900], "damaged: it is cut short"),
-        (edited(version=3), "newer nbviz, in format version 3"),
+        (edited(version=4), "newer nbviz, in format version 4"),
         (edited(version=True), "damaged: it has no version"),
         (edited(class_counts=[3, -3]), "damaged"),
         (edited(classes=["leave", "keep"]), "damaged: its classes are out of order"),
