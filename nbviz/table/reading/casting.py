@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,13 @@ import pyarrow.compute as pc
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import Count, Note, remedy
 from nbviz.table.durations import DAY, is_duration, to_days
+from nbviz.table.matching import FALSE_WORDS, TRUE_WORDS
 from nbviz.table.reading import numbers, spellings
 from nbviz.table.reading.dates import is_date, parse_dates
 from nbviz.table.reading.distinct import Distinct, among
 from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells
 from nbviz.table.reading.missing_codes import code_notes, find_codes
+from nbviz.table.reading.notation import Notation, Percent
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.plain import Plain, holds_codes, narrowest, read_plain
@@ -44,11 +47,13 @@ class Caster:
     blanks: tuple[str, ...] = ALWAYS_MISSING
     stated: frozenset[str] = frozenset()  # Columns whose words the file itself declares.
     gap_words: set[str] = field(default_factory=set)
+    percent: dict[str, Percent] = field(default_factory=dict)
     _started: bool = False
     _in_doubt: bool = False
     _marks: dict[str, str] = field(default_factory=dict)
-    _day_first: dict[str, bool | None] = field(default_factory=dict)
+    _day_first: dict[str, bool] = field(default_factory=dict)
     _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
+    _kept: set[tuple[str, str]] = field(default_factory=set)
     _cased: set[str] = field(default_factory=set)
     _found: ColumnNotes = field(default_factory=ColumnNotes)
     _used: set[str] = field(default_factory=set)
@@ -83,6 +88,23 @@ class Caster:
         codes = {name: found for name in numeric if (found := find_codes(typed[name]))}
         return typed, notes + self._found.notes() + code_notes(codes)
 
+    @property
+    def notation(self) -> Notation:
+        """How the cells so far were written."""
+        return Notation(
+            self.options.separator,
+            None if self._in_doubt else self.decimal,
+            tuple(self._day_first.items()),
+            tuple(self.percent.items()),
+            tuple(sorted(self.gap_words)) if self.options.missing is None else (),
+            tuple(sorted(self._kept)),
+        )
+
+    @cached_property
+    def _trained(self) -> Notation:
+        """That of the training file, if this one is read for a model."""
+        return (self.options.known and self.options.known.notation) or Notation()
+
     def _choose_decimal(self, columns: list[Cells]) -> None:
         self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
         self._in_doubt = self.decimal is None
@@ -99,7 +121,9 @@ class Caster:
         plain, missing = None, self.options.missing_from(name)
         if base_type(self.types.get(name, "number")) == "number":
             # "1.250" in a file of semicolons deserves the note that the careful way gives.
-            doubt = self._in_doubt and self.options.separator == ";"
+            doubt = self._in_doubt and (
+                self.options.separator == ";" or self._trained.decimal == ","
+            )
             fractions = self._marks.get(name, self.decimal) == "." and not doubt
             plain = read_plain(column, fractions=fractions, codes=name not in self.types)
         if plain and (missing or self.options.missing is not None):
@@ -140,15 +164,20 @@ class Caster:
 
     def _dates(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
         european = self.decimal == "," or self.options.separator == ";"
-        dates = parse_dates(distinct.texts, self._day_first.get(name), european=european)
+        settled, trained = self._day_first.get(name), dict(self._trained.day_first).get(name)
+        dates = parse_dates(distinct.texts, settled, european=european, trained=trained)
         if not self._accept(name, distinct, ~np.isnat(dates.values), gaps, "date"):
             return None
-        if dates.day_first is not None and self._day_first.get(name) is None:
+        if dates.day_first is not None and settled is None:
             self._day_first[name] = dates.day_first
             order = "day" if dates.day_first else "month"
-            doubt = " They do not settle that; write them as 2024-12-31 to be sure."
-            message = f"dates read with the {order} first.{doubt * dates.guessed}"
-            self._found.add("dates", name, message)
+            if not dates.guessed:
+                basis = "."
+            elif trained == dates.day_first:
+                basis = ", as in the training file."
+            else:
+                basis = ". They do not settle that; write them as 2024-12-31 to be sure."
+            self._found.add("dates", name, f"dates read with the {order} first{basis}")
         return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
 
     def _durations(self, name: str, distinct: Distinct, gaps: Mask, days: Floats) -> Any:
@@ -161,12 +190,13 @@ class Caster:
 
     def _numbers(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
         mark = self._marks.get(name, self.decimal or ".")
-        if self._in_doubt and self.options.separator == ";" and name not in self._marks:
-            mark = "," if numbers.matching(distinct.texts, ",").any() else mark
+        if self._in_doubt and name not in self._marks:
+            mark = self._likelier_mark(distinct)
         forced = self.options.decimal is not None
         counts = distinct.counts * ~distinct.missing
         parsed = numbers.parse_numbers(distinct.texts, counts, mark, forced=forced)
         values = np.where(distinct.missing, np.nan, parsed.values)
+        self._read_flags(name, distinct, values)
         valid = ~np.isnan(values)
         if name not in self.types and holds_codes(distinct.texts, values):
             return None
@@ -190,8 +220,29 @@ class Caster:
         if name not in self._marks:
             self._note_spelling(name, parsed)
         self._marks.setdefault(name, parsed.mark)
+        if parsed.percent:
+            self.percent[name] = parsed.percent
         values[self._sentinels(name, values)] = np.nan
         return narrowest(values[distinct.codes])
+
+    def _likelier_mark(self, distinct: Distinct) -> str:
+        """The decimal mark for cells such as 1,250, in a file that shows it nowhere."""
+        trained, separator = self._trained.decimal, self.options.separator
+        alike = separator == self._trained.separator
+        if trained and (alike or numbers.matching(distinct.texts, f"[{trained}]").any()):
+            return trained
+        return "," if separator == ";" and numbers.matching(distinct.texts, ",").any() else "."
+
+    def _read_flags(self, name: str, distinct: Distinct, values: Floats) -> None:
+        """Where training had only 0 and 1, TRUE and FALSE are those."""
+        known = self.options.known
+        if known is None or known.notation is None or name not in known.flags:
+            return
+        true, false = distinct.spelled_like(TRUE_WORDS), distinct.spelled_like(FALSE_WORDS)
+        values[true], values[false] = 1, 0
+        if words := tuple(distinct.words(true | false)):
+            said = Count("read as the 1 and 0 of the training file: {values}.", values=words)
+            self._found.count(f"flags in {name}", name, said)
 
     def _note_spelling(self, name: str, parsed: numbers.Numbers) -> None:
         if len(parsed.units) == 1:
@@ -200,7 +251,8 @@ class Caster:
             role = "the decimal mark" if parsed.mark in parsed.ambiguous else "a thousands mark"
             doubt = f"{listed([parsed.ambiguous])} can be read two ways, and is taken to hold"
             advice = remedy("If that is wrong, set the decimal mark", "decimal")
-            self._found.add("doubt", name, f"{doubt} {role}.", advice)
+            basis = ", as in the training file" if parsed.mark == self._trained.decimal else ""
+            self._found.add("doubt", name, f"{doubt} {role}{basis}.", advice)
         elif parsed.grouped:
             self._found.add("grouped", name, "read as numbers, without the thousands marks.")
         if parsed.mark != self.decimal and not parsed.ambiguous:
@@ -238,11 +290,10 @@ class Caster:
     def _words(self, name: str, distinct: Distinct) -> Cells:
         texts, missing = distinct.texts, distinct.missing
         guessed = name not in self.stated
-        if guessed and self.gap_words and (gaps := among(texts, self.gap_words) & ~missing).any():
-            missing = missing | gaps
-            said = f"{listed(distinct.words(gaps))} taken as missing, as in this file's numbers."
-            advice = remedy("To keep it, set the words for missing yourself", "missing")
-            self._found.add("word gaps", name, said, advice)
+        if guessed and self.options.missing is None:
+            missing = missing | self._word_gaps(name, distinct)
+        elif self.options.missing is None:
+            self._keep(name, distinct, missing)
         if guessed and name not in self._spellings and not missing.all():
             documents = spellings.holds_documents(texts, len(distinct.column))
             self._spellings[name] = None if documents else {}
@@ -266,13 +317,32 @@ class Caster:
             return distinct.column
         return pa.chunked_array([texts.take(distinct.codes)])
 
+    def _word_gaps(self, name: str, distinct: Distinct) -> Mask:
+        """Where a word stands that this file or training had for a missing number."""
+        kept = {word for column, word in self._trained.kept_words if column == name}
+        gaps = np.zeros(len(distinct.texts), bool)
+        for words, basis in (
+            (self.gap_words - kept, "this file's numbers"),
+            (set(self._trained.gap_words) - self.gap_words - kept, "the training file"),
+        ):
+            if words and (some := among(distinct.texts, words) & ~distinct.missing).any():
+                said = f"{listed(distinct.words(some))} taken as missing, as in {basis}."
+                advice = remedy("To keep it, set the words for missing yourself", "missing")
+                self._found.add("word gaps", name, said, advice)
+                gaps |= some
+        return gaps
+
+    def _keep(self, name: str, distinct: Distinct, missing: Mask) -> list[str]:
+        """Remembers the words that look like gaps, and are values here."""
+        kept = distinct.words(distinct.spelled_like(MISSING_WORDS) & ~missing)
+        self._kept.update((name, word) for word in kept)
+        return kept
+
     def _note_words(self, name: str, distinct: Distinct, missing: Mask) -> None:
-        if self.options.missing is None:
-            kept = distinct.spelled_like(MISSING_WORDS) & ~missing
-            if kept.any():
-                said = f"{listed(distinct.words(kept))} kept as a value."
-                advice = remedy("If it marks a gap, add it to the words for missing", "missing")
-                self._found.add("kept", name, said, advice)
+        if self.options.missing is None and (kept := self._keep(name, distinct, missing)):
+            said = f"{listed(kept)} kept as a value."
+            advice = remedy("If it marks a gap, add it to the words for missing", "missing")
+            self._found.add("kept", name, said, advice)
         if not distinct.texts.equals(distinct.written):
             self._found.add("spaces", name, "spaces round the values are ignored.")
 

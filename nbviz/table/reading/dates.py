@@ -49,8 +49,13 @@ def is_date(cell: str) -> bool:
     return _ANY.match(cell) is not None
 
 
-def parse_dates(texts: pa.Array, day_first: bool | None, *, european: bool) -> Dates:
-    """Read distinct, trimmed cells. Times with a zone are given in UTC."""
+def parse_dates(
+    texts: pa.Array, day_first: bool | None, *, european: bool, trained: bool | None = None
+) -> Dates:
+    """Read distinct, trimmed cells. Times with a zone are given in UTC.
+
+    Where the cells leave the order open, `trained` says whether training had the day first.
+    """
     values = np.full(len(texts), np.datetime64("NaT", "us"))
     iso = matching(texts, _ISO)
     values[iso] = _moments(texts.filter(iso), format="ISO8601")
@@ -67,7 +72,7 @@ def parse_dates(texts: pa.Array, day_first: bool | None, *, european: bool) -> D
         days = matching(chosen, f"^{_OVER_TWELVE}").sum()
         months = matching(chosen, f"^[0-9]+[-/.]{_OVER_TWELVE}").sum()
         guessed = bool(days) == bool(months)
-        usual = european or not matching(chosen, "/").any()
+        usual = (european or not matching(chosen, "/").any()) if trained is None else trained
         day_first = usual if days == months else bool(days > months)
     values[unclear] = _moments(chosen, format="mixed", dayfirst=day_first)
     return Dates(values, day_first, guessed)

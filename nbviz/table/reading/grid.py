@@ -1,6 +1,6 @@
 """What every format is reduced to: named columns of strings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TypeAlias
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from nbviz.arrays import Ints
 from nbviz.errors import Note
+from nbviz.table.reading.notation import Percent
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.schema import Schema
 
@@ -26,6 +27,7 @@ class Grid:
     `typed_by_hand` is false for formats that programs write, which have no totals or footers.
     `declared` holds the column types that the file itself states, and `decimal` the mark with which
     its typed numbers were written out. `blanks` are the cells that are missing in any column.
+    `percent` holds the positions of the columns whose numbers a workbook shows as percentages.
     """
 
     names: list[str]
@@ -37,6 +39,7 @@ class Grid:
     declared: Schema = field(default_factory=dict)
     decimal: str | None = None
     blanks: tuple[str, ...] = ALWAYS_MISSING
+    percent: Mapping[int, Percent] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
 from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.notation import Percent
 
 _SAMPLE_CELLS = 20_000
 _CURRENCY = r"(?:US|R|A|C|HK|NT)?[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD"
@@ -51,6 +52,7 @@ class Numbers:
     units: tuple[str, ...] = ()
     grouped: bool = False
     ambiguous: str | None = None
+    percent: Percent | None = None
 
 
 def is_number(cell: str) -> bool:
@@ -91,7 +93,7 @@ def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -
         values[fits[each]] = pc.cast(written, pa.float64()).to_numpy()
     minus = _equal(parts["sign"], "-") | _equal(parts["late_sign"], "-")
     values[minus | ~_equal(parts["close"], "")] *= -1
-    units = _settle_units(parts, values, counts)
+    units, percent = _settle_units(parts, values, counts)
     infinite = matching(texts, _INFINITY)
     values[infinite] = np.where(matching(texts.filter(infinite), "^-"), -np.inf, np.inf)
     either = np.flatnonzero(fits["."] & fits[","] & matching(digits, "[.,]"))
@@ -102,10 +104,13 @@ def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -
         units,
         grouped=bool((fits[mark] & matching(digits, f"[{_other(mark)}' ]")).any()),
         ambiguous=texts[int(either[0])].as_py() if len(either) and not evident else None,
+        percent=percent,
     )
 
 
-def _settle_units(parts: dict[str, pa.Array], values: Floats, counts: Floats) -> tuple[str, ...]:
+def _settle_units(
+    parts: dict[str, pa.Array], values: Floats, counts: Floats
+) -> tuple[tuple[str, ...], Percent | None]:
     """The column's units, commonest first. A number before some other word becomes NaN."""
     joined = pc.binary_join_element_wise(parts["currency"], parts["unit"], pa.scalar("", TEXT))
     encoded = pc.utf8_trim_whitespace(joined).dictionary_encode()
@@ -119,7 +124,8 @@ def _settle_units(parts: dict[str, pa.Array], values: Floats, counts: Floats) ->
         bare = values[codes == names.index("")]
         if (np.abs(bare) > 0).any() and np.nanmax(np.abs(bare)) <= 1:  # 0.25 beside 30%
             values[codes == names.index("%")] /= 100
-    return units
+            return units, "share"
+    return units, "points" if units == ("%",) else None
 
 
 def _parts(texts: pa.Array) -> dict[str, pa.Array]:

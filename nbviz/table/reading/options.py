@@ -6,6 +6,7 @@ from typing import Any
 
 from nbviz.errors import InputError
 from nbviz.table.names import loosely
+from nbviz.table.reading.notation import Known
 from nbviz.wording import listed
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -32,6 +33,7 @@ class ReadOptions:
     keep_case: bool = False
     missing_in: tuple[tuple[str, str], ...] = ()
     earlier_rules: bool = False
+    known: Known | None = None  # If the file is read for a model.
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[Any], object]] = {

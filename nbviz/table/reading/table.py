@@ -1,13 +1,15 @@
 """From grids of strings to typed tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from nbviz.errors import InputError, Note, remedy
+from nbviz.table.matching import Matches, match_columns
 from nbviz.table.names import Vocabulary
 from nbviz.table.reading.casting import Caster, strings
 from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.notation import Notation, renamed
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.shape import choose_columns, is_empty
@@ -28,6 +30,8 @@ class Table:
     notes: tuple[Note, ...]
     options: ReadOptions
     sheets: tuple[str, ...] = ()
+    notation: Notation = field(default_factory=Notation)
+    matches: Matches = field(default_factory=Matches)  # Which of a model's columns its own are.
 
     def spreadsheet_cells(self) -> pd.DataFrame:
         """`raw` with numbers, dates and durations as such, wherever that loses nothing."""
@@ -60,9 +64,19 @@ class TableBuilder:
             for name, at in zip(self.places, found, strict=True)
             if at >= 0
         }
+        options, self._matches = first.options, Matches()
+        if options.known:
+            by_hand, made_safe = dict(options.known.columns), options.known.notation is not None
+            self._matches = match_columns(schema, self.places, by_hand, made_safe=made_safe)
+            here = {meant: name for name, meant in self._matches.certain.items()}
+            given |= {name: schema[meant] for meant, name in here.items()}
+            missing_in = renamed(options.missing_in, here)
+            options = replace(options, missing_in=missing_in, known=options.known.under(here))
         stated = frozenset(name for name, held in first.declared.items() if held == "word")
         types = {**first.declared, **given}
-        self.caster = Caster(first.options, types, first.decimal, first.blanks, stated)
+        self.caster = Caster(options, types, first.decimal, first.blanks, stated)
+        shown = first.percent
+        self.caster.percent = {name: shown[at] for name, at in self.places.items() if at in shown}
         self.empty = [name for name, at in self.places.items() if is_empty(first.columns[at])]
 
     def build(self, grid: Grid, *, whole: bool = True) -> Table:
@@ -83,4 +97,9 @@ class TableBuilder:
         raw = pd.DataFrame({name: strings(cells) for name, cells in columns.items()}, copy=False)
         schema = {name: self.caster.types[name] for name in columns}
         frame = pd.DataFrame(typed, copy=False)
-        return Table(raw, frame, schema, tuple(notes), options, grid.sheets)
+        notation = self.caster.notation.with_notes(notes)
+        if grid.options.separator is None:  # A workbook's or a program's numbers have no mark.
+            notation = replace(notation, decimal=grid.options.decimal)
+        return Table(
+            raw, frame, schema, tuple(notes), options, grid.sheets, notation, self._matches
+        )

@@ -16,6 +16,7 @@ from nbviz.table.reading.header import HEAD_ROWS, find_header
 from nbviz.table.reading.limits import check_size, check_width
 from nbviz.table.reading.numbers import guess_decimal
 from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.percent_cells import percent_columns
 from nbviz.table.reading.sheet import Sheet
 from nbviz.table.reading.sheet_xml import prepared
 from nbviz.table.schema import Schema
@@ -41,6 +42,7 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
                 _restore_moments(values, data, name)
             found = Sheet(_rows(values, decimal), *(sheet.start or (0, 0)))
             merges = sheet.merged_cell_ranges or unlisted.get(name, [])
+        shown_as = percent_columns(ready, name)
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as problem:  # A panic in calamine is not an Exception.
@@ -62,7 +64,8 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
         notes = [Note(None, f"Read the sheet {listed([name])}.", remedy=advice), *notes]
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
-    return Grid(header.names, columns, decided, notes, sheets, decimal=decimal)
+    percent = {at - found.left: scale for at, scale in shown_as.items()}
+    return Grid(header.names, columns, decided, notes, sheets, decimal=decimal, percent=percent)
 
 
 def _named(sheets: tuple[str, ...], wanted: str | None) -> str | None:
