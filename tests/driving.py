@@ -22,8 +22,8 @@ class Server:
 
 
 @contextmanager
-def serve(*arguments, python=sys.executable, cwd=None):
-    command = [python, "-m", "nbviz", *arguments, "--no-browser", "--port", "0"]
+def serve(*arguments, python=sys.executable, cwd=None, port=0):
+    command = [python, "-m", "nbviz", *arguments, "--no-browser", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", cwd=cwd) as process:
         try:
             found = (re.search(r"http://\S+", line) for line in process.stdout)
@@ -74,6 +74,7 @@ class Dashboard:
             self.page.wait_for_timeout(250)
             self.page.locator(idle).wait_for(state="attached")
             self.page.wait_for_function("!document.querySelector('.nb-panel-host')?.link?.sent")
+            self.page.wait_for_function("!window.nbvizTab?.held.size")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert self.page.get_by_test_id("stException").count() == 0, "the page crashed"
         return self

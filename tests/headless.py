@@ -56,3 +56,9 @@ def text_of(block):
     return " ".join(
         html.unescape(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]+>", " ", markup)).split()
     )
+
+
+def opened(app, popover):
+    """Runs the page again with this popover open, which holds for one run."""
+    app.session_state[popover] = True
+    return app.run()

@@ -22,6 +22,13 @@ def _styles() -> str:
     return f"<style>{stylesheet()}{stylesheet(_ASSETS)}</style>"
 
 
+def _say_problems() -> None:
+    told = session.visit().told
+    for message in dict.fromkeys(told):
+        blocks.say(message, "problem")
+    told.clear()
+
+
 def show(page: Callable[[], object]) -> None:
     st.html(_styles())
     st.logo(_ASSETS / "logo.svg")
@@ -29,16 +36,20 @@ def show(page: Callable[[], object]) -> None:
     hidden = st.container(key="hidden")
     with hidden:
         browser.connect()
-    opened, told = session.current(), session.visit().told
+    if lost := session.visit().lost:
+        blocks.say(lost.message, "problem")
+        _say_problems()
+        opening.show_refusal()
+        opening.ask_again()
+        return
+    opened = session.current()
     with st.sidebar:
         sidebar.controls(opened)
     with hidden:
         echoes().stamp("sidebar sent")
     # One container whether or not it holds anything, so that a message does not redraw the page.
-    with st.container(key="messages"):
-        for message in told:
-            blocks.say(message, "problem")
-        told.clear()
+    with (messages := st.container(key="messages")):
+        _say_problems()
         opening.show_refusal()
     try:
         page()
@@ -46,6 +57,8 @@ def show(page: Callable[[], object]) -> None:
         blocks.say(
             problem.worded("page"), "notice" if isinstance(problem, NotApplicable) else "problem"
         )
+    with messages:
+        _say_problems()  # Those of the page's own boxes.
     with hidden:
         echoes().stamp("page sent")
     browser.keep()

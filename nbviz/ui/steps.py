@@ -3,11 +3,11 @@
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.project import archive
 from nbviz.project.history import Score, Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import accuracy_text
+from nbviz.ui.controls.saving import save_button
 from nbviz.ui.state import history
 from nbviz.wording import number, shortened
 
@@ -29,11 +29,7 @@ def controls(work: Workspace) -> None:
             )  # fmt: skip
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="keeping"):
         listing = st.popover("History", key="history", on_change="rerun", width="stretch")
-        st.download_button(
-            "Save project", lambda: archive.dumps(project), project.stem + archive.SUFFIX,
-            "application/zip", on_click="ignore", width="stretch",
-            help="One file with every choice, step and scenario. It holds the table's rows.",
-        )  # fmt: skip
+        save_button(project)
     if listing.open:
         with listing:
             with st.spinner("Scoring each step"):

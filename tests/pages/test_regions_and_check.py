@@ -4,7 +4,7 @@ import pytest
 
 from nbviz.project import links
 from nbviz.ui.regions.views import VIEWS
-from tests.headless import project_of, run_page, text_of
+from tests.headless import opened, project_of, run_page, text_of
 from tests.tables import KINDS, mixed
 
 
@@ -68,10 +68,12 @@ def test_the_headline_of_xor():
 
 def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
     app = run_page("regions", "regions")
-    app.text_input(key="regions.edges.across").set_value("0, 2, 6").run()
+    opened(app, "regions.cutting").text_input(key="regions.edges.across").set_value("0, 2, 6")
+    opened(app, "regions.cutting")
     assert "270 rows beyond the edges" in text_of(app.main)
     assert "of the 12 cells" in text_of(app.main)
-    app.text_input(key="regions.edges.across").set_value("3, 2, 1").run()
+    app.text_input(key="regions.edges.across").set_value("3, 2, 1")
+    opened(app, "regions.cutting")
     assert "numbers that increase" in text_of(app.main)
     assert "of the 36 cells" in text_of(app.main)
     assert "numbers that increase" not in text_of(app.main.get("popover")[0])

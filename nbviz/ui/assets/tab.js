@@ -1,4 +1,4 @@
-/* The browser's side of state/browser.py. It is called on every run.
+/* The browser's side of state/browser.py. It follows clicks.js, and is called on every run.
 
    The address is left alone while the server has yet to hear where the browser arrived. */
 
@@ -12,18 +12,6 @@ function stored(name) {
   }
 }
 
-/* The first click of two may put another button under the pointer, which was never chosen. */
-function guardDoubleClicks() {
-  let first = null;
-  const guard = (event) => {
-    const button = event.target.closest?.('[data-testid="stMain"] .stButton button');
-    const which = button && button.closest(".stElementContainer").className + button.textContent;
-    if (event.detail < 2) first = which;
-    else if (which && which !== first) event.stopPropagation();
-  };
-  addEventListener("click", guard, true);
-}
-
 /* Streamlit empties a closed list on Escape, which people press to shut the box around it. */
 function guardEscape() {
   const guard = (event) => {
@@ -35,16 +23,26 @@ function guardEscape() {
   addEventListener("keydown", guard, true);
 }
 
+/* Streamlit connects to a restarted server without a run, and so leaves a dead page on show. */
+function runOnReconnecting(tab) {
+  const app = document.querySelector('[data-testid="stApp"]');
+  const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && askServer(tab));
+  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
 function start() {
   const tab = { name: stored(), key: null, sent: null, moved: false };
   addEventListener("popstate", () => (tab.moved = true));
   guardDoubleClicks();
+  holdClicks(tab);
+  runOnReconnecting(tab);
   guardEscape();
   return tab;
 }
 
 export default function ({ data, setStateValue }) {
   const tab = (window.nbvizTab ??= start());
+  Object.assign(tab, { setStateValue, answer: data.answer });
   const here = new URLSearchParams(location.search);
   const earlier = tab.name && tab.name !== data.name ? tab.name : null;
   const elsewhere = tab.moved && (here.get("table") ?? here.get("example") ?? data.key) !== data.key;

@@ -24,7 +24,7 @@ def ask_setup() -> None:
     def keep(file: File | None) -> None:
         project.test = file
 
-    with st.popover("Set-up: C and test file"):
+    def fill() -> None:
         session.kept(
             st.select_slider, "Logistic regression's C", Compare.c,
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
@@ -34,6 +34,8 @@ def ask_setup() -> None:
         if project.test:
             blocks.say(f"Test file: {project.test.name}", "quiet")
             st.button("Go back to the folds", on_click=keep, args=(None,))
+
+    session.popover("Set-up: C and test file", "compare.setup", fill)
 
 
 def ask_rivals() -> None:

@@ -18,7 +18,9 @@ from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
+from nbviz.project.typed import decimal_mark
 from nbviz.table.durations import parse_duration
+from nbviz.table.typed import percent_among, typed_number
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.wording import exact, listed
@@ -107,20 +109,19 @@ def take(what: str, value: Any, column: str = "", word: str = "") -> None:
             whatif.start_from(scene.work, scene.row | {column: value})
         elif isinstance(feature, NumberInput) and isinstance(value, str):
             try:
-                edit({column: _typed_number(feature, value)})
+                edit({column: _typed_number(feature, value, decimal_mark(scene.work))})
             except InputError as problem:
                 st.session_state[_REFUSED] = {column: problem.worded("page")}
         else:
             edit({column: None if value == "" else value})
 
 
-def _typed_number(feature: NumberInput, text: str) -> float:
+def _typed_number(feature: NumberInput, text: str, decimal: str) -> float:
     if feature.model.is_duration(feature.column):
         if np.isnan(days := parse_duration(text)):
             raise InputError(f"{listed([text])} is not a time. Type one such as 1:30:00.")
         return days
-    if (number := feature.read(text.replace("−", "-"))) is None:
-        raise InputError(f"{listed([text])} is not a number.")
+    number = typed_number(text, decimal, percent_among(feature.span.low, feature.span.high))
     if number < 0 and not feature.span.signed:
         raise InputError("It cannot be negative.")
     return number

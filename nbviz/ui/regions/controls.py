@@ -29,20 +29,23 @@ def ask(work: Workspace) -> Choice:
                 st.number_input, "Cells a side", Regions.cells, choice.cells,
                 min_value=MIN_CELLS, max_value=MAX_CELLS, width=205,
             )  # fmt: skip
-        with st.popover("Edges and order"):
-            session.kept(
-                st.radio, "Numbers are cut at", Regions.spacing, AUTO, options=list(_SPACINGS),
-                format_func=_SPACINGS.get,
-            )  # fmt: skip
-            for side, feature in sides.items():
-                if feature.numeric:
-                    _edges(work, side, feature.column)
-            if len(work.model.names) == 2:
-                ask_class(work, "First in a ratio", work.model.names[0])
+        session.popover("Edges and order", "regions.cutting", lambda: _ask_cutting(work, sides))
         session.kept(st.toggle, "Points", Regions.points)
     for refusal in choice.refusals:
         blocks.say(refusal, "problem")
     return choice
+
+
+def _ask_cutting(work: Workspace, sides: dict[str, Feature]) -> None:
+    session.kept(
+        st.radio, "Numbers are cut at", Regions.spacing, AUTO, options=list(_SPACINGS),
+        format_func=_SPACINGS.get,
+    )  # fmt: skip
+    for side, feature in sides.items():
+        if feature.numeric:
+            _edges(work, side, feature.column)
+    if len(work.model.names) == 2:
+        ask_class(work, "First in a ratio", work.model.names[0])
 
 
 def ask_class(work: Workspace, label: str, placeholder: str) -> None:

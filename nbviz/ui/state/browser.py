@@ -2,6 +2,7 @@
 
 Streamlit would add an entry to the browser's history for each change of the query, and two for each
 page. So `assets/tab.js` writes the address, and says which tab this was before a refresh.
+`assets/clicks.js` holds a click back until the server has what was typed before it.
 """
 
 from dataclasses import dataclass, field
@@ -16,13 +17,15 @@ import streamlit as st
 from nbviz.places import APP
 from nbviz.ui.state import session
 from nbviz.ui.state.shelf import new_token
-from nbviz.ui.state.visits import EXAMPLE, TOKEN, Visit
+from nbviz.ui.state.visits import EXAMPLE, TOKEN, Lost, Visit
+
+_SERVER = new_token()  # It begins each tab's name, so a tab from before a restart is known.
 
 
 @dataclass
 class _Tab:
     # New for each session, so that a duplicated tab goes its own way.
-    name: str = field(default_factory=new_token)
+    name: str = field(default_factory=lambda: _SERVER + new_token())
     heard: str = ""  # The last arrival that was dealt with.
     runs: int = 0
 
@@ -38,17 +41,23 @@ class _Arrival(msgspec.Struct):
 
 def connect() -> None:
     """Follow the browser, and tell it the address of what is open. Call it first."""
-    tab, said = _tab(), (st.session_state.get("tab link") or {}).get("arrival")
-    if said and (arrival := msgspec.convert(said, _Arrival)).to == tab.name:
+    tab, said = _tab(), st.session_state.get("tab link") or {}
+    if (
+        said.get("arrival")
+        and (arrival := msgspec.convert(said["arrival"], _Arrival)).to == tab.name
+    ):
         if arrival.id != tab.heard:
             arrive(dict(parse_qsl(arrival.query, keep_blank_values=True)), arrival.earlier)
         tab.heard = arrival.id
     visit = session.visit()
     tab.runs += 1  # A page switch drops the query, so it is sent even if it has not changed.
     data: dict[str, Any] = {"key": visit.key, "query": urlencode(visit.link()), **vars(tab)}
+    data["answer"] = said.get("question")
     keep()
     component = st.components.v2.component("nbviz_tab", js=_script())
-    component(key="tab link", data=data, on_arrival_change=lambda: None)
+    component(
+        key="tab link", data=data, on_arrival_change=lambda: None, on_question_change=lambda: None
+    )
 
 
 def arrive(query: dict[str, str], earlier: str | None = None) -> None:
@@ -58,7 +67,23 @@ def arrive(query: dict[str, str], earlier: str | None = None) -> None:
         visit.switch(key)  # Back goes to a page and a table. Undo goes to earlier settings.
     else:
         visit.follow(query)
+    if earlier and not earlier.startswith(_SERVER):
+        _tell_of_restart(visit)
     st.session_state["visit"] = visit
+
+
+def _tell_of_restart(visit: Visit) -> None:
+    if visit.lost:
+        visit.lost = Lost(
+            visit.lost.token,
+            "nbviz was restarted. It keeps uploads only in memory, so your table and the work on "
+            "it are no longer open. Upload the file or its saved project again.",
+        )
+    else:
+        visit.told.append(
+            "nbviz was restarted. This page is back as its address describes it, without its "
+            "earlier steps. Any files or projects that you had open must be uploaded again."
+        )
 
 
 def keep() -> None:
@@ -78,4 +103,5 @@ def _tab() -> _Tab:
 
 @cache
 def _script() -> str:
-    return (Path(__file__).parents[1] / "assets" / "tab.js").read_text(encoding="utf-8")
+    assets = Path(__file__).parents[1] / "assets"
+    return "".join((assets / name).read_text(encoding="utf-8") for name in ("clicks.js", "tab.js"))

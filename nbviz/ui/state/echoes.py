@@ -3,11 +3,16 @@
 The browser sends every widget's value with each click. After Undo has set λ back, a quick second
 click still carries the old λ, which Streamlit reports as a change. So a widget that the server set
 is deaf until the browser echoes a hidden stamp that was sent after it.
+
+A value that the server sets is sent in one run only. A widget that the browser draws later would
+start from its first option, and report that as a choice. So it is sent until the browser has it.
 """
 
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state.common import user_key_from_element_id
 
 
 @dataclass
@@ -17,6 +22,8 @@ class Echoes:
     waiting: dict[str, tuple[str, int] | None] = field(default_factory=dict)
     unstamped: list[str] = field(default_factory=list)
     touched: set[str] = field(default_factory=set)  # Changed by the visitor, and not yet redrawn.
+    drawn: set[str | None] = field(default_factory=set)  # The widgets that the browser has.
+    values: dict[str, object] = field(default_factory=dict)  # What each was last set or changed to.
 
     def is_behind(self, key: str) -> bool:
         """Ask before this run's stamps are sent, which replace the echoed ones."""
@@ -24,14 +31,19 @@ class Echoes:
         return st.session_state.get(stamp[0], 0) < stamp[1] if stamp else key in self.waiting
 
     def begin_run(self) -> None:
-        self.waiting = {key: own for key, own in self.waiting.items() if self.is_behind(key)}
+        context = get_script_run_ctx()
+        reported = context.session_state.get_widget_states() if context else []
+        self.drawn = {user_key_from_element_id(widget.id) for widget in reported}
+        self.waiting = {key: stamp for key, stamp in self.waiting.items() if self.is_behind(key)}
         self.run, self.unstamped = self.run + 1, []
 
     def accepts(self, key: str) -> bool:
         """Whether the change that a widget reports is the visitor's."""
-        if self.is_behind(key):
+        # On a change of page, Streamlit also reports widgets that are as they were.
+        if self.is_behind(key) or st.session_state[key] == self.values.get(key):
             return False
         self.touched.add(key)
+        self.values[key] = st.session_state[key]
         return True
 
     def put(self, key: str, value: object) -> None:
@@ -44,6 +56,9 @@ class Echoes:
             if key not in self.touched:  # The visitor may be moving it still.
                 self.waiting[key] = None
                 self.unstamped.append(key)
+        elif key not in self.drawn:
+            st.session_state[key] = value
+        self.values[key] = value
         self.touched.discard(key)
 
     def stamp(self, place: str) -> None:
@@ -55,5 +70,5 @@ class Echoes:
 
 
 def echoes() -> Echoes:
-    own: Echoes = st.session_state.setdefault("echoes", Echoes())
-    return own
+    kept: Echoes = st.session_state.setdefault("echoes", Echoes())
+    return kept

@@ -15,6 +15,7 @@ from nbviz.project.workspace import Workspace, settle
 from nbviz.table.target import guess_target, looks_continuous
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import browser, session
 
 _REFUSED = "refused"
@@ -64,6 +65,14 @@ def dismiss() -> None:
     st.session_state.pop(_REFUSED, None)
 
 
+def ask_again() -> None:
+    """In place of a page whose upload is gone, so that no other table is taken for it."""
+    visit = session.visit()
+    uploader("The file, or its saved project", "again", open_file)
+    label = f"Open {blocks.literal(visit.project.title)} instead"
+    st.button(label, on_click=switch, args=(visit.key,))
+
+
 def show_refusal() -> None:
     """Why the last upload did not open, and the controls that may mend it."""
     if _REFUSED not in st.session_state:
@@ -81,6 +90,10 @@ def show_refusal() -> None:
         table = caches.parsed(project, recipe.read).table
     except InputError:
         table = None
+
+    def ask_reading() -> None:
+        ask_read_options("refused", table, recipe.read, lambda new: retry(read=new, target=None))
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table is not None and len(table.frame.columns) > 1:
             target = recipe.target if recipe.target in table.frame else guess_target(table.frame)
@@ -91,8 +104,5 @@ def show_refusal() -> None:
             if looks_continuous(table.frame[target]):
                 st.button("Cut the target into classes", on_click=lambda: retry(cut=DEFAULT_CUT))
         if project.table:
-            with st.popover(READING):
-                ask_read_options(
-                    "refused", table, recipe.read, lambda new: retry(read=new, target=None)
-                )
+            session.popover(READING, "refused.reading", ask_reading)
         st.button("Dismiss", on_click=dismiss)

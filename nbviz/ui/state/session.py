@@ -22,8 +22,8 @@ def visit() -> Visit:
     if "visit" not in st.session_state:
         (first := Visit()).follow(st.query_params.to_dict())
         st.session_state["visit"] = first
-    found: Visit = st.session_state["visit"]
-    return found
+    kept_visit: Visit = st.session_state["visit"]
+    return kept_visit
 
 
 def project() -> Project:
@@ -51,7 +51,8 @@ def control(
 ) -> Any:
     """A widget that shows `value`, and hands a new one to `on_change` before the next run.
 
-    A number box that is emptied goes back to `value`, unless it is given `value=None`.
+    `st.number_input` is for whole numbers that are stepped through: controls/numbers.py has the
+    box for all others. Emptied, it goes back to `value`, unless it is given `value=None`.
     """
     needed = widget == st.number_input and "value" not in options
     if needed:
@@ -78,12 +79,26 @@ def kept(
 
     While that is None or no longer fits, it shows `default`, or else the field's own.
     """
+    return control(widget, label, *bound(choice, default, options), **options)
+
+
+def bound(
+    choice: Any, default: Any, options: dict[str, Any]
+) -> tuple[str, Any, Callable[[Any], object]]:
+    """For a field of a page's choices: its widget's key, its value, and what keeps a new one."""
     owner, name = choice.__objclass__, choice.__name__
     choices = getattr(project().pages, page := _PAGE_OF[owner])
     if (value := getattr(choices, name)) is None or not _fits(value, options):
         value = getattr(owner(), name) if default is None else default
-    keep = partial(setattr, choices, name)
-    return control(widget, label, f"{page}.{name}", value, keep, **options)
+    return f"{page}.{name}", value, partial(setattr, choices, name)
+
+
+def popover(label: str, key: str, fill: Callable[[], object], **options: Any) -> None:
+    """Filled only while it is open. Shut, the browser would miss its widgets' new values."""
+    box = st.popover(label, key=key, on_change="rerun", **options)
+    if box.open:
+        with box:
+            fill()
 
 
 def view(page: str, views: Iterable[str], label: str = "View", **moved: str) -> str:

@@ -49,7 +49,8 @@ class Shelf(Generic[Held]):
 
 _CONTENTS: Shelf[bytes] = Shelf(MAX_UPLOADS, len)  # By digest.
 LINKS: Shelf[Plain] = Shelf(MAX_RECORDS)  # A project, by the token in its URL.
-TABS: Shelf[tuple[str, dict[str, Plain]]] = Shelf(MAX_RECORDS)  # Which is open, and all projects.
+# Which project is open, all of them, and what was last saved of each.
+TABS: Shelf[tuple[str, dict[str, Plain], dict[str, str]]] = Shelf(MAX_RECORDS)
 
 
 def shelved(project: Project) -> Plain:

@@ -1,0 +1,77 @@
+"""A box for a number. The browser's own would drop what it cannot read: 0,25 would be 25."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from nbviz.errors import InputError
+from nbviz.project.typed import decimal_mark
+from nbviz.table.typed import as_typed, typed_number
+from nbviz.ui.state import session
+from nbviz.wording import exact
+
+
+def ask_number(
+    label: str,
+    key: str,
+    value: float | None,
+    on_change: Callable[[Any], object],
+    /,
+    *,
+    min_value: float | None = None,
+    max_value: float | None = None,
+    optional: bool = False,
+    percent: float | None = None,
+    **options: Any,
+) -> float | None:
+    """Like `session.control`. What is refused stays in the box, and the page says why.
+
+    An emptied box gives None if it is `optional`, and else goes back to `value`. `percent` is as
+    in `typed_number`. Other options are those of `st.text_input`.
+    """
+    decimal = decimal_mark(session.current())
+    refusal_key = f"{key} refused"
+    situation = (session.visit().key, value)  # A refusal is forgotten when this changes.
+
+    def take(text: str) -> None:
+        st.session_state.pop(refusal_key, None)
+        if not text.strip():
+            if optional:
+                on_change(None)
+            return
+        try:
+            number = _within(typed_number(text, decimal, percent), min_value, max_value)
+        except InputError as problem:
+            st.session_state[refusal_key] = (situation, text, problem.worded("page"))
+        else:
+            on_change(number)
+
+    refused_in, text, why = st.session_state.get(refusal_key, (None, "", ""))
+    if refused_in == situation:
+        still = "It is not set." if value is None else f"It is still {exact(value)}."
+        session.tell(f"{_without_markdown(label)}: {why} {still}")
+    else:
+        st.session_state.pop(refusal_key, None)
+        text = "" if value is None else as_typed(value, decimal)
+    session.control(st.text_input, label, key, text, take, autocomplete="off", **options)
+    return value
+
+
+def kept_number(
+    label: str, choice: Any, default: float | None = None, /, **options: Any
+) -> float | None:
+    """Like `session.kept`."""
+    return ask_number(label, *session.bound(choice, default, options), **options)
+
+
+def _within(number: float, low: float | None, high: float | None) -> float:
+    if low is not None and number < low:
+        raise InputError(f"The least that it can be is {exact(low)}.")
+    if high is not None and number > high:
+        raise InputError(f"The most that it can be is {exact(high)}.")
+    return number
+
+
+def _without_markdown(label: str) -> str:
+    return label.replace("\\", "").replace("\u2060", "")

@@ -1,0 +1,139 @@
+"""Looking changes nothing, typing counts before the next click, and what is lost is said."""
+
+import io
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from app import PAGES
+from nbviz.project import archive
+from tests.driving import Dashboard, serve
+
+pytestmark = pytest.mark.browser
+
+PAUSES = (0, 25, 50, 100, 200, 400)  # Milliseconds between the typing and the click.
+LOANS = "income,home,status\n" + "".join(
+    f"{1000 + 137 * row},{'own' if row % 3 else 'rent'},{'bad' if row % 7 < 2 else 'good'}\n"
+    for row in range(120)
+)
+
+
+def saved(visitor):
+    content = visitor.download("Save project")
+    visitor.settle()
+    return archive.loads(content)
+
+
+def choices(visitor):
+    """All of the saved project but the views, and the scores that it remembers."""
+    project = saved(visitor)
+    return [step.recipe for step in project.history.steps], project.pages
+
+
+def open_and_shut_everything(visitor):
+    boxes = visitor.main.locator('[data-testid="stPopoverButton"]:visible, summary:visible')
+    count = boxes.count()
+    for at in range(count):
+        box = boxes.nth(at)
+        box.click()
+        visitor.settle()
+        if box.evaluate("box => box.tagName") == "SUMMARY":
+            box.click()
+        else:
+            visitor.page.keyboard.press("Escape")
+        visitor.settle()
+    return count
+
+
+def test_opening_and_shutting_a_box_changes_nothing(visit):
+    visitor = visit("/compare")
+    before, opened = choices(visitor), 0
+    for page in PAGES:
+        visitor.go(page.capitalize()).refresh()
+        views = visitor.main.locator(f".st-key-{page}-view button")
+        opened += open_and_shut_everything(visitor)
+        for at in [*range(1, views.count()), 0][: views.count()]:
+            views.nth(at).click()
+            opened += open_and_shut_everything(visitor.settle())
+        assert choices(visitor) == before, page
+    assert opened > 10
+
+
+def test_a_value_that_changed_behind_a_shut_box_does_not_come_back(visit):
+    visitor = visit("/regions").choose("Across", "bill_length_mm").click("Edges and order")
+    visitor.type("Your own edges across", "0, 40, 99")
+    visitor.page.keyboard.press("Escape")
+    edges = saved(visitor.settle()).pages.regions.edges
+    visitor.choose("Across", "body_mass_g").click("Difference").click("Edges and order")
+    expect(visitor.page.get_by_label("Your own edges across")).to_have_value("")
+    visitor.page.keyboard.press("Escape")
+    assert saved(visitor.settle()).pages.regions.edges == edges != {}
+
+
+def type_and_wait(visitor, label, text, pause, enter):
+    box = visitor.page.get_by_label(label, exact=True).and_(visitor.page.locator("input"))
+    box.fill(text)
+    if enter:
+        box.press("Enter")
+    visitor.page.wait_for_timeout(pause)
+
+
+def tries():
+    return enumerate(((pause, enter) for pause in PAUSES for enter in (False, True)), 2)
+
+
+def test_a_download_has_what_was_just_typed(visit):
+    visitor = visit("/decide").upload("loans.csv", LOANS)
+    for number, (pause, enter) in tries():
+        type_and_wait(visitor, "Act on the top", str(number), pause, enter)
+        listed = pd.read_csv(io.BytesIO(visitor.download("Download the ranked list")))
+        assert (listed["act"] == "yes").sum() == number, (pause, enter)
+        type_and_wait(visitor, "Typed λ", str(number), pause, enter)
+        project = archive.loads(visitor.download("Save project"))
+        assert project.recipe.arguments["smoothing"] == number, (pause, enter)
+
+
+def test_a_pin_and_another_page_have_what_was_just_typed(visit):
+    visitor = visit().upload("loans.csv", LOANS).click("Scenarios").type("Typed home", "own")
+    for number, (pause, enter) in tries():
+        type_and_wait(visitor, "Typed income", f"{number},001", pause, enter)
+        visitor.click("Pin")
+    pinned = saved(visitor).pages.explain.scenarios.values()
+    assert [row["income"] for row in pinned] == [1000 * number + 1 for number, _ in tries()]
+    for number, pause in enumerate(PAUSES, 2):
+        type_and_wait(visitor, "Typed income", f"{number},002", pause, enter=False)
+        edits = saved(visitor.go("Data")).pages.explain.edits
+        assert edits == {"home": "own", "income": 1000 * number + 2}, pause
+        visitor.go("Explain")
+
+
+def test_save_project_is_marked_while_work_on_an_upload_is_unsaved(visit):
+    visitor = visit().type("Typed λ", "2")
+    mark = visitor.sidebar.get_by_role("button", name="unsaved changes")
+    expect(mark).to_have_count(0)  # An example's settings are in its address.
+    visitor.upload("loans.csv", LOANS).click("Scenarios").go("Decide")
+    expect(mark).to_have_count(0)
+    visitor.type("Typed λ", "3").refresh()
+    expect(mark).to_be_visible()
+    saved(visitor)
+    expect(mark).to_have_count(0)
+    expect(visitor.refresh().sidebar).to_contain_text("Save project")
+    expect(mark).to_have_count(0)
+    visitor.type("Act on the top", "7")
+    expect(mark).to_be_visible()
+
+
+def test_a_restart_is_said_and_the_project_is_asked_for(browser):
+    with serve() as server:
+        visitor = Dashboard(browser, server.url).open("/data").upload("loans.csv", LOANS)
+        content = visitor.type("Typed λ", "3").download("Save project")
+        visitor.settle()
+    with serve(port=urlsplit(server.url).port):
+        expect(visitor.main.get_by_role("alert")).to_contain_text("nbviz was restarted")
+        expect(visitor.main.locator(".nb-answer")).to_have_count(0)
+        visitor.upload("loans.nbviz", content, into=visitor.main)
+        expect(visitor.main.locator(".nb-answer")).to_contain_text("120 rows")
+        expect(visitor.page.get_by_label("Typed λ")).to_have_value("3")
+        visitor.page.context.close()
