@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 
 EVERY_SECONDS = 600
 
@@ -35,8 +36,16 @@ def free_expired() -> None:
 
     shelf.expire()
     caches.expire()
-    # Streamlit keeps closed tabs, with their files, in such a cache, and has no public way to it.
-    with suppress(AttributeError):
-        sessions: Any = runtime.get_instance()._session_mgr
-        sessions._session_storage._cache.expire()
+    with suppress(AttributeError):  # Should Streamlit move them, the rest is still freed.
+        _free_closed_tabs()
     gc.collect()  # A finished page's globals hold its table in a cycle.
+
+
+def _free_closed_tabs() -> None:
+    """Streamlit keeps them, with their files, in a cache to which it gives no public way."""
+    server: Any = runtime.get_instance()
+    for _, closed in server._session_mgr._session_storage._cache.expire():
+        # Dropping it is not enough: the server's loop still holds the last tab that it served.
+        closed.session.shutdown()
+        closed.session._session_state = SessionState()
+    server.media_file_mgr.remove_orphaned_files()
