@@ -75,6 +75,15 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
         add("--reasons", action="store_true", help="add each row's three strongest reasons")
         add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
+        add("--list", metavar="CLASS", help="write the list to act on: rank, act and reasons")
+        add("--top", type=int, metavar="N", help="with --list: act on so many rows")
+        add(
+            "--column",
+            action="extend",
+            nargs="+",
+            metavar="MODEL_NAME=FILE_NAME",
+            help="match a column that NEW calls by another name",
+        )
         add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
     else:
         add("file", metavar="FILE", help="a table or a project")

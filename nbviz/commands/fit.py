@@ -6,12 +6,9 @@ from argparse import Namespace
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.commands.inputs import (
     fit_file,
-    framing_of,
     project_of,
-    read_options,
     require_new_output,
     require_table,
-    roles,
     tell,
 )
 from nbviz.model import saving
@@ -25,15 +22,7 @@ def run(options: Namespace) -> None:
         tell(work.notes)
         saved = work.saved
     else:
-        given = read_options(options)
-        reading = saving.Reading(
-            given.missing,
-            given.keep_case,
-            missing_in=given.missing_in,
-            framing=framing_of(options),
-            roles=roles(options),
-        )
-        saved = saving.Saved.of(*fit_file(options), {}, reading)
+        saved = fit_file(options)
     saving.write(saved, options.output)
     model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")

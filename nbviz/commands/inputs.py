@@ -15,7 +15,7 @@ from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows, fit
 from nbviz.model.roles import Roles
-from nbviz.model.saving import is_saved_model
+from nbviz.model.saving import Reading, Saved, is_saved_model
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training, require_classes
@@ -25,6 +25,7 @@ from nbviz.project.workspace import Workspace, build, settle, take_step
 from nbviz.table.conditions import rows_where, split_list
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.reader import ReadOptions, Table, read, read_chunks
+from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 from nbviz.wording import listed
@@ -184,19 +185,19 @@ def fit_table(
     return replace(tuned, notes=(*tuned.notes, *found.notes)), found.model
 
 
-def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]:
+def fit_file(options: Namespace, nested: bool = True) -> Saved:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
     if options.tune:
         table = read(options.file, read_options(options))
         tuned, chosen = fit_table(options, labelled(table, options), nested)
         tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
-        return tuned, chosen
+        return Saved.of(tuned, chosen, {}, _reading(options, table.notation))
     model, arguments = None, Arguments(**model_arguments(options))
-    notes: list[Note] = []
+    notes, reading_notes = list[Note](), list[Note]()
     framing, labels, rows = framing_of(options), dict[str, None](), 0
     for table in chunks(options.file, read_options(options)):
         training = labelled(table, options, whole=False)
-        notes += table.notes
+        reading_notes = added_up([*reading_notes, *table.notes])
         if framing:
             kept = table.frame[str(training.target)][rows_where(framing.where, table.frame)]
             labels, rows = labels | dict.fromkeys(labels_of(kept)), rows + len(kept)
@@ -209,8 +210,21 @@ def fit_file(options: Namespace, nested: bool = True) -> tuple[Model, Arguments]
         raise InputError(f"The count {listed([options.count])} is zero in every row.")
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
-    tell([*notes, *model.notes])
-    return model, arguments
+    tell([*reading_notes, *notes, *model.notes])
+    notation = table.notation.with_notes(reading_notes)
+    return Saved.of(model, arguments, {}, _reading(options, notation))
+
+
+def _reading(options: Namespace, notation: Notation) -> Reading:
+    given = read_options(options)
+    return Reading(
+        given.missing,
+        given.keep_case,
+        missing_in=given.missing_in,
+        framing=framing_of(options),
+        roles=roles(options),
+        notation=notation,
+    )
 
 
 def tell(notes: Iterable[Note]) -> None:

@@ -58,8 +58,8 @@ def run(options: Namespace) -> None:
         )
     else:
         # Separators and the like differ from file to file; what means "missing" does not.
-        model, _ = inputs.fit_file(options, nested=False)
-        reading = saving.Reading(framing=inputs.framing_of(options))
+        saved = inputs.fit_file(options, nested=False)
+        model, reading = saved.model, saved.reading
         given = ReadOptions(missing=given.missing, missing_in=given.missing_in)
     totals, how = _Totals(), reading_new_rows(model, given)
     rank = None if options.rank is None else class_position(model.names, options.rank)

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+import msgspec
 import numpy as np
 
 from nbviz.errors import InputError
@@ -23,8 +24,9 @@ from nbviz.model.tuned import Tuned
 from nbviz.model.weighting import checked_gaps, checked_pairs
 from nbviz.table.atomic import replacing
 from nbviz.table.framing import Framing
-from nbviz.table.kinds import FAMILIES
+from nbviz.table.kinds import FAMILIES, IGNORE
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.reading.notation import Notation
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.schema import BaseType, ColumnType
 from nbviz.table.target import in_reading_order, sorted_classes
@@ -50,6 +52,7 @@ class Reading:
     framing: Framing = field(default_factory=Framing)
     roles: Roles = field(default_factory=Roles)
     earlier_rules: bool = False  # Cells are read and text is split as before format version 3.
+    notation: Notation = field(default_factory=Notation)
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,7 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
         "missing_in": reading.missing_in,
         "framing": reading.framing and reading.framing.to_json(),
         "roles": reading.roles.given,
+        "notation": {name: value for name, value in asdict(reading.notation).items() if value},
     }
     fields = asdict(reading) | later
     if reading.earlier_rules:  # As in the files of earlier releases, which lack the field.
@@ -136,6 +140,10 @@ def _version(saved: Saved) -> int:
     statistics = saved.model.statistics
     read_anew = saved.reading.missing_in or set(statistics.schema.values()) - {*get_args(BaseType)}
     kinds = (term.likelihood.since for term in statistics.terms)
+    notation = saved.reading.notation
+    settled = (name for name, _ in (*notation.day_first, *notation.percent))
+    if any(statistics.kinds.get(name, IGNORE) != IGNORE for name in settled):
+        return 3  # An earlier reader might swap day and month, or take 35% for 100 times 0.35.
     return max(saved.model.settings.since, 1 + bool(read_anew), *kinds)
 
 
@@ -180,7 +188,7 @@ def loads(content: bytes) -> Saved:
         return _parsed(document)
     except KeyError as problem:
         raise _damaged(f"{problem} is missing or unknown") from problem
-    except (AttributeError, OverflowError, TypeError, ValueError) as problem:
+    except (AttributeError, OverflowError, TypeError, ValueError, msgspec.MsgspecError) as problem:
         raise _damaged(str(problem).rstrip(".")) from problem
 
 
@@ -257,6 +265,7 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
         Framing.of(**saved.get("framing", {})),
         Roles(**{role: _typed(name, str) for role, name in saved.get("roles", {}).items()}),
         _typed(saved.get("earlier_rules", True), bool),
+        msgspec.convert(saved.get("notation", {}), Notation),
     )
 
 

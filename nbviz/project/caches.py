@@ -10,9 +10,9 @@ from cachetools import Cache, LRUCache, TTLCache, cached
 
 from nbviz.errors import InputError
 from nbviz.model import saving
+from nbviz.model.other_rows import Reader
 from nbviz.project.project import Project
 from nbviz.table.reader import ReadOptions, Table, read
-from nbviz.table.schema import Schema
 
 HOURS = 12
 MAX_TABLES = 12
@@ -79,8 +79,10 @@ def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
             return Parsed(saved=saved)
         if len(table.content) > _WORTH_COLLECTING and _PARSED.cache:
             gc.collect()  # A finished page's globals hold its table in a cycle, which would linger.
-        schema: Schema | None = saved.model.statistics.schema if saved else None
-        rows = read(table.content, options, schema)
+        if saved:
+            rows = Reader(saved.model, saved.reading, options).training_table(table.content)
+        else:
+            rows = read(table.content, options)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
         return Parsed(rows, saved, Memo(LRUCache(room)))
 

@@ -95,6 +95,8 @@ class Regions(Choices):
 class Compare(Choices):
     c: float | Literal["tuned"] = 1.0
     also: list[str] = []
+    read: dict[str, Any] = {}  # How the test file is read,
+    columns: dict[str, str] = {}  # and which of its columns were matched to the model's by hand.
     full: bool = False  # Whether a large table gets every row and fold, in place of a first look.
     rival: str | None = None
     curve: str | None = None
@@ -113,6 +115,8 @@ class Check(Choices):
 
 class Share(Choices):
     read: dict[str, Any] = {}  # How the file to score is read.
+    columns: dict[str, str] = {}  # The model's columns, and the file's that were matched by hand.
+    feature: str | None = None  # The one that is pictured then and now.
     reasons: bool = False
     ranked: bool = False
     first: int = 1

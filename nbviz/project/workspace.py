@@ -178,6 +178,8 @@ class Workspace:
             framing=self.recipe.framing,
             roles=self.recipe.roles,
             earlier_rules=self.recipe.earlier_rules,
+            # A saved model's table has been put in the model's notation.
+            notation=(self.parsed.saved.reading if self.parsed.saved else self.table).notation,
         )
         if not self.recipe.cut:
             return reading

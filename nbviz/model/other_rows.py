@@ -1,0 +1,264 @@
+"""Another file's rows, read as a model would have them. Every surface that scores a file asks here.
+
+What training knew settles what the file leaves open, each time with a note.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats, Ints, Mask
+from nbviz.errors import Count, InputError, Note, remedy
+from nbviz.likelihoods.tally import Tally
+from nbviz.model.saving import Reading
+from nbviz.model.scorer import Model
+from nbviz.model.training import Training
+from nbviz.table.columns import Column
+from nbviz.table.features import Features
+from nbviz.table.matching import Respeller
+from nbviz.table.names import Vocabulary, loosely
+from nbviz.table.percentages import percent_factor, rescaled
+from nbviz.table.reader import ReadOptions, Source, Table, read
+from nbviz.table.reading.notation import Known, Percent, checksum
+from nbviz.table.schema import Schema
+from nbviz.table.target import match_labels
+from nbviz.wording import listed
+
+MATCH_BY_HAND = remedy("Match the columns by hand", "column")
+_MOST_UNCLEAR = 5
+_RESCALED = {
+    100: "percentages are put on the training file's scale, where 35% is 35.",
+    0.01: "percentages are put on the training file's scale, where 35% is 0.35.",
+}
+
+
+@dataclass(frozen=True)
+class OtherRows:
+    table: Table  # As the file has it.
+    features: Features  # Under the model's names, in its spellings and on its scales.
+    inside: Mask  # Which rows meet the conditions that the training rows did.
+    truth: Ints | None  # Each row's class, or -1. None if the file lacks the target.
+    notes: tuple[Note, ...]
+    usual_notes: tuple[Note, ...]  # Those that are true of the training file too.
+
+    def labelled(self, model: Model) -> Training | None:
+        """The rows whose class is known."""
+        if self.truth is None or not len(rows := np.flatnonzero(self.truth >= 0)):
+            return None
+        statistics = model.statistics
+        features = self.features if len(rows) == len(self.truth) else self.features.take(rows)
+        return Training(features, self.truth[rows], statistics.classes, statistics.target)
+
+
+class Reader:
+    """Reads one file for a model: whole, or in chunks that all follow the same decisions.
+
+    `options` are the user's for this file. `columns` match the model's names to the file's by hand.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        reading: Reading | None = None,
+        options: ReadOptions | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> None:
+        self._model, self._reading = model, reading or Reading()
+        self._given, self._by_hand = options or ReadOptions(), tuple((columns or {}).items())
+        self._notation = None if self._reading.earlier_rules else self._reading.notation
+        self._factors: dict[tuple[str, Percent | None], float] = {}
+
+    @cached_property
+    def known(self) -> Known:
+        flags = frozenset(name for name, ends in self._ranges.items() if ends == (0, 1))
+        return Known(self._notation, self._by_hand, flags)
+
+    @cached_property
+    def how(self) -> tuple[ReadOptions, Schema]:
+        """The arguments for `read` or `read_chunks`, whose tables then go to `rows`."""
+        reading, given = self._reading, self._given
+        options = replace(
+            given,
+            missing=reading.missing if given.missing is None else given.missing,
+            missing_in=(*reading.missing_in, *given.missing_in),
+            keep_case=True,  # The model matches loosely itself, but may know both "Yes" and "yes".
+            earlier_rules=reading.earlier_rules,
+            known=self.known,
+        )
+        return options, self._schema
+
+    @cached_property
+    def _schema(self) -> Schema:
+        statistics = self._model.statistics
+        if statistics.target is None:
+            return statistics.schema
+        numeric = self._reading.cut or statistics.classes.dtype.kind in "iuf"
+        return {statistics.target: "number" if numeric else "word", **statistics.schema}
+
+    def read(self, source: Source) -> OtherRows:
+        return self.rows(read(source, *self.how))
+
+    def training_table(self, source: Source) -> Table:
+        """A table to count or hold out under a saved model's settings. It is cleaned as any is."""
+        options = replace(self._given, known=self.known)
+        table = read(source, options, self._model.statistics.schema)
+        frame, notes = self.conformed(table)
+        names = table.matches.certain
+        schema = {names.get(name, name): held for name, held in table.schema.items()}
+        raw = table.raw.rename(columns=names)
+        return replace(table, raw=raw, frame=frame, schema=schema, notes=(*notes, *table.notes))
+
+    def rows(self, table: Table) -> OtherRows:
+        model, names = self._model, table.matches.certain
+        frame, changes = self.conformed(table)
+        written = Features.of(frame)
+        try:
+            features, absent = model.align(written)
+        except InputError as problem:
+            raise InputError(problem.message, MATCH_BY_HAND) from problem
+        if len(table.frame.columns) > len(names):
+            absent = [replace(note, remedy=MATCH_BY_HAND) for note in absent]
+        inside = self._reading.framing.covers(features)
+        truth, strangers = self._true_classes(features, inside)
+        if outside := int(np.count_nonzero(~inside)):
+            template = "The model's conditions leave out {count}: predicted, but not in any score."
+            strangers.append(Count(template, "row", outside).note(None))
+        # An array's model takes the columns by position, whatever their names.
+        aligned = dict(zip(frame, model.names_for(written), strict=True)) | names
+        needed = {None, model.statistics.target, *model.inputs}
+        fresh, usual = list[Note](), list[Note]()
+        for note in table.notes:
+            if (column := note.column and aligned.get(note.column, note.column)) in needed:
+                same = checksum(replace(note, column=column)) in self._reading.notation.notes
+                (usual if same else fresh).append(note)
+        notes = (*absent, *strangers, *changes, *fresh)  # The gravest come first.
+        return OtherRows(table, features, inside, truth, notes, tuple(usual))
+
+    def conformed(self, table: Table) -> tuple[pd.DataFrame, list[Note]]:
+        """The table under the model's names, in its spellings and on its scales."""
+        names, notes = table.matches.certain, self._name_notes(table)
+        matched = set(names.values())
+        displaced = [name for name in table.frame if name in matched and name not in names]
+        frame = table.frame.drop(columns=displaced).rename(columns=names)
+        if self._notation is None:
+            return frame, notes
+        shown = {names.get(name, name): percent for name, percent in table.notation.percent}
+        for name in {**dict(self._notation.percent), **shown}:
+            if name in frame and frame[name].dtype.kind in "if":
+                values = Column(name, frame[name]).numbers
+                if (factor := self._factor(name, shown.get(name), values)) != 1:
+                    frame[name] = rescaled(values, factor)
+                    notes.append(Note(name, _RESCALED[factor]))
+        for name, respeller in self._respellers.items():
+            if name in matched:
+                frame[name], said = _respelled(frame[name], respeller)
+                notes += said
+        return frame, notes
+
+    def _name_notes(self, table: Table) -> list[Note]:
+        by_hand = dict(self._by_hand)
+        notes = [
+            Note(
+                given,
+                f"not used, because it is unclear whether it is {_either(meant)}.",
+                remedy=MATCH_BY_HAND,
+            )
+            for given, meant in table.matches.unclear.items()
+        ]
+        guessed = [
+            f"{listed([given])} as {listed([name])}"
+            for given, name in table.matches.certain.items()
+            if name not in by_hand and loosely(given) != loosely(name)
+        ]
+        if guessed:
+            more = f", and {len(guessed) - 3:,} more likewise" if guessed[3:] else ""
+            notes.append(Note(None, f"Took the column {', '.join(guessed[:3])}{more}."))
+        return notes
+
+    def _factor(self, name: str, shown: Percent | None, values: Floats) -> float:
+        """What puts a column of percentages on the model's scale. Its first values settle that."""
+        if (name, shown) not in self._factors and np.nan_to_num(values).any():
+            trained = dict(self._reading.notation.percent).get(name)
+            self._factors[name, shown] = percent_factor(values, shown, trained, self._largest(name))
+        return self._factors.get((name, shown), 1)
+
+    def _largest(self, name: str) -> float:
+        """The greatest size of a column's training values, or NaN if that is not known."""
+        low, high = self._ranges.get(name, (np.nan, np.nan))
+        return max(-low, high) if low <= high else np.nan
+
+    @cached_property
+    def _values(self) -> dict[str, Sequence[str]]:
+        """What training saw in each categorical column, and in the target if it is as it was."""
+        statistics, values = self._model.statistics, dict[str, Sequence[str]]()
+        for term in self._model.settings.features:
+            if not term.likelihood.bag and isinstance(tally := statistics.serving(term), Tally):
+                values[term.columns[0]] = tally.vocabulary.names
+        if statistics.target and not self._reading.cut and not self._reading.framing.relabels:
+            values[statistics.target] = self._model.names
+        return values
+
+    @cached_property
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        """The least and the greatest training value of each column of numbers."""
+        ranges, types = {}, self._schema
+        for term in self._model.settings.features:
+            for name in term.columns if term.likelihood.numeric else ():
+                span = self._model.terms[term].likelihood.span(name)
+                ranges[name] = (span.low, span.high)
+        for name, values in self._values.items():
+            if types.get(name) == "number":
+                numbers = pd.to_numeric(pd.Series(values), errors="coerce")
+                ranges[name] = (numbers.min(), numbers.max())
+        return ranges
+
+    @cached_property
+    def _respellers(self) -> dict[str, Respeller]:
+        words = (name for name in self._values if self._schema.get(name) == "word")
+        return {name: each for name in words if (each := Respeller(self._values[name])).applies}
+
+    def _true_classes(self, features: Features, inside: Mask) -> tuple[Ints | None, list[Note]]:
+        """Each row's position among the classes, or -1, if the table has the target."""
+        model, reading, target = self._model, self._reading, self._model.statistics.target
+        if target is None or target not in features or target in model.kinds:
+            return None, []
+        column = features[target]
+        if reading.cut_edges is not None:
+            ranges = np.searchsorted(reading.cut_edges, column.numbers, side="right")
+            # Each class starts with its range's number.
+            order = Vocabulary(model.names).locate(Vocabulary.ordered(model.names).names)
+            return np.where(np.isnan(column.numbers) | ~inside, -1, order[ranges]), []
+        codes = np.where(inside, column.codes.codes, -1)
+        spelled = Vocabulary(reading.framing.names(column.codes.vocabulary))
+        positions, notes = match_labels(Vocabulary(model.names), spelled, target)
+        truth = np.append(positions, -1)[codes]
+        if not len(strangers := codes[(truth < 0) & (codes >= 0)]):
+            return truth, notes
+        unknown = tuple(spelled.names[code] for code in np.unique(strangers))
+        template = "not a class of the model, so {count} left out of the scores: {values}."
+        template += f" Its classes are {_braces_kept(listed(model.names))}."
+        return truth, [Count(template, "row", len(strangers), unknown).note(target), *notes]
+
+
+def _respelled(values: pd.Series, respeller: Respeller) -> tuple[pd.Series, list[Note]]:
+    name, matches = str(values.name), respeller.match(Vocabulary(values.dropna().unique()))
+    notes = [
+        Note(name, f"{listed([given])} is left out, because it could be {_either(meant)}.")
+        for given, meant in list(matches.unclear.items())[:_MOST_UNCLEAR]
+    ]
+    if not matches.certain:
+        return values, notes
+    changes = tuple(f"{given}' as '{meant}" for given, meant in matches.certain.items())
+    notes.append(Count("read as training spelled it: {values}.", values=changes).note(name))
+    return values.map(matches.certain).fillna(values).astype("str"), notes
+
+
+def _either(names: Sequence[str]) -> str:
+    return " or ".join(listed([name]) for name in names[:_MOST_UNCLEAR])
+
+
+def _braces_kept(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
