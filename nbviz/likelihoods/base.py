@@ -15,7 +15,8 @@ import numpy as np
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note
-from nbviz.likelihoods.pooling import Pools
+from nbviz.likelihoods.pooling import Pooling, Pools
+from nbviz.likelihoods.shapes import Shape
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 
@@ -239,7 +240,17 @@ class Likelihood(ABC, Generic[Data, Stat]):
         return None
 
     @property
+    def poolings(self) -> tuple[Pooling, ...]:
+        """For each side of a pair, the cell in which each of its values falls."""
+        return ()
+
+    @property
     def bell(self) -> Bell | None:
+        return None
+
+    @property
+    def shape(self) -> Shape | None:
+        """If it is a curve: what another tool needs to work it out."""
         return None
 
     @property

@@ -18,6 +18,7 @@ from nbviz.likelihoods.numeric import (
     range_from_json,
     range_to_json,
 )
+from nbviz.likelihoods.shapes import Normal
 from nbviz.threads import LONG
 
 _FEW_CLASSES = 8
@@ -135,6 +136,10 @@ class Gaussian(Density[Moments]):
     def bell(self) -> Bell:
         sds = np.sqrt([self.variance, self._own_variance])
         return Bell(self.mean, sds[0], self.statistic.count, sds[1])
+
+    @property
+    def shape(self) -> Normal:
+        return Normal(self.mean, np.sqrt(self.variance))
 
     def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
         """Under the prior 1 / variance (Gelman and others, Bayesian Data Analysis, section 3.2)."""

@@ -8,6 +8,7 @@ from nbviz.arrays import Floats, Ints, Mask
 from nbviz.likelihoods.base import Random, Span
 from nbviz.likelihoods.gaussian import Gaussian, Moments
 from nbviz.likelihoods.numeric import Restricted, present
+from nbviz.likelihoods.shapes import Normal
 from nbviz.wording import number
 
 
@@ -31,6 +32,10 @@ class Lognormal(Restricted[Moments], Gaussian):
 
     def log_density(self, values: Floats) -> Floats:
         return np.asarray(super().log_density(logs := np.log(values)) - logs)
+
+    @property
+    def shape(self) -> Normal:
+        return replace(super().shape, of_logs=True)
 
     def span(self, column: str) -> Span:
         return replace(super().span(column), signed=False)

@@ -11,6 +11,7 @@ from nbviz.likelihoods.base import Random
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.kernels import log_kernel_sum
 from nbviz.likelihoods.numeric import LOG_ROOT_2PI, SMALLEST_VARIANCE, Density
+from nbviz.likelihoods.shapes import Bumps
 from nbviz.wording import counted
 
 _KERNEL_GROUPS = 40
@@ -68,6 +69,10 @@ class Parzen(Density[Histogram]):
     @property
     def parameters(self) -> int:
         return sum(len(window.centres) + 1 for window in self.windows)
+
+    @property
+    def shape(self) -> Bumps:
+        return Bumps(np.unique(np.concatenate([window.centres for window in self.windows])))
 
     def spread_out(self, deviates: Floats) -> Floats:
         # Multiples of the golden ratio pair kernels with deviates evenly, and without chance.

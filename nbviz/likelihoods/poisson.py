@@ -10,6 +10,7 @@ from nbviz.arrays import Floats, Ints, Mask
 from nbviz.likelihoods.base import Random, Span
 from nbviz.likelihoods.gaussian import Gaussian, Moments
 from nbviz.likelihoods.numeric import Restricted
+from nbviz.likelihoods.shapes import Rate
 from nbviz.wording import exact, number
 
 
@@ -58,6 +59,10 @@ class Poisson(Restricted[Moments]):
     def line(self) -> Floats:
         with np.errstate(divide="ignore"):
             return np.column_stack([-self.rate, np.log(self.rate)])
+
+    @property
+    def shape(self) -> Rate:
+        return Rate(self.rate)
 
     def span(self, column: str) -> Span:
         return replace(super().span(column), whole=True, signed=False)

@@ -49,6 +49,14 @@ def settle(arguments: Arguments, training: Training) -> tuple[Settings, tuple[No
     return settings, notes
 
 
+def fitted(estimator: Any) -> Model:
+    """The model inside a user's fitted `NaiveBayes`."""
+    if not isinstance(estimator, Arguments):
+        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(estimator).__name__}.")
+    model: Model = estimator.fitted_model()  # type: ignore[attr-defined]
+    return model
+
+
 def prepare(
     model: Arguments, X: Any, y: Any, groups: Any = None, time: Any = None
 ) -> tuple[Training, Settings, tuple[Note, ...]]:

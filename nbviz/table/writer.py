@@ -78,11 +78,17 @@ def _write(sheet: Any, down: int, across: int, value: Any, clock: Any, hours: An
         sheet.write_datetime(down, across, value, None if value == value.normalize() else clock)
     elif isinstance(value, pd.Timedelta):
         sheet.write_number(down, across, value / pd.Timedelta(days=1), hours)
-    elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would take this string for its own rich-text markup.
-        sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:])
     else:
-        sheet.write_string(down, across, text)
+        write_text(sheet, down, across, str(value))
+
+
+def write_text(sheet: Any, down: int, across: int, text: str, *style: Any) -> None:
+    """A string cell of an XlsxWriter sheet, whatever the text looks like."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this string for its own rich-text markup.
+        sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:], *style)
+    else:
+        sheet.write_string(down, across, text, *style)
 
 
 def _fits_excel(value: Any) -> bool:

@@ -1,0 +1,158 @@
+"""A model as tables and formulas, which a tool without nbviz can work out.
+
+Shapes: K classes. Logs are natural, and −∞ rules a class out. A value that is missing, or that no
+row of a table takes, adds nothing. A class's score is its log prior, plus the sum of the terms
+divided by the temperature.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from nbviz.arrays import Floats
+from nbviz.errors import InputError
+from nbviz.likelihoods.shapes import Bumps, Normal, Rate
+from nbviz.model.parabolas import Parabolas, covered, fit_parabolas
+from nbviz.model.scorer import Model
+from nbviz.model.sides import Input, Side, number_input, sides_of
+from nbviz.model.terms import FittedTerm
+from nbviz.table.features import Features
+from nbviz.wording import listed
+
+
+@dataclass(frozen=True)
+class StepTable:
+    """A table, with one side or a pair's two. `logs` is (K, ...), after the cap and the weight."""
+
+    name: str
+    sides: tuple[Side, ...]
+    logs: Floats
+
+
+@dataclass(frozen=True)
+class Multiple:
+    """A count, each unit of which adds `logs` (K,), after the cap and the weight."""
+
+    name: str
+    input: Input
+    logs: Floats
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A curve for each class, within `parabolas.ERROR` of its logs from `low` to `high`."""
+
+    by_class: Sequence[Parabolas]
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A formula of one number. The model's cap, and then this weight, are still to be applied."""
+
+    name: str
+    input: Input
+    shape: Normal | Rate | Pieces
+    weight: float
+
+
+Formula = StepTable | Multiple | Curve
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """The terms that add anything, in the model's order."""
+
+    model: Model
+    terms: Sequence[Formula]
+
+    @classmethod
+    def of(cls, model: Model, tool: str, tabulate: bool = True) -> "Formulas":
+        """Refuses in the name of `tool` what it cannot work out."""
+        if why := refusal(model, tool, tabulate):
+            raise InputError(why)
+        return cls(model, [each for part in _heard(model) for each in _formulas(model, part)])
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        return [side for term in self.terms if isinstance(term, StepTable) for side in term.sides]
+
+    @cached_property
+    def inputs(self) -> list[Input]:
+        """In the order of the model's columns."""
+        curves = [term.input for term in self.terms if not isinstance(term, StepTable)]
+        inputs = dict.fromkeys([*curves, *(side.input for side in self.sides)])
+        place = {name: at for at, name in enumerate(self.model.kinds)}
+        return sorted(inputs, key=lambda each: place[each.name])
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(each.column for each in self.inputs))
+
+    @property
+    def cap(self) -> float | None:
+        """The most by which a curve's log may lie below the greatest of a class with rows."""
+        cap = self.model.settings.cap
+        return None if cap is None else float(np.log(cap))
+
+
+def refusal(model: Model, tool: str, tabulate: bool = True) -> str:
+    """Why a tool cannot work this model out, if it cannot. Some cannot `tabulate` a curve."""
+    parts = _heard(model)
+    if texts := [part.term.name for part in parts if part.likelihood.text]:
+        return (
+            f"{tool} cannot split text into words as the model does, and the model reads "
+            f"{listed(texts)} as text. Switch that off, or score with the saved model."
+        )
+    bumpy = [part.term.name for part in parts if isinstance(part.likelihood.shape, Bumps)]
+    if bumpy and not tabulate:
+        return (
+            f"{tool} cannot hold a Parzen curve, and the model has one for {listed(bumpy)}. "
+            "Make that binned, or use the SQL."
+        )
+    return "" if parts else "No feature of this model adds anything, so there is nothing to export."
+
+
+def _heard(model: Model) -> list[FittedTerm]:
+    return [
+        part
+        for part in model.terms.values()
+        if any(map(part.weight, part.term.columns)) and not part.likelihood.constant
+    ]
+
+
+def _formulas(model: Model, part: FittedTerm) -> Iterator[Formula]:
+    term, shape = part.term, part.likelihood.shape
+    if part.likelihood.pooled:
+        assert part.coefficients is not None
+        for name, logs in zip(part.coefficients[0], part.coefficients[1].T, strict=True):
+            if part.weight(name):
+                yield Multiple(name, number_input(model, name), logs)
+    elif shape is None:
+        yield _steps(model, part)
+    else:
+        plain = _pieces(part, shape) if isinstance(shape, Bumps) else shape
+        yield Curve(term.name, number_input(model, term.columns[0]), plain, part.weight())
+
+
+def _pieces(part: FittedTerm, bumps: Bumps) -> Pieces:
+    raw = replace(part, weights={}, cap=None)
+
+    def of_class(at: int) -> Parabolas:
+        return fit_parabolas(lambda values: raw.contribution(values)[at], bumps.centres)
+
+    return Pieces([of_class(at) for at in range(len(part.has_rows))], *covered(bumps.centres))
+
+
+def _steps(model: Model, part: FittedTerm) -> StepTable:
+    """The logs are the model's own, for a row that stands for each cell."""
+    term = part.term
+    sides, examples = zip(*sides_of(model, part), strict=True)
+    cells = [cell.ravel() for cell in np.meshgrid(*examples, indexing="ij")]
+    rows = Features(term.columns, pd.RangeIndex(len(cells[0])), cells.__getitem__)
+    logs = part.contribution(term.encode(rows))
+    return StepTable(term.name, sides, logs.reshape(len(logs), *map(len, examples)))

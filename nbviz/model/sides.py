@@ -1,0 +1,151 @@
+"""How a row picks its step in a table of the model, said so that another tool can do it too."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints, Labels
+from nbviz.model.scorer import Model
+from nbviz.model.terms import FittedTerm
+from nbviz.table.columns import Column
+from nbviz.table.date_parts import DatePart
+from nbviz.table.names import MONTHS, WEEKDAYS
+from nbviz.table.ranges import range_names
+from nbviz.table.schema import base_type
+
+# A flag is the word "True" or "False". A duration counts days, and so do the three sorts of date,
+# from 1970. A written date is ISO 8601 text, and a period is text such as 2024-03 or 2024 Q1.
+Held = Literal["word", "flag", "number", "duration", "date", "written date", "period"]
+_LARGEST_EXACT = 2**53  # Beyond it, floats cannot tell all whole numbers apart.
+_PART_NUMBERS = {
+    "weekday": {name: at for at, name in enumerate(WEEKDAYS, 1)},
+    "month": {name: at for at, name in enumerate(MONTHS, 1)},
+    "hour": {str(at): at for at in range(24)},
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    """A column of the user's table, and how it is read."""
+
+    column: str
+    held: Held
+    part: str = ""  # Of a date, as a number: its weekday from Monday's 1, its month or its hour.
+
+    @property
+    def name(self) -> str:
+        return DatePart(self.column, self.part).name if self.part else self.column
+
+    @property
+    def is_text(self) -> bool:
+        return self.held in ("word", "flag")
+
+    @property
+    def is_date(self) -> bool:
+        return self.held in ("date", "written date", "period")
+
+
+@dataclass(frozen=True)
+class Values:
+    """One side of a table, on which each step takes the inputs that equal one of its keys."""
+
+    input: Input
+    names: Sequence[str]
+    keys: Sequence[Sequence[str | float]]
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """One side of a table, whose steps are the ranges [a, b) that these inner edges make."""
+
+    input: Input
+    names: Sequence[str]
+    edges: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Presence:
+    """One side of a table: whether the input is missing."""
+
+    input: Input
+    names: Sequence[str] = ("missing", "present")
+
+
+Side = Values | Ranges | Presence
+
+
+def sides_of(model: Model, part: FittedTerm) -> Iterator[tuple[Side, Labels]]:
+    """Each side, and a value that falls in each of its steps."""
+    term, members, table = part.term, part.likelihood.members, part.likelihood.table
+    feature = term.columns[0]
+    if term.is_gap:
+        yield Presence(_category(model, feature)), np.array([np.nan, 1.0])
+    elif term.is_pair:
+        for name, edges, pools in zip(
+            term.columns, term.edges, part.likelihood.poolings, strict=True
+        ):
+            if edges is None:
+                yield _values(model, name, pools.values.names, pools.cell_of, pools.cells.names)
+            else:
+                yield _ranges(model, name, np.array(edges))
+    elif members is not None and members.edges is not None:
+        # Bins that a direction has joined are one step.
+        yield _ranges(model, feature, np.array(members.edges)[np.diff(members.cells) != 0])
+    else:
+        assert members is not None
+        assert table is not None
+        yield _values(model, feature, members.values, members.cells, table.values)
+
+
+def _ranges(model: Model, feature: str, edges: Floats) -> tuple[Ranges, Labels]:
+    names = range_names(edges, model.is_duration(feature))
+    lowest = np.nextafter(edges[0], -np.inf) if len(edges) else 0.0
+    return Ranges(number_input(model, feature), names, edges.tolist()), np.array([lowest, *edges])
+
+
+def _values(
+    model: Model, feature: str, values: Sequence[str], cells: Ints, names: Sequence[str]
+) -> tuple[Values, Labels]:
+    """`cells` gives each value's place among the `names` of the steps."""
+    given = _category(model, feature)
+    keys = _keys(given, values)
+    if given.held == "number" and any(abs(float(key or 0)) > _LARGEST_EXACT for key in keys):
+        given, keys = replace(given, held="word"), list(values)
+    elif given.held == "word" and set(values) <= {"True", "False"}:
+        given = replace(given, held="flag")
+    steps: dict[int, dict[str | float, str]] = {}
+    for value, key, cell in zip(values, keys, cells.tolist(), strict=True):
+        if key is not None:
+            steps.setdefault(cell, {}).setdefault(key, value)
+    side = Values(given, [names[cell] for cell in steps], [list(step) for step in steps.values()])
+    return side, np.array([next(iter(step.values())) for step in steps.values()], dtype=object)
+
+
+def _keys(given: Input, values: Sequence[str]) -> list[str | float | None]:
+    """Each value as the input gives it. None if it cannot, like the name of a pool of numbers."""
+    if given.part:
+        return [_PART_NUMBERS[given.part].get(value) for value in values]
+    if given.is_text:
+        return list(values)
+    column = Column(given.column, np.array(values, dtype=object))
+    numbers = column.days if given.is_date else column.numbers
+    return [None if np.isnan(number) else number for number in numbers.tolist()]
+
+
+def _category(model: Model, feature: str) -> Input:
+    if part := model.settings.date_parts.get(feature):
+        return replace(number_input(model, part.column), part=part.part)
+    is_word = base_type(model.statistics.schema[feature]) == "word"
+    return Input(feature, "word") if is_word else number_input(model, feature)
+
+
+def number_input(model: Model, column: str) -> Input:
+    stored = model.statistics.schema[column]
+    if stored == "date" or stored == "duration":
+        return Input(column, stored)
+    if column not in model.settings.dates:
+        return Input(column, "number")
+    has_weekday = DatePart(column, "weekday").name in model.kinds
+    return Input(column, "written date" if has_weekday else "period")
