@@ -13,6 +13,7 @@ from nbviz.table.reading.dates import without_midnights
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.kinds import edit_kinds
+from nbviz.ui.controls.offers import offer_better_uses
 from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
 from nbviz.ui.controls.roles import ask_roles, offer_count
 from nbviz.ui.state import history, session
@@ -43,6 +44,7 @@ blocks.answer(
 if table is not None and work.parsed.saved is None:
     question.ask(work)
 offer_count(work)
+offer_better_uses(work)
 columns, balance = st.columns([2, 1], gap="large")
 with columns:
     blocks.say("Columns", "heading")

@@ -1,20 +1,24 @@
 """Every column's kind: as the user named it, or else as the family guesses it."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError, Note, remedy
 from nbviz.likelihoods import KINDS
-from nbviz.table.date_parts import parts_among
+from nbviz.table.date_parts import holds_dates, parts_among
 from nbviz.table.features import Features
-from nbviz.table.kinds import FAMILIES, IGNORE, Guess, guess_kind
+from nbviz.table.kinds import FAMILIES, IGNORE, Guess, guess_kind, looks_like_label
 from nbviz.table.names import Vocabulary, spell
 from nbviz.threads import each
 from nbviz.wording import listed, suggestion
 
 KIND_NAMES = (*KINDS, IGNORE)
+USE_PARTS = remedy("To learn from its weekday, month and hour, use its parts", "dates")
+USE_PERIODS = remedy("Use its month as a feature, or make it the time", "dates", "time")
+USE_AS_LABEL = remedy("If so, make it a category", "kinds")
 
 
 def decide_kinds(
@@ -57,9 +61,27 @@ def decide_kinds(
             reasons.setdefault(guess.reason, []).append(name)
     if all(guess.kind == IGNORE for guess in guesses.values()):
         raise InputError(_nothing_left(features, family, chosen, reasons))
-    for why, names in reasons.items():
-        notes += [Note(name, f"left out, because {why}.") for name in names if name not in dates]
+    for name, guess in guesses.items():
+        if name not in dates and (note := _note(features, name, guess, guessed=name not in chosen)):
+            notes.append(note)
     return {name: guess.kind for name, guess in guesses.items()}, tuple(notes)
+
+
+def _note(features: Features, name: str, guess: Guess, guessed: bool) -> Note | None:
+    """Why a column is left out, or how it might be better used than as it was guessed."""
+    left_out = Note(name, f"left out, because {guess.reason}.") if guess.kind == IGNORE else None
+    if not guessed or features.matrix is not None:
+        return left_out
+    column = features[name]
+    if left_out:
+        advice = USE_PERIODS if column.is_period else USE_PARTS
+        return replace(left_out, remedy=advice) if holds_dates(column) else left_out
+    if column.is_period:
+        said = "its quarters or months are taken as words, so a later one is no evidence."
+        return Note(name, said, remedy=USE_PERIODS)
+    if guess.kind in ("gaussian", "binned") and looks_like_label(column):
+        return Note(name, "is taken as an amount, but looks like a label.", remedy=USE_AS_LABEL)
+    return None
 
 
 def named_kinds(columns: Vocabulary, overrides: Mapping[Any, str] | None) -> dict[str, str]:
@@ -119,5 +141,5 @@ def _nothing_left(
         for other in FAMILIES
         if other != family and any(guess_kind(features, n, other).kind != IGNORE for n in free)
     ]
-    remedy = f"Try the family {' or '.join(others)}." if others else "Give a column a kind."
-    return f"No column is left to learn from. Left out: {why}. {remedy}"
+    advice = f"Try the family {' or '.join(others)}." if others else "Give a column a kind."
+    return f"No column is left to learn from. Left out: {why}. {advice}"

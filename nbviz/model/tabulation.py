@@ -51,11 +51,20 @@ class Tabulator:
         picking = part.likelihood.lookup(data)
         return picking[1] if picking else None
 
-    @staticmethod
-    def factors(part: FittedTerm, data: Any, rows: Sequence[int]) -> list[Factor | None]:
-        """The one factor of each of these rows, with λ as a letter in its arithmetic."""
-        own = lettered(part)
-        return [next(iter(own.factors(data[np.array([at])])), None) for at in rows]
+    def factors(
+        self, part: FittedTerm, data: Any, rows: Sequence[int]
+    ) -> list[list[Factor | None]]:
+        """(L, n): the one factor of each of these rows, with λ as a letter in its arithmetic.
+
+        One layer holds at any λ, unless the term has a direction: then λ decides which bins pool.
+        """
+        layers = [part]
+        if part.likelihood.estimation.rising is not None:
+            layers = [replace(part, likelihood=part.likelihood.at(s)) for s in self.smoothings]
+        return [
+            [next(iter(layer.factors(data[np.array([at])])), None) for at in rows]
+            for layer in map(lettered, layers)
+        ]
 
 
 def lettered(part: FittedTerm) -> FittedTerm:

@@ -25,7 +25,8 @@ DEFAULT_CUT = 2
 _FOUND = ("weights", "pairs", "cap", "tuned")  # For certain kinds and classes, and no others.
 _OF_A_FAMILY = ("kinds", *_FOUND)
 _BY_CLASS = ("priors", "costs", "threshold")
-_OF_THE_CLASSES = (*_BY_CLASS, "temperature", *_FOUND)
+_OF_THE_CLASSES = (*_BY_CLASS, "monotone", "temperature", *_FOUND)
+_OF_THE_COLUMNS = ("kinds", "pool", "dates")
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -57,7 +58,11 @@ def for_framing(project: Project, framing: Framing) -> Recipe:
         return new
     if before and after and now.where == new.where and (names := _renaming(before, after)):
         named = {own: _renamed(now.arguments.get(own), names) for own in _BY_CLASS}
-        return new.but(**named, tuned=now.tuned)
+        directions = {
+            column: names.get(favoured, favoured)
+            for column, favoured in now.arguments.get("monotone", {}).items()
+        }
+        return new.but(**named, monotone=directions or None, tuned=now.tuned)
     own = (_latest_like(project, new, family=now.family) or Recipe()).flat()
     return new.but(**{name: own.get(name) for name in _OF_THE_CLASSES})
 
@@ -138,4 +143,4 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
 def _afresh(now: Recipe) -> Recipe:
     """Only what describes the columns holds for another target."""
     fresh = Recipe(now.read, earlier_rules=now.earlier_rules)
-    return fresh.but(family=now.family, kinds=now.arguments.get("kinds"))
+    return fresh.but(family=now.family, **{n: now.arguments.get(n) for n in _OF_THE_COLUMNS})

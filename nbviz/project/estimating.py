@@ -4,11 +4,13 @@ import json
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.errors import InputError, Note
+from nbviz.likelihoods.gap import GAP
 from nbviz.model.fitting import estimate, fit, noted
 from nbviz.model.saving import Saved
 from nbviz.model.scorer import Model
@@ -21,6 +23,7 @@ from nbviz.model.training import Training
 from nbviz.model.weighting import checked_pairs, pair_items, weight_items
 from nbviz.project.caches import Parsed
 from nbviz.project.recipe import Recipe, Stated
+from nbviz.table.date_parts import is_part_name
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
@@ -130,7 +133,22 @@ def estimated(
 
 
 def _for_columns(arguments: Arguments, features: Features) -> Arguments:
-    """A column that became the target, or got a role, takes its settings along."""
+    """A column that became the target, or got a role, takes its settings along.
+
+    Those of a date's parts wait while the parts are not features.
+    """
+
+    def waits(key: Any) -> bool:
+        names = key if isinstance(key, list | tuple) else [str(key).removesuffix(GAP)]
+        return any(is_part_name(str(name)) and name not in features for name in names)
+
+    if arguments.weights:
+        weights = [item for item in weight_items(arguments.weights) if not waits(item[0])]
+        arguments = arguments.but(weights=weights)
+    if arguments.pairs:
+        arguments = arguments.but(pairs=[p for p in pair_items(arguments.pairs) if not waits(p[0])])
+    if isinstance(arguments.gaps, list):
+        arguments = arguments.but(gaps=[name for name in arguments.gaps if not waits(name)])
     for setting in ("kinds", "bins", "pool", "monotone"):
         if isinstance(by_column := getattr(arguments, setting), dict):
             left = {name: value for name, value in by_column.items() if name in features}

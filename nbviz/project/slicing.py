@@ -5,6 +5,7 @@ import pandas as pd
 from nbviz.analysis.check.slices import Slicer
 from nbviz.project import deciding
 from nbviz.project.workspace import Workspace
+from nbviz.table.date_parts import with_parts
 from nbviz.table.features import Features
 
 
@@ -12,7 +13,8 @@ def slicer(work: Workspace) -> Slicer:
     def columns() -> Features:
         assert work.table is not None
         cells = work.table.frame.drop(columns=work.target)
-        return Features.of(cells.loc[work.training.features.index])
+        features = Features.of(cells.loc[work.training.features.index])
+        return with_parts(features, work.model.settings.date_parts.values())
 
     has_more = work.recipe.roles.group or work.recipe.roles.time or work.parsed.saved
     features = work.of_rows("every column", columns) if has_more else work.training.features

@@ -10,6 +10,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import Count, InputError, Note
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
+from nbviz.table.kinds import role_of
 from nbviz.table.names import MONTHS, WEEKDAYS
 from nbviz.table.schema import MISSING_WORDS
 from nbviz.wording import listed
@@ -50,6 +51,15 @@ def parts_among(names: Iterable[str], dates: Iterable[str]) -> dict[str, DatePar
     possible = (DatePart(column, part) for column in dates for part in _VALUES)
     known = set(names)
     return {part.name: part for part in possible if part.name in known}
+
+
+def is_part_name(name: str) -> bool:
+    return name.endswith(tuple(f" ({part})" for part in _VALUES))
+
+
+def holds_dates(column: Column) -> bool:
+    """Whether it plainly holds dates, quarters or months."""
+    return role_of(column) == "date" or column.is_period
 
 
 def parts_of(dates: Column) -> list[DatePart]:

@@ -25,6 +25,12 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key|index|idx|no|nr|zip|postcode|code)\.?$|^unnamed|^row$|^#$)"
     r"|[a-z](Id|ID)$|编号|序号|编码"
 )
+# Things that are numbered only to tell them apart. A count or an amount would be named otherwise.
+_LABEL_NAME = re.compile(
+    r"(?i:(^|[\W_])(flight|route|train|gate|seat|store|shop|branch|office|department|dept|district"
+    r"|ward|county|region|zone|station|site|school|hospital|clinic|team|agent|vendor|supplier"
+    r"|product|item|sku|model|machine|batch|account|number|num)$)|[a-z](No|Number)$|号$"
+)
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
 _WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
 
@@ -87,6 +93,17 @@ def role_of(column: Column, named: bool = True) -> Role:
         return "identifier" if distinct > len(values) / 2 else "words"
     running = distinct == len(column) == np.ptp(values) + 1
     return "identifier" if running and distinct >= ENOUGH_ROWS else "numbers"
+
+
+def looks_like_label(column: Column) -> bool:
+    """Whether its numbers name things, as a flight's do. Values alone cannot tell: distances
+    repeat just as flight numbers do. So the name must say it, and the values must allow it.
+    """
+    if not _LABEL_NAME.search(column.name) or column.type != "number" or column.is_duration:
+        return False
+    values = _present(column.numbers)
+    repeat = 0 < len(np.unique(values)) <= len(values) / 2
+    return repeat and _whole(values) and bool(values.min() >= 0)
 
 
 def _word_role(column: Column, called_id: bool) -> Role:

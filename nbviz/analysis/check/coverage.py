@@ -21,6 +21,7 @@ from nbviz.analysis.regions.axes import DEFAULT_CELLS, both, cut_axis
 from nbviz.analysis.regions.informative import SEARCH_WORDS, features_of
 from nbviz.analysis.regions.ratios import cell_name
 from nbviz.arrays import Floats
+from nbviz.likelihoods.pooling import pooled
 from nbviz.model.terms import Term
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import MANY_VALUES
@@ -174,6 +175,7 @@ def _unseen(case: Case, term: Term) -> float:
     """The share of the held-out values or words that their training rows never had."""
     folds, data = case.folds, case.training.encoded[term]
     if isinstance(data, Codes):
+        data = pooled(data, case.model.settings.pools_of(term.name))
         codes = data.codes[folds.rows]
         seen = folds.sizes(data.codes + np.intp(1), len(data.vocabulary) + 1)[:, 1:] > 0
         known = seen[folds.fold_of[codes >= 0], codes[codes >= 0]]

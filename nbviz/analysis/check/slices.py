@@ -19,6 +19,7 @@ from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.model.fitting import prepare
 from nbviz.model.settings import Arguments, Costs
 from nbviz.table.columns import Column
+from nbviz.table.date_parts import holds_dates, is_part_name
 from nbviz.table.features import Features
 from nbviz.table.kinds import FEW_VALUES, role_of
 from nbviz.table.names import spell
@@ -39,20 +40,24 @@ _RATES = ("flagged", "positives", "missed", "falsely_flagged")
 
 def cut(column: Column) -> tuple[Ints, list[str]]:
     """Each row's slice, and their names. Rare values share one, and gaps have their own."""
-    if role_of(column) == "date" or (
-        column.type == "number" and len(column.distinct[1]) > FEW_VALUES
-    ):
+    dated = role_of(column) == "date" or (
+        column.is_period and len(column.distinct[1]) > MOST_VALUES
+    )
+    if dated or (column.type == "number" and len(column.distinct[1]) > FEW_VALUES):
         numbers = column.numbers
         values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
         edges = values[equal_frequency_cuts(counts.astype(np.float64), RANGES)]
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
         names = range_names(edges, column.is_duration)
-        if role_of(column) == "date" and len(edges):
+        if dated and len(edges):
             days = list(map(spell, _moments(edges)))
             names = [f"before {days[0]}", *(f"from {day}" for day in days)]
     else:
         codes, names = column.codes.codes.astype(np.intp), list(column.codes.vocabulary.names)
-        if len(names) > MOST_VALUES:
+        if column.is_period:  # Q1 1982 comes after Q4 1981.
+            order = np.argsort(Column("", np.array(names, object)).days)
+            codes, names = np.append(np.argsort(order), -1)[codes], [names[at] for at in order]
+        elif len(names) > MOST_VALUES:
             sizes = np.bincount(codes[codes >= 0], minlength=len(names))
             kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_VALUES - 1])
             places = np.append(np.full(len(names), len(kept)), -1)
@@ -91,7 +96,9 @@ class Slicer:
         return scored[own[np.argsort(-self.held_out.losses[own], kind="stable")]]
 
     def every(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        """All slices of these columns, or of all but texts and IDs. Clear ones come first."""
+        """All slices of these columns, or of all but texts and IDs. Clear ones come first,
+        but the slices of one date, or of a part of one, keep the calendar's order.
+        """
         if columns is None:
             usable = ("words", "numbers", "date")
             columns = [n for n in self.features.names.names if role_of(self.features[n]) in usable]
@@ -106,6 +113,10 @@ class Slicer:
         lag, gap = found["rest"] - found["accuracy"], (found["predicted"] - found["observed"]).abs()
         found["worse"] = (found["p_value"] <= LEVEL) & (lag >= GAP) & self.skilled
         found["off"] = (found["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
+        if len(columns) == 1 and (
+            holds_dates(self.features[columns[0]]) or is_part_name(columns[0])
+        ):
+            return found
         # By the interval's better end, so that a few unlucky rows do not come first.
         order = np.lexsort((found["high"], ~found["off"] & ~found["worse"], ~found["worse"]))
         return found.iloc[order].reset_index(drop=True)

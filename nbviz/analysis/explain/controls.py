@@ -89,7 +89,7 @@ def column_control(why: Explanation, feature: Input, start: Any) -> Control:
         values = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *given]))
         labels = list(map(why.called, values))
         others = [name for name in feature.options(MAX_SUGGESTIONS) if name not in values]
-        said, seen = "Training never saw this value, so it is no evidence.", feature.table.values
+        said, seen = "Training never saw this value, so it is no evidence.", feature.known.names
         warnings = {why.called(value): said for value in given if value not in seen}
     at, first = (None if value is None else values.index(value) for value in both)
     name, numeric = feature.column, isinstance(feature, NumberInput)

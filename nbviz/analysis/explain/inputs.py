@@ -11,7 +11,7 @@ import numpy as np
 
 from nbviz.analysis.explain.texts import phrases, with_count
 from nbviz.arrays import Floats, Labels
-from nbviz.likelihoods.base import Likelihood, Span, ValueTable
+from nbviz.likelihoods.base import Likelihood, Members, Span, ValueTable
 from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
 from nbviz.table.names import Vocabulary, spell
@@ -44,17 +44,28 @@ class Input:
 
 
 class CategoryInput(Input):
+    @cached_property
+    def members(self) -> Members:
+        assert self.likelihood.members is not None, "a kind for categories must list them"
+        return self.likelihood.members
+
+    @cached_property
+    def known(self) -> Vocabulary:
+        """The values that are evidence: those that training saw, and any that a pool names."""
+        return Vocabulary(self.members.values)
+
     def options(self, most: int | None = None) -> list[str]:
         """The values that training saw, in order: all of them, or the `most` commonest."""
-        commonest = np.argsort(-self.table.counts.sum(axis=0), kind="stable")[:most]
-        return [self.table.values[at] for at in np.sort(commonest)]
+        rows = self.members.counts.sum(axis=0)
+        commonest = np.argsort(-rows, kind="stable")[:most]
+        return [self.known.names[at] for at in np.sort(commonest) if rows[at]]
 
     def read(self, value: Any) -> str | None:
         """Under training's own spelling, if it saw the value."""
         if (name := super().read(value)) is None:
             return None
-        at = self.table.vocabulary.match(Vocabulary([name]))[0]
-        return str(self.table.values[at] if at >= 0 else name)
+        at = self.known.match(Vocabulary([name]))[0]
+        return str(self.known.names[at] if at >= 0 else name)
 
 
 class NumberInput(Input):

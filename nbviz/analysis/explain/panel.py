@@ -13,9 +13,10 @@ has a layer for each of the L values of λ, or just one if λ does not change it
     rest:     {label, logs (L × K)}, all that has no line
 
 Each of a factor's `reads` is {control, steps}, with a step for each stop and a last for unknown.
-Its state is the sum of the steps, so a pair is a two-way table. `say` gives each state's place in
-`says`: {value, within, how (K), silent, density}, or null for a count of 0. `own` is the control
-on its line, if any. `raw` is like `logs`, before the cap and the weight, if the model has those.
+Its state is the sum of the steps, so a pair is a two-way table. `say` (L × states) gives each
+state's place in `says`: {value, within, how (K), silent, density}, or null for a count of 0. `own`
+is the control on its line, if any. `raw` is like `logs`, before the cap and the weight, if the
+model has those.
 """
 
 from collections.abc import Mapping, Sequence
@@ -214,6 +215,7 @@ class _Sheet:
             heard = logs[-1].any(axis=1)  # A curve has the same arithmetic wherever it counts.
             say[heard] = heard.argmax()
         rows, say = np.unique(say, return_inverse=True)
+        says, places = _each_once(self.tabulator.factors(part, data, rows.tolist()))
         changed = weight != 1 or part.cap is not None
         factor = {
             "name": name,
@@ -224,10 +226,18 @@ class _Sheet:
             "logs": _json(logs),
             "raw": _json(self.tabulator.raw(part, data)) if changed else None,
             "weight": weight,
-            "says": [_said(each) for each in self.tabulator.factors(part, data, rows.tolist())],
-            "say": say.tolist(),
+            "says": says,
+            "say": places[:, say].tolist(),
         }
         self.factors.append((handle, factor))
+
+
+def _each_once(layers: Sequence[Sequence[Factor | None]]) -> tuple[list[Any], Ints]:
+    """What these factors say, without repeats, and where each one's stands in that list."""
+    said = [[_said(factor) for factor in layer] for layer in layers]
+    distinct = {repr(each): each for layer in said for each in layer}
+    place = {text: at for at, text in enumerate(distinct)}
+    return list(distinct.values()), np.array([[place[repr(s)] for s in layer] for layer in said])
 
 
 def _said(factor: Factor | None) -> Mapping[str, Any] | None:

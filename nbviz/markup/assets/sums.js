@@ -22,7 +22,7 @@ function normalised(prior, likelihood) {
 function lookUp(payload, factor, smoothing) {
   const state = factor.reads.reduce((sum, { control, steps }) => sum + steps.at(payload.controls[control].at ?? -1), 0);
   const layer = (table) => revived((table[smoothing] ?? table[0])[state]);
-  const [logs, said] = [layer(factor.logs), factor.says[factor.say[state]]];
+  const [logs, said] = [layer(factor.logs), factor.says[(factor.say[smoothing] ?? factor.say[0])[state]]];
   const own = payload.controls[factor.own];
   let value = own ? own.labels[own.at] : said?.value;
   if (factor.word) value = said?.times > 1 ? `${said.times} times` : "";
