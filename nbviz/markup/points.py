@@ -69,7 +69,7 @@ def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
         rate = percent(1 - positives / size) if size else "–"
         counts = [] if card.stated else [f"{size:,.0f}", rate]
         rows.append([shortened(value, 60), *counts, _bar(card, points, reach)])
-    rate_title = fragments.chip(card.classes, other, shortened(card.classes[other], 16))
+    rate_title = fragments.chip(card.classes, other, f"% {shortened(card.classes[other], 16)}")
     titles = [] if card.stated else ["Rows", rate_title]
     html = fragments.table([shortened(lines["feature"].iloc[0], 60), *titles, "Points"], rows)
     if len(lines) > len(shown):

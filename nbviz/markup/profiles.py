@@ -44,14 +44,18 @@ def cards(
             *zip(map(called, profile.labels), profile.counts.T, strict=True),
             ("missing", profile.gaps),
         ]
-        offers = {
-            LOGS: "Use a log scale" * (profile.wants_logs and model.kinds[name] == "gaussian"),
-            GAPS: "Use its gaps as evidence"
-            * (profile.gaps_tell and name not in model.settings.gaps),
-        }
+        offers = {}
+        if profile.wants_logs and model.kinds[name] == "gaussian":
+            offers[LOGS] = "Use a log scale"
+        if profile.gaps_tell and name not in model.settings.gaps:
+            offers[GAPS] = "Use its gaps as evidence"
         facts = [profile.about, f"{percent(missing)} missing" if missing else "no gaps"]
-        facts += ["log scale"] * (model.kinds[name] == "lognormal")
-        facts += ["gaps count"] * (name in model.settings.gaps)
+        marks = {
+            "skewed": profile.skewed,
+            "log scale": model.kinds[name] == "lognormal",
+            "gaps count": name in model.settings.gaps,
+        }
+        facts += [mark for mark, holds in marks.items() if holds]
         lone = "" if profile.lone is None else written(profile.lone, model.is_duration(name))
         return {
             "column": name,
@@ -60,7 +64,7 @@ def cards(
             "facts": " · ".join(facts),
             "bars": [bar(label, counts) for label, counts in cells if counts.any()],
             "warning": lone and f"One row has {lone}, far from all the others. See Check.",
-            "offers": {action: text for action, text in offers.items() if text},
+            "offers": offers,
         }
 
     return {
@@ -72,5 +76,5 @@ def cards(
 
 
 def _bits(bits: Bits) -> str:
-    chance = f" ({bits.by_chance:.2f} by chance)" * (bits.by_chance >= 0.005)
+    chance = f" ({bits.by_chance:.2f} by chance)" if bits.by_chance >= 0.005 else ""
     return f"{bits.counted:.2f} bits{chance}"

@@ -80,7 +80,7 @@ def choice_of(work: Workspace) -> Choice:
                 f"Your edges {('across', 'up')[side]} are not used. {problem.worded('page')}"
             )
     spacing = own.spacing if own.spacing in SPACINGS else AUTO
-    layout = Layout((across, up), (cuts[0], cuts[1]), spacing)
+    layout = Layout((across.as_in(work.model), up.as_in(work.model)), (cuts[0], cuts[1]), spacing)
     telling = {across, up} == set(best) and len(work.model.used) != 2
     return Choice(layout, cells, tuple(refusals), telling)
 

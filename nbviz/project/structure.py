@@ -1,6 +1,7 @@
 """What the Model and Data pages show of a project: its features, and its model term by term."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,12 @@ import pandas as pd
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.structure import coefficients, columns, densities, information, profiles
 from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
+from nbviz.analysis.structure.ruler import Ruler
+from nbviz.analysis.structure.shape import Shape, shape_of_categories, shape_of_numbers
 from nbviz.errors import InputError
+from nbviz.likelihoods.histogram import Histogram
 from nbviz.model.terms import Term
+from nbviz.project.shaping import pools_of
 from nbviz.project.workspace import Workspace
 from nbviz.wording import number
 
@@ -20,13 +25,14 @@ def column_facts(work: Workspace) -> pd.DataFrame:
 
 
 def feature_profiles(work: Workspace) -> list[profiles.Profile]:
-    """The strongest first."""
+    """The strongest first, each in the model's own steps where it has them."""
     kinds = work.model.kinds
-    return work.of_rows(
+    counted = work.of_rows(
         ("profiles", tuple(kinds.items())),
         lambda: profiles.profiles(work.training, kinds),
         "Counting every feature",
     )
+    return work.of_model("profiles in steps", lambda: profiles.in_steps(counted, work.model))
 
 
 def ranking(work: Workspace) -> dict[Term, float]:
@@ -46,6 +52,29 @@ def focus_class(work: Workspace) -> int:
         return model.names.index(chosen)
     # Of two classes the rarer is usually the one of interest; of more, the second largest.
     return int(np.argsort(-model.statistics.class_counts, kind="stable")[1])
+
+
+def shape_of(work: Workspace, term: Term) -> Shape | None:
+    """None if there is nothing to edit: a text, counts, one value, or no rows behind the model."""
+    model, part = work.model, work.model.terms[term]
+    if model.statistics.stated or part.likelihood.bag:
+        return None
+    if not part.likelihood.numeric:
+        shape = work.of_model(("shape", term), lambda: shape_of_categories(model, term))
+        return shape if not part.likelihood.constant or pools_of(work, term.name) else None
+    if (ruler := _ruler(work, term)) is None or len(ruler.histogram.values) < 2:
+        return None
+    return work.of_model(("shape", term), lambda: shape_of_numbers(model, term, ruler))
+
+
+def _ruler(work: Workspace, term: Term) -> Ruler | None:
+    """From the model's own counts if it keeps them by value, and else from the rows."""
+    binned, duration = Term("binned", term.columns), work.model.is_duration(term.name)
+    statistic = work.model.terms[term].likelihood.statistic
+    if term.counted != binned.counted and (rows := work.rows):
+        count = partial(binned.count, rows.encoded, rows.labels, len(rows.classes))
+        statistic = work.of_rows(("histogram", term.name), count)
+    return Ruler(statistic, duration) if isinstance(statistic, Histogram) else None
 
 
 def curves(work: Workspace, term: Term) -> densities.Densities:

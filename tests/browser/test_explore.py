@@ -35,7 +35,9 @@ def test_exploring_and_framing(visit):
     visitor.click("Use a log scale").click("Use its gaps as evidence")
     expect(visitor.main.locator(".nb-profile-offer")).to_have_count(0)
     card(visitor, "hormone").locator(".nb-profile-name").click()
-    expect(visitor.settle().main).to_contain_text("sd of logs")
+    expect(visitor.settle().click("Curves, other kinds and probabilities").main).to_contain_text(
+        "sd of logs"
+    )
     visitor.go("Check").click("Make 455 missing in 'age'")
 
     visitor.go("Data").click("Merge, rename or drop classes")

@@ -235,11 +235,12 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     visitor.settle().click("Typed").type("late, %", "30")
     empty("late, %", "30")
 
-    visitor.go("Model").click("One feature").type("Or type their edges", "9, 10")
-    visitor.click("Use gaussian").type("Or type their edges", "")
+    visitor.go("Model").click("One feature").type("Edges", "9, 10")
+    visitor.click("Curves, other kinds and probabilities").click("Use gaussian")
+    visitor.type("Edges", "")
     expect(visitor.main.get_by_role("button", name="Use binned")).to_be_enabled()
-    visitor.type("Or type their edges", "9, ten").click("Every feature").click("One feature")
-    expect(visitor.page.get_by_label("Or type their edges")).to_have_value("9, ten")
+    visitor.type("Edges", "9, ten").click("Every feature").click("One feature")
+    expect(visitor.page.get_by_label("Edges", exact=True)).to_have_value("9, ten")
 
 
 def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):

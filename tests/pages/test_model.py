@@ -1,6 +1,23 @@
+import json
+
 import pytest
 
-from tests.headless import run_page, text_of
+from nbviz.project import shaping
+from nbviz.project.regions import choice_of
+from nbviz.project.reporting import subject_of
+from nbviz.project.structure import feature_profiles
+from nbviz.project.workspace import build, take_step
+from nbviz.report.document import render
+from nbviz.report.sections import available
+from tests.headless import project_of, run_page, text_of
+
+DETAILS = {"model.view": "One feature", "model.details": True}
+EMBARKED = {"model.view": "One feature", "model.feature": "embarked"}
+
+
+def editor_of(page):
+    sent = (json.loads(each.proto.json or "{}") for each in page.main.get("bidi_component"))
+    return next(data["shape"] for data in sent if "shape" in data)
 
 
 def test_the_graph_counts_parameters():
@@ -16,7 +33,7 @@ def test_the_graph_counts_parameters():
 
 
 def test_an_examples_english_stands_beside_its_names():
-    page = run_page("model", "watermelon", **{"model.view": "One feature"})
+    page = run_page("model", "watermelon", **DETAILS)
     assert "清晰 clear" in text_of(page.main)
     assert "纹理 pattern tells most about 好瓜 good melon" in text_of(
         run_page("model", "watermelon").main
@@ -24,13 +41,13 @@ def test_an_examples_english_stands_beside_its_names():
 
 
 def test_a_features_table_shows_counts_and_smoothed_probabilities():
-    view = {"model.view": "One feature", "model.feature": "outlook"}
+    view = DETAILS | {"model.feature": "outlook"}
     page = run_page("model", "weather_nominal", smoothing=1, **view)
     assert "overcast 0 seen → 0.125 4 seen → 0.417" in text_of(page.main)  # 1/8 and 5/12
 
 
 def test_one_click_chooses_a_kind_and_edges_can_be_typed():
-    page = run_page("model", **{"model.view": "One feature", "model.feature": "body_mass_g"})
+    page = run_page("model", **DETAILS, **{"model.feature": "body_mass_g"})
     next(button for button in page.button if button.label == "Use parzen").click().run()
     assert "151 kernels" in text_of(page.main)
     page.text_input(key="model.edges").set_value("5000, 4000").run()
@@ -64,3 +81,78 @@ def test_a_family_that_leaves_nothing_is_refused_and_nothing_changes():
     page.segmented_control(key="family").set_value("gaussian").run()
     assert "Try the family auto or categorical" in text_of(page.main)
     assert page.segmented_control(key="family").value == "auto"
+
+
+def edit(page, make):
+    """Take one of the editor's edits, and give the work that results."""
+    project = project_of(page)
+    made = make(build(project))
+    take_step(project, made.label, project.recipe.but(**made.changes))
+    return build(project)
+
+
+def test_pools_grow_and_part_again():
+    page = run_page("model", "titanic")
+    edit(page, lambda work: shaping.pool(work, "embarked", ["Q", "S"]))
+    work = edit(page, lambda work: shaping.pool(work, "embarked", ["C", "Q or S"], "any port"))
+    assert work.model.settings.pool == {"embarked": {"any port": ("C", "Q", "S")}}
+    page = run_page("model", "titanic", pool=work.recipe.arguments["pool"], **EMBARKED)
+    assert editor_of(page)["lines"][0]["members"] == "'C', 'Q' and 'S'"  # So it can be parted.
+    work = edit(page, lambda work: shaping.unpool(work, "embarked", "any port"))
+    assert "pool" not in work.recipe.arguments
+
+
+def test_gaps_leave_with_their_weight():
+    page = run_page("model", "titanic", gaps=["age"], weights={"age (gap)": 0.5, "sex": 2})
+    settings = edit(page, lambda work: shaping.count_gaps(work, "age", False)).model.settings
+    assert (settings.gaps, settings.weights) == ((), {"sex": 2})
+
+
+def test_a_direction_keeps_the_steps_shown_and_goes_with_a_curve():
+    page = run_page("model", "titanic", **DETAILS, **{"model.feature": "fare"})
+    shown = [line["label"] for line in editor_of(page)["lines"]]
+    page.selectbox(key="model.direction").set_value("The rate only rises").run()
+    assert project_of(page).recipe.arguments["monotone"] == {"fare": "survived"}
+    assert project_of(page).recipe.optimistic
+    assert [line["label"] for line in editor_of(page)["lines"]] == shown
+    next(button for button in page.button if button.label == "Use gaussian").click().run()
+    assert build(project_of(page)).model.kinds["fare"] == "gaussian"
+
+
+def test_with_three_classes_a_factor_is_against_one_other_and_there_is_no_direction():
+    sides = {"model.feature": "island", "model.focus": "Adelie", "model.against": "Chinstrap"}
+    dream = editor_of(run_page("model", **DETAILS, **sides))["lines"][1]
+    assert (dream["label"], dream["rows"], dream["factor"]) == ("Dream", 124, "÷2.6")
+    assert round((69 / 71) / (57 / 155), 1) == 2.6  # 68 of 68 Chinstraps, and 56 of 152 Adelies.
+    page = run_page("model", **DETAILS, **{"model.feature": "body_mass_g"})
+    assert "model.direction" not in [box.key for box in page.selectbox]
+
+
+def test_cards_and_the_grid_start_from_the_models_steps():
+    shaped = {
+        "kinds": {"age": "binned"}, "bins": {"age": [18, 60]},
+        "pool": {"embarked": {"north": ["Q", "S"]}},
+        "regions.across": "age", "regions.up": "embarked",
+    }  # fmt: skip
+    work = build(project_of(run_page("model", "titanic", **shaped)))
+    cards = {card.column: card for card in feature_profiles(work)}
+    assert cards["age"].labels == ["< 18", "[18, 60)", "≥ 60"]
+    assert cards["embarked"].labels == ["C", "north"]
+    assert [name for name, card in cards.items() if card.skewed] == ["fare"]
+    grid = choice_of(work).layout.grid(work)
+    assert (grid.edges[0][1:-1].tolist(), grid.labels[1]) == ([18, 60], ("C", "north"))
+    assert grid.outside == 0
+
+
+def test_points_replace_coefficients_for_steps_and_others_are_offered_a_scorecard():
+    page = run_page("model", "weather_nominal", **{"model.view": "Coefficients"})
+    assert "Predict 'yes' at 488 points or more" in text_of(page.main)  # 600 − 20 log₂ 50
+    page = run_page("model", "titanic", **{"model.view": "Points"})
+    assert "Tune as a scorecard" in [button.label for button in page.main.button]
+
+
+def test_the_report_has_the_points_on_the_pages_scale():
+    project = project_of(run_page("model", "weather_nominal", **{"model.base": 100}))
+    subject = subject_of(build(project))
+    assert "points" in available(subject)
+    assert "at −12 points or more" in render(subject, ["points"]).decode()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 from numbers import Integral
 from typing import Any
@@ -12,6 +12,8 @@ import numpy as np
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.edges import equal_frequency_cuts
+from nbviz.likelihoods.pooling import pooled
+from nbviz.model.scorer import Model
 from nbviz.model.training import Training
 from nbviz.table.durations import DAY
 from nbviz.table.encoded import Codes, Selection, narrow
@@ -38,6 +40,15 @@ class Feature:
     column: str
     numeric: bool = False
     word: str | None = None
+    pools: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    steps: tuple[float, ...] = ()  # The inner edges at which AUTO cuts it, if it has them.
+
+    def as_in(self, model: Model) -> "Feature":
+        """With the model's pools, and its steps if a grid can have so many."""
+        pools = tuple((model.settings.pools_of(self.column) or {}).items())
+        likelihood = model.touching[self.column][0].likelihood
+        steps = tuple(likelihood.span(self.column).edges) if self.numeric else ()
+        return replace(self, pools=pools, steps=steps if len(steps) < MAX_CELLS else ())
 
     @property
     def name(self) -> str:
@@ -45,8 +56,10 @@ class Feature:
 
     def values(self, training: Training, rows: Selection = slice(None)) -> Floats | Codes:
         column = training.features[self.column]
+        if self.numeric:
+            return column.numbers[rows]
         if self.word is None:
-            return column.numbers[rows] if self.numeric else column.codes[rows]
+            return pooled(column.codes, dict(self.pools))[rows]
         bag = column.bag
         at = int(bag.vocabulary.match(Vocabulary([self.word]))[0])
         if at < 0:
@@ -67,6 +80,7 @@ class Axis:
     codes: Ints
     duration: bool = False
     skewed: bool = False  # It got cells of equal frequency for that reason.
+    in_steps: bool = False  # It is cut at the model's own steps.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -104,11 +118,13 @@ def cut_axis(
         if cells is None:
             raise InputError(f"{listed([feature.name])} holds categories, so it takes no edges.")
         return _categories(feature, values, cells)
-    present, skewed = values[~np.isnan(values)], False
+    present, skewed, in_steps = values[~np.isnan(values)], False, False
     if cells is None:
         edges = _checked_edges(cut, feature.name)
     elif not len(present) or present.min() == present.max():
         edges = np.arange(2.0) + (present[0] if len(present) else 0)
+    elif in_steps := bool(feature.steps) and (spacing, cells) == (AUTO, DEFAULT_CELLS):
+        edges = _closed(np.array(feature.steps), present)
     elif spacing == FREQUENCY:
         edges = _frequency_edges(present, cells)
     else:
@@ -119,7 +135,17 @@ def cut_axis(
     codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
     codes[np.isnan(values)] = MISSING
     spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges, duration))]
-    return Axis(feature, (*spans[:-1], spans[-1][:-1] + "]"), edges, codes, duration, skewed)
+    labels = (*spans[:-1], spans[-1][:-1] + "]")
+    return Axis(feature, labels, edges, codes, duration, skewed, in_steps)
+
+
+def _closed(inner: Floats, values: Floats) -> Floats:
+    """With outer edges that hold all the values, and leave the outer cells some width."""
+    low, high = values.min(), values.max()
+    width = np.diff(np.unique([low, *inner, high])).min()
+    first = low if low < inner[0] else inner[0] - width
+    last = high if high > inner[-1] else inner[-1] + width
+    return np.array([first, *inner, last])
 
 
 def skewness(values: Floats) -> float:

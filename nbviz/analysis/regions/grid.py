@@ -130,9 +130,13 @@ class Grid:
     @property
     def cutting(self) -> str:
         """Why an axis has uneven cells, if nobody asked for them."""
-        names = [axis.feature.name for axis in (self.across, self.up) if axis.skewed]
-        verb = "is skewed, so its" if len(names) == 1 else "are skewed, so their"
-        return f"{listed(names)} {verb} cells are cut at equal frequency." * bool(names)
+        axes, said = (self.across, self.up), []
+        if stepped := [axis.feature.name for axis in axes if axis.in_steps]:
+            said.append(f"The cells of {listed(stepped)} are the model's own steps.")
+        if skewed := [axis.feature.name for axis in axes if axis.skewed]:
+            verb = "is skewed, so its" if len(skewed) == 1 else "are skewed, so their"
+            said.append(f"{listed(skewed)} {verb} cells are cut at equal frequency.")
+        return " ".join(said)
 
     @cached_property
     def p_values(self) -> Floats:

@@ -24,7 +24,7 @@ _FEW_ROWS = 2  # So small a class may lack a value by chance.
 def informative_grid(training: Training, model: Model) -> Grid | None:
     """The grid of the most telling pair, or None if no two features in use occur together."""
     pair = informative_pair(training, model.kinds)
-    return grid_of(training, *pair) if pair else None
+    return grid_of(training, pair[0].as_in(model), pair[1].as_in(model)) if pair else None
 
 
 def informative_pair(

@@ -1,7 +1,7 @@
 """Every feature against the class, from the rows alone: class counts along its values."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import skewness
 from nbviz.analysis.regions.informative import informative_words
+from nbviz.analysis.structure.steps import is_table, steps_of
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
@@ -52,6 +53,7 @@ class Profile:
     gaps_tell: bool = False
     wants_logs: bool = False
     lone: float | None = None
+    skewed: bool = False
 
 
 def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
@@ -59,7 +61,32 @@ def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
     used = [name for name, kind in kinds.items() if kind in KINDS]
     some = sample_rows(training.labels, EDGE_ROWS)
     found = each(lambda n: _profile(training, n, kinds[n], some, len(used)), used, len(training))
-    return sorted(found, key=lambda profile: (-float(profile.bits), -profile.bits.counted))
+    return sorted(found, key=_weakness)
+
+
+def in_steps(counted: Sequence[Profile], model: Model) -> list[Profile]:
+    """With the model's own bins and pools as the cells, and ranked by what those tell."""
+
+    def recut(profile: Profile) -> Profile:
+        part = model.touching[profile.column][0]
+        if not is_table(part) or part.likelihood.constant:
+            return profile
+        steps = steps_of(model, part.term)
+        labels, counts = steps.labels, steps.counts
+        if not np.array_equal(steps.missing_counts, profile.gaps) or labels == profile.labels:
+            return profile  # A saved model may have counted other rows.
+        bits = _bits(np.column_stack([counts, profile.gaps]))
+        if not part.likelihood.numeric:
+            labels, counts = _commonest(labels, counts)
+        elif len(labels) > MANY_CELLS:
+            return profile
+        return replace(profile, labels=labels, counts=counts, bits=bits)
+
+    return sorted(map(recut, counted), key=_weakness)
+
+
+def _weakness(profile: Profile) -> tuple[float, float]:
+    return -float(profile.bits), -profile.bits.counted
 
 
 def by_term(found: Sequence[Profile], model: Model) -> dict[Term, float]:
@@ -105,9 +132,11 @@ def _profile(training: Training, name: str, kind: str, some: Ints, features: int
         names = [written(value, column.is_duration) for value in values]
     ends = (written(end, column.is_duration, 4) for end in (float(low), float(np.nanmax(numbers))))
     lone = lone_value(column)
-    logs = bool(low > 0) and wants_logs(sample[sample != lone])
+    usual = sample[sample != lone]
+    logs = bool(low > 0) and wants_logs(usual)
+    skewed = len(usual) >= _LONE_ROWS and len(values) > CELLS and abs(skewness(usual)) > _LONG_SKEW
     bits = _bits(np.column_stack([counts, gaps]))
-    return Profile(name, names, counts, gaps, " to ".join(ends), bits, tell, logs, lone)
+    return Profile(name, names, counts, gaps, " to ".join(ends), bits, tell, logs, lone, skewed)
 
 
 def wants_logs(values: Floats) -> bool:

@@ -22,7 +22,11 @@ def set_kinds(kinds: dict[str, str]) -> None:
     label = f"Switched off {names}" if kind == IGNORE else f"Made {names} {kind}"
     if len(set(kinds.values())) > 1:
         label = f"Changed the kinds of {names}"
-    history.apply(label, kinds={**(current().arguments.kinds or {}), **kinds})
+    given = current().arguments
+    curves = {name for name, kind in kinds.items() if kind not in ("binned", IGNORE)}
+    # A direction would hold its column in bins.
+    directions = {name: to for name, to in (given.monotone or {}).items() if name not in curves}
+    history.apply(label, kinds={**(given.kinds or {}), **kinds}, monotone=directions or None)
 
 
 def switched(work: Workspace, name: str, on: bool) -> str:

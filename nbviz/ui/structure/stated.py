@@ -24,8 +24,8 @@ _TABLES = {
 }
 # In pixels. They are fixed, so that a long name cannot push the numbers out of sight.
 _WIDTHS = {
-    "Feature": 90, "Class": 70, "Value": 70, "Prior": 55, "Probability": 85, "Mean": 60,
-    "Variance": 75,
+    "Feature": 90, "Class": 70, "Value": 70, "Prior": 65, "Probability": 100, "Mean": 68,
+    "Variance": 88,
 }  # fmt: skip
 _MARGIN = 46
 

@@ -1,0 +1,161 @@
+"""One feature's editor: its steps to drag, split, merge or pool. `assets/editor.js` draws them."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+import streamlit as st
+
+from nbviz.analysis.structure.shape import Ranges, Shape
+from nbviz.errors import InputError
+from nbviz.markup.editor import Sides, editor_data
+from nbviz.model.terms import Term
+from nbviz.project import shaping, structure
+from nbviz.project.choices import Structure
+from nbviz.project.workspace import Workspace
+from nbviz.table.ranges import typed_edges, written
+from nbviz.ui.state import history, session
+from nbviz.ui.state.echoes import echoes
+from nbviz.ui.structure.naming import naming
+from nbviz.ui.structure.overview import ask_focus
+from nbviz.wording import exact, listed
+
+KEY = "editor"
+
+
+class Asked(msgspec.Struct):
+    """What was done in the browser."""
+
+    action: Literal["edge", "pool", "unpool", "gaps"]
+    column: str
+    old: float | None = None
+    new: float | None = None
+    values: list[str] = []
+    name: str = ""
+    counted: bool = False
+
+
+def take(edit: shaping.Edit) -> bool:
+    """Edges, pools and directions are picked by looking at these rows, which flatters the score."""
+    return history.apply(edit.label, optimistic=True, **edit.changes)
+
+
+def ask_sides(work: Workspace) -> Sides:
+    names, called, focus = work.model.names, naming(work), ask_focus(work, 170)
+    largest_first = np.argsort(-work.model.statistics.class_counts, kind="stable")
+    rivals = [names[at] for at in largest_first if at != focus]
+    against = rivals[0]
+    if len(rivals) > 1:
+        against = session.kept(
+            st.selectbox, "Class that the odds are against", Structure.against, against,
+            options=rivals, format_func=lambda name: f"Odds against {called(name)}", width=220,
+            label_visibility="collapsed",
+        )  # fmt: skip
+    return Sides(names, focus, names.index(against), called)
+
+
+def ask_direction(work: Workspace, column: str, ranges: Ranges, sides: Sides) -> None:
+    rising, falling = sides.classes[sides.focus], sides.classes[sides.against]
+    towards = {"Any shape": None, "The rate only rises": rising, "The rate only falls": falling}
+    now = shaping.direction_of(work, column)
+
+    def require(choice: str) -> None:
+        edges = ranges.edges.tolist() if ranges.is_curve else None
+        take(shaping.set_direction(session.current(), column, towards[choice], edges))
+
+    session.control(
+        st.selectbox, "Direction", "model.direction",
+        next(choice for choice, name in towards.items() if name == now), require,
+        options=list(towards), width=190, label_visibility="collapsed",
+    )  # fmt: skip
+
+
+def ask_edges(work: Workspace, column: str, ranges: Ranges) -> None:
+    """Edges that were refused stay in the box, to be mended, until the model is another."""
+    choices, step = work.pages.model, work.project.history.at
+    if choices.edges_step != step:
+        choices.edges, choices.edges_step = {}, step
+
+    def typed(text: str) -> None:
+        choices.edges.pop(column, None)
+        try:
+            edges = sorted(set(typed_edges(text)))
+        except InputError as problem:
+            session.tell(problem.worded("page"))
+        else:
+            if take(shaping.set_bins(session.current(), column, edges)):
+                return
+        choices.edges[column] = text
+
+    is_set = not ranges.is_curve or column in work.model.settings.column_bins
+    now = ", ".join(written(edge, ranges.ruler.duration) for edge in ranges.edges) if is_set else ""
+    session.control(
+        st.text_input, "Edges", "model.edges", choices.edges.get(column, now), typed,
+        placeholder="Type edges, such as 18, 40, 65", label_visibility="collapsed",
+    )  # fmt: skip
+
+
+def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
+    term = shape.steps.term
+    gaps = None if work.rows is None else term.name in work.model.settings.gaps
+    data = editor_data(shape, sides, shaping.pools_of(work, term.name), gaps, _note(work, shape))
+    data["directed"] = shaping.direction_of(work, term.name) is not None
+    component = st.components.v2.component(
+        "editor", html='<div class="nb-editor"></div>', js=_script(), isolate_styles=False
+    )
+    # The browser waits for a new run after each edit, even one that was refused.
+    sent = {"shape": data, "run": echoes().run}
+    component(data=sent, key=KEY, on_asked_change=partial(_heard, term))
+
+
+def _heard(term: Term) -> None:
+    if said := st.session_state[KEY].get("asked"):
+        act(session.current(), term, msgspec.convert(said, Asked))
+
+
+def act(work: Workspace, term: Term, asked: Asked) -> None:
+    """What was asked of a picture that has since gone is dropped."""
+    column = asked.column
+    shape = structure.shape_of(work, term) if term in work.model.terms else None
+    if shape is None or column != term.name:
+        return
+    if asked.action == "gaps":
+        edit = shaping.count_gaps(work, column, asked.counted)
+        history.apply(edit.label, **edit.changes)
+    elif asked.action == "unpool":
+        take(shaping.unpool(work, column, asked.name))
+    elif asked.action == "pool" and {*asked.values} <= {*shape.steps.labels}:
+        try:
+            take(shaping.pool(work, column, asked.values, asked.name))
+        except InputError as problem:
+            session.tell(problem.worded("page"))
+    elif shape.ranges and asked.old in [None, *(edges := shape.ranges.edges.tolist())]:
+        take(shaping.change_edge(work, column, edges, asked.old, asked.new))
+
+
+def _note(work: Workspace, shape: Shape) -> str:
+    """What else shapes the factors."""
+    settings, term = work.model.settings, shape.steps.term
+    said, parts = [], []
+    if settings.weight(term) == 0:
+        said.append("This feature has the weight 0, so its values add nothing. Tune sets weights.")
+    elif settings.weight(term) != 1:
+        parts.append(f"the weight {exact(settings.weight(term))}")
+    if settings.cap:
+        parts.append(f"the cap of {exact(settings.cap)} to 1")
+    if settings.temperature != 1:
+        parts.append(f"the temperature {exact(settings.temperature)}")
+    if parts:
+        said.append(f"It includes {' and '.join(parts)}.")
+    if term.name in settings.monotone:
+        said.append("Steps that go against the direction share a factor with their neighbours.")
+    if pairs := [pair.name for pair in work.model.pairs if term.name in pair.columns]:
+        said.append(f"The feature also counts in {listed(pairs, 3)}.")
+    return " ".join(said)
+
+
+@cache
+def _script() -> str:
+    return (Path(__file__).parents[1] / "assets" / "editor.js").read_text(encoding="utf-8")
