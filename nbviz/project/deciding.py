@@ -10,8 +10,9 @@ from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.rules import threshold_for
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
+from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, build
-from nbviz.table.conditions import rows_where
+from nbviz.table.conditions import rows_where, typed_condition
 from nbviz.wording import counted, number
 
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
@@ -76,7 +77,9 @@ def rows_meeting(work: Workspace, conditions: str) -> Ints:
     """The training rows that meet conditions on any of the table's columns, between semicolons."""
     assert work.table is not None
     frame = work.table.frame
-    met = pd.Series(rows_where(filter(str.strip, conditions.split(";")), frame), frame.index)
+    texts = filter(str.strip, conditions.split(";"))
+    where = [typed_condition(text, frame, decimal_mark(work)) for text in texts]
+    met = pd.Series(rows_where(where, frame), frame.index)
     return np.flatnonzero(met.loc[work.training.features.index])
 
 

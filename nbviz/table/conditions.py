@@ -5,7 +5,7 @@ import io
 import operator
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from nbviz.errors import InputError
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, loosely
+from nbviz.table.typed import percent_among, typed_number
 from nbviz.wording import listed, suggestion
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -96,6 +97,25 @@ class Condition:
             said = f"{listed([self.column])} holds {held}, but it is compared with"
             raise InputError(f"{said} {listed(self.values)}.{two}")
         return found
+
+
+def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
+    """With its numbers read as the file's are, and written so that no file can change them."""
+    features = Features.of(table)
+    condition = Condition.parse(text, features.names.names)
+    column = features[condition.column]
+    if column.type != "number" or column.is_duration or condition.operator == "contains":
+        return text
+    known = column.numbers[~np.isnan(column.numbers)]
+    percent = percent_among(known.min(initial=0), known.max(initial=0))
+    try:
+        numbers = [typed_number(value, decimal, percent) for value in condition.values]
+    except InputError as problem:
+        advice = " Give each condition on its own." if " and " in condition.values[0] else ""
+        said = f"{listed([condition.column])} holds numbers. {problem.message}{advice}"
+        raise InputError(said) from problem
+    plain = tuple(repr(number).removesuffix(".0") for number in numbers)
+    return text if plain == condition.values else str(replace(condition, values=plain))
 
 
 def rows_where(conditions: Iterable[str], table: pd.DataFrame | Features) -> Mask:

@@ -8,11 +8,11 @@ import numpy as np
 from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.table.durations import format_duration, is_duration, parse_duration
+from nbviz.table.typed import typed_number
 from nbviz.wording import exact, listed, number
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹，；", "--0123456789,;")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?")
-_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?")
 
 
 def written(value: float, duration: bool, digits: int | None = None) -> str:
@@ -43,30 +43,32 @@ def range_names(edges: Floats, duration: bool = False) -> list[str]:
     return [f"< {shown[0]}", *(f"[{a}, {b})" for a, b in pairwise(shown)), f"≥ {shown[-1]}"]
 
 
-def typed_edges(text: str) -> tuple[float, ...]:
+def typed_edges(text: str, decimal: str = ".") -> tuple[float, ...]:
     """Numbers in the order typed: "1,000, 2,500", "1 2.5 4", "0,10,20". A blank gives none.
 
-    Only the strongest separator in the text parts them, so a weaker one can mark thousands.
+    Only the strongest separator in the text parts them, so a weaker one can stand within a number.
+    Each is read by `typed_number`, with the file's `decimal` mark.
     """
     plain = " ".join(re.sub(r"\s*×\s*10", "e", text).translate(_PLAIN).split()).strip(",; ")
     separator = next((mark for mark in (";", ", ", " ") if mark in plain), ",")
     parts = [part.strip() for part in plain.split(separator)] if plain else []
-    if separator == "," and _GROUPED.fullmatch(plain):
-        if not all(map(_NUMBER.fullmatch, parts)):  # "000" is no number on its own.
-            parts = [plain]
-        elif len(parts) == 2:
-            raise InputError(
-                f"{listed([text])} can be one edge or two. Type {''.join(parts)} or "
-                f"{', '.join(parts)}."
-            )
+    if separator == "," and len(parts) == 2 and decimal == ",":
+        parts = [plain]
+    elif separator in (",", " ") and any(re.fullmatch(r"0\d+(\.\d*)?", part) for part in parts):
+        parts = [plain]  # "000" is no number on its own.
+    elif separator == "," and len(parts) == 2 and _GROUPED.fullmatch(plain):
+        raise InputError(
+            f"{listed([text])} can be one edge or two. Type {''.join(parts)} or {', '.join(parts)}."
+        )
     if parts and all(map(is_duration, parts)):
         return tuple(map(parse_duration, parts))
     if not re.search(r"\d,\d|\d \d{3}", plain):  # No mark can be one within a number.
         parts = re.findall(r"[^ ,;]+", plain)
-    parts = [re.sub("[, ]", "", part) if _GROUPED.fullmatch(part) else part for part in parts]
-    if not all(_NUMBER.fullmatch(part) and np.isfinite(float(part)) for part in parts):
+    try:
+        return tuple(typed_number(part, decimal) for part in parts)
+    except InputError as problem:
+        example = "0,5; 10; 2500" if decimal == "," else "0.5, 10, 2,500"
         raise InputError(
-            "Edges must be numbers that increase, with a comma and a space between them, such as "
-            f"0.5, 10, 2,500, not {listed([text])}."
-        )
-    return tuple(map(float, parts))
+            f"The edges {listed([text])} cannot be read. {problem.message} Edges must be numbers "
+            f"that increase, such as {example}."
+        ) from problem

@@ -17,6 +17,7 @@ from nbviz.table.kinds import FAMILIES, IGNORE, guess_kind
 from nbviz.table.target import looks_continuous
 from nbviz.ui import steps
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.numbers import ask_number
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
 from nbviz.wording import counted, exact, listed, number, shortened
@@ -179,9 +180,9 @@ def _smoothing(work: Workspace) -> None:
             options=model.settings.smoothings, format_func=exact,
             help="Added to every count, so that a value never seen in a class cannot rule it out.",
         )  # fmt: skip
-        session.control(
-            st.number_input, "Typed λ", "typed smoothing", smoothing, choose,
-            min_value=0.0, step=0.5, format="%g", label_visibility="collapsed", width=68,
+        ask_number(
+            "Typed λ", "typed smoothing", smoothing, choose,
+            min_value=0.0, label_visibility="collapsed", width=68,
         )  # fmt: skip
     if not model.settings.using("smoothing"):
         moves_prior = model.settings.smooth_prior and model.settings.priors is None

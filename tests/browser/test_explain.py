@@ -23,7 +23,7 @@ def line(dashboard, role):
 
 def box(dashboard, label):
     if label in ("Row", "Typed λ"):
-        return dashboard.page.get_by_role("spinbutton", name=label, exact=True)
+        return dashboard.page.get_by_label(label, exact=True)
     return dashboard.main.get_by_label(f"Typed {label}", exact=True)
 
 

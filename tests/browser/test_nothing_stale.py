@@ -33,8 +33,11 @@ def choices(visitor):
 
 
 def open_and_shut_everything(visitor):
+    """Gives the number of boxes on the page."""
     boxes = visitor.main.locator('[data-testid="stPopoverButton"]:visible, summary:visible')
-    count = boxes.count()
+    if not (count := boxes.count()):
+        return 0
+    before = choices(visitor)
     for at in range(count):
         box = boxes.nth(at)
         box.click()
@@ -44,21 +47,20 @@ def open_and_shut_everything(visitor):
         else:
             visitor.page.keyboard.press("Escape")
         visitor.settle()
+    assert choices(visitor) == before
     return count
 
 
-def test_opening_and_shutting_a_box_changes_nothing(visit):
-    visitor = visit("/compare")
-    before, opened = choices(visitor), 0
-    for page in PAGES:
-        visitor.go(page.capitalize()).refresh()
-        views = visitor.main.locator(f".st-key-{page}-view button")
-        opened += open_and_shut_everything(visitor)
-        for at in [*range(1, views.count()), 0][: views.count()]:
-            views.nth(at).click()
-            opened += open_and_shut_everything(visitor.settle())
-        assert choices(visitor) == before, page
-    assert opened > 10
+@pytest.mark.parametrize("page", PAGES)
+def test_opening_and_shutting_a_box_changes_nothing(visit, page):
+    visitor = visit().go(page.capitalize()).refresh()
+    views = visitor.main.locator(f".st-key-{page}-view button")
+    opened = open_and_shut_everything(visitor)
+    for at in range(1, views.count()):
+        views.nth(at).click()
+        opened += open_and_shut_everything(visitor.settle())
+    assert opened or page not in ("explain", "data", "regions", "compare")
+    assert saved(visitor).pages.compare.c == 1
 
 
 def test_a_value_that_changed_behind_a_shut_box_does_not_come_back(visit):

@@ -31,7 +31,7 @@ def test_a_budget_gives_its_hits_its_profit_a_list_and_a_threshold():
     click(app, "Make ")
     assert (shares >= chosen(app, "threshold")["class 1"]).sum() == 40
     assert chosen(app, "costs") is None
-    app.number_input("typed smoothing").set_value(1000.0).run()
+    app.text_input("typed smoothing").set_value("1000").run()
     assert "it flagged 40 rows when you chose it" in text_of(app.main)
     click(app, "Choose it again")
     model = NaiveBayes(smoothing=1000, threshold=chosen(app, "threshold"))

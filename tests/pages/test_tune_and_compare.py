@@ -65,7 +65,7 @@ def test_every_view_answers_or_says_why_not(page, case):
 
 def test_a_miss_that_costs_five_alarms_sets_the_rule_and_can_be_undone():
     app = view("decide", "Costs and priors")
-    app.number_input("decide miss").set_value(5.0).run()
+    app.text_input("decide miss").set_value("5").run()
     costs = {"survived": {"died": 5}}
     assert chosen(app, "costs") == costs
     assert "above 16.7%" in text_of(app.main)
@@ -73,11 +73,11 @@ def test_a_miss_that_costs_five_alarms_sets_the_rule_and_can_be_undone():
     click(app, "Use best")
     assert chosen(app, "costs") == costs
     assert list(chosen(app, "threshold")) == ["survived"]
-    assert app.number_input("decide miss").value == 5
+    assert app.text_input("decide miss").value == "5"
     click(app, "Undo")
     assert chosen(app, "costs") == costs
     click(app, "Undo")
-    assert (chosen(app, "costs"), app.number_input("decide miss").value) == (None, 1)
+    assert (chosen(app, "costs"), app.text_input("decide miss").value) == (None, "1")
 
 
 def test_with_costs_the_comparison_says_what_each_model_costs():
@@ -90,12 +90,12 @@ def test_with_costs_the_comparison_says_what_each_model_costs():
 
 def test_a_change_in_the_sidebar_shows_its_effect_too():
     app = view("tune", "Smoothing λ")
-    app.number_input("typed smoothing").set_value(1000.0).run()
+    app.text_input("typed smoothing").set_value("1000").run()
     assert f"Set λ to 1000. Held-out accuracy {accuracy()} → {accuracy(smoothing=1000)}" in text_of(
         app.main
     )
     click(app, "Use λ")
-    assert app.number_input("typed smoothing").value < 1000
+    assert float(app.text_input("typed smoothing").value) < 1000
 
 
 def test_typed_priors_are_scored_on_their_own_mix():
@@ -105,7 +105,7 @@ def test_typed_priors_are_scored_on_their_own_mix():
         priors={"died": 0.5, "survived": 0.5},
         **{"decide.priors": True},
     )
-    app.number_input("decide prior 0").set_value(90.0).run()
+    app.text_input("decide prior 0").set_value("90").run()
     assert chosen(app, "priors") == pytest.approx({"died": 0.9, "survived": 0.1})
     assert "Reweighted to the priors" in text_of(app.main)
 
@@ -128,7 +128,7 @@ def test_auto_tune_changes_the_model_and_undo_restores_it():
     expected = auto_tune(NaiveBayes(kinds=TITANIC_KINDS), table, table.pop("survived"))
     assert f"nested {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
     assert expected.summary[0] in text_of(app.main)
-    app.number_input("typed smoothing").set_value(5.0).run()
+    app.text_input("typed smoothing").set_value("5").run()
     assert f"its nested score was {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
     app.segmented_control("tune.view").set_value("Weights").run()
     click(app, "Undo")

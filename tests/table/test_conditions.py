@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from nbviz.errors import InputError
-from nbviz.table.conditions import Condition, rows_where
+from nbviz.table.conditions import Condition, rows_where, typed_condition
 
 TABLE = pd.DataFrame({
     "age": [10, 18, None, 4000],
@@ -56,3 +56,13 @@ def test_a_condition_keeps_its_rows_and_survives_being_written(text, rows):
 def test_a_bad_condition_names_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         rows_where([text], TABLE)
+
+
+def test_a_typed_condition_reads_its_numbers_as_the_file_does():
+    table = pd.DataFrame({"RI": [1.511, 1.519, 1.533], "rate": [0.1, 0.2, 0.3], "kind": "1,520"})
+    assert typed_condition("RI < 1,520", table, ",") == "RI < 1.52"
+    assert typed_condition("RI < 1,520", table, ".") == "RI < 1520"
+    assert typed_condition("rate >= 20%", table, ".") == "rate >= 0.2"
+    assert typed_condition("kind = 1,520", table, ",") == "kind = 1,520"
+    with pytest.raises(InputError, match="Type 1,52 or 1520"):
+        typed_condition("RI < 1.520", table, ",")

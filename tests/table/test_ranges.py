@@ -25,6 +25,9 @@ def test_close_edges_get_the_digits_that_place_a_value_among_them(edges, names):
         ("1,000 2,500.5", (1000, 2500.5)),
         ("1 000; 2,500;", (1000, 2500)),
         ("1,000", (1000,)),
+        ("1 000", (1000,)),
+        ("0,5; 1,5", (0.5, 1.5)),
+        ("1/4, 1/2", (0.25, 0.5)),
         ("0,10,200", (0, 10, 200)),
         ("100,200,300", (100, 200, 300)),
         ("−2.5，.5，1e3", (-2.5, 0.5, 1000)),
@@ -35,7 +38,13 @@ def test_typed_edges(text, edges):
     assert typed_edges(text) == edges
 
 
-@pytest.mark.parametrize("text", ["2,500", "1,000,2,500", "0,5; 1,5", "1 000", "a, b", "1e999"])
+def test_edges_follow_a_file_with_decimal_commas():
+    assert typed_edges("1,515; 1,520", ",") == typed_edges("1,515, 1,52", ",") == (1.515, 1.52)
+    assert typed_edges("1,520", ",") == (1.52,)
+    assert typed_edges("0,10,200", ",") == (0, 10, 200)
+
+
+@pytest.mark.parametrize("text", ["2,500", "1,000,2,500", "5 1 000", "a, b", "1e999"])
 def test_doubtful_edges_are_refused(text):
     with pytest.raises(InputError, match=text):
         typed_edges(text)

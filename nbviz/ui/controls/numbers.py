@@ -1,6 +1,7 @@
 """A box for a number. The browser's own would drop what it cannot read: 0,25 would be 25."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,21 @@ from nbviz.project.typed import decimal_mark
 from nbviz.table.typed import as_typed, typed_number
 from nbviz.ui.state import session
 from nbviz.wording import exact
+
+
+@dataclass(frozen=True)
+class Limits:
+    low: float | None = None
+    high: float | None = None
+    percent: float | None = None  # What 1% stands for, if a percentage makes sense.
+
+    def read(self, text: str, decimal: str) -> float:
+        number = typed_number(text, decimal, self.percent)
+        if self.low is not None and number < self.low:
+            raise InputError(f"The least that it can be is {exact(self.low)}.")
+        if self.high is not None and number > self.high:
+            raise InputError(f"The most that it can be is {exact(self.high)}.")
+        return number
 
 
 def ask_number(
@@ -41,7 +57,7 @@ def ask_number(
                 on_change(None)
             return
         try:
-            number = _within(typed_number(text, decimal, percent), min_value, max_value)
+            number = Limits(min_value, max_value, percent).read(text, decimal)
         except InputError as problem:
             st.session_state[refusal_key] = (situation, text, problem.worded("page"))
         else:
@@ -63,14 +79,6 @@ def kept_number(
 ) -> float | None:
     """Like `session.kept`."""
     return ask_number(label, *session.bound(choice, default, options), **options)
-
-
-def _within(number: float, low: float | None, high: float | None) -> float:
-    if low is not None and number < low:
-        raise InputError(f"The least that it can be is {exact(low)}.")
-    if high is not None and number > high:
-        raise InputError(f"The most that it can be is {exact(high)}.")
-    return number
 
 
 def _without_markdown(label: str) -> str:

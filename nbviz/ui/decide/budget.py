@@ -18,6 +18,7 @@ from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import offer_threshold, set_threshold
+from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.state import browser, session
 from nbviz.wording import apart, counted, threshold_percent
@@ -49,18 +50,18 @@ def _ask(work: Workspace, rows: int, at: int) -> None:
         session.kept(
             st.selectbox, "Class to find", Decide.positive, names[at], options=names, width=170
         )
-        session.kept(
-            st.number_input, "Act on the top", Decide.budget, usual, min_value=0.0,
-            step=1.0 if own.in_percent else 10.0, format="%.12g", width=150,
+        kept_number(
+            "Act on the top", Decide.budget, usual, min_value=0.0,
+            percent=1 if own.in_percent else None, width=150,
         )  # fmt: skip
         session.control(
             st.segmented_control, "Unit", "decide.unit", "%" if own.in_percent else "rows", switch,
             options=["rows", "%"], required=True, label_visibility="collapsed",
         )  # fmt: skip
         for label, choice in (("A hit gains", Decide.gain), ("An action costs", Decide.price)):
-            session.kept(
-                st.number_input, label, choice, value=None, min_value=0.0, max_value=1e12,
-                step=1.0, format="%.12g", placeholder="optional", width=160,
+            kept_number(
+                label, choice, optional=True, min_value=0.0, max_value=1e12,
+                placeholder="optional", width=160,
             )  # fmt: skip
 
 

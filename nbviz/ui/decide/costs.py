@@ -1,7 +1,6 @@
 """Costs in, decision out."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,6 +24,7 @@ from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.decide.priors import priors
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
@@ -90,10 +90,9 @@ def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None
             options=names, label_visibility="collapsed", width=190,
         )  # fmt: skip
         st.html("<b>costs as much as</b>", width="content")
-        session.control(
-            st.number_input, "False alarms that a miss costs", "decide miss", miss, set_miss,
-            min_value=LEAST, max_value=MOST, step=1.0, format="%g", width=140,
-            label_visibility="collapsed",
+        ask_number(
+            "False alarms that a miss costs", "decide miss", miss, set_miss,
+            min_value=LEAST, max_value=MOST, width=140, label_visibility="collapsed",
         )  # fmt: skip
         st.html(f"<b>false alarm{'s' * (miss != 1)}.</b>", width="content")
     left, right = st.columns([5, 3], gap="large")
@@ -166,20 +165,16 @@ def _matrix(work: Workspace) -> None:
         new, said = now.copy(), ""
         for true, cells in edits.items():
             for called, cost in cells.items():
-                new[true, int(called)] = cost or 0.0
+                new[true, int(called)] = cost
                 pair = f"{listed([names[true]])} as {listed([names[int(called)]])}"
-                said = f"Classing {pair} costs {exact(cost or 0.0)}"
+                said = f"Classing {pair} costs {exact(cost)}"
         _set_costs(said, names, tuple(map(tuple, new.tolist())))
 
-    columns: dict[str, Any] = {
-        str(at): st.column_config.NumberColumn(
-            f"as {name}", min_value=0.0, max_value=MOST, required=True
-        )
-        for at, name in enumerate(apart(names, 16))
-    }
+    columns = {str(at): f"as {name}" for at, name in enumerate(apart(names, 16))}
     shown = pd.DataFrame(now, columns=list(columns))
     shown.insert(0, "True class", apart(names, 22))
-    edit("costs", shown, edited, disabled=["True class"], column_config=columns)
+    limits = dict.fromkeys(columns, Limits(0.0, MOST))
+    edit("costs", shown, edited, numbers=limits, disabled=["True class"], column_config=columns)
     footnote(
         "The cost of predicting each true class as each class. Double-click one to change it; "
         "only their ratios matter."

@@ -14,6 +14,7 @@ from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote
 from nbviz.wording import listed, number, percent
@@ -89,15 +90,19 @@ def _typed(names: tuple[str, ...], now: list[float]) -> None:
 
     shown = [round(100 * share, 4) for share in now]
     if len(names) > _MOST_BOXES:
-        column = st.column_config.NumberColumn(min_value=0.0, max_value=100.0, required=True)
         table = pd.DataFrame({"Class": names, "Prior, %": shown})
-        edit("priors", table, edited, disabled=["Class"], column_config={"Prior, %": column})
+        edit(
+            "priors",
+            table,
+            edited,
+            numbers={"Prior, %": Limits(0, 100, percent=1)},
+            disabled=["Class"],
+        )
     else:
         with st.container(horizontal=True):
             for at, name in enumerate(names):
-                session.control(
-                    st.number_input, f"{blocks.literal(name)}, %", f"decide prior {at}", shown[at],
-                    partial(set_share, at), min_value=0.0, max_value=100.0, step=5.0,
-                    format="%g", width=150,
+                ask_number(
+                    f"{blocks.literal(name)}, %", f"decide prior {at}", shown[at],
+                    partial(set_share, at), min_value=0.0, max_value=100.0, percent=1, width=150,
                 )  # fmt: skip
     footnote("The other classes share the rest, in proportion.")

@@ -17,6 +17,7 @@ from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.listing import list_rows
+from nbviz.ui.controls.numbers import ask_number
 from nbviz.ui.state import session
 from nbviz.wording import counted, listed, number, percent, shortened
 
@@ -83,10 +84,9 @@ def _ask(work: Workspace, name: str) -> tuple[bool, Any]:
             index=None, placeholder="Set it to",
         )  # fmt: skip
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        amount = session.control(
-            st.number_input, label, key, float(value) if isinstance(value, int | float) else None,
-            keep, value=None, step=1.0, format="%.12g",
-            placeholder="days" if column.is_duration else "A number",
+        amount = ask_number(
+            label, key, float(value) if isinstance(value, int | float) else None, keep,
+            optional=True, placeholder="days" if column.is_duration else "A number",
         )  # fmt: skip
         how = session.control(
             st.segmented_control, "How", f"shift.how.{name}",

@@ -7,8 +7,9 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.project import changes
 from nbviz.project.choices import Question
+from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
-from nbviz.table.conditions import GAPS, ORDERS, Condition, rows_where
+from nbviz.table.conditions import GAPS, ORDERS, Condition, rows_where, typed_condition
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.names import Vocabulary
@@ -36,8 +37,10 @@ def ask(work: Workspace) -> None:
                 ]
 
             classes = work.of_rows("merged classes", merged)
-            with st.popover("Merge, rename or drop classes"):
-                _classes(work, framing, classes)
+            session.popover(
+                "Merge, rename or drop classes", "question.merging",
+                lambda: _classes(work, framing, classes),
+            )  # fmt: skip
             if len(classes) > 2 or framing.positive:
                 session.control(
                     st.selectbox, "One class against the rest", "question.positive",
@@ -105,6 +108,11 @@ def _rows(work: Workspace, framing: Framing) -> None:
             else [typed.value.strip()]
         )
         text = str(Condition(name, sign, (*filter(None, given),) * (sign not in GAPS)))
+        try:
+            text = typed_condition(text, frame, decimal_mark(work))
+        except InputError as problem:
+            session.tell(problem.worded("page"))
+            return
         _take(
             f"Kept rows where {text}",
             replace(framing, where=(*dict.fromkeys([*framing.where, text]),)),

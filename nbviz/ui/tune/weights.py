@@ -24,7 +24,8 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.kinds import switched
-from nbviz.ui.state import history, session
+from nbviz.ui.controls.numbers import Limits, ask_number
+from nbviz.ui.state import history
 from nbviz.ui.tune.layout import affordable_folds, footnote, lead
 from nbviz.wording import chance, exact, listed, percent, shortened
 
@@ -115,12 +116,14 @@ def _table(work: Workspace, found: list[Worth]) -> None:
     })  # fmt: skip
     config = {
         "Use": st.column_config.CheckboxColumn(width=50),
-        "Weight": st.column_config.NumberColumn(min_value=0.0, required=True, format="%g"),
         "Log loss saved": st.column_config.NumberColumn(format="%+.4f"),
         "Accuracy gained": st.column_config.NumberColumn(format="%+.1f points"),
     }
     fixed = [name for name in numbers if name not in ("Use", "Weight")]
-    edit("weights", numbers, edited, most_rows=9, disabled=fixed, column_config=config)
+    typed = {"Weight": Limits(0.0, percent=0.01)}
+    edit(
+        "weights", numbers, edited, most_rows=9, numbers=typed, disabled=fixed, column_config=config
+    )
 
 
 def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
@@ -135,13 +138,13 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
         history.apply(said, optimistic=optimistic, temperature=new)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        session.control(
-            st.number_input, "Cap", "tune cap", settings.cap, cap, value=None, min_value=1.0,
-            step=10.0, format="%g", placeholder="none", width=110,
+        ask_number(
+            "Cap", "tune cap", settings.cap, cap, optional=True, min_value=1.0,
+            placeholder="none", width=110,
         )  # fmt: skip
-        session.control(
-            st.number_input, "Temperature", "tune temperature", now, temper, step=0.25,
-            min_value=min(COLDEST, now), max_value=max(HOTTEST, now), format="%g", width=110,
+        ask_number(
+            "Temperature", "tune temperature", now, temper,
+            min_value=min(COLDEST, now), max_value=max(HOTTEST, now), width=110,
         )  # fmt: skip
         st.button(f"Use {exact(best)}", disabled=best == now, on_click=temper, args=(best, True))
         if worst:
