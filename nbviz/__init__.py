@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from nbviz.analysis.tune.auto import auto_tune
     from nbviz.analysis.tune.smoothing import smoothing_curve
     from nbviz.errors import InputError
+    from nbviz.export.sql.query import to_sql
     from nbviz.model.estimator import NaiveBayes
+    from nbviz.model.ratios import log_ratios
     from nbviz.table.examples import load_example
     from nbviz.table.reader import read_table
 
@@ -33,12 +35,14 @@ _HOMES = {
     "gains": "analysis.decide.gains",
     "learning_curve": "analysis.compare.learning",
     "load_example": "table.examples",
+    "log_ratios": "model.ratios",
     "points": "analysis.structure.points",
     "read_table": "table.reader",
     "region_grid": "analysis.regions.grid",
     "shift": "analysis.decide.shift",
     "slices": "analysis.check.slices",
     "smoothing_curve": "analysis.tune.smoothing",
+    "to_sql": "export.sql.query",
 }
 
 __all__ = [
@@ -52,12 +56,14 @@ __all__ = [
     "gains",
     "learning_curve",
     "load_example",
+    "log_ratios",
     "points",
     "read_table",
     "region_grid",
     "shift",
     "slices",
     "smoothing_curve",
+    "to_sql",
 ]
 
 

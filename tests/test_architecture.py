@@ -18,7 +18,7 @@ LAYERS = {
     "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7, "ui": 8,
     "cli": 9, "commands": 9, "__main__": 9, "__init__": 9,
 }  # fmt: skip
-FIRST_USE = {"sklearn": 3, "plotly": 5, "jinja2": 5, "markupsafe": 5, "streamlit": 8}
+FIRST_USE = {"sklearn": 3, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 8}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "nbviz").rglob("*.py"))
 
 
@@ -180,7 +180,7 @@ def test_only_the_promised_names_are_exported():
     assert set(nbviz.__all__) == {
         "InputError", "NaiveBayes", "auto_tune", "compare", "cross_validate", "dependence", "flips",
         "learning_curve", "load_example", "read_table", "region_grid", "smoothing_curve",
-        "gains", "shift", "slices", "points",
+        "gains", "shift", "slices", "points", "log_ratios", "to_sql",
     }  # fmt: skip
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
     with pytest.raises(AttributeError):

@@ -13,11 +13,11 @@ TRANSLATED = {
 }
 TITLES = TESTED | TRANSLATED
 
-# The seconds from 1970 to the date `moment`.
+# Of the date `moment`: the seconds since 1970, and the month.
 SECONDS = {
-    "duckdb": "EPOCH(CAST(moment AS TIMESTAMP))",
+    "duckdb": "EPOCH(moment)",
     "postgres": "EXTRACT(EPOCH FROM moment)",
-    "sqlite": "STRFTIME('%s', moment)",
+    "sqlite": "ROUND((JULIANDAY(moment) - 2440587.5) * 86400, 3)",
     "bigquery": "UNIX_SECONDS(TIMESTAMP(moment))",
     "databricks": "UNIX_TIMESTAMP(moment)",
     "mysql": "TIMESTAMPDIFF(SECOND, '1970-01-01', moment)",
@@ -25,6 +25,13 @@ SECONDS = {
     "snowflake": "DATE_PART(EPOCH_SECOND, moment)",
     "trino": "TO_UNIXTIME(moment)",
     "tsql": "DATEDIFF_BIG(SECOND, '1970-01-01', moment)",
+}
+MONTH = dict.fromkeys(SECONDS, "EXTRACT(MONTH FROM moment)") | {
+    # In UTC, whatever the session's time zone.
+    "duckdb": "MONTH(MAKE_TIMESTAMP(EPOCH_US(moment)))",
+    "postgres": "EXTRACT(MONTH FROM TO_TIMESTAMP(EXTRACT(EPOCH FROM moment)) AT TIME ZONE 'UTC')",
+    "sqlite": "STRFTIME('%m', moment)",
+    "tsql": "MONTH(moment)",
 }
 # The seconds in the duration `moment`. Elsewhere a duration must be a number of days.
 DURATION_SECONDS = {"duckdb": "EPOCH(moment)", "postgres": "EXTRACT(EPOCH FROM moment)"}

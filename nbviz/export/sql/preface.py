@@ -40,8 +40,13 @@ def _assumptions(formulas: Formulas, dialect: str) -> str:
     ]
     held = {each.held for each in formulas.inputs}
     if "date" in held:
-        stored = "ISO 8601 text" if dialect == "sqlite" else "dates or timestamps"
-        said.append(f"Dates must be {stored}. They count as days since 1970, in UTC.")
+        said.append(
+            f"Dates must be {'ISO 8601 text' if dialect == 'sqlite' else 'stored as such'}."
+        )
+    if "written date" in held:
+        said.append("Dates that were text in training must be ISO 8601 text, with no time zone.")
+    if any(each.is_date for each in formulas.inputs):
+        said.append("Dates count as days since 1970, in UTC.")
     if "duration" in held:
         stored = "intervals or times" if dialect in dialects.DURATION_SECONDS else "numbers"
         said.append(f"Durations must be {stored}. They count as days.")

@@ -8,6 +8,7 @@ from sqlglot import Dialects, exp
 
 from nbviz.errors import InputError
 from nbviz.export.sql import dialects
+from nbviz.export.sql.inputs import SOURCE, read
 from nbviz.export.sql.preface import preface
 from nbviz.export.sql.syntax import (
     LOWEST,
@@ -28,7 +29,8 @@ from nbviz.export.sql.syntax import (
     times,
     total,
 )
-from nbviz.export.sql.terms import SOURCE, TermWriter, read
+from nbviz.export.sql.terms import TermWriter
+from nbviz.likelihoods.shapes import Rate
 from nbviz.model.fitting import fitted
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
 from nbviz.model.scorer import Model
@@ -136,7 +138,9 @@ def _terms(query: _Query, formulas: Formulas) -> list[list[str]]:
         if isinstance(term, Curve):
             if formulas.cap is not None:
                 names = [query.names.new(term.name, name, "uncapped") for name in model.names]
-                uncapped.update(zip(names, (or_else(each, LOWEST) for each in logs), strict=True))
+                if isinstance(term.shape, Rate):  # It alone can rule a class out.
+                    logs = [or_else(each, LOWEST) for each in logs]
+                uncapped.update(zip(names, logs, strict=True))
                 logs = _capped(names, formulas.cap, model, dialect)
             logs = [times(term.weight, each) for each in logs]
         names = [query.names.new(term.name, name) for name in model.names]

@@ -92,6 +92,11 @@ def extreme(kind: type[exp.Func], values: Sequence[Expression], dialect: str) ->
     return kind(this=values[0], expressions=list(values[1:]), ignore_nulls=skips_nulls)
 
 
+def one_line(formula: Expression, dialect: str) -> Expression:
+    """Arithmetic on working columns. sqlglot would give each of its brackets a line."""
+    return exp.var(formula.sql(dialect))
+
+
 def remarked(value: Expression, remark: str) -> Expression:
     value.add_comments([" ".join(remark.split())])
     return value

@@ -1,15 +1,12 @@
-"""Reading a column, and what one term adds to one class, in SQL."""
+"""What one term adds to one class, in SQL."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import sqlglot
 from sqlglot import exp
 
 from nbviz.arrays import Floats
-from nbviz.errors import InputError
-from nbviz.export.sql import dialects
 from nbviz.export.sql.syntax import (
     Expression,
     case,
@@ -19,48 +16,17 @@ from nbviz.export.sql.syntax import (
     is_null,
     log,
     number,
+    one_line,
     or_else,
     plus,
     remarked,
     text,
 )
 from nbviz.likelihoods.shapes import Normal, Rate
-from nbviz.model.formulas import Curve, Input, Multiple, Presence, Ranges, Side, StepTable
+from nbviz.model.formulas import Curve, Multiple, StepTable
 from nbviz.model.parabolas import Parabolas
-from nbviz.table.columns import LARGEST
-from nbviz.wording import listed
-
-SOURCE = "source"  # What the query calls the user's table.
-_DAY = 86_400
-
-
-def read(given: Input, dialect: str) -> Expression:
-    """The column as text or as a double, and NULL where the model takes it as missing."""
-    # SQLite takes a quoted name that it does not know for a string, unless it names its table.
-    value = column(given.column, SOURCE)
-    if given.is_text:
-        word = exp.Cast(this=value, to=exp.DataType.build("text"))
-        if given.held == "word":
-            return word
-        true, false = word.isin("True", "true", "1"), word.isin("False", "false", "0")
-        return case([(true, exp.convert("True")), (false, exp.convert("False"))])
-    if given.held == "date":
-        return divided(double(_of_moment(dialects.SECONDS, given, dialect)), number(_DAY))
-    if given.held == "duration" and dialect in dialects.DURATION_SECONDS:
-        return divided(double(_of_moment(dialects.DURATION_SECONDS, given, dialect)), number(_DAY))
-    return case([(exp.Abs(this=double(value.copy())) <= number(LARGEST), double(value))])
-
-
-def _of_moment(formulas: Mapping[str, str], given: Input, dialect: str) -> Expression:
-    if dialect not in formulas:
-        raise InputError(
-            f"The model reads {listed([given.column])} as a date, which nbviz can write only for "
-            f"{', '.join(formulas)}. Choose one of those, or switch that column off."
-        )
-    formula = sqlglot.parse_one(formulas[dialect], dialect=dialect)
-    for moment in list(formula.find_all(exp.Column)):
-        moment.replace(column(given.column, SOURCE))
-    return formula
+from nbviz.model.sides import Input, Presence, Ranges, Side
+from nbviz.table.names import spell
 
 
 @dataclass(frozen=True)
@@ -83,10 +49,10 @@ class TermWriter:
         """Before the cap and the weight."""
         value, shape = column(self.inputs[term.input]), term.shape
         if isinstance(shape, Normal):
-            return _normal(value, shape, at)
+            return one_line(_normal(value, shape, at), self.dialect)
         if isinstance(shape, Rate):
-            return _poisson(value, float(shape.rate[at]))
-        return _parabolas(value, shape.by_class[at])
+            return one_line(_poisson(value, float(shape.rate[at])), self.dialect)
+        return _parabolas(value, shape.by_class[at], self.dialect)
 
     def _table(self, sides: Sequence[Side], logs: Floats) -> Expression:
         if not sides:
@@ -97,12 +63,9 @@ class TermWriter:
             blank = exp.Nullif(this=exp.Trim(this=value.copy()), expression=exp.convert(""))
             return case([(is_null(blank if side.input.is_text else value), results[0])], results[1])
         if isinstance(side, Ranges):
-            dated = side.input.held != "number"
-            for name, result in zip(side.names, results, strict=True) if dated else ():
-                remarked(result, name)
             return _by_range(value, side.edges, results)
         for name, keys, result in zip(side.names, side.keys, results, strict=True):
-            if len(keys) > 1 or side.input.held not in ("word", "flag", "number"):
+            if [spell(key) for key in keys] != [name]:
                 remarked(result, name)
         keys = [[self._key(key) for key in step] for step in side.keys]
         if all(len(step) == 1 for step in keys):
@@ -122,7 +85,8 @@ def _normal(value: Expression, shape: Normal, at: int) -> Expression:
     point = exp.Ln(this=value.copy()) if shape.of_logs else value
     distance = divided(plus(point, -shape.mean[at]), number(shape.sd[at]))
     peak = -np.log(shape.sd[at] * np.sqrt(2 * np.pi))
-    density = exp.Sub(this=number(peak), expression=number(0.5) * distance**2)
+    square = exp.Pow(this=distance, expression=number(2))
+    density = exp.Sub(this=number(peak), expression=exp.Mul(this=number(0.5), expression=square))
     if shape.of_logs:
         return case([(value > 0, exp.Sub(this=density, expression=point.copy()))], number(0))
     return or_else(density, 0)
@@ -137,9 +101,10 @@ def _poisson(value: Expression, rate: float) -> Expression:
     return case([(whole, mass)], number(0))
 
 
-def _parabolas(value: Expression, curve: Parabolas) -> Expression:
+def _parabolas(value: Expression, curve: Parabolas, dialect: str) -> Expression:
     pieces: list[Expression] = []
     for middle, (height, slope, bend) in zip(curve.middles, curve.coefficients, strict=True):
         offset = plus(value, -middle)
-        pieces.append(plus(offset * plus(offset * number(bend), slope), height))
+        parabola = plus(offset * plus(offset * number(bend), slope), height)
+        pieces.append(one_line(parabola, dialect))
     return _by_range(value, curve.edges.tolist(), pieces)

@@ -1,0 +1,75 @@
+"""Reading one of the user's columns as the model reads it, in SQL."""
+
+import sqlglot
+from sqlglot import exp
+
+from nbviz.errors import InputError
+from nbviz.export.sql import dialects
+from nbviz.export.sql.syntax import Expression, case, column, divided, double, number
+from nbviz.model.sides import Input
+from nbviz.table.columns import LARGEST
+from nbviz.wording import listed
+
+SOURCE = "source"  # What the query calls the user's table.
+
+# The first day of the period `moment`: 2024-03, 2024 Q1 or Q1 2024.
+_FIRST_DAY = """
+    CASE WHEN UPPER(moment) LIKE 'Q%' THEN SUBSTRING(moment, 4, 4) ELSE SUBSTRING(moment, 1, 4) END
+    || '-' || CASE
+        WHEN UPPER(moment) LIKE '%Q1%' THEN '01' WHEN UPPER(moment) LIKE '%Q2%' THEN '04'
+        WHEN UPPER(moment) LIKE '%Q3%' THEN '07' WHEN UPPER(moment) LIKE '%Q4%' THEN '10'
+        ELSE SUBSTRING(moment, 6, 2)
+    END || '-01'
+"""
+_HOUR, _DAY = 3600, 86_400
+
+
+def read(given: Input, dialect: str) -> Expression:
+    """The column as text or as a double, and NULL where the model takes it as missing."""
+    # SQLite takes a quoted name that it does not know for a string, unless it names its table.
+    value = column(given.column, SOURCE)
+    if given.is_text:
+        word = exp.cast(value, "text")
+        if given.held == "word":
+            return word
+        true, false = word.isin("True", "true", "1"), word.isin("False", "false", "0")
+        return case([(true, exp.convert("True")), (false, exp.convert("False"))])
+    if given.is_date:
+        return _date(given, value, dialect)
+    if given.held == "duration" and dialect in dialects.DURATION_SECONDS:
+        seconds = _filled(dialects.DURATION_SECONDS[dialect], dialect, value)
+        return divided(double(seconds), number(_DAY))
+    return case([(exp.Abs(this=double(value.copy())) <= number(LARGEST), double(value))])
+
+
+def _date(given: Input, moment: Expression, dialect: str) -> Expression:
+    if dialect not in dialects.SECONDS:
+        raise InputError(
+            f"The model reads {listed([given.column])} as a date, which nbviz can write only for "
+            f"{', '.join(dialects.SECONDS)}. Choose one of those, or switch that column off."
+        )
+    if given.held == "period":
+        moment = _filled(_FIRST_DAY, "duckdb", moment)
+    if given.held != "date" and dialect != "sqlite":  # SQLite's dates are text.
+        moment = exp.cast(moment, "datetime" if dialect in ("mysql", "tsql") else "timestamp")
+    if given.part == "month":
+        return double(_filled(dialects.MONTH[dialect], dialect, moment))
+    seconds = double(_filled(dialects.SECONDS[dialect], dialect, moment))
+    if given.part == "hour":
+        return _remainder(exp.Floor(this=divided(seconds, number(_HOUR))), 24)
+    days = divided(seconds, number(_DAY))
+    if given.part == "weekday":  # 1970 began on a Thursday, 3 days after a Monday.
+        return _remainder(exp.Floor(this=days) + 3, 7) + 1
+    return days
+
+
+def _remainder(value: Expression, cycle: int) -> Expression:
+    """Never below 0. SQL's own is, before 1970, and PostgreSQL has none for doubles."""
+    return value - exp.Floor(this=divided(value.copy(), number(cycle))) * cycle
+
+
+def _filled(formula: str, dialect: str, moment: Expression) -> Expression:
+    tree = sqlglot.parse_one(formula, dialect=dialect)
+    for place in list(tree.find_all(exp.Column)):
+        place.replace(moment.copy())
+    return tree
