@@ -127,11 +127,19 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
     add("--family", metavar="F", help="auto (the default), categorical, gaussian or multinomial")
     add(
         "--kind",
+        "--kinds",
         action="extend",
         nargs="+",
         type=_column_and_value,
         metavar="COL=KIND",
         help="categorical, gaussian, parzen, binned, lognormal, poisson, counts, text or ignore",
+    )
+    add(
+        "--dates",
+        action="extend",
+        nargs="+",
+        metavar="COL",
+        help="use each one's weekday, month and hour as features",
     )
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
     if tunes:

@@ -18,12 +18,15 @@ from nbviz.model.roles import Roles
 from nbviz.model.saving import Reading, Saved, is_saved_model
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
+from nbviz.model.shaping import checked_dates
 from nbviz.model.training import Training, require_classes
 from nbviz.project import archive, changes
 from nbviz.project.files import File
+from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, settle, take_step
 from nbviz.table.conditions import rows_where, split_list
 from nbviz.table.framing import Framing, labels_of
+from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table, read, read_chunks
 from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
@@ -35,6 +38,7 @@ def model_arguments(options: Namespace) -> dict[str, Any]:
     """Those of the model's arguments that were given."""
     kinds = dict(options.kind) if options.kind else None
     given = {"family": options.family, "kinds": kinds, "smoothing": options.smoothing}
+    given["dates"] = options.dates
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -84,11 +88,12 @@ def opened(options: Namespace) -> Workspace:
     given, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
     arguments = model_arguments(options)
-    named = roles(options).given
+    dates, named = arguments.pop("dates", ()), roles(options).given
     if not is_project(options.file):
         arguments |= named | framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
-        return settle(project)
+        project.start_with(_with_dates(settle(project), dates))
+        return build(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
     if options.target and (table := build(project).table):
@@ -103,7 +108,16 @@ def opened(options: Namespace) -> Workspace:
     if options.kind:
         arguments["kinds"] = project.recipe.arguments.get("kinds", {}) | arguments["kinds"]
     step(project.recipe.but(**arguments))
+    step(_with_dates(build(project), dates))
     return build(project)
+
+
+def _with_dates(work: Workspace, names: Iterable[str]) -> Recipe:
+    """These are added to any that the file holds, as its table spells them."""
+    if work.table is not None:
+        features = work.table.frame.columns.drop(work.target, errors="ignore")
+        names = checked_dates(names, Vocabulary(features))
+    return work.recipe.but(dates=list(dict.fromkeys([*work.recipe.dates, *names])) or None)
 
 
 def project_of(options: Namespace, nested: bool = True) -> Workspace | None:
@@ -139,7 +153,8 @@ def labelled(table: Table, options: Namespace, whole: bool = True) -> Training:
     require_columns(table, options)
     if whole:
         framing.check(table.frame, name)
-    return roles(options).applied(Training.framed(table.frame, name, framing), held_out=whole)
+    rows = roles(options).applied(Training.framed(table.frame, name, framing), whole, options.dates)
+    return rows.with_dates(options.dates) if whole else rows
 
 
 def require_columns(table: Table | None, options: Namespace) -> None:
@@ -173,7 +188,7 @@ def fit_table(
     options: Namespace, training: Training, nested: bool = True
 ) -> tuple[Model, Arguments]:
     """The model of a table that is in memory, auto-tuned if that was asked for."""
-    arguments = Arguments(**model_arguments(options))
+    arguments = roles(options).switching_off(Arguments(**model_arguments(options)))
     model = fit(arguments, training)
     if not options.tune:
         return model, arguments
@@ -192,7 +207,7 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         tuned, chosen = fit_table(options, labelled(table, options), nested)
         tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
         return Saved.of(tuned, chosen, {}, _reading(options, table.notation))
-    model, arguments = None, Arguments(**model_arguments(options))
+    model, arguments = None, roles(options).switching_off(Arguments(**model_arguments(options)))
     notes, reading_notes = list[Note](), list[Note]()
     framing, labels, rows = framing_of(options), dict[str, None](), 0
     for table in chunks(options.file, read_options(options)):

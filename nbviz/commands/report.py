@@ -32,7 +32,7 @@ def run(options: Namespace) -> None:
     table, training, model = inputs.with_rows(options, work)
     notes = (*table.notes, *model.notes)
     rows = {
-        f"Row {number:,}": table.frame.iloc[number - 1][list(model.used)].to_dict()
+        f"Row {number:,}": table.frame.iloc[number - 1][list(model.inputs)].to_dict()
         for number in _checked_rows(options.row, training, len(table.frame))
     }
     whys, first = {name: explain(model, row) for name, row in rows.items()}, next(iter(rows))

@@ -52,7 +52,8 @@ def fitting(
     `roles` gives the columns that are the count, the group or the time.
     """
     roles = roles or {}
-    dropped = [target, *roles.values()] if roles else target
+    leaving = [name for name in roles.values() if name not in arguments.get("dates", ())]
+    dropped = [target, *leaving] if leaving else target
     lines = [source, call("X = table.drop", columns=dropped), f"y = table[{target!r}]"]
     if "count" in roles:
         cases = f"table = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]"

@@ -25,7 +25,6 @@ from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
 from nbviz.plots.regions import grids
 from nbviz.report.subject import Subject
-from nbviz.table.kinds import IGNORE
 from nbviz.wording import chances, counted, exact, listed, number, shortened
 
 MAX_LISTED = 30  # Classes, features or notes.
@@ -179,7 +178,8 @@ def _data(subject: Subject) -> Iterator[Block]:
     if model.tuning_summary:
         yield paragraph("What auto-tune did", "heading")
         yield bullets(model.tuning_summary)
-    if off := [name for name in model.kinds if model.kinds[name] == IGNORE]:
+    in_use = {*model.used, *model.inputs}
+    if off := [name for name in model.kinds if name not in in_use]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")
     if subject.notes:
         yield paragraph("What was decided in reading and fitting", "heading")
@@ -189,7 +189,12 @@ def _data(subject: Subject) -> Iterator[Block]:
 
 def _kind(model: Model, term: Term) -> str:
     if "bins" in term.likelihood.uses and (bins := model.terms[term].likelihood.table):
-        return f"{term.kind}: {shortened(', '.join(bins.values), 160)}"
+        favoured = model.settings.monotone.get(term.name)
+        direction = f", where more never counts against {listed([favoured])}" if favoured else ""
+        return f"{term.kind}{direction}: {shortened(', '.join(bins.values), 160)}"
+    if pools := model.settings.pools_of(term.name):
+        each = (f"{listed(values)} as {listed([name])}" for name, values in pools.items())
+        return f"{term.kind}, counting {shortened('; '.join(each), 160)}"
     return term.kind
 
 

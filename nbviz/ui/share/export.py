@@ -87,9 +87,13 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     arguments, columns = saving.Saved.of(model, work.arguments).arguments.given(), None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
         frame = work.table.frame.drop(columns=work.target)
-        names = zip(frame.columns, model.align(Features.of(frame))[0].names.names, strict=True)
+        names = zip(frame.columns, model.names_for(Features.of(frame)), strict=True)
         columns = {written: own for written, own in names if own in model.kinds}
-        arguments["kinds"] = {name: model.kinds[name] for name in columns.values()}
+        arguments["kinds"] = {
+            name: kind
+            for name, kind in model.kinds.items()
+            if model.source(name) in columns.values()
+        }
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
     cut = None if edges is None else (edges, model.names)
     framing, whole = work.recipe.framing, work.table.frame
