@@ -49,7 +49,7 @@ def test_the_note_names_the_flag_and_a_wrong_name_is_refused(table, capsys):
 
 def test_a_report_explains_a_row_by_the_parts(table, tmp_path):
     assert (
-        main(["report", *table, "--dates", "day", "--sections", "data", "rows", "-o", "r.html"]) == 0
+        main(["report", *table, "--dates", "day", "--sections", "breakdown", "-o", "r.html"]) == 0
     )
     assert X["day"][0].day_name() in (tmp_path / "r.html").read_text("utf-8")
 

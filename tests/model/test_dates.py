@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from nbviz import InputError, NaiveBayes, cross_validate
+from nbviz import InputError, NaiveBayes, compare, cross_validate, flips, shift
 from nbviz.errors import NoteWarning
 from nbviz.model import saving
 from tests.tables import saved_bytes
@@ -70,6 +70,25 @@ def test_a_row_is_explained_by_its_parts_in_the_order_of_the_calendar():
     assert model.fitted_model().members(PARTS[0]).values[:2] == ["Monday", "Tuesday"]
     what_if = model.explain({"when": "2024-02-29 17:00", "when (weekday)": "Monday"})
     assert [factor.value for factor in what_if.factors[:2]] == ["Monday", "February"]
+
+
+def test_a_changed_date_changes_its_parts_and_a_locked_one_locks_them():
+    X, y = orders()
+    model = NaiveBayes(dates=["when"]).fit(X, y)
+    later = X.assign(when=X["when"] + pd.Timedelta(hours=30))
+    moved = shift(model, X, {"when": lambda when: when + pd.Timedelta(hours=30)})
+    np.testing.assert_allclose(moved["after"], model.predict_proba(later).mean(axis=0))
+    assert "when (hour)" in set(flips(model, X.iloc[0])["feature"])
+    assert set(flips(model, X.iloc[0], locked="when")["feature"]) <= {"x"}
+
+
+def test_the_rivals_get_the_parts_too():
+    X, y = orders()
+    plain = NaiveBayes(kinds=dict.fromkeys(PARTS, "categorical"))
+    expected = compare(plain, by_hand(X)[:150], y[:150], test=(by_hand(X)[150:], y[150:])).scores
+    scores = compare(NaiveBayes(dates=["when"]), X[:150], y[:150], test=(X[150:], y[150:])).scores
+    rivals = ["naive Bayes", "logistic regression"]
+    np.testing.assert_allclose(scores["log_loss"][rivals], expected["log_loss"][rivals], rtol=1e-3)
 
 
 def test_there_is_an_hour_only_with_a_time_of_day():

@@ -144,7 +144,8 @@ def score_table(model: Model, table: Table, reading: Reading | None = None) -> S
         template = "The model's conditions leave out {count}: predicted, but not in any score."
         strangers.append(Count(template, "row", outside).note(None))
     notes += [*strangers, *model.mismatches(features, encoded, verdict)]  # The gravest come first.
-    used, names = set(model.used), zip(table.frame.columns, features.names.names, strict=True)
+    used = set(model.inputs)
+    names = zip(table.frame.columns, model.names_for(Features.of(table.frame)), strict=True)
     unused = {written for written, own in names if own not in used}
     read = [note for note in table.notes if note.column not in unused]
     marks = None if truth is None else _marks(verdict, truth)

@@ -59,10 +59,12 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
     notes += [
         Note(n, "not used by the model, so changing it does nothing.")
         for n in wanted
-        if n not in model.used
+        if n not in (*model.used, *model.inputs)
     ]
     new = {name: _changed(features, name, change) for name, change in wanted.items()}
-    names = [name for name in model.kinds if name in new or name in features]
+    # The parts of a changed date are left out, so that scoring makes them anew.
+    kept = {name for name in features.names.names if model.source(name) not in new}
+    names = [name for name in model.kinds if name in new or name in kept]
 
     def values(at: int) -> Any:
         return new[names[at]] if names[at] in new else features[names[at]].values

@@ -48,7 +48,7 @@ def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataF
     If no feature does it alone, short combinations: their rows share an `option`. The other
     columns are `feature`, `value`, and the new `prediction` with its `probability`.
 
-    Features in `locked` stay as they are.
+    Features in `locked` stay as they are, and so do the parts of a locked date.
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
@@ -87,7 +87,7 @@ def find_flips(model: Model, row: Any, locked: Iterable[str] = (), steps: int = 
     free = [
         n
         for n, feature in search.inputs.items()
-        if n not in fixed and not feature.likelihood.constant
+        if not fixed & {n, model.source(n)} and not feature.likelihood.constant
     ]
     values = {name: search.nearest(name, search.others[name], {}) for name in free}
     changes = [{name: value} for name, value in values.items() if value is not None]

@@ -37,7 +37,7 @@ def show(work: Workspace) -> None:
         st.session_state.pop("scored", None)
         blocks.answer(
             "Score new rows with this model",
-            f"Upload a table with the columns {listed(work.model.used, 6)}, in any order. Its "
+            f"Upload a table with the columns {listed(work.model.inputs, 6)}, in any order. Its "
             "cells come back as written, with the prediction and each class's probability.",
         )
         _uploader(work)
