@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
@@ -21,6 +21,8 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.model.units import misaligned
+from nbviz.table.target import sorted_classes
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[misc]
@@ -94,9 +96,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
             statistics, notes = count_partitions(X, y, self)
             require_classes(statistics.classes, statistics.target)
             self._hold(fitting.noted(fitting.estimate(statistics, self), notes))
+            self._name_columns(pd.DataFrame(columns=X.columns), named=True)
         else:
-            self._hold(fitting.fit(self, Training.of(X, _flat(y)).weighted(sample_weight)))
-        self._name_columns(X)
+            training = Training.of(X, _flat(y))
+            require_classes(training.classes, training.target)
+            weighted = training.weighted(sample_weight)
+            self._hold(fitting.add_rows(None, self, weighted, training.classes))
+            self._name_columns(X, training.features.named)
         warn(self.notes_)
         return self
 
@@ -104,10 +110,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         """Count more rows. The first call fixes the kinds; new classes and values may follow."""
         known = set(getattr(self, "notes_", ()))
         earlier = getattr(self, "_model", None)
-        training = Training.of(X, _flat(y)).weighted(sample_weight)
-        self._hold(fitting.add_rows(earlier, self, training, classes))
+        training = Training.of(X, _flat(y))
+        if sample_weight is not None:  # A class stays, though all of its rows weigh 0.
+            named = () if classes is None else np.asarray(classes).tolist()
+            classes = sorted_classes([*training.classes.tolist(), *named])
+        self._hold(fitting.add_rows(earlier, self, training.weighted(sample_weight), classes))
         if earlier is None:
-            self._name_columns(X)
+            self._name_columns(X, training.features.named)
         warn(note for note in self.notes_ if note not in known)
         return self
 
@@ -137,6 +146,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         verdict, notes = self.fitted_model().score(X)
         warn(notes)
         return verdict.log_posterior.T
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on these rows."""
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        warn([*misaligned(index, y, "y"), *misaligned(index, sample_weight, "sample_weight")])
+        return float(super().score(X, y, sample_weight))
 
     def explain(self, row: Any) -> Explanation:
         """The terms behind the posterior of one row, given as a mapping or a Series."""
@@ -189,11 +204,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         self.n_features_in_ = len(model.columns)
         return self
 
-    def _name_columns(self, X: Any) -> None:
+    def _name_columns(self, X: Any, named: bool) -> None:
         """As in scikit-learn, only columns that are all named by strings count as named."""
-        names = list(X.column_names if isinstance(X, pa.Table) else getattr(X, "columns", [0]))
-        if all(isinstance(name, str) for name in names):
-            self.feature_names_in_ = np.array(names, dtype=object)
+        labels = X.columns if isinstance(X, pd.DataFrame) else ()
+        if named and all(isinstance(label, str) for label in labels):
+            self.feature_names_in_ = np.array(self._model.columns, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
 
@@ -205,4 +220,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
 
 def _flat(y: Any) -> Any:
     """A one-column target is taken as scikit-learn takes it, with its warning."""
-    return column_or_1d(y, warn=True) if getattr(y, "shape", ())[1:] == (1,) else y
+    if getattr(y, "shape", ())[1:] != (1,):
+        return y
+    flat = column_or_1d(y, warn=True)
+    return pd.Series(flat, y.index) if isinstance(y, pd.DataFrame) else flat

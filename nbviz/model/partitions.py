@@ -18,8 +18,8 @@ Counted = tuple[Statistics, tuple[Note, ...]]
 
 
 def is_partitioned(table: Any) -> bool:
-    """Dask is optional, so it is recognised without importing it."""
-    return hasattr(table, "to_delayed") and hasattr(table, "npartitions")
+    """Whether it is a Dask DataFrame or Series. Dask is optional, so it is not imported to tell."""
+    return hasattr(table, "to_delayed") and hasattr(table, "divisions")
 
 
 def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:

@@ -16,7 +16,7 @@ from nbviz.model.units import checked_weights
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import loosely
 from nbviz.table.target import find_column
-from nbviz.wording import exact, listed
+from nbviz.wording import exact, listed, whole
 
 MAX_CASES, MAX_CELLS = 5_000_000, 100_000_000  # Of the rows that counts are spelled out into.
 _COUNT_NAME = re.compile(r"freq(uency)?|counts?|n|cases|count of .+|频数|人数|计数", re.IGNORECASE)
@@ -106,7 +106,7 @@ def _spelled_out(rows: Training, what: str) -> Training:
     most = min(MAX_CASES, MAX_CELLS // len(rows.features.names))
     if (cases := rows.weights.sum()) > most:
         raise InputError(
-            f"{what} adds up to {cases:,.0f} cases, and the limit for held-out scores is "
+            f"{what} adds up to {whole(cases)} cases, and the limit for held-out scores is "
             f"{most:,}. Count in larger units, or use nbviz fit, which has no limit."
         )
     repeats = np.repeat(np.arange(len(rows)), rows.weights.astype(np.intp))

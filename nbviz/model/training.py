@@ -12,7 +12,7 @@ from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
 from nbviz.model.shaping import checked_dates
 from nbviz.model.terms import Encoded
-from nbviz.model.units import Units, checked_weights, one_each
+from nbviz.model.units import Units, checked_weights, light, misaligned, one_each
 from nbviz.table.date_parts import parts_of, with_parts
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
@@ -38,6 +38,7 @@ class Training:
     kept: Mask | None = None  # Which of the given rows are these, unless all are.
     weights: Floats | None = None  # All above 0. Only fitting follows them: folds take cases.
     units: Units | None = None
+    index: pd.Index | None = None  # Of the given rows, if they came in a pandas DataFrame.
 
     @classmethod
     def of(cls, X: Any, y: Any) -> "Training":
@@ -47,6 +48,8 @@ class Training:
         if y is None:
             raise InputError("Fitting requires y to be passed, but the target y is None.")
         features = Features.of(X)
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        notes = list(misaligned(index, y, "y"))
         if not isinstance(y, pd.Series):
             flat = isinstance(y, list | tuple | pd.api.extensions.ExtensionArray)
             y = pd.Series(y) if flat and np.ndim(y) == 1 else np.asarray(y)
@@ -63,13 +66,13 @@ class Training:
                 "while a minimum of 1 is required.",
             )
         target, name = encode_target(y), getattr(y, "name", None)
-        labels, notes, kept = target.codes, [], None
+        labels, kept = target.codes, None
         name = None if name is None else spell(name)
         if unlabelled := int(np.count_nonzero(labels < 0)):
             kept = labels >= 0
             features, labels = features.take(np.flatnonzero(kept)), labels[kept]
             notes.append(Count("{count} without a target left out.", "row", unlabelled).note(name))
-        return cls(features, labels, target.classes, name, tuple(notes), kept)
+        return cls(features, labels, target.classes, name, tuple(notes), kept, index=index)
 
     @classmethod
     def framed(
@@ -123,21 +126,23 @@ class Training:
         if groups is None and time is None:
             return self
         timed = time is not None
-        values = self.aligned(time, "time") if timed else self.aligned(groups, "groups")
-        return replace(self, units=Units.of(values, timed))
+        given, what = (time, "time") if timed else (groups, "groups")
+        notes = (*self.notes, *misaligned(self.index, given, what))
+        return replace(self, units=Units.of(self.aligned(given, what), timed), notes=notes)
 
     def weighted(self, given: Any, what: str = "sample_weight") -> "Training":
         """A row of weight 0 goes, as if it were never given, and so does a class of only such."""
         if given is None:
             return self
         weights = checked_weights(self.aligned(given, what), what)
-        if weights.all():
-            return replace(self, weights=weights)
-        if not weights.any():
+        if len(weights) and not weights.any():
             raise InputError(f"{what} is zero in every row, so there is nothing to learn from.")
+        notes = (*self.notes, *misaligned(self.index, given, what), *light(weights))
+        if weights.all():
+            return replace(self, weights=weights, notes=notes)
         some = replace(self, weights=weights).take(np.flatnonzero(weights))
         present, labels = np.unique(some.labels, return_inverse=True)
-        return replace(some, labels=labels, classes=self.classes[present], notes=self.notes)
+        return replace(some, labels=labels, classes=self.classes[present], notes=notes)
 
     def as_repeated(self) -> Features:
         """The features to guess kinds on. Whole weights stand for repeated rows."""

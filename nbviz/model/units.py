@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from nbviz.arrays import Floats, Ints
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.table.columns import Column
 from nbviz.table.names import spell
 from nbviz.wording import counted, listed
 
 FEWEST_GROUPS, FEWEST_TIMES = 2, 3  # So that there are two folds.
+_LIGHT = 0.25  # Below this mean weight, λ counts for over four times as much.
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,29 @@ def checked_weights(given: pd.Series, what: str) -> Floats:
     if negative := int(np.count_nonzero(weights < 0)):
         raise InputError(f"{what} is negative in {counted(negative, 'row')}. It must be 0 or more.")
     return weights
+
+
+def misaligned(index: pd.Index | None, given: Any, what: str) -> tuple[Note, ...]:
+    """A note if `given` has the labels of X's index in another order, as when only X was sorted."""
+    if index is None or not isinstance(given, pd.Series | pd.DataFrame):
+        return ()
+    other = given.index
+    if len(other) != len(index) or other.equals(index) or not other.isin(index).all():
+        return ()
+    said = (
+        f"The index of {what} has the same labels as that of X, in another order. Rows are matched "
+        f"by position. To match them by index, pass {what}.loc[X.index]."
+    )
+    return (Note(None, said),)
+
+
+def light(weights: Floats) -> tuple[Note, ...]:
+    """A note if the weights look like shares, beside which λ would outweigh the rows."""
+    said = (
+        "Weights count as rows, and these are small, so the smoothing λ counts for much more than "
+        "usual. Divide them by their mean, or lower λ."
+    )
+    return (Note(None, said),) if weights.sum() < _LIGHT * np.count_nonzero(weights) else ()
 
 
 def one_each(given: Any, rows: int, what: str) -> pd.Series:

@@ -1,12 +1,14 @@
 """A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 import narwhals
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from nbviz.arrays import Floats
@@ -165,15 +167,22 @@ class Features:
 
 
 def as_pandas(table: Any) -> Any:
-    """Any library's frame (Dask, pyarrow, polars) as pandas'. Anything else comes back as it is."""
-    if isinstance(table, pd.DataFrame | np.ndarray):
+    """Any library's table of named columns as pandas'. Anything else comes back as it is."""
+    if isinstance(table, np.ndarray):
+        return pd.DataFrame(table) if table.dtype.names and table.ndim == 1 else table
+    if isinstance(table, pd.DataFrame | pd.Series):
         return table
     if hasattr(table, "__dask_graph__"):  # narwhals warns that it will drop Dask.
-        return table.compute()
+        return as_pandas(table.compute())
     frame = narwhals.from_native(table, pass_through=True)
     if isinstance(frame, narwhals.LazyFrame):
         frame = frame.collect()
-    return frame.to_pandas() if isinstance(frame, narwhals.DataFrame) else table
+    if isinstance(frame, narwhals.DataFrame):
+        return frame.to_pandas()
+    if hasattr(table, "__arrow_c_stream__"):
+        with suppress(pa.ArrowInvalid):  # It is a single column.
+            return pa.RecordBatchReader.from_stream(table).read_pandas()
+    return table
 
 
 def _side_by_side(columns: Sequence[Floats], rows: int) -> sparse.csr_array:

@@ -3,6 +3,7 @@
    The address is left alone while the server has yet to hear where the browser arrived. */
 
 const STORED = "nbviz tab";
+const EMBEDDING = /^embed(_options)?$/i;
 
 function stored(name) {
   try {
@@ -47,19 +48,22 @@ export default function ({ data, setStateValue }) {
   const earlier = tab.name && tab.name !== data.name ? tab.name : null;
   const elsewhere = tab.moved && (here.get("table") ?? here.get("example") ?? data.key) !== data.key;
   tab.moved = false;
+  // Streamlit reads these itself, and never passes them to Python.
+  const embedding = new URLSearchParams([...here].filter(([name]) => EMBEDDING.test(name)));
+  const ours = new URLSearchParams([...here].filter(([name]) => !EMBEDDING.test(name)));
 
   if (tab.sent?.to === data.name && tab.sent.id !== data.heard) return;
   if (tab.sent?.id === data.heard) {
     tab.sent = tab.key = null;
   } else if (earlier || elsewhere) {
     const id = `${Date.now()} ${Math.random()}`;
-    tab.sent = { id, to: data.name, query: location.search.slice(1), earlier };
+    tab.sent = { id, to: data.name, query: String(ours), earlier };
     return setStateValue("arrival", tab.sent);
   }
   stored((tab.name = data.name));
   // Another table is a place to go back from. Another setting is not.
   const write = tab.key && tab.key !== data.key ? "pushState" : "replaceState";
-  const query = `?${data.query}`;
+  const query = `?${[data.query, String(embedding)].filter(Boolean).join("&")}`;
   if (query !== location.search) history[write](history.state, "", location.pathname + query);
   tab.key = data.key;
 }
