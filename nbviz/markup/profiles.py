@@ -1,6 +1,6 @@
 """Features' profiles as the data that profiles.js draws: a card each, with a bar for each value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from nbviz.table.ranges import written
 from nbviz.wording import apart, percent
 
 MAX_COLOURS = 8  # Rarer classes than so many share a grey.
-LOGS, GAPS = "logs", "gaps"
+LOGS, GAPS, BETTER_USE = "logs", "gaps", "better use"
 
 
 def cards(
@@ -23,20 +23,26 @@ def cards(
     model: Model,
     focus: int,
     called: Callable[[str], str],
+    better_uses: Mapping[str, str],
 ) -> dict[str, Any]:
-    """`totals` are the rows of each class. That at `focus` is first, its rate written."""
+    """`totals` are the rows of each class. That at `focus` is first, its rate written.
+
+    `better_uses` has a button's words by column. Such a column has a card even if it is left out.
+    """
     ranked = np.argsort(-totals, kind="stable").tolist()
     shown = [focus, *[at for at in ranked if at != focus][: MAX_COLOURS - 1][::-1]]
     rest = len(totals) - len(shown)
-    names = [
-        *apart([called(model.names[at]) for at in shown], 28),
-        *[f"{rest:,} more"] * bool(rest),
-    ]
+    names = apart([called(model.names[at]) for at in shown], 28)
+    colours = [class_colour(model.names, at) for at in shown]
+    if rest:
+        names, colours = [*names, f"{rest:,} more"], [*colours, theme.MUTED]
 
     def bar(label: str, counts: Floats) -> list[Any]:
         rows = float(counts.sum())
-        own = [*counts[shown].tolist(), *[rows - float(counts[shown].sum())] * bool(rest)]
-        return [label, [*map(int, own)], percent(own[0] / rows), f"{rows:,.0f}"]
+        parts = counts[shown].tolist()
+        if rest:
+            parts.append(rows - sum(parts))
+        return [label, [*map(int, parts)], percent(parts[0] / rows), f"{rows:,.0f}"]
 
     def card(profile: Profile) -> dict[str, Any]:
         name, missing = profile.column, profile.gaps.sum() / totals.sum()
@@ -44,7 +50,7 @@ def cards(
             *zip(map(called, profile.labels), profile.counts.T, strict=True),
             ("missing", profile.gaps),
         ]
-        offers = {}
+        offers = {BETTER_USE: better_uses[name]} if name in better_uses else {}
         if profile.wants_logs and model.kinds[name] == "gaussian":
             offers[LOGS] = "Use a log scale"
         if profile.gaps_tell and name not in model.settings.gaps:
@@ -67,11 +73,17 @@ def cards(
             "offers": offers,
         }
 
+    left_out = [
+        {"column": name, "name": called(name), "unused": True, "facts": "Not in the model yet"}
+        | {"bars": [], "offers": {BETTER_USE: action}}
+        for name, action in better_uses.items()
+        if name not in model.touching
+    ]
     return {
         "classes": names,
-        "colours": [*(class_colour(model.names, at) for at in shown), *[theme.MUTED] * bool(rest)],
+        "colours": colours,
         "overall": bar("All rows", totals),
-        "cards": list(map(card, profiles)),
+        "cards": [*left_out, *map(card, profiles)],
     }
 
 

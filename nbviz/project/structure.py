@@ -13,6 +13,7 @@ from nbviz.analysis.structure.ruler import Ruler
 from nbviz.analysis.structure.shape import Shape, shape_of_categories, shape_of_numbers
 from nbviz.errors import InputError
 from nbviz.likelihoods.histogram import Histogram
+from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
 from nbviz.project.shaping import pools_of
 from nbviz.project.workspace import Workspace
@@ -22,6 +23,11 @@ from nbviz.wording import number
 def column_facts(work: Workspace) -> pd.DataFrame:
     features = work.training.features
     return work.of_rows("facts", lambda: columns.column_facts(features), "Reading the columns")
+
+
+def count_column(work: Workspace) -> str | None:
+    """A column that looks like each row's count of cases."""
+    return work.of_rows("likely count", lambda: likely_count(work.training))
 
 
 def feature_profiles(work: Workspace) -> list[profiles.Profile]:

@@ -89,3 +89,20 @@ def test_edits_by_mouse_and_keyboard_are_steps_that_outlive_a_refresh(visit):
     visitor.click("Points").type("Base score", "1000")
     expect(visitor.main.locator(".nb-answer")).to_contain_text("888 points")  # 1000 − 20 log₂ 50
     expect(visitor.main.locator(".nb-points")).to_contain_text("(missing)")
+
+
+def test_a_card_offers_the_parts_of_a_date_and_a_label_as_a_category(visit):
+    random, rows = np.random.default_rng(0), 3000
+    when = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 8760, rows), unit="h")
+    table = pd.DataFrame({
+        "when": when,
+        "flight": random.choice(random.integers(1000, 9999, 60), rows),
+        "late": np.where(random.random(rows) < when.hour / 40, "late", "on time"),
+    })  # fmt: skip
+    visitor = visit("/model").upload("flights.csv", table.to_csv(index=False))
+    visitor.click("Use the weekday, month and hour of 'when'").click("Make 'flight' a category")
+    cards = visitor.refresh().main.locator(".nb-profile-card")
+    expect(cards.first.locator(".nb-profile-name")).to_have_text("when (hour)")
+    expect(cards.first.locator(".nb-profile-line")).to_have_count(24)
+    expect(cards.filter(has_text="flight")).to_contain_text(f"{table.flight.nunique()} values")
+    expect(visitor.main.locator(".nb-profile-offer")).to_have_count(0)

@@ -24,6 +24,7 @@ from nbviz.wording import counted
 
 MANY_CELLS, SHUFFLES = 20, 19
 CELLS, CELL_ROWS = 6, 8  # A small table gets fewer cells, of at least so many rows.
+CARD_STEPS = 24  # The most steps or parts of a date that a card lists.
 LEVEL = 0.01  # For the gaps of all the features together.
 EDGE_ROWS = 20_000  # Edges and skew come from a sample of so many. Every row is counted.
 _SKEW, _LONG_SKEW = 2.0, 1.0  # Of a skewed number, and the most that is left on a log scale.
@@ -76,9 +77,9 @@ def in_steps(counted: Sequence[Profile], model: Model) -> list[Profile]:
         if not np.array_equal(steps.missing_counts, profile.gaps) or labels == profile.labels:
             return profile  # A saved model may have counted other rows.
         bits = _bits(np.column_stack([counts, profile.gaps]))
-        if not part.likelihood.numeric:
+        if not part.likelihood.numeric and profile.column not in model.settings.date_parts:
             labels, counts = _commonest(labels, counts)
-        elif len(labels) > MANY_CELLS:
+        elif len(labels) > CARD_STEPS:
             return profile
         return replace(profile, labels=labels, counts=counts, bits=bits)
 

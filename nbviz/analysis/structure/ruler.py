@@ -75,7 +75,7 @@ class Ruler:
         """The roundest stop with about so many rows below it, or else the nearest."""
         distances = np.where(among, np.abs(self._rows_below - rows), np.inf)
         close = np.flatnonzero(distances <= max(slack, distances.min()))
-        best = min(close, key=lambda at: (_digits(self.stops[at]), distances[at]))
+        best = min(close, key=lambda at: (_digits(float(self.stops[at])), distances[at]))
         return float(self.stops[best])
 
     def medians(self, edges: Floats) -> Floats:

@@ -41,6 +41,7 @@ def shape_of_categories(model: Model, term: Term) -> Shape:
 def shape_of_numbers(model: Model, term: Term, ruler: Ruler) -> Shape:
     """Unlike `steps_of`, it has the steps that hold no rows too, since they can be edited."""
     part, totals = model.terms[term], model.statistics.class_counts
+    edges: Floats
     if is_table(part):
         edges = np.array(part.likelihood.span(term.columns[0]).edges, dtype=np.float64)
     elif isinstance(typed := model.settings.estimation(term).bins, tuple):
@@ -57,7 +58,7 @@ def shape_of_numbers(model: Model, term: Term, ruler: Ruler) -> Shape:
         unweighted = replace(part, weights={}, cap=None).contribution(values)
         with np.errstate(divide="ignore", invalid="ignore"):
             joint = np.log(counts.sum(axis=1, keepdims=True)) + unweighted
-            return np.nan_to_num(softmax(joint, axis=0))
+            return np.asarray(np.nan_to_num(softmax(joint, axis=0)))
 
     curve = shares(ruler.medians(ruler.stops))
     ranges = Ranges(ruler, edges, not is_table(part), shares(medians), curve)

@@ -33,25 +33,30 @@ export default function ({ parentElement, data, setTriggerValue }) {
     line.title = [label, ...counts.map((count, at) => `${data.classes[at]}: ${count}`)].join("\n");
   }
 
-  function card(parent, own) {
-    const whole = element(parent, "section", "card");
-    const top = element(whole, "header");
-    const name = element(top, "button", "name", own.name);
-    name.title = `Open ${own.name}`;
-    name.onclick = () => root.send("open", own.column);
-    element(top, "span", "rows", own.bits);
+  function heading(top, feature) {
+    const name = element(top, "button", "name", feature.name);
+    name.title = `Open ${feature.name}`;
+    name.onclick = () => root.send("open", feature.column);
+    element(top, "span", "rows", feature.bits);
     const tick = element(top, "input");
-    Object.assign(tick, { type: "checkbox", value: own.column, title: "Tick two to open their grid" });
-    tick.setAttribute("aria-label", `Put ${own.name} on the grid`);
+    Object.assign(tick, { type: "checkbox", value: feature.column, title: "Tick two to open their grid" });
+    tick.setAttribute("aria-label", `Put ${feature.name} on the grid`);
     tick.onchange = () => {
       const ticked = [...root.querySelectorAll("input:checked")].map((box) => box.value);
       if (ticked.length === 2) root.send("grid", ...ticked);
     };
-    element(whole, "p", "rows", own.facts);
-    own.bars.forEach((each) => bar(whole, each));
-    if (own.warning) element(whole, "p", "warning", own.warning);
-    for (const [action, text] of Object.entries(own.offers)) {
-      element(whole, "button", "offer", text).onclick = () => root.send(action, own.column);
+  }
+
+  function card(parent, feature) {
+    const whole = element(parent, "section", "card");
+    const top = element(whole, "header");
+    if (feature.unused) element(top, "b", "", feature.name);
+    else heading(top, feature);
+    element(whole, "p", "rows", feature.facts);
+    feature.bars.forEach((each) => bar(whole, each));
+    if (feature.warning) element(whole, "p", "warning", feature.warning);
+    for (const [action, text] of Object.entries(feature.offers)) {
+      element(whole, "button", "offer", text).onclick = () => root.send(action, feature.column);
     }
   }
 
@@ -65,5 +70,5 @@ export default function ({ parentElement, data, setTriggerValue }) {
     swatch.after(name);
   });
   const cards = element(root, "div", "cards");
-  data.cards.forEach((own) => card(cards, own));
+  data.cards.forEach((feature) => card(cards, feature));
 }

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from nbviz.model.roles import likely_count
 from nbviz.project.changes import for_role
+from nbviz.project.structure import count_column
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
@@ -40,7 +40,7 @@ def ask_roles(work: Workspace) -> None:
 def offer_count(work: Workspace) -> None:
     if work.table is None or work.recipe.count:
         return
-    if name := work.of_rows("likely count", lambda: likely_count(work.training)):
+    if name := count_column(work):
         label = blocks.literal(f"Take {listed([name])} as a count of cases")
         st.button(label, "role.offer", on_click=_give, args=("count", name), type="primary")
 

@@ -12,7 +12,7 @@ from nbviz.wording import listed
 
 SIDES = ("across", "up")
 _SPACINGS = {
-    AUTO: "Equal widths, or equal frequency if skewed",
+    AUTO: "The model's own steps, or else what suits the numbers",
     WIDTH: "Equal widths",
     FREQUENCY: "Equal frequency",
 }

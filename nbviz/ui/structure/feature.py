@@ -19,6 +19,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.controls.kinds import set_kinds
+from nbviz.ui.controls.offers import offer_better_use
 from nbviz.ui.state import history, session
 from nbviz.ui.structure import editor
 from nbviz.ui.structure.naming import naming
@@ -45,6 +46,7 @@ def show(work: Workspace) -> None:
         editor.draw(work, shape, sides)
         with effect:  # After the steps, which need not wait for the scores.
             show_effect(work, "Each edit is a step in History, and its effect shows here.")
+        offer_better_use(work, term.name)
         _offer_details(work, shape)
     elif work.model.terms[term].likelihood.constant:
         with answer:

@@ -10,11 +10,12 @@ import streamlit as st
 
 from nbviz.analysis.regions.informative import features_of
 from nbviz.analysis.structure.information import entropy, size
-from nbviz.markup.profiles import GAPS, LOGS, cards
+from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
 from nbviz.project import structure
 from nbviz.project.choices import Structure
+from nbviz.project.offers import offers
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -81,14 +82,21 @@ def _features(work: Workspace) -> None:
         focus = ask_focus(work, 220)
         blocks.say("The line is its overall share. Click a name, or tick two for a grid.", "quiet")
     with st.container():  # Always there, so that an effect does not redraw the cards.
-        if work.project.history.now.label.startswith("Used "):
+        if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
     draw = st.components.v2.component(
         "profiles", html='<div class="nb-profiles"></div>', js=_script(), isolate_styles=False
     )
-    data = cards(structure.feature_profiles(work), totals, model, focus, called)
+    better = {offer.column: offer for offer in offers(work)}
+    buttons = {column: offer.action for column, offer in better.items()}
+    data = cards(structure.feature_profiles(work), totals, model, focus, called, buttons)
     asked = draw(data=data, key="profiles", on_asked_change=lambda: None).get("asked") or {}
-    if (columns := asked.get("columns")) and all(name in model.used for name in columns):
+    columns = asked.get("columns", [])
+    if asked.get("action") == BETTER_USE:
+        if offer := better.get(columns[0]):
+            history.take(offer.label, offer.recipe)
+            st.rerun()
+    elif columns and all(name in model.used for name in columns):
         act(work, asked["action"], columns)
 
 
