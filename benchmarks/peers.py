@@ -43,7 +43,7 @@ def model() -> NaiveBayes:
 
 
 def run() -> Iterator[Ratio]:
-    for pair in (_words, _gaussian, _validation, _curve, _reading, _tuning, _weighted):
+    for pair in (_words, _gaussian, _validation, _curve, _reading, _tuning, _weighted, _shaped):
         yield from pair()
 
 
@@ -147,3 +147,17 @@ def _weighted() -> Iterator[Ratio]:
         what = f"{work}: weights and {MOST_PAIRS} pairs / the plain model"
         yield Ratio(what, weighted[at], plain[at], at_most=1.5)
         yield Ratio("  with a cap too / the plain model", capped[at], plain[at])
+
+
+def _shaped() -> Iterator[Ratio]:
+    """A direction makes its number binned, so the model without directions has bins too."""
+    X = mixed(ROWS, classes=2)
+    y = X.pop("label")
+    measured, named = list(X.select_dtypes("number")), list(X.select_dtypes(exclude="number"))
+    pools = {"warm": ["amber", "coral", "red"], "cool": ["blue", "green"]}
+    shape = {"pool": dict.fromkeys(named, pools), "monotone": dict.fromkeys(measured, "class 1")}
+    shaped, _ = timed(lambda: NaiveBayes(**shape).fit(X, y))
+    binned, _ = timed(lambda: NaiveBayes(kinds=dict.fromkeys(measured, "binned")).fit(X, y))
+    curves, _ = timed(lambda: NaiveBayes().fit(X, y))
+    yield Ratio("Fit: pools and directions / the same kinds without", shaped, binned, at_most=1.2)
+    yield Ratio("  / the plain model, whose numbers are bell curves", shaped, curves)
