@@ -155,8 +155,8 @@ def _shaped() -> Iterator[Ratio]:
     y = X.pop("label")
     measured, named = list(X.select_dtypes("number")), list(X.select_dtypes(exclude="number"))
     pools = {"warm": ["amber", "coral", "red"], "cool": ["blue", "green"]}
-    shape = {"pool": dict.fromkeys(named, pools), "monotone": dict.fromkeys(measured, "class 1")}
-    shaped, _ = timed(lambda: NaiveBayes(**shape).fit(X, y))
+    pool, monotone = dict.fromkeys(named, pools), dict.fromkeys(measured, "class 1")
+    shaped, _ = timed(lambda: NaiveBayes(pool=pool, monotone=monotone).fit(X, y))
     binned, _ = timed(lambda: NaiveBayes(kinds=dict.fromkeys(measured, "binned")).fit(X, y))
     curves, _ = timed(lambda: NaiveBayes().fit(X, y))
     yield Ratio("Fit: pools and directions / the same kinds without", shaped, binned, at_most=1.2)

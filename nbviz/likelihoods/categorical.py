@@ -33,7 +33,7 @@ class Categorical(Lookup[Codes, Tally]):
     @cached_property
     def _pooling(self) -> Pooling:
         tally = self.statistic
-        return Pooling.of(tally.vocabulary, tally.counts.any(axis=0), self.estimation.pools[0])
+        return Pooling.of(tally.vocabulary, tally.counts.sum(axis=0) > 0, self.estimation.pools[0])
 
     @cached_property
     def counts(self) -> Floats:

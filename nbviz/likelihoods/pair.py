@@ -109,8 +109,8 @@ class Pair(Lookup[Crossed, Crosstab]):
         """For each side, the cell in which each of its values falls."""
         counted, pools = self.statistic, self.estimation.pools
         return (
-            Pooling.of(counted.first, counted.counts.any(axis=(0, 2)), pools[0]),
-            Pooling.of(counted.second, counted.counts.any(axis=(0, 1)), pools[1]),
+            Pooling.of(counted.first, counted.counts.sum(axis=(0, 2)) > 0, pools[0]),
+            Pooling.of(counted.second, counted.counts.sum(axis=(0, 1)) > 0, pools[1]),
         )
 
     @cached_property

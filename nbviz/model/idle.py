@@ -36,6 +36,6 @@ def unseen_pool_values(model: Model) -> Iterator[Note]:
     for name, pools in model.settings.pool.items():
         if model.kinds[name] == "categorical" and (members := model.members(name)):
             typed = Vocabulary(v for pool, values in pools.items() for v in values if v != pool)
-            places = Vocabulary(members.values).match(typed, members.counts.any(axis=0))
+            places = Vocabulary(members.values).match(typed, members.counts.sum(axis=0) > 0)
             if unseen := [value for value, at in zip(typed.names, places, strict=True) if at < 0]:
                 yield Note(name, f"a pool lists {listed(unseen)}, which no training row has.")

@@ -6,7 +6,7 @@ from nbviz.model.kinds import USE_AS_LABEL
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace
 from nbviz.table.columns import Column
-from nbviz.table.date_parts import holds_dates, parts_of
+from nbviz.table.date_parts import has_parts, holds_dates, parts_of
 from nbviz.wording import listed
 
 
@@ -51,7 +51,7 @@ def _parts_by_date(work: Workspace) -> dict[str, list[str]]:
         time = work.recipe.roles.columns(frame.columns).get("time")
         if time and work.parsed.saved is None:
             columns.append(Column(time, frame[time]))
-        dates = (column for column in columns if holds_dates(column))
+        dates = (column for column in columns if holds_dates(column) and has_parts(column))
         return {column.name: [each.part for each in parts_of(column)] for column in dates}
 
     return work.of_rows("parts of dates", find)

@@ -62,13 +62,19 @@ def holds_dates(column: Column) -> bool:
     return role_of(column) == "date" or column.is_period
 
 
+def has_parts(column: Column) -> bool:
+    """Whether any of its values can be read as a date."""
+    return not np.isnan(column.days).all()
+
+
 def parts_of(dates: Column) -> list[DatePart]:
     """The parts that a column offers. Quarters and months have no weekday."""
-    if dates.type != "date" and not len(_moments(dates)[1]) and not dates.missing.all():
+    if not has_parts(dates) and not dates.missing.all():
         held = "numbers" if dates.type == "number" else "words"
         raise InputError(
             f"{listed([dates.name])} cannot be taken as dates: it holds {held} such as "
-            f"{listed(dates.sample[:2])}. Write them like 2024-03-31, 2024-03 or 2024 Q1."
+            f"{listed(dates.sample[:2])}. Write them like 2024-03-31, 2024-03 or 2024 Q1, "
+            "or read the file with nbviz, which knows other spellings."
         )
     if dates.is_period:
         return [DatePart(dates.name, "month")]
