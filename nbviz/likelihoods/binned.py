@@ -74,6 +74,10 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
         return range_names(self._cell_edges, self.estimation.duration)
 
     @cached_property
+    def _full_names(self) -> Sequence[str]:
+        return range_names(self._cell_edges, self.estimation.duration, in_full=True)
+
+    @cached_property
     def members(self) -> Members:
         names, cells = range_names(self.edges, self.estimation.duration), self._cell_of[:-1]
         return Members(names, self._bin_counts, self._places(cells), tuple(self.edges.tolist()))
@@ -119,8 +123,6 @@ class Binned(Numeric[Histogram], Lookup[Floats, Histogram]):
         at = self.cells(row)[0]
         if at < 0:
             return [self._factor(None, at)]
-        joined = self.portions[at]
-        within = (
-            f"{joined} bins pooled: {self.names[at]}" if joined > 1 else f"bin {self.names[at]}"
-        )
+        joined, name = self.portions[at], self._full_names[at]
+        within = f"{joined} bins pooled: {name}" if joined > 1 else f"bin {name}"
         return [replace(self._factor(self.written(row[0]), at), within=within)]

@@ -14,11 +14,13 @@ from nbviz.analysis.regions.axes import (
     Feature,
     parse_edges,
 )
+from nbviz.analysis.regions.boundaries import Sample
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import informative_pair, informative_words
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import NotApplicable, Workspace
 
 _WORDS = 300  # The most telling words are offered. Any other can be typed.
@@ -39,6 +41,9 @@ class Layout:
     def bayes(self, work: Workspace) -> CellBayes:
         make = partial(CellBayes, self.grid(work), work.model.settings)
         return work.of_model(("cell bayes", self), make)
+
+    def sample(self, work: Workspace) -> Sample:
+        return work.of_model(("grid sample", self), lambda: Sample(self.grid(work), work.model))
 
     def ladder(self, work: Workspace) -> Ladder | None:
         return work.of_model(("ladder", self), lambda: self.bayes(work).ladder(work.folds))
@@ -66,15 +71,16 @@ def choice_of(work: Workspace) -> Choice:
             "Regions need two features that occur in the same rows, and the model has no such "
             "pair. Switch another column on, on the Data page."
         )
-    across = _feature(work, own.across, own.across_word, best[0], 0)
+    usual = best[1] if own.up == best[0].column and best[0].word is None else best[0]
+    across = _feature(work, own.across, own.across_word, usual, 0)
     up = _feature(work, own.up, own.up_word, best[0] if across == best[1] else best[1], 1)
     cells = own.cells if own.cells and MIN_CELLS <= own.cells <= MAX_CELLS else DEFAULT_CELLS
     cuts: list[Cut] = [cells, cells]
     refusals = []
     for side, feature in enumerate((across, up)):
         try:
-            typed = own.edges.get(feature.column, "") * feature.numeric
-            cuts[side] = parse_edges(typed, feature.name) or cells
+            typed = own.edges.get(feature.column, "") if feature.numeric else ""
+            cuts[side] = parse_edges(typed, feature.name, decimal_mark(work)) or cells
         except InputError as problem:
             refusals.append(
                 f"Your edges {('across', 'up')[side]} are not used. {problem.worded('page')}"

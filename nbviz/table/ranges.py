@@ -1,6 +1,7 @@
 """The edges at which numbers are cut, as they are shown and typed, and the ranges between."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -22,8 +23,13 @@ def written(value: float, duration: bool, digits: int | None = None) -> str:
     return exact(value) if digits is None else number(value, digits)
 
 
-def edge_names(edges: Floats, duration: bool = False) -> list[str]:
-    """With enough digits to tell ascending edges apart, and to place a value among them."""
+def edge_names(edges: Floats, duration: bool = False, in_full: bool = False) -> list[str]:
+    """With enough digits to tell ascending edges apart, and to place a value among them.
+
+    Beside a value they must be `in_full`, or one that is near an edge would seem to be beyond it.
+    """
+    if in_full:
+        return [format_duration(edge, 3) if duration else number(edge, 12) for edge in edges]
     if duration and len(set(times := [format_duration(edge) for edge in edges])) == len(edges):
         return times
     slack = np.diff(edges).min(initial=np.inf) / 100
@@ -35,12 +41,18 @@ def edge_names(edges: Floats, duration: bool = False) -> list[str]:
     return [number(edge, digits) for edge in edges]
 
 
-def range_names(edges: Floats, duration: bool = False) -> list[str]:
+def range_names(edges: Floats, duration: bool = False, in_full: bool = False) -> list[str]:
     """The ranges [a, b) that inner edges make. The outer two are open-ended."""
     if not len(edges):
         return ["any value"]
-    shown = edge_names(edges, duration)
+    shown = edge_names(edges, duration, in_full)
     return [f"< {shown[0]}", *(f"[{a}, {b})" for a, b in pairwise(shown)), f"≥ {shown[-1]}"]
+
+
+def edges_as_typed(edges: Iterable[float], duration: bool, decimal: str) -> str:
+    """For a box, as `typed_edges` reads them back."""
+    texts = (written(edge, duration).replace(".", decimal) for edge in edges)
+    return ("; " if decimal == "," else ", ").join(texts)
 
 
 def typed_edges(text: str, decimal: str = ".") -> tuple[float, ...]:

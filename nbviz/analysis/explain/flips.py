@@ -1,7 +1,7 @@
 """What would change a row's decision: the nearest value of each feature, or a few together."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -46,7 +46,8 @@ def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataF
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
-    columns are `feature`, `value`, and the new `prediction` with its `probability`.
+    columns are `feature`, `value`, and the new `prediction` with its `probability`. The nearest
+    option comes first: a number's change counts as a share of its range, and any other as 1.
 
     Features in `locked` stay as they are, and so do the parts of a locked date.
     Categories that are not numbers are all equally near, so the most convincing one is given.
@@ -78,12 +79,19 @@ def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataF
     return frame.astype(types | ({"prediction": str} if model.classes_.dtype.kind == "U" else {}))
 
 
-def find_flips(model: Model, row: Any, locked: Iterable[str] = (), steps: int = FINE) -> list[Flip]:
-    """Single flips in the order of the columns, or else combinations, shortest first.
+def find_flips(
+    model: Model,
+    row: Any,
+    locked: Iterable[str] = (),
+    steps: int = FINE,
+    whole: Collection[str] = (),
+) -> list[Flip]:
+    """Single flips, or else combinations, shortest first. Among those, the nearest come first.
 
-    A number is rounded to a decimal that cuts its range into at least `steps` steps.
+    A number is rounded to a decimal that cuts its range into at least `steps` steps, or in
+    the `whole` columns to a whole number.
     """
-    search, fixed = _Search(model, row, steps), set(locked)
+    search, fixed = _Search(model, row, steps, whole), set(locked)
     free = [
         n
         for n, feature in search.inputs.items()
@@ -91,14 +99,15 @@ def find_flips(model: Model, row: Any, locked: Iterable[str] = (), steps: int = 
     ]
     values = {name: search.nearest(name, search.others[name], {}) for name in free}
     changes = [{name: value} for name, value in values.items() if value is not None]
-    return [search.flip(each) for each in changes or search.combinations(free)]
+    every = [search.flip(each) for each in changes or search.combinations(free)]
+    return sorted(every, key=search.rank)
 
 
 class _Search:
-    def __init__(self, model: Model, row: Any, steps: int) -> None:
+    def __init__(self, model: Model, row: Any, steps: int, whole: Collection[str]) -> None:
         why = explain(model, row)
         self.model, self.steps, self.decision = model, steps, why.decision
-        self.inputs = inputs_of(model)
+        self.inputs = inputs_of(model, whole)
         self.now = {name: feature.read(why.cells[name]) for name, feature in self.inputs.items()}
         self.position = {name: at for at, name in enumerate(self.inputs)}
         self.logs = np.zeros((len(self.inputs), len(model.names)))
@@ -171,6 +180,18 @@ class _Search:
 
     def flip(self, changes: Mapping[str, Any]) -> Flip:
         return Flip(changes, self.model.conclude(self.total(changes)[:, None]))
+
+    def rank(self, flip: Flip) -> tuple[int, float, float]:
+        """Fewer changes first, then smaller ones, then those that leave least to the decision."""
+        size = sum(self._size(name, value) for name, value in flip.changes.items())
+        return len(flip.changes), size, float(flip.verdict.posterior[self.decision, 0])
+
+    def _size(self, name: str, new: Any) -> float:
+        """A number's change as a share of its range. Any other counts 1, as in Gower (1971)."""
+        feature, old = self.inputs[name], self.now[name]
+        if not isinstance(feature, NumberInput) or old is None:
+            return 1.0
+        return float(abs(new - old) / ((feature.span.high - feature.span.low) or 1))
 
     def combinations(self, free: list[str]) -> list[dict[str, Any]]:
         """For each rival, the changes that help it most, each then eased as far as it can be."""

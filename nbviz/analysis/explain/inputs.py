@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -68,13 +68,18 @@ class CategoryInput(Input):
         return str(self.known.names[at] if at >= 0 else name)
 
 
+@dataclass(frozen=True)
 class NumberInput(Input):
+    whole: bool = False  # Whether the rows hold whole numbers only, whatever the kind allows.
+
     @cached_property
     def span(self) -> Span:
         span = self.likelihood.span(self.column)
         pairs = (part.term for part in self.model.touching[self.column] if part.term.is_pair)
         edges = [edge for p in pairs for edge in p.edges[p.columns.index(self.column)] or ()]
-        return replace(span, edges=[*span.edges, *edges]) if span.low <= span.high else Span(0, 0)
+        if span.low > span.high:
+            return Span(0, 0)
+        return replace(span, edges=[*span.edges, *edges], whole=span.whole or self.whole)
 
     def read(self, value: Any) -> float | None:
         number = value if isinstance(value, float) and abs(value) < 1e100 else None
@@ -123,13 +128,15 @@ class TextInput(Input):
         return with_count(text or "", wanted, self.mark)
 
 
-def inputs_of(model: Model) -> dict[str, Input]:
-    """One for each column in use, in the table's order."""
-    found: dict[str, Input] = {}
-    for name, (own, *_) in model.touching.items():
-        words = TextInput if own.likelihood.text else CategoryInput
-        found[name] = (NumberInput if own.likelihood.numeric else words)(model, name)
-    return found
+def inputs_of(model: Model, whole: Collection[str] = ()) -> dict[str, Input]:
+    """One for each column in use, in the table's order. The `whole` ones take whole numbers."""
+    inputs: dict[str, Input] = {}
+    for name, (term, *_) in model.touching.items():
+        if term.likelihood.numeric:
+            inputs[name] = NumberInput(model, name, whole=name in whole)
+        else:
+            inputs[name] = (TextInput if term.likelihood.text else CategoryInput)(model, name)
+    return inputs
 
 
 def _cells(values: Sequence[Any] | Floats) -> Labels:

@@ -19,7 +19,7 @@ is the control on its line, if any. `raw` is like `logs`, before the cap and the
 model has those.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,14 +56,20 @@ def smoothings_of(model: Model) -> tuple[float, ...]:
 
 
 def panel(
-    why: Explanation, before: Explanation | None = None, handles: Sequence[Handle] | None = None
+    why: Explanation,
+    before: Explanation | None = None,
+    handles: Sequence[Handle] | None = None,
+    whole: Collection[str] = (),
 ) -> Payload:
-    """`before` is the row that a what-if started from. By default the strongest get a line."""
+    """`before` is the row that a what-if started from. By default the strongest get a line.
+
+    The sliders of the `whole` columns stop at whole numbers.
+    """
     before, model = before or why, why.model
     smoothings, stated = smoothings_of(model), model.statistics.stated
     sheet = _Sheet(why, Tabulator(model, smoothings))
     handles = chosen(ranked(why, before)) if handles is None else handles
-    sheet.lay_out(handles, before)
+    sheet.lay_out(handles, before, whole)
     for part in model.terms.values():
         sheet.add(part)
     place = {handle: at for at, handle in enumerate(handles)}
@@ -105,8 +111,10 @@ class _Sheet:
     rest: Any = 0.0
     hidden: int = 0
 
-    def lay_out(self, handles: Sequence[Handle], before: Explanation) -> None:
-        why, inputs, self.shown = self.why, inputs_of(self.why.model), set(handles)
+    def lay_out(
+        self, handles: Sequence[Handle], before: Explanation, whole: Collection[str]
+    ) -> None:
+        why, inputs, self.shown = self.why, inputs_of(self.why.model, whole), set(handles)
         for column, word in handles:
             feature, start, control = inputs[column], before.cells[column], None
             if not isinstance(feature, TextInput):

@@ -208,9 +208,9 @@ def _frequency_edges(values: Floats, cells: int) -> Floats:
     return np.append(starts, end)
 
 
-def parse_edges(text: str, name: str) -> tuple[float, ...]:
+def parse_edges(text: str, name: str, decimal: str = ".") -> tuple[float, ...]:
     """Edges as a user types them. A blank gives none."""
-    parts = typed_edges(text)
+    parts = typed_edges(text, decimal)
     return tuple(_checked_edges(parts, name).tolist()) if parts else ()
 
 

@@ -16,7 +16,8 @@ function addSlider(parent, label, moved, settled) {
   return slider;
 }
 
-/* A box hands over its text after a pause in typing, and is not rewritten while it has the focus. */
+/* A box hands over its text after a pause in typing, and is not rewritten while it has the focus.
+   An input method's letters, such as pinyin, are no text yet. */
 function addBox(parent, tag, label, typed) {
   const box = Object.assign(add(parent, tag), { placeholder: "unknown", spellcheck: false, autocomplete: "off" });
   box.setAttribute("aria-label", label);
@@ -26,10 +27,11 @@ function addBox(parent, tag, label, typed) {
     clearTimeout(timer);
     timer = null;
   }
-  box.oninput = () => {
+  function wait({ isComposing }) {
     clearTimeout(timer);
-    [timer, typing] = [setTimeout(hand, TYPING_PAUSE), true];
-  };
+    [timer, typing] = [isComposing ? null : setTimeout(hand, TYPING_PAUSE), true];
+  }
+  for (const type of ["input", "compositionend"]) box.addEventListener(type, wait);
   // An on… handler that returns false cancels its event, and a listener does not.
   box.addEventListener("keydown", ({ key }) => key === "Enter" && tag === "input" && hand());
   box.onblur = () => {
@@ -80,15 +82,16 @@ function addControl({ line, control: parent }, index, act) {
     draw() {
       const { at, start, labels, warnings, column } = own();
       const text = at === null ? "" : labels[at];
+      const refusal = Object.hasOwn(act.payload().refused, column) ? act.payload().refused[column] : null;
       if (word) write(box, text);
-      else box.show((box.title = text));
+      else box.show((box.title = refusal?.typed ?? text));
       slider.setAttribute("aria-valuetext", text || "unknown");
       slider.classList.toggle("nb-panel-idle", at === null);
       if (at !== null && Number(slider.value) !== at) slider.value = at;
       line.classList.toggle("nb-panel-edited", at !== start);
       line.firstChild.title = at === start ? label : `${label} was ${labels[start] ?? "unknown"}`;
       const warned = Object.hasOwn(warnings ?? {}, text) ? warnings[text] : "";
-      write(warning, Object.hasOwn(act.payload().refused, column) ? act.payload().refused[column] : warned);
+      write(warning, refusal?.why ?? warned);
     },
   };
 }
@@ -109,13 +112,17 @@ function trackOf(factor, smoothing, contrast, colourOf) {
 function mountTexts(parent, payload, act) {
   const texts = payload.texts.map(({ column, label }) => {
     const place = add(parent, "div", "nb-panel-text");
-    const box = addBox(add(place, "label", "", label), "textarea", label, (text) => act.rewrite(column, text));
-    box.readOnly = !act.online;
+    const title = add(place, "label", "", label);
+    // Only Python can score a new text, so without it there is no box to type in.
+    if (!act.online) return { tints: add(place, "div") };
+    let sitting = "";
+    const box = addBox(title, "textarea", label, (text) => act.rewrite(column, text, sitting));
+    box.onfocus = () => (sitting = `${Date.now()} ${Math.random()}`);
     return { box, tints: add(place, "div") };
   });
   return (next) =>
     texts.forEach(({ box, tints }, at) => {
-      box.show(next.texts[at].text);
+      box?.show(next.texts[at].text);
       tints.innerHTML = next.texts[at].text && next.tints[next.texts[at].column]; // Escaped by tinting.py.
     });
 }
@@ -144,7 +151,8 @@ function mountLines(parent, payload, act) {
     write(posterior.control, edge && under.length ? `↓ Scroll for ${under.length} more` : "");
   }
   lines.addEventListener("scroll", countHidden);
-  new ResizeObserver(countHidden).observe(lines);
+  const resizing = new ResizeObserver(countHidden);
+  for (const part of [lines, ...lines.children]) resizing.observe(part); // A warning lengthens a line.
 
   function refill(next) {
     if (smoothing) smoothing.max = next.smoothings.length - 1;

@@ -4,7 +4,7 @@
 
    root     an element to fill. It inherits its font and its text colour.
    payload  from nbviz.markup.panel.
-   onMove   optional. Called with {what, value, column, word} when a move is finished. Without it,
+   onMove   optional. Called with {what, value, column, word, sitting} when a move is finished. Without it,
             a typed number goes to the nearest stop, since nobody can work out its terms.
 
    panel.update(payload) shows a new payload, and panel.showSmoothing("0.5") another λ. Every class's exact posterior is in the
@@ -24,7 +24,8 @@ function mountPanel(root, first, onMove = null) {
     payload: () => payload,
     move(index, at) {
       payload.controls[index].at = at;
-      Object.assign(payload, { moved: true, refused: {} });
+      payload.moved = true;
+      delete payload.refused[payload.controls[index].column];
       draw();
     },
     smooth(at) {
@@ -45,15 +46,15 @@ function mountPanel(root, first, onMove = null) {
       if (!text || labels.includes(text)) return act.set(index, text ? labels.indexOf(text) : null);
       if (onMove) return report({ what: "value", column, word: "", value: text });
       const clock = /^(\d+):(\d\d)(?::(\d\d))?$/.exec(text);
-      const wanted = clock ? (clock[1] * 3600 + clock[2] * 60 + Number(clock[3] ?? 0)) / 86400 : Number(text.replace("−", "-"));
+      const wanted = clock ? (clock[1] * 3600 + clock[2] * 60 + Number(clock[3] ?? 0)) / 86400 : Number(text.replace("−", "-").replace(/(?<=^-?[1-9][\d,]*),(?=\d{3}(?!\d))/g, ""));
       const gaps = values.map((value) => (numeric ? Math.abs(value - wanted) : NaN));
       const nearest = gaps.indexOf(Math.min(...gaps));
       if (nearest >= 0) act.move(index, nearest);
       const used = labels[payload.controls[index].at] ?? "unknown";
-      if (gaps[nearest] !== 0) payload.refused = { [column]: `Only the slider's values work here, so it is ${used}.` };
+      if (gaps[nearest] !== 0) payload.refused[column] = { why: `Only the slider's values work here, so it is ${used}.` };
       draw();
     },
-    rewrite: (column, text) => report({ what: "value", column, word: "", value: text }),
+    rewrite: (column, text, sitting) => report({ what: "value", column, word: "", value: text, sitting }),
     inLogs(logs) {
       payload.logs = logs;
       draw();
@@ -61,6 +62,7 @@ function mountPanel(root, first, onMove = null) {
     },
   };
 
+  /* It takes the place of the verdict's reason, so that nothing below it moves. */
   function mountVeto(parent) {
     const note = add(parent, "div", "nb-panel-note");
     const said = add(note, "p", "nb-problem");
@@ -85,7 +87,7 @@ function mountPanel(root, first, onMove = null) {
       root.replaceChildren();
       const whole = add(add(root, "div", "nb-panel-frame"), "div", `nb-panel${next.brief ? " nb-panel-brief" : ""}`);
       const left = add(whole, "div", "nb-panel-live");
-      const [verdict, texts, place, veto] = [mountVerdict(left, next), mountTexts(left, next, act), add(left, "div"), mountVeto(left)];
+      const [verdict, texts, place, veto] = [mountVerdict(left, next), mountTexts(left, next, act), add(left, "div"), mountVeto(left.querySelector(".nb-answer"))];
       const worksheet = next.brief ? null : mountWorksheet(add(whole, "div", "nb-panel-sheet"), next, act);
       view = { verdict, texts, place, veto, worksheet };
     }

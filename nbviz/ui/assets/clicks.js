@@ -1,4 +1,4 @@
-/* A click must act on what the visitor sees and has typed. tab.js sets these guards up. */
+/* A click must act on what the visitor sees and has typed. tab.js calls `guardClicks`. */
 
 const HELD = ':is(.stButton, .stDownloadButton, .stButtonGroup) button, [data-testid="stTopNavLink"]';
 const TYPED_IN = 'textarea, input:not([type="range"], [type="file"], [type="checkbox"], [type="radio"], .stSelectbox *, .stMultiSelect *)';
@@ -6,6 +6,12 @@ const TABLE_PAUSE = 250; // Milliseconds. An editable table keeps a new cell to 
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 const identity = (button) => `${button.closest(".stElementContainer")?.className.match(/st-key-\S+/)} ${button.textContent}`;
+
+function guardClicks(tab) {
+  guardDoubleClicks();
+  holdClicks(tab);
+  pinOnEnter();
+}
 
 /* The first click of two may put another button under the pointer, which was never chosen. */
 function guardDoubleClicks() {
@@ -18,6 +24,13 @@ function guardDoubleClicks() {
     else if (which && which !== first) event.stopImmediatePropagation();
   };
   addEventListener("click", guard, true);
+}
+
+/* A form would do the same, but it keeps the name from the server until then. */
+function pinOnEnter() {
+  addEventListener("keydown", ({ key, isComposing, target }) => {
+    if (key === "Enter" && !isComposing && target.matches(".st-key-pinning input")) document.querySelector(".st-key-pinning .stButton button").click();
+  }, true);
 }
 
 /* Starts a run, which carries every widget's value. It has begun when `tab.answer` is the question. */

@@ -34,8 +34,7 @@ function runOnReconnecting(tab) {
 function start() {
   const tab = { name: stored(), key: null, sent: null, moved: false };
   addEventListener("popstate", () => (tab.moved = true));
-  guardDoubleClicks();
-  holdClicks(tab);
+  guardClicks(tab);
   runOnReconnecting(tab);
   guardEscape();
   return tab;

@@ -1,16 +1,14 @@
 """What would flip the decision: other values, another prior, another λ."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.explain.flips import MAX_COMBINED, Flip, find_flips
+from nbviz.analysis.explain.flips import MAX_COMBINED, Flip
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
 from nbviz.markup.fragments import chip
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
-from nbviz.project import whatif
+from nbviz.project import explaining, whatif
 from nbviz.project.choices import Explain
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -19,7 +17,7 @@ from nbviz.ui.state import session
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
-_STEPS = 1000  # A number is given to a thousandth of its range, or finer.
+_BARELY = 0.02  # A new class that leads the old one by less has only just won.
 
 
 def show(scene: Scene) -> None:
@@ -30,51 +28,54 @@ def show(scene: Scene) -> None:
         format_func=why.called, placeholder="Lock the features that cannot change",
         label_visibility="collapsed",
     ) if len(scene.inputs) > 1 else []  # fmt: skip
-    found = work.of_model(
-        ("flips", json.dumps([scene.row, locked])),
-        lambda: find_flips(work.model, scene.row, locked, _STEPS),
-        "Searching for flips",
-    )
+    flips = explaining.flips_of(work, scene.row, locked)
     with heading:
-        blocks.say(_summary(found), "heading")
-    for flip in found[:MAX_SHOWN]:
+        blocks.say(_summary(flips), "heading")
+    for flip in flips[:MAX_SHOWN]:
         changes = " and ".join(
             scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
         )
-        after = flip.verdict.chances()[flip.decision]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(
                 "Apply", key=f"flip.{flip.changes}", on_click=whatif.edit, args=(work, flip.changes)
             )
             outcome = chip(why.names, flip.decision)
-            blocks.say(f"{changes} gives " + outcome + f", {after}")
-    if len(found) > MAX_SHOWN:
-        blocks.say(f"And {len(found) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")
+            blocks.say(f"{changes} gives " + outcome + f", {_margin(flip, why.decision)}")
+    if len(flips) > MAX_SHOWN:
+        blocks.say(f"And {len(flips) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")
     blocks.say(_prior(scene))
     if not work.model.statistics.stated:
         _smoothing(scene)
 
 
-def _summary(found: list[Flip]) -> str:
-    if not found:
+def _margin(flip: Flip, before: int) -> str:
+    """A number is moved just as far as it must be, and "50%" would read as a tie."""
+    posterior = flip.verdict.posterior[:, 0]
+    if abs(posterior[flip.decision] - posterior[before]) < _BARELY:
+        return "but only just"
+    return flip.verdict.chances()[flip.decision]
+
+
+def _summary(flips: list[Flip]) -> str:
+    if not flips:
         return f"No flip found, with up to {MAX_COMBINED} changes within the training range"
-    if len(found[0].changes) > 1:
-        return f"No single change flips it, but {len(found[0].changes)} together do"
-    return counted(len(found), "feature flips it alone", "features flip it, each alone")
+    if len(flips[0].changes) > 1:
+        return f"No single change flips it, but {len(flips[0].changes)} together do"
+    return counted(len(flips), "feature flips it alone", "features flip it, nearest first")
 
 
 def _prior(scene: Scene) -> str:
     why = scene.why
-    name, found = why.names[why.decision], break_even(why)
-    if found is None:
+    name, even = why.names[why.decision], break_even(why)
+    if even is None:
         return f"No prior would flip it: {name} wins however rare it is."
-    log = -np.logaddexp(0, -found[0])
+    log = -np.logaddexp(0, -even[0])
     needed = percent(np.exp(log)) if log > np.log(0.001) else from_log(log)
     now = percent(np.exp(why.model.log_prior[why.decision]))
     rest = ", the others keeping their proportions" if len(why.names) > 2 else ""
     return (
         f"The decision breaks even at a prior of {needed} for {name} (now {now}). "
-        f"Below that it is {why.names[found[1]]}{rest}."
+        f"Below that it is {why.names[even[1]]}{rest}."
     )
 
 
@@ -88,7 +89,9 @@ def _smoothing(scene: Scene) -> None:
         said = f"At λ = {exact(smoothings[at])} it would be {why.names[verdict.decision[at]]}."
     else:
         said = f"It stays {why.names[why.decision]} at each λ drawn, from 0 to {smoothings[-1]:,g}."
-    some = f" The chart has the {MAX_LINES} likeliest classes." * (len(why.names) > MAX_LINES)
+    some = (
+        f" The chart has the {MAX_LINES} likeliest classes." if len(why.names) > MAX_LINES else ""
+    )
     blocks.say(said + some)
     numbers = pd.DataFrame(verdict.posterior.T, columns=[f"P({name})" for name in why.names])
     numbers.insert(0, "smoothing", smoothings)

@@ -1,16 +1,16 @@
 """How sure the numbers are, and the rows that stand behind a factor."""
 
-import json
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.explain.intervals import LEVEL, Intervals, intervals, rows_behind
+from nbviz.analysis.explain.intervals import LEVEL, Intervals, rows_behind
 from nbviz.arrays import Floats
 from nbviz.plots.explain.intervals import forest, spans
 from nbviz.project.choices import Explain
+from nbviz.project.explaining import intervals_of
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
@@ -20,13 +20,8 @@ from nbviz.wording import chance, counted, exact, from_log, listed, percent
 MAX_ROWS, MAX_CLASSES = 200, 6
 
 
-def _found(scene: Scene) -> Intervals:
-    contrast = scene.evidence.contrast
-    return scene.work.of_model(
-        ("intervals", json.dumps(scene.row), contrast),
-        lambda: intervals(scene.why, contrast),
-        "Drawing parameters",
-    )
+def _intervals(scene: Scene) -> Intervals:
+    return intervals_of(scene.work, scene.row, scene.evidence.contrast)
 
 
 def show(scene: Scene) -> None:
@@ -38,21 +33,21 @@ def show(scene: Scene) -> None:
             "notice",
         )
         return
-    found = _found(scene)
-    low, high = map(chance, found.posterior[:, why.decision])
+    drawn = _intervals(scene)
+    low, high = map(chance, drawn.posterior[:, why.decision])
     span = f"{low} throughout" if low == high else f"{low} to {high}"
     blocks.say(f"The {LEVEL:.0%} interval for {why.names[why.decision]} is {span}", "heading")
-    if found.pulled:
-        names = listed((why.label(why.factors[at]) for at in found.pulled), 3)
+    if drawn.pulled:
+        names = listed((why.label(why.factors[at]) for at in drawn.pulled), 3)
         smoothing = exact(why.model.settings.smoothing)
         blocks.say(
             f"λ = {smoothing} pulls the estimate outside its interval for {names}.", "problem"
         )
     columns = ["step", "log odds", "low", "high"]
-    numbers = pd.DataFrame(spans(scene.evidence, found), columns=columns)
-    chart(forest(scene.evidence, found), "intervals", numbers)
+    numbers = pd.DataFrame(spans(scene.evidence, drawn), columns=columns)
+    chart(forest(scene.evidence, drawn), "intervals", numbers)
     blocks.say(
-        f"{percent(found.agreement)} of {found.draws:,} seeded draws come to the same decision. "
+        f"{percent(drawn.agreement)} of {drawn.draws:,} seeded draws come to the same decision. "
         "Counts are drawn from Dirichlet(count + 1), whatever λ is. The intervals show only how "
         "few rows there are: they take the factors to be independent, and any weights as exact.",
         "quiet",
@@ -63,7 +58,7 @@ def details(scene: Scene) -> None:
     why = scene.why
     if why.model.statistics.stated:
         return
-    found = _found(scene)
+    drawn = _intervals(scene)
     classes = np.sort(np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")[:MAX_CLASSES])
     position = {id(factor): at for at, factor in enumerate(why.factors)}
 
@@ -71,12 +66,12 @@ def details(scene: Scene) -> None:
         return [name, *(" to ".join(map(written, bounds[:, at])) for at in classes)]
 
     pieces = scene.evidence.pieces
-    factors = [line(p.label, found.factors[:, position[id(p.factor)]]) for p in pieces]
+    factors = [line(p.label, drawn.factors[:, position[id(p.factor)]]) for p in pieces]
     if rest := scene.evidence.remainder:
         factors.append([f"{rest.label}, drawn but not listed", *[""] * len(classes)])
     blocks.table(
         [f"{LEVEL:.0%} intervals", *(why.names[at] for at in classes)],
-        [line("Prior", found.prior), *factors, line("Posterior", found.posterior, chance)],
+        [line("Prior", drawn.prior), *factors, line("Posterior", drawn.posterior, chance)],
     )
     if scene.work.rows is not None:
         _rows(scene)

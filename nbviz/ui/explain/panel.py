@@ -1,6 +1,5 @@
 """The live panel in the dashboard: the browser redraws it, and reports each finished move."""
 
-import json
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -12,11 +11,10 @@ import streamlit as st
 
 from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, chosen, ranked
 from nbviz.analysis.explain.inputs import NumberInput, TextInput
-from nbviz.analysis.explain.panel import panel, smoothings_of
 from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
-from nbviz.project import whatif
+from nbviz.project import explaining, whatif
 from nbviz.project.choices import Explain
 from nbviz.project.typed import decimal_mark
 from nbviz.table.durations import parse_duration
@@ -26,6 +24,7 @@ from nbviz.ui.state import history, session
 from nbviz.wording import exact, listed
 
 KEY, _ECHO, _ORDER, _REFUSED = "panel", "panel echo", "panel order", "panel refused"
+_REWRITING = "panel rewriting"
 
 
 @cache
@@ -44,7 +43,7 @@ def show(scene: Scene, *, brief: bool = False) -> None:
     data |= {
         "brief": brief,
         "logs": scene.work.pages.explain.logs,
-        "refused": st.session_state.pop(_REFUSED, {}),
+        "refused": _refusals(scene),
         "echo": st.session_state.get(_ECHO) or "",
     }
     component = st.components.v2.component(
@@ -65,14 +64,24 @@ def ask_features(scene: Scene) -> None:
 
 
 def payload(scene: Scene) -> dict[str, Any]:
-    """The tables hold every λ, so a new λ finds them in the cache."""
-    work, model = scene.work, scene.work.model
-    handles = chosen(_order(scene), [*work.pages.explain.features, *scene.edits])
-    settings = replace(model.settings, smoothing=1.0)
-    rows = json.dumps([scene.start, scene.row, work.recipe.stated])
-    key = ("panel", settings, smoothings_of(model), rows, tuple(handles), work.title)
-    tables = work.of_rows(key, lambda: panel(scene.why, scene.before, handles))
+    handles = chosen(_order(scene), [*scene.work.pages.explain.features, *scene.edits])
+    tables = explaining.panel_tables(scene.work, scene.start, scene.row, handles)
     return dressed(tables, scene.why, scene.chosen_contrast)
+
+
+def _situation(scene: Scene, column: str) -> object:
+    return session.visit().key, scene.start, scene.row.get(column)
+
+
+def _refusals(scene: Scene) -> dict[str, dict[str, str]]:
+    """By column: what was typed and why it is not used, until the value or the row is another."""
+    refused = {
+        column: (situation, refusal)
+        for column, (situation, refusal) in st.session_state.get(_REFUSED, {}).items()
+        if situation == _situation(scene, column)
+    }
+    st.session_state[_REFUSED] = refused
+    return {column: refusal for column, (_, refusal) in refused.items()}
 
 
 def _order(scene: Scene) -> list[Handle]:
@@ -94,8 +103,11 @@ def _follow() -> None:
         take(**move)
 
 
-def take(what: str, value: Any, column: str = "", word: str = "") -> None:
-    """One move: of the smoothing, of the switch to logs, or of a value, which may be typed."""
+def take(what: str, value: Any, column: str = "", word: str = "", sitting: str = "") -> None:
+    """One move: of the smoothing, of the switch to logs, or of a value, which may be typed.
+
+    All that is typed in a text's box, until the visitor leaves it, has the same `sitting`.
+    """
     scene = Scene.of(session.current())
     if what == "smoothing":
         history.apply(f"Set λ to {exact(value)}", smoothing=float(value))
@@ -103,17 +115,29 @@ def take(what: str, value: Any, column: str = "", word: str = "") -> None:
         scene.work.pages.explain.logs = bool(value)
     elif feature := scene.inputs.get(column):
         edit = partial(whatif.edit, scene.work)
+        refused = st.session_state.setdefault(_REFUSED, {})
+        refused.pop(column, None)
         if isinstance(feature, TextInput) and word:
             edit({column: feature.with_count(feature.read(scene.row[column]), {word: value})})
-        elif isinstance(feature, TextInput) and value and _rewritten(scene.start[column], value):
+        elif isinstance(feature, TextInput) and value and _is_new(scene, column, value, sitting):
+            st.session_state[_REWRITING] = sitting
             whatif.start_from(scene.work, scene.row | {column: value})
         elif isinstance(feature, NumberInput) and isinstance(value, str):
             try:
                 edit({column: _typed_number(feature, value, decimal_mark(scene.work))})
             except InputError as problem:
-                st.session_state[_REFUSED] = {column: problem.worded("page")}
+                now = feature.read(scene.row[column])
+                used = "an unknown value" if now is None else feature.written(now)
+                why = f"{problem.worded('page')} The verdict is still for {used}."
+                refused[column] = (_situation(scene, column), {"typed": value, "why": why})
         else:
             edit({column: None if value == "" else value})
+
+
+def _is_new(scene: Scene, column: str, text: str, sitting: str) -> bool:
+    """A new text goes on being new while it is typed, or its first half would be the baseline."""
+    unfinished = bool(sitting) and st.session_state.get(_REWRITING) == sitting
+    return unfinished or _rewritten(scene.start[column], text)
 
 
 def _typed_number(feature: NumberInput, text: str, decimal: str) -> float:

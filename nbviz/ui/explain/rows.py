@@ -1,18 +1,13 @@
 """Where the row starts: a training row by its number or by a search, or a blank."""
 
-from collections.abc import Callable
-
 import numpy as np
 import streamlit as st
 
 from nbviz.analysis.explain.notable_rows import (
     MAX_RANKED,
-    closest_calls,
-    confidently_wrong,
-    with_value,
 )
 from nbviz.arrays import Ints
-from nbviz.project import whatif
+from nbviz.project import explaining, whatif
 from nbviz.project.choices import Explain
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -125,15 +120,5 @@ def _matches(work: Workspace, how: str) -> Ints:
             "",
             placeholder="A number, a value or part of a text",
         )
-        return work.of_rows(
-            ("with value", column, wanted),
-            lambda: with_value(training.features[column], wanted),
-            "Searching",
-        )
-    ranked: dict[str, Callable[[], Ints]] = {
-        WRONG: lambda: confidently_wrong(work.held_out),
-        CLOSE: lambda: closest_calls(
-            work.held_out, work.model.settings.costs, work.model.settings.threshold
-        ),
-    }
-    return work.of_model(how, ranked[how], "Scoring held-out rows")
+        return explaining.rows_with_value(work, column, wanted)
+    return explaining.confidently_wrong(work) if how == WRONG else explaining.closest_calls(work)

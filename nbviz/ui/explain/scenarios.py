@@ -24,11 +24,12 @@ def show(scene: Scene) -> None:
     unnamed = next(name for n in count(1) if (name := f"Scenario {n}") not in pinned)
 
     def pin() -> None:
-        used = {name: scene.row[name] for name in work.model.used}
-        whatif.pin(work, st.session_state[_NAME].strip() or unnamed, used)
+        # With the columns that are left out now, which another family may use.
+        whatif.pin(work, st.session_state[_NAME].strip() or unnamed, scene.row)
         st.session_state[_NAME] = choices.name = ""
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    # In clicks.js, Enter in this box presses its button.
+    with st.container(horizontal=True, vertical_alignment="bottom", key="pinning"):
         session.kept(
             st.text_input, "Name this row", Explain.name, placeholder=unnamed, max_chars=60
         )

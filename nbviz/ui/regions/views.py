@@ -55,14 +55,14 @@ class Scene:
 
     @property
     def sample(self) -> Sample:
-        key = ("grid sample", self.choice.layout)
-        return self.work.of_model(key, lambda: Sample(self.grid, self.work.model))
+        return self.choice.layout.sample(self.work)
 
     @property
     def learnt_from(self) -> str:
         rows = len(self.grid.placed)
-        many = rows > MOST_ROWS
-        return f" Fitted on a sample of {MOST_ROWS:,} of the {rows:,} rows." * many
+        if rows <= MOST_ROWS:
+            return ""
+        return f" Fitted on a sample of {MOST_ROWS:,} of the {rows:,} rows."
 
     def caveats(self, view: View) -> list[str]:
         said = [*map(str, self.grid.notes), self.grid.cutting]

@@ -1,20 +1,13 @@
 """Present: one prediction as a lecture, on the page or filling the window."""
 
-from contextlib import suppress
-from typing import Any
-
 import msgspec
 import streamlit as st
 
 from nbviz.analysis.explain.panel import panel
-from nbviz.analysis.regions.heat import Heat
-from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
 from nbviz.markup.present import present_script, slides
-from nbviz.markup.present_grid import grid_slides
-from nbviz.project import whatif
+from nbviz.project import explaining, whatif
 from nbviz.project.choices import Share
-from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
@@ -40,7 +33,10 @@ def show(work: Workspace) -> None:
             chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=list(rows))
     why = whatif.explained(work, rows[chosen])
     lecture = slides(why)
-    lecture |= {"panel": dressed(panel(why), why), "grid": _grid(work)}
+    lecture |= {
+        "panel": dressed(panel(why, whole=explaining.whole_columns(work)), why),
+        "grid": explaining.slides_of_grid(work),
+    }
     with heading:
         steps = len(lecture["steps"]["slides"])
         blocks.answer(
@@ -54,17 +50,3 @@ def show(work: Workspace) -> None:
         isolate_styles=False,
     )
     stage(data={"lecture": msgspec.json.encode(lecture).decode()}, key="present")
-
-
-def _grid(work: Workspace) -> dict[str, Any] | None:
-    """That of Regions. A model without rows, or with one feature, has none."""
-    with suppress(InputError):
-        choice, first = choice_of(work), first_classes(work)
-        layout, telling = choice.layout, choice.telling
-
-        def make() -> dict[str, Any]:
-            heat = Heat.of(layout.grid(work), first)
-            return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
-
-        return work.of_model(("grid slides", layout, *first), make, "Counting the grid")
-    return None

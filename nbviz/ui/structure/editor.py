@@ -14,8 +14,9 @@ from nbviz.markup.editor import Sides, editor_data
 from nbviz.model.terms import Term
 from nbviz.project import shaping, structure
 from nbviz.project.choices import Structure
+from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
-from nbviz.table.ranges import typed_edges, written
+from nbviz.table.ranges import edges_as_typed, typed_edges
 from nbviz.ui.state import history, session
 from nbviz.ui.state.echoes import echoes
 from nbviz.ui.structure.naming import naming
@@ -78,10 +79,12 @@ def ask_edges(work: Workspace, column: str, ranges: Ranges) -> None:
     if choices.edges_step != step:
         choices.edges, choices.edges_step = {}, step
 
+    decimal = decimal_mark(work)
+
     def typed(text: str) -> None:
         choices.edges.pop(column, None)
         try:
-            edges = sorted(set(typed_edges(text)))
+            edges = sorted(set(typed_edges(text, decimal)))
         except InputError as problem:
             session.tell(problem.worded("page"))
         else:
@@ -90,7 +93,7 @@ def ask_edges(work: Workspace, column: str, ranges: Ranges) -> None:
         choices.edges[column] = text
 
     is_set = not ranges.is_curve or column in work.model.settings.column_bins
-    now = ", ".join(written(edge, ranges.ruler.duration) for edge in ranges.edges) if is_set else ""
+    now = edges_as_typed(ranges.edges, ranges.ruler.duration, decimal) if is_set else ""
     session.control(
         st.text_input, "Edges", "model.edges", choices.edges.get(column, now), typed,
         placeholder="Type edges, such as 18, 40, 65", label_visibility="collapsed",

@@ -9,6 +9,7 @@ from nbviz.project import structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.state import browser, session
 
 _MOST = 1e6
@@ -28,10 +29,7 @@ def show(work: Workspace) -> None:
             ("Odds at that score", Structure.odds, scale.odds, 1 / _MOST),
             ("Points to double the odds", Structure.double, scale.double, 1 / _MOST),
         ):
-            session.kept(
-                st.number_input, label, choice, float(value), min_value=least, max_value=_MOST,
-                step=10.0, format="%g", width=170,
-            )  # fmt: skip
+            kept_number(label, choice, float(value), min_value=least, max_value=_MOST, width=170)
         st.download_button(
             "Download the points", lambda: numbers_csv(points.as_frame(card)), "points.csv",
             "text/csv", on_click="ignore",

@@ -8,8 +8,10 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.project.choices import Row
 from nbviz.project.links import of_example
+from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, take_step
 from nbviz.table.examples import examples
+from nbviz.table.typed import as_typed, typed_number
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.ui.structure import overview
@@ -79,24 +81,39 @@ def _edit(work: Workspace, title: str, rows: list[Row]) -> None:
     words, numbers = _TABLES[title]
     columns = {name: st.column_config.TextColumn(width=_WIDTHS[name]) for name in words}
     for name in numbers:
-        columns[name] = st.column_config.NumberColumn(format="plain", width=_WIDTHS[name])
+        columns[name] = st.column_config.TextColumn(alignment="right", width=_WIDTHS[name])
     st.data_editor(
-        _frame(title, began), key=key, on_change=keep, num_rows="dynamic", hide_index=True,
-        column_config=columns,
+        _frame(title, began, decimal_mark(work)), key=key, on_change=keep,
+        num_rows="dynamic", hide_index=True, column_config=columns,
     )  # fmt: skip
 
 
-def _frame(title: str, rows: list[Row]) -> pd.DataFrame:
+def _frame(title: str, rows: list[Row], decimal: str) -> pd.DataFrame:
+    """Numbers are text too, since a column of numbers would drop what it cannot read."""
     words, numbers = _TABLES[title]
-    frame = pd.DataFrame(rows, columns=[*words, *numbers]).astype(dict.fromkeys(words, "str"))
-    frame[numbers] = frame[numbers].apply(pd.to_numeric, errors="coerce").astype("float64")
-    return frame
+
+    def as_text(cell: object) -> object:
+        return as_typed(cell, decimal) if isinstance(cell, int | float) else cell
+
+    texts = [{name: as_text(cell) for name, cell in row.items()} for row in rows]
+    return pd.DataFrame(texts, columns=[*words, *numbers], dtype="str")
+
+
+def _number(title: str, column: str, text: str, decimal: str) -> float:
+    percent = 0.01 if column in ("Prior", "Probability") else None
+    try:
+        return typed_number(text, decimal, percent)
+    except InputError as problem:
+        raise InputError(f"{title}, under {column}: {problem.message}") from problem
 
 
 def _use(work: Workspace, tables: dict[str, list[Row]]) -> None:
     """As a step of the open model if that is a stated one, and else of the visitor's own."""
     visit = session.visit()
-    stated = parameters({title: _frame(title, tables[title]) for title in _TABLES})
+    decimal = decimal_mark(work)
+    stated = parameters(
+        {title: _frame(title, tables[title], decimal) for title in _TABLES}, decimal
+    )
     key = visit.key if work.recipe.stated else EXAMPLE
     project = visit.projects.get(key) or of_example(EXAMPLE)
     take_step(project, "Stated the parameters", project.recipe.but(stated=stated))
@@ -121,7 +138,7 @@ def _rows(stated: Any) -> list[list[list[Any]]]:
     return [[list(pair) for pair in stated["priors"].items()], categories, curves]
 
 
-def parameters(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+def parameters(tables: dict[str, pd.DataFrame], decimal: str = ".") -> dict[str, Any]:
     """The form's three tables as the arguments of `NaiveBayes.from_parameters`."""
     nested: list[dict[str, Any]] = []
     for title, (words, numbers) in _TABLES.items():
@@ -136,6 +153,6 @@ def parameters(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
                 level = level.setdefault(key, {})
             if last in level:
                 raise InputError(f"{title} has two rows for {listed([*path, last])}. Delete one.")
-            values = [row[name] for name in numbers]
+            values = [_number(title, name, row[name], decimal) for name in numbers]
             level[last] = values if len(values) > 1 else values[0]
     return dict(zip(("priors", "categorical", "gaussian"), nested, strict=True))

@@ -44,10 +44,10 @@ def test_a_result_is_worked_out_once_and_a_failure_is_not_kept():
 
 def test_the_form_for_stated_parameters():
     tables = {
-        "Priors": pd.DataFrame({"Class": ["a", " b", None], "Prior": [0.4, 0.6, None]}),
+        "Priors": pd.DataFrame({"Class": ["a", " b", None], "Prior": ["2/5", "60%", None]}),
         "Categories": pd.DataFrame(columns=["Feature", "Class", "Value", "Probability"]),
         "Bell curves": pd.DataFrame(
-            {"Feature": "x", "Class": ["a", "b"], "Mean": [0, 1], "Variance": 2}
+            {"Feature": "x", "Class": ["a", "b"], "Mean": ["0", "1e0"], "Variance": "2,0"}
         ),
     }
     assert parameters(tables) == {
@@ -58,4 +58,6 @@ def test_the_form_for_stated_parameters():
     with pytest.raises(InputError, match="two rows for 'x' and 'a'"):
         parameters(tables | {"Bell curves": tables["Bell curves"].assign(Class="a")})
     with pytest.raises(InputError, match="empty cell"):
-        parameters(tables | {"Bell curves": tables["Bell curves"].assign(Mean=[0, None])})
+        parameters(tables | {"Bell curves": tables["Bell curves"].assign(Mean=["0", None])})
+    with pytest.raises(InputError, match="under Mean: 'one' is not a number"):
+        parameters(tables | {"Bell curves": tables["Bell curves"].assign(Mean=["0", "one"])})
