@@ -123,3 +123,18 @@ def test_a_link_in_the_manual_opens_the_view_that_it_names(link):
     page, values = page or "explain", dict(parse_qsl(query))
     app = run_page(page, values.pop("example"), **values)
     assert values[f"{page}.view"] in [own.value for own in app.main.get("button_group")]
+
+
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_pools_directions_and_dates(smoothing):
+    X, y = mixed(rows=120, classes=2)
+    when = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(120) * 31, "h")
+    shaped = {
+        "pool": {"colour": {"warm": ["r", "m"]}, "when (weekday)": {"end": ["Saturday", "Sunday"]}},
+        "monotone": {"height": "class 1", "age": "class 0"},
+        "dates": ["when"],
+        "pairs": [["colour", "when (weekday)"]],
+    }
+    rows = X[["colour", "height", "age"]].assign(when=when, label=y)
+    walk(rows, target="label", smoothing=smoothing, **shaped)
+    walk(saved_bytes(NaiveBayes(**shaped).fit(rows.drop(columns="label"), y)))
