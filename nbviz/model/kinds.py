@@ -16,7 +16,7 @@ from nbviz.threads import each
 from nbviz.wording import listed, suggestion
 
 KIND_NAMES = (*KINDS, IGNORE)
-USE_PARTS = remedy("To learn from its weekday, month and hour, use its parts", "dates")
+USE_PARTS = remedy("To learn from a date's weekday, month and hour, use its parts", "dates")
 USE_PERIODS = remedy("Use its month as a feature, or make it the time", "dates", "time")
 USE_AS_LABEL = remedy("If so, make it a category", "kinds")
 
@@ -43,7 +43,7 @@ def decide_kinds(
                 f"{listed(features[name].sample[:2])}, which have no order."
             )
         if named.get(name, "binned") != "binned":
-            notes.append(Note(name, f"binned and not {named[name]}, because it has a direction."))
+            notes.append(overruled(name, named[name]))
         chosen[name] = "binned"
 
     def decide(name: str) -> tuple[str, Guess]:
@@ -60,11 +60,17 @@ def decide_kinds(
         if guess.kind == IGNORE:
             reasons.setdefault(guess.reason, []).append(name)
     if all(guess.kind == IGNORE for guess in guesses.values()):
-        raise InputError(_nothing_left(features, family, chosen, reasons))
+        dated = features.matrix is None and any(holds_dates(features[name]) for name in guesses)
+        said = _nothing_left(features, family, chosen, reasons)
+        raise InputError(said, USE_PARTS if dated and not dates else None)
     for name, guess in guesses.items():
         if name not in dates and (note := _note(features, name, guess, guessed=name not in chosen)):
             notes.append(note)
     return {name: guess.kind for name, guess in guesses.items()}, tuple(notes)
+
+
+def overruled(column: str, kind: str) -> Note:
+    return Note(column, f"binned and not {kind}, because it has a direction.")
 
 
 def _note(features: Features, name: str, guess: Guess, guessed: bool) -> Note | None:

@@ -235,7 +235,8 @@ class Settings:
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
         bare = replace(self, weights={}, pairs=(), cap=None, gaps=(), threshold=None)
-        bare = replace(bare, pool={}, monotone={})
+        dates = tuple(name for name in self.dates if name in kinds)
+        bare = replace(bare, pool={}, monotone={}, dates=dates)
         return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
 
     def estimation(self, term: Term, classes: Sequence[str] = ()) -> Estimation:

@@ -87,8 +87,8 @@ def has_time_of_day(dates: Column) -> bool:
 
 
 def with_parts(features: Features, parts: Iterable[DatePart]) -> Features:
-    """Each part stands after its date. One that the table has already is taken as it is."""
-    for part in reversed(list(parts)):
+    """They come last, so that columns keep their positions. One that is there already stays."""
+    for part in parts:
         if part.column in features and part.name not in features:
             features = features.with_column(part.name, part.column, part.values)
     return features

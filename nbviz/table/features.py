@@ -125,16 +125,16 @@ class Features:
         )  # fmt: skip
 
     def with_column(self, name: str, source: str, make: Callable[[Column], Any]) -> "Features":
-        """With a column of words that is made from another on first use, and stands after it."""
-        place, made = self.names.position[source] + 1, cache(lambda: make(self[source]))
+        """With a last column, of words, that is made from another on first use."""
+        place, made = len(self.names), cache(lambda: make(self[source]))
 
         def values(at: int) -> Any:
-            return made() if at == place else self._values(at - (at > place))
+            return made() if at == place else self._values(at)
 
         def told(at: int) -> ColumnType | None:
-            return "word" if at == place else self._told(at - (at > place))
+            return "word" if at == place else self._told(at)
 
-        names = [*self.names.names[:place], name, *self.names.names[place:]]
+        names = [*self.names.names, name]
         wider = Features(names, self.index, values, named=self.named, told=told)
         wider._columns = {**self._columns, source: self[source]}
         return wider

@@ -38,7 +38,7 @@ def test_the_parts_are_features_like_any_other(written):
     expected = plain.fit(by_hand(X), y).predict_proba(by_hand(X))
     given = X.assign(when=written(X["when"]))
     model = NaiveBayes(dates=["when"], **settings).fit(given, y)
-    assert list(model.kinds_) == ["when", *PARTS, "x"]
+    assert list(model.kinds_) == ["when", "x", *PARTS]
     assert model.kinds_["when"] == "ignore"
     assert (list(model.feature_names_in_), model.n_features_in_) == (["when", "x"], 2)
     assert model.notes_ == ()
@@ -66,10 +66,10 @@ def test_dask_gives_the_same_model():
 def test_a_row_is_explained_by_its_parts_in_the_order_of_the_calendar():
     model = NaiveBayes(family="gaussian", dates="when").fit(*orders())
     why = model.explain({"when": "2024-02-29 17:00"})
-    assert [factor.value for factor in why.factors[:3]] == ["Thursday", "February", "17"]
+    assert [factor.value for factor in why.factors[1:]] == ["Thursday", "February", "17"]
     assert model.fitted_model().members(PARTS[0]).values[:2] == ["Monday", "Tuesday"]
     what_if = model.explain({"when": "2024-02-29 17:00", "when (weekday)": "Monday"})
-    assert [factor.value for factor in what_if.factors[:2]] == ["Monday", "February"]
+    assert [factor.value for factor in what_if.factors[1:3]] == ["Monday", "February"]
 
 
 def test_a_changed_date_changes_its_parts_and_a_locked_one_locks_them():
@@ -91,10 +91,17 @@ def test_the_rivals_get_the_parts_too():
     np.testing.assert_allclose(scores["log_loss"][rivals], expected["log_loss"][rivals], rtol=1e-3)
 
 
+def test_the_columns_of_an_array_keep_their_positions():
+    X, y = orders()
+    by_position = NaiveBayes(dates=[0], monotone={1: "late"}).fit(X.to_numpy(), y)
+    by_name = NaiveBayes(dates=["when"], monotone={"x": "late"}).fit(X, y)
+    np.testing.assert_allclose(by_position.predict_proba(X.to_numpy()), by_name.predict_proba(X))
+
+
 def test_there_is_an_hour_only_with_a_time_of_day():
     X, y = orders()
     model = NaiveBayes(dates=["when"]).fit(X.assign(when=X["when"].dt.normalize()), y)
-    assert list(model.kinds_) == ["when", *PARTS[:2], "x"]
+    assert list(model.kinds_) == ["when", "x", *PARTS[:2]]
     assert "its hour is not used" in str(model.partial_fit(X, y).notes_)
 
 

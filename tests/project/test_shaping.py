@@ -111,7 +111,7 @@ def test_a_time_gives_its_parts_but_is_no_feature_itself():
     take_step(project, "parts", offer_for(build(project), "quarter").recipe)
     work = build(project)
     assert work.folds.timed
-    assert (work.model.kinds["quarter"], work.model.inputs[0]) == ("ignore", "quarter")
+    assert (work.model.kinds["quarter"], work.model.inputs[-1]) == ("ignore", "quarter")
     assert sliced(work, "quarter (month)")["value"].tolist() == [
         "January",
         "April",
@@ -131,7 +131,7 @@ def test_slices_of_dates_come_in_date_order():
 def test_data_offers_dates_and_labels_in_one_click():
     app = run_page("data", TABLE, target="grade")
     said = text_of(app.main)
-    assert "when: left out, because it holds dates. To learn from its weekday" in said
+    assert "when: left out, because it holds dates. To learn from a date's weekday" in said
     assert "quarter: its quarters or months are taken as words" in said
     assert "store: is taken as an amount, but looks like a label" in said
     assert [offer.action for offer in offers(build(project_of(app)))] == [
