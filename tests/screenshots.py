@@ -8,6 +8,7 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SCREENS = {
     "explain": "/",
     "model": "/model?example=titanic",
+    "editor": "/model?example=titanic&model.view=One+feature&model.feature=fare",
     "tune": "/tune?example=titanic",
     "regions": "/regions?example=regions",
     "compare": "/compare?example=titanic",

@@ -39,7 +39,8 @@ def headline(shape: Shape, sides: Sides) -> tuple[str, str]:
     counts = np.column_stack([steps.counts, steps.missing_counts])
     labels, rows = [*map(sides.called, steps.labels), "missing"], counts.sum(axis=0)
     overall = f"Over all rows it is {percent(counts[sides.focus].sum() / rows.sum())}."
-    large = np.flatnonzero(rows >= min(FEW_ROWS, rows.sum() / 20))
+    enough = min(FEW_ROWS, np.ceil(rows.sum() / 20))
+    large = np.flatnonzero(rows >= enough)
     if len(large) < 2:
         return f"{feature} has too few rows in its steps to compare them", overall
     rates = counts[sides.focus, large] / rows[large]
@@ -49,10 +50,13 @@ def headline(shape: Shape, sides: Sides) -> tuple[str, str]:
     )
     if rates.min() == rates.max():
         return f"The rate of {focus} does not change with {feature}", overall
+    among = (
+        "It" if len(large) == np.count_nonzero(rows) else f"In groups of {enough:.0f} or more, it"
+    )
     return (
         f"Across {feature}, the rate of {focus} runs from {percent(rates.min())} to "
         f"{percent(rates.max())}",
-        f"It is lowest for {lowest} and highest for {highest}. {overall}",
+        f"{among} is lowest for {lowest} and highest for {highest}. {overall}",
     )
 
 

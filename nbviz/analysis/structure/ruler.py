@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from nbviz.arrays import Floats, Mask
+from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.likelihoods.histogram import Histogram
 
 STOPS = 100
@@ -31,10 +32,13 @@ class Ruler:
     @cached_property
     def stops(self) -> Floats:
         """(M,), ascending. There are rows on both sides of each, and between any two."""
-        values, rows = self.histogram.values, self._running.sum(axis=0)[1:]
+        values, rows = self.histogram.values, self.histogram.counts.sum(axis=0)
         if len(values) > STOPS:
-            shares = [*np.linspace(0, 1, STOPS + 1), *_TAILS]
-            values = values[np.unique(np.searchsorted(rows / rows[-1], shares))]
+            tails = np.searchsorted(rows.cumsum() / rows.sum(), _TAILS)
+            common = np.flatnonzero(rows * STOPS > rows.sum())  # Each can be a step on its own.
+            around = np.concatenate([common - 1, common, common + 1]).clip(0, len(values) - 1)
+            kept = [0, *equal_frequency_cuts(rows, STOPS), *tails, *around, len(values) - 1]
+            values = values[np.unique(kept)]
         if self.duration:  # A round number of days is no round time of day.
             return values[1:]
         return np.array([*map(roundest, values[:-1], values[1:])])

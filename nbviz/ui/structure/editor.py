@@ -154,8 +154,11 @@ def _note(work: Workspace, shape: Shape) -> str:
         said.append(f"It includes {' and '.join(parts)}.")
     if term.name in settings.monotone:
         said.append("Steps that go against the direction share a factor with their neighbours.")
-    if pairs := [pair.name for pair in work.model.pairs if term.name in pair.columns]:
-        said.append(f"The feature also counts in {listed(pairs, 3)}.")
+    pairs = [pair for pair in settings.pairs if term.name in pair.columns]
+    if used := [pair.name for pair in pairs if pair in work.model.terms]:
+        said.append(f"The feature also counts in {listed(used, 3)}.")
+    elif pairs and term.name in settings.monotone:
+        said.append(f"The direction leaves out {listed((pair.name for pair in pairs), 3)}.")
     return " ".join(said)
 
 

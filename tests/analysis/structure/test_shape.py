@@ -39,6 +39,13 @@ def test_every_stop_parts_the_rows_in_its_own_way(values):
     assert ruler.below(ruler.stops)[0].tolist() == below
 
 
+def test_a_common_value_can_be_cut_off_and_leaves_the_others_their_stops():
+    debts = np.append(np.zeros(9000), np.arange(7.0, 1007))
+    ruler = Ruler(Histogram.of(debts, np.zeros(len(debts), int), 1))
+    assert 0 < ruler.stops[0] <= 7
+    assert len(ruler.stops) > 90
+
+
 def test_steps_have_the_tables_counts_and_all_that_the_model_adds():
     edges = [800, 1500, 1e9]  # The last step is empty.
     model = NaiveBayes(
