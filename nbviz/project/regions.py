@@ -1,5 +1,6 @@
 """The grid that Regions shows for a project, which the report and Present show too."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,7 @@ class Layout:
     pair: tuple[Feature, Feature]
     cuts: tuple[Cut, Cut]
     spacing: str
+    grouping: Hashable  # The pair's pools and steps, which its equality leaves out.
 
     def grid(self, work: Workspace) -> Grid:
         make = partial(grid_of, work.training, *self.pair, self.cuts, self.spacing)
@@ -86,7 +88,9 @@ def choice_of(work: Workspace) -> Choice:
                 f"Your edges {('across', 'up')[side]} are not used. {problem.worded('page')}"
             )
     spacing = own.spacing if own.spacing in SPACINGS else AUTO
-    layout = Layout((across.as_in(work.model), up.as_in(work.model)), (cuts[0], cuts[1]), spacing)
+    pair = across.as_in(work.model), up.as_in(work.model)
+    grouping = tuple((feature.pools, feature.steps) for feature in pair)
+    layout = Layout(pair, (cuts[0], cuts[1]), spacing, grouping)
     telling = {across, up} == set(best) and len(work.model.used) != 2
     return Choice(layout, cells, tuple(refusals), telling)
 

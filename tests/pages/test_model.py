@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from nbviz.project import shaping
@@ -142,6 +144,17 @@ def test_cards_and_the_grid_start_from_the_models_steps():
     grid = choice_of(work).layout.grid(work)
     assert (grid.edges[0][1:-1].tolist(), grid.labels[1]) == ([18, 60], ("C", "north"))
     assert grid.outside == 0
+    page = run_page("model", "titanic", **shaped)
+    moved = edit(page, lambda work: shaping.change_edge(work, "age", [18, 60], 60, 50))
+    assert choice_of(moved).layout.grid(moved).edges[0][1:-1].tolist() == [18, 50]
+
+
+def test_check_finds_its_features_in_a_grid_of_the_models_steps():
+    random = np.random.default_rng(0)
+    x, y = random.random((2, 3000)).round(2)
+    table = pd.DataFrame({"x": x, "y": y, "label": np.where(x + y > 1, "high", "low")})
+    table = table[(x < 0.7) | (y < 0.7)]  # No row has both high.
+    assert "Coverage" in text_of(run_page("check", table, family="categorical").main)
 
 
 def test_points_replace_coefficients_for_steps_and_others_are_offered_a_scorecard():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 from numbers import Integral
 from typing import Any
@@ -40,8 +40,9 @@ class Feature:
     column: str
     numeric: bool = False
     word: str | None = None
-    pools: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    steps: tuple[float, ...] = ()  # The inner edges at which AUTO cuts it, if it has them.
+    # How a model groups its values. It is the same feature with these or without.
+    pools: tuple[tuple[str, tuple[str, ...]], ...] = field(default=(), compare=False)
+    steps: tuple[float, ...] = field(default=(), compare=False)  # Inner edges, which AUTO takes.
 
     def as_in(self, model: Model) -> "Feature":
         """With the model's pools, and its steps if a grid can have so many."""
