@@ -329,3 +329,76 @@ def test_the_panel_follows_the_sidebars_smoothing_before_it_is_released(visit):
     mouse.up()
     dashboard.settle().click("Undo: Set λ to 0")
     expect(headline(dashboard)).to_contain_text("65.1%")
+
+
+def test_the_fractions_are_as_large_as_the_values_on_screen_and_keep_still_at_a_veto(visit):
+    dashboard = visit("/?example=watermelon&smoothing=1", size=(1280, 720))
+    fractions = dashboard.main.locator(".nb-line-factor td + td small")
+    style = "part => [getComputedStyle(part).fontSize, getComputedStyle(part).opacity]"
+    assert fractions.first.evaluate(style) == line(dashboard, "factor").first.evaluate(style)
+    last = fractions.last.bounding_box()
+    assert last["y"] + last["height"] < 720
+    for size in ((1280, 720), (1100, 900), (1920, 1080)):
+        dashboard.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        places = []
+        for key in ("End", "Home"):
+            slider(dashboard, "λ").press(key)
+            dashboard.settle()
+            parts = (slider(dashboard, "λ"), dashboard.main.locator(".nb-line-prior"))
+            places.append([part.bounding_box()["y"] for part in parts])
+        expect(dashboard.main.get_by_text("A veto:")).to_be_visible()
+        assert places[0] == pytest.approx(places[1], abs=2), size
+
+
+@pytest.mark.parametrize("view", ["Why", "What would flip it"])
+def test_features_that_are_scrolled_out_of_sight_are_counted(visit, view):
+    dashboard = visit(link("wine", explain_view=view), size=(1280, 720))
+    expect(dashboard.main.get_by_text(re.compile(r"Scroll for \d+ more"))).to_be_in_viewport()
+
+
+def test_a_number_is_read_as_the_file_would_be_or_stays_in_its_box(visit):
+    rows = "".join(f"1,5{at}5;{'thin' if at < 5 else 'thick'}\n" for at in range(10))
+    dashboard = visit().upload("glass.csv", f"RI;type\n{rows}1,6;thick\n")
+    enter(dashboard, "RI", "1,520")
+    expect(dashboard.main).to_contain_text("RI from 1.505 to 1.52.")
+    enter(dashboard, "RI", "1.5 or so")
+    enter(dashboard, "Typed λ", "0,25")
+    expect(dashboard.sidebar).to_contain_text("Undo: Set λ to 0.25")
+    expect(box(dashboard, "RI")).to_have_value("1.5 or so")
+    expect(dashboard.main).to_contain_text("is not a number. The verdict is still for 1.52.")
+    enter(dashboard, "Typed λ", "a half")
+    expect(box(dashboard.go("Data"), "Typed λ")).to_have_value("a half")
+    expect(dashboard.main).to_contain_text("Typed λ: 'a half' is not a number. It is still 0.25.")
+    dashboard.click("Keep some rows").choose("Condition", "<").type("Value", "1,520")
+    expect(dashboard.click("Keep these rows").sidebar).to_contain_text("RI < 1.52")
+
+
+def test_enter_pins_and_a_scenario_keeps_the_columns_that_its_family_leaves_out(visit):
+    dashboard = visit(link("penguins", explain_row=0, family="gaussian", explain_view="Scenarios"))
+    name = dashboard.main.get_by_label("Name this row")
+    name.fill("First")
+    name.press("Enter")
+    table = dashboard.settle().click("Auto").main.locator(".nb-table")
+    expect(table).to_contain_text("First On screen", use_inner_text=True)
+    expect(table).not_to_contain_text("unknown")
+    expect(name).to_have_value("")
+
+
+def test_neither_half_a_text_nor_pinyin_becomes_the_baseline(visit):
+    dashboard = visit("/?example=sms_spam")
+    text = dashboard.main.get_by_role("textbox", name="text")
+    text.select_text()
+    network = dashboard.page.context.new_cdp_session(dashboard.page)
+    composing = {"text": "mianfei", "selectionStart": 7, "selectionEnd": 7}
+    network.send("Input.imeSetComposition", composing)
+    dashboard.page.wait_for_timeout(600)
+    expect(dashboard.settle().main).to_contain_text("Row 1 is labelled ham")
+    expect(dashboard.main).not_to_contain_text("What if")
+    for part in ("Claim your", " prize now"):
+        network.send("Input.insertText", {"text": part})
+        expect(dashboard.main.locator(".nb-tinted")).to_contain_text(part.strip())
+    expect(dashboard.settle().main).to_contain_text("A new row")
+    expect(dashboard.main).not_to_contain_text("What if")
+    text.blur()
+    text.fill("Claim your free prize now")
+    expect(dashboard.main).to_contain_text("What if: text with 'free'")

@@ -1,5 +1,8 @@
 import re
+from itertools import combinations
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -52,7 +55,7 @@ def test_all_36_cells_show_and_fill_the_screen(visit, size):
         expect(dashboard.settle().main.locator(".nb-problem:visible")).to_have_count(
             bool(edges) + 0
         )
-        box, name = cells.bounding_box(), dashboard.main.locator(".xtitle").bounding_box()
+        box, name = cells.bounding_box(), dashboard.main.locator(".legend").bounding_box()
         assert 0.9 * size[1] < name["y"] + name["height"] <= size[1]
         assert min(box["width"] / size[0], box["height"] / size[1]) > 0.35
         assert dashboard.main.locator(".nb-answer").bounding_box()["y"] > 0
@@ -72,3 +75,50 @@ def test_check_leads_from_xor_to_its_grid(visit):
     expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")
     dashboard.click("Open in Regions")
     expect(dashboard.main.locator(".nb-answer")).to_contain_text("looking up the cell 100%")
+
+
+def test_picking_the_other_sides_feature_swaps_the_two(visit):
+    dashboard = visit("/regions?example=regions").choose("Across", "y")
+    expect(dashboard.main.locator(".xtitle")).to_have_text("y →")
+    expect(dashboard.main.locator(".annotation").last).to_have_text("↑ x")
+
+
+def test_a_cells_arithmetic_is_not_inside_anything_that_scrolls(visit):
+    dashboard = click_on(visit("/regions?example=regions", size=(1280, 720)), "1:19")
+    scrolling = dashboard.main.locator(".nb-line-posterior").evaluate("""line => {
+      let count = 0;
+      for (let box = line; box.dataset.testid !== "stMain"; box = box.parentElement)
+        count += getComputedStyle(box).overflowY === "auto" && box.scrollHeight > box.clientHeight;
+      return count;
+    }""")
+    assert scrolling == 0
+
+
+def overlapping(texts):
+    boxes = texts.evaluate_all("all => all.map(text => text.getBoundingClientRect().toJSON())")
+    assert len(boxes) > 1
+    return [
+        (one, other)
+        for one, other in combinations(boxes, 2)
+        if max(one["left"], other["left"]) < min(one["right"], other["right"]) - 1
+        and max(one["top"], other["top"]) < min(one["bottom"], other["bottom"]) - 1
+    ]
+
+
+def test_no_cell_overprints_its_neighbour_at_1024_by_768(visit):
+    dashboard = visit("/regions?example=regions", size=(1024, 768))
+    assert overlapping(dashboard.main.locator(".textpoint text")) == []
+
+
+def test_long_class_names_have_a_key_that_covers_no_title(visit):
+    names = [f"building windows {how} processed" for how in ("float", "non float", "cold", "hand")]
+    labels, random = np.arange(200) % 4, np.random.default_rng(0)
+    table = pd.DataFrame(random.normal([labels, labels % 2], 0.5).T.round(2), columns=["RI", "Mg"])
+    content = table.assign(type=np.take(names, labels)).to_csv(index=False)
+    dashboard = visit("/regions", size=(1280, 720)).upload("glass.csv", content)
+    for view in ("Observed", "Naive Bayes", "Boundaries"):
+        chart = dashboard.click(view).main.locator(".js-plotly-plot")
+        for name in names:
+            expect(chart.locator(".legend")).to_contain_text(name)
+        expect(chart).not_to_contain_text("…")
+        assert overlapping(chart.locator(".legend, .annotation-text, .xtitle, .x2title")) == []

@@ -78,3 +78,19 @@ def test_a_removed_scenario_comes_back():
     assert list(project_of(app).pages.explain.scenarios) == ["Large"]
     app.button("bring back.Small").click().run()
     assert project_of(app).pages.explain.scenarios == pinned
+
+
+def test_a_whole_number_flips_to_a_whole_number_and_no_flip_reads_as_a_tie():
+    # Both classes have one spread, so each feature's evidence changes sides between the means.
+    months = np.arange(10, 31)
+    table = pd.DataFrame({"months": [*months, *(months + 15)], "y": ["good"] * 21 + ["bad"] * 21})
+    choices = {"explain.view": "What would flip it", "family": "gaussian"}
+    assert "months from 10 to 28 gives bad" in text_of(run_page("explain", table, **choices).main)
+    said = text_of(run_page("explain", table.assign(months=table.months + 0.25), **choices).main)
+    assert "months from 10.25 to 27.76 gives bad , but only just" in said
+
+
+def test_a_value_lies_within_its_printed_bin():
+    table = pd.DataFrame({"x": [0.1, 0.41077, 0.41078, 0.9] * 10, "y": list("aabb") * 10})
+    model = NaiveBayes(kinds={"x": "binned"}, bins={"x": [0.410775]}).fit(table[["x"]], table.y)
+    assert model.explain({"x": 0.41078}).factors[0].within == "bin ≥ 0.410775"

@@ -85,7 +85,9 @@ function mountPanel(root, first, onMove = null) {
   function build(next) {
     if (!payload || frameOf(next) !== frameOf(payload)) {
       root.replaceChildren();
-      const whole = add(add(root, "div", "nb-panel-frame"), "div", `nb-panel${next.brief ? " nb-panel-brief" : ""}`);
+      const whole = add(add(root, "div", "nb-panel-frame"), "div", "nb-panel");
+      whole.classList.toggle("nb-panel-brief", Boolean(next.brief));
+      whole.classList.toggle("nb-panel-worked", Boolean(next.worked));
       const left = add(whole, "div", "nb-panel-live");
       const [verdict, texts, place, veto] = [mountVerdict(left, next), mountTexts(left, next, act), add(left, "div"), mountVeto(left.querySelector(".nb-answer"))];
       const worksheet = next.brief ? null : mountWorksheet(add(whole, "div", "nb-panel-sheet"), next, act);
@@ -109,7 +111,7 @@ function mountPanel(root, first, onMove = null) {
     view.worksheet?.(payload, sums, contrast);
   }
 
-  const frameOf = ({ classes, brief, texts }) => JSON.stringify([classes, brief, texts.map((text) => text.label)]);
+  const frameOf = ({ classes, brief, worked, texts }) => JSON.stringify([classes, brief, worked, texts.map((text) => text.label)]);
   const linesOf = ({ temperature, rest, smoothings, factors, controls }) =>
     JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, own }) => [name, own, controls[own]?.numeric])]);
 

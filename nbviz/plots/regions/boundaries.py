@@ -10,7 +10,7 @@ from nbviz.analysis.regions.boundaries import Segment, Surface
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.plots.regions.canvas import dots, overhang, ticks
+from nbviz.plots.regions.canvas import KEY_BELOW, dots, overhang, ticks
 from nbviz.plots.regions.grids import class_key
 from nbviz.table.ranges import edge_names
 from nbviz.wording import chance
@@ -31,8 +31,8 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
         rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
         panels.append([_shading(surface, grid.names), *rows, *edges, _hints(surface, grid)])
     figure = _side_by_side(grid, list(surfaces), panels, 420)
-    legend = {"y": 1.17, "itemclick": False, "itemdoubleclick": False}
-    return figure.add_traces(class_key(grid)).update_layout(legend=legend)
+    legend = KEY_BELOW | {"itemclick": False, "itemdoubleclick": False}
+    return figure.add_traces(class_key(grid, in_cells=False)).update_layout(legend=legend)
 
 
 def within_classes(grid: Grid) -> go.Figure:
@@ -119,7 +119,7 @@ def _side_by_side(
     frame = {"showline": True, "mirror": True, "linecolor": theme.FAINT}
     across: dict[str, Any] = ticks(grid.across, _WIDTH * (share - gap)) | frame
     named = across["title"]
-    margin = {"t": 64, "r": overhang(grid.across), "pad": 0}
+    margin = {"t": 50, "r": overhang(grid.across), "pad": 0}
     figure = theme.figure(height=height, margin=margin, dragmode=False)
     level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):

@@ -30,7 +30,11 @@ HATCH = {
     "bgcolor": CLEAR,
 }
 
+# There a key of several lines takes its room from the plot, and covers no title.
+KEY_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom", "font": {"size": 13}}
+
 _LETTER = 0.54  # A digit's width, as a share of the font size.
+_LONG_ENTRY, _TALL_KEY = 16, 60  # A key with entries of more letters takes so many more pixels.
 _SMALLEST_FONT, _LARGEST_FONT = 9, 26
 
 
@@ -98,7 +102,9 @@ def board(
     drawn = [*(dots(grid) if points else []), *lines]
     side = ticks(grid.up, height, upright=True)
     width = WIDTH - 6 * max(map(len, side["ticktext"]))
-    layers = [cells, hatching, *drawn, _writing(grid, tiles, width, height), *key]
+    tall_key = any(len(entry.name) > _LONG_ENTRY for entry in key)
+    writing = _writing(grid, tiles, width, height - _TALL_KEY if tall_key else height)
+    layers = [cells, hatching, *drawn, writing, *key]
     figure = theme.figure(
         layers,
         height=height,
@@ -107,7 +113,7 @@ def board(
         dragmode=False,
         hoverlabel={"align": "left"},
         legend={"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"},
-        margin={"r": overhang(grid.across)},
+        margin={"t": 26, "r": overhang(grid.across)},
         xaxis=ticks(grid.across, width),
         yaxis=side,
     )
@@ -119,7 +125,8 @@ def board(
         xanchor="right", yanchor="bottom", showarrow=False, font={"size": 15},
     )  # fmt: skip
     letters = max(width // 8 - len(caption) - 4, 14)  # The two share one line.
-    return name_upright(figure, f"↑ {theme.label(grid.up.feature.name, letters)}", 15)
+    name_upright(figure, f"↑ {theme.label(grid.up.feature.name, letters)}", 15)
+    return figure.update_layout(legend=KEY_BELOW)
 
 
 def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.Scatter:

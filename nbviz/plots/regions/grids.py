@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from nbviz.wording import chance, counted, percent, points
 
 MAX_CLASSES_IN_KEY = 6
 
+_MOST_LETTERED = 8  # Long names, each with a line in the key.
 _ROOMY = 8  # With more cells a side, they are too small to name their class.
 _PALE = theme.tint(theme.MUTED, 0.12)
 
@@ -52,15 +54,14 @@ def regions(
         return Tile(
             fill_of(heat, cell),
             heat.ratios.written(grid.counts[cell], at, short=True),
-            f"{share} {_class_name(grid, at, 6)}",
+            f"{share} {_class_name(grid, at)}",
             _hover(grid, cell, heat.ratio(cell), against, verdict),
             outline=colour_of(heat, cell) if clear else "",
-            brief=_class_name(grid, at, 6) if heat.ratios.varying else sought,
+            brief=_class_name(grid, at) if heat.ratios.varying else sought,
         )
 
-    key = [*_chance_key(), colour_bar(heat)]
-    if heat.ratios.varying and max(grid.shape) > _ROOMY:
-        key = [*class_key(grid), *key]
+    crowded = heat.ratios.varying and max(grid.shape) > _ROOMY
+    key = [*class_key(grid, every=crowded), *_chance_key(), colour_bar(heat)]
     tiles = [tile(cell) for cell in _cells(grid)]
     caption = heat.ratios.heading()
     return board(grid, tiles, key, caption, points=points, selected=selected, height=height)
@@ -110,7 +111,7 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             outline=colour if clear else "",
         )
 
-    key = [*(class_key(grid) if max(grid.shape) > _ROOMY else []), *_chance_key()]
+    key = [*class_key(grid, every=max(grid.shape) > _ROOMY), *_chance_key()]
     tiles = [tile(cell) for cell in _cells(grid)]
     return board(grid, tiles, key, "observed − naive Bayes, in points", **options)
 
@@ -138,15 +139,18 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
     return board(grid, tiles, key, "rows right, held out", **options)
 
 
-def class_key(grid: Grid) -> list[go.Scatter]:
-    """With many classes there is no key, and the cells name their own."""
-    if len(grid.names) > MAX_CLASSES_IN_KEY:
-        return []
+def class_key(grid: Grid, *, every: bool = True, in_cells: bool = True) -> list[go.Scatter]:
+    """The classes that the cells call by a letter, and the others too if `every` and few."""
+    letters = _letters(grid) if in_cells else {}
+    few = every and len(grid.names) <= MAX_CLASSES_IN_KEY
+    names = _short_names(grid.names, 40)
     return [
         symbol(
-            _short_names(grid.names, 16)[at], theme.class_symbol(at), class_colour(grid.names, at)
+            f"{letters[at]} {names[at]}" if at in letters else names[at],
+            theme.class_symbol(at),
+            class_colour(grid.names, at),
         )
-        for at in range(len(grid.names))
+        for at in (range(len(names)) if few else letters)
     ]
 
 
@@ -173,8 +177,22 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
     return told_apart(names, letters)
 
 
-def _class_name(grid: Grid, at: int, beside: int = 0) -> str:
-    return _short_names(grid.names, max(84 // len(grid.across) - beside, 10))[at]
+def _room(grid: Grid) -> int:
+    """For a class's name in a cell, in letters."""
+    return max(72 // len(grid.across), 10)
+
+
+def _letters(grid: Grid) -> dict[int, str]:
+    """By class: what stands in a cell for a name that does not fit, unless too many do not."""
+    room = theme.room(grid.names, _room(grid))
+    long = [at for at, name in enumerate(grid.names) if len(name) > room]
+    if len(long) > _MOST_LETTERED:
+        return {}
+    return {at: f"({letter})" for at, letter in zip(long, ascii_lowercase, strict=False)}
+
+
+def _class_name(grid: Grid, at: int) -> str:
+    return _letters(grid).get(at) or _short_names(grid.names, _room(grid))[at]
 
 
 def _chance(shares: Floats, at: int) -> str:

@@ -17,6 +17,7 @@ from nbviz.ui.state import session
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
+_FLAT = 0.01  # Probabilities that move less than this along λ need no chart.
 _BARELY = 0.02  # A new class that leads the old one by less has only just won.
 
 
@@ -89,10 +90,12 @@ def _smoothing(scene: Scene) -> None:
         said = f"At λ = {exact(smoothings[at])} it would be {why.names[verdict.decision[at]]}."
     else:
         said = f"It stays {why.names[why.decision]} at each λ drawn, from 0 to {smoothings[-1]:,g}."
-    some = (
-        f" The chart has the {MAX_LINES} likeliest classes." if len(why.names) > MAX_LINES else ""
-    )
-    blocks.say(said + some)
+    if np.ptp(verdict.posterior, axis=1).max() < _FLAT:
+        blocks.say(said)
+        return
+    if len(why.names) > MAX_LINES:
+        said += f" The chart has the {MAX_LINES} likeliest classes."
+    blocks.say(said)
     numbers = pd.DataFrame(verdict.posterior.T, columns=[f"P({name})" for name in why.names])
     numbers.insert(0, "smoothing", smoothings)
     chart(

@@ -54,14 +54,13 @@ def ask(grid: Grid, cell: Cell | None) -> None:
 
 
 def describe(bayes: CellBayes, cell: Cell, heat: Heat, below: DeltaGenerator) -> None:
-    """Beside the grid there is room for the arithmetic of two classes. More go `below` it."""
+    """The arithmetic goes `below` the grid, where it has the whole width."""
     st.html(cell_summary(heat, cell))
-    why, narrow = bayes.explain(*cell), heat.ratios.whole
+    why = bayes.explain(*cell)
     said = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
     blocks.say(f"Naive Bayes says {said}", "heading")
-    if not narrow:
-        blocks.say("Its arithmetic and the rows are below the grid.")
-    with st.container(key="cell-arithmetic", gap=None) if narrow else below:
+    blocks.say("↓ Its arithmetic and the rows are below the grid.")
+    with below:
         st.html(arithmetic_table(why))
 
 
@@ -73,6 +72,6 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.decided,
     }
-    first = f"The first {MAX_ROWS} of " * (len(every) > MAX_ROWS)
+    first = f"The first {MAX_ROWS} of " if len(every) > MAX_ROWS else ""
     heading = f"{first}{counted(len(every), 'row')} in this cell"
     list_under(work, heading, every, sides, *(feature.column for feature in grid.pair))

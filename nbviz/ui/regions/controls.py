@@ -22,8 +22,8 @@ def ask(work: Workspace) -> Choice:
     choice = choice_of(work)
     sides = dict(zip(SIDES, choice.layout.pair, strict=True))
     with st.container(key="regions-controls", horizontal=True, vertical_alignment="center"):
-        for side, feature in sides.items():
-            _feature(work, side, feature)
+        for side in SIDES:
+            _feature(work, side, sides)
         if any(each.word is None for each in sides.values()):  # A word is just present or absent.
             session.kept(
                 st.number_input, "Cells a side", Regions.cells, choice.cells,
@@ -69,11 +69,22 @@ def show_pair(work: Workspace, pair: tuple[Feature, Feature]) -> None:
     work.project.views.pop("regions", None)
 
 
-def _feature(work: Workspace, side: str, feature: Feature) -> None:
-    column, word = feature.column, feature.word
-    session.kept(
-        st.selectbox, side.capitalize(), getattr(Regions, side), column, options=work.model.used
-    )
+def _feature(work: Workspace, side: str, sides: dict[str, Feature]) -> None:
+    """Picking what the other side shows swaps the two, as a feature against itself says nothing."""
+    column, word = sides[side].column, sides[side].word
+    other_side = next(name for name in SIDES if name != side)
+    other, choices = sides[other_side], work.pages.regions
+
+    def choose_column(new: str) -> None:
+        setattr(choices, side, new)
+        if new == other.column and other.word is None:
+            setattr(choices, other_side, column)
+            setattr(choices, f"{other_side}_word", word)
+
+    session.control(
+        st.selectbox, side.capitalize(), f"regions.{side}", column, choose_column,
+        options=work.model.used,
+    )  # fmt: skip
     if word is None:
         return
     if not word:
@@ -82,7 +93,9 @@ def _feature(work: Workspace, side: str, feature: Feature) -> None:
 
     def choose(new: str) -> None:
         if (lowered := new.strip().lower()) in known.position:
-            setattr(work.pages.regions, field, lowered)
+            setattr(choices, field, lowered)
+            if (column, lowered) == (other.column, other.word):
+                setattr(choices, f"{other_side}_word", word)
         else:
             session.tell(f"The word {listed([new])} is not in {listed([column])}.")
 

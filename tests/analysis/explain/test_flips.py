@@ -138,3 +138,12 @@ def test_fractions_that_sum_to_whole_numbers_stay_fractions():
     model = NaiveBayes("multinomial", smoothing=0).fit(X, list("aabb"))
     # u and v are worth 3 to 1 for opposite classes, so they break even where they are equal.
     assert flips(model, {"u": 0.5, "v": 1.25}, locked="v").value.item() == pytest.approx(1.25)
+
+
+def test_the_nearest_flip_comes_first():
+    # The log odds of a are (0.5 − far) + (4.5 − 3 near), which is 1.5 in this row.
+    curves = {"far": {"a": (0, 1), "b": (1, 1)}, "near": {"a": (0, 1), "b": (3, 1)}}
+    model = NaiveBayes.from_parameters({"a": 0.5, "b": 0.5}, gaussian=curves)
+    nearest_first = flips(model, {"far": 0.5, "near": 1})
+    assert nearest_first.feature.tolist() == ["near", "far"]
+    assert nearest_first.value.tolist() == pytest.approx([1.5, 2], abs=1e-5)
