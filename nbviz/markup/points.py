@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from nbviz.analysis.structure.points import Scorecard
+from nbviz.analysis.structure.points import START, Scorecard
 from nbviz.markup import fragments
 from nbviz.plots.colours import class_colour
 from nbviz.wording import counted, exact, listed, number, percent, shortened
@@ -37,7 +37,7 @@ def scale_note(card: Scorecard) -> str:
 
 def tables(card: Scorecard) -> Markup:
     """The feature whose points span the widest range comes first."""
-    features = [lines for _, lines in card.lines.groupby("feature", sort=False)]
+    features = [lines for _, lines in _with_members(card).groupby("feature", sort=False)]
     features.sort(key=lambda lines: lines["points"].min() - lines["points"].max())
     sizes = card.lines["points"].abs()
     reach = float(sizes[np.isfinite(sizes)].to_numpy().max(initial=1))
@@ -50,13 +50,25 @@ def tables(card: Scorecard) -> Markup:
 
 def as_frame(card: Scorecard) -> pd.DataFrame:
     """Every line, for a download."""
-    lines, other = card.lines, 1 - card.scale.positive
+    lines, other = _with_members(card), 1 - card.scale.positive
     every = lines[["feature", "value", "rows"]].assign(**{
         f"rate of {card.classes[other]}": 1 - lines["positives"] / lines["rows"],
-        "points": lines["points"].round(),
+        "points": lines["points"].round() + 0.0,  # Never −0.
     })  # fmt: skip
-    start = pd.DataFrame({"feature": ["(start)"], "points": [np.round(card.start)]})
+    start = pd.DataFrame({"feature": [START], "points": [np.round(card.start)]})
     return pd.concat([start, every], ignore_index=True)[every.columns]
+
+
+def _with_members(card: Scorecard) -> pd.DataFrame:
+    """The lines, with each pool's values after its name: whoever looks a row up has only those."""
+
+    def spelt_out(feature: str, value: str) -> str:
+        members = card.pools.get(feature, {}).get(value)
+        if not members or set(value.split(" or ")) == set(members):
+            return value
+        return f"{value}: {', '.join(members)}"
+
+    return card.lines.assign(value=[*map(spelt_out, card.lines["feature"], card.lines["value"])])
 
 
 def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
@@ -68,7 +80,7 @@ def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
     ):
         rate = percent(1 - positives / size) if size else "–"
         counts = [] if card.stated else [f"{size:,.0f}", rate]
-        rows.append([shortened(value, 60), *counts, _bar(card, points, reach)])
+        rows.append([shortened(value, 200), *counts, _bar(card, points, reach)])
     rate_title = fragments.chip(card.classes, other, f"% {shortened(card.classes[other], 16)}")
     titles = [] if card.stated else ["Rows", rate_title]
     html = fragments.table([shortened(lines["feature"].iloc[0], 60), *titles, "Points"], rows)

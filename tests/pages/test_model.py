@@ -158,7 +158,9 @@ def test_check_finds_its_features_in_a_grid_of_the_models_steps():
 
 
 def test_points_replace_coefficients_for_steps_and_others_are_offered_a_scorecard():
-    page = run_page("model", "weather_nominal", **{"model.view": "Coefficients"})
+    pool = {"outlook": {"dry": ["sunny", "overcast"]}}
+    page = run_page("model", "weather_nominal", pool=pool, **{"model.view": "Coefficients"})
+    assert "dry: overcast, sunny 9 33.3%" in text_of(page.main)
     assert "Predict 'yes' at 488 points or more" in text_of(page.main)  # 600 − 20 log₂ 50
     page = run_page("model", "titanic", **{"model.view": "Points"})
     assert "Tune as a scorecard" in [button.label for button in page.main.button]

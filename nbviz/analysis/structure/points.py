@@ -4,8 +4,8 @@ score = base + double / ln 2 × (log odds of the positive class − ln odds)
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from nbviz.analysis.heldout.costs import ratio_of, rule_of
 from nbviz.analysis.structure.steps import Steps, every_step, gap_part, without_steps
 from nbviz.arrays import Floats
 from nbviz.errors import InputError
+from nbviz.likelihoods.pooling import Pools
 from nbviz.model.amounts import amount
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
@@ -66,6 +67,7 @@ class Scorecard:
     lines: pd.DataFrame  # feature, value, rows, positives (the rows of that class) and points
     cut_off: int | None  # The least score that predicts the positive class, if a score decides.
     stated: bool  # No rows stand behind it.
+    pools: Mapping[str, Pools]  # By column.
     rows: int = 0  # Those on which the rounding was tried,
     changed: int = 0  # and those whose decision it changes.
 
@@ -117,8 +119,10 @@ def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorec
     if stated:
         lines[["rows", "positives"]] = 0.0
     cut_off = _cut_off(model, scale)
+    pools = {name: model.settings.pools_of(name) or {} for name in model.settings.pool}
+    card = Scorecard(model.names, scale, start, lines, cut_off, stated, pools)
     if rows is None or cut_off is None:
-        return Scorecard(model.names, scale, start, lines, cut_off, stated)
+        return card
     whole = np.full(len(rows), np.round(start))
     with np.errstate(invalid="ignore"):
         for steps in features:
@@ -126,7 +130,7 @@ def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorec
     whole[np.isnan(whole)] = np.round(start)  # Both classes are ruled out, so the prior decides.
     predicted = model.verdict(rows).decision == scale.positive
     changed = int(np.count_nonzero(predicted != (whole >= cut_off)))
-    return Scorecard(model.names, scale, start, lines, cut_off, stated, len(rows), changed)
+    return replace(card, rows=len(rows), changed=changed)
 
 
 def _lines(steps: Steps, scale: Scale) -> Iterator[tuple[str, str, float, float, float]]:
