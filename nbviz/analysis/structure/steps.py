@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.arrays import Floats
+from nbviz.likelihoods.base import Members
 from nbviz.likelihoods.gap import Gap
 from nbviz.model.scorer import Model
 from nbviz.model.terms import FittedTerm, Term
+from nbviz.table.ranges import range_names
 
 ANY_VALUE = "any value"
 
@@ -57,13 +59,18 @@ def gap_logs(model: Model, term: Term) -> tuple[Floats, Floats]:
     return by_name.get("missing", nothing), by_name.get("present", nothing)
 
 
-def steps_of(model: Model, term: Term) -> Steps:
-    """The steps that hold rows. A term that is not a table is taken to add nothing."""
+def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
+    """The steps that hold rows. A term that is not a table is taken to add nothing.
+
+    To look a value up by its step's label, the edges must be written `in_full`.
+    """
     part, totals = model.terms[term], model.statistics.class_counts
     missing_logs, present_logs = gap_logs(model, term)
     if is_table(part) and (table := part.likelihood.table):
         labels, counts = table.values, table.counts
         logs = model.settings.tempered(part.adjust(table.logs))
+        if in_full and (bins := part.likelihood.members) and bins.edges:
+            labels = _full_labels(bins, model.is_duration(term.name))
     else:
         labels, counts = [ANY_VALUE], _present_counts(model, term)[:, None]
         logs = np.zeros_like(counts)
@@ -80,8 +87,14 @@ def every_step(model: Model) -> list[Steps]:
     for term, part in model.terms.items():
         gap = gap_part(model, term)
         if not term.is_gap and (counts_in(part) or (gap and counts_in(gap))):
-            counting.append(steps_of(model, term))
+            counting.append(steps_of(model, term, in_full=True))
     return counting
+
+
+def _full_labels(bins: Members, duration: bool) -> list[str]:
+    lasts = np.flatnonzero(np.diff(bins.cells))  # The bins with which a cell ends.
+    names = range_names(np.array(bins.edges)[lasts], duration, in_full=True)
+    return [name for name, cell in zip(names, bins.cells[[*lasts, -1]], strict=True) if cell >= 0]
 
 
 def _present_counts(model: Model, term: Term) -> Floats:

@@ -92,6 +92,16 @@ def test_a_curve_of_weight_0_is_no_obstacle_and_its_gaps_still_count():
     assert income["rows"].tolist() == [X["income"].count(), X["income"].isna().sum()]
 
 
+@pytest.mark.parametrize(
+    ("monotone", "expected"),
+    [(None, ["< 0.41078", "[0.41078, 0.8)", "[0.8, 5)"]), ({"x": "b"}, ["< 0.8", "≥ 0.8"])],
+)
+def test_a_line_has_its_edges_in_full_and_joins_what_a_direction_joins(monotone, expected):
+    X, y = pd.DataFrame({"x": [0.1, 0.2, 0.5, 0.6, 0.9, 1]}), [*"abaabb"]
+    model = NaiveBayes(kinds={"x": "binned"}, bins={"x": [0.41078, 0.8, 5]}, monotone=monotone)
+    assert points(model.fit(X, y), "b")["value"].tolist() == ["", *expected]
+
+
 def test_refusals_name_the_cause():
     X, y = loans()
     with pytest.raises(InputError, match="'income' is not"):
