@@ -1,11 +1,11 @@
 import os
-import shutil
 import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.driving import Dashboard, launch_chromium, serve
+from tests.programs import require
 
 # The tests run side by side already, and idle BLAS threads spin on the other workers' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -29,9 +29,8 @@ def own_main_module(monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    if not shutil.which(os.environ.get("CHROMIUM", "chromium")):
-        refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        refuse("no browser: put chromium on PATH, or name one in CHROMIUM")
+    advice = "no browser: put chromium on PATH, or name one in CHROMIUM"
+    require(os.environ.get("CHROMIUM", "chromium"), advice)
     with launch_chromium() as chromium:
         yield chromium
 

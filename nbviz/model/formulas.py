@@ -71,9 +71,9 @@ class Formulas:
     terms: Sequence[Formula]
 
     @classmethod
-    def of(cls, model: Model, tool: str, tabulate: bool = True) -> "Formulas":
+    def of(cls, model: Model, tool: str) -> "Formulas":
         """Refuses in the name of `tool` what it cannot work out."""
-        if why := refusal(model, tool, tabulate):
+        if why := refusal(model, tool):
             raise InputError(why)
         return cls(model, [each for part in _heard(model) for each in _formulas(model, part)])
 

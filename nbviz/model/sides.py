@@ -11,6 +11,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.terms import FittedTerm
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import DatePart
+from nbviz.table.durations import is_duration
 from nbviz.table.names import MONTHS, WEEKDAYS
 from nbviz.table.ranges import range_names
 from nbviz.table.schema import base_type
@@ -137,8 +138,13 @@ def _keys(given: Input, values: Sequence[str]) -> list[str | float | None]:
 def _category(model: Model, feature: str) -> Input:
     if part := model.settings.date_parts.get(feature):
         return replace(number_input(model, part.column), part=part.part)
-    is_word = base_type(model.statistics.schema[feature]) == "word"
-    return Input(feature, "word") if is_word else number_input(model, feature)
+    if base_type(model.statistics.schema[feature]) == "word":
+        return Input(feature, "word")
+    # The schema calls durations plain numbers if they were counted as categories.
+    members = model.members(feature)
+    if members and any(map(is_duration, members.values)):
+        return Input(feature, "duration")
+    return number_input(model, feature)
 
 
 def number_input(model: Model, column: str) -> Input:

@@ -11,6 +11,7 @@ TRANSLATED = {
     "trino": "Trino",
     "tsql": "SQL Server",
 }
+DEFAULT = "duckdb"
 TITLES = TESTED | TRANSLATED
 
 # Of the date `moment`: the seconds since 1970, and the month.

@@ -41,7 +41,9 @@ _FAINTEST = -500  # A log below this counts as a probability of 0. PostgreSQL re
 Table = str | Sequence[str]
 
 
-def to_sql(model: Any, table: Table, dialect: str = "duckdb", keep: Iterable[str] = ()) -> str:
+def to_sql(
+    model: Any, table: Table, dialect: str = dialects.DEFAULT, keep: Iterable[str] = ()
+) -> str:
     """One SELECT that gives the `keep` columns, "prediction", and "P(class)" for each class.
 
     `table` is one name, which is quoted as it stands, or a tuple of schema and name.
@@ -188,7 +190,7 @@ def _shares(query: _Query, model: Model, scores: list[str]) -> list[str]:
 def _results(query: _Query, model: Model, shares: list[str]) -> list[Expression]:
     """The prediction, and each class's probability."""
     costs, threshold, whole = model.settings.costs, model.settings.threshold, query.names.new("sum")
-    sums = {whole: total([*map(column, shares)])}
+    sums = {whole: double(total([*map(column, shares)]))}
     merits = {at: shares[at] for at in np.flatnonzero(model.log_prior > -np.inf).tolist()}
     if costs and not threshold:
         merits = {at: query.names.new("cost", model.names[at]) for at in merits}

@@ -7,17 +7,22 @@ from collections.abc import Sequence
 
 from xlsxwriter.utility import xl_col_to_name
 
-from nbviz.errors import InputError
 from nbviz.export.workbook.sheets import Sheet
 from nbviz.export.workbook.tables import Tables
 from nbviz.export.workbook.working import work_out
 from nbviz.model.formulas import Formulas
-from nbviz.table.writer import EXCEL_COLUMNS
+from nbviz.model.scorer import Model
 
 _HELP, _FOUND, _HEADER = 0, 1, 2  # The rows.
 _ROW = "#"  # In a formula, stands for the number of its own row.
 _SPARE_COLUMNS = 40
 _MOST_ROWS, _FEWEST_ROWS, _MOST_FORMULAS = 1000, 20, 60_000
+
+
+def most_columns(model: Model) -> int:
+    """An upper bound, known before anything is written."""
+    pieces = len(model.kinds) + len(model.settings.extras) + 3
+    return _SPARE_COLUMNS + pieces * (2 * len(model.names) + 5)
 
 
 def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
@@ -42,11 +47,6 @@ def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
         cells[name] = pad.cell(name, f'IFERROR(IF(ISBLANK({value}),"",{value}),"")')
     results = work_out(formulas, tables, cells, pad)
     lost = [pad.cell(f"{name} is left out", test) for name, test in results.left_out.items()]
-    if pad.next > EXCEL_COLUMNS:
-        raise InputError(
-            f"The workbook would need {pad.next:,} columns, and Excel has {EXCEL_COLUMNS:,}. "
-            "Switch some features off, or use the SQL."
-        )
 
     found = f"{places[0]}:{places[-1]}"
     names = found.replace(f"${_FOUND + 1}", f"${_HEADER + 1}")

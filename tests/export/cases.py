@@ -1,0 +1,123 @@
+"""Generated models and new rows for them, which every export must score as the model does."""
+
+import numpy as np
+import pandas as pd
+
+from nbviz import NaiveBayes
+from tests.tables import KINDS, WEIGHTED, mixed
+
+EXACT_KINDS = {name: kind for name, kind in KINDS.items() if kind not in ("text", "parzen")}
+AWKWARD = [
+    "it's", 'say "hi"', "back\\slash", "ends\\", "two\nlines", "好瓜", "*/ x /*", "-- x", "%s", "*",
+    "?", "a*", "a?c", "abc", "~*", ">5", "=1+1", "007", "<r>x</r>", "a,b", "#N/A", "TRUE",
+]  # fmt: skip
+
+
+def every_kind(seed=0, rows=80, classes=3, missing=0.1, **settings):
+    """A model with every kind that is exported exactly, and other rows with some surprises."""
+    X, y = mixed(seed, rows, classes, missing)
+    new = mixed(seed + 1, 30, classes, 0.2)[0]
+    new.loc[0, ["colour", "height", "faults", "dose"]] = ["unseen", 25.0, 1.5, -1.0]
+    new.loc[1] = np.nan
+    new = pd.concat([new, X.head(20)], ignore_index=True)  # Those lie on the edges of bins.
+    kinds = EXACT_KINDS | {"weight": "ignore", "remark": "ignore"} | settings.pop("kinds", {})
+    return NaiveBayes(kinds=kinds, **settings).fit(X, y), new.drop(columns="remark")
+
+
+def everything_set():
+    costs = [[0, 1, 4], [2, 0, 1], [6, 1, 0]]
+    pool = {"colour": {"dark": ["b", "k", "unseen"]}}
+    return every_kind(**WEIGHTED, temperature=1.7, priors=[0.5, 0.3, 0.2], costs=costs, pool=pool)
+
+
+def threshold_and_direction():
+    return every_kind(classes=2, threshold={"class 1": 0.2}, monotone={"age": "class 1"}, bins=12)
+
+
+def no_smoothing():
+    """Row 0 rules out one class, row 1 both, and row 2 one by a Poisson rate of 0."""
+    X = pd.DataFrame({"a": [*"xxxyy"], "b": [*"pppqq"], "n": [0, 0, 0, 2, 3], "c": [0, 0, 0, 1, 1]})
+    X["d"] = 1
+    kinds = {"n": "poisson", "c": "counts", "d": "counts"}
+    model = NaiveBayes(kinds=kinds, smoothing=0).fit(X, [0, 0, 0, 1, 1])
+    new = {"a": ["x", "x", None, None], "b": ["p", "q", None, None], "n": [0, 0, 4, 0]}
+    return model, pd.DataFrame(new).assign(c=[0, 0, 0, 2], d=1)
+
+
+def dated():
+    random = np.random.default_rng(0)
+    minutes = pd.to_timedelta(random.integers(-2_000_000, 2_000_000, 120), "min")
+    when = pd.Series(pd.Timestamp("1971-01-01") + minutes)  # Some are before 1970.
+    X = pd.DataFrame(
+        {
+            "when": when,
+            "day": pd.Timestamp("2024-02-27") + pd.to_timedelta(random.integers(5, size=120), "D"),
+            "written": (when + pd.Timedelta(days=45)).dt.strftime("%Y-%m-%d"),
+            "period": random.choice(["2023 Q4", "Q1 2024", "2024-q2", "2024-08"], 120),
+            "wait": pd.to_timedelta(random.integers(1, 5000, 120), "s"),
+            "shift": pd.to_timedelta(random.integers(1, 4, 120) * 8, "h"),
+            "member": random.random(120) < 0.5,
+            "floor": random.integers(1, 5, 120),
+            "account": random.integers(3, size=120) + 2**60,
+        }
+    )
+    X.loc[[3, 110], ["when", "written", "period", "wait"]] = None
+    kinds = {"when": "binned", "written": "gaussian", "period": "gaussian", "wait": "binned"}
+    kinds |= dict.fromkeys(["day", "shift", "floor", "account"], "categorical")
+    model = NaiveBayes(
+        kinds=kinds,
+        dates=["when", "written", "period"],
+        pool={"when (weekday)": {"weekend": ["Saturday", "Sunday"]}, "floor": {"low": [1, 2]}},
+        pairs=[("when (weekday)", "member")],
+        gaps=["when"],
+    )
+    return model.fit(X[:100], random.random(100) < 0.4), X
+
+
+def awkward():
+    random = np.random.default_rng(0)
+    names = ["a\"b'c\\", "two\nlines */", "色泽" * 15 + "一", "=SUM(1)*?", "sum", "source"]
+    X = pd.DataFrame({name: random.choice(AWKWARD, 300) for name in names})
+    y = pd.Series(random.choice(["it's", "=1\n是", "a*\\"], 300), name="*/ DROP TABLE x; /*")
+    new = X[:60].copy()
+    new.iloc[:4, 0] = ["a?", "6", "ab*", "7"]  # Unseen, unless something is taken as a pattern.
+    pool = {"sum": {"*/ 池": ["*", "?"]}}
+    return NaiveBayes(family="categorical", pool=pool, pairs=[names[:2]]).fit(X, y), new
+
+
+def stated():
+    model = NaiveBayes.from_parameters(
+        priors={"real": 0.89, "fake": 0.11},
+        categorical={"photo": {"real": {"no": 0.2, "yes": 0.8}, "fake": {"no": 0.9, "yes": 0.1}}},
+        gaussian={"posts": {"real": (0.2, 0.01), "fake": (0.05, 0.01)}},
+    )
+    return model, pd.DataFrame({"photo": ["no", "yes"], "posts": [0.1, None]})
+
+
+def classes_that_cannot_win():
+    """One has no rows, and one a prior of 0, though it would be the cheapest decision."""
+    X, y = mixed(rows=60)
+    model = NaiveBayes(priors=[0.5, 0.5, 0, 0], costs=[[0, 9, 1, 1], [9, 0, 1, 1], *[[1] * 4] * 2])
+    model.set_params(cap=3).partial_fit(X[["colour", "height"]], y, classes=[*set(y), "class 9"])
+    return model, X[["colour", "height"]]
+
+
+CASES = [
+    every_kind, everything_set, threshold_and_direction, no_smoothing, dated, awkward, stated,
+    classes_that_cannot_win,
+]  # fmt: skip
+
+
+def assert_scored_alike(model, new, predictions, probabilities, within=1e-9):
+    expected = model.predict_proba(new)
+    np.testing.assert_allclose(np.array(probabilities, float), expected, rtol=0, atol=within)
+    # Where two decisions tie, the last digit of a sum picks one.
+    merit = expected if model.costs is None else -expected @ np.array(model.costs)
+    possible = np.isfinite(model.fitted_model().log_prior)
+    best_two = np.sort(merit[:, possible])[:, -2:]
+    margin = best_two[:, -1] - best_two[:, 0]
+    if model.threshold:
+        ((name, least),) = model.threshold.items()
+        margin = np.abs(expected[:, list(model.classes_).index(name)] - least)
+    clear = margin > 100 * within
+    assert np.array(predictions, object)[clear].tolist() == model.predict(new)[clear].tolist()

@@ -1,0 +1,161 @@
+"""The workbook is given new inputs, recalculated by LibreOffice, and held to the model."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from nbviz import InputError, NaiveBayes
+from nbviz.export.workbook import rows as pasted_rows
+from nbviz.export.workbook.book import workbook
+from tests.export import cases
+from tests.export.cases import assert_scored_alike
+from tests.programs import recalculate
+from tests.tables import mixed
+
+HEADER = 3  # Of the pasted rows.
+ON_THE_FORM = 2  # Which of a case's new rows is typed into the form.
+
+
+def enter(cell, value):
+    if isinstance(value, int) and abs(value) > 1e15:  # Excel would round it.
+        value = str(value)
+    cell.value = None if pd.isna(value) else value
+    if isinstance(value, str):
+        cell.data_type = "s"
+
+
+def form_lines(sheet):
+    """By name: the cells of a line, from its value on."""
+    lines = {}
+    for name, *cells in sheet.iter_rows():
+        lines.setdefault(name.value, cells)
+    return lines
+
+
+def filled(model, new):
+    """Saved with one row, and then given others. The pasted columns come in another order."""
+    book = openpyxl.load_workbook(io.BytesIO(workbook(model.fitted_model(), new.iloc[-1])))
+    new = new.astype(object)
+    lines = form_lines(book["Form"])
+    for name in lines.keys() & set(new):
+        enter(lines[name][0], new[name].iloc[ON_THE_FORM % len(new)])
+    table = new.iloc[:, ::-1].assign(unused="x")
+    for across, name in enumerate(table, len(model.classes_) + 3):
+        for down, value in enumerate([name, *table[name]], HEADER):
+            enter(book["Rows"].cell(down, across), value)
+    return book
+
+
+def careless():
+    model = cases.stated()[0]
+    typed = {"photo": [" YES ", "maybe", "no"], "posts": ["0.1", 0.1, "lots"]}
+    return model, pd.DataFrame(typed)
+
+
+def misnamed():
+    model, new = cases.stated()
+    return model, new.rename(columns={"photo": "picture"})
+
+
+@pytest.fixture(scope="module")
+def recalculated(tmp_path_factory):
+    """By case. LibreOffice is slow to start, so it does them all at once."""
+    folder, every = tmp_path_factory.mktemp("workbooks"), [*cases.CASES, careless, misnamed]
+    paths = [folder / f"{case.__name__}.xlsx" for case in every]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pasted_rows, "_MOST_ROWS", 125)
+        for case, path in zip(every, paths, strict=True):
+            filled(*case()).save(path)
+    copies = (openpyxl.load_workbook(path, data_only=True) for path in recalculate(paths, folder))
+    return dict(zip(every, copies, strict=True))
+
+
+def results(book, rows, classes):
+    return list(book["Rows"].iter_rows(HEADER + 1, HEADER + rows, 1, classes + 2, values_only=True))
+
+
+def as_classes(model, names):
+    return [model.classes_[model.fitted_model().names.index(name)] for name in names]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", [*cases.CASES, careless])
+def test_pasted_rows_are_scored_as_the_model_does(recalculated, case):
+    model, new = case()
+    *rows, after = results(recalculated[case], len(new) + 1, len(model.classes_))
+    predictions = as_classes(model, [row[0] for row in rows])
+    assert_scored_alike(model, new, predictions, [row[1:-1] for row in rows])
+    assert not any(after)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", cases.CASES)
+def test_the_form_shows_each_factor_the_posterior_and_the_decision(recalculated, case):
+    model, new = case()
+    row = new.iloc[[ON_THE_FORM % len(new)]]
+    lines = form_lines(recalculated[case]["Form"])
+
+    def by_class(name):
+        return [cell.value for cell in lines[name][2 : 2 + len(model.classes_)]]
+
+    decision = as_classes(model, [lines["Decision"][0].value])
+    assert_scored_alike(model, row, decision, [by_class("Posterior")])
+    why, has_rows = model.explain(row), model.fitted_model().statistics.class_counts > 0
+    np.testing.assert_allclose(by_class("Prior"), np.exp(why.log_prior))
+    factors = np.exp(why.log_likelihood / model.temperature)
+    for name in factors.index[(factors != 1).any(axis=1)]:
+        shown = np.array(by_class(name))
+        np.testing.assert_allclose(shown[has_rows], factors.loc[name][has_rows], rtol=1e-9)
+
+
+@pytest.mark.slow
+def test_what_the_model_cannot_use_is_pointed_out(recalculated):
+    assert [row[-1] for row in results(recalculated[careless], 3, 2)] == [0, 1, 1]
+    lines = form_lines(recalculated[careless]["Form"])
+    assert lines["posts"][1].value == "not recognised, so left out"
+    assert not lines["photo"][1].value
+    assert recalculated[misnamed]["Rows"]["A2"].value == "No column is called photo."
+    assert not any(results(recalculated[misnamed], 1, 2)[0])
+
+
+def test_it_reads_rightly_before_it_is_recalculated():
+    content = workbook(cases.stated()[0].fitted_model(), {"photo": "no", "posts": 0.1})
+    lines = form_lines(openpyxl.load_workbook(io.BytesIO(content), data_only=True)["Form"])
+    assert lines["Decision"][0].value == "real"
+    assert [cell.value for cell in lines["photo"][:4]] == [
+        "no",
+        None,
+        *map(pytest.approx, [0.9, 0.2]),
+    ]
+    odds = 0.89 * 0.2 * np.exp(-0.5) / (0.11 * 0.9 * np.exp(-0.125))
+    assert lines["Posterior"][3].value == pytest.approx(odds / (1 + odds))
+
+
+def test_lists_come_from_the_tables_and_no_formula_holds_users_text():
+    model, new = cases.awkward()
+    content = workbook(model.fitted_model(), new.iloc[10])
+    assert not [name for name in zipfile.ZipFile(io.BytesIO(content)).namelist() if "vba" in name]
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    assert book.sheetnames == ["Form", "Rows", "Tables"]
+    lists = book["Form"].data_validations.dataValidation
+    assert len(lists) == len(new.columns)
+    for each in lists:
+        offered = book["Tables"][each.formula1.removeprefix("Tables!")]
+        assert {cell.value for (cell,) in offered} >= set(cases.AWKWARD)
+    cells = [cell for sheet in book for row in sheet.iter_rows(max_row=60) for cell in row]
+    formulas = [cell.value for cell in cells if cell.data_type == "f"]
+    assert [f for f in formulas if any(text in f for text in ("1+1", "SUM(1)", "it's"))] == []
+
+
+def test_what_cannot_be_calculated_is_refused_with_the_cause():
+    X, y = mixed()
+    with pytest.raises(InputError, match="Parzen curve, and the model has one for 'weight'"):
+        workbook(NaiveBayes(kinds={"weight": "parzen"}).fit(X[["weight"]], y).fitted_model(), {})
+    with pytest.raises(InputError, match="reads 'remark' as text"):
+        workbook(NaiveBayes(kinds={"remark": "text"}).fit(X[["remark"]], y).fitted_model(), {})
+    with pytest.raises(InputError, match="too many for a workbook"):
+        workbook(NaiveBayes().fit(np.eye(4, 2000), [0, 0, 1, 1]).fitted_model(), {})

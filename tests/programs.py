@@ -1,0 +1,65 @@
+"""Other programs that some tests need. Without one they skip, but on CI they fail."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+
+def require(program, advice, *folders):
+    """The program's path, from PATH or else from one of these folders."""
+    places = os.pathsep.join([os.environ.get("PATH", ""), *map(str, folders)])
+    path = shutil.which(program, path=places)
+    if path is None:
+        refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        refuse(advice)
+    return Path(path)
+
+
+@contextmanager
+def postgres_server():
+    """A connection to a new server on loopback, which is gone afterwards."""
+    import psycopg  # Every test loads this module, and few need it.
+
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    initdb = require("initdb", "no PostgreSQL: put its initdb and pg_ctl on PATH", *debian)
+    pg_ctl = initdb.resolve().with_name("pg_ctl")
+    user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # It refuses root.
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(*command):
+            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+
+        Path(folder, "password").write_text(password := secrets.token_hex())
+        if user:
+            shutil.chown(folder, user)
+            shutil.chown(Path(folder, "password"), user)
+        login = ["--username=test", "--pwfile=password", "--auth=scram-sha-256"]
+        run(initdb, "--pgdata=data", "--encoding=UTF8", "--no-locale", "--no-sync", *login)
+        where = f"-h 127.0.0.1 -p {port} -c unix_socket_directories= -c fsync=off"
+        run(pg_ctl, "start", "--pgdata=data", "--wait", "--log=log", f"--options={where}")
+        try:
+            with psycopg.connect(
+                host="127.0.0.1", port=port, user="test", password=password, dbname="postgres",
+                autocommit=True,
+            ) as connection:  # fmt: skip
+                yield connection
+        finally:
+            run(pg_ctl, "stop", "--pgdata=data", "--wait", "--mode=immediate")
+
+
+def recalculate(workbooks, folder):
+    """Has LibreOffice work these files out, and gives the paths of its copies."""
+    soffice = require("soffice", "no LibreOffice: put its soffice on PATH")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    convert = ["--headless", "--convert-to", "xlsx", "--outdir", folder / "recalculated"]
+    subprocess.run([soffice, profile, *convert, *workbooks], check=True, capture_output=True)
+    return [folder / "recalculated" / path.name for path in workbooks]
