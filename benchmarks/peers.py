@@ -33,8 +33,8 @@ from benchmarks.measure import (
     words,
 )
 from nbviz import NaiveBayes, auto_tune, cross_validate, read_table, smoothing_curve
-from nbviz.analysis.tune.search import MOST_PAIRS
 from nbviz.errors import NoteWarning
+from nbviz.model.tuned import MOST_PAIRS
 
 
 def model() -> NaiveBayes:

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from nbviz.analysis.decide.gains import gains
     from nbviz.analysis.decide.shift import shift
     from nbviz.analysis.explain.flips import flips
-    from nbviz.analysis.heldout.validation import cross_validate
     from nbviz.analysis.regions.grid import region_grid
     from nbviz.analysis.structure.points import points
     from nbviz.analysis.tune.auto import auto_tune
+    from nbviz.analysis.tune.nesting import cross_validate
     from nbviz.analysis.tune.smoothing import smoothing_curve
     from nbviz.errors import InputError
     from nbviz.export.sql.query import to_sql
@@ -29,7 +29,7 @@ _HOMES = {
     "NaiveBayes": "model.estimator",
     "auto_tune": "analysis.tune.auto",
     "compare": "analysis.compare.comparison",
-    "cross_validate": "analysis.heldout.validation",
+    "cross_validate": "analysis.tune.nesting",
     "dependence": "analysis.check.dependence",
     "flips": "analysis.explain.flips",
     "gains": "analysis.decide.gains",

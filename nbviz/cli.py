@@ -94,8 +94,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add(
             "--sections",
             metavar="NAME",
-            help="of breakdown, scenarios, regions, comparison, findings, data and rows "
-            "(default: all but rows, which shows the start of the table)",
+            help="of breakdown, scenarios, points, regions, comparison, findings, data and "
+            "rows (default: all but rows, which shows the start of the table)",
             action="extend",
             nargs="+",
         )
@@ -144,6 +144,7 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
     if tunes:
         add("--tune", action="store_true", help="auto-tune first, which reads the table whole")
+        add("--scorecard", action="store_true", help="like --tune, for a few round steps a number")
 
 
 def _framing_options(parser: argparse.ArgumentParser) -> None:
@@ -159,6 +160,7 @@ def _role_options(parser: argparse.ArgumentParser) -> None:
     add("--count", metavar="COL", help="each row stands for that many cases")
     add("--group", metavar="COL", help="rows with the same value are held out together")
     add("--time", metavar="COL", help="later rows are predicted from earlier ones")
+    add("--copies", action="store_true", help="rows that repeat each other are held out together")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

@@ -1,11 +1,11 @@
 """Work on long columns shared among the cores. numpy and pyarrow let threads run side by side."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
-from threading import current_thread
+from threading import Lock, current_thread
 from typing import Any, Generic, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -48,12 +48,34 @@ class once(Generic[Result]):
         return result
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """For a solver: numpy's and scipy's threads spin against each other as they take turns."""
-    limit: AbstractContextManager[Any] = _pools().limit(limits=1, user_api="blas")
-    return limit
+class Shared:
+    """A context that changes the whole process, for threads that enter and leave in any order.
+
+    The first to enter makes the change, and the last to leave undoes it.
+    """
+
+    def __init__(self, context: Callable[[], AbstractContextManager[object]]) -> None:
+        self._context, self._lock, self._inside, self._undo = context, Lock(), 0, ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._inside:
+                self._undo.enter_context(self._context())
+            self._inside += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._inside -= 1
+                if not self._inside:
+                    self._undo.close()
 
 
 @cache
 def _pools() -> Any:
     return ThreadpoolController()
+
+
+# For a solver: numpy's and scipy's threads spin against each other as they take turns.
+one_blas_thread = Shared(lambda: _pools().limit(limits=1, user_api="blas"))

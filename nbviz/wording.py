@@ -114,7 +114,17 @@ def listed(names: Iterable[object], most: int = 5) -> str:
     shown = [f"'{shortened(str(name), 60)}'" for name in every[:most]]
     if len(every) > most:
         shown.append(f"{len(every) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return joined(shown)
+
+
+def joined(phrases: Sequence[str]) -> str:
+    """a, b and c."""
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    """With its first letter in upper case, and the others as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def shortened(text: str, width: int) -> str:

@@ -1,66 +1,97 @@
 """`nbviz evaluate`: a table's held-out scores."""
 
 import json
+import math
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
-from nbviz.analysis.compare.comparison import Setup, compare_folds
-from nbviz.analysis.heldout.folds import split
-from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.analysis.heldout.validation import optimism, validate
-from nbviz.commands.inputs import progress_bar, project_of, require_table, tell, with_rows
-from nbviz.errors import Note
-from nbviz.wording import counted, listed, number
+from nbviz.analysis.check.findings import Finding
+from nbviz.analysis.heldout.assessment import Assessment, name_of, written
+from nbviz.commands.inputs import progress_bar, require_table, tell, work_with_rows
+from nbviz.errors import Note, remedy
+from nbviz.project.assessing import doubts, missed_class
+from nbviz.project.workspace import Workspace
+from nbviz.wording import counted, listed
 
 
 def run(options: Namespace) -> None:
     require_table(options.file, "To test it on labelled rows, use nbviz predict MODEL FILE.")
-    work = project_of(options)
-    table, training, model = with_rows(options, work)
-    folds = split(training)
-    held_out, notes = validate(folds, model.settings), [*table.notes, *model.notes]
-    score = model.nested or held_out.score()
-    if not model.nested and (model.tuned or (work and work.recipe.optimistic)):
-        notes.append(Note(None, optimism(model)))
-    if work and work.foreign:
-        notes.append(Note(None, work.foreign))
-    summary: dict[str, Any] = {
-        "rows": len(training),
-        "classes": sorted(model.names),
-        "kinds": model.kinds,
-        "accuracy": score.hits / score.rows,
-        "log_loss": score.log_loss,
-        "majority_accuracy": float(held_out.majority_right.mean()),
-    }
-    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
-    # A nested score keeps only its number of hits, and not their groups.
-    right = (score.right, None) if model.nested else (held_out.right, folds.groups)
-    lines = [
-        f"{counted(len(training), 'row')}; classes {listed(model.names, 10)}; columns: {kinds}",
-        f"Held out in {folds}{', auto-tuned anew in each' * bool(model.nested)}:",
-        "  accuracy  {} ({})".format(*describe_rate(*right)),
-        "  majority  {} ({})".format(*describe_rate(held_out.majority_right, folds.groups)),
-        f"  log loss  {number(score.log_loss)}",
+    work = work_with_rows(options)
+    assessment = work.assessment
+    caveats = (assessment.auc_absence, assessment.other_table, assessment.caveat)
+    notes = [
+        *work.notes,
+        *map(_noted, doubts(work)),
+        *(Note(None, said) for said in caveats if said),
     ]
-    summary["folds"] = str(folds)
-    if costs := model.settings.costs:
-        summary["cost"], summary["fixed_cost"] = own, fixed = held_out.priced(costs)
-        said = f"  cost      {number(own)} a row; the cheapest fixed decision {number(fixed)}"
-        lines.insert(2, said + " (optimistic, since it was tuned)" * bool(model.tuned))
-    if model.nested and model.tuned and (before := model.tuned.before):
-        untuned = {"accuracy": before.hits / before.rows, "log_loss": before.log_loss}
-        summary["tuning"] = {"summary": model.tuning_summary, "untuned": untuned}
-        was = f"{describe_rate(before.right)[0]}, log loss {number(before.log_loss)}"
-        lines += [f"  untuned   {was}", "", *model.tuning_summary]
+    summary, lines = _summary(work), list(_lines(work))
+    if work.search and work.model.tuned:
+        from nbviz.project.tuning import before_tuning, price_of_a_scorecard
+
+        before = before_tuning(work)
+        told = [*work.model.tuned.summary, *filter(None, [price_of_a_scorecard(work)])]
+        summary["tuning"] = {"summary": told, "untuned": _figures(before)}
+        lines += ["", f"Before auto-tune, its {name_of(before.measure)} was {before.value}.", *told]
     if options.compare:
+        from nbviz.project.comparing import compared_in_folds  # It loads scikit-learn.
+
+        work.pages.compare.full = True
         with progress_bar("Comparing") as progress:
-            found = compare_folds(folds, model.settings, Setup(tuned=model.tuned), progress)
-        notes += found.notes
-        scores = json.loads(found.scores.to_json(orient="index", double_precision=15))
-        summary |= {"verdict": found.verdict, "scores": scores}
-        table_of_scores = found.scores.rename_axis(None).to_string(float_format="{:.3f}".format)
-        lines += ["", f"{found.verdict}.", table_of_scores]
+            comparison = compared_in_folds(work, progress)
+        notes += comparison.notes
+        scores = json.loads(comparison.scores.to_json(orient="index", double_precision=15))
+        summary |= {"verdict": comparison.verdict, "scores": scores}
+        table = comparison.scores.rename_axis(None).to_string(float_format="{:.3f}".format)
+        lines += ["", f"{comparison.verdict}.", table]
     tell(notes)
-    summary["warnings"] = [note.worded("command") for note in notes]
+    summary["warnings"] = [note.worded("command") for note in dict.fromkeys(notes)]
     print(json.dumps(summary, ensure_ascii=False, indent=2) if options.json else "\n".join(lines))
+
+
+def _noted(finding: Finding) -> Note:
+    fix = finding.remedy
+    if fix is None:
+        return Note(None, finding.sentence)
+    option = fix.role[0] if fix.role else "copies" if fix.copies else "kind"
+    return Note(None, finding.sentence, remedy=remedy(fix.action, option))
+
+
+def _figures(assessment: Assessment) -> dict[str, float | None]:
+    held_out = assessment.held_out
+    figures = {name: held_out.value(name) for name in ("accuracy", "auc", "log_loss")}
+    if held_out.costs:
+        figures |= {"cost": held_out.value("cost"), "fixed_cost": held_out.baseline("cost")}
+    if held_out.costs and held_out.priors:
+        figures["cost_at_priors"] = held_out.value("cost_at_priors")
+        figures["fixed_cost_at_priors"] = held_out.baseline("cost_at_priors")
+    return {name: None if math.isnan(value) else value for name, value in figures.items()}
+
+
+def _summary(work: Workspace) -> dict[str, Any]:
+    assessment = work.assessment
+    return {
+        "rows": len(work.training),
+        "classes": sorted(work.model.names),
+        "kinds": work.model.kinds,
+        "headline": assessment.headline,
+        **_figures(assessment),
+        "majority_accuracy": assessment.held_out.baseline("accuracy"),
+        "folds": str(work.folds),
+        "nested": assessment.nested,
+    }
+
+
+def _lines(work: Workspace) -> Iterator[str]:
+    model, assessment, held_out = work.model, work.assessment, work.held_out
+    kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
+    rows = counted(len(work.training), "row")
+    yield f"{rows}; classes {listed(model.names, 10)}; columns: {kinds}"
+    yield " ".join(filter(None, [f"{assessment.headline}.", assessment.gloss, missed_class(work)]))
+    yield assessment.method
+    yield f"  {'':30}{'model':>10}{'baseline':>10}"
+    for measure in held_out.measures:
+        values = (held_out.value(measure), held_out.baseline(measure))
+        shown = "".join(f"{written(measure, value, len(held_out.right)):>10}" for value in values)
+        yield f"  {name_of(measure):30}{shown}"

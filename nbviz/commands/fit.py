@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from nbviz.analysis.heldout.metrics import describe_rate
+from nbviz.analysis.heldout.assessment import score_on_the_day
 from nbviz.commands.inputs import (
     fit_file,
     project_of,
@@ -30,5 +30,5 @@ def run(options: Namespace) -> None:
     print(
         f"Saved {options.output}: {rows}, {len(model.names)} classes, {features}.", file=sys.stderr
     )
-    if score := model.nested:
-        print("Nested accuracy: {} ({}).".format(*describe_rate(score.right)), file=sys.stderr)
+    if said := score_on_the_day(model.tuned):
+        print(said, file=sys.stderr)

@@ -4,19 +4,17 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from nbviz.analysis.heldout.folds import split
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.fitting import add_rows, fit
+from nbviz.model.fitting import add_rows
 from nbviz.model.roles import Roles
-from nbviz.model.saving import Reading, Saved, is_saved_model
-from nbviz.model.scorer import Model
+from nbviz.model.saving import Reading, Saved, dumps, is_saved_model, loads
 from nbviz.model.settings import Arguments
 from nbviz.model.shaping import checked_dates
 from nbviz.model.training import Training, require_classes
@@ -27,7 +25,7 @@ from nbviz.project.workspace import Workspace, build, settle, take_step
 from nbviz.table.conditions import rows_where, split_list
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.names import Vocabulary
-from nbviz.table.reader import ReadOptions, Table, read, read_chunks
+from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
@@ -93,6 +91,7 @@ def opened(options: Namespace) -> Workspace:
         arguments |= named | framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
         project.start_with(_with_dates(settle(project), dates))
+        project.start_with(_with_copies(build(project), options))
         return build(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
@@ -109,7 +108,14 @@ def opened(options: Namespace) -> Workspace:
         arguments["kinds"] = project.recipe.arguments.get("kinds", {}) | arguments["kinds"]
     step(project.recipe.but(**arguments))
     step(_with_dates(build(project), dates))
+    step(_with_copies(build(project), options))
     return build(project)
+
+
+def _with_copies(work: Workspace, options: Namespace) -> Recipe:
+    if options.copies and (work.recipe.group or work.recipe.time):
+        raise InputError("Folds can follow --copies, --group or --time, but only one of them.")
+    return work.recipe.but(copies=work.model.used) if options.copies else work.recipe
 
 
 def _with_dates(work: Workspace, names: Iterable[str]) -> Recipe:
@@ -120,41 +126,43 @@ def _with_dates(work: Workspace, names: Iterable[str]) -> Recipe:
     return work.recipe.but(dates=list(dict.fromkeys([*work.recipe.dates, *names])) or None)
 
 
-def project_of(options: Namespace, nested: bool = True) -> Workspace | None:
-    """The work in the file, auto-tuned if that was asked for. None if the file is no project."""
-    if not is_project(options.file):
-        return None
+def tunes(options: Namespace) -> bool:
+    return bool(options.tune or options.scorecard)
+
+
+def work_of(options: Namespace, nested: bool = True) -> Workspace:
+    """A table or a project as the dashboard has it, auto-tuned if that was asked for."""
+    if options.target is None and not is_project(options.file):
+        raise InputError("Name the column to predict with --target.")
     work = opened(options)
     require_columns(work.table, options)
-    if options.tune:
-        from nbviz.project.tuning import LABEL, searched  # It loads scikit-learn.
+    if tunes(options):
+        from nbviz.project.tuning import tune_now
 
         with progress_bar("Auto-tuning") as progress:
-            take_step(work.project, LABEL, work.recipe.but(**searched(work, progress, nested)))
+            tell(tune_now(work, options.scorecard, progress, nested))
     return build(work.project)
 
 
-def with_rows(options: Namespace, work: Workspace | None) -> tuple[Table, Training, Model]:
-    """A table and the model fitted on it, or a project's."""
-    if work is None:
-        table = read(options.file, read_options(options))
-        training = labelled(table, options)
-        return table, training, fit_table(options, training)[0]
+def project_of(options: Namespace, nested: bool = True) -> Workspace | None:
+    """`work_of`, or None for a table, which may be too large to read whole."""
+    return work_of(options, nested) if is_project(options.file) else None
+
+
+def work_with_rows(options: Namespace) -> Workspace:
+    work = work_of(options)
     if work.table is None:
         raise InputError(f"'{options.file}' holds a model without rows, and this needs a table.")
-    return work.table, work.training, work.model
+    return work
 
 
-def labelled(table: Table, options: Namespace, whole: bool = True) -> Training:
-    """A chunk may lack a class that the framing names, so only a `whole` table is checked."""
+def _labelled_chunk(table: Table, options: Namespace) -> Training:
     if options.target is None:
         raise InputError("Name the column to predict with --target.")
-    name, framing = find_column(table.frame, options.target), framing_of(options)
+    name = find_column(table.frame, options.target)
     require_columns(table, options)
-    if whole:
-        framing.check(table.frame, name)
-    rows = roles(options).applied(Training.framed(table.frame, name, framing), whole, options.dates)
-    return rows.with_dates(options.dates) if whole else rows
+    rows = Training.framed(table.frame, name, framing_of(options))
+    return roles(options).applied(rows, held_out=False, dates=options.dates)
 
 
 def require_columns(table: Table | None, options: Namespace) -> None:
@@ -184,34 +192,20 @@ def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Ite
             progress(done)
 
 
-def fit_table(
-    options: Namespace, training: Training, nested: bool = True
-) -> tuple[Model, Arguments]:
-    """The model of a table that is in memory, auto-tuned if that was asked for."""
-    arguments = roles(options).switching_off(Arguments(**model_arguments(options)))
-    model = fit(arguments, training)
-    if not options.tune:
-        return model, arguments
-    from nbviz.analysis.tune.auto import tune  # It loads scikit-learn.
-
-    with progress_bar("Auto-tuning") as progress:
-        found = tune(arguments, split(training), model.settings, nested, progress=progress)
-    tuned = found.model.fitted_model()
-    return replace(tuned, notes=(*tuned.notes, *found.notes)), found.model
-
-
 def fit_file(options: Namespace, nested: bool = True) -> Saved:
     """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
-    if options.tune:
-        table = read(options.file, read_options(options))
-        tuned, chosen = fit_table(options, labelled(table, options), nested)
-        tell([*table.notes, *tuned.notes, *(Note(None, each) for each in tuned.tuning_summary)])
-        return Saved.of(tuned, chosen, {}, _reading(options, table.notation))
+    if tunes(options):
+        work = work_of(options, nested)
+        summary = work.model.tuned.summary if work.model.tuned else ()
+        tell([*work.notes, *(Note(None, sentence) for sentence in summary)])
+        return loads(
+            dumps(work.saved)
+        )  # As from a file, with the classes in a saved model's order.
     model, arguments = None, roles(options).switching_off(Arguments(**model_arguments(options)))
     notes, reading_notes = list[Note](), list[Note]()
     framing, labels, rows = framing_of(options), dict[str, None](), 0
     for table in chunks(options.file, read_options(options)):
-        training = labelled(table, options, whole=False)
+        training = _labelled_chunk(table, options)
         reading_notes = added_up([*reading_notes, *table.notes])
         if framing:
             kept = table.frame[str(training.target)][rows_where(framing.where, table.frame)]

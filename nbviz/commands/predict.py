@@ -78,7 +78,7 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     model, own = saved.model, saved.model.statistics.target
     if inputs.framing_of(options):
         raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
-    if options.tune:
+    if inputs.tunes(options):
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
     if options.count or options.group or options.time:
         raise InputError("--count, --group and --time need the rows. Give them to nbviz fit.")

@@ -6,8 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.classes import by_class
-from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES
+from nbviz.analysis.heldout.metrics import RATES, TITLES
 from nbviz.markup import fragments
 from nbviz.wording import number, percent
 
@@ -26,13 +27,7 @@ def score_table(found: Comparison, *, timed: bool = True) -> Markup:
     titles = [TITLES[score] for score in scores]
 
     def cell(score: str, value: float) -> str:
-        if score == "accuracy" and rows < FEW_ROWS:
-            return f"{round(value * rows)} of {rows}"
-        if score == "fit_seconds":
-            return _duration(value)
-        if score in ("f1", "auc"):
-            return share_text(value)
-        return percent(value) if score in RATES else number(value)
+        return _duration(value) if score == "fit_seconds" else written(score, value, rows)
 
     lines = ([name, *(cell(*pair) for pair in own.items())] for name, own in scores.iterrows())
     return fragments.table(["Model", *titles], lines)

@@ -88,6 +88,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         position; or a Dask DataFrame, whose partitions are counted where they are. A row counts
         `sample_weight` times, so whole weights equal repeated rows.
         """
+        tuned = self._model.tuned if hasattr(self, "_model") else None
         if is_partitioned(X) and sample_weight is not None:
             raise InputError(
                 "A Dask DataFrame takes no sample_weight. Use partial_fit on its parts."
@@ -103,6 +104,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
             weighted = training.weighted(sample_weight)
             self._hold(fitting.add_rows(None, self, weighted, training.classes))
             self._name_columns(X, training.features.named)
+        if tuned:  # Its settings are still a search's, whatever rows they are fitted on.
+            self._model = replace(self._model, tuned=tuned.without_scores())
         warn(self.notes_)
         return self
 

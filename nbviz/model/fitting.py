@@ -97,7 +97,7 @@ def add_rows(
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
     new = estimate(statistics, arguments.but(kinds=settings.kinds))
-    new = replace(new, tuned=model.tuned if model else None)
+    new = replace(new, tuned=model.tuned.without_scores() if model and model.tuned else None)
     return noted(new, [*notes, *new.number_notes(features)])
 
 

@@ -200,7 +200,9 @@ def _parsed(document: Mapping[str, Any]) -> Saved:
         **{name: document["settings"].get(name) for name in Arguments().given()} | known
     )
     tuned = Tuned.from_json(document["tuned"]) if document.get("tuned") else None
-    model = noted(replace(estimate(statistics, given), tuned=tuned), ())
+    model = noted(estimate(statistics, given), ())
+    if tuned:
+        model = replace(model, tuned=replace(tuned, search=tuned.search_behind(model.settings)))
     if given.family not in FAMILIES or model.kinds != kinds:
         raise ValueError("its family or its kinds do not fit its columns")
     scenarios = {

@@ -19,7 +19,7 @@ from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
-from nbviz.model.tuned import Score, Tuned
+from nbviz.model.tuned import Tuned
 from nbviz.table.date_parts import unread_dates, with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
@@ -63,16 +63,6 @@ class Model:
     @property
     def kinds(self) -> Mapping[str, str]:
         return self.settings.kinds
-
-    @property
-    def nested(self) -> Score | None:
-        """The honest score of a model that is just as auto-tune left it."""
-        return self.tuned.score_of(self.settings) if self.tuned else None
-
-    @property
-    def tuning_summary(self) -> tuple[str, ...]:
-        """What auto-tune did, for as long as that describes the model."""
-        return self.tuned.summary if self.tuned and self.tuned.chose(self.settings) else ()
 
     @cached_property
     def names(self) -> tuple[str, ...]:

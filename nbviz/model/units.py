@@ -1,14 +1,18 @@
 """What rows carry beside their features: a sample weight, a group or a time."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError, Note
 from nbviz.table.columns import Column
+from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.wording import counted, listed
 
@@ -23,6 +27,15 @@ class Units:
     codes: Ints
     timed: bool
     column: str | None = None
+    copies: bool = False  # A group is a row and its copies.
+
+    @classmethod
+    def of_copies(cls, features: Features, columns: Sequence[str]) -> "Units":
+        """Rows are copies if they are the same in these columns."""
+        codes, different = pd.factorize(row_hashes(features, columns))
+        if len(different) < FEWEST_GROUPS:
+            raise InputError("All the rows are copies of one, so none can be held out.")
+        return cls(codes, timed=False, copies=True)
 
     @classmethod
     def of(cls, values: pd.Series, timed: bool) -> "Units":
@@ -49,6 +62,15 @@ class Units:
 
     def take(self, rows: Ints) -> "Units":
         return replace(self, codes=self.codes[rows])
+
+
+def row_hashes(features: Features, columns: Sequence[str]) -> NDArray[np.uint64]:
+    """Equal for rows that are the same in these columns. Each column adds its own part."""
+    total = np.zeros(len(features), np.uint64)
+    for name in columns:
+        salt = np.uint64(2 * zlib.crc32(name.encode(errors="replace")) + 1)
+        total += features[name].hashes * salt
+    return total
 
 
 def checked_weights(given: pd.Series, what: str) -> Floats:

@@ -13,6 +13,8 @@ from nbviz.errors import InputError
 from nbviz.project.files import File, shipped
 from nbviz.project.history import MAX_STEPS
 from nbviz.project.project import Project
+from nbviz.project.searches import in_use
+from nbviz.project.upgrading import add_searches
 from nbviz.table.examples import examples
 from nbviz.table.reading.source import MAX_UPLOAD
 
@@ -33,7 +35,9 @@ def is_project(name: str, start: bytes) -> bool:
 
 def dumps(project: Project) -> bytes:
     """An example's table is saved too, as a later release may ship another."""
-    whole = msgspec.structs.replace(project, table=project.source)
+    whole = msgspec.structs.replace(
+        project, table=project.source, searches=in_use(project), tuning=None
+    )
     members = {
         id(file): (f"{role}/{re.sub(r'[^-.0-9A-Za-z]+', '_', file.name)[-100:]}", file)
         for role, file in whole.files.items()
@@ -89,6 +93,8 @@ def _migrate_version_1(project: Project) -> None:
     """Its table is counted anew, and must give the model that it gave when it was saved."""
     for step in project.history.steps:
         step.recipe = msgspec.structs.replace(step.recipe, earlier_rules=True)
+        step.score = None  # It may have been flattered, and is worked out again when it is needed.
+    add_searches(project)
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:

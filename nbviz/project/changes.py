@@ -3,6 +3,8 @@
 Going back to one brings back what was last used with it.
 """
 
+from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import asdict
 from typing import Any
 
@@ -10,23 +12,27 @@ import numpy as np
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.gap import GAP
+from nbviz.model.chosen import SEARCHED
 from nbviz.model.training import Training
 from nbviz.model.weighting import pair_items, weight_items
 from nbviz.project import caches
 from nbviz.project.estimating import labelled_rows
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
+from nbviz.project.untuning import untuned
+from nbviz.project.workspace import build
 from nbviz.table.framing import Framing
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import spell
 from nbviz.table.target import looks_continuous
 
 DEFAULT_CUT = 2
-_FOUND = ("weights", "pairs", "cap", "tuned")  # For certain kinds and classes, and no others.
-_OF_A_FAMILY = ("kinds", *_FOUND)
 _BY_CLASS = ("priors", "costs", "threshold")
-_OF_THE_CLASSES = (*_BY_CLASS, "monotone", "temperature", *_FOUND)
+# What suits certain kinds and classes, and no others.
+_FITTED = ("weights", "pairs", "cap")
+_OF_THE_CLASSES = (*_BY_CLASS, "monotone", "temperature", *_FITTED)
 _OF_THE_COLUMNS = ("kinds", "pool", "dates")
+_OF_A_SEARCH = (*SEARCHED, "tuned", "picked", "optimistic")
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -36,23 +42,23 @@ def for_target(project: Project, target: str) -> Recipe:
     table = caches.parsed(project, now.read).table
     cut = DEFAULT_CUT if table and looks_continuous(table.frame[target]) else None
     roles = {role: name for role, name in asdict(now.roles).items() if name != target}
-    return _afresh(now).but(target=target, cut=cut, **roles)
+    return _afresh(_untuned(project)).but(target=target, cut=cut, **roles)
 
 
 def for_cut(project: Project, cut: int | None) -> Recipe:
     now = project.recipe
     earlier = project.history.latest(target=now.target, cut=cut)
-    fresh = now.but(merge=None, positive=None, **dict.fromkeys(_OF_THE_CLASSES))
+    fresh = _untuned(project).but(merge=None, positive=None, **dict.fromkeys(_OF_THE_CLASSES))
     return (earlier or fresh).but(read=now.read, cut=cut)
 
 
 def for_framing(project: Project, framing: Framing) -> Recipe:
     """The settings stay as long as the classes do, under any name, and come back with them.
 
-    A nested score holds for its own rows and classes alone.
+    So does auto-tune's record, whose digest tells whether its score still holds.
     """
     now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
-    new = now.but(**framing.to_json(), tuned=None, optimistic=now.optimistic or bool(now.tuned))
+    new = now.but(**framing.to_json())
     before, after = (labelled_rows(parsed, own)[1] for own in (now, new))
     if before and after and before.classes.tolist() == after.classes.tolist():
         return new
@@ -62,9 +68,32 @@ def for_framing(project: Project, framing: Framing) -> Recipe:
             column: names.get(favoured, favoured)
             for column, favoured in now.arguments.get("monotone", {}).items()
         }
-        return new.but(**named, monotone=directions or None, tuned=now.tuned)
-    own = (_latest_like(project, new, family=now.family) or Recipe()).flat()
-    return new.but(**{name: own.get(name) for name in _OF_THE_CLASSES})
+        return new.but(**named, monotone=directions or None, tuned=_renamed_record(now, names))
+    earlier = _latest_like(project, new, family=now.family) or Recipe()
+    return _bringing_back(_untuned(project).but(**framing.to_json()), earlier, _OF_THE_CLASSES)
+
+
+def _untuned(project: Project) -> Recipe:
+    """What a search chose is not the user's, so it does not pass to other classes or kinds."""
+    return untuned(build(project)) if project.recipe.tuned else project.recipe
+
+
+def _bringing_back(recipe: Recipe, earlier: Recipe, names: Iterable[str]) -> Recipe:
+    """These settings as they were, and a search together with all that it chose."""
+    then, picked = earlier.flat(), list(dict.fromkeys([*recipe.picked, *earlier.picked]))
+    changes = {"picked": picked, "optimistic": recipe.optimistic or earlier.optimistic}
+    names = [*names, *_OF_A_SEARCH] if earlier.tuned else names
+    return recipe.but(**changes | {name: then.get(name) for name in names})
+
+
+def _renamed_record(recipe: Recipe, names: dict[str, str]) -> dict[str, Any] | None:
+    """A search names a class in each direction."""
+    record = deepcopy(recipe.tuned)
+    for search in ((record or {}).get(name) for name in ("search", "best")):
+        for chosen in (search["start"], search["result"]) if search else ():
+            for column, favoured in chosen.get("monotone", {}).items():
+                chosen["monotone"][column] = names.get(favoured, favoured)
+    return record
 
 
 def _renaming(before: Training, after: Training) -> dict[str, str]:
@@ -91,28 +120,24 @@ def cleared(before: Recipe, after: Recipe) -> list[str]:
 
 def _latest_like(project: Project, recipe: Recipe, **more: Any) -> Recipe | None:
     """The last one with the same rows, classes and folds."""
-    same = {name: getattr(recipe, name) for name in ("target", "cut", "framing", "roles")}
-    return project.history.latest(**same, **more)
+    return project.history.latest(question=recipe.question, **more)
 
 
 def for_family(project: Project, family: str) -> Recipe:
     """A new family sets every kind anew, but what was switched off stays off."""
-    now = project.recipe
+    now = _untuned(project)
     if same := _latest_like(project, now, family=family):
-        own = same.flat()
-    elif earlier := project.history.latest(target=now.target, family=family):
-        own = {"kinds": earlier.arguments.get("kinds")}
+        return _bringing_back(now.but(family=family), same, ("kinds", *_FITTED))
+    if earlier := project.history.latest(target=now.target, family=family):
+        kinds = untuned(build(project, earlier)).arguments.get("kinds")
     else:
-        kinds = now.arguments.get("kinds", {})
-        own = {"kinds": {name: kind for name, kind in kinds.items() if kind == IGNORE} or None}
-    return now.but(family=family, **{name: own.get(name) for name in _OF_A_FAMILY})
+        named = now.arguments.get("kinds", {})
+        kinds = {name: kind for name, kind in named.items() if kind == IGNORE} or None
+    return now.but(family=family, kinds=kinds, **dict.fromkeys(_FITTED))
 
 
 def for_role(project: Project, role: str, column: str | None) -> Recipe:
-    """The column leaves the features, and any other role. Folds follow a group or a time, not both.
-
-    Auto-tune's record goes too, since its nested score came from other folds.
-    """
+    """The column leaves the features and any other role. Folds follow a group or a time."""
     now = project.recipe
     rival = {"group": "time", "time": "group"}.get(role) if column else None
     roles = {r: None for r, name in asdict(now.roles).items() if name == column or r == rival}
@@ -123,8 +148,9 @@ def for_role(project: Project, role: str, column: str | None) -> Recipe:
     ]
     pairs = [item for item in pair_items(now.arguments.get("pairs")) if column not in item[0]]
     gaps = [name for name in now.arguments.get("gaps", ()) if name != column]
-    optimistic = now.optimistic or now.tuned is not None
-    left = now.but(weights=weights or None, pairs=pairs or None, tuned=None, optimistic=optimistic)
+    left = now.but(
+        weights=weights or None, pairs=pairs or None, copies=None if rival else now.copies
+    )
     return left.but(gaps=gaps or None, **roles | {role: column})
 
 
@@ -135,9 +161,13 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
         table = caches.parsed(project, read).table
     except InputError:
         table = None  # The change is about to be refused.
-    if table is None or now.target in table.frame:
+    columns = table and list(table.frame.columns)
+    earlier = caches.parsed(project, now.read).table
+    if not columns or (earlier and columns == list(earlier.frame.columns)):
         return now.but(read=read)
-    return project.history.latest(read=read) or _afresh(now).but(read=read)
+    fresh = _untuned(project) if now.target in columns else _afresh(_untuned(project))
+    known = project.history.latest(read=read)
+    return known if known and (known.tuned or now.target not in columns) else fresh.but(read=read)
 
 
 def _afresh(now: Recipe) -> Recipe:

@@ -2,9 +2,11 @@
 
 from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.heldout.sampling import Progress, unwatched
+from nbviz.project.assessing import suspects
 from nbviz.project.workspace import Workspace
 
 
 def checked(work: Workspace, progress: Progress = unwatched) -> Checkup:
     held_out, full = work.held_out, work.pages.check.full
-    return work.of_model(("checkup", full), lambda: checkup(work.model, held_out, full, progress))
+    key, suspected = ("checkup", full), suspects(work)
+    return work.of_model(key, lambda: checkup(work.model, held_out, full, progress, suspected))

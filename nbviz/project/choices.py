@@ -77,6 +77,8 @@ class Decide(Choices):
 
 class Tune(Choices):
     variance: bool = False  # Whether those settings show beside λ.
+    released: list[str] = []  # What was set by hand, but need not be kept by auto-tune.
+    measure: str | None = None  # The one that leads on every page, if it is not the usual one.
 
 
 class Regions(Choices):

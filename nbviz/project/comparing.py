@@ -6,11 +6,13 @@ from dataclasses import replace
 import pandas as pd
 
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
+from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, held_out_logistic
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.sampling import Progress, first_look, unwatched
+from nbviz.analysis.heldout.sampling import Progress, first_look, sample, unwatched
 from nbviz.errors import InputError, Note
 from nbviz.model.training import Training
 from nbviz.project.files import File
@@ -21,17 +23,20 @@ from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import cut_into_classes, find_column
 from nbviz.wording import counted
 
+_MOST_ROWS_TO_DRAW = 10_000
+
 
 def setup_of(work: Workspace) -> Setup:
     own = work.pages.compare
     also = tuple(name for name in ON_REQUEST if name in own.also)
-    return Setup(own.c if own.c in (*STRENGTHS, TUNED) else 1.0, also, own.full, work.model.tuned)
+    c = own.c if own.c in (*STRENGTHS, TUNED) else 1.0
+    return Setup(c, also, own.full, work.assessment.caveat, work.pages.tune.measure)
 
 
 def first_folds(work: Workspace) -> tuple[Folds, str]:
     settings = work.model.settings
     key = ("first look", tuple(settings.kinds.items()))
-    return work.of_rows(key, lambda: first_look(work.folds, settings))
+    return work.of_rows(key, lambda: first_look(work.plain_folds, settings))
 
 
 def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Comparison, str]:
@@ -45,9 +50,14 @@ def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Compariso
             ), ""
         except InputError as problem:
             refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
+    return compared_in_folds(work, progress), refusal
+
+
+def compared_in_folds(work: Workspace, progress: Progress = unwatched) -> Comparison:
+    folds, settings, setup = work.folds, work.model.settings, setup_of(work)
     return work.of_model(
-        ("comparison", setup), lambda: compare_folds(work.folds, settings, setup, progress)
-    ), refusal
+        ("comparison", setup), lambda: compare_folds(folds, settings, setup, progress)
+    )
 
 
 def _rows(work: Workspace, file: File) -> Training:
@@ -90,3 +100,28 @@ def _against_roles(work: Workspace, test: pd.DataFrame) -> Iterator[Note]:
     own = Column(name, work.table.frame[name].loc[work.training.features.index])
     if said := shared_units(own, Column(name, test[name]), units.timed):
         yield Note(name, said)
+
+
+def regression_gains(work: Workspace, at: int, progress: Progress = unwatched) -> tuple[Gains, str]:
+    """Those of logistic regression for one class, and what was sampled for them."""
+    settings, c = work.model.settings, setup_of(work).c
+    folds, sampled = (work.plain_folds, "") if work.pages.decide.full else first_folds(work)
+    key = ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, sampled)
+    verdict = work.of_rows(key, lambda: held_out_logistic(folds, settings, c, progress))
+    return ranked(verdict, folds.labels, at), sampled
+
+
+def learnt(
+    work: Workspace, repeats: int, shapes: bool, progress: Progress = unwatched
+) -> tuple[pd.DataFrame, tuple[Note, ...]]:
+    """The learning curve, and its notes."""
+    settings, c = work.model.settings, setup_of(work).c
+
+    def draw() -> tuple[pd.DataFrame, tuple[Note, ...]]:
+        some, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
+        curve, notes = learn(
+            some.training, settings, None, repeats, 0, c, shapes=shapes, progress=progress
+        )
+        return curve, (*sampled, *notes)
+
+    return work.of_model(("learning", c, repeats, shapes), draw)

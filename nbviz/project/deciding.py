@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.decide.gains import Gains, ranked
+from nbviz.analysis.decide.priors import reweighted
 from nbviz.analysis.decide.rules import threshold_for
+from nbviz.analysis.heldout.costs import CostCurve, cost_curve
+from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.project.typed import decimal_mark
@@ -109,3 +112,28 @@ def drift(work: Workspace) -> Drift | None:
     again = threshold_for(verdict.posterior[threshold[0]], then)
     flagged = np.count_nonzero(verdict.posterior[threshold[0]] >= again)
     return None if flagged == now else Drift(then, now, again)
+
+
+def mistakes(work: Workspace) -> Ints:
+    """The held-out rows by true class, then by predicted class."""
+    held_out, classes = work.held_out, len(work.model.names)
+    labels, decision = held_out.folds.labels, held_out.verdict.decision
+    return work.of_model("confusion", lambda: confusion(labels, decision, classes))
+
+
+def costs_by_threshold(work: Workspace, at: int, miss: float, rule: float) -> CostCurve:
+    held_out = work.held_out
+    verdict, labels, costs = held_out.verdict, held_out.folds.labels, held_out.costs
+    worth = held_out.worth if costs else None
+    return work.of_model(
+        ("cost curve", at), lambda: cost_curve(verdict, labels, at, miss, rule, costs, worth)
+    )
+
+
+def scores_by_mix(work: Workspace, priors: tuple[float, ...]) -> tuple[dict[str, float], ...]:
+    """The held-out scores with the classes in the table's shares, and in these."""
+    held_out = work.held_out
+    return work.of_model(
+        ("reweighted", priors),
+        lambda: (measure(held_out.verdict, held_out.folds.labels), reweighted(held_out, priors)),
+    )

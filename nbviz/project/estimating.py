@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from nbviz.analysis.heldout.sampling import sample_rows
@@ -20,6 +21,7 @@ from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
+from nbviz.model.units import Units
 from nbviz.model.weighting import checked_pairs, pair_items, weight_items
 from nbviz.project.caches import Parsed
 from nbviz.project.recipe import Recipe, Stated
@@ -55,9 +57,15 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
         training = training.in_order(in_reading_order(training.classes))
         dates = [name for name in recipe.dates if name in training.features]
         training = recipe.roles.applied(training, dates=dates)
-        return _for_saved(training, saved, recipe.dates) if saved else training.with_dates(dates)
+        training = (
+            _for_saved(training, saved, recipe.dates) if saved else training.with_dates(dates)
+        )
+        alike = [name for name in recipe.copies or () if name in training.features]
+        if alike and training.units is None:
+            return replace(training, units=Units.of_copies(training.features, alike))
+        return training
 
-    key = (target, cut, recipe.framing, recipe.roles, recipe.dates, "rows")
+    key = (msgspec.structs.replace(recipe, target=target).question, recipe.dates, "rows")
     return target, parsed.results.get(key, encode)
 
 

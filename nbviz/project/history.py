@@ -1,23 +1,13 @@
 """The steps that led to a model. Undoing one and going another way keeps it in the list."""
 
 from collections.abc import Iterator
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
+from nbviz.model.tuned import Score
 from nbviz.project.recipe import Recipe
 
 MAX_STEPS = 100
-
-
-class Score(Struct, frozen=True, omit_defaults=True):
-    """Held out, and `nested` if auto-tune was repeated in each fold."""
-
-    hits: Annotated[int, Meta(ge=0, le=2**53)]
-    rows: Annotated[int, Meta(ge=1, le=2**53)]
-    log_loss: Annotated[float, Meta(ge=0, le=1e300)]
-    nested: bool = False
-    cost: float | None = None  # Per row, if the step has costs.
 
 
 class Step(Struct, omit_defaults=True):

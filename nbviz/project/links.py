@@ -14,6 +14,7 @@ from nbviz.project.choices import Pages
 from nbviz.project.history import History
 from nbviz.project.project import Project
 from nbviz.project.recipe import DEFAULTS, Recipe
+from nbviz.project.upgrading import add_searches
 from nbviz.table.examples import examples
 
 _RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"arguments"}
@@ -33,6 +34,7 @@ def lay_over(project: Project, values: Mapping[str, Any]) -> None:
     if values.get("tune.optimistic") is True:
         given["optimistic"] = True
     project.start_with(project.recipe.but(**given))
+    add_searches(project)
     choose(project, values)
 
 

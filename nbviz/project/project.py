@@ -17,6 +17,14 @@ from nbviz.table.examples import examples
 ROLES = ("table", "model", "test", "new")
 
 
+class Pending(Struct):
+    """A run of auto-tune that was asked for and has not ended."""
+
+    start: Recipe
+    at: int  # The step that was in use.
+    scorecard: bool = False
+
+
 class Project(Struct, omit_defaults=True):
     history: History
     example: str | None = None  # It brings its own table.
@@ -26,6 +34,9 @@ class Project(Struct, omit_defaults=True):
     new: File | None = None  # Share scores it.
     views: dict[str, str] = {}  # By page.
     targets: dict[str, Pages] = {}  # Each has its own scenarios and other choices.
+    # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.
+    searches: dict[str, list[dict[str, Any]]] = {}
+    tuning: Pending | None = None
 
     @classmethod
     def of(cls, file: File) -> "Project":

@@ -1,7 +1,7 @@
 """All that turns a project's files into a model."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NotRequired, TypedDict
 
 import msgspec
@@ -36,10 +36,12 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
     stated: Stated | None = None
     tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
-    optimistic: bool = False  # Some setting was picked by the scores that now judge it.
+    picked: list[str] = []  # The settings that were picked on these rows, as in `picks.py`.
+    optimistic: bool = False  # Some other setting was, and which one is not known.
     count: str | None = None  # The columns that have these roles, and so are not features.
     group: str | None = None
     time: str | None = None
+    copies: list[str] | None = None  # Rows that are the same in these columns share a fold.
     earlier_rules: bool = False  # Cells are read and text is split as in a project of version 1.
 
     def __post_init__(self) -> None:
@@ -65,6 +67,11 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def roles(self) -> Roles:
         return Roles(self.count, self.group, self.time)
+
+    @property
+    def question(self) -> Hashable:
+        """All that sets a table's rows, their classes and their folds."""
+        return self.target, self.cut, self.framing, self.roles, tuple(self.copies or ())
 
     def flat(self) -> dict[str, Any]:
         """What is not the default, with the arguments beside the other fields."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import Note
 from nbviz.project import deciding, whatif
+from nbviz.project.assessing import doubts
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.regions import first_classes
@@ -31,15 +32,14 @@ def subject_of(work: Workspace) -> Subject:
         row_name=f"{name} with changes" if at is not None and whatif.edits(work) else name,
         why=whatif.explained(work, row),
         scenarios={n: whatif.explained(work, own) for n, own in whatif.scenarios(work).items()},
-        held_out=None if work.rows is None else work.held_out,
+        assessment=None if work.rows is None else work.assessment,
         cells=work.table.raw if work.table else None,
         first=first_classes(work),
         scale=points_scale(work),
         notes=work.notes,
         framing=work.reading.framing,
-        optimistic=work.recipe.optimistic,
-        caveat=work.foreign,
-        budget="{}. {} {}".format(*deciding.told(work), work.origin) if budgeted else "",
+        doubts=() if work.rows is None else doubts(work),
+        budget="{}. {}".format(*deciding.told(work)) if budgeted else "",
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),

@@ -1,16 +1,208 @@
-"""Auto-tune as a change to a recipe. Importing it loads scikit-learn."""
+"""Auto-tune as a step of a project: what it keeps, the run itself, and how it compares."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
-from nbviz.analysis.heldout.sampling import Progress
-from nbviz.analysis.tune.auto import SEARCHED, tune
-from nbviz.project.workspace import Workspace
+from nbviz.analysis.heldout.assessment import Assessment, name_of
+from nbviz.analysis.heldout.sampling import Progress, unwatched
+from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.tune.tuning import Outcome, arguments_for, tune
+from nbviz.errors import InputError, Note
+from nbviz.model.tuned import Goal, Search
+from nbviz.project import picks
+from nbviz.project.jobs import Job
+from nbviz.project.project import Pending, Project
+from nbviz.project.recipe import Recipe
+from nbviz.project.searches import keep_choices, record_of, search_from
+from nbviz.project.untuning import as_changes, untuned
+from nbviz.project.workspace import Workspace, build, take_step
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, listed
 
-LABEL = "Auto-tuned"
+_RULE = ("priors", "smooth_prior", "costs", "threshold")  # A search takes no notice of these.
 
 
-def searched(work: Workspace, progress: Progress, nested: bool = True) -> dict[str, Any]:
-    """What the search sets, and its record."""
-    found = tune(work.arguments, work.folds, work.model.settings, nested, progress=progress).model
-    chosen, tuned = found.as_json(), found.fitted_model().tuned
-    return {name: chosen.get(name) for name in SEARCHED} | {"tuned": tuned and tuned.to_json()}
+@dataclass(frozen=True)
+class ByHand:
+    """Something that the user set, which auto-tune keeps unless it is released."""
+
+    setting: str  # "shape", or the name of an argument.
+    column: str
+    said: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.setting}:{self.column}"
+
+
+def set_by_hand(work: Workspace) -> list[ByHand]:
+    start = untuned(work)
+    settings = build(work.project, start).model.settings
+    named, every = start.arguments.get("kinds", {}), []
+    for column, kind in settings.kinds.items():
+        name, bins = listed([column]), settings.column_bins.get(column)
+        if kind == IGNORE:
+            if column in named:
+                every.append(ByHand("shape", column, f"{name} is switched off"))
+            continue
+        if pools := settings.pools_of(column):
+            every.append(ByHand("pool", column, f"{name} has the {_pools(list(pools))}"))
+        elif kind == "binned" and isinstance(bins, tuple):
+            steps = counted(len(bins) + 1, "step")
+            every.append(ByHand("shape", column, f"{name} has your {steps}"))
+        elif column in named or (kind == "binned" and bins):
+            every.append(ByHand("shape", column, f"{name} is {kind}"))
+        if favoured := settings.monotone.get(column):
+            said = f"A higher {name} never counts against {listed([favoured])}"
+            every.append(ByHand("monotone", column, said))
+        if column in settings.gaps:
+            every.append(ByHand("gaps", column, f"A missing {name} counts as evidence"))
+    dates = (f"The parts of the date {listed([column])} are features" for column in settings.dates)
+    return every + [ByHand("dates", *each) for each in zip(settings.dates, dates, strict=True)]
+
+
+def _pools(names: list[str]) -> str:
+    return f"{'pool' if len(names) == 1 else 'pools'} {listed(names, 3)}"
+
+
+def starting_recipe(work: Workspace) -> Recipe:
+    """The untuned settings plus the edits, less what the user has released."""
+    start = untuned(work)
+    for released in (each for each in set_by_hand(work) if each.key in work.pages.tune.released):
+        by_setting = {"shape": ("kinds", "bins"), "pool": ("kinds", "pool")}
+        for setting in by_setting.get(released.setting, (released.setting,)):
+            start = start.but(**{setting: _without(start.arguments.get(setting), released.column)})
+    return start.but(weights=None, pairs=None) if start != untuned(work) else start
+
+
+def _without(setting: Any, column: str) -> Any:
+    if isinstance(setting, dict):
+        return {name: value for name, value in setting.items() if name != column} or None
+    if isinstance(setting, list) and all(isinstance(name, str) for name in setting):
+        return [name for name in setting if name != column] or None
+    return setting
+
+
+def _goal(start: Workspace, scorecard: bool) -> Goal:
+    kinds = start.model.kinds
+    shapes = (each.column for each in set_by_hand(start) if each.setting == "shape")
+    return Goal(scorecard=scorecard, keep=tuple(name for name in shapes if kinds[name] != IGNORE))
+
+
+@dataclass(frozen=True)
+class Run:
+    outcome: Outcome
+    best: Outcome | None  # Beside a scorecard: the search for the best score, to compare it with.
+
+
+def run(
+    start: Workspace, scorecard: bool, progress: Progress = unwatched, nested: bool = True
+) -> Run:
+    folds, settings, goal = start.folds, start.model.settings, _goal(start, scorecard)
+    if not (scorecard and nested):
+        return Run(tune(folds, settings, goal, nested, progress), None)
+    card = tune(folds, settings, goal, progress=lambda done: progress(done / 2))
+    best = tune(
+        folds, settings, _goal(start, False), progress=lambda done: progress(0.5 + done / 2)
+    )
+    return Run(card, best)
+
+
+def take(start: Workspace, done: Run) -> tuple[Note, ...]:
+    """Make a finished run the project's next step. It gives the run's notes."""
+    project, tuned = start.project, done.outcome.tuned
+    if tuned is None or (search := tuned.search) is None:
+        return done.outcome.notes
+    best = done.best.tuned.search if done.best and done.best.tuned else None
+    for each in filter(None, (search, best)):
+        keep_choices(project, each)
+    given = start.arguments.but(kinds=start.recipe.arguments.get("kinds"))
+    kinds = arguments_for(search.result, given, start.model.settings).kinds
+    recipe = start.recipe.but(
+        **as_changes(search.result) | {"kinds": kinds},
+        tuned=record_of(tuned, best),
+        picked=picks.after_a_search(start.recipe, search.goal.keep),
+        optimistic=None,
+    )
+    if build(project).model.names == start.model.names:  # They may have been set while it ran.
+        recipe = recipe.but(**{name: project.recipe.arguments.get(name) for name in _RULE})
+    take_step(project, "Tuned as a scorecard" if search.goal.scorecard else "Auto-tuned", recipe)
+    return done.outcome.notes
+
+
+def tune_now(
+    work: Workspace, scorecard: bool, progress: Progress = unwatched, nested: bool = True
+) -> tuple[Note, ...]:
+    start = build(work.project, starting_recipe(work))
+    return take(start, run(start, scorecard, progress, nested))
+
+
+def begin(work: Workspace, scorecard: bool) -> None:
+    """Ask for a run. It goes on beside the pages, so that no click and no refresh ends it."""
+    work.project.tuning = Pending(starting_recipe(work), work.project.history.at, scorecard)
+
+
+def job_of(project: Project) -> Job[Run]:
+    """The run that was asked for. It is started if it is not under way."""
+    assert project.tuning is not None
+    start, scorecard = build(project, project.tuning.start), project.tuning.scorecard
+    key = ("auto-tune", _goal(start, scorecard))
+    job: Job[Run] = start.of_model(key, Job)
+    job.resume(lambda progress: run(start, scorecard, progress))
+    return job
+
+
+def cancel(project: Project) -> None:
+    if project.tuning:
+        job_of(project).cancel()
+    project.tuning = None
+
+
+def finish(project: Project, job: Job[Run]) -> None:
+    """Raises what the run raised, or a notice if it replaces changes that were made meanwhile."""
+    pending, project.tuning = project.tuning, None
+    assert pending is not None
+    asked_at = next(
+        (step.recipe for step in project.history.steps if step.number == pending.at), None
+    )
+    meanwhile = asked_at is None or _but_the_rule(asked_at) != _but_the_rule(project.recipe)
+    take(build(project, pending.start), job.result())
+    project.pages.tune.released = []
+    if meanwhile:
+        raise InputError(
+            "Auto-tune has finished, from the settings that it started with. Undo brings back "
+            "what you changed while it ran."
+        )
+
+
+def _but_the_rule(recipe: Recipe) -> Recipe:
+    return recipe.but(**dict.fromkeys(_RULE), picked=None)
+
+
+def before_tuning(work: Workspace) -> Assessment:
+    """The model that the search started from, on the same folds and at the same costs."""
+    assert work.search is not None
+    settings = work.search.starting_point(work.model.settings)
+    held_out = work.of_model("untuned", lambda: validate(work.folds.following(None), settings))
+    return replace(work.assessment, held_out=held_out)
+
+
+def best_beside(work: Workspace) -> Assessment | None:
+    """For a scorecard: what tuning for the best score gave, on the same folds and costs."""
+    record = (work.recipe.tuned or {}).get("best")
+    if record is None or work.search is None:
+        return None
+    best: Search = search_from(record)
+    settings = best.result.within(best.starting_point(work.model.settings))
+    held_out = work.of_model("best beside", lambda: validate(work.following(best), settings))
+    return replace(work.assessment, held_out=held_out)
+
+
+def price_of_a_scorecard(work: Workspace) -> str:
+    if (best := best_beside(work)) is None:
+        return ""
+    now = work.assessment
+    return (
+        f"Tuned for the best score, with no limits on its shape, the model's "
+        f"{name_of(now.measure)} is {best.value}. As a scorecard it is {now.value}."
+    )

@@ -6,11 +6,13 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
+from nbviz.analysis.heldout import assessment
+from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.sampling import affordable_rows
 from nbviz.analysis.heldout.validation import Validation, validate
@@ -20,8 +22,8 @@ from nbviz.model import saving
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
-from nbviz.model.tuned import Tuned
-from nbviz.project import caches
+from nbviz.model.tuned import Search
+from nbviz.project import caches, picks, searches
 from nbviz.project.caches import Parsed, Result
 from nbviz.project.choices import Pages
 from nbviz.project.estimating import estimated, fitted_on, labelled_rows
@@ -109,9 +111,35 @@ class Workspace:
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property
-    def folds(self) -> Folds:
+    def plain_folds(self) -> Folds:
+        """They take settings as they stand. For a score of the model, use `folds`."""
         training = self.training
         return self.of_rows("folds", lambda: split(training))
+
+    @property
+    def search(self) -> Search | None:
+        """Auto-tune's, as long as the rows, the classes and the folds are those that it had."""
+        search = self.model.tuned and self.model.tuned.search
+        if not search or not search.rows or self.rows is None:
+            return None
+        columns = tuple(search.columns)
+        digest = self.of_rows(("digest", columns), lambda: self.plain_folds.digest(columns))
+        return search if digest == search.rows else None
+
+    @property
+    def folds(self) -> Folds:
+        """For a tuned model they follow its search, so that every score on them is nested."""
+        return self.following(search) if (search := self.search) else self.plain_folds
+
+    def following(self, search: Search) -> Folds:
+        folds = self.of_rows(
+            ("folds", search),
+            lambda: searches.followed(self.project, self.plain_folds, search, self.model.settings),
+            "Repeating auto-tune's search inside each fold",
+        )
+        assert folds.search is not None
+        searches.keep_choices(self.project, folds.search)
+        return folds
 
     @property
     def affordable(self) -> int:
@@ -124,15 +152,38 @@ class Workspace:
     def held_out_after(self, pause: float) -> Validation:
         """If the scores are not known yet, the work starts after so many seconds."""
 
+        folds = self.folds
+
         def score() -> Validation:
             time.sleep(pause)
-            return validate(self.folds, self.model.settings)
+            return validate(folds, self.model.settings)
 
         return self.of_model("held out", score)
 
     @property
-    def foreign(self) -> str:
-        """A caveat, if the open table is not the one that a saved model was fitted on."""
+    def assessment(self) -> Assessment:
+        """The model's one score, with all that is to be said of it."""
+        return Assessment(
+            self.held_out,
+            wanted=self.pages.tune.measure,
+            picked=picks.phrases(self.recipe),
+            flattery=self._flattery,
+            other_table=self.other_table_caveat,
+            counted_cases=bool(self.recipe.count),
+        )
+
+    @property
+    def _flattery(self) -> str:
+        tuned = self.model.tuned
+        if tuned is None or self.search:
+            return assessment.SOME_PICKED if self.recipe.optimistic else ""
+        if tuned.search and tuned.search.rows:
+            return assessment.OTHER_ROWS
+        return assessment.SAVED_TUNED if self.parsed.saved else assessment.EARLIER_EDITS
+
+    @property
+    def other_table_caveat(self) -> str:
+        """Empty, unless the open table is not the one that a saved model was fitted on."""
         saved, rows = self.parsed.saved, self.rows
         if saved is None or rows is None or self.model.statistics is not saved.model.statistics:
             return ""
@@ -144,21 +195,6 @@ class Workspace:
             "Held-out scores are of its settings refitted here. To test the saved model itself, "
             "score the file under Share."
         )
-
-    @property
-    def optimistic(self) -> bool:
-        """Whether some setting was picked on the rows that `held_out` scores."""
-        return self.model.tuned is not None or self.recipe.optimistic
-
-    @property
-    def origin(self) -> str:
-        """Where the scores of `held_out` come from, and what flatters them."""
-        said = [f"Held out in {self.folds}.", self.foreign]
-        if self.recipe.count:
-            said.append("A row's cases are taken to be independent, and fall into different folds.")
-        if self.optimistic:
-            said.append("Optimistic: some settings were picked on these rows.")
-        return " ".join(filter(None, said))
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -192,7 +228,10 @@ class Workspace:
     @property
     def saved(self) -> saving.Saved:
         pinned = self.pages.explain.scenarios
-        return saving.Saved.of(self.model, self.arguments, pinned, self.reading)
+        model, tuned = self.model, self.model.tuned
+        if tuned and tuned.search and tuned.search.rows and not self.search:
+            model = replace(model, tuned=tuned.without_scores())
+        return saving.Saved.of(model, self.arguments, pinned, self.reading)
 
     @property
     def model_key(self) -> Hashable:
@@ -218,22 +257,20 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     recipe = recipe or project.recipe
     parsed = caches.parsed(project, recipe.read)
     target, rows = labelled_rows(parsed, recipe)
-    rows_key = (target, recipe.cut, recipe.framing, recipe.roles, recipe.dates)
+    rows_key = (msgspec.structs.replace(recipe, target=target).question, recipe.dates)
     arguments = recipe.roles.switching_off(Arguments(**recipe.arguments))
     key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
     model, used = parsed.results.get(
         key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)
     )
     if record := recipe.tuned:
-        model = parsed.results.get((key, json.dumps(record)), lambda: _tuned(model, record))
+        tuned = parsed.results.get(
+            ("tuned", json.dumps(record)), lambda: searches.tuned_from(record)
+        )
+        model = parsed.results.get(
+            (key, tuned, tuned.headline), lambda: replace(model, tuned=tuned)
+        )
     return Workspace(project, recipe, parsed, model, used, target, rows, rows_key)
-
-
-def _tuned(model: Model, record: Mapping[str, Any]) -> Model:
-    try:
-        return replace(model, tuned=Tuned.from_json(record))
-    except (KeyError, TypeError, ValueError) as problem:
-        raise InputError("The record of auto-tune is not valid.") from problem
 
 
 def settle(project: Project) -> Workspace:
@@ -245,4 +282,6 @@ def settle(project: Project) -> Workspace:
 
 def take_step(project: Project, label: str, recipe: Recipe) -> None:
     """A recipe that gives no model raises, and leaves the project as it was."""
-    project.history.take(label, recipe.but(target=build(project, recipe).target))
+    project.history.take(
+        label, recipe.but(target=build(project, recipe).target, picked=picks.standing(recipe))
+    )

@@ -8,13 +8,12 @@ from markupsafe import Markup
 from nbviz.analysis.check import slices
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
-from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
-from nbviz.analysis.heldout.validation import optimism
+from nbviz.analysis.heldout.assessment import score_on_the_day
 from nbviz.analysis.structure.profiles import by_term, profiles
 from nbviz.markup import fragments
 from nbviz.model.terms import Term
 from nbviz.report.subject import Subject
-from nbviz.wording import counted, listed, number, percent, points
+from nbviz.wording import counted, listed, percent
 
 MOST_NAMED = 3  # Features, or slices.
 
@@ -58,27 +57,15 @@ def _question(subject: Subject) -> str:
 
 
 def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    if (held_out := subject.held_out) is None:
+    if subject.assessment is None:
         return
-    model, folds, costs = subject.model, held_out.folds, subject.model.settings.costs
-    fixed = listed([model.names[np.bincount(folds.majority(costs)).argmax()]])
-    score = model.nested or held_out.score(costs)
-    if costs:
-        own, other = score.cost or 0.0, held_out.priced(costs)[1]
-        how = f"{number(abs(other - own))} a row {'less' if own <= other else 'more'}"
-        total = (
-            f"{number(abs(other - own) * len(folds.rows))} over {counted(len(folds.rows), 'row')}"
-        )
-        yield f"It costs {how} than always deciding {fixed}, the cheapest fixed decision: {total}."
-    else:
-        lead = points(score.hits / score.rows - held_out.majority_right.mean())
-        yield f"Against always deciding {fixed}, the best fixed decision: {lead} of accuracy."
+    yield from (doubt.sentence for doubt in subject.doubts)
     yield subject.budget
     if "comparison" in sections:
         found = subject.comparison
         where = ", on the test file" * found.tested
         said = f"Against logistic regression{where}: {_lowered(found.verdict)}."
-        yield " ".join(filter(None, [said, found.priced, found.sampled]))
+        yield " ".join(filter(None, [said, found.sampled]))
 
 
 def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
@@ -118,42 +105,18 @@ def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
 
 
 def _headline(subject: Subject) -> tuple[str, str]:
-    model, held_out = subject.model, subject.held_out
+    model, assessment = subject.model, subject.assessment
+    if assessment is not None:
+        return assessment.headline, f"{assessment.gloss} {assessment.origin}"
     target = listed([model.statistics.target]) if model.statistics.target else "the class"
-    features = counted(len(model.used), "feature")
-    if held_out is None:
-        origin = (
-            "Its probabilities were stated, not learnt from data, so it has no accuracy."
-            if model.statistics.stated
-            else f"It was learnt from {counted(model.statistics.class_counts.sum(), 'row')}, "
-            "which were not open, so this report gives no accuracy."
-        )
-        if model.nested:
-            nested = "{} ({})".format(*describe_rate(model.nested.right))
-            origin = f"It was auto-tuned, and its nested accuracy then was {nested}."
-        return f"This model predicts {target} from {features}", origin
-    score = model.nested or held_out.score(model.settings.costs)
-    (accuracy, backing), (majority, _) = map(describe_rate, (score.right, held_out.majority_right))
-    enough, how = score.rows >= FEW_ROWS, "never saw it"
-    gets = f"is right about {target} for {accuracy} of rows" if enough else f"gets {accuracy}"
-    doubt = "" if enough else " With so few rows, these scores are mostly noise."
-    if model.nested:
-        how = "was auto-tuned and fitted without it"
-    elif model.tuned or subject.optimistic:
-        how, doubt = "was fitted without it", f" {optimism(model)}{doubt}"
-    doubt += f" {subject.caveat}".rstrip()
-    if costs := model.settings.costs:
-        own, fixed = map(number, (score.cost or 0.0, held_out.priced(costs)[1]))
-        return (
-            f"The model costs {own} a row, against {fixed} for the cheapest fixed decision",
-            f"It aims at low cost, and {gets}. Each row was scored by a model that {how}, in "
-            f"{held_out.folds}.{doubt}",
-        )
-    return (
-        f"The model {gets}",
-        f"It uses {features}, and each row was scored by a model that {how} ({backing}, in "
-        f"{held_out.folds}). Always guessing the majority gets {majority}.{doubt}",
+    origin = (
+        "Its probabilities were stated, not learnt from data, so it has no accuracy."
+        if model.statistics.stated
+        else f"It was learnt from {counted(model.statistics.class_counts.sum(), 'row')}, "
+        "which were not open, so this report gives no accuracy."
     )
+    headline = f"This model predicts {target} from {counted(len(model.used), 'feature')}"
+    return headline, f"{origin} {score_on_the_day(model.tuned)}".strip()
 
 
 def _lowered(text: str) -> str:

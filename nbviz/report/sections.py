@@ -175,9 +175,10 @@ def _data(subject: Subject) -> Iterator[Block]:
         *["Weight"] * weighted,
     ]
     yield from _capped(header, features, "weaker feature")
-    if model.tuning_summary:
-        yield paragraph("What auto-tune did", "heading")
-        yield bullets(model.tuning_summary)
+    if model.tuned:
+        edited = ", before your edits" if model.tuned.is_edited(model.settings) else ""
+        yield paragraph(f"What auto-tune did{edited}", "heading")
+        yield bullets(model.tuned.summary)
     in_use = {*model.used, *model.inputs}
     if off := [name for name in model.kinds if name not in in_use]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")

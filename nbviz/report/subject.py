@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from nbviz.analysis.check.checkup import Checkup, checkup
-from nbviz.analysis.check.slices import Slicer, clear
-from nbviz.analysis.compare.comparison import Setup, compare_folds
+from nbviz.analysis.check.checkup import Checkup
+from nbviz.analysis.check.findings import Finding
+from nbviz.analysis.check.slices import clear
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
@@ -32,8 +33,12 @@ class Subject:
     row: Mapping[str, Any]
     row_name: str  # As the subject of a sentence, such as "Row 12".
     why: Explanation
+    # The slow results, each worked out by the project when a section first asks for it.
+    compared: Callable[[], Comparison]
+    checked: Callable[[], Checkup]
+    sliced: Callable[[], pd.DataFrame]
     scenarios: Mapping[str, Explanation] = field(default_factory=dict)
-    held_out: Validation | None = None
+    assessment: Assessment | None = None
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
     grid: Grid | None = None  # By default, that of the most telling pair.
     first: Sequence[str] = ()  # The classes that lead in the grid's ratios.
@@ -41,14 +46,12 @@ class Subject:
     notes: Sequence[Note] = ()
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
-    optimistic: bool = False  # Some setting was picked by the held-out scores.
-    caveat: str = ""  # On where the held-out scores come from.
+    doubts: Sequence[Finding] = ()  # Why the score may be too good to be true.
     budget: str = ""  # What acting on the top rows finds, if a budget was set.
-    full: bool = False  # Even a large table is compared and checked on every row.
-    # How the dashboard works these out, where its pages have their own choices.
-    compared: Callable[[], Comparison] | None = None
-    checked: Callable[[], Checkup] | None = None
-    sliced: Callable[[], pd.DataFrame] | None = None
+
+    @property
+    def held_out(self) -> Validation | None:
+        return self.assessment.held_out if self.assessment else None
 
     @property
     def validation(self) -> Validation:
@@ -82,19 +85,13 @@ class Subject:
 
     @cached_property
     def comparison(self) -> Comparison:
-        folds, model = self.validation.folds, self.model
-        if self.compared:
-            return self.compared()
-        return compare_folds(folds, model.settings, Setup(full=self.full, tuned=model.tuned))
+        return self.compared()
 
     @cached_property
     def slices(self) -> pd.DataFrame:
         """The clear ones, worst first."""
-        held_out, model = self.validation, self.model
-        at = model.settings.flagged(model.statistics.class_counts)
-        own = Slicer(held_out, held_out.folds.training.features, at)
-        return clear(self.sliced() if self.sliced else own.every())
+        return clear(self.sliced())
 
     @cached_property
     def checkup(self) -> Checkup:
-        return self.checked() if self.checked else checkup(self.model, self.validation, self.full)
+        return self.checked()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels, Mask
@@ -149,6 +150,15 @@ class Column:
             return Codes(codes, vocabulary)
         order = narrow(np.append(vocabulary.locate(names), -1), len(vocabulary))
         return Codes(order.take(codes), vocabulary)
+
+    @property
+    def hashes(self) -> NDArray[np.uint64]:
+        """For each row, a number that stands for its value."""
+        if self.type != "word":
+            return np.asarray(pd.util.hash_array(np.nan_to_num(self.numbers + 0.0, nan=np.inf)))
+        codes, uniques = self.distinct
+        spelled = np.array([*map(spell, uniques), ""], dtype=object)
+        return np.asarray(pd.util.hash_array(spelled, categorize=False)[codes])
 
     @property
     def numbers(self) -> Floats:

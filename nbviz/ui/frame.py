@@ -9,10 +9,11 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.markup.fragments import stylesheet
 from nbviz.project.workspace import NotApplicable
-from nbviz.ui import sidebar
+from nbviz.ui import score, sidebar
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session
 from nbviz.ui.state.echoes import echoes
+from nbviz.ui.tune import running
 
 _ASSETS = Path(__file__).with_name("assets")
 
@@ -51,6 +52,7 @@ def show(page: Callable[[], object]) -> None:
     with (messages := st.container(key="messages")):
         _say_problems()
         opening.show_refusal()
+        progress = st.container() if opened.project.tuning else None
     try:
         page()
     except InputError as problem:
@@ -63,5 +65,6 @@ def show(page: Callable[[], object]) -> None:
         echoes().stamp("page sent")
     browser.keep()
     with st.sidebar:
-        sidebar.score(opened)
+        score.show(opened)
         sidebar.privacy()
+    running.follow(progress)

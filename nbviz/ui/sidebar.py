@@ -1,28 +1,21 @@
-"""The sidebar: the history, what is open, the target, the family, λ, and the held-out accuracy."""
+"""The sidebar: the history, what is open, the target, the family and λ."""
 
 from collections import Counter
 
 import streamlit as st
-from markupsafe import Markup
 
-from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.heldout.classes import mostly_missed
-from nbviz.analysis.heldout.metrics import describe_rate
-from nbviz.analysis.heldout.validation import optimism
-from nbviz.project import changes, deciding
+from nbviz.project import changes
 from nbviz.project.caches import HOURS
+from nbviz.project.families import left_out_by_the_family, target_is_a_measurement
 from nbviz.project.workspace import Workspace
 from nbviz.table.examples import examples
-from nbviz.table.kinds import FAMILIES, IGNORE, guess_kind
-from nbviz.table.target import looks_continuous
+from nbviz.table.kinds import FAMILIES
 from nbviz.ui import steps
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.numbers import ask_number
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
-from nbviz.wording import counted, exact, listed, number, shortened
-
-_PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
+from nbviz.wording import counted, exact, listed, shortened
 
 
 def controls(work: Workspace) -> None:
@@ -41,46 +34,6 @@ def controls(work: Workspace) -> None:
         blocks.say(shortened(f"In force: {'; '.join(framing.described())}.", 200), "notice")
     if not work.model.statistics.stated:
         _smoothing(work)
-
-
-def score(work: Workspace) -> None:
-    """Comes after the page, so that the posterior never waits for it."""
-    if work.rows is None:
-        return
-    with st.spinner("Scoring held-out rows"):
-        held_out = work.held_out_after(_PAUSE)
-    history.score_of(work.project.history.now)
-    nested = work.model.nested
-    accuracy, backing = (
-        describe_rate(nested.right)
-        if nested
-        else describe_rate(held_out.right, held_out.folds.groups)
-    )
-    majority, _ = describe_rate(held_out.majority_right)
-    template = (
-        '<div class="nb-score"><span>Held-out accuracy{}</span><b>{}</b>'
-        "<span>{}, in {}{}.<br>Guessing the majority: {}.</span></div>"
-    )
-    kind, how = (", nested", ", auto-tuned anew in each") if nested else ("", "")
-    if costs := work.model.settings.costs:
-        own, fixed = map(number, held_out.priced(costs))
-        own = own if nested is None else number(nested.cost or 0.0)
-        template = (
-            '<div class="nb-score"><span>Held-out cost per row{}</span><b>{}</b>'
-            "<span>The cheapest fixed decision: {}.<br>Accuracy {}, in {}.</span></div>"
-        )
-        st.html(Markup(template).format(kind, own, fixed, accuracy, held_out.folds))
-    else:
-        st.html(Markup(template).format(kind, accuracy, backing, held_out.folds, how, majority))
-    if missed := work.of_model("missed", lambda: mostly_missed(held_out, work.model.names)):
-        blocks.say(missed, "problem")
-    if work.model.settings.threshold:
-        moved = " The probabilities have changed since: see Decide." * bool(deciding.drift(work))
-        blocks.say(decision_rule(work.model, 0) + moved, "notice" if moved else "quiet")
-    if work.foreign:
-        blocks.say(work.foreign, "notice")
-    if not nested and work.optimistic:
-        blocks.say(optimism(work.model), "quiet")
 
 
 def privacy() -> None:
@@ -142,7 +95,7 @@ def _target(work: Workspace) -> None:
         st.selectbox, "Target", "target", work.target, _choose_target,
         options=list(frame.columns), disabled=work.parsed.saved is not None,
     )  # fmt: skip
-    if cut or work.of_rows("continuous", lambda: looks_continuous(frame[work.target])):
+    if cut or target_is_a_measurement(work):
         session.control(
             st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0, _choose_cut,
             options=[*range(2, 21), 0],
@@ -152,16 +105,8 @@ def _target(work: Workspace) -> None:
 
 def _left_out(work: Workspace) -> None:
     """The columns that only the family keeps out of the model."""
-    family, kinds, rows = work.arguments.family, work.model.kinds, work.rows
-    if family == "auto" or rows is None:
-        return
-    chosen = work.arguments.kinds or {}
-    out = [name for name, kind in kinds.items() if kind == IGNORE and name not in chosen]
-    lost = work.of_rows(
-        ("usable", *out),
-        lambda: [name for name in out if guess_kind(rows.features, name, "auto").kind != IGNORE],
-    )
-    if lost:
+    family, kinds = work.arguments.family, work.model.kinds
+    if lost := left_out_by_the_family(work):
         columns = counted(len(kinds), "column")
         said = f"{family.capitalize()} leaves out {len(lost):,} of {columns}. Auto uses them."
         blocks.say(said, "problem")

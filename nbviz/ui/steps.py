@@ -3,10 +3,13 @@
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.project.history import Score, Step
+from nbviz.analysis.heldout.assessment import written
+from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER, TITLES
+from nbviz.model.tuned import Score
+from nbviz.project.assessing import score_of
+from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.effect import accuracy_text
 from nbviz.ui.controls.saving import save_button
 from nbviz.ui.state import history
 from nbviz.wording import number, shortened
@@ -33,22 +36,31 @@ def controls(work: Workspace) -> None:
     if listing.open:
         with listing:
             with st.spinner("Scoring each step"):
-                scores = [history.score_of(step) for step in steps.steps]
-            _list(work, scores)
+                measure = _measure(work)
+                scores = [score_of(project, step, measure) for step in steps.steps]
+            _list(work, scores, measure)
 
 
-def _list(work: Workspace, scores: list[Score | None]) -> None:
+def _measure(work: Workspace) -> str:
+    """The one that leads, unless that is a cost or log loss, which every line has anyway."""
+    measures = () if work.rows is None else (work.assessment.measure, *work.held_out.measures)
+    rates = (name for name in measures if name not in LOWER_IS_BETTER)
+    return next(rates, "accuracy")
+
+
+def _list(work: Workspace, scores: list[Score | None], measure: str) -> None:
     steps = work.project.history
     many = len(steps.steps) > _UNSCROLLED
     with st.container(key="steps", width=550, gap=None):
         with st.container(horizontal=True):
             st.html(
-                _line("", Markup("<b>Step, newest first</b>"), "Accuracy", "Log loss"), width=470
+                _line("", Markup("<b>Step, newest first</b>"), TITLES[measure], "Log loss"),
+                width=470,
             )
         with st.container(height=400 if many else "content", border=False, gap=None):
             for step, score in reversed([*zip(steps.steps, scores, strict=True)]):
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    st.html(_described(work, step, score), width=470)
+                    st.html(_described(work, step, score, measure), width=470)
                     st.button(
                         "In use" if step is steps.now else "Restore", f"restore.{step.number}",
                         on_click=history.restore, args=(step,), type="tertiary",
@@ -57,19 +69,21 @@ def _list(work: Workspace, scores: list[Score | None]) -> None:
     blocks.say("Scores are held out. Restoring is a step too, so nothing is lost.", "quiet")
 
 
-def _described(work: Workspace, step: Step, score: Score | None) -> Markup:
-    recipe = step.recipe
-    asides = [f"for {shortened(recipe.target or '', 30)}"] * (recipe.target != work.recipe.target)
-    if score and score.cost is not None:
-        asides.append(f"a row costs {number(score.cost)}")
-    if score and (recipe.optimistic or recipe.tuned):
-        asides.append("nested" if score.nested else "optimistic")
+def _described(work: Workspace, step: Step, score: Score | None, measure: str) -> Markup:
+    asides = []
+    if step.recipe.target != work.recipe.target:
+        asides.append(f"for {shortened(step.recipe.target or '', 30)}")
+    if score and (cost := score.figures.get("cost_at_priors", score.cost)) is not None:
+        asides.append(f"a row costs {number(cost)}")
+    if score and score.optimistic:
+        asides.append("optimistic")
     aside = f"({', '.join(asides)})" if asides else ""
     words = Markup("{} <small>{}</small>").format(shortened(step.label, 120), aside)
     if score is None:
         return _line(step.number, words, "", "")
-    accuracy = accuracy_text(score.hits / score.rows, score.rows)
-    return _line(step.number, words, accuracy, number(score.log_loss))
+    value = score.figures[measure]
+    shown = "–" if value is None else written(measure, value, score.rows)
+    return _line(step.number, words, shown, number(score.log_loss))
 
 
 def _line(*cells: object) -> Markup:

@@ -3,9 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from nbviz.analysis.check import columns, coverage, independence, leaking_folds, sample_size, values
+from nbviz.analysis.check import (
+    columns,
+    coverage,
+    independence,
+    leaking_folds,
+    leaks,
+    sample_size,
+    values,
+)
 from nbviz.analysis.check.dependence import MOST_ROWS, Dependence
-from nbviz.analysis.check.findings import Case, Finding, Outcome
+from nbviz.analysis.check.findings import Case, Finding, Outcome, Suspects
+from nbviz.analysis.check.too_good import plain_kinds, suspects_in
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.errors import Note
@@ -18,13 +27,15 @@ _CHECKS = (
     coverage.thin_counts,
     coverage.combinations,
     coverage.unseen_values,
+    independence.exact_copies,
     independence.dependent_pairs,
     independence.interaction,
     sample_size.small_classes,
     sample_size.more_rows,
+    leaking_folds.repeated_rows,
     leaking_folds.repeated_ids,
     leaking_folds.decay,
-    columns.leaks,
+    leaks.leaks,
     columns.bell_curves,
     columns.no_variance,
     values.lone_values,
@@ -65,14 +76,19 @@ class Checkup:
 
 
 def checkup(
-    model: Model, held_out: Validation, full: bool = False, progress: Progress = unwatched
+    model: Model,
+    held_out: Validation,
+    full: bool = False,
+    progress: Progress = unwatched,
+    suspects: Suspects | None = None,
 ) -> Checkup:
     """Run every check. `held_out` is this model's own cross-validation.
 
     Unless it is to be `full`, the checks that sort a long column read a sample of it.
     """
     rows = len(held_out.folds.training)
-    case, outcomes = Case(model, held_out, rows if full else MOST_ROWS), []
+    suspects = suspects or suspects_in(held_out.folds, plain_kinds(model.settings))
+    case, outcomes = Case(model, held_out, suspects, rows if full else MOST_ROWS), []
     for at, check in enumerate(_CHECKS):
         progress(at / len(_CHECKS))
         outcomes.append(check(case))
@@ -80,4 +96,4 @@ def checkup(
         f"Dependence and the fit of bell curves were measured on a stratified random sample of "
         f"{MOST_ROWS:,} of the {rows:,} rows."
     )
-    return Checkup(tuple(outcomes), case.dependence, sampled * (case.most_rows < rows))
+    return Checkup(tuple(outcomes), case.dependence, sampled if case.most_rows < rows else "")

@@ -1,6 +1,4 @@
-"""Faults of one column: it gives the target away, or its curve does not fit."""
-
-from collections.abc import Iterator
+"""A bell curve that does not fit its column, or has no width."""
 
 import numpy as np
 from scipy.special import ndtr
@@ -10,7 +8,6 @@ from nbviz.analysis.check.findings import (
     MINOR,
     MOST_OF_A_KIND,
     NOTABLE,
-    SERIOUS,
     Bars,
     Case,
     Finding,
@@ -19,54 +16,13 @@ from nbviz.analysis.check.findings import (
     Remedy,
     severity,
 )
-from nbviz.analysis.heldout.metrics import rate
 from nbviz.analysis.heldout.sampling import sample_rows
-from nbviz.arrays import Floats, Ints, Mask
+from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Bell
-from nbviz.wording import counted, exact, listed, number, percent
+from nbviz.wording import counted, exact, listed, number
 
-LEAK = 0.9  # The share of the majority guess's errors that a column must remove on its own.
 MISFIT = 0.1  # The least gap between a class's share of rows below a value and its curve's.
-_SUSPECTS = 8  # The most telling columns are tried alone.
 _FLOOR = 0.01
-
-
-def leaks(case: Case) -> Outcome:
-    check, guessed = "A column that gives the target away", case.held_out.majority_right
-    single = [term for term in case.information if not term.likelihood.bag]
-    right = {(term.columns[0], False): case.alone(term) for term in single[:_SUSPECTS]}
-    right |= {(name, True): marks for name, marks in _gaps_alone(case)}
-    if not right:
-        return Outcome(check, "Words and counts are not tried one by one.")
-    order = sorted(right, key=lambda key: -right[key].mean())
-    labels = [f"{name} (missing or not)" if gaps else name for name, gaps in order[:_SUSPECTS]]
-    rates = [*(float(right[key].mean()) for key in order[:_SUSPECTS]), float(guessed.mean())]
-    title = "Held-out accuracy of each column alone"
-    picture = Bars(title, [*labels, "guessing the majority"], rates, list(map(percent, rates)))
-    found: dict[str, Finding] = {}
-    for name, gaps in order:
-        own = right[name, gaps]
-        removed = 1 - (~own).sum() / max((~guessed).sum(), 1)
-        if removed >= LEAK and case.beats(own, guessed) <= LEVEL / len(right) and name not in found:
-            subject = f"Whether {listed([name])} is missing" if gaps else f"{listed([name])} alone"
-            sentence = (
-                f"{subject} gets {rate(own)} right held out, against {rate(guessed)} for the "
-                "majority: it may give the target away, unless it is known before the target is."
-            )
-            grade, remedy = SERIOUS + 1 + removed, case.switch_off(name)
-            found[name] = Finding("Leak", grade, sentence, (name,), picture, remedy)
-    measured = f"The best column alone, {listed(labels[:1])}, gets {rate(right[order[0]])}."
-    return Outcome(check, measured, list(found.values())[:MOST_OF_A_KIND])
-
-
-def _gaps_alone(case: Case) -> Iterator[tuple[str, Mask]]:
-    """A column that is filled in only after the outcome leaks by its gaps alone."""
-    for term in case.model.settings.features:
-        if not term.likelihood.bag:
-            column = case.training.features[term.name]
-            gaps = np.isnan(column.numbers) if term.likelihood.numeric else column.codes.codes < 0
-            if gaps.any():
-                yield term.name, case.folds.look_up(gaps.astype(np.intp), 2) == case.folds.labels
 
 
 def _bells(case: Case) -> dict[str, Bell]:

@@ -173,7 +173,7 @@ def unseen_values(case: Case) -> Outcome:
 
 def _unseen(case: Case, term: Term) -> float:
     """The share of the held-out values or words that their training rows never had."""
-    folds, data = case.folds, case.training.encoded[term]
+    folds, data = case.folds.following(None), case.training.encoded[term]
     if isinstance(data, Codes):
         data = pooled(data, case.model.settings.pools_of(term.name))
         codes = data.codes[folds.rows]

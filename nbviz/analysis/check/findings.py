@@ -42,6 +42,7 @@ class Remedy:
     optimistic: bool = False  # It was picked by the held-out score that will judge it.
     missing: tuple[str, str] | None = None  # A column, and a value to be read as missing there.
     role: tuple[str, str] | None = None  # A role, and the column to give it to.
+    copies: tuple[str, ...] = ()  # Rows that are the same in these columns are to share a fold.
 
 
 @dataclass(frozen=True)
@@ -101,9 +102,19 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Suspects:
+    """What makes any model's score on these rows doubtful."""
+
+    repeats: Finding | None  # Of repeated rows,
+    towering: Finding | None  # and of a column that tells far more than all the others.
+    ids: tuple[str, ...]  # Columns in which the rows of a value share a class.
+
+
+@dataclass(frozen=True)
 class Case:
     model: Model
     held_out: Validation
+    suspects: Suspects
     most_rows: int = MOST_ROWS  # For the checks that take a sample.
 
     @property
@@ -145,10 +156,7 @@ class Case:
 
     def switch_off(self, column: str) -> Remedy | None:
         """None for the last column in use."""
-        if len(self.model.used) < 2:
-            return None
-        name = listed([column])
-        return Remedy(f"Switch off {name}", f"Switched off {name}", {column: IGNORE})
+        return switching_off(column) if len(self.model.used) > 1 else None
 
     def beats(self, better: Mask, worse: Mask, rows: Ints | None = None) -> float:
         """`beats` on the scored rows, or on these training rows. A group counts as one."""
@@ -161,14 +169,19 @@ class Case:
     def alone(self, term: Term) -> Mask:
         """Where one term by itself is right, held out, whatever the priors and the costs."""
         settings = self.model.settings.plain(dict.fromkeys(term.columns, term.kind))
-        joint = self.folds.log_likelihood(settings)
+        joint = self.folds.following(None).log_likelihood(settings)
         joint += self._plain_prior
         best = np.where(joint.max(axis=0) > -np.inf, first_greatest(joint), self.folds.majority())
         return np.asarray(best == self.folds.labels)
 
     @cached_property
     def _plain_prior(self) -> Floats:
-        return self.folds.log_prior(self.model.settings.plain({}))
+        return self.folds.following(None).log_prior(self.model.settings.plain({}))
+
+
+def switching_off(*columns: str) -> Remedy:
+    names = listed(columns, 3)
+    return Remedy(f"Switch off {names}", f"Switched off {names}", dict.fromkeys(columns, IGNORE))
 
 
 def severity(grade: float, size: float) -> float:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbviz.analysis.check.copies import copied_columns
 from nbviz.analysis.check.findings import (
     COPY,
     LEVEL,
@@ -17,6 +18,7 @@ from nbviz.analysis.check.findings import (
     Remedy,
     WithinClasses,
     severity,
+    switching_off,
 )
 from nbviz.analysis.heldout.metrics import rate
 from nbviz.analysis.heldout.validation import Validation, validate
@@ -25,6 +27,7 @@ from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import SEARCH_FEATURES, gains_alone
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.errors import InputError
+from nbviz.likelihoods import KINDS
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed, number
 
@@ -35,18 +38,40 @@ _NEGLIGIBLE = 0.005  # unless it is less than this.
 _JOINT_GAIN = 0.05  # The accuracy by which a pair's cells must beat naive Bayes.
 _DISCOUNTED = 1.5  # The most that two features weigh together, if their overlap is allowed for.
 _TOGETHER = 0.2  # The least correlation of two words of one bag, once length is allowed for.
-_HARMLESS = "but it does no harm that shows"
+
+
+def exact_copies(case: Case) -> Outcome:
+    """Every column is tried, however many there are."""
+    check, findings = "Columns that are exact copies", []
+    copies = copied_columns(case.training, case.model.kinds)
+    if not copies:
+        return Outcome(check, "None.")
+    weights = case.model.settings.weights
+    doubled = [names for names in copies if sum(weights.get(n, 1.0) for n in names) > _DISCOUNTED]
+    for kept, *spare in doubled[:MOST_OF_A_KIND]:
+        after = validate(case.folds, case.model.settings.with_kinds(dict.fromkeys(spare, IGNORE)))
+        grade, harm = _harm(case, after, f"without {listed(spare, 3)}")
+        times = "twice" if len(spare) == 1 else f"{len(spare) + 1} times"
+        sentence = f"{listed([kept, *spare], 4)} say the same thing {times}, {harm}."
+        one, other = (Feature(n, KINDS[case.model.kinds[n]].numeric) for n in (kept, spare[0]))
+        picture, remedy = WithinClasses(grid_of(case.training, one, other)), switching_off(*spare)
+        findings.append(
+            Finding(TOPIC, severity(grade + 1, 1), sentence, (kept, *spare), picture, remedy)
+        )
+    return Outcome(check, "; ".join(listed(names, 10) for names in copies[:50]) + ".", findings)
 
 
 def dependent_pairs(case: Case) -> Outcome:
     check, found = "Dependence within the classes", case.dependence
     if not found.pairs:
         return Outcome(check, "There is only one feature.")
+    copies = [set(names) for names in copied_columns(case.training, case.model.kinds)]
     strong = [
         (a, b)
         for a, b in found.pairs
         if found.strength[a, b] >= STRONG
         and found.p_values[a, b] <= LEVEL / len(found.pairs)
+        and not any({found.features[a].column, found.features[b].column} <= same for same in copies)
         and not _explained_by_length(case, found.features[a], found.features[b])
     ]
     findings: list[Finding] = []
@@ -116,7 +141,6 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
     grade, harm = _harm(case, after, change)
     advice = "" if remedy else "A word cannot be switched off, and softening would not help."
     if copy and not spare.word:  # A mistake in the table, whether or not a score shows it.
-        harm = harm.replace(_HARMLESS, "so it counts double, though the scores hardly move")
         grade = severity(grade + 1, 1)
     else:
         if grade == MINOR:
@@ -158,16 +182,17 @@ def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
 
 
 def _harm(case: Case, after: Validation, change: str) -> tuple[float, str]:
+    """How grave a dependence is, by what its remedy does, and words that fit those numbers."""
     now = case.held_out
     before, then = rate(now.right), rate(after.right)
     moves = f"stays at {then}" if before == then else f"goes from {before} to {then}"
     accuracy = f"held-out accuracy {moves}"
+    losses = f"log loss goes from {number(now.log_loss)} to {number(after.log_loss)}"
     if case.beats(after.right, now.right) <= 0.05:
         return NOTABLE, f"and it costs accuracy: {change}, {accuracy}"
-    if _better_odds(now, after) and case.beats(now.right, after.right) > 0.05:
-        losses = f"log loss falls from {number(now.log_loss)} to {number(after.log_loss)}"
-        return NOTABLE, f"which leaves accuracy alone but inflates confidence: {change}, {losses}"
-    return MINOR, f"{_HARMLESS}: {change}, {accuracy}"
+    if _better_odds(now, after):
+        return NOTABLE, f"which inflates confidence: {change}, {losses} and {accuracy}"
+    return MINOR, f"but it does no harm that shows: {change}, {accuracy} and {losses}"
 
 
 def _better_odds(now: Validation, after: Validation) -> bool:

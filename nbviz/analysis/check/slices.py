@@ -10,13 +10,12 @@ import pandas as pd
 from scipy.special import ndtr, stdtr
 from scipy.stats import hypergeom
 
-from nbviz.analysis.heldout.folds import split
-from nbviz.analysis.heldout.metrics import held_out_interval, mean_cost
+from nbviz.analysis.heldout.metrics import held_out_interval
 from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError, warn
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.model.fitting import prepare
 from nbviz.model.settings import Arguments, Costs
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import holds_dates, is_part_name
@@ -25,10 +24,11 @@ from nbviz.table.kinds import FEW_VALUES, role_of
 from nbviz.table.names import spell
 from nbviz.table.ranges import range_names
 from nbviz.table.target import class_position
-from nbviz.wording import counted, listed, percent, shortened, suggestion
+from nbviz.wording import counted, listed, number, percent, shortened, suggestion
 
 LEVEL = 0.05  # The chance that any slice at all is named by luck.
 GAP = 0.05  # The least difference that is named, in accuracy or in a class's share.
+COST_GAP = 0.25  # With costs: the least excess that is named, as a share of the mean cost.
 FEWEST_ROWS, MOST_VALUES, RANGES = 10, 30, 6
 _SKILL = 3.0  # Standard errors by which the probabilities must follow the classes at all.
 COLUMNS = (
@@ -103,7 +103,7 @@ class Slicer:
             usable = ("words", "numbers", "date")
             columns = [n for n in self.features.names.names if role_of(self.features[n]) in usable]
         two = len(self.held_out.verdict.posterior) == 2
-        names = [*COLUMNS, *_RATES * two, *["cost"] * bool(self.costs)]
+        names = [*COLUMNS, *(_RATES if two else ()), *(("cost", "rest_cost") if self.costs else ())]
         found = pd.DataFrame([own for n in columns for own in self._of(n)], columns=names)
         tests = 2 * int((found["rows"] >= FEWEST_ROWS).sum())
         for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
@@ -111,14 +111,20 @@ class Slicer:
                 (found[p] * max(tests, 1)).clip(upper=1).where(found["rows"] >= FEWEST_ROWS, 1)
             )
         lag, gap = found["rest"] - found["accuracy"], (found["predicted"] - found["observed"]).abs()
-        found["worse"] = (found["p_value"] <= LEVEL) & (lag >= GAP) & self.skilled
+        large = lag >= GAP
+        if self.costs:
+            large = found["cost"] - found["rest_cost"] >= COST_GAP * self._row_costs.mean()
+        found["worse"] = (found["p_value"] <= LEVEL) & large & self.skilled
         found["off"] = (found["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
         if len(columns) == 1 and (
             holds_dates(self.features[columns[0]]) or is_part_name(columns[0])
         ):
             return found
-        # By the interval's better end, so that a few unlucky rows do not come first.
-        order = np.lexsort((found["high"], ~found["off"] & ~found["worse"], ~found["worse"]))
+        # By cost, or by the interval's better end, so that a few unlucky rows do not come first.
+        worst = (
+            -found["cost"].where(found["rows"] >= FEWEST_ROWS, 0) if self.costs else found["high"]
+        )
+        order = np.lexsort((worst, ~found["off"] & ~found["worse"], ~found["worse"]))
         return found.iloc[order].reset_index(drop=True)
 
     def _of(self, feature: str) -> Iterator[dict[str, Any]]:
@@ -154,10 +160,34 @@ class Slicer:
         found |= {"log_loss": float(self.held_out.losses[own].mean()), "rest": rest, "p_value": p}
         labels, decided = self.held_out.folds.labels[own], self.held_out.verdict.decision[own]
         if self.costs:
-            found["cost"] = mean_cost(self.costs, labels, decided)
+            found |= self._cost(own)
         flagged, positive = decided == self.positive, labels == self.positive
         rates = flagged.mean(), positive.sum(), _mean(~flagged[positive]), _mean(flagged[~positive])
         return found | dict(zip(_RATES, rates, strict=True))
+
+    @cached_property
+    def _row_costs(self) -> Floats:
+        labels, decision = self.held_out.folds.labels, self.held_out.verdict.decision
+        return np.asarray(np.array(self.costs)[labels, decision], np.float64)
+
+    @cached_property
+    def _cost_moments(self) -> tuple[Floats, Floats]:
+        """Some values of t, and the log of the mean of exp(t × a row's cost) at each."""
+        values, counts = np.unique(self._row_costs, return_counts=True)
+        slopes = np.geomspace(1e-3, 30, 80) / (values[-1] or 1)
+        return slopes, np.log(np.exp(np.outer(slopes, values)) @ counts / counts.sum())
+
+    def _cost(self, rows: Ints) -> dict[str, float]:
+        """Costs are skewed, so the p-value is Chernoff's bound for as many rows drawn at random."""
+        every, inside = self._row_costs, self._row_costs[rows]
+        others, (slopes, moments) = len(every) - len(rows), self._cost_moments
+        rest = (every.sum() - inside.sum()) / others if others else np.nan
+        p = float(np.exp(min((len(rows) * moments - slopes * inside.sum()).min(), 0)))
+        if self._all_groups is not None and p < 1:
+            pulls = (rest - every) / others
+            pulls[rows] = (inside - inside.mean()) / len(rows)
+            p = max(p, self._by_groups(inside.mean() - rest, pulls, self._all_groups, rows))
+        return {"cost": float(inside.mean()), "rest_cost": rest, "p_value": p}
 
     def _shares(self, own: Ints) -> dict[str, Any]:
         """For the class whose observed share is furthest from its mean probability."""
@@ -204,6 +234,11 @@ def name_of(own: Any) -> str:
 
 def sentence(own: Any) -> str:
     """What is amiss in one row of `Slicer.every`."""
+    if own.worse and hasattr(own, "cost"):
+        return (
+            f"For {name_of(own)}, a row costs {number(own.cost)}, against {number(own.rest_cost)} "
+            f"for the rest. That is {counted(own.rows, 'row')}."
+        )
     if own.worse:
         return (
             f"For {name_of(own)}, {percent(own.accuracy)} of {counted(own.rows, 'row')} are right "
@@ -233,7 +268,8 @@ def slices(
     value for each row. For two classes, `flagged`, `missed` and `falsely_flagged` are about the
     `positive` class: the threshold's, or else the rarer. The rest is as in `cross_validate`.
     """
-    training, settings, notes = prepare(model, X, y, groups, time)
+    split, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
+    training = split.training
     features, columns = training.features, None
     if isinstance(by, str) or (isinstance(by, list | tuple) and len(by) < len(training)):
         columns = [by] if isinstance(by, str) else list(map(spell, by))
@@ -247,7 +283,7 @@ def slices(
     at = settings.flagged(np.bincount(training.labels))
     if positive is not None:
         at = class_position(tuple(map(spell, training.classes)), positive)
-    held_out = validate(split(training, folds, seed), settings)
+    held_out = validate(split, settings)
     found = Slicer(held_out, features, at, settings.costs).every(columns)
     warn(notes)
     return clear(found) if by is None else found

@@ -23,21 +23,24 @@ from nbviz.analysis.compare.rivals import (
     Strength,
     checked_strength,
     fit_learner,
+    quietly,
 )
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.heldout.assessment import EARLIER_EDITS
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
+from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
-from nbviz.analysis.tune.auto import tuned_on
+from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.tune.nesting import folds_for, search_rows, searched_anew
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.estimator import NaiveBayes
 from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Settings
+from nbviz.model.settings import Arguments, Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
-from nbviz.model.tuned import Tuned
+from nbviz.model.tuned import Goal
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import match_labels
 from nbviz.wording import counted, exact, listed
@@ -51,11 +54,12 @@ class Setup:
     c: Strength = 1.0
     also: tuple[str, ...] = ()
     full: bool = True  # Or else a large table gets a first look, which says what it sampled.
-    tuned: Tuned | None = None  # The model's own record, if auto-tune made it.
+    caveat: str = ""  # What flatters naive Bayes on these rows, if anything does.
+    measure: str | None = None  # The one that the user picked to lead.
 
 
 def compare(
-    model: NaiveBayes,
+    model: Arguments,
     X: Any,
     y: Any,
     folds: Any = 10,
@@ -75,43 +79,56 @@ def compare(
     "gradient boosting". The model's stated priors and costs apply to its rivals too. A model from
     `auto_tune` is tuned anew within each fold. `groups` and `time` are as in `cross_validate`.
     """
-    training, settings, notes = prepare(model, X, y, groups, time)
     wanted = [also] if isinstance(also, str) else list(also)
     if unknown := [name for name in wanted if name not in ON_REQUEST]:
         raise InputError(f"also takes {listed(ON_REQUEST)}, not {listed(unknown)}.")
-    tuned = model.fitted_model().tuned if hasattr(model, "classes_") else None
-    setup = Setup(C, tuple(wanted), tuned=tuned)
+    setup = Setup(checked_strength(C), tuple(wanted))
     if test is None:
-        found = compare_folds(split(training, folds, seed), settings, setup)
+        split_rows, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
+        if Note(None, EARLIER_EDITS) in notes:
+            setup = replace(setup, caveat=EARLIER_EDITS)
+        comparison = compare_folds(split_rows, settings, setup)
     else:
-        found = compare_on_test(split(training, seed=seed), Training.of(*test), settings, setup)
-    found = replace(found, notes=(*notes, *found.notes))
-    warn(found.notes)
-    return found
+        training, settings, notes = prepare(model, X, y, groups, time)
+        comparison = compare_on_test(
+            split(training, seed=seed), Training.of(*test), settings, setup
+        )
+    comparison = replace(comparison, notes=tuple(dict.fromkeys([*notes, *comparison.notes])))
+    warn(comparison.notes)
+    return comparison
 
 
+@quietly()
 def compare_folds(
     folds: Folds, settings: Settings, setup: Setup, progress: Progress = unwatched
 ) -> Comparison:
-    """`compare` without warnings."""
+    """`compare` without warnings. On the full folds, naive Bayes has its one held-out score."""
+    search = folds.search
     folds, sampled = (folds, "") if setup.full else first_look(folds, settings)
-    nested = setup.tuned is not None and setup.tuned.chose(settings)
-    fits, parts = _Fits(folds, settings, setup, nested, len(folds), progress), []
+    if search and sampled:
+        folds = searched_anew(folds, search, settings)
+    fits, parts = _Fits(folds, settings, setup, len(folds), progress), []
     for at, test in enumerate(folds.tests):
-        models, verdicts = fits.run(folds.train(at), fits.design[test])
+        own = folds.settings_of(at, settings)
+        models, verdicts = fits.run(folds.train(at), fits.design[test], own)
+        rivals = {name: model for name, model in models.items() if name != BAYES}
         parts.append(
-            {name: own.verdict(folds.test_rows(at)) for name, own in models.items()} | verdicts
+            {n: model.verdict(folds.test_rows(at)) for n, model in rivals.items()} | verdicts
         )
-    if nested:
-        said = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
-    else:
-        said = "Naive Bayes was tuned on these rows and then changed, so its scores are optimistic."
-    notes = (Note(None, said),) * bool(setup.tuned)
-    joined = {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
-    flattered = bool(setup.tuned) and not nested
-    return replace(fits.result(folds, joined, notes), flattered=flattered, sampled=sampled)
+    held_out = validate(folds, settings)
+    joined = {BAYES: held_out.verdict}
+    joined |= {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
+    joined[MAJORITY] = replace(joined[MAJORITY], decision=folds.majority())
+    if FIXED in joined:
+        joined[FIXED] = replace(joined[FIXED], decision=held_out.fixed_decision)
+    said = (
+        ["Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."] if search else []
+    )
+    notes = [Note(None, message) for message in (*said, setup.caveat) if message]
+    return replace(fits.result(folds, joined, notes), flattered=bool(setup.caveat), sampled=sampled)
 
 
+@quietly()
 def compare_on_test(
     folds: Folds, test: Training, settings: Settings, setup: Setup, progress: Progress = unwatched
 ) -> Comparison:
@@ -119,13 +136,13 @@ def compare_on_test(
     whole = folds.training
     folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, settings))
     test, notes = _among(test, folds.training)
-    fits = _Fits(folds, settings, setup, nested=False, runs=1, progress=progress)
+    fits = _Fits(folds, settings, setup, runs=1, progress=progress)
     every = np.arange(len(folds.training))
     model = hold_out(folds.training, every).model(0, settings)
     notes = [*model.align(test.features)[1], *notes]
     notes += [note for note in model.score(test.features)[1] if note not in notes]
     test = replace(test, features=model.align(test.features)[0])
-    models, verdicts = fits.run(every, fits.encoding.design(test.features))
+    models, verdicts = fits.run(every, fits.encoding.design(test.features), settings)
     verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
     trained = "".join(note.message.replace("On", "Trained on", 1) for note in sampled)
     if seen := seen_rows(whole, test, model.used):
@@ -141,25 +158,18 @@ class _Fits:
     """Fits and times the models, on one set of training rows after another."""
 
     def __init__(
-        self,
-        folds: Folds,
-        settings: Settings,
-        setup: Setup,
-        nested: bool,
-        runs: int,
-        progress: Progress,
+        self, folds: Folds, settings: Settings, setup: Setup, runs: int, progress: Progress
     ) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
         self.encoding = Encoding(folds.training.features, settings.kinds)
         self.design = self.encoding.design(folds.training.features)
-        # Whether each naive Bayes is tuned. One that is tuned already needs no tuned twin.
-        self._bayes = {BAYES: nested}
-        if TUNED_BAYES in setup.also and not nested:
-            self._bayes[TUNED_BAYES] = True
-        self._learners = [LOGISTIC, TREE, *[BOOSTING] * (BOOSTING in setup.also)]
+        self._measure = setup.measure
+        # One that is tuned already needs no tuned twin.
+        twin = TUNED_BAYES in setup.also and folds.search is None
+        self._bayes = [BAYES, TUNED_BAYES] if twin else [BAYES]
+        self._learners = [LOGISTIC, TREE, BOOSTING] if BOOSTING in setup.also else [LOGISTIC, TREE]
         self._seconds: dict[str, list[float]] = defaultdict(list)
         self._regressions: list[Logistic] = []
-        self._chosen: list[Settings] = []
         self._progress, self._done = progress, 0
         self._steps = runs * (len(self._bayes) + len(self._learners))
 
@@ -169,17 +179,20 @@ class _Fits:
         self._done += 1
         return perf_counter()
 
-    def run(self, rows: Ints, scored: Design) -> tuple[dict[str, Model], dict[str, Verdict]]:
+    def run(
+        self, rows: Ints, scored: Design, settings: Settings
+    ) -> tuple[dict[str, Model], dict[str, Verdict]]:
         """The naive Bayes models of these rows, and their rivals' verdicts on `scored`."""
         training, models, verdicts = self.folds.training, {}, {}
         own, design, counting = training.take(rows), self.design[rows], hold_out(training, rows)
-        for name, tuned in self._bayes.items():
+        for name in self._bayes:
             start = self._start()
-            settings = tuned_on(self.folds, rows, self.settings) if tuned else self.settings
+            if name == TUNED_BAYES and len(training) >= FEW_ROWS:
+                goal = Goal().keeping(settings.pool)
+                settings = search_rows(self.folds, rows, settings, goal).settings
             models[name] = counting.model(0, settings)
             models[name].verdict(Encoded(training.encoded, rows[:1]))  # It estimates on first use.
             self._seconds[name].append(perf_counter() - start)
-        self._chosen.append(models[BAYES].settings)
         for name in self._learners:
             start = self._start()
             learner = fit_learner(name, design, own, self.c)
@@ -216,8 +229,10 @@ class _Fits:
         if BOOSTING in verdicts and (width := len(self.encoding.sources())) > BOOSTED_COLUMNS:
             said.append(f"Boosting got the {BOOSTED_COLUMNS} best filled of {width:,} columns.")
         seconds = {name: np.array(spent) for name, spent in self._seconds.items()}
-        every, costs = (*notes, *(Note(None, message) for message in said)), self.settings.costs
-        return Comparison(folds, verdicts, seconds, self.encoding, fits, costs, self._chosen, every)
+        every = (*notes, *(Note(None, message) for message in said))
+        return Comparison(
+            folds, verdicts, seconds, self.encoding, fits, self.settings, every, self._measure
+        )
 
 
 def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:

@@ -36,7 +36,7 @@ def evidence(found: Comparison, row: int) -> pd.DataFrame:
     contrast = [int(found.verdicts[name].decision[row]) for name in (BAYES, LOGISTIC)]
     features = found.folds.training.features.take(found.folds.rows[[row]])
     fold = 0 if found.tested else int(found.folds.fold_of[row])
-    model = found.model or found.folds.model(fold, found.chosen[fold])
+    model = found.model or found.folds.model(fold, found.settings)
     own: dict[Source, float] = {}
     names: dict[Source, str] = {}
     for factor in explain(model, features).factors:

@@ -8,10 +8,18 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, Logistic, Strength, checked_strength
-from nbviz.analysis.heldout.folds import hold_out
+from nbviz.analysis.compare.rivals import (
+    BAYES,
+    LOGISTIC,
+    Logistic,
+    Strength,
+    checked_strength,
+    quietly,
+)
+from nbviz.analysis.heldout.folds import hold_out, split
 from nbviz.analysis.heldout.metrics import margin
 from nbviz.analysis.heldout.sampling import Progress, unwatched
+from nbviz.analysis.tune.nesting import record_of
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
 from nbviz.model.fitting import prepare
@@ -20,6 +28,7 @@ from nbviz.model.training import Training
 from nbviz.wording import counted
 
 _SIZES = 9
+AS_THEY_STAND = "Naive Bayes keeps what auto-tune chose on all rows, which flatters it."
 _LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test on.
 
 
@@ -33,19 +42,26 @@ def learning_curve(
     *,
     C: Strength = 1.0,
     shapes: bool = False,
+    groups: Any = None,
+    time: Any = None,
 ) -> pd.DataFrame:
     """The test `error` of each `model` at each training `size`, over so many random draws.
 
     Each draw holds every class, and the rest of the rows are the test. `low` and `high` bound a
     95% interval for the mean over draws from this table. `C` is as in `compare`. `shapes` adds
-    naive Bayes with every numeric column Gaussian, and with every one Parzen.
+    naive Bayes with every numeric column Gaussian, and with every one Parzen. With `groups` or
+    `time`, a third of the rows is the test: other groups, or the latest rows. A tuned model's
+    settings are taken as they stand.
     """
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups, time)
+    if record_of(model):
+        notes += (Note(None, AS_THEY_STAND),)
     curve, more = learn(training, settings, sizes, repeats, seed, C, shapes=shapes)
     warn((*notes, *more))
     return curve
 
 
+@quietly()
 def learn(
     training: Training,
     settings: Settings,
@@ -59,9 +75,11 @@ def learn(
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """`learning_curve` without warnings."""
     labels, classes, c = training.labels, len(training.classes), checked_strength(c)
-    every = _checked_sizes(sizes, classes, len(training))
     if not isinstance(repeats, Integral) or repeats < 2:
         raise InputError(f"repeats must be a whole number, 2 or more, not {repeats!r}.")
+    sides = [_sides(training, seed + repeat) for repeat in range(repeats)] if training.units else []
+    rows = min((len(pool) + 1 for pool, _ in sides), default=len(training))
+    every = _checked_sizes(sizes, classes, rows, 1 if sides else _LARGEST_SHARE)
     bayes = {BAYES: settings} | (shaped(settings) if shapes else {})
     design = Encoding(training.features, settings.kinds).design(training.features)
     random, lines, failed = np.random.default_rng(seed), [], 0
@@ -69,20 +87,31 @@ def learn(
         errors: dict[str, list[float]] = {name: [] for name in (BAYES, LOGISTIC, *bayes)}
         for repeat in range(repeats):
             progress((at + repeat / repeats) / len(every))
-            drawn, rest = draw(labels, size, random)
+            if sides:
+                pool, rest = sides[repeat]
+                drawn = pool[draw(labels[pool], size, random)[0]]
+            else:
+                drawn, rest = draw(labels, size, random)
             regression = Logistic(design[drawn], training.take(drawn), c)
             failed += not regression.converged
-            fold = hold_out(training, drawn)
+            fold = hold_out(training, drawn, rest)
             verdicts = {name: fold.verdict(own) for name, own in bayes.items()}
             verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
             for name, verdict in verdicts.items():
                 errors[name].append(float(np.mean(verdict.decision != labels[rest])))
         for name, own in errors.items():
-            mean, half = float(np.mean(own)), margin(np.array(own), overlapping=False)
+            mean, half = float(np.mean(own)), margin(np.array(own))
             lines.append((size, name, mean, max(mean - half, 0.0), min(mean + half, 1.0)))
     stuck = f"Logistic regression did not converge in {counted(failed, 'fit')}. A smaller C helps."
     curve = pd.DataFrame(lines, columns=["size", "model", "error", "low", "high"])
     return curve, (Note(None, stuck),) if failed else ()
+
+
+def _sides(training: Training, seed: int) -> tuple[Ints, Ints]:
+    """The rows to draw from and the third to test on, which share no group and no time."""
+    assert training.units is not None
+    thirds = split(training, 2 if training.units.timed else 3, seed)
+    return thirds.train(len(thirds) - 1), thirds.tests[-1]
 
 
 def shaped(settings: Settings) -> dict[str, Settings]:
@@ -134,11 +163,11 @@ def describe_lead(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC)
     return said[0].upper() + said[1:]
 
 
-def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int) -> list[int]:
+def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int, share: float) -> list[int]:
     if rows <= classes:
         raise InputError("A learning curve needs more rows than classes, to have some to test on.")
     if sizes is None:
-        largest = max(int(rows * _LARGEST_SHARE), classes)
+        largest = max(min(int(rows * share), rows - 1), classes)
         sizes = np.geomspace(min(2 * classes, max(largest // 2, classes)), largest, _SIZES)
         sizes = np.round(sizes).astype(int).tolist()
     given = list(sizes) if isinstance(sizes, Iterable) else []

@@ -6,10 +6,11 @@ rows alone. Nothing here warns.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
-from warnings import catch_warnings
+from warnings import catch_warnings, filterwarnings
 
 import numpy as np
 from scipy import sparse
@@ -32,7 +33,7 @@ from nbviz.model.posterior import Verdict, decide, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
-from nbviz.threads import one_blas_thread
+from nbviz.threads import Shared, one_blas_thread
 
 BAYES, LOGISTIC, TREE, MAJORITY = "naive Bayes", "logistic regression", "decision tree", "majority"
 BOOSTING, TUNED_BAYES = "gradient boosting", "tuned naive Bayes"
@@ -48,6 +49,18 @@ _FAR = 1e6  # Standard deviations. The tree works in single precision, which mus
 _DENSE_CELLS, _DENSE_SHARE = 20_000_000, 0.25  # A small, well-filled matrix is quicker dense.
 BOOSTED_COLUMNS = 500  # Boosting takes a dense matrix, so of more it gets the best filled.
 _MAX_DEPTH = 40  # On words, a tree would otherwise peel off one word at a time without end.
+
+
+@contextmanager
+def _ignoring_scikit_learn() -> Iterator[None]:
+    with catch_warnings():
+        filterwarnings("ignore", module="sklearn")
+        yield
+
+
+# Failing to converge is a note for one visitor, and not a warning for all. scikit-learn swaps the
+# process's warning filters as it works, so every call of it belongs inside this.
+quietly = Shared(_ignoring_scikit_learn)
 
 
 def checked_strength(c: Any) -> Strength:
@@ -69,8 +82,10 @@ class Learner(ABC):
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         self._scaling = make_pipeline(imputer, StandardScaler())
         if design.numbers.size:
-            self._scaling.fit(design.numbers)
+            with quietly():
+                self._scaling.fit(design.numbers)
 
+    @quietly()
     def matrix(self, design: Design) -> Any:
         numbers, marks = design.numbers, design.marks
         if numbers.size:
@@ -85,6 +100,7 @@ class Learner(ABC):
     def _log_posterior(self, matrix: Any) -> Floats:
         """Among the known classes."""
 
+    @quietly()
     def verdict(self, design: Design, settings: Settings | None = None) -> Verdict:
         """With `settings`, under the same stated priors and decision rule as naive Bayes."""
         own = self.shares[self.known]
@@ -113,8 +129,7 @@ class Logistic(Learner):
         """`coefficients` are (K, d + 1), intercepts last. Of two classes, the first has 0."""
         self.c, self.coefficients = c, np.zeros((len(self.known), matrix.shape[1] + 1))
         if len(self.known) > 1:
-            # Failing to converge is a note for one visitor, and not a warning for all.
-            with one_blas_thread(), catch_warnings(action="ignore"):
+            with one_blas_thread(), quietly():
                 found = self._regression.set_params(C=c).fit(matrix, labels)
             self.coefficients[-len(found.coef_) :] = np.column_stack(
                 [found.coef_, found.intercept_]
@@ -127,6 +142,7 @@ class Logistic(Learner):
 
 
 class Tree(Learner):
+    @quietly()
     def __init__(self, design: Design, rows: Training) -> None:
         super().__init__(design, rows)
         matrix, among = self.matrix(design), np.searchsorted(self.known, rows.labels)
@@ -144,7 +160,7 @@ class Boosting(Learner):
         # Early stopping would hold out rows of every class, which a class of one row cannot spare.
         self._trees = HistGradientBoostingClassifier(early_stopping=False, random_state=0)
         if len(self.known) > 1:
-            with catch_warnings(action="ignore"):  # Of classes that outnumber half the rows.
+            with quietly():
                 self._trees.fit(self._dense(matrix), rows.labels)
 
     def _dense(self, matrix: Any) -> Floats:

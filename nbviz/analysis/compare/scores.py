@@ -19,16 +19,24 @@ from nbviz.analysis.compare.rivals import (
     Logistic,
 )
 from nbviz.analysis.heldout import metrics
+from nbviz.analysis.heldout.assessment import Assessment, name_of, written
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
-from nbviz.arrays import Floats
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Costs, Settings
-from nbviz.wording import counted, number
+from nbviz.wording import capitalised, counted, exact, number
 
 _CALLED = {TREE: "the decision tree", MAJORITY: "guessing the majority", FIXED: f"the {FIXED}"}
+# By the measure that leads: what its winner does, and in what there is no clear difference.
+_LEADS = {
+    "accuracy": ("is more accurate", "accuracy"),
+    "auc": ("ranks the rows better", "how they rank the rows"),
+    "balanced_accuracy": ("has the better balanced accuracy", "balanced accuracy"),
+}
 FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
@@ -44,13 +52,34 @@ class Comparison:
     seconds: Mapping[str, Floats]  # Of each fit.
     encoding: Encoding
     regressions: Sequence[Logistic]  # One for each fold, or one for a whole test file.
-    costs: Costs | None
-    chosen: Sequence[Settings]  # Of naive Bayes in each fold. They differ if it is tuned there.
+    settings: Settings  # Of naive Bayes.
     notes: tuple[Note, ...] = ()
-    flattered: bool = False  # Naive Bayes was tuned on these very rows, and not anew in each fold.
+    wanted: str | None = None  # The measure that the user picked to lead.
+    flattered: bool = False  # Some setting of naive Bayes was picked on these very rows.
     model: Model | None = None  # The naive Bayes that scored a test file.
     seen: int = 0  # The test file's rows that training had too, if that is beyond chance.
     sampled: str = ""  # What a first look at a large table rests on. Empty for the full answer.
+
+    @property
+    def costs(self) -> Costs | None:
+        return self.settings.costs
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        """Of naive Bayes, on the rows that were compared."""
+        held_out = Validation(
+            self.folds, self.verdicts[BAYES], (), self.costs, self.settings.priors
+        )
+        return Assessment(held_out, self.wanted)
+
+    @property
+    def measure(self) -> str:
+        """The one that leads the verdict, beside log loss."""
+        leading = (self.assessment.measure, *self.assessment.held_out.measures)
+        return next(measure for measure in leading if measure != "log_loss")
+
+    def _measured(self, verdict: Verdict, labels: Ints) -> dict[str, float]:
+        return metrics.measure_all(verdict, labels, self.costs, self.assessment.held_out.worth)
 
     @property
     def tested(self) -> bool:
@@ -72,8 +101,7 @@ class Comparison:
         folds = self.folds
         return {
             name: pd.DataFrame(
-                metrics.measure_all(verdict.take(rows), folds.labels[rows], self.costs)
-                for rows in folds.parts
+                self._measured(verdict.take(rows), folds.labels[rows]) for rows in folds.parts
             ).assign(fit_seconds=pd.Series(self.seconds[name]))
             for name, verdict in self.verdicts.items()
         }
@@ -83,7 +111,7 @@ class Comparison:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
         scores = {}
         for name, verdict in self.verdicts.items():
-            own = metrics.measure_all(verdict, self.folds.labels, self.costs)
+            own = self._measured(verdict, self.folds.labels)
             if not self.once:
                 own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
@@ -92,11 +120,11 @@ class Comparison:
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        found = {}
+        found, overlap = {}, 0.0 if self.once else self.folds.test_to_training
         for name in self.rivals:
             for score, gaps in (self.by_fold[name] - self.by_fold[BAYES]).items():
                 gap = self.scores.at[name, score] - self.scores.at[BAYES, score]
-                margin = metrics.margin(gaps.to_numpy(), overlapping=not self.once)
+                margin = metrics.margin(gaps.to_numpy(), overlap)
                 found[name, score] = {"difference": gap, "low": gap - margin, "high": gap + margin}
         return pd.DataFrame(found).T.rename_axis(["model", "score"])
 
@@ -137,85 +165,85 @@ class Comparison:
     def verdict(self) -> str:
         """Naive Bayes against logistic regression, then any other rival that clearly beats it.
 
-        With costs, they are all that counts.
+        It goes by the measure that leads and by log loss, or by cost alone.
         """
         if self.undecidable:
             return f"{self.undecidable}, no model can be called better"
-        if self.costs:
+        if self.measure not in _LEADS:
             return self._by_cost
-        others = [name for name in self.rivals if name != LOGISTIC]
-        accurate = [name for name in others if self.winner("accuracy", name) == name]
+        others = [name for name in self.rivals if name not in (LOGISTIC, FIXED)]
+        ahead = [name for name in others if self.winner(self.measure, name) == name]
         # The majority's probabilities are only the prior, which is no rival to recommend.
         sounder = [
-            n for n in others if n not in (*accurate, MAJORITY) and self.winner("log_loss", n) == n
+            n for n in others if n not in (*ahead, MAJORITY) and self.winner("log_loss", n) == n
         ]
         said = [self._against_regression]
-        for names, how in ((accurate, "in accuracy"), (sounder, "in its probabilities")):
-            called = " and ".join(_CALLED.get(name, name) for name in names)
-            said += [f"Naive Bayes is clearly behind {called} {how}"] * bool(names)
+        for names, how in ((ahead, name_of(self.measure)), (sounder, "its probabilities")):
+            if names:
+                said.append(f"Naive Bayes is clearly behind {_called(names)} in {how}")
         return ". ".join(said)
 
     @cached_property
     def _by_cost(self) -> str:
-        cheaper = self.winner("cost")
-        lead = f"{cheaper[0].upper()}{cheaper[1:]} is" if cheaper else "Neither model is clearly"
-        others = (n for n in self.rivals if n not in (LOGISTIC, MAJORITY))
-        also = " and ".join(_CALLED.get(n, n) for n in others if self.winner("cost", n) == n)
-        return f"{lead} cheaper at your costs" + f". Naive Bayes costs more than {also}" * bool(
-            also
-        )
+        cheaper = self.winner(self.measure)
+        lead = f"{capitalised(cheaper)} is" if cheaper else "Neither model is clearly"
+        others = (name for name in self.rivals if name not in (LOGISTIC, MAJORITY))
+        said = f"{lead} cheaper at your costs"
+        if also := [name for name in others if self.winner(self.measure, name) == name]:
+            return f"{said}. Naive Bayes costs more than {_called(also)}"
+        return said
 
     @cached_property
     def _against_regression(self) -> str:
-        """By accuracy and log loss alone."""
-        accurate, calibrated = self.winner("accuracy"), self.winner("log_loss")
-        if accurate is None:
+        ahead, calibrated = self.winner(self.measure), self.winner("log_loss")
+        wins, what = _LEADS[self.measure]
+        if ahead is None:
             if calibrated is None:
-                return "No clear difference in accuracy or in the probabilities"
-            return f"No clear difference in accuracy; {calibrated}'s probabilities are better"
-        lead = f"{accurate[0].upper()}{accurate[1:]} is more accurate"
+                return f"No clear difference in {what} or in the probabilities"
+            return f"No clear difference in {what}; {calibrated}'s probabilities are better"
+        lead = f"{capitalised(ahead)} {wins}"
         if calibrated is None:
             return f"{lead}; no clear difference in the probabilities"
-        if calibrated == accurate:
+        if calibrated == ahead:
             return f"{lead}, and its probabilities are better"
         return f"{lead}, but {calibrated}'s probabilities are better"
 
+    def _written(self, model: str) -> str:
+        return written(self.measure, self.scores.at[model, self.measure], len(self.folds.rows))
+
     @cached_property
     def backing(self) -> str:
-        """The figures behind the verdict, in a sentence or two."""
-        labels = self.folds.labels
-        own, other = (
-            describe_rate(self.verdicts[n].decision == labels)[0] for n in (BAYES, LOGISTIC)
-        )
-        losses = [number(self.scores.at[name, "log_loss"]) for name in (BAYES, LOGISTIC)]
-        rows = counted(len(labels), "row")
+        """The figures behind the verdict, in a few sentences."""
+        rows = counted(len(self.folds.rows), "row")
         where = f"the test file's {rows}" if self.tested else f"{rows} held out"
         if self.folds.training.units and not self.tested:
             where += f" in {self.folds}"
-        said = (
-            f"On {where}, naive Bayes gets {own} and logistic regression {other}; "
-            f"their log losses are {losses[0]} and {losses[1]}."
-        )
-        for name in (name for name in (TUNED_BAYES, BOOSTING) if name in self.verdicts):
-            right, loss = self.verdicts[name].decision == labels, self.scores.at[name, "log_loss"]
-            said += f" {name[0].upper()}{name[1:]}: {describe_rate(right)[0]} and {number(loss)}."
-        if (
-            not (self.undecidable or self.costs)
-            and not self.flattered
-            and self.winner("accuracy", MAJORITY) != BAYES
-        ):
-            said += " Naive Bayes is not clearly more accurate than guessing the majority."
-        return f"{self.priced} {said}".lstrip()
-
-    @cached_property
-    def priced(self) -> str:
-        """With costs, the more accurate model may be the dearer one. Without, this is empty."""
-        if not self.costs:
-            return ""
-        own, other, fixed = (number(self.scores.at[n, "cost"]) for n in (BAYES, LOGISTIC, FIXED))
-        return (
-            f"A row costs {own} with {BAYES}, {other} with {LOGISTIC} and {fixed} with the {FIXED}."
-        )
+        own, other = self._written(BAYES), self._written(LOGISTIC)
+        if self.measure == "accuracy":
+            said = [f"On {where}, naive Bayes gets {own} right and logistic regression {other}."]
+        else:
+            said = [
+                f"On {where}, the {name_of(self.measure)} is {own} for naive Bayes and {other} for "
+                "logistic regression."
+            ]
+        if self.measure in _LEADS:
+            losses = [number(self.scores.at[name, "log_loss"]) for name in (BAYES, LOGISTIC)]
+            said.append("Their log losses are {} and {}.".format(*losses))
+        else:
+            said.append(f"The {FIXED} costs {self._written(FIXED)}.")
+        extras = (name for name in (TUNED_BAYES, BOOSTING) if name in self.verdicts)
+        said += [f"{capitalised(name)} has {self._written(name)}." for name in extras]
+        judged = self.measure in _LEADS and not self.undecidable and not self.flattered
+        if judged and self.winner(self.measure, MAJORITY) != BAYES:
+            said.append("Naive Bayes is not clearly better than guessing the majority.")
+        if (strengths := sorted({fit.c for fit in self.regressions})) != [1]:
+            used = " or ".join(map(exact, strengths))
+            said.append(f"The regression has C = {used}, where the usual value is 1.")
+        return " ".join(said)
 
     def __repr__(self) -> str:
         return f"{self.verdict}.\n{self.scores.round(4)}"
+
+
+def _called(names: Sequence[str]) -> str:
+    return " and ".join(_CALLED.get(name, name) for name in names)

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import held_out_interval, log_odds
+from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import warn
-from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict
 from nbviz.model.settings import Arguments
 from nbviz.table.names import spell
@@ -97,8 +96,7 @@ def gains(
     `hits`, `precision`, `recall` and `lift`. Rows that tie share their hits evenly. The other
     arguments are as in `cross_validate`.
     """
-    training, settings, notes = prepare(model, X, y, groups, time)
-    at = class_position(tuple(map(spell, training.classes)), positive)
-    own = split(training, folds, seed)
+    split, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
+    at = class_position(tuple(map(spell, split.training.classes)), positive)
     warn(notes)
-    return ranked(own.verdict(settings), own.labels, at).frame()
+    return ranked(split.verdict(settings), split.labels, at).frame()

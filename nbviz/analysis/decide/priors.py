@@ -18,5 +18,4 @@ def with_share(priors: Sequence[float], at: int, share: float) -> list[float]:
 def reweighted(held_out: Validation, priors: tuple[float, ...]) -> dict[str, float]:
     """The scores to expect where the classes come in these shares, and not in the table's."""
     labels = held_out.folds.labels
-    weights = np.array(priors) / np.maximum(np.bincount(labels, minlength=len(priors)), 1)
-    return metrics.measure(held_out.verdict, labels, weights[labels])
+    return metrics.measure(held_out.verdict, labels, metrics.worth_of_a_row(labels, priors)[labels])

@@ -48,13 +48,14 @@ class CostCurve:
     rows: int
     alarm: float = 1.0  # What a false alarm really costs beyond the right decision,
     base: float = 0.0  # and what a row costs if every decision is right.
+    # How much a positive row counts, and another, where the priors are not the table's shares.
+    worths: tuple[float, float] = (1.0, 1.0)
 
     @property
     def costs(self) -> Floats:
         """Per row."""
-        return np.asarray(
-            self.base + self.alarm * (self.miss * self.misses + self.alarms) / self.rows
-        )
+        mistakes = self.miss * self.misses * self.worths[0] + self.alarms * self.worths[1]
+        return np.asarray(self.base + self.alarm * mistakes / self.rows)
 
     @property
     def best(self) -> float:
@@ -73,10 +74,12 @@ def cost_curve(
     miss: float,
     rule: float,
     costs: Costs | None = None,
+    worth: Floats | None = None,
 ) -> CostCurve:
     """Over thresholds evenly spaced in log odds, because naive Bayes crowds towards 0 and 1.
 
-    With `costs`, whose ratio is `miss`, it is in their units and not in false alarms.
+    With `costs`, whose ratio is `miss`, it is in their units and not in false alarms. A row of
+    each class counts its `worth`.
     """
     odds = verdict.log_posterior[positive] - verdict.log_posterior[1 - positive]
     bounded = np.clip(odds, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
@@ -89,6 +92,14 @@ def cost_curve(
         return np.asarray(np.searchsorted(some, -np.log(ratios), "right" if positive else "left"))
 
     table, other = np.array(costs or two_class_costs(miss, positive)), 1 - positive
-    units = float(table[other, positive] - table[other, other]), float(table[labels, labels].mean())
-    mistakes = passed_over(hits), len(others) - passed_over(others)
-    return CostCurve(miss, ratios, *mistakes, len(odds), *units)
+    worth = np.ones(2) if worth is None else worth / worth[labels].mean()
+    return CostCurve(
+        miss,
+        ratios,
+        misses=passed_over(hits),
+        alarms=len(others) - passed_over(others),
+        rows=len(odds),
+        alarm=float(table[other, positive] - table[other, other]),
+        base=float((table.diagonal() * worth)[labels].mean()),
+        worths=(float(worth[positive]), float(worth[other])),
+    )

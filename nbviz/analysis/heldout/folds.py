@@ -2,10 +2,15 @@
 
 Rows are dealt into blocks, each counted once. A fold is a block to test on and blocks to train
 on, so its model merges their statistics.
+
+Folds can follow a search. Each fold's model is then what the search chose without that fold, with
+every edit since laid over it, so whatever is scored on them is nested.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import copy
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 from itertools import accumulate
 from numbers import Integral
@@ -17,14 +22,17 @@ import pandas as pd
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
+from nbviz.model.chosen import Chosen
 from nbviz.model.posterior import Verdict, conclude, log_prior, side_by_side
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
+from nbviz.model.tuned import Search
 from nbviz.model.units import FEWEST_TIMES
 from nbviz.table.encoded import narrow
+from nbviz.table.names import spell
 from nbviz.threads import Result, each
 from nbviz.wording import listed
 
@@ -76,10 +84,12 @@ def split(training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
     return Folds(training, block_of, plan, seed)
 
 
-def hold_out(training: Training, train: Ints) -> "Folds":
-    """One fold, which trains on these rows and tests on the others."""
-    block_of = np.ones(len(training), np.int8)
+def hold_out(training: Training, train: Ints, test: Ints | None = None) -> "Folds":
+    """One fold, which trains on these rows and tests on those, by default all the others."""
+    block_of = np.full(len(training), 1 if test is None else 2, np.int8)
     block_of[train] = 0
+    if test is not None:
+        block_of[test] = 1
     return Folds(training, block_of, [Fold((range(1),), 1)])
 
 
@@ -115,6 +125,8 @@ def _in_order(times: Ints, blocks: int) -> Ints:
 class Folds:
     """Pairs of training and test rows. Results cover the scored `rows`, in the table's order."""
 
+    search: Search | None = None  # If they follow one, it has a choice for each fold.
+
     def __init__(
         self, training: Training, block_of: Ints, plan: Sequence[Fold], seed: int = 0
     ) -> None:
@@ -142,10 +154,46 @@ class Folds:
         folds = f"{len(self)} folds" if several else "one split"
         if units is None:
             return folds
+        if units.copies:
+            return f"{folds} that {'keep' if several else 'keeps'} the copies of a row together"
         name = listed([units.column]) if units.column else "time" if units.timed else "group"
         if units.timed:
             return f"{folds} by {name}, {'each ' * several}scored from earlier rows only"
         return f"{folds} that {'keep' if several else 'keeps'} each {name} whole"
+
+    def following(self, search: Search | None) -> "Folds":
+        """The same folds, with the same counts. With None, they take settings as they stand."""
+        if search is self.search:
+            return self
+        folds = copy.copy(self)
+        folds.search = search
+        return folds
+
+    def digest(self, columns: Iterable[str]) -> str:
+        """Equal only for the same classes, the same folds and the same cells in these columns."""
+        training, digest = self.training, hashlib.sha256()
+        names = np.array([spell(label) for label in training.classes], dtype=object)
+        parts = [pd.util.hash_array(names)[training.labels], self._block_of.astype(np.int64)]
+        parts += [training.features[name].hashes for name in columns if name in training.features]
+        for part in parts:
+            digest.update(part.tobytes())
+        digest.update(bytes([self.timed]))
+        return digest.hexdigest()[:16]
+
+    def settings_by_fold(self, settings: Settings, folds: Iterable[int]) -> list[Settings]:
+        if self.search is None:
+            return [settings for _ in folds]
+        result, by_fold, now = self.search.result, self.search.by_fold, Chosen.of(settings)
+        return [by_fold[at].edited(result, now).within(settings) for at in folds]
+
+    def settings_of(self, at: int, settings: Settings) -> Settings:
+        """What one fold's model has in place of the whole table's settings."""
+        return self.settings_by_fold(settings, [at])[0]
+
+    @property
+    def test_to_training(self) -> float:
+        """A fold's test rows for each of its training rows, on average."""
+        return float(np.mean([*map(len, self.tests)] / self.class_counts.sum(axis=1)))
 
     @property
     def timed(self) -> bool:
@@ -193,15 +241,24 @@ class Folds:
         """The same folds on `some`, which stands for these rows. None if no fold has both parts."""
         block_of = self._block_of[rows]
         filled = np.bincount(block_of, minlength=len(self._blocks)) > 0
-        plan = [
-            fold
-            for fold in self._plan
+        kept = [
+            at
+            for at, fold in enumerate(self._plan)
             if filled[fold.test] and any(filled[run.start : run.stop].any() for run in fold.train)
         ]
+        if not kept:
+            return None
         renumbered = np.append(0, np.cumsum(filled))
-        runs = [[range(renumbered[r.start], renumbered[r.stop]) for r in f.train] for f in plan]
-        plan = [Fold((*own,), renumbered[f.test]) for own, f in zip(runs, plan, strict=True)]
-        return Folds(some, renumbered[block_of], plan, self._seed) if plan else None
+
+        def moved(fold: Fold) -> Fold:
+            runs = (range(renumbered[run.start], renumbered[run.stop]) for run in fold.train)
+            return Fold(tuple(runs), renumbered[fold.test])
+
+        plan = [moved(self._plan[at]) for at in kept]
+        return Folds(some, renumbered[block_of], plan, self._seed).following(
+            self.search
+            and replace(self.search, by_fold=tuple(self.search.by_fold[at] for at in kept))
+        )
 
     def shortened(self, blocks: int) -> "Folds":
         """The same tests, each after training on only so many of its blocks."""
@@ -211,7 +268,8 @@ class Folds:
             own.sort(key=lambda block: (block - fold.test) % len(self._blocks))
             return tuple(range(block, block + 1) for block in own[:blocks])
 
-        return Folds(self.training, self._block_of, [Fold(first(f), f.test) for f in self._plan])
+        plan = [Fold(first(fold), fold.test) for fold in self._plan]
+        return Folds(self.training, self._block_of, plan).following(self.search)
 
     def tally(self, cells: Ints | int, size: int) -> Floats:
         """(folds, size, K): each fold's training rows by class, given every row's cell."""
@@ -233,9 +291,17 @@ class Folds:
         """(folds, K), of the training rows."""
         return self.tally(0, 1)[:, 0]
 
-    def majority(self, costs: Costs | None = None) -> Ints:
-        """(n,): the commonest class among each row's training rows, or the cheapest to decide."""
-        return np.asarray(_best(self.class_counts, costs)[self.fold_of])
+    def majority(self, costs: Costs | None = None, worth: Floats | None = None) -> Ints:
+        """(n,): the commonest class, or the cheapest to decide. A row of a class counts `worth`.
+
+        It is that of the scored rows: refitted in each fold, it would always miss on a small
+        balanced table. Only with folds by time is it each fold's own, since shares may drift.
+        """
+        worth = np.ones(len(self.training.classes)) if worth is None else worth
+        if self.timed:
+            return np.asarray(_best(self.class_counts * worth, costs)[self.fold_of])
+        counts = np.bincount(self.labels, minlength=len(worth))
+        return np.full(len(self.rows), _best(counts * worth, costs))
 
     def look_up(self, cells: Ints, size: int, costs: Costs | None = None) -> Ints:
         """(n,): the same, within the row's own cell. Ties and empty cells go by the majority."""
@@ -243,7 +309,10 @@ class Folds:
         return np.asarray(_best(counts, costs)[self.fold_of, cells[self.rows]])
 
     def model(self, at: int, settings: Settings, only: Sequence[Term] | None = None) -> Model:
-        """What fitting on a fold's training rows gives: all the terms, or `only` some."""
+        """What fitting on a fold's training rows gives: all its terms, or `only` these."""
+        return self._model(at, self.settings_of(at, settings), only)
+
+    def _model(self, at: int, settings: Settings, only: Sequence[Term] | None) -> Model:
         terms, rows = settings.terms if only is None else only, self.training
         counted = {term: self._statistics(term)[at] for term in terms}
         parts = (rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted)
@@ -254,8 +323,11 @@ class Folds:
     ) -> list[Result]:
         """`work` on every fold and its model."""
         rows = max(map(len, self._blocks))  # Threads gain only where each step is long.
-        each(self._statistics, settings.terms if only is None else only, rows)
-        return each(lambda at: work(at, self.model(at, settings, only)), range(len(self)), rows)
+        folds = range(len(self))
+        by_fold = self.settings_by_fold(settings, folds)
+        in_use = (term for one in (by_fold if self.search else [settings]) for term in one.terms)
+        each(self._statistics, dict.fromkeys(in_use) if only is None else only, rows)
+        return each(lambda at: work(at, self._model(at, by_fold[at], only)), folds, rows)
 
     def log_likelihood(self, settings: Settings, only: Sequence[Term] | None = None) -> Floats:
         """(K, n): each row by the model that never saw it."""
@@ -269,8 +341,8 @@ class Folds:
 
     def log_prior(self, settings: Settings) -> Floats:
         """(K, n)"""
-        by_fold = np.array([log_prior(counts, settings) for counts in self.class_counts])
-        return by_fold.T.take(self.fold_of, axis=1)
+        by_fold = self.settings_by_fold(settings, range(len(self)))
+        return np.array([*map(log_prior, self.class_counts, by_fold)]).T.take(self.fold_of, axis=1)
 
     def verdict(self, settings: Settings, log_likelihood: Floats | None = None) -> Verdict:
         """On the model's own log likelihood, or on a sum of other terms."""

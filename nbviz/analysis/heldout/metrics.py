@@ -1,5 +1,7 @@
 """Scores of held-out predictions. Shapes: K classes and n rows."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.special import betaincinv, stdtr, stdtrit
 
@@ -19,9 +21,10 @@ TITLES = {
     "brier": "Brier score",
     "fit_seconds": "Fit time",
     "cost": "Cost per row",
+    "cost_at_priors": "Cost per row at your priors",
 }
 RATES = ("accuracy", "balanced_accuracy")  # Shown as percentages.
-LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost")
+LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost", "cost_at_priors")
 
 
 def confusion(labels: Ints, decision: Ints, classes: int) -> Ints:
@@ -63,49 +66,83 @@ def defined_mean(values: Floats) -> float:
     return float(defined.mean()) if len(defined) else np.nan
 
 
-def mean_cost(costs: Costs, labels: Ints, decision: Ints) -> float:
-    return float(np.array(costs)[labels, decision].mean())
+def mean_auc(log_posterior: Floats, labels: Ints, parts: Iterable[Ints | slice]) -> float:
+    """The mean over the parts, whose models rank on different scales, and over their classes.
+
+    Only a part with rows on both sides counts. NaN if none has them.
+    """
+
+    def of_part(part: Ints | slice) -> float:
+        odds, truth = log_odds(log_posterior[:, part]), labels[part]
+        present = np.flatnonzero(np.bincount(truth))
+        if len(odds) == 2:  # The second class's is the same.
+            present = present[:1]
+        return defined_mean(np.array([auc(odds[at], truth == at) for at in present]))
+
+    return defined_mean(np.array([*map(of_part, parts)]))
 
 
-def measure(
-    verdict: Verdict, labels: Ints, weights: Floats | None = None, costs: Costs | None = None
-) -> dict[str, float]:
-    """Accuracy, log loss, Brier score and any cost: the scores that are means over the rows."""
+def worth_of_a_row(labels: Ints, shares: Iterable[float]) -> Floats:
+    """(K,): how much a row of each class counts, for the classes to come in these shares."""
+    wanted = np.array([*shares])
+    return np.asarray(wanted / np.maximum(np.bincount(labels, minlength=len(wanted)), 1))
+
+
+def mean_cost(costs: Costs, labels: Ints, decision: Ints, worth: Floats | None = None) -> float:
+    by_row = np.array(costs)[labels, decision]
+    if worth is None:
+        return float(by_row.mean())
+    total = worth[labels].sum()
+    return float(by_row @ worth[labels] / total) if total else np.nan
+
+
+def measure(verdict: Verdict, labels: Ints, weights: Floats | None = None) -> dict[str, float]:
+    """Accuracy, log loss and the Brier score, which are means over the rows."""
     by_row = {
         "accuracy": verdict.decision == labels,
         "log_loss": log_losses(verdict.log_posterior, labels),
         "brier": brier_losses(verdict.posterior, labels),
     }
-    if costs:
-        by_row["cost"] = np.array(costs)[labels, verdict.decision]
     return {name: float(np.average(rows, weights=weights)) for name, rows in by_row.items()}
 
 
-def measure_all(verdict: Verdict, labels: Ints, costs: Costs | None = None) -> dict[str, float]:
-    """Also balanced accuracy, F1 and AUC: each a mean over the classes that the rows have."""
-    table = confusion(labels, verdict.decision, len(verdict.posterior))
+def measure_by_class(labels: Ints, decision: Ints, classes: int) -> dict[str, float]:
+    """Balanced accuracy and F1: each a mean over the classes that the rows have."""
+    table = confusion(labels, decision, classes)
     present = np.flatnonzero(table.sum(axis=1))
     hits, actual, called = (
         part[present] for part in (table.diagonal(), table.sum(1), table.sum(0))
     )
-    odds = log_odds(verdict.log_posterior)
-    return measure(verdict, labels, costs=costs) | {
+    return {
         "balanced_accuracy": float(np.mean(hits / actual)),
         "f1": float(np.mean(2 * hits / (actual + called))),
-        "auc": defined_mean(np.array([auc(odds[at], labels == at) for at in present])),
     }
 
 
-def margin(differences: Floats, *, overlapping: bool = True) -> float:
+def measure_all(
+    verdict: Verdict, labels: Ints, costs: Costs | None = None, worth: Floats | None = None
+) -> dict[str, float]:
+    """Every score of one set of rows. `worth` is that of `worth_of_a_row`, for stated priors."""
+    scores = measure(verdict, labels)
+    scores |= measure_by_class(labels, verdict.decision, len(verdict.posterior))
+    scores["auc"] = mean_auc(verdict.log_posterior, labels, [slice(None)])
+    if costs:
+        scores["cost"] = mean_cost(costs, labels, verdict.decision)
+    if costs and worth is not None:
+        scores["cost_at_priors"] = mean_cost(costs, labels, verdict.decision, worth)
+    return scores
+
+
+def margin(differences: Floats, test_to_training: float = 0.0) -> float:
     """Half the width of the 95% interval for the mean of paired differences, one for each fold.
 
-    Training parts overlap, so the variance is scaled by 1/k + 1/(k − 1) and not by 1/k (Nadeau and
-    Bengio 2003). Parts of a separate test file need no such correction.
+    Training parts overlap, so the variance is scaled by 1/k + the ratio of test to training rows,
+    and not by 1/k (Nadeau and Bengio 2003). Parts of a separate test file need no such correction.
     """
     defined = differences[~np.isnan(differences)]
     if (folds := len(defined)) < 2:
         return np.nan
-    scale = 1 / folds + (1 / (folds - 1) if overlapping else 0)
+    scale = 1 / folds + test_to_training
     return float(stdtrit(folds - 1, 0.975) * np.sqrt(scale * defined.var(ddof=1)))
 
 

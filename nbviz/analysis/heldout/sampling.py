@@ -69,10 +69,16 @@ def sample_rows(labels: Ints, most: int) -> Ints:
 
 
 def sample(folds: Folds, most_rows: int | None) -> tuple[Folds, tuple[Note, ...]]:
-    """All the rows if they are few enough, or else folds of a sample, with a note that says so."""
-    rows = len(folds.training)
-    if most_rows is None or rows <= most_rows:
+    """All the rows if they are few enough, or else a sample, with a note that says so.
+
+    A row stays in its fold, so that what a search chose for each fold still holds.
+    """
+    whole = folds.training
+    if most_rows is None or len(whole) <= most_rows:
         return folds, ()
-    some = folds.resplit(sample_rows(folds.training.labels, most_rows))
-    said = f"On a stratified random sample of {len(some.training):,} of the {rows:,} rows."
+    rows = sample_rows(whole.labels, most_rows)
+    some = folds.within(rows, whole.take(rows))
+    if some is None or len(some) < 2:
+        return folds, ()
+    said = f"On a stratified random sample of {len(rows):,} of the {len(whole):,} rows."
     return some, (Note(None, said),)

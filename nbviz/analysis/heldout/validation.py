@@ -1,30 +1,31 @@
-"""A model's held-out predictions and scores."""
+"""A model's held-out probabilities, and every figure that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import entr
 
-from nbviz.analysis.heldout.folds import Folds, split
-from nbviz.analysis.heldout.metrics import log_losses, mean_cost, measure, rate
+from nbviz.analysis.heldout import metrics
+from nbviz.analysis.heldout.folds import Folds
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.errors import Note, warn
-from nbviz.model.fitting import prepare
+from nbviz.errors import Note
 from nbviz.model.posterior import Verdict
-from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Costs, Settings
-from nbviz.model.tuned import Score
+from nbviz.model.settings import Costs, Settings
+
+LOPSIDED = 2 / 3  # From this share of the commonest class, accuracy says little.
 
 
 @dataclass(frozen=True, repr=False)
 class Validation:
-    """Rows as scored by a model that never saw it."""
+    """Each row as scored by a model that never saw it."""
 
     folds: Folds
     verdict: Verdict
     notes: tuple[Note, ...] = ()
+    costs: Costs | None = None
+    priors: tuple[float, ...] | None = None  # The shares in which the classes are said to come.
 
     @cached_property
     def probabilities(self) -> pd.DataFrame:
@@ -46,7 +47,7 @@ class Validation:
 
     @cached_property
     def losses(self) -> Floats:
-        return log_losses(self.verdict.log_posterior, self.folds.labels)
+        return metrics.log_losses(self.verdict.log_posterior, self.folds.labels)
 
     @cached_property
     def accuracy(self) -> float:
@@ -57,9 +58,25 @@ class Validation:
         return float(self.losses.mean())
 
     @cached_property
+    def auc(self) -> float:
+        """The mean over folds and classes. NaN if no fold holds rows of two classes."""
+        return metrics.mean_auc(self.verdict.log_posterior, self.folds.labels, self.folds.places)
+
+    @cached_property
     def majority_right(self) -> Mask:
-        """Where guessing the commonest class of the training rows is right."""
         return np.asarray(self.folds.majority() == self.folds.labels)
+
+    @cached_property
+    def class_rows(self) -> Ints:
+        """(K,), of the scored rows."""
+        return np.bincount(self.folds.labels, minlength=len(self.folds.training.classes))
+
+    @cached_property
+    def worth(self) -> Floats | None:
+        """(K,): how much a row of each class counts, if the priors are stated."""
+        return (
+            None if self.priors is None else metrics.worth_of_a_row(self.folds.labels, self.priors)
+        )
 
     @cached_property
     def decided(self) -> Ints:
@@ -72,15 +89,54 @@ class Validation:
         """For scored rows, by their positions among all the training rows."""
         return np.asarray(self.decided[rows] == self.folds.training.labels[rows])
 
-    def priced(self, costs: Costs) -> tuple[float, float]:
-        """The cost per row of the model, and of the cheapest fixed decision."""
-        folds = self.folds
-        own, fixed = self.verdict.decision, folds.majority(costs)
-        return mean_cost(costs, folds.labels, own), mean_cost(costs, folds.labels, fixed)
+    @cached_property
+    def fixed_decision(self) -> Ints:
+        """(n,): the best that can be done without a model, at these costs and priors."""
+        return self.folds.majority(self.costs, self.worth if self.costs else None)
 
-    def score(self, costs: Costs | None = None) -> Score:
-        cost = self.priced(costs)[0] if costs else None
-        return Score(len(self.right), int(self.right.sum()), self.log_loss, cost)
+    @cached_property
+    def measures(self) -> tuple[str, ...]:
+        """Those that can lead, the usual one first."""
+        order = ["accuracy", "auc", "balanced_accuracy", "log_loss"]
+        if np.count_nonzero(self._classes_in_each_fold > 1) == 0:
+            order.remove("auc")
+        elif self.class_rows.max() >= LOPSIDED * len(self.folds.rows):
+            order[:2] = ["auc", "accuracy"]
+        if self.costs:
+            order.insert(0, "cost_at_priors" if self.priors else "cost")
+        return tuple(order)
+
+    @property
+    def _classes_in_each_fold(self) -> Ints:
+        folds = self.folds
+        return np.array([np.count_nonzero(np.bincount(folds.labels[at])) for at in folds.places])
+
+    def value(self, measure: str) -> float:
+        if measure in ("accuracy", "auc", "log_loss"):
+            return float(getattr(self, measure))
+        return self._of_decisions(measure, self.verdict.decision)
+
+    def baseline(self, measure: str) -> float:
+        """What the measure comes to without a model."""
+        if measure == "accuracy":
+            return float(self.majority_right.mean())
+        if measure == "auc":
+            return 0.5
+        if measure == "log_loss":
+            return float(entr(self.class_rows / len(self.folds.rows)).sum())
+        if measure == "balanced_accuracy":
+            return 1 / int(np.count_nonzero(self.class_rows))
+        worth = self.worth if measure == "cost_at_priors" else None
+        return self._of_decisions(measure, self.folds.majority(self.costs, worth))
+
+    def _of_decisions(self, measure: str, decision: Ints) -> float:
+        labels = self.folds.labels
+        if measure == "balanced_accuracy":
+            return metrics.measure_by_class(labels, decision, len(self.class_rows))[measure]
+        if self.costs is None:
+            return np.nan
+        worth = self.worth if measure == "cost_at_priors" else None
+        return metrics.mean_cost(self.costs, labels, decision, worth)
 
     def __repr__(self) -> str:
         return f"Validation(accuracy={self.accuracy:.4f}, log_loss={self.log_loss:.4f})"
@@ -97,45 +153,15 @@ class Effect:
     broken: int  # and how many the other way.
 
 
-def effect_of(before: Validation, after: Validation, costs: Costs | None) -> Effect:
-    """With `costs`, the mistakes of both models are priced by them."""
-    then, now = (measure(side.verdict, side.folds.labels, costs=costs) for side in (before, after))
+def effect_of(before: Validation, after: Validation, lead: str) -> Effect:
+    """By the measure that leads, accuracy and log loss. Both models pay the later one's costs."""
+    before = replace(before, costs=after.costs, priors=after.priors)
+    measures = dict.fromkeys([lead, "accuracy", "log_loss"])
+    then, now = ({name: side.value(name) for name in measures} for side in (before, after))
     changed = np.flatnonzero(before.verdict.decision != after.verdict.decision)
     mended, broken = (int(side.right[changed].sum()) for side in (after, before))
     return Effect(then, now, after.folds.rows[changed], mended, broken)
 
 
 def validate(folds: Folds, settings: Settings, notes: tuple[Note, ...] = ()) -> Validation:
-    return Validation(folds, folds.verdict(settings), notes)
-
-
-def cross_validate(
-    model: Arguments,
-    X: Any,
-    y: Any,
-    folds: Any = 10,
-    seed: int = 0,
-    *,
-    groups: Any = None,
-    time: Any = None,
-) -> Validation:
-    """Score each row with a model fitted on the other folds. The kinds are fixed on all rows.
-
-    `folds` is a number of stratified folds, or an array that gives each row's fold. With
-    `groups`, a value for each row, a group's rows share a fold. With `time`, each fold is scored
-    from earlier rows only, and the earliest rows are not scored.
-    """
-    training, settings, notes = prepare(model, X, y, groups, time)
-    found = validate(split(training, folds, seed), settings, notes)
-    warn(notes)
-    return found
-
-
-def optimism(model: Model) -> str:
-    """The caveat on the held-out score of a model whose settings were picked by such scores."""
-    if not model.tuned:
-        return "Optimistic: some settings were picked on these rows."
-    said = "Optimistic: the model was tuned on these rows."
-    if nested := model.tuned.nested:
-        return f"{said} Before later changes, its nested score was {rate(nested.right)}."
-    return said
+    return Validation(folds, folds.verdict(settings), notes, settings.costs, settings.priors)

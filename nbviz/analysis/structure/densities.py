@@ -1,7 +1,7 @@
 """One numeric feature under each kind that could model it: its curves and held-out scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.structure.profiles import wants_logs
 from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
+from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
@@ -90,9 +91,24 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
 
 def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]:
     """The whole model, held out, with this one feature as each kind in turn."""
-    settings, scores = model.settings, {}
-    rest = folds.log_likelihood(settings, [other for other in model.terms if other != term])
-    for other in kinds_for(term.name, folds.training):
-        total = rest + folds.log_likelihood(settings, [other])
-        scores[other.kind] = Validation(folds, folds.verdict(settings, total))
-    return scores
+    kinds = [other.kind for other in kinds_for(term.name, folds.training)]
+    settings = model.settings
+
+    def in_fold(at: int, fitted: Model) -> list[Verdict]:
+        rows, verdicts = folds.test_rows(at), []
+        rest = fitted.log_likelihood(rows, [each for each in fitted.terms if each.key != term.key])
+        for kind in kinds:
+            tried = settings
+            if kind != term.kind:  # A direction would make it binned again.
+                free = {name: way for name, way in settings.monotone.items() if name != term.name}
+                tried = replace(settings, kinds={**settings.kinds, term.name: kind}, monotone=free)
+            shape = Term(folds.settings_of(at, tried).kinds[term.name], term.columns)
+            alone = folds.model(at, tried, [shape]).log_likelihood(rows)
+            verdicts.append(fitted.conclude(rest + alone))
+        return verdicts
+
+    by_kind = zip(*folds.each(in_fold, settings), strict=True)
+    return {
+        kind: Validation(folds, folds.joined(verdicts), (), settings.costs, settings.priors)
+        for kind, verdicts in zip(kinds, by_kind, strict=True)
+    }

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.validation import Validation
+from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Floats
+from nbviz.model.chosen import identity
+from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, terms_of
 
@@ -26,32 +29,44 @@ class Worth:
 
 
 def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[Worth]:
-    """For the terms in use, and for `spare`: columns that are off, with their kinds if on."""
-    terms = settings.terms
+    """For the terms in use, and for `spare`: columns that are off, with their kinds if on.
 
-    def by_row(log_likelihood: Floats) -> Floats:
-        held_out = Validation(folds, folds.verdict(settings, log_likelihood))
-        return np.array([held_out.right, -held_out.losses])
+    A term is worth nothing in a fold whose search did without it.
+    """
+    on, off = settings.terms, terms_of(spare)
 
-    def worth(term: Term, on: bool, gains: Floats) -> Worth:
-        error = folds.standard_error(gains[1])
-        return Worth(term, on, float(gains[0].mean()), float(gains[1].mean()), error)
+    def in_fold(at: int, model: Model) -> list[Floats]:
+        rows, labels = folds.test_rows(at), folds.labels[folds.places[at]]
 
-    def parts(term: Term) -> Floats:
-        return _split(folds.log_likelihood(settings, [term]))
+        def scores(log_likelihood: Floats) -> Floats:
+            verdict = model.conclude(log_likelihood)
+            losses = log_losses(verdict.log_posterior, labels)
+            return np.array([np.mean(verdict.decision == labels), -losses.mean()])
 
-    whole = sum(map(parts, terms[1:]), parts(terms[0]))
-    total = _joined(whole)
-    now = by_row(total)
-    found = [worth(term, True, now - by_row(_joined(whole - parts(term)))) for term in terms]
-    for term in terms_of(spare):
-        back = settings.with_kinds(dict.fromkeys(term.columns, term.kind))
-        if term.likelihood.pooled:  # Its columns may join a group that is on.
-            more = folds.log_likelihood(back)
-        else:
-            more = total + folds.log_likelihood(back, [term])
-        found.append(worth(term, False, by_row(more) - now))
-    return found
+        def parts(term: Term) -> Floats:
+            return _split(model.log_likelihood(rows, [term]))
+
+        def with_term(term: Term) -> Floats:
+            back = settings.with_kinds(dict.fromkeys(term.columns, term.kind))
+            if term.likelihood.pooled:  # Its columns may join a group that is on.
+                return folds.model(at, back).log_likelihood(rows)
+            return _joined(whole) + folds.model(at, back, [term]).log_likelihood(rows)
+
+        whole = reduce(np.add, map(parts, model.terms))
+        now, twins = scores(_joined(whole)), {identity(term.key): term for term in model.terms}
+        gains = [
+            now - scores(_joined(whole - parts(twin))) if twin else 0 * now
+            for twin in (twins.get(identity(term.key)) for term in on)
+        ]
+        return gains + [scores(with_term(term)) - now for term in off]
+
+    by_fold = np.array(folds.each(in_fold, settings))
+    means = np.average(by_fold, axis=0, weights=[len(rows) for rows in folds.tests])
+    errors = by_fold[:, :, 1].std(axis=0, ddof=1) / np.sqrt(len(folds))
+    return [
+        Worth(term, at < len(on), float(means[at, 0]), float(means[at, 1]), float(errors[at]))
+        for at, term in enumerate([*on, *off])
+    ]
 
 
 def _split(scores: Floats) -> Floats:

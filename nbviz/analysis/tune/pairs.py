@@ -9,6 +9,7 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.arrays import Floats
 from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.likelihoods.pair import Edges, cells_of, independent, log_ratio, side
+from nbviz.likelihoods.pooling import Pooling
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, capped
 from nbviz.table.encoded import Codes
@@ -48,8 +49,12 @@ def _sides(
 ) -> Sequence[tuple[Edges, Codes]]:
     """A column cut for each size of grid. Nothing, if it has one value or too many categories."""
     features, numeric = folds.training.features, Term(settings.kinds[name], ()).likelihood.numeric
-    if not numeric and features[name].type != "number":
+    if (pools := settings.pools_of(name)) or (not numeric and features[name].type != "number"):
         codes = features[name].codes
+        if pools:
+            pooling = Pooling.of(codes.vocabulary, np.ones(len(codes.vocabulary), bool), pools)
+            cells = pooling.match(codes.vocabulary, np.ones(len(pooling.cells), bool))
+            codes = Codes(np.append(cells, -1)[codes.codes], pooling.cells)
         return [(None, codes)] * len(sizes) * (1 < len(codes.vocabulary) <= MOST_CATEGORIES)
     numbers = features[name].numbers
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)

@@ -1,11 +1,12 @@
-"""The search behind auto-tune: a kind and a weight for each feature, and then pairs.
+"""The search behind auto-tune: a kind and a weight for each feature, and then gaps and pairs.
 
 Terms add, so each is scored on held-out rows once, and every model that is tried is a weighted sum
 of those scores. docs/performance.md gives the method and what it achieves.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from math import isqrt
 from typing import Any
@@ -13,26 +14,30 @@ from typing import Any
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.tune import steps
 from nbviz.analysis.tune.pairs import scored_pairs
 from nbviz.analysis.tune.weights import Weigher, Weighted, spread
-from nbviz.arrays import Floats
+from nbviz.arrays import Floats, Ints
+from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
-from nbviz.table.kinds import guess_kind
+from nbviz.model.tuned import Goal
+from nbviz.table.kinds import IGNORE, guess_kind
+from nbviz.table.names import spell
 from nbviz.threads import one_blas_thread
 
-MOST_PAIRS = 12
 CAP, FLOOR = 100.0, 0.01  # Without them, one far value would decide a feature's weight.
 BAG_SMOOTHINGS = (1.0, 0.3, 0.1, 0.03)  # Beside thousands of words, λ = 1 can drown the counts.
 OWN_WEIGHTS = 80  # Weaker features than so many keep their kind, and share one weight.
 PAIRED = 25  # Pairs are sought among this many features.
-PROMISING = 2.5  # The least score statistic with which a pair enters,
+PROMISING = 2.5  # The least score statistic with which a gap or a pair enters,
 BEYOND_DOUBT = 5.5  # or where nothing else tells the class, which luck alone seldom reaches.
 _SOMETHING = 2.0
+FEWEST_GAPS = 5  # Missing values, for their absence to be tried as evidence.
 _PENALTY, _PAIR_PENALTY, _COMMON_PENALTY = 3.0, 6.0, 0.5
 _PLAINER = 1.5  # How much more another kind must earn than the one that the column starts with.
 _CELLS = 40_000_000  # Scores held at once, of the features' options or of the pairs.
@@ -51,32 +56,38 @@ class Found:
     settings: Settings
     features: list[Term]  # Those with a weight of their own,
     scores: Floats  # and their held-out logs before it: (T, K − 1, n).
+    labels: Ints  # Of those rows.
 
 
-def search(folds: Folds, given: Settings, whole: Training, most_pairs: int = MOST_PAIRS) -> Found:
-    """It keeps the given priors, costs, variance and gaps, and what is switched off.
+def search(folds: Folds, given: Settings, whole: Training, goal: Goal) -> Found:
+    """It keeps the priors, costs, variance, gaps, pools and directions, and what is switched off.
 
-    It starts afresh from the rest, so that tuning a tuned model inside a fold leaks nothing. A kind
-    must suit the values of the `whole` table, of which these folds may be a part.
+    It starts afresh from the rest. A kind must suit the values of the `whole` table, of which these
+    folds may be a part.
     """
     start = replace(
-        given.plain(given.kinds), smoothing=1.0, variance_floor=FLOOR, cap=CAP, gaps=given.gaps
+        given.plain(given.kinds),
+        smoothing=1.0,
+        variance_floor=FLOOR,
+        cap=CAP,
+        gaps=given.gaps,
+        pool=given.pool,
+        monotone=given.monotone,
     )
     with one_blas_thread():
-        found = _Search(folds, start, whole).run(most_pairs)
-    kept = replace(
-        found.settings, priors=given.priors, costs=given.costs, threshold=given.threshold
-    )
-    return replace(found, settings=kept)
+        best = _Search(folds, start, whole, goal).run()
+    rule = {name: getattr(given, name) for name in ("priors", "costs", "threshold")}
+    return replace(best, settings=replace(best.settings, **rule))
 
 
 class _Search:
-    def __init__(self, folds: Folds, settings: Settings, whole: Training) -> None:
-        self.whole = whole
+    def __init__(self, folds: Folds, settings: Settings, whole: Training, goal: Goal) -> None:
+        self.whole, self.goal = whole, goal
         self.folds, self.settings, self.weigher = folds, settings, Weigher(folds, settings)
         self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
 
-    def run(self, most_pairs: int) -> Found:
+    def run(self) -> Found:
+        stepped = self._make_steps() if self.goal.scorecard else []
         self._choose_smoothing()
         strong, weak = self._shortlist()
         options, scores, informative = self._choose_kinds(strong)
@@ -90,19 +101,86 @@ class _Search:
         strength = (fit.weights[: len(options)] + 1e-3) * spread(scores)
         ranked = (options[at].term for at in np.argsort(-strength, kind="stable"))
         columns = [term.name for term in ranked if not term.likelihood.bag and not term.is_gap]
-        pairs, fit = self._add_pairs(fit, columns[: min(PAIRED, isqrt(self.room))], most_pairs)
-        groups = [_keys(option.term) for option in options]
-        groups += [[name for option in weak for name in _keys(option.term)]] * bool(weak)
-        keys: list[list[Any]] = [*groups, *([pair.columns] for pair in pairs)]
+        gaps, fit = self._add(fit, self._gaps(columns), len(columns), _PENALTY)
+        pairs, fit = self._add(fit, self._pairs(columns), self.goal.most_pairs, _PAIR_PENALTY)
+        # Each fitted weight, with the keys in `weights` that it stands for.
+        keys = [_keys(option.term) for option in options]
+        if weak:
+            keys.append([key for option in weak for key in _keys(option.term)])
+        keys += [[term.key] for term in (*gaps, *pairs)]
         rounded = [float(f"{weight:.2g}") if weight >= 0.005 else 0.0 for weight in fit.weights]
-        weights = {key: w for own, w in zip(keys, rounded, strict=True) for key in own}
-        useless = {pair.columns for pair in pairs if not weights[pair.columns]}
+        weights = {key: w for group, w in zip(keys, rounded, strict=True) for key in group}
+        useless = {term.key for term in (*gaps, *pairs) if not weights[term.key]}
         settings = replace(
             self.settings,
+            column_bins={**self.settings.column_bins, **{n: self._merged(n) for n in stepped}},
             weights={key: w for key, w in weights.items() if w != 1 and key not in useless},
-            pairs=tuple(pair for pair in pairs if pair.columns not in useless),
+            gaps=(*self.settings.gaps, *(gap.columns[0] for gap in gaps if gap.key not in useless)),
+            pairs=tuple(pair for pair in pairs if pair.key not in useless),
         )
-        return Found(settings, [option.term for option in options], scores)
+        return Found(settings, [option.term for option in options], scores, self.folds.labels)
+
+    def _make_steps(self) -> list[str]:
+        """Every number becomes steps, and text goes. It gives the columns whose edges it chose."""
+        settings, features = self.settings, self.folds.training.features
+        kinds, bins, monotone = dict(settings.kinds), {}, dict(settings.monotone)
+        for name, kind in settings.kinds.items():
+            if kind == IGNORE or settings.pools_of(name):
+                continue
+            direction: steps.Direction = None
+            if name in self.goal.keep:
+                if "bins" in KINDS[kind].uses:
+                    kept = settings.estimation(Term(kind, (name,))).bins
+                    loss = partial(self._loss_alone, name, kept)
+                    direction, _ = steps.choose_direction(self._directions(name), loss)
+            elif KINDS[kind].text:
+                kinds[name] = IGNORE
+            elif KINDS[kind].numeric or features[name].type == "number":
+                numbers = features[name].numbers
+                distinct = len(np.unique(numbers[~np.isnan(numbers)]))
+                if distinct > 2 or KINDS[kind].numeric:
+                    kinds[name] = "binned"
+                if distinct > 1 and kinds[name] == "binned":
+                    loss_at = partial(self._loss_alone, name)
+                    bins[name], direction = steps.choose_steps(
+                        numbers, self._directions(name), loss_at
+                    )
+            if direction is not None:
+                monotone[name] = self._names[direction]
+        if all(kind == IGNORE for kind in kinds.values()):
+            raise InputError(
+                "A scorecard needs numbers or categories, and this model has only text."
+            )
+        column_bins = {**settings.column_bins, **bins}
+        self.settings = replace(settings, kinds=kinds, column_bins=column_bins, monotone=monotone)
+        return list(bins)
+
+    @property
+    def _names(self) -> list[str]:
+        return [spell(label) for label in self.folds.training.classes]
+
+    def _directions(self, name: str) -> list[steps.Direction]:
+        if name in self.settings.monotone:
+            return [self._names.index(self.settings.monotone[name])]
+        return [0, 1, None] if len(self._names) == 2 else [None]
+
+    def _loss_alone(self, name: str, bins: Bins, direction: steps.Direction) -> float:
+        settings = replace(
+            self.settings.plain({name: "binned"}),
+            column_bins={name: bins},
+            monotone={} if direction is None else {name: self._names[direction]},
+            cap=CAP,
+        )
+        return self.weigher.loss_alone(self.weigher.relative(self.folds.log_likelihood(settings)))
+
+    def _merged(self, name: str) -> Bins:
+        """Only once the weights are fitted: steps that the classes picked would flatter them."""
+        rows, edges = self.folds.training, self.settings.column_bins.get(name)
+        assert isinstance(edges, tuple)
+        favoured = self.settings.monotone.get(name)
+        direction = None if favoured is None else self._names.index(favoured)
+        numbers = rows.features[name].numbers
+        return steps.fewest_steps(numbers, rows.labels, len(rows.classes), edges, direction)
 
     def _fit(self, terms: Floats) -> Weighted:
         """Weights lean towards the best common one, which is 1 where naive Bayes is right."""
@@ -139,10 +217,15 @@ class _Search:
         features, name = self.folds.training.features, term.name
         if term.likelihood.bag or term.is_gap:
             return [Option(term)]
+        if self.goal.scorecard or name in self.goal.keep:
+            bins = self.settings.estimation(term).bins if "bins" in term.likelihood.uses else None
+            return [Option(term, bins)]
         if not term.likelihood.numeric and features[name].type != "number":
             return [Option(term)]
         curves = (kind for kind, own in KINDS.items() if own.density or "bins" in own.uses)
         kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
+        if name in self.settings.monotone:
+            kinds = {term.kind: None}
         cuts = dict.fromkeys([DEFAULT_BINS, SUPERVISED, self.settings.estimation(term).bins])
         few = len(np.unique(features[name].numbers)) <= 2  # Then there is one shape to take.
         return [
@@ -189,29 +272,46 @@ class _Search:
         )
         return kept, scores[chosen], bool(together > _SOMETHING or max(alone) > BEYOND_DOUBT)
 
-    def _add_pairs(
-        self, fit: Weighted, columns: list[str], most: int
+    def _gaps(self, columns: list[str]) -> dict[Term, Floats]:
+        """The gaps of those columns that have enough, each with its held-out logs."""
+        features = self.folds.training.features
+        gaps = (
+            Term("gap", (name,))
+            for name in columns
+            if name not in self.settings.gaps and features[name].missing.sum() >= FEWEST_GAPS
+        )
+        return {} if self.goal.earlier else {gap: self._score(Option(gap)) for gap in gaps}
+
+    def _pairs(self, columns: list[str]) -> dict[Term, Floats]:
+        """The pairs among the strongest columns, each with its held-out logs."""
+        if self.goal.scorecard or not self.goal.most_pairs:
+            return {}
+        free = [name for name in columns if name not in self.settings.monotone]
+        position = self.folds.training.features.names.position
+        paired = sorted(free[: min(PAIRED, isqrt(self.room))], key=position.__getitem__)
+        scored = scored_pairs(self.folds, self.settings, paired)
+        return {pair: self.weigher.relative(logs) for pair, logs in scored}
+
+    def _add(
+        self, fit: Weighted, menu: Mapping[Term, Floats], most: int, penalty: float
     ) -> tuple[list[Term], Weighted]:
         """One at a time, the most promising first, with all weights refitted after each."""
-        columns = sorted(columns, key=self.folds.training.features.names.position.__getitem__)
-        scored = scored_pairs(self.folds, self.settings, columns) if most else ()
-        menu = {pair: self.weigher.relative(logs) for pair, logs in scored}
-        terms, scores, pairs = list(menu), np.array(list(menu.values())), list[Term]()
-        while terms and len(pairs) < most:
-            taken = {pair.columns for pair in pairs}
+        terms, scores, added = list(menu), np.array(list(menu.values())), list[Term]()
+        while terms and len(added) < most:
+            taken = {term.columns for term in added}
             promise = self.weigher.promise(scores, fit) * [t.columns not in taken for t in terms]
             luck = np.sqrt(2 * np.log(len(terms) + 1))  # About the greatest of so many normals.
             needed = max(PROMISING, luck) if fit.weights.any() else BEYOND_DOUBT
             if promise[best := int(promise.argmax())] <= needed:
                 break
-            pairs.append(terms[best])
+            added.append(terms[best])
             fit = self.weigher.fit(
                 np.concatenate([fit.terms, scores[[best]]]),
                 fit.centres[0],
-                np.append(fit.penalties, _PAIR_PENALTY),
+                np.append(fit.penalties, penalty),
                 np.append(fit.weights, 0),
             )
-        return pairs, fit
+        return added, fit
 
 
 def _keys(term: Term) -> list[Any]:

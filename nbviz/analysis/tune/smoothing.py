@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.heldout.folds import Folds, split
+from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import log_losses
+from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, warn
 from nbviz.model.amounts import amount
-from nbviz.model.fitting import prepare
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
@@ -56,9 +56,9 @@ def smoothing_curve(
 
     `accuracy_se` and `log_loss_se` are standard errors across the folds.
     """
-    training, settings, notes = prepare(model, X, y, groups, time)
+    split, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
     warn(notes)
-    return sweep(split(training, folds, seed), settings, values)
+    return sweep(split, settings, values)
 
 
 def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataFrame:
@@ -68,7 +68,11 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
         raise InputError("Give at least one value of the smoothing λ.")
 
     def scores(at: int, model: Model) -> list[list[float]]:
-        verdicts = model.along_smoothing(folds.test_rows(at), smoothings)
+        tried = smoothings
+        if search := folds.search:  # The search's λ is no edit, so there a fold keeps its own.
+            whole, own = search.result.numbers["smoothing"], search.by_fold[at].numbers["smoothing"]
+            tried = [own if value == whole and own else value for value in smoothings]
+        verdicts = model.along_smoothing(folds.test_rows(at), tried)
         return _scores(verdicts, folds.labels[folds.places[at]])
 
     return _curve("smoothing", smoothings, folds, folds.each(scores, settings))
@@ -76,17 +80,19 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
 
 def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
     """Like `smoothing_curve`, for the `variance_floor`."""
-    floors, moving = sorted({*FLOORS, settings.variance_floor}), settings.using("variance")
+    floors = sorted({*FLOORS, settings.variance_floor})
 
-    def scores(at: int, others: Model) -> list[list[float]]:
-        rows = folds.test_rows(at)
-        fixed = others.log_likelihood(rows)
-        bells = (folds.model(at, replace(settings, variance_floor=f), moving) for f in floors)
-        verdicts = (others.conclude(fixed + own.log_likelihood(rows)) for own in bells)
+    def scores(at: int, model: Model) -> list[list[float]]:
+        rows, moving = folds.test_rows(at), model.settings.using("variance")
+        fixed = model.log_likelihood(
+            rows, [t for t in model.terms if "variance" not in t.likelihood.uses]
+        )
+        floored = (replace(model.settings, variance_floor=floor) for floor in floors)
+        bells = (Model.of(model.statistics, each, moving) for each in floored)
+        verdicts = (model.conclude(fixed + bell.log_likelihood(rows)) for bell in bells)
         return _scores(verdicts, folds.labels[folds.places[at]])
 
-    rest = [term for term in settings.terms if "variance" not in term.likelihood.uses]
-    return _curve("variance_floor", floors, folds, folds.each(scores, settings, rest))
+    return _curve("variance_floor", floors, folds, folds.each(scores, settings))
 
 
 def _scores(verdicts: Iterable[Verdict], labels: Ints) -> list[list[float]]:

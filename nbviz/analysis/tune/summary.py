@@ -1,16 +1,17 @@
 """What auto-tune changed: setting by setting, and in plain sentences."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from nbviz.analysis.tune.search import Found
-from nbviz.arrays import Ints
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
-from nbviz.wording import exact, listed, number
+from nbviz.table.kinds import IGNORE
+from nbviz.wording import counted, exact, listed, number
 
 OFF = "off"
 _OVERLAP = 0.6  # The least correlation of two features' evidence, within the classes.
@@ -54,43 +55,68 @@ def modelled(settings: Settings, term: Term) -> str:
         return term.kind
     if isinstance(bins := settings.estimation(term).bins, int):
         return f"{bins} equal-frequency bins"
-    return "supervised bins" if bins == SUPERVISED else "bins at your edges"
+    return "supervised bins" if bins == SUPERVISED else f"{len(bins) + 1} steps"
 
 
 def _weighted(settings: Settings, term: Term) -> str:
     return f", weight {exact(weight)}" if (weight := settings.weight(term)) != 1 else ""
 
 
-def sentences(before: Settings, found: Found, labels: Ints) -> tuple[str, ...]:
-    after, said = found.settings, []
+def sentences(before: Settings, best: Found, scorecard: bool) -> tuple[str, ...]:
+    after = best.settings
     if not any(map(after.weight, after.terms)):
         return ("No feature tells the class on held-out rows, so the model gives the prior.",)
-    groups = _overlapping(found, labels)
-    for group in groups[:2]:
+    said = list(_steps(before, after)) if scorecard else []
+    groups = _overlapping(best)[:2]
+    for group in groups:
         said.append(f"{listed((t.name for t in group), 4)} overlap, so {_shares(after, group)}.")
     if pairs := after.pairs:
         first = f"{listed(pairs[0].columns)} say more together than apart, so they form a pair."
-        more = f" It also added {listed((pair.name for pair in pairs[1:]), 2)}." * (len(pairs) > 1)
-        said.append(first + more)
-    told = {n for terms in (*groups[:2], after.pairs) for term in terms for n in term.columns}
-    others = [term for term in after.features if told.isdisjoint(term.columns)]
-    if slight := [term.name for term in others if after.weight(term) < _SLIGHT]:
-        verbs = ("adds", "it counts") if len(slight) == 1 else ("add", "they count")
-        said.append(f"{listed(slight, 4)} {verbs[0]} next to nothing new, so {verbs[1]} little.")
+        others = listed((pair.name for pair in pairs[1:]), 2)
+        said.append(f"{first} It also added {others}." if others else first)
+    if gaps := [name for name in after.gaps if name not in before.gaps]:
+        said.append(f"A missing value in {listed(gaps, 3)} tells the class too, so it now counts.")
+    told = {name for terms in (*groups, after.pairs) for term in terms for name in term.columns}
+    untold = [term for term in after.features if told.isdisjoint(term.columns)]
+    if slight := [term.name for term in untold if after.weight(term) < _SLIGHT]:
+        adds, counts = ("adds", "it counts") if len(slight) == 1 else ("add", "they count")
+        said.append(f"{listed(slight, 4)} {adds} next to nothing new, so {counts} little.")
+    if not scorecard:
+        said += _new_shapes(before, after)
+    weights = [after.weight(term) for term in after.features]
+    span = " to ".join(dict.fromkeys(map(number, (min(weights), max(weights)))))
+    return (
+        *said,
+        f"The features have weights of {span}, where textbook naive Bayes gives each 1. Before its "
+        f"weight, no value changes the odds more than {exact(after.cap or np.inf)} times.",
+    )
+
+
+def _steps(before: Settings, after: Settings) -> Iterator[str]:
+    """What a scorecard made of the numbers, and what it had to leave."""
+    if stepped := [term.name for term in after.using("bins")]:
+        yield f"It cut {counted(len(stepped), 'number')} into a few round steps, with no pairs."
+    free = [name for name in stepped if name not in after.monotone]
+    if after.monotone and free:
+        yield f"Each only rises or only falls, except for {listed(free, 4)}."
+    elif after.monotone:
+        yield "Each of them only rises or only falls."
+    if texts := [
+        name for name, kind in after.kinds.items() if kind == IGNORE != before.kinds[name]
+    ]:
+        yield f"A scorecard has no place for text, so {listed(texts, 3)} is switched off."
+    if curves := [t.name for t in after.features if t.likelihood.density or t.likelihood.bag]:
+        yield f"You set {listed(curves, 3)} by hand, so not every feature is in steps."
+
+
+def _new_shapes(before: Settings, after: Settings) -> Iterator[str]:
     reshaped: dict[str, list[str]] = {}
     for old, new in zip(before.features, after.features, strict=True):
         if modelled(before, old) != modelled(after, new) and after.weight(new) >= _SLIGHT:
             reshaped.setdefault(modelled(after, new), []).append(new.name)
     if reshaped:
         how = "; ".join(f"{listed(names, 3)} as {kind}" for kind, names in reshaped.items())
-        said.append(f"Another shape does better for some numbers: {how}.")
-    weights = [after.weight(term) for term in after.features]
-    span = " to ".join(dict.fromkeys(map(number, (min(weights), max(weights)))))
-    return (
-        *said,
-        f"The features count at {span}, where textbook naive Bayes has 1. Before its weight, no "
-        f"factor counts more than {exact(after.cap or np.inf)} to 1.",
-    )
+        yield f"Some features do better in another shape: {how}."
 
 
 def _shares(settings: Settings, group: list[Term]) -> str:
@@ -103,9 +129,9 @@ def _shares(settings: Settings, group: list[Term]) -> str:
     return "they count at {} and {}".format(*map(number, weights))
 
 
-def _overlapping(found: Found, labels: Ints) -> list[list[Term]]:
+def _overlapping(found: Found) -> list[list[Term]]:
     """Groups of features whose evidence moves together and is discounted, the strongest first."""
-    left = found.scores.copy()
+    left, labels = found.scores.copy(), found.labels
     for label in np.unique(labels):
         left[:, :, labels == label] -= left[:, :, labels == label].mean(axis=2, keepdims=True)
     left = left.reshape(len(left), -1)

@@ -66,6 +66,10 @@ class Weigher:
         )
         return Weighted(terms, found.x * scale, centres * each, penalties * each, found.fun)
 
+    def loss_alone(self, term: Floats) -> float:
+        """The summed log loss of one term at a weight of 1, beside nothing but the prior."""
+        return self._errors(term[None], np.ones(1))[2]
+
     def promise(self, candidates: Floats, now: Weighted) -> Floats:
         """For each candidate: Rao's score statistic for adding it, the others being refitted."""
         shares, errors, _ = self._errors(now.terms, now.weights)

@@ -1,27 +1,21 @@
 """A finding on the Check page: its sentence, its picture on demand, and its remedy."""
 
-import zlib
-from typing import Any
-
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.check.findings import Finding, Remedy
+from nbviz.analysis.check.findings import Finding
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.check.findings import picture
-from nbviz.project.changes import for_role
 from nbviz.project.workspace import Workspace
-from nbviz.ui.controls import blocks
+from nbviz.ui.check.remedies import name_of, offer_remedy
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions.controls import show_pair
-from nbviz.ui.state import browser, history, session
-from nbviz.wording import shortened
+from nbviz.ui.state import browser
 
 
 def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
-    # Not the rank: a remedy reorders the list, and a click must not pass to another finding.
-    name = zlib.crc32(finding.sentence.encode())
-    opened, remedy = work.pages.check.open == name, finding.remedy
+    name = name_of(finding)
+    opened = work.pages.check.open == name
 
     def toggle() -> None:
         work.pages.check.open = None if opened else name
@@ -30,9 +24,7 @@ def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
         words, actions = st.columns([5, 3], vertical_alignment="center")
         words.html(_sentence(finding))
         with actions, st.container(horizontal=True, horizontal_alignment="right"):
-            if remedy:
-                label = blocks.literal(shortened(remedy.action, 60))
-                st.button(label, f"remedy.{name}", on_click=_apply, args=(remedy,))
+            offer_remedy(finding, "remedy")
             if isinstance(grid := finding.picture, Grid) and st.button(
                 "Open in Regions", f"regions.{name}"
             ):
@@ -49,17 +41,3 @@ def _sentence(finding: Finding) -> Markup:
     advice = Markup("<p>{}</p>").format(finding.advice) if finding.advice else ""
     grade = finding.grade
     return Markup(template).format(grade.lower(), grade, finding.topic, finding.sentence, advice)
-
-
-def _apply(remedy: Remedy) -> None:
-    work = session.current()
-    if remedy.role:
-        history.take(remedy.done, for_role(work.project, *remedy.role))
-        return
-    changed: dict[str, Any] = (
-        {"kinds": {**(work.arguments.kinds or {}), **remedy.kinds}} if remedy.kinds else {}
-    )
-    if remedy.missing:
-        read = work.recipe.read
-        changed = {"read": {**read, "missing_in": [*read.get("missing_in", ()), remedy.missing]}}
-    history.apply(remedy.done, optimistic=remedy.optimistic, **changed, **remedy.settings)

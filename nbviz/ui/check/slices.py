@@ -38,16 +38,19 @@ def show_slices(work: Workspace, top: Any) -> None:
     slices = list(shown.itertuples())
     if slices:
         _table(work, slices, by)
-    rates = (
-        f" Flagged is of all rows, missed of the {listed([names[own.positive]])} rows, and falsely "
-        "flagged of the others."
+    said = ["Click a slice for its rows."]
+    if len(names) == 2:
+        said.append(
+            f"Flagged is a share of all rows, missed of the {listed([names[own.positive]])} rows, "
+            "and falsely flagged of the others."
+        )
+    large = "a quarter of the mean cost" if own.costs else "5 points"
+    unit = "" if work.folds.groups is None else " Each group counts once."
+    said.append(
+        f"Intervals are 95%. A difference is clear if it is {large} or more, and beyond chance for "
+        f"{counted(len(every), 'slice')}.{unit}"
     )
-    blocks.say(
-        f"Click a slice for its rows.{rates * (len(names) == 2)} Intervals are 95%. Clear means 5 "
-        f"points or more, and significant after correcting for {counted(len(every), 'slice')}"
-        f"{', with a group as the unit' * (work.folds.groups is not None)}. {work.origin}",
-        "quiet",
-    )
+    blocks.say(" ".join([*said, work.assessment.origin]), "quiet")
     if chosen := next((s for s in slices if _key(s) == work.pages.check.slice), None):
         sides = {"True class": work.training.labels, "Predicted, held out": work.held_out.decided}
         rows = own.rows_in(chosen.feature, chosen.value)

@@ -3,28 +3,25 @@
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.learning import crossover, describe_lead, learn, shaped
+from nbviz.analysis.compare.learning import AS_THEY_STAND, crossover, describe_lead, shaped
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.compare.scores import FEWEST_OTHERS
-from nbviz.analysis.heldout.sampling import Progress, sample
-from nbviz.errors import Note
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.project.choices import Compare
-from nbviz.project.comparing import setup_of
+from nbviz.project.comparing import learnt
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
-from nbviz.ui.controls.progress import watched
+from nbviz.ui.controls.progress import bar
 from nbviz.ui.state import session
 from nbviz.wording import counted
 
-_MOST_ROWS = 10_000
 _DRAWS = (5, 20, 50, 200)
 _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the default.
 
 
 def learning(work: Workspace) -> None:
-    settings, c = work.model.settings, setup_of(work).c
+    settings = work.model.settings
     heading, variants = st.container(), shaped(settings)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         usual = _DRAWS[len(work.model.terms) <= _WIDE]
@@ -37,14 +34,8 @@ def learning(work: Workspace) -> None:
             help="Assuming a bell curve pays with few rows. With many, a free shape can do better.",
         )  # fmt: skip
 
-    def compute(progress: Progress) -> tuple[pd.DataFrame, tuple[Note, ...]]:
-        some, sampled = sample(work.folds, min(work.affordable, _MOST_ROWS))
-        curve, notes = learn(
-            some.training, settings, None, repeats, 0, c, shapes=shapes, progress=progress
-        )
-        return curve, (*sampled, *notes)
-
-    curve, notes = watched(work, ("learning", c, repeats, shapes), compute, "Drawing and fitting")
+    with bar("Drawing and fitting") as progress:
+        curve, notes = learnt(work, repeats, shapes, progress)
     detail = "Naive Bayes assumes more, so in theory it learns sooner but levels off higher."
     if _lead_is_doubtful(curve):
         detail += " Its early lead here is within the bands, and may be chance."
@@ -59,14 +50,17 @@ def learning(work: Workspace) -> None:
     with heading:
         blocks.answer(headline, detail)
     chart(learning_curve(curve), "learning-curve", curve)
-    method = (
+    tested = "the rest of the rows are the test"
+    if units := work.training.units:
+        tested = "the latest third is the test" if units.timed else "other groups are the test"
+    said = [
+        *map(str, notes),
         f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "
-        "interval. Each draw holds every class, and the rest of the rows are the test."
-    )
-    method += " Naive Bayes keeps what auto-tune chose on all rows, which flatters it." * bool(
-        work.model.tuned
-    )
-    blocks.say(" ".join([*map(str, notes), method]), "quiet")
+        f"interval. Each draw holds every class, and {tested}.",
+    ]
+    if work.model.tuned:
+        said.append(AS_THEY_STAND)
+    blocks.say(" ".join(said), "quiet")
 
 
 def _lead_is_doubtful(curve: pd.DataFrame) -> bool:

@@ -16,7 +16,7 @@ from nbviz.ui.compare.setup import ask_rivals, comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.ui.tune import auto
+from nbviz.ui.tune.running import begin
 from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
@@ -45,21 +45,15 @@ def scores(work: Workspace) -> None:
     blocks.answer(headline, f"{others}. {found.backing}" if others else found.backing)
     say_sample(work, found)
     blocks.notes(found.notes)
-    if work.recipe.optimistic and not found.tested and not work.model.tuned:
-        blocks.say(
-            "Naive Bayes was tuned on these same rows, so its scores here are optimistic. "
-            "A separate test file, under Set-up, would be fair.",
-            "notice",
-        )
     st.html(score_table(found))
+    if no_auc := found.assessment.auc_absence:
+        blocks.say(no_auc, "quiet")
     with st.container(horizontal=True, vertical_alignment="center"):
-        beaten = LOGISTIC in map(found.winner, ("accuracy", "log_loss"))
-        offer = beaten and not work.model.tuning_summary and len(work.training) >= FEW_ROWS
-        tune = offer and st.button("Auto-tune naive Bayes", type="primary")
+        beaten = LOGISTIC in map(found.winner, (found.measure, "log_loss"))
+        if beaten and not work.search and len(work.training) >= FEW_ROWS:
+            st.button("Auto-tune naive Bayes", type="primary", on_click=begin)
         ask_rivals()
-    if tune:
-        auto.run(work)
-    drawn = ("cost" if found.costs else "accuracy", "log_loss")
+    drawn = (found.measure, "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
         gaps = found.differences.xs(score, level="score").drop([MAJORITY, FIXED], errors="ignore")
         with column:
@@ -77,7 +71,7 @@ def scores(work: Workspace) -> None:
         st.html(difference_table(found))
         blocks.say(
             "Balanced accuracy, F1 and AUC are means over the classes. The verdict uses only "
-            "cost, or accuracy and log loss: among this many intervals, some will miss by chance.",
+            "the two that are drawn above: among this many intervals, some will miss by chance.",
             "quiet",
         )
 

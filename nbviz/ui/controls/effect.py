@@ -1,42 +1,29 @@
 """What the last step did to the held-out scores, and to which rows."""
 
-from contextlib import suppress
-
 import streamlit as st
 from markupsafe import Markup
 
-from nbviz.analysis.heldout.metrics import FEW_ROWS
-from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
-from nbviz.errors import InputError
+from nbviz.analysis.heldout.assessment import name_of, written
+from nbviz.analysis.heldout.metrics import TITLES
 from nbviz.project import deciding
-from nbviz.project.history import Step
-from nbviz.project.workspace import Workspace, build
+from nbviz.project.assessing import LastStep, last_step
+from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
-from nbviz.ui.state import history
-from nbviz.wording import counted, number, percent, threshold_percent
+from nbviz.ui.state import history, session
+from nbviz.wording import counted, threshold_percent
 
 MAX_ROWS = 500
-_TITLES = {"cost": "Cost per row", "accuracy": "Held-out accuracy", "log_loss": "Log loss"}
 
 
 def show_effect(work: Workspace, idle: str = "") -> None:
     """Before any change on these rows it says `idle`, if that is given."""
     offer_threshold(work)
-    earlier = _earlier(work)
-    if work.rows is None or not (earlier or idle):
+    if work.rows is None or not ((step := last_step(work)).label or idle):
         return
-    step, earlier = (work.project.history.now, earlier) if earlier else (None, work)
-    before, after = earlier.held_out, work.held_out
-    costs = work.model.settings.costs
-    key = ("effect", earlier.model_key, costs)
-    effect = work.of_model(key, lambda: effect_of(before, after, costs))
     with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
-        st.html(_summary(work, step, idle, effect), width="stretch")
-        if len(effect.changed):
-            rows = st.popover("Which rows", key="effect.rows", on_change="rerun")
-            if rows.open:
-                with rows:
-                    _changed_rows(work, before, after, effect)
+        st.html(_summary(work, step, idle), width="stretch")
+        if len(step.effect.changed):
+            session.popover("Which rows", "effect.rows", lambda: _changed_rows(work, step))
 
 
 def set_threshold(name: str, share: float) -> None:
@@ -61,39 +48,14 @@ def offer_threshold(work: Workspace) -> None:
         )  # fmt: skip
 
 
-def accuracy_text(share: float, rows: int) -> str:
-    return percent(share) if rows >= FEW_ROWS else f"{round(share * rows)} of {rows}"
-
-
-def _earlier(work: Workspace) -> Workspace | None:
-    """The work a step back, if it has the same rows and classes."""
-    step, now = work.project.history.previous, work.recipe
-    then = step and step.recipe
-    if then and then.read == now.read:
-        with suppress(InputError):
-            earlier = build(work.project, then)
-            return earlier if earlier.rows_key == work.rows_key else None
-    return None
-
-
-def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> Markup:
-    rows, flattered = len(work.folds.rows), work.optimistic
-
-    def written(name: str, value: float) -> str:
-        return accuracy_text(value, rows) if name == "accuracy" else number(value)
-
-    figures = []
-    titles = (
-        _TITLES | {"accuracy": "Accuracy, optimistic", "cost": "Cost, optimistic"}
-        if flattered
-        else _TITLES
-    )
-    for name, title in titles.items():
-        if name in effect.after:
-            sides = (written(name, side[name]) for side in (effect.before, effect.after))
-            shown = " → ".join(dict.fromkeys(sides))
-            figures.append(Markup("<span>{} <b>{}</b></span>").format(title, shown))
-    if step:
+def _summary(work: Workspace, step: LastStep, idle: str) -> Markup:
+    effect, rows, figures = step.effect, len(work.folds.rows), list[Markup]()
+    for measure in effect.after:
+        sides = (written(measure, side[measure], rows) for side in (effect.before, effect.after))
+        title = TITLES[measure] if figures else f"Held-out {name_of(measure)}"
+        shown = " → ".join(dict.fromkeys(sides))
+        figures.append(Markup("<span>{} <b>{}</b></span>").format(title, shown))
+    if step.label:
         moved = "No row changed class"
         if len(effect.changed):
             moved = (
@@ -101,22 +63,19 @@ def _summary(work: Workspace, step: Step | None, idle: str, effect: Effect) -> M
                 f"{effect.mended:,} now right, {effect.broken:,} now wrong"
             )
         figures.append(Markup("<span>{}</span>").format(moved))
-    caveat = " Some settings were picked by these same scores, so they are optimistic."
-    if work.model.nested:
-        caveat = " The model was tuned on these rows. The sidebar has its honest, nested score."
-    template = '<div class="nb-effect" role="status"><p>{}<small>{}</small></p><p>{}</p></div>'
-    return Markup(template).format(
-        f"{step.label}." if step else idle, caveat * flattered, Markup(" ").join(figures)
-    )
+    template = '<div class="nb-effect" role="status"><p>{} <small>{}</small></p><p>{}</p></div>'
+    said = f"{step.label}." if step.label else idle
+    mark = "These scores are optimistic." if work.assessment.optimistic else ""
+    return Markup(template).format(said, mark, Markup(" ").join(figures))
 
 
-def _changed_rows(work: Workspace, before: Validation, after: Validation, effect: Effect) -> None:
-    rows = effect.changed[:MAX_ROWS]
+def _changed_rows(work: Workspace, step: LastStep) -> None:
+    changed = step.effect.changed
     sides = {
         "True class": work.training.labels,
-        "Before": before.decided,
-        "Now": after.decided,
+        "Before": step.before.decided,
+        "Now": work.held_out.decided,
     }
-    if len(rows) < len(effect.changed):
-        blocks.say(f"The first {len(rows):,} of {len(effect.changed):,}.", "quiet")
-    st.dataframe(work.listing(rows, sides), width=680, placeholder="")
+    if len(changed) > MAX_ROWS:
+        blocks.say(f"The first {MAX_ROWS:,} of {len(changed):,}.", "quiet")
+    st.dataframe(work.listing(changed[:MAX_ROWS], sides), width=680, placeholder="")

@@ -3,7 +3,7 @@
 Any click starts a new run of the page, and the old one ends when it next moves the bar.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Protocol
@@ -11,8 +11,6 @@ from typing import Protocol
 import streamlit as st
 
 from nbviz.analysis.heldout.sampling import Progress
-from nbviz.project.caches import Result
-from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 
 _PAUSE = 0.2  # Seconds between two moves of the bar.
@@ -44,23 +42,6 @@ def bar(text: str, cancel: Callable[[], None] | None = None) -> Iterator[Progres
         yield report
     finally:
         place.empty()
-
-
-def watched(
-    work: Workspace,
-    key: Hashable,
-    compute: Callable[[Progress], Result],
-    text: str,
-    cancel: Callable[[], None] | None = None,
-) -> Result:
-    """`work.of_model`, for work that reports how far it has come."""
-    with bar(text, cancel) as report:
-
-        def run() -> Result:
-            report(0.0)
-            return compute(report)
-
-        return work.of_model(key, run)
 
 
 def back_to_sample(choices: Sampling) -> Callable[[], None] | None:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, held_out_logistic
-from nbviz.analysis.decide.gains import Gains, ranked
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.decide.gains import Gains
 from nbviz.analysis.decide.rules import threshold_for
 from nbviz.plots.decide.gains import CHANCE, gains_figure
 from nbviz.project import deciding
 from nbviz.project.choices import Decide
-from nbviz.project.comparing import first_folds, setup_of
+from nbviz.project.comparing import regression_gains
 from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls import blocks
@@ -92,19 +92,14 @@ def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
     if st.button("Rank another file", width="stretch"):
         work.pages.share.ranked, work.project.views["share"] = True, "Score a file"
         browser.go_to("share")
-    blocks.say(work.origin, "quiet")
+    blocks.say(work.assessment.origin, "quiet")
 
 
 def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
-    own, settings, c = work.pages.decide, work.model.settings, setup_of(work).c
-    folds, sampled = (work.folds, "") if own.full else first_folds(work)
+    own = work.pages.decide
     with bar("Fitting logistic regression, to draw it beside", back_to_sample(own)) as progress:
-        verdict = work.of_rows(
-            ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, sampled),
-            lambda: held_out_logistic(folds, settings, c, progress),
-        )
+        rival, sampled = regression_gains(work, at, progress)
     x = np.unique([*np.linspace(0, len(found), _POINTS).round().astype(int), rows])
-    rival = ranked(verdict, folds.labels, at)
     hits = {BAYES: found.hits_among(x, len(found)), LOGISTIC: rival.hits_among(x, len(found))}
     curves = pd.DataFrame(
         hits | {CHANCE: x * found.hits[-1] / len(found)}, pd.Index(x, name="rows")

@@ -8,13 +8,11 @@ import streamlit as st
 
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.heldout.costs import (
-    cost_curve,
     ratio_of,
     rule_of,
     threshold_of,
     two_class_costs,
 )
-from nbviz.analysis.heldout.metrics import confusion
 from nbviz.arrays import Ints
 from nbviz.model.settings import Costs
 from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
@@ -34,35 +32,29 @@ LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
 
 
 def show(work: Workspace) -> None:
-    model, held_out, positive = work.model, work.held_out, deciding.positive(work)
-    labels, decision, classes = held_out.folds.labels, held_out.verdict.decision, len(model.names)
-    table = work.of_model("confusion", lambda: confusion(labels, decision, classes))
+    model, positive, table = work.model, deciding.positive(work), deciding.mistakes(work)
+    classes = len(model.names)
     miss = ratio_of(model.settings.costs, positive) if classes == 2 else None
     if miss is not None and LEAST <= miss <= MOST:
         _threshold(work, table, positive, miss)
     else:
         _any_classes(work, table)
-    footnote(work.origin)
+    footnote(work.assessment.origin)
     if session.kept(st.toggle, "Priors: how common each class is taken to be", Decide.priors):
         priors(work)
 
 
 def _priced(work: Workspace) -> str:
     """The headline, once there are costs."""
-    if not (costs := work.model.settings.costs):
-        return ""
-    own, fixed = map(number, work.held_out.priced(costs))
-    return f"A row costs {own}, against {fixed} for the cheapest fixed decision"
+    return work.assessment.by_cost.headline if work.model.settings.costs else ""
 
 
 def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None:
-    names, verdict, labels = work.model.names, work.held_out.verdict, work.folds.labels
+    names, labels = work.model.names, work.folds.labels
     name, quoted = names[positive], listed([names[positive]])
     given, chosen = work.model.settings.costs, work.model.settings.threshold
     rule = miss if chosen is None else rule_of(chosen, positive)
-    curve = work.of_model(
-        ("cost curve", positive), lambda: cost_curve(verdict, labels, positive, miss, rule, given)
-    )
+    curve = deciding.costs_by_threshold(work, positive, miss, rule)
     said = f"Predict {quoted} when its probability is {'at least' if chosen else 'above'} "
     said += threshold_text(rule)
     made = (

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.decide.priors import reweighted, with_share
-from nbviz.analysis.heldout.metrics import measure
+from nbviz.analysis.decide.priors import with_share
 from nbviz.model.settings import UNIFORM
 from nbviz.plots.decide.priors import priors_figure
+from nbviz.project import deciding
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -38,11 +38,8 @@ def priors(work: Workspace) -> None:
     detail = "Type other priors if the classes come in other shares where the model will be used."
     scores = {}
     if stated := settings.priors:
-        held_out = work.held_out
-        scores = work.of_model("reweighted", lambda: {
-            "The table's class mix": measure(held_out.verdict, held_out.folds.labels),
-            "Reweighted to the priors": reweighted(held_out, stated),
-        })  # fmt: skip
+        mixes = ("The table's class mix", "Reweighted to the priors")
+        scores = dict(zip(mixes, deciding.scores_by_mix(work, stated), strict=True))
         own, other = (percent(side["accuracy"]) for side in scores.values())
         detail = (
             f"Held-out accuracy is {own} on the table, and {other} reweighted to that class mix."

@@ -133,7 +133,7 @@ def _summary(work: Workspace, scoring: Scoring, file: File) -> None:
 
 
 def _seen(work: Workspace, scoring: Scoring) -> int:
-    if work.rows is None or work.foreign or (labelled := scoring.labelled) is None:
+    if work.rows is None or work.other_table_caveat or (labelled := scoring.labelled) is None:
         return 0
     return seen_rows(work.rows, labelled, work.model.used)
 

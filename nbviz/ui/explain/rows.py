@@ -43,7 +43,7 @@ def say_origin(scene: Scene) -> None:
         truth = work.model.names[work.training.labels[at]]
         english = work.example.english.get(truth, "") if work.example else ""
         label = f"{truth} {english}".strip()
-        source = "another table" if work.foreign else "it"
+        source = "another table" if work.other_table_caveat else "it"
         said = f"Row {_number(work, at):,} is labelled {label}; the model was fitted on {source}."
     blocks.say(f"{work.example.story} {said}" if work.example else said, "quiet")
 

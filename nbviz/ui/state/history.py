@@ -6,7 +6,8 @@ Call these from a widget's callback.
 from typing import Any
 
 from nbviz.errors import InputError
-from nbviz.project.history import Score, Step
+from nbviz.project import picks
+from nbviz.project.history import Step
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import build, take_step
 from nbviz.ui.state import session
@@ -15,8 +16,8 @@ from nbviz.ui.state import session
 def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
     """Change arguments or other fields of the recipe, under a label such as "Switched off 'age'".
 
-    None restores a default. `optimistic` marks a change that was picked for its held-out score,
-    which then flatters it.
+    None restores a default. `optimistic` marks a change that was picked by looking at these
+    rows, which flatters the held-out score.
     """
     now = session.project().recipe
     try:
@@ -24,7 +25,7 @@ def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
     except InputError as problem:
         session.tell(problem.worded("page"))
         return False
-    return take(label, new.but(optimistic=True) if optimistic and new != now else new)
+    return take(label, picks.marked(now, new) if optimistic else new)
 
 
 def take(label: str, recipe: Recipe) -> bool:
@@ -47,19 +48,6 @@ def redo() -> None:
 def restore(step: Step) -> None:
     """As a new step, so that it can be undone like any other."""
     take(f"Restored step {step.number}", step.recipe)
-
-
-def score_of(step: Step) -> Score | None:
-    """It stays with the step, since the cache holds fewer models than a history has steps."""
-    if step.score is None:
-        try:
-            work = build(session.project(), step.recipe)
-            score = work.model.nested or work.held_out.score(work.model.settings.costs)
-        except InputError:
-            return None
-        nested = work.model.nested is not None
-        step.score = Score(score.hits, score.rows, score.log_loss, nested, score.cost)
-    return step.score
 
 
 def _move(step: Step | None) -> None:

@@ -11,6 +11,7 @@ from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.state import browser, session
+from nbviz.ui.tune.running import begin
 
 _MOST = 1e6
 
@@ -48,5 +49,6 @@ def offer_scorecard(work: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         blocks.say(why_no_points(model), "notice")
         if st.button("Tune as a scorecard"):
+            begin(scorecard=True)
             work.project.views.pop("tune", None)
             browser.go_to("tune")

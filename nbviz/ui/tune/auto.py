@@ -1,82 +1,125 @@
-"""Auto-tune, behind one button, and what it did."""
+"""Auto-tune: its two goals, what it will keep, and what it did."""
 
 import streamlit as st
 
-from nbviz.analysis.heldout.metrics import FEW_ROWS, describe_rate
-from nbviz.analysis.tune.search import MOST_PAIRS
+from nbviz.analysis.heldout.assessment import Assessment, name_of, written
+from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES
 from nbviz.markup.fragments import bullets
-from nbviz.project.tuning import LABEL, searched
+from nbviz.model.tuned import MOST_PAIRS
+from nbviz.project import tuning
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import offer_threshold
-from nbviz.ui.controls.progress import watched
-from nbviz.ui.state import history
+from nbviz.ui.state import session
 from nbviz.ui.tune.layout import footnote
-from nbviz.wording import counted, number
+from nbviz.ui.tune.running import begin
+from nbviz.wording import counted
+
+_UNSCROLLED = 6
 
 
 def automatic(work: Workspace) -> None:
-    model, rows = work.model, len(work.training)
-    if model.nested:
-        _outcome(work)
-        return
-    if rows < FEW_ROWS:
+    if (rows := len(work.training)) < FEW_ROWS:
         blocks.answer(
             f"With {counted(rows, 'row')} any gain could be luck, so auto-tune seeks none",
             f"It needs {FEW_ROWS} rows. The other views change λ, priors and weights by hand.",
         )
+    elif work.search:
+        _outcome(work)
+    else:
+        _invitation(work)
+
+
+def _invitation(work: Workspace) -> None:
+    if work.model.tuned:
+        blocks.answer("Tune the model again for an honest score", work.assessment.caveat)
+    else:
+        blocks.answer(
+            "Let auto-tune find a better model",
+            "Naive Bayes counts shared evidence twice, and misses what two features say only "
+            "together. Auto-tune mends both, and the model can still be multiplied out by hand.",
+        )
+    goals, kept = st.columns([3, 2], gap="large")
+    with goals:
+        _goals(work, first=True)
+        footnote(
+            f"For the best score, it picks a shape for each number, a weight for each feature, and "
+            f"up to {MOST_PAIRS} pairs. A scorecard is easier to defend: every number becomes a "
+            "few round steps that only rise or only fall, unless the rows clearly say otherwise."
+        )
+        footnote(
+            "The whole search is repeated inside each of 10 folds, so its score comes from rows "
+            "that it never saw."
+        )
+    with kept:
+        _kept(work)
+
+
+def _goals(work: Workspace, first: bool) -> None:
+    busy = work.project.tuning is not None
+    with st.container(horizontal=True):
+        st.button(
+            "Run auto-tune" if first else "Tune again for the best score", "tune.best",
+            type="primary" if first else "secondary", on_click=begin, args=(False,), disabled=busy,
+        )  # fmt: skip
+        st.button("Tune as a scorecard", "tune.card", on_click=begin, args=(True,), disabled=busy)
+
+
+def _kept(work: Workspace) -> None:
+    by_hand, choices = tuning.set_by_hand(work), work.pages.tune
+    if not by_hand:
+        footnote(
+            "Your priors and costs stay, and so will any steps, pools or directions that you set."
+        )
         return
-    blocks.answer(
-        "The model has changed since auto-tune, so its nested score no longer holds"
-        if model.tuned
-        else "Let a search weight the features, and pair those that tell more together",
-        "Naive Bayes counts shared evidence twice, and misses what two features say only together. "
-        "Auto-tune mends both, and the model can still be multiplied out by hand.",
-    )
-    if st.button("Run auto-tune", type="primary"):
-        run(work)
-    footnote(
-        f"It picks a kind for each number, a weight for each feature, and up to {MOST_PAIRS} "
-        "pairs. Your priors and costs stay, and so do features that are off. The whole search is "
-        "repeated inside each of 10 folds, so that its score comes from rows that it never saw."
-    )
+    blocks.say("Auto-tune will keep what you set", "heading")
+    with st.container(gap=None, height=220 if len(by_hand) > _UNSCROLLED else "content"):
+        for each in by_hand:
 
+            def keep(kept: bool, key: str = each.key) -> None:
+                others = [name for name in choices.released if name != key]
+                choices.released = others if kept else [*others, key]
 
-def run(work: Workspace) -> None:
-    """Tune the model, make that a step of the history, and show the page again."""
-    waiting = "Searching, then searching again inside each fold"
-    found = watched(
-        work, "auto-tune", lambda progress: searched(work, progress), waiting, lambda: None
-    )
-    history.apply(LABEL, optimistic=True, **found)
-    st.rerun()
+            label, kept = blocks.literal(each.said), each.key not in choices.released
+            session.control(st.checkbox, label, f"tune.keep.{each.key}", kept, keep)
+    footnote("Untick one to release it. Your priors and costs stay too. Weights are set anew.")
 
 
 def _outcome(work: Workspace) -> None:
-    tuned = work.model.tuned
+    tuned, search, now = work.model.tuned, work.search, work.assessment
     assert tuned is not None
-    assert tuned.nested is not None
-    sides = {"Before, held out": tuned.before or tuned.nested, "Auto-tune, nested": tuned.nested}
-    (before, _), (after, backing) = (describe_rate(own.right) for own in sides.values())
-    sample = " on a sample of the rows" * (len(work.training) > work.affordable)
-    costs = [number(own.cost) for own in sides.values() if own.cost is not None]
+    assert search is not None
+    edited = tuned.is_edited(work.model.settings)
+    what = "Tuned as a scorecard" if search.goal.scorecard else "Tuned"
+    sides = {
+        "Before tuning": tuning.before_tuning(work),
+        "With your edits" if edited else what: now,
+    }
+    if best := tuning.best_beside(work):
+        sides["Tuned for the best score"] = best
+    before = f"Before tuning, its {name_of(now.measure)} was {sides['Before tuning'].value}."
     blocks.answer(
-        f"Tuned: expect a new row to cost {costs[1]}, against {costs[0]} before"
-        if costs
-        else f"Tuned: expect {after} on new rows, against {before} before",
-        f"This nested score is the honest one ({backing}{sample}): each row was scored by a model "
-        "that was tuned and fitted without it"
-        + (f", in {work.folds}." if work.training.units else "."),
+        f"{what}{', then edited' if edited else ''}. {now.headline}",
+        " ".join(filter(None, [now.gloss, before, tuning.price_of_a_scorecard(work)])),
     )
     offer_threshold(work)
     words, scores = st.columns([3, 2], gap="large")
     with words:
-        blocks.say("What it did", "heading")
+        blocks.say("What auto-tune did", "heading")
         st.html(bullets(tuned.summary))
-        footnote("Weights lists every feature and pair, and lets you change them.")
+        _goals(work, first=False)
+        footnote(now.origin)
     with scores:
-        blocks.table(
-            ["Score", "Accuracy", "Log loss"],
-            ([name, describe_rate(s.right)[0], number(s.log_loss)] for name, s in sides.items()),
-        )
-        footnote("Log loss is the penalty for wrong probabilities. Lower is better.")
+        _scores(sides, now.measure)
+        _kept(work)
+
+
+def _scores(sides: dict[str, Assessment], lead: str) -> None:
+    measures = list(dict.fromkeys([lead, "accuracy", "log_loss"]))
+
+    def line(name: str, side: Assessment) -> list[str]:
+        held_out = side.held_out
+        return [name, *(written(m, held_out.value(m), len(held_out.right)) for m in measures)]
+
+    blocks.table(["Held out", *map(TITLES.get, measures)], (line(*side) for side in sides.items()))
+    footnote("Log loss is the penalty for wrong probabilities. Lower is better.")

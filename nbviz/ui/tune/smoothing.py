@@ -1,17 +1,16 @@
 """λ, and the variance of Gaussian columns."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from nbviz.analysis.tune.smoothing import FLOORS, advise_smoothing, floor_curve, sweep
+from nbviz.analysis.tune.smoothing import advise_smoothing
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
+from nbviz.project import levers
 from nbviz.project.choices import Tune
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
-from nbviz.ui.tune.layout import affordable_folds, footnote, lead
+from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import counted, exact, number
 
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}
@@ -24,10 +23,8 @@ def smoothing_and_variance(work: Workspace) -> None:
 
 
 def _smoothing(work: Workspace) -> None:
-    settings, folds = work.model.settings, work.folds
-    now, values = settings.smoothing, settings.smoothings
-    key = ("λ curve", replace(settings, smoothing=1), values)
-    curve = work.of_rows(key, lambda: sweep(folds, settings, values), "Trying every λ")
+    settings, curve = work.model.settings, levers.along_smoothing(work)
+    now = settings.smoothing
     advice = advise_smoothing(curve)
     advised = exact(advice.smoothing)
     headline = f"λ = {advised} is a sound choice, and you have it"
@@ -60,7 +57,7 @@ def _smoothing(work: Workspace) -> None:
             f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
             on_click=take_advice,
         )  # fmt: skip
-        footnote(f"Or move λ in the sidebar. Bands: one standard error across {folds}.")
+        footnote(f"Or move λ in the sidebar. Bands: one standard error across {work.folds}.")
     marks = {"now": now, "advised": advice.smoothing}
     chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
 
@@ -72,10 +69,8 @@ def _variance(work: Workspace) -> None:
             "The variance settings act on Gaussian features, and this model has none. "
             "Kinds are set on the Data page."
         )
-    (folds, notes), now = affordable_folds(work), settings.variance_floor
-    floors = tuple(sorted({*FLOORS, now}))
-    key = ("floor curve", replace(settings, variance_floor=0), floors)
-    curve = work.of_rows(key, lambda: floor_curve(folds, settings), "Trying every floor")
+    (folds, notes), now = levers.affordable_folds(work), settings.variance_floor
+    curve, floors = levers.along_the_floor(work), levers.floors(work)
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()
     gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]

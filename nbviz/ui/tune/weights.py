@@ -1,23 +1,18 @@
 """How much the evidence counts: features on and off, weights, the cap and the temperature."""
 
-from dataclasses import replace
-from functools import partial
 from math import log
 
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.heldout.curves import reliability
-from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import FEW_ROWS
-from nbviz.analysis.heldout.validation import validate
-from nbviz.analysis.tune.calibration import COLDEST, HOTTEST, fit_temperature
-from nbviz.analysis.tune.importance import Worth, worths
+from nbviz.analysis.tune.calibration import COLDEST, HOTTEST
+from nbviz.analysis.tune.importance import Worth
 from nbviz.analysis.tune.summary import modelled
 from nbviz.model.kinds import named_kinds
-from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots.compare.models import curves_figure
+from nbviz.project import levers
 from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls import blocks
@@ -26,28 +21,15 @@ from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.kinds import switched
 from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history
-from nbviz.ui.tune.layout import affordable_folds, footnote, lead
+from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import chance, exact, listed, percent, shortened
 
 _NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 
 def weights(work: Workspace) -> None:
-    settings, (folds, notes) = work.model.settings, affordable_folds(work)
-    found, untempered = _worths(work, folds), replace(settings, temperature=1.0)
-    best = work.of_rows(
-        ("temperature", untempered), lambda: fit_temperature(folds, untempered), "Calibrating"
-    )
-    shown = {"Now": settings, "Textbook": replace(untempered, weights={}, pairs=(), cap=None)}
-
-    def judged(own: Settings) -> pd.DataFrame:
-        return reliability(validate(folds, own).verdict, folds.labels)[0]
-
-    curves = {
-        name: work.of_rows(("reliability", own), partial(judged, own))
-        for name, own in shown.items()
-        if name == "Now" or own != settings
-    }
+    settings, (_, notes) = work.model.settings, levers.affordable_folds(work)
+    found, best, curves = _worths(work), levers.best_temperature(work), levers.calibration(work)
     lead(work, _headline(found), _confidence(curves["Now"], settings.temperature, best))
     table, picture = st.columns([3, 2], gap="large")
     with table:
@@ -65,17 +47,14 @@ def weights(work: Workspace) -> None:
     )
 
 
-def _worths(work: Workspace, folds: Folds) -> list[Worth]:
-    """Features in the table's order, and then the pairs."""
+def _worths(work: Workspace) -> list[Worth]:
     named = named_kinds(work.training.features.names, work.arguments.kinds)
     off = (name for name, kind in named.items() if kind == IGNORE)
-    spare = {name: switched(work, name, True) for name in off}
-    key, position = ("worth", tuple(spare.items())), work.training.features.names.position
-    found = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
-    return sorted(found, key=lambda each: (each.term.is_pair, position[each.term.columns[0]]))
+    return levers.worth_of_each(work, {name: switched(work, name, True) for name in off})
 
 
-def _switch(work: Workspace, term: Term, on: bool, optimistic: bool = False) -> None:
+def _switch(work: Workspace, term: Term, on: bool) -> None:
+    """Its held-out worth stands beside each term, so any such choice is picked on these rows."""
     if term.is_gap:
         settings = work.model.settings.with_weights({term.key: 1})
         gaps = [name for name in settings.gaps if name not in term.columns] or None
@@ -83,12 +62,12 @@ def _switch(work: Workspace, term: Term, on: bool, optimistic: bool = False) -> 
         return
     if term.is_pair:
         choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
-        history.apply(f"Removed the pair {listed([term.name])}", optimistic=optimistic, **choices)
+        history.apply(f"Removed the pair {listed([term.name])}", optimistic=True, **choices)
         return
     own = dict.fromkeys(term.columns, term.kind)
     kinds = {**(work.arguments.kinds or {}), **(own if on else dict.fromkeys(own, IGNORE))}
     said = f"Switched {'on' if on else 'off'} {listed([term.name])}"
-    history.apply(said, optimistic=optimistic, kinds=kinds)
+    history.apply(said, optimistic=not on, kinds=kinds)
 
 
 def _table(work: Workspace, found: list[Worth]) -> None:
@@ -104,7 +83,8 @@ def _table(work: Workspace, found: list[Worth]) -> None:
                 choices = settings.with_weights(
                     dict.fromkeys(keys, float(weight))
                 ).weights_and_pairs()
-                history.apply(f"Weighted {listed([term.name])} at {exact(weight)}", **choices)
+                said = f"Weighted {listed([term.name])} at {exact(weight)}"
+                history.apply(said, optimistic=True, **choices)
 
     numbers = pd.DataFrame({
         "Use": [each.on for each in found],
@@ -149,7 +129,7 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
         st.button(f"Use {exact(best)}", disabled=best == now, on_click=temper, args=(best, True))
         if worst:
             label = blocks.literal(f"Switch off {listed([shortened(worst.term.name, 24)])}")
-            st.button(label, on_click=_switch, args=(work, worst.term, False, True))
+            st.button(label, on_click=_switch, args=(work, worst.term, False))
 
 
 def _harmful(found: list[Worth]) -> Worth | None:

@@ -1,0 +1,91 @@
+"""Rows that repeat other rows, and columns that repeat other columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from nbviz.analysis.check.findings import LEVEL, SERIOUS, Bars, Finding, Remedy, severity
+from nbviz.analysis.check.leaking_folds import TOPIC, flattery
+from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.metrics import FEW_ROWS
+from nbviz.analysis.heldout.validation import validate
+from nbviz.likelihoods import KINDS
+from nbviz.model.settings import Settings
+from nbviz.model.training import Training
+from nbviz.model.units import Units, row_hashes
+from nbviz.table.columns import Column
+from nbviz.wording import counted, whole
+
+# The share of the rows that must repeat beyond chance: to be named at once, or if it does harm.
+MANY, SOME = 0.3, 0.02
+_FEWEST_DIFFERENT = 20
+_SAME_CLASS = 0.9  # Of repeated rows. Rows that are alike by chance often differ in their class.
+_MOST_RESCORED = 200_000
+
+
+def repeated_rows(training: Training, settings: Settings) -> Finding | None:
+    """Chance is what is left when half of the columns are shuffled against the others."""
+    columns, rows = [name for term in settings.features for name in term.columns], len(training)
+    if rows < FEW_ROWS:
+        return None
+    hashes, labels = row_hashes(training.features, columns), training.labels.astype(np.uint64)
+    different = len(pd.unique(hashes))
+    if rows - different < SOME * rows or different < _FEWEST_DIFFERENT:
+        return None
+    repeats = rows - len(pd.unique(hashes + labels))
+    if repeats < _SAME_CLASS * (rows - different):
+        return None
+    lone_text = len(columns) == 1 and KINDS[settings.kinds[columns[0]]].text
+    halves = (columns[::2], columns[: (len(columns) + 1) // 2])
+    chance = 0 if lone_text else max(_by_chance(training, hashes, half) for half in halves)
+    excess = (repeats - chance) / rows
+    if excess < SOME or ((excess < MANY or lone_text) and not _harms(training, settings, columns)):
+        return None
+    sentence = (
+        f"{repeats:,} of the {counted(rows, 'row')} repeat another row, which is more than chance "
+        "explains. A model that is tested on copies of its training rows looks better than it is."
+    )
+    values = [repeats, chance]
+    picture = Bars("Repeated rows", ["in this table", "by chance"], values, [*map(whole, values)])
+    what = "the copies of a row in one fold"
+    remedy = Remedy(f"Keep {what}", f"Kept {what}", copies=tuple(columns))
+    return Finding(TOPIC, severity(SERIOUS, excess), sentence, (), picture, remedy)
+
+
+def _by_chance(training: Training, hashes: np.ndarray, half: Sequence[str]) -> int:
+    """How many rows repeat another, once these columns are shuffled within each class."""
+    labels, moving = training.labels, row_hashes(training.features, half)
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    places = np.argsort(labels, kind="stable")
+    sources = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    mixed = (hashes - moving + labels.astype(np.uint64))[places] + moving[sources]
+    return len(labels) - len(pd.unique(mixed))
+
+
+def _harms(training: Training, settings: Settings, columns: Sequence[str]) -> bool:
+    if len(training) > _MOST_RESCORED:
+        return False
+    together = replace(training, units=Units.of_copies(training.features, columns))
+    shuffled, grouped = (validate(split(rows), settings) for rows in (training, together))
+    return flattery(shuffled, grouped, LEVEL) is not None
+
+
+def copied_columns(training: Training, kinds: Mapping[str, str]) -> list[list[str]]:
+    """Each set of columns in use that are the same in every row, but for the names of values."""
+    alike: dict[int, list[str]] = {}
+    salt = np.random.default_rng(0).integers(2**63, size=len(training), dtype=np.uint64)
+    for name, kind in kinds.items():
+        if kind in KINDS and not KINDS[kind].text:
+            pattern = _pattern(training.features[name])
+            if pattern.min() < pattern.max():
+                alike.setdefault(int(pattern @ salt), []).append(name)
+    return [names for names in alike.values() if len(names) > 1]
+
+
+def _pattern(column: Column) -> np.ndarray:
+    """Equal for copies. Words are numbered as they first appear, unless most are different."""
+    if column.type != "word" or 2 * len(column.distinct[1]) > len(column):
+        return column.hashes
+    return np.asarray(pd.factorize(column.distinct[0])[0].astype(np.uint64))

@@ -1,0 +1,191 @@
+"""How good is this model? Every page, command and report takes its answer from here.
+
+An assessment is the held-out probabilities and how they were come by. It alone words the headline,
+its baseline and the caveat.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES, describe_rate
+from nbviz.analysis.heldout.validation import Validation
+from nbviz.model.tuned import Score, Tuned
+from nbviz.table.names import spell
+from nbviz.wording import counted, joined, listed, number, percent
+
+NO_AUC = "There is no AUC, because no fold holds rows of two classes."
+# Why a score is optimistic as a whole.
+OTHER_ROWS = (
+    "This score is optimistic: the model was tuned on this file, but with other rows, classes or "
+    "folds. Tune it again for an honest one."
+)
+SAVED_TUNED = "This score is optimistic if the saved model was tuned on these rows."
+EARLIER_EDITS = (
+    "This score is optimistic if the model was tuned on these rows: an earlier release saved it "
+    "after later edits, so its search cannot be repeated."
+)
+SOME_PICKED = "This score is optimistic, because some settings were picked on these rows."
+
+_NAMES = {"auc": "AUC", "cost_at_priors": "cost per row at your priors"}
+_BASELINES = {
+    "accuracy": "for guessing the majority",
+    "balanced_accuracy": "for guessing",
+    "auc": "for guessing",
+    "log_loss": "for the class shares alone",
+    "cost": "for the cheapest fixed decision",
+    "cost_at_priors": "for the cheapest fixed decision",
+}
+
+
+def name_of(measure: str) -> str:
+    """A measure's name within a sentence."""
+    return _NAMES.get(measure, TITLES[measure].lower())
+
+
+def written(measure: str, value: float, rows: int) -> str:
+    """A score as it is shown. With few rows, an accuracy is a count."""
+    if measure == "accuracy" and rows < FEW_ROWS:
+        return f"{round(value * rows)} of {rows}"
+    if measure in ("auc", "f1") and 0.999 < value < 1:
+        return ">0.999"
+    return percent(value) if measure in RATES else number(value)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    held_out: Validation
+    wanted: str | None = None  # The measure that the user picked to lead.
+    picked: tuple[str, ...] = ()  # Edits that were picked on these rows: "the temperature".
+    flattery: str = ""  # Why the score is optimistic as a whole, if it is.
+    other_table: str = ""  # A caveat, if a saved model was fitted on other rows.
+    counted_cases: bool = False  # A row of the table stands for several.
+
+    @property
+    def nested(self) -> bool:
+        return self.held_out.folds.search is not None
+
+    @property
+    def optimistic(self) -> bool:
+        return bool(self.picked or self.flattery)
+
+    @property
+    def measure(self) -> str:
+        """The one that leads."""
+        measures = self.held_out.measures
+        return self.wanted if self.wanted in measures else measures[0]
+
+    @property
+    def by_cost(self) -> "Assessment":
+        """The same, led by the cost if there are costs, whatever the user picked."""
+        return replace(self, wanted=None)
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.measure]
+
+    @cached_property
+    def value(self) -> str:
+        return self.written(self.held_out.value(self.measure))
+
+    @cached_property
+    def against(self) -> str:
+        """The baseline: "against 70% for guessing the majority"."""
+        baseline = self.written(self.held_out.baseline(self.measure))
+        return f"against {baseline} {_BASELINES[self.measure]}"
+
+    def written(self, value: float) -> str:
+        """Any value of the measure that leads."""
+        return written(self.measure, value, len(self.held_out.folds.rows))
+
+    @property
+    def headline(self) -> str:
+        """A sentence, without its full stop."""
+        if self.measure == "accuracy":
+            return f"The model gets {self.value} right, {self.against}"
+        if self.measure == "cost":
+            return f"A row costs {self.value}, {self.against}"
+        if self.measure == "cost_at_priors":
+            return f"At your priors a row costs {self.value}, {self.against}"
+        return f"The model's {name_of(self.measure)} is {self.value}, {self.against}"
+
+    @cached_property
+    def gloss(self) -> str:
+        """What the headline means, or what it rests on."""
+        held_out = self.held_out
+        if self.measure == "auc":
+            return self._auc_gloss
+        if self.measure == "balanced_accuracy":
+            return "That is the share of each class that it finds, on average."
+        if self.measure == "log_loss":
+            return "That is the penalty for wrong probabilities, so lower is better."
+        rate, backing = describe_rate(held_out.right, held_out.folds.groups)
+        if self.measure == "accuracy" and len(held_out.right) < FEW_ROWS:
+            return f"With so few rows that is mostly luck: {backing}."
+        if self.measure == "accuracy":
+            return f"That is {backing}."
+        said = f"It gets {rate.removesuffix(' right')} right."
+        if self.measure == "cost_at_priors":
+            return f"That is for the shares that you stated, and not for the table's. {said}"
+        return said
+
+    @property
+    def _auc_gloss(self) -> str:
+        held_out = self.held_out
+        classes, often = held_out.folds.training.classes, percent(held_out.auc)
+        if len(classes) > 2:
+            return f"A row of a class is ranked above a row of another {often} of the time."
+        rare = listed([spell(classes[held_out.class_rows.argmin()])])
+        return f"Given one {rare} row and one other, it picks the {rare} one {often} of the time."
+
+    @property
+    def auc_absence(self) -> str:
+        return "" if "auc" in self.held_out.measures else NO_AUC
+
+    @property
+    def method(self) -> str:
+        nesting = ", auto-tuned anew in each" if self.nested else ""
+        return f"Held out in {self.held_out.folds}{nesting}."
+
+    @property
+    def caveat(self) -> str:
+        """Why the score may be better than new rows will give. Empty if nothing flatters it."""
+        if self.flattery or not self.picked:
+            return self.flattery
+        picks = list(self.picked[:3])
+        if len(self.picked) > len(picks):
+            picks.append(counted(len(self.picked) - len(picks), "more setting"))
+        return f"This score is optimistic, because you picked {joined(picks)} on these rows."
+
+    @property
+    def origin(self) -> str:
+        """How the score was come by, and all that flatters it."""
+        said = [self.method, self.other_table, self.caveat]
+        if self.counted_cases:
+            said.append("A row's cases are taken to be independent, and fall into different folds.")
+        return " ".join(filter(None, said))
+
+    def score(self, *measures: str) -> Score:
+        """Its figures, to keep. They include these `measures`, where they apply."""
+        held_out = self.held_out
+        values = {name: held_out.value(name) for name in (held_out.measures[0], *measures)}
+        return Score(
+            hits=int(np.count_nonzero(held_out.right)),
+            rows=len(held_out.right),
+            log_loss=held_out.log_loss,
+            cost=held_out.value("cost") if held_out.costs else None,
+            figures={name: None if math.isnan(value) else value for name, value in values.items()},
+            nested=self.nested,
+            optimistic=self.optimistic,
+        )
+
+
+def score_on_the_day(tuned: Tuned | None) -> str:
+    """The score that a saved model carries. It is history, and says so."""
+    if tuned is None or tuned.nested is None:
+        return ""
+    accuracy = written("accuracy", tuned.nested.hits / tuned.nested.rows, tuned.nested.rows)
+    then = tuned.headline or f"accuracy {accuracy}"
+    return f"When it was auto-tuned, its score on {counted(tuned.nested.rows, 'row')} was: {then}."

@@ -1,0 +1,106 @@
+"""A number as a scorecard takes it: a few round steps that rise, fall or are free."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
+from nbviz.likelihoods.monotone import first_bins
+
+Edges = tuple[float, ...]
+Direction = int | None  # The position of the class whose share never falls. None is free.
+
+MOST_STEPS = 10
+FREEDOM = 3.0  # The summed log loss that a number must gain to go without a direction.
+_COARSE = 5
+_TAILS = (0.02, 0.05, 0.95, 0.98)
+_FEWEST_IN_A_TAIL = 20
+_LEEWAY = 0.25  # The share of a step's rows by which an edge may move, to be rounder.
+_DISTINCT = 0.5  # The log likelihood by which two steps must differ, to stay apart.
+
+
+def choose_steps(
+    numbers: Floats,
+    directions: Sequence[Direction],
+    loss: Callable[[Edges, Direction], float],
+) -> tuple[Edges, Direction]:
+    """The direction is tried on ten steps, and then fewer steps and finer tails are.
+
+    `loss` is the number's summed log loss on its own, out of fold.
+    """
+    values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    usual = round_edges(values, counts, equal_frequency_cuts(counts.astype(float), MOST_STEPS))
+    direction, least = choose_direction(directions, lambda way: loss(usual, way))
+    coarse = round_edges(values, counts, equal_frequency_cuts(counts.astype(float), _COARSE))
+    tailed = tuple(sorted({*usual, *round_edges(values, counts, _tail_cuts(counts), 0.005)}))
+    losses = {usual: least}
+    losses |= {edges: loss(edges, direction) for edges in (coarse, tailed) if edges != usual}
+    return min(losses, key=losses.__getitem__), direction
+
+
+def choose_direction(
+    directions: Sequence[Direction], loss: Callable[[Direction], float]
+) -> tuple[Direction, float]:
+    """The best of these, and its loss."""
+    losses = {direction: loss(direction) for direction in directions}
+    best = min(losses, key=lambda way: losses[way] + (FREEDOM if way is None else 0))
+    return best, losses[best]
+
+
+def _tail_cuts(counts: Ints) -> list[int]:
+    below, rows = np.cumsum(counts), counts.sum()
+    cuts = {int(np.searchsorted(below, share * rows)) + 1 for share in _TAILS}
+    return sorted(
+        cut for cut in cuts if _FEWEST_IN_A_TAIL <= below[cut - 1] <= rows - _FEWEST_IN_A_TAIL
+    )
+
+
+def round_edges(
+    values: Floats, counts: Ints, cuts: Sequence[int], leeway: float | None = None
+) -> Edges:
+    """For each cut before `values[cut]`, the roundest edge within `leeway` of the rows."""
+    below = np.cumsum(counts)
+    room = below[-1] * (_LEEWAY / (len(cuts) + 1) if leeway is None else leeway)
+    edges = set()
+    for cut in cuts:
+        lowest = int(np.searchsorted(below, below[cut - 1] - room, "left"))
+        highest = min(int(np.searchsorted(below, below[cut - 1] + room, "right")), len(values) - 1)
+        edges.add(roundest(float(values[lowest]), float(values[highest]), float(values[cut])))
+    return tuple(sorted(edges))
+
+
+def roundest(above: float, up_to: float, near: float) -> float:
+    """The number in (above, up_to] with the fewest digits, and of those the nearest to `near`."""
+    if above < 0 <= up_to:
+        return 0.0
+    top = math.ceil(math.log10(max(abs(above), abs(up_to))))
+    for exponent in range(top, max(top - 15, -300), -1):
+        for unit in (10.0**exponent, 10.0**exponent / 2):
+            multiples = (math.floor(near / unit), math.floor(near / unit) + 1)
+            tried = (float(f"{multiple * unit:.15g}") for multiple in multiples)
+            if fitting := [edge for edge in tried if above < edge <= up_to]:
+                return min(fitting, key=lambda edge: abs(edge - near))
+    return near
+
+
+def fewest_steps(
+    numbers: Floats, labels: Ints, classes: int, edges: Edges, direction: Direction
+) -> Edges:
+    """The edges that are left once neighbours that these rows cannot tell apart are merged."""
+    known = ~np.isnan(numbers)
+    counts = np.zeros((classes, len(edges) + 1))
+    np.add.at(counts, (labels[known], np.searchsorted(edges, numbers[known], "right")), 1)
+    starts = list(range(counts.shape[1]))
+    if direction is not None:
+        starts = first_bins(counts, np.ones(classes), direction).tolist()
+    while len(starts) > 2:
+        steps = np.add.reduceat(counts, starts, axis=1)
+        apart = [*map(sum, pairwise(entropy_left(steps)))]
+        lost = entropy_left(steps[:, :-1] + steps[:, 1:]) - apart
+        if lost.min() >= _DISTINCT and len(starts) <= MOST_STEPS:
+            break
+        del starts[int(lost.argmin()) + 1]
+    return tuple(edges[start - 1] for start in starts[1:]) or edges[:1]

@@ -1,0 +1,23 @@
+"""What a finding's remedy does to a project's recipe."""
+
+from nbviz.analysis.check.findings import Remedy
+from nbviz.project import picks
+from nbviz.project.changes import for_role
+from nbviz.project.recipe import Recipe
+from nbviz.project.workspace import Workspace
+
+
+def remedied(work: Workspace, remedy: Remedy) -> Recipe:
+    now = work.recipe
+    if remedy.role:
+        return for_role(work.project, *remedy.role)
+    if remedy.copies:
+        return now.but(copies=remedy.copies)
+    if remedy.missing:
+        return now.but(
+            read=now.read | {"missing_in": [*now.read.get("missing_in", ()), remedy.missing]}
+        )
+    new = now.but(
+        kinds={**now.arguments.get("kinds", {}), **remedy.kinds} or None, **remedy.settings
+    )
+    return picks.marked(now, new) if remedy.optimistic else new

@@ -1,0 +1,75 @@
+"""The sidebar's score: the headline beside its baseline, and every reason to doubt it."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from nbviz.analysis.decide.rules import decision_rule
+from nbviz.analysis.heldout.assessment import OTHER_ROWS, name_of, score_on_the_day
+from nbviz.analysis.heldout.metrics import TITLES
+from nbviz.project import assessing, deciding
+from nbviz.project.workspace import Workspace
+from nbviz.ui.check.remedies import offer_remedy
+from nbviz.ui.controls import blocks
+from nbviz.ui.tune.running import begin
+from nbviz.wording import capitalised
+
+_PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
+
+
+def show(work: Workspace) -> None:
+    """Comes after the page, so that the posterior never waits for it."""
+    if work.rows is None:
+        if said := score_on_the_day(work.model.tuned):
+            blocks.say(said, "quiet")
+        return
+    with st.spinner("Scoring held-out rows"):
+        work.held_out_after(_PAUSE)
+    assessing.score_of(work.project, work.project.history.now)
+    assessment = work.assessment
+    _headline(work)
+    if assessment.caveat:
+        blocks.say(assessment.caveat, "notice")
+    if assessment.caveat == OTHER_ROWS and work.model.tuned and work.model.tuned.search:
+        scorecard = work.model.tuned.search.goal.scorecard
+        st.button("Tune again", "score.tune", on_click=begin, args=(scorecard,))
+    for finding in assessing.doubts(work)[:2]:
+        blocks.say(finding.sentence, "problem")
+        offer_remedy(finding, "score")
+    if missed := assessing.missed_class(work):
+        blocks.say(missed, "problem")
+    if work.model.settings.threshold and deciding.drift(work):
+        moved = "The probabilities have changed since: see Decide."
+        blocks.say(f"{decision_rule(work.model, 0)} {moved}", "notice")
+    elif work.model.settings.threshold:
+        blocks.say(decision_rule(work.model, 0), "quiet")
+    if assessment.other_table:
+        blocks.say(assessment.other_table, "notice")
+    if work.parsed.saved and not work.search and (said := score_on_the_day(work.model.tuned)):
+        blocks.say(said, "quiet")
+
+
+def _headline(work: Workspace) -> None:
+    assessment, measures = work.assessment, work.held_out.measures
+
+    def lead_with() -> None:
+        chosen = st.session_state["score.measure"]
+        work.pages.tune.measure = None if chosen == measures[0] else chosen
+
+    template = (
+        '<div class="nb-score"><span>Held-out {}</span><b>{}</b>'
+        "<span>{}.</span><small>{} {}</small></div>"
+    )
+    with st.container(key="score"):
+        st.html(
+            Markup(template).format(
+                name_of(assessment.measure),
+                assessment.value,
+                capitalised(assessment.against),
+                assessment.gloss,
+                assessment.method,
+            )
+        )
+        st.menu_button(
+            "Change", measures, key="score.measure", on_click=lead_with, type="tertiary",
+            format_func=TITLES.__getitem__, help="Lead with another score, on every page",
+        )  # fmt: skip
