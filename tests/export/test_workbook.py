@@ -61,10 +61,16 @@ def misnamed():
     return model, new.rename(columns={"photo": "picture"})
 
 
+def overlong():
+    model, new = cases.stated()
+    return model, pd.concat([new] * 70)
+
+
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By case. LibreOffice is slow to start, so it does them all at once."""
-    folder, every = tmp_path_factory.mktemp("workbooks"), [*cases.CASES, careless, misnamed]
+    folder = tmp_path_factory.mktemp("workbooks")
+    every = [*cases.CASES, careless, misnamed, overlong]
     paths = [folder / f"{case.__name__}.xlsx" for case in every]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pasted_rows, "_MOST_ROWS", 125)
@@ -120,6 +126,8 @@ def test_what_the_model_cannot_use_is_pointed_out(recalculated):
     assert not lines["photo"][1].value
     assert recalculated[misnamed]["Rows"]["A2"].value == "No column is called photo."
     assert not any(results(recalculated[misnamed], 1, 2)[0])
+    assert "not scored yet" in recalculated[overlong]["Rows"]["E2"].value
+    assert not recalculated[careless]["Rows"]["E2"].value
 
 
 def test_it_reads_rightly_before_it_is_recalculated():

@@ -5,9 +5,9 @@ from nbviz.project import deciding
 from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.project.reporting import subject_of
+from nbviz.project.script import script_of
 from nbviz.project.workspace import build, settle
 from nbviz.report.document import render
-from nbviz.ui.share.export import script_of
 from nbviz.wording import number
 from tests.headless import project_of, run_page, text_of
 from tests.pages.test_everywhere import walk

@@ -123,5 +123,7 @@ class _Below:
         self._down += 1
         self._sheet.put(self._down, _NAME, label, "quiet")
         for across, formula in enumerate(formulas, left):
-            self._sheet.formula(self._down, across, formula, "working")
+            self._sheet.formula(
+                self._down, across, formula, "log" if left == _CLASSES else "working"
+            )
         return [xl_rowcol_to_cell(self._down, left + at) for at in range(len(formulas))]

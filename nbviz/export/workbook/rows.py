@@ -12,6 +12,7 @@ from nbviz.export.workbook.tables import Tables
 from nbviz.export.workbook.working import work_out
 from nbviz.model.formulas import Formulas
 from nbviz.model.scorer import Model
+from nbviz.table.writer import EXCEL_ROWS
 
 _HELP, _FOUND, _HEADER = 0, 1, 2  # The rows.
 _ROW = "#"  # In a formula, stands for the number of its own row.
@@ -67,6 +68,9 @@ def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
         f"order, as far as {last}. For more than {rows:,} rows, first fill a whole row down."
     )
     sheet.put(_HELP, 0, advice, "quiet")
+    given, scored = (f"COUNTA({c}{_HEADER + 2}:{c}{EXCEL_ROWS})" for c in (first, "A"))
+    too_many = '"The last rows are not scored yet. Paste again after filling the formulas down."'
+    sheet.formula(_FOUND, left, f'IF({given}>{scored},{too_many},"")', "warning")
     for across, title in enumerate(titles):
         sheet.put(_HEADER, across, title, "class" if across else "header")
     for across, name in enumerate(needed, left):

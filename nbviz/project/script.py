@@ -1,0 +1,65 @@
+"""The Python script that rebuilds a project's model."""
+
+from typing import Any
+
+from nbviz.export import code
+from nbviz.export.framing_code import keeping, relabelling
+from nbviz.model import saving
+from nbviz.project import whatif
+from nbviz.project.recipe import DEFAULTS
+from nbviz.project.workspace import Workspace
+from nbviz.table.features import Features
+
+
+def script_of(work: Workspace) -> str:
+    model, saved, file = work.model, work.parsed.saved, work.project.model
+    row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in model.used}
+    row = dict.fromkeys(model.settings.gaps) | row
+    arguments = saving.Saved.of(model, work.arguments).arguments.given()
+    if saved and file and model.statistics is saved.model.statistics:
+        lines, start = (
+            [code.call("model = nbviz.NaiveBayes.load", file.name)],
+            saved.arguments.given(),
+        )
+    elif work.rows is None:
+        lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated(work))]
+        start = dict(DEFAULTS)
+    else:
+        edges = work.reading.cut_edges
+        return code.program(_fitting(work, edges), row, cuts=edges is not None)
+    if changed := {name: value for name, value in arguments.items() if value != start[name]}:
+        lines.append(code.call("model = model.with_settings", **changed))
+    return code.program(lines, row)
+
+
+def _stated(work: Workspace) -> dict[str, Any]:
+    return {part: own for part, own in dict(work.recipe.stated or {}).items() if own}
+
+
+def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
+    assert work.table is not None
+    assert work.target is not None
+    model, file = work.model, work.project.table
+    given = {name: value for name, value in work.recipe.read.items() if value is not False}
+    if work.example and not given:
+        source = code.call("table = nbviz.load_example", work.example.name)
+    else:
+        name = file.name if file else str(work.example and work.example.path)
+        source = code.call("table = nbviz.read_table", name, **given)
+    arguments, columns = saving.Saved.of(model, work.arguments).arguments.given(), None
+    if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
+        frame = work.table.frame.drop(columns=work.target)
+        in_file = {meant: written for written, meant in work.table.matches.certain.items()}
+        names = zip(frame.columns, model.names_for(Features.of(frame)), strict=True)
+        columns = {in_file.get(name, name): meant for name, meant in names if meant in model.kinds}
+        arguments["kinds"] = {
+            name: kind
+            for name, kind in model.kinds.items()
+            if model.source(name) in columns.values()
+        }
+    changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
+    cut = None if edges is None else (edges, model.names)
+    framing, whole = work.recipe.framing, work.table.frame
+    framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
+    tuned, roles = model.tuned is not None, work.recipe.roles.columns(whole.columns)
+    return code.fitting(source, work.target, changed, cut, columns, tuned, framed, roles)
