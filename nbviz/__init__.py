@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from nbviz.analysis.check.slices import slices
     from nbviz.analysis.compare.comparison import compare
     from nbviz.analysis.compare.learning import learning_curve
+    from nbviz.analysis.decide.drift import drift
     from nbviz.analysis.decide.gains import gains
     from nbviz.analysis.decide.shift import shift
     from nbviz.analysis.explain.flips import flips
@@ -31,6 +32,7 @@ _HOMES = {
     "compare": "analysis.compare.comparison",
     "cross_validate": "analysis.tune.nesting",
     "dependence": "analysis.check.dependence",
+    "drift": "analysis.decide.drift",
     "flips": "analysis.explain.flips",
     "gains": "analysis.decide.gains",
     "learning_curve": "analysis.compare.learning",
@@ -52,6 +54,7 @@ __all__ = [
     "compare",
     "cross_validate",
     "dependence",
+    "drift",
     "flips",
     "gains",
     "learning_curve",

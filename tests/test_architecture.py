@@ -180,7 +180,7 @@ def test_only_the_promised_names_are_exported():
     assert set(nbviz.__all__) == {
         "InputError", "NaiveBayes", "auto_tune", "compare", "cross_validate", "dependence", "flips",
         "learning_curve", "load_example", "read_table", "region_grid", "smoothing_curve",
-        "gains", "shift", "slices", "points", "log_ratios", "to_sql",
+        "drift", "gains", "shift", "slices", "points", "log_ratios", "to_sql",
     }  # fmt: skip
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
     with pytest.raises(AttributeError):

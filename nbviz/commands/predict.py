@@ -7,71 +7,136 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
+from nbviz.analysis.decide.drift import Watch, drift_notes
+from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.commands import inputs
-from nbviz.errors import InputError, Note, added_up
+from nbviz.errors import InputError, Note, Remedy, added_up
 from nbviz.model import saving
 from nbviz.model.fitting import adjust
+from nbviz.model.other_rows import Reader
 from nbviz.model.scorer import Model
 from nbviz.table.atomic import replacing
-from nbviz.table.names import loosely
+from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reader import ReadOptions, read
-from nbviz.table.target import class_position
+from nbviz.table.target import class_position, find_column
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
-from nbviz.wording import counted, listed
+from nbviz.wording import counted, listed, suggestion
+
+_LAYOUT = {"sheet", "header_row", "separator", "encoding", "decimal"}
 
 
 @dataclass
 class _Totals:
     """What outlives a chunk."""
 
+    watch: Watch
     rows: int = 0
     notes: list[Note] = field(default_factory=list)
     marks: Marks | None = None
 
-    def output(self, scoring: Scoring, options: Namespace, rank: int | None) -> pd.DataFrame:
-        frame, renamed = scoring.output(options.reasons, _is_excel(options.output), rank)
-        self.rows += len(frame)
-        self.notes = added_up([*self.notes, *scoring.notes, *renamed])
+    def add(self, scoring: Scoring, more_notes: list[Note]) -> None:
+        self.rows += len(scoring.encoded)
+        self.notes = added_up([*self.notes, *scoring.notes, *more_notes])
+        self.watch.add(scoring.rows.features, scoring.encoded, scoring.rows.cases)
         if scoring.marks:
             self.marks = self.marks.plus(scoring.marks) if self.marks else scoring.marks
-        return frame
 
 
 def run(options: Namespace) -> None:
-    inputs.require_new_output(options.output, options.file, options.new)
-    inputs.file_start(options.new, 0)  # A mistyped name should not have to wait for the fit.
-    given = inputs.read_options(options)
-    if work := inputs.project_of(options, nested=False):
-        inputs.tell(work.notes)
-        model, reading = work.model, work.reading
-        given = ReadOptions(missing=work.reading.missing, missing_in=work.reading.missing_in)
-    elif saving.is_saved_model(inputs.file_start(options.file)):
-        saved = saving.read(options.file)
-        model, reading = _adjusted(saved, options), saved.reading
-        given = replace(given, missing=given.missing or saved.reading.missing)
-        given = replace(given, missing_in=given.missing_in + saved.reading.missing_in)
-    elif options.target is None:
-        raise InputError(
-            f"'{options.file}' is not a saved model, so it is taken as a table to train on. "
-            "Name the column to predict with --target."
-        )
-    else:
-        # Separators and the like differ from file to file; what means "missing" does not.
-        saved = inputs.fit_file(options, nested=False)
-        model, reading = saved.model, saved.reading
-        given = ReadOptions(missing=given.missing, missing_in=given.missing_in)
-    totals, how = _Totals(), reading_new_rows(model, given)
-    rank = None if options.rank is None else class_position(model.names, options.rank)
-    # Sorting needs all the rows at once.
-    tables = inputs.chunks(options.new, *how) if rank is None else [read(options.new, *how)]
-    frames = (totals.output(score_table(model, table, reading), options, rank) for table in tables)
-    _write(frames, options.output, options.verbatim)
-    inputs.tell(_within(options.new, note) for note in totals.notes)
+    _check(options)
+    model, reading, given, kept = _model_for(options)
+    asked = _matched_by_hand(model, options.column or ())
+    reader = Reader(model, reading, given, kept | asked)
+    totals, sorted_by = _Totals(Watch(model)), options.list or options.rank
+    wanted = None if sorted_by is None else class_position(model.names, sorted_by)
+
+    def frames() -> Iterator[pd.DataFrame]:
+        new, how, typed = options.new, reader.how, _is_excel(options.output)
+        # Sorting needs all the rows at once.
+        for table in inputs.chunks(new, *how) if wanted is None else [read(new, *how)]:
+            for name in asked.values():
+                find_column(table.frame, name)
+            scoring = Scoring.of(model, reader.rows(table))
+            if wanted is not None and options.list:
+                listing = scoring.action_list(wanted, options.top)
+                frame, renamed = listing.with_cells(scoring.cells(typed))
+            else:
+                frame, renamed = scoring.output(options.reasons, typed, wanted)
+            totals.add(scoring, renamed)
+            yield frame
+
+    try:
+        _write(frames(), options.output, options.verbatim)
+    except InputError as problem:
+        raise InputError(problem.message, _for_new(problem.remedy, given)) from problem
+    notes = [*drift_notes(totals.watch.changes()), *totals.notes]
+    inputs.tell(
+        Note(None, _within(options.new, n), remedy=_for_new(n.remedy, given)) for n in notes
+    )
     if totals.marks:
         print(f"Accuracy on {options.new}: {totals.marks}.", file=sys.stderr)
     if options.output:
         print(f"Wrote {options.output}: {counted(totals.rows, 'row')}.", file=sys.stderr)
+
+
+def _check(options: Namespace) -> None:
+    """A slip in typing should not have to wait for the fit."""
+    if options.list and options.rank:
+        raise InputError("--list ranks the rows itself. Leave out --rank.")
+    if options.top is not None and not options.list:
+        raise InputError("--top needs the class to act on. Add --list CLASS.")
+    if (options.top or 0) < 0:
+        raise InputError(f"--top takes a number of rows, from 0 up, and not {options.top}.")
+    inputs.require_new_output(options.output, options.file, options.new)
+    inputs.file_start(options.new, 0)
+
+
+def _model_for(
+    options: Namespace,
+) -> tuple[Model, saving.Reading, ReadOptions | None, dict[str, str]]:
+    """Also the flags for reading NEW, unless they were for a table, and a project's matches."""
+    if work := inputs.project_of(options, nested=False):
+        inputs.tell(work.notes)
+        return work.model, work.reading, None, work.pages.share.columns
+    if saving.is_saved_model(inputs.file_start(options.file)):
+        saved = saving.read(options.file)
+        return _adjusted(saved, options), saved.reading, inputs.read_options(options), {}
+    if options.target is None:
+        raise InputError(
+            f"'{options.file}' is not a saved model, so it is taken as a table to train on. "
+            "Name the column to predict with --target."
+        )
+    saved = inputs.fit_file(options, nested=False)
+    return saved.model, saved.reading, None, {}
+
+
+def _matched_by_hand(model: Model, pairs: Iterable[str]) -> dict[str, str]:
+    names = Vocabulary([*model.columns, *filter(None, [model.statistics.target])])
+    matched: dict[str, str] = {}
+    for pair in pairs:
+        # Either name may hold a "=" of its own.
+        splits = [(pair[:at], pair[at + 1 :]) for at, mark in enumerate(pair) if mark == "="]
+        if not splits:
+            raise InputError(f"--column takes MODEL_NAME=FILE_NAME, and not {listed([pair])}.")
+        places = names.match(Vocabulary(name for name, _ in splits))
+        if places.max() < 0:
+            name = splits[0][0]
+            raise InputError(
+                f"The model has no column {listed([name])}. Its own name comes before the =. "
+                + suggestion(name, names.names)
+            )
+        name, given = names.names[places.max()], splits[int(places.argmax())][1]
+        if name in matched or loosely(given) in map(loosely, matched.values()):
+            raise InputError(f"{listed([pair])} matches a column a second time. Give it once.")
+        matched[name] = given
+    return matched
+
+
+def _for_new(advice: Remedy | None, given: ReadOptions | None) -> Remedy | None:
+    """Beside a table or a project, the flags for a file's layout are for that, and not for NEW."""
+    if advice is None or given is not None or not _LAYOUT.intersection(advice.options):
+        return advice
+    return replace(advice, advice=f"{advice.advice}, with a model that nbviz fit has saved")
 
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
@@ -95,10 +160,11 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     return adjust(model, saved.arguments, arguments)[0]
 
 
-def _within(path: str, note: Note) -> Note:
+def _within(path: str, note: Note) -> str:
     said = note.message
-    said = f"{note.column}: {said}" if note.column else said[0].lower() + said[1:]
-    return Note(None, f"in {path}, {said}", remedy=note.remedy)
+    return f"in {path}, " + (
+        f"{note.column}: {said}" if note.column else said[0].lower() + said[1:]
+    )
 
 
 def _is_excel(output: str | None) -> bool:

@@ -39,7 +39,9 @@ _RESCALED = {
 class OtherRows:
     table: Table  # As the file has it.
     features: Features  # Under the model's names, in its spellings and on its scales.
-    inside: Mask  # Which rows meet the conditions that the training rows did.
+    # How many training rows each is comparable to, unless that is 1: none if it is outside the
+    # model's conditions, and else its count.
+    cases: Floats | None
     truth: Ints | None  # Each row's class, or -1. None if the file lacks the target.
     notes: tuple[Note, ...]
     usual_notes: tuple[Note, ...]  # Those that are true of the training file too.
@@ -135,7 +137,7 @@ class Reader:
                 same = checksum(replace(note, column=column)) in self._reading.notation.notes
                 (usual if same else fresh).append(note)
         notes = (*absent, *strangers, *changes, *fresh)  # The gravest come first.
-        return OtherRows(table, features, inside, truth, notes, tuple(usual))
+        return OtherRows(table, features, self._cases(features, inside), truth, notes, tuple(usual))
 
     def conformed(self, table: Table) -> tuple[pd.DataFrame, list[Note]]:
         """The table under the model's names, in its spellings and on its scales."""
@@ -157,6 +159,12 @@ class Reader:
                 frame[name], said = _respelled(frame[name], respeller)
                 notes += said
         return frame, notes
+
+    def _cases(self, features: Features, inside: Mask) -> Floats | None:
+        count = self._reading.roles.count
+        if count and (at := features.names.match(Vocabulary([count]))[0]) >= 0:
+            return np.asarray(np.fmax(features[features.names.names[at]].numbers, 0) * inside)
+        return None if inside.all() else inside.astype(np.float64)
 
     def _name_notes(self, table: Table) -> list[Note]:
         by_hand = dict(self._by_hand)

@@ -119,8 +119,6 @@ class Share(Choices):
     read: dict[str, Any] = {}  # How the file to score is read.
     columns: dict[str, str] = {}  # The model's columns, and the file's that were matched by hand.
     feature: str | None = None  # The one that is pictured then and now.
-    reasons: bool = False
-    ranked: bool = False
     first: int = 1
     row: str | None = None
     sections: dict[str, bool] = {}  # Of the report, where they were ticked or unticked.

@@ -14,14 +14,13 @@ from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import Progress, first_look, sample, unwatched
 from nbviz.errors import InputError, Note
+from nbviz.model.other_rows import MATCH_BY_HAND
 from nbviz.model.training import Training
-from nbviz.project.files import File
+from nbviz.project.new_rows import OtherFile
 from nbviz.project.workspace import Workspace
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
-from nbviz.table.reader import ReadOptions, read
-from nbviz.table.target import cut_into_classes, find_column
-from nbviz.wording import counted
+from nbviz.wording import listed
 
 _MOST_ROWS_TO_DRAW = 10_000
 
@@ -43,10 +42,11 @@ def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Compariso
     """On the test file, if there is one that can be used. Of one that cannot, also why not."""
     setup, settings, refusal = setup_of(work), work.model.settings, ""
     if file := work.project.test:
+        other = OtherFile.of(work, file, work.pages.compare)
         try:
             return work.of_model(
-                ("comparison", setup, file.digest),
-                lambda: compare_on_test(work.folds, _rows(work, file), settings, setup, progress),
+                ("comparison", setup, other.key),
+                lambda: compare_on_test(work.folds, _test_rows(other), settings, setup, progress),
             ), ""
         except InputError as problem:
             refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
@@ -60,37 +60,22 @@ def compared_in_folds(work: Workspace, progress: Progress = unwatched) -> Compar
     )
 
 
-def _rows(work: Workspace, file: File) -> Training:
-    assert work.table is not None
-    assert work.target is not None
-    table = read(
-        file.content,
-        ReadOptions(missing_in=work.table.options.missing_in),
-        schema=work.table.schema,
-    )
-    target = find_column(table.frame, work.target)
-    framing, cut, frame = work.recipe.framing, work.recipe.cut, table.frame
-    inside, like = (
-        framing.covers(Features.of(frame)),
-        framing.narrowed(work.table.frame)[work.target],
-    )
-    y = (
-        cut_into_classes(frame[target], cut, like=like)
-        if cut
-        else framing.relabelled(frame[target])
-    )
-    rows = Training.of(frame[inside].drop(columns=target), y[inside])
+def _test_rows(other: OtherFile) -> Training:
+    work, rows = other.work, other.rows()
+    if rows.truth is None:
+        raise InputError(f"It has no column {listed([work.target])} to test on.", MATCH_BY_HAND)
+    if (test := rows.labelled(work.model)) is None:
+        raise InputError(
+            f"It has no row of the classes {listed(work.model.names)}. Check its target column."
+        )
+    notes = (*_against_roles(work, test.features), *rows.notes)
     roles = work.recipe.roles  # A test file is not split by time, and may lack the groups.
-    roles = replace(roles, time=None, group=roles.group if roles.group in frame else None)
-    rows = roles.applied(rows) if roles.count or roles.group else rows
-    if not inside.all():
-        left = Note(None, f"Your conditions leave out {counted((~inside).sum(), 'test row')}.")
-        rows = replace(rows, notes=(left, *rows.notes))
-    doubts = _against_roles(work, frame[inside])
-    return replace(rows, notes=(*doubts, *table.notes, *rows.notes))
+    roles = replace(roles, time=None, group=roles.group if roles.group in test.features else None)
+    test = replace(test, features=test.features.without([str(work.target)]))
+    return replace(roles.applied(test) if roles.given else test, notes=notes)
 
 
-def _against_roles(work: Workspace, test: pd.DataFrame) -> Iterator[Note]:
+def _against_roles(work: Workspace, test: Features) -> Iterator[Note]:
     """A test file can undo what a group or a time is there for."""
     assert work.table is not None
     units = work.training.units
@@ -98,7 +83,7 @@ def _against_roles(work: Workspace, test: pd.DataFrame) -> Iterator[Note]:
         return
     name = units.column
     own = Column(name, work.table.frame[name].loc[work.training.features.index])
-    if said := shared_units(own, Column(name, test[name]), units.timed):
+    if said := shared_units(own, test[name], units.timed):
         yield Note(name, said)
 
 

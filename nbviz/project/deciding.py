@@ -1,11 +1,13 @@
 """The class to find, the budget, and a threshold under which the probabilities have moved."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
+from nbviz.analysis.decide.action_list import ActionList, held_out_reasons
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.priors import reweighted
 from nbviz.analysis.decide.rules import threshold_for
@@ -34,13 +36,26 @@ def gains_of(work: Workspace) -> Gains:
     return work.of_model(("gains", at), lambda: ranked(held_out.verdict, held_out.folds.labels, at))
 
 
+def typed_budget(work: Workspace, rows: int) -> int | None:
+    """How many of so many rows to act on, if a budget was typed."""
+    choices = work.pages.decide
+    if choices.budget is None:
+        return None
+    wanted = choices.budget * rows / 100 if choices.in_percent else choices.budget
+    return round(min(max(1, wanted), rows)) if wanted > 0 else 0
+
+
 def budget(work: Workspace) -> int:
-    """How many of the scored rows to act on."""
-    own, rows = work.pages.decide, len(work.folds.rows)
-    wanted = USUAL_SHARE * rows if own.budget is None else own.budget
-    if own.budget is not None and own.in_percent:
-        wanted = own.budget * rows / 100
-    return round(min(max(1, wanted), rows))
+    """How many of the table's scored rows to act on."""
+    rows = len(work.folds.rows)
+    typed = typed_budget(work, rows)
+    return max(1, round(USUAL_SHARE * rows)) if typed is None else typed
+
+
+def best_budget(work: Workspace) -> int:
+    """The most profitable in hindsight."""
+    choices = work.pages.decide
+    return gains_of(work).best(choices.gain or 0.0, choices.price or 0.0)
 
 
 def profit(work: Workspace) -> Floats | None:
@@ -55,25 +70,23 @@ def told(work: Workspace) -> tuple[str, str]:
     headline, detail = gains_of(work).told(rows, name, work.folds.groups)
     if (earned := profit(work)) is None:
         return headline, detail
-    best = f"The most is {number(earned.max())}, at {counted(int(earned.argmax()), 'row')}"
-    best += ", picked in hindsight." if earned.argmax() else ": acting does not pay."
-    return headline, f"{detail} The profit is {number(earned[rows])}. {best}"
+    best = best_budget(work)
+    most = f"The most is {number(earned[best], 6)}, at {counted(best, 'row')}"
+    most += ", picked in hindsight." if best else ": acting does not pay."
+    return headline, f"{detail} The profit is {number(earned[rows], 6)}. {most}"
 
 
-def ranked_list(work: Workspace, acted_on: int) -> pd.DataFrame:
-    """The scored rows as they were written, the likeliest first, after their held-out scores."""
+def ranked_list(work: Workspace, wanted: int, top: int | None) -> pd.DataFrame:
+    """The list of the table's scored rows, with their held-out scores and their cells."""
     assert work.table is not None
-    found, held_out, names = gains_of(work), work.held_out, work.model.names
-    index, ranks = held_out.index[found.order], np.arange(1, len(found) + 1)
-    ours = pd.DataFrame({
-        "rank": ranks, "row": index + 1, "act": np.where(ranks <= acted_on, "yes", "no"),
-        f"P({names[positive(work)]})": found.shares,
-        "prediction": np.array(names, dtype=object)[held_out.verdict.decision[found.order]],
-    })  # fmt: skip
-    cells = work.table.raw.loc[index].reset_index(drop=True)
+    held_out, model = work.held_out, work.model
+    reasons = partial(held_out_reasons, held_out.folds, model.settings, held_out.verdict, wanted)
+    numbers = held_out.index.to_numpy() + 1
+    cells = work.table.raw.loc[held_out.index]
     if count := work.recipe.roles.columns(cells.columns).get("count"):
         cells[count] = "1"  # Each case has a line.
-    return pd.concat([ours, cells.rename(columns={n: f"{n} (input)" for n in ours})], axis=1)
+    listing = ActionList(model.names, held_out.verdict, wanted, top, numbers, reasons)
+    return listing.with_cells(cells)[0]
 
 
 def rows_meeting(work: Workspace, conditions: str) -> Ints:

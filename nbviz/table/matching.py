@@ -119,7 +119,8 @@ class Respeller:
         candidates = {
             value: self._same_number(value) or self._same_truth(value) for value in unseen
         }
-        if "2" in candidates and "0" not in given.position:  # Answers of 1 and 2 go either way.
+        one_and_two = "2" in candidates and "0" not in given.position
+        if self._by_truth and one_and_two:  # Surveys code yes and no so, either way round.
             candidates.pop("1", None)
         return Matches.of(candidates)
 

@@ -38,8 +38,12 @@ class Gains:
         })  # fmt: skip
 
     def profit(self, gain: float, price: float) -> Floats:
-        """Entry i is for acting on i rows, from none up."""
-        return np.append(0, gain * self.hits - price * np.arange(1, len(self) + 1))
+        """Entry i is for acting on i rows, from none up. It follows from the hits as shown."""
+        return np.append(0, gain * self.hits.round(1) - price * np.arange(1, len(self) + 1))
+
+    def best(self, gain: float, price: float) -> int:
+        """The number of rows with the most profit, which no rounding within a tie can pick."""
+        return int(np.append(0, gain * self.hits - price * np.arange(1, len(self) + 1)).argmax())
 
     def hits_among(self, rows: Any, of: int) -> Floats:
         """The hits in the top `rows` of a table of so many, of which these are a sample."""
@@ -48,18 +52,22 @@ class Gains:
 
     def told(self, rows: int, name: str, groups: Ints | None = None) -> tuple[str, str]:
         """A headline for acting on so many rows, and the sentence that backs it."""
-        hits, every, quoted = self.hits[rows - 1], self.hits[-1], listed([name])
+        every, quoted = self.hits[-1], listed([name])
+        if not rows:
+            return "A budget of 0 acts on no row", f"It finds none of the {every:,.0f} {quoted}."
+        hits = self.hits[rows - 1].round(1)
+        shared = " Rows tie at the cut, so the hits are an average." if hits % 1 else ""
         blind = every * rows / len(self)
         own = None if groups is None else groups[self.order[:rows]]
         marks = self.is_hit[:rows] if own is not None else np.arange(rows) < round(hits)
         low, high = held_out_interval(marks, own)
         return (
-            f"The top {counted(rows, 'row')} {'holds' if rows == 1 else 'hold'} {hits:,.0f} "
-            f"{quoted}, against {number(blind, 2)} by chance",
+            f"The top {counted(rows, 'row')} {'holds' if rows == 1 else 'hold'} "
+            f"{number(hits, 12)} {quoted}, against {number(blind, 2)} by chance",
             f"Precision {percent(hits / rows)} (95% interval {percent(low)} to {percent(high)}), "
             f"lift {number(hits / blind if blind else np.nan)}. That finds "
             f"{percent(hits / max(every, 1))} of all {every:,.0f} {quoted} with "
-            f"{percent(rows / len(self))} of the rows.",
+            f"{percent(rows / len(self))} of the rows.{shared}",
         )
 
 

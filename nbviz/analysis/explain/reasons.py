@@ -49,20 +49,27 @@ class _Strongest:
 
 
 def strongest_reasons(
-    model: Model, features: Features, encoded: Encoded, verdict: Verdict
+    model: Model, features: Features, encoded: Encoded, verdict: Verdict, towards: int | None = None
 ) -> pd.DataFrame:
-    """`runner-up`, then `reason 1` and on, such as "sex = male (×4.6 for died)"."""
-    rows, winner, rival = np.arange(len(features)), verdict.decision, _runner_up(verdict)
+    """`runner-up`, then `reason 1` and on, such as "sex = male (×4.6 for died)".
+
+    With `towards`, only what counts for that class, against the likeliest of the others.
+    """
+    rows = np.arange(len(features))
+    winner = verdict.decision if towards is None else np.full(len(rows), towards)
+    rival, least = _runner_up(verdict, winner), -np.inf if towards is None else 0.0
     shape = (REASONS, len(rows))
     kept = _Strongest(np.zeros(shape), np.full(shape, -1), np.zeros(shape, np.intp))
     with np.errstate(invalid="ignore"):  # A value that rules out both classes favours neither.
         for at, (term, part) in enumerate(model.terms.items()):
             if term.likelihood.bag:
-                for owners, ratio, word in _best_words(part, encoded[term], winner, rival):
+                for owners, ratio, word in _best_words(part, encoded[term], winner, rival, least):
                     kept.offer(owners, ratio, at, word)
             else:
                 logs = part.contribution(encoded[term])
-                kept.offer(rows, logs[winner, rows] - logs[rival, rows], at, rows)
+                kept.offer(
+                    rows, np.maximum(logs[winner, rows] - logs[rival, rows], least), at, rows
+                )
     terms = list(model.terms)
     classes = pa.array(model.names, pa.large_string())
     columns = {"runner-up": classes.take(rival)}
@@ -79,20 +86,21 @@ def strongest_reasons(
     return pa.table(columns).to_pandas()
 
 
-def _runner_up(verdict: Verdict) -> Ints:
+def _runner_up(verdict: Verdict, winner: Ints) -> Ints:
     logs = np.maximum(verdict.log_posterior, np.finfo(np.float64).min)
-    logs[verdict.decision, np.arange(logs.shape[1])] = -np.inf
+    logs[winner, np.arange(logs.shape[1])] = -np.inf
     return np.asarray(logs.argmax(axis=0))
 
 
 def _best_words(
-    part: FittedTerm, bag: Bag, winner: Ints, rival: Ints
+    part: FittedTerm, bag: Bag, winner: Ints, rival: Ints, least: float
 ) -> Iterator[tuple[Ints, Floats, Ints]]:
     """Rows, log ratios and places in the bag: each row's strongest word, its second, and so on."""
     matrix, each_once = bag.matrix, sparse.eye_array(len(bag.vocabulary), format="csr")
     table, at = part.contribution(Bag(each_once, bag.vocabulary)), matrix.indices
     owner = np.repeat(np.arange(len(winner)), np.diff(matrix.indptr))
     ratio = matrix.data * (table[winner[owner], at] - table[rival[owner], at])
+    ratio = np.maximum(ratio, least)
     order = np.lexsort((-np.abs(ratio), owner))
     rank = np.arange(len(order)) - matrix.indptr[owner]
     for wanted in range(REASONS):

@@ -5,12 +5,15 @@ import streamlit as st
 from nbviz.analysis.compare.comparison import ON_REQUEST
 from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
+from nbviz.errors import READING
 from nbviz.markup.scores import FEWER_ROWS
 from nbviz.project.choices import Compare
 from nbviz.project.comparing import compared
 from nbviz.project.files import File
+from nbviz.project.new_rows import OtherFile
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.other_file import ask_columns, ask_reading
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
@@ -22,7 +25,7 @@ def ask_setup() -> None:
     project = session.project()
 
     def keep(file: File | None) -> None:
-        project.test = file
+        project.test, project.pages.compare.read = file, {}
 
     def fill() -> None:
         session.kept(
@@ -51,6 +54,13 @@ def comparison(work: Workspace) -> Comparison:
         found, refusal = compared(work, progress)
     if refusal:
         blocks.say(refusal, "problem")
+    if file := work.project.test:
+        other, choices = OtherFile.of(work, file, work.pages.compare), work.pages.compare
+        ask_columns("compare", other, choices)
+        session.popover(
+            f"{READING}: the test file", "compare.reading",
+            lambda: ask_reading("compare", other, choices),
+        )  # fmt: skip
     return found
 
 

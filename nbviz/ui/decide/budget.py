@@ -1,7 +1,5 @@
 """Acting on the top rows: what that finds and earns, and the ranked list."""
 
-from codecs import BOM_UTF8
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -14,13 +12,12 @@ from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.comparing import regression_gains
 from nbviz.project.workspace import Workspace
-from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import offer_threshold, set_threshold
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
-from nbviz.ui.state import browser, session
+from nbviz.ui.decide.acting import ask_budget, offer_another_file, offer_list
 from nbviz.wording import apart, counted, threshold_percent
 
 _POINTS = 300
@@ -30,7 +27,7 @@ def show(work: Workspace) -> None:
     found, rows, at = deciding.gains_of(work), deciding.budget(work), deciding.positive(work)
     blocks.answer(*deciding.told(work))
     offer_threshold(work)
-    _ask(work, rows, at)
+    _ask(work)
     picture, actions = st.columns([3, 1], gap="medium")
     with actions:
         _actions(work, found, rows, at)
@@ -38,26 +35,9 @@ def show(work: Workspace) -> None:
         _chart(work, found, rows, at)
 
 
-def _ask(work: Workspace, rows: int, at: int) -> None:
-    own, names, scored = work.pages.decide, work.model.names, len(work.folds.rows)
-
-    def switch(unit: str) -> None:
-        own.in_percent = unit == "%"
-        own.budget = float(f"{100 * rows / scored:.4g}") if own.in_percent else rows
-
-    usual = 100 * deciding.USUAL_SHARE if own.in_percent else float(rows)
+def _ask(work: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        session.kept(
-            st.selectbox, "Class to find", Decide.positive, names[at], options=names, width=170
-        )
-        kept_number(
-            "Act on the top", Decide.budget, usual, min_value=0.0,
-            percent=1 if own.in_percent else None, width=150,
-        )  # fmt: skip
-        session.control(
-            st.segmented_control, "Unit", "decide.unit", "%" if own.in_percent else "rows", switch,
-            options=["rows", "%"], required=True, label_visibility="collapsed",
-        )  # fmt: skip
+        ask_budget(work, len(work.folds.rows))
         for label, choice in (("A hit gains", Decide.gain), ("An action costs", Decide.price)):
             kept_number(
                 label, choice, optional=True, min_value=0.0, max_value=1e12,
@@ -67,19 +47,15 @@ def _ask(work: Workspace, rows: int, at: int) -> None:
 
 def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
     own, name = work.pages.decide, work.model.names[at]
-    st.download_button(
-        "Download the ranked list", lambda: BOM_UTF8 + csv_bytes(deciding.ranked_list(work, rows)),
-        f"{work.project.stem}-ranked.csv", "text/csv", type="primary", on_click="ignore",
-        width="stretch", help="This table's rows with their held-out scores, the likeliest first.",
-    )  # fmt: skip
-    if (profit := deciding.profit(work)) is not None and (best := int(profit.argmax())):
+    offer_list(work, rows, stretch=True)
+    if best := deciding.best_budget(work):
 
         def take_best() -> None:
             own.budget, own.in_percent = best, False
 
         label = f"Use the best: {counted(best, 'row')}"
         st.button(label, "budget.best", on_click=take_best, disabled=best == rows, width="stretch")
-    if len(work.model.names) == 2:
+    if rows and len(work.model.names) == 2:
         share = threshold_for(found.shares, rows)
         said, taken = threshold_percent(share), work.model.settings.threshold == (at, share)
         st.button(
@@ -89,9 +65,7 @@ def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
         )  # fmt: skip
         if (flagged := int(np.count_nonzero(found.shares >= share))) > rows:
             blocks.say(f"Rows tie there, so it flags {flagged:,}.", "quiet")
-    if st.button("Rank another file", width="stretch"):
-        work.pages.share.ranked, work.project.views["share"] = True, "Score a file"
-        browser.go_to("share")
+    offer_another_file(work, by_rule=False, stretch=True)
     blocks.say(work.assessment.origin, "quiet")
 
 
@@ -107,7 +81,8 @@ def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
     title, marks = f"{apart(work.model.names, 30)[at]} found, held out", {}
     if (profit := deciding.profit(work)) is not None:
         curves = (curves * own.gain).sub(x * (own.price or 0.0), axis=0)
-        title, marks = "Profit, held out", {"best": (int(profit.argmax()), float(profit.max()))}
+        curves[BAYES], best = profit[x], deciding.best_budget(work)
+        title, marks = "Profit, held out", {"best": (best, float(profit[best]))}
     marks = {"your budget": (rows, float(curves.at[rows, BAYES]))} | marks
     chart(gains_figure(curves, title, marks), "gains", curves)
     offer_full(own, sampled and f"Logistic regression's line is an estimate. {sampled}")

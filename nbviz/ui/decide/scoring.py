@@ -1,192 +1,216 @@
-"""Scoring an uploaded file: what did not match, then the rows, then the downloads."""
+"""Scoring an uploaded file: match its columns, see what has drifted, and get one list."""
 
 from codecs import BOM_UTF8
 from pathlib import PurePath
-from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.overlap import seen_rows
+from nbviz.analysis.decide.action_list import ActionList
 from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.decide.scoring import Marks, Scoring, reading_new_rows, score_table
+from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.errors import READING, InputError
 from nbviz.markup.fragments import chip
-from nbviz.project.caches import read_options
+from nbviz.plots.decide.drift import drift_figure, drift_numbers
+from nbviz.project import deciding, new_rows
 from nbviz.project.choices import Share
-from nbviz.project.deciding import positive
 from nbviz.project.files import File
+from nbviz.project.new_rows import OtherFile, Scored
 from nbviz.project.workspace import Workspace
-from nbviz.table.reader import Table, read
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.read_options import ask_read_options
+from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.other_file import ask_columns, ask_reading, lacks_features
 from nbviz.ui.controls.uploader import uploader
+from nbviz.ui.decide.acting import ask_budget
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
-from nbviz.wording import counted, listed, number, percent, shortened
+from nbviz.wording import chances, counted, listed, number, percent
 
-PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED = 200, 60, 12
+PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED, UNSCROLLED_NOTES = 200, 60, 12, 4
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(work: Workspace) -> None:
-    file = work.project.new
+    file, choices = work.project.new, work.pages.share
     if file is None:
-        st.session_state.pop("scored", None)
         blocks.answer(
             "Score new rows with this model",
-            f"Upload a table with the columns {listed(work.model.inputs, 6)}, in any order. Its "
-            "cells come back as written, with the prediction and each class's probability.",
+            f"Upload a table with the columns {listed(work.model.inputs, 6)}, in any order. You "
+            "will see what has changed since training, and get its rows ranked, with reasons.",
         )
         _uploader(work)
         return
+    other = OtherFile.of(work, file, choices)
     try:
-        scoring = _score(work, file, work.pages.share.read)
+        scored = other.scored()
     except InputError as problem:
         blocks.say(f"{file.name} was not scored. {problem.worded('page')}", "problem")
-        _another_file(work, None)
+        ask_columns("share", other, choices)
+        _another_file(other, None)
         return
-    _summary(work, scoring, file)
-    reasons = _downloads(scoring, file, positive(work))
-    _rows(work, scoring, reasons)
-    if scoring.marks and len(work.model.names) <= MAX_CONFUSED:
-        with st.expander("Which classes were mistaken for which"):
-            _confusion(work, scoring.marks)
-    _another_file(work, scoring.table)
-
-
-def _score(work: Workspace, file: File, given: dict[str, Any]) -> Scoring:
-    reading = work.reading
-    chosen = read_options({"missing": reading.missing, "missing_in": reading.missing_in} | given)
-    options, schema = reading_new_rows(work.model, chosen)
-    # Only the latest result is kept: these rows may be far more than the shared cache allows for.
-    key = (file.digest, options, tuple(schema.items()))
-    last_key, last = st.session_state.get("scored", (None, None))
-    if key != last_key or last.model is not work.model:
-        with st.spinner(f"Scoring {blocks.literal(file.name)}", show_time=True):
-            table = last.table if key == last_key else read(file.content, options, schema)
-            last = score_table(work.model, table, reading)
-        st.session_state["scored"] = (key, last)
-    scoring: Scoring = last
-    return scoring
+    scoring = scored.scoring
+    blocks.answer(*new_rows.told(work, scored, file.name))
+    _doubts(other, scored)
+    if scored.changed:
+        _then_and_now(work, scored)
+    listing = _list_and_downloads(work, scoring, file)
+    _rows(work, scoring, listing)
+    if scoring.marks:
+        _outcomes(work, scoring, scoring.marks, listing.wanted)
+    if scored.changes and not scored.changed:
+        with st.expander("Each feature, then and now"):
+            _then_and_now(work, scored)
+    _another_file(other, scoring)
 
 
 def _uploader(work: Workspace) -> None:
     def keep(file: File) -> None:
+        choices = work.pages.share
         if earlier := work.project.new:
             try:
-                _score(work, file, {})
+                OtherFile(work, file, {}, choices.columns).scored()
             except InputError as problem:
-                why = problem.worded("page")
-                session.tell(f"{file.name} was not scored. {why} {earlier.name} is still here.")
+                session.tell(
+                    f"{file.name} was not scored. {problem.message} {earlier.name} is still here: "
+                    "forget it first, to read the new file another way."
+                )
                 return
-        work.project.new, work.pages.share.read = file, {}
+        work.project.new, choices.read, choices.first = file, {}, 1
 
     uploader("Rows to score", "rows to score", keep)
 
 
-def _another_file(work: Workspace, table: Table | None) -> None:
-    def reread(read: dict[str, Any]) -> None:
-        work.pages.share.read = read
+def _another_file(other: OtherFile, scoring: Scoring | None) -> None:
+    work = other.work
 
     def forget() -> None:
         work.project.new = None
 
-    with st.expander(f"{READING}, or score another", expanded=table is None):
-        ask_read_options("share.read", table, work.pages.share.read, reread)
+    with st.expander(f"{READING}, or score another", expanded=scoring is None):
+        ask_reading("share", other, work.pages.share)
+        if scoring and not lacks_features(other):
+            ask_columns("share", other, work.pages.share)
+        if scoring and scoring.rows.usual_notes:
+            blocks.say("As in the training file:", "quiet")
+            blocks.notes(scoring.rows.usual_notes)
         _uploader(work)
         st.button("Forget this file", on_click=forget)
 
 
-def _summary(work: Workspace, scoring: Scoring, file: File) -> None:
-    names, rows = scoring.model.names, len(scoring.features)
-    counts = np.bincount(scoring.verdict.decision, minlength=len(names))
-    order = [at for at in np.argsort(-counts, kind="stable") if counts[at]]
-    parts = [
-        f"{counts[at]:,} {shortened(names[at], 40)} ({percent(counts[at] / rows)})"
-        for at in order[:4]
-    ]
-    if order[4:]:
-        parts.append(f"{counts[order[4:]].sum():,} in other classes")
-    detail = f"Predicted: {', '.join(parts)}."
-    if scoring.marks and (costs := scoring.model.settings.costs):
-        detail += f" A row costs {number(scoring.marks.cost(costs))}."
+def _doubts(other: OtherFile, scored: Scored) -> None:
+    scoring = scored.scoring
     if scoring.marks:
-        detail += f" Accuracy against the file's own target: {scoring.marks}."
-    blocks.answer(f"{counted(rows, 'row')} of {file.name} scored", detail)
-    if seen := work.of_model(("seen", file.digest), lambda: _seen(work, scoring)):
+        blocks.say(new_rows.outcome(other.work, scored))
+    if scored.seen:
         blocks.say(
-            f"The model was fitted on {seen:,} of these rows, so that score flatters it. The "
-            "sidebar's is held out.",
+            f"The model was fitted on {scored.seen:,} of these rows, so that score flatters it. "
+            "The sidebar's is held out.",
             "problem",
         )
-    if scoring.model.settings.costs or scoring.model.settings.threshold:
-        blocks.say(decision_rule(scoring.model))
-    if scoring.notes:
-        blocks.say("Check these before you trust the result.", "notice")
-        with st.container(height="content" if len(scoring.notes) <= 7 else 170, border=False):
-            blocks.notes(scoring.notes)
-    else:
+    if lacks_features(other):
+        ask_columns("share", other, other.work.pages.share)
+    if not scoring.notes:
         blocks.say("Everything matched: no absent column, unseen value or value out of range.")
+        return
+    blocks.say("Check these before you trust the result.", "notice")
+    height = "content" if len(scoring.notes) <= UNSCROLLED_NOTES else 110
+    with st.container(height=height, border=False):
+        blocks.notes(scoring.notes)
 
 
-def _seen(work: Workspace, scoring: Scoring) -> int:
-    if work.rows is None or work.other_table_caveat or (labelled := scoring.labelled) is None:
-        return 0
-    return seen_rows(work.rows, labelled, work.model.used)
+def _then_and_now(work: Workspace, scored: Scored) -> None:
+    by_name = {change.feature: change for change in scored.changes}
+    words, picture = st.columns([1, 2], gap="large")
+    with words:
+        name = session.kept(
+            st.selectbox, "Feature, the most changed first", Share.feature, next(iter(by_name)),
+            options=list(by_name),
+        )  # fmt: skip
+        change = by_name[name]
+        verdict = "It has changed" if change.changed else "It has not clearly changed"
+        blocks.say(f"{verdict}: {change.comparison.said}.")
+        blocks.say(
+            f"Its stability index (PSI) is {number(change.psi, 2)}. A feature counts as changed "
+            "from 0.1, if that is beyond chance.",
+            "quiet",
+        )
+    with picture:
+        comparison = new_rows.pictured(work, scored, change)
+        is_date = work.model.statistics.schema[change.term.columns[0]] == "date"
+        chart(drift_figure(comparison, is_date), "then-and-now", drift_numbers(comparison))
 
 
-def _downloads(scoring: Scoring, file: File, wanted: int) -> bool:
-    name, raw = f"{PurePath(file.name).stem}-scored", scoring.table.raw
-    fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 5 <= EXCEL_COLUMNS
+def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
+    name, raw = f"{PurePath(file.name).stem}-list", scoring.cells()
+    listing = scoring.action_list(deciding.positive(work), deciding.typed_budget(work, len(raw)))
+    fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 8 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        ask_budget(work, len(raw), optional=True)
         # The mark at the start keeps Excel from taking UTF-8 for a local code page.
         st.download_button(
-            "Download CSV", lambda: BOM_UTF8 + csv_bytes(scoring.output(reasons, rank=rank)[0]),
+            "Download CSV", lambda: BOM_UTF8 + csv_bytes(listing.with_cells(raw)[0]),
             f"{name}.csv", "text/csv", type="primary", on_click="ignore",
         )  # fmt: skip
         st.download_button(
-            "Download Excel", lambda: xlsx_bytes(scoring.output(reasons, True, rank)[0]),
+            "Download Excel", lambda: xlsx_bytes(listing.with_cells(scoring.cells(typed=True))[0]),
             f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
             help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
         )  # fmt: skip
-        reasons: bool = session.kept(st.toggle, "Three strongest reasons", Share.reasons)
-        label = blocks.literal(
-            f"Download ranked by P({shortened(scoring.model.names[wanted], 24)})"
-        )
-        ranked = session.kept(st.toggle, label, Share.ranked, help="Decide picks the class.")
-        rank = wanted if ranked else None
-    return reasons
+    return listing
 
 
-def _rows(work: Workspace, scoring: Scoring, reasons: bool) -> None:
-    total, first = len(scoring.features), 1
+def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
+    total, first = len(listing.order), 1
     with st.container(horizontal=True, vertical_alignment="center"):
         if total > PAGE_ROWS:
             first = session.kept(
-                st.number_input, "From row", Share.first, min_value=1, max_value=total,
+                st.number_input, "From rank", Share.first, min_value=1, max_value=total,
                 step=PAGE_ROWS, width=150, label_visibility="collapsed",
             )  # fmt: skip
         last = min(first + PAGE_ROWS - 1, total)
-        blocks.say(f"Rows {first:,} to {last:,} of {total:,}. Tick one to explain it.", "quiet")
-    page = scoring.part(slice(first - 1, last))
-    frame, renamed = page.output(reasons)
-    width = page.table.raw.shape[1]
-    ours, own = frame.iloc[:, width:], frame.iloc[:, : min(width, SHOWN_COLUMNS)]
-    shown = pd.concat([ours, own], axis=1).set_axis(range(first, last + 1))
-    for name, chances in zip(ours.columns[1:], page.chances(), strict=False):
-        shown[name] = chances
+        acting = f"Act on {listing.acts.sum():,} of {counted(total, 'row')}."
+        settings = scoring.model.settings
+        rule = f" {decision_rule(scoring.model)}" if settings.costs or settings.threshold else ""
+        blocks.say(f"{acting}{rule} Ranks {first:,} to {last:,}: tick one to explain it.", "quiet")
+    page = slice(first - 1, last)
+    shown, renamed = listing.with_cells(scoring.cells().iloc[:, :SHOWN_COLUMNS], page)
+    rows = listing.order[page]
+    by_class = zip(*map(chances, scoring.verdict.log_posterior[:, rows].T), strict=True)
+    for name, texts in zip(scoring.model.names, by_class, strict=True):
+        shown[f"P({name})"] = texts
     picked = st.dataframe(
         shown, height=min(35 * len(shown) + 38, 400), on_select="rerun", placeholder="",
-        selection_mode="single-row", key=f"scored rows {first}",
+        selection_mode="single-row", hide_index=True, key=f"scored rows {first} {listing.wanted}",
     ).selection.rows  # fmt: skip
     blocks.notes(renamed)
     if picked and picked[0] < len(shown):
-        open_in_explain(work, page.row(picked[0]))
+        open_in_explain(work, scoring.row(int(rows[picked[0]])))
+
+
+def _outcomes(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None:
+    name = work.model.names[wanted]
+    blocks.say(f"Expected against actual {listed([name])}, by band of score", "heading")
+    blocks.table(
+        [f"P({name})", "Rows", "Expected", "Actual"],
+        (
+            [
+                " to ".join(
+                    dict.fromkeys(
+                        percent(min(max(end, 1e-9), 1 - 1e-9)) for end in (band.least, band.most)
+                    )
+                ),
+                f"{band.rows:,}",
+                f"{band.expected:,.1f}",
+                f"{band.actual:,}",
+            ]
+            for band in scoring.bands(wanted).itertuples()
+        ),
+    )
+    if len(work.model.names) <= MAX_CONFUSED:
+        with st.expander("Which classes were mistaken for which"):
+            _confusion(work, marks)
 
 
 def _confusion(work: Workspace, marks: Marks) -> None:

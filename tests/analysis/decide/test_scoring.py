@@ -6,14 +6,15 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, load_example
-from nbviz.analysis.decide.scoring import score_table
+from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.explain.reasons import IMPOSSIBLE
 from nbviz.analysis.explain.steps import tell
-from nbviz.table.reader import read
+from nbviz.model.other_rows import Reader
 
 
 def reasons(model, rows):
-    return score_table(model.fitted_model(), read(rows.to_csv(index=False).encode())).reasons
+    fitted = model.fitted_model()
+    return Scoring.of(fitted, Reader(fitted).read(rows.to_csv(index=False).encode())).reasons
 
 
 def li_hang(**settings):

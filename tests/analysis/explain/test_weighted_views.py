@@ -9,12 +9,12 @@ from scipy.special import softmax
 
 from nbviz import NaiveBayes, compare, flips, load_example
 from nbviz.analysis.compare.disagreement import disagreements, evidence
-from nbviz.analysis.decide.scoring import score_table
+from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.explain.intervals import intervals
 from nbviz.analysis.explain.odds import weigh
 from nbviz.analysis.explain.steps import tell
 from nbviz.analysis.structure.coefficients import linear
-from nbviz.table.reader import read
+from nbviz.model.other_rows import Reader
 from nbviz.wording import multiplier
 from tests.tables import KINDS, WEIGHTED, mixed
 
@@ -102,7 +102,8 @@ def test_the_coefficients():
 
 
 def test_reasons_are_the_strongest_factors_as_they_count():
-    scored = score_table(MODEL.fitted_model(), read(X[:120].to_csv(index=False).encode())).reasons
+    fitted = MODEL.fitted_model()
+    scored = Scoring.of(fitted, Reader(fitted).read(X[:120].to_csv(index=False).encode())).reasons
     assert scored.stack().str.contains(r"age × visits = [<\[≥].*, [<≥] 1 \(").any()
     for at, reasons in scored.iterrows():
         why = MODEL.explain(X.iloc[at])

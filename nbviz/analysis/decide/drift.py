@@ -1,0 +1,109 @@
+"""Whether new rows differ from the training rows, told from the model's statistics alone.
+
+The measure is the population stability index, PSI = Σ (p − q) ln(p / q), over a feature's cells.
+Under no change, PSI × nm / (n + m) follows χ² (Yurdakul 2018).
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtri
+
+from nbviz.analysis.decide.gauges import Comparison, gauge_of
+from nbviz.arrays import Floats
+from nbviz.errors import InputError, Note, warn
+from nbviz.model.scorer import Model
+from nbviz.model.terms import Encoded, Term
+from nbviz.table.features import Features
+from nbviz.wording import counted, listed, number
+
+LEAST_PSI = 0.1
+FALSE_ALARMS = 0.01  # For all the features together.
+FEWEST_ROWS = 20  # With fewer, χ² is far off, and a single odd row could raise an alarm.
+_MOST_NOTES = 5
+
+
+@dataclass(frozen=True)
+class Change:
+    """One feature, then against now."""
+
+    term: Term
+    comparison: Comparison
+    changed: bool
+    measurable: bool  # Whether there are rows enough to tell.
+
+    @property
+    def feature(self) -> str:
+        return self.term.name
+
+    @property
+    def psi(self) -> float:
+        return self.comparison.psi
+
+
+class Watch:
+    """Adds up new rows, a chunk at a time, in memory that does not grow with them."""
+
+    def __init__(self, model: Model) -> None:
+        terms = () if model.statistics.stated else model.settings.features
+        self._gauges = {term: gauge_of(model, term) for term in terms}
+        self._sums: dict[Term, Floats] = {}
+        self._rows = 0.0
+
+    def add(self, features: Features, encoded: Encoded, weights: Floats | None = None) -> None:
+        """The features are aligned. One that the table lacks is not measured."""
+        self._rows += len(features) if weights is None else weights.sum()
+        for term, gauge in self._gauges.items():
+            if any(name in features for name in term.columns):
+                self._sums[term] = self._sums.get(term, 0) + gauge.sums(encoded[term], weights)
+
+    def changes(self) -> list[Change]:
+        """The greatest first."""
+        changes, measurable = [], bool(self._rows >= FEWEST_ROWS)
+        for term, sums in self._sums.items() if self._rows else ():
+            comparison = self._gauges[term].compare(sums, self._rows)
+            by_chance = chdtri(max(comparison.freedom, 1), FALSE_ALARMS / len(self._sums))
+            changed = comparison.psi >= LEAST_PSI and comparison.chi_squared > by_chance
+            changes.append(Change(term, comparison, measurable and bool(changed), measurable))
+        return sorted(changes, key=lambda change: -change.psi)
+
+
+def drift_notes(changes: list[Change]) -> list[Note]:
+    changed = [change for change in changes if change.changed]
+    notes = [
+        Note(
+            change.feature,
+            f"has changed since training (PSI {number(change.psi, 2)}): {change.comparison.said}.",
+        )
+        for change in changed[:_MOST_NOTES]
+    ]
+    if rest := [change.feature for change in changed[_MOST_NOTES:]]:
+        more = counted(len(rest), "more feature has", "more features have")
+        notes.append(Note(None, f"{more} changed: {listed(rest, 20)}."))
+    return notes
+
+
+def drift(model: Any, X: Any) -> pd.DataFrame:
+    """How far each feature of `X` is from the rows that `model` was fitted on, greatest first.
+
+    The columns are `feature`; its `psi`; `changed`, which holds if that is 0.1 or more and beyond
+    chance, on 20 rows or more; and `change`, the largest difference in words. A loaded model needs
+    no table for this.
+    """
+    if not hasattr(model, "fitted_model"):
+        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
+    fitted: Model = model.fitted_model()
+    if fitted.statistics.stated:
+        raise InputError("A model with stated parameters has no training rows to compare with.")
+    features, notes = fitted.align(Features.of(X))
+    if not len(features):
+        raise InputError("X has no rows to compare with the training rows.")
+    watch = Watch(fitted)
+    watch.add(features, Encoded(features))
+    warn([*notes, *fitted.number_notes(features)])
+    lines = [(c.feature, c.psi, c.changed, c.comparison.said) for c in watch.changes()]
+    return pd.DataFrame(lines, columns=["feature", "psi", "changed", "change"]).astype(
+        {"psi": np.float64, "changed": bool}
+    )

@@ -1,0 +1,176 @@
+"""Other files in a project: how they are read and matched, what has drifted, and their list."""
+
+import json
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache
+
+from nbviz.analysis.compare.overlap import seen_rows
+from nbviz.analysis.decide.drift import Change, Watch
+from nbviz.analysis.decide.gauges import Comparison, Steps
+from nbviz.analysis.decide.scoring import Scoring
+from nbviz.analysis.heldout.assessment import name_of, written
+from nbviz.arrays import Floats, Ints
+from nbviz.likelihoods.histogram import Histogram
+from nbviz.model.other_rows import OtherRows, Reader
+from nbviz.project.caches import Memo, Result, read_options
+from nbviz.project.choices import Compare, Share
+from nbviz.project.files import File
+from nbviz.project.workspace import Workspace
+from nbviz.table.reader import Table, read
+from nbviz.wording import counted, listed, number, percent, shortened
+
+_LATEST = 4  # Results kept. Their rows may be far more than the table's own cache allows for.
+_SHOWN_CLASSES = 4
+
+
+@dataclass(frozen=True)
+class OtherFile:
+    """A file to score or to test on, as the user has it read."""
+
+    work: Workspace
+    file: File
+    given: Mapping[str, Any]  # Fields of `ReadOptions`.
+    columns: Mapping[str, str]
+
+    @classmethod
+    def of(cls, work: Workspace, file: File, choices: Share | Compare) -> "OtherFile":
+        return cls(work, file, choices.read, choices.columns)
+
+    @property
+    def key(self) -> Hashable:
+        return (self.file.digest, json.dumps([self.given, self.columns]))
+
+    @property
+    def _reader(self) -> Reader:
+        return Reader(self.work.model, self.work.reading, read_options(self.given), self.columns)
+
+    def table(self) -> Table:
+        options, schema = self._reader.how
+        key = (self.file.digest, options, tuple(schema.items()))
+        return self._latest(key, lambda: read(self.file.content, options, schema))
+
+    def rows(self) -> OtherRows:
+        return self._reader.rows(self.table())
+
+    def scored(self) -> "Scored":
+        def score() -> Scored:
+            with self.work.waiting("Scoring the file"):
+                return Scored.of(self.work, self.rows())
+
+        return self._latest((self.key, self.work.model_key), score)
+
+    def unmatched(self) -> dict[str, list[str]]:
+        """For each column that is absent or was matched by hand, the file's that it could be."""
+        model, table = self.work.model, self.table()
+        matched = {meant: name for name, meant in table.matches.certain.items()}
+        spare = [name for name in table.frame if name not in table.matches.certain]
+        choices = {}
+        for name in [*model.inputs, *filter(None, [model.statistics.target])]:
+            if name not in matched and spare:
+                choices[name] = spare
+            elif name in matched and self.columns.get(name) == matched[name]:
+                choices[name] = [matched[name], *spare]
+        return choices
+
+    def _latest(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        return self.work.of_rows("other files", lambda: Memo(LRUCache(_LATEST))).get(key, compute)
+
+
+@dataclass(frozen=True)
+class Scored:
+    scoring: Scoring
+    changes: list[Change]
+    seen: int  # How many of the rows the model was fitted on, beyond chance.
+    figures: dict[str, float]  # Every score, if the file has outcomes.
+
+    @classmethod
+    def of(cls, work: Workspace, rows: OtherRows) -> "Scored":
+        scoring, watch, seen = Scoring.of(work.model, rows), Watch(work.model), 0
+        watch.add(rows.features, scoring.encoded, rows.cases)
+        if has_training_rows(work) and (labelled := rows.labelled(work.model)):
+            seen = seen_rows(work.training, labelled, work.model.used)
+        return cls(scoring, watch.changes(), seen, scoring.figures())
+
+    @property
+    def changed(self) -> list[str]:
+        return [change.feature for change in self.changes if change.changed]
+
+
+def has_training_rows(work: Workspace) -> bool:
+    return work.rows is not None and not work.other_table_caveat
+
+
+def told(work: Workspace, scored: Scored, name: str) -> tuple[str, str]:
+    """Which features changed, and how the share of each decision moved."""
+    count = f"{counted(len(scored.scoring.rows.features), 'row')} of {name} scored"
+    decisions = _decisions(work, scored.scoring)
+    if not scored.changes:
+        return count, decisions
+    if changed := scored.changed:
+        headline = f"{listed(changed, 3)} {'have' if changed[1:] else 'has'} changed since training"
+    elif not any(change.measurable for change in scored.changes):
+        return count, f"{decisions} These are too few rows to tell what has changed since training."
+    else:
+        headline = "No feature has clearly changed since training"
+    return headline, f"{count}. {decisions}"
+
+
+def _decisions(work: Workspace, scoring: Scoring) -> str:
+    names = [shortened(name, 40) for name in work.model.names]
+    cases = scoring.rows.cases
+    now = _shares(scoring.verdict.decision, len(names), cases)
+    if not has_training_rows(work):
+        order = np.argsort(-now, kind="stable")[: np.count_nonzero(now)]
+        parts = [f"{names[at]} {percent(now[at])}" for at in order[:_SHOWN_CLASSES]]
+        if len(rest := order[_SHOWN_CLASSES:]):
+            parts.append(f"other classes {percent(now[rest].sum())}")
+        return f"Predicted: {', '.join(parts)}."
+    then = _shares(work.held_out.verdict.decision, len(names))
+    order = np.argsort(-np.abs(now - then).round(9) - 1e-10 * (now > then), kind="stable")
+    moves = [(names[at], then[at], now[at]) for at in order[:_SHOWN_CLASSES]]
+    if len(rest := order[_SHOWN_CLASSES:]):
+        moves.append(("the other classes", then[rest].sum(), now[rest].sum()))
+    parts = [f"{name} from {percent(old)} to {percent(new)}" for name, old, new in moves]
+    return f"Against the held-out training rows, the predictions went: {', '.join(parts)}."
+
+
+def _shares(decisions: Ints, classes: int, cases: Floats | None = None) -> Floats:
+    counts = np.bincount(decisions, cases if cases is not None and cases.any() else None, classes)
+    return np.asarray(counts / counts.sum())
+
+
+def outcome(work: Workspace, scored: Scored) -> str:
+    """How the predictions fare against the file's own target, beside the held-out headline."""
+    marks, figures = scored.scoring.marks, scored.figures
+    assert marks is not None
+    accuracy = f"Accuracy against the file's own target: {marks}."
+    if not has_training_rows(work):
+        cost = f" A row costs {number(figures['cost'])}." if "cost" in figures else ""
+        return accuracy + cost
+    assessment = work.assessment
+    measure, name = assessment.measure, name_of(assessment.measure)
+    if np.isnan(figures[measure]):
+        return f"{accuracy} Its rows are of one class, so there is no {name} to compare."
+    here = written(measure, figures[measure], marks.rows)
+    compared = f"On this file the {name} is {here}, against {assessment.value} held out."
+    return " ".join(filter(None, [compared, assessment.caveat, accuracy]))
+
+
+def pictured(work: Workspace, scored: Scored, change: Change) -> Comparison:
+    """Where the model kept only moments, the training rows still give the whole shape."""
+    if change.comparison.spreads is None or not has_training_rows(work):
+        return change.comparison
+    name, rows = change.term.columns[0], scored.scoring.rows
+
+    def steps() -> Steps:
+        values = work.training.features[name].numbers
+        histogram = Histogram.of(values, np.zeros(len(values), np.intp), 1)
+        return Steps.of(histogram, len(values), work.model.statistics.schema[name])
+
+    gauge = work.of_rows(("drift steps", name), steps)
+    sums = gauge.sums(rows.features[name].numbers, rows.cases)
+    return gauge.compare(sums, sums.sum())
