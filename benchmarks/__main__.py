@@ -6,7 +6,7 @@ import sys
 import time
 from importlib import import_module, metadata
 
-PARTS = ("peers", "exports", "browser", "scaling", "shapes", "visitors", "streaming")
+PARTS = ("peers", "exports", "browser", "scaling", "shapes", "visitors", "streaming", "drift")
 
 
 def main(parts: list[str]) -> int:
