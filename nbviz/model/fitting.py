@@ -11,7 +11,7 @@ import numpy as np
 
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.idle import idle_settings, unseen_pool_values
-from nbviz.model.kinds import decide_kinds, named_kinds, require_numbers
+from nbviz.model.kinds import decide_kinds, named_kinds, overruled, require_numbers
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.shaping import checked_dates, directed_columns
@@ -154,4 +154,7 @@ def adjust(
         gone = {t.key for t in model.settings.extras} - {t.key for t in kept.extras}
         new.weights = {k: w for k, w in model.settings.weights.items() if k not in gone} or None
     changed = estimate(model.statistics, new.but(kinds=kinds))
-    return noted(replace(changed, tuned=model.tuned), model.notes), new
+    changed = noted(replace(changed, tuned=model.tuned), model.notes)
+    asked = named_kinds(columns, changes.get("kinds"))
+    unmet = (overruled(name, kind) for name, kind in asked.items() if changed.kinds[name] != kind)
+    return replace(changed, notes=(*changed.notes, *(_Doubt(**vars(n)) for n in unmet))), new

@@ -116,6 +116,8 @@ def test_a_direction_can_come_and_go_without_the_rows():
     expected = NaiveBayes(monotone=RISING).fit(X, y)
     np.testing.assert_allclose(directed.predict_proba(X), expected.predict_proba(X))
     assert directed.with_settings(monotone=None).kinds_ == {"income": "parzen"}
+    for refused in (expected.with_settings(kinds={"income": "parzen"}), clone(directed).fit(X, y)):
+        assert "binned and not parzen, because it has a direction" in str(refused.notes_)
     freed = expected.with_settings(monotone=None)
     assert freed.kinds_ == clone(freed).fit(X, y).kinds_ == {"income": "binned"}
     with pytest.raises(InputError, match="needs the rows"):
