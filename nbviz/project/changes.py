@@ -127,7 +127,10 @@ def for_family(project: Project, family: str) -> Recipe:
     """A new family sets every kind anew, but what was switched off stays off."""
     now = _untuned(project)
     if same := _latest_like(project, now, family=family):
-        return _bringing_back(now.but(family=family), same, ("kinds", *_FITTED))
+        back = _bringing_back(now.but(family=family), same, ("kinds", *_FITTED))
+        # The user's directions hold in every family, beside any that a search chose in this one.
+        directions = back.arguments.get("monotone", {}) | now.arguments.get("monotone", {})
+        return back.but(monotone=directions or None)
     if earlier := project.history.latest(target=now.target, family=family):
         kinds = untuned(build(project, earlier)).arguments.get("kinds")
     else:

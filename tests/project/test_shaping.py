@@ -10,6 +10,7 @@ from nbviz.project import archive, changes
 from nbviz.project.files import File
 from nbviz.project.offers import offer_for, offers
 from nbviz.project.slicing import sliced
+from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.table.framing import Framing
 from tests.headless import panel_of, project_of, run_page, text_of
@@ -104,6 +105,16 @@ def test_a_direction_follows_its_class_and_waits_while_there_are_three():
     assert not change(project, changes.for_framing, Framing()).model.settings.monotone
     again = change(project, changes.for_framing, Framing(positive="own"))
     assert again.model.settings.monotone == {"income": "own"}
+
+
+def test_a_direction_stays_on_going_back_to_a_tuned_family():
+    project = opened()
+    tune_now(build(project), scorecard=False, nested=False)
+    change(project, changes.for_family, "gaussian")
+    take_step(project, "rising", project.recipe.but(monotone=SHAPED["monotone"]))
+    back = change(project, changes.for_family, "auto")
+    assert back.recipe.tuned
+    assert back.model.settings.monotone == SHAPED["monotone"]
 
 
 def test_a_time_gives_its_parts_but_is_no_feature_itself():
