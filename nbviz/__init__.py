@@ -15,20 +15,20 @@ if TYPE_CHECKING:
     from nbviz.analysis.explain.flips import flips
     from nbviz.analysis.regions.grid import region_grid
     from nbviz.analysis.structure.points import points
-    from nbviz.analysis.tune.auto import auto_tune
     from nbviz.analysis.tune.nesting import cross_validate
     from nbviz.analysis.tune.smoothing import smoothing_curve
     from nbviz.errors import InputError
     from nbviz.export.sql.query import to_sql
-    from nbviz.model.estimator import NaiveBayes
     from nbviz.model.ratios import log_ratios
+    from nbviz.python.estimator import NaiveBayes
+    from nbviz.python.tuning import auto_tune
     from nbviz.table.examples import load_example
     from nbviz.table.reader import read_table
 
 _HOMES = {
     "InputError": "errors",
-    "NaiveBayes": "model.estimator",
-    "auto_tune": "analysis.tune.auto",
+    "NaiveBayes": "python.estimator",
+    "auto_tune": "python.tuning",
     "compare": "analysis.compare.comparison",
     "cross_validate": "analysis.tune.nesting",
     "dependence": "analysis.check.dependence",

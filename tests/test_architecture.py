@@ -15,10 +15,10 @@ ROOT = Path(__file__).parents[1]
 LAYERS = {
     "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0, "first_use": 0,
     "table": 1, "likelihoods": 2, "model": 3,
-    "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7, "ui": 8,
-    "cli": 9, "commands": 9, "__main__": 9, "__init__": 9,
+    "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7,
+    "ui": 8, "python": 8, "cli": 9, "commands": 9, "__main__": 9, "__init__": 9,
 }  # fmt: skip
-FIRST_USE = {"sklearn": 3, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 8}
+FIRST_USE = {"sklearn": 4, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 8}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "nbviz").rglob("*.py"))
 
 

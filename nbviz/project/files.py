@@ -4,12 +4,21 @@ import hashlib
 from functools import cache, cached_property
 from pathlib import Path
 
+from nbviz.errors import InputError
+
 
 class File:
     """Not a dataclass, which msgspec would write out with its content."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self.content = name, content
+
+    @classmethod
+    def read(cls, path: str | Path) -> "File":
+        try:
+            return cls(Path(path).name, Path(path).expanduser().read_bytes())
+        except OSError as problem:
+            raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
 
     @cached_property
     def digest(self) -> str:

@@ -9,10 +9,11 @@ import pandas as pd
 
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.estimator import NaiveBayes
+from nbviz.model.fitting import fitted
 from nbviz.model.kinds import by_column
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.units import one_each
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
@@ -88,21 +89,19 @@ def _changed(features: Features, name: str, change: Any) -> pd.Series:
     return one_each(change(own), len(features), f"The change of {listed([name])}")
 
 
-def shift(model: NaiveBayes, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
+def shift(model: Arguments, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
     """By class: the mean posterior `before` and `after` the changes, over the rows in `where`.
 
     A change is a value, None for unknown, or a function of the column such as
     `lambda age: age + 5`. `where` is a mask. The `expected_` columns sum the posteriors, and the
     `predicted_` ones count the decisions. This is the model's association, and not a cause.
     """
-    if not isinstance(model, NaiveBayes):
-        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
     features = Features.of(X)
     if where is not None:
         mask = one_each(where, len(features), "where")
         if mask.dtype.kind != "b":
             raise InputError('where must be true or false for each row, such as X["age"] < 25.')
         features = features.take(np.flatnonzero(mask.fillna(False)))
-    found = shifted(model.fitted_model(), features, changes)
+    found = shifted(fitted(model), features, changes)
     warn(found.notes)
     return found.frame()

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,16 +14,15 @@ from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, inp
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import warn
 from nbviz.model.explanation import explain
+from nbviz.model.fitting import fitted
 from nbviz.model.kinds import by_column
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
 from nbviz.table.schema import base_type
-
-if TYPE_CHECKING:
-    from nbviz.model.estimator import NaiveBayes
 
 MAX_COMBINED = 8
 MAX_COMBINATIONS = 3
@@ -42,7 +41,7 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
@@ -53,7 +52,7 @@ def flips(model: "NaiveBayes", row: Any, locked: Iterable[Any] = ()) -> pd.DataF
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
-    scorer = model.fitted_model()
+    scorer = fitted(model)
     columns, locked = Vocabulary(scorer.kinds), [locked] if isinstance(locked, str) else locked
     warn(explain(scorer, row).notes)
     found = find_flips(scorer, row, by_column(columns, dict.fromkeys(locked), "lock"))

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,13 +18,12 @@ from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.likelihoods.pooling import Pools
 from nbviz.model.amounts import amount
+from nbviz.model.fitting import fitted
 from nbviz.model.scorer import Model
+from nbviz.model.settings import Arguments
 from nbviz.model.terms import Encoded
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed
-
-if TYPE_CHECKING:
-    from nbviz.model.estimator import NaiveBayes
 
 START, MISSING, UNSEEN = "(start)", "(missing)", "(any other)"
 
@@ -73,7 +72,7 @@ class Scorecard:
 
 
 def points(
-    model: "NaiveBayes", positive: Any, base: float = 600, odds: float = 50, double: float = 20
+    model: Arguments, positive: Any, base: float = 600, odds: float = 50, double: float = 20
 ) -> pd.DataFrame:
     """A scorecard: `feature`, `value`, its training `rows`, and its `points`, not rounded.
 
@@ -82,7 +81,7 @@ def points(
     line "(missing)" if training had such rows. A value without a line adds nothing, unless the
     feature has a line "(any other)".
     """
-    scorer = model.fitted_model()
+    scorer = fitted(model)
     at = int(Vocabulary(scorer.names).match(Vocabulary([spell(positive)]))[0])
     if at < 0:
         raise InputError(

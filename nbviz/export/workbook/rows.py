@@ -68,9 +68,12 @@ def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
         f"order, as far as {last}. For more than {rows:,} rows, first fill a whole row down."
     )
     sheet.put(_HELP, 0, advice, "quiet")
-    given, scored = (f"COUNTA({c}{_HEADER + 2}:{c}{EXCEL_ROWS})" for c in (first, "A"))
+    top = _HEADER + 2
+    unscored = f"INDEX({first}{top}:{first}{EXCEL_ROWS},COUNTA(A{top}:A{EXCEL_ROWS})+1)"
     too_many = '"The last rows are not scored yet. Paste again after filling the formulas down."'
-    sheet.formula(_FOUND, left, f'IF({given}>{scored},{too_many},"")', "warning")
+    sheet.formula(
+        _FOUND, left, f'IF(COUNTA({unscored}:{last}{EXCEL_ROWS})>0,{too_many},"")', "warning"
+    )
     for across, title in enumerate(titles):
         sheet.put(_HEADER, across, title, "class" if across else "header")
     for across, name in enumerate(needed, left):

@@ -11,11 +11,11 @@ from nbviz.analysis.tune.nesting import record_of
 from nbviz.analysis.tune.summary import Change, changes
 from nbviz.analysis.tune.tuning import arguments_for, tune
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.estimator import NaiveBayes
 from nbviz.model.fitting import fit, prepare
 from nbviz.model.kinds import by_column
 from nbviz.model.settings import Arguments
 from nbviz.model.tuned import MOST_PAIRS, Goal
+from nbviz.python.estimator import NaiveBayes
 
 OUTER_FOLDS = 10
 

@@ -1,7 +1,7 @@
 """`NaiveBayes`: the scikit-learn estimator. It holds its arguments and, once fitted, a `Model`."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,9 +12,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
-from nbviz.arrays import Floats, Labels
 from nbviz.errors import InputError, warn
 from nbviz.model import fitting, saving
+from nbviz.model.answers import answers
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.partitions import count_partitions, is_partitioned
 from nbviz.model.scorer import Model
@@ -22,6 +22,8 @@ from nbviz.model.settings import Arguments
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
 from nbviz.model.units import misaligned
+from nbviz.project.files import File
+from nbviz.python.notebook import LiveExplanation
 from nbviz.table.target import sorted_classes
 
 
@@ -132,23 +134,27 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         """
         return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
 
-    def predict(self, X: Any) -> Labels:
-        """(n,): the most probable class, unless `threshold` or `costs` decide otherwise."""
-        verdict, notes = self.fitted_model().score(X)
-        warn(notes)
-        return np.asarray(self.classes_[verdict.decision])
+    def predict(self, X: Any, *, lazy: bool = False) -> Any:
+        """(n,): the most probable class, unless `threshold` or `costs` decide otherwise.
 
-    def predict_proba(self, X: Any) -> Floats:
-        """(n, K), in the order of `classes_`."""
-        verdict, notes = self.fitted_model().score(X)
+        A Dask DataFrame is scored partition by partition. With `lazy`, the result is a Dask Series
+        under its index, which is yet to be computed, and so warns of no unseen value.
+        """
+        values, notes = answers(X, self.fitted_model(), "prediction", lazy)
         warn(notes)
-        return verdict.posterior.T
+        return values
 
-    def predict_log_proba(self, X: Any) -> Floats:
-        """(n, K), with −∞ for a class that is ruled out."""
-        verdict, notes = self.fitted_model().score(X)
+    def predict_proba(self, X: Any, *, lazy: bool = False) -> Any:
+        """(n, K), in the order of `classes_`. With `lazy`, a Dask DataFrame with those columns."""
+        values, notes = answers(X, self.fitted_model(), "posterior", lazy)
         warn(notes)
-        return verdict.log_posterior.T
+        return values
+
+    def predict_log_proba(self, X: Any, *, lazy: bool = False) -> Any:
+        """Like `predict_proba`, with −∞ for a class that is ruled out."""
+        values, notes = answers(X, self.fitted_model(), "log_posterior", lazy)
+        warn(notes)
+        return values
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these rows."""
@@ -157,10 +163,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         return float(super().score(X, y, sample_weight))
 
     def explain(self, row: Any) -> Explanation:
-        """The terms behind the posterior of one row, given as a mapping or a Series."""
+        """The terms behind the posterior of one row, given as a mapping or a Series.
+
+        A notebook shows it as the live panel.
+        """
         why = explain(self.fitted_model(), row)
         warn(why.notes)
-        return why
+        return LiveExplanation(**{each.name: getattr(why, each.name) for each in fields(why)})
 
     def save(self, path: str | Path) -> None:
         """Write the statistics and settings to one JSON file, whole or not at all."""
@@ -171,8 +180,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        """A model that `save`, `nbviz fit` or the dashboard wrote."""
-        saved = saving.read(path)
+        """A model that `save`, `nbviz fit` or the dashboard wrote, or that of a project."""
+        from nbviz.project.loading import saved_model  # It loads all that a project needs.
+
+        saved = saved_model(File.read(path))
         return cls.holding(saved.model, saved.arguments, saved)
 
     @classmethod
