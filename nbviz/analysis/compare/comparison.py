@@ -139,8 +139,8 @@ def compare_on_test(
     fits = _Fits(folds, settings, setup, runs=1, progress=progress)
     every = np.arange(len(folds.training))
     model = hold_out(folds.training, every).model(0, settings)
-    notes = [*model.align(test.features)[1], *notes]
-    notes += [note for note in model.score(test.features)[1] if note not in notes]
+    told = {(note.column, note.message) for note in notes}  # In reading the file, if there was one.
+    notes += [n for n in model.score(test.features)[1] if (n.column, n.message) not in told]
     test = replace(test, features=model.align(test.features)[0])
     models, verdicts = fits.run(every, fits.encoding.design(test.features), settings)
     verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts

@@ -33,7 +33,7 @@ def ask_columns(key: str, other: OtherFile, choices: Share | Compare) -> None:
         for name, options in list(unmatched.items())[:MOST_MATCHES]:
             chosen = choices.columns.get(name)
             session.control(
-                st.selectbox, blocks.literal(f"{shortened(name, 30)} is the file's"),
+                st.selectbox, blocks.literal(f"Column for {shortened(name, 30)}"),
                 f"{key}.column.{name}", chosen if chosen in options else None, partial(match, name),
                 options=options, index=None, placeholder="absent: choose a column", width=230,
             )  # fmt: skip
