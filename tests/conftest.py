@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.driving import Dashboard, launch_chromium, serve
+from tests.firefox import PROGRAMS, FirefoxDashboard
 from tests.programs import require
 
 # The tests run side by side already, and idle BLAS threads spin on the other workers' cores.
@@ -54,3 +55,18 @@ def visit(browser, server):
     for dashboard in opened:
         dashboard.page.context.close()
     assert [problem for dashboard in opened for problem in dashboard.problems] == []
+
+
+@pytest.fixture
+def visit_in_firefox(request, tmp_path_factory):
+    for program in PROGRAMS:
+        require(program, f"put {program} on PATH")
+    url, opened = request.getfixturevalue("server"), []
+
+    def open_path(path="/"):
+        opened.append(FirefoxDashboard(url, tmp_path_factory.mktemp("firefox")))
+        return opened[-1].open(path)
+
+    yield open_path
+    for dashboard in opened:
+        dashboard.driver.quit()

@@ -79,6 +79,9 @@ class Dashboard:
         assert self.page.get_by_test_id("stException").count() == 0, "the page crashed"
         return self
 
+    def answer(self):
+        return self.main.locator(".nb-answer").first.inner_text()
+
     def go(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
         return self.settle()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
@@ -14,7 +13,9 @@ ROOT = Path(__file__).parents[2]
 STEP = re.compile(r"(Open )?\*\*(.*?)\*\*(?: to\s+`(\d+)`)?")
 
 
-def test_from_a_file_to_a_decision(visit):
+@pytest.mark.parametrize("fixture", ["visit", "visit_in_firefox"], ids=["chromium", "firefox"])
+def test_from_a_file_to_a_decision(request, fixture):
+    visit = request.getfixturevalue(fixture)
     text = (ROOT / "docs" / "walkthrough.md").read_text(encoding="utf-8")
     steps = text[text.index("\n1. ") : text.rindex("\n\n")]
     path = ROOT / re.search(r"upload `(.*?)`", steps)[1]
@@ -39,5 +40,5 @@ def test_from_a_file_to_a_decision(visit):
     assert profit in files["Download the report"].decode()
 
     later = visit("/decide").upload("titanic.nbviz", files["Save project"])
-    expect(later.main.locator(".nb-answer")).to_contain_text(f"200 rows hold {hits} 'survived'")
-    expect(later.main.locator(".nb-answer")).to_contain_text(profit)
+    assert f"200 rows hold {hits} 'survived'" in later.answer()
+    assert profit in later.answer()
