@@ -9,6 +9,7 @@ from nbviz.likelihoods import (
     gaussian,
     lognormal,
     parzen,
+    phrases,
     poisson,
     text,
 )
@@ -23,6 +24,7 @@ _LISTED: tuple[type[Likelihood[Any, Any]], ...] = (
     poisson.Poisson,
     counts.Counts,
     text.Text,
+    phrases.Phrases,
 )
 
 KINDS = {likelihood.kind: likelihood for likelihood in _LISTED}

@@ -150,6 +150,7 @@ class Likelihood(ABC, Generic[Data, Stat]):
     density: ClassVar[bool] = False  # It is a curve over all numbers, and may exceed 1.
     bag: ClassVar[bool] = False  # A row is many draws, and each word or count is a factor.
     text: ClassVar[bool] = False  # Its column is read as words.
+    phrases: ClassVar[bool] = False  # And as their pairs of neighbours, each once in a row.
     pooled: ClassVar[bool] = False  # All its columns form one term.
     blockwise: ClassVar[bool] = False  # Scoring has no set-up cost, so it may get rows in blocks.
 

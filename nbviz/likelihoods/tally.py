@@ -1,6 +1,6 @@
 """Counts by class and name: the statistic of categories, of words and of counted things."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,11 +23,15 @@ class Tally:
     # Hashes of up to two different documents: enough to know whether a text ever varied.
     prints: tuple[int, ...] = ()
 
+    @staticmethod
+    def ordered(names: Iterable[str]) -> Vocabulary:
+        return Vocabulary.ordered(names)
+
     def merge(self, other: "Tally") -> "Tally":
         prints = tuple(sorted({*self.prints, *other.prints})[:2])
         if self.vocabulary.names == other.vocabulary.names:
             return Tally(self.vocabulary, self.counts + other.counts, prints)
-        vocabulary = Vocabulary.ordered(self.vocabulary.names + other.vocabulary.names)
+        vocabulary = self.ordered(self.vocabulary.names + other.vocabulary.names)
         counts = np.zeros((len(self.counts), len(vocabulary)))
         for part in (self, other):
             counts[:, vocabulary.locate(part.vocabulary.names)] += part.counts

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nbviz.arrays import Mask
 from nbviz.errors import Count, Note
 from nbviz.likelihoods.base import CONSTANT, MISSING, UNSEEN, Factor
 from nbviz.likelihoods.multinomial import Multinomial
@@ -34,8 +35,12 @@ class Text(Multinomial):
             factors.append(Factor(self.column, word, log, written, silent, True, times))
         return factors
 
+    def unseen(self, data: Bag) -> Mask:
+        """Which words of the data's vocabulary training never saw."""
+        return self.positions(data) < 0
+
     def mismatches(self, data: Bag) -> list[Note]:
-        unseen = [data.vocabulary.names[at] for at in np.flatnonzero(self.positions(data) < 0)]
+        unseen = [data.vocabulary.names[at] for at in np.flatnonzero(self.unseen(data))]
         if not unseen:
             return []
         template = "{count} never seen in training, so left out: {values}."

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.odds import Contrast, weigh
 from nbviz.markup.charting import script
 from nbviz.markup.tinting import tinted
@@ -24,8 +23,7 @@ def dressed(
     model, tints = why.model, {}
     for text in (own for own in payload["texts"] if own["text"]):
         column = text["column"]
-        evidence, mark = weigh(why, contrast), TextInput(model, column).mark
-        tints[column] = str(tinted(evidence, column, text["text"], mark))
+        tints[column] = str(tinted(weigh(why, contrast), column, text["text"]))
     return {
         **payload,
         "colours": [class_colour(model.names, at) for at in range(len(model.names))],

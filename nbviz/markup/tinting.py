@@ -4,6 +4,7 @@ import math
 
 from markupsafe import Markup
 
+from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.odds import Evidence, between
 from nbviz.analysis.explain.texts import weighed
 from nbviz.markup.fragments import chip
@@ -13,10 +14,10 @@ from nbviz.plots.colours import class_colour
 MAX_CHARACTERS = 3000
 
 
-def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup:
+def tinted(evidence: Evidence, column: str, text: str) -> Markup:
     """Each word in the colour of the class it speaks for. The second class's are underlined too."""
     log_ratios = {
-        factor.value: float(between(factor.log, evidence.contrast)) / factor.times
+        factor.value: float(between(factor.log, evidence.contrast))
         for factor in evidence.why.factors
         if factor.is_word and factor.column == column
     }
@@ -31,9 +32,12 @@ def tinted(evidence: Evidence, column: str, text: str, mark: str = "") -> Markup
             "u" if log_ratio < 0 else "span", shade, evidence.effect(log_ratio), written
         )
 
-    words = Markup().join(
-        word(*piece) for piece in weighed(text[:MAX_CHARACTERS], log_ratios, mark)
-    )
+    words, room = Markup(), MAX_CHARACTERS
+    splitter = TextInput(evidence.why.model, column).splitter
+    for written, log_ratio in weighed(text, log_ratios, splitter):
+        if room > 0:
+            words += word(written[:room], log_ratio)
+        room -= len(written)
     first, second = (chip(evidence.why.names, at) for at in evidence.contrast)
     template = (
         '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '

@@ -28,7 +28,7 @@ from nbviz.table.kinds import FAMILIES, IGNORE
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.reading.notation import Notation
 from nbviz.table.reading.options import ReadOptions
-from nbviz.table.schema import BaseType, ColumnType
+from nbviz.table.schema import EARLIER, BaseType, ColumnType, Schema
 from nbviz.table.target import in_reading_order, sorted_classes
 
 FORMAT = "nbviz-model"
@@ -82,9 +82,12 @@ class Saved:
 def dumps(saved: Saved) -> bytes:
     statistics = saved.model.statistics
     statistics = statistics.in_order(sorted_classes(statistics.classes.tolist()))
+    version = _version(saved)
+    # Versions 1 and 2 know no other rules than the earlier ones, and so do not name them.
+    schema = statistics.schema if version >= 3 else _without_rules(statistics.schema)
     document = {
         "format": FORMAT,
-        "version": _version(saved),
+        "version": version,
         "target": statistics.target,
         "classes": statistics.classes.tolist(),
         "class_counts": statistics.class_counts.tolist(),
@@ -99,7 +102,7 @@ def dumps(saved: Saved) -> bytes:
         "columns": [
             {
                 "name": name,
-                "type": statistics.schema[name],
+                "type": schema[name],
                 "counted": kind,
                 "kind": saved.model.kinds[name],
             }
@@ -138,13 +141,25 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
 def _version(saved: Saved) -> int:
     """The first whose readers predict rightly with this model."""
     statistics = saved.model.statistics
-    read_anew = saved.reading.missing_in or set(statistics.schema.values()) - {*get_args(BaseType)}
+    if any(statistics.schema[name] in EARLIER for name in _texts(statistics.kinds)):
+        return 3  # An earlier reader would split the text by the earlier rules.
+    types = set(_without_rules(statistics.schema).values())
+    read_anew = saved.reading.missing_in or types - {*get_args(BaseType)}
     kinds = (term.likelihood.since for term in statistics.terms)
     notation = saved.reading.notation
     settled = (name for name, _ in (*notation.day_first, *notation.percent))
     if any(statistics.kinds.get(name, IGNORE) != IGNORE for name in settled):
         return 3  # An earlier reader might swap day and month, or take 35% for 100 times 0.35.
     return max(saved.model.settings.since, 1 + bool(read_anew), *kinds)
+
+
+def _texts(kinds: Mapping[str, str]) -> list[str]:
+    return [term.columns[0] for term in terms_of(kinds) if term.likelihood.text]
+
+
+def _without_rules(schema: Schema) -> Schema:
+    current = {earlier: held for held, earlier in EARLIER.items()}
+    return {name: current.get(held, held) for name, held in schema.items()}
 
 
 def _field(name: str, value: Any) -> str:
@@ -223,6 +238,8 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
     )
     if len(schema) < len(document["columns"]) or set(schema.values()) - set(get_args(ColumnType)):
         raise ValueError("a column is listed twice or has an unknown type")
+    if document["version"] < 3:
+        schema |= {name: EARLIER.get(schema[name], schema[name]) for name in _texts(counted)}
     parts = {
         tuple(part["columns"]): part
         for part in document["statistics"]

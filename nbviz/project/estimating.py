@@ -28,6 +28,7 @@ from nbviz.project.recipe import Recipe, Stated
 from nbviz.table.date_parts import is_part_name
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.schema import EARLIER
 from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
 from nbviz.wording import listed
 
@@ -60,6 +61,8 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
         training = (
             _for_saved(training, saved, recipe.dates) if saved else training.with_dates(dates)
         )
+        if recipe.earlier_rules:
+            training = _under_earlier_rules(training)
         alike = [name for name in recipe.copies or () if name in training.features]
         if alike and training.units is None:
             return replace(training, units=Units.of_copies(training.features, alike))
@@ -67,6 +70,11 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
 
     key = (msgspec.structs.replace(recipe, target=target).question, recipe.dates, "rows")
     return target, parsed.results.get(key, encode)
+
+
+def _under_earlier_rules(training: Training) -> Training:
+    schema = {name: EARLIER.get(held, held) for name, held in training.schema.items()}
+    return replace(training, features=training.features.typed(schema))
 
 
 def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Training:

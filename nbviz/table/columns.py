@@ -12,12 +12,12 @@ from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, Note
-from nbviz.table.answers import count_answers, find_separator
+from nbviz.table.answers import find_separator
 from nbviz.table.durations import is_duration, to_days
 from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import ANSWERS, MISSING_WORDS, BaseType, ColumnType, base_type
-from nbviz.table.words import count_words
+from nbviz.table.schema import ANSWERS, EARLIER, MISSING_WORDS, BaseType, ColumnType, base_type
+from nbviz.table.words import Splitter
 from nbviz.threads import once
 
 # Beyond this a square overflows, so such a value is as good as infinite.
@@ -59,7 +59,8 @@ class Column:
         """The type for a model to save, so that it takes later rows the same way."""
         if self.is_duration:
             return "duration"
-        return ANSWERS[self.separator] if self.separator else self.type
+        held = ANSWERS[self.separator] if self.separator else self.type
+        return EARLIER.get(held, held) if self.splitter.earlier_rules else held
 
     @once
     def is_duration(self) -> bool:
@@ -90,8 +91,12 @@ class Column:
         if self.type != "word":
             return None
         if told := self._told():
-            return next((mark for mark, held in ANSWERS.items() if held == told), None)
+            return Splitter.of(told).mark or None
         return find_separator(self.sample)
+
+    @property
+    def splitter(self) -> Splitter:
+        return Splitter(self.separator or "", earlier_rules=self._told() in EARLIER.values())
 
     @once
     def _stored(self) -> ColumnType:
@@ -221,11 +226,18 @@ class Column:
 
     @once
     def bag(self) -> Bag:
-        """The column as documents."""
+        """The column as documents: how often each has each word."""
+        return self._bag(self.splitter.count)
+
+    @once
+    def phrases(self) -> Bag:
+        """The column as documents: which words and pairs of words each has."""
+        return self._bag(self.splitter.phrases)
+
+    def _bag(self, count: Callable[[list[str]], tuple[sparse.csr_array, Vocabulary]]) -> Bag:
         codes, uniques = self.distinct
         documents = [*map(spell, uniques), ""]  # Code -1 picks the blank at the end.
-        mark = self.separator
-        matrix, vocabulary = count_answers(documents, mark) if mark else count_words(documents)
+        matrix, vocabulary = count(documents)
         prints = pd.util.hash_array(np.array(documents, object), categorize=False) >> 12
         prints = np.where(np.diff(matrix.indptr) > 0, prints.astype(np.int64) + 1, 0)
         return Bag(sparse.csr_array(matrix[codes]), vocabulary, prints[codes])

@@ -9,7 +9,7 @@ import numpy as np
 from nbviz.arrays import Floats
 from nbviz.table.columns import BEYOND, Column
 from nbviz.table.features import Features
-from nbviz.table.words import CJK
+from nbviz.table.words import CJK, SOUTHEAST_ASIAN
 
 FAMILIES = ("auto", "categorical", "gaussian", "multinomial")
 IGNORE = "ignore"
@@ -32,7 +32,9 @@ _LABEL_NAME = re.compile(
     r"|product|item|sku|model|machine|batch|account|number|num)$)|[a-z](No|Number)$|号$"
 )
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
-_WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
+# About a word: two characters of Chinese, or five letters and marks of Thai.
+_WORD = re.compile(rf"[{CJK}]{{1,2}}|[{SOUTHEAST_ASIAN}]{{1,5}}|[^\s{CJK}{SOUTHEAST_ASIAN}]+")
+_EARLIER_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]+")
 
 Role = Literal["words", "text", "numbers", "empty", "huge", "date", "identifier"]
 _UNUSABLE = {
@@ -114,7 +116,8 @@ def _word_role(column: Column, called_id: bool) -> Role:
     if all(_DATE.fullmatch(text) for text in sample):
         return "date"
     distinct, present = len(uniques), np.count_nonzero(codes >= 0)
-    words = np.mean([len(_WORD.findall(text)) for text in sample])
+    word = _EARLIER_WORD if column.splitter.earlier_rules else _WORD
+    words = np.mean([len(word.findall(text)) for text in sample])
     seldom_repeats = distinct > present / 2
     if words >= TEXT_WORDS and seldom_repeats:
         return "text"

@@ -5,8 +5,18 @@ from typing import Literal
 
 BaseType = Literal["number", "word", "date"]
 # A duration is a number of days. Answers are words, in lists with that mark between them.
-ColumnType = Literal[BaseType, "duration", "answers;", "answers|", "answers,"]
+ColumnType = Literal[
+    BaseType, "duration", "answers;", "answers|", "answers,",
+    "earlier word", "earlier answers;", "earlier answers|", "earlier answers,",
+]  # fmt: skip
 ANSWERS: dict[str, ColumnType] = {";": "answers;", "|": "answers|", ",": "answers,"}
+# Text that is split as it was for a model of version 1 or 2, or a project of version 1.
+EARLIER: dict[ColumnType, ColumnType] = {
+    "word": "earlier word",
+    "answers;": "earlier answers;",
+    "answers|": "earlier answers|",
+    "answers,": "earlier answers,",
+}
 Schema = Mapping[str, ColumnType]
 
 MAX_COLUMNS = 20_000

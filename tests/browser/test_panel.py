@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes
+from nbviz.analysis.explain.inputs import TextInput
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.explain.texts import with_count
 from nbviz.markup.panel import dressed, panel_script
+from nbviz.table.words import Splitter
 from tests.tables import KINDS, WEIGHTED, mixed
 
 pytestmark = pytest.mark.browser
@@ -72,7 +74,7 @@ def wander(page, payload, row, moves):
             page.evaluate(MOVE, [own["label"], at])
             value = None if at is None else own["values"][at]
             if own["word"]:
-                value = with_count(row[own["column"]], {own["word"]: value})
+                value = with_count(row[own["column"]], {own["word"]: value}, Splitter())
             row = row | {own["column"]: value}
         yield row, smoothings[layer]
 
@@ -143,9 +145,33 @@ def test_every_stop_of_every_slider_among_many_features_and_chinese_words(mounte
             page.evaluate(MOVE, [own["label"], at])
             found.append(page.evaluate(READ)["posterior"])
         if own["word"]:
-            values = [with_count(row["t"], {own["word"]: times}) for times in values]
+            values = [with_count(row["t"], {own["word"]: times}, Splitter()) for times in values]
         expected = model.predict_proba(pd.DataFrame(row | {own["column"]: values}))
         assert np.array(found[:-1]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("weighting", [{}, {"weights": {"t": 0.6}, "cap": 2}])
+def test_pairs_of_words_follow_their_words_sliders_with_or_without_a_line(mounted, weighting):
+    random, names = np.random.default_rng(0), np.array(["not", "good", "bad", "very", "so", "好吃"])
+    texts = pd.DataFrame({"t": [" ".join(random.choice(names, 6)) for _ in range(120)]})
+    model = NaiveBayes(kinds={"t": "phrases"}, **weighting).fit(texts, np.arange(120) % 3)
+    feature = TextInput(model.fitted_model(), "t")
+    start = "Not good, very very bad and not so 好吃"
+    text = feature.slid(start, start, "good", 0)
+    lines = [("t", word) for word in ("", "not", "good", "very", "not good", "bad and", "好吃")]
+    page, payload = mounted(
+        model.explain({"t": text}), before=model.explain({"t": start}), handles=lines
+    )
+    assert len(payload["controls"]) == 3
+    assert payload["rest"]["moving"]
+    for _ in range(20):
+        control, at, layer = random.choice(payload["controls"]), *random.integers([2, 10]).tolist()
+        page.evaluate(MOVE, [control["label"], at])
+        page.evaluate(MOVE, ["λ", layer])
+        text = feature.slid(text, start, control["word"], at)
+        moved = model.with_settings(smoothing=payload["smoothings"][layer])
+        expected = moved.explain({"t": text}).posterior.tolist()
+        assert page.evaluate(READ)["posterior"] == pytest.approx(expected, rel=1e-9)
 
 
 def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(browser):

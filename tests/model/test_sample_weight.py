@@ -55,7 +55,7 @@ def test_bad_weights_are_refused(weights, why):
 
 def test_a_threshold_decides_whatever_the_costs_and_is_saved(tmp_path):
     X, y = mixed(classes=2)
-    plain = NaiveBayes(costs={"class 0": {"class 1": 9}}).fit(X, y)
+    plain = NaiveBayes(kinds={"remark": "ignore"}, costs={"class 0": {"class 1": 9}}).fit(X, y)
     shares = plain.predict_proba(X)[:, 1]
     limit = float(np.sort(shares)[20])
     plain.with_settings(threshold={"class 1": limit}).save(tmp_path / "model.json")

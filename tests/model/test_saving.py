@@ -46,6 +46,7 @@ EVERY_KIND = {
     "shop": "categorical",
     "id": "ignore",
 }
+NO_TEXT = EVERY_KIND | {"note": "ignore"}
 NEW = pd.concat(
     [
         ROWS,
@@ -78,6 +79,7 @@ def test_saving_then_loading_gives_equal_predictions(kind, smoothing, tmp_path):
     kinds = {name: own if kind in (own, "all") else "ignore" for name, own in EVERY_KIND.items()}
     kinds |= {"calls": kind} if kind == "poisson" else {}
     kinds |= {"weight": kind} if kind == "lognormal" else {}
+    kinds |= {"note": kind} if kind == "phrases" else {}
     model = NaiveBayes(kinds=kinds, smoothing=smoothing).fit(ROWS, Y)
     assert_same(model, reopened(model, tmp_path))
     if smoothing == 0 and kind in ("categorical", "text", "all"):
@@ -104,10 +106,17 @@ def test_settings_survive_and_still_move_without_the_rows(chosen, tmp_path):
 
 @pytest.mark.parametrize(
     ("chosen", "version"),
-    [({}, 1), ({"variance": "shared"}, 2), ({"kinds": EVERY_KIND | {"calls": "poisson"}}, 2)],
+    [
+        ({}, 1),
+        ({"variance": "shared"}, 2),
+        ({"weights": {"colour": 0.5}}, 2),
+        ({"pairs": [("colour", "shop")]}, 2),
+        ({"kinds": NO_TEXT | {"calls": "poisson"}}, 2),
+        ({"kinds": EVERY_KIND}, 3),
+    ],
 )
-def test_only_a_model_that_an_older_reader_would_get_wrong_is_version_2(chosen, version):
-    model = NaiveBayes(**{"kinds": EVERY_KIND} | chosen).fit(ROWS, Y)
+def test_only_a_model_that_an_older_reader_would_get_wrong_has_a_later_version(chosen, version):
+    model = NaiveBayes(**{"kinds": NO_TEXT} | chosen).fit(ROWS, Y)
     off = model.with_settings(kinds={"calls": "ignore"})  # Its statistic is still in the file.
     assert [json.loads(saved_bytes(each))["version"] for each in (model, off)] == [version] * 2
 

@@ -53,4 +53,4 @@ def test_a_models_schema_decides_how_cells_are_split():
 
 def test_a_cell_is_cut_into_its_answers_as_written():
     pieces = [("Sore throat", "sore throat"), (";", ""), (" Rash", "rash")]
-    assert answer_pieces("Sore throat; Rash", ";") == pieces
+    assert answer_pieces("Sore throat; Rash", ";", str.lower) == pieces

@@ -11,7 +11,7 @@ from nbviz.table.target import (
     looks_continuous,
     match_labels,
 )
-from nbviz.table.words import count_words
+from nbviz.table.words import Splitter
 
 ROWS = 40
 RANDOM = np.random.default_rng(0)
@@ -62,7 +62,7 @@ def test_a_late_value_counts_as_much_as_an_early_one():
     ],
 )
 def test_words(text, words):
-    matrix, vocabulary = count_words(["前", text, "后"])
+    matrix, vocabulary = Splitter().count(["前", text, "后"])
     counted = dict(zip(vocabulary.names, matrix.toarray()[1], strict=True))
     assert {word: count for word, count in counted.items() if count} == words
 

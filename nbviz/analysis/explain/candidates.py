@@ -7,6 +7,8 @@ import numpy as np
 
 from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput
 from nbviz.arrays import Floats, Mask
+from nbviz.model.tabulation import words
+from nbviz.table.names import Vocabulary
 
 FINE = 10**7
 MAX_WORDS = 12  # Taken out of a text, or added to it.
@@ -88,13 +90,18 @@ def _boundary(
 
 def _texts(feature: TextInput, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
     """For each rival: the text less the words that harm it most, or plus those that help most."""
-    times, names = feature.phrases(text), feature.table.values
+    times, names = feature.pieces(text), feature.table.values
     own = list(times)
     held = np.maximum(
         feature.terms([*(feature.with_count("", {p: n}) for p, n in times.items()), None])[:, :-1],
         _RULED_OUT,
     )
     table = np.maximum(feature.table.logs, _RULED_OUT)
+    if feature.likelihood.phrases:
+        present = feature.table.vocabulary.locate(feature.term_names(text))
+        present = present[present >= 0]
+        held += _of_pairs(feature, [names[at] for at in present], own)
+        table[:, present] = 0  # A second time adds nothing.
     ranked = [
         (
             [own[at] for at in _positive(held[decision] - held[rival])],
@@ -115,6 +122,18 @@ def _texts(feature: TextInput, text: str, decision: int, rivals: Sequence[int]) 
             if size <= len(aid)
         ]
     return list(dict.fromkeys(edited))
+
+
+def _of_pairs(feature: TextInput, terms: Sequence[str], pieces: Sequence[str]) -> Floats:
+    """(K, pieces): what the pairs among these terms add, under each of their words."""
+    total = np.zeros((len(feature.model.names), len(pieces)))
+    if pairs := [term for term in terms if len(feature.words_in(term)) > 1]:
+        part, places = feature.model.touching[feature.column][0], Vocabulary(pieces)
+        logs = np.maximum(part.contribution(words([{pair: 1} for pair in pairs])), _RULED_OUT)
+        for pair, log in zip(pairs, logs.T, strict=True):
+            at = places.locate(feature.words_in(pair))
+            total[:, at[at >= 0]] += log[:, None]
+    return total
 
 
 def _positive(gains: Floats) -> list[int]:

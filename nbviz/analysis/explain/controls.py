@@ -48,6 +48,10 @@ def ranked(why: Explanation, before: Explanation) -> list[Handle]:
             handles = [(name, "") for name in columns]
             if factor.is_word:
                 handles.append((factor.column, factor.value))
+                # A pair has no slider, so its words gain by it, and get theirs.
+                words = TextInput(why.model, factor.column).words_in(factor.value)
+                for word in words if len(words) > 1 else ():
+                    own[factor.column, word] = own.get((factor.column, word), 0) + size / 2
             for handle in handles:
                 own[handle] = own.get(handle, 0) + size
         strength |= own
@@ -97,11 +101,15 @@ def column_control(why: Explanation, feature: Input, start: Any) -> Control:
 
 
 def word_control(why: Explanation, feature: TextInput, word: str, start: Any) -> Control | None:
-    """None for a part of an unspaced run, which cannot be repeated apart from its neighbours."""
+    """None for a pair of words, or a part of an unspaced run: neither can move alone."""
     texts = (feature.read(why.cells[feature.column]), feature.read(start))
-    at, first = (feature.phrases(text)[word] for text in texts)
-    if not (at or first) or (not feature.mark and unspaced(word)):
+    at, first = (feature.pieces(text)[word] for text in texts)
+    listing = bool(feature.splitter.mark)
+    if not (at or first) or (not listing and unspaced(word)):
         return None
-    values = list(range(max(at, first, 1 if feature.mark else 3) + 1))
-    labels = [counted(times, "time") for times in values]
+    if feature.likelihood.phrases:
+        at, first, values, labels = min(at, 1), min(first, 1), [0, 1], ["left out", "present"]
+    else:
+        values = list(range(max(at, first, 1 if listing else 3) + 1))
+        labels = [counted(times, "time") for times in values]
     return Control(feature.column, word, f"“{word}”", values, labels, at, first)

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.analysis.explain.texts import phrases, with_count
+from nbviz.analysis.explain.texts import piece_counts, unspaced, with_count
 from nbviz.arrays import Floats, Labels
 from nbviz.likelihoods.base import Likelihood, Members, Span, ValueTable
 from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
+from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.ranges import written
-from nbviz.table.schema import ANSWERS
+from nbviz.table.words import Splitter
 
 
 @dataclass(frozen=True)
@@ -116,16 +117,49 @@ class TextInput(Input):
         return None if super().read(value) is None else spell(value)
 
     @cached_property
-    def mark(self) -> str:
-        """What stands between the answers, if its cells are lists of them."""
-        held = self.model.statistics.schema[self.column]
-        return next((mark for mark, own in ANSWERS.items() if own == held), "")
+    def splitter(self) -> Splitter:
+        return Splitter.of(self.model.statistics.schema[self.column])
 
-    def phrases(self, text: str | None) -> Counter[str]:
-        return phrases(text or "", self.mark)
+    @property
+    def paired(self) -> bool:
+        """Whether neighbouring words make a term too."""
+        return self.likelihood.phrases and not self.splitter.mark
+
+    def words_in(self, term: str) -> list[str]:
+        """The two words of a pair, or else the term itself."""
+        return term.split(" ") if self.paired else [term]
+
+    def term_names(self, text: str) -> tuple[str, ...]:
+        """The words, and any pairs, that the model finds in a text."""
+        row = Features.of_row({self.column: text}).typed(self.model.statistics.schema)
+        return tuple(self.likelihood.encode(row, [self.column]).vocabulary.names)
+
+    def pieces(self, text: str | None) -> Counter[str]:
+        return piece_counts(text or "", self.splitter)
 
     def with_count(self, text: str | None, wanted: Mapping[str, int]) -> str:
-        return with_count(text or "", wanted, self.mark)
+        return with_count(text or "", wanted, self.splitter)
+
+    def slid(self, text: str | None, start: str | None, word: str, times: int) -> str:
+        """The text once a word's slider stands at so many times. `start` is the row's own text.
+
+        Among pairs, a word leaves a blank, so that it makes no new pair and can be put back.
+        """
+        if not self.paired:
+            return self.with_count(text, {word: times})
+        whole = self.unblanked(text, start)
+        had = self.pieces(whole)
+        wanted = dict.fromkeys(had.keys() - self.pieces(text).keys() - {word}, 0)
+        if not times or word not in had:
+            wanted[word] = times
+        return with_count(whole, wanted, self.splitter, blanks=True) if wanted else whole
+
+    def unblanked(self, text: str | None, start: str | None) -> str:
+        """`start`, if sliders made the text of it by taking words out. Otherwise the text."""
+        gone = self.pieces(start).keys() - self.pieces(text).keys()
+        wanted = {word: 0 for word in gone if not unspaced(word)}
+        blanked = with_count(start or "", wanted, self.splitter, blanks=True)
+        return (start if blanked == text else text) or ""
 
 
 def inputs_of(model: Model, whole: Collection[str] = ()) -> dict[str, Input]:

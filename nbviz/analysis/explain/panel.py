@@ -10,7 +10,8 @@ has a layer for each of the L values of λ, or just one if λ does not change it
     controls: [a `Control`]
     texts:    [{column, label, text, edited}]
     factors:  [{name, column, own, reads, logs (L × states × K), raw, weight, says, say}]
-    rest:     {label, logs (L × K)}, all that has no line
+    rest:     {label, logs (L × K), moving: [{reads, logs}]}, all that has no line. What is
+              `moving` is pairs of words, which go when a slider takes one of their words out.
 
 Each of a factor's `reads` is {control, steps}, with a step for each stop and a last for unknown.
 Its state is the sum of the steps, so a pair is a two-way table. `say` (L × states) gives each
@@ -71,7 +72,7 @@ def panel(
     handles = chosen(ranked(why, before)) if handles is None else handles
     sheet.lay_out(handles, before, whole)
     for part in model.terms.values():
-        sheet.add(part)
+        sheet.add(part, before)
     place = {handle: at for at, handle in enumerate(handles)}
     was = before.verdict if stated else against_smoothing(before, smoothings)
     target, rest = model.statistics.target, sheet.rest + np.zeros((len(smoothings), len(why.names)))
@@ -95,6 +96,7 @@ def panel(
         "rest": {
             "label": counted(sheet.hidden, "other") if sheet.hidden else "",
             "logs": _json(rest),
+            "moving": sheet.moving,
         },
     }
 
@@ -108,6 +110,7 @@ class _Sheet:
     places: dict[Handle, int] = field(default_factory=dict)
     texts: list[Payload] = field(default_factory=list)
     factors: list[tuple[Handle, Payload]] = field(default_factory=list)
+    moving: list[Payload] = field(default_factory=list)
     rest: Any = 0.0
     hidden: int = 0
 
@@ -129,10 +132,12 @@ class _Sheet:
                 self.places[column, word] = len(self.controls)
                 self.controls.append(control)
 
-    def add(self, part: FittedTerm) -> None:
+    def add(self, part: FittedTerm, before: Explanation) -> None:
         term, row = part.term, self.why.row
         shown = [name for name in term.columns if (name, "") in self.shown]
-        if part.likelihood.text:
+        if part.likelihood.phrases:
+            self._phrases(part, before)
+        elif part.likelihood.text:
             self._words(part)
         elif part.likelihood.pooled:
             for name in shown:
@@ -207,6 +212,34 @@ class _Sheet:
                 self._tabulate(part, data, handle, f"“{word}”", reads, own=True)
         if times:
             self._hide(part, words([times]), len(times))
+
+    def _phrases(self, part: FittedTerm, before: Explanation) -> None:
+        """A word or a pair counts while the sliders of all its words say that they are present."""
+        (column,) = part.term.columns
+        feature = TextInput(self.why.model, column)
+        text, start = (feature.read(row.cells[column]) for row in (self.why, before))
+        sliding = {word for name, word in self.places if name == column}
+        whole = feature.unblanked(text, start)
+        gone = feature.pieces(whole).keys() - feature.pieces(text).keys() - sliding
+        fixed = {}
+        for term in dict.fromkeys([*feature.term_names(whole), *sorted(sliding)]):
+            handle, needed = (column, term), dict.fromkeys(feature.words_in(term))
+            if gone & needed.keys():
+                continue
+            steps = np.array([0, 1, 0])
+            reads = [read for word in needed for read in self._reads((column, word), steps)]
+            if not reads and handle not in self.shown:
+                fixed[term] = 1
+                continue
+            data = words([*({term: 0} for _ in reads), {term: 1}])
+            if handle in self.shown:
+                self._tabulate(part, data, handle, f"“{term}”", reads, own=True)
+                continue
+            self.hidden += 1
+            if (logs := self.tabulator.logs(part, data)).any():
+                self.moving.append({"reads": reads, "logs": _json(logs)})
+        if fixed:
+            self._hide(part, words([fixed]), len(fixed))
 
     def _tabulate(
         self,

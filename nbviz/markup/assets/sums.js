@@ -18,9 +18,11 @@ function normalised(prior, likelihood) {
   return { joint, evidence, impossible, logs: impossible ? prior : joint.map((log) => log - evidence) };
 }
 
+const stateOf = (payload, reads) => reads.reduce((sum, { control, steps }) => sum + steps.at(payload.controls[control].at ?? -1), 0);
+
 /* One factor, where the controls stand. */
 function lookUp(payload, factor, smoothing) {
-  const state = factor.reads.reduce((sum, { control, steps }) => sum + steps.at(payload.controls[control].at ?? -1), 0);
+  const state = stateOf(payload, factor.reads);
   const layer = (table) => revived((table[smoothing] ?? table[0])[state]);
   const [logs, said] = [layer(factor.logs), factor.says[(factor.say[smoothing] ?? factor.say[0])[state]]];
   const own = payload.controls[factor.own];
@@ -39,7 +41,8 @@ function lookUp(payload, factor, smoothing) {
 function sumUp(payload, smoothing = payload.smoothing) {
   const prior = revived(payload.prior.logs[smoothing]);
   const terms = payload.factors.map((factor) => lookUp(payload, factor, smoothing));
-  const rest = revived(payload.rest.logs[smoothing]);
+  const moving = payload.rest.moving.map(({ reads, logs }) => revived(logs[smoothing][stateOf(payload, reads)]));
+  const rest = revived(payload.rest.logs[smoothing]).map((log, k) => moving.reduce((sum, logs) => sum + logs[k], log));
   const likelihood = rest.map((log, k) => terms.reduce((sum, term) => sum + term.logs[k], log));
   const tempered = likelihood.map((log) => log / payload.temperature);
   const verdict = normalised(prior, tempered);

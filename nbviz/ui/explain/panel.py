@@ -11,7 +11,6 @@ import streamlit as st
 
 from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, chosen, ranked
 from nbviz.analysis.explain.inputs import NumberInput, TextInput
-from nbviz.analysis.explain.texts import phrases
 from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
 from nbviz.project import explaining, whatif
@@ -119,7 +118,8 @@ def take(what: str, value: Any, column: str = "", word: str = "", sitting: str =
         refused = st.session_state.setdefault(_REFUSED, {})
         refused.pop(column, None)
         if isinstance(feature, TextInput) and word:
-            edit({column: feature.with_count(feature.read(scene.row[column]), {word: value})})
+            text, start = feature.read(scene.row[column]), feature.read(scene.start[column])
+            edit({column: feature.slid(text, start, word, value)})
         elif isinstance(feature, TextInput) and value and _is_new(scene, column, value, sitting):
             st.session_state[_REWRITING] = sitting
             whatif.start_from(scene.work, scene.row | {column: value})
@@ -138,7 +138,7 @@ def take(what: str, value: Any, column: str = "", word: str = "", sitting: str =
 def _is_new(scene: Scene, column: str, text: str, sitting: str) -> bool:
     """A new text goes on being new while it is typed, or its first half would be the baseline."""
     unfinished = bool(sitting) and st.session_state.get(_REWRITING) == sitting
-    return unfinished or _rewritten(scene.start[column], text)
+    return unfinished or _rewritten(TextInput(scene.work.model, column), scene.start[column], text)
 
 
 def _typed_number(feature: NumberInput, text: str, decimal: str) -> float:
@@ -152,7 +152,7 @@ def _typed_number(feature: NumberInput, text: str, decimal: str) -> float:
     return number
 
 
-def _rewritten(old: Any, new: str) -> bool:
+def _rewritten(feature: TextInput, old: Any, new: str) -> bool:
     """A text with next to nothing of the old one is a new row, and no what-if about that one."""
-    had, has = phrases(str(old or "")), phrases(new)
+    had, has = feature.pieces(feature.read(old)), feature.pieces(new)
     return 4 * (had & has).total() <= min(had.total(), has.total())

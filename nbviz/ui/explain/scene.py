@@ -1,6 +1,5 @@
 """What every part of the page is about: the row, before and after the what-if."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -14,11 +13,12 @@ from nbviz.analysis.explain.odds import (
     Evidence,
     weigh,
 )
+from nbviz.analysis.explain.texts import unspaced
 from nbviz.model.explanation import Explanation
 from nbviz.plots.explain.waterfall import waterfall
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
-from nbviz.table.words import CJK
+from nbviz.table.words import BLANK
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
@@ -74,7 +74,7 @@ class Scene:
             shown = feature.written if isinstance(feature, NumberInput) else called
             before, after = ("unknown" if each is None else shown(each) for each in both)
             return f"{called(name)} from {before} to {after}"
-        had, has = map(feature.phrases, both)
+        had, has = map(feature.pieces, both)
         changes = {"without": had - has, "with": has - had}
         told = [f"{how} {listed(words, MAX_WORDS)}" for how, words in changes.items() if words]
         return f"{called(name)} {', '.join(told) or 'with the same words'}"
@@ -95,8 +95,10 @@ def lesson(scene: Scene) -> None:
         "The prior is the odds before looking at this row. Each bar multiplies (×) or divides (÷) "
         "them, and the posterior is where they end."
     )
-    if any(factor.is_word and re.match(f"[{CJK}]", factor.value) for factor in scene.why.factors):
+    if any(factor.is_word and unspaced(factor.value) for factor in scene.why.factors):
         said += " Text without spaces is read as single characters and pairs of neighbours."
+    if any(isinstance(feature, TextInput) and feature.paired for feature in scene.inputs.values()):
+        said += f" Pairs of neighbouring words count too. A word you take out leaves a {BLANK}."
     blocks.say(said, "quiet")
 
 

@@ -7,6 +7,7 @@ from nbviz.analysis.explain.odds import odds, sentence, weigh
 from nbviz.analysis.explain.texts import weighed
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.plots.explain.waterfall import explanation
+from nbviz.table.words import Splitter
 
 POINT = {"X1": 2, "X2": "S"}
 
@@ -85,4 +86,5 @@ def test_names_stay_text_in_tables():
 
 def test_a_character_is_tinted_by_itself_and_half_of_each_pair():
     log_ratios = {"ok": 3, "好": 1, "吃": 2, "好吃": 4}
-    assert weighed("OK, 好吃", log_ratios) == [("OK", 3), (", ", 0), ("好", 3), ("吃", 4)]
+    shares = weighed("OK, 好吃", log_ratios, Splitter())
+    assert shares == [("OK", 3), (", ", 0), ("好", 3), ("吃", 4)]
