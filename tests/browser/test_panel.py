@@ -38,7 +38,7 @@ READ = """() => {
   const texts = (parent, what) => [...parent.querySelectorAll(what)].map((e) => e.textContent);
   return {
     posterior: JSON.parse(document.querySelector(".nb-posteriors").dataset.posterior),
-    answer: texts(document, ".nb-answer :is(h2, p)"),
+    answer: texts(document, ".nb-answer h2, .nb-answer > p"),
     lines: [...document.querySelectorAll("tbody tr")].map((row) => ({
       sign: texts(row, "i")[0],
       name: texts(row, "span")[0], cells: texts(row, "b"), small: texts(row, "small"),

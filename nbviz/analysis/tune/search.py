@@ -40,6 +40,7 @@ _SOMETHING = 2.0
 FEWEST_GAPS = 5  # Missing values, for their absence to be tried as evidence.
 _PENALTY, _PAIR_PENALTY, _COMMON_PENALTY = 3.0, 6.0, 0.5
 _PLAINER = 1.5  # How much more another kind must earn than the one that the column starts with.
+_OTHER_TEXT_KIND = 3.0  # What it must gain in summed log loss.
 _CELLS = 40_000_000  # Scores held at once, of the features' options or of the pairs.
 
 
@@ -88,6 +89,7 @@ class _Search:
 
     def run(self) -> Found:
         stepped = self._make_steps() if self.goal.scorecard else []
+        self._choose_text_kinds()
         self._choose_smoothing()
         strong, weak = self._shortlist()
         options, scores, informative = self._choose_kinds(strong)
@@ -192,6 +194,21 @@ class _Search:
             changes["column_bins"] = {option.term.name: option.bins}
         settings = replace(self.settings, **changes)
         return self.weigher.relative(self.folds.log_likelihood(settings, [option.term]))
+
+    def _choose_text_kinds(self) -> None:
+        """Words, or phrases. Each is judged at its best λ, and the given kind wins a near tie."""
+
+        def loss(given: Term, kind: str) -> float:
+            option = Option(Term(kind, given.columns))
+            scores = (self._score(option, smoothing=each) for each in BAG_SMOOTHINGS)
+            best = min(self.weigher.fit(each[None], 0, _COMMON_PENALTY, 0).loss for each in scores)
+            return best if kind == given.kind else best + _OTHER_TEXT_KIND
+
+        kinds = [kind for kind, likelihood in KINDS.items() if likelihood.text]
+        for term in self.settings.features:
+            if term.likelihood.text and not self.goal.earlier and term.name not in self.goal.keep:
+                best = min(kinds, key=partial(loss, term))
+                self.settings = self.settings.with_kinds({term.name: best})
 
     def _choose_smoothing(self) -> None:
         if bags := [Option(term) for term in self.settings.terms if term.likelihood.bag]:
