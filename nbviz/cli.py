@@ -14,6 +14,7 @@ COMMANDS = {
     "evaluate": "print a table's held-out accuracy and log loss",
     "predict": "score new rows, from a table to train on or a saved model",
     "fit": "fit a model and save it",
+    "export": "write a saved model or a project as SQL, or as a workbook that calculates",
     "report": "write a report that works offline, as one HTML file",
 }
 
@@ -56,6 +57,11 @@ def _parser(command: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
+    if command == "export":  # It writes a model as it was saved, so it takes no settings.
+        add("file", metavar="MODEL|PROJECT", help="a saved model or a project")
+        add("-o", "--output", required=True, metavar="OUT", help="a file ending in .sql or .xlsx")
+        _sql_options(parser)
+        return parser
     if command == "serve":
         parser.epilog = "other commands:\n" + "\n".join(
             f"  nbviz {name:9} {summary}" for name, summary in COMMANDS.items()
@@ -120,6 +126,14 @@ def _parser(command: str) -> argparse.ArgumentParser:
     _role_options(parser)
     _reading_options(parser)
     return parser
+
+
+def _sql_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the SQL").add_argument
+    add("--dialect", metavar="D", help="duckdb (the default), postgres, sqlite, or another")
+    add("--table", metavar="NAME", help="the table to score (default: new_rows)")
+    add("--schema", metavar="NAME", help="the schema that holds it")
+    add("--keep", action="extend", nargs="+", metavar="COL", help="columns to pass through")
 
 
 def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:

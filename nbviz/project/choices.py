@@ -122,6 +122,11 @@ class Share(Choices):
     first: int = 1
     row: str | None = None
     sections: dict[str, bool] = {}  # Of the report, where they were ticked or unticked.
+    language: str = "Python"  # Of the code that shows.
+    dialect: str = "duckdb"  # The rest are for the SQL.
+    schema: str = ""
+    table: str = ""
+    keep: list[str] = []
 
 
 class Pages(Struct):

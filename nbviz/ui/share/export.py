@@ -1,44 +1,115 @@
-"""The model on screen as a file to reopen, and as a script that rebuilds it."""
+"""The model on screen, to take away: a file to reopen, a workbook, a Python script and SQL."""
+
+from functools import partial
 
 import streamlit as st
 
+from nbviz.errors import InputError
+from nbviz.export.sql import dialects
+from nbviz.export.workbook.book import why_no_workbook
 from nbviz.model import saving
-from nbviz.project import whatif
+from nbviz.project import exporting, whatif
+from nbviz.project.choices import Share
 from nbviz.project.script import script_of
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
+from nbviz.ui.state import session
 from nbviz.wording import counted
+
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_SHOWN_LINES = 400  # Colouring more would stall the browser.
 
 
 def show(work: Workspace) -> None:
+    blocks.answer(
+        "Take this model to where it is used",
+        "A file, a workbook, a script or one SQL query: each gives the predictions on screen.",
+    )
+    files, program = st.columns([2, 3], gap="large")
+    with files:
+        _saved_model(work)
+        _workbook(work)
+    with program:
+        language = session.kept(
+            st.segmented_control, "Code", Share.language,
+            options=["Python", "SQL"], required=True, label_visibility="collapsed",
+        )  # fmt: skip
+        if language == "SQL":
+            _sql(work)
+        else:
+            _script(work)
+
+
+def _saved_model(work: Workspace) -> None:
     name, pinned = f"{work.project.stem}-model.json", len(whatif.scenarios(work))
     scenarios = counted(pinned, "pinned scenario") if pinned else "any scenarios that you pin"
-    blocks.answer(
-        "Keep this model as a file, or as code",
-        "Either one gives exactly the predictions on screen.",
+    blocks.say("One JSON file", "heading")
+    blocks.say(
+        f"It holds the statistics, the settings and {scenarios}. Open it in the sidebar, or give "
+        "it to the command nbviz predict."
     )
-    file, program = st.columns([2, 3], gap="large")
-    with file:
-        blocks.say("One JSON file", "heading")
-        blocks.say(
-            f"It holds the statistics, the settings, the decision rule and {scenarios}. Open it "
-            "in the sidebar: λ and the priors still move without the table."
+    st.download_button(
+        "Download the model", partial(saving.dumps, work.saved), name, "application/json",
+        type="primary", on_click="ignore",
+    )  # fmt: skip
+    blocks.say(
+        "It holds no rows, but it does reveal training values: every category and word with its "
+        "counts, each number's range, and the values of binned and Parzen columns.",
+        "quiet",
+    )
+
+
+def _workbook(work: Workspace) -> None:
+    blocks.say("An Excel workbook", "heading")
+    if cause := why_no_workbook(work.model):
+        blocks.say(cause, "notice")
+        return
+    blocks.say(
+        "Fill in a form or paste rows, and it works out the decision, with no macros. It shows "
+        "the model's tables, and starts with the row that is open in Explain."
+    )
+    st.download_button(
+        "Download the workbook", partial(exporting.workbook_of, work),
+        f"{work.project.stem}-model.xlsx", _EXCEL, on_click="ignore",
+    )  # fmt: skip
+
+
+def _sql(work: Workspace) -> None:
+    database, place, name, kept = st.columns([5, 3, 4, 5])
+    with database:
+        dialect = session.kept(
+            st.selectbox, "Database", Share.dialect, options=[*dialects.TITLES], format_func=_title
         )
-        saved = work.saved
-        st.download_button(
-            "Download the model", lambda: saving.dumps(saved), name, "application/json",
-            type="primary", on_click="ignore",
+    with place:
+        schema = session.kept(st.text_input, "Schema", Share.schema, placeholder="optional")
+    with name:
+        table = session.kept(st.text_input, "Table", Share.table, placeholder=exporting.TABLE)
+    with kept:
+        keep = session.kept(
+            st.multiselect, "Columns to keep", Share.keep, options=work.model.columns,
+            accept_new_options=True, placeholder="such as an ID",
         )  # fmt: skip
-        st.code(f"nbviz {name}\nnbviz predict {name} new.csv", "bash", wrap_lines=True)
-        blocks.say(
-            "The file holds no rows, but it does reveal training values: every category and word "
-            "with its counts, each number's range, and the values of binned and Parzen columns.",
-            "quiet",
-        )
-    with program:
-        blocks.say("A Python script", "heading")
-        text = script_of(work)
-        st.code(text, height="content" if text.count("\n") < 26 else 540)
-        st.download_button(
-            "Download the script", text, "rebuild_model.py", "text/x-python", on_click="ignore"
-        )
+    try:
+        sql = exporting.sql_of(work, dialect, table.strip(), schema.strip(), keep)
+    except InputError as problem:
+        blocks.say(problem.worded("page"), "notice")
+        return
+    lines = sql.split("\n")
+    if (hidden := len(lines) - _SHOWN_LINES) > 0:
+        lines[_SHOWN_LINES:] = [f"-- The download has {counted(hidden, 'more line')}."]
+    st.code("\n".join(lines), "sql", height=310)
+    st.download_button(
+        "Download the SQL", sql, f"{work.project.stem}-model.sql", "text/plain", on_click="ignore"
+    )
+
+
+def _title(dialect: str) -> str:
+    return dialects.TESTED.get(dialect) or f"{dialects.TRANSLATED[dialect]} (untested)"
+
+
+def _script(work: Workspace) -> None:
+    script = script_of(work)
+    st.code(script, height="content" if script.count("\n") < 18 else 400)
+    st.download_button(
+        "Download the script", script, "rebuild_model.py", "text/x-python", on_click="ignore"
+    )
