@@ -130,12 +130,17 @@ def _decisions(work: Workspace, scoring: Scoring) -> str:
             parts.append(f"other classes {percent(now[rest].sum())}")
         return f"Predicted: {', '.join(parts)}."
     then = _shares(work.held_out.verdict.decision, len(names))
-    order = np.argsort(-np.abs(now - then).round(9) - 1e-10 * (now > then), kind="stable")
-    moves = [(names[at], then[at], now[at]) for at in order[:_SHOWN_CLASSES]]
+    order = np.lexsort((now < then, -np.abs(now - then).round(9)))  # The greatest move first.
+    first, *others = order[:_SHOWN_CLASSES]
+    said = (
+        f"{listed([names[first]])} is predicted for {percent(now[first])} of them, against "
+        f"{percent(then[first])} of the training rows, held out"
+    )
+    moves = [(listed([names[at]]), now[at], then[at]) for at in others]
     if len(rest := order[_SHOWN_CLASSES:]):
-        moves.append(("the other classes", then[rest].sum(), now[rest].sum()))
-    parts = [f"{name} from {percent(old)} to {percent(new)}" for name, old, new in moves]
-    return f"Against the held-out training rows, the predictions went: {', '.join(parts)}."
+        moves.append(("the other classes", now[rest].sum(), then[rest].sum()))
+    parts = [f"{name} for {percent(new)}, against {percent(old)}" for name, new, old in moves]
+    return "; ".join([said, *parts]) + "."
 
 
 def _shares(decisions: Ints, classes: int, cases: Floats | None = None) -> Floats:

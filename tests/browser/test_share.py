@@ -29,10 +29,10 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
     dashboard = visit("/share?example=penguins")
     dashboard.upload("new.csv", new, into=dashboard.main).refresh()
     expect(dashboard.main).to_contain_text("left out in 1 row: 'Atlantis'")
-    dashboard.page.get_by_text("Three strongest reasons").click()
-    dashboard.settle()
+    dashboard.choose("Class to find", "Adelie")
 
     scored = pd.read_csv(io.BytesIO(dashboard.download("Download CSV")), dtype=str)
+    assert scored[["rank", "row", "act"]].values.tolist() == [["1", "1", "yes"], ["2", "2", "no"]]
     assert scored.bill_length_mm.tolist() == ["39.10", "51.25"]
     assert scored.note.tolist() == ["'=1+1", "企鹅"]
     assert scored["reason 1"][0].startswith("bill_length_mm = 39.1 ")

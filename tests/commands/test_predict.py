@@ -158,3 +158,46 @@ def test_bad_input_gets_one_message(run, line, message):
     rows, err = run(line, "other\nx\n", status=2)
     assert rows == []
     assert message in err.splitlines()[-1]
+
+
+def test_drift_is_noted_once_over_all_the_chunks(run, small_chunks, tmp_path):
+    (tmp_path / "train.csv").write_text("colour,y\n" + "red,a\nblue,b\n" * 100)
+    line = "predict train.csv new.csv --target y"
+    _, err = run(line, "colour\n" + "red\n" * 180 + "blue\n" * 20)
+    assert err.count("colour: has changed since training") == 1
+    assert "went from 50% to 90% of the rows" in err or "went from 50% to 10% of the rows" in err
+    assert "changed" not in run(line, "colour\n" + "red\n" * 100 + "blue\n" * 100)[1]
+
+
+def test_the_list_follows_the_rule_or_the_budget(run):
+    new = "colour,rank\nblue,x\nred,y\n"
+    rows, _ = run(PREDICT + " --list a", new)
+    assert list(rows[0]) == [
+        *("rank", "row", "act", "P(a)", "prediction", "reason 1", "reason 2", "reason 3"),
+        *("P(b)", "colour", "rank (input)"),
+    ]
+    # P(red | a) / P(red | b) = (3/5) / (1/4). Blue counts against a, so it is no reason.
+    assert [(row["row"], row["act"], row["reason 1"]) for row in rows] == [
+        ("2", "yes", "colour = red (×2.4 for a)"),
+        ("1", "no", ""),
+    ]
+    for top, acts in ((0, ["no", "no"]), (9, ["yes", "yes"])):
+        assert [row["act"] for row in run(f"{PREDICT} --list a --top {top}")[0]] == acts
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--top 3", "Add --list"),
+        ("--list a --top -1", "from 0 up"),
+        ("--list a --rank a", "Leave out --rank"),
+        ("--list c", "no class 'c'"),
+        ("--column colour", "MODEL_NAME=FILE_NAME"),
+        ("--column color=hue", "Did you mean 'colour'?"),
+        ("--column colour=huey", "Did you mean 'hue'?"),
+        ("--column colour=hue size=hue", "a second time"),
+        ("", "Match the columns by hand (--column)"),
+    ],
+)
+def test_a_slip_in_the_list_or_the_columns_is_named(run, flags, said):
+    assert said in run(f"{PREDICT} {flags}", "hue,n\nred,1\n", status=2)[1]

@@ -1,6 +1,7 @@
 import contextlib
 import io
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -130,8 +131,47 @@ def test_scoring_says_what_did_not_match():
     said = text_of(app.main)
     for part in ("2 rows of new.csv", "Absent", "'Atlantis'", "1 value outside the training"):
         assert part in said
-    assert app.dataframe[0].value["island"].tolist() == ["Atlantis", "Dream"]
+    assert app.dataframe[0].value.sort_values("row")["island"].tolist() == ["Atlantis", "Dream"]
     assert "was not scored. None of the model's" in text_of(give(app, "x.csv", "a\n1\n").main)
+
+
+def test_an_absent_column_is_matched_by_hand_and_stays_so_for_the_next_file():
+    app = give(run_page("share"), "new.csv", "place,weight\nDream,3500\n")
+    assert "None of the model's columns" in text_of(app.main)
+    app.selectbox("share.column.body_mass_g").select("weight").run()
+    assert project_of(app).pages.share.columns == {"body_mass_g": "weight"}
+    said = text_of(give(app, "next.csv", "weight\n9000\n").main)
+    assert "body_mass_g: 1 value outside" in said
+
+
+@pytest.mark.parametrize(
+    ("example", "values"),
+    [
+        ("titanic", {"kinds": {"name": "text", "fare": "binned", "age": "lognormal"}}),
+        ("titanic", {"where": ["age > 18"], "gaps": ["fare"], "priors": "uniform"}),
+        ("wine", {"family": "multinomial"}),
+        ("penguins", {"pool": {"island": {"south": ["Dream", "Biscoe"]}}}),
+    ],
+)
+def test_every_feature_is_pictured_then_and_now(example, values):
+    table = load_example(example)
+    first = table.select_dtypes("float").columns[0]
+    moved = table.assign(**{first: table[first] * 30}).to_csv(index=False)
+    app = give(run_page("share", example, **values), "new.csv", moved)
+    assert re.match(f"'{first}'.* changed since training", text_of(app.main))
+    assert "Expected against actual" in text_of(app.main)
+    for name in app.selectbox("share.feature").options:
+        assert not app.selectbox("share.feature").select(name).run().exception
+        assert len(app.main.get("plotly_chart")) == 1
+
+
+def test_a_saved_model_pictures_drift_without_its_table():
+    table = load_example("penguins")
+    saved = saved_bytes(NaiveBayes().fit(table.drop(columns="species"), table.species))
+    heavier = table.assign(body_mass_g=table.body_mass_g + 1000).to_csv(index=False)
+    said = text_of(give(run_page("share", saved), "new.csv", heavier).main)
+    assert "'body_mass_g' has changed since training" in said
+    assert "the mean went from 4,202 to 5,202" in said
 
 
 def sources():

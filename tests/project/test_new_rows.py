@@ -136,7 +136,7 @@ def test_the_sentence_names_what_changed_and_how_the_decisions_moved():
     scored = OtherFile.of(work, new, work.pages.share).scored()
     headline, detail = new_rows.told(work, scored, new.name)
     assert headline == "'sex' has changed since training"
-    assert re.search(r"survived from 3\d(\.\d)?% to 100%", detail)
+    assert re.search(r"'survived' is predicted for 100% of them, against 3\d", detail)
     said = "On this file the accuracy is 38.2%, against"  # All are predicted to survive: 500 / 1309
     assert f"{said} {work.assessment.value} held out." in new_rows.outcome(work, scored)
     bands = scored.scoring.bands(1)

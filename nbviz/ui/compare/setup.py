@@ -56,11 +56,12 @@ def comparison(work: Workspace) -> Comparison:
         blocks.say(refusal, "problem")
     if file := work.project.test:
         other, choices = OtherFile.of(work, file, work.pages.compare), work.pages.compare
-        ask_columns("compare", other, choices)
-        session.popover(
-            f"{READING}: the test file", "compare.reading",
-            lambda: ask_reading("compare", other, choices),
-        )  # fmt: skip
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            session.popover(
+                f"{READING}: the test file", "compare.reading",
+                lambda: ask_reading("compare", other, choices),
+            )  # fmt: skip
+            ask_columns("compare", other, choices)
     return found
 
 

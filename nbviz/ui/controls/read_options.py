@@ -21,6 +21,7 @@ def ask_read_options(
 ) -> None:
     """Each control is empty while the reader guesses, and shows the guess as its placeholder."""
     guessed = table.options if table else ReadOptions()
+    inherited = guessed.missing if guessed.known else None
 
     def ask(widget: Any, label: str, name: str, shown: Any, parse: Any = None, **more: Any) -> None:
         def changed(new: Any) -> None:
@@ -56,9 +57,11 @@ def ask_read_options(
         ask(
             st.text_input, "Words for missing", "missing", ", ".join(given.get("missing", ())),
             lambda text: [word.strip() for word in text.split(",")] if text.strip() else None,
-            placeholder="such as NA, -999", width=210,
+            placeholder=", ".join(inherited or ()) or "such as NA, -999", width=210,
         )  # fmt: skip
-        ask(st.toggle, "Keep upper and lower case apart", "keep_case", bool(given.get("keep_case")))
+        if guessed.known is None:  # A model matches the cases of another file itself.
+            keep_case = bool(given.get("keep_case"))
+            ask(st.toggle, "Keep upper and lower case apart", "keep_case", keep_case)
 
 
 def offer_missing_codes(

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nbviz.analysis.decide.action_list import ActionList
 from nbviz.analysis.decide.rules import decision_rule
@@ -50,13 +51,15 @@ def show(work: Workspace) -> None:
         return
     scoring = scored.scoring
     blocks.answer(*new_rows.told(work, scored, file.name))
-    _doubts(other, scored)
-    if scored.changed:
-        _then_and_now(work, scored)
+    _outcome(work, scored)
+    if lacks_features(other):
+        ask_columns("share", other, choices)
+    with _then_and_now(work, scored) if scored.changed else st.container():
+        _mismatches(scoring)
     listing = _list_and_downloads(work, scoring, file)
     _rows(work, scoring, listing)
     if scoring.marks:
-        _outcomes(work, scoring, scoring.marks, listing.wanted)
+        _bands(work, scoring, scoring.marks, listing.wanted)
     if scored.changes and not scored.changed:
         with st.expander("Each feature, then and now"):
             _then_and_now(work, scored)
@@ -97,30 +100,31 @@ def _another_file(other: OtherFile, scoring: Scoring | None) -> None:
         st.button("Forget this file", on_click=forget)
 
 
-def _doubts(other: OtherFile, scored: Scored) -> None:
-    scoring = scored.scoring
-    if scoring.marks:
-        blocks.say(new_rows.outcome(other.work, scored))
+def _outcome(work: Workspace, scored: Scored) -> None:
+    if scored.scoring.marks:
+        blocks.say(new_rows.outcome(work, scored))
     if scored.seen:
         blocks.say(
             f"The model was fitted on {scored.seen:,} of these rows, so that score flatters it. "
             "The sidebar's is held out.",
             "problem",
         )
-    if lacks_features(other):
-        ask_columns("share", other, other.work.pages.share)
+
+
+def _mismatches(scoring: Scoring) -> None:
     if not scoring.notes:
         blocks.say("Everything matched: no absent column, unseen value or value out of range.")
         return
     blocks.say("Check these before you trust the result.", "notice")
-    height = "content" if len(scoring.notes) <= UNSCROLLED_NOTES else 110
+    height = "content" if len(scoring.notes) <= UNSCROLLED_NOTES else 150
     with st.container(height=height, border=False):
         blocks.notes(scoring.notes)
 
 
-def _then_and_now(work: Workspace, scored: Scored) -> None:
+def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
+    """Returns the column beside the picture, which has room for more."""
     by_name = {change.feature: change for change in scored.changes}
-    words, picture = st.columns([1, 2], gap="large")
+    words, picture = st.columns([1, 1], gap="large")
     with words:
         name = session.kept(
             st.selectbox, "Feature, the most changed first", Share.feature, next(iter(by_name)),
@@ -138,6 +142,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> None:
         comparison = new_rows.pictured(work, scored, change)
         is_date = work.model.statistics.schema[change.term.columns[0]] == "date"
         chart(drift_figure(comparison, is_date), "then-and-now", drift_numbers(comparison))
+    return words
 
 
 def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
@@ -189,7 +194,7 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
         open_in_explain(work, scoring.row(int(rows[picked[0]])))
 
 
-def _outcomes(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None:
+def _bands(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None:
     name = work.model.names[wanted]
     blocks.say(f"Expected against actual {listed([name])}, by band of score", "heading")
     blocks.table(
