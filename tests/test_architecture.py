@@ -185,3 +185,15 @@ def test_only_the_promised_names_are_exported():
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
     with pytest.raises(AttributeError):
         nbviz.Model  # noqa: B018
+
+
+def test_a_popover_is_filled_only_while_it_is_open():
+    """Or the browser would miss its widgets' new values, and send the old ones back."""
+    calls = [
+        ast.unparse(node)
+        for path in [*MODULES, *ROOT.glob("pages/*.py")]
+        for node in ast.walk(ast.parse((ROOT / path).read_text("utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "st.popover"
+    ]
+    assert calls
+    assert [call for call in calls if "on_change='rerun'" not in call] == []

@@ -18,11 +18,11 @@ from nbviz.model.saving import Reading, Saved, dumps, is_saved_model, loads
 from nbviz.model.settings import Arguments
 from nbviz.model.shaping import checked_dates
 from nbviz.model.training import Training, require_classes
-from nbviz.project import archive, changes
+from nbviz.project import archive, caches, changes
 from nbviz.project.files import File
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, settle, take_step
-from nbviz.table.conditions import rows_where, split_list
+from nbviz.table.conditions import rows_where, split_list, typed_condition
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table, read_chunks
@@ -47,6 +47,13 @@ def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
         merge[new.strip()] = merge.get(new.strip(), ()) + split_list(old)
     where = dict.fromkeys([*earlier.where, *(options.where or ())])
     return Framing.of(where, dict(earlier.merge) | merge, options.positive or earlier.positive)
+
+
+def _with_numbers_read(options: Namespace, table: Table) -> Namespace:
+    """The numbers in `--where` are read as this table's are."""
+    decimal = table.options.decimal or "."
+    where = [typed_condition(text, table.frame, decimal) for text in options.where or ()]
+    return Namespace(**vars(options) | {"where": where})
 
 
 def roles(options: Namespace) -> Roles:
@@ -85,6 +92,8 @@ def opened(options: Namespace) -> Workspace:
     project = archive.opened(File(Path(options.file).name, file_start(options.file, -1)))
     given, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
+    if options.where and (table := caches.parsed(project, read).table):
+        options = _with_numbers_read(options, table)
     arguments = model_arguments(options)
     dates, named = arguments.pop("dates", ()), roles(options).given
     if not is_project(options.file):
@@ -203,8 +212,11 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         )  # As from a file, with the classes in a saved model's order.
     model, arguments = None, roles(options).switching_off(Arguments(**model_arguments(options)))
     notes, reading_notes = list[Note](), list[Note]()
-    framing, labels, rows = framing_of(options), dict[str, None](), 0
-    for table in chunks(options.file, read_options(options)):
+    labels, rows = dict[str, None](), 0
+    for at, table in enumerate(chunks(options.file, read_options(options))):
+        if at == 0:
+            options = _with_numbers_read(options, table)
+            framing = framing_of(options)
         training = _labelled_chunk(table, options)
         reading_notes = added_up([*reading_notes, *table.notes])
         if framing:

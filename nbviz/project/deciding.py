@@ -1,8 +1,11 @@
 """The class to find, the budget, and a threshold under which the probabilities have moved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
+from operator import add
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +14,7 @@ from nbviz.analysis.decide.action_list import ActionList, held_out_reasons
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.priors import reweighted
 from nbviz.analysis.decide.rules import threshold_for
+from nbviz.analysis.decide.shift import Shift, shifted
 from nbviz.analysis.heldout.costs import CostCurve, cost_curve
 from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
@@ -150,3 +154,14 @@ def scores_by_mix(work: Workspace, priors: tuple[float, ...]) -> tuple[dict[str,
         ("reweighted", priors),
         lambda: (measure(held_out.verdict, held_out.folds.labels), reweighted(held_out, priors)),
     )
+
+
+def shift_of(work: Workspace, conditions: str, typed: Mapping[str, tuple[bool, Any]]) -> Shift:
+    """`typed` has, by column: whether it is shifted or set, and by or to what."""
+    changes = {name: partial(add, value) if by else value for name, (by, value) in typed.items()}
+
+    def shift() -> Shift:
+        rows = work.training.features.take(rows_meeting(work, conditions))
+        return shifted(work.model, rows, changes)
+
+    return work.of_model(("shift", conditions, tuple(typed.items())), shift)

@@ -17,6 +17,9 @@ from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
 from nbviz.project.shaping import pools_of
 from nbviz.project.workspace import Workspace
+from nbviz.table.conditions import rows_where
+from nbviz.table.framing import Framing, labels_of
+from nbviz.table.names import Vocabulary
 from nbviz.wording import number
 
 
@@ -122,3 +125,15 @@ def points_scale(work: Workspace) -> Scale:
 def points_table(work: Workspace) -> Scorecard:
     scale, rows = points_scale(work), work.rows.encoded if work.rows else None
     return work.of_model(("points", scale), lambda: scorecard(work.model, scale, rows))
+
+
+def classes_to_frame(work: Workspace) -> list[str]:
+    """Those of the kept rows, as they are merged, and before one is set against the rest."""
+    assert work.table is not None
+    frame, framing = work.table.frame, work.recipe.framing
+
+    def merged() -> list[str]:
+        labels = Vocabulary(labels_of(frame[work.target][rows_where(framing.where, frame)]))
+        return list(Vocabulary.ordered(Framing(merge=framing.merge).names(labels)).names)
+
+    return work.of_rows("merged classes", merged)

@@ -227,7 +227,11 @@ class Workspace:
 
     @property
     def saved(self) -> saving.Saved:
-        pinned = self.pages.explain.scenarios
+        used = set(self.model.used)  # A pinned row's ID or name is not given away with the model.
+        pinned = {
+            name: {column: value for column, value in row.items() if column in used}
+            for name, row in self.pages.explain.scenarios.items()
+        }
         model, tuned = self.model, self.model.tuned
         if tuned and tuned.search and tuned.search.rows and not self.search:
             model = replace(model, tuned=tuned.without_scores())

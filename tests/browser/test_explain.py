@@ -369,8 +369,8 @@ def test_a_number_is_read_as_the_file_would_be_or_stays_in_its_box(visit):
     enter(dashboard, "Typed λ", "a half")
     expect(box(dashboard.go("Data"), "Typed λ")).to_have_value("a half")
     expect(dashboard.main).to_contain_text("Typed λ: 'a half' is not a number. It is still 0.25.")
-    dashboard.click("Keep some rows").choose("Condition", "<").type("Value", "1,520")
-    expect(dashboard.click("Keep these rows").sidebar).to_contain_text("RI < 1.52")
+    dashboard.click("Keep some rows").choose("Condition", "<").type("Value", "1,570")
+    expect(dashboard.click("Keep these rows").sidebar).to_contain_text("RI < 1.57")
 
 
 def test_enter_pins_and_a_scenario_keeps_the_columns_that_its_family_leaves_out(visit):

@@ -139,3 +139,30 @@ def test_a_restart_is_said_and_the_project_is_asked_for(browser):
         expect(visitor.main.locator(".nb-answer")).to_contain_text("120 rows")
         expect(visitor.page.get_by_label("Typed λ")).to_have_value("3")
         visitor.page.context.close()
+
+
+def type_in_cell(visitor, row, text):
+    """In the last column of the page's first table, without Enter."""
+    grid = visitor.main.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    place = {"x": grid.bounding_box()["width"] - 20, "y": 34 * (row + 1.5)}
+    grid.hover(position=place)  # The grid is a canvas, and follows the pointer.
+    grid.click(position=place, delay=80)
+    if not (box := visitor.settle().page.locator("#portal textarea")).is_visible():
+        visitor.page.keyboard.press("Enter")  # A click opens only the selected cell.
+    box.fill(text)
+    return visitor
+
+
+def test_a_tables_cell_is_read_by_the_same_rule_and_counts_before_the_next_click(visit):
+    visitor = visit("/model").click("State parameters")
+    type_in_cell(visitor, 0, "1/4").page.keyboard.press("Enter")
+    type_in_cell(visitor.settle(), 1, "75%").click("Use these parameters")
+    assert list(saved(visitor).recipe.stated["priors"].values()) == [0.25, 0.75]
+
+    visitor.upload("loans.csv", LOANS).go("Decide").click("Costs").click("A cost for each outcome")
+    type_in_cell(visitor, 0, "a lot").page.keyboard.press("Enter")
+    expect(visitor.main.get_by_text("'a lot' is not a number")).to_be_visible()
+    assert saved(type_in_cell(visitor.settle(), 0, "2,5")).recipe.arguments["costs"] == {
+        "bad": {"good": 2.5}
+    }

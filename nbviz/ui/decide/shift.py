@@ -1,13 +1,12 @@
 """What-if for many rows: pick them, change some features, and see the classes move."""
 
 from functools import partial
-from operator import add
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from nbviz.analysis.decide.shift import CAVEAT, Shift, shifted
+from nbviz.analysis.decide.shift import CAVEAT, Shift
 from nbviz.arrays import Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
@@ -40,26 +39,22 @@ def show(work: Workspace) -> None:
         )  # fmt: skip
         typed = {name: _ask(work, name) for name in names[:MAX_CHANGED]}
     typed = {name: own for name, own in typed.items() if own[1] not in (None, "")}
-    changes = {n: partial(add, value) if by else value for n, (by, value) in typed.items()}
     try:
         rows = deciding.rows_meeting(work, where)
-        key = ("shift", where, tuple(typed.items()))
-        found = work.of_model(key, lambda: shifted(work.model, features.take(rows), changes))
+        found = deciding.shift_of(work, where, typed)
     except InputError as problem:
         with top:
             blocks.say(problem.worded("page"), "notice")
         return
     with top:
-        blocks.answer(*_told(work, found, len(rows), bool(changes)))
+        blocks.answer(*_told(work, found, len(rows), bool(typed)))
     with result:
         _table(found)
         blocks.notes(found.notes)
     if len(flipped := found.flipped):
         sides = {"Before": found.before.decision, "After": found.after.decision}
         whole = {side: _placed(own, rows, len(features)) for side, own in sides.items()}
-        list_rows(
-            work, f"Who flips: {counted(len(flipped), 'row')}", rows[flipped], whole, *changes
-        )
+        list_rows(work, f"Who flips: {counted(len(flipped), 'row')}", rows[flipped], whole, *typed)
 
 
 def _ask(work: Workspace, name: str) -> tuple[bool, Any]:

@@ -7,12 +7,12 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.project import changes
 from nbviz.project.choices import Question
+from nbviz.project.structure import classes_to_frame
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
-from nbviz.table.conditions import GAPS, ORDERS, Condition, rows_where, typed_condition
+from nbviz.table.conditions import GAPS, ORDERS, Condition, typed_condition
 from nbviz.table.features import Features
-from nbviz.table.framing import Framing, labels_of
-from nbviz.table.names import Vocabulary
+from nbviz.table.framing import Framing
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
 from nbviz.wording import counted, listed, shortened
@@ -22,21 +22,11 @@ MAX_CHOICES = 300  # A column with more values than this is typed, and not picke
 
 def ask(work: Workspace) -> None:
     assert work.table is not None
-    frame, framing = work.table.frame, work.recipe.framing
+    framing = work.recipe.framing
     with st.container(horizontal=True, vertical_alignment="center"):
-        rows = st.popover("Keep some rows", key="question.rows", on_change="rerun")
-        if rows.open:
-            with rows:
-                _rows(work, framing)
+        session.popover("Keep some rows", "question.rows", lambda: _rows(work, framing))
         if not work.recipe.cut:
-
-            def merged() -> list[str]:
-                own = labels_of(frame[work.target][rows_where(framing.where, frame)])
-                return [
-                    *Vocabulary.ordered(Framing(merge=framing.merge).names(Vocabulary(own))).names
-                ]
-
-            classes = work.of_rows("merged classes", merged)
+            classes = classes_to_frame(work)
             session.popover(
                 "Merge, rename or drop classes", "question.merging",
                 lambda: _classes(work, framing, classes),
