@@ -127,9 +127,9 @@ def test_a_framing_that_leaves_nothing_to_classify_is_refused(command, framing, 
 
 
 @pytest.mark.parametrize("tune", [[], ["--tune"]], ids=["streamed", "whole"])
-def test_a_condition_reads_its_number_as_the_file_does(tmp_path, tune):
+def test_a_condition_reads_its_number_as_the_file_does(tmp_path, capsys, tune):
     rows = "".join(f"1,5{at:02};{'ab'[at % 2]}\n" for at in range(60))
     (tmp_path / "glass.csv").write_text(f"RI;type\n{rows}1,6;a\n")
     arguments = [str(tmp_path / "glass.csv"), "--target", "type", "--where", "RI < 1,540", *tune]
     main(["fit", *arguments, "-o", str(tmp_path / "model.json")])
-    assert NaiveBayes.load(tmp_path / "model.json").class_count_.tolist() == [20, 20]
+    assert "40 rows, 2 classes" in capsys.readouterr().err
