@@ -70,7 +70,8 @@ def _test_rows(other: OtherFile) -> Training:
         )
     notes = (*_against_roles(work, test.features), *rows.notes)
     roles = work.recipe.roles  # A test file is not split by time, and may lack the groups.
-    roles = replace(roles, time=None, group=roles.group if roles.group in test.features else None)
+    group = roles.group if roles.group and roles.group in test.features else None
+    roles = replace(roles, time=None, group=group)
     test = replace(test, features=test.features.without([str(work.target)]))
     return replace(roles.applied(test) if roles.given else test, notes=notes)
 

@@ -13,6 +13,7 @@ from nbviz.analysis.decide.drift import Change, Watch
 from nbviz.analysis.decide.gauges import Comparison, Steps
 from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.heldout.assessment import name_of, written
+from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.model.other_rows import OtherRows, Reader
@@ -160,9 +161,15 @@ def outcome(work: Workspace, scored: Scored) -> str:
     measure, name = assessment.measure, name_of(assessment.measure)
     if np.isnan(figures[measure]):
         return f"{accuracy} Its rows are of one class, so there is no {name} to compare."
-    here = written(measure, figures[measure], marks.rows)
-    compared = f"On this file the {name} is {here}, against {assessment.value} held out."
-    return " ".join(filter(None, [compared, assessment.caveat, accuracy]))
+    if work.recipe.count and scored.scoring.rows.cases is not None:
+        here = written(measure, figures[measure], FEW_ROWS)
+        said = f"Over this file's cases the {name} is {here}, against {assessment.value} held out."
+    elif measure == "accuracy":
+        said = f"{accuracy} Held out, it is {assessment.value}."
+    else:
+        here = written(measure, figures[measure], marks.rows)
+        said = f"On this file the {name} is {here}, against {assessment.value} held out. {accuracy}"
+    return f"{said} {assessment.caveat}".strip()
 
 
 def pictured(work: Workspace, scored: Scored, change: Change) -> Comparison:

@@ -256,3 +256,8 @@ def test_a_model_of_an_earlier_release_reads_as_it_did():
     del document["reading"]["earlier_rules"]
     scoring = scored(json.dumps(document).encode(), lines("x", 1))
     np.testing.assert_allclose(scoring.verdict.posterior, 0.5)
+
+
+def test_a_doubt_about_the_decimal_mark_that_training_had_is_not_raised_again():
+    saved = saved_from(lines("x;y", "1,100;a", "1,200;a", "5,800;b", "5,900;b"))
+    assert scored(saved, lines("x;y", "1,150;a")).notes == ()

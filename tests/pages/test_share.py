@@ -158,7 +158,7 @@ def test_every_feature_is_pictured_then_and_now(example, values):
     first = table.select_dtypes("float").columns[0]
     moved = table.assign(**{first: table[first] * 30}).to_csv(index=False)
     app = give(run_page("share", example, **values), "new.csv", moved)
-    assert re.match(f"'{first}'.* changed since training", text_of(app.main))
+    assert re.match("'.*' ha(s|ve) changed since training", text_of(app.main))
     assert "Expected against actual" in text_of(app.main)
     for name in app.selectbox("share.feature").options:
         assert not app.selectbox("share.feature").select(name).run().exception

@@ -137,8 +137,17 @@ def test_the_sentence_names_what_changed_and_how_the_decisions_moved():
     headline, detail = new_rows.told(work, scored, new.name)
     assert headline == "'sex' has changed since training"
     assert re.search(r"'survived' is predicted for 100% of them, against 3\d", detail)
-    said = "On this file the accuracy is 38.2%, against"  # All are predicted to survive: 500 / 1309
-    assert f"{said} {work.assessment.value} held out." in new_rows.outcome(work, scored)
+    said = new_rows.outcome(work, scored)
+    assert "38.2% (500 of 1,309 right)" in said  # All are predicted to survive.
+    assert f"Held out, it is {work.assessment.value}." in said
     bands = scored.scoring.bands(1)
     assert bands[["rows", "actual"]].sum().tolist() == [1309, 500]
     assert math.isclose(bands["expected"].sum(), scored.scoring.verdict.posterior[1].sum())
+
+
+def test_a_table_of_counts_is_compared_by_its_cases():
+    content = b"f,y,n\np,a,90\np,b,10\nq,a,20\nq,b,80\n"
+    work = opened(content, target="y", count="n")
+    scored = OtherFile.of(work, File("new.csv", content), work.pages.share).scored()
+    assert [change.psi for change in scored.changes] == [0]
+    assert "cases the accuracy is 85%" in new_rows.outcome(work, scored)  # (90 + 80) / 200

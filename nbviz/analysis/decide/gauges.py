@@ -58,7 +58,7 @@ class Gauge(ABC):
 
     def compare(self, sums: Floats, rows: float) -> Comparison:
         used = np.flatnonzero(self.then + sums)
-        cells, then, now = [self.cells[at] for at in used], self.then[used], sums[used]
+        cells, then, now = [self.cells[at] for at in used.tolist()], self.then[used], sums[used]
         if not then.any() or not now.any():
             return Comparison(cells, then, now, 0, 0, 0, f"there are no {self.unit} to compare")
         p, q = ((counts + 0.5) / (counts + 0.5).sum() for counts in (then, now))

@@ -21,6 +21,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import Note
 from nbviz.model.other_rows import OtherRows
 from nbviz.model.posterior import Verdict
+from nbviz.model.roles import MAX_CASES
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
 from nbviz.wording import number
@@ -111,10 +112,16 @@ class Scoring:
         return ActionList(self.model.names, self.verdict, wanted, top, numbers, reasons)
 
     def figures(self) -> dict[str, float]:
-        """Every score of the rows with an outcome, by measure. Empty if there are none."""
+        """Every score of the rows with an outcome, by measure. Empty if there are none.
+
+        As in held-out scores, a row counts for each of its cases.
+        """
         if self.rows.truth is None or self.marks is None:
             return {}
         known, settings = np.flatnonzero(self.rows.truth >= 0), self.model.settings
+        if self.rows.cases is not None and (total := self.rows.cases[known].sum()):
+            times = self.rows.cases[known] * min(max(MAX_CASES, len(known)) / total, 1)
+            known = np.repeat(known, np.ceil(times).astype(np.intp))
         labels = self.rows.truth[known]
         worth = worth_of_a_row(labels, settings.priors) if settings.priors else None
         return measure_all(self.verdict.take(known), labels, settings.costs, worth)

@@ -1,5 +1,6 @@
 """How a file writes its values. A model keeps this, to settle what another file leaves open."""
 
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -58,6 +59,8 @@ def renamed(
 
 
 def checksum(note: Note) -> int:
-    """The same for two notes that differ only in how many cells they count."""
+    """The same for two notes that differ only in how many cells they count, or in an example."""
+    if note.remedy and note.remedy.options == ("decimal",):
+        note = replace(note, message=re.sub("[0-9]", "", note.message))
     said = [note.count.template, *sorted(note.count.values)] if note.count else [note.message]
     return zlib.crc32(repr([note.column, *said]).encode())

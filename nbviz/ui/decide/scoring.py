@@ -116,8 +116,8 @@ def _mismatches(scoring: Scoring) -> None:
         blocks.say("Everything matched: no absent column, unseen value or value out of range.")
         return
     blocks.say("Check these before you trust the result.", "notice")
-    height = "content" if len(scoring.notes) <= UNSCROLLED_NOTES else 150
-    with st.container(height=height, border=False):
+    few = len(scoring.notes) <= UNSCROLLED_NOTES
+    with st.container(height="content" if few else 150, border=False):
         blocks.notes(scoring.notes)
 
 
