@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from nbviz.wording import counted, listed
+from nbviz.wording import counted, joined, listed
 
 MAX_NOTED_VALUES = 100_000  # Notes that add up keep this many different values, and no more.
+MAX_NAMED_COLUMNS = 12  # In a note that several columns share.
 READING = "How the file is read"  # The dashboard's controls for these options:
 _READ_OPTIONS = {"sheet", "header_row", "separator", "encoding", "decimal", "missing", "keep_case"}
 
@@ -109,6 +110,24 @@ def added_up(notes: Iterable[Note]) -> list[Note]:
         earlier = merged[key].count if key in merged else None
         merged[key] = earlier.plus(note.count).note(note.column) if earlier and note.count else note
     return list(merged.values())
+
+
+def said_once(notes: Iterable[Note]) -> list[Note]:
+    """For a reader: a note that several columns share names them all, and none comes twice."""
+    alike: dict[tuple[bool, str], list[Note]] = {}
+    for note in dict.fromkeys(notes):
+        alike.setdefault((note.column is None, note.message), []).append(note)
+    return [
+        replace(same[0], column=_columns_of(same)) if len(same) > 1 else same[0]
+        for same in alike.values()
+    ]
+
+
+def _columns_of(notes: list[Note]) -> str:
+    names = [str(note.column) for note in notes[:MAX_NAMED_COLUMNS]]
+    if len(notes) > len(names):
+        names.append(counted(len(notes) - len(names), "more column"))
+    return joined(names)
 
 
 def warn(notes: Iterable[Note]) -> None:

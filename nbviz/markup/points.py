@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from nbviz.analysis.structure.points import START, Scorecard
 from nbviz.markup import fragments
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.wording import counted, exact, listed, number, percent, shortened
 
 MAX_FEATURES, MAX_LINES = 100, 60
@@ -90,7 +90,7 @@ def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
 
 
 def _bar(card: Scorecard, points: float, reach: float) -> Markup:
-    """Whole points, beside a bar in the colour of the class that they speak for."""
+    """Whole points, beside a bar with the colour and side of the class that they speak for."""
     speaks_for = card.scale.positive if points > 0 else 1 - card.scale.positive
     width = 50 * min(abs(np.nan_to_num(np.round(points))) / reach, 1)
     template = (
@@ -98,7 +98,7 @@ def _bar(card: Scorecard, points: float, reach: float) -> Markup:
         "</span><b>{}</b>"
     )
     signed = f"+{_whole(points)}" if np.round(points) > 0 else _whole(points)
-    left = 50 if points > 0 else 50 - width
+    left = 50 - width if is_on_the_left(speaks_for, 1 - speaks_for) else 50
     return Markup(template).format(left, width, class_colour(card.classes, speaks_for), signed)
 
 

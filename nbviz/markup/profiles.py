@@ -9,7 +9,7 @@ from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.table.ranges import written
 from nbviz.wording import apart, percent
 
@@ -82,6 +82,7 @@ def cards(
     return {
         "classes": names,
         "colours": colours,
+        "fromTheRight": len(shown) == 2 and not is_on_the_left(*shown),
         "overall": bar("All rows", totals),
         "cards": [*left_out, *map(card, profiles)],
     }

@@ -1,4 +1,4 @@
-"""Each class's colour, the same wherever it is drawn."""
+"""Each class's colour and its side, the same wherever it is drawn."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -23,6 +23,11 @@ _ALIKE = 45  # A distance in `_places`, within which a colour could be taken for
 
 def class_colour(classes: Sequence[str], position: int) -> str:
     return _colours(tuple(classes))[position]
+
+
+def is_on_the_left(position: int, other: int) -> bool:
+    """Of two classes that face each other, the earlier is on the left, as in lines.js."""
+    return position < other
 
 
 @lru_cache(64)

@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, MAJORITY, TREE, TUNED_BAYES
 from nbviz.plots import theme
 
-# These differ from the first colours of the classes, and each has its own dash and symbol too.
+# None is orange, so that two models are not taken for the first two classes. Each has its own
+# dash and symbol too.
 _LOOKS = {
     BAYES: (theme.ACCENT, "solid", "circle"),
-    LOGISTIC: ("#D99000", "dash", "diamond"),
-    TREE: ("#44AA99", "dot", "square"),
+    LOGISTIC: ("#1F9E89", "dash", "diamond"),
+    TREE: ("#999933", "dot", "square"),
     TUNED_BAYES: ("#CC6677", "solid", "triangle-up"),
     BOOSTING: ("#56B4E9", "longdash", "cross"),
     MAJORITY: (theme.MUTED, "dashdot", "x"),

@@ -4,6 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
+from nbviz.errors import said_once
 from nbviz.project import changes
 from nbviz.project.caches import HOURS
 from nbviz.project.families import left_out_by_the_family, target_is_a_measurement
@@ -61,7 +62,7 @@ def _source(work: Workspace) -> None:
     if work.parsed.saved and work.table is None and not work.model.statistics.stated:
         uploader("Add the model's table", "model table", opening.add_table)
     if work.example is None and work.notes:
-        blocks.say(f"The Data page has {counted(len(work.notes), 'note')}.", "notice")
+        blocks.say(f"The Data page has {counted(len(said_once(work.notes)), 'note')}.", "notice")
 
 
 def _upload_titles() -> dict[str, str]:

@@ -75,23 +75,29 @@ def dependent_pairs(case: Case) -> Outcome:
         and not _explained_by_length(case, found.features[a], found.features[b])
     ]
     findings: list[Finding] = []
+    harmless: list[str] = []
     joint = _joint_pair(case)  # It has a finding of its own, and dropping one would be no remedy.
     for a, b in strong:
         pair = {found.features[a], found.features[b]}
         # A column that is to go, or a text that is to be softened, is reported once.
         fresh = {each.column for each in pair}.isdisjoint(each.columns[-1] for each in findings)
         if (
-            len(findings) < MOST_OF_A_KIND
+            len(findings) + len(harmless) < MOST_OF_A_KIND
             and fresh
             and pair != joint
             and not _allowed_for(case, pair)
         ):
-            findings.append(_dependent(case, a, b))
+            if finding := _dependent(case, a, b):
+                findings.append(finding)
+            else:
+                harmless.append(both((found.features[a], found.features[b])))
     top = number(found.strength[found.pairs[0]], 2)
     measured = (
-        f"{len(strong):,} of {counted(len(found.pairs), 'pair')} clearly at {STRONG} or more; "
-        f"the strongest is {top}."
+        f"The strength is clearly {STRONG} or more in {len(strong):,} of "
+        f"{counted(len(found.pairs), 'pair')}, and the greatest is {top}."
     )
+    if harmless:
+        measured += f" It does no harm that shows for {', or for '.join(harmless)}."
     return Outcome(check, measured, findings)
 
 
@@ -121,7 +127,8 @@ def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
     return bool(a @ b < _TOGETHER * np.sqrt((a @ a) * (b @ b)))
 
 
-def _dependent(case: Case, a: int, b: int) -> Finding:
+def _dependent(case: Case, a: int, b: int) -> Finding | None:
+    """None if no remedy would do the model any good."""
     found = case.dependence
     pair, strength = (found.features[a], found.features[b]), found.strength[a, b]
     gains = gains_alone(case.training, pair)
@@ -142,9 +149,9 @@ def _dependent(case: Case, a: int, b: int) -> Finding:
     advice = "" if remedy else "A word cannot be switched off, and softening would not help."
     if copy and not spare.word:  # A mistake in the table, whether or not a score shows it.
         grade = severity(grade + 1, 1)
+    elif grade == MINOR:
+        return None
     else:
-        if grade == MINOR:
-            remedy, advice = None, "Nothing needs changing."
         grade = severity(grade, strength)
     relation = "say the same thing twice" if copy else "depend on each other within the classes"
     sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."

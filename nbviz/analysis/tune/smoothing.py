@@ -18,6 +18,8 @@ from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 
 LARGE_SMOOTHING = 5.0
+USUAL_SMOOTHINGS = (0.1, 10.0)  # The range over which a curve is judged to be flat.
+_FLAT_LOSS, _FLAT_ACCURACY = 0.01, 0.005  # A share of the log loss, and of the rows.
 FLOORS = (1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -39,6 +41,16 @@ def advise_smoothing(curve: pd.DataFrame) -> Advice:
     no_sharper = best["accuracy"] <= usual["accuracy"] + usual["accuracy_se"]
     softens = best["smoothing"] >= LARGE_SMOOTHING and no_sharper
     return Advice(float(good["smoothing"].iloc[0]), float(best["smoothing"]), bool(softens))
+
+
+def is_flat(curve: pd.DataFrame) -> bool:
+    """Whether the scores hardly move over the usual values of λ, and no other is advised."""
+    usual = curve[curve["smoothing"].between(*USUAL_SMOOTHINGS)]
+    return bool(
+        np.ptp(usual["log_loss"]) <= _FLAT_LOSS * usual["log_loss"].min()
+        and np.ptp(usual["accuracy"]) <= _FLAT_ACCURACY
+        and advise_smoothing(curve).smoothing == 1
+    )
 
 
 def smoothing_curve(

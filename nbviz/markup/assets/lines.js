@@ -193,7 +193,9 @@ function mountLines(parent, payload, act) {
     const room = vetoed ? 0.3 * (Math.max(...ends) - Math.min(...ends)) : 0;
     low = Math.min(dragging ? low : -1, Math.min(...ends) - room);
     high = Math.max(dragging ? high : 1, Math.max(...ends) + room);
-    const place = (log) => 100 * Math.min(Math.max((log - low) / (high - low), 0), 1);
+    // The earlier class is on the left, as on its card, whichever of the two leads.
+    const leaderIsLeft = contrast[0] < contrast[1];
+    const place = (log) => 100 * Math.min(Math.max((leaderIsLeft ? high - log : log - low) / (high - low), 0), 1);
     for (const { shown, written, logRatio, from, moot } of bars) {
       const [start, end] = [place(from), place(from + (logRatio || 0))];
       shown.axis.style.backgroundPositionX = `${place(0)}%`;
@@ -202,9 +204,9 @@ function mountLines(parent, payload, act) {
       write(shown.effect, written(logRatio));
     }
 
-    [`← ${names[1]}`, `${names[0]} →`].forEach((text, side) => {
-      write(sides[side], text);
-      sides[side].style.borderColor = colourOf(side - 0.5);
+    (leaderIsLeft ? contrast : [...contrast].reverse()).forEach((k, side) => {
+      write(sides[side], side ? `${now.short[k]} →` : `← ${now.short[k]}`);
+      sides[side].style.borderColor = now.colours[k];
     });
     if (smoothing) {
       if (Number(smoothing.value) !== now.smoothing) smoothing.value = now.smoothing;

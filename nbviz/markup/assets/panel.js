@@ -102,7 +102,7 @@ function mountPanel(root, first, onMove = null) {
 
   function draw() {
     const sums = sumUp(payload);
-    // The bars keep their sides until the drag ends, even if the verdict changes.
+    // The odds stay those of one class until the drag ends, even if the verdict changes.
     const pair = [sums.decision, sums.rival];
     contrast = payload.contrast ?? (dragging && contrast?.includes(sums.decision) ? contrast : pair);
     view.verdict(payload, sums, contrast);

@@ -1,13 +1,15 @@
 """Models side by side: their differences, their curves, and their evidence for one row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER
 from nbviz.plots import theme
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.plots.lines import model_style
 from nbviz.wording import multiplier, number, points
@@ -36,7 +38,7 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
             )
         )  # fmt: skip
     reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (150 if is_rate else 1.5)
-    sides = (BAYES, "the rival") if is_rate else ("the rival", BAYES)
+    sides = ("the rival", BAYES) if score in LOWER_IS_BETTER else (BAYES, "the rival")
     return theme.figure(
         traces,
         height=130 + 50 * len(differences),
@@ -86,30 +88,47 @@ def curves_figure(
     return name_upright(figure, f"↑ {up}")
 
 
-def evidence_figure(evidence: pd.DataFrame, first: str, second: str) -> go.Figure:
-    """Log odds of `first` against `second`. An infinite bar runs to the edge, and says so."""
+def evidence_figure(
+    evidence: pd.DataFrame, classes: Sequence[str], first: int, second: int
+) -> go.Figure:
+    """Log odds of `first` against `second`. An infinite bar runs to the edge, and says so.
+
+    A bar has the colour of the class that it speaks for, and the regression's are hatched.
+    """
+    for_first, for_second = class_colour(classes, first), class_colour(classes, second)
     logs = evidence[[BAYES, LOGISTIC]].to_numpy()
     reach = float(np.abs(logs[np.isfinite(logs)]).max(initial=1.0))
     bars = [
         go.Bar(
             x=np.nan_to_num(evidence[name], posinf=1.1 * reach, neginf=-1.1 * reach),
             orientation="h", name=name, text=[multiplier(log) for log in evidence[name]],
-            marker_color=model_style(name)["line"]["color"],
+            marker_color=[for_second if log < 0 else for_first for log in evidence[name]],
+            showlegend=False, offsetgroup=name,
             marker_pattern={"shape": shape, "fillmode": "overlay"},
             textposition="outside", textfont={"size": 12}, constraintext="none",
             cliponaxis=False, hoverinfo="skip",
         )
         for name, shape in ((BAYES, ""), (LOGISTIC, "/"))
     ]  # fmt: skip
+    keys = [
+        go.Bar(
+            x=[None], orientation="h", name=bar.name, offsetgroup=bar.name,
+            marker={"color": theme.MUTED, "pattern": bar.marker.pattern},
+        )
+        for bar in bars
+    ]  # fmt: skip
+    ends, left, right = [-1.4 * reach, 1.4 * reach], classes[second], classes[first]
+    if is_on_the_left(first, second):
+        ends, left, right = ends[::-1], right, left
     names = told_apart(list(evidence["feature"]), 32)
     names[-1] = f"<b>{names[-1]}</b>"
     return theme.figure(
-        bars,
+        [*bars, *keys],
         height=100 + 30 * len(names),
         bargap=0.2,
         xaxis={
-            "title": f"← for {theme.label(second, 20)}  |  for {theme.label(first, 20)} →",
-            "range": [-1.4 * reach, 1.4 * reach],
+            "title": f"← for {theme.label(left, 20)}  |  for {theme.label(right, 20)} →",
+            "range": ends,
             "showticklabels": False,
             "showgrid": False,
             "zeroline": True,

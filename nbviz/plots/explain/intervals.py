@@ -9,7 +9,7 @@ from nbviz.analysis.explain.intervals import Intervals
 from nbviz.analysis.explain.odds import Evidence, odds
 from nbviz.arrays import Floats
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.explain.waterfall import odds_figure, side_colour
 from nbviz.plots.labels import told_apart
 from nbviz.wording import exact, multiplier
@@ -44,7 +44,8 @@ def forest(evidence: Evidence, found: Intervals) -> go.Figure:
         line={"color": theme.MUTED, "width": 4},
         hoverinfo="skip",
     )
-    beyond = {np.inf: "triangle-right", -np.inf: "triangle-left"}
+    rightmost = -np.inf if is_on_the_left(*evidence.contrast) else np.inf
+    beyond = {rightmost: "triangle-right", -rightmost: "triangle-left"}
     points = go.Scatter(
         x=[log_ratio for log_ratio, _, _ in drawn],
         mode="markers",

@@ -14,7 +14,7 @@ from nbviz.analysis.explain.odds import MAX_PIECES, Evidence, odds, weigh
 from nbviz.errors import InputError
 from nbviz.model.explanation import Explanation
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.labels import told_apart
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import from_log, listed
@@ -113,6 +113,9 @@ def odds_figure(
         f'<span style="color:{side_colour(evidence, sign)}"><b>{name}</b></span>'
         for sign, name in zip((1, -1), told_apart(evidence.names, 20), strict=True)
     )
+    ends, left, right = [low - pad, high + pad], second, first
+    if is_on_the_left(*evidence.contrast):
+        ends, left, right = ends[::-1], first, second
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.
     anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
@@ -122,10 +125,10 @@ def odds_figure(
         # With room enough from the start, plotly need not measure the labels and draw again.
         "margin": {"l": _room(names), "r": _room(texts), "t": 8, "b": 64},
         "xaxis": {
-            "range": [low - pad, high + pad],
+            "range": ends,
             "tickvals": ticks,
             "ticktext": [_tick_text(tick) for tick in ticks],
-            "title": {"text": f"← for {second}   ·   odds   ·   for {first} →"},
+            "title": {"text": f"← for {left}   ·   odds   ·   for {right} →"},
             "showgrid": True,
             "zeroline": True,
             "zerolinecolor": theme.MUTED,

@@ -11,7 +11,7 @@ from nbviz.analysis.structure.densities import Densities
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.labels import told_apart
 from nbviz.table.ranges import written
 from nbviz.wording import counted, number
@@ -139,6 +139,7 @@ def coefficients(
     ]
     sizes = np.abs(np.concatenate([end.coefficient for end in ends]))
     reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
+    rightwards = -1.2 * reach if is_on_the_left(linear.one, linear.other) else 1.2 * reach
     one_feature, traces = every.feature.nunique() == 1, []
     names: list[str] = []
     for at, end in zip((linear.one, linear.other), ends, strict=True):
@@ -147,7 +148,7 @@ def coefficients(
             go.Bar(
                 x=own.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
                 name=f"for {told_apart(classes, 24)[at]}", marker_color=class_colour(classes, at),
-                text=[("+" if each > 0 else "") + number(each) for each in own],
+                legendrank=at + 1, text=[("+" if each > 0 else "") + number(each) for each in own],
                 marker_pattern_shape=["/" if np.isinf(each) else "" for each in own],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )
@@ -159,7 +160,7 @@ def coefficients(
         traces,
         height=110 + 27 * len(names),
         barmode="overlay",
-        xaxis={"range": [-1.2 * reach, 1.2 * reach], "title": "coefficient: log likelihood ratio"},
+        xaxis={"range": [-rightwards, rightwards], "title": "What it adds to the log odds"},
         yaxis={
             "tickvals": list(range(len(names))),
             "ticktext": names,

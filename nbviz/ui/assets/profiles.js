@@ -26,8 +26,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
       return `${colour} 0 ${(done += (100 * count) / total(counts))}%`;
     });
     const shares = element(line, "i", "bar");
-    shares.style.background = `linear-gradient(to right, ${stops.join()})`;
-    shares.style.setProperty("--usual", `${usual}%`);
+    shares.style.background = `linear-gradient(to ${data.fromTheRight ? "left" : "right"}, ${stops.join()})`;
+    shares.style.setProperty("--usual", `${data.fromTheRight ? 100 - usual : usual}%`);
     element(line, "b", "", rate);
     element(line, "span", "rows", `of ${rows}`);
     line.title = [label, ...counts.map((count, at) => `${data.classes[at]}: ${count}`)].join("\n");
@@ -63,7 +63,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   root.replaceChildren();
   const key = element(root, "div", "key");
   bar(key, data.overall);
-  data.classes.forEach((name, at) => {
+  const named = [...data.classes.entries()];
+  (data.fromTheRight ? named.reverse() : named).forEach(([at, name]) => {
     const swatch = element(element(key, "span", "class"), "i");
     swatch.style.background = data.colours[at];
     swatch.style.opacity = at ? 0.45 : 1;

@@ -64,15 +64,15 @@ def disagreement(work: Workspace) -> None:
         blocks.say(f"{some} Click a row to see its evidence.", "quiet")
     with picture:
         row = shown[numbers.index(chosen)]
-        first, second = (names[found.verdicts[name].decision[row]] for name in (BAYES, LOGISTIC))
+        first, second = (int(found.verdicts[name].decision[row]) for name in (BAYES, LOGISTIC))
         blocks.say(
             f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
         )
         terms = evidence(found, row)
-        chart(evidence_figure(terms, first, second), "evidence", terms)
+        chart(evidence_figure(terms, names, first, second), "evidence", terms)
         blocks.say(
-            f"Each bar multiplies the odds of {first} against {second}, in the models that never "
-            "saw this row. The regression's bars are measured from an average row.",
+            f"Each bar multiplies the odds of {names[first]} against {names[second]}, in models "
+            "that never saw this row. The regression's bars compare it with an average row.",
             "quiet",
         )
     blocks.notes(found.notes)

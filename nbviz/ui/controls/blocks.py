@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from nbviz.errors import Note
+from nbviz.errors import Note, said_once
 from nbviz.markup import fragments
 
 MAX_NOTES = 50
@@ -35,7 +35,8 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     st.html(fragments.table(header, rows))
 
 
-def notes(every: Sequence[Note]) -> None:
+def notes(given: Sequence[Note]) -> None:
+    every = said_once(given)
     more = [f"And {len(every) - MAX_NOTES:,} more."] if len(every) > MAX_NOTES else []
     if every:
         st.html(fragments.bullets([*(note.worded("page") for note in every[:MAX_NOTES]), *more]))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbviz.analysis.tune.smoothing import advise_smoothing
+from nbviz.analysis.tune.smoothing import USUAL_SMOOTHINGS, advise_smoothing, is_flat
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
 from nbviz.project import levers
 from nbviz.project.choices import Tune
@@ -24,7 +24,16 @@ def smoothing_and_variance(work: Workspace) -> None:
 
 def _smoothing(work: Workspace) -> None:
     settings, curve = work.model.settings, levers.along_smoothing(work)
-    now = settings.smoothing
+    now, (low, high) = settings.smoothing, USUAL_SMOOTHINGS
+    if not settings.using("smoothing"):
+        moves_prior = settings.smooth_prior and settings.priors is None
+        headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
+        lead(work, headline, "")  # The sidebar says why.
+        return
+    if low <= now <= high and is_flat(curve):
+        detail = f"Any λ from {exact(low)} to {exact(high)} gives almost the same held-out scores."
+        lead(work, "λ hardly matters here", detail)
+        return
     advice = advise_smoothing(curve)
     advised = exact(advice.smoothing)
     headline = f"λ = {advised} is a sound choice, and you have it"
@@ -37,13 +46,9 @@ def _smoothing(work: Workspace) -> None:
             f"about as well, and is {'' if advice.smoothing == 1 else 'closer to '}the usual "
             f"choice{'' if advice.smoothing == 1 else ', 1'}."
         )
-    if not settings.using("smoothing"):
-        moves_prior = settings.smooth_prior and settings.priors is None
-        headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
-        detail = "Every feature is a curve, with no counts to smooth."
-    elif advice.softens:
+    if advice.softens:
         detail += (
-            " So large a λ merely softens confidence: accuracy is no better there. "
+            " Such a large λ only makes the model less sure of itself, and no more accurate. "
             "A temperature, under Weights, does that directly."
         )
     lead(work, headline, detail)
@@ -57,7 +62,7 @@ def _smoothing(work: Workspace) -> None:
             f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
             on_click=take_advice,
         )  # fmt: skip
-        footnote(f"Or move λ in the sidebar. Bands: one standard error across {work.folds}.")
+        footnote(f"Or move λ in the sidebar. The bands are one standard error, over {work.folds}.")
     marks = {"now": now, "advised": advice.smoothing}
     chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
 
@@ -102,4 +107,4 @@ def _variance(work: Workspace) -> None:
         )  # fmt: skip
     figure = setting_curve(curve, "variance_floor", "Variance floor", {"now": now})
     chart(figure, "variance-curve", curve)
-    footnote(f"Bands: one standard error across {folds}.", notes)
+    footnote(f"The bands are one standard error, over {folds}.", notes)
