@@ -215,9 +215,7 @@ def _parsed(document: Mapping[str, Any]) -> Saved:
         **{name: document["settings"].get(name) for name in Arguments().given()} | known
     )
     tuned = Tuned.from_json(document["tuned"]) if document.get("tuned") else None
-    model = noted(estimate(statistics, given), ())
-    if tuned:
-        model = replace(model, tuned=replace(tuned, search=tuned.search_behind(model.settings)))
+    model = noted(replace(estimate(statistics, given), tuned=tuned), ())
     if given.family not in FAMILIES or model.kinds != kinds:
         raise ValueError("its family or its kinds do not fit its columns")
     scenarios = {

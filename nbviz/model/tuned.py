@@ -116,6 +116,10 @@ class Tuned:
         chosen = Chosen.of(settings)
         return Search(Goal(earlier=True), start=chosen, result=chosen)
 
+    def before_edits_to(self, settings: Settings) -> "Tuned":
+        """The record with its search spelled out, to outlive a change of these settings."""
+        return replace(self, search=self.search_behind(settings))
+
     def is_edited(self, settings: Settings) -> bool:
         """Whether a setting that the search chose has changed. Priors and costs do not count."""
         search = self.search_behind(settings)

@@ -44,12 +44,13 @@ class Project(Struct, omit_defaults=True):
         if not saving.is_saved_model(file.content[:4096]):
             return cls(History.of(Recipe()), table=file)
         saved = saving.loads(file.content)
+        tuned = saved.model.tuned
         read = {n: getattr(saved.reading, n) for n in ("missing", "missing_in", "keep_case")}
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
             earlier_rules=saved.reading.earlier_rules,
-            tuned=saved.model.tuned and saved.model.tuned.to_json(),
+            tuned=tuned and tuned.before_edits_to(saved.model.settings).to_json(),
             **saved.reading.framing.to_json(),
             **saved.reading.roles.given,
             **saved.arguments.as_json(),

@@ -125,12 +125,12 @@ def test_tune_gives_every_command_the_tuned_model_and_its_nested_score(tmp_path,
     assert found["accuracy"] == expected.nested.accuracy
     assert found["scores"]["naive Bayes"]["log_loss"] == pytest.approx(expected.nested.log_loss)
     assert main(["fit", path, *tuned, "-o", str(saved)]) == 0
-    assert NaiveBayes.load(saved).fitted_model().nested == expected.nested.score()
+    assert NaiveBayes.load(saved).fitted_model().tuned.nested.hits == expected.nested.right.sum()
     for source in ([str(saved), path], [path, path, *tuned]):
         assert main(["predict", *source]) == 0
         scored = pd.read_csv(io.StringIO(capsys.readouterr().out)).iloc[:, -2:]
         np.testing.assert_allclose(scored, expected.model.predict_proba(table))
     assert main(["predict", str(saved), path, "--tune"]) == 2
     assert main(["report", path, *tuned, "-o", str(report)]) == 0
-    assert f"for {percent(expected.nested.accuracy)} of rows" in report.read_text("utf-8")
-    assert "was auto-tuned and fitted without it" in report.read_text("utf-8")
+    assert f"gets {percent(expected.nested.accuracy)} right" in report.read_text("utf-8")
+    assert "auto-tuned anew in each" in report.read_text("utf-8")

@@ -59,9 +59,9 @@ def test_a_report_explains_a_row_that_has_cases(run):
 
 def test_settings_picked_by_their_scores_are_called_optimistic_unless_nested(run):
     Path("xor.nbviz").write_bytes(archive.dumps(links.of_example("xor")))
-    assert "Optimistic" not in run("evaluate xor.nbviz --tune").err
+    assert "optimistic" not in run("evaluate xor.nbviz --tune").err
     Path("xor.nbviz").write_bytes(archive.dumps(links.of_example("xor", {"optimistic": True})))
-    assert "Optimistic" in json.loads(run("evaluate xor.nbviz --json").out)["warnings"][-1]
+    assert "optimistic" in json.loads(run("evaluate xor.nbviz --json").out)["warnings"][-1]
 
 
 def test_copies_within_a_group_leave_the_interval_no_narrower_than_the_groups_give(run):

@@ -44,7 +44,7 @@ def leaves(spends):
 
 def test_it_opens_whole(tmp_path):
     model = NaiveBayes.load(SAMPLE)
-    assert model.fitted_model().nested == Score(rows=10, hits=8, log_loss=0.5)
+    assert model.fitted_model().tuned.nested == Score(rows=10, hits=8, log_loss=0.5)
     model.save(tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(SAMPLE.read_bytes())
 

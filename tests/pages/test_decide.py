@@ -46,13 +46,13 @@ def test_every_page_gives_one_cost_beside_the_cheapest_fixed_decision():
     cost = number((10 * (said < y) + 2 * (said > y)).mean())
     app = run_page("decide", TABLE, **rule, **{"decide.view": "Costs and priors"})
     assert f"A row costs {cost}, against 1 for the cheapest fixed decision" in text_of(app.main)
-    assert f"cost per row {cost} The cheapest fixed decision: 1." in text_of(app.sidebar)
-    assert f"A row costs {cost} with naive Bayes" in text_of(
+    assert f"cost per row {cost} Against 1 for the cheapest fixed decision." in text_of(app.sidebar)
+    assert f"cost per row is {cost} for naive Bayes" in text_of(
         run_page("compare", TABLE, **rule).main
     )
     assert "fixed decision costs 1 →" in text_of(run_page("regions", TABLE, **rule).main)
     report = render(subject_of(build(project_of(app))), []).decode()
-    for words in (f"costs {cost} a row, against 1 ", "class 0 costs 10", "at least 30%"):
+    for words in (f"A row costs {cost}, against 1 ", "class 0 costs 10", "at least 30%"):
         assert words in report
 
 
@@ -99,7 +99,7 @@ def test_a_saved_model_knows_its_own_table_from_another():
     for table, own in ((TABLE[::-1], True), (TABLE.assign(height=X.height + 1), False)):
         project = Project.of(File("model.json", saved_bytes(NaiveBayes().fit(X, y))))
         project.table = file(table)
-        assert ("fitted on other rows" not in settle(project).origin) == own
+        assert ("fitted on other rows" not in settle(project).assessment.origin) == own
 
 
 def test_the_report_follows_the_test_file_and_c():

@@ -123,19 +123,22 @@ def test_one_click_fits_a_temperature_or_drops_a_feature():
 def test_auto_tune_changes_the_model_and_undo_restores_it():
     app = view("tune", "Auto-tune")
     click(app, "Run auto-tune")
-    assert "Auto-tune, nested" in text_of(app.main)
+    assert "Tuned. The model gets" in text_of(app.main)
     table = load_example("titanic")
-    expected = auto_tune(NaiveBayes(kinds=TITANIC_KINDS), table, table.pop("survived"))
-    assert f"nested {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
+    y, kept = table.pop("survived"), [n for n, kind in TITANIC_KINDS.items() if kind != "ignore"]
+    expected = auto_tune(NaiveBayes(kinds=TITANIC_KINDS), table, y, keep=kept)
+    assert f"accuracy {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
     assert expected.summary[0] in text_of(app.main)
     app.text_input("typed smoothing").set_value("5").run()
-    assert f"its nested score was {percent(expected.nested.accuracy)}" in text_of(app.sidebar)
+    edited = cross_validate(expected.model.with_settings(smoothing=5), table, y)
+    assert f"That is {edited.right.sum():,} of 1,309 right" in text_of(app.sidebar)
+    assert "auto-tuned anew in each" in text_of(app.sidebar)
     app.segmented_control("tune.view").set_value("Weights").run()
     click(app, "Undo")
     click(app, "Undo")
     assert (chosen(app, "kinds"), chosen(app, "weights")) == (TITANIC_KINDS, None)
-    assert "nested" not in text_of(app.main)
-    assert "Optimistic" not in text_of(app.sidebar)
+    assert "auto-tuned" not in text_of(app.sidebar)
+    assert "optimistic" not in text_of(app.sidebar)
 
 
 def test_a_verdict_for_the_regression_offers_auto_tune_and_is_then_nested():

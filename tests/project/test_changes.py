@@ -8,7 +8,7 @@ from nbviz.model import saving
 from nbviz.project import archive, changes, deciding
 from nbviz.project.comparing import compared
 from nbviz.project.files import File
-from nbviz.project.tuning import searched
+from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.table.framing import Framing
 from tests.headless import project_of, run_page, text_of
@@ -30,7 +30,7 @@ def opened(table=TABLE, tune=False, **choices):
     project = settle(archive.opened(file(table))).project
     take_step(project, "chosen", project.recipe.but(**choices))
     if tune:
-        take_step(project, "tuned", project.recipe.but(**searched(build(project), lambda _: None)))
+        tune_now(build(project), scorecard=False)
     return project
 
 
@@ -47,10 +47,10 @@ def change(project, how, *to):
 def test_a_family_brings_no_nested_score_back_to_other_rows(between):
     project = opened(tune=True)
     change(project, changes.for_family, "gaussian")
-    assert change(project, changes.for_family, "auto").model.nested
+    assert change(project, changes.for_family, "auto").assessment.nested
     change(project, changes.for_family, "gaussian")
     change(project, *between)
-    assert change(project, changes.for_family, "auto").model.nested is None
+    assert not change(project, changes.for_family, "auto").assessment.nested
 
 
 def test_settings_follow_a_new_name_and_return_with_their_classes():
@@ -72,7 +72,7 @@ def test_a_saved_model_meets_its_table_in_the_same_roles(role):
     again = archive.opened(File("model.json", saving.dumps(work.saved)))
     again.table = file(TABLE)
     reopened = settle(again)
-    assert not reopened.foreign
+    assert not reopened.other_table_caveat
     assert reopened.held_out.probabilities.equals(work.held_out.probabilities)
 
 
@@ -83,10 +83,10 @@ def test_a_tuned_model_with_costs_leads_with_the_cost_that_compare_finds():
     called = np.take(work.model.names, found.verdicts["naive Bayes"].decision)
     dear = (TABLE["label"] == "left") & (called == "stayed")
     cost = np.where(dear, 5, TABLE["label"] != called).mean()
-    assert work.model.nested.cost == pytest.approx(cost)
+    assert work.held_out.value("cost") == pytest.approx(cost)
     app = run_page("tune", archive.dumps(project))
-    assert f"to cost {cost:.3g}," in text_of(app.main)
-    assert f"cost per row, nested {cost:.3g} " in text_of(app.sidebar)
+    assert f"A row costs {cost:.3g}," in text_of(app.main)
+    assert f"cost per row {cost:.3g} " in text_of(app.sidebar)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ def searched_anew(
 
 def record_of(model: Any) -> Tuned | None:
     """What an estimator remembers of auto-tune."""
-    return model.fitted_model().tuned if hasattr(model, "classes_") else None
+    fitted = model.fitted_model() if hasattr(model, "classes_") else None
+    return fitted.tuned.before_edits_to(fitted.settings) if fitted and fitted.tuned else None
 
 
 def folds_for(

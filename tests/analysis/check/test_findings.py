@@ -4,8 +4,8 @@ import pytest
 
 from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.analysis.check.checkup import ALL_CLEAR, checkup
-from nbviz.analysis.check.columns import _gaps_alone
 from nbviz.analysis.check.findings import Case
+from nbviz.analysis.check.leaks import _gaps_alone
 from nbviz.analysis.heldout.validation import validate
 from nbviz.plots.check.findings import picture
 from tests.tables import KINDS, mixed
@@ -79,7 +79,8 @@ def test_dependence_can_inflate_confidence_alone_or_cost_accuracy():
     y = np.arange(4000) % 2
     weak, strong = random.normal(y, 1), random.normal(2 * y, 1)
     X = pd.DataFrame({"weak": weak, "copy": weak})
-    assert "leaves accuracy alone but inflates confidence" in only(X, y).sentence
+    assert "inflates confidence" in (sentence := only(X, y).sentence)
+    assert "accuracy stays at" in sentence
     X = X.assign(again=weak, strong=strong)
     assert "costs accuracy" in check(X, y).findings[0].sentence
 
@@ -131,7 +132,7 @@ def test_gaps_are_judged_by_the_other_folds_alone():
     X = pd.DataFrame({"x": [np.nan, np.nan, 1.5, 2.5, np.nan, 3.5]})
     y, model = list("aabbba"), NaiveBayes("gaussian")
     held_out = cross_validate(model, X, y, folds=[0, 0, 0, 0, 1, 1])
-    ((name, right),) = _gaps_alone(Case(model.fit(X, y).fitted_model(), held_out))
+    ((name, right),) = _gaps_alone(Case(model.fit(X, y).fitted_model(), held_out, None))
     assert (name, right.tolist()) == ("x", [False] * 6)
 
 

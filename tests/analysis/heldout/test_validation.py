@@ -8,6 +8,7 @@ from sklearn.base import clone
 from sklearn.metrics import log_loss
 
 from nbviz import InputError, NaiveBayes, cross_validate, smoothing_curve
+from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.folds import Fold, Folds, split
 from nbviz.analysis.heldout.metrics import describe_rate, rate_interval
 from nbviz.analysis.heldout.validation import validate
@@ -66,10 +67,18 @@ def test_log_loss_clips_an_impossible_truth():
     assert (held.accuracy, held.log_loss) == (0, pytest.approx(-np.log(1e-15)))
 
 
-def test_the_majority_is_held_out_too():
+def test_the_majority_of_a_small_balanced_table_gets_half_and_there_is_no_auc():
     X = pd.DataFrame({"x": list("pqpqpq")})
     held = cross_validate(NaiveBayes(), X, list("aaabbb"), folds=[0, 0, 0, 1, 1, 1])
-    assert not held.majority_right.any()
+    assert held.baseline("accuracy") == 0.5
+    assert np.isnan(held.auc)
+    assert "no fold holds rows of two classes" in Assessment(held).auc_absence
+
+
+def test_with_folds_by_time_the_majority_is_that_of_the_earlier_rows():
+    X, y = pd.DataFrame({"x": list("pq") * 6}), list("aaaabbbbbbbb")
+    held = cross_validate(NaiveBayes(), X, y, 2, time=np.arange(12) // 4)
+    assert held.baseline("accuracy") == 0  # A tie goes to the first class.
 
 
 def deal(labels, count, seed):
@@ -87,9 +96,6 @@ def test_folds_need_not_score_every_row_nor_train_on_all_the_others():
         assert folds.train(at - 1).tolist() == np.flatnonzero(block < at).tolist()
         expected = model.fit(X[block < at], y[block < at]).predict_proba(X[block == at])
         np.testing.assert_allclose(found.probabilities.loc[X.index[block == at]], expected)
-        assert (
-            folds.majority()[folds.places[at - 1]] == y[block < at].str[-1].astype(int).mode()[0]
-        ).all()
     right = found.probabilities.idxmax(axis=1) == y[block > 0]
     assert sweep(folds, settings, [1]).at[0, "accuracy"] == pytest.approx(right.mean())
 

@@ -157,30 +157,29 @@ def test_the_weights_are_those_of_least_penalised_log_loss():
     np.testing.assert_allclose(weigher.fit(np.array(terms), 0.5, 2, 0).weights, expected, atol=0.01)
 
 
-def test_the_nested_score_is_saved_and_holds_only_until_the_model_changes(tuned, tmp_path):
+def test_the_nested_score_is_saved_as_history_until_rows_are_added(awkward, tuned, tmp_path):
     tuned.model.save(tmp_path / "model.json")
     loaded = NaiveBayes.load(tmp_path / "model.json")
-    score = loaded.fitted_model().nested
+    score = loaded.fitted_model().tuned.nested
     assert (score.hits / score.rows, score.log_loss) == (
         tuned.nested.accuracy,
         tuned.nested.log_loss,
     )
-    for change in ({"cap": 5}, {"costs": [[0, 1], [9, 0]]}, {"weights": None}):
-        changed = loaded.with_settings(**change).fitted_model()
-        assert changed.tuned.nested == score
-        assert changed.nested is None
+    assert loaded.with_settings(cap=5).fitted_model().tuned.nested == score
+    assert loaded.partial_fit(*awkward).fitted_model().tuned.nested is None
 
 
 @pytest.mark.slow
-def test_a_comparison_nests_a_tuned_model_and_never_lets_a_flattered_one_win(awkward, tuned):
+def test_a_comparison_nests_a_tuned_model_before_and_after_an_edit(awkward, tuned):
     X, y = awkward
     asked = compare(NaiveBayes(), X, y, seed=3, also=["tuned naive Bayes"]).scores.log_loss
     own = compare(tuned.model, X, y, seed=3)
     assert asked["tuned naive Bayes"] == own.scores.log_loss["naive Bayes"] == tuned.nested.log_loss
     assert own.verdict.startswith("Naive Bayes is more accurate")
-    with pytest.warns(UserWarning, match="optimistic"):
-        edited = compare(tuned.model.with_settings(cap=99), X, y)
-    assert edited.verdict.startswith("No clear difference")
+    edited = tuned.model.with_settings(cap=99)
+    nested = cross_validate(edited, X, y, seed=3).log_loss
+    assert compare(edited, X, y, seed=3).scores.log_loss["naive Bayes"] == nested
+    assert nested == pytest.approx(tuned.nested.log_loss, rel=0.01)
 
 
 def test_gradient_boosting_is_scikit_learns(awkward):

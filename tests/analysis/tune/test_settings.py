@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -103,7 +105,7 @@ def test_a_cost_for_being_right_shifts_the_ratio():
 
 def test_an_effect_counts_the_rows_that_changed(titanic):
     before, after = (cross_validate(NaiveBayes(priors=p), *titanic) for p in (None, "uniform"))
-    effect = effect_of(before, after, ((0, 2), (2, 0)))
+    effect = effect_of(before, replace(after, costs=((0, 2), (2, 0)), priors=None), "cost")
     assert len(effect.changed) == (before.predictions != after.predictions).sum() > 0
     assert effect.mended - effect.broken == after.right.sum() - before.right.sum()
     assert effect.after["cost"] == pytest.approx(2 * (1 - after.accuracy))

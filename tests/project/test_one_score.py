@@ -1,0 +1,233 @@
+"""One model has one score, wherever it is shown and whatever was done to it."""
+
+import json
+import re
+from pathlib import Path
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbviz import NaiveBayes, auto_tune, cross_validate
+from nbviz.cli import main
+from nbviz.model import saving
+from nbviz.project import archive, assessing, changes, deciding, levers, picks, tuning
+from nbviz.project.comparing import compared
+from nbviz.project.files import File
+from nbviz.project.reporting import subject_of
+from nbviz.project.slicing import sliced
+from nbviz.project.workspace import build, settle, take_step
+from nbviz.report.document import render
+from nbviz.table.framing import Framing
+from nbviz.wording import number, percent
+from tests.headless import run_page, text_of
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+COSTS = {"yes": {"no": 4}}
+
+
+def generated(seed=0, rows=200, columns=24, signal=0.8):
+    """Two columns tell the class, and the many others invite a search to overfit."""
+    random, y = np.random.default_rng(seed), np.arange(rows) % 2
+    cells = random.normal(size=(rows, columns)).round(3)
+    cells[:, :2] += signal * y[:, None]
+    table = pd.DataFrame(cells, columns=[f"x{at}" for at in range(columns)])
+    shops = [f"s{at}" for at in random.integers(20, size=rows)]
+    return table.assign(shop=shops, label=np.where(y, "yes", "no"))
+
+
+def opened(table):
+    project = archive.opened(File("t.csv", table.to_csv(index=False).encode()))
+    project.start_with(project.recipe.but(target="label"))
+    return settle(project).project
+
+
+def edit(project, picked=False, **settings):
+    now, new = project.recipe, project.recipe.but(**settings)
+    take_step(project, "Edited", picks.marked(now, new) if picked else new)
+    return build(project)
+
+
+def tuned(table, scorecard=False):
+    tuning.tune_now(build(project := opened(table)), scorecard)
+    return project
+
+
+def same_everywhere(project, expected, tmp_path, capsys):
+    """`expected` is from Python's `cross_validate`."""
+    work, rows = build(project), len(expected.right)
+    np.testing.assert_allclose(work.held_out.probabilities, expected.probabilities, atol=1e-9)
+    truth, said = np.take(["no", "yes"], expected.folds.labels), expected.predictions.to_numpy()
+    hits, costs = int((truth == said).sum()), work.model.settings.costs
+    cost = np.where(truth == said, 0, np.where(truth == "yes", 4, 1)).mean()
+    headline = f"A row costs {number(cost)}" if costs else f"gets {percent(hits / rows)} right"
+    shown = number(cost) if costs else percent(hits / rows)
+
+    step = assessing.score_of(project, project.history.now)
+    assert (step.hits, step.log_loss) == (hits, pytest.approx(expected.log_loss))
+    assert assessing.last_step(work).effect.after["accuracy"] == hits / rows
+    curve = levers.along_smoothing(work).set_index("smoothing").loc[work.model.settings.smoothing]
+    assert (curve.accuracy, curve.log_loss) == pytest.approx((hits / rows, expected.log_loss))
+    slices = sliced(work, "x0")
+    assert slices.rows @ slices.accuracy == pytest.approx(hits)
+    scores = compared(work)[0].scores.loc["naive Bayes"]
+    assert (scores.accuracy, scores.auc) == pytest.approx((hits / rows, expected.auc))
+    assert np.trace(deciding.mistakes(work)) == hits
+    likeliest = expected.probabilities[work.model.names[deciding.positive(work)]]
+    np.testing.assert_allclose(deciding.gains_of(work).shares, np.sort(likeliest)[::-1], atol=1e-9)
+    assert headline in render(subject_of(work), []).decode()
+
+    (saved := tmp_path / "work.nbviz").write_bytes(content := archive.dumps(project))
+    assert main(["evaluate", str(saved), "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["accuracy"], printed["auc"]) == pytest.approx((hits / rows, expected.auc))
+    if costs:
+        assert printed["cost"] == scores.cost == step.cost == pytest.approx(cost)
+    views = {"tune": "Weights", "check": "Findings", "decide": "Costs and priors"}
+    for page, view in views.items():
+        app = run_page(page, content, **{f"{page}.view": view})
+        assert re.search(rf"Held-out [a-z ]+ {re.escape(shown)} Against", text_of(app.sidebar))
+        if page != "check" or assessing.last_step(work).label:
+            assert re.search(rf"Held-out [a-z ]+ (\S+ → )?{re.escape(shown)} ", text_of(app.main))
+
+
+@pytest.mark.slow
+def test_every_surface_gives_the_same_figures_at_every_step(tmp_path, capsys):
+    X = generated(columns=8)
+    project, y = opened(X), X.pop("label")
+
+    def check(model, columns=X, **folds):
+        same_everywhere(project, cross_validate(model, columns, y, **folds), tmp_path, capsys)
+
+    check(NaiveBayes())
+    tuning.tune_now(build(project), scorecard=False)
+    check(model := auto_tune(NaiveBayes(), X, y).model)
+    weights = {**model.weights, "x1": 0.3}
+    edit(project, temperature=1.4, weights=list(weights.items()))
+    check(model := model.with_settings(temperature=1.4, weights=weights))
+    edit(project, costs=COSTS)
+    check(model := model.with_settings(costs=COSTS))
+    assert build(project).assessment.nested
+
+    take_step(project, "Grouped", changes.for_role(project, "group", "shop"))
+    assert "Tune it again" in build(project).assessment.caveat
+    rest, as_it_stands = X.drop(columns="shop"), NaiveBayes(**build(project).arguments.given())
+    check(as_it_stands, rest, groups=X["shop"])
+    tuning.tune_now(build(project), scorecard=False)
+    project = settle(archive.loads(archive.dumps(project))).project
+    assert build(project).assessment.caveat == ""
+    check(
+        auto_tune(NaiveBayes(costs=COSTS), rest, y, groups=X["shop"]).model, rest, groups=X["shop"]
+    )
+
+
+def test_an_edit_equals_the_same_edit_of_a_search_without_the_fold():
+    X = generated(columns=5).drop(columns="shop")
+    y = X.pop("label")
+    model = auto_tune(NaiveBayes(), X, y).model
+    held_out = cross_validate(model.with_settings(weights={**model.weights, "x3": 2}, cap=4), X, y)
+    for test in held_out.folds.tests[:2]:
+        alone = auto_tune(NaiveBayes(), X.drop(test), y.drop(test), nested=False).model
+        edited = alone.with_settings(weights={**alone.weights, "x3": 2}, cap=4)
+        np.testing.assert_allclose(
+            held_out.probabilities.iloc[test], edited.predict_proba(X.iloc[test]), atol=1e-9
+        )
+
+
+def test_an_edit_needs_no_new_search_even_after_reopening(monkeypatch):
+    content = archive.dumps(tuned(generated(1, columns=4)))
+    monkeypatch.setattr("nbviz.analysis.tune.nesting.search", None)
+    project = settle(archive.loads(content)).project
+    before = build(project).held_out.predictions
+    work = edit(project, picked=True, temperature=1.7)
+    assert work.assessment.nested
+    assert work.assessment.caveat.endswith("you picked the temperature on these rows.")
+    assert (work.held_out.predictions == before).mean() > 0.97
+    assert edit(project, temperature=None).assessment.caveat == ""
+
+
+@pytest.mark.slow
+def test_on_noise_no_surface_beats_the_baseline_without_a_caveat():
+    accuracies = []
+    for seed in range(6):
+        project = tuned(generated(seed, rows=150, signal=0), scorecard=seed % 2 == 1)
+        for work in (build(project), edit(project, cap=30), edit(project, temperature=0.5)):
+            assert work.assessment.caveat == ""
+            assert compared(work)[0].winner("accuracy", "majority") != "naive Bayes"
+            accuracies.append(work.held_out.accuracy)
+    assert np.mean(accuracies) < 0.55
+
+
+def test_pools_that_were_picked_by_their_rates_are_named():
+    table = generated(signal=0, columns=1)
+    project, rates = tuned(table), (table["label"] == "yes").groupby(table["shop"]).mean()
+    pools = {"high": list(rates.index[rates > 0.5]), "low": list(rates.index[rates <= 0.5])}
+    work = edit(project, picked=True, pool={"shop": pools})
+    assert "you picked the pools of 'shop'" in work.assessment.caveat
+    assert compared(work)[0].flattered
+    tuning.tune_now(work, scorecard=False)
+    assert "you picked the pools of 'shop'" in build(project).assessment.caveat
+
+
+def test_a_score_belongs_to_the_rows_that_were_tuned_on():
+    project = tuned(strong := generated(columns=4, signal=3))
+    nested = build(project).held_out.log_loss
+    take_step(project, "Filtered", changes.for_framing(project, Framing(("x0 > -99",))))
+    assert (build(project).assessment.nested, build(project).held_out.log_loss) == (True, nested)
+    take_step(project, "Filtered", changes.for_framing(project, Framing(("x2 > -1",))))
+    work = build(project)
+    assert not work.assessment.nested
+    assert "optimistic" in work.assessment.caveat
+    assert compared(work)[0].flattered
+    assert work.saved.model.tuned.nested is None
+
+    noise = generated(1, columns=4, signal=0)
+    again = archive.opened(File("model.json", saving.dumps(build(tuned(strong)).saved)))
+    again.table = File("noise.csv", noise.to_csv(index=False).encode())
+    work = settle(again)
+    assert work.held_out.accuracy < 0.62
+    assert "optimistic if the saved model was tuned" in work.assessment.caveat
+    y = strong.pop("label")
+    model = auto_tune(NaiveBayes(), strong, y, nested=False).model
+    assert cross_validate(model, noise.drop(columns="label"), noise["label"]).accuracy < 0.62
+
+
+def test_typed_priors_give_a_cost_for_those_shares():
+    table = generated(columns=3)
+    work = edit(opened(table), costs=COSTS, priors={"yes": 0.05, "no": 0.95})
+    said, truth = work.held_out.predictions, table["label"]
+    missed, alarms = ((said != truth)[truth == name].mean() for name in ("yes", "no"))
+    expected = 0.05 * 4 * missed + 0.95 * alarms
+    assert work.assessment.headline == (
+        f"At your priors a row costs {number(expected)}, against 0.2 for the cheapest fixed decision"
+    )
+    scores = compared(work)[0].scores.loc["naive Bayes"]
+    assert scores.cost_at_priors == pytest.approx(expected)
+    assert scores.cost == work.held_out.value("cost") == pytest.approx((4 * missed + alarms) / 2)
+    assert deciding.costs_by_threshold(work, 1, 4.0, 4.0).cost(4.0) == pytest.approx(expected)
+
+
+def test_a_lopsided_table_leads_with_auc_and_the_user_can_pick_another():
+    table = generated(rows=400, columns=3)
+    table = table[(table["label"] == "no") | (table.index % 10 == 1)]
+    work = build(opened(table))
+    assert work.assessment.headline.endswith("against 0.5 for guessing")
+    work.pages.tune.measure = "accuracy"
+    assert work.assessment.headline.endswith("against 83.3% for guessing the majority")
+
+
+def test_a_tuned_project_of_version_1_keeps_its_model_and_is_searched_again():
+    """The sample was tuned by that release, which scored it as the step says, and then edited."""
+    content = (SAMPLES / "project-version-1-tuned.nbviz").read_bytes()
+    work = settle(project := archive.loads(content))
+    written = json.loads(ZipFile(SAMPLES / "project-version-1-tuned.nbviz").read("nbviz.json"))
+    steps = written["history"]["steps"]
+    assert project.recipe.arguments == steps[-1]["recipe"]["arguments"]
+    assert work.assessment.nested
+    as_tuned = build(project, project.history.steps[1].recipe)
+    then = steps[1]["recipe"]["tuned"]["nested"]
+    assert as_tuned.held_out.right.sum() == then["hits"]
+    assert as_tuned.held_out.log_loss == pytest.approx(then["log_loss"], rel=1e-3)
+    assert as_tuned.assessment.caveat == ""
+    assert len(archive.loads(archive.dumps(project)).searches) == 1
