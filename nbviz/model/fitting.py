@@ -154,7 +154,8 @@ def adjust(
         gone = {t.key for t in model.settings.extras} - {t.key for t in kept.extras}
         new.weights = {k: w for k, w in model.settings.weights.items() if k not in gone} or None
     changed = estimate(model.statistics, new.but(kinds=kinds))
-    changed = noted(replace(changed, tuned=model.tuned), model.notes)
+    tuned = model.tuned and model.tuned.before_edits_to(model.settings)
+    changed = noted(replace(changed, tuned=tuned), model.notes)
     asked = named_kinds(columns, changes.get("kinds"))
     unmet = (overruled(name, kind) for name, kind in asked.items() if changed.kinds[name] != kind)
     return replace(changed, notes=(*changed.notes, *(_Doubt(**vars(n)) for n in unmet))), new

@@ -69,5 +69,6 @@ def test_copies_within_a_group_leave_the_interval_no_narrower_than_the_groups_gi
     lines = [f"{row},{group}\n" for group, row in enumerate(rows)] * 4
     Path("t.csv").write_text("x,y,id\n" + "".join(lines))
     said = run("evaluate t.csv --target y --group id").out
-    low = said.partition("32 of 40 right (95% interval ")[2].partition(" ")[0]
+    assert "32 of 40 right" in said
+    low = said.partition("95% interval ")[2].partition(" ")[0]
     assert float(low.rstrip("%")) <= 100 * binomtest(8, 10).proportion_ci().low

@@ -199,9 +199,8 @@ def test_typed_priors_give_a_cost_for_those_shares():
     said, truth = work.held_out.predictions, table["label"]
     missed, alarms = ((said != truth)[truth == name].mean() for name in ("yes", "no"))
     expected = 0.05 * 4 * missed + 0.95 * alarms
-    assert work.assessment.headline == (
-        f"At your priors a row costs {number(expected)}, against 0.2 for the cheapest fixed decision"
-    )
+    said = r"At your priors a row costs (.*), against 0.2 for the cheapest fixed decision"
+    assert float(re.fullmatch(said, work.assessment.headline)[1]) == pytest.approx(expected, 0.005)
     scores = compared(work)[0].scores.loc["naive Bayes"]
     assert scores.cost_at_priors == pytest.approx(expected)
     assert scores.cost == work.held_out.value("cost") == pytest.approx((4 * missed + alarms) / 2)

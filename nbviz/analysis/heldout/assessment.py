@@ -123,7 +123,7 @@ class Assessment:
             return "That is the penalty for wrong probabilities, so lower is better."
         rate, backing = describe_rate(held_out.right, held_out.folds.groups)
         if self.measure == "accuracy" and len(held_out.right) < FEW_ROWS:
-            return f"With so few rows that is mostly luck: {backing}."
+            return f"So few rows say little: {backing}."
         if self.measure == "accuracy":
             return f"That is {backing}."
         said = f"It gets {rate.removesuffix(' right')} right."

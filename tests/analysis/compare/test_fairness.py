@@ -1,0 +1,67 @@
+"""Comparisons under groups, time and threads. Every table here is generated."""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from nbviz import NaiveBayes, compare, cross_validate, learning_curve, slices
+
+RANDOM = np.random.default_rng(0)
+Y = RANDOM.integers(2, size=440)
+X = pd.DataFrame(RANDOM.normal(size=(440, 3)) + 0.7 * Y[:, None]).add_prefix("x")
+
+
+def test_auc_is_the_mean_over_the_folds():
+    held_out = cross_validate(NaiveBayes(), X, Y)
+    by_fold = [roc_auc_score(Y[t], held_out.probabilities[1].iloc[t]) for t in held_out.folds.tests]
+    assert held_out.auc == pytest.approx(np.mean(by_fold))
+    assert compare(NaiveBayes(), X, Y).scores.auc["naive Bayes"] == held_out.auc
+
+
+def test_intervals_of_folds_by_time_use_their_real_ratio_of_test_to_training_rows():
+    comparison = compare(NaiveBayes(), X, Y, time=np.arange(440))
+    by_fold = comparison.by_fold
+    gaps = by_fold["decision tree"].log_loss - by_fold["naive Bayes"].log_loss
+    ratio = np.mean(1 / np.arange(1, 11))
+    half = stats.t.ppf(0.975, 9) * np.sqrt((1 / 10 + ratio) * gaps.var())
+    _, low, high = comparison.differences.loc["decision tree", "log_loss"]
+    assert (high - low) / 2 == pytest.approx(half)
+
+
+@pytest.mark.parametrize("role", ["groups", "time"])
+def test_the_learning_curve_tests_on_other_groups_or_later_rows(role):
+    random, ids = np.random.default_rng(0), np.repeat(np.arange(60), 8)
+    cells = pd.DataFrame(random.integers(1000, size=(60, 5))[ids].astype(str)).add_prefix("c")
+    y, model = random.integers(2, size=60)[ids], NaiveBayes("categorical")
+    model.kinds = dict.fromkeys(cells, "categorical")
+    assert learning_curve(model, cells, y, [280], 5).error.max() < 0.05
+    assert learning_curve(model, cells, y, [280], 5, **{role: ids}).error.min() > 0.3
+
+
+def test_comparisons_in_threads_leave_the_process_as_it_was():
+    compare(NaiveBayes(), X[:60], Y[:60], 2)  # Importing a library may add a filter.
+    with threadpool_limits(2, "blas"):
+        filters, pools = list(warnings.filters), threadpool_info()
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda seed: compare(NaiveBayes(), X, Y, seed=seed), range(8)))
+        assert (warnings.filters, threadpool_info()) == (filters, pools)
+
+
+def test_with_costs_slices_go_by_cost():
+    """In one shop the mistakes are many and cheap, and in another few and dear."""
+    shop, signal = np.repeat(["cheap", "dear", "fine", "good"], 400), np.tile([0, 1], 800)
+    y, place = signal.copy(), np.arange(1600) % 400
+    y[(shop == "cheap") & (signal == 1) & (place < 240)] = 0
+    y[(shop == "dear") & (signal == 0) & (place < 80)] = 1
+    table = pd.DataFrame({"signal": signal, "shop": shop})
+    kinds = {"signal": "categorical", "shop": "ignore"}
+    assert slices(NaiveBayes(kinds=kinds), table, y, "shop").value[0] == "cheap"
+    priced = slices(NaiveBayes(kinds=kinds, costs={1: {0: 10}}), table, y, "shop")
+    assert priced.value.tolist()[:2] == ["dear", "cheap"]
+    assert (priced.cost[0], priced.worse[0]) == (40 * 10 / 400, True)
