@@ -97,6 +97,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--json", action="store_true", help="print JSON")
         add("--compare", action="store_true", help="add logistic regression and a decision tree")
     if command == "report":
+        add("--title", metavar="TEXT", help="your own title for the first page")
+        add("--note", metavar="TEXT", help="a few sentences to go under it")
         add(
             "--sections",
             metavar="NAME",

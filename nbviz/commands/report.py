@@ -12,7 +12,7 @@ from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.document import render
 from nbviz.report.sections import SECTIONS, available
-from nbviz.report.subject import Subject
+from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE, Subject
 from nbviz.table.atomic import replacing
 from nbviz.wording import listed, suggestion
 
@@ -21,10 +21,19 @@ def run(options: Namespace) -> None:
     inputs.require_new_output(options.output, options.file)
     for name in set(options.sections or ()) - SECTIONS.keys():
         raise InputError(f"There is no section {listed([name])}. {suggestion(name, SECTIONS)}")
+    for flag, longest in (("title", LONGEST_TITLE), ("note", LONGEST_NOTE)):
+        if (length := len(getattr(options, flag) or "")) > longest:
+            raise InputError(
+                f"--{flag} has {length:,} characters, and the first page has room for {longest}."
+            )
     inputs.require_table(
         options.file, "Open the model in the dashboard, whose Share page writes the report."
     )
     work = inputs.work_with_rows(options)
+    if options.title is not None:
+        work.pages.share.title = options.title
+    if options.note is not None:
+        work.pages.share.note = options.note
     work.pages.compare.full |= options.full
     work.pages.check.full |= options.full
     subject = about_rows(subject_of(work), work, options.row) if options.row else subject_of(work)

@@ -29,15 +29,15 @@ def present_script() -> str:
     return "\n".join(map(script, parts))
 
 
-def slides(why: Explanation) -> dict[str, Any]:
+def slides(why: Explanation, row_name: str) -> dict[str, Any]:
     """The chapters that need no training rows. The caller adds the `panel`, and the `grid`."""
     names, swept = apart(why.names, 16), sweep(why)
     odds = "Odds of {} to {}".format(*(names[at] for at in why.contrast))
     steps = _chapter(why, tell(why)) | {"odds": odds, "smoothing": why.model.settings.smoothing}
     if swept is None:
-        return {"steps": steps}
+        return {"row": row_name, "steps": steps}
     stops = {"smoothings": swept.smoothings, "tour": swept.notable}
-    return {"steps": steps, "sweep": _chapter(why, swept.steps) | stops}
+    return {"row": row_name, "steps": steps, "sweep": _chapter(why, swept.steps) | stops}
 
 
 def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:

@@ -121,7 +121,9 @@ class Share(Choices):
     feature: str | None = None  # The one that is pictured then and now.
     first: int = 1
     row: str | None = None
-    sections: dict[str, bool] = {}  # Of the report, where they were ticked or unticked.
+    title: str = ""  # Of the report,
+    note: str = ""  # what stands under that,
+    sections: dict[str, bool] = {}  # and its sections, where they were ticked or unticked.
     language: str = "Python"  # Of the code that shows.
     dialect: str = "duckdb"  # The rest are for the SQL.
     schema: str = ""

@@ -9,11 +9,12 @@ from nbviz.project.assessing import doubts
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.regions import first_classes
-from nbviz.project.slicing import sliced
-from nbviz.project.structure import points_scale
+from nbviz.project.slicing import compared_slices, sliced, slicer
+from nbviz.project.structure import feature_profiles, points_scale, ranking
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
-from nbviz.report.subject import Subject
+from nbviz.report.subject import Budget, Subject
+from nbviz.wording import counted, listed, number, shortened
 
 
 def is_ticked(work: Workspace, section: str) -> bool:
@@ -21,30 +22,59 @@ def is_ticked(work: Workspace, section: str) -> bool:
 
 
 def subject_of(work: Workspace) -> Subject:
-    row, at, example = whatif.current_row(work), whatif.position(work), work.example
-    name = "The row" if at is None else f"Row {work.training.features.index[at] + 1:,}"
-    own = work.pages.decide
-    budgeted = work.rows is not None and (own.budget is not None or own.gain)
-    return Subject(
-        title=work.title,
+    row, example, share = whatif.current_row(work), work.example, work.pages.share
+    pinned = whatif.scenarios(work)
+    subject = Subject(
+        source=work.title,
+        title=share.title.strip(),
+        note=share.note.strip(),
         model=work.model,
         row=row,
-        row_name=f"{name} with changes" if at is not None and whatif.edits(work) else name,
+        row_name=whatif.described(work),
         why=whatif.explained(work, row),
-        scenarios={n: whatif.explained(work, own) for n, own in whatif.scenarios(work).items()},
-        assessment=None if work.rows is None else work.assessment,
+        positive=_looked_for(work),
+        ranking=ranking(work),
+        scenarios={name: whatif.explained(work, values) for name, values in pinned.items()},
         cells=work.table.raw if work.table else None,
         first=first_classes(work),
         scale=points_scale(work),
         notes=work.notes,
         framing=work.reading.framing,
-        doubts=() if work.rows is None else doubts(work),
-        budget="{}. {}".format(*deciding.told(work)) if budgeted else "",
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
+    if work.rows is None:
+        return subject
+    groups, group = compared_slices(work)
+    has_budget = work.pages.decide.budget is not None or work.pages.decide.gain
+    return replace(
+        subject,
+        assessment=work.assessment,
+        doubts=doubts(work),
+        profiles=feature_profiles(work),
+        skilled=slicer(work).skilled,
+        groups=groups,
+        group=group,
+        budget=_budget(work) if has_budget else None,
+    )
+
+
+def _budget(work: Workspace) -> Budget:
+    rows, name = deciding.budget(work), shortened(work.model.names[deciding.positive(work)], 30)
+    result = f"{deciding.gains_of(work).told(rows, name)[0]}."
+    if (profit := deciding.profit(work)) is not None:
+        gain, price = number(work.pages.decide.gain or 0), number(work.pages.decide.price or 0)
+        result += f" Each of those gains {gain}, and acting on a row costs {price}."
+        result += f" The profit is {number(profit[rows])}."
+    rule = f"With a budget of {counted(rows, 'row')}, act on the likeliest to be {listed([name])}."
+    return Budget(rule, result)
+
+
+def _looked_for(work: Workspace) -> int:
+    threshold = work.model.settings.threshold
+    return threshold[0] if threshold else deciding.positive(work)
 
 
 def _compared(work: Workspace) -> Comparison:

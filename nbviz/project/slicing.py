@@ -22,6 +22,19 @@ def slicer(work: Workspace) -> Slicer:
 
 
 def sliced(work: Workspace, by: str | None = None) -> pd.DataFrame:
-    own = slicer(work)
-    key = ("slices", by, own.positive)
-    return work.of_model(key, lambda: own.every([by] if by else None), "Slicing the rows")
+    cutter = slicer(work)
+    key = ("slices", by, cutter.positive)
+    return work.of_model(key, lambda: cutter.every([by] if by else None), "Slicing the rows")
+
+
+def compared_slices(work: Workspace) -> tuple[pd.DataFrame | None, str | None]:
+    """The slices of the column that was picked or clicked in Slices, and the clicked value."""
+    chosen, columns = work.pages.check, slicer(work).features.names.names
+    by = chosen.by if chosen.by in columns else None
+    if by is None and chosen.slice is None:
+        return None, None
+    every = sliced(work, by)
+    clicked = every[every["feature"] + "\n" + every["value"] == chosen.slice]
+    if clicked.empty:
+        return (every if by else None), None
+    return every[every["feature"] == clicked["feature"].iloc[0]], clicked["value"].iloc[0]

@@ -13,8 +13,10 @@ import pandas as pd
 from nbviz.model.explanation import Explanation, explain
 from nbviz.project.workspace import Workspace
 from nbviz.table.names import spell
+from nbviz.wording import counted, joined, listed, number, shortened
 
 Row = dict[str, Any]  # Plain JSON values by column. None is unknown.
+MOST_CHANGES = 4  # That are spelt out.
 
 
 def plain(value: Any) -> Any:
@@ -57,6 +59,55 @@ def edits(work: Workspace) -> Row:
 def current_row(work: Workspace) -> Row:
     """The row on screen, what-if edits included."""
     return starting_row(work) | edits(work)
+
+
+def described(work: Workspace) -> str:
+    """The row on screen, and any what-if: "Row 12, with age changed from 30 to 45"."""
+    changes = _changes(work, current_row(work))
+    return f"{_origin(work)}, with {_spelt_out(changes)}" if changes else _origin(work)
+
+
+def scenario_described(work: Workspace, name: str) -> str:
+    """A scenario holds values alone, so it is set against the row on screen if that is near."""
+    changes = _changes(work, scenarios(work)[name])
+    if position(work) is None or len(changes) > MOST_CHANGES:
+        return f"Scenario {listed([name])}"
+    changed = f", with {_spelt_out(changes)}" if changes else ""
+    return f"Scenario {listed([name])}: {_origin(work).lower()}{changed}"
+
+
+def _origin(work: Workspace) -> str:
+    if (at := position(work)) is not None:
+        return f"Row {work.training.features.index[at] + 1:,}"
+    start = _known(starting_row(work))
+    if not start:
+        return "An empty row"
+    pinned = [name for name, row in scenarios(work).items() if row == start]
+    return f"Scenario {listed(pinned[:1])}" if pinned else "A new row"
+
+
+def _changes(work: Workspace, row: Row) -> list[str]:
+    """How a row differs from the one that Explain started from."""
+
+    def written(value: Any) -> str:
+        if value is None:
+            return "unknown"
+        if isinstance(value, str):
+            return listed([shortened(value, 40)])
+        return number(value, 6) if isinstance(value, float) else spell(value)
+
+    start = starting_row(work)
+    return [
+        f"{shortened(name, 40)} changed from {written(start[name])} to {written(row.get(name))}"
+        for name in work.model.used
+        if not _same(start[name], row.get(name))
+    ]
+
+
+def _spelt_out(changes: list[str]) -> str:
+    if len(changes) <= MOST_CHANGES:
+        return joined(changes)
+    return joined([*changes[:MOST_CHANGES], counted(len(changes) - MOST_CHANGES, "more change")])
 
 
 def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:

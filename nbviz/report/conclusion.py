@@ -1,123 +1,207 @@
-"""The plain words with which a report opens."""
+"""The report's first page, which stands alone on one sheet. templates/sheet.html lays it out."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.check import slices
-from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.explain.odds import cost_sentence, sentence
+from nbviz.analysis.check.findings import NOTABLE, SERIOUS
+from nbviz.analysis.compare.baseline import beats_baseline, too_few_to_tell
+from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY
+from nbviz.analysis.compare.scores import Comparison
+from nbviz.analysis.decide.rules import costs_in_words, cut_off, decision_rule
 from nbviz.analysis.heldout.assessment import score_on_the_day
-from nbviz.analysis.structure.profiles import by_term, profiles
-from nbviz.markup import fragments
-from nbviz.model.terms import Term
+from nbviz.analysis.heldout.classes import mostly_missed
+from nbviz.analysis.structure.points import why_no_points
+from nbviz.arrays import Floats, Ints
+from nbviz.report import outcomes
+from nbviz.report.drivers import drivers
+from nbviz.report.groups import compared_groups
 from nbviz.report.subject import Subject
-from nbviz.wording import counted, listed, percent
+from nbviz.report.templating import template
+from nbviz.wording import capitalised, chances, counted, joined, number, percent, shortened
 
-MOST_NAMED = 3  # Features, or slices.
+MOST_NAMED = 4  # Classes or costs, in a sentence.
+MOST_DOUBTS = 2
+
+
+@dataclass(frozen=True)
+class Statement:
+    headline: str
+    details: list[str]
 
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
-    """One page for a meeting. A section that is left out adds no line, since some are slow."""
-    framed = "; ".join(subject.framing.described())
-    parts = {
-        "The question": [_question(subject), f"Framed so: {framed}." * bool(framed)],
-        "The rule": [decision_rule(subject.model)],
-        "What it gains": _gains(subject, sections),
-        "What drives it": _drivers(subject, sections),
-        "Where it is weak": _weaknesses(subject, sections),
-    }
-    part = Markup("<dt>{}</dt><dd>{}</dd>")
-    listing = Markup().join(
-        part.format(title, Markup().join(map(fragments.paragraph, lines)))
-        for title, own in parts.items()
-        if (lines := list(filter(None, own)))
-    )
-    return fragments.answer(*_headline(subject)) + Markup('<dl class="nb-brief">{}</dl>').format(
-        listing
-    )
-
-
-def _question(subject: Subject) -> str:
-    model, statistics = subject.model, subject.model.statistics
-    target = listed([statistics.target]) if statistics.target else "class"
-    if statistics.stated:
-        return f"Which {target} does a row have: {listed(model.names)}?"
-    counts = statistics.class_counts
-    order = np.argsort(-counts, kind="stable")
-    shares = [
-        f"{percent(counts[at] / counts.sum())} {listed([model.names[at]])}" for at in order[:4]
-    ]
-    rest = f", and {counted(len(order) - 4, 'rarer class', 'rarer classes')}" * (len(order) > 4)
-    return (
-        f"Which {target} does a row have? It learnt from {counted(counts.sum(), 'row')}: "
-        f"{', '.join(shares)}{rest}."
-    )
-
-
-def _gains(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    if subject.assessment is None:
-        return
-    yield from (doubt.sentence for doubt in subject.doubts)
-    yield subject.budget
-    if "comparison" in sections:
-        found = subject.comparison
-        where = ", on the test file" * found.tested
-        said = f"Against logistic regression{where}: {_lowered(found.verdict)}."
-        yield " ".join(filter(None, [said, found.sampled]))
-
-
-def _drivers(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    counting = {term: bits * subject.model.settings.weight(term) for term, bits in subject.ranked}
-    ranked = sorted(filter(counting.get, counting), key=counting.__getitem__, reverse=True)
-    if telling := [term.name for term in _beyond_chance(subject, ranked)[:MOST_NAMED]]:
-        verb = "features are" if len(telling) > 1 else "feature is"
-        yield (
-            f"Taken one at a time, the most telling {verb} {listed(telling)}. "
-            "That is association, and not cause."
+    """The comparison and the checks are slow, so they add a line only if the report has them."""
+    return Markup(
+        template("sheet.html").render(
+            subject=subject,
+            rule=_rule(subject),
+            score=_score(subject, sections),
+            cautions=list(_cautions(subject, sections)),
+            chart=outcomes.chart(subject),
+            drivers=drivers(subject),
+            weaknesses=list(_weaknesses(subject, sections)),
+            groups=compared_groups(subject),
+            assumptions=_assumptions(subject),
         )
-    if "breakdown" in sections:
-        why = subject.why
-        verdict = f"{why.names[why.decision]} ({why.chances()[why.decision]})"
-        yield f"{subject.row_name} is predicted {verdict}. {sentence(why)} {cost_sentence(why)}"
+    )
 
 
-def _beyond_chance(subject: Subject, ranked: list[Term]) -> list[Term]:
-    """By its own account a model learns much from an ID, where the rows show nothing."""
+def _rule(subject: Subject) -> Statement:
+    cut = cut_off(subject.model, subject.positive)
+    budget = subject.budget.rule if subject.budget else ""
+    if cut is None:
+        return Statement(decision_rule(subject.model).removesuffix("."), [_calls(subject), budget])
+    name, said = subject.quoted(cut.position), []
+    if not why_no_points(subject.model) and (card := subject.scorecard).cut_off is not None:
+        points = number(card.cut_off)
+        score = f"of {points} or more" if card.scale.positive == cut.position else f"under {points}"
+        said.append(f"On the points table, that is a score {score}.")
+    if subject.held_out is not None:
+        flagged, rows = subject.mistakes[:, cut.position].sum(), subject.mistakes.sum()
+        said.append(f"It flags {flagged:,} of {counted(rows, 'row')} ({percent(flagged / rows)}).")
+    said.append(f"Every other row is called {subject.quoted(1 - cut.position)}.")
+    return Statement(f"Flag a row when its chance of {name} is {cut}", [" ".join(said), budget])
+
+
+def _calls(subject: Subject) -> str:
     if subject.held_out is None:
-        return ranked
-    tried = ranked[: 3 * MOST_NAMED]
-    kinds = {name: term.kind for term in tried for name in term.columns[:MOST_NAMED]}
-    found = by_term(profiles(subject.held_out.folds.training, kinds), subject.model)
-    return [term for term in tried if found[term] > 0]
+        return ""
+    called = subject.mistakes.sum(axis=0)
+    counts = _by_class(subject, [f"{count:,}" for count in called], called)
+    return f"Of {counted(called.sum(), 'row')}, that makes {counts}."
+
+
+def _score(subject: Subject, sections: Collection[str]) -> Statement:
+    model, assessment = subject.model, subject.assessment
+    if assessment is None:
+        why = (
+            "Its probabilities were typed in, and not learnt from rows."
+            if model.statistics.stated
+            else "The model was opened without its table, so there were no rows to test it on."
+        )
+        return Statement("This report has no score", [why, score_on_the_day(model.tuned)])
+    is_clear = _gain_is_clear(subject, sections)
+    details = [f"{assessment.gloss} {_fixed_decision(subject)}".strip()]
+    if subject.budget:
+        doubt = "" if is_clear else " That may not hold for new rows."
+        details.append(subject.budget.result + doubt)
+    if "comparison" in sections:
+        details.append(_against_regression(subject.comparison, is_clear))
+    return Statement(assessment.headline, details)
+
+
+def _fixed_decision(subject: Subject) -> str:
+    """What a baseline in costs stands for. With folds by time, it may differ between folds."""
+    assert subject.assessment is not None
+    if not subject.assessment.measure.startswith("cost"):
+        return ""
+    decisions = np.unique(subject.validation.fixed_decision).tolist()
+    if len(decisions) > 1:
+        return ""
+    return f"Without a model, it is cheapest to call every row {subject.quoted(decisions[0])}."
+
+
+def _against_regression(comparison: Comparison, gain_is_clear: bool) -> str:
+    """To beat a rival is no gain, for a model that does not clearly beat guessing."""
+    winner = comparison.winner(comparison.measure)
+    if winner != LOGISTIC and (comparison.undecidable or not gain_is_clear):
+        return ""
+    outcomes = {LOGISTIC: "does clearly better", BAYES: "does clearly worse"}
+    outcome = outcomes[winner] if winner else "does not do clearly better"
+    where = " on the test file" if comparison.tested else ""
+    if comparison.sampled:
+        where += " in a quick trial"
+    return f"Logistic regression, the usual alternative, {outcome}{where}."
+
+
+def _gain_is_clear(subject: Subject, sections: Collection[str]) -> bool:
+    """The comparison may rest on a sample or on a test file, so it has a say of its own."""
+    assert subject.assessment is not None
+    if not beats_baseline(subject.validation, subject.assessment.measure):
+        return False
+    if "comparison" not in sections or subject.comparison.flattered:
+        return True
+    comparison = subject.comparison
+    rival = FIXED if comparison.measure.startswith("cost") else MAJORITY
+    return comparison.winner(comparison.measure, rival) == BAYES
+
+
+def _cautions(subject: Subject, sections: Collection[str]) -> Iterator[str]:
+    """Every reason not to take the headline as it stands."""
+    if (assessment := subject.assessment) is None:
+        return
+    if too_few_to_tell(assessment.held_out):
+        yield "There are too few rows to tell whether this is better than using no model."
+    elif not _gain_is_clear(subject, sections):
+        yield "This is not clearly better than using no model. Do not count on a gain."
+    yield from (doubt.sentence for doubt in subject.doubts[:MOST_DOUBTS])
+    yield from filter(None, [assessment.caveat, assessment.other_table])
 
 
 def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
-    if subject.held_out is None or "findings" not in sections:
+    if subject.held_out is None:
+        yield "That is not known without rows to test it on."
         return
-    worst = subject.slices.drop_duplicates("feature").head(MOST_NAMED)
-    yield from map(slices.sentence, worst.itertuples())
-    if worst.empty:
-        yield "No value or range of a column does clearly worse than the rest."
-    first = [f" The worst: {found.sentence}" for found in subject.checkup.findings[:1]]
-    yield "".join([subject.checkup.summary[0], ".", *first])
+    if len(subject.model.names) > 2:
+        missed = mostly_missed(subject.held_out, subject.model.names)
+        yield missed or outcomes.commonest_mistake(subject)
+    else:
+        yield outcomes.both_mistakes(subject)
+    if "findings" not in sections:
+        return
+    compared = None if subject.groups is None else subject.groups["feature"].iloc[0]
+    elsewhere = subject.slices[subject.slices["feature"] != compared]
+    yield from map(slices.sentence, elsewhere.head(1).itertuples())
+    shown = [doubt.sentence for doubt in subject.doubts[:MOST_DOUBTS]]
+    others = [finding for finding in subject.checkup.findings if finding.sentence not in shown]
+    if others and others[0].severity >= SERIOUS:
+        yield others[0].sentence
+    elif notable := sum(finding.severity >= NOTABLE for finding in others):
+        yield f"The full report gives {counted(notable, 'more notable reason')} for caution."
 
 
-def _headline(subject: Subject) -> tuple[str, str]:
-    model, assessment = subject.model, subject.assessment
-    if assessment is not None:
-        return assessment.headline, f"{assessment.gloss} {assessment.origin}"
-    target = listed([model.statistics.target]) if model.statistics.target else "the class"
-    origin = (
-        "Its probabilities were stated, not learnt from data, so it has no accuracy."
-        if model.statistics.stated
-        else f"It was learnt from {counted(model.statistics.class_counts.sum(), 'row')}, "
-        "which were not open, so this report gives no accuracy."
-    )
-    headline = f"This model predicts {target} from {counted(len(model.used), 'feature')}"
-    return headline, f"{origin} {score_on_the_day(model.tuned)}".strip()
+def _assumptions(subject: Subject) -> dict[str, str]:
+    model = subject.model
+    testing = "None for this report."
+    if subject.assessment is not None:
+        testing = f"No row was scored by a model that had seen it. {subject.assessment.testing}"
+    return {
+        "Costs": costs_in_words(model, MOST_NAMED),
+        "Priors": _priors(subject),
+        "Rows": _rows(subject),
+        "Testing": testing,
+    }
 
 
-def _lowered(text: str) -> str:
-    return text[0].lower() + text[1:]
+def _priors(subject: Subject) -> str:
+    model = subject.model
+    shares = _by_class(subject, chances(model.log_prior), model.log_prior)
+    stated = model.statistics.stated or model.settings.priors is not None
+    source = "as stated" if stated else "as in the table"
+    return f"New rows are taken to be {shares}, {source}."
+
+
+def _rows(subject: Subject) -> str:
+    statistics = subject.model.statistics
+    if statistics.stated:
+        return "None: the model was typed in."
+    framing = [f"{capitalised(shortened(part, 120))}." for part in subject.framing.described()]
+    if not subject.framing.where:
+        framing.insert(0, "No filter.")
+    if len(framing) > MOST_NAMED:
+        framing[MOST_NAMED - 1 :] = [f"And {len(framing) - MOST_NAMED + 1} more such choices."]
+    return " ".join([f"Learnt from {counted(statistics.class_counts.sum(), 'row')}.", *framing])
+
+
+def _by_class(subject: Subject, amounts: list[str], sizes: Floats | Ints) -> str:
+    """The largest first: 70% 'good' and 30% 'bad'."""
+    order = np.argsort(-sizes, kind="stable").tolist()
+    named = order if len(order) <= MOST_NAMED else order[: MOST_NAMED - 1]
+    phrases = [f"{amounts[at]} {subject.quoted(at)}" for at in named]
+    if len(named) < len(order):
+        phrases.append(f"the rest spread over {len(order) - len(named):,} more classes")
+    return joined(phrases)

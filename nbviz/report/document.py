@@ -4,11 +4,9 @@ import json
 from base64 import b64encode
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date
 from importlib import metadata
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from nbviz.errors import InputError
@@ -20,27 +18,19 @@ from nbviz.markup.present_grid import grid_slides
 from nbviz.report.conclusion import conclusion
 from nbviz.report.sections import SECTIONS, Block, Chart, Live
 from nbviz.report.subject import Subject
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("nbviz.report"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "allow_nan": False}
+from nbviz.report.templating import template
 
 
 def render(subject: Subject, sections: Collection[str]) -> bytes:
     """The conclusion, then the sections named. One that cannot apply says why."""
     parts = {name: _blocks(subject, name) for name in SECTIONS if name in sections}
     has_charts = any("chart" in block for blocks in parts.values() for block in blocks)
-    page = _TEMPLATES.get_template("report.html").render(
+    page = template("report.html").render(
         subject=subject,
         conclusion=conclusion(subject, sections),
         parts=[(name, SECTIONS[name].title, blocks) for name, blocks in parts.items()],
         slides=_lecture(subject, sections) if "breakdown" in sections else None,
-        made=f"nbviz {metadata.version('nbviz')}, {date.today().isoformat()}",
+        version=metadata.version("nbviz"),
         styles=stylesheet(),
         plotly=get_plotlyjs() if has_charts else "",
         script=script,
@@ -52,7 +42,7 @@ def render(subject: Subject, sections: Collection[str]) -> bytes:
 
 def _lecture(subject: Subject, sections: Collection[str]) -> dict[str, Any]:
     """Present takes the panel's data from the breakdown, and has the grid if the report does."""
-    lecture = slides(subject.why)
+    lecture = slides(subject.why, subject.row_name)
     if "regions" in sections:
         with suppress(InputError):
             lecture["grid"] = grid_slides(*subject.regions, telling=subject.telling)

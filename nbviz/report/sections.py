@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
-from nbviz.analysis.decide.rules import decision_rule
+from nbviz.analysis.decide.rules import costs_in_words, decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.structure.points import why_no_points
@@ -165,13 +165,13 @@ def _data(subject: Subject) -> Iterator[Block]:
         [term.name, _kind(model, term), bits, *[number(model.settings.weight(term))] * weighted]
         for term, bits in [
             *((p, "–") for p in model.pairs),
-            *((t, number(b)) for t, b in subject.ranked),
+            *((t, number(b)) for t, b in subject.ranking.items()),
         ]
     ]
     header = [
         "Feature",
         "Kind",
-        "Information by the model's own account, in bits",
+        "How much it tells, in bits",
         *["Weight"] * weighted,
     ]
     yield from _capped(header, features, "weaker feature")
@@ -225,7 +225,7 @@ def _settings(model: Model) -> str:
         said.append(f"No factor counts more than {exact(settings.cap)} to 1, before any weight.")
     if settings.temperature != 1:
         said.append(f"The temperature is {exact(settings.temperature)}.")
-    return " ".join([*said, decision_rule(model, MAX_LISTED)])
+    return " ".join([*said, decision_rule(model), costs_in_words(model, MAX_LISTED)])
 
 
 def _rows(subject: Subject) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -12,31 +13,52 @@ from nbviz.analysis.check.findings import Finding
 from nbviz.analysis.check.slices import clear
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import Assessment
+from nbviz.analysis.heldout.metrics import confusion
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Heat
 from nbviz.analysis.regions.informative import informative_grid
-from nbviz.analysis.structure.information import information
 from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
+from nbviz.analysis.structure.profiles import Profile
+from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.table.framing import Framing
+from nbviz.wording import apart, shortened
+
+LONGEST_TITLE, LONGEST_NOTE = 120, 600  # In characters, so that the first page holds them.
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Acting on the likeliest rows, as set in Decide."""
+
+    rule: str
+    result: str
 
 
 @dataclass(frozen=True)
 class Subject:
-    title: str
+    source: str  # The file or the example.
     model: Model
     row: Mapping[str, Any]
-    row_name: str  # As the subject of a sentence, such as "Row 12".
+    row_name: str  # With any what-if: "Row 12, with age changed from 30 to 45".
     why: Explanation
+    positive: int  # Of two classes, the one that is looked for.
+    ranking: Mapping[Term, float]  # Each feature's bits, in the Model page's order.
     # The slow results, each worked out by the project when a section first asks for it.
     compared: Callable[[], Comparison]
     checked: Callable[[], Checkup]
     sliced: Callable[[], pd.DataFrame]
+    title: str = ""  # The user's own,
+    note: str = ""  # and what they wrote under it.
+    profiles: Sequence[Profile] = ()
+    skilled: bool = False  # Whether the held-out probabilities follow the classes at all.
+    groups: pd.DataFrame | None = None  # The slices of the column that was picked in Slices,
+    group: str | None = None  # and the value that was clicked.
     scenarios: Mapping[str, Explanation] = field(default_factory=dict)
     assessment: Assessment | None = None
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
@@ -47,7 +69,7 @@ class Subject:
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
     doubts: Sequence[Finding] = ()  # Why the score may be too good to be true.
-    budget: str = ""  # What acting on the top rows finds, if a budget was set.
+    budget: Budget | None = None
 
     @property
     def held_out(self) -> Validation | None:
@@ -59,10 +81,33 @@ class Subject:
             raise InputError("This needs the model's table, which was not open.")
         return self.held_out
 
+    @property
+    def heading(self) -> str:
+        return self.title or self._predicting
+
+    @property
+    def subheading(self) -> str:
+        today = date.today()
+        model = f"{self._predicting} with naive Bayes" if self.title else "A naive Bayes model"
+        return f"{model} · {shortened(self.source, 60)} · {today.day} {today:%B %Y}"
+
+    @property
+    def _predicting(self) -> str:
+        return f"Predicting {shortened(self.model.statistics.target or 'the class', 60)}"
+
     @cached_property
-    def ranked(self) -> list[tuple[Term, float]]:
-        """The terms with their information in bits, most telling first."""
-        return sorted(information(self.model).items(), key=lambda pair: -pair[1])
+    def short_names(self) -> list[str]:
+        return apart(self.model.names, 30)
+
+    def quoted(self, position: int) -> str:
+        """A class's name within a sentence."""
+        return f"'{self.short_names[position]}'"
+
+    @cached_property
+    def mistakes(self) -> Ints:
+        """(K, K): the held-out rows by true class, then by predicted class."""
+        held_out = self.validation
+        return confusion(held_out.folds.labels, held_out.verdict.decision, len(self.model.names))
 
     @cached_property
     def scorecard(self) -> Scorecard:

@@ -39,9 +39,9 @@ def show(work: Workspace) -> None:
         blocks.say(missed, "problem")
     if work.model.settings.threshold and deciding.drift(work):
         moved = "The probabilities have changed since: see Decide."
-        blocks.say(f"{decision_rule(work.model, 0)} {moved}", "notice")
+        blocks.say(f"{decision_rule(work.model)} {moved}", "notice")
     elif work.model.settings.threshold:
-        blocks.say(decision_rule(work.model, 0), "quiet")
+        blocks.say(decision_rule(work.model), "quiet")
     if assessment.other_table:
         blocks.say(assessment.other_table, "notice")
     if work.parsed.saved and not work.search and (said := score_on_the_day(work.model.tuned)):

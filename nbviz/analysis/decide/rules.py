@@ -1,40 +1,75 @@
 """How a posterior becomes a prediction, in words, and the threshold that flags so many rows."""
 
+from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 
 import numpy as np
 
+from nbviz.analysis.heldout.costs import ratio_of, threshold_of
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
-from nbviz.wording import counted, exact, listed, threshold_percent
+from nbviz.wording import apart, counted, exact, listed, threshold_percent
 
 
-def decision_rule(model: Model, most: int = 3) -> str:
-    """With at most so many of the costs."""
-    settings, costs = model.settings, _costs(model, most)
+@dataclass(frozen=True)
+class CutOff:
+    """The probability from which one of two classes is predicted."""
+
+    position: int
+    share: float
+    included: bool  # A threshold is met by equalling it. A tie in cost may go either way.
+
+    def __str__(self) -> str:
+        share = threshold_percent(self.share)
+        return f"{share} or more" if self.included else f"over {share}"
+
+
+def cut_off(model: Model, positive: int) -> CutOff | None:
+    """That of the threshold or of the costs. None for more classes, or if the costs give none."""
+    settings = model.settings
+    if settings.threshold:
+        return CutOff(*settings.threshold, included=True)
+    if len(model.names) > 2 or (ratio := ratio_of(settings.costs, positive)) is None:
+        return None
+    return CutOff(positive, threshold_of(ratio), included=False)
+
+
+def decision_rule(model: Model) -> str:
+    settings = model.settings
     if settings.threshold:
         at, share = settings.threshold
-        rule = (
+        return (
             f"{listed([model.names[at]])} is predicted when its probability is at least "
             f"{threshold_percent(share)}."
         )
-        return f"{rule} The outcomes are priced so: {costs}." if costs and most else rule
-    if costs:
-        return f"The class of least expected cost is predicted: {costs}."
-    return "The most probable class is predicted."
+    if settings.costs:
+        return "Each row gets the class that is expected to cost least."
+    return "Each row gets its most probable class."
 
 
-def _costs(model: Model, most: int) -> str:
-    if model.settings.costs is None:
-        return ""
-    unusual = [
-        f"{model.names[true]} predicted as {model.names[guess]} costs {exact(cost)}"
-        for true, row in enumerate(model.settings.costs)
-        for guess, cost in enumerate(row)
-        if cost != (true != guess)
+def costs_in_words(model: Model, most: int) -> str:
+    """So many of the costs that are not the usual ones, the dearest first."""
+    costs, names = model.settings.costs, [f"'{name}'" for name in apart(model.names, 30)]
+    outcomes = [
+        (cost, true, called)
+        for true, row in enumerate(costs or ())
+        for called, cost in enumerate(row)
+        if cost != (true != called) or (len(names) == 2 and true != called)
     ]
-    more = [f"{counted(len(unusual) - most, 'more cost is', 'more costs are')} set"]
-    return "; ".join([*unusual[:most], *more * (len(unusual) > most), "any other mistake costs 1"])
+    if not outcomes:
+        return "Every mistake counts the same."
+    outcomes.sort(key=lambda outcome: -outcome[0])
+    said = [
+        f"Taking {names[true]} for {names[called]} costs {exact(cost)}."
+        if true != called
+        else f"Getting {names[true]} right costs {exact(cost)}."
+        for cost, true, called in outcomes[:most]
+    ]
+    if len(outcomes) > most:
+        said.append(f"{counted(len(outcomes) - most, 'more cost is', 'more costs are')} set.")
+    if sum(true != called for _, true, called in outcomes) < len(names) * (len(names) - 1):
+        said.append("Any other mistake costs 1.")
+    return " ".join(said)
 
 
 def threshold_for(shares: Floats, rows: int) -> float:

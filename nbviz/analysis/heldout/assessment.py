@@ -160,12 +160,15 @@ class Assessment:
         return f"This score is optimistic, because you picked {joined(picks)} on these rows."
 
     @property
+    def testing(self) -> str:
+        """The method, and what it takes for granted."""
+        cases = "A row's cases are taken to be independent, and fall into different folds."
+        return f"{self.method} {cases}" if self.counted_cases else self.method
+
+    @property
     def origin(self) -> str:
         """How the score was come by, and all that flatters it."""
-        said = [self.method, self.other_table, self.caveat]
-        if self.counted_cases:
-            said.append("A row's cases are taken to be independent, and fall into different folds.")
-        return " ".join(filter(None, said))
+        return " ".join(filter(None, [self.testing, self.other_table, self.caveat]))
 
     def score(self, *measures: str) -> Score:
         """Its figures, to keep. They include these `measures`, where they apply."""

@@ -1,4 +1,4 @@
-/* Present: a stage with chapters, from the data of nbviz/report/present.py. Names are only ever text.
+/* Present: a stage with chapters, from the data of nbviz/markup/present.py. Names are only ever text.
 
    A chapter fills its body once, and returns the function that shows its slide at a position.
    The stage sits in `host`. The function that is returned makes it fill the window. */
@@ -8,7 +8,7 @@ function panelChapter(body, { panel }) {
   return () => {};
 }
 
-function mountPresent(host, { steps, sweep, panel, grid }) {
+function mountPresent(host, { row, steps, sweep, panel, grid }) {
   const wasOpen = host.querySelector("dialog")?.open;
   host.replaceChildren();
   const frame = add(host, "div", "nb-stage-frame");
@@ -17,6 +17,7 @@ function mountPresent(host, { steps, sweep, panel, grid }) {
   const stage = add(frame, "div", "nb-stage");
   stage.tabIndex = 0;
 
+  add(stage, "div", "nb-stage-row", row);
   const words = add(stage, "div", "nb-stage-words");
   words.setAttribute("aria-live", "polite");
   const [title, sentence] = ["title", "sentence"].map((part) => add(words, "div", `nb-stage-${part}`));

@@ -2,6 +2,19 @@
 const placeOf = (holder) => holder.firstElementChild;
 const dataOf = (holder) => JSON.parse(holder.querySelector(":scope > script").textContent);
 
+// The largest type at which the first page fits on paper. Letter is the shorter sheet: less the
+// margins and at the zoom of report.css, it holds 1,284 pixels.
+function fitToPaper(frame) {
+  const sheet = frame.firstElementChild;
+  frame.style.width = "920px";
+  let size = 17.5;
+  do sheet.style.fontSize = `${(size -= 0.5)}px`;
+  while (sheet.offsetHeight > 1230 && size > 8);
+  frame.style.width = sheet.style.fontSize = "";
+  frame.style.setProperty("--printed-size", `${size}px`);
+}
+fitToPaper(document.querySelector(".nb-sheet-frame"));
+
 const charts = [...document.querySelectorAll(".nb-chart")];
 for (const holder of charts) {
   const { data, layout, config } = dataOf(holder);

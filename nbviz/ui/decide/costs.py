@@ -137,7 +137,7 @@ def _any_classes(work: Workspace, table: Ints) -> None:
         )
     usual = "Every mistake costs the same, so the most probable class wins"
     if work.model.settings.threshold:
-        detail = f"{decision_rule(work.model, 0)} {detail}"
+        detail = f"{decision_rule(work.model)} {detail}"
     elif given:
         detail = f"Each row gets the class of least expected cost. {detail}"
     lead(work, _priced(work) or usual, detail)

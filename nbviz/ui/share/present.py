@@ -24,15 +24,18 @@ export default function ({ data, parentElement }) {
 
 
 def show(work: Workspace) -> None:
-    rows = {"The row in Explain": whatif.current_row(work)}
-    rows |= {f"Pinned: {name}": row for name, row in whatif.scenarios(work).items()}
+    pinned = {f"Pinned: {name}": name for name in whatif.scenarios(work)}
     heading, choice = st.columns([3, 1], vertical_alignment="bottom")
-    chosen = next(iter(rows))
-    if len(rows) > 1:
+    chosen = "The row in Explain"
+    if pinned:
         with choice:
-            chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=list(rows))
-    why = whatif.explained(work, rows[chosen])
-    lecture = slides(why)
+            chosen = session.kept(st.selectbox, "Row", Share.row, chosen, options=[chosen, *pinned])
+    row, row_name = whatif.current_row(work), whatif.described(work)
+    if chosen in pinned:
+        row = whatif.scenarios(work)[pinned[chosen]]
+        row_name = whatif.scenario_described(work, pinned[chosen])
+    why = whatif.explained(work, row)
+    lecture = slides(why, row_name)
     lecture |= {
         "panel": dressed(panel(why, whole=explaining.whole_columns(work)), why),
         "grid": explaining.slides_of_grid(work),

@@ -6,12 +6,14 @@ from functools import partial
 
 import streamlit as st
 
+from nbviz.project.choices import Share
 from nbviz.project.regions import chosen_grid
 from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
 from nbviz.report.sections import MAX_ROWS, SECTIONS, available
+from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 
@@ -37,11 +39,21 @@ def show(work: Workspace) -> None:
     possible, chosen = available(subject), []
     blocks.answer(
         "One HTML file that works offline and prints well",
-        "A colleague can drag a value and watch the posterior move, with no Python and no server.",
+        "Its first page is a handout for a meeting. In the rest, a colleague can change a value "
+        "and watch the prediction follow.",
     )
-    choices, opening = st.columns([1, 1], gap="large")
+    choices, opening = st.columns([2, 3], gap="large")
     with choices:
-        blocks.say("Sections", "heading")
+        session.kept(
+            st.text_input, "Title", Share.title, max_chars=LONGEST_TITLE,
+            placeholder=subject.heading,
+        )  # fmt: skip
+        session.kept(
+            st.text_area, "Note", Share.note, max_chars=LONGEST_NOTE, height=68,
+            placeholder="What you propose, or what the meeting should decide",
+        )  # fmt: skip
+        download = st.container()
+        blocks.say("After the first page", "heading")
         for name, section in SECTIONS.items():
             if name not in possible:
                 lacks = _LACKS.get(name, "It needs the table.")
@@ -52,18 +64,17 @@ def show(work: Workspace) -> None:
             ):  # fmt: skip
                 chosen.append(name)
         subject = replace(subject, grid=chosen_grid(work) if "regions" in chosen else None)
-        st.download_button(
+        download.download_button(
             "Download the report", lambda: render(subject, chosen),
             f"{work.project.stem}-report.html", "text/html", type="primary", on_click="ignore",
         )  # fmt: skip
     with opening:
-        blocks.say("How it opens", "heading")
         with st.container(border=True):
-            st.html(conclusion(subject, {"breakdown"} & set(chosen)))
+            st.html(conclusion(subject, ()))
         if subject.held_out and {"comparison", "findings"} & set(chosen):
             blocks.say(
-                "The comparison and the findings add to this page. They are worked out when you "
-                "download, as Compare and Check show them: for a large table from a stated sample, "
-                "unless you asked there for the full answer.",
+                "The comparison and the findings add a few lines to this page when you download. "
+                "For a large table they use a sample, unless you asked for the full answer in "
+                "Compare and Check.",
                 "quiet",
             )

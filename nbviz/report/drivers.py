@@ -1,0 +1,77 @@
+"""The features that tell most, in the Model page's order, each with what it tells."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbviz.analysis.structure.profiles import Profile
+from nbviz.report.subject import Subject
+from nbviz.wording import apart, joined, percent, shortened
+
+MOST_DRIVERS = 5
+FEWEST_ROWS = 20  # A smaller step is not quoted, unless the table has no two that are larger.
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """A value or a range, and how many of its rows are of one class."""
+
+    value: str
+    rate: str
+    rows: str
+
+
+@dataclass(frozen=True)
+class Driver:
+    name: str
+    strength: float  # As a share of the first one's.
+    about: str = ""  # The class whose rate it moves most,
+    extremes: tuple[Extreme, ...] = ()  # and where that rate is highest and lowest.
+    words: str = ""  # What a text has in their place.
+
+
+def drivers(subject: Subject) -> list[Driver]:
+    """One that tells no more than chance would, or that has no weight, drives nothing."""
+    ranking, weight = subject.ranking, subject.model.settings.weight
+    terms = [term for term, bits in ranking.items() if bits > 0 and weight(term)][:MOST_DRIVERS]
+    listed = []
+    for term, name in zip(terms, apart([term.name for term in terms], 36), strict=True):
+        driver = Driver(name, ranking[term] / ranking[terms[0]])
+        profiles = [profile for profile in subject.profiles if profile.column in term.columns]
+        if profiles and term.likelihood.text:
+            driver = replace(driver, words=_telling_words(subject, profiles[0]))
+        elif len(profiles) > 1:
+            columns = [shortened(profile.column, 30) for profile in profiles[:MOST_DRIVERS]]
+            driver = replace(driver, words=f"Above all {joined(columns)}.")
+        elif profiles:
+            driver = _with_extremes(driver, subject, profiles[0])
+        listed.append(driver)
+    return listed
+
+
+def _telling_words(subject: Subject, profile: Profile) -> str:
+    favoured = (profile.counts / np.maximum(subject.validation.class_rows, 1)[:, None]).argmax(0)
+    words: dict[int, list[str]] = {}
+    for at, word in zip(favoured.tolist(), profile.labels, strict=True):
+        words.setdefault(at, []).append(shortened(word, 24))
+    return " ".join(
+        f"{joined(some)} {'points' if len(some) == 1 else 'point'} to {subject.quoted(at)}."
+        for at, some in words.items()
+    )
+
+
+def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver:
+    counts = np.column_stack([profile.counts, profile.gaps])
+    labels, sizes = apart([*profile.labels, "(missing)"], 24), counts.sum(axis=0)
+    steps = np.flatnonzero(sizes >= FEWEST_ROWS)
+    if len(steps) < 2:
+        steps = np.flatnonzero(sizes)
+    if len(steps) < 2:
+        return driver
+    rates = counts[:, steps] / sizes[steps]
+    at = subject.positive if len(rates) == 2 else int(np.ptp(rates, axis=1).argmax())
+    extremes = tuple(
+        Extreme(labels[steps[place]], percent(rates[at, place]), f"{sizes[steps[place]]:,.0f}")
+        for place in (rates[at].argmax(), rates[at].argmin())
+    )
+    return replace(driver, about=subject.quoted(at), extremes=extremes)

@@ -1,0 +1,59 @@
+"""The groups that the user compared in Slices, as a small table for the first page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from nbviz.analysis.check import slices
+from nbviz.markup import fragments
+from nbviz.report.subject import Subject
+from nbviz.wording import apart, counted, number, percent, shortened
+
+MOST_GROUPS = 6
+
+
+@dataclass(frozen=True)
+class Groups:
+    column: str
+    table: Markup
+    verdict: str
+
+
+def compared_groups(subject: Subject) -> Groups | None:
+    """In the order of Slices. The group that was clicked there is always among them."""
+    if subject.groups is None:
+        return None
+    every = list(subject.groups.itertuples())
+    shown = every[:MOST_GROUPS]
+    if clicked := [group for group in every[MOST_GROUPS:] if group.value == subject.group]:
+        shown[-1:] = clicked
+    lines = [_figures(group) for group in shown]
+    names = [
+        Markup("<b>{}</b>").format(name) if group.value == subject.group else name
+        for group, name in zip(shown, apart([group.value for group in shown], 24), strict=True)
+    ]
+    rows = ([name, *line.values()] for name, line in zip(names, lines, strict=True))
+    clear = slices.clear(subject.groups)
+    verdict = "No group does clearly worse than the others."
+    if not clear.empty:
+        verdict = slices.sentence(next(clear.itertuples()))
+    if len(every) > len(shown):
+        verdict += f" The table leaves out {counted(len(every) - len(shown), 'group')}."
+    return Groups(
+        shortened(every[0].feature, 40), fragments.table(["Group", *lines[0]], rows), verdict
+    )
+
+
+def _figures(group: Any) -> dict[str, str]:
+    figures = {"Rows": f"{group.rows:,}"}
+    if hasattr(group, "cost"):
+        figures["Cost a row"] = number(group.cost)
+    else:
+        figures["Right"] = percent(group.accuracy)
+    if hasattr(group, "flagged"):
+        figures["Flagged"] = percent(group.flagged)
+        figures["Missed"] = "–"
+        if group.positives:
+            figures["Missed"] = f"{group.missed * group.positives:,.0f} of {group.positives:,}"
+    return figures
