@@ -6,7 +6,17 @@ import sys
 import time
 from importlib import import_module, metadata
 
-PARTS = ("peers", "exports", "browser", "scaling", "shapes", "visitors", "streaming", "drift")
+PARTS = (
+    "peers",
+    "texts",
+    "exports",
+    "browser",
+    "scaling",
+    "shapes",
+    "visitors",
+    "streaming",
+    "drift",
+)
 
 
 def main(parts: list[str]) -> int:

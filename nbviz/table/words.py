@@ -121,7 +121,7 @@ class Splitter:
             points = _code_points(text)
             spans = self._spans(points)
             rows = done + np.flatnonzero(points == ord(_END)).searchsorted(spans.starts)
-            breaks = np.flatnonzero(np.isin(points, [ord(_END), ord(BLANK)]))
+            breaks = np.flatnonzero((points == ord(_END)) | (points == ord(BLANK)))
             followed = np.diff(breaks.searchsorted(spans.starts), append=-1) == 0
             parts.append((_cut_out(text, points, spans), rows, spans.touching, followed))
             done += len(batch)
@@ -194,15 +194,16 @@ def _sorts(points: Ints, patterns: dict[int, str]) -> Ints:
     characters = pa.array(map(chr, distinct.tolist()), _TEXT)
     for each, pattern in patterns.items():
         sort[distinct[pc.match_substring_regex(characters, pattern).to_numpy(False)]] = each
-    return sort[points]
+    return sort.take(points)
 
 
 def _cut_out(text: str, points: Ints, spans: Spans) -> pa.Array:
     """The words as Arrow strings, with no Python string made for each."""
     offsets = np.append(np.column_stack([spans.starts, spans.ends]), len(points))
     if not text.isascii():
-        widths = np.digitize(points, [0, 0x80, 0x800, 0x10000])  # In UTF-8.
-        offsets = np.append(0, np.cumsum(widths))[offsets]
+        wide = np.flatnonzero(points >= 0x80)
+        extra_bytes = 1 + (points[wide] >= 0x800) + (points[wide] >= 0x10000)  # In UTF-8.
+        offsets += np.append(0, np.cumsum(extra_bytes))[wide.searchsorted(offsets)]
     buffers = pa.py_buffer(offsets.astype(np.int64)), pa.py_buffer(text.encode())
     words_and_gaps = pa.LargeStringArray.from_buffers(len(offsets) - 1, *buffers)
     return words_and_gaps.take(np.arange(0, len(offsets) - 1, 2))

@@ -5,13 +5,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from nbviz import NaiveBayes, cross_validate, flips
+from nbviz import NaiveBayes, auto_tune, cross_validate, flips
 from nbviz.analysis.explain.inputs import TextInput
 from tests.tables import saved_bytes
 
 
 def reviews(rows=200):
-    """ "Not" turns a verdict round, so no word tells the class alone."""
+    """A "not" turns a verdict round, so no word tells the class alone."""
     random = np.random.default_rng(0)
     good, negated = random.integers(2, size=(2, rows))
     verdicts = np.array([["bad", "not bad"], ["good", "not good"]])[good, negated]
@@ -73,6 +73,12 @@ def test_a_flip_is_one_that_the_model_confirms():
     assert fitted.explain(row).prediction == "complaint"
     assert flip.value == "it is good really"
     assert fitted.explain({"text": flip.value}).prediction == flip.prediction == "praise"
+
+
+def test_auto_tune_finds_that_pairs_tell_the_class_unless_the_kind_is_kept():
+    assert auto_tune(NaiveBayes(), X, Y, nested=False).model.kinds_ == {"text": "phrases"}
+    kept = auto_tune(NaiveBayes(), X, Y, nested=False, keep=["text"])
+    assert kept.model.kinds_ == {"text": "text"}
 
 
 def test_a_slider_leaves_a_blank_and_puts_the_word_back_where_it_was():

@@ -138,3 +138,11 @@ def test_pools_directions_and_dates(smoothing):
     rows = X[["colour", "height", "age"]].assign(when=when, label=y)
     walk(rows, target="label", smoothing=smoothing, **shaped)
     walk(saved_bytes(NaiveBayes(**shaped).fit(rows.drop(columns="label"), y)))
+
+
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_phrases(smoothing):
+    kinds = {"remark": "phrases"}
+    rows = every_kind()[["remark", "colour", "label"]]
+    walk(rows, kinds=kinds, smoothing=smoothing)
+    walk(saved_bytes(NaiveBayes(kinds=kinds).fit(rows.drop(columns="label"), rows["label"])))

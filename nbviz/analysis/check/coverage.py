@@ -173,6 +173,8 @@ def unseen_values(case: Case) -> Outcome:
 
 def _unseen(case: Case, term: Term) -> float:
     """The share of the held-out values or words that their training rows never had."""
+    if term.likelihood.phrases:  # Most pairs are new in any text, so only its words are counted.
+        term = Term("text", term.columns)
     folds, data = case.folds.following(None), case.training.encoded[term]
     if isinstance(data, Codes):
         data = pooled(data, case.model.settings.pools_of(term.name))

@@ -62,7 +62,7 @@ class Feature:
         if self.word is None:
             return pooled(column.codes, dict(self.pools))[rows]
         bag = column.bag
-        at = int(bag.vocabulary.match(Vocabulary([self.word]))[0])
+        at = int(bag.vocabulary.match(Vocabulary([column.splitter.fold(self.word)]))[0])
         if at < 0:
             raise InputError(
                 f"The word {listed([self.word])} is not in {listed([self.column])}. Pick another."

@@ -89,12 +89,12 @@ def _feature(work: Workspace, side: str, sides: dict[str, Feature]) -> None:
         return
     if not word:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
-    known, field = work.training.features[column].bag.vocabulary, f"{side}_word"
+    texts, field = work.training.features[column], f"{side}_word"
 
     def choose(new: str) -> None:
-        if (lowered := new.strip().lower()) in known.position:
-            setattr(choices, field, lowered)
-            if (column, lowered) == (other.column, other.word):
+        if (typed := texts.splitter.fold(new.strip())) in texts.bag.vocabulary.position:
+            setattr(choices, field, typed)
+            if (column, typed) == (other.column, other.word):
                 setattr(choices, f"{other_side}_word", word)
         else:
             session.tell(f"The word {listed([new])} is not in {listed([column])}.")
