@@ -157,6 +157,27 @@ def test_a_flag_in_a_sentence_and_an_unworded_error_are_seen():
     assert list(errors_in_pythons_words("try: go()\nexcept InputError as e: say(str(e))"))
 
 
+def sources(*places):
+    paths = (path for place in places for path in (ROOT / place).rglob("*.py"))
+    return {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in paths}
+
+
+def test_pages_and_commands_ask_the_project_and_neither_cache_nor_score():
+    caching = r"\.of_(rows|model)\(|\.results\.get\("
+    scoring = r"(?<![.\w])(validate|split|Assessment|Validation)\("
+    surfaces = sources("nbviz/ui", "pages", "nbviz/commands", "nbviz/report")
+    assert [
+        path for path, text in surfaces.items() if re.search(f"{caching}|{scoring}", text)
+    ] == []
+
+
+def test_the_dashboard_takes_only_the_report_itself_from_report():
+    borrowing = [
+        path for path, text in sources("nbviz/ui", "pages").items() if "nbviz.report" in text
+    ]
+    assert borrowing == ["nbviz/ui/share/report.py"]
+
+
 def test_the_folder_of_region_plots_does_not_hide_the_public_function():
     script = "from nbviz.plots.regions import canvas; from nbviz import plots; print(plots.regions)"
     assert "function regions" in subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -55,14 +55,17 @@ def _headline(work: Workspace) -> None:
         chosen = st.session_state["score.measure"]
         work.pages.tune.measure = None if chosen == measures[0] else chosen
 
+    # In a low window the reasons lie below the fold, so the score itself carries a mark.
+    doubt = "too good?" if assessing.doubts(work) else "optimistic" if assessment.optimistic else ""
     template = (
-        '<div class="nb-score"><span>Held-out {}</span><b>{}</b>'
+        '<div class="nb-score"><span>Held-out {}{}</span><b>{}</b>'
         "<span>{}.</span><small>{} {}</small></div>"
     )
     with st.container(key="score"):
         st.html(
             Markup(template).format(
                 name_of(assessment.measure),
+                Markup(" <mark>{}</mark>").format(doubt) if doubt else "",
                 assessment.value,
                 capitalised(assessment.against),
                 assessment.gloss,

@@ -107,7 +107,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
     visitor = visit("/tune").upload("orders.csv", CSV).click("Run auto-tune")
     expect(headline(visitor)).to_contain_text("Tuned")
     score = visitor.settle().sidebar.locator(".nb-score")
-    expect(score).to_contain_text("nested")
+    expect(score).to_contain_text("auto-tuned anew in each")
     tuned, said = score.text_content(), headline(visitor).text_content()
     assert accuracy() not in score.locator("b").inner_text()
 
@@ -126,7 +126,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
     steps = visitor.page.locator(".st-key-steps .nb-step")
     expect(steps).to_have_count(1 + 4)
     expect(steps.last).to_contain_text(f"Opened {accuracy()}")
-    expect(steps.nth(1)).to_contain_text(f"(nested){score.locator('b').inner_text()}")
+    expect(steps.nth(1)).to_contain_text(score.locator("b").inner_text())
     visitor.page.locator(".st-key-restore-0 button").click()
     expect(score.locator("b")).to_have_text(accuracy())
     visitor.settle().page.keyboard.press("Escape")
