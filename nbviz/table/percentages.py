@@ -36,4 +36,4 @@ def rescaled(values: Floats, factor: float) -> Floats:
     """As if typed so: 0.35 × 100 is 35, and not a hair more, which might cross a bin's edge."""
     codes, distinct = pd.factorize(values)
     scaled = [float(f"{value * factor:.15g}") for value in distinct]
-    return np.append(scaled, np.nan).take(codes)
+    return np.asarray(np.append(scaled, np.nan).take(codes))
