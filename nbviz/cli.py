@@ -148,7 +148,8 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
         nargs="+",
         type=_column_and_value,
         metavar="COL=KIND",
-        help="categorical, gaussian, parzen, binned, lognormal, poisson, counts, text or ignore",
+        help="categorical, gaussian, parzen, binned, lognormal, poisson, counts, text, phrases "
+        "or ignore",
     )
     add(
         "--dates",

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from nbviz.analysis.structure.points import START, Scorecard
 from nbviz.markup import fragments
 from nbviz.plots.colours import class_colour, is_on_the_left
-from nbviz.wording import counted, exact, listed, number, percent, shortened
+from nbviz.wording import counted, exact, listed, number, percent, shortened, whole
 
 MAX_FEATURES, MAX_LINES = 100, 60
 
@@ -79,7 +79,7 @@ def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
         shown["value"], shown["rows"], shown["positives"], shown["points"], strict=True
     ):
         rate = percent(1 - positives / size) if size else "–"
-        counts = [] if card.stated else [f"{size:,.0f}", rate]
+        counts = [] if card.stated else [f"{whole(size)}", rate]
         rows.append([shortened(value, 200), *counts, _bar(card, points, reach)])
     rate_title = fragments.chip(card.classes, other, f"% {shortened(card.classes[other], 16)}")
     titles = [] if card.stated else ["Rows", rate_title]

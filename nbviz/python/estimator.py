@@ -36,7 +36,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         Sets each column's kind.
     kinds : mapping from column to kind, optional
         Overrides the family: "categorical", "gaussian", "parzen", "binned", "lognormal",
-        "poisson", "counts", "text" or "ignore".
+        "poisson", "counts", "text", "phrases" or "ignore".
     smoothing : float
         λ, added to every count. At 0, a count of zero rules a class out.
     smooth_prior : bool

@@ -16,7 +16,8 @@ Progress = Callable[[float], object]  # Told the share of the work that is done.
 MOST_ROWS, FEWEST_ROWS = 50_000, 1000
 _MOST_CELLS = 2_000_000  # Rows × features × classes.
 _SMALL_CELLS = 600_000  # Up to so many, rivals are fitted on every fold without being asked.
-_WORDS = 60  # A bag of words is about as slow to fit as this many features.
+_WORDS = 60  # A bag of words is about as slow to fit as this many features,
+_PHRASES = 180  # and with their pairs as this many.
 
 
 def unwatched(_: float) -> None:
@@ -24,7 +25,10 @@ def unwatched(_: float) -> None:
 
 
 def _cells_a_row(training: Training, settings: Settings) -> int:
-    used = sum(max(len(t.columns), _WORDS) if t.likelihood.bag else 1 for t in settings.features)
+    used = 0
+    for term in settings.features:
+        bag = _PHRASES if term.likelihood.phrases else _WORDS
+        used += max(len(term.columns), bag) if term.likelihood.bag else 1
     return max(used, 10) * len(training.classes)
 
 

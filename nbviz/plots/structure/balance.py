@@ -9,7 +9,7 @@ from nbviz.arrays import Floats
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import told_apart
-from nbviz.wording import counted, percent
+from nbviz.wording import counted, percent, whole
 
 MAX_BARS = 12
 
@@ -29,7 +29,7 @@ def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
         x=sizes,
         orientation="h",
         marker_color=colours,
-        text=[f"{size:,.0f} ({percent(size / counts.sum())})" for size in sizes],
+        text=[f"{whole(size)} ({percent(size / counts.sum())})" for size in sizes],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
