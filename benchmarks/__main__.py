@@ -8,6 +8,8 @@ from importlib import import_module, metadata
 
 PARTS = (
     "peers",
+    "command",
+    "tuning",
     "texts",
     "exports",
     "browser",

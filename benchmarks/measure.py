@@ -1,6 +1,8 @@
 """Timing two things side by side, and the generated tables that they work on."""
 
+import os
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,7 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbviz import read_table
 from nbviz.arrays import Floats, Ints
+from nbviz.errors import NoteWarning
 
 ROWS, COLUMNS, CLASSES, VALUES = 1_000_000, 20, 3, 8
 WORDS = np.array(["amber", "blue", "coral", "green", "ivory", "lilac", "olive", "red"])
@@ -35,10 +39,11 @@ class Ratio:
     def __str__(self) -> str:
         parts = f"{self.above:.3g} {self.unit} / {self.below:.3g} {self.unit}"
         target = f"≥ {self.at_least:g}" if self.at_least else f"≤ {self.at_most:g}"
-        target += f", or {self.or_within:g} {self.unit}" * bool(self.or_within)
-        verdict = f"target {target}: {'met' if self.met else 'MISSED'}"
+        if self.or_within:
+            target += f", or {self.or_within:g} {self.unit}"
         aimed = self.at_least or self.at_most < np.inf
-        return f"{self.what:62} {self.above / self.below:7.2f}×  {parts:22} {verdict * bool(aimed)}"
+        verdict = f"target {target}: {'met' if self.met else 'MISSED'}" if aimed else ""
+        return f"{self.what:62} {self.above / self.below:7.2f}×  {parts:22} {verdict}"
 
 
 def timed(work: Callable[[], Any], repeats: int = 5, budget: float = 8) -> tuple[float, Any]:
@@ -69,7 +74,7 @@ def numbers(y: Ints, columns: int = COLUMNS) -> Floats:
 
 def words(y: Ints, columns: int = COLUMNS) -> pd.DataFrame:
     names = pd.array(WORDS, dtype="str")
-    return pd.DataFrame({f"w{at}": names.take(own) for at, own in enumerate(codes(y, columns).T)})
+    return pd.DataFrame({f"w{at}": names.take(one) for at, one in enumerate(codes(y, columns).T)})
 
 
 def documents(y: Ints) -> pd.DataFrame:
@@ -98,3 +103,41 @@ def mixed(rows: int, columns: int = COLUMNS, classes: int = CLASSES) -> pd.DataF
     measured = pd.DataFrame(numbers(y, columns // 2).round(4)).add_prefix("n")
     label = pd.Series(y, name="label").map("class {}".format)
     return pd.concat([measured, words(y, columns // 2), label], axis=1)
+
+
+def adult(times: int = 1) -> tuple[pd.DataFrame, str]:
+    """The UCI adult table so many times over, with its target last, and what to call it.
+
+    The variable NBVIZ_ADULT gives the path of its CSV file. Without it, a table of that shape is
+    generated.
+    """
+    if path := os.environ.get("NBVIZ_ADULT"):
+        with warnings.catch_warnings(action="ignore", category=NoteWarning):
+            return pd.concat([read_table(path)] * times, ignore_index=True), "adult"
+    return _like_adult(32_561 * times), "generated"
+
+
+def _like_adult(rows: int) -> pd.DataFrame:
+    """Five whole numbers and eight categories. They overlap, so tuning has work to do."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(rows, 4))
+    seen = hidden @ random.normal(size=(4, 13)) / 2 + random.normal(size=(rows, 13))
+    odds = hidden.sum(axis=1) + hidden[:, 0] * hidden[:, 1] + random.logistic(size=rows)
+    table = pd.DataFrame((40 + 10 * seen[:, :5]).astype(int)).add_prefix("n")
+    for at, values in enumerate((8, 16, 7, 14, 6, 5, 2, 41)):
+        table[f"w{at}"] = pd.Series(pd.qcut(seen[:, 5 + at], values, False)).map("v{}".format)
+    return table.assign(label=odds > np.quantile(odds, 0.76))
+
+
+def like_credit(rows: int = 4454) -> pd.DataFrame:
+    """Nine amounts, some skewed and some with gaps, four categories, and a column `label`."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(rows, 3))
+    seen = hidden @ random.normal(size=(3, 13)) / 2 + random.normal(size=(rows, 13))
+    odds = hidden.sum(axis=1) + hidden[:, 0] * hidden[:, 1] + random.logistic(size=rows)
+    amounts = np.hstack([40 + 10 * seen[:, :4], np.exp(5 + seen[:, 4:9] / 2)]).round()
+    amounts[:, -3:][random.random((rows, 3)) < 0.05] = np.nan
+    table = pd.DataFrame(amounts).add_prefix("n")
+    for at, values in enumerate((6, 5, 2, 4)):
+        table[f"w{at}"] = pd.Series(pd.qcut(seen[:, 9 + at], values, False)).map("v{}".format)
+    return table.assign(label=np.where(odds > np.quantile(odds, 0.72), "bad", "good"))

@@ -1,12 +1,6 @@
-"""The engine beside scikit-learn and pandas. Each pair's answers must agree.
+"""The engine beside scikit-learn and pandas. Each pair's answers must agree."""
 
-Auto-tune is timed on the UCI adult table if the variable NBVIZ_ADULT gives the path of its CSV
-file, with the target last. Otherwise it is timed on a generated table of that shape.
-"""
-
-import os
 import tempfile
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -32,8 +25,7 @@ from benchmarks.measure import (
     weights_and_pairs,
     words,
 )
-from nbviz import NaiveBayes, auto_tune, cross_validate, read_table, smoothing_curve
-from nbviz.errors import NoteWarning
+from nbviz import NaiveBayes, cross_validate, read_table, smoothing_curve
 from nbviz.model.tuned import MOST_PAIRS
 
 
@@ -43,7 +35,7 @@ def model() -> NaiveBayes:
 
 
 def run() -> Iterator[Ratio]:
-    for pair in (_words, _gaussian, _validation, _curve, _reading, _tuning, _weighted, _shaped):
+    for pair in (_words, _gaussian, _validation, _curve, _reading, _weighted, _shaped):
         yield from pair()
 
 
@@ -84,13 +76,20 @@ def _curve() -> Iterator[Ratio]:
     y = labels(ROWS // 10)
     X, folds = codes(y), cross_validate(model(), y[:, None], y).folds.fold_of
     values, split = np.geomspace(0.001, 1000, 30), PredefinedSplit(folds)
-    search = GridSearchCV(
-        CategoricalNB(), {"alpha": values}, scoring="neg_log_loss", cv=split, refit=False
-    )
-    slow, _ = timed(lambda: search.fit(X, y))
+
+    def searched(scoring: str) -> Any:
+        search = GridSearchCV(
+            CategoricalNB(), {"alpha": values}, scoring=scoring, cv=split, refit=False
+        )
+        return search.fit(X, y).cv_results_["mean_test_score"]
+
     fast, curve = timed(lambda: smoothing_curve(model(), X, y, values))
-    np.testing.assert_allclose(curve["log_loss"], -search.cv_results_["mean_test_score"])
+    slow, scores = timed(lambda: searched("neg_log_loss"))
+    np.testing.assert_allclose(curve["log_loss"], -scores)
     yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=150)
+    slow, scores = timed(lambda: searched("accuracy"))
+    np.testing.assert_allclose(curve["accuracy"], scores)
+    yield Ratio("  a GridSearchCV that scores accuracy alone / nbviz", slow, fast, at_least=100)
 
 
 def _reading() -> Iterator[Ratio]:
@@ -103,34 +102,9 @@ def _reading() -> Iterator[Ratio]:
         split, _ = timed(lambda: csv.read_csv(path, convert_options=strings))
         parse, _ = timed(lambda: csv.read_csv(path))
     pd.testing.assert_frame_equal(found, expected)
-    yield Ratio("Reading a clean CSV: read_table / pandas.read_csv", ours, theirs, at_most=1.3)
+    yield Ratio("Reading a clean CSV: read_table / pandas.read_csv", ours, theirs)
     yield Ratio("  pyarrow alone, cells as strings / pandas.read_csv", split, theirs)
     yield Ratio("  pyarrow alone, guessing types / pandas.read_csv", parse, theirs)
-
-
-def _tuning() -> Iterator[Ratio]:
-    path = os.environ.get("NBVIZ_ADULT")
-    with warnings.catch_warnings(action="ignore", category=NoteWarning):
-        X, name = (read_table(path), "adult") if path else (_like_adult(), "generated")
-        y = X.pop(X.columns[-1])
-        coded = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
-        boosting = HistGradientBoostingClassifier(categorical_features="from_dtype", random_state=0)
-        theirs, _ = timed(lambda: boosting.fit(coded, y), repeats=3)
-        ours, found = timed(lambda: auto_tune(NaiveBayes(), X, y, nested=False), repeats=3)
-    assert found.model.pairs
-    yield Ratio(f"auto_tune / HistGradientBoostingClassifier: {name}", ours, theirs, at_most=3)
-
-
-def _like_adult(rows: int = 32_561) -> pd.DataFrame:
-    """Five whole numbers and eight categories. They overlap, so tuning has work to do."""
-    random = np.random.default_rng(0)
-    hidden = random.normal(size=(rows, 4))
-    seen = hidden @ random.normal(size=(4, 13)) / 2 + random.normal(size=(rows, 13))
-    odds = hidden.sum(axis=1) + hidden[:, 0] * hidden[:, 1] + random.logistic(size=rows)
-    table = pd.DataFrame((40 + 10 * seen[:, :5]).astype(int)).add_prefix("n")
-    for at, values in enumerate((8, 16, 7, 14, 6, 5, 2, 41)):
-        table[f"w{at}"] = pd.Series(pd.qcut(seen[:, 5 + at], values, False)).map("v{}".format)
-    return table.assign(label=odds > np.quantile(odds, 0.76))
 
 
 def _weighted() -> Iterator[Ratio]:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from nbviz.analysis.regions.axes import (
     AUTO,
@@ -141,6 +140,8 @@ class Grid:
     @cached_property
     def p_values(self) -> Floats:
         """(A, U): Fisher's exact test of each cell against the rest, corrected for the grid."""
+        from scipy.stats import hypergeom  # It is slow to load, and a score does not need it.
+
         rows, sizes = len(self.placed), self.sizes[:, :, None]
         # Count from whichever side makes the nearer tail the upper one.
         above = self.counts * rows >= sizes * self.totals
