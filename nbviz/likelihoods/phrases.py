@@ -6,6 +6,7 @@ Wang and Manning, Baselines and Bigrams (2012). Each counts once in a document.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class PhraseTally(Tally):
 
 class Phrases(Text):
     kind = "phrases"
-    statistic_type = PhraseTally
+    statistic_type: ClassVar[type[Tally]] = PhraseTally
     since = 3
     phrases = True
 

@@ -79,7 +79,7 @@ def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
         shown["value"], shown["rows"], shown["positives"], shown["points"], strict=True
     ):
         rate = percent(1 - positives / size) if size else "–"
-        counts = [] if card.stated else [f"{whole(size)}", rate]
+        counts = [] if card.stated else [whole(size), rate]
         rows.append([shortened(value, 200), *counts, _bar(card, points, reach)])
     rate_title = fragments.chip(card.classes, other, f"% {shortened(card.classes[other], 16)}")
     titles = [] if card.stated else ["Rows", rate_title]

@@ -172,7 +172,8 @@ class _Words:
 
 def _batches(documents: Sequence[str]) -> Iterator[list[str]]:
     """The documents in Unicode's unified form, in lists that are small enough to stay in cache."""
-    batch, size = [], 0
+    batch: list[str] = []
+    size = 0
     for document in documents:
         if size > _BATCH:
             yield batch

@@ -16,7 +16,7 @@ from nbviz.errors import Count, Note, remedy
 from nbviz.table.durations import DAY, is_duration, to_days
 from nbviz.table.matching import FALSE_WORDS, TRUE_WORDS
 from nbviz.table.reading import numbers, spellings
-from nbviz.table.reading.dates import is_date, parse_dates
+from nbviz.table.reading.dates import is_date, parse_dates, serial_note
 from nbviz.table.reading.distinct import Distinct, among
 from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells
 from nbviz.table.reading.missing_codes import code_notes, find_codes
@@ -83,8 +83,10 @@ class Caster:
         notes = []
         if self.decimal == "," and not self._started:
             notes.append(Note(None, "The decimal mark is a comma."))
+        numeric = [name for name in typed if typed[name].dtype.kind in "if"]
+        if not self._started and self.options.known is None:
+            notes += filter(None, (serial_note(name, typed[name]) for name in numeric))
         self._started = True
-        numeric = (name for name in typed if typed[name].dtype.kind in "if")
         codes = {name: found for name in numeric if (found := find_codes(typed[name]))}
         return typed, notes + self._found.notes() + code_notes(codes)
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from nbviz.errors import Note
 from nbviz.table.reading.numbers import matching
 
 _MONTH = (
@@ -33,6 +34,8 @@ _NAMED = (
     rf"(?:{_DAY}[- /]?{_MONTH},?[- /]?|{_MONTH} {_DAY},? )(?:{_YEAR}|[0-9]{{2}}){_TIME}"
 )
 _ANY = re.compile("|".join([_ISO, _YEAR_FIRST, _YEAR_LAST, _NAMED]))
+_SERIALS = (36_526, 49_310)  # Excel's numbers for the first days of 2000 and of 2035.
+_FEWEST_SERIALS = 5
 _OVER_TWELVE = "(?:1[3-9]|[23][0-9])[-/.]"
 
 
@@ -47,6 +50,23 @@ class Dates:
 
 def is_date(cell: str) -> bool:
     return _ANY.match(cell) is not None
+
+
+def serial_note(name: str, numbers: Any) -> Note | None:
+    """A note if the numbers may be dates that lost their format in a spreadsheet."""
+    low, high = _SERIALS
+    if not len(numbers) or not (pd.isna(numbers[0]) or low <= numbers[0] <= high):
+        return None
+    values = pd.Series(numbers).dropna()
+    if not values.between(low, high).all() or values.nunique() < _FEWEST_SERIALS:
+        return None
+    first = int(values.iloc[0])
+    day = pd.Timestamp("1899-12-30") + pd.Timedelta(days=first)
+    return Note(
+        name,
+        f"read as numbers, but they may be a spreadsheet's dates: {first} would be {day.date()}. "
+        "If so, format them as dates and save the file again.",
+    )
 
 
 def parse_dates(

@@ -81,7 +81,7 @@ def _unpacked(field: pa.Field, column: Cells) -> Cells:
     """
     notes = field.metadata or {}
     name = notes.get(b"ARROW:extension:name", b"").decode()
-    about = notes.get(b"ARROW:extension:metadata")
+    about = notes.get(b"ARROW:extension:metadata", b"")
     if isinstance(field.type, pa.ExtensionType):
         name, about = field.type.extension_name, field.type.__arrow_ext_serialize__()
         column = column.cast(field.type.storage_type)

@@ -183,3 +183,10 @@ def test_a_code_can_be_missing_in_one_column_only():
     assert hash(table.options)
     assert not any(isinstance(note, CodeNote) for note in table.notes)
     pd.testing.assert_frame_equal(read_table(data, missing_in={"Age": [-1]}), table.frame)
+
+
+def test_dates_that_lost_their_format_are_noted():
+    rows = "".join(f"{45_365 + 7 * at},{30_000 + 4000 * at}\n" for at in range(6))
+    (note,) = read(f"ordered,salary\n{rows}".encode()).notes
+    assert note.column == "ordered"
+    assert "45365 would be 2024-03-14" in note.message
