@@ -10,46 +10,47 @@ from nbviz.analysis.regions.ratios import cell_name
 from nbviz.markup.fragments import chip
 from nbviz.wording import counted, listed, number, percent
 
-OPTIMISTIC = "This pair was picked as the most telling, so its scores are optimistic."
+OPTIMISTIC = "These scores are optimistic, because this pair was picked as the best of many."
 
 
 def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     """Three held-out accuracies, and what they rest on."""
     grid = heat.grid
-    cells = (
-        f"The overall {heat.overall_ratio} clearly changes in "
-        f"{int(heat.clear.sum()) or 'none'} of the {grid.sizes.size} cells."
-    )
+    differing = f"{int(heat.clear.sum()) or 'none'} of the {grid.sizes.size} cells"
+    cells = f"Overall, {heat.overall_ratio}. That is clearly different in {differing}."
+    if heat.ratios.varying:
+        cells = f"The {heat.overall_ratio} is clearly unusual in {differing}."
     if ladder is None:
         return "Too few rows are in this grid to hold any out", cells
-    binned = ", in bins" * any(feature.numeric for feature in grid.pair)
-    source = f"on {counted(len(ladder.rows), 'row')}: all three use only {both(grid.pair)}{binned}"
+    binned = ", cut into ranges" if any(feature.numeric for feature in grid.pair) else ""
+    rows = counted(len(ladder.rows), "held-out row")
+    detail = f"{cells} The scores are on {rows}, from just {both(grid.pair)}{binned}."
     if ladder.costs:
         fixed, lookup, bayes = map(number, ladder.costs)
         return (
-            f"The cheapest fixed decision costs {fixed} → looking up the cell {lookup} → "
-            f"naive Bayes {bayes}",
-            f"{cells} Held-out cost per row {source}.",
+            f"A row costs {fixed} with no model, {lookup} looking up the cell, "
+            f"and {bayes} with naive Bayes",
+            detail,
         )
     majority, lookup, bayes = map(rate, (ladder.majority, ladder.lookup, ladder.bayes))
     return (
-        f"Guessing the majority {majority} → looking up the cell {lookup} → naive Bayes {bayes}",
-        f"{cells} Held-out accuracy {source}.",
+        f"Guessing gets {majority} right, looking up the cell {lookup}, and naive Bayes {bayes}",
+        detail,
     )
 
 
 def how_to_read(heat: Heat) -> str:
     if (focus := heat.ratios.focus) is None:
-        shading = "A cell takes the colour of the class that it has more of than the grid overall"
+        shading = "A cell has the colour of the class that is more common there than overall"
         if not heat.ratios.whole:
-            shading += ", sets that class against the rest"
+            shading += ", and its ratio sets that class against the rest"
     else:
         name = listed([heat.grid.names[focus]])
         shading = f"A cell is coloured if it has more {name} than overall, grey if it has less"
     return (
-        f"{shading}, and is deeper the greater the difference. Outlined cells are beyond chance, "
-        "by an exact test at 5% over the whole grid. Accuracy is gained only where the majority "
-        "changes."
+        f"{shading}. The deeper the colour, the greater the difference. A cell is outlined if the "
+        "difference is too large to be luck (an exact test, at 5% for the whole grid). It helps "
+        "accuracy only if another class is in the majority there."
     )
 
 
@@ -60,16 +61,14 @@ def cell_lines(heat: Heat, cell: Cell) -> list[str]:
     low, high = rate_interval(int(grid.counts[cell][at]), rows)
     p = float(heat.tested.p_values[cell])
     odds = f"p = {number(p, 2)}" if p > 1e-300 else f"p < {number(1e-300)}"
-    gain = (
-        f"Guessing {listed([grid.names[grid.majority[cell]]])} here beats the overall guess."
-        if grid.gains[cell]
-        else "The overall guess does as well here."
-    )
+    luck = "is too far off to be luck" if heat.clear[cell] else "could be luck"
+    gain = "The best guess is the same here as overall."
+    if grid.gains[cell]:
+        gain = f"Here the best guess changes to {listed([grid.names[grid.majority[cell]]])}."
     return [
         f"{heat.ratio(cell)}. {listed([grid.names[at]])} is {percent(heat.share(cell))} here (95% "
         f"interval {percent(low)} to {percent(high)}) and {percent(heat.overall[at])} overall.",
-        f"{'Beyond' if heat.clear[cell] else 'Could be'} chance ({odds} over the whole grid). "
-        + gain,
+        f"That {luck} ({odds} for the whole grid). {gain}",
     ]
 
 

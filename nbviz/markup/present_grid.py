@@ -25,12 +25,12 @@ def grid_slides(
     opening = {
         "title": f"Before looking: the overall {heat.overall_ratio}",
         "sentence": f"{both(grid.pair)} cut {counted(len(grid.placed), 'row')} into "
-        f"{grid.sizes.size} cells. Knowing the cell helps only where its ratio differs from this.",
+        f"{grid.sizes.size} cells. A cell tells us something only if its own mix is different.",
         "aside": " ".join(["Step on, or click any cell.", *map(str, grid.notes), grid.cutting]),
     }
     closing = {
         "title": answer,
-        "sentence": f"{detail} {OPTIMISTIC * telling}",
+        "sentence": f"{detail} {OPTIMISTIC}" if telling else detail,
         "aside": how_to_read(heat),
     }
     across, up = side_fractions(bayes)

@@ -43,6 +43,7 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
             cautions=list(_cautions(subject, sections)),
             chart=outcomes.chart(subject),
             drivers=drivers(subject),
+            beats_chance=subject.held_out is None or beats_baseline(subject.held_out, "auc"),
             weaknesses=list(_weaknesses(subject, sections)),
             groups=compared_groups(subject),
             assumptions=_assumptions(subject),

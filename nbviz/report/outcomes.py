@@ -62,7 +62,7 @@ def _by_class(subject: Subject) -> BarChart:
         for at in shown
     ]
     if rest:
-        label = f"{len(rest):,} smaller classes"
+        label = f"{len(rest):,} other classes"
         bars.append(_counted_bar(label, hits[rest].sum(), rows[rest].sum(), MUTED))
     return BarChart("How much of each class it finds", bars)
 
@@ -77,7 +77,7 @@ def _priors(subject: Subject) -> BarChart:
     ]
     if rest:
         share = shares[rest].sum()
-        bars.append(Bar(f"{len(rest):,} smaller classes", share, percent(share), "", MUTED))
+        bars.append(Bar(f"{len(rest):,} other classes", share, percent(share), "", MUTED))
     return BarChart("How common it takes each class to be", bars)
 
 

@@ -30,6 +30,11 @@ from nbviz.wording import chances, counted, exact, listed, number, shortened
 MAX_LISTED = 30  # Classes, features or notes.
 MAX_PICTURES = 3
 MAX_ROWS, MAX_COLUMNS = 1000, 50
+_SCORES_EXPLAINED = (
+    "Accuracy is the share of rows that are right. Balanced accuracy and F1 give every class an "
+    "equal say. AUC is how well the rows are ranked, from 0.5 for guessing to 1. Log loss and the "
+    "Brier score punish wrong probabilities, so lower is better."
+)
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,10 @@ class Section:
 
 def _breakdown(subject: Subject) -> Iterator[Block]:
     why = subject.why
-    yield paragraph(
-        f"{subject.row_name}. Drag a value or λ, or move it with the arrow keys, and every number "
-        "follows. An empty box is unknown. The rest of this report keeps to the row as it was."
+    yield paragraph(subject.row_name, "heading")
+    yield Markup(
+        '<p class="nb-on-screen">Drag a slider or type a value, and the prediction follows. An '
+        "empty box means that the value is unknown. Nothing else in this report changes.</p>"
     )
     yield Live(dressed(panel(why), why))
     verdict = Markup("{}, {}").format(chip(why.names, why.decision), why.chances()[why.decision])
@@ -103,34 +109,33 @@ def _points(subject: Subject) -> Iterator[Block]:
 
 def _regions(subject: Subject) -> Iterator[Block]:
     heat, _, ladder = subject.regions
-    grid, (found, detail) = heat.grid, cell.headline(heat, ladder)
-    yield answer(found, f"{detail} This report's other scores are about the full model.")
+    grid, (headline, detail) = heat.grid, cell.headline(heat, ladder)
+    yield answer(headline, f"{detail} The rest of this report is about the full model.")
     yield Chart("regions", grids.regions(grid, order=subject.first), grid.frame())
     said = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
-    yield paragraph(" ".join([*said, cell.OPTIMISTIC * subject.telling]), "quiet")
+    if subject.telling:
+        said.append(cell.OPTIMISTIC)
+    yield paragraph(" ".join(said), "quiet")
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:
-    found = subject.comparison
-    yield answer(found.verdict, found.backing)
-    if found.sampled:
-        yield paragraph(f"{found.sampled} {scores.FEWER_ROWS}", "notice")
-    yield scores.score_table(found, timed=False)
-    yield scores.class_table(found, subject.model.names, (BAYES, LOGISTIC))
-    rows = (
-        "the test file"
-        if found.tested
-        else "the same rows"
-        if found.once
-        else f"the same {found.folds}"
-    )
-    cs = sorted({fit.c for fit in found.regressions})
+    comparison = subject.comparison
+    yield answer(comparison.verdict, comparison.backing)
+    if comparison.sampled:
+        yield paragraph(f"{comparison.sampled} {scores.FEWER_ROWS}", "notice")
+    yield scores.score_table(comparison, timed=False)
+    yield paragraph(_SCORES_EXPLAINED, "quiet")
+    yield scores.class_table(comparison, subject.model.names, (BAYES, LOGISTIC))
+    rows = "the same rows" if comparison.once else f"the same {comparison.folds}"
+    if comparison.tested:
+        rows = "the test file"
+    strengths = " or ".join(map(exact, sorted({fit.c for fit in comparison.regressions})))
     said = (
-        f"All are scored on {rows}, logistic regression with C = {' or '.join(map(exact, cs))}. "
-        "Lower is better for log loss and the Brier score. A difference counts as clear only if "
-        "its 95% interval leaves out 0."
+        "Recall is how much of a class a model finds. Precision is how often it is right when it "
+        f"names that class. Every model is scored on {rows}, and logistic regression has "
+        f"C = {strengths}. A difference counts as clear only if its 95% interval leaves out 0."
     )
-    yield paragraph(" ".join([said, *map(str, found.notes)]), "quiet")
+    yield paragraph(" ".join([said, *map(str, comparison.notes)]), "quiet")
 
 
 def _findings(subject: Subject) -> Iterator[Block]:
@@ -160,20 +165,13 @@ def _data(subject: Subject) -> Iterator[Block]:
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
-    weighted = not model.settings.textbook
-    features = [
-        [term.name, _kind(model, term), bits, *[number(model.settings.weight(term))] * weighted]
-        for term, bits in [
-            *((p, "–") for p in model.pairs),
-            *((t, number(b)) for t, b in subject.ranking.items()),
-        ]
-    ]
-    header = [
-        "Feature",
-        "Kind",
-        "How much it tells, in bits",
-        *["Weight"] * weighted,
-    ]
+    header = ["Feature", "How it is modelled", "How much it tells, in bits"]
+    bits = dict.fromkeys(model.pairs, np.nan) | dict(subject.ranking)
+    features = [[term.name, _kind(model, term), number(bits[term])] for term in bits]
+    if not model.settings.textbook:
+        header.append("Weight")
+        for line, term in zip(features, bits, strict=True):
+            line.append(number(model.settings.weight(term)))
     yield from _capped(header, features, "weaker feature")
     if model.tuned:
         edited = ", before your edits" if model.tuned.is_edited(model.settings) else ""
@@ -184,15 +182,17 @@ def _data(subject: Subject) -> Iterator[Block]:
         yield paragraph(f"Not used: {listed(off, MAX_LISTED)}.")
     if subject.notes:
         yield paragraph("What was decided in reading and fitting", "heading")
-        rest = subject.notes[MAX_LISTED:]
-        yield bullets([*subject.notes[:MAX_LISTED], *[f"And {len(rest):,} more."] * bool(rest)])
+        notes = [*map(str, subject.notes[:MAX_LISTED])]
+        if len(subject.notes) > MAX_LISTED:
+            notes.append(f"And {len(subject.notes) - MAX_LISTED:,} more.")
+        yield bullets(notes)
 
 
 def _kind(model: Model, term: Term) -> str:
     if "bins" in term.likelihood.uses and (bins := model.terms[term].likelihood.table):
         favoured = model.settings.monotone.get(term.name)
-        direction = f", where more never counts against {listed([favoured])}" if favoured else ""
-        return f"{term.kind}{direction}: {shortened(', '.join(bins.values), 160)}"
+        direction = f". More never counts against {listed([favoured])}." if favoured else ""
+        return f"in ranges: {shortened(', '.join(bins.values), 160)}{direction}"
     if pools := model.settings.pools_of(term.name):
         each = (f"{listed(values)} as {listed([name])}" for name, values in pools.items())
         return f"{term.kind}, counting {shortened('; '.join(each), 160)}"
@@ -208,23 +208,30 @@ def _capped(header: list[str], rows: list[Any], *nouns: str) -> Iterator[Markup]
 def _settings(model: Model) -> str:
     settings, said = model.settings, []
     if not model.statistics.stated:
-        prior = "smoothed too" if settings.smooth_prior else "the classes' plain shares"
-        said.append(
-            f"Smoothing λ = {exact(settings.smoothing)}; the priors are "
-            f"{prior if settings.priors is None else 'stated'}."
-        )
+        said.append(f"Every count has λ = {exact(settings.smoothing)} added to it.")
+        if settings.priors is not None:
+            said.append("The priors were stated, and not counted.")
+        elif not settings.smooth_prior:
+            said.append("The priors are the classes' shares, with nothing added.")
         if settings.using("variance"):
-            how = {"mle": "divides by n", "sample": "divides by n − 1", "shared": "is shared"}
+            how = {
+                "mle": "is worked out by dividing by n",
+                "sample": "is worked out by dividing by n − 1",
+                "shared": "is the same for every class",
+            }
             said.append(
-                f"A bell curve's variance {how[settings.variance]}, "
-                f"and is at least {number(settings.variance_floor)} of its column's."
+                f"A bell curve's variance {how[settings.variance]}, and is never below "
+                f"{number(settings.variance_floor)} of the whole column's."
             )
     if settings.weights:
-        said.append("Each factor is raised to its feature's weight.")
+        said.append("A feature counts in full at a weight of 1, and not at all at 0.")
     if settings.cap:
-        said.append(f"No factor counts more than {exact(settings.cap)} to 1, before any weight.")
+        said.append(
+            f"Before its weight, no value changes the odds more than {exact(settings.cap)} times."
+        )
     if settings.temperature != 1:
-        said.append(f"The temperature is {exact(settings.temperature)}.")
+        amount = "less" if settings.temperature > 1 else "more"
+        said.append(f"A temperature of {exact(settings.temperature)} makes it {amount} confident.")
     return " ".join([*said, decision_rule(model), costs_in_words(model, MAX_LISTED)])
 
 

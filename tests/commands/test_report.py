@@ -53,9 +53,19 @@ def test_sections_and_rows_are_chosen(report):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("--sections region", "Did you mean 'regions'"), ("--row 201", "from 1 to 200")],
+    [
+        ("--sections region", "Did you mean 'regions'"),
+        ("--row 201", "from 1 to 200"),
+        ("--title " + "x" * 121, "room for 120"),
+    ],
 )
 def test_bad_options_get_a_message_and_no_file(report, options, message, capsys, tmp_path):
     report(options, status=2)
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out.html").exists()
+
+
+def test_the_title_and_the_note_open_it(report):
+    html = report("--title Proposal --note Agreed? --sections data")
+    assert "<h1>Proposal</h1>" in html
+    assert ">Agreed?</p>" in html

@@ -50,9 +50,9 @@ def test_every_page_gives_one_cost_beside_the_cheapest_fixed_decision():
     assert f"cost per row is {cost} for naive Bayes" in text_of(
         run_page("compare", TABLE, **rule).main
     )
-    assert "fixed decision costs 1 →" in text_of(run_page("regions", TABLE, **rule).main)
+    assert "A row costs 1 with no model" in text_of(run_page("regions", TABLE, **rule).main)
     report = render(subject_of(build(project_of(app))), []).decode()
-    for words in (f"A row costs {cost}, against 1 ", "class 0 costs 10", "at least 30%"):
+    for words in (f"A row costs {cost}, against 1 ", "&#39;class 0&#39; costs 10", "30% or more"):
         assert words in report
 
 
@@ -106,4 +106,4 @@ def test_the_report_follows_the_test_file_and_c():
     project = Project.of(file(TABLE[:120]))
     project.test, project.pages.compare.c = file(TABLE[120:]), 0.01
     report = render(subject_of(settle(project)), ["comparison"]).decode()
-    assert "scored on the test file, logistic regression with C = 0.01" in report
+    assert "scored on the test file, and logistic regression has C = 0.01" in report

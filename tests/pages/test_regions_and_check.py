@@ -63,7 +63,7 @@ def test_pages_that_cannot_apply_say_why():
 
 def test_the_headline_of_xor():
     said = text_of(run_page("regions", "xor").main)
-    assert said.startswith("Guessing the majority 50% → looking up the cell 100% → naive Bayes 5")
+    assert said.startswith("Guessing gets 50% right, looking up the cell 100%, and naive Bayes 5")
 
 
 def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
@@ -81,7 +81,7 @@ def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
 
 def test_the_answer_says_which_model_it_is_about():
     said = text_of(run_page("regions", "regions").main)
-    assert "use only 'x' and 'y', in bins. The sidebar's score and note on λ" in said
+    assert "just 'x' and 'y', cut into ranges. The sidebar's score and note on λ" in said
 
 
 def test_one_of_many_classes_is_set_against_the_rest():

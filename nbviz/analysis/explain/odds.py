@@ -135,11 +135,11 @@ def sentence(why: Explanation, contrast: Contrast | None = None) -> str:
 
     pro, contra = strongest(1), strongest(-1)
     if not pro:
-        against = f"; {contra} counts most against it" if contra else ""
+        against = f" The strongest clue for '{second}' is {contra}." if contra else ""
         lead = "Only the prior" if between(why.model.log_prior, contrast) > 0 else "Nothing"
-        return f"{lead} favours {first} over {second}{against}."
-    against = f"{contra} counts most against" if contra else "nothing counts against"
-    return f"For {first} over {second}, {pro} counts most; {against}."
+        return f"{lead} favours '{first}' over '{second}'.{against}"
+    against = f"for '{second}' it is {contra}" if contra else f"none points to '{second}'"
+    return f"The strongest clue for '{first}' is {pro}, and {against}."
 
 
 def cost_sentence(why: Explanation) -> str:
@@ -157,5 +157,5 @@ def cost_sentence(why: Explanation) -> str:
         )
     return (
         f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but deciding on "
-        f"{why.names[why.decision]} has the least expected cost."
+        f"{why.names[why.decision]} is expected to cost least."
     )

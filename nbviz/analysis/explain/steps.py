@@ -9,6 +9,7 @@ from nbviz.analysis.explain.odds import (
     NEGLIGIBLE,
     Evidence,
     Piece,
+    between,
     cost_sentence,
     odds,
     sentence,
@@ -20,7 +21,7 @@ from nbviz.likelihoods.gap import GAP
 from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import decide
 from nbviz.model.worksheet import prior_arithmetic
-from nbviz.wording import chances, counted, exact, from_log, shortened
+from nbviz.wording import chances, counted, exact, from_log, joined, shortened
 
 MAX_PIECES = 7
 
@@ -97,33 +98,33 @@ def _prior_sentence(why: Explanation) -> str:
     model, name = why.model, _quoted(why.names[why.decision])
     share = chances(model.log_prior)[why.decision]
     if model.statistics.stated or model.settings.priors is not None:
-        return f"The stated prior starts {name} at {share}."
+        return f"Before we look at the row, {name} has the chance that was stated: {share}."
     counts = model.statistics.class_counts
     rows = f"{counts[why.decision]:,.0f} of the {counted(counts.sum(), 'training row')}"
     smoothed = model.settings.smooth_prior and model.settings.smoothing
-    added = f"with λ = {exact(model.settings.smoothing)} " if smoothed else ""
-    return f"{name} is the class of {rows}, so {added}it starts at {share}."
+    added = f", with λ = {exact(model.settings.smoothing)} added to each count" if smoothed else ""
+    return f"{rows} are {name}, so its chance starts at {share}{added}."
 
 
 def _gap(piece: Piece) -> str:
     if piece.factor is None or piece.factor.suffix != GAP:
         return ""
-    return f"That {_quoted(piece.factor.column)} is {piece.factor.value} is evidence in itself. "
+    return f"It is a clue in itself that {_quoted(piece.factor.column)} is {piece.factor.value}. "
 
 
 def _meaning(evidence: Evidence, piece: Piece) -> str:
     first, second = (_quoted(name) for name in evidence.names)
     if piece is evidence.tempering:
-        verb = "softens" if evidence.why.temperature > 1 else "sharpens"
-        return f"The temperature {verb} all of the evidence."
+        amount = "less" if evidence.why.temperature > 1 else "more"
+        return f"The temperature makes all of the evidence count for {amount}."
     if math.isfinite(piece.log_ratio):
-        effect = f"the odds of {first} to {second}: {evidence.worked(piece)}."
+        effect = _change_of_odds(evidence, piece)
         if piece.factor and piece.factor.pair:
-            return f"What the two say together, beyond what each says alone, does this to {effect}"
+            return f"Seeing the two together, beyond what each says alone, {effect}"
         if piece.factor and piece.factor.raw is not None:
-            return f"For {first} against {second}, this is {evidence.worked(piece)}."
+            return f"This clue {effect}"
         if piece is evidence.remainder and not evidence.why.model.settings.textbook:
-            return f"Together, as the model counts them, they do this to {effect}"
+            return f"Taken together, this evidence {effect}"
     subject = "Together these are" if piece is evidence.remainder else "This is"
     if math.isnan(piece.log_ratio):
         return f"{subject} impossible for both {first} and {second}, which rules them out."
@@ -132,20 +133,38 @@ def _meaning(evidence: Evidence, piece: Piece) -> str:
         return f"{subject} impossible for {other} in this model, which rules it out."
     if abs(piece.log_ratio) < NEGLIGIBLE:
         return f"{subject} about as likely for {first} as for {second}."
-    times = from_log(abs(piece.log_ratio), 2 if abs(piece.log_ratio) > math.log(1.5) else 3)
-    return f"{subject} {times} times as likely for {favoured} as for {other}."
+    return f"{subject} {_times(piece.log_ratio)} times as likely for {favoured} as for {other}."
+
+
+def _times(log_ratio: float) -> str:
+    return from_log(abs(log_ratio), 2 if abs(log_ratio) > math.log(1.5) else 3)
+
+
+def _change_of_odds(evidence: Evidence, piece: Piece) -> str:
+    """The rest of a sentence. A weighted factor is no likelihood, so it is told as odds."""
+    first, second = (_quoted(name) for name in evidence.names)
+    verb = "multiplies" if piece.log_ratio >= 0 else "divides"
+    said = f"{verb} the odds of {first} to {second} by {_times(piece.log_ratio)}"
+    factor = piece.factor
+    if factor is None or factor.raw is None:
+        return f"{said}."
+    causes = [f"its weight of {exact(factor.weight)}"] if factor.weight != 1 else []
+    raw = between(factor.raw, evidence.contrast)
+    if factor.capped is not None and between(factor.capped, evidence.contrast) != raw:
+        causes.insert(0, "the cap")
+    return f"{said}, after {joined(causes)}." if causes else f"{said}."
 
 
 def _movement(why: Explanation, before: Floats, after: Floats, log_ratio: float) -> str:
     at = why.decision
     name, old, new = _quoted(why.names[at]), chances(before)[at], chances(after)[at]
     if old == new:
-        return f"Belief in {name} stays at {new}."
+        return f"The chance of {name} stays at {new}."
     rises = after[at] > before[at]
-    through = f", as other classes {'lose' if rises else 'gain'}" * bool(
-        log_ratio < 0 if rises else log_ratio > 0
-    )
-    return f"Belief in {name} {'rises' if rises else 'falls'} from {old} to {new}{through}."
+    said = f"The chance of {name} {'rises' if rises else 'falls'} from {old} to {new}"
+    if log_ratio < 0 if rises else log_ratio > 0:
+        return f"{said}, because other classes {'lose' if rises else 'gain'} more."
+    return f"{said}."
 
 
 def _quoted(name: str) -> str:

@@ -91,24 +91,25 @@ def _meaning(why: Explanation, smoothing: float, verdict: Verdict, at: int) -> s
     if smoothing == 1:
         return "Laplace's rule adds 1 to every count, so no zero can rule a class out."
     if smoothing:
-        return f"Every count gains {exact(smoothing)}. The more it gains, the less the counts tell."
+        return f"We add {exact(smoothing)} to every count. The more we add, the less the data say."
     if verdict.impossible[at]:
         return "With nothing added, zeros rule out every class, so only the prior is left."
     out = np.isneginf(verdict.log_posterior[:, at]) & np.isfinite(why.model.log_prior)
     if out.any():
         names = listed((why.names[k] for k in np.flatnonzero(out)), 2)
         return f"With nothing added, a count of zero rules out {names}, whatever else is known."
-    capped = " The cap keeps a zero from ruling a class out." * bool(why.model.settings.cap)
-    return f"With nothing added, the counts stand as they are.{capped}"
+    if why.model.settings.cap:
+        return "Nothing is added to the counts. Only the cap keeps a zero from ruling a class out."
+    return "Nothing is added to the counts."
 
 
 def _remarks(why: Explanation, smoothing: float, verdict: Verdict, at: int) -> Iterator[str]:
     decision, belief = int(verdict.decision[at]), verdict.log_posterior[:, at]
     if at and decision != verdict.decision[at - 1]:
-        yield f"Here the verdict turns from {listed([why.names[verdict.decision[at - 1]]])}."
+        yield f"With a smaller λ, the verdict was {listed([why.names[verdict.decision[at - 1]]])}."
     if belief[decision] < belief.max():
-        yield "The decision rule passes over the most probable class."
+        yield "Another class is more probable, but your decision rule picks this one."
     if smoothing == why.model.settings.smoothing:
         yield "This is the model's own λ."
     elif why.model.settings.weights:
-        yield "The weights stay as they are."
+        yield "The features keep their weights."

@@ -28,7 +28,11 @@ def mostly_missed(held_out: Validation, names: Sequence[str]) -> str:
     worst = poor[missed[poor].argmax()]
     taken = int(np.where(np.arange(len(names)) == worst, -1, table[worst]).argmax())
     own, other = (listed([apart(names, 30)[at]]) for at in (worst, taken))
-    more = f" {counted(len(poor) - 1, 'more class is', 'more classes are')} too." * (len(poor) > 1)
+    more = ""
+    if len(poor) > 1:
+        more = (
+            f" {counted(len(poor) - 1, 'other class is', 'other classes are')} mostly missed too."
+        )
     return (
         f"{own} is mostly missed: {table[worst, taken]:,} of its {counted(rows[worst], 'row')} "
         f"{'is' if table[worst, taken] == 1 else 'are'} called {other}.{more}"

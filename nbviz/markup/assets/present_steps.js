@@ -2,7 +2,7 @@
 
 function stepsChapter(body, { bars, odds, smoothing, slides }) {
   const beliefs = add(body, "div", "nb-stage-beliefs");
-  const heads = ["", "", "Belief so far", ""].map((text) => add(beliefs, "small", "", text));
+  const heads = ["", "", "Chance so far", ""].map((text) => add(beliefs, "small", "", text));
   const rows = bars.map(({ name, colour }) => {
     add(beliefs, "span", "nb-stage-class", name);
     const working = add(beliefs, "div", "nb-working");

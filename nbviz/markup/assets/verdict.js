@@ -19,18 +19,18 @@ function reasonFor(payload, sums, contrast) {
     return `${shortened(best.label, 60)} (${effect})`;
   }
   const [pro, contra] = [strongest(1), strongest(-1)];
-  const against = contra ? `${contra} counts most` : `nothing ${payload.rest.label ? "listed " : ""}counts`;
-  if (pro) return `For ${first} over ${second}, ${pro} counts most; ${against} against.`;
+  const against = contra ? `for '${second}' it is ${contra}` : `none ${payload.rest.label ? "listed " : ""}points to '${second}'`;
+  if (pro) return `The strongest clue for '${first}' is ${pro}, and ${against}.`;
   let lead = between(sums.prior, contrast) > 0 ? "Only the prior favours" : "Nothing favours";
   if (between(sums.rest, contrast) > 0.005) lead = `Together, the ${payload.rest.label} favour`;
-  return `${lead} ${first} over ${second}${contra ? `; ${contra} counts most against it` : ""}.`;
+  return `${lead} '${first}' over '${second}'.${contra ? ` The strongest clue for '${second}' is ${contra}.` : ""}`;
 }
 
 function ruleFor(payload, { posterior, decision, order: [likeliest] }, texts) {
   if (posterior[likeliest] === posterior[decision]) return "";
   const [likely, decided] = [likeliest, decision].map((k) => payload.classes[k]);
   const { threshold, classes } = payload;
-  const rule = threshold ? `${classes[threshold.at]} is predicted ${threshold.at === likeliest ? "only " : ""}at ${threshold.text} or more` : `deciding on ${decided} has the least expected cost`;
+  const rule = threshold ? `${classes[threshold.at]} is predicted ${threshold.at === likeliest ? "only " : ""}at ${threshold.text} or more` : `deciding on ${decided} is expected to cost least`;
   return `${likely} is more probable (${texts[likeliest]}), but ${rule}. `;
 }
 

@@ -7,9 +7,9 @@ const dataOf = (holder) => JSON.parse(holder.querySelector(":scope > script").te
 function fitToPaper(frame) {
   const sheet = frame.firstElementChild;
   frame.style.width = "920px";
-  let size = 17.5;
-  do sheet.style.fontSize = `${(size -= 0.5)}px`;
-  while (sheet.offsetHeight > 1230 && size > 8);
+  let size = 17.25;
+  do sheet.style.fontSize = `${(size -= 0.25)}px`;
+  while (sheet.offsetHeight > 1255 && size > 8);
   frame.style.width = sheet.style.fontSize = "";
   frame.style.setProperty("--printed-size", `${size}px`);
 }

@@ -29,6 +29,7 @@ def test_a_weight_a_cap_and_a_pair_are_worked_out():
     assert single.working[1] == ("(3 + λ) / (5 + 2λ)", "0.6", "to the power 0.5 = 0.775")
     assert pair.working[0] == ("(0 seen + λ) / (0.333 expected + λ)", "0", "capped to 0.833")
     assert "as likely" not in single.sentence + pair.sentence
+    assert "by 1.34, after its weight of 0.5." in single.sentence  # √(0.6 / (1/3))
 
 
 def test_a_pair_follows_its_features_however_weak_it_is():
@@ -40,7 +41,7 @@ def test_a_gap_is_told_as_evidence():
     table = TABLE.assign(a=[None, None, None, *"pqqqq"])
     steps = tell(NaiveBayes(gaps=["a"]).fit(table, CLASSES).explain({"a": None, "b": "u"}))
     gap = next(step for step in steps if step.title == "a (gap) = missing")
-    assert gap.sentence.startswith("That 'a' is missing is evidence in itself. This is 2.9 times")
+    assert gap.sentence.startswith("It is a clue in itself that 'a' is missing. This is 2.9 times")
     assert [own.how for own in gap.working] == ["(0 + λ) / (3 + 2λ)", "(3 + λ) / (5 + 2λ)"]
 
 

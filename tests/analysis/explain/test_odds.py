@@ -42,8 +42,8 @@ def test_the_sentence_names_what_counts_most_each_way():
     why = model.explain({"outlook": "sunny", "temperature": "cool", "humidity": "high"})
     # (3/5) / (2/9) = 2.7, and (3/9) / (1/5) = 1.7.
     assert sentence(why) == (
-        "For no over yes, outlook = sunny (×2.7) counts most; "
-        "temperature = cool (÷1.7) counts most against."
+        "The strongest clue for 'no' is outlook = sunny (×2.7), "
+        "and for 'yes' it is temperature = cool (÷1.7)."
     )
     assert "outlook = overcast (rules out no)" in sentence(model.explain({"outlook": "overcast"}))
     assert [odds(np.log(x)) for x in (1.2357, 0.25, 12446)] == [
