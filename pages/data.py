@@ -34,10 +34,13 @@ counts = model.statistics.class_counts
 if model.statistics.stated:
     raise NotApplicable("This model has no table: its parameters are stated. See the Model page.")
 
-target = f" of {listed([work.target])}" if work.target else ""
+target = listed([work.target]) if work.target else "the class"
+features = counted(len(model.kinds), "feature")
+if len(model.used) < len(model.kinds):
+    features = f"{len(model.used):,} of {features}"
 blocks.answer(
-    f"{counted(counts.sum(), 'row')}, {len(model.names)} classes{target}, "
-    f"{len(model.used):,} of {counted(len(model.kinds), 'feature')} in use",
+    f"{counted(counts.sum(), 'row')} in {len(model.names)} classes, "
+    f"to predict {target} from {features}",
     work.example.story if work.example else work.title,
 )
 

@@ -22,7 +22,7 @@ def test_a_page_switch_and_a_refresh_keep_the_table_and_the_settings(visit):
     visitor.choose("Target", "size").click("Categorical").type("Typed λ", "0.25")
     expect(visitor.sidebar).to_contain_text("this page's URL can open your data")
     visitor.go("Model").refresh().go("Data")
-    expect(headline(visitor)).to_contain_text("12 rows, 2 classes of 'size'")
+    expect(headline(visitor)).to_contain_text("12 rows in 2 classes, to predict 'size'")
     expect(visitor.page.get_by_label("Typed λ")).to_have_value("0.25")
     expect(visitor.page.get_by_role("radio", name="Categorical")).to_be_checked()
     assert re.search(r"/data\?table=[\w-]{32}$", visitor.page.url)
@@ -41,7 +41,7 @@ def test_a_failed_upload_leaves_what_was_open(visit):
         expect(visitor.page.get_by_label("Typed λ")).to_have_value("3")
         assert visitor.page.url == url
     visitor.choose("Its target", "colour")
-    expect(headline(visitor)).to_contain_text("4 rows, 2 classes of 'colour'")
+    expect(headline(visitor)).to_contain_text("4 rows in 2 classes, to predict 'colour'")
     assert visitor.page.url != url
     expect(headline(visitor.open(url))).to_contain_text("12 rows")
 
@@ -78,7 +78,7 @@ def test_guesses_kinds_and_a_continuous_target_can_be_changed(visit):
     visitor = visit("/data").upload("prices.csv", "shop,aisle,target\n" + rows)
     visitor.choose("Target", "target")
     expect(visitor.sidebar).to_contain_text("The target is a measurement")
-    expect(headline(visitor)).to_contain_text("30 rows, 2 classes of 'target', 2 of 2 features")
+    expect(headline(visitor)).to_contain_text("in 2 classes, to predict 'target' from 2 features")
     table = visitor.main.get_by_test_id("stDataFrame").first
     table.hover(position={"x": 30, "y": 50})  # The grid is a canvas, and follows the pointer.
     expect(visitor.settle().main.get_by_label("Search").first).to_be_visible()
@@ -117,7 +117,7 @@ def test_a_file_on_the_command_line_is_what_opens(browser, tmp_path):
     (tmp_path / "orders.csv").write_text(ORDERS)
     with serve("orders.csv", "--target", "size", cwd=tmp_path) as server:
         visitor = Dashboard(browser, server.url).open("/data")
-        expect(headline(visitor)).to_contain_text("12 rows, 2 classes of 'size'")
+        expect(headline(visitor)).to_contain_text("12 rows in 2 classes, to predict 'size'")
         visitor.upload("more.csv", ORDERS)
         visitor.page.context.close()
     assert [path.name for path in tmp_path.iterdir()] == ["orders.csv"]

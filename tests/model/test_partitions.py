@@ -28,7 +28,7 @@ def test_a_cluster_gives_the_model_that_one_process_gives(tmp_path):
     np.testing.assert_allclose(scored, whole.predict_proba(table), atol=1e-9)
     spread.save(tmp_path / "model.json")
     page = run_page("data", (tmp_path / "model.json").read_bytes())
-    assert "540 rows, 3 classes of 'label'" in text_of(page.main)
+    assert "540 rows in 3 classes, to predict 'label'" in text_of(page.main)
 
 
 def test_the_target_must_be_partitioned_too():

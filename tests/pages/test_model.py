@@ -29,7 +29,7 @@ def test_the_graph_counts_parameters():
         run_page("model", "weather_nominal", smoothing=9).main
     )
     assert "0.25 bits, out of 0.94" in text_of(page.main)  # Quinlan's 0.246 and 0.940.
-    assert "learns 13 numbers, where a table of every combination would need 71." in text_of(
+    assert "learns only 13 numbers, where a table of every combination would need 71." in text_of(
         page.main
     )
 
@@ -122,7 +122,7 @@ def test_a_direction_keeps_the_steps_shown_and_goes_with_a_curve():
 
 
 def test_with_three_classes_a_factor_is_against_one_other_and_there_is_no_direction():
-    sides = {"model.feature": "island", "model.focus": "Adelie", "model.against": "Chinstrap"}
+    sides = {"model.feature": "island", "overall.interest": "Adelie", "model.against": "Chinstrap"}
     dream = editor_of(run_page("model", **DETAILS, **sides))["lines"][1]
     assert (dream["label"], dream["rows"], dream["factor"]) == ("Dream", 124, "÷2.6")
     assert round((69 / 71) / (57 / 155), 1) == 2.6  # 68 of 68 Chinstraps, and 56 of 152 Adelies.

@@ -48,7 +48,9 @@ def bell_curves(case: Case) -> Outcome:
             at = int((gaps * off).argmax())
             misfits.append((float(gaps[at]), values[own == at], name, bell, at))
     misfits.sort(key=lambda misfit: -misfit[0])
-    measured = f"{len(misfits):,} of {counted(len(bells), 'column')} clearly off a bell curve."
+    measured = (
+        f"The curve clearly fits badly in {len(misfits):,} of {counted(len(bells), 'column')}."
+    )
     return Outcome(check, measured, [_misfit(case, *each) for each in misfits[:MOST_OF_A_KIND]])
 
 
@@ -72,8 +74,8 @@ def _gaps(values: Floats, labels: Ints, bell: Bell) -> tuple[Floats, Ints]:
 def _misfit(case: Case, gap: float, values: Floats, own: str, bell: Bell, at: int) -> Finding:
     name, column = case.model.names[at], listed([own])
     sentence = (
-        f"A bell curve fits {column} badly in the class {listed([name])}: the share of rows "
-        f"below a value is off by up to {100 * gap:.0f} points."
+        f"A bell curve fits {column} badly in the class {listed([name])}. At its worst, it puts "
+        f"{gap:.0%} of those rows on the wrong side of a value."
     )
     spiked = np.unique(values, return_counts=True)[1].max() > len(values) / 4
     kind, what = ("binned", "ranges") if spiked else ("parzen", "a curve of any shape")
@@ -110,7 +112,7 @@ def no_variance(case: Case) -> Outcome:
     sentence = (
         f"{who} of the class {listed([names[at]])} {'has' if rows == 1 else 'have'} "
         f"{listed([own])} = {exact(bell.mean[at])}, so its curve is a spike and any other "
-        "value all but rules the class out" + (f"; {more:,} more are alike." if more else ".")
+        "value all but rules the class out" + (f". So it is for {more:,} more." if more else ".")
     )
     shown = np.argsort(bell.own_sd, kind="stable")[:12].tolist()
     values, title = bell.own_sd[shown].tolist(), f"Standard deviation of {own}"

@@ -59,8 +59,8 @@ def thin_counts(case: Case) -> Outcome:
         term, more = worst[0], len(worst) - 1
         sentence = (
             f"In {listed([term.name])}, {percent(resting[term])} of the rows have a value seen "
-            f"fewer than {THIN} times in their class, so its likelihoods are rough"
-            + (f", as are those of {counted(more, 'more column')}." if more else ".")
+            f"fewer than {THIN} times in their class, so its evidence is shaky."
+            + (f" The same goes for {counted(more, 'more column')}." if more else "")
         )
         shown = worst[:_BARS]
         shares = [resting[each] for each in shown]
@@ -69,9 +69,9 @@ def thin_counts(case: Case) -> Outcome:
         remedy, grade = _SMOOTH if smoothing < 1 else None, severity(MINOR, resting[term])
         if remedy is None and len(tables[term].values) > MANY_VALUES:
             remedy = case.switch_off(term.columns[0])
-        advice = "" if remedy else "λ softens thin counts already. Only more rows make them firm."
+        advice = "" if remedy else "λ already allows for that. Only more rows would mend it."
         found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
-    measured = f"{counted(cells, 'count')}: {zero:,} at zero, and {thin:,} more below {THIN}."
+    measured = f"Of {counted(cells, 'count')}, {zero:,} are zero and {thin:,} more are below {THIN}."
     return Outcome(check, measured, found)
 
 
@@ -83,11 +83,11 @@ def _ruled_out(case: Case, counts: dict[Term, Floats], zero: int) -> list[Findin
     if not lost and not zero:
         return []
     harm = (
-        f"that befalls the true class in {counted(lost, 'held-out row')}"
+        f"That happens to the true class in {counted(lost, 'held-out row')}"
         if lost
-        else f"the model has {zero:,}, though none befalls the true class of a held-out row"
+        else f"The model has {zero:,}, though none rules out the true class of a held-out row"
     )
-    sentence = f"With λ = 0, one zero count rules a class out whatever else is known: {harm}."
+    sentence = f"With λ = 0, one zero count rules a class out whatever else is known. {harm}."
     scarce = {term: int(np.count_nonzero(table <= 1)) for term, table in counts.items()}
     shown = sorted(scarce, key=lambda term: -scarce[term])[:_BARS]
     names, values = [term.name for term in shown], [scarce[term] for term in shown]

@@ -29,7 +29,7 @@ from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.table.kinds import IGNORE
-from nbviz.wording import counted, listed, number
+from nbviz.wording import capitalised, counted, listed, number
 
 TOPIC = "Independence"
 STRONG = 0.3  # The least strength that is reported.
@@ -52,7 +52,7 @@ def exact_copies(case: Case) -> Outcome:
         after = validate(case.folds, case.model.settings.with_kinds(dict.fromkeys(spare, IGNORE)))
         grade, harm = _harm(case, after, f"without {listed(spare, 3)}")
         times = "twice" if len(spare) == 1 else f"{len(spare) + 1} times"
-        sentence = f"{listed([kept, *spare], 4)} say the same thing {times}, {harm}."
+        sentence = f"{listed([kept, *spare], 4)} say the same thing {times}. {harm}"
         one, other = (Feature(n, KINDS[case.model.kinds[n]].numeric) for n in (kept, spare[0]))
         picture, remedy = WithinClasses(grid_of(case.training, one, other)), switching_off(*spare)
         findings.append(
@@ -153,8 +153,9 @@ def _dependent(case: Case, a: int, b: int) -> Finding | None:
         return None
     else:
         grade = severity(grade, strength)
-    relation = "say the same thing twice" if copy else "depend on each other within the classes"
-    sentence = f"{both(pair)} {relation} (strength {strength:.2f}), {harm}."
+    relation = "say the same thing twice" if copy else "depend on each other"
+    twice = "" if copy else ", so some evidence counts twice"
+    sentence = f"{both(pair)} {relation} (strength {strength:.2f}){twice}. {harm}"
     picture = WithinClasses(grid)
     return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
 
@@ -184,7 +185,7 @@ def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
     return (
         Remedy("Add this pair to the model", done, {}, settings.weights_and_pairs(), True),
         after,
-        "as a pair",
+        "with the two as a pair",
     )
 
 
@@ -194,12 +195,16 @@ def _harm(case: Case, after: Validation, change: str) -> tuple[float, str]:
     before, then = rate(now.right), rate(after.right)
     moves = f"stays at {then}" if before == then else f"goes from {before} to {then}"
     accuracy = f"held-out accuracy {moves}"
+    change = capitalised(change)
     losses = f"log loss goes from {number(now.log_loss)} to {number(after.log_loss)}"
     if case.beats(after.right, now.right) <= 0.05:
-        return NOTABLE, f"and it costs accuracy: {change}, {accuracy}"
+        return NOTABLE, f"That costs accuracy. {change}, {accuracy}."
     if _better_odds(now, after):
-        return NOTABLE, f"which inflates confidence: {change}, {losses} and {accuracy}"
-    return MINOR, f"but it does no harm that shows: {change}, {accuracy} and {losses}"
+        return (
+            NOTABLE,
+            f"That makes the model too sure of itself. {change}, {losses} and {accuracy}.",
+        )
+    return MINOR, f"That does no harm that shows. {change}, {accuracy} and {losses}."
 
 
 def _better_odds(now: Validation, after: Validation) -> bool:
@@ -225,12 +230,12 @@ def interaction(case: Case) -> Outcome:
         return Outcome(check, "No two features occur together often enough.")
     grid = case.cell_bayes.grid
     whole, names = case.held_out.right_at(ladder.rows), both(grid.pair)
-    measured = f"The cells of {names} get {rate(ladder.lookup)}; the model, {rate(whole)}."
+    measured = f"A table of {names} gets {rate(ladder.lookup)} right, and the model {rate(whole)}."
     if not _joint_pair(case):
         return Outcome(check, measured)
     sentence = (
-        f"{names} tell the class together in a way that naive Bayes cannot see: looking up their "
-        f"cell gets {rate(ladder.lookup)} right held out, and the model {rate(whole)}."
+        f"{names} tell the class together in a way that naive Bayes cannot see. A plain table of "
+        f"the two gets {rate(ladder.lookup)} of held-out rows right, and the model {rate(whole)}."
     )
     remedy = paired[0] if (paired := _paired(case, grid)) else None
     advice = "" if remedy else "Add a column that combines the two, or use a decision tree."

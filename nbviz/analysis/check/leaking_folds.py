@@ -56,7 +56,7 @@ def repeated_rows(case: Case) -> Outcome:
 
 
 def repeated_ids(case: Case) -> Outcome:
-    check = "An ID whose rows fall on both sides of a fold"
+    check = "The same ID in both training and test rows"
     if _has_role(case.training):
         return Outcome(check, f"The scores come from {case.folds}.")
     others = sorted(_repeating(case), key=lambda name: not _ID_NAME.search(name))[:_TRIED]
@@ -135,7 +135,7 @@ def _has_role(training: Training) -> bool:
 
 
 def decay(case: Case) -> Outcome:
-    check = "A date along which the score decays"
+    check = "A score that gets worse over time"
     if _has_role(case.training):
         return Outcome(check, f"The scores come from {case.folds}.")
     names, found = list(_dates(case))[:_TRIED], []

@@ -52,7 +52,7 @@ def small_classes(case: Case) -> Outcome:
     picture = Bars(title, [names[at] for at in shown], values, list(map(exact, values)), shown)
     remedy, advice = (
         None,
-        "Only more rows mend this, or merging or dropping a class on the Data page.",
+        "Collect more rows, or merge or drop a class on the Data page.",
     )
     outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
     if outvoted and case.model.settings.priors is None:

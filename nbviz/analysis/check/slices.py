@@ -234,19 +234,20 @@ def name_of(own: Any) -> str:
 
 def sentence(own: Any) -> str:
     """What is amiss in one row of `Slicer.every`."""
+    where = f"Where {shortened(own.feature, 40)} is {shortened(own.value, 40)}"
     if own.worse and hasattr(own, "cost"):
         return (
-            f"For {name_of(own)}, a row costs {number(own.cost)}, against {number(own.rest_cost)} "
+            f"{where}, a row costs {number(own.cost)}, against {number(own.rest_cost)} "
             f"for the rest. That is {counted(own.rows, 'row')}."
         )
     if own.worse:
         return (
-            f"For {name_of(own)}, {percent(own.accuracy)} of {counted(own.rows, 'row')} are right "
+            f"{where}, the model gets {percent(own.accuracy)} of {counted(own.rows, 'row')} right "
             f"({percent(own.low)} to {percent(own.high)}), against {percent(own.rest)} of the rest."
         )
     return (
-        f"For {name_of(own)}, it expects {percent(own.predicted)} of {counted(own.rows, 'row')} to "
-        f"be {listed([spell(own.label)])}, and {percent(own.observed)} are."
+        f"{where}, the model expects {percent(own.predicted)} of {counted(own.rows, 'row')} to "
+        f"be {listed([spell(own.label)])}, but {percent(own.observed)} are."
     )
 
 

@@ -20,7 +20,7 @@ from nbviz.wording import counted, listed, percent
 
 def lone_values(case: Case) -> Outcome:
     lone = [profile for profile in case.profiles if profile.lone is not None]
-    measured = f"{len(lone):,} of {counted(len(case.profiles), 'feature')} with such a value."
+    measured = f"Found in {len(lone):,} of {counted(len(case.profiles), 'feature')}."
     return Outcome(
         "A lone value far from the others",
         measured,
@@ -59,9 +59,10 @@ def telling_gaps(case: Case) -> Outcome:
         at = int(np.abs(lacking / lacking.sum() - having / having.sum()).argmax())
         shares = [float(own[at] / own.sum()) for own in (lacking, having)]
         name, named = profile.column, listed([case.model.names[at]])
-        more = f" So do those of {counted(len(telling) - 1, 'more feature')}." * (len(telling) > 1)
+        others = counted(len(telling) - 1, "more feature")
+        more = f" The same goes for {others}." if len(telling) > 1 else ""
         sentence = (
-            f"The gaps of {listed([name])} tell the class, and the model ignores them: "
+            f"A missing {listed([name])} is a clue to the class, and the model ignores it: "
             f"{percent(shares[0])} of the {counted(lacking.sum(), 'row')} without it are {named}, "
             f"against {percent(shares[1])} of the others.{more}"
         )
@@ -72,5 +73,5 @@ def telling_gaps(case: Case) -> Outcome:
         remedy = Remedy(f"Use {what}", f"Used {what}", settings={"gaps": [*used, name]})
         grade = severity(MINOR, abs(shares[0] - shares[1]))
         findings.append(Finding("Values", grade, sentence, (name,), picture, remedy))
-    measured = f"{len(telling):,} of {counted(len(case.profiles), 'feature')}, beside any in use."
+    measured = f"Unused in {len(telling):,} of {counted(len(case.profiles), 'feature')}."
     return Outcome("Gaps that tell the class", measured, findings)

@@ -228,7 +228,7 @@ class Comparison:
             ]
         if self.measure in _LEADS:
             losses = [number(self.scores.at[name, "log_loss"]) for name in (BAYES, LOGISTIC)]
-            said.append("Their log losses are {} and {}.".format(*losses))
+            said.append("Their log losses are {} and {}, where lower is better.".format(*losses))
         else:
             said.append(f"The {FIXED} costs {self._written(FIXED)}.")
         extras = (name for name in (TUNED_BAYES, BOOSTING) if name in self.verdicts)

@@ -18,7 +18,8 @@ def show_dependence(dependence: Dependence) -> None:
     pairs = dependence.frame()
     blocks.say(
         "Naive Bayes assumes that once the class is known, one feature says nothing about another. "
-        "0 is just that, and 1 is a feature that fixes the other. Chance is taken out."
+        "A strength of 0 means that this holds, and 1 that one feature gives the other away. "
+        "What chance alone would give has been subtracted."
     )
     picture, ranking = st.columns([2, 1], gap="large")
     with picture:
@@ -34,7 +35,7 @@ def show_dependence(dependence: Dependence) -> None:
         )
     if len(dependence.features) > MOST_FEATURES:
         blocks.say(
-            f"The picture has the {MOST_FEATURES} features of the strongest pairs, of "
-            f"{counted(len(dependence.features), 'feature')}. Its download has every pair.",
+            f"Of {counted(len(dependence.features), 'feature')}, the picture shows the "
+            f"{MOST_FEATURES} in the strongest pairs. Its download has every pair.",
             "quiet",
         )

@@ -38,17 +38,21 @@ def show_slices(work: Workspace, top: Any) -> None:
     slices = list(shown.itertuples())
     if slices:
         _table(work, slices, by)
-    said = ["Click a slice for its rows."]
+    else:
+        blocks.say(work.assessment.origin, "quiet")
+        return
+    said = ["A slice is the rows that share a value or a range. Click one to see them."]
     if len(names) == 2:
+        name = listed([names[own.positive]])
         said.append(
-            f"Flagged is a share of all rows, missed of the {listed([names[own.positive]])} rows, "
-            "and falsely flagged of the others."
+            f"A row is flagged if it is predicted {name}. It is missed if it is {name} and not "
+            "flagged, and falsely flagged the other way round."
         )
     large = "a quarter of the mean cost" if own.costs else "5 points"
     unit = "" if work.folds.groups is None else " Each group counts once."
     said.append(
-        f"Intervals are 95%. A difference is clear if it is {large} or more, and beyond chance for "
-        f"{counted(len(every), 'slice')}.{unit}"
+        f"Brackets hold 95% intervals. A difference is clear if it is {large} or more, and too "
+        f"large to turn up by chance among {counted(len(every), 'slice')}.{unit}"
     )
     blocks.say(" ".join([*said, work.assessment.origin]), "quiet")
     if chosen := next((s for s in slices if _key(s) == work.pages.check.slice), None):
@@ -66,15 +70,18 @@ def _told(every: pd.DataFrame, named: pd.DataFrame, skilled: bool) -> tuple[str,
     if not skilled:
         why = "The model does not clearly beat chance on these rows, so it is weak everywhere."
         return "No slice is singled out", why
+    if every.empty:
+        return "There is nothing to slice by", "That takes a column of categories or numbers."
+    slices, none_worse = counted(len(every), "slice"), "No slice is predicted clearly worse"
     if named.empty:
-        looked = counted(len(every), "value or range", "values and ranges")
-        return "No slice does clearly worse", f"That is of {looked}. Small ones may hide a fault."
+        return none_worse, f"That is out of {slices}. A small one could still hide a fault."
     worse, off = int(named["worse"].sum()), int(named["off"].sum())
-    return (
-        f"It does clearly worse in {worse or 'none'} of {counted(len(every), 'slice')}, and "
-        f"misjudges the shares in {off or 'none'}",
-        sentence(next(named.itertuples())),
-    )
+    detail = sentence(next(named.itertuples()))
+    if off:
+        detail += f" In {counted(off, 'slice')} the model expects too many or too few of a class."
+    if not worse:
+        return none_worse, detail
+    return f"The model does clearly worse in {worse:,} of {slices}", detail
 
 
 def _table(work: Workspace, slices: list[Any], by: str | None) -> None:

@@ -35,8 +35,8 @@ def disagreement(work: Workspace) -> None:
     )
     blocks.answer(
         f"They disagree on {len(rows):,} of {counted(len(training), 'row')}",
-        f"There, naive Bayes is right in {own:,} and logistic regression in {other:,}. Naive Bayes "
-        "weighs each feature alone; the regression shares weight among features that overlap.",
+        f"Naive Bayes gets {own:,} of those right, and logistic regression {other:,}. When two "
+        "features say the same thing, naive Bayes counts it twice and the regression does not.",
     )
     say_sample(work, found)
     shown = rows[:MAX_ROWS].tolist()
@@ -58,9 +58,9 @@ def disagreement(work: Workspace) -> None:
             table, hide_index=True, key="disagreements", on_select=pick,
             selection_mode="single-cell", row_height=32, height=32 * min(len(shown), 12) + 36,
         )  # fmt: skip
-        some = (
-            f"The {len(shown)} sharpest conflicts." if len(shown) < len(rows) else "Sharpest first."
-        )
+        some = "The rows where they differ most come first."
+        if len(shown) < len(rows):
+            some = f"These are the {len(shown)} rows where they differ most."
         blocks.say(f"{some} Click a row to see its evidence.", "quiet")
     with picture:
         row = shown[numbers.index(chosen)]

@@ -36,7 +36,7 @@ def learning(work: Workspace) -> None:
 
     with bar("Drawing and fitting") as progress:
         curve, notes = learnt(work, repeats, shapes, progress)
-    detail = "Naive Bayes assumes more, so in theory it learns sooner but levels off higher."
+    detail = "In theory naive Bayes needs fewer rows to learn, but ends up making more mistakes."
     if _lead_is_doubtful(curve):
         detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
@@ -55,8 +55,8 @@ def learning(work: Workspace) -> None:
         tested = "the latest third is the test" if units.timed else "other groups are the test"
     said = [
         *map(str, notes),
-        f"As in Ng and Jordan (2001): the mean error over {repeats} random draws, with its 95% "
-        f"interval. Each draw holds every class, and {tested}.",
+        f"Each point is the average error over {repeats} random draws of that many rows, with its "
+        f"95% interval, as in Ng and Jordan (2001). Each draw holds every class, and {tested}.",
     ]
     if work.model.tuned:
         said.append(AS_THEY_STAND)

@@ -66,12 +66,16 @@ def scores(work: Workspace) -> None:
         if found.once
         else f"over the same {found.folds}, widened as Nadeau and Bengio (2003) advise"
     )
-    blocks.say(f"Bars are 95% paired intervals {how}. One that crosses 0 names no winner.", "quiet")
+    blocks.say(
+        "Where a bar crosses 0, the difference could be chance. The bars are 95% paired intervals "
+        f"{how}.",
+        "quiet",
+    )
     with st.expander("Every difference, with its interval"):
         st.html(difference_table(found))
         blocks.say(
-            "Balanced accuracy, F1 and AUC are means over the classes. The verdict uses only "
-            "the two that are drawn above: among this many intervals, some will miss by chance.",
+            "Balanced accuracy, F1 and AUC are averaged over the classes. The verdict uses only "
+            "the two scores drawn above, since among so many a few would look clear by chance.",
             "quiet",
         )
 
@@ -83,20 +87,20 @@ def mistakes(work: Workspace) -> None:
         st.segmented_control, "Against", Compare.rival, LOGISTIC,
         options=found.rivals, required=True, label_visibility="collapsed",
     )  # fmt: skip
-    unseen = " that neither saw" * (not found.seen)
+    unseen = "" if found.seen else " that neither was trained on"
     wrong = {name: found.verdicts[name].decision != labels for name in (BAYES, rival)}
     with heading:
         blocks.answer(
             f"Naive Bayes makes {counted(wrong[BAYES].sum(), 'mistake')}, "
-            f"{rival} {wrong[rival].sum():,}",
-            f"Of {counted(len(labels), 'row')}{unseen}, both are wrong in "
-            f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,}.",
+            f"against {wrong[rival].sum():,} for {rival}",
+            f"That is on {counted(len(labels), 'row')}{unseen}. Both get "
+            f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,} of them wrong.",
         )
         say_sample(work, found)
     st.html(class_table(found, names, list(wrong)))
     blocks.say(
-        "Recall is the share of a class that is found. Precision is the share of the rows called "
-        "so that really are.",
+        "Recall is how much of a class the model finds. Precision is how often it is right when it "
+        "predicts that class.",
         "quiet",
     )
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
@@ -132,11 +136,11 @@ def curves(work: Workspace) -> None:
     }
     values = (found.auc(m, positive) if draw is roc else v for m, (_, v) in drawn.items())
     own, other, tree = map(share_text, values)
-    how = ", fold by fold" if draw is roc and not found.once else " together"
+    how = ", averaged over the folds" if draw is roc and not found.once else ""
     with heading:
         blocks.answer(
             f"Naive Bayes's {summary} is {own}, and logistic regression's {other}",
-            f"The tree's is {tree}. All are for {listed([name])}, over the "
+            f"The decision tree's is {tree}. That is for finding {listed([name])} among "
             f"{counted(len(labels), 'row')}{how}. {reading}",
         )
         say_sample(work, found)

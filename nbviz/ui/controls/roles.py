@@ -31,7 +31,7 @@ def ask_roles(work: Workspace) -> None:
                 partial(_give, role), options=columns, index=None, placeholder="None", help=meaning,
             )  # fmt: skip
     copies = " If they are only copies of one observation, that flatters every score."
-    said = f"A column with a role is not a feature. Scores come from {work.folds}."
+    said = f"A column picked here is not used to predict. The model is tested in {work.folds}."
     if "count" in named:
         said += f" A row's cases fall into different folds.{copies}"
     blocks.say(said, "quiet")

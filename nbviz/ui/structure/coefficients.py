@@ -28,7 +28,7 @@ def show(work: Workspace) -> None:
             "Every feature that counts here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see coefficients."
         )
-    blocks.answer("What each value adds to the log odds")
+    blocks.answer("Which values speak most for each class", "A longer bar is stronger evidence.")
     picture, words = st.columns([3, 2], gap="large")
     other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
     if len(names) > 2:
@@ -42,7 +42,7 @@ def show(work: Workspace) -> None:
     with words:
         blocks.say(f"Intercept: {number(line.intercept)}", "heading")
         curves = listed(map(called, line.curved))
-        curved = f" The evidence of {curves} is added too, but is not linear." if curves else ""
+        curved = f" Curves count too, but have no bars: {curves}." if curves else ""
         sloped = (line.coefficients.value == "each unit").any()
         each = (
             " A number adds one part if it is known, and another for each unit." if sloped else ""
@@ -50,13 +50,14 @@ def show(work: Workspace) -> None:
         if not model.settings.textbook:
             each += " The cap and the weights are applied."
         blocks.say(
-            f"The log odds of {names[one]} against {names[other]} start at the intercept, which "
-            f"is the prior's. Each value or word in a row adds its coefficient.{each}{curved}"
+            f"Every row starts at the intercept, which says how common {names[one]} is against "
+            f"{names[other]}. Each of its values or words then adds its coefficient. The sum is "
+            f"the log odds: above 0, {names[one]} is the likelier.{each}{curved}"
         )
         signs = np.sign(line.coefficients.coefficient).value_counts()
         if signs.max() > plots.COEFFICIENTS_A_SIDE:
             every = counted(len(line.coefficients), "coefficient")
-            blocks.say(f"The chart has the strongest of {every}; its download has all.", "quiet")
+            blocks.say(f"These are the strongest of {every}. The download has them all.", "quiet")
         if strongest := structure.strongest_words(work, WORDS):
             blocks.say("The strongest words of each class", "heading")
             lines = (

@@ -47,15 +47,15 @@ def answer(work: Workspace) -> None:
     if most < LITTLE:
         blocks.answer(f"No feature tells much about {target} on its own")
         return
-    how, best = "By the model's own account", term.name
+    how, best = "Going by the model, knowing it", term.name
     if work.rows is not None:
         first = structure.feature_profiles(work)[0]
-        how, best, most = "Counted in the rows", first.column, first.bits.counted
+        how, best, most = "Knowing it", first.column, first.bits.counted
     whole = entropy(work.model, work.rows)
     blocks.answer(
         f"{shortened(called(best), 40)} tells most about {target}",
-        f"{how}, it settles {percent(most / whole)} of the uncertainty about the class: "
-        f"an information gain of {most:.2f} bits, out of {whole:.2f}.",
+        f"{how} removes {percent(most / whole)} of the uncertainty about the class. "
+        f"That is an information gain of {most:.2f} bits, out of {whole:.2f}.",
     )
 
 
@@ -80,7 +80,8 @@ def _features(work: Workspace) -> None:
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         focus = ask_focus(work, 220)
-        blocks.say("The line is its overall share. Click a name, or tick two for a grid.", "quiet")
+        said = "The line marks its rate in all rows. Click a feature, or tick two."
+        blocks.say(said, "quiet")
     with st.container():  # Always there, so that an effect does not redraw the cards.
         if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
@@ -131,9 +132,9 @@ def _assumption(work: Workspace, bits: Mapping[Term, float]) -> None:
     joined = "A dotted link is a pair. No other" if model.pairs else "No"
     weights = " The numbers are weights." if model.settings.weights else ""
     blocks.say(
-        f"{joined} arrow joins two features: once the class is known, they are taken to be "
-        f"independent. So the model learns {counts.parameters:,} numbers, where a table of every "
-        f"combination would need {from_log(counts.log_joint_parameters)}. A thicker arrow tells "
-        f"more.{weights}",
+        f"A thicker arrow is a more telling feature. {joined} arrow joins two features, because "
+        "the model assumes that within a class they are unrelated. So it learns only "
+        f"{counts.parameters:,} numbers, where a table of every combination would need "
+        f"{from_log(counts.log_joint_parameters)}.{weights}",
         "quiet",
     )

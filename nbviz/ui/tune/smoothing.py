@@ -36,15 +36,15 @@ def _smoothing(work: Workspace) -> None:
         return
     advice = advise_smoothing(curve)
     advised = exact(advice.smoothing)
-    headline = f"λ = {advised} is a sound choice, and you have it"
+    headline = f"Keep λ at {advised}"
     if advice.smoothing != now:
         headline = f"Try λ = {advised} in place of {exact(now)}"
-    detail = "No other λ has a lower held-out log loss, the penalty for wrong probabilities."
+    detail = "No other λ gives better probabilities on held-out rows, going by log loss."
     if advice.smoothing != advice.best:
+        usual = "the usual choice" if advice.smoothing == 1 else "closer to the usual choice of 1"
         detail = (
-            f"Held-out log loss is lowest at λ = {exact(advice.best)}. λ = {advised} does "
-            f"about as well, and is {'' if advice.smoothing == 1 else 'closer to '}the usual "
-            f"choice{'' if advice.smoothing == 1 else ', 1'}."
+            f"The probabilities are best at λ = {exact(advice.best)}, going by held-out log loss. "
+            f"But {advised} does about as well, and is {usual}."
         )
     if advice.softens:
         detail += (

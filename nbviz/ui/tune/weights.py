@@ -39,10 +39,11 @@ def weights(work: Workspace) -> None:
         numbers = pd.concat(curves, names=["line"]).reset_index(0)
         chart(curves_figure(curves, height=380), "calibration", numbers)
     footnote(
-        "Double-click a weight to change it: a factor is raised to that power. Worth is the "
-        "held-out score with a feature minus the score without it, so each of two copies looks "
-        "worthless. The cap is the most that one factor may count; the temperature divides all "
-        "evidence, in logs. Points below the diagonal claim too much.",
+        "Double-click a weight to change it: at 0.5, a feature's evidence counts half. The table "
+        "compares the held-out score with and without each feature, so one that another can stand "
+        "in for looks useless. The cap limits how far one feature can multiply the odds. A "
+        "temperature above 1 makes the model less sure. Where the line lies below the diagonal, "
+        "the model is too sure.",
         notes,
     )
 
@@ -141,9 +142,9 @@ def _harmful(found: list[Worth]) -> Worth | None:
 def _headline(found: list[Worth]) -> str:
     best, worst = max((e for e in found if e.on), key=lambda each: each.log_loss), _harmful(found)
     if best.log_loss <= 0:
-        return "No feature lowers the log loss, given the others"
-    harm = f", and {listed([worst.term.name])} does the most harm" if worst else ""
-    return f"{listed([best.term.name])} is worth the most{harm}"
+        return "The model would do as well without any one of its features"
+    harm = f", and {listed([worst.term.name])} hurts them most" if worst else ""
+    return f"{listed([best.term.name])} helps the probabilities most{harm}"
 
 
 def _confidence(curve: pd.DataFrame, now: float, best: float) -> str:
@@ -151,9 +152,10 @@ def _confidence(curve: pd.DataFrame, now: float, best: float) -> str:
     if rows < FEW_ROWS:
         return f"{rows} rows are too few to judge the probabilities."
     claimed, observed = (curve[side] @ curve["rows"] / rows for side in ("claimed", "observed"))
-    fault = "overconfident" if best > now else "too timid"
+    verdict = "too sure of itself" if best > now else "not sure enough of itself"
+    if abs(log(best / now)) < log(_NEAR):
+        verdict = "about as sure as it should be"
     return (
-        f"The model is {'well calibrated' if abs(log(best / now)) < log(_NEAR) else fault}: "
-        f"{chance(log(claimed))} sure of its likeliest class on average, and right in "
-        f"{percent(observed)} of {rows:,} held-out rows."
+        f"The model is {verdict}. On average it is {chance(log(claimed))} sure of its likeliest "
+        f"class, and it is right in {percent(observed)} of {rows:,} held-out rows."
     )

@@ -79,20 +79,20 @@ def test_dependence_can_inflate_confidence_alone_or_cost_accuracy():
     y = np.arange(4000) % 2
     weak, strong = random.normal(y, 1), random.normal(2 * y, 1)
     X = pd.DataFrame({"weak": weak, "copy": weak})
-    assert "inflates confidence" in (sentence := only(X, y).sentence)
+    assert "too sure of itself" in (sentence := only(X, y).sentence)
     assert "accuracy stays at" in sentence
     X = X.assign(again=weak, strong=strong)
     assert "costs accuracy" in check(X, y).findings[0].sentence
 
 
-def test_dependence_that_does_no_harm_has_no_remedy():
+def test_dependence_that_does_no_harm_is_only_a_line_of_what_was_checked():
     # Neither of the two tells the class, so counting them twice changes next to nothing.
     random, y = np.random.default_rng(0), np.arange(4000) % 2
     noise = random.normal(size=len(y))
     X = pd.DataFrame({"a": noise, "b": random.normal(noise, 0.5), "c": random.normal(y)})
-    finding = only(X, y)
-    assert "does no harm" in finding.sentence
-    assert finding.remedy is None
+    checkup = check(X, y)
+    assert not checkup.findings
+    assert any("no harm that shows for 'a' and 'b'" in each.measured for each in checkup.outcomes)
 
 
 def test_words_that_come_together_are_softened():
@@ -100,7 +100,7 @@ def test_words_that_come_together_are_softened():
     said = np.random.default_rng(1).random(len(X)) < np.where(y == "k0", 0.6, 0.3)
     X["note"] = X["note"].fillna("") + np.where(said, " terms and conditions apply", "")
     (finding,) = check(X, y).findings
-    assert "inflates confidence" in finding.sentence
+    assert "too sure of itself" in finding.sentence
     assert finding.remedy.settings["temperature"] > 1
     assert finding.remedy.optimistic
 
@@ -109,7 +109,7 @@ def test_xor():
     table = load_example("xor")
     finding = only(table[["x", "y"]], table["colour"])
     assert finding.grade == "Serious"
-    assert "looking up their cell gets 100% right" in finding.sentence
+    assert "the two gets 100% of held-out rows right" in finding.sentence
 
 
 @pytest.mark.parametrize("how", ["words", "numbers", "gaps"])
@@ -155,7 +155,7 @@ def test_a_zero_count_matters_without_smoothing():
     X, y = honest()
     X.loc[0, "c0"] = "rare"
     X.loc[y[y != y[0]].index[:8], "c0"] = "rare"
-    assert "befalls the true class in 1 held-out row." in only(X, y, smoothing=0).sentence
+    assert "happens to the true class in 1 held-out row." in only(X, y, smoothing=0).sentence
 
 
 def test_values_that_training_never_saw():
