@@ -17,7 +17,8 @@ def main() -> None:
         st.Page(APP / "pages" / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])
         for name in PAGES
     ]
-    frame.show(st.navigation(pages, position="top").run)
+    page = st.navigation(pages, position="top")
+    frame.show(page.run, page.title)
 
 
 app = st.App(main, lifespan=expiry.while_serving)

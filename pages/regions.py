@@ -20,7 +20,7 @@ with screen:
     top = st.empty()
     choice = controls.ask(work)
 grid = choice.layout.grid(work)
-heat, chosen = Heat.of(grid, first_classes(work)), cell.selected(grid)
+heat, chosen = Heat.of(grid, first_classes(work), work.interest), cell.selected(grid)
 scene = Scene(work, choice, heat, chosen)
 with top:
     answer, detail = headline(heat, choice.layout.ladder(work))

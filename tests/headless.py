@@ -17,7 +17,7 @@ def _script(page, visit):
 
     if visit:
         st.session_state.setdefault("visit", visit)
-    frame.show(lambda: runpy.run_path(str(APP / "pages" / f"{page}.py")))
+    frame.show(lambda: runpy.run_path(str(APP / "pages" / f"{page}.py")), page.capitalize())
 
 
 def run_page(page, source="penguins", **values):

@@ -10,11 +10,12 @@ from typing import Any
 import msgspec
 
 from nbviz.errors import InputError
+from nbviz.project.choices import Pages
 from nbviz.project.files import File, shipped
 from nbviz.project.history import MAX_STEPS
 from nbviz.project.project import Project
 from nbviz.project.searches import in_use
-from nbviz.project.upgrading import add_searches
+from nbviz.project.upgrading import add_searches, carry_over_interest
 from nbviz.table.examples import examples
 from nbviz.table.reading.source import MAX_UPLOAD
 
@@ -85,12 +86,20 @@ def _unpacked(archive: zipfile.ZipFile) -> Project:
     contents = {member: _member(archive, member, MAX_UPLOAD) for member in contents}
     project = Project.from_plain(index, contents.__getitem__)
     if index["version"] == 1:
-        _migrate_version_1(project)
+        _migrate_version_1(project, index)
     return project
 
 
-def _migrate_version_1(project: Project) -> None:
+def _migrate_version_1(project: Project, index: dict[str, Any]) -> None:
     """Its table is counted anew, and must give the model that it gave when it was saved."""
+    for target, pages in project.targets.items():
+        saved = index["targets"][target]
+        values = {
+            f"{page}.{name}": value
+            for page in Pages.__struct_fields__
+            for name, value in saved.get(page, {}).items()
+        }
+        carry_over_interest(pages, values)
     for step in project.history.steps:
         step.recipe = msgspec.structs.replace(step.recipe, earlier_rules=True)
         step.score = None  # It may have been flattered, and is worked out again when it is needed.

@@ -14,6 +14,13 @@ class Choices(Struct, omit_defaults=True):
     """The fields of one page. msgspec gives each value a copy of an empty default."""
 
 
+class Overall(Choices):
+    """What holds on every page."""
+
+    interest: str | None = None  # The class of interest. Ask `Workspace.interest` for it.
+    passed: list[str] = []  # Next steps that were taken or skipped.
+
+
 class Explain(Choices):
     row: int | Row = 0  # A position among the training rows, or values.
     edits: Row = {}
@@ -44,14 +51,13 @@ class Question(Choices):
 
 
 class Structure(Choices):
-    focus: str | None = None  # The class whose rate is written out.
     feature: str | None = None
     classes: list[int] | None = None
     one: int | None = None
     other: int | None = None
     against: str | None = None  # With more than two classes, the other side of a step's factor.
     details: bool = False  # Whether the feature's curves and probabilities show under its editor.
-    positive: str | None = None  # The scale of the points: the class that high scores speak for.
+    high_is_interest: bool = False  # Whether high scores speak for the class of interest.
     base: float = 600.0
     odds: float = 50.0
     double: float = 20.0
@@ -62,7 +68,6 @@ class Structure(Choices):
 
 
 class Decide(Choices):
-    positive: str | None = None  # The class to find.
     budget: float | None = None  # How many rows to act on,
     in_percent: bool = False  # or what share of them.
     gain: float | None = None  # From a hit.
@@ -102,7 +107,6 @@ class Compare(Choices):
     full: bool = False  # Whether a large table gets every row and fold, in place of a first look.
     rival: str | None = None
     curve: str | None = None
-    positive: str | None = field(default=None, name="class")
     draws: int | None = None
     shapes: bool = False
     row: int | None = None
@@ -141,3 +145,4 @@ class Pages(Struct):
     compare: Compare = field(default_factory=Compare)
     check: Check = field(default_factory=Check)
     share: Share = field(default_factory=Share)
+    overall: Overall = field(default_factory=Overall)

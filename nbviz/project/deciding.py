@@ -27,16 +27,8 @@ from nbviz.wording import counted, number
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
 
 
-def positive(work: Workspace) -> int:
-    """As chosen; or else the threshold's class, or the rarest."""
-    model, chosen = work.model, work.pages.decide.positive
-    if chosen in model.names:
-        return model.names.index(chosen)
-    return model.settings.flagged(model.statistics.class_counts)
-
-
 def gains_of(work: Workspace) -> Gains:
-    held_out, at = work.held_out, positive(work)
+    held_out, at = work.held_out, work.interest
     return work.of_model(("gains", at), lambda: ranked(held_out.verdict, held_out.folds.labels, at))
 
 
@@ -70,7 +62,7 @@ def profit(work: Workspace) -> Floats | None:
 
 def told(work: Workspace) -> tuple[str, str]:
     """What the budget finds, and what it earns."""
-    rows, name = budget(work), work.model.names[positive(work)]
+    rows, name = budget(work), work.model.names[work.interest]
     headline, detail = gains_of(work).told(rows, name, work.folds.groups)
     if (earned := profit(work)) is None:
         return headline, detail

@@ -99,10 +99,11 @@ def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
     with suppress(InputError):
         choice, first = choice_of(work), first_classes(work)
         layout, telling = choice.layout, choice.telling
+        key = ("grid slides", layout, work.interest, *first)
 
         def make() -> dict[str, Any]:
-            heat = Heat.of(layout.grid(work), first)
+            heat = Heat.of(layout.grid(work), first, work.interest)
             return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
 
-        return work.of_model(("grid slides", layout, *first), make, "Counting the grid")
+        return work.of_model(key, make, "Counting the grid")
     return None

@@ -14,12 +14,11 @@ from nbviz.project.choices import Pages
 from nbviz.project.history import History
 from nbviz.project.project import Project
 from nbviz.project.recipe import DEFAULTS, Recipe
-from nbviz.project.upgrading import add_searches
+from nbviz.project.upgrading import add_searches, carry_over_interest
 from nbviz.table.examples import examples
 
 _RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"arguments"}
 _SECTION = "share.with_"
-_MOVED = {"tune.positive": "decide.positive"}
 
 
 def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
@@ -40,8 +39,9 @@ def lay_over(project: Project, values: Mapping[str, Any]) -> None:
 
 def choose(project: Project, values: Mapping[str, Any]) -> None:
     """Take the pages' choices from these values."""
+    carry_over_interest(project.pages, values)
     for name, value in values.items():
-        page, _, choice = _MOVED.get(name, name).partition(".")
+        page, _, choice = name.partition(".")
         if page not in Pages.__struct_fields__:
             continue
         if choice == "view" and isinstance(value, str):

@@ -20,12 +20,13 @@ class Offer:
 
 def offers(work: Workspace) -> list[Offer]:
     """For each date whose parts are not used yet, and each number that looks like a label."""
-    dates = (name for name in _parts_by_date(work) if name not in work.recipe.dates)
     labels = (note.column for note in work.model.notes if note.remedy == USE_AS_LABEL)
-    return [
-        *(_with_parts(work, name) for name in dates),
-        *(_as_category(work, name) for name in labels if name),
-    ]
+    return [*unused_dates(work), *(_as_category(work, name) for name in labels if name)]
+
+
+def unused_dates(work: Workspace) -> list[Offer]:
+    dates = (name for name in _parts_by_date(work) if name not in work.recipe.dates)
+    return [_with_parts(work, name) for name in dates]
 
 
 def offer_for(work: Workspace, feature: str) -> Offer | None:

@@ -37,6 +37,7 @@ class Project(Struct, omit_defaults=True):
     # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.
     searches: dict[str, list[dict[str, Any]]] = {}
     tuning: Pending | None = None
+    guided: bool = True  # Whether the line with the next step shows.
 
     @classmethod
     def of(cls, file: File) -> "Project":

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nbviz.analysis.compare.scores import Comparison
-from nbviz.errors import Note
+from nbviz.errors import Note, said_once
 from nbviz.project import deciding, whatif
 from nbviz.project.assessing import doubts
 from nbviz.project.checking import checked
@@ -38,7 +38,7 @@ def subject_of(work: Workspace) -> Subject:
         cells=work.table.raw if work.table else None,
         first=first_classes(work),
         scale=points_scale(work),
-        notes=work.notes,
+        notes=said_once(work.notes),
         framing=work.reading.framing,
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
@@ -62,7 +62,7 @@ def subject_of(work: Workspace) -> Subject:
 
 
 def _budget(work: Workspace) -> Budget:
-    rows, name = deciding.budget(work), shortened(work.model.names[deciding.positive(work)], 30)
+    rows, name = deciding.budget(work), shortened(work.model.names[work.interest], 30)
     result = f"{deciding.gains_of(work).told(rows, name)[0]}."
     if (profit := deciding.profit(work)) is not None:
         gain, price = number(work.pages.decide.gain or 0), number(work.pages.decide.price or 0)
@@ -74,7 +74,7 @@ def _budget(work: Workspace) -> Budget:
 
 def _looked_for(work: Workspace) -> int:
     threshold = work.model.settings.threshold
-    return threshold[0] if threshold else deciding.positive(work)
+    return threshold[0] if threshold else work.interest
 
 
 def _compared(work: Workspace) -> Comparison:

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from nbviz.analysis.check.slices import Slicer
-from nbviz.project import deciding
 from nbviz.project.workspace import Workspace
 from nbviz.table.date_parts import with_parts
 from nbviz.table.features import Features
@@ -18,7 +17,7 @@ def slicer(work: Workspace) -> Slicer:
 
     has_more = work.recipe.roles.group or work.recipe.roles.time or work.parsed.saved
     features = work.of_rows("every column", columns) if has_more else work.training.features
-    return Slicer(work.held_out, features, deciding.positive(work), work.model.settings.costs)
+    return Slicer(work.held_out, features, work.interest, work.model.settings.costs)
 
 
 def sliced(work: Workspace, by: str | None = None) -> pd.DataFrame:

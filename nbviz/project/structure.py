@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from nbviz.analysis.heldout.metrics import describe_rate
@@ -52,15 +51,6 @@ def ranking(work: Workspace) -> dict[Term, float]:
     return work.of_model(
         "information", lambda: information.information(model), "Weighing the features"
     )
-
-
-def focus_class(work: Workspace) -> int:
-    """The class whose rate is written out."""
-    model, chosen = work.model, work.pages.model.focus
-    if chosen in model.names:
-        return model.names.index(chosen)
-    # Of two classes the rarer is usually the one of interest; of more, the second largest.
-    return int(np.argsort(-model.statistics.class_counts, kind="stable")[1])
 
 
 def shape_of(work: Workspace, term: Term) -> Shape | None:
@@ -115,8 +105,9 @@ def strongest_words(work: Workspace, most: int) -> list[list[str]]:
 
 
 def points_scale(work: Workspace) -> Scale:
-    chosen, names, usual = work.pages.model, work.model.names, Scale.usual(work.model)
-    positive = names.index(chosen.positive) if chosen.positive in names else usual.positive
+    """Unless it is turned round, high scores speak against the class of interest."""
+    chosen = work.pages.model
+    positive = work.interest if chosen.high_is_interest else 1 - work.interest
     with suppress(InputError):  # A link may bring a scale that the page would not allow.
         return Scale(positive, chosen.base, chosen.odds, chosen.double)
     return Scale(positive)

@@ -1,21 +1,34 @@
-"""Auto-tune's record from an earlier release, which held its score but not its search."""
+"""What an earlier release kept in another form: auto-tune's record, and the class of interest."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from nbviz.errors import InputError
 from nbviz.model.chosen import SEARCHED, Chosen
+from nbviz.project.choices import Pages
 from nbviz.project.history import Step
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.project.searches import record_of
 from nbviz.project.workspace import build
 
+# Each page kept a class of its own. Decide's comes first, since it made the ranked list.
+_EARLIER_INTERESTS = ("decide.positive", "tune.positive", "model.focus", "compare.class")
+
+
+def carry_over_interest(pages: Pages, values: Mapping[str, Any]) -> None:
+    """`values` are choices under flat names, as in a link."""
+    for name in _EARLIER_INTERESTS:
+        if isinstance(chosen := values.get(name), str):
+            pages.overall.interest = chosen
+            return
+
 
 def add_searches(project: Project) -> None:
-    """Each such record gets the search that gave it, to be repeated in the folds on first need.
+    """A record with a score but no search gets one, to be repeated in the folds on first need.
 
     The model does not change. That release marked every tuned step as optimistic, and now only one
     with later edits stays so, since they may have been picked by the score.

@@ -66,6 +66,14 @@ class Workspace:
         return self.project.pages
 
     @property
+    def interest(self) -> int:
+        """The class of interest: as chosen, or else the threshold's class, or the rarest."""
+        model, chosen = self.model, self.pages.overall.interest
+        if chosen in model.names:
+            return model.names.index(chosen)
+        return model.settings.flagged(model.statistics.class_counts)
+
+    @property
     def table(self) -> Table | None:
         return self.parsed.table
 
@@ -166,6 +174,7 @@ class Workspace:
         return Assessment(
             self.held_out,
             wanted=self.pages.tune.measure,
+            interest=self.interest,
             picked=picks.phrases(self.recipe),
             flattery=self._flattery,
             other_table=self.other_table_caveat,

@@ -121,7 +121,7 @@ class Subject:
         if grid is None:
             raise InputError("Regions need two features that occur in the same rows.")
         bayes = CellBayes(grid, self.model.settings)
-        return Heat.of(grid, self.first), bayes, bayes.ladder(folds)
+        return Heat.of(grid, self.first, self.positive), bayes, bayes.ladder(folds)
 
     @property
     def telling(self) -> bool:

@@ -9,7 +9,7 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.markup.fragments import stylesheet
 from nbviz.project.workspace import NotApplicable
-from nbviz.ui import score, sidebar
+from nbviz.ui import next_step, score, sidebar
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session
 from nbviz.ui.state.echoes import echoes
@@ -30,7 +30,7 @@ def _say_problems() -> None:
     told.clear()
 
 
-def show(page: Callable[[], object]) -> None:
+def show(page: Callable[[], object], title: str = "") -> None:
     st.html(_styles())
     st.logo(_ASSETS / "logo.svg")
     echoes().begin_run()
@@ -53,6 +53,7 @@ def show(page: Callable[[], object]) -> None:
         _say_problems()
         opening.show_refusal()
         progress = st.container() if opened.project.tuning else None
+    foot = st.container(key="next-step")
     try:
         page()
     except InputError as problem:
@@ -68,3 +69,5 @@ def show(page: Callable[[], object]) -> None:
         score.show(opened)
         sidebar.privacy()
     running.follow(progress)
+    with foot:
+        next_step.show(opened, title)

@@ -13,6 +13,7 @@ from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
 from nbviz.ui import steps
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.interest import interest_menu
 from nbviz.ui.controls.numbers import ask_number
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import history, opening, session
@@ -92,10 +93,12 @@ def _choose_cut(classes: int) -> None:
 def _target(work: Workspace) -> None:
     assert work.table is not None
     frame, cut = work.table.frame, work.recipe.cut
-    session.control(
-        st.selectbox, "Target", "target", work.target, _choose_target,
-        options=list(frame.columns), disabled=work.parsed.saved is not None,
-    )  # fmt: skip
+    with st.container(key="target-and-class"):
+        session.control(
+            st.selectbox, "Target", "target", work.target, _choose_target,
+            options=list(frame.columns), disabled=work.parsed.saved is not None,
+        )  # fmt: skip
+        interest_menu(work)
     if cut or target_is_a_measurement(work):
         session.control(
             st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0, _choose_cut,

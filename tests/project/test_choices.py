@@ -16,11 +16,11 @@ def test_every_setting_of_an_example_has_a_field(name):
 
 
 def test_a_link_holds_what_differs_from_its_example_and_gives_it_back():
-    values = {"smoothing": 1, "model.view": "Weights", "model.feature": "2", "compare.class": "a"}
+    values = {"smoothing": 1, "model.view": "Weights", "model.feature": "2", "check.by": "a"}
     project = links.of_example("lihang", values)
     query = links.written(project)
     assert query == {
-        "smoothing": "1.0", "model.view": "Weights", "model.feature": '"2"', "compare.class": "a",
+        "smoothing": "1.0", "model.view": "Weights", "model.feature": '"2"', "check.by": "a",
     }  # fmt: skip
     assert links.of_example("lihang", links.parsed(query)) == project
 

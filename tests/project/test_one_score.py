@@ -74,7 +74,7 @@ def same_everywhere(project, expected, tmp_path, capsys):
     scores = compared(work)[0].scores.loc["naive Bayes"]
     assert (scores.accuracy, scores.auc) == pytest.approx((hits / rows, expected.auc))
     assert np.trace(deciding.mistakes(work)) == hits
-    likeliest = expected.probabilities[work.model.names[deciding.positive(work)]]
+    likeliest = expected.probabilities[work.model.names[work.interest]]
     np.testing.assert_allclose(deciding.gains_of(work).shares, np.sort(likeliest)[::-1], atol=1e-9)
     assert headline in render(subject_of(work), []).decode()
 

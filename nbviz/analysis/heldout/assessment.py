@@ -62,6 +62,7 @@ class Assessment:
     flattery: str = ""  # Why the score is optimistic as a whole, if it is.
     other_table: str = ""  # A caveat, if a saved model was fitted on other rows.
     counted_cases: bool = False  # A row of the table stands for several.
+    interest: int | None = None  # The class of interest. By default, the rarest.
 
     @property
     def nested(self) -> bool:
@@ -137,8 +138,9 @@ class Assessment:
         classes, often = held_out.folds.training.classes, percent(held_out.auc)
         if len(classes) > 2:
             return f"A row of a class is ranked above a row of another {often} of the time."
-        rare = listed([spell(classes[held_out.class_rows.argmin()])])
-        return f"Given one {rare} row and one other, it picks the {rare} one {often} of the time."
+        at = held_out.class_rows.argmin() if self.interest is None else self.interest
+        name = listed([spell(classes[at])])
+        return f"Given one {name} row and one other, it picks the {name} one {often} of the time."
 
     @property
     def auc_absence(self) -> str:

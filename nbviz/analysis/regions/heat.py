@@ -20,10 +20,13 @@ Cell = tuple[int, int]  # Across, and up.
 class Heat:
     grid: Grid
     ratios: Ratios
+    interest: int | None = None  # Of two classes, the one that the key reads.
 
     @classmethod
-    def of(cls, grid: Grid, first: Sequence[object] | None = None) -> "Heat":
-        return cls(grid, Ratios.of(grid, first))
+    def of(
+        cls, grid: Grid, first: Sequence[object] | None = None, interest: int | None = None
+    ) -> "Heat":
+        return cls(grid, Ratios.of(grid, first), interest)
 
     @cached_property
     def overall(self) -> Floats:
@@ -74,9 +77,11 @@ class Heat:
 
     @property
     def sought(self) -> int:
-        """The class whose share a key reads: the focus, or the rarer of two."""
+        """The class whose share a key reads: of two, that of interest, or else the rarer."""
         order = self.ratios.order
-        return min(order, key=self.overall.__getitem__) if self.ratios.whole else order[0]
+        if not self.ratios.whole:
+            return order[0]
+        return min(order, key=self.overall.__getitem__) if self.interest is None else self.interest
 
     def share(self, cell: Cell) -> float:
         return float(self.grid.shares[cell][self.about[cell]])

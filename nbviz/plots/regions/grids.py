@@ -42,7 +42,13 @@ def regions(
     `order` names the class that comes first in a ratio: with more than two, every cell then sets
     that class against the rest. `points` draws the rows on top.
     """
-    heat = Heat.of(grid, order)
+    return heatmap(Heat.of(grid, order), points=points, selected=selected, height=height)
+
+
+def heatmap(
+    heat: Heat, *, points: bool = False, selected: Cell | None = None, height: int = HEIGHT
+) -> go.Figure:
+    grid = heat.grid
 
     def tile(cell: Cell) -> Tile:
         if not grid.sizes[cell]:

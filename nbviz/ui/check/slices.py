@@ -6,11 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.check.slices import clear, name_of, sentence
-from nbviz.project.choices import Check, Decide
+from nbviz.project.choices import Check
 from nbviz.project.slicing import sliced, slicer
 from nbviz.project.workspace import Workspace
 from nbviz.table.names import spell
 from nbviz.ui.controls import blocks
+from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.listing import list_rows
 from nbviz.ui.state import session
 from nbviz.wording import counted, listed, number, percent, shortened
@@ -26,10 +27,7 @@ def show_slices(work: Workspace, top: Any) -> None:
             placeholder="Search every column", width=260,
         )  # fmt: skip
         if len(names) == 2:
-            session.kept(
-                st.selectbox, "Class that is flagged", Decide.positive, names[own.positive],
-                options=names, width=200,
-            )  # fmt: skip
+            ask_interest(work, "Class that is flagged", width=200)
     every = sliced(work, by)
     named = clear(every)
     with top:

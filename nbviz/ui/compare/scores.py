@@ -15,6 +15,7 @@ from nbviz.project.workspace import Workspace
 from nbviz.ui.compare.setup import ask_rivals, comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.state import session
 from nbviz.ui.tune.running import begin
 from nbviz.wording import counted, listed
@@ -117,8 +118,7 @@ def curves(work: Workspace) -> None:
     found, names, heading = comparison(work), work.model.names, st.container()
     labels = found.folds.labels
     counts = np.bincount(labels, minlength=len(names))
-    usable = [at for at in np.argsort(counts, kind="stable") if 0 < counts[at] < len(labels)]
-    if not usable:
+    if np.count_nonzero(counts) < 2:
         blocks.say("These curves need rows of two classes, and the test file has one.", "notice")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -126,11 +126,11 @@ def curves(work: Workspace) -> None:
             st.segmented_control, "Curve", Compare.curve, "ROC",
             options=list(_CURVES), required=True,
         )  # fmt: skip
-        name = session.kept(
-            st.selectbox, "Class to find", Compare.positive, names[usable[0]],
-            options=[names[at] for at in sorted(usable)], width=240,
-        )  # fmt: skip
-    (draw, summary, reading), positive = _CURVES[which], names.index(name)
+        positive = ask_interest(work, "Class to find", width=240)
+    (draw, summary, reading), name = _CURVES[which], names[positive]
+    if not counts[positive]:
+        blocks.say(f"No scored row is {listed([name])}. Pick another class.", "notice")
+        return
     drawn = {
         model: draw(found.verdicts[model], labels, positive) for model in (BAYES, LOGISTIC, TREE)
     }

@@ -24,10 +24,12 @@ def offer_better_use(work: Workspace, feature: str) -> None:
 
 
 def _button(offer: Offer) -> None:
-    st.button(blocks.literal(offer.action), f"offer.{offer.label}", on_click=_take, args=(offer,))
+    st.button(
+        blocks.literal(offer.action), f"offer.{offer.label}", on_click=take_offer, args=(offer,)
+    )
 
 
-def _take(shown: Offer) -> None:
+def take_offer(shown: Offer) -> None:
     """The offer is made anew, since another edit may have come between drawing and clicking."""
     offer = offer_for(current(), shown.column)
     if offer and offer.label == shown.label:

@@ -8,14 +8,13 @@ from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
+from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.state import browser, session
 
 
 def ask_class(work: Workspace) -> None:
-    names = work.model.names
-    wanted = names[deciding.positive(work)]
-    session.kept(st.selectbox, "Class to find", Decide.positive, wanted, options=names, width=170)
+    ask_interest(work, "Class to find", width=170)
 
 
 def ask_budget(work: Workspace, rows: int, *, optional: bool = False) -> None:
@@ -43,7 +42,7 @@ def ask_budget(work: Workspace, rows: int, *, optional: bool = False) -> None:
 
 def offer_list(work: Workspace, top: int | None, *, stretch: bool = False) -> None:
     """This table's list. Without `top`, it acts on the rows that the decision rule picks."""
-    wanted = deciding.positive(work)
+    wanted = work.interest
     st.download_button(
         "Download the ranked list",
         lambda: BOM_UTF8 + csv_bytes(deciding.ranked_list(work, wanted, top)),

@@ -24,7 +24,7 @@ _POINTS = 300
 
 
 def show(work: Workspace) -> None:
-    found, rows, at = deciding.gains_of(work), deciding.budget(work), deciding.positive(work)
+    found, rows, at = deciding.gains_of(work), deciding.budget(work), work.interest
     blocks.answer(*deciding.told(work))
     offer_threshold(work)
     _ask(work)

@@ -22,6 +22,7 @@ from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
+from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.decide.acting import ask_class, offer_another_file, offer_list
 from nbviz.ui.decide.priors import priors
@@ -33,7 +34,7 @@ LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
 
 
 def show(work: Workspace) -> None:
-    model, positive, table = work.model, deciding.positive(work), deciding.mistakes(work)
+    model, positive, table = work.model, work.interest, deciding.mistakes(work)
     classes = len(model.names)
     miss = ratio_of(model.settings.costs, positive) if classes == 2 else None
     if miss is not None and LEAST <= miss <= MOST:
@@ -78,15 +79,9 @@ def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None
         said = f"Set the threshold to {threshold_text(new)}"
         history.apply(said, optimistic=optimistic, threshold=threshold)
 
-    def set_positive(new: str) -> None:
-        work.pages.decide.positive = new
-
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
         st.html("<b>One missed</b>", width="content")
-        session.control(
-            st.selectbox, "The class to catch", "decide positive", name, set_positive,
-            options=names, label_visibility="collapsed", width=190,
-        )  # fmt: skip
+        ask_interest(work, "The class to catch", label_visibility="collapsed", width=190)
         st.html("<b>costs as much as</b>", width="content")
         ask_number(
             "False alarms that a miss costs", "decide miss", miss, set_miss,

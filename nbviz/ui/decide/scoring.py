@@ -147,7 +147,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
 
 def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
     name, raw = f"{PurePath(file.name).stem}-list", scoring.cells()
-    listing = scoring.action_list(deciding.positive(work), deciding.typed_budget(work, len(raw)))
+    listing = scoring.action_list(work.interest, deciding.typed_budget(work, len(raw)))
     fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 8 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS

@@ -93,7 +93,7 @@ def _ask(work: Workspace, name: str) -> tuple[bool, Any]:
 
 
 def _told(work: Workspace, found: Shift, rows: int, changed: bool) -> tuple[str, str]:
-    at = deciding.positive(work)
+    at = work.interest
     before, after = (side.posterior[at].sum() for side in (found.before, found.after))
     start = f"Of {counted(rows, 'row')}, the model expects {number(before)}"
     name = listed([work.model.names[at]])

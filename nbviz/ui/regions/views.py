@@ -15,7 +15,7 @@ from nbviz.markup.cell import OPTIMISTIC, how_to_read
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS
-from nbviz.project.regions import Choice, first_classes
+from nbviz.project.regions import Choice
 from nbviz.project.workspace import Workspace
 from nbviz.wording import counted, exact, listed, percent
 
@@ -75,7 +75,7 @@ class Scene:
 
 
 def _observed(scene: Scene) -> View:
-    figure = grids.regions(scene.grid, order=first_classes(scene.work), **scene.options)
+    figure = grids.heatmap(scene.heat, **scene.options)
     return View(figure, scene.grid.frame(), how_to_read(scene.heat))
 
 

@@ -30,7 +30,9 @@ def show(work: Workspace) -> None:
         )
     blocks.answer("Which values speak most for each class", "A longer bar is stronger evidence.")
     picture, words = st.columns([3, 2], gap="large")
-    other, one = np.argsort(-model.statistics.class_counts, kind="stable")[:2].tolist()
+    largest_first = np.argsort(-model.statistics.class_counts, kind="stable").tolist()
+    one = work.interest
+    other = next(at for at in largest_first if at != one)
     if len(names) > 2:
         with words, st.container(horizontal=True):
             one = _pick("For", Structure.one, one, list(range(len(names))), names)

@@ -14,13 +14,13 @@ from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
 from nbviz.project import structure
-from nbviz.project.choices import Structure
 from nbviz.project.offers import offers
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
-from nbviz.ui.state import browser, history, session
+from nbviz.ui.controls.interest import ask_interest
+from nbviz.ui.state import browser, history
 from nbviz.ui.structure.naming import naming
 from nbviz.wording import from_log, listed, percent, shortened
 
@@ -60,14 +60,12 @@ def answer(work: Workspace) -> None:
 
 
 def ask_focus(work: Workspace, width: int) -> int:
-    """The class whose rate is written out."""
-    names, called = work.model.names, naming(work)
-    chosen = session.kept(
-        st.selectbox, "Class whose rate is written", Structure.focus,
-        names[structure.focus_class(work)], options=names, width=width,
+    """The class of interest, whose rate is written out."""
+    called = naming(work)
+    return ask_interest(
+        work, "Class whose rate is written", width=width,
         format_func=lambda name: f"Rate of {called(name)}", label_visibility="collapsed",
     )  # fmt: skip
-    return names.index(chosen)
 
 
 @cache

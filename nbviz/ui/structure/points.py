@@ -19,10 +19,14 @@ _MOST = 1e6
 def show(work: Workspace) -> None:
     card, names = structure.points_table(work), work.model.names
     scale = card.scale
+
+    def turn(high: str) -> None:
+        work.pages.model.high_is_interest = high == names[work.interest]
+
     blocks.answer(*points.headline(card))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        session.kept(
-            st.selectbox, "High scores mean", Structure.positive, names[scale.positive],
+        session.control(
+            st.selectbox, "High scores mean", "model.high", names[scale.positive], turn,
             options=names, width=180,
         )  # fmt: skip
         for label, choice, value, least in (
