@@ -95,7 +95,7 @@ def test_the_dashboard_and_its_script(framing, edited):
         run_page("compare", TABLE, target="species", **framing),
         run_page("compare", edited, target="species"),
     )
-    framed, direct = (text_of(page.main).partition("their log losses")[0] for page in pages)
+    framed, direct = (text_of(page.main).partition("Their log losses")[0] for page in pages)
     assert framed == direct
     assert "In force" in text_of(app.sidebar)
 
