@@ -9,7 +9,7 @@ from nbviz.project.assessing import doubts
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.regions import first_classes
-from nbviz.project.slicing import compared_slices, sliced, slicer
+from nbviz.project.slicing import compared_slices, sliced
 from nbviz.project.structure import feature_profiles, points_scale, ranking
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
@@ -54,7 +54,6 @@ def subject_of(work: Workspace) -> Subject:
         assessment=work.assessment,
         doubts=doubts(work),
         profiles=feature_profiles(work),
-        skilled=slicer(work).skilled,
         groups=groups,
         group=group,
         budget=_budget(work) if has_budget else None,

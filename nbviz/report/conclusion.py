@@ -25,6 +25,7 @@ from nbviz.wording import capitalised, chances, counted, joined, number, percent
 
 MOST_NAMED = 4  # Classes or costs, in a sentence.
 MOST_DOUBTS = 2
+MOST_NOTE_LINES = 8  # More of them run on, or the sheet would not hold them.
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,15 @@ class Statement:
 
 def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     """The comparison and the checks are slow, so they add a line only if the report has them."""
+    gain_is_clear = _gain_is_clear(subject, sections)
+    lines = subject.note.splitlines()
     return Markup(
         template("sheet.html").render(
             subject=subject,
-            rule=_rule(subject),
-            score=_score(subject, sections),
-            cautions=list(_cautions(subject, sections)),
+            note=("\n" if len(lines) <= MOST_NOTE_LINES else " ").join(lines),
+            rule=_rule(subject, sections),
+            score=_score(subject, sections, gain_is_clear),
+            cautions=list(_cautions(subject, gain_is_clear)),
             chart=outcomes.chart(subject),
             drivers=drivers(subject),
             beats_chance=subject.held_out is None or beats_baseline(subject.held_out, "auc"),
@@ -51,13 +55,14 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
     )
 
 
-def _rule(subject: Subject) -> Statement:
+def _rule(subject: Subject, sections: Collection[str]) -> Statement:
     cut = cut_off(subject.model, subject.positive)
     budget = subject.budget.rule if subject.budget else ""
     if cut is None:
         return Statement(decision_rule(subject.model).removesuffix("."), [_calls(subject), budget])
     name, said = subject.quoted(cut.position), []
-    if not why_no_points(subject.model) and (card := subject.scorecard).cut_off is not None:
+    has_points = "points" in sections and not why_no_points(subject.model)
+    if has_points and (card := subject.scorecard).cut_off is not None:
         points = number(card.cut_off)
         score = f"of {points} or more" if card.scale.positive == cut.position else f"under {points}"
         said.append(f"On the points table, that is a score {score}.")
@@ -76,7 +81,7 @@ def _calls(subject: Subject) -> str:
     return f"Of {counted(called.sum(), 'row')}, that makes {counts}."
 
 
-def _score(subject: Subject, sections: Collection[str]) -> Statement:
+def _score(subject: Subject, sections: Collection[str], gain_is_clear: bool) -> Statement:
     model, assessment = subject.model, subject.assessment
     if assessment is None:
         why = (
@@ -85,13 +90,12 @@ def _score(subject: Subject, sections: Collection[str]) -> Statement:
             else "The model was opened without its table, so there were no rows to test it on."
         )
         return Statement("This report has no score", [why, score_on_the_day(model.tuned)])
-    is_clear = _gain_is_clear(subject, sections)
     details = [f"{assessment.gloss} {_fixed_decision(subject)}".strip()]
     if subject.budget:
-        doubt = "" if is_clear else " That may not hold for new rows."
+        doubt = "" if gain_is_clear else " That may not hold for new rows."
         details.append(subject.budget.result + doubt)
     if "comparison" in sections:
-        details.append(_against_regression(subject.comparison, is_clear))
+        details.append(_against_regression(subject.comparison, gain_is_clear))
     return Statement(assessment.headline, details)
 
 
@@ -121,8 +125,8 @@ def _against_regression(comparison: Comparison, gain_is_clear: bool) -> str:
 
 def _gain_is_clear(subject: Subject, sections: Collection[str]) -> bool:
     """The comparison may rest on a sample or on a test file, so it has a say of its own."""
-    assert subject.assessment is not None
-    if not beats_baseline(subject.validation, subject.assessment.measure):
+    assessment = subject.assessment
+    if assessment is None or not beats_baseline(assessment.held_out, assessment.measure):
         return False
     if "comparison" not in sections or subject.comparison.flattered:
         return True
@@ -131,13 +135,13 @@ def _gain_is_clear(subject: Subject, sections: Collection[str]) -> bool:
     return comparison.winner(comparison.measure, rival) == BAYES
 
 
-def _cautions(subject: Subject, sections: Collection[str]) -> Iterator[str]:
+def _cautions(subject: Subject, gain_is_clear: bool) -> Iterator[str]:
     """Every reason not to take the headline as it stands."""
     if (assessment := subject.assessment) is None:
         return
     if too_few_to_tell(assessment.held_out):
         yield "There are too few rows to tell whether this is better than using no model."
-    elif not _gain_is_clear(subject, sections):
+    elif not gain_is_clear:
         yield "This is not clearly better than using no model. Do not count on a gain."
     yield from (doubt.sentence for doubt in subject.doubts[:MOST_DOUBTS])
     yield from filter(None, [assessment.caveat, assessment.other_table])

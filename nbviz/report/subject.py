@@ -56,7 +56,6 @@ class Subject:
     title: str = ""  # The user's own,
     note: str = ""  # and what they wrote under it.
     profiles: Sequence[Profile] = ()
-    skilled: bool = False  # Whether the held-out probabilities follow the classes at all.
     groups: pd.DataFrame | None = None  # The slices of the column that was picked in Slices,
     group: str | None = None  # and the value that was clicked.
     scenarios: Mapping[str, Explanation] = field(default_factory=dict)

@@ -69,6 +69,12 @@ def test_the_rule_and_its_counts_follow_from_the_costs():
     assert UNCLEAR not in said
 
 
+def test_a_scorecards_rule_is_given_in_points_too():
+    work = work_on(loans(), costs=COSTS, kinds={"weak": "binned"})
+    assert "a score under 534" in first_page(work, "points")  # 600 + 20 log₂(5 / 50) = 533.6
+    assert "points table" not in first_page(work)
+
+
 def test_a_threshold_priors_and_a_filter_are_stated():
     given = {"threshold": {"good": 0.8}, "priors": {"bad": 0.1, "good": 0.9}}
     said = first_page(work_on(loans(), where=["weak > -1"], **given))

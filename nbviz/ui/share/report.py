@@ -57,10 +57,11 @@ def show(work: Workspace) -> None:
         for name, section in SECTIONS.items():
             if name not in possible:
                 lacks = _LACKS.get(name, "It needs the table.")
-                st.checkbox(f"**{section.title}.** {lacks}", disabled=True)
+                st.checkbox(f"**{section.title}.** {lacks}", disabled=True, wrap=True)
             elif session.control(
                 st.checkbox, f"**{section.title}.** {_ABOUT[name]}", f"share.with_{name}",
                 is_ticked(work, name), partial(work.pages.share.sections.__setitem__, name),
+                wrap=True,
             ):  # fmt: skip
                 chosen.append(name)
         subject = replace(subject, grid=chosen_grid(work) if "regions" in chosen else None)
@@ -70,7 +71,7 @@ def show(work: Workspace) -> None:
         )  # fmt: skip
     with opening:
         with st.container(border=True):
-            st.html(conclusion(subject, ()))
+            st.html(conclusion(subject, {"points"} & set(chosen)))
         if subject.held_out and {"comparison", "findings"} & set(chosen):
             blocks.say(
                 "The comparison and the findings add a few lines to this page when you download. "
