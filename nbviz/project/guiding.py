@@ -68,7 +68,7 @@ def _reason_to_check(work: Workspace, progress: Progress) -> str:
     beside_the_score = {finding.sentence for finding in doubts(work)}
     for finding in _findings(work, progress):
         if finding.severity >= NOTABLE and finding.sentence not in beside_the_score:
-            columns = listed((shortened(name, _NAME) for name in finding.columns), 2)
+            columns = listed(dict.fromkeys(shortened(name, _NAME) for name in finding.columns), 2)
             about = f" with {columns}" if columns else ""
             return f"Check found a {finding.grade.lower()} problem{about}."
     return ""

@@ -111,7 +111,7 @@ def _regions(subject: Subject) -> Iterator[Block]:
     heat, _, ladder = subject.regions
     grid, (headline, detail) = heat.grid, cell.headline(heat, ladder)
     yield answer(headline, f"{detail} The rest of this report is about the full model.")
-    yield Chart("regions", grids.regions(grid, order=subject.first), grid.frame())
+    yield Chart("regions", grids.heatmap(heat), grid.frame())
     said = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
     if subject.telling:
         said.append(cell.OPTIMISTIC)

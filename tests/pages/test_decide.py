@@ -25,7 +25,7 @@ def test_a_budget_gives_its_hits_its_profit_a_list_and_a_threshold():
     profit, said = 10 * expected.hits - 6 * expected.rows, text_of(app.main)
     assert f"The top 40 rows hold {expected.hits[39]:.0f} 'class 1', against 20 by chance" in said
     assert f"is {profit[39]:.0f}. The most is {profit.max():.0f}, at {profit.argmax() + 1} " in said
-    listed = deciding.ranked_list(work := build(project_of(app)), deciding.positive(work), 40)
+    listed = deciding.ranked_list(work := build(project_of(app)), work.interest, 40)
     shares = cross_validate(NaiveBayes(), X, y).probabilities["class 1"]
     assert (listed.row[listed.act == "yes"] - 1).tolist() == shares.nlargest(40).index.tolist()
     click(app, "Make ")

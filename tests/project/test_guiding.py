@@ -61,6 +61,14 @@ def test_a_finding_is_named_until_it_is_mended():
     assert guiding.next_step(build(work.project)).name == "tune"
 
 
+def test_two_words_of_one_text_name_it_once():
+    table = loans(2000)
+    said = np.random.default_rng(1).random(2000) < np.where(table["class"] == "bad", 0.6, 0.3)
+    note = np.where(said, "terms and conditions apply", "nothing to add")
+    work = uploaded(table.assign(note=note), kinds={"note": "text"})
+    assert guiding.next_step(work).reason.endswith("problem with 'note'.")
+
+
 def test_what_stands_beside_the_score_is_not_repeated():
     table = loans()
     work = uploaded(table.assign(written_off=table["class"].map({"bad": "y", "good": "n"})))

@@ -71,9 +71,7 @@ def thin_counts(case: Case) -> Outcome:
             remedy = case.switch_off(term.columns[0])
         advice = "" if remedy else "λ already allows for that. Only more rows would mend it."
         found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
-    measured = (
-        f"Of {counted(cells, 'count')}, {zero:,} are zero and {thin:,} more are below {THIN}."
-    )
+    measured = f"{counted(cells, 'count')}, with {zero:,} at zero and {thin:,} more below {THIN}."
     return Outcome(check, measured, found)
 
 

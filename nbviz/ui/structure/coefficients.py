@@ -28,7 +28,7 @@ def show(work: Workspace) -> None:
             "Every feature that counts here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see coefficients."
         )
-    blocks.answer("Which values speak most for each class", "A longer bar is stronger evidence.")
+    blocks.answer("Which values speak most for each class")
     picture, words = st.columns([3, 2], gap="large")
     largest_first = np.argsort(-model.statistics.class_counts, kind="stable").tolist()
     one = work.interest
