@@ -15,7 +15,6 @@ from nbviz.analysis.regions.axes import (
     Feature,
     parse_edges,
 )
-from nbviz.analysis.regions.boundaries import Sample
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid, grid_of
 from nbviz.analysis.regions.informative import informative_pair, informative_words
@@ -43,9 +42,6 @@ class Layout:
     def bayes(self, work: Workspace) -> CellBayes:
         make = partial(CellBayes, self.grid(work), work.model.settings)
         return work.of_model(("cell bayes", self), make)
-
-    def sample(self, work: Workspace) -> Sample:
-        return work.of_model(("grid sample", self), lambda: Sample(self.grid(work), work.model))
 
     def ladder(self, work: Workspace) -> Ladder | None:
         return work.of_model(("ladder", self), lambda: self.bayes(work).ladder(work.folds))

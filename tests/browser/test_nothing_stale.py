@@ -160,7 +160,8 @@ def test_a_tables_cell_is_read_by_the_same_rule_and_counts_before_the_next_click
     type_in_cell(visitor.settle(), 1, "75%").click("Use these parameters")
     assert list(saved(visitor).recipe.stated["priors"].values()) == [0.25, 0.75]
 
-    visitor.upload("loans.csv", LOANS).go("Decide").click("Costs").click("A cost for each outcome")
+    visitor.upload("loans.csv", LOANS).go("Decide").click("Costs and priors")
+    visitor.click("A cost for each outcome")
     type_in_cell(visitor, 0, "a lot").page.keyboard.press("Enter")
     expect(visitor.main.get_by_text("'a lot' is not a number")).to_be_visible()
     assert saved(type_in_cell(visitor.settle(), 0, "2,5")).recipe.arguments["costs"] == {

@@ -2,7 +2,7 @@
 
 const HELD = ':is(.stButton, .stDownloadButton, .stButtonGroup) button, [data-testid="stTopNavLink"]';
 const TYPED_IN = 'textarea, input:not([type="range"], [type="file"], [type="checkbox"], [type="radio"], .stSelectbox *, .stMultiSelect *)';
-const TABLE_PAUSE = 250; // Milliseconds. An editable table keeps a new cell to itself for 150.
+const [BOX_PAUSE, TABLE_PAUSE] = [30, 250]; // Milliseconds. A table keeps a new cell to itself for 150.
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 const identity = (button) => `${button.closest(".stElementContainer")?.className.match(/st-key-\S+/)} ${button.textContent}`;
@@ -52,8 +52,9 @@ function holdClicks(tab) {
     const box = typedIn;
     typedIn = null;
     box.blur();
-    await pause(box.closest(".stElementContainer") ? 0 : TABLE_PAUSE);
-    while (panelIsBusy()) await pause(10);
+    await pause(box.closest(".stElementContainer") ? BOX_PAUSE : TABLE_PAUSE);
+    // Another run would cut off the one that is taking the value, so that must be past its callbacks.
+    while (panelIsBusy() || document.querySelector('.st-key-tab-link[data-stale="true"]')) await pause(10);
     askServer(tab);
     while (tab.answer !== tab.question) await pause(10);
   }

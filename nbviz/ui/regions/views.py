@@ -15,6 +15,7 @@ from nbviz.markup.cell import OPTIMISTIC, how_to_read
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS
+from nbviz.project.boundaries import sample_of
 from nbviz.project.regions import Choice
 from nbviz.project.workspace import Workspace
 from nbviz.wording import counted, exact, listed, percent
@@ -55,7 +56,7 @@ class Scene:
 
     @property
     def sample(self) -> Sample:
-        return self.choice.layout.sample(self.work)
+        return sample_of(self.work, self.choice.layout)
 
     @property
     def learnt_from(self) -> str:

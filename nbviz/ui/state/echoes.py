@@ -6,9 +6,15 @@ is deaf until the browser echoes a hidden stamp that was sent after it.
 
 A value that the server sets is sent in one run only. A widget that the browser draws later would
 start from its first option, and report that as a choice. So it is sent until the browser has it.
+
+A run that quickly follows another cuts it off, even within a callback, and Streamlit does not
+report that change again. So each run begins by handing over any typing that was not taken.
 """
 
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -24,6 +30,10 @@ class Echoes:
     touched: set[str] = field(default_factory=set)  # Changed by the visitor, and not yet redrawn.
     drawn: set[str | None] = field(default_factory=set)  # The widgets that the browser has.
     values: dict[str, object] = field(default_factory=dict)  # What each was last set or changed to.
+    boxes: dict[str, Callable[[Any], object]] = field(
+        default_factory=dict
+    )  # What takes their text.
+    taking: threading.RLock = field(default_factory=threading.RLock)  # The old run may be at it.
 
     def is_behind(self, key: str) -> bool:
         """Ask before this run's stamps are sent, which replace the echoed ones."""
@@ -36,15 +46,19 @@ class Echoes:
         self.drawn = {user_key_from_element_id(widget.id) for widget in reported}
         self.waiting = {key: stamp for key, stamp in self.waiting.items() if self.is_behind(key)}
         self.run, self.unstamped = self.run + 1, []
+        for key, take in list(self.boxes.items()):
+            if key in self.drawn and key in st.session_state:
+                self.hand_over(key, take)
 
-    def accepts(self, key: str) -> bool:
-        """Whether the change that a widget reports is the visitor's."""
-        # On a change of page, Streamlit also reports widgets that are as they were.
-        if self.is_behind(key) or st.session_state[key] == self.values.get(key):
-            return False
-        self.touched.add(key)
-        self.values[key] = st.session_state[key]
-        return True
+    def hand_over(self, key: str, take: Callable[[Any], object]) -> None:
+        """A widget's value, if it is the visitor's and is new."""
+        with self.taking:
+            value = st.session_state[key]
+            # On a change of page, Streamlit also reports widgets that are as they were.
+            if not self.is_behind(key) and value != self.values.get(key):
+                self.touched.add(key)
+                take(value)
+                self.values[key] = value
 
     def put(self, key: str, value: object) -> None:
         """Have a widget show this value. One that is behind gets it again: a run may be cut off."""

@@ -63,13 +63,16 @@ def control(
         short = dict(zip(options["options"], apart(texts, width // _LETTER + 2), strict=True))
         options["format_func"] = lambda option: short.get(option, option)
 
-    def changed() -> None:
-        new = st.session_state[key]
-        if echoes().accepts(key) and (not needed if new is None else _fits(new, options)):
+    def take(new: Any) -> None:
+        if not needed if new is None else _fits(new, options):
             on_change(new)
 
     echoes().put(key, value)
-    return widget(label, key=key, on_change=changed, **options)
+    if widget == st.text_input:
+        echoes().boxes[key] = take
+    else:
+        echoes().boxes.pop(key, None)  # A column's box changes with its kind.
+    return widget(label, key=key, on_change=lambda: echoes().hand_over(key, take), **options)
 
 
 def kept(

@@ -1,0 +1,12 @@
+"""The classifiers that Regions fits on a grid's two features.
+
+They load scikit-learn, so they are apart from regions.py, which the first page imports.
+"""
+
+from nbviz.analysis.regions.boundaries import Sample
+from nbviz.project.regions import Layout
+from nbviz.project.workspace import Workspace
+
+
+def sample_of(work: Workspace, layout: Layout) -> Sample:
+    return work.of_model(("grid sample", layout), lambda: Sample(layout.grid(work), work.model))
