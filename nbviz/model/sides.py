@@ -114,8 +114,8 @@ def _values(
     keys = _keys(given, values)
     if given.held == "number" and any(abs(float(key or 0)) > _LARGEST_EXACT for key in keys):
         given, keys = replace(given, held="word"), list(values)
-    elif given.held == "word" and set(values) <= {"True", "False"}:
-        given = replace(given, held="flag")
+    elif given.held == "word" and sorted(map(str.title, values)) == ["False", "True"]:
+        given, keys = replace(given, held="flag"), [value.title() for value in values]
     steps: dict[int, dict[str | float, str]] = {}
     for value, key, cell in zip(values, keys, cells.tolist(), strict=True):
         if key is not None:

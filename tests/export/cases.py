@@ -57,6 +57,7 @@ def dated():
             "wait": pd.to_timedelta(random.integers(1, 5000, 120), "s"),
             "shift": pd.to_timedelta(random.integers(1, 4, 120) * 8, "h"),
             "member": random.random(120) < 0.5,
+            "paid": random.random(120) < 0.7,
             "floor": random.integers(1, 5, 120),
             "account": random.integers(3, size=120) + 2**60,
         }
@@ -71,7 +72,8 @@ def dated():
         pairs=[("when (weekday)", "member")],
         gaps=["when"],
     )
-    return model.fit(X[:100], random.random(100) < 0.4), X
+    exported = X.assign(paid=X["paid"].map({True: "TRUE", False: "FALSE"}))  # As a CSV has them.
+    return model.fit(exported[:100], random.random(100) < 0.4), X
 
 
 def awkward():

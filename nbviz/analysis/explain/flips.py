@@ -61,7 +61,7 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
             option,
             name,
             value,
-            model.classes_[flip.decision],
+            scorer.statistics.classes[flip.decision],
             flip.verdict.posterior[flip.decision, 0],
         )
         for option, flip in enumerate(found, 1)
@@ -72,10 +72,12 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     types = {
         "option": int,
         "feature": str,
-        "prediction": model.classes_.dtype,
+        "prediction": scorer.statistics.classes.dtype,
         "probability": float,
     }
-    return frame.astype(types | ({"prediction": str} if model.classes_.dtype.kind == "U" else {}))
+    return frame.astype(
+        types | ({"prediction": str} if scorer.statistics.classes.dtype.kind == "U" else {})
+    )
 
 
 def find_flips(

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+import numpy as np
+
 from nbviz.export.sql import dialects
 from nbviz.likelihoods.shapes import Rate
 from nbviz.model.formulas import Curve, Formulas, Pieces
@@ -68,5 +70,5 @@ def _curves(formulas: Formulas) -> Iterator[str]:
             )
     if weight:
         # Two scores can each be off, and a probability moves by at most a quarter of its log odds.
-        most = formulas.model.settings.tempered(ERROR * weight / 2)
+        (most,) = formulas.model.settings.tempered(np.array([ERROR * weight / 2]))
         yield f"So in that range no probability is off by more than {most:.3g}."

@@ -67,10 +67,10 @@ class TermWriter:
         for name, keys, result in zip(side.names, side.keys, results, strict=True):
             if [spell(key) for key in keys] != [name]:
                 remarked(result, name)
-        keys = [[self._key(key) for key in step] for step in side.keys]
-        if all(len(step) == 1 for step in keys):
-            return case(zip((step[0] for step in keys), results, strict=True), number(0), of=value)
-        return case(zip((value.isin(*step) for step in keys), results, strict=True), number(0))
+        steps = [[self._key(key) for key in keys] for keys in side.keys]
+        if all(len(step) == 1 for step in steps):
+            return case(zip((step[0] for step in steps), results, strict=True), number(0), of=value)
+        return case(zip((value.isin(*step) for step in steps), results, strict=True), number(0))
 
     def _key(self, key: str | float) -> Expression:
         return text(key, self.dialect) if isinstance(key, str) else number(key)

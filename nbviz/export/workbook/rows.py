@@ -94,7 +94,7 @@ class _Beside:
     def cell(self, label: str, formula: str) -> str:
         self.columns.append((self.next, label, formula))
         self.next += 1
-        return xl_col_to_name(self.next - 1) + _ROW
+        return f"{xl_col_to_name(self.next - 1)}{_ROW}"
 
     def by_class(self, label: str, formulas: Sequence[str]) -> list[str]:
         return [cells[0] for cells in self.grid([label], [[formula] for formula in formulas])]
