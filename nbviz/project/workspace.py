@@ -33,6 +33,7 @@ from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
 from nbviz.table.reader import Table
 from nbviz.table.reading.dates import without_midnights
+from nbviz.wording import whole
 
 _LISTED_COLUMNS = 30
 
@@ -96,10 +97,10 @@ class Workspace:
         """The labelled rows' features, in the order of `training`. The index is the table's."""
         training = self.training
         assert self.table is not None
-        whole = self.table.frame
+        table = self.table.frame
 
         def labelled() -> pd.DataFrame:
-            frame = whole.drop(columns=self.target)
+            frame = table.drop(columns=self.target)
             names = self.model.names_for(Features.of(frame))
             frame = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
             if len(frame) != len(training) or self.recipe.count:
@@ -200,7 +201,8 @@ class Workspace:
             return ""
         return (
             f"The saved model was fitted on other rows "
-            f"({self.model.statistics.class_counts.sum():,.0f}) than this table's ({len(rows):,}). "
+            f"({whole(self.model.statistics.class_counts.sum())}) "
+            f"than this table's ({len(rows):,}). "
             "Held-out scores are of its settings refitted here. To test the saved model itself, "
             "score the file under Share."
         )

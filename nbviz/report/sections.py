@@ -25,7 +25,7 @@ from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
 from nbviz.plots.regions import grids
 from nbviz.report.subject import Subject
-from nbviz.wording import chances, counted, exact, listed, number, shortened
+from nbviz.wording import chances, counted, exact, listed, number, shortened, whole
 
 MAX_LISTED = 30  # Classes, features or notes.
 MAX_PICTURES = 3
@@ -161,7 +161,7 @@ def _data(subject: Subject) -> Iterator[Block]:
     yield answer(f"{rows}, {len(counts)} classes, {used}", _settings(model))
     priors = chances(model.log_prior)
     classes = [
-        [chip(model.names, at), "–" if stated else f"{counts[at]:,.0f}", priors[at]]
+        [chip(model.names, at), "–" if stated else whole(counts[at]), priors[at]]
         for at in np.argsort(-counts, kind="stable").tolist()
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")

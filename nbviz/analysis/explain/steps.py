@@ -21,7 +21,7 @@ from nbviz.likelihoods.gap import GAP
 from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import decide
 from nbviz.model.worksheet import prior_arithmetic
-from nbviz.wording import chances, counted, exact, from_log, joined, shortened
+from nbviz.wording import chances, counted, exact, from_log, joined, shortened, whole
 
 MAX_PIECES = 7
 
@@ -100,7 +100,7 @@ def _prior_sentence(why: Explanation) -> str:
     if model.statistics.stated or model.settings.priors is not None:
         return f"Before we look at the row, {name} has the chance that was stated: {share}."
     counts = model.statistics.class_counts
-    rows = f"{counts[why.decision]:,.0f} of the {counted(counts.sum(), 'training row')}"
+    rows = f"{whole(counts[why.decision])} of the {counted(counts.sum(), 'training row')}"
     smoothed = model.settings.smooth_prior and model.settings.smoothing
     added = f", with λ = {exact(model.settings.smoothing)} added to each count" if smoothed else ""
     return f"{rows} are {name}, so its chance starts at {share}{added}."
