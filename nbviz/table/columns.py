@@ -160,10 +160,12 @@ class Column:
     def hashes(self) -> NDArray[np.uint64]:
         """For each row, a number that stands for its value."""
         if self.type != "word":
-            return np.asarray(pd.util.hash_array(np.nan_to_num(self.numbers + 0.0, nan=np.inf)))
+            numbers = self.numbers + 0.0  # A copy, in which -0 is 0.
+            numbers[np.isnan(numbers)] = np.inf
+            return np.asarray(pd.util.hash_array(numbers))
         codes, uniques = self.distinct
         spelled = np.array([*map(spell, uniques), ""], dtype=object)
-        return np.asarray(pd.util.hash_array(spelled, categorize=False)[codes])
+        return np.asarray(pd.util.hash_array(spelled, categorize=False).take(codes))
 
     @property
     def numbers(self) -> Floats:

@@ -20,7 +20,6 @@ from nbviz.table.reading.parquet import read_parquet
 from nbviz.table.reading.shape import without_extra_rows
 from nbviz.table.reading.source import Source, format_of, load
 from nbviz.table.reading.table import Table, TableBuilder
-from nbviz.table.reading.workbook import read_workbook
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 
@@ -83,6 +82,8 @@ def read_table(
 def _grid(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     kind = format_of(data)
     if kind == "workbook":
+        from nbviz.table.reading.workbook import read_workbook  # Its libraries are slow to load.
+
         return read_workbook(data, options, schema)
     if kind == "parquet":
         return read_parquet(data, options)

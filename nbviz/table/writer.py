@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import xlsxwriter
 
 from nbviz.errors import InputError
 from nbviz.wording import listed
@@ -45,6 +44,8 @@ def csv_bytes(frame: pd.DataFrame, *, verbatim: bool = False, header: bool = Tru
 
 def xlsx_bytes(frame: pd.DataFrame) -> bytes:
     """A workbook of one sheet, in which every string is a string cell, unchanged."""
+    import xlsxwriter  # The first page does not wait for it.
+
     if len(frame) >= EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
         raise InputError(
             f"Excel holds {EXCEL_ROWS - 1:,} rows and {EXCEL_COLUMNS:,} columns, and this table "

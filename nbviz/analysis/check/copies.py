@@ -16,6 +16,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.model.units import Units, row_hashes
 from nbviz.table.columns import Column
+from nbviz.threads import each
 from nbviz.wording import counted, whole
 
 # The share of the rows that must repeat beyond chance: to be named at once, or if it does harm.
@@ -31,15 +32,14 @@ def repeated_rows(training: Training, settings: Settings) -> Finding | None:
     if rows < FEW_ROWS:
         return None
     hashes, labels = row_hashes(training.features, columns), training.labels.astype(np.uint64)
-    different = len(pd.unique(hashes))
+    different = _count_different(hashes)
     if rows - different < SOME * rows or different < _FEWEST_DIFFERENT:
         return None
-    repeats = rows - len(pd.unique(hashes + labels))
+    repeats = rows - _count_different(hashes + labels)
     if repeats < _SAME_CLASS * (rows - different):
         return None
     lone_text = len(columns) == 1 and KINDS[settings.kinds[columns[0]]].text
-    halves = (columns[::2], columns[: (len(columns) + 1) // 2])
-    chance = 0 if lone_text else max(_by_chance(training, hashes, half) for half in halves)
+    chance = 0 if lone_text else _by_chance(training, hashes + labels, columns)
     excess = (repeats - chance) / rows
     if excess < SOME or ((excess < MANY or lone_text) and not _harms(training, settings, columns)):
         return None
@@ -54,14 +54,27 @@ def repeated_rows(training: Training, settings: Settings) -> Finding | None:
     return Finding(TOPIC, severity(SERIOUS, excess), sentence, (), picture, remedy)
 
 
-def _by_chance(training: Training, hashes: np.ndarray, half: Sequence[str]) -> int:
-    """How many rows repeat another, once these columns are shuffled within each class."""
-    labels, moving = training.labels, row_hashes(training.features, half)
-    shuffled = np.random.default_rng(0).permutation(len(labels))
-    places = np.argsort(labels, kind="stable")
-    sources = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    mixed = (hashes - moving + labels.astype(np.uint64))[places] + moving[sources]
-    return len(labels) - len(pd.unique(mixed))
+def _by_chance(training: Training, hashes: np.ndarray, columns: Sequence[str]) -> int:
+    """How many rows repeat another, once half of the columns are shuffled within each class.
+
+    `hashes` stand for the rows with their classes. Two halves are tried, and the greater counts.
+    """
+    labels, rows = training.labels, len(training)
+    shuffled, partners = np.random.default_rng(0).permutation(rows), np.empty(rows, np.intp)
+    by_class = np.argsort(labels, kind="stable")
+    partners[by_class] = shuffled[np.argsort(labels[shuffled], kind="stable")]
+
+    def repeats(half: Sequence[str]) -> int:
+        moving = row_hashes(training.features, half)
+        return rows - _count_different(hashes - moving + moving[partners])
+
+    return max(each(repeats, (columns[::2], columns[: (len(columns) + 1) // 2]), rows))
+
+
+def _count_different(hashes: np.ndarray) -> int:
+    """By sorting, which is quicker than a hash table of this many."""
+    ordered = np.sort(hashes)
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
 
 
 def _harms(training: Training, settings: Settings, columns: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from nbviz.analysis.check.findings import Case, Finding, Suspects
 from nbviz.analysis.check.leaking_folds import grouping_findings, ids_that_share_a_class
 from nbviz.analysis.check.leaks import towering_column
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.sampling import MOST_ROWS, sample
 from nbviz.likelihoods import KINDS
 from nbviz.model.settings import Arguments, Settings
 from nbviz.table.kinds import IGNORE
@@ -24,10 +25,11 @@ def suspects_in(folds: Folds, kinds: dict[str, str], counted_cases: bool = False
     """What the rows alone give reason to doubt. Cases of a count repeat by design."""
     training, settings = folds.training, Settings.of(Arguments(), (), kinds)
     shuffled = training.units is None
+    some, _ = sample(folds.following(None), MOST_ROWS)
     return Suspects(
         repeats=repeated_rows(training, settings) if shuffled and not counted_cases else None,
-        towering=towering_column(folds.following(None), settings),
-        ids=tuple(ids_that_share_a_class(training)),
+        towering=towering_column(some, settings),
+        ids=tuple(ids_that_share_a_class(some.training)),
     )
 
 

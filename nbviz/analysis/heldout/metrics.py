@@ -54,7 +54,8 @@ def log_odds(log_posterior: Floats) -> Floats:
 
 def auc(scores: Floats, positive: Mask) -> float:
     """The chance that a positive row outranks a negative one. A tie counts half."""
-    hits, others = scores[positive], np.sort(scores[~positive])
+    # The hits are sorted only because searching for them is then much quicker.
+    hits, others = np.sort(scores[positive]), np.sort(scores[~positive])
     if not len(hits) or not len(others):
         return np.nan
     below = np.searchsorted(others, hits, "left") + np.searchsorted(others, hits, "right")
