@@ -13,6 +13,7 @@ PARTS = (
     "texts",
     "exports",
     "browser",
+    "edits",
     "scaling",
     "shapes",
     "visitors",

@@ -65,7 +65,7 @@ _DRAG = """(selector) => {
 }"""
 
 
-def _ours(*arguments: str) -> list[str]:
+def nbviz_server(*arguments: str) -> list[str]:
     return ["-m", "nbviz", *arguments, "--no-browser", "--port"]
 
 
@@ -73,7 +73,9 @@ def run() -> Iterator[Ratio]:
     # pip compiles what it installs, the peer included. A checkout may have no bytecode yet.
     compileall.compile_dir(APP / "nbviz", quiet=1)
     with launch_chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        pairs = [(_launch(browser, _ours()), _launch(browser, BARE)) for _ in range(LAUNCHES)]
+        pairs = [
+            (_launch(browser, nbviz_server()), _launch(browser, BARE)) for _ in range(LAUNCHES)
+        ]
         ours, bare = map(median, zip(*pairs, strict=True))
         yield Ratio("Launch to the first explanation: nbviz / bare page", ours, bare, at_most=1.5)
         tables = {rows: Path(folder, f"{rows}.parquet") for rows in (1000, ROWS)}
@@ -97,9 +99,10 @@ def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[
     """Seconds by slider and rows. The machine's speed drifts, so the pages take turns."""
     seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
     with ExitStack() as stack:
-        bare = stack.enter_context(_opened(browser, BARE))
+        bare = stack.enter_context(opened(browser, BARE))
         ours = {
-            n: stack.enter_context(_opened(browser, _ours(str(at)))) for n, at in tables.items()
+            n: stack.enter_context(opened(browser, nbviz_server(str(at))))
+            for n, at in tables.items()
         }
         for visitor in ours.values():
             visitor.settle()
@@ -117,12 +120,12 @@ def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[
 
 def _launch(browser: Any, command: list[str]) -> float:
     start = time.perf_counter()
-    with _opened(browser, command):
+    with opened(browser, command):
         return time.perf_counter() - start
 
 
 @contextmanager
-def _opened(browser: Any, command: list[str]) -> Iterator[Any]:
+def opened(browser: Any, command: list[str]) -> Iterator[Any]:
     """A new server and a new visitor, once the page's picture and table are on screen."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -188,11 +188,26 @@ def test_the_public_names_load_neither_streamlit_nor_plotly():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+def loaded_by(script):
+    """The modules that a new process has loaded, once it has run this."""
+    command = [sys.executable, "-c", f"{script}; import sys; print(*sys.modules)"]
+    return set(subprocess.check_output(command, cwd=ROOT, encoding="utf-8").split())
+
+
+SLOW_TO_LOAD = {"sklearn", "scipy.optimize", "scipy.stats", "sqlglot", "xlsxwriter"}
+
+
 @pytest.mark.slow
-def test_the_first_page_does_not_wait_for_scikit_learn():
-    script = "from tests.headless import *; run_page('explain'); print('sklearn' in sys.modules)"
-    command = [sys.executable, "-c", f"import sys; {script}"]
-    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == "False"
+def test_the_first_page_does_not_wait_for_libraries_that_it_does_not_use():
+    loaded = loaded_by("from tests.headless import run_page; run_page('explain')")
+    assert "nbviz.ui.score" in loaded
+    assert loaded & SLOW_TO_LOAD == set()
+
+
+def test_evaluate_does_not_wait_for_libraries_that_it_does_not_use():
+    words = ["evaluate", "datasets/penguins.csv", "--target", "species"]
+    loaded = loaded_by(f"from nbviz.cli import main; assert main({words}) == 0")
+    assert loaded & {*SLOW_TO_LOAD, "plotly", "streamlit"} == set()
 
 
 def test_only_the_promised_names_are_exported():

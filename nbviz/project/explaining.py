@@ -2,9 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,11 +12,7 @@ from nbviz.analysis.explain.flips import Flip, find_flips
 from nbviz.analysis.explain.intervals import Intervals, intervals
 from nbviz.analysis.explain.odds import Contrast
 from nbviz.analysis.explain.panel import Payload, panel, smoothings_of
-from nbviz.analysis.regions.heat import Heat
 from nbviz.arrays import Ints
-from nbviz.errors import InputError
-from nbviz.markup.present_grid import grid_slides
-from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.whatif import Row, explained
 from nbviz.project.workspace import Workspace
 
@@ -92,18 +86,3 @@ def closest_calls(work: Workspace) -> Ints:
         lambda: notable_rows.closest_calls(work.held_out, settings.costs, settings.threshold),
         "Scoring held-out rows",
     )
-
-
-def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
-    """That of Regions. A model without rows, or with one feature, has none."""
-    with suppress(InputError):
-        choice, first = choice_of(work), first_classes(work)
-        layout, telling = choice.layout, choice.telling
-        key = ("grid slides", layout, work.interest, *first)
-
-        def make() -> dict[str, Any]:
-            heat = Heat.of(layout.grid(work), first, work.interest)
-            return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
-
-        return work.of_model(key, make, "Counting the grid")
-    return None

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from nbviz.analysis.regions.axes import (
     AUTO,
@@ -17,9 +18,11 @@ from nbviz.analysis.regions.axes import (
 )
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid, grid_of
+from nbviz.analysis.regions.heat import Heat
 from nbviz.analysis.regions.informative import informative_pair, informative_words
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.markup.present_grid import grid_slides
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import NotApplicable, Workspace
 
@@ -123,3 +126,18 @@ def _feature(
         return usual
     words = words_of(work, column)
     return Feature(column, word=words[min(rank, len(words) - 1)] if words else "")
+
+
+def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
+    """The grid of Regions, for Present. A model without rows, or with one feature, has none."""
+    with suppress(InputError):
+        choice, first = choice_of(work), first_classes(work)
+        layout, telling = choice.layout, choice.telling
+        key = ("grid slides", layout, work.interest, *first)
+
+        def make() -> dict[str, Any]:
+            heat = Heat.of(layout.grid(work), first, work.interest)
+            return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
+
+        return work.of_model(key, make, "Counting the grid")
+    return None

@@ -9,7 +9,7 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.markup.fragments import stylesheet
 from nbviz.project.workspace import NotApplicable
-from nbviz.ui import next_step, score, sidebar
+from nbviz.ui import sidebar
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import browser, opening, session
 from nbviz.ui.state.echoes import echoes
@@ -65,6 +65,8 @@ def show(page: Callable[[], object], title: str = "") -> None:
     with hidden:
         echoes().stamp("page sent")
     browser.keep()
+    from nbviz.ui import next_step, score  # They load the checks, which the page does not wait for.
+
     with st.sidebar:
         score.show(opened)
         sidebar.privacy()

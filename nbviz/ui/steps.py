@@ -6,7 +6,6 @@ from markupsafe import Markup
 from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER, TITLES
 from nbviz.model.tuned import Score
-from nbviz.project.assessing import score_of
 from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -34,6 +33,8 @@ def controls(work: Workspace) -> None:
         listing = st.popover("History", key="history", on_change="rerun", width="stretch")
         save_button(project)
     if listing.open:
+        from nbviz.project.assessing import score_of  # The first page does not wait for it.
+
         with listing:
             with st.spinner("Scoring each step"):
                 measure = _measure(work)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.heldout.metrics import held_out_interval, log_odds
-from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import warn
 from nbviz.model.posterior import Verdict
@@ -104,6 +103,8 @@ def gains(
     `hits`, `precision`, `recall` and `lift`. Rows that tie share their hits evenly. The other
     arguments are as in `cross_validate`.
     """
+    from nbviz.analysis.tune.nesting import folds_for  # The first page does not wait for it.
+
     split, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
     at = class_position(tuple(map(spell, split.training.classes)), positive)
     warn(notes)

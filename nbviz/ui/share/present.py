@@ -8,6 +8,7 @@ from nbviz.markup.panel import dressed, panel_script
 from nbviz.markup.present import present_script, slides
 from nbviz.project import explaining, whatif
 from nbviz.project.choices import Share
+from nbviz.project.regions import slides_of_grid
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
@@ -38,7 +39,7 @@ def show(work: Workspace) -> None:
     lecture = slides(why, row_name)
     lecture |= {
         "panel": dressed(panel(why, whole=explaining.whole_columns(work)), why),
-        "grid": explaining.slides_of_grid(work),
+        "grid": slides_of_grid(work),
     }
     with heading:
         steps = len(lecture["steps"]["slides"])
