@@ -141,11 +141,8 @@ def _formulas(model: Model, part: FittedTerm) -> Iterator[Formula]:
 
 def _pieces(part: FittedTerm, bumps: Bumps) -> Pieces:
     raw = replace(part, weights={}, cap=None)
-
-    def of_class(at: int) -> Parabolas:
-        return fit_parabolas(lambda values: raw.contribution(values)[at], bumps.centres)
-
-    return Pieces([of_class(at) for at in range(len(part.has_rows))], *covered(bumps.centres))
+    by_class = fit_parabolas(raw.contribution, bumps.centres, len(part.has_rows))
+    return Pieces(by_class, *covered(bumps.centres))
 
 
 def _steps(model: Model, part: FittedTerm) -> StepTable:

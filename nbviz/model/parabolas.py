@@ -31,23 +31,29 @@ def covered(centres: Floats) -> tuple[float, float]:
     return float(centres[0]) - margin, float(centres[-1]) + margin
 
 
-def fit_parabolas(logs: Callable[[Floats], Floats], centres: Floats) -> Parabolas:
-    """Halve each piece until it is close at 33 even steps, and at every centre within it."""
-    pending, starts, middles, coefficients = [covered(centres)], [], [], []
+def fit_parabolas(
+    logs: Callable[[Floats], Floats], centres: Floats, classes: int
+) -> list[Parabolas]:
+    """Halve each piece until it is close at 33 even steps, and at every centre within it.
+
+    `logs` gives all the classes at once, (K, n), so they share the halving as far as they need it.
+    """
+    pieces: list[list[tuple[float, float, Floats]]] = [[] for _ in range(classes)]
+    pending = [(*covered(centres), np.arange(classes))]
     while pending:
-        start, stop = pending.pop()
+        start, stop, unfinished = pending.pop()
         middle, half = (start + stop) / 2, (stop - start) / 2
         within = centres[np.searchsorted(centres, start) : np.searchsorted(centres, stop)]
         probes = np.concatenate([start + _PROBES * (stop - start), within])
-        exact, offsets = logs(probes), (probes - middle) / half
-        fitted = np.linalg.lstsq(np.vander(offsets, 3, increasing=True), exact)[0]
-        missed = np.abs(np.polynomial.polynomial.polyval(offsets, fitted) - exact)
+        exact, powers = logs(probes)[unfinished].T, np.vander((probes - middle) / half, 3, True)
+        fitted = np.linalg.lstsq(powers, exact)[0]
+        missed = np.abs(powers @ fitted - exact).max(axis=0)
         # Half the error is kept in hand for the values between the probes.
-        close = missed.max() <= ERROR / 2 + _ROUNDING * np.abs(exact).max()
-        if close or not start < middle < stop:
-            starts.append(start)
-            middles.append(middle)
-            coefficients.append(fitted / half ** np.arange(3))
-        else:
-            pending += [(middle, stop), (start, middle)]
-    return Parabolas(np.array(starts[1:]), np.array(middles), np.array(coefficients))
+        close = missed <= ERROR / 2 + _ROUNDING * np.abs(exact).max(axis=0)
+        close |= not start < middle < stop
+        for at, coefficients in zip(unfinished[close], fitted.T[close], strict=True):
+            pieces[at].append((start, middle, coefficients / half ** np.arange(3)))
+        if not close.all():
+            pending += [(middle, stop, unfinished[~close]), (start, middle, unfinished[~close])]
+    columns = (map(np.array, zip(*of_class, strict=True)) for of_class in pieces)
+    return [Parabolas(starts[1:], middles, terms) for starts, middles, terms in columns]
