@@ -95,7 +95,7 @@ def giving_way(cells: pd.DataFrame, ours: pd.Index) -> tuple[pd.DataFrame, list[
     """A file's cells, to stand beside our columns. Scripts rely on our names, so theirs change."""
 
     def free(name: str) -> str:
-        names = (f"{name} (input{f' {nth}' if nth > 1 else ''})" for nth in count(1))
+        names = (f"{name} (input {nth})" if nth > 1 else f"{name} (input)" for nth in count(1))
         return next(candidate for candidate in names if candidate not in cells.columns)
 
     renamed = {name: free(name) for name in ours if name in cells.columns}

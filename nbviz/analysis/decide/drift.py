@@ -61,8 +61,11 @@ class Watch:
 
     def changes(self) -> list[Change]:
         """The greatest first."""
-        changes, measurable = [], bool(self._rows >= FEWEST_ROWS)
-        for term, sums in self._sums.items() if self._rows else ():
+        if not self._rows:
+            return []
+        measurable = bool(self._rows >= FEWEST_ROWS)
+        changes = []
+        for term, sums in self._sums.items():
             comparison = self._gauges[term].compare(sums, self._rows)
             by_chance = chdtri(max(comparison.freedom, 1), FALSE_ALARMS / len(self._sums))
             changed = comparison.psi >= LEAST_PSI and comparison.chi_squared > by_chance
@@ -75,7 +78,8 @@ def drift_notes(changes: list[Change]) -> list[Note]:
     notes = [
         Note(
             change.feature,
-            f"has changed since training (PSI {number(change.psi, 2)}): {change.comparison.said}.",
+            f"has changed since training (PSI {number(change.psi, 2)}): "
+            f"{change.comparison.largest_change}.",
         )
         for change in changed[:_MOST_NOTES]
     ]
@@ -103,7 +107,10 @@ def drift(model: Any, X: Any) -> pd.DataFrame:
     watch = Watch(fitted)
     watch.add(features, Encoded(features))
     warn([*notes, *fitted.number_notes(features)])
-    lines = [(c.feature, c.psi, c.changed, c.comparison.said) for c in watch.changes()]
+    lines = [
+        (change.feature, change.psi, change.changed, change.comparison.largest_change)
+        for change in watch.changes()
+    ]
     return pd.DataFrame(lines, columns=["feature", "psi", "changed", "change"]).astype(
         {"psi": np.float64, "changed": bool}
     )

@@ -29,11 +29,12 @@ class Gains:
         return len(self.order)
 
     def frame(self) -> pd.DataFrame:
-        rows, every = np.arange(1, len(self) + 1), self.hits[-1] or np.nan
+        rows = np.arange(1, len(self) + 1)
+        all_hits = self.hits[-1] or np.nan
         precision = self.hits / rows
         return pd.DataFrame({
             "rows": rows, "threshold": self.shares, "hits": self.hits, "precision": precision,
-            "recall": self.hits / every, "lift": precision * len(self) / every,
+            "recall": self.hits / all_hits, "lift": precision * len(self) / all_hits,
         })  # fmt: skip
 
     def profit(self, gain: float, price: float) -> Floats:
@@ -46,26 +47,26 @@ class Gains:
 
     def hits_among(self, rows: Any, of: int) -> Floats:
         """The hits in the top `rows` of a table of so many, of which these are a sample."""
-        own = np.linspace(0, of, len(self) + 1)
-        return np.asarray(np.interp(rows, own, np.append(0, self.hits) * of / len(self)))
+        scaled_rows = np.linspace(0, of, len(self) + 1)
+        return np.asarray(np.interp(rows, scaled_rows, np.append(0, self.hits) * of / len(self)))
 
     def told(self, rows: int, name: str, groups: Ints | None = None) -> tuple[str, str]:
         """A headline for acting on so many rows, and the sentence that backs it."""
-        every, quoted = self.hits[-1], listed([name])
+        all_hits, quoted = self.hits[-1], listed([name])
         if not rows:
-            return "A budget of 0 acts on no row", f"It finds none of the {every:,.0f} {quoted}."
+            return "A budget of 0 acts on no row", f"It finds none of the {all_hits:,.0f} {quoted}."
         hits = self.hits[rows - 1].round(1)
         shared = " Rows tie at the cut, so the hits are an average." if hits % 1 else ""
-        blind = every * rows / len(self)
-        own = None if groups is None else groups[self.order[:rows]]
-        marks = self.is_hit[:rows] if own is not None else np.arange(rows) < round(hits)
-        low, high = held_out_interval(marks, own)
+        blind = all_hits * rows / len(self)
+        top_groups = None if groups is None else groups[self.order[:rows]]
+        marks = self.is_hit[:rows] if top_groups is not None else np.arange(rows) < round(hits)
+        low, high = held_out_interval(marks, top_groups)
         return (
             f"The top {counted(rows, 'row')} {'holds' if rows == 1 else 'hold'} "
             f"{number(hits, 12)} {quoted}, against {number(blind, 2)} by chance",
             f"Precision {percent(hits / rows)} (95% interval {percent(low)} to {percent(high)}), "
             f"lift {number(hits / blind if blind else np.nan)}. That finds "
-            f"{percent(hits / max(every, 1))} of all {every:,.0f} {quoted} with "
+            f"{percent(hits / max(all_hits, 1))} of all {all_hits:,.0f} {quoted} with "
             f"{percent(rows / len(self))} of the rows.{shared}",
         )
 

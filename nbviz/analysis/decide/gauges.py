@@ -37,7 +37,7 @@ class Comparison:
     psi: float
     chi_squared: float
     freedom: int
-    said: str  # The largest difference.
+    largest_change: str  # In words.
     # Of moments: the mean less one sd, the mean, and the mean plus one sd, then and now.
     spreads: Floats | None = None
 
@@ -58,18 +58,29 @@ class Gauge(ABC):
 
     def compare(self, sums: Floats, rows: float) -> Comparison:
         used = np.flatnonzero(self.then + sums)
-        cells, then, now = [self.cells[at] for at in used.tolist()], self.then[used], sums[used]
+        cells = [self.cells[at] for at in used.tolist()]
+        then, now = self.then[used], sums[used]
         if not then.any() or not now.any():
-            return Comparison(cells, then, now, 0, 0, 0, f"there are no {self.unit} to compare")
+            reason = f"there are no {self.unit} to compare"
+            return Comparison(
+                cells, then, now, psi=0, chi_squared=0, freedom=0, largest_change=reason
+            )
         p, q = ((counts + 0.5) / (counts + 0.5).sum() for counts in (then, now))
         parts = (p - q) * np.log(p / q)
-        psi, at = float(parts.sum()), int(np.abs(p - q).argmax())
-        said = (
+        psi = float(parts.sum())
+        at = int(np.abs(p - q).argmax())
+        largest_change = (
             f"{self.phrases[used[at]]} went from {percent(then[at] / then.sum())} to "
             f"{percent(now[at] / now.sum())} of the {self.unit}"
         )
         return Comparison(
-            cells, then, now, psi, psi * _paired(self.rows, rows), len(used) - 1, said
+            cells,
+            then,
+            now,
+            psi=psi,
+            chi_squared=psi * _paired(self.rows, rows),
+            freedom=len(used) - 1,
+            largest_change=largest_change,
         )
 
 
@@ -166,7 +177,8 @@ class Means(Gauge):
 
     def __init__(self, moments: Moments, rows: float, held: ColumnType, logs: bool) -> None:
         present, self._mean, squares = moments.overall()
-        self._sd, self._logs = float(np.sqrt(squares / present)), logs
+        self._sd = float(np.sqrt(squares / present))
+        self._logs = logs
         self._written: Callable[[float], str] = partial(_written, held=held)
         cells = ["present values", MISSING]
         super().__init__(cells, cells, np.array([present, _gaps(rows, present)]), rows)
@@ -185,28 +197,31 @@ class Means(Gauge):
 
     def compare(self, sums: Floats, rows: float) -> Comparison:
         gaps = super().compare(sums[:2], rows)
-        if not (present := sums[0]):
+        present = sums[0]
+        if not present:
             return gaps
         with np.errstate(over="ignore", invalid="ignore"):
             shift = sums[2] / present
-            moved, sd = shift**2, np.sqrt(max(sums[3] / present - shift**2, 0))
+            moved = shift**2
+            sd = np.sqrt(max(sums[3] / present - moved, 0))
             z = np.array([[-1, 0, 1], [shift - sd, shift, shift + sd]])
             spreads = self._mean + self._sd * z
             spreads = np.exp(spreads) if self._logs else spreads
         then, now = map(self._written, spreads[:, 1])
-        said = f"the {'typical value' if self._logs else 'mean'} went from {then} to {now}"
+        mean_change = f"the {'typical value' if self._logs else 'mean'} went from {then} to {now}"
         return replace(
             gaps,
             psi=float(moved + gaps.psi),
             chi_squared=float(moved * _paired(self.then[0], present) + gaps.chi_squared),
             freedom=gaps.freedom + 1,
-            said=said if moved >= gaps.psi else gaps.said,
+            largest_change=mean_change if moved >= gaps.psi else gaps.largest_change,
             spreads=spreads,
         )
 
 
 def gauge_of(model: Model, term: Term) -> Gauge:
-    statistic, rows = model.statistics.serving(term), float(model.statistics.class_counts.sum())
+    statistic = model.statistics.serving(term)
+    rows = float(model.statistics.class_counts.sum())
     held = model.statistics.schema[term.columns[0]]
     if isinstance(statistic, Histogram):
         return Steps.of(statistic, rows, held)

@@ -12,7 +12,8 @@ def with_share(priors: Sequence[float], at: int, share: float) -> list[float]:
     """Priors in which one class has this share, and the others keep their proportions."""
     others = np.delete(priors, at)
     others = others if others.any() else np.ones(len(others))
-    return [float(each) for each in np.insert(others * (1 - share) / others.sum(), at, share)]
+    scaled = others * (1 - share) / others.sum()
+    return [float(prior) for prior in np.insert(scaled, at, share)]
 
 
 def reweighted(held_out: Validation, priors: tuple[float, ...]) -> dict[str, float]:

@@ -28,7 +28,8 @@ def cut_off(model: Model, positive: int) -> CutOff | None:
     """That of the threshold or of the costs. None for more classes, or if the costs give none."""
     settings = model.settings
     if settings.threshold:
-        return CutOff(*settings.threshold, included=True)
+        position, share = settings.threshold
+        return CutOff(position, share, included=True)
     if len(model.names) > 2 or (ratio := ratio_of(settings.costs, positive)) is None:
         return None
     return CutOff(positive, threshold_of(ratio), included=False)
@@ -49,7 +50,8 @@ def decision_rule(model: Model) -> str:
 
 def costs_in_words(model: Model, most: int) -> str:
     """So many of the costs that are not the usual ones, the dearest first."""
-    costs, names = model.settings.costs, [f"'{name}'" for name in apart(model.names, 30)]
+    costs = model.settings.costs
+    names = [f"'{name}'" for name in apart(model.names, 30)]
     outcomes = [
         (cost, true, called)
         for true, row in enumerate(costs or ())
@@ -59,17 +61,17 @@ def costs_in_words(model: Model, most: int) -> str:
     if not outcomes:
         return "Every mistake counts the same."
     outcomes.sort(key=lambda outcome: -outcome[0])
-    said = [
+    sentences = [
         f"Taking {names[true]} for {names[called]} costs {exact(cost)}."
         if true != called
         else f"Getting {names[true]} right costs {exact(cost)}."
         for cost, true, called in outcomes[:most]
     ]
     if len(outcomes) > most:
-        said.append(f"{counted(len(outcomes) - most, 'more cost is', 'more costs are')} set.")
+        sentences.append(f"{counted(len(outcomes) - most, 'more cost is', 'more costs are')} set.")
     if sum(true != called for _, true, called in outcomes) < len(names) * (len(names) - 1):
-        said.append("Any other mistake costs 1.")
-    return " ".join(said)
+        sentences.append("Any other mistake costs 1.")
+    return " ".join(sentences)
 
 
 def threshold_for(shares: Floats, rows: int) -> float:

@@ -63,7 +63,8 @@ class Scoring:
 
     @classmethod
     def of(cls, model: Model, rows: OtherRows) -> "Scoring":
-        verdict = model.verdict(encoded := Encoded(rows.features))
+        encoded = Encoded(rows.features)
+        verdict = model.verdict(encoded)
         notes = (*rows.notes, *model.mismatches(rows.features, encoded, verdict))
         marks = None if rows.truth is None else _marks(verdict, rows.truth)
         return cls(model, rows, encoded, verdict, marks, notes)
@@ -100,7 +101,10 @@ class Scoring:
         added = self.predictions.join(self.reasons) if reasons else self.predictions
         cells, notes = giving_way(self.cells(typed), added.columns)
         whole = pd.concat([cells, added], axis=1)
-        return whole if rank is None else whole.iloc[likeliest_first(self.verdict, rank)[0]], notes
+        if rank is not None:
+            order, _ = likeliest_first(self.verdict, rank)
+            whole = whole.iloc[order]
+        return whole, notes
 
     def action_list(self, wanted: int, top: int | None) -> ActionList:
         def reasons(rows: Ints) -> pd.DataFrame:
@@ -133,7 +137,8 @@ class Scoring:
         assert self.rows.truth is not None
         known = np.flatnonzero(self.rows.truth >= 0)
         order, odds = likeliest_first(self.verdict.take(known), wanted)
-        rows, bands = known[order], min(max(len(known) // _ROWS_A_BAND, 1), _MOST_BANDS)
+        rows = known[order]
+        bands = min(max(len(known) // _ROWS_A_BAND, 1), _MOST_BANDS)
         first_of_tie = np.searchsorted(-odds, -odds)
         scored = pd.DataFrame(
             {"share": self.verdict.posterior[wanted, rows], "hit": self.rows.truth[rows] == wanted}

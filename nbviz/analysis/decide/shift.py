@@ -40,12 +40,13 @@ class Shift:
         return rows[np.argsort(-moves, kind="stable")]
 
     def frame(self) -> pd.DataFrame:
-        classes, sides = self.model.statistics.classes, {"before": self.before, "after": self.after}
-        columns = {name: own.posterior.mean(axis=1) for name, own in sides.items()}
-        for name, own in sides.items():
-            columns[f"expected_{name}"] = own.posterior.sum(axis=1)
-        for name, own in sides.items():
-            columns[f"predicted_{name}"] = np.bincount(own.decision, minlength=len(classes))
+        classes = self.model.statistics.classes
+        sides = {"before": self.before, "after": self.after}
+        columns = {name: verdict.posterior.mean(axis=1) for name, verdict in sides.items()}
+        for name, verdict in sides.items():
+            columns[f"expected_{name}"] = verdict.posterior.sum(axis=1)
+        for name, verdict in sides.items():
+            columns[f"predicted_{name}"] = np.bincount(verdict.decision, minlength=len(classes))
         return pd.DataFrame(columns, pd.Index(classes, name="class"))
 
 
@@ -58,9 +59,9 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
     features, notes = model.align(features)
     wanted = by_column(Vocabulary(model.kinds), changes, "value")
     notes += [
-        Note(n, "not used by the model, so changing it does nothing.")
-        for n in wanted
-        if n not in (*model.used, *model.inputs)
+        Note(name, "not used by the model, so changing it does nothing.")
+        for name in wanted
+        if name not in (*model.used, *model.inputs)
     ]
     new = {name: _changed(features, name, change) for name, change in wanted.items()}
     # The parts of a changed date are left out, so that scoring makes them anew.
@@ -70,10 +71,10 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
     def values(at: int) -> Any:
         return new[names[at]] if names[at] in new else features[names[at]].values
 
-    after, said = model.score(Features(names, features.index, values))
+    after, scoring_notes = model.score(Features(names, features.index, values))
     notes += [
         note
-        for note in said
+        for note in scoring_notes
         if note.column in wanted or (note.column is None and note not in notes)
     ]
     return Shift(model, model.score(features)[0], after, tuple(notes))
@@ -85,8 +86,8 @@ def _changed(features: Features, name: str, change: Any) -> pd.Series:
             raise InputError(f"Give {listed([name])} one value, or a function of its values.")
         return pd.Series(change, pd.RangeIndex(len(features)), object if change is None else None)
     column = features[name]
-    own = pd.Series(column.numbers if column.type == "number" else column.values)
-    return one_each(change(own), len(features), f"The change of {listed([name])}")
+    current = pd.Series(column.numbers if column.type == "number" else column.values)
+    return one_each(change(current), len(features), f"The change of {listed([name])}")
 
 
 def shift(model: Arguments, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
@@ -102,6 +103,6 @@ def shift(model: Arguments, X: Any, changes: Mapping[Any, Any], where: Any = Non
         if mask.dtype.kind != "b":
             raise InputError('where must be true or false for each row, such as X["age"] < 25.')
         features = features.take(np.flatnonzero(mask.fillna(False)))
-    found = shifted(fitted(model), features, changes)
-    warn(found.notes)
-    return found.frame()
+    what_if = shifted(fitted(model), features, changes)
+    warn(what_if.notes)
+    return what_if.frame()

@@ -53,16 +53,19 @@ def nearest(
     steps: int,
 ) -> float | None:
     """The number nearest to `now` whose terms pass the test, searched for around `values`."""
-    if not len(values) or not (passing := test(feature.terms(values))).any():
+    if not len(values):
+        return None
+    passing = test(feature.terms(values))
+    if not passing.any():
         return None
     start = (feature.span.low + feature.span.high) / 2 if now is None else now
-    found = []
+    boundaries = []
     for side in (np.flatnonzero(values >= start), np.flatnonzero(values <= start)[::-1]):
         if passing[side].any():
             first = int(passing[side].argmax())
             before, at = values[side[[max(first - 1, 0), first]]]
-            found.append(_boundary(feature, before, at, test, steps))
-    return min(found, key=lambda value: abs(value - start))
+            boundaries.append(_boundary(feature, before, at, test, steps))
+    return min(boundaries, key=lambda value: abs(value - start))
 
 
 def _boundary(
@@ -91,20 +94,18 @@ def _boundary(
 def _texts(feature: TextInput, text: str, decision: int, rivals: Sequence[int]) -> list[str]:
     """For each rival: the text less the words that harm it most, or plus those that help most."""
     times, names = feature.pieces(text), feature.table.values
-    own = list(times)
-    held = np.maximum(
-        feature.terms([*(feature.with_count("", {p: n}) for p, n in times.items()), None])[:, :-1],
-        _RULED_OUT,
-    )
+    pieces = list(times)
+    alone = [feature.with_count("", {piece: count}) for piece, count in times.items()]
+    held = np.maximum(feature.terms([*alone, None])[:, :-1], _RULED_OUT)
     table = np.maximum(feature.table.logs, _RULED_OUT)
     if feature.likelihood.phrases:
         present = feature.table.vocabulary.locate(feature.term_names(text))
         present = present[present >= 0]
-        held += _of_pairs(feature, [names[at] for at in present], own)
+        held += _of_pairs(feature, [names[at] for at in present], pieces)
         table[:, present] = 0  # A second time adds nothing.
     ranked = [
         (
-            [own[at] for at in _positive(held[decision] - held[rival])],
+            [pieces[at] for at in _positive(held[decision] - held[rival])],
             [names[at] for at in _positive(table[rival] - table[decision])],
         )
         for rival in rivals

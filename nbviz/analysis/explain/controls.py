@@ -40,21 +40,24 @@ class Control:
 def ranked(why: Explanation, before: Explanation) -> list[Handle]:
     """Every column, and every word of either row, strongest first. `before` has the first say."""
     strength: dict[Handle, float] = {}
-    for each in (why, before):
-        own: dict[Handle, float] = {}
-        sizes = np.nan_to_num(np.abs(between(each.logs.T, before.contrast)), nan=1e9, posinf=1e9)
-        for factor, term, size in zip(each.factors, each.terms, sizes.tolist(), strict=True):
+    for row in (why, before):
+        in_row: dict[Handle, float] = {}
+        sizes = np.nan_to_num(np.abs(between(row.logs.T, before.contrast)), nan=1e9, posinf=1e9)
+        for factor, term, size in zip(row.factors, row.terms, sizes.tolist(), strict=True):
             columns = factor.columns if term.likelihood.pooled else term.columns
             handles = [(name, "") for name in columns]
             if factor.is_word:
                 handles.append((factor.column, factor.value))
                 # A pair has no slider, so its words gain by it, and get theirs.
                 words = TextInput(why.model, factor.column).words_in(factor.value)
-                for word in words if len(words) > 1 else ():
-                    own[factor.column, word] = own.get((factor.column, word), 0) + size / 2
+                if len(words) > 1:
+                    for word in words:
+                        in_row[factor.column, word] = (
+                            in_row.get((factor.column, word), 0) + size / 2
+                        )
             for handle in handles:
-                own[handle] = own.get(handle, 0) + size
-        strength |= own
+                in_row[handle] = in_row.get(handle, 0) + size
+        strength |= in_row
     strength |= {(name, ""): 0 for name in why.model.used if (name, "") not in strength}
     return sorted(strength, key=lambda handle: -strength[handle])
 
@@ -65,17 +68,17 @@ def chosen(order: Sequence[Handle], wanted: Iterable[str] = ()) -> list[Handle]:
     if len(columns) > MAX_FEATURES:
         known = set(columns)
         columns = [*columns[:STRONGEST], *(name for name in wanted if name in known)]
-    words = [handle for handle in order if handle[1] and handle[0] in columns][:MAX_WORDS]
-    return [
-        handle
-        for column in dict.fromkeys(columns)
-        for handle in [(column, ""), *(own for own in words if own[0] == column)]
-    ]
+    words = [(column, word) for column, word in order if word and column in columns][:MAX_WORDS]
+    handles: list[Handle] = []
+    for column in dict.fromkeys(columns):
+        handles.append((column, ""))
+        handles += [(source, word) for source, word in words if source == column]
+    return handles
 
 
 def column_control(why: Explanation, feature: Input, start: Any) -> Control:
-    both = [feature.read(why.cells[feature.column]), feature.read(start)]
-    given = [value for value in both if value is not None]
+    now_and_start = [feature.read(why.cells[feature.column]), feature.read(start)]
+    present = [value for value in now_and_start if value is not None]
     values: list[Any]
     others: list[str] = []
     if isinstance(feature, NumberInput):
@@ -83,21 +86,32 @@ def column_control(why: Explanation, feature: Input, start: Any) -> Control:
         # Counts have a term of their own at every stop and every λ.
         layered = "smoothing" in likelihood.uses and "bins" not in likelihood.uses
         most = min(MAX_OPTIONS if layered else MAX_STOPS, max(_TERMS_A_LINE // len(why.names), 10))
-        values = np.union1d(feature.stops(most), given).tolist()
+        values = np.union1d(feature.stops(most), present).tolist()
         labels = list(map(feature.written, values))
         ends = f"{feature.written(span.low, 5)} to {feature.written(span.high, 5)}"
-        said = f"Outside the training range, {ends}. It is used as given."
-        warnings = {feature.written(value): said for value in given if feature.outside(value)}
+        warning = f"Outside the training range, {ends}. It is used as given."
+        warnings = {feature.written(value): warning for value in present if feature.outside(value)}
     else:
         assert isinstance(feature, CategoryInput)
-        values = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *given]))
+        values = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *present]))
         labels = list(map(why.called, values))
         others = [name for name in feature.options(MAX_SUGGESTIONS) if name not in values]
-        said, seen = "Training never saw this value, so it is no evidence.", feature.known.names
-        warnings = {why.called(value): said for value in given if value not in seen}
-    at, first = (None if value is None else values.index(value) for value in both)
-    name, numeric = feature.column, isinstance(feature, NumberInput)
-    return Control(name, "", why.called(name), values, labels, at, first, numeric, others, warnings)
+        warning = "Training never saw this value, so it is no evidence."
+        seen = feature.known.names
+        warnings = {why.called(value): warning for value in present if value not in seen}
+    at, first = (None if value is None else values.index(value) for value in now_and_start)
+    return Control(
+        column=feature.column,
+        word="",
+        label=why.called(feature.column),
+        values=values,
+        labels=labels,
+        at=at,
+        start=first,
+        numeric=isinstance(feature, NumberInput),
+        suggestions=others,
+        warnings=warnings,
+    )
 
 
 def word_control(why: Explanation, feature: TextInput, word: str, start: Any) -> Control | None:
@@ -108,8 +122,9 @@ def word_control(why: Explanation, feature: TextInput, word: str, start: Any) ->
     if not (at or first) or (not listing and unspaced(word)):
         return None
     if feature.likelihood.phrases:
-        at, first, values, labels = min(at, 1), min(first, 1), [0, 1], ["left out", "present"]
+        at, first = min(at, 1), min(first, 1)
+        values, labels = [0, 1], ["left out", "present"]
     else:
         values = list(range(max(at, first, 1 if listing else 3) + 1))
         labels = [counted(times, "time") for times in values]
-    return Control(feature.column, word, f"“{word}”", values, labels, at, first)
+    return Control(feature.column, word, f"“{word}”", values, labels, at=at, start=first)

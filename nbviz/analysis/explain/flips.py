@@ -53,18 +53,14 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
     scorer = fitted(model)
-    columns, locked = Vocabulary(scorer.kinds), [locked] if isinstance(locked, str) else locked
+    columns, classes = Vocabulary(scorer.kinds), scorer.statistics.classes
+    if isinstance(locked, str):
+        locked = [locked]
     warn(explain(scorer, row).notes)
-    found = find_flips(scorer, row, by_column(columns, dict.fromkeys(locked), "lock"))
+    options = find_flips(scorer, row, by_column(columns, dict.fromkeys(locked), "lock"))
     rows = [
-        (
-            option,
-            name,
-            value,
-            scorer.statistics.classes[flip.decision],
-            flip.verdict.posterior[flip.decision, 0],
-        )
-        for option, flip in enumerate(found, 1)
+        (option, name, value, classes[flip.decision], flip.verdict.posterior[flip.decision, 0])
+        for option, flip in enumerate(options, 1)
         for name, value in flip.changes.items()
     ]
     names = ["option", "feature", "value", "prediction", "probability"]
@@ -72,12 +68,10 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     types = {
         "option": int,
         "feature": str,
-        "prediction": scorer.statistics.classes.dtype,
+        "prediction": str if classes.dtype.kind == "U" else classes.dtype,
         "probability": float,
     }
-    return frame.astype(
-        types | ({"prediction": str} if scorer.statistics.classes.dtype.kind == "U" else {})
-    )
+    return frame.astype(types)
 
 
 def find_flips(
@@ -94,14 +88,14 @@ def find_flips(
     """
     search, fixed = _Search(model, row, steps, whole), set(locked)
     free = [
-        n
-        for n, feature in search.inputs.items()
-        if not fixed & {n, model.source(n)} and not feature.likelihood.constant
+        name
+        for name, feature in search.inputs.items()
+        if not fixed & {name, model.source(name)} and not feature.likelihood.constant
     ]
     values = {name: search.nearest(name, search.others[name], {}) for name in free}
-    changes = [{name: value} for name, value in values.items() if value is not None]
-    every = [search.flip(each) for each in changes or search.combinations(free)]
-    return sorted(every, key=search.rank)
+    singles = [{name: value} for name, value in values.items() if value is not None]
+    options = singles or search.combinations(free)
+    return sorted(map(search.flip, options), key=search.rank)
 
 
 class _Search:
@@ -118,10 +112,11 @@ class _Search:
         # Summed from both ends, as a term of −∞ cannot be subtracted from the total.
         padded = np.pad(self.logs, ((1, 1), (0, 0)))
         others = padded.cumsum(axis=0)[:-2] + padded[::-1].cumsum(axis=0)[::-1][2:]
-        paired, pairs = {name for pair in model.pairs for name in pair.columns}, self.pairs({})
+        paired = {name for pair in model.pairs for name in pair.columns}
+        pairs = self.pairs({})
         self.others = {
-            name: own + (self.pairs({name: None}) if name in paired else pairs)
-            for name, own in zip(self.inputs, others, strict=True)
+            name: unpaired + (self.pairs({name: None}) if name in paired else pairs)
+            for name, unpaired in zip(self.inputs, others, strict=True)
         }
         order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")
         self.rivals = [k for k in order.tolist() if k != self.decision][:_RIVALS]
@@ -133,14 +128,14 @@ class _Search:
         cells = Features.of_row({name: row[name] for pair in pairs for name in pair.columns})
         return self.model.log_likelihood(Encoded(cells), pairs)[:, 0]
 
-    def given(self, name: str, changes: Mapping[str, Any], alone: bool = False) -> Input:
+    def feature(self, name: str, changes: Mapping[str, Any], alone: bool = False) -> Input:
         """A feature with its pairs, unless `alone`. Their other columns follow these changes."""
         row = {name: None} if alone else ChainMap(dict(changes), self.now)
         return replace(self.inputs[name], row=row)
 
     def candidates(self, name: str) -> Any:
         if name not in self._candidates:
-            feature, now = self.given(name, {}), self.now[name]
+            feature, now = self.feature(name, {}), self.now[name]
             self._candidates[name] = candidates(feature, now, self.decision, self.rivals)
         return self._candidates[name]
 
@@ -151,19 +146,19 @@ class _Search:
 
     def nearest(self, name: str, others: Floats, changes: Mapping[str, Any]) -> Any:
         """The nearest value that flips the decision, given all other terms, or None."""
-        feature, values = self.given(name, changes), self.candidates(name)
+        feature, values = self.feature(name, changes), self.candidates(name)
         test: Callable[[Floats], Mask] = partial(self.flipped, others)
         if isinstance(feature, NumberInput):
             return nearest(feature, values, self.now[name], test, self.steps)
         terms = feature.terms(values)
-        if not len(found := np.flatnonzero(test(terms))):
+        flipping = np.flatnonzero(test(terms))
+        if not len(flipping):
             return None
         if isinstance(feature, CategoryInput):
-            left = self.model.conclude(others[:, None] + terms[:, found]).posterior[self.decision]
-            found = found[
-                np.lexsort([left, self._distances(feature, [values[at] for at in found])])
-            ]
-        return values[found[0]]
+            verdict = self.model.conclude(others[:, None] + terms[:, flipping])
+            distances = self._distances(feature, [values[at] for at in flipping])
+            flipping = flipping[np.lexsort([verdict.posterior[self.decision], distances])]
+        return values[flipping[0]]
 
     def _distances(self, feature: Input, names: list[str]) -> Floats:
         if base_type(self.model.statistics.schema[feature.column]) != "number":
@@ -175,7 +170,7 @@ class _Search:
         logs = self.logs.copy()
         for name, value in changes.items():
             logs[self.position[name]] = (
-                self.given(name, {}, alone=True).terms([value])[:, 0] if name != without else 0
+                self.feature(name, {}, alone=True).terms([value])[:, 0] if name != without else 0
             )
         return np.asarray(logs.sum(axis=0) + self.pairs(changes))
 
@@ -200,16 +195,17 @@ class _Search:
         for name in free:
             if not len(values := self.candidates(name)):
                 continue
-            feature = self.given(name, {})
+            feature = self.feature(name, {})
             terms = np.hstack([feature.terms(values), feature.terms([self.now[name]])])
             terms = np.maximum(terms, _RULED_OUT)
-            for own, leads in zip(moves, terms[self.rivals] - terms[self.decision], strict=True):
+            leads_by_rival = terms[self.rivals] - terms[self.decision]
+            for helpful, leads in zip(moves, leads_by_rival, strict=True):
                 best = int(leads[:-1].argmax())
                 if leads[best] > leads[-1]:
-                    own.append((leads[best] - leads[-1], name, values[best]))
-        found = [self._combined(sorted(own, key=lambda move: -move[0])) for own in moves]
+                    helpful.append((leads[best] - leads[-1], name, values[best]))
+        combined = [self._combined(sorted(helpful, key=lambda move: -move[0])) for helpful in moves]
         distinct: dict[frozenset[str], dict[str, Any]] = {}
-        for changes in filter(None, found):
+        for changes in filter(None, combined):
             distinct.setdefault(frozenset(changes), changes)
         return sorted(distinct.values(), key=len)[:MAX_COMBINATIONS]
 
@@ -219,9 +215,9 @@ class _Search:
             changes[name] = value
             if self.flipped(self.total(changes), np.zeros((1, 1)))[0]:
                 for eased in changes:
-                    nearer = self.nearest(
-                        eased, self.total(changes | {eased: None}, eased), changes
-                    )
-                    changes[eased] = changes[eased] if nearer is None else nearer
+                    others = self.total(changes | {eased: None}, without=eased)
+                    nearer = self.nearest(eased, others, changes)
+                    if nearer is not None:
+                        changes[eased] = nearer
                 return changes
         return {}

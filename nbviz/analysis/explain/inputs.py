@@ -77,14 +77,17 @@ class NumberInput(Input):
     def span(self) -> Span:
         span = self.likelihood.span(self.column)
         pairs = (part.term for part in self.model.touching[self.column] if part.term.is_pair)
-        edges = [edge for p in pairs for edge in p.edges[p.columns.index(self.column)] or ()]
+        edges = [
+            edge for pair in pairs for edge in pair.edges[pair.columns.index(self.column)] or ()
+        ]
         if span.low > span.high:
             return Span(0, 0)
         return replace(span, edges=[*span.edges, *edges], whole=span.whole or self.whole)
 
     def read(self, value: Any) -> float | None:
-        number = value if isinstance(value, float) and abs(value) < 1e100 else None
-        number = Column(self.column, _cells([value])).numbers[0] if number is None else number
+        if isinstance(value, float) and abs(value) < 1e100:
+            return float(value)
+        number = Column(self.column, _cells([value])).numbers[0]
         return None if math.isnan(number) else float(number)
 
     def written(self, value: float, digits: int | None = None) -> str:
@@ -168,8 +171,10 @@ def inputs_of(model: Model, whole: Collection[str] = ()) -> dict[str, Input]:
     for name, (term, *_) in model.touching.items():
         if term.likelihood.numeric:
             inputs[name] = NumberInput(model, name, whole=name in whole)
+        elif term.likelihood.text:
+            inputs[name] = TextInput(model, name)
         else:
-            inputs[name] = (TextInput if term.likelihood.text else CategoryInput)(model, name)
+            inputs[name] = CategoryInput(model, name)
     return inputs
 
 

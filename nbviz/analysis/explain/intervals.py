@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.analysis.explain.odds import Contrast, between
+from nbviz.analysis.explain.working import term_of
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
@@ -35,7 +36,8 @@ class Intervals:
 
 
 def intervals(why: Explanation, contrast: Contrast, seed: int = 0) -> Intervals:
-    model, random, classes = why.model, np.random.default_rng(seed), len(why.names)
+    model, classes = why.model, len(why.names)
+    random = np.random.default_rng(seed)
     draws = int(np.clip(_DRAWN_NUMBERS // max(why.logs.size, 1), FEWEST_DRAWS, MOST_DRAWS))
     counts, settings = model.statistics.class_counts, model.settings
     prior = np.repeat(model.log_prior[:, None], draws, axis=1)
@@ -49,18 +51,18 @@ def intervals(why: Explanation, contrast: Contrast, seed: int = 0) -> Intervals:
             log_ratios.append(_bounds(between(logs, contrast)))
     verdict = model.conclude(total, prior)
     smoothed = ["smoothing" in term.likelihood.uses for term in why.terms]
-    each = np.reshape(bounds, (-1, 2, classes)).swapaxes(0, 1)
-    outside = ((why.logs < each[0]) | (why.logs > each[1])).any(axis=1)
+    factors = np.reshape(bounds, (-1, 2, classes)).swapaxes(0, 1)
+    outside = ((why.logs < factors[0]) | (why.logs > factors[1])).any(axis=1)
     return Intervals(
-        _bounds(prior),
-        each,
-        _bounds(verdict.log_posterior),
-        _bounds(between(prior, contrast)),
-        np.reshape(log_ratios, (-1, 2)).T,
-        _bounds(between(verdict.log_posterior, contrast)),
-        tuple(np.flatnonzero(outside & np.array(smoothed, dtype=bool)).tolist()),
-        float(np.mean(verdict.decision == why.decision)),
-        draws,
+        prior=_bounds(prior),
+        factors=factors,
+        posterior=_bounds(verdict.log_posterior),
+        prior_ratio=_bounds(between(prior, contrast)),
+        log_ratios=np.reshape(log_ratios, (-1, 2)).T,
+        posterior_ratio=_bounds(between(verdict.log_posterior, contrast)),
+        pulled=tuple(np.flatnonzero(outside & np.array(smoothed, dtype=bool)).tolist()),
+        agreement=float(np.mean(verdict.decision == why.decision)),
+        draws=draws,
     )
 
 
@@ -72,5 +74,5 @@ def _bounds(draws: Floats) -> Floats:
 
 def rows_behind(why: Explanation, factor: Factor, rows: Encoded) -> Ints:
     """The training rows that a factor counts. A curve uses all with a value: nearest first."""
-    term = next(term for term, own in zip(why.terms, why.factors, strict=True) if own is factor)
+    term, _ = term_of(why, factor)
     return why.model.terms[term].likelihood.rows_behind(rows[term], why.row[term], factor)

@@ -15,8 +15,8 @@ def confidently_wrong(held_out: Validation) -> Ints:
     """The mistakes, by how far the decided class led the true one."""
     wrong, verdict = np.flatnonzero(~held_out.right), held_out.verdict
     logs, truth = _finite(verdict.log_posterior[:, wrong]), held_out.folds.labels[wrong]
-    each = np.arange(len(wrong))
-    leads = logs[truth, each] - logs[verdict.decision[wrong], each]
+    mistakes = np.arange(len(wrong))
+    leads = logs[truth, mistakes] - logs[verdict.decision[wrong], mistakes]
     return held_out.folds.rows[wrong[_least(leads)]]
 
 
@@ -26,7 +26,8 @@ def closest_calls(
     """By the gap between the two best decisions: in log posterior, or in expected cost."""
     verdict, rows = held_out.verdict, held_out.folds.rows
     if threshold:
-        return rows[_least(np.abs(verdict.posterior[threshold[0]] - threshold[1]))]
+        at, share = threshold
+        return rows[_least(np.abs(verdict.posterior[at] - share))]
     loss = -verdict.log_posterior if costs is None else np.array(costs).T @ verdict.posterior
     best, second = np.partition(loss, 1, axis=0)[:2]
     return rows[_least(second - best)]
@@ -37,10 +38,12 @@ def with_value(column: Column, wanted: str) -> Ints:
     if column.type == "number":
         gaps = np.abs(column.numbers - Column("", np.array([wanted], dtype=object)).numbers[0])
         return _least(gaps)[: np.count_nonzero(~np.isnan(gaps))]
-    names, wanted = [loosely(name) for name in column.codes.vocabulary.names], loosely(wanted)
-    found = [at for at, name in enumerate(names) if name == wanted]
-    found = found or [at for at, name in enumerate(names) if wanted in name]
-    return np.flatnonzero(np.isin(column.codes.codes, found))
+    names = [loosely(name) for name in column.codes.vocabulary.names]
+    wanted = loosely(wanted)
+    matches = [at for at, name in enumerate(names) if name == wanted]
+    if not matches:
+        matches = [at for at, name in enumerate(names) if wanted in name]
+    return np.flatnonzero(np.isin(column.codes.codes, matches))
 
 
 def _finite(logs: Floats) -> Floats:

@@ -150,10 +150,10 @@ def cost_sentence(why: Explanation) -> str:
         return ""
     if why.model.settings.threshold:
         at, share = why.model.settings.threshold
+        only = "only " if at == likeliest else ""
         return (
             f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but "
-            f"{why.names[at]} is predicted {'only ' * (at == likeliest)}at "
-            f"{threshold_percent(share)} or more."
+            f"{why.names[at]} is predicted {only}at {threshold_percent(share)} or more."
         )
     return (
         f"{why.names[likeliest]} is more probable ({why.chances()[likeliest]}), but deciding on "

@@ -75,24 +75,30 @@ def panel(
         sheet.add(part, before)
     place = {handle: at for at, handle in enumerate(handles)}
     was = before.verdict if stated else against_smoothing(before, smoothings)
-    target, rest = model.statistics.target, sheet.rest + np.zeros((len(smoothings), len(why.names)))
-    limit = (threshold := model.settings.threshold) and threshold_percent(threshold[1])
+    target = model.statistics.target
+    rest = sheet.rest + np.zeros((len(smoothings), len(why.names)))
+    costs = model.settings.costs
+    threshold = None
+    if model.settings.threshold:
+        position, share = model.settings.threshold
+        threshold = {"at": position, "share": share, "text": threshold_percent(share)}
+    factors = sorted(sheet.factors, key=lambda line: place.get(line[0], len(place)))
     return {
         "classes": list(why.names),
         "target": why.called(target) if target and target not in model.names else "",
         "smoothings": list(smoothings),
         "temperature": model.settings.temperature,
-        "costs": model.settings.costs and [list(costs) for costs in model.settings.costs],
-        "threshold": threshold and {"at": threshold[0], "share": threshold[1], "text": limit},
+        "costs": [list(row) for row in costs] if costs else None,
+        "threshold": threshold,
         "coefficient": why.log_coefficient,
-        "prior": {"logs": _json(sheet.tabulator.priors), "how": prior_arithmetic(model, True)},
+        "prior": {
+            "logs": _json(sheet.tabulator.priors),
+            "how": prior_arithmetic(model, symbolic=True),
+        },
         "before": _json(was.log_posterior.T),
         "controls": [vars(control) for control in sheet.controls],
         "texts": sheet.texts,
-        "factors": [
-            factor
-            for _, factor in sorted(sheet.factors, key=lambda own: place.get(own[0], len(place)))
-        ],
+        "factors": [factor for _, factor in factors],
         "rest": {
             "label": counted(sheet.hidden, "other") if sheet.hidden else "",
             "logs": _json(rest),
@@ -117,7 +123,9 @@ class _Sheet:
     def lay_out(
         self, handles: Sequence[Handle], before: Explanation, whole: Collection[str]
     ) -> None:
-        why, inputs, self.shown = self.why, inputs_of(self.why.model, whole), set(handles)
+        why = self.why
+        inputs = inputs_of(why.model, whole)
+        self.shown = set(handles)
         for column, word in handles:
             feature, start, control = inputs[column], before.cells[column], None
             if not isinstance(feature, TextInput):
@@ -126,8 +134,8 @@ class _Sheet:
                 control = word_control(why, feature, word, start)
             else:
                 text = feature.read(why.cells[column])
-                own = {"column": column, "label": why.called(column), "text": text or ""}
-                self.texts.append(own | {"edited": text != feature.read(start)})
+                box = {"column": column, "label": why.called(column), "text": text or ""}
+                self.texts.append(box | {"edited": text != feature.read(start)})
             if control:
                 self.places[column, word] = len(self.controls)
                 self.controls.append(control)
@@ -163,7 +171,8 @@ class _Sheet:
     def _stops(self, columns: Sequence[str], picks: Sequence[Ints] = ()) -> Features:
         """Rows of these columns' values: all of them, or those at some positions."""
         cells = [np.fromiter(self._values(name), object) for name in columns]
-        cells = [own[at] for own, at in zip(cells, picks, strict=True)] if picks else cells
+        if picks:
+            cells = [values[at] for values, at in zip(cells, picks, strict=True)]
         rows = Features(list(columns), pd.RangeIndex(len(cells[0])), cells.__getitem__)
         return rows.typed(self.why.model.statistics.schema)
 
@@ -177,9 +186,9 @@ class _Sheet:
             keys = 2 * cells.astype(np.intp) + (steps == steps[-1])  # Unknown is not unseen.
             _, first, steps = np.unique(keys, return_index=True, return_inverse=True)
             data = data[first]
-        own = part is self.why.model.touching[column][0]
-        name = self.why.called(column if own else part.term.name)
-        self._tabulate(part, data, handle, name, self._reads(handle, steps), own=own)
+        is_main = part is self.why.model.touching[column][0]
+        name = self.why.called(column if is_main else part.term.name)
+        self._tabulate(part, data, handle, name, self._reads(handle, steps), has_control=is_main)
 
     def _pair(self, part: FittedTerm) -> None:
         """Its two-way table, from one value in each cell that the sliders can reach."""
@@ -191,25 +200,26 @@ class _Sheet:
             steps.append(cells)
         across, up = ((name, "") for name in term.columns)
         reads = self._reads(across, steps[0] * len(firsts[1])) + self._reads(up, steps[1])
-        picks = [own.ravel() for own in np.meshgrid(*firsts, indexing="ij")]
+        picks = [mesh.ravel() for mesh in np.meshgrid(*firsts, indexing="ij")]
         name = " × ".join(map(self.why.called, term.columns))
         self._tabulate(part, term.encode(self._stops(term.columns, picks)), ("", ""), name, reads)
 
     def _words(self, part: FittedTerm) -> None:
-        (column,), why = part.term.columns, self.why
+        (column,) = part.term.columns
         times = {
             factor.value: factor.times
-            for factor in why.factors
+            for factor in self.why.factors
             if factor.is_word and factor.column == column
         }
-        for handle in [own for own in self.shown if own[0] == column and own[1]]:
-            word, at = handle[1], self.places.get(handle)
+        for word in [word for name, word in self.shown if name == column and word]:
+            handle = (column, word)
+            at = self.places.get(handle)
             now = times.pop(word, 0)
             counts = [now] if at is None else self.controls[at].values
             if any(counts):
                 reads = self._reads(handle, np.append(np.arange(len(counts)), 0))
                 data = words([{word: count} for count in counts])
-                self._tabulate(part, data, handle, f"“{word}”", reads, own=True)
+                self._tabulate(part, data, handle, f"“{word}”", reads, has_control=True)
         if times:
             self._hide(part, words([times]), len(times))
 
@@ -233,7 +243,7 @@ class _Sheet:
                 continue
             data = words([*({term: 0} for _ in reads), {term: 1}])
             if handle in self.shown:
-                self._tabulate(part, data, handle, f"“{term}”", reads, own=True)
+                self._tabulate(part, data, handle, f"“{term}”", reads, has_control=True)
                 continue
             self.hidden += 1
             if (logs := self.tabulator.logs(part, data)).any():
@@ -248,7 +258,7 @@ class _Sheet:
         handle: Handle,
         name: str,
         reads: list[Payload],
-        own: bool = False,
+        has_control: bool = False,
     ) -> None:
         logs, weight = self.tabulator.logs(part, data), part.weight(handle[0])
         say = np.arange(logs.shape[1])
@@ -262,7 +272,7 @@ class _Sheet:
             "name": name,
             "column": handle[0],
             "word": handle[1],
-            "own": self.places.get(handle) if own else None,
+            "own": self.places.get(handle) if has_control else None,
             "reads": reads,
             "logs": _json(logs),
             "raw": _json(self.tabulator.raw(part, data)) if changed else None,
@@ -275,21 +285,28 @@ class _Sheet:
 
 def _each_once(layers: Sequence[Sequence[Factor | None]]) -> tuple[list[Any], Ints]:
     """What these factors say, without repeats, and where each one's stands in that list."""
-    said = [[_said(factor) for factor in layer] for layer in layers]
-    distinct = {repr(each): each for layer in said for each in layer}
+    captions = [[_caption(factor) for factor in layer] for layer in layers]
+    distinct = {repr(caption): caption for layer in captions for caption in layer}
     place = {text: at for at, text in enumerate(distinct)}
-    return list(distinct.values()), np.array([[place[repr(s)] for s in layer] for layer in said])
+    places = [[place[repr(caption)] for caption in layer] for layer in captions]
+    return list(distinct.values()), np.array(places)
 
 
-def _said(factor: Factor | None) -> Mapping[str, Any] | None:
+def _caption(factor: Factor | None) -> Mapping[str, Any] | None:
     if factor is None:
         return None
-    said = {"value": factor.value, "within": factor.within, "how": factor.arithmetic}
-    return said | {"silent": factor.silent, "density": factor.density, "times": factor.times}
+    return {
+        "value": factor.value,
+        "within": factor.within,
+        "how": factor.arithmetic,
+        "silent": factor.silent,
+        "density": factor.density,
+        "times": factor.times,
+    }
 
 
 def _json(logs: Floats) -> Any:
     finite = np.isfinite(logs)
-    return (
-        logs if finite.all() else np.where(finite, logs.astype(object), np.array(None))
-    ).tolist()
+    if finite.all():
+        return logs.tolist()
+    return np.where(finite, logs.astype(object), np.array(None)).tolist()

@@ -19,7 +19,7 @@ from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, FittedTerm, Term
 from nbviz.table.durations import format_duration
-from nbviz.table.encoded import Bag
+from nbviz.table.encoded import Bag, Codes
 from nbviz.table.features import Features
 from nbviz.wording import multiplier
 
@@ -57,7 +57,8 @@ def strongest_reasons(
     """
     rows = np.arange(len(features))
     winner = verdict.decision if towards is None else np.full(len(rows), towards)
-    rival, least = _runner_up(verdict, winner), -np.inf if towards is None else 0.0
+    rival = _runner_up(verdict, winner)
+    least = -np.inf if towards is None else 0.0
     shape = (REASONS, len(rows))
     kept = _Strongest(np.zeros(shape), np.full(shape, -1), np.zeros(shape, np.intp))
     with np.errstate(invalid="ignore"):  # A value that rules out both classes favours neither.
@@ -67,9 +68,8 @@ def strongest_reasons(
                     kept.offer(owners, ratio, at, word)
             else:
                 logs = part.contribution(encoded[term])
-                kept.offer(
-                    rows, np.maximum(logs[winner, rows] - logs[rival, rows], least), at, rows
-                )
+                ratio = np.maximum(logs[winner, rows] - logs[rival, rows], least)
+                kept.offer(rows, ratio, at, rows)
     terms = list(model.terms)
     classes = pa.array(model.names, pa.large_string())
     columns = {"runner-up": classes.take(rival)}
@@ -117,15 +117,9 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
             ("“", names, "”") if term.likelihood.text else (names, " = ", data.matrix.data[places])
         )
     elif term.is_gap:
-        named = (
-            term.name,
-            " = ",
-            pa.array(encoded[term].vocabulary.names).take(encoded[term].codes[rows]),
-        )
+        named = (term.name, " = ", _spelt(encoded[term], rows))
     elif term.is_pair:
-        first, second = (
-            pa.array(s.vocabulary.names).take(s.codes[rows]) for s in vars(encoded[term]).values()
-        )
+        first, second = (_spelt(side, rows) for side in vars(encoded[term]).values())
         named = (f"{term.name} = ", first, _joined(", ", second))
     else:
         column = features[term.name]
@@ -135,9 +129,13 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
         elif column.type == "number":
             values = column.numbers[rows]
         else:
-            values = pa.array(column.codes.vocabulary.names).take(column.codes.codes[rows])
+            values = _spelt(column.codes, rows)
         named = (term.name, " = ", values)
     return np.asarray(_joined(*named).to_numpy(zero_copy_only=False))
+
+
+def _spelt(values: Codes, rows: Ints) -> pa.Array:
+    return pa.array(values.vocabulary.names).take(values.codes[rows])
 
 
 def _effects(size: Floats) -> pa.Array:

@@ -17,19 +17,21 @@ def break_even(why: Explanation) -> tuple[float, int] | None:
 
     The other classes keep their proportions. None if no prior above 0 changes it.
     """
-    model, own = why.model, np.arange(len(why.names)) == why.decision
+    model = why.model
+    is_decision = np.arange(len(why.names)) == why.decision
     prior, likelihood = model.log_prior, why.total[:, None]
 
     def decisions(shifts: Floats) -> Any:
-        return model.conclude(likelihood, prior[:, None] - np.outer(own, shifts)).decision
+        return model.conclude(likelihood, prior[:, None] - np.outer(is_decision, shifts)).decision
 
     shifts = _SHIFTS
     for _ in range(5):
         decided = decisions(shifts)
-        if not (first := int((decided != why.decision).argmax())):
+        first = int((decided != why.decision).argmax())
+        if not first:
             return None
         shifts = np.linspace(shifts[first - 1], shifts[first], 200)
-    odds = prior[why.decision] - np.logaddexp.reduce(prior[~own])
+    odds = prior[why.decision] - np.logaddexp.reduce(prior[~is_decision])
     return float(odds - shifts[-1]), int(decided[first])
 
 

@@ -46,7 +46,7 @@ def tell(why: Explanation) -> list[Step]:
     working = worked(prior_arithmetic(why.model, symbolic=True), prior, prior, 1)
     steps = [Step("Before any evidence", _prior_sentence(why), start, prior, "Prior", working)]
     pieces = list(reversed(evidence.pieces))
-    pieces.sort(key=lambda own: bool(own.factor and own.factor.pair))
+    pieces.sort(key=lambda piece: bool(piece.factor and piece.factor.pair))
     so_far = np.zeros((len(prior), 1))
     weak = sum(not factor.silent for factor in why.factors) - len(evidence.pieces)
     for piece in filter(None, [evidence.remainder, *pieces, evidence.tempering]):
@@ -58,14 +58,16 @@ def tell(why: Explanation) -> list[Step]:
             if verdict.impossible[0]
             else _movement(why, steps[-1].log_belief, belief, piece.log_ratio)
         )
-        said = f"{_gap(piece)}{_meaning(evidence, piece)} {moved}"
+        narration = f"{_gap(piece)}{_meaning(evidence, piece)} {moved}"
         title = f"The {weak:,} weakest clues" if piece is evidence.remainder else piece.label
         effect = evidence.effect(piece.log_ratio)
-        steps.append(Step(title, said, effect, belief, *_working(evidence, piece)))
+        caption, working = _working(evidence, piece)
+        steps.append(Step(title, narration, effect, belief, caption, working))
     title = f"The verdict: {why.names[why.decision]}, {why.chances()[why.decision]}"
-    said = f"{sentence(why)} {cost_sentence(why)}".strip()
+    narration = f"{sentence(why)} {cost_sentence(why)}".strip()
     end = odds(evidence.posterior)
-    return [*steps, Step(title, said, end, why.verdict.log_posterior[:, 0], *_quotients(why))]
+    caption, working = _quotients(why)
+    return [*steps, Step(title, narration, end, why.verdict.log_posterior[:, 0], caption, working)]
 
 
 def _working(evidence: Evidence, piece: Piece) -> tuple[str, tuple[Working, ...]]:
@@ -144,15 +146,15 @@ def _change_of_odds(evidence: Evidence, piece: Piece) -> str:
     """The rest of a sentence. A weighted factor is no likelihood, so it is told as odds."""
     first, second = (_quoted(name) for name in evidence.names)
     verb = "multiplies" if piece.log_ratio >= 0 else "divides"
-    said = f"{verb} the odds of {first} to {second} by {_times(piece.log_ratio)}"
+    change = f"{verb} the odds of {first} to {second} by {_times(piece.log_ratio)}"
     factor = piece.factor
     if factor is None or factor.raw is None:
-        return f"{said}."
+        return f"{change}."
     causes = [f"its weight of {exact(factor.weight)}"] if factor.weight != 1 else []
     raw = between(factor.raw, evidence.contrast)
     if factor.capped is not None and between(factor.capped, evidence.contrast) != raw:
         causes.insert(0, "the cap")
-    return f"{said}, after {joined(causes)}." if causes else f"{said}."
+    return f"{change}, after {joined(causes)}." if causes else f"{change}."
 
 
 def _movement(why: Explanation, before: Floats, after: Floats, log_ratio: float) -> str:
@@ -161,10 +163,11 @@ def _movement(why: Explanation, before: Floats, after: Floats, log_ratio: float)
     if old == new:
         return f"The chance of {name} stays at {new}."
     rises = after[at] > before[at]
-    said = f"The chance of {name} {'rises' if rises else 'falls'} from {old} to {new}"
-    if log_ratio < 0 if rises else log_ratio > 0:
-        return f"{said}, because other classes {'lose' if rises else 'gain'} more."
-    return f"{said}."
+    movement = f"The chance of {name} {'rises' if rises else 'falls'} from {old} to {new}"
+    against_the_clue = log_ratio < 0 if rises else log_ratio > 0
+    if against_the_clue:
+        return f"{movement}, because other classes {'lose' if rises else 'gain'} more."
+    return f"{movement}."
 
 
 def _quoted(name: str) -> str:

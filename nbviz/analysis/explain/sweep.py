@@ -45,12 +45,12 @@ def sweep(why: Explanation) -> Sweep | None:
     for at, smoothing in enumerate(smoothings):
         belief, decision = verdict.log_posterior[:, at], int(verdict.decision[at])
         title = f"λ = {exact(smoothing)}: {why.names[decision]}, {chances(belief)[decision]}"
-        said = idle or _meaning(why, smoothing, verdict, at)
-        said = " ".join([said, *_remarks(why, smoothing, verdict, at)])
-        steps.append(Step(title, said, "", belief, caption, workings[at]))
-    own = (smoothings.index(value) for value in (0, 1, why.model.settings.smoothing))
+        meaning = idle or _meaning(why, smoothing, verdict, at)
+        narration = " ".join([meaning, *_remarks(why, smoothing, verdict, at)])
+        steps.append(Step(title, narration, "", belief, caption, workings[at]))
+    landmarks = (smoothings.index(value) for value in (0, 1, why.model.settings.smoothing))
     turns = (np.flatnonzero(np.diff(verdict.decision)) + 1).tolist()
-    return Sweep(smoothings, tuple(steps), tuple(sorted({*own, *turns, len(steps) - 1})))
+    return Sweep(smoothings, tuple(steps), tuple(sorted({*landmarks, *turns, len(steps) - 1})))
 
 
 def _witness(why: Explanation, tabulator: Tabulator) -> tuple[str, list[tuple[Working, ...]]]:
@@ -66,11 +66,12 @@ def _witness(why: Explanation, tabulator: Tabulator) -> tuple[str, list[tuple[Wo
     def spread(logs: Floats) -> float:
         return float(np.ptp(np.maximum(logs, -1e6)))
 
-    def change(own: tuple[Factor, FittedTerm]) -> float:
-        raw = tabulator.raw(own[1], _alone(why, *own))[:, 0]
+    def change(candidate: tuple[Factor, FittedTerm]) -> float:
+        factor, part = candidate
+        raw = tabulator.raw(part, _alone(why, factor, part))[:, 0]
         return abs(spread(raw[0]) - spread(raw[tabulator.smoothings.index(1)]))
 
-    strongest = sorted(smoothed, key=lambda own: -spread(own[0].log))[:_CANDIDATES]
+    strongest = sorted(smoothed, key=lambda candidate: -spread(candidate[0].log))[:_CANDIDATES]
     factor, part = max(strongest, key=change)
     data, hows = _alone(why, factor, part), fractions(why, factor)
     layers = zip(tabulator.raw(part, data)[:, 0], tabulator.logs(part, data)[:, 0], strict=True)

@@ -56,7 +56,9 @@ def with_count(
 
     With `blanks`, no two words become neighbours that were not.
     """
-    left, kept, gap = dict(wanted), [], f" {BLANK} " if blanks and not splitter.mark else " "
+    gap = f" {BLANK} " if blanks and not splitter.mark else " "
+    left = dict(wanted)
+    kept = []
     for written, name in pieces(text, splitter):
         kept.append(written if not name or left.get(name, 1) > 0 else gap)
         if name in left:
@@ -117,11 +119,14 @@ def _cut(text: str, words: list[_Word]) -> Iterator[tuple[str, int]]:
 
 def _words(text: str, splitter: Splitter) -> list[_Word]:
     """Folding changes lengths, so it goes letter by letter, to keep each one's place."""
-    starts = [at for at, each in enumerate(text) if not at or _starts_a_letter(each, splitter)]
+    starts = [
+        at for at, character in enumerate(text) if not at or _starts_a_letter(character, splitter)
+    ]
     bounds = [*starts, len(text)]
     letters = [_folded(text[start:end], splitter) for start, end in pairwise(bounds)]
     letter_of = np.repeat(np.arange(len(letters)), np.array(list(map(len, letters)), int)).tolist()
-    spans = splitter.spans(whole := "".join(letters))
+    whole = "".join(letters)
+    spans = splitter.spans(whole)
     columns = spans.starts.tolist(), spans.ends.tolist(), spans.touching.tolist()
     return [
         _Word(whole[start:end], bounds[letter_of[start]], bounds[letter_of[end - 1] + 1], touches)

@@ -18,7 +18,7 @@ class Working(NamedTuple):
 
 def term_of(why: Explanation, factor: Factor) -> tuple[Term, int]:
     """The term behind one of the row's factors, and the factor's place among that term's."""
-    at = next(at for at, own in enumerate(why.factors) if own is factor)
+    at = next(at for at, other in enumerate(why.factors) if other is factor)
     return why.terms[at], at - why.terms.index(why.terms[at])
 
 
@@ -30,9 +30,12 @@ def fractions(why: Explanation, factor: Factor) -> tuple[str, ...]:
 
 def worked(hows: tuple[str, ...], raw: Floats, logs: Floats, weight: float) -> tuple[Working, ...]:
     """For each class, from the factor's logs before and after its cap and its weight."""
-    every = []
-    for how, own, log in zip(hows, raw.tolist(), logs.tolist(), strict=True):
-        said = [f"capped to {from_log(log / weight)}"] * (log / weight > own + 1e-9)
-        said += [f"to the power {number(weight)} = {from_log(log)}"] * (weight != 1)
-        every.append(Working(how, from_log(own), ", ".join(said)))
-    return tuple(every)
+    workings = []
+    for how, raw_log, log in zip(hows, raw.tolist(), logs.tolist(), strict=True):
+        adjustments = []
+        if log / weight > raw_log + 1e-9:
+            adjustments.append(f"capped to {from_log(log / weight)}")
+        if weight != 1:
+            adjustments.append(f"to the power {number(weight)} = {from_log(log)}")
+        workings.append(Working(how, from_log(raw_log), ", ".join(adjustments)))
+    return tuple(workings)

@@ -100,7 +100,9 @@ class Axis:
 
 def both(pair: tuple[Feature, Feature]) -> str:
     """Two features in a sentence. A word brings its own quotation marks."""
-    return " and ".join(shortened(f.name, 60) if f.word else listed([f.name]) for f in pair)
+    return " and ".join(
+        shortened(feature.name, 60) if feature.word else listed([feature.name]) for feature in pair
+    )
 
 
 def cut_axis(
@@ -119,25 +121,28 @@ def cut_axis(
         if cells is None:
             raise InputError(f"{listed([feature.name])} holds categories, so it takes no edges.")
         return _categories(feature, values, cells)
-    present, skewed, in_steps = values[~np.isnan(values)], False, False
+    present = values[~np.isnan(values)]
+    skewed = in_steps = False
     if cells is None:
         edges = _checked_edges(cut, feature.name)
     elif not len(present) or present.min() == present.max():
         edges = np.arange(2.0) + (present[0] if len(present) else 0)
-    elif in_steps := bool(feature.steps) and (spacing, cells) == (AUTO, DEFAULT_CELLS):
+    elif feature.steps and spacing == AUTO and cells == DEFAULT_CELLS:
+        in_steps = True
         edges = _closed(np.array(feature.steps), present)
     elif spacing == FREQUENCY:
         edges = _frequency_edges(present, cells)
     else:
-        edges = (_clock_edges if duration else round_edges)(present, cells)
-        if skewed := spacing == AUTO and _skewed(present, edges):
+        edges = _clock_edges(present, cells) if duration else round_edges(present, cells)
+        skewed = spacing == AUTO and _skewed(present, edges)
+        if skewed:
             edges = _frequency_edges(present, cells)
     codes = np.searchsorted(edges[1:-1], values, side="right").astype(np.int8)
     codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
     codes[np.isnan(values)] = MISSING
-    spans = [f"[{a}, {b})" for a, b in pairwise(edge_names(edges, duration))]
+    spans = [f"[{low}, {high})" for low, high in pairwise(edge_names(edges, duration))]
     labels = (*spans[:-1], spans[-1][:-1] + "]")
-    return Axis(feature, labels, edges, codes, duration, skewed, in_steps)
+    return Axis(feature, labels, edges, codes, duration=duration, skewed=skewed, in_steps=in_steps)
 
 
 def _closed(inner: Floats, values: Floats) -> Floats:
@@ -169,7 +174,7 @@ def _skewed(values: Floats, edges: Floats) -> bool:
 
 def _clock_edges(days: Floats, cells: int) -> Floats:
     """Round in hours, minutes or seconds, and not in days."""
-    unit = next((n for n in (24, 1440) if np.ptp(days) * n >= cells), DAY)
+    unit = next((per_day for per_day in (24, 1440) if np.ptp(days) * per_day >= cells), DAY)
     ends = np.array([np.floor(days.min() * unit), np.floor(days.max() * unit) + 1])
     return round_edges(ends, cells) / unit
 
@@ -215,9 +220,9 @@ def parse_edges(text: str, name: str, decimal: str = ".") -> tuple[float, ...]:
     return tuple(_checked_edges(parts, name).tolist()) if parts else ()
 
 
-def _checked_edges(given: Any, name: str) -> Floats:
+def _checked_edges(typed: Any, name: str) -> Floats:
     try:
-        edges = np.array(given, dtype=np.float64)
+        edges = np.array(typed, dtype=np.float64)
     except (TypeError, ValueError):
         edges = np.empty(0)
     sized = edges.ndim == 1 and MIN_CELLS < len(edges) <= MAX_CELLS + 1
@@ -232,11 +237,13 @@ def _checked_edges(given: Any, name: str) -> Floats:
 def _categories(feature: Feature, values: Codes, cells: int) -> Axis:
     names = values.vocabulary.names
     sizes = np.bincount(values.codes + np.intp(1), minlength=len(names) + 1)[1:]
-    folds = len(names) > cells
-    own = np.sort(np.argsort(-sizes, kind="stable")[: cells - folds])
-    cell_of = np.full(len(names) + 1, len(own))
-    cell_of[own], cell_of[-1] = np.arange(len(own)), MISSING
-    labels = [names[at] for at in own]
-    if folds:
-        labels.append("other" if "other" not in labels else f"{len(names) - len(own)} others")
+    too_many = len(names) > cells
+    commonest_first = np.argsort(-sizes, kind="stable")
+    kept = np.sort(commonest_first[: cells - 1] if too_many else commonest_first)
+    cell_of = np.full(len(names) + 1, len(kept))
+    cell_of[kept] = np.arange(len(kept))
+    cell_of[-1] = MISSING
+    labels = [names[at] for at in kept]
+    if too_many:
+        labels.append("other" if "other" not in labels else f"{len(names) - len(kept)} others")
     return Axis(feature, tuple(labels) or ("no value",), None, narrow(cell_of, cells)[values.codes])

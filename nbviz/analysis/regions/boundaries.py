@@ -45,7 +45,7 @@ class Surface:
         """(A, U, K): the mean over each cell's rows, or where it has none, the centre's."""
         grid, places, cells = self.sample.grid, self.sample.places, self.sample.cells
         sizes = np.bincount(cells, minlength=grid.sizes.size)
-        sums = np.array([np.bincount(cells, own, len(sizes)) for own in self.at(places)])
+        sums = np.array([np.bincount(cells, shares, len(sizes)) for shares in self.at(places)])
         centres = self.at(np.indices(grid.shape).reshape(2, -1).T + 0.5)
         means = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
         return means.T.reshape(grid.counts.shape)
@@ -54,7 +54,7 @@ class Surface:
     def lattice(self) -> tuple[Floats, Floats, Floats]:
         """Places across and up, and the probabilities (K, up, across) where they meet."""
         x, y = ((np.arange(_LATTICE) + 0.5) * side / _LATTICE for side in self.sample.grid.shape)
-        places = np.column_stack([each.ravel() for each in np.meshgrid(x, y)])
+        places = np.column_stack([mesh.ravel() for mesh in np.meshgrid(x, y)])
         return x, y, self.at(places).reshape(-1, _LATTICE, _LATTICE)
 
 
@@ -92,15 +92,19 @@ class Sample:
 
     @cached_property
     def places(self) -> Floats:
-        pairs = zip(self._axes, self._values.T, strict=True)
-        return np.column_stack([v + 0.5 if a.edges is None else a.places(v) for a, v in pairs])
+        sides = [
+            values + 0.5 if axis.edges is None else axis.places(values)
+            for axis, values in zip(self._axes, self._values.T, strict=True)
+        ]
+        return np.column_stack(sides)
 
     def _table(self, values: Any) -> Features:
         names = [axis.feature.name for axis in self._axes]
         return Features.of(pd.DataFrame(dict(zip(names, values, strict=True))))
 
     def _table_at(self, places: Floats) -> Features:
-        return self._table(a.values_at(p) for a, p in zip(self._axes, places.T, strict=True))
+        sides = zip(self._axes, places.T, strict=True)
+        return self._table(axis.values_at(along) for axis, along in sides)
 
     @cached_property
     def _training(self) -> Training:
@@ -112,8 +116,8 @@ class Sample:
         """The model's own for numbers. Two counts make no sense as a bag, so they get curves."""
         kinds = {}
         for axis in self._axes:
-            own = self.model.kinds[axis.feature.column]
-            numeric = "gaussian" if KINDS[own].pooled else own
+            in_model = self.model.kinds[axis.feature.column]
+            numeric = "gaussian" if KINDS[in_model].pooled else in_model
             kinds[axis.feature.name] = "categorical" if axis.edges is None else numeric
         return kinds
 

@@ -31,9 +31,8 @@ class Ladder:
     lookup: Mask
     bayes: Mask
     rows: Ints  # Their positions among the training rows.
-    costs: tuple[
-        float, ...
-    ] = ()  # With costs, what each of the three costs a row when it aims low.
+    # If the model has costs: each one's mean cost a row, when it picks the cheapest decision.
+    costs: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,8 @@ class CellBayes:
         return self._posteriors(self.model)
 
     def _posteriors(self, model: Model) -> Floats:
-        every = self._features(*np.indices(self.grid.shape).reshape(2, -1))
-        return model.score(every)[0].posterior.T.reshape(self.grid.counts.shape)
+        cells = self._features(*np.indices(self.grid.shape).reshape(2, -1))
+        return model.score(cells)[0].posterior.T.reshape(self.grid.counts.shape)
 
     @cached_property
     def departs(self) -> Mask:
@@ -81,8 +80,7 @@ class CellBayes:
 
         The test is against λ = 0, so that smoothing is never taken for dependence.
         """
-        own = self.model
-        unsmoothed = Model.of(own.statistics, replace(own.settings, smoothing=0.0))
+        unsmoothed = Model.of(self.model.statistics, replace(self.model.settings, smoothing=0.0))
         counts, sizes = self.grid.counts, self.grid.sizes[:, :, None]
         shares = self._posteriors(unsmoothed)
         tails = np.minimum(bdtr(counts, sizes, shares), bdtrc(counts - 1, sizes, shares))
@@ -94,19 +92,20 @@ class CellBayes:
 
     def ladder(self, folds: Folds) -> Ladder | None:
         """On the grid's part of these folds. None if its rows are all in one fold."""
-        if (own := folds.within(self.grid.placed, self._training)) is None:
+        in_grid = folds.within(self.grid.placed, self._training)
+        if in_grid is None:
             return None
 
         def guesses(costs: Costs | None) -> tuple[Ints, ...]:
-            looked_up = own.look_up(self.grid.cell_of, self.grid.sizes.size, costs)
-            bayes = own.verdict(replace(self.model.settings, costs=costs))
-            return own.majority(costs), looked_up, bayes.decision
+            looked_up = in_grid.look_up(self.grid.cell_of, self.grid.sizes.size, costs)
+            bayes = in_grid.verdict(replace(self.model.settings, costs=costs))
+            return in_grid.majority(costs), looked_up, bayes.decision
 
-        majority, lookup, bayes = (guess == own.labels for guess in guesses(None))
-        ladder = Ladder(majority, lookup, bayes, self.grid.placed[own.rows])
+        majority, lookup, bayes = (guess == in_grid.labels for guess in guesses(None))
+        ladder = Ladder(majority, lookup, bayes, self.grid.placed[in_grid.rows])
         if (costs := self.settings.costs) is None:
             return ladder
-        paid = (mean_cost(costs, own.labels, guess) for guess in guesses(costs))
+        paid = (mean_cost(costs, in_grid.labels, guess) for guess in guesses(costs))
         return replace(ladder, costs=tuple(paid))
 
 

@@ -59,7 +59,7 @@ class Grid:
         """The pair that this grid is, if a model can have it: words and single cells cannot."""
         if any(feature.word for feature in self.pair) or min(self.shape) < 2:
             return None
-        edges = [None if own is None else tuple(own[1:-1].tolist()) for own in self.edges]
+        edges = [None if side is None else tuple(side[1:-1].tolist()) for side in self.edges]
         return Term.of_pair([feature.column for feature in self.pair], edges)
 
     @property
@@ -129,13 +129,14 @@ class Grid:
     @property
     def cutting(self) -> str:
         """Why an axis has uneven cells, if nobody asked for them."""
-        axes, said = (self.across, self.up), []
+        axes = (self.across, self.up)
+        sentences = []
         if stepped := [axis.feature.name for axis in axes if axis.in_steps]:
-            said.append(f"The cells of {listed(stepped)} are the model's own steps.")
+            sentences.append(f"The cells of {listed(stepped)} are the model's own steps.")
         if skewed := [axis.feature.name for axis in axes if axis.skewed]:
             verb = "is skewed, so its" if len(skewed) == 1 else "are skewed, so their"
-            said.append(f"{listed(skewed)} {verb} cells are cut at equal frequency.")
-        return " ".join(said)
+            sentences.append(f"{listed(skewed)} {verb} cells are cut at equal frequency.")
+        return " ".join(sentences)
 
     @cached_property
     def p_values(self) -> Floats:
@@ -148,7 +149,8 @@ class Grid:
         hits = np.where(above, self.counts, sizes - self.counts)
         pool = np.where(above, self.totals, rows - self.totals)
         # A tail is slow to sum and is never below its first term, so most need not be summed.
-        first, tails = np.exp(hypergeom.logpmf(hits, rows, pool, sizes)), np.ones(hits.shape)
+        first = np.exp(hypergeom.logpmf(hits, rows, pool, sizes))
+        tails = np.ones(hits.shape)
         wanted = np.arange(len(self.totals)) == first.argmin(axis=2, keepdims=True)
         for _ in range(2):
             drawn = np.broadcast_to(sizes, hits.shape)[wanted]
@@ -204,11 +206,11 @@ def over_the_grid(tails: Floats, grid: Grid) -> Floats:
     Tails are doubled, Bonferroni's correction covers the classes, and Holm's the cells with rows.
     """
     classes, filled = np.count_nonzero(grid.totals), grid.sizes > 0
-    own = 2 * tails[filled][:, grid.totals > 0].min(axis=1) * (classes if classes > 2 else 1)
-    order = np.argsort(own)
-    own[order] = np.maximum.accumulate(own[order] * np.arange(len(own), 0, -1))
+    p_values = 2 * tails[filled][:, grid.totals > 0].min(axis=1) * (classes if classes > 2 else 1)
+    order = np.argsort(p_values)
+    p_values[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1))
     corrected = np.ones(grid.shape)
-    corrected[filled] = np.minimum(own, 1)
+    corrected[filled] = np.minimum(p_values, 1)
     return corrected
 
 
@@ -228,15 +230,15 @@ def region_grid(
     cuts = (bins, bins) if isinstance(bins, Integral) else bins
     if not isinstance(cuts, tuple | list | np.ndarray) or len(cuts) != 2:
         raise InputError("bins must be a whole number, or a pair: (across edges, up edges).")
-    pair = _named(training, across, cuts[0]), _named(training, up, cuts[1])
-    grid = grid_of(training, *pair, (cuts[0], cuts[1]), spacing)
+    first, second = _named(training, across, cuts[0]), _named(training, up, cuts[1])
+    grid = grid_of(training, first, second, (cuts[0], cuts[1]), spacing)
     warn([*training.notes, *grid.notes])
     return grid
 
 
-def _named(training: Training, given: Any, cut: Cut) -> Feature:
+def _named(training: Training, choice: Any, cut: Cut) -> Feature:
     features = training.features
-    wanted, word = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
+    wanted, word = choice if isinstance(choice, tuple) and len(choice) == 2 else (choice, None)
     at = int(features.names.match(Vocabulary([spell(wanted)]))[0])
     if at < 0 and isinstance(wanted, int) and 0 <= wanted < len(features.names):
         at = wanted
@@ -263,17 +265,12 @@ def grid_of(
     """`region_grid` without the warnings, and by default cut as the dashboard cuts it."""
     if across == up:
         raise InputError(f"{listed([up.name])} is both across and up. Pick two different features.")
-    first, second = (
-        cut_axis(
-            feature,
-            feature.values(training),
-            cut,
-            spacing,
-            training.features[feature.column].is_duration,
-        )
-        for feature, cut in zip((across, up), cuts, strict=True)
-    )
-    grid = Grid(first, second, training)
+
+    def axis(feature: Feature, cut: Cut) -> Axis:
+        duration = training.features[feature.column].is_duration
+        return cut_axis(feature, feature.values(training), cut, spacing, duration)
+
+    grid = Grid(axis(across, cuts[0]), axis(up, cuts[1]), training)
     if not len(grid.placed):
         remedy = "Widen the edges." if grid.outside else "Pick features that occur together."
         raise InputError(f"No row falls in the grid of {listed([across.name, up.name])}. {remedy}")

@@ -35,16 +35,18 @@ def informative_pair(
     A pair with a constant side, or without one of the classes, is taken only if all pairs are so.
     """
     rows = sample_rows(training.labels, SEARCH_ROWS)
-    labels, features = training.labels[rows], informative_features(training, kinds, SEARCH_FEATURES)
-    codes = {each: _codes(each, training, rows) for each in features}
+    labels = training.labels[rows]
+    features = informative_features(training, kinds, SEARCH_FEATURES)
+    codes = {feature: _codes(feature, training, rows) for feature in features}
     needed = np.bincount(labels) > _FEW_ROWS
     merits = {}
     for first, second in combinations(features, 2):
-        a, b = codes[first], codes[second]
-        if (placed := (a >= 0) & (b >= 0)).any():
-            varies = bool(np.ptp(a[placed]) and np.ptp(b[placed]))
+        across, up = codes[first], codes[second]
+        placed = (across >= 0) & (up >= 0)
+        if placed.any():
+            varies = bool(np.ptp(across[placed]) and np.ptp(up[placed]))
             complete = bool(np.bincount(labels[placed], minlength=len(needed))[needed].all())
-            cells = np.where(placed, a * DEFAULT_CELLS + b, MISSING)
+            cells = np.where(placed, across * DEFAULT_CELLS + up, MISSING)
             merits[first, second] = varies, complete, _left_out_gain(cells, labels)
     return max(merits, key=merits.__getitem__, default=None)
 
@@ -60,14 +62,14 @@ def informative_features(training: Training, kinds: Mapping[str, str], most: int
 
 def features_of(training: Training, kinds: Mapping[str, str]) -> list[Feature]:
     """The columns in use. A column of text gives its most telling words."""
-    found = []
+    features = []
     for name, kind in kinds.items():
         if kind in KINDS and KINDS[kind].text:
             words = informative_words(training, name, SEARCH_WORDS)
-            found += [Feature(name, word=word) for word in words]
+            features += [Feature(name, word=word) for word in words]
         elif kind in KINDS:
-            found.append(Feature(name, KINDS[kind].numeric))
-    return found
+            features.append(Feature(name, KINDS[kind].numeric))
+    return features
 
 
 def informative_words(training: Training, column: str, most: int) -> list[str]:
@@ -83,7 +85,8 @@ def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:
     """How well each feature's own cells predict a row left out."""
     rows = sample_rows(training.labels, SEARCH_ROWS)
     labels = training.labels[rows]
-    return np.array([_left_out_gain(_codes(each, training, rows), labels) for each in features])
+    gains = [_left_out_gain(_codes(feature, training, rows), labels) for feature in features]
+    return np.array(gains)
 
 
 def _codes(feature: Feature, training: Training, rows: Ints) -> Ints:

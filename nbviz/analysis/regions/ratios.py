@@ -40,9 +40,11 @@ class Ratios:
 
     def heading(self, at: int | None = None) -> str:
         """`at` is the class against the rest, where there are many."""
-        names, at = apart(self.names, 18), self.focus if at is None else at
+        names = apart(self.names, 18)
         if self.whole:
-            return " : ".join(names[each] for each in self.order)
+            return " : ".join(names[position] for position in self.order)
+        if at is None:
+            at = self.focus
         return f"{'the class named' if at is None else names[at]} : the rest"
 
     def written(self, counts: Ints, at: int, *, short: bool = False) -> str:

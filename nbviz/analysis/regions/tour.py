@@ -15,15 +15,16 @@ def tour(heat: Heat) -> list[Cell]:
     The sorts: each class's clearest, the least changed, one that only seems changed, and empty.
     """
     grid, gaps = heat.grid, np.abs(heat.gaps)
-    cells = [(a, u) for u in reversed(range(len(grid.up))) for a in range(len(grid.across))]
+    top_down = reversed(range(len(grid.up)))
+    cells = [(across, up) for up in top_down for across in range(len(grid.across))]
     clearest: dict[tuple[int, bool], Cell] = {}
-    for cell in sorted(cells, key=lambda own: heat.tested.p_values[own]):
+    for cell in sorted(cells, key=lambda cell: heat.tested.p_values[cell]):
         if heat.clear[cell]:
             clearest.setdefault((heat.about[cell], heat.gaps[cell] > 0), cell)
     unsure = [cell for cell in cells if grid.sizes[cell] and not heat.clear[cell]]
-    unsure.sort(key=lambda own: (gaps[own], -grid.sizes[own]))
+    unsure.sort(key=lambda cell: (gaps[cell], -grid.sizes[cell]))
     empty = [cell for cell in cells if not grid.sizes[cell]]
-    first = [*[*clearest.values()][:_MOST_CLASSES], *unsure[:1], *unsure[-1:], *empty[:1]]
+    first = [*list(clearest.values())[:_MOST_CLASSES], *unsure[:1], *unsure[-1:], *empty[:1]]
     return list(dict.fromkeys([*first, *cells]))
 
 

@@ -54,8 +54,8 @@ def linear(model: Model, one: int, other: int) -> Linear:
             values += names
             ratios.append(logs[one] - logs[other])
         intercept = float(model.log_prior[one] - model.log_prior[other])
-    every = model.settings.tempered(np.concatenate(ratios))
-    frame = pd.DataFrame({"feature": features, "value": values, "coefficient": every}).dropna()
+    tempered = model.settings.tempered(np.concatenate(ratios))
+    frame = pd.DataFrame({"feature": features, "value": values, "coefficient": tempered}).dropna()
     ranked = frame.sort_values("coefficient", ascending=False, kind="stable", ignore_index=True)
     return Linear(one, other, intercept, ranked, tuple(curved))
 
@@ -63,14 +63,16 @@ def linear(model: Model, one: int, other: int) -> Linear:
 def strongest_words(model: Model, most: int) -> list[list[str]]:
     """For each class, the words whose likelihood most exceeds that of every other class."""
     bags = (part.likelihood for part in model.terms.values() if part.likelihood.bag)
-    if not (tables := [bag.table for bag in bags if bag.table and not bag.constant]):
+    tables = [bag.table for bag in bags if bag.table and not bag.constant]
+    if not tables:
         return []
     words = [word for table in tables for word in table.values]
-    logs, counts = np.hstack([t.logs for t in tables]), np.hstack([t.counts for t in tables])
+    logs = np.hstack([table.logs for table in tables])
+    counts = np.hstack([table.counts for table in tables])
     with np.errstate(invalid="ignore"):
         leads = logs - np.partition(logs, -2, axis=0)[-2]
     # At λ = 0 many leads are infinite, and the commoner word then comes first.
-    orders = (np.lexsort((-own, -lead))[:most] for own, lead in zip(counts, leads, strict=True))
+    orders = (np.lexsort((-times, -lead))[:most] for times, lead in zip(counts, leads, strict=True))
     return [
         [words[at] for at in order.tolist() if lead[at] > 0]
         for order, lead in zip(orders, leads, strict=True)

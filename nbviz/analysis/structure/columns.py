@@ -31,9 +31,11 @@ def _facts(column: Column) -> tuple[float, int, str]:
     else:
         codes, first = column.distinct
         missing, distinct = int(np.count_nonzero(codes < 0)), len(first)
-    told = format_duration if column.is_duration else spell
-    shown = [shortened(told(value), 14) for value in first[:_SAMPLES]]
-    return missing / len(column), distinct, ", ".join(shown + ["…"] * (distinct > len(shown)))
+    write = format_duration if column.is_duration else spell
+    shown = [shortened(write(value), 14) for value in first[:_SAMPLES]]
+    if distinct > len(shown):
+        shown.append("…")
+    return missing / len(column), distinct, ", ".join(shown)
 
 
 def kind_to_switch_on(model: Model, features: Features | None, name: str, family: str) -> str:

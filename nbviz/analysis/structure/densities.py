@@ -46,14 +46,19 @@ class Densities:
 
 def kinds_for(column: str, training: Training) -> list[Term]:
     """The column under each kind that could model its numbers on their own."""
-    terms = (Term(kind, (column,)) for kind, own in KINDS.items() if own.numeric and not own.pooled)
+    terms = (
+        Term(kind, (column,))
+        for kind, likelihood in KINDS.items()
+        if likelihood.numeric and not likelihood.pooled
+    )
     return [term for term in terms if not term.likelihood.refusal(training.encoded[term])]
 
 
 def densities(model: Model, term: Term, training: Training | None) -> Densities:
     """Without rows, only the kind in use can be drawn."""
-    own, column, classes = model.terms[term].likelihood, term.columns[0], len(model.names)
-    low, high = own.span(column).low, own.span(column).high
+    in_use = model.terms[term].likelihood
+    column, classes = term.columns[0], len(model.names)
+    low, high = in_use.span(column).low, in_use.span(column).high
     values = np.zeros(0) if training is None else training.features[column].numbers
     known = ~np.isnan(values)
     logs = low > 0 and (term.kind == "lognormal" or wants_logs(values[known]))
@@ -64,29 +69,29 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
     spaced = np.geomspace if logs else np.linspace
     grid = spaced(low, high, _POINTS)
     stretch = grid * np.log(10) if logs else 1  # A density for each factor of 10.
-    about = (
-        column,
-        model.names,
-        model.statistics.class_counts,
-        grid,
-        model.is_duration(column),
-        logs,
+    bare = Densities(
+        column=column,
+        classes=model.names,
+        class_counts=model.statistics.class_counts,
+        grid=grid,
+        duration=model.is_duration(column),
+        logs=logs,
+        curves={},
     )
     if training is None:
-        return Densities(*about, {term.kind: own.heights(grid) * stretch})
+        return replace(bare, curves={term.kind: in_use.heights(grid) * stretch})
     curves = {}
     for other in kinds_for(column, training):
         statistic = other.count(training.encoded, training.labels, classes)
-        curves[other.kind] = (
-            other.likelihood([column], statistic, own.estimation).heights(grid) * stretch
-        )
+        likelihood = other.likelihood([column], statistic, in_use.estimation)
+        curves[other.kind] = likelihood.heights(grid) * stretch
     edges = spaced(low, high, min(_BARS, max(int(len(values) ** 0.5) * 2, 4)) + 1)
-    counts = np.histogram2d(training.labels[known], values[known], [np.arange(classes + 1), edges])[
-        0
-    ]
-    rows = np.maximum(np.bincount(training.labels[known], minlength=classes), 1)[:, None]
+    labels = training.labels[known]
+    counts = np.histogram2d(labels, values[known], [np.arange(classes + 1), edges])[0]
+    rows = np.maximum(np.bincount(labels, minlength=classes), 1)[:, None]
     bars = counts / rows / np.diff(np.log10(edges) if logs else edges)
-    return Densities(*about, curves, edges, bars, int(known.sum() - counts.sum()))
+    beyond = int(known.sum() - counts.sum())
+    return replace(bare, curves=curves, bar_edges=edges, bars=bars, beyond=beyond)
 
 
 def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]:
@@ -96,7 +101,8 @@ def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]
 
     def in_fold(at: int, fitted: Model) -> list[Verdict]:
         rows, verdicts = folds.test_rows(at), []
-        rest = fitted.log_likelihood(rows, [each for each in fitted.terms if each.key != term.key])
+        other_terms = [other for other in fitted.terms if other.key != term.key]
+        rest = fitted.log_likelihood(rows, other_terms)
         for kind in kinds:
             tried = settings
             if kind != term.kind:  # A direction would make it binned again.

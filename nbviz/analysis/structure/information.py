@@ -33,10 +33,12 @@ def information(model: Model) -> dict[Term, float]:
     of rows of average length. It is what a value tells when it is not missing, before any weight.
     """
     before, rows = entropy(model), float(model.statistics.class_counts.sum())
-    each, bits = max(_POINTS // len(model.names), 30), dict.fromkeys(model.settings.features, 0.0)
+    points_per_class = max(_POINTS // len(model.names), 30)
+    bits = dict.fromkeys(model.settings.features, 0.0)
     for term in bits:
-        if not (likelihood := model.terms[term].likelihood).constant:
-            logs, shares = likelihood.outcomes(np.exp(model.log_prior), each, rows)
+        likelihood = model.terms[term].likelihood
+        if not likelihood.constant:
+            logs, shares = likelihood.outcomes(np.exp(model.log_prior), points_per_class, rows)
             bits[term] = max(before - _mean_entropy(model.log_prior[:, None] + logs, shares), 0.0)
     return dict(sorted(bits.items(), key=lambda item: -item[1]))
 
@@ -59,5 +61,5 @@ def size(model: Model) -> Size:
     """
     parts = [part.likelihood for part in model.terms.values() if not part.likelihood.constant]
     log_cells = np.log(len(model.names)) + sum(part.log_levels for part in parts)
-    own = len(model.names) - 1 + sum(part.parameters for part in parts)
-    return Size(own, float(log_cells + np.log1p(-np.exp(-log_cells))))
+    parameters = len(model.names) - 1 + sum(part.parameters for part in parts)
+    return Size(parameters, float(log_cells + np.log1p(-np.exp(-log_cells))))

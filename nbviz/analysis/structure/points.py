@@ -119,7 +119,15 @@ def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorec
         lines[["rows", "positives"]] = 0.0
     cut_off = _cut_off(model, scale)
     pools = {name: model.settings.pools_of(name) or {} for name in model.settings.pool}
-    card = Scorecard(model.names, scale, start, lines, cut_off, stated, pools)
+    card = Scorecard(
+        classes=model.names,
+        scale=scale,
+        start=start,
+        lines=lines,
+        cut_off=cut_off,
+        stated=stated,
+        pools=pools,
+    )
     if rows is None or cut_off is None:
         return card
     whole = np.full(len(rows), np.round(start))

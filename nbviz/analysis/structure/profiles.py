@@ -60,9 +60,12 @@ class Profile:
 def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
     """Of the columns in use, the strongest first."""
     used = [name for name, kind in kinds.items() if kind in KINDS]
-    some = sample_rows(training.labels, EDGE_ROWS)
-    found = each(lambda n: _profile(training, n, kinds[n], some, len(used)), used, len(training))
-    return sorted(found, key=_weakness)
+    sampled = sample_rows(training.labels, EDGE_ROWS)
+
+    def profile(name: str) -> Profile:
+        return _profile(training, name, kinds[name], sampled, len(used))
+
+    return sorted(each(profile, used, len(training)), key=_weakness)
 
 
 def in_steps(counted: Sequence[Profile], model: Model) -> list[Profile]:
@@ -90,59 +93,85 @@ def _weakness(profile: Profile) -> tuple[float, float]:
     return -float(profile.bits), -profile.bits.counted
 
 
-def by_term(found: Sequence[Profile], model: Model) -> dict[Term, float]:
+def by_term(ranked: Sequence[Profile], model: Model) -> dict[Term, float]:
     """The model's features in the same order, each with the bits of its most telling column."""
     bits: dict[Term, float] = {}
-    for profile in found:
+    for profile in ranked:
         bits.setdefault(model.touching[profile.column][0].term, float(profile.bits))
     return bits | {term: 0.0 for term in model.settings.features if term not in bits}
 
 
-def _profile(training: Training, name: str, kind: str, some: Ints, features: int) -> Profile:
+def _profile(training: Training, name: str, kind: str, sampled: Ints, features: int) -> Profile:
     column, labels, classes = training.features[name], training.labels, len(training.classes)
     missing = np.isnan(column.numbers) if KINDS[kind].numeric else column.missing
     totals = np.bincount(labels, minlength=classes).astype(np.float64)
     gaps = np.bincount(labels[missing], minlength=classes).astype(np.float64)
     gain, freedom = _gain(np.column_stack([gaps, totals - gaps]))
-    tell = bool(freedom and chdtrc(freedom, 2 * gain) <= LEVEL / features)
+    gaps_tell = bool(freedom and chdtrc(freedom, 2 * gain) <= LEVEL / features)
     if KINDS[kind].text:
         words, bag = informative_words(training, name, CELLS), column.bag
         counts = sum_by_class(bag.matrix[:, bag.vocabulary.locate(words)].sign(), labels, classes)
-        tables = (np.column_stack([own, totals - own]) for own in counts.T)
-        about, bits = (
-            counted(len(bag.vocabulary), "word"),
-            max(map(_bits, tables), key=float, default=Bits()),
+        tables = (np.column_stack([holding, totals - holding]) for holding in counts.T)
+        return Profile(
+            column=name,
+            labels=[f"“{word}”" for word in words],
+            counts=counts,
+            gaps=gaps,
+            about=counted(len(bag.vocabulary), "word"),
+            bits=max(map(_bits, tables), key=float, default=Bits()),
+            gaps_tell=gaps_tell,
         )
-        return Profile(name, [f"“{word}”" for word in words], counts, gaps, about, bits, tell)
     if not KINDS[kind].numeric:
         names = list(column.codes.vocabulary.names)
         whole = count_codes(column.codes.codes, len(names), labels, classes)
-        bits, about = _bits(np.column_stack([whole, gaps])), counted(len(names), "value")
-        return Profile(name, *_commonest(names, whole), gaps, about, bits, tell)
+        shown, counts = _commonest(names, whole)
+        return Profile(
+            column=name,
+            labels=shown,
+            counts=counts,
+            gaps=gaps,
+            about=counted(len(names), "value"),
+            bits=_bits(np.column_stack([whole, gaps])),
+            gaps_tell=gaps_tell,
+        )
     numbers = column.numbers
     if missing.all():
         return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", Bits())
-    sample = numbers[some][~missing[some]] if not missing[some].all() else numbers[~missing]
+    sample = (
+        numbers[sampled][~missing[sampled]] if not missing[sampled].all() else numbers[~missing]
+    )
     values, times = np.unique(sample, return_counts=True)
     most = CELLS if len(values) <= CELLS else int(np.clip(len(sample) // CELL_ROWS, 2, CELLS))
     edges = values[equal_frequency_cuts(times.astype(np.float64), most)]
     cells = np.where(missing, -1, np.searchsorted(edges, numbers, side="right"))
-    counts, low = count_codes(cells, len(edges) + 1, labels, classes), np.nanmin(numbers)
+    counts = count_codes(cells, len(edges) + 1, labels, classes)
     names = range_names(edges, column.is_duration)
     if len(values) <= CELLS and np.isin(numbers[~missing], values).all():
         names = [written(value, column.is_duration) for value in values]
-    ends = (written(end, column.is_duration, 4) for end in (float(low), float(np.nanmax(numbers))))
+    low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
     lone = lone_value(column)
     usual = sample[sample != lone]
-    logs = bool(low > 0) and wants_logs(usual)
     skewed = len(usual) >= _LONE_ROWS and len(values) > CELLS and abs(skewness(usual)) > _LONG_SKEW
-    bits = _bits(np.column_stack([counts, gaps]))
-    return Profile(name, names, counts, gaps, " to ".join(ends), bits, tell, logs, lone, skewed)
+    return Profile(
+        column=name,
+        labels=names,
+        counts=counts,
+        gaps=gaps,
+        about=" to ".join(written(end, column.is_duration, 4) for end in (low, high)),
+        bits=_bits(np.column_stack([counts, gaps])),
+        gaps_tell=gaps_tell,
+        wants_logs=low > 0 and wants_logs(usual),
+        lone=lone,
+        skewed=skewed,
+    )
 
 
 def wants_logs(values: Floats) -> bool:
     """Whether positive numbers have a long upper tail, which a log scale mostly takes away."""
-    if len(values) < _LONE_ROWS or values.min() <= 0 or (skew := skewness(values)) < _SKEW:
+    if len(values) < _LONE_ROWS or values.min() <= 0:
+        return False
+    skew = skewness(values)
+    if skew < _SKEW:
         return False
     return abs(skewness(np.log(values))) < max(_LONG_SKEW, skew / 2)
 
@@ -180,7 +209,8 @@ def _gain(counts: Floats) -> tuple[float, int]:
 
 
 def _bits(counts: Floats) -> Bits:
-    (gain, freedom), scale = _gain(counts), float(max(counts.sum(), 1) * np.log(2))
+    gain, freedom = _gain(counts)
+    scale = float(max(counts.sum(), 1) * np.log(2))
     chance = freedom / 2
     if counts.shape[1] > MANY_CELLS and counts.sum() < 20 * freedom:
         chance = max(chance, *_shuffled_gains(counts))  # Miller's figure is too low for an ID.
@@ -188,10 +218,9 @@ def _bits(counts: Floats) -> Bits:
 
 
 def _shuffled_gains(counts: Floats) -> Iterator[float]:
-    labels, cells = (
-        np.repeat(np.arange(len(own)), own.astype(np.intp))
-        for own in (counts.sum(axis=1), counts.sum(axis=0))
-    )
-    random, (classes, width) = np.random.default_rng(0), counts.shape
+    classes, width = counts.shape
+    labels = np.repeat(np.arange(classes), counts.sum(axis=1).astype(np.intp))
+    cells = np.repeat(np.arange(width), counts.sum(axis=0).astype(np.intp))
+    random = np.random.default_rng(0)
     for _ in range(SHUFFLES):
         yield _gain(count_codes(cells, width, random.permutation(labels), classes))[0]

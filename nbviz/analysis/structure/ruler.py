@@ -60,8 +60,9 @@ class Ruler:
     def snapped(self, edges: Floats) -> Floats:
         """Each edge moved to a round stop that parts the rows much as it does."""
         slack = _SLACK * self._running[:, -1].sum() / (len(edges) + 1)
-        every = np.ones(len(self.stops), dtype=bool)
-        return np.unique([self._near(rows, slack, every) for rows in self.below(edges).sum(axis=0)])
+        any_stop = np.ones(len(self.stops), dtype=bool)
+        rows_below = self.below(edges).sum(axis=0)
+        return np.unique([self._near(rows, slack, any_stop) for rows in rows_below])
 
     def middle_stop(self, low: float, high: float) -> float | None:
         """A round stop that about halves a step's rows, if any leaves some on both sides."""
@@ -105,6 +106,7 @@ def roundest(above: float, up_to: float) -> float:
         for unit in (10, 5):
             multiple = math.floor(round(up_to / 10.0 ** (exponent - 1) / unit, 9)) * unit
             # Parsed, not multiplied: 0.3 must equal the 0.3 in a file.
-            if above < (value := float(f"{multiple}e{exponent - 1}")) <= up_to:
+            value = float(f"{multiple}e{exponent - 1}")
+            if above < value <= up_to:
                 return value
     return float(up_to)

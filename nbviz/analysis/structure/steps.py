@@ -30,8 +30,7 @@ class Steps:
     unseen_logs: Floats  # (K,): for a value that training never saw. It is present, and no more.
 
 
-def counts_in(part: FittedTerm) -> bool:
-    """Whether the term can change a posterior."""
+def _changes_posterior(part: FittedTerm) -> bool:
     return not part.likelihood.constant and any(map(part.weight, part.term.columns))
 
 
@@ -42,7 +41,11 @@ def is_table(part: FittedTerm) -> bool:
 
 def without_steps(model: Model) -> list[Term]:
     """The terms that keep the model from being all steps."""
-    return [term for term, part in model.terms.items() if counts_in(part) and not is_table(part)]
+    return [
+        term
+        for term, part in model.terms.items()
+        if _changes_posterior(part) and not is_table(part)
+    ]
 
 
 def gap_part(model: Model, term: Term) -> FittedTerm | None:
@@ -78,7 +81,15 @@ def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
     if model.statistics.stated:
         missing = np.zeros_like(missing)
     logs = logs + present_logs[:, None]
-    return Steps(term, labels, counts, logs, missing, missing_logs, present_logs)
+    return Steps(
+        term,
+        labels,
+        counts,
+        logs,
+        missing_counts=missing,
+        missing_logs=missing_logs,
+        unseen_logs=present_logs,
+    )
 
 
 def every_step(model: Model) -> list[Steps]:
@@ -86,7 +97,7 @@ def every_step(model: Model) -> list[Steps]:
     counting = []
     for term, part in model.terms.items():
         gap = gap_part(model, term)
-        if not term.is_gap and (counts_in(part) or (gap and counts_in(gap))):
+        if not term.is_gap and (_changes_posterior(part) or (gap and _changes_posterior(gap))):
             counting.append(steps_of(model, term, in_full=True))
     return counting
 

@@ -132,7 +132,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
         )  # fmt: skip
         change = by_name[name]
         verdict = "It has changed" if change.changed else "It has not clearly changed"
-        blocks.say(f"{verdict}: {change.comparison.said}.")
+        blocks.say(f"{verdict}: {change.comparison.largest_change}.")
         blocks.say(
             f"Its stability index (PSI) is {number(change.psi, 2)}. A feature counts as changed "
             "from 0.1, if that is beyond chance.",
