@@ -12,21 +12,22 @@ def literal(value: Any, indent: int = 0, room: int = WIDTH) -> str:
     if len(line) <= room or not isinstance(value, dict | list):
         return line
     if isinstance(value, list):
-        return _block("[", [literal(each, indent + 4) for each in value], "]", indent)
+        return _block("[", [literal(item, indent + 4) for item in value], "]", indent)
     entries = [
-        f"{key!r}: {literal(each, indent + 4, WIDTH - indent - len(repr(key)) - 7)}"
-        for key, each in value.items()
+        f"{key!r}: {literal(item, indent + 4, WIDTH - indent - len(repr(key)) - 7)}"
+        for key, item in value.items()
     ]
     return _block("{", entries, "}", indent)
 
 
 def call(start: str, /, *values: Any, **named: Any) -> str:
     """`start` is the line up to the bracket, such as "model = NaiveBayes"."""
-    given = [("", value) for value in values] + [(f"{k}=", value) for k, value in named.items()]
-    line = f"{start}({', '.join(name + repr(value) for name, value in given)})"
+    arguments = [("", value) for value in values]
+    arguments += [(f"{name}=", value) for name, value in named.items()]
+    line = f"{start}({', '.join(name + repr(value) for name, value in arguments)})"
     if len(line) <= WIDTH:
         return line
-    entries = [name + literal(value, 4, WIDTH - len(name) - 5) for name, value in given]
+    entries = [name + literal(value, 4, WIDTH - len(name) - 5) for name, value in arguments]
     return _block(f"{start}(", entries, ")", 0)
 
 
@@ -54,41 +55,46 @@ def fitting(
     roles = roles or {}
     leaving = [name for name in roles.values() if name not in arguments.get("dates", ())]
     dropped = [target, *leaving] if leaving else target
-    lines = [source, call("X = table.drop", columns=dropped), f"y = table[{target!r}]"]
+    keeping_rows, renaming_classes = framing
+    lines = [source, *keeping_rows]
     if "count" in roles:
-        cases = f"table = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]"
-        framing = ([*framing[0], cases], framing[1])
-    arguments_of = {"group": "groups", "time": "time"}
-    folds = "".join(f", {arguments_of[r]}=table[{n!r}]" for r, n in roles.items() if r != "count")
-    if columns is not None:
-        lines[1] = f"X = table[{literal(list(columns), room=WIDTH - 11)}]"
-        if renamed := {old: new for old, new in columns.items() if old != new}:
-            lines.append(call("X = X.rename", columns=renamed))
+        lines.append(f"table = table.loc[table.index.repeat(table[{roles['count']!r}].fillna(0))]")
+    if columns is None:
+        lines.append(call("X = table.drop", columns=dropped))
+    else:
+        lines.append(f"X = table[{literal(list(columns), room=WIDTH - 11)}]")
+    lines.append(f"y = table[{target!r}]")
+    if renamed := {old: new for old, new in (columns or {}).items() if old != new}:
+        lines.append(call("X = X.rename", columns=renamed))
     if cut is not None:
+        edges, classes = cut
         lines += [
-            f"edges = [-math.inf, {', '.join(map(repr, cut[0]))}, math.inf]",
-            f"classes = {literal(list(cut[1]), room=WIDTH - 10)}",
+            f"edges = [-math.inf, {', '.join(map(repr, edges))}, math.inf]",
+            f"classes = {literal(list(classes), room=WIDTH - 10)}",
             "y = pd.cut(y.astype(float), edges, right=False, labels=classes)",
         ]
-    return [
-        lines[0],
-        *framing[0],
-        *lines[1:],
-        *framing[1],
+    lines += [
+        *renaming_classes,
         "",
         call("model = nbviz.NaiveBayes", **arguments),
         "model.fit(X, y)",
-        *["# It was tuned on these rows, so this flatters it. auto_tune gives a nested score."]
-        * tuned,
-        f"print(nbviz.cross_validate(model, X, y{folds}))",
     ]
+    if tuned:
+        lines.append(
+            "# It was tuned on these rows, so this flatters it. auto_tune gives a nested score."
+        )
+    argument_for = {"group": "groups", "time": "time"}
+    folds = "".join(
+        f", {argument_for[role]}=table[{name!r}]" for role, name in roles.items() if role != "count"
+    )
+    return [*lines, f"print(nbviz.cross_validate(model, X, y{folds}))"]
 
 
 def program(lines: Sequence[str], row: Mapping[str, Any], cuts: bool = False) -> str:
     """The whole script, ending with the explanation of one row."""
-    imports = ["import math", ""] * cuts + ["import pandas as pd", ""] * any(
-        "pd." in n for n in lines
-    )
+    imports = ["import math", ""] if cuts else []
+    if any("pd." in line for line in lines):
+        imports += ["import pandas as pd", ""]
     ending = [
         f"row = {literal(dict(row), room=WIDTH - 6)}",
         "why = model.explain(row)",

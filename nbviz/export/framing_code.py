@@ -24,7 +24,7 @@ def relabelling(framing: Framing, y: pd.Series) -> list[str]:
     """Lines that give `y` its new classes."""
     old = y.dropna().drop_duplicates()
     names = dict(zip(old.tolist(), framing.relabelled(old).tolist(), strict=True))
-    return [f"y = y.map({literal(names, room=78)})"] * framing.relabels
+    return [f"y = y.map({literal(names, room=78)})"] if framing.relabels else []
 
 
 def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
@@ -35,7 +35,7 @@ def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
     if sign in ORDERS or (column.type != "word" and sign != "contains"):
         numbers = condition.numbers(column).tolist()
         if frame[name].dtype.kind in "mM":  # Durations and dates count in days.
-            since = " - pd.Timestamp(0)" * (column.type == "date")
+            since = " - pd.Timestamp(0)" if column.type == "date" else ""
             cells = f"(({cells}{since}) / pd.Timedelta(days=1))"
         elif column.type == "word":
             cells = f"pd.to_numeric({cells}, errors='coerce')"
@@ -45,5 +45,7 @@ def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
     else:
         words = column.codes.vocabulary
         values = [words.names[at] for at in condition.matches(words)]
-        cells += ".astype(str)" * (frame[name].dtype.kind != "O")
-    return f"{'~' * (sign in ('!=', 'not in'))}{cells}.isin({literal(values, room=50)})"
+        if frame[name].dtype.kind != "O":
+            cells += ".astype(str)"
+    is_listed = f"{cells}.isin({literal(values, room=50)})"
+    return f"~{is_listed}" if sign in ("!=", "not in") else is_listed

@@ -169,7 +169,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         """
         why = explain(self.fitted_model(), row)
         warn(why.notes)
-        return LiveExplanation(**{each.name: getattr(why, each.name) for each in fields(why)})
+        return LiveExplanation(**{field.name: getattr(why, field.name) for field in fields(why)})
 
     def save(self, path: str | Path) -> None:
         """Write the statistics and settings to one JSON file, whole or not at all."""
@@ -213,8 +213,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         return self._model
 
     def _hold(self, model: Model) -> Self:
-        self._model, self.classes_ = model, model.statistics.classes
-        self.kinds_, self.notes_ = dict(model.kinds), model.notes
+        self._model = model
+        self.classes_ = model.statistics.classes
+        self.kinds_ = dict(model.kinds)
+        self.notes_ = model.notes
         self.n_features_in_ = len(model.columns)
         return self
 

@@ -65,11 +65,13 @@ def auto_tune(
     named = dict.fromkeys([keep] if isinstance(keep, str) else keep)
     kept = tuple(by_column(training.features.names, named, "kind"))
     goal = Goal(int(most_pairs), bool(scorecard), kept)
-    earlier, start = record_of(model), settings
+    earlier = record_of(model)
+    start = settings
     if earlier and earlier.search:
         start = earlier.search.untuned(settings, kept).within(settings)
     outcome = tune(split(training, OUTER_FOLDS, seed), start, goal, nested)
-    tuned, arguments = outcome.tuned, model
+    tuned = outcome.tuned
+    arguments = model
     if tuned and tuned.search:
         arguments = arguments_for(tuned.search.result, model, settings)
     fitted = replace(fit(arguments, training), tuned=tuned)

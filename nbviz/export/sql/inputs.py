@@ -24,41 +24,42 @@ _FIRST_DAY = """
 _HOUR, _DAY = 3600, 86_400
 
 
-def read(given: Input, dialect: str) -> Expression:
+def read(model_input: Input, dialect: str) -> Expression:
     """The column as text or as a double, and NULL where the model takes it as missing."""
     # SQLite takes a quoted name that it does not know for a string, unless it names its table.
-    value = column(given.column, SOURCE)
-    if given.is_text:
+    value = column(model_input.column, SOURCE)
+    if model_input.is_text:
         word = exp.cast(value, "text")
-        if given.held == "word":
+        if model_input.held == "word":
             return word
         true, false = word.isin("True", "true", "1"), word.isin("False", "false", "0")
         return case([(true, exp.convert("True")), (false, exp.convert("False"))])
-    if given.is_date:
-        return _date(given, value, dialect)
-    if given.held == "duration" and dialect in dialects.DURATION_SECONDS:
+    if model_input.is_date:
+        return _date(model_input, value, dialect)
+    if model_input.held == "duration" and dialect in dialects.DURATION_SECONDS:
         seconds = _filled(dialects.DURATION_SECONDS[dialect], dialect, value)
         return divided(double(seconds), number(_DAY))
     return case([(exp.Abs(this=double(value.copy())) <= number(LARGEST), double(value))])
 
 
-def _date(given: Input, moment: Expression, dialect: str) -> Expression:
+def _date(model_input: Input, moment: Expression, dialect: str) -> Expression:
     if dialect not in dialects.SECONDS:
         raise InputError(
-            f"The model reads {listed([given.column])} as a date, which nbviz can write only for "
-            f"{', '.join(dialects.SECONDS)}. Choose one of those, or switch that column off."
+            f"The model reads {listed([model_input.column])} as a date, which nbviz can write "
+            f"only for {', '.join(dialects.SECONDS)}. Choose one of those, or switch that column "
+            "off."
         )
-    if given.held == "period":
+    if model_input.held == "period":
         moment = _filled(_FIRST_DAY, "duckdb", moment)
-    if given.held != "date" and dialect != "sqlite":  # SQLite's dates are text.
+    if model_input.held != "date" and dialect != "sqlite":  # SQLite's dates are text.
         moment = exp.cast(moment, "datetime" if dialect in ("mysql", "tsql") else "timestamp")
-    if given.part == "month":
+    if model_input.part == "month":
         return double(_filled(dialects.MONTH[dialect], dialect, moment))
     seconds = double(_filled(dialects.SECONDS[dialect], dialect, moment))
-    if given.part == "hour":
+    if model_input.part == "hour":
         return _remainder(exp.Floor(this=divided(seconds, number(_HOUR))), 24)
     days = divided(seconds, number(_DAY))
-    if given.part == "weekday":  # 1970 began on a Thursday, 3 days after a Monday.
+    if model_input.part == "weekday":  # 1970 began on a Thursday, 3 days after a Monday.
         return _remainder(exp.Floor(this=days) + 3, 7) + 1
     return days
 

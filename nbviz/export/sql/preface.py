@@ -35,24 +35,26 @@ def _reading(formulas: Formulas, dialect: str) -> Iterator[str]:
 
 
 def _assumptions(formulas: Formulas, dialect: str) -> str:
-    said = [
+    sentences = [
         "It assumes clean columns: numbers stored as numbers, NULL where a value is missing, and "
         "categories spelled exactly as in training. An unseen or missing value adds nothing"
         + (", except in a term for its gap." if formulas.model.settings.gaps else ".")
     ]
-    held = {each.held for each in formulas.inputs}
+    held = {model_input.held for model_input in formulas.inputs}
     if "date" in held:
-        said.append(
+        sentences.append(
             f"Dates must be {'ISO 8601 text' if dialect == 'sqlite' else 'stored as such'}."
         )
     if "written date" in held:
-        said.append("Dates that were text in training must be ISO 8601 text, with no time zone.")
-    if any(each.is_date for each in formulas.inputs):
-        said.append("Dates count as days since 1970, in UTC.")
+        sentences.append(
+            "Dates that were text in training must be ISO 8601 text, with no time zone."
+        )
+    if any(model_input.is_date for model_input in formulas.inputs):
+        sentences.append("Dates count as days since 1970, in UTC.")
     if "duration" in held:
         stored = "intervals or times" if dialect in dialects.DURATION_SECONDS else "numbers"
-        said.append(f"Durations must be {stored}. They count as days.")
-    return " ".join(said)
+        sentences.append(f"Durations must be {stored}. They count as days.")
+    return " ".join(sentences)
 
 
 def _curves(formulas: Formulas) -> Iterator[str]:

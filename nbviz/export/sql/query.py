@@ -72,7 +72,7 @@ def _known(dialect: str) -> str:
     """A dialect by sqlglot's name for it, or by its own."""
     by_title = {title.lower(): name for name, title in dialects.TITLES.items()}
     name = by_title.get(str(dialect).lower(), str(dialect).lower())
-    if not name or name not in {each.value for each in Dialects}:
+    if not name or name not in {known.value for known in Dialects}:
         advice = suggestion(name, dialects.TITLES)
         raise InputError(f"There is no SQL dialect {listed([dialect])}. {advice}")
     return name
@@ -91,7 +91,8 @@ class _Query:
     """Each step selects from the one before it."""
 
     def __init__(self, table: exp.Table, dialect: str, keep: list[str], results: list[str]) -> None:
-        self.dialect, self.names = dialect, Names([*keep, *results])
+        self.dialect = dialect
+        self.names = Names([*keep, *results])
         self._keep, self._results = keep, results
         self._last: Expression = table
         self._width = 0
@@ -118,16 +119,19 @@ class _Query:
         carried: list[Expression] = [column(name, last.name) for name in self._keep]
         if adding:
             carried = [exp.Column(this=exp.Star(), table=last)]
-        named = (exp.alias_(e, name, quoted=True, copy=False) for name, e in columns.items())
+        named = (
+            exp.alias_(value, name, quoted=True, copy=False) for name, value in columns.items()
+        )
         return exp.select(*carried, *named).from_(self._last, copy=False)
 
 
 def _terms(query: _Query, formulas: Formulas) -> list[list[str]]:
     """For each class, the names of the columns that hold its terms."""
     model, dialect = formulas.model, query.dialect
-    inputs = {each: query.names.new(each.name) for each in formulas.inputs}
-    query.step("inputs", {name: read(each, dialect) for each, name in inputs.items()})
-    writer, classes = TermWriter(inputs, dialect), range(len(model.names))
+    inputs = {model_input: query.names.new(model_input.name) for model_input in formulas.inputs}
+    query.step("inputs", {name: read(model_input, dialect) for model_input, name in inputs.items()})
+    writer = TermWriter(inputs, dialect)
+    classes = range(len(model.names))
     uncapped: dict[str, Expression] = {}
     terms: dict[str, Expression] = {}
     for term in formulas.terms:
@@ -141,10 +145,10 @@ def _terms(query: _Query, formulas: Formulas) -> list[list[str]]:
             if formulas.cap is not None:
                 names = [query.names.new(term.name, name, "uncapped") for name in model.names]
                 if isinstance(term.shape, Rate):  # It alone can rule a class out.
-                    logs = [or_else(each, LOWEST) for each in logs]
+                    logs = [or_else(class_log, LOWEST) for class_log in logs]
                 uncapped.update(zip(names, logs, strict=True))
                 logs = _capped(names, formulas.cap, model, dialect)
-            logs = [times(term.weight, each) for each in logs]
+            logs = [times(term.weight, class_log) for class_log in logs]
         names = [query.names.new(term.name, name) for name in model.names]
         terms.update(zip(names, logs, strict=True))
     if uncapped:
@@ -160,7 +164,8 @@ def _capped(names: list[str], cap: float, model: Model, dialect: str) -> list[Ex
 
 
 def _scores(query: _Query, model: Model, terms: list[list[str]]) -> list[str]:
-    scores, temperature = {}, model.settings.temperature
+    temperature = model.settings.temperature
+    scores = {}
     for name, prior, columns in zip(model.names, model.log_prior, terms, strict=True):
         evidence = total([*map(column, columns)])
         if temperature != 1:
@@ -177,7 +182,8 @@ def _shares(query: _Query, model: Model, scores: list[str]) -> list[str]:
     possible = [or_else(column(score), LOWEST) for score in scores]
     greatest = extreme(exp.Greatest, possible, query.dialect)
     query.step("best", {best: exp.Nullif(this=greatest, expression=number(LOWEST))}, adding=True)
-    shares, priors = {}, np.exp(model.log_prior - model.log_prior.max())
+    priors = np.exp(model.log_prior - model.log_prior.max())
+    shares = {}
     for name, score, prior in zip(model.names, scores, priors, strict=True):
         behind = column(score) - column(best)
         near = exp.GT(this=behind.copy(), expression=number(_FAINTEST))
@@ -189,18 +195,19 @@ def _shares(query: _Query, model: Model, scores: list[str]) -> list[str]:
 
 def _results(query: _Query, model: Model, shares: list[str]) -> list[Expression]:
     """The prediction, and each class's probability."""
-    costs, threshold, whole = model.settings.costs, model.settings.threshold, query.names.new("sum")
+    costs, threshold = model.settings.costs, model.settings.threshold
+    whole = query.names.new("sum")
     sums = {whole: double(total([*map(column, shares)]))}
     merits = {at: shares[at] for at in np.flatnonzero(model.log_prior > -np.inf).tolist()}
     if costs and not threshold:
         merits = {at: query.names.new("cost", model.names[at]) for at in merits}
         for at, name in merits.items():
-            each = zip(costs, shares, strict=True)
-            sums[name] = total([times(row[at], column(share)) for row, share in each])
+            by_true_class = zip(costs, shares, strict=True)
+            sums[name] = total([times(row[at], column(share)) for row, share in by_true_class])
     query.step("sums", sums, adding=True)
 
     probabilities = [divided(column(share), column(whole)) for share in shares]
-    labels = [_label(each, query.dialect) for each in model.statistics.classes.tolist()]
+    labels = [_label(label, query.dialect) for label in model.statistics.classes.tolist()]
     if threshold:
         at, least = threshold
         reached = exp.GTE(this=probabilities[at].copy(), expression=number(least))

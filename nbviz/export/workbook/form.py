@@ -33,8 +33,9 @@ def write_form(sheet: Sheet, formulas: Formulas, tables: Tables, why: Explanatio
     _frame(sheet, formulas)
     sheet.formula(_DECISION, _VALUE, results.decision, "title", model.names[why.decision])
     for at, posterior in enumerate(results.posteriors):
-        shown, prior = why.verdict.posterior[at, 0], tables.column("", "log prior", at)
+        shown = why.verdict.posterior[at, 0]
         sheet.formula(_POSTERIOR, _CLASSES + at, posterior, "probability", shown)
+        prior = tables.column("", "log prior", at)
         shown = np.exp(model.log_prior[at])
         sheet.formula(
             _PRIOR, _CLASSES + at, f"IF(ISNUMBER({prior}),EXP({prior}),0)", "factor", shown
@@ -82,22 +83,23 @@ def _frame(sheet: Sheet, formulas: Formulas) -> None:
 def _input(
     sheet: Sheet, down: int, formulas: Formulas, tables: Tables, why: Explanation, name: str
 ) -> None:
-    given = next(each for each in formulas.inputs if each.column == name)
-    sheet.put(down, _VALUE, _starting_value(why, given), given.held)
-    sides = (s for s in formulas.sides if s.input == given and not isinstance(s, Presence))
-    if isinstance(side := next(sides, None), Values) and given.held in ("word", "flag", "number"):
+    model_input = next(candidate for candidate in formulas.inputs if candidate.column == name)
+    sheet.put(down, _VALUE, _starting_value(why, model_input), model_input.held)
+    sides = (side for side in formulas.sides if side.input == model_input)
+    side = next((side for side in sides if not isinstance(side, Presence)), None)
+    if isinstance(side, Values) and model_input.held in ("word", "flag", "number"):
         # Any other value may be typed too, as it may be given to the model.
         rule = {"validate": "list", "source": f"={tables.keys(side)[0]}", "show_error": False}
         sheet.cells.data_validation(down, _VALUE, down, _VALUE, rule)
 
 
-def _starting_value(why: Explanation, given: Input) -> str | float | None:
-    column = why.features[given.column]
+def _starting_value(why: Explanation, model_input: Input) -> str | float | None:
+    column = why.features[model_input.column]
     if column.missing[0]:
         return None
-    if given.is_text or given.held == "period":
+    if model_input.is_text or model_input.held == "period":
         return column.codes.vocabulary.names[0]
-    value = float(column.days[0] + EPOCH if given.is_date else column.numbers[0])
+    value = float(column.days[0] + EPOCH if model_input.is_date else column.numbers[0])
     return None if np.isnan(value) else value
 
 

@@ -14,7 +14,7 @@ from nbviz.model.formulas import Formulas
 from nbviz.model.scorer import Model
 from nbviz.table.writer import EXCEL_ROWS
 
-_HELP, _FOUND, _HEADER = 0, 1, 2  # The rows.
+_HELP, _STATUS, _HEADER = 0, 1, 2  # The rows.
 _ROW = "#"  # In a formula, stands for the number of its own row.
 _SPARE_COLUMNS = 40
 _MOST_ROWS, _FEWEST_ROWS, _MOST_FORMULAS = 1000, 20, 60_000
@@ -32,31 +32,30 @@ def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
     left, right = len(titles), len(titles) + len(model.kinds) + _SPARE_COLUMNS - 1
     pad = _Beside(right + 2, model.names)
     first, last = xl_col_to_name(left), xl_col_to_name(right)
-    pasted, headers = (
-        f"${first}{_ROW}:${last}{_ROW}",
-        f"${first}${_HEADER + 1}:${last}${_HEADER + 1}",
-    )
+    pasted = f"${first}{_ROW}:${last}{_ROW}"
+    headers = f"${first}${_HEADER + 1}:${last}${_HEADER + 1}"
 
     cells, places = {}, []
     for name in needed:  # Above its header: where the first pasted column of that name is.
         across = xl_col_to_name(pad.next)
         same = f"EXACT(LOWER(TRIM({headers})),LOWER(TRIM({across}{_HEADER + 1})))"
         from_right = f"SUMPRODUCT(MAX({same}*({right + 2}-COLUMN({headers}))))"
-        sheet.formula(_FOUND, pad.next, f"{right - left + 2}-{from_right}", "working")
-        places.append(place := f"${across}${_FOUND + 1}")
+        sheet.formula(_STATUS, pad.next, f"{right - left + 2}-{from_right}", "working")
+        place = f"${across}${_STATUS + 1}"
+        places.append(place)
         value = f"INDEX({pasted},{place})"
         cells[name] = pad.cell(name, f'IFERROR(IF(ISBLANK({value}),"",{value}),"")')
     results = work_out(formulas, tables, cells, pad)
     lost = [pad.cell(f"{name} is left out", test) for name, test in results.left_out.items()]
 
-    found = f"{places[0]}:{places[-1]}"
-    names = found.replace(f"${_FOUND + 1}", f"${_HEADER + 1}")
-    lacking = f'"No column is called "&INDEX({names},MATCH(MAX({found}),{found},0))&"."'
-    sheet.formula(_FOUND, 0, f'IF(MAX({found})>{right - left + 1},{lacking},"")', "warning")
-    idle = f'OR(COUNTA({pasted})=0,$A${_FOUND + 1}<>"")'
+    place_cells = f"{places[0]}:{places[-1]}"
+    names = place_cells.replace(f"${_STATUS + 1}", f"${_HEADER + 1}")
+    lacking = f'"No column is called "&INDEX({names},MATCH(MAX({place_cells}),{place_cells},0))&"."'
+    sheet.formula(_STATUS, 0, f'IF(MAX({place_cells})>{right - left + 1},{lacking},"")', "warning")
+    idle = f'OR(COUNTA({pasted})=0,$A${_STATUS + 1}<>"")'
     shown = [results.decision, *results.posteriors, f"SUM({lost[0]}:{lost[-1]})"]
     styles = ["bold", *(["probability"] * len(model.names)), "working"]
-    line = [(at, f'IF({idle},"",{each})', styles[at]) for at, each in enumerate(shown)]
+    line = [(at, f'IF({idle},"",{formula})', styles[at]) for at, formula in enumerate(shown)]
     line += [(across, formula, "working") for across, _, formula in pad.columns]
     rows = min(max(_MOST_FORMULAS // len(line), _FEWEST_ROWS), _MOST_ROWS)
     for down in range(_HEADER + 1, _HEADER + 1 + rows):
@@ -72,7 +71,7 @@ def write_rows(sheet: Sheet, formulas: Formulas, tables: Tables) -> None:
     unscored = f"INDEX({first}{top}:{first}{EXCEL_ROWS},COUNTA(A{top}:A{EXCEL_ROWS})+1)"
     too_many = '"The last rows are not scored yet. Paste again after filling the formulas down."'
     sheet.formula(
-        _FOUND, left, f'IF(COUNTA({unscored}:{last}{EXCEL_ROWS})>0,{too_many},"")', "warning"
+        _STATUS, left, f'IF(COUNTA({unscored}:{last}{EXCEL_ROWS})>0,{too_many},"")', "warning"
     )
     for across, title in enumerate(titles):
         sheet.put(_HEADER, across, title, "class" if across else "header")
@@ -101,6 +100,9 @@ class _Beside:
 
     def grid(self, labels: Sequence[str], formulas: Sequence[Sequence[str]]) -> list[list[str]]:
         return [
-            [self.cell(f"{label} | {name}", f) for label, f in zip(labels, of_class, strict=True)]
+            [
+                self.cell(f"{label} | {name}", formula)
+                for label, formula in zip(labels, of_class, strict=True)
+            ]
             for name, of_class in zip(self._classes, formulas, strict=True)
         ]

@@ -20,7 +20,9 @@ class Tables:
     """Writes the sheet, and then knows where everything is."""
 
     def __init__(self, sheet: Sheet, formulas: Formulas) -> None:
-        self._sheet, self._names, self._next = sheet, formulas.model.names, 3
+        self._sheet = sheet
+        self._names = formulas.model.names
+        self._next = 3  # The first free row.
         self._settings: dict[tuple[str, str], str] = {}
         self._rows: dict[tuple[str, str], range] = {}  # By term, and what they hold.
         self._keys: dict[int, range] = {}  # By the id of a side.
@@ -56,7 +58,9 @@ class Tables:
 
     def keys(self, side: Side) -> tuple[str, int]:
         """A side's values or inner edges, and the number of the row above them."""
-        rows = self._keys[id(side)][isinstance(side, Ranges) :]
+        rows = self._keys[id(side)]
+        if isinstance(side, Ranges):  # The first range has no lower edge.
+            rows = rows[1:]
         return self._sheet.area(rows[0], _KEY, rows[-1], _KEY), rows[0]
 
     def _write_classes(self, formulas: Formulas) -> None:
@@ -96,7 +100,9 @@ class Tables:
         is_pair = len(term.sides) > 1
         for side, side_lines in zip(term.sides, lines, strict=True):
             title = f"{term.name}: {side.input.name}" if is_pair else term.name
-            self._heading(title, "from" if isinstance(side, Ranges) else "value", not is_pair)
+            self._heading(
+                title, "from" if isinstance(side, Ranges) else "value", classes=not is_pair
+            )
             self._keys[id(side)] = rows = self._list(side_lines)
         if is_pair:
             self._heading(term.name)

@@ -38,7 +38,10 @@ class Results:
 
 def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: Pad) -> Results:
     """`cells` gives where each column's value is."""
-    read = {each: pad.cell(each.name, _read(each, cells[each.column])) for each in formulas.inputs}
+    read = {
+        model_input: pad.cell(model_input.name, _read(model_input, cells[model_input.column]))
+        for model_input in formulas.inputs
+    }
     terms = _Terms(formulas, tables, pad, read)
     by_term = [terms.logs(term) for term in formulas.terms]
     labels = [f"log of {term.name}" for term in formulas.terms]
@@ -51,23 +54,25 @@ def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: 
     return Results(logs, posteriors, _decision(formulas, posteriors, tables, pad), left_out)
 
 
-def _read(given: Input, cell: str) -> str:
+def _read(model_input: Input, cell: str) -> str:
     """The value as text or as a number, or else an empty text."""
-    if given.held == "word":
+    if model_input.held == "word":
         return f'{cell}&""'
-    if given.held == "flag":
+    if model_input.held == "flag":
         word = f'IF({cell}&""="1","True",IF({cell}&""="0","False",{cell}&""))'
         return f'IF(ISLOGICAL({cell}),IF({cell},"True","False"),{word})'
     value = f"IF(ISNUMBER({cell}),{cell},VALUE({cell}))"
-    if given.held == "period":  # 2024-03, 2024 Q1 or Q1 2024.
+    if model_input.held == "period":  # 2024-03, 2024 Q1 or Q1 2024.
         year = f'IF(LEFT({cell})="Q",RIGHT({cell},4),LEFT({cell},4))'
         month = f'IFERROR(3*MID({cell},FIND("Q",UPPER({cell}))+1,1)-2,MID({cell},6,2))'
         value = f"IF(ISNUMBER({cell}),{cell},DATE({year},{month},1))"
-    if given.part:
+    if model_input.part:
         value = (
-            f"WEEKDAY({value},2)" if given.part == "weekday" else f"{given.part.upper()}({value})"
+            f"WEEKDAY({value},2)"
+            if model_input.part == "weekday"
+            else f"{model_input.part.upper()}({value})"
         )
-    elif given.is_date:  # Rounded to milliseconds, so that a time on an edge stays on it.
+    elif model_input.is_date:  # Rounded to milliseconds, so that a time on an edge stays on it.
         value = f"ROUND(({value}-{EPOCH})*86400,3)/86400"
     return f'IF(TRIM({cell})="","",IFERROR({value},""))'
 
@@ -79,8 +84,8 @@ class _Terms:
         self._formulas, self._tables, self._pad, self._read = formulas, tables, pad, read
         self._classes = range(len(formulas.model.names))
         self.unusable: dict[str, list[str]] = {name: [] for name in formulas.columns}
-        for given, value in read.items():
-            self.unusable[given.column].append(f'{value}=""')
+        for model_input, value in read.items():
+            self.unusable[model_input.column].append(f'{value}=""')
 
     def logs(self, term: StepTable | Multiple | Curve) -> list[str]:
         """A formula for each class."""
@@ -126,7 +131,8 @@ class _Terms:
             point = f"LN({value})" if term.shape.of_logs else value
             stretch = f"-{point}" if term.shape.of_logs else ""
             bells = (
-                [tables.column(term.name, w, at) for w in ("mean", "sd")] for at in self._classes
+                [tables.column(term.name, parameter, at) for parameter in ("mean", "sd")]
+                for at in self._classes
             )
             logs = [
                 f"-0.5*(({point}-{mean})/{sd})^2-LN({sd}*SQRT(2*PI())){stretch}"
