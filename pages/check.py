@@ -23,24 +23,25 @@ if view == "Slices":
     show_slices(work, top)
 else:
     with bar("Running the checks", back_to_sample(work.pages.check)) as progress:
-        found = checked(work, progress)
+        checkup = checked(work, progress)
     with top:
-        blocks.answer(*found.summary)
-        offer_full(work.pages.check, found.sampled)
+        blocks.answer(*checkup.summary)
+        offer_full(work.pages.check, checkup.sampled)
         show_effect(work)
     if view == "Dependence":
-        show_dependence(found.dependence)
+        show_dependence(checkup.dependence)
     else:
         with st.container(key="findings"):
-            for rank, finding in enumerate(found.findings, 1):
+            for rank, finding in enumerate(checkup.findings, 1):
                 show_finding(work, finding, rank)
         with (
-            st.expander(CHECKED, expanded=linked or not found.findings),
+            st.expander(CHECKED, expanded=linked or not checkup.findings),
             st.container(key="checked"),
         ):
             rows = (
-                (own.check, own.measured, len(own.findings) or "none") for own in found.outcomes
+                (outcome.check, outcome.measured, len(outcome.findings) or "none")
+                for outcome in checkup.outcomes
             )
             blocks.table(["Check", "What it measured", "Findings"], rows)
-    for note in found.notes:
+    for note in checkup.notes:
         blocks.say(str(note), "quiet")

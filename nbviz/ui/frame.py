@@ -24,10 +24,10 @@ def _styles() -> str:
 
 
 def _say_problems() -> None:
-    told = session.visit().told
-    for message in dict.fromkeys(told):
+    problems = session.visit().told
+    for message in dict.fromkeys(problems):
         blocks.say(message, "problem")
-    told.clear()
+    problems.clear()
 
 
 def show(page: Callable[[], object], title: str = "") -> None:
@@ -49,7 +49,8 @@ def show(page: Callable[[], object], title: str = "") -> None:
     with hidden:
         echoes().stamp("sidebar sent")
     # One container whether or not it holds anything, so that a message does not redraw the page.
-    with (messages := st.container(key="messages")):
+    messages = st.container(key="messages")
+    with messages:
         _say_problems()
         opening.show_refusal()
         progress = st.container() if opened.project.tuning else None

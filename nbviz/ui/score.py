@@ -19,8 +19,8 @@ _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring tak
 def show(work: Workspace) -> None:
     """Comes after the page, so that the posterior never waits for it."""
     if work.rows is None:
-        if said := score_on_the_day(work.model.tuned):
-            blocks.say(said, "quiet")
+        if old_score := score_on_the_day(work.model.tuned):
+            blocks.say(old_score, "quiet")
         return
     with st.spinner("Scoring held-out rows"):
         work.held_out_after(_PAUSE)
@@ -44,8 +44,8 @@ def show(work: Workspace) -> None:
         blocks.say(decision_rule(work.model), "quiet")
     if assessment.other_table:
         blocks.say(assessment.other_table, "notice")
-    if work.parsed.saved and not work.search and (said := score_on_the_day(work.model.tuned)):
-        blocks.say(said, "quiet")
+    if work.parsed.saved and not work.search and (old_score := score_on_the_day(work.model.tuned)):
+        blocks.say(old_score, "quiet")
 
 
 def _headline(work: Workspace) -> None:
@@ -56,7 +56,11 @@ def _headline(work: Workspace) -> None:
         work.pages.tune.measure = None if chosen == measures[0] else chosen
 
     # In a low window the reasons lie below the fold, so the score itself carries a mark.
-    doubt = "too good?" if assessing.doubts(work) else "optimistic" if assessment.optimistic else ""
+    doubt = ""
+    if assessing.doubts(work):
+        doubt = "too good?"
+    elif assessment.optimistic:
+        doubt = "optimistic"
     template = (
         '<div class="nb-score"><span>Held-out {}{}</span><b>{}</b>'
         "<span>{}.</span><small>{} {}</small></div>"

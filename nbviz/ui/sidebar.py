@@ -68,9 +68,11 @@ def _source(work: Workspace) -> None:
 
 def _upload_titles() -> dict[str, str]:
     """The latest comes first. Uploads of one name are numbered in the order that they came."""
-    titles, seen = {}, Counter(example.title for example in examples().values())
+    titles = {}
+    seen = Counter(example.title for example in examples().values())
     for token, project in session.visit().uploads.items():
-        seen[title := project.title] += 1
+        title = project.title
+        seen[title] += 1
         titles[token] = title if seen[title] == 1 else f"{title} ({seen[title]})"
     return dict(reversed(titles.items()))
 
@@ -103,8 +105,12 @@ def _target(work: Workspace) -> None:
         session.control(
             st.selectbox, "The target is a measurement. Cut it into", "cut", cut or 0, _choose_cut,
             options=[*range(2, 21), 0],
-            format_func=lambda n: f"{n} classes of equal size" if n else "one class for each value",
+            format_func=_cut_name,
         )  # fmt: skip
+
+
+def _cut_name(classes: int) -> str:
+    return f"{classes} classes of equal size" if classes else "one class for each value"
 
 
 def _left_out(work: Workspace) -> None:
@@ -112,8 +118,8 @@ def _left_out(work: Workspace) -> None:
     family, kinds = work.arguments.family, work.model.kinds
     if lost := left_out_by_the_family(work):
         columns = counted(len(kinds), "column")
-        said = f"{family.capitalize()} leaves out {len(lost):,} of {columns}. Auto uses them."
-        blocks.say(said, "problem")
+        warning = f"{family.capitalize()} leaves out {len(lost):,} of {columns}. Auto uses them."
+        blocks.say(warning, "problem")
 
 
 def _smoothing(work: Workspace) -> None:

@@ -25,9 +25,8 @@ def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
         words.html(_sentence(finding))
         with actions, st.container(horizontal=True, horizontal_alignment="right"):
             offer_remedy(finding, "remedy")
-            if isinstance(grid := finding.picture, Grid) and st.button(
-                "Open in Regions", f"regions.{name}"
-            ):
+            grid = finding.picture
+            if isinstance(grid, Grid) and st.button("Open in Regions", f"regions.{name}"):
                 show_pair(work, grid.pair)
                 browser.go_to("regions")
             st.button("Hide picture" if opened else "Picture", f"picture.{name}", on_click=toggle)

@@ -20,61 +20,64 @@ MAX_SLICES = 200
 
 
 def show_slices(work: Workspace, top: Any) -> None:
-    own, names = slicer(work), work.model.names
+    slicing = slicer(work)
+    names = work.model.names
     with st.container(horizontal=True, vertical_alignment="bottom"):
         by = session.kept(
-            st.selectbox, "Slice by", Check.by, options=own.features.names.names, index=None,
+            st.selectbox, "Slice by", Check.by, options=slicing.features.names.names, index=None,
             placeholder="Search every column", width=260,
         )  # fmt: skip
         if len(names) == 2:
             ask_interest(work, "Class that is flagged", width=200)
-    every = sliced(work, by)
-    named = clear(every)
+    all_slices = sliced(work, by)
+    clear_slices = clear(all_slices)
     with top:
-        blocks.answer(*_told(every, named, own.skilled))
-    shown = (every if by else named).head(MAX_SLICES)
+        blocks.answer(*_answer(all_slices, clear_slices, slicing.skilled))
+    shown = (all_slices if by else clear_slices).head(MAX_SLICES)
     slices = list(shown.itertuples())
-    if slices:
-        _table(work, slices, by)
-    else:
+    if not slices:
         blocks.say(work.assessment.origin, "quiet")
         return
-    said = ["A slice is the rows that share a value or a range. Click one to see them."]
+    _table(work, slices, by)
+    sentences = ["A slice is the rows that share a value or a range. Click one to see them."]
     if len(names) == 2:
-        name = listed([names[own.positive]])
-        said.append(
+        name = listed([names[slicing.positive]])
+        sentences.append(
             f"A row is flagged if it is predicted {name}. It is missed if it is {name} and not "
             "flagged, and falsely flagged the other way round."
         )
-    large = "a quarter of the mean cost" if own.costs else "5 points"
+    large = "a quarter of the mean cost" if slicing.costs else "5 points"
     unit = "" if work.folds.groups is None else " Each group counts once."
-    said.append(
+    sentences.append(
         f"Brackets hold 95% intervals. A difference is clear if it is {large} or more, and too "
-        f"large to turn up by chance among {counted(len(every), 'slice')}.{unit}"
+        f"large to turn up by chance among {counted(len(all_slices), 'slice')}.{unit}"
     )
-    blocks.say(" ".join([*said, work.assessment.origin]), "quiet")
-    if chosen := next((s for s in slices if _key(s) == work.pages.check.slice), None):
+    blocks.say(" ".join([*sentences, work.assessment.origin]), "quiet")
+    if chosen := next(
+        (candidate for candidate in slices if _key(candidate) == work.pages.check.slice), None
+    ):
         sides = {"True class": work.training.labels, "Predicted, held out": work.held_out.decided}
-        rows = own.rows_in(chosen.feature, chosen.value)
+        rows = slicing.rows_in(chosen.feature, chosen.value)
         title = f"{name_of(chosen)}, the worst predicted of {counted(len(rows), 'row')}"
         list_rows(work, title, rows, sides, chosen.feature)
 
 
-def _key(own: Any) -> str:
-    return f"{own.feature}\n{own.value}"
+def _key(one_slice: Any) -> str:
+    return f"{one_slice.feature}\n{one_slice.value}"
 
 
-def _told(every: pd.DataFrame, named: pd.DataFrame, skilled: bool) -> tuple[str, str]:
+def _answer(all_slices: pd.DataFrame, clear_slices: pd.DataFrame, skilled: bool) -> tuple[str, str]:
     if not skilled:
         why = "The model does not clearly beat chance on these rows, so it is weak everywhere."
         return "No slice is singled out", why
-    if every.empty:
+    if all_slices.empty:
         return "There is nothing to slice by", "That takes a column of categories or numbers."
-    slices, none_worse = counted(len(every), "slice"), "No slice is predicted clearly worse"
-    if named.empty:
+    slices = counted(len(all_slices), "slice")
+    none_worse = "No slice is predicted clearly worse"
+    if clear_slices.empty:
         return none_worse, f"That is out of {slices}. A small one could still hide a fault."
-    worse, off = int(named["worse"].sum()), int(named["off"].sum())
-    detail = sentence(next(named.itertuples()))
+    worse, off = int(clear_slices["worse"].sum()), int(clear_slices["off"].sum())
+    detail = sentence(next(clear_slices.itertuples()))
     if off:
         detail += f" In {counted(off, 'slice')} the model expects too many or too few of a class."
     if not worse:
@@ -89,27 +92,34 @@ def _table(work: Workspace, slices: list[Any], by: str | None) -> None:
 
     key = f"slices.{by}"
     st.dataframe(
-        pd.DataFrame([_line(own, by) for own in slices]), hide_index=True, key=key, on_select=pick,
-        selection_mode="single-cell", row_height=32, height=32 * min(len(slices), 7) + 38,
+        pd.DataFrame([_line(one_slice, by) for one_slice in slices]), hide_index=True, key=key,
+        on_select=pick, selection_mode="single-cell", row_height=32,
+        height=32 * min(len(slices), 7) + 38,
     )  # fmt: skip
 
 
-def _line(own: Any, by: str | None) -> dict[str, Any]:
-    two = hasattr(own, "flagged")
+def _line(one_slice: Any, by: str | None) -> dict[str, Any]:
+    has_two_classes = hasattr(one_slice, "flagged")
+    faults = {"worse": one_slice.worse, "off": one_slice.off}
     line = {
-        "Slice": shortened(own.value, 50) if by else name_of(own),
-        "Clearly": ", ".join(["worse"] * own.worse + ["off"] * own.off),
-        "Rows": f"{own.rows:,}",
-        **({"Cost": number(own.cost)} if hasattr(own, "cost") else {}),
-        "Right": f"{percent(own.accuracy)} ({100 * own.low:.0f}–{100 * own.high:.0f})",
+        "Slice": shortened(one_slice.value, 50) if by else name_of(one_slice),
+        "Clearly": ", ".join(fault for fault, is_clear in faults.items() if is_clear),
+        "Rows": f"{one_slice.rows:,}",
     }
-    if two:
-        negatives = own.rows - own.positives
-        line["Flagged"] = percent(own.flagged)
-        line["Missed"] = f"{percent(own.missed)} of {own.positives:,}"
-        line["Falsely flagged"] = f"{percent(own.falsely_flagged)} of {negatives:,}"
+    if hasattr(one_slice, "cost"):
+        line["Cost"] = number(one_slice.cost)
+    line["Right"] = f"{percent(one_slice.accuracy)} {_interval(one_slice.low, one_slice.high)}"
+    if has_two_classes:
+        negatives = one_slice.rows - one_slice.positives
+        line["Flagged"] = percent(one_slice.flagged)
+        line["Missed"] = f"{percent(one_slice.missed)} of {one_slice.positives:,}"
+        line["Falsely flagged"] = f"{percent(one_slice.falsely_flagged)} of {negatives:,}"
     else:
-        line["Class most off"] = shortened(spell(own.label), 24)
-    interval = f"({100 * own.observed_low:.0f}–{100 * own.observed_high:.0f})"
-    shares = f"{percent(own.predicted)} → {percent(own.observed)} {interval}"
+        line["Class most off"] = shortened(spell(one_slice.label), 24)
+    interval = _interval(one_slice.observed_low, one_slice.observed_high)
+    shares = f"{percent(one_slice.predicted)} → {percent(one_slice.observed)} {interval}"
     return line | {"Expected → seen": shares}
+
+
+def _interval(low: float, high: float) -> str:
+    return f"({100 * low:.0f}–{100 * high:.0f})"

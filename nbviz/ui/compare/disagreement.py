@@ -10,7 +10,7 @@ from nbviz.analysis.compare.scores import Comparison
 from nbviz.plots.compare.models import evidence_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.ui.compare.setup import comparison, say_sample
+from nbviz.ui.compare.setup import run_comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
@@ -20,25 +20,28 @@ MAX_ROWS = 500
 
 
 def disagreement(work: Workspace) -> None:
-    found, names = comparison(work), work.model.names
-    brief = tuple(apart(names, 12))
-    training, rows = found.folds.training.take(found.folds.rows), disagreements(found)
+    comparison = run_comparison(work)
+    names = work.model.names
+    short_names = tuple(apart(names, 12))
+    training = comparison.folds.training.take(comparison.folds.rows)
+    rows = disagreements(comparison)
     if not len(rows):
         both = f"Naive Bayes and logistic regression agree on all {counted(len(training), 'row')}"
         blocks.answer(both, "Their probabilities may still differ: see Curves.")
-        say_sample(work, found)
-        blocks.notes(found.notes)
+        say_sample(work, comparison)
+        blocks.notes(comparison.notes)
         return
-    own, other = (
-        np.count_nonzero(found.verdicts[name].decision[rows] == training.labels[rows])
+    bayes_right, logistic_right = (
+        np.count_nonzero(comparison.verdicts[name].decision[rows] == training.labels[rows])
         for name in (BAYES, LOGISTIC)
     )
     blocks.answer(
         f"They disagree on {len(rows):,} of {counted(len(training), 'row')}",
-        f"Naive Bayes gets {own:,} of those right, and logistic regression {other:,}. When two "
-        "features say the same thing, naive Bayes counts it twice and the regression does not.",
+        f"Naive Bayes gets {bayes_right:,} of those right, and logistic regression "
+        f"{logistic_right:,}. When two features say the same thing, naive Bayes counts it twice "
+        "and the regression does not.",
     )
-    say_sample(work, found)
+    say_sample(work, comparison)
     shown = rows[:MAX_ROWS].tolist()
     numbers = (training.features.index[shown] + 1).tolist()
     listing, picture = st.columns([2, 3], gap="large")
@@ -46,9 +49,11 @@ def disagreement(work: Workspace) -> None:
         chosen = session.kept(
             st.selectbox, "Row to look into", Compare.row, numbers[0], options=numbers
         )
-        table = pd.DataFrame({"Row": numbers, "True": [brief[at] for at in training.labels[shown]]})
+        table = pd.DataFrame(
+            {"Row": numbers, "True": [short_names[at] for at in training.labels[shown]]}
+        )
         for title, name in (("Naive Bayes", BAYES), ("Regression", LOGISTIC)):
-            table[title] = [_call(found, name, row, brief) for row in shown]
+            table[title] = [_decision_text(comparison, name, row, short_names) for row in shown]
 
         def pick() -> None:
             for at, _ in st.session_state["disagreements"]["selection"]["cells"]:
@@ -58,27 +63,27 @@ def disagreement(work: Workspace) -> None:
             table, hide_index=True, key="disagreements", on_select=pick,
             selection_mode="single-cell", row_height=32, height=32 * min(len(shown), 12) + 36,
         )  # fmt: skip
-        some = "The rows where they differ most come first."
+        which_rows = "The rows where they differ most come first."
         if len(shown) < len(rows):
-            some = f"These are the {len(shown)} rows where they differ most."
-        blocks.say(f"{some} Click a row to see its evidence.", "quiet")
+            which_rows = f"These are the {len(shown)} rows where they differ most."
+        blocks.say(f"{which_rows} Click a row to see its evidence.", "quiet")
     with picture:
         row = shown[numbers.index(chosen)]
-        first, second = (int(found.verdicts[name].decision[row]) for name in (BAYES, LOGISTIC))
+        first, second = (int(comparison.verdicts[name].decision[row]) for name in (BAYES, LOGISTIC))
         blocks.say(
             f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
         )
-        terms = evidence(found, row)
+        terms = evidence(comparison, row)
         chart(evidence_figure(terms, names, first, second), "evidence", terms)
         blocks.say(
             f"Each bar multiplies the odds of {names[first]} against {names[second]}, in models "
             "that never saw this row. The regression's bars compare it with an average row.",
             "quiet",
         )
-    blocks.notes(found.notes)
+    blocks.notes(comparison.notes)
 
 
-def _call(found: Comparison, model: str, row: int, names: tuple[str, ...]) -> str:
-    verdict = found.verdicts[model]
+def _decision_text(comparison: Comparison, model: str, row: int, names: tuple[str, ...]) -> str:
+    verdict = comparison.verdicts[model]
     decided = verdict.decision[row]
     return f"{names[decided]} ({chance(verdict.log_posterior[decided, row])})"

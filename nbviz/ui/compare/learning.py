@@ -22,17 +22,21 @@ _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the de
 
 def learning(work: Workspace) -> None:
     settings = work.model.settings
-    heading, variants = st.container(), shaped(settings)
+    heading = st.container()
+    variants = shaped(settings)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        usual = _DRAWS[len(work.model.terms) <= _WIDE]
+        usual = _DRAWS[0] if len(work.model.terms) > _WIDE else _DRAWS[1]
         repeats = session.kept(
             st.segmented_control, "Draws at each size", Compare.draws, usual,
             options=_DRAWS, required=True,
         )  # fmt: skip
-        shapes = bool(variants) and session.kept(
-            st.toggle, "Add all-Gaussian and all-Parzen", Compare.shapes,
-            help="Assuming a bell curve pays with few rows. With many, a free shape can do better.",
-        )  # fmt: skip
+        shapes = False
+        if variants:
+            shapes = session.kept(
+                st.toggle, "Add all-Gaussian and all-Parzen", Compare.shapes,
+                help="Assuming a bell curve pays with few rows. With many, a free shape can do "
+                "better.",
+            )  # fmt: skip
 
     with bar("Drawing and fitting") as progress:
         curve, notes = learnt(work, repeats, shapes, progress)
@@ -41,7 +45,8 @@ def learning(work: Workspace) -> None:
         detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
         detail = f"Bell curves against a free shape. {describe_lead(curve, *list(variants)[:2])}."
-    headline, counts = describe_lead(curve), work.model.statistics.class_counts
+    headline = describe_lead(curve)
+    counts = work.model.statistics.class_counts
     if (others := counts.sum() - counts.max()) < FEWEST_OTHERS:
         detail = f"{headline}, but that rests on those few."
         headline = (
@@ -53,14 +58,14 @@ def learning(work: Workspace) -> None:
     tested = "the rest of the rows are the test"
     if units := work.training.units:
         tested = "the latest third is the test" if units.timed else "other groups are the test"
-    said = [
+    sentences = [
         *map(str, notes),
         f"Each point is the average error over {repeats} random draws of that many rows, with its "
         f"95% interval, as in Ng and Jordan (2001). Each draw holds every class, and {tested}.",
     ]
     if work.model.tuned:
-        said.append(AS_THEY_STAND)
-    blocks.say(" ".join(said), "quiet")
+        sentences.append(AS_THEY_STAND)
+    blocks.say(" ".join(sentences), "quiet")
 
 
 def _lead_is_doubtful(curve: pd.DataFrame) -> bool:

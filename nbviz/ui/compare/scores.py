@@ -12,7 +12,7 @@ from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.ui.compare.setup import ask_rivals, comparison, say_sample
+from nbviz.ui.compare.setup import ask_rivals, run_comparison, say_sample
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.interest import ask_interest
@@ -41,39 +41,40 @@ _CURVES = {
 
 
 def scores(work: Workspace) -> None:
-    found = comparison(work)
-    headline, _, others = found.verdict.partition(". ")
-    blocks.answer(headline, f"{others}. {found.backing}" if others else found.backing)
-    say_sample(work, found)
-    blocks.notes(found.notes)
-    st.html(score_table(found))
-    if no_auc := found.assessment.auc_absence:
+    comparison = run_comparison(work)
+    headline, _, others = comparison.verdict.partition(". ")
+    blocks.answer(headline, f"{others}. {comparison.backing}" if others else comparison.backing)
+    say_sample(work, comparison)
+    blocks.notes(comparison.notes)
+    st.html(score_table(comparison))
+    if no_auc := comparison.assessment.auc_absence:
         blocks.say(no_auc, "quiet")
     with st.container(horizontal=True, vertical_alignment="center"):
-        beaten = LOGISTIC in map(found.winner, (found.measure, "log_loss"))
+        beaten = LOGISTIC in map(comparison.winner, (comparison.measure, "log_loss"))
         if beaten and not work.search and len(work.training) >= FEW_ROWS:
             st.button("Auto-tune naive Bayes", type="primary", on_click=begin)
         ask_rivals()
-    drawn = (found.measure, "log_loss")
+    drawn = (comparison.measure, "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
-        gaps = found.differences.xs(score, level="score").drop([MAJORITY, FIXED], errors="ignore")
+        gaps = comparison.differences.xs(score, level="score").drop(
+            [MAJORITY, FIXED], errors="ignore"
+        )
         with column:
             figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
             chart(figure, f"difference-{score}", gaps.reset_index())
-    how = (
-        f"over {len(found.folds)} parts of the test file"
-        if found.tested
-        else f"over {len(found.folds.parts)} parts of the scored rows"
-        if found.once
-        else f"over the same {found.folds}, widened as Nadeau and Bengio (2003) advise"
-    )
+    if comparison.tested:
+        how = f"over {len(comparison.folds)} parts of the test file"
+    elif comparison.once:
+        how = f"over {len(comparison.folds.parts)} parts of the scored rows"
+    else:
+        how = f"over the same {comparison.folds}, widened as Nadeau and Bengio (2003) advise"
     blocks.say(
         "Where a bar crosses 0, the difference could be chance. The bars are 95% paired intervals "
         f"{how}.",
         "quiet",
     )
     with st.expander("Every difference, with its interval"):
-        st.html(difference_table(found))
+        st.html(difference_table(comparison))
         blocks.say(
             "Balanced accuracy, F1 and AUC are averaged over the classes. The verdict uses only "
             "the two scores drawn above, since among so many a few would look clear by chance.",
@@ -82,14 +83,16 @@ def scores(work: Workspace) -> None:
 
 
 def mistakes(work: Workspace) -> None:
-    found, names = comparison(work), work.model.names
-    labels, heading = found.folds.labels, st.container()
+    comparison = run_comparison(work)
+    names = work.model.names
+    labels = comparison.folds.labels
+    heading = st.container()
     rival = session.kept(
         st.segmented_control, "Against", Compare.rival, LOGISTIC,
-        options=found.rivals, required=True, label_visibility="collapsed",
+        options=comparison.rivals, required=True, label_visibility="collapsed",
     )  # fmt: skip
-    unseen = "" if found.seen else " that neither was trained on"
-    wrong = {name: found.verdicts[name].decision != labels for name in (BAYES, rival)}
+    unseen = "" if comparison.seen else " that neither was trained on"
+    wrong = {name: comparison.verdicts[name].decision != labels for name in (BAYES, rival)}
     with heading:
         blocks.answer(
             f"Naive Bayes makes {counted(wrong[BAYES].sum(), 'mistake')}, "
@@ -97,26 +100,28 @@ def mistakes(work: Workspace) -> None:
             f"That is on {counted(len(labels), 'row')}{unseen}. Both get "
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,} of them wrong.",
         )
-        say_sample(work, found)
-    st.html(class_table(found, names, list(wrong)))
+        say_sample(work, comparison)
+    st.html(class_table(comparison, names, list(wrong)))
     blocks.say(
         "Recall is how much of a class the model finds. Precision is how often it is right when it "
         "predicts that class.",
         "quiet",
     )
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
-        table = confusion(labels, found.verdicts[name].decision, len(names))
+        table = confusion(labels, comparison.verdicts[name].decision, len(names))
         numbers = pd.DataFrame(table, columns=names)
         numbers.insert(0, "true class", names, allow_duplicates=True)
         with column:
             blocks.say(name[0].upper() + name[1:], "heading")
             chart(confusion_figure(table, names, 300), f"confusion-{at + 1}", numbers)
-    blocks.notes(found.notes)
+    blocks.notes(comparison.notes)
 
 
 def curves(work: Workspace) -> None:
-    found, names, heading = comparison(work), work.model.names, st.container()
-    labels = found.folds.labels
+    comparison = run_comparison(work)
+    names = work.model.names
+    heading = st.container()
+    labels = comparison.folds.labels
     counts = np.bincount(labels, minlength=len(names))
     if np.count_nonzero(counts) < 2:
         blocks.say("These curves need rows of two classes, and the test file has one.", "notice")
@@ -127,25 +132,30 @@ def curves(work: Workspace) -> None:
             options=list(_CURVES), required=True,
         )  # fmt: skip
         positive = ask_interest(work, "Class to find", width=240)
-    (draw, summary, reading), name = _CURVES[which], names[positive]
+    draw, summary, reading = _CURVES[which]
+    name = names[positive]
     if not counts[positive]:
         blocks.say(f"No scored row is {listed([name])}. Pick another class.", "notice")
         return
     drawn = {
-        model: draw(found.verdicts[model], labels, positive) for model in (BAYES, LOGISTIC, TREE)
+        model: draw(comparison.verdicts[model], labels, positive)
+        for model in (BAYES, LOGISTIC, TREE)
     }
-    values = (found.auc(m, positive) if draw is roc else v for m, (_, v) in drawn.items())
-    own, other, tree = map(share_text, values)
-    how = ", averaged over the folds" if draw is roc and not found.once else ""
+    if draw is roc:
+        values = [comparison.auc(model, positive) for model in drawn]
+    else:
+        values = [value for _, value in drawn.values()]
+    bayes, logistic, tree = map(share_text, values)
+    how = ", averaged over the folds" if draw is roc and not comparison.once else ""
     with heading:
         blocks.answer(
-            f"Naive Bayes's {summary} is {own}, and logistic regression's {other}",
+            f"Naive Bayes's {summary} is {bayes}, and logistic regression's {logistic}",
             f"The decision tree's is {tree}. That is for finding {listed([name])} among "
             f"{counted(len(labels), 'row')}{how}. {reading}",
         )
-        say_sample(work, found)
+        say_sample(work, comparison)
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)
     figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 450)
     chart(figure, "curves", pd.concat(lines, names=["model"]).reset_index(0))
-    blocks.notes(found.notes)
+    blocks.notes(comparison.notes)

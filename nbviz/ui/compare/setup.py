@@ -25,7 +25,8 @@ def ask_setup() -> None:
     project = session.project()
 
     def keep(file: File | None) -> None:
-        project.test, project.pages.compare.read = file, {}
+        project.test = file
+        project.pages.compare.read = {}
 
     def fill() -> None:
         session.kept(
@@ -48,22 +49,24 @@ def ask_rivals() -> None:
     )  # fmt: skip
 
 
-def comparison(work: Workspace) -> Comparison:
+def run_comparison(work: Workspace) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
     with bar("Fitting every model", back_to_sample(work.pages.compare)) as progress:
-        found, refusal = compared(work, progress)
+        comparison, refusal = compared(work, progress)
     if refusal:
         blocks.say(refusal, "problem")
     if file := work.project.test:
-        other, choices = OtherFile.of(work, file, work.pages.compare), work.pages.compare
+        choices = work.pages.compare
+        other = OtherFile.of(work, file, choices)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             session.popover(
                 f"{READING}: the test file", "compare.reading",
                 lambda: ask_reading("compare", other, choices),
             )  # fmt: skip
             ask_columns("compare", other, choices)
-    return found
+    return comparison
 
 
-def say_sample(work: Workspace, found: Comparison) -> None:
-    offer_full(work.pages.compare, found.sampled and f"{found.sampled} {FEWER_ROWS}")
+def say_sample(work: Workspace, comparison: Comparison) -> None:
+    caveat = f"{comparison.sampled} {FEWER_ROWS}" if comparison.sampled else ""
+    offer_full(work.pages.compare, caveat)

@@ -35,8 +35,10 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     st.html(fragments.table(header, rows))
 
 
-def notes(given: Sequence[Note]) -> None:
-    every = said_once(given)
-    more = [f"And {len(every) - MAX_NOTES:,} more."] if len(every) > MAX_NOTES else []
-    if every:
-        st.html(fragments.bullets([*(note.worded("page") for note in every[:MAX_NOTES]), *more]))
+def notes(all_notes: Sequence[Note]) -> None:
+    distinct = said_once(all_notes)
+    lines = [note.worded("page") for note in distinct[:MAX_NOTES]]
+    if len(distinct) > MAX_NOTES:
+        lines.append(f"And {len(distinct) - MAX_NOTES:,} more.")
+    if lines:
+        st.html(fragments.bullets(lines))

@@ -29,7 +29,8 @@ def edit(
 
     Their `column_config`, if any, is a title. One that cannot be read stays, and the page says why.
     """
-    limits, decimal = numbers or {}, decimal_mark(session.current())
+    limits = numbers or {}
+    decimal = decimal_mark(session.current())
     # A new key drops the editor's own record of edits, which the model may have refused.
     count = st.session_state.get(f"{name} edited", 0)
     key = f"{name}.{count}"
@@ -54,7 +55,8 @@ def edit(
         read_edits()
     except InputError as problem:
         session.tell(f"{problem.worded('page')} The table's edits are not used until it is mended.")
-    shown, config = shown.copy(), dict(options.pop("column_config", {}))
+    shown = shown.copy()
+    config = dict(options.pop("column_config", {}))
     for column in limits:
         shown[column] = [as_typed(value, decimal) for value in shown[column]]
         config[column] = st.column_config.TextColumn(

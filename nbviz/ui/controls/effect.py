@@ -18,7 +18,10 @@ MAX_ROWS = 500
 def show_effect(work: Workspace, idle: str = "") -> None:
     """Before any change on these rows it says `idle`, if that is given."""
     offer_threshold(work)
-    if work.rows is None or not ((step := last_step(work)).label or idle):
+    if work.rows is None:
+        return
+    step = last_step(work)
+    if not step.label and not idle:
         return
     with st.container(key="effect", horizontal=True, vertical_alignment="center", border=True):
         st.html(_summary(work, step, idle), width="stretch")
@@ -32,9 +35,12 @@ def set_threshold(name: str, share: float) -> None:
 
 def offer_threshold(work: Workspace) -> None:
     """If the probabilities have moved under the threshold, say so, and offer to set it again."""
-    if not (moved := deciding.drift(work)) or not (threshold := work.model.settings.threshold):
+    moved = deciding.drift(work)
+    threshold = work.model.settings.threshold
+    if not moved or not threshold:
         return
-    again, name = threshold_percent(moved.again), work.model.names[threshold[0]]
+    again = threshold_percent(moved.again)
+    name = work.model.names[threshold[0]]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         blocks.say(
             f"The probabilities have changed under your threshold of "
@@ -49,7 +55,9 @@ def offer_threshold(work: Workspace) -> None:
 
 
 def _summary(work: Workspace, step: LastStep, idle: str) -> Markup:
-    effect, rows, figures = step.effect, len(work.folds.rows), list[Markup]()
+    effect = step.effect
+    rows = len(work.folds.rows)
+    figures: list[Markup] = []
     for measure in effect.after:
         sides = (written(measure, side[measure], rows) for side in (effect.before, effect.after))
         title = TITLES[measure] if figures else f"Held-out {name_of(measure)}"
@@ -64,9 +72,9 @@ def _summary(work: Workspace, step: LastStep, idle: str) -> Markup:
             )
         figures.append(Markup("<span>{}</span>").format(moved))
     template = '<div class="nb-effect" role="status"><p>{} <small>{}</small></p><p>{}</p></div>'
-    said = f"{step.label}." if step.label else idle
+    caption = f"{step.label}." if step.label else idle
     mark = "These scores are optimistic." if work.assessment.optimistic else ""
-    return Markup(template).format(said, mark, Markup(" ").join(figures))
+    return Markup(template).format(caption, mark, Markup(" ").join(figures))
 
 
 def _changed_rows(work: Workspace, step: LastStep) -> None:

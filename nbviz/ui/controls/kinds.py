@@ -18,24 +18,28 @@ def set_kinds(kinds: dict[str, str]) -> None:
     """Lay these kinds over those that the visitor chose before."""
     if not kinds:
         return
-    kind, names = next(iter(kinds.values())), listed(kinds)
+    kind = next(iter(kinds.values()))
+    names = listed(kinds)
     label = f"Switched off {names}" if kind == IGNORE else f"Made {names} {kind}"
     if len(set(kinds.values())) > 1:
         label = f"Changed the kinds of {names}"
-    given = current().arguments
+    arguments = current().arguments
     curves = {name for name, kind in kinds.items() if kind not in ("binned", IGNORE)}
     # A direction would hold its column in bins.
-    directions = {name: to for name, to in (given.monotone or {}).items() if name not in curves}
-    history.apply(label, kinds={**(given.kinds or {}), **kinds}, monotone=directions or None)
+    directions = {name: to for name, to in (arguments.monotone or {}).items() if name not in curves}
+    history.apply(label, kinds={**(arguments.kinds or {}), **kinds}, monotone=directions or None)
 
 
 def switched(work: Workspace, name: str, on: bool) -> str:
     """The kind that a column takes when it is switched on or off. It comes back as it left."""
     if not on:
         return IGNORE
-    now, recipes = work.recipe, (step.recipe for step in work.project.history.trail())
-    alike = (own for own in recipes if (own.target, own.family) == (now.target, now.family))
-    kinds = (own.arguments.get("kinds", {}).get(name) for own in alike)
+    now = work.recipe
+    recipes = (step.recipe for step in work.project.history.trail())
+    alike = (
+        recipe for recipe in recipes if (recipe.target, recipe.family) == (now.target, now.family)
+    )
+    kinds = (recipe.arguments.get("kinds", {}).get(name) for recipe in alike)
     if earlier := next((kind for kind in kinds if kind != IGNORE), None):
         return str(earlier)
     features = work.rows.features if work.rows else None
@@ -52,10 +56,11 @@ def edit_kinds(work: Workspace) -> None:
         shown["Distinct"], shown["Values"] = facts["distinct"], facts["values"]
 
     def apply(edits: Edits) -> None:
-        cells = {kinds.index[at]: own for at, own in edits.items()}
-        set_kinds(
-            {n: c.get("Kind") or switched(work, n, c.get("Use", False)) for n, c in cells.items()},
-        )
+        new_kinds = {}
+        for at, cells in edits.items():
+            column = kinds.index[at]
+            new_kinds[column] = cells.get("Kind") or switched(work, column, cells.get("Use", False))
+        set_kinds(new_kinds)
 
     edit(
         "kinds",

@@ -13,22 +13,22 @@ MAX_ROWS = 200
 
 
 def list_rows(
-    work: Workspace, title: str, every: Ints, sides: Mapping[str, Ints], *first: str
+    work: Workspace, title: str, all_rows: Ints, sides: Mapping[str, Ints], *first: str
 ) -> None:
-    some = f" (the first {MAX_ROWS})" * (len(every) > MAX_ROWS)
-    list_under(work, title + some, every, sides, *first)
+    heading = f"{title} (the first {MAX_ROWS})" if len(all_rows) > MAX_ROWS else title
+    list_under(work, heading, all_rows, sides, *first)
 
 
 def list_under(
-    work: Workspace, heading: str, every: Ints, sides: Mapping[str, Ints], *first: str
+    work: Workspace, heading: str, all_rows: Ints, sides: Mapping[str, Ints], *first: str
 ) -> None:
     """`sides` are classes to show, for all the training rows. The `first` columns lead."""
-    rows = every[:MAX_ROWS]
+    rows = all_rows[:MAX_ROWS]
     shown = work.listing(rows, sides, *(name for name in first if name in work.model.kinds))
     top = st.container(horizontal=True, vertical_alignment="center")
     event = st.dataframe(
-        shown, key=f"rows.{len(every)}.{hash(rows.tobytes())}", on_select="rerun", placeholder="",
-        selection_mode="single-row", height=min(35 * len(rows) + 38, 320),
+        shown, key=f"rows.{len(all_rows)}.{hash(rows.tobytes())}", on_select="rerun",
+        placeholder="", selection_mode="single-row", height=min(35 * len(rows) + 38, 320),
     )  # fmt: skip
     at = next(iter(event["selection"]["rows"]), 0)
     with top:

@@ -24,9 +24,9 @@ def lacks_features(other: OtherFile) -> bool:
 def ask_columns(key: str, other: OtherFile, choices: Share | Compare) -> None:
     """A choice beside each absent column, among those of the file that the model does not know."""
 
-    def match(name: str, given: str | None) -> None:
-        others = {meant: its for meant, its in choices.columns.items() if meant != name}
-        choices.columns = others if given is None else others | {name: given}
+    def match(name: str, column: str | None) -> None:
+        others = {meant: matched for meant, matched in choices.columns.items() if meant != name}
+        choices.columns = others if column is None else others | {name: column}
 
     unmatched = _unmatched(other)
     with st.container(horizontal=True, vertical_alignment="bottom"):

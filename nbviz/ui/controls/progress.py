@@ -25,18 +25,20 @@ class Sampling(Protocol):
 @contextmanager
 def bar(text: str, cancel: Callable[[], None] | None = None) -> Iterator[Progress]:
     """A bar that shows once there is progress to tell. With `cancel`, it has that button."""
-    place, slot, moved = st.empty(), None, 0.0
+    place = st.empty()
+    slot = None
+    last_moved = 0.0
 
     def report(share: float) -> None:
-        nonlocal slot, moved
+        nonlocal slot, last_moved
         if slot is None:
             row = place.container(horizontal=True, vertical_alignment="bottom")
             slot = row.empty()
             if cancel:
                 row.button("Cancel", f"cancel.{text}", on_click=cancel)
-        if monotonic() - moved > _PAUSE:
+        if monotonic() - last_moved > _PAUSE:
             slot.progress(share, text)
-            moved = monotonic()
+            last_moved = monotonic()
 
     try:
         yield report

@@ -17,7 +17,7 @@ ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "cp1250", "cp1251", "shift_
 
 
 def ask_read_options(
-    key: str, table: Table | None, given: Mapping[str, Any], apply: Callable[[Any], object]
+    key: str, table: Table | None, overrides: Mapping[str, Any], apply: Callable[[Any], object]
 ) -> None:
     """Each control is empty while the reader guesses, and shows the guess as its placeholder."""
     guessed = table.options if table else ReadOptions()
@@ -25,7 +25,7 @@ def ask_read_options(
 
     def ask(widget: Any, label: str, name: str, shown: Any, parse: Any = None, **more: Any) -> None:
         def changed(new: Any) -> None:
-            chosen = {**given, name: parse(new) if parse else new}
+            chosen = {**overrides, name: parse(new) if parse else new}
             if name == "sheet":  # A header row belongs to one sheet.
                 chosen.pop("header_row", None)
             apply({option: value for option, value in chosen.items() if value is not None})
@@ -33,7 +33,7 @@ def ask_read_options(
         session.control(widget, label, f"{key}.{name}", shown, changed, **more)
 
     def choose(label: str, name: str, names: Mapping[str, str], *, typed: bool = False) -> None:
-        guess, chosen = getattr(guessed, name), given.get(name)
+        guess, chosen = getattr(guessed, name), overrides.get(name)
         ask(
             st.selectbox, label, name, chosen, index=None, accept_new_options=typed,
             options=list(dict.fromkeys([*names, *([chosen] if chosen else [])])),
@@ -45,7 +45,7 @@ def ask_read_options(
         if table and len(table.sheets) > 1:
             choose("Sheet", "sheet", {sheet: sheet for sheet in table.sheets})
         ask(
-            st.number_input, "Header row (0 for none)", "header_row", given.get("header_row"),
+            st.number_input, "Header row (0 for none)", "header_row", overrides.get("header_row"),
             value=None, min_value=0, step=1, width=210,
             placeholder="guess" if guessed.header_row is None else f"guessed: {guessed.header_row}",
         )  # fmt: skip
@@ -55,31 +55,31 @@ def ask_read_options(
             choose("Encoding", "encoding", {name: name for name in ENCODINGS}, typed=True)
         choose("Decimal mark", "decimal", DECIMALS)
         ask(
-            st.text_input, "Words for missing", "missing", ", ".join(given.get("missing", ())),
+            st.text_input, "Words for missing", "missing", ", ".join(overrides.get("missing", ())),
             lambda text: [word.strip() for word in text.split(",")] if text.strip() else None,
             placeholder=", ".join(inherited or ()) or "such as NA, -999", width=210,
         )  # fmt: skip
         if guessed.known is None:  # A model matches the cases of another file itself.
-            keep_case = bool(given.get("keep_case"))
+            keep_case = bool(overrides.get("keep_case"))
             ask(st.toggle, "Keep upper and lower case apart", "keep_case", keep_case)
 
 
 def offer_missing_codes(
-    notes: Sequence[Note], given: Mapping[str, Any], apply: Callable[[Any], object]
+    notes: Sequence[Note], overrides: Mapping[str, Any], apply: Callable[[Any], object]
 ) -> None:
     """A button for each column with a code such as −999, and one to take them all back."""
-    made = [list(pair) for pair in ReadOptions(missing_in=given.get("missing_in", ())).missing_in]
+    already_missing = [
+        list(pair) for pair in ReadOptions(missing_in=overrides.get("missing_in", ())).missing_in
+    ]
     doubts = [note.codes for note in notes if isinstance(note, CodeNote)]
-    choices: dict[str, list[Any]] = {
-        f"Make {', '.join(code for _, code in codes)} missing in {codes[0][0]}": [
-            *made,
-            *map(list, codes),
-        ]
-        for codes in doubts[:MAX_CODES]
-    }
-    if made:
+    choices: dict[str, list[Any]] = {}
+    for codes in doubts[:MAX_CODES]:
+        column = codes[0][0]
+        label = f"Make {', '.join(code for _, code in codes)} missing in {column}"
+        choices[label] = [*already_missing, *map(list, codes)]
+    if already_missing:
         choices["Take the codes as numbers again"] = []
     for label, pairs in choices.items():
         if st.button(blocks.literal(label)):
-            apply({**given, "missing_in": pairs})
+            apply({**overrides, "missing_in": pairs})
             st.rerun()

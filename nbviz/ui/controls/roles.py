@@ -30,11 +30,13 @@ def ask_roles(work: Workspace) -> None:
                 st.selectbox, f"{role.capitalize()} column", f"role.{role}", named.get(role),
                 partial(_give, role), options=columns, index=None, placeholder="None", help=meaning,
             )  # fmt: skip
-    copies = " If they are only copies of one observation, that flatters every score."
-    said = f"A column picked here is not used to predict. The model is tested in {work.folds}."
+    note = f"A column picked here is not used to predict. The model is tested in {work.folds}."
     if "count" in named:
-        said += f" A row's cases fall into different folds.{copies}"
-    blocks.say(said, "quiet")
+        note += (
+            " A row's cases fall into different folds. If they are only copies of one "
+            "observation, that flatters every score."
+        )
+    blocks.say(note, "quiet")
 
 
 def offer_count(work: Workspace) -> None:

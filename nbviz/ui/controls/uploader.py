@@ -17,10 +17,10 @@ def uploader(
     key = f"{name}.{count}"
 
     def take() -> None:
-        if given := st.session_state[key]:
+        if upload := st.session_state[key]:
             st.session_state[f"{name} uploads"] = count + 1
-            _release(given.file_id)
-            on_file(File(given.name, given.getvalue()))
+            _release(upload.file_id)
+            on_file(File(upload.name, upload.getvalue()))
 
     st.file_uploader(label, key=key, on_change=take, help=help)
 

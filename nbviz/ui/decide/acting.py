@@ -59,6 +59,7 @@ def offer_another_file(work: Workspace, *, by_rule: bool, stretch: bool = False)
         if by_rule:
             choices.budget = None
         elif choices.budget is None:
-            choices.budget, choices.in_percent = 100 * deciding.USUAL_SHARE, True
+            choices.budget = 100 * deciding.USUAL_SHARE
+            choices.in_percent = True
         work.project.views["share"] = "Score a file"
         browser.go_to("share")

@@ -24,15 +24,16 @@ _POINTS = 300
 
 
 def show(work: Workspace) -> None:
-    found, rows, at = deciding.gains_of(work), deciding.budget(work), work.interest
+    gains = deciding.gains_of(work)
+    rows = deciding.budget(work)
     blocks.answer(*deciding.told(work))
     offer_threshold(work)
     _ask(work)
     picture, actions = st.columns([3, 1], gap="medium")
     with actions:
-        _actions(work, found, rows, at)
+        _actions(work, gains, rows)
     with picture:
-        _chart(work, found, rows, at)
+        _chart(work, gains, rows)
 
 
 def _ask(work: Workspace) -> None:
@@ -45,44 +46,52 @@ def _ask(work: Workspace) -> None:
             )  # fmt: skip
 
 
-def _actions(work: Workspace, found: Gains, rows: int, at: int) -> None:
-    own, name = work.pages.decide, work.model.names[at]
+def _actions(work: Workspace, gains: Gains, rows: int) -> None:
+    choices = work.pages.decide
+    name = work.model.names[work.interest]
     offer_list(work, rows, stretch=True)
     if best := deciding.best_budget(work):
 
         def take_best() -> None:
-            own.budget, own.in_percent = best, False
+            choices.budget, choices.in_percent = best, False
 
         label = f"Use the best: {counted(best, 'row')}"
         st.button(label, "budget.best", on_click=take_best, disabled=best == rows, width="stretch")
     if rows and len(work.model.names) == 2:
-        share = threshold_for(found.shares, rows)
-        said, taken = threshold_percent(share), work.model.settings.threshold == (at, share)
+        share = threshold_for(gains.shares, rows)
+        threshold = threshold_percent(share)
+        taken = work.model.settings.threshold == (work.interest, share)
         st.button(
-            f"Threshold {said} is in use" if taken else f"Make {said} the threshold",
+            f"Threshold {threshold} is in use" if taken else f"Make {threshold} the threshold",
             "budget.threshold", disabled=taken, width="stretch",
             on_click=set_threshold, args=(name, share),
         )  # fmt: skip
-        if (flagged := int(np.count_nonzero(found.shares >= share))) > rows:
+        if (flagged := int(np.count_nonzero(gains.shares >= share))) > rows:
             blocks.say(f"Rows tie there, so it flags {flagged:,}.", "quiet")
     offer_another_file(work, by_rule=False, stretch=True)
     blocks.say(work.assessment.origin, "quiet")
 
 
-def _chart(work: Workspace, found: Gains, rows: int, at: int) -> None:
-    own = work.pages.decide
-    with bar("Fitting logistic regression, to draw it beside", back_to_sample(own)) as progress:
-        rival, sampled = regression_gains(work, at, progress)
-    x = np.unique([*np.linspace(0, len(found), _POINTS).round().astype(int), rows])
-    hits = {BAYES: found.hits_among(x, len(found)), LOGISTIC: rival.hits_among(x, len(found))}
+def _chart(work: Workspace, gains: Gains, rows: int) -> None:
+    choices = work.pages.decide
+    with bar("Fitting logistic regression, to draw it beside", back_to_sample(choices)) as progress:
+        rival, sampled = regression_gains(work, work.interest, progress)
+    budgets = np.unique([*np.linspace(0, len(gains), _POINTS).round().astype(int), rows])
+    hits = {
+        BAYES: gains.hits_among(budgets, len(gains)),
+        LOGISTIC: rival.hits_among(budgets, len(gains)),
+    }
     curves = pd.DataFrame(
-        hits | {CHANCE: x * found.hits[-1] / len(found)}, pd.Index(x, name="rows")
+        hits | {CHANCE: budgets * gains.hits[-1] / len(gains)}, pd.Index(budgets, name="rows")
     )
-    title, marks = f"{apart(work.model.names, 30)[at]} found, held out", {}
+    title = f"{apart(work.model.names, 30)[work.interest]} found, held out"
+    marks = {}
     if (profit := deciding.profit(work)) is not None:
-        curves = (curves * own.gain).sub(x * (own.price or 0.0), axis=0)
-        curves[BAYES], best = profit[x], deciding.best_budget(work)
-        title, marks = "Profit, held out", {"best": (best, float(profit[best]))}
+        curves = (curves * choices.gain).sub(budgets * (choices.price or 0.0), axis=0)
+        curves[BAYES] = profit[budgets]
+        title = "Profit, held out"
+        best = deciding.best_budget(work)
+        marks["best"] = (best, float(profit[best]))
     marks = {"your budget": (rows, float(curves.at[rows, BAYES]))} | marks
     chart(gains_figure(curves, title, marks), "gains", curves)
-    offer_full(own, sampled and f"Logistic regression's line is an estimate. {sampled}")
+    offer_full(choices, f"Logistic regression's line is an estimate. {sampled}" if sampled else "")

@@ -34,7 +34,8 @@ LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.
 
 
 def show(work: Workspace) -> None:
-    model, positive, table = work.model, work.interest, deciding.mistakes(work)
+    model, positive = work.model, work.interest
+    table = deciding.mistakes(work)
     classes = len(model.names)
     miss = ratio_of(model.settings.costs, positive) if classes == 2 else None
     if miss is not None and LEAST <= miss <= MOST:
@@ -58,26 +59,27 @@ def _priced(work: Workspace) -> str:
 
 def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None:
     names, labels = work.model.names, work.folds.labels
-    name, quoted = names[positive], listed([names[positive]])
-    given, chosen = work.model.settings.costs, work.model.settings.threshold
+    name = names[positive]
+    quoted = listed([name])
+    costs, chosen = work.model.settings.costs, work.model.settings.threshold
     rule = miss if chosen is None else rule_of(chosen, positive)
     curve = deciding.costs_by_threshold(work, positive, miss, rule)
-    said = f"Predict {quoted} when its probability is {'at least' if chosen else 'above'} "
-    said += threshold_text(rule)
-    made = (
+    advice = f"Predict {quoted} when its probability is {'at least' if chosen else 'above'} "
+    advice += threshold_text(rule)
+    outcome = (
         f"Held out, that makes {counted(table[positive, 1 - positive], 'miss', 'misses')} and "
         f"{counted(table[1 - positive, positive], 'false alarm')} in {counted(len(labels), 'row')}."
     )
-    lead(work, _priced(work) or said, f"{said}. {made}" if given else made)
+    lead(work, _priced(work) or advice, f"{advice}. {outcome}" if costs else outcome)
 
     def set_miss(new: float) -> None:
-        alarms = f"{exact(new)} false alarm{'s' * (new != 1)}"
+        alarms = f"{exact(new)} false alarm{'' if new == 1 else 's'}"
         _set_costs(f"One missed {quoted} costs {alarms}", names, two_class_costs(new, positive))
 
     def set_rule(new: float, optimistic: bool = False) -> None:
         threshold = None if new == miss else {name: threshold_of(new)}
-        said = f"Set the threshold to {threshold_text(new)}"
-        history.apply(said, optimistic=optimistic, threshold=threshold)
+        label = f"Set the threshold to {threshold_text(new)}"
+        history.apply(label, optimistic=optimistic, threshold=threshold)
 
     with st.container(horizontal=True, vertical_alignment="center", key="cost-sentence"):
         st.html("<b>One missed</b>", width="content")
@@ -87,11 +89,12 @@ def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None
             "False alarms that a miss costs", "decide miss", miss, set_miss,
             min_value=LEAST, max_value=MOST, width=140, label_visibility="collapsed",
         )  # fmt: skip
-        st.html(f"<b>false alarm{'s' * (miss != 1)}.</b>", width="content")
+        st.html(f"<b>false alarm{'' if miss == 1 else 's'}.</b>", width="content")
     left, right = st.columns([5, 3], gap="large")
     with left:
         ratios = {
-            threshold_text(each): each for each in [*curve.ratios.tolist(), curve.best, miss, rule]
+            threshold_text(ratio): ratio
+            for ratio in [*curve.ratios.tolist(), curve.best, miss, rule]
         }
         session.control(
             st.select_slider, "Or move the threshold yourself", "decide threshold",
@@ -121,7 +124,7 @@ def _threshold(work: Workspace, table: Ints, positive: int, miss: float) -> None
 
 
 def _any_classes(work: Workspace, table: Ints) -> None:
-    names, given = work.model.names, work.model.settings.costs
+    names, costs = work.model.names, work.model.settings.costs
     wrong = table - np.diag(table.diagonal())
     true, called = np.unravel_index(wrong.argmax(), wrong.shape)
     detail = "In these folds, no row is decided wrongly."
@@ -133,7 +136,7 @@ def _any_classes(work: Workspace, table: Ints) -> None:
     usual = "Every mistake costs the same, so the most probable class wins"
     if work.model.settings.threshold:
         detail = f"{decision_rule(work.model)} {detail}"
-    elif given:
+    elif costs:
         detail = f"Each row gets the class of least expected cost. {detail}"
     lead(work, _priced(work) or usual, detail)
     if work.model.settings.threshold:
@@ -151,17 +154,18 @@ def _any_classes(work: Workspace, table: Ints) -> None:
 
 
 def _matrix(work: Workspace) -> None:
-    names, given = work.model.names, work.model.settings.costs
-    now = np.array(given) if given else 1 - np.eye(len(names))
+    names, costs = work.model.names, work.model.settings.costs
+    now = np.array(costs) if costs else 1 - np.eye(len(names))
 
     def edited(edits: Edits) -> None:
-        new, said = now.copy(), ""
+        new = now.copy()
+        label = ""
         for true, cells in edits.items():
             for called, cost in cells.items():
                 new[true, int(called)] = cost
                 pair = f"{listed([names[true]])} as {listed([names[int(called)]])}"
-                said = f"Classing {pair} costs {exact(cost)}"
-        _set_costs(said, names, tuple(map(tuple, new.tolist())))
+                label = f"Classing {pair} costs {exact(cost)}"
+        _set_costs(label, names, tuple(map(tuple, new.tolist())))
 
     columns = {str(at): f"as {name}" for at, name in enumerate(apart(names, 16))}
     shown = pd.DataFrame(now, columns=list(columns))
@@ -172,15 +176,15 @@ def _matrix(work: Workspace) -> None:
         "The cost of predicting each true class as each class. Double-click one to change it; "
         "only their ratios matter."
     )
-    if given:
-        st.button("Make all mistakes equal", on_click=_clear)
+    if costs:
+        st.button("Make all mistakes equal", on_click=_clear_costs)
 
 
 def _clear_threshold() -> None:
     history.apply("Cleared the threshold", threshold=None)
 
 
-def _clear() -> None:
+def _clear_costs() -> None:
     history.apply("Cleared the costs", costs=None)
 
 
@@ -192,13 +196,10 @@ def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
 
 def _set_costs(label: str, names: tuple[str, ...], new: Costs) -> None:
     """Only costs other than the usual 0 and 1 are named, which keeps a link short."""
-    unusual = {
-        true: {
-            called: cost
-            for called, cost in zip(names, row, strict=True)
-            if cost != (called != true)
-        }
-        for true, row in zip(names, new, strict=True)
-    }
-    given = {true: row for true, row in unusual.items() if row}
-    history.apply(label, costs=given or None)
+    unusual: dict[str, dict[str, float]] = {}
+    for true, row in zip(names, new, strict=True):
+        for called, cost in zip(names, row, strict=True):
+            usual = 0 if called == true else 1
+            if cost != usual:
+                unusual.setdefault(true, {})[called] = cost
+    history.apply(label, costs=unusual or None)

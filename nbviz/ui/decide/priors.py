@@ -31,7 +31,8 @@ _MOST_BOXES = 6
 
 def priors(work: Workspace) -> None:
     model, settings = work.model, work.model.settings
-    names, counts, now = model.names, model.statistics.class_counts, np.exp(model.log_prior)
+    names, counts = model.names, model.statistics.class_counts
+    now = np.exp(model.log_prior)
     source = SMOOTHED if settings.smooth_prior else RAW
     if settings.priors:
         source = EVEN if work.arguments.priors == UNIFORM else TYPED
@@ -40,16 +41,17 @@ def priors(work: Workspace) -> None:
     if stated := settings.priors:
         mixes = ("The table's class mix", "Reweighted to the priors")
         scores = dict(zip(mixes, deciding.scores_by_mix(work, stated), strict=True))
-        own, other = (percent(side["accuracy"]) for side in scores.values())
+        on_table, reweighted = (percent(side["accuracy"]) for side in scores.values())
         detail = (
-            f"Held-out accuracy is {own} on the table, and {other} reweighted to that class mix."
+            f"Held-out accuracy is {on_table} on the table, and {reweighted} reweighted to that "
+            "class mix."
         )
     blocks.answer(_HEADLINES[source], detail)
 
     def choose(new: str) -> None:
-        given = {EVEN: UNIFORM, TYPED: dict(zip(names, now.tolist(), strict=True))}.get(new)
+        new_priors = {EVEN: UNIFORM, TYPED: dict(zip(names, now.tolist(), strict=True))}.get(new)
         history.apply(
-            f"Priors: {new.lower()}", priors=given, smooth_prior=False if new == RAW else None
+            f"Priors: {new.lower()}", priors=new_priors, smooth_prior=False if new == RAW else None
         )
 
     controls, picture = st.columns(2, gap="large")
@@ -64,8 +66,13 @@ def priors(work: Workspace) -> None:
             blocks.table(
                 ["Held out", "Accuracy", "Log loss", "Brier"],
                 (
-                    [mix, percent(s["accuracy"]), number(s["log_loss"]), number(s["brier"])]
-                    for mix, s in scores.items()
+                    [
+                        mix,
+                        percent(score["accuracy"]),
+                        number(score["log_loss"]),
+                        number(score["brier"]),
+                    ]
+                    for mix, score in scores.items()
                 ),
             )
     with picture:
@@ -78,8 +85,8 @@ def _typed(names: tuple[str, ...], now: list[float]) -> None:
     def set_share(at: int, percentage: float | None) -> None:
         if percentage is not None:
             shares = dict(zip(names, with_share(now, at, percentage / 100), strict=True))
-            said = f"Set the prior of {listed([names[at]])} to {percent(percentage / 100)}"
-            history.apply(said, priors=shares)
+            label = f"Set the prior of {listed([names[at]])} to {percent(percentage / 100)}"
+            history.apply(label, priors=shares)
 
     def edited(edits: Edits) -> None:
         for at, cells in edits.items():

@@ -1,6 +1,5 @@
 """What-if for many rows: pick them, change some features, and see the classes move."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,8 @@ MAX_CHANGED, MAX_VALUES = 6, 1000
 
 
 def show(work: Workspace) -> None:
-    top, features = st.container(), work.training.features
+    top = st.container()
+    features = work.training.features
     controls, result = st.columns(2, gap="large")
     with controls:
         where = session.kept(
@@ -38,37 +38,43 @@ def show(work: Workspace) -> None:
             max_selections=MAX_CHANGED, placeholder="Pick features",
         )  # fmt: skip
         typed = {name: _ask(work, name) for name in names[:MAX_CHANGED]}
-    typed = {name: own for name, own in typed.items() if own[1] not in (None, "")}
+    typed = {
+        name: (is_shift, value)
+        for name, (is_shift, value) in typed.items()
+        if value not in (None, "")
+    }
     try:
         rows = deciding.rows_meeting(work, where)
-        found = deciding.shift_of(work, where, typed)
+        shift = deciding.shift_of(work, where, typed)
     except InputError as problem:
         with top:
             blocks.say(problem.worded("page"), "notice")
         return
     with top:
-        blocks.answer(*_told(work, found, len(rows), bool(typed)))
+        blocks.answer(*_answer(work, shift, len(rows), bool(typed)))
     with result:
-        _table(found)
-        blocks.notes(found.notes)
-    if len(flipped := found.flipped):
-        sides = {"Before": found.before.decision, "After": found.after.decision}
-        whole = {side: _placed(own, rows, len(features)) for side, own in sides.items()}
+        _table(shift)
+        blocks.notes(shift.notes)
+    if len(flipped := shift.flipped):
+        sides = {"Before": shift.before.decision, "After": shift.after.decision}
+        whole = {side: _placed(decisions, rows, len(features)) for side, decisions in sides.items()}
         list_rows(work, f"Who flips: {counted(len(flipped), 'row')}", rows[flipped], whole, *typed)
 
 
 def _ask(work: Workspace, name: str) -> tuple[bool, Any]:
     """Whether the column is shifted, and by what; or else what it is set to."""
-    own, column, label = (
-        work.pages.decide,
-        work.training.features[name],
-        blocks.literal(shortened(name, 40)),
-    )
-    kind, value, keep = (
-        KINDS[work.model.kinds[name]],
-        own.values.get(name),
-        partial(own.values.__setitem__, name),
-    )
+    choices = work.pages.decide
+    column = work.training.features[name]
+    kind = KINDS[work.model.kinds[name]]
+    label = blocks.literal(shortened(name, 40))
+    value = choices.values.get(name)
+
+    def keep(new: Any) -> None:
+        choices.values[name] = new
+
+    def keep_how(how: str) -> None:
+        choices.shifted[name] = how == SHIFT
+
     key = f"shift.value.{name}"
     if kind.text:
         return False, session.control(st.text_input, label, key, str(value or ""), keep)
@@ -85,33 +91,32 @@ def _ask(work: Workspace, name: str) -> tuple[bool, Any]:
         )  # fmt: skip
         how = session.control(
             st.segmented_control, "How", f"shift.how.{name}",
-            SHIFT if own.shifted.get(name) else SET,
-            lambda new: own.shifted.__setitem__(name, new == SHIFT), options=[SET, SHIFT],
+            SHIFT if choices.shifted.get(name) else SET, keep_how, options=[SET, SHIFT],
             required=True, label_visibility="collapsed",
         )  # fmt: skip
     return how == SHIFT, amount
 
 
-def _told(work: Workspace, found: Shift, rows: int, changed: bool) -> tuple[str, str]:
+def _answer(work: Workspace, shift: Shift, rows: int, changed: bool) -> tuple[str, str]:
     at = work.interest
-    before, after = (side.posterior[at].sum() for side in (found.before, found.after))
+    before, after = (side.posterior[at].sum() for side in (shift.before, shift.after))
     start = f"Of {counted(rows, 'row')}, the model expects {number(before)}"
     name = listed([work.model.names[at]])
     if not changed:
         return f"{start} to be {name}", f"Pick a feature to change in all of them. {CAVEAT}"
-    flips = counted(len(found.flipped), "prediction flips", "predictions flip")
+    flips = counted(len(shift.flipped), "prediction flips", "predictions flip")
     return f"{start} {name} before, and {number(after)} after", f"{flips}. {CAVEAT}"
 
 
-def _table(found: Shift) -> None:
+def _table(shift: Shift) -> None:
     lines = (
         [
-            chip(found.model.names, at),
-            f"{number(own.expected_before)} → {number(own.expected_after)}",
-            f"{percent(own.before)} → {percent(own.after)}",
-            f"{own.predicted_before:,} → {own.predicted_after:,}",
+            chip(shift.model.names, at),
+            f"{number(totals.expected_before)} → {number(totals.expected_after)}",
+            f"{percent(totals.before)} → {percent(totals.after)}",
+            f"{totals.predicted_before:,} → {totals.predicted_after:,}",
         ]
-        for at, own in enumerate(found.frame().itertuples())
+        for at, totals in enumerate(shift.frame().itertuples())
     )
     blocks.table(["Class", "Expected rows", "Share", "Predicted rows"], lines)
     blocks.say(

@@ -24,11 +24,13 @@ _BARELY = 0.02  # A new class that leads the old one by less has only just won.
 def show(scene: Scene) -> None:
     work, why = scene.work, scene.why
     heading = st.empty()
-    locked = session.kept(
-        st.multiselect, "Lock features", Explain.locked, options=list(scene.inputs),
-        format_func=why.called, placeholder="Lock the features that cannot change",
-        label_visibility="collapsed",
-    ) if len(scene.inputs) > 1 else []  # fmt: skip
+    locked = []
+    if len(scene.inputs) > 1:
+        locked = session.kept(
+            st.multiselect, "Lock features", Explain.locked, options=list(scene.inputs),
+            format_func=why.called, placeholder="Lock the features that cannot change",
+            label_visibility="collapsed",
+        )  # fmt: skip
     flips = explaining.flips_of(work, scene.row, locked)
     with heading:
         blocks.say(_summary(flips), "heading")
@@ -67,7 +69,8 @@ def _summary(flips: list[Flip]) -> str:
 
 def _prior(scene: Scene) -> str:
     why = scene.why
-    name, even = why.names[why.decision], break_even(why)
+    name = why.names[why.decision]
+    even = break_even(why)
     if even is None:
         return f"No prior would flip it: {name} wins however rare it is."
     log = -np.logaddexp(0, -even[0])
@@ -84,18 +87,20 @@ def _smoothing(scene: Scene) -> None:
     why, now = scene.why, scene.work.model.settings.smoothing
     smoothings = scene.work.model.settings.smoothings
     verdict = against_smoothing(why, smoothings)
-    other, here = np.flatnonzero(verdict.decision != why.decision), smoothings.index(now)
-    if len(other):
-        at = other[np.abs(other - here).argmin()]
-        said = f"At λ = {exact(smoothings[at])} it would be {why.names[verdict.decision[at]]}."
+    flipping = np.flatnonzero(verdict.decision != why.decision)
+    if len(flipping):
+        at = flipping[np.abs(flipping - smoothings.index(now)).argmin()]
+        sentence = f"At λ = {exact(smoothings[at])} it would be {why.names[verdict.decision[at]]}."
     else:
-        said = f"It stays {why.names[why.decision]} at each λ drawn, from 0 to {smoothings[-1]:,g}."
+        sentence = (
+            f"It stays {why.names[why.decision]} at each λ drawn, from 0 to {smoothings[-1]:,g}."
+        )
     if np.ptp(verdict.posterior, axis=1).max() < _FLAT:
-        blocks.say(said)
+        blocks.say(sentence)
         return
     if len(why.names) > MAX_LINES:
-        said += f" The chart has the {MAX_LINES} likeliest classes."
-    blocks.say(said)
+        sentence += f" The chart has the {MAX_LINES} likeliest classes."
+    blocks.say(sentence)
     numbers = pd.DataFrame(verdict.posterior.T, columns=[f"P({name})" for name in why.names])
     numbers.insert(0, "smoothing", smoothings)
     chart(

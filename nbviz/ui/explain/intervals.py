@@ -66,7 +66,7 @@ def details(scene: Scene) -> None:
         return [name, *(" to ".join(map(written, bounds[:, at])) for at in classes)]
 
     pieces = scene.evidence.pieces
-    factors = [line(p.label, drawn.factors[:, position[id(p.factor)]]) for p in pieces]
+    factors = [line(piece.label, drawn.factors[:, position[id(piece.factor)]]) for piece in pieces]
     if rest := scene.evidence.remainder:
         factors.append([f"{rest.label}, drawn but not listed", *[""] * len(classes)])
     blocks.table(
@@ -93,8 +93,8 @@ def _rows(scene: Scene) -> None:
         f"{sizes[at]:,} {why.names[at]}" for at in np.argsort(-sizes)[:MAX_CLASSES]
     )
     how = "shape its curves, the nearest first" if factor.density else "have it"
-    some = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
+    cut_short = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
     more = ", …" if len(sizes) > MAX_CLASSES else ""
-    blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{some}")
+    blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{cut_short}")
     shown = work.listing(rows[:MAX_ROWS], {str(work.target): training.labels}, *factor.columns)
     st.dataframe(shown, height=300, placeholder="")

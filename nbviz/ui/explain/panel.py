@@ -22,7 +22,10 @@ from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.wording import exact, listed
 
-KEY, _ECHO, _ORDER, _REFUSED = "panel", "panel echo", "panel order", "panel refused"
+KEY = "panel"
+_ECHO = "panel echo"
+_ORDER = "panel order"
+_REFUSED = "panel refused"
 _REWRITING = "panel rewriting"
 
 
@@ -92,7 +95,8 @@ def _order(scene: Scene) -> list[Handle]:
     key = (session.visit().key, work.rows_key, replace(settings, smoothing=1.0), scene.start, words)
     kept, order = st.session_state.get(_ORDER, (None, []))
     if kept != key:
-        st.session_state[_ORDER] = (key, order := ranked(scene.why, scene.before))
+        order = ranked(scene.why, scene.before)
+        st.session_state[_ORDER] = (key, order)
     return list(order)
 
 

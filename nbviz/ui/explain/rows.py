@@ -38,14 +38,14 @@ def pick_row(scene: Scene) -> None:
 def say_origin(scene: Scene) -> None:
     """The example's question, and where the row comes from."""
     work, at = scene.work, whatif.position(scene.work)
-    said = "A new row. An empty box is unknown."
+    origin = "A new row. An empty box is unknown."
     if at is not None:
         truth = work.model.names[work.training.labels[at]]
         english = work.example.english.get(truth, "") if work.example else ""
         label = f"{truth} {english}".strip()
         source = "another table" if work.other_table_caveat else "it"
-        said = f"Row {_number(work, at):,} is labelled {label}; the model was fitted on {source}."
-    blocks.say(f"{work.example.story} {said}" if work.example else said, "quiet")
+        origin = f"Row {_number(work, at):,} is labelled {label}; the model was fitted on {source}."
+    blocks.say(f"{work.example.story} {origin}" if work.example else origin, "quiet")
 
 
 def _number(work: Workspace, at: int) -> int:
@@ -60,10 +60,11 @@ def _by_number(work: Workspace, at: int | None) -> None:
         if number is None:
             return whatif.start_from(work, {})
         index = work.training.features.index
-        found = int(index.searchsorted(number - 1))
+        position = int(index.searchsorted(number - 1))
         # Stepping back onto a row without a target goes on to the one before it.
-        skipped = shown is not None and number < shown and index[found] != number - 1
-        return whatif.start_from(work, max(found - skipped, 0))
+        if shown is not None and number < shown and index[position] != number - 1:
+            position = max(position - 1, 0)
+        return whatif.start_from(work, position)
 
     session.control(
         st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
@@ -76,22 +77,22 @@ def _find(work: Workspace, at: int | None) -> None:
     how = session.kept(
         st.radio, "Find rows", Explain.find, WRONG, options=[WRONG, CLOSE, BY_CLASS, BY_VALUE]
     )
-    found = _matches(work, how)
-    if not len(found):
+    matches = _matches(work, how)
+    if not len(matches):
         blocks.say("Held out, every row is right." if how == WRONG else "No row matches.", "quiet")
         return
-    places = np.flatnonzero(found == at)
+    places = np.flatnonzero(matches == at)
     place = int(places[0]) if len(places) else -1
     with st.container(horizontal=True):
         for label, to in (("First", 0), ("Previous", place - 1), ("Next", place + 1)):
-            target = int(found[to % len(found)])
+            target = int(matches[to % len(matches)])
             st.button(
                 label,
                 on_click=whatif.start_from,
                 args=(work, target),
-                disabled=not 0 <= to < len(found),
+                disabled=not 0 <= to < len(matches),
             )
-    rows = ("the top " if len(found) == MAX_RANKED else "") + counted(len(found), "row")
+    rows = ("the top " if len(matches) == MAX_RANKED else "") + counted(len(matches), "row")
     blocks.say(
         f"This is number {place + 1:,} of {rows}." if place >= 0 else f"Found {rows}.", "quiet"
     )

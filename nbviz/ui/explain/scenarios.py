@@ -21,7 +21,8 @@ _NAME = "explain.name"
 def show(scene: Scene) -> None:
     work, choices = scene.work, scene.work.pages.explain
     pinned = whatif.scenarios(work)
-    unnamed = next(name for n in count(1) if (name := f"Scenario {n}") not in pinned)
+    numbered = (f"Scenario {number}" for number in count(1))
+    unnamed = next(name for name in numbered if name not in pinned)
 
     def pin() -> None:
         # With the columns that are left out now, which another family may use.
@@ -34,7 +35,8 @@ def show(scene: Scene) -> None:
             st.text_input, "Name this row", Explain.name, placeholder=unnamed, max_chars=60
         )
         st.button("Pin", type="primary", on_click=pin)
-    for last in list(choices.removed)[-1:]:
+    if choices.removed:
+        last = list(choices.removed)[-1]
         st.button(
             f"Bring back {blocks.literal(last)}", f"bring back.{last}", type="tertiary",
             on_click=whatif.bring_back, args=(work, last), icon=":material/undo:",
@@ -77,5 +79,5 @@ def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:
         ("more feature differs", "more features differ"): len(differing) - MAX_FEATURES,
         ("class is less probable", "classes are less probable"): len(names) - MAX_CLASSES,
     }
-    if said := "; ".join(counted(size, *words) for words, size in unlisted.items() if size > 0):
-        blocks.say(f"Not listed: {said}.", "quiet")
+    if summary := "; ".join(counted(size, *words) for words, size in unlisted.items() if size > 0):
+        blocks.say(f"Not listed: {summary}.", "quiet")

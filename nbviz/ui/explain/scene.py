@@ -49,14 +49,13 @@ class Scene:
 
     @cached_property
     def chosen_contrast(self) -> Contrast | None:
-        given, names = self.work.pages.explain.contrast, self.work.model.names
-        if given is None or given[0] == given[1]:
+        chosen, names = self.work.pages.explain.contrast, self.work.model.names
+        if chosen is None:
             return None
-        return (
-            (names.index(given[0]), names.index(given[1]))
-            if all(n in names for n in given)
-            else None
-        )
+        one, other = chosen
+        if one == other or one not in names or other not in names:
+            return None
+        return names.index(one), names.index(other)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -72,12 +71,12 @@ class Scene:
         both = feature.read(old), feature.read(new)
         if not isinstance(feature, TextInput):
             shown = feature.written if isinstance(feature, NumberInput) else called
-            before, after = ("unknown" if each is None else shown(each) for each in both)
+            before, after = ("unknown" if value is None else shown(value) for value in both)
             return f"{called(name)} from {before} to {after}"
         had, has = map(feature.pieces, both)
         changes = {"without": had - has, "with": has - had}
-        told = [f"{how} {listed(words, MAX_WORDS)}" for how, words in changes.items() if words]
-        return f"{called(name)} {', '.join(told) or 'with the same words'}"
+        phrases = [f"{how} {listed(words, MAX_WORDS)}" for how, words in changes.items() if words]
+        return f"{called(name)} {', '.join(phrases) or 'with the same words'}"
 
 
 def list_changes(scene: Scene) -> None:
@@ -91,15 +90,15 @@ def lesson(scene: Scene) -> None:
     if (example := scene.work.example) and example.notice:
         blocks.say(" ".join(example.notice), "notice")
         return
-    said = (
+    guide = (
         "The prior is the odds before looking at this row. Each bar multiplies (×) or divides (÷) "
         "them, and the posterior is where they end."
     )
     if any(factor.is_word and unspaced(factor.value) for factor in scene.why.factors):
-        said += " Text without spaces is read as single characters and pairs of neighbours."
+        guide += " Text without spaces is read as single characters and pairs of neighbours."
     if any(isinstance(feature, TextInput) and feature.paired for feature in scene.inputs.values()):
-        said += f" Pairs of neighbouring words count too. A word you take out leaves a {BLANK}."
-    blocks.say(said, "quiet")
+        guide += f" Pairs of neighbouring words count too. A word you take out leaves a {BLANK}."
+    blocks.say(guide, "quiet")
 
 
 def offer_chart(scene: Scene) -> None:
@@ -122,7 +121,8 @@ def ask_contrast(scene: Scene) -> None:
 
     def choose(side: int, name: str) -> None:
         new = [names[at] for at in scene.evidence.contrast]
-        new[1 - side] = new[side] if name == new[1 - side] else new[1 - side]
+        if name == new[1 - side]:  # Picking the other side's class swaps the two.
+            new[1 - side] = new[side]
         new[side] = name
         choices.contrast = new[0], new[1]
 

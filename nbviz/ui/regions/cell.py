@@ -46,7 +46,7 @@ def ask(grid: Grid, cell: Cell | None) -> None:
         cell,
         lambda new: _keep(grid, new),
         options=list(product(*map(range, grid.shape))),
-        format_func=lambda each: f"{grid.across.labels[each[0]]} × {grid.up.labels[each[1]]}",
+        format_func=lambda option: f"{grid.across.labels[option[0]]} × {grid.up.labels[option[1]]}",
         index=None,
         placeholder="Click a cell, or pick one here",
         label_visibility="collapsed",
@@ -57,21 +57,21 @@ def describe(bayes: CellBayes, cell: Cell, heat: Heat, below: DeltaGenerator) ->
     """The arithmetic goes `below` the grid, where it has the whole width."""
     st.html(cell_summary(heat, cell))
     why = bayes.explain(*cell)
-    said = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
-    blocks.say(f"Naive Bayes says {said}", "heading")
+    verdict = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
+    blocks.say(f"Naive Bayes says {verdict}", "heading")
     blocks.say("↓ Its arithmetic and the rows are below the grid.")
     with below:
         st.html(arithmetic_table(why))
 
 
 def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
-    every = grid.rows_in(*cell)
-    if not len(every):
+    rows = grid.rows_in(*cell)
+    if not len(rows):
         return
     sides = {
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.decided,
     }
-    first = f"The first {MAX_ROWS} of " if len(every) > MAX_ROWS else ""
-    heading = f"{first}{counted(len(every), 'row')} in this cell"
-    list_under(work, heading, every, sides, *(feature.column for feature in grid.pair))
+    first = f"The first {MAX_ROWS} of " if len(rows) > MAX_ROWS else ""
+    heading = f"{first}{counted(len(rows), 'row')} in this cell"
+    list_under(work, heading, rows, sides, *(feature.column for feature in grid.pair))

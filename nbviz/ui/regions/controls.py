@@ -24,7 +24,8 @@ def ask(work: Workspace) -> Choice:
     with st.container(key="regions-controls", horizontal=True, vertical_alignment="center"):
         for side in SIDES:
             _feature(work, side, sides)
-        if any(each.word is None for each in sides.values()):  # A word is just present or absent.
+        # A word is just present or absent.
+        if any(feature.word is None for feature in sides.values()):
             session.kept(
                 st.number_input, "Cells a side", Regions.cells, choice.cells,
                 min_value=MIN_CELLS, max_value=MAX_CELLS, width=205,
@@ -60,11 +61,14 @@ def ask_class(work: Workspace, label: str, placeholder: str) -> None:
 
 def show_pair(work: Workspace, pair: tuple[Feature, Feature]) -> None:
     """Have the page open on these two features, cut as by default."""
-    (across, up), was = pair, work.pages.regions
-    edges = {name: own for name, own in was.edges.items() if name not in (across.column, up.column)}
+    across, up = pair
+    was = work.pages.regions
+    edges = {
+        name: typed for name, typed in was.edges.items() if name not in (across.column, up.column)
+    }
     work.pages.regions = Regions(
-        across.column, up.column, across.word, up.word, edges=edges, order=was.order,
-        points=was.points,
+        across=across.column, up=up.column, across_word=across.word, up_word=up.word,
+        edges=edges, order=was.order, points=was.points,
     )  # fmt: skip
     work.project.views.pop("regions", None)
 
@@ -89,7 +93,8 @@ def _feature(work: Workspace, side: str, sides: dict[str, Feature]) -> None:
         return
     if not word:
         raise NotApplicable(f"{listed([column])} holds no words. Pick another feature.")
-    texts, field = work.training.features[column], f"{side}_word"
+    texts = work.training.features[column]
+    field = f"{side}_word"
 
     def choose(new: str) -> None:
         if (typed := texts.splitter.fold(new.strip())) in texts.bag.vocabulary.position:
@@ -105,14 +110,15 @@ def _feature(work: Workspace, side: str, sides: dict[str, Feature]) -> None:
 
 
 def _edges(work: Workspace, side: str, column: str) -> None:
-    every = work.pages.regions.edges
+    edges = work.pages.regions.edges
 
     def keep(new: str) -> None:
-        every[column] = new
-        if not new:
-            del every[column]
+        if new:
+            edges[column] = new
+        else:
+            edges.pop(column, None)
 
     session.control(
-        st.text_input, f"Your own edges {side}", f"regions.edges.{side}", every.get(column, ""),
+        st.text_input, f"Your own edges {side}", f"regions.edges.{side}", edges.get(column, ""),
         keep, placeholder="such as 0, 10, 20, 50",
     )  # fmt: skip

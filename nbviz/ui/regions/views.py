@@ -66,13 +66,13 @@ class Scene:
         return f" Fitted on a sample of {MOST_ROWS:,} of the {rows:,} rows."
 
     def caveats(self, view: View) -> list[str]:
-        said = [*map(str, self.grid.notes), self.grid.cutting]
+        sentences = [*map(str, self.grid.notes), self.grid.cutting]
         most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
         if self.points and len(self.grid.placed) > most:
-            said.append(f"The points are a sample of {most:,}.")
+            sentences.append(f"The points are a sample of {most:,}.")
         if self.choice.telling:
-            said.append(OPTIMISTIC)
-        return said
+            sentences.append(OPTIMISTIC)
+        return sentences
 
 
 def _observed(scene: Scene) -> View:
@@ -87,20 +87,22 @@ def _bayes(scene: Scene) -> View:
         "Naive Bayes never looks inside a cell. It multiplies the prior by what the cell's column "
         f"says and by what its row says (λ = {exact(scene.work.model.settings.smoothing)}), so it "
         "has an answer even where there are no rows."
-        + " The full model's weights and pairs are not used here."
-        * (not scene.work.model.settings.textbook)
     )
+    if not scene.work.model.settings.textbook:
+        meaning += " The full model's weights and pairs are not used here."
     return View(figure, scene.grid.frame(P=shares), meaning)
 
 
 def _difference(scene: Scene) -> View:
     bayes, grid = scene.bayes, scene.grid
     failing = int(bayes.departs.sum())
+    verdict = "No cell clearly contradicts independence."
+    if failing:
+        verdict = f"Independence clearly fails in {counted(failing, 'cell')}."
     meaning = (
-        f"Independence clearly fails in {counted(failing, 'cell')}. "
-        if failing
-        else "No cell clearly contradicts independence. "
-    ) + "Each cell names the class that has a greater share of its rows than naive Bayes gives it."
+        f"{verdict} Each cell names the class that has a greater share of its rows than naive "
+        "Bayes gives it."
+    )
     numbers = grid.frame(difference=grid.shares - bayes.shares, clear=bayes.departs)
     return View(grids.difference(bayes, **scene.options), numbers, meaning)
 
@@ -128,7 +130,8 @@ def _tree(scene: Scene) -> View:
 
 
 def _full_model(scene: Scene) -> View:
-    grid, work = scored_part(scene.grid, scene.work.folds), scene.work
+    work = scene.work
+    grid = scored_part(scene.grid, work.folds)
     hits = right_by_cell(grid, work.held_out.decided == work.training.labels)
     meaning = (
         f"The whole model, with {counted(len(work.model.used), 'feature')}, gets {hits.sum():,} "

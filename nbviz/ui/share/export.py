@@ -41,7 +41,8 @@ def show(work: Workspace) -> None:
 
 
 def _saved_model(work: Workspace) -> None:
-    name, pinned = f"{work.project.stem}-model.json", len(whatif.scenarios(work))
+    name = f"{work.project.stem}-model.json"
+    pinned = len(whatif.scenarios(work))
     scenarios = counted(pinned, "pinned scenario") if pinned else "any scenarios that you pin"
     blocks.say("One JSON file", "heading")
     blocks.say(

@@ -36,7 +36,8 @@ _LACKS = {
 def show(work: Workspace) -> None:
     # The download is made outside the page, where no spinner can show.
     subject = subject_of(replace(work, waiting=nullcontext))
-    possible, chosen = available(subject), []
+    possible = available(subject)
+    chosen = []
     blocks.answer(
         "One HTML file that works offline and prints well",
         "Its first page is a handout for a meeting. In the rest, a colleague can change a value "

@@ -41,18 +41,17 @@ class _Arrival(msgspec.Struct):
 
 def connect() -> None:
     """Follow the browser, and tell it the address of what is open. Call it first."""
-    tab, said = _tab(), st.session_state.get("tab link") or {}
-    if (
-        said.get("arrival")
-        and (arrival := msgspec.convert(said["arrival"], _Arrival)).to == tab.name
-    ):
+    tab = _tab()
+    message = st.session_state.get("tab link") or {}
+    arrival = msgspec.convert(message["arrival"], _Arrival) if message.get("arrival") else None
+    if arrival is not None and arrival.to == tab.name:
         if arrival.id != tab.heard:
             arrive(dict(parse_qsl(arrival.query, keep_blank_values=True)), arrival.earlier)
         tab.heard = arrival.id
     visit = session.visit()
     tab.runs += 1  # A page switch drops the query, so it is sent even if it has not changed.
     data: dict[str, Any] = {"key": visit.key, "query": urlencode(visit.link()), **vars(tab)}
-    data["answer"] = said.get("question")
+    data["answer"] = message.get("question")
     keep()
     component = st.components.v2.component("nbviz_tab", js=_script())
     component(

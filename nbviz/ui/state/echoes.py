@@ -30,9 +30,8 @@ class Echoes:
     touched: set[str] = field(default_factory=set)  # Changed by the visitor, and not yet redrawn.
     drawn: set[str | None] = field(default_factory=set)  # The widgets that the browser has.
     values: dict[str, object] = field(default_factory=dict)  # What each was last set or changed to.
-    boxes: dict[str, Callable[[Any], object]] = field(
-        default_factory=dict
-    )  # What takes their text.
+    # By a text box's key: what takes its text.
+    boxes: dict[str, Callable[[Any], object]] = field(default_factory=dict)
     taking: threading.RLock = field(default_factory=threading.RLock)  # The old run may be at it.
 
     def is_behind(self, key: str) -> bool:
@@ -45,7 +44,8 @@ class Echoes:
         reported = context.session_state.get_widget_states() if context else []
         self.drawn = {user_key_from_element_id(widget.id) for widget in reported}
         self.waiting = {key: stamp for key, stamp in self.waiting.items() if self.is_behind(key)}
-        self.run, self.unstamped = self.run + 1, []
+        self.run += 1
+        self.unstamped = []
         for key, take in list(self.boxes.items()):
             if key in self.drawn and key in st.session_state:
                 self.hand_over(key, take)

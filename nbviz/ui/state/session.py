@@ -20,7 +20,8 @@ _PAGE_OF = {type(getattr(Pages(), page)): page for page in Pages.__struct_fields
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
-        (first := Visit()).follow(st.query_params.to_dict())
+        first = Visit()
+        first.follow(st.query_params.to_dict())
         st.session_state["visit"] = first
     kept_visit: Visit = st.session_state["visit"]
     return kept_visit
@@ -54,8 +55,8 @@ def control(
     `st.number_input` is for whole numbers that are stepped through: controls/numbers.py has the
     box for all others. Emptied, it goes back to `value`, unless it is given `value=None`.
     """
-    needed = widget == st.number_input and "value" not in options
-    if needed:
+    needs_a_value = widget == st.number_input and "value" not in options
+    if needs_a_value:
         options["value"] = None  # Or else Streamlit would take an empty box for its minimum.
     if widget == st.selectbox and isinstance(width := options.get("width"), int):
         # A narrow box would show only the beginning, which long names often share.
@@ -64,7 +65,8 @@ def control(
         options["format_func"] = lambda option: short.get(option, option)
 
     def take(new: Any) -> None:
-        if not needed if new is None else _fits(new, options):
+        acceptable = not needs_a_value if new is None else _fits(new, options)
+        if acceptable:
             on_change(new)
 
     echoes().put(key, value)
@@ -90,8 +92,10 @@ def bound(
 ) -> tuple[str, Any, Callable[[Any], object]]:
     """For a field of a page's choices: its widget's key, its value, and what keeps a new one."""
     owner, name = choice.__objclass__, choice.__name__
-    choices = getattr(project().pages, page := _PAGE_OF[owner])
-    if (value := getattr(choices, name)) is None or not _fits(value, options):
+    page = _PAGE_OF[owner]
+    choices = getattr(project().pages, page)
+    value = getattr(choices, name)
+    if value is None or not _fits(value, options):
         value = getattr(owner(), name) if default is None else default
     return f"{page}.{name}", value, partial(setattr, choices, name)
 
@@ -120,6 +124,7 @@ def view(page: str, views: Iterable[str], label: str = "View", **moved: str) -> 
 def _fits(value: Any, options: dict[str, Any]) -> bool:
     choices: Sequence[Any] | None = options.get("options")
     if choices is not None and not options.get("accept_new_options"):
-        return all(each in choices for each in (value if isinstance(value, list) else [value]))
+        picked = value if isinstance(value, list) else [value]
+        return all(item in choices for item in picked)
     low, high = options.get("min_value"), options.get("max_value")
     return bool((low is None or low <= value) and (high is None or value <= high))

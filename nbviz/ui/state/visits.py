@@ -93,8 +93,9 @@ class Visit:
         while len(held := self.uploads) > 1 and (
             len(held) > MAX_UPLOADS or _size(held) > MAX_BYTES
         ):
+            oldest = self.projects.pop(next(iter(held)))
             self.told.append(
-                f"{self.projects.pop(next(iter(held))).title} was closed: the list holds "
+                f"{oldest.title} was closed: the list holds "
                 f"{MAX_UPLOADS} uploads or {MAX_BYTES / 1e9:g} GB."
             )
 
@@ -108,8 +109,8 @@ class Visit:
 
     def follow(self, query: Mapping[str, str]) -> None:
         """Open what a link leads to. Whatever it holds, something is open afterwards."""
-        given = dict(query)
-        name, token = given.pop(EXAMPLE, None), given.pop(TOKEN, None)
+        settings = dict(query)
+        name, token = settings.pop(EXAMPLE, None), settings.pop(TOKEN, None)
         if token in self.uploads:
             return self.switch(token)
         if token and (shared := unshelved(LINKS.get(token))):
@@ -121,22 +122,23 @@ class Visit:
         if name is not None and name not in examples():
             self.told.append(f"There is no example {listed([name])}, so the first one is open.")
             return self.switch(next(iter(examples())))
-        if name is None and self.projects and not given:
+        if name is None and self.projects and not settings:
             return None
         if name is None and LAUNCH.project:
             return self.add(deepcopy(LAUNCH.project))
-        return self._follow_to(name or next(iter(examples())), given)
+        return self._follow_to(name or next(iter(examples())), settings)
 
-    def _follow_to(self, name: str, given: Mapping[str, str]) -> None:
+    def _follow_to(self, name: str, settings: Mapping[str, str]) -> None:
         try:
-            linked = _example(name, given)
+            linked = _example(name, settings)
         except InputError as problem:
             self.told.append(f"The settings in this link were not used. {problem.worded('page')}")
             return self.switch(name)
         project = self.projects.setdefault(name, linked)
         if project is not linked:  # The work that was here stays, a step back.
             take_step(project, "Followed a link", linked.recipe)
-            pinned, project.views = project.pages.explain.scenarios, {}
+            pinned = project.pages.explain.scenarios
+            project.views = {}
             links.choose(project, links.values_of(linked))
             project.pages.explain.scenarios = pinned | project.pages.explain.scenarios
         return self.switch(name)
@@ -144,7 +146,9 @@ class Visit:
     def keep(self, tab: str) -> None:
         """Bring the shelf up to date."""
         # The open one goes on the shelf last, so that its files are the last to leave.
-        others = {key: shelved(own) for key, own in self.projects.items() if key != self.key}
+        others = {
+            key: shelved(project) for key, project in self.projects.items() if key != self.key
+        }
         copies = dict.fromkeys(self.projects, shelved(self.project)) | others
         TABS.put(tab, (self.key, copies, dict(self.saved)))
         for token in self.uploads:

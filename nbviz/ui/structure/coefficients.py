@@ -23,7 +23,10 @@ def show(work: Workspace) -> None:
     model, called = work.model, naming(work)
     names = tuple(map(called, model.names))
     offer_scorecard(work)
-    if not any(p.coefficients and any(map(p.weight, t.columns)) for t, p in model.terms.items()):
+    if not any(
+        part.coefficients and any(map(part.weight, term.columns))
+        for term, part in model.terms.items()
+    ):
         raise NotApplicable(
             "Every feature that counts here is a curve, whose evidence is not linear in its value. "
             "Pick the Categorical family to see coefficients."
@@ -46,20 +49,20 @@ def show(work: Workspace) -> None:
         curves = listed(map(called, line.curved))
         curved = f" Curves count too, but have no bars: {curves}." if curves else ""
         sloped = (line.coefficients.value == "each unit").any()
-        each = (
+        remarks = (
             " A number adds one part if it is known, and another for each unit." if sloped else ""
         )
         if not model.settings.textbook:
-            each += " The cap and the weights are applied."
+            remarks += " The cap and the weights are applied."
         blocks.say(
             f"Every row starts at the intercept, which says how common {names[one]} is against "
             f"{names[other]}. Each of its values or words then adds its coefficient. The sum is "
-            f"the log odds: above 0, {names[one]} is the likelier.{each}{curved}"
+            f"the log odds: above 0, {names[one]} is the likelier.{remarks}{curved}"
         )
         signs = np.sign(line.coefficients.coefficient).value_counts()
         if signs.max() > plots.COEFFICIENTS_A_SIDE:
-            every = counted(len(line.coefficients), "coefficient")
-            blocks.say(f"These are the strongest of {every}. The download has them all.", "quiet")
+            total = counted(len(line.coefficients), "coefficient")
+            blocks.say(f"These are the strongest of {total}. The download has them all.", "quiet")
         if strongest := structure.strongest_words(work, WORDS):
             blocks.say("The strongest words of each class", "heading")
             lines = (
@@ -70,7 +73,9 @@ def show(work: Workspace) -> None:
 
 
 def _pick(
-    label: str, name: object, default: int, options: list[int], names: tuple[str, ...]
+    label: str, choice: object, default: int, options: list[int], names: tuple[str, ...]
 ) -> int:
     shown = names.__getitem__
-    return int(session.kept(st.selectbox, label, name, default, options=options, format_func=shown))
+    return int(
+        session.kept(st.selectbox, label, choice, default, options=options, format_func=shown)
+    )

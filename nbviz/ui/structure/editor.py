@@ -44,7 +44,8 @@ def take(edit: shaping.Edit) -> bool:
 
 
 def ask_sides(work: Workspace) -> Sides:
-    names, called, focus = work.model.names, naming(work), ask_focus(work, 170)
+    names, called = work.model.names, naming(work)
+    focus = ask_focus(work, 170)
     largest_first = np.argsort(-work.model.statistics.class_counts, kind="stable")
     rivals = [names[at] for at in largest_first if at != focus]
     against = rivals[0]
@@ -114,8 +115,8 @@ def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
 
 
 def _heard(term: Term) -> None:
-    if said := st.session_state[KEY].get("asked"):
-        act(session.current(), term, msgspec.convert(said, Asked))
+    if message := st.session_state[KEY].get("asked"):
+        act(session.current(), term, msgspec.convert(message, Asked))
 
 
 def act(work: Workspace, term: Term, asked: Asked) -> None:
@@ -134,16 +135,20 @@ def act(work: Workspace, term: Term, asked: Asked) -> None:
             take(shaping.pool(work, column, asked.values, asked.name))
         except InputError as problem:
             session.tell(problem.worded("page"))
-    elif shape.ranges and asked.old in [None, *(edges := shape.ranges.edges.tolist())]:
-        take(shaping.change_edge(work, column, edges, asked.old, asked.new))
+    elif shape.ranges:
+        edges = shape.ranges.edges.tolist()
+        if asked.old is None or asked.old in edges:
+            take(shaping.change_edge(work, column, edges, asked.old, asked.new))
 
 
 def _note(work: Workspace, shape: Shape) -> str:
     """What else shapes the factors."""
     settings, term = work.model.settings, shape.steps.term
-    said, parts = [], []
+    sentences, parts = [], []
     if settings.weight(term) == 0:
-        said.append("This feature has the weight 0, so its values add nothing. Tune sets weights.")
+        sentences.append(
+            "This feature has the weight 0, so its values add nothing. Tune sets weights."
+        )
     elif settings.weight(term) != 1:
         parts.append(f"the weight {exact(settings.weight(term))}")
     if settings.cap:
@@ -151,15 +156,17 @@ def _note(work: Workspace, shape: Shape) -> str:
     if settings.temperature != 1:
         parts.append(f"the temperature {exact(settings.temperature)}")
     if parts:
-        said.append(f"It includes {' and '.join(parts)}.")
+        sentences.append(f"It includes {' and '.join(parts)}.")
     if term.name in settings.monotone:
-        said.append("Steps that go against the direction share a factor with their neighbours.")
+        sentences.append(
+            "Steps that go against the direction share a factor with their neighbours."
+        )
     pairs = [pair for pair in settings.pairs if term.name in pair.columns]
     if used := [pair.name for pair in pairs if pair in work.model.terms]:
-        said.append(f"The feature also counts in {listed(used, 3)}.")
+        sentences.append(f"The feature also counts in {listed(used, 3)}.")
     elif pairs and term.name in settings.monotone:
-        said.append(f"The direction leaves out {listed((pair.name for pair in pairs), 3)}.")
-    return " ".join(said)
+        sentences.append(f"The direction leaves out {listed((pair.name for pair in pairs), 3)}.")
+    return " ".join(sentences)
 
 
 @cache

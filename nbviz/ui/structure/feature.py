@@ -109,7 +109,7 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
         return Markup('<span class="nb-faint">{}</span><b>{}</b>').format(seen, number(probability))
 
     values = [*(shortened(called(value), 50) for value in names), "All"]
-    counts, shares = (np.vstack([t.T, t.sum(axis=1)]) for t in numbers)
+    counts, shares = (np.vstack([by_class.T, by_class.sum(axis=1)]) for by_class in numbers)
     blocks.table(
         [
             called(term.name),
@@ -118,7 +118,9 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:
-        smoothing, size, joined = exact(work.model.settings.smoothing), len(table.values), ""
+        smoothing = exact(work.model.settings.smoothing)
+        size = len(table.values)
+        joined = ""
         if term.name in work.model.settings.monotone and (members := work.model.members(term.name)):
             size = int(members.counts.any(axis=0).sum())
             joined = " Bins that the direction joins get one λ each."

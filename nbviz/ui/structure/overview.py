@@ -42,7 +42,8 @@ def show(work: Workspace) -> None:
 
 
 def answer(work: Workspace) -> None:
-    called, (term, most) = naming(work), next(iter(structure.ranking(work).items()))
+    called = naming(work)
+    term, most = next(iter(structure.ranking(work).items()))
     target = shortened(called(work.target or "class"), 40)
     if most < LITTLE:
         blocks.answer(f"No feature tells much about {target} on its own")
@@ -50,7 +51,8 @@ def answer(work: Workspace) -> None:
     how, best = "Going by the model, knowing it", term.name
     if work.rows is not None:
         first = structure.feature_profiles(work)[0]
-        how, best, most = "Knowing it", first.column, first.bits.counted
+        how = "Knowing it"
+        best, most = first.column, first.bits.counted
     whole = entropy(work.model, work.rows)
     blocks.answer(
         f"{shortened(called(best), 40)} tells most about {target}",
@@ -78,8 +80,8 @@ def _features(work: Workspace) -> None:
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         focus = ask_focus(work, 220)
-        said = "The line marks its rate in all rows. Click a feature, or tick two."
-        blocks.say(said, "quiet")
+        hint = "The line marks its rate in all rows. Click a feature, or tick two."
+        blocks.say(hint, "quiet")
     with st.container():  # Always there, so that an effect does not redraw the cards.
         if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
@@ -114,7 +116,9 @@ def act(work: Workspace, action: str, columns: list[str]) -> None:
     else:
         from nbviz.ui.regions.controls import show_pair  # It loads all that a grid needs.
 
-        sides = [features_of(work.training, {n: work.model.kinds[n]})[:1] for n in columns]
+        sides = [
+            features_of(work.training, {column: work.model.kinds[column]})[:1] for column in columns
+        ]
         if all(sides):
             show_pair(work, (sides[0][0], sides[1][0]))
             browser.go_to("regions")

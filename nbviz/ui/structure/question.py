@@ -38,12 +38,15 @@ def ask(work: Workspace) -> None:
                     options=classes, index=None, placeholder="One class against the rest",
                     label_visibility="collapsed", width=260,
                 )  # fmt: skip
-    for said, without in zip(framing.described(), framing.undoing_each(), strict=True):
+    for description, without in zip(framing.described(), framing.undoing_each(), strict=True):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(
-                "Remove", f"unframe {said}", on_click=_take, args=(f"Removed: {said}", without)
+                "Remove",
+                f"unframe {description}",
+                on_click=_take,
+                args=(f"Removed: {description}", without),
             )
-            blocks.say(said[0].upper() + said[1:])
+            blocks.say(description[0].upper() + description[1:])
 
 
 def _take(label: str, framing: Framing) -> None:
@@ -77,11 +80,12 @@ def _rows(work: Workspace, framing: Framing) -> None:
     words = column.type == "word"
     values = column.codes.vocabulary.names if words else ()
     picks = 0 < len(values) <= MAX_CHOICES
-    signs = (
-        [*(("in", "not in") if picks else ("=", "!=")), "contains"]
-        if words
-        else [*ORDERS, "=", "!="]
-    )
+    if picks:
+        signs = ["in", "not in", "contains"]
+    elif words:
+        signs = ["=", "!=", "contains"]
+    else:
+        signs = [*ORDERS, "=", "!="]
     sign = session.kept(
         st.selectbox, "Condition", Question.operator, signs[0], options=[*signs, *GAPS]
     )
@@ -92,12 +96,13 @@ def _rows(work: Workspace, framing: Framing) -> None:
 
     def keep() -> None:
         typed = work.pages.question
-        given = (
-            [v for v in typed.values if v in values]
-            if sign.endswith("in")
-            else [typed.value.strip()]
-        )
-        text = str(Condition(name, sign, (*filter(None, given),) * (sign not in GAPS)))
+        if sign.endswith("in"):
+            operands = [value for value in typed.values if value in values]
+        elif sign in GAPS:
+            operands = []
+        else:
+            operands = [typed.value.strip()]
+        text = str(Condition(name, sign, tuple(filter(None, operands))))
         try:
             text = typed_condition(text, frame, decimal_mark(work))
         except InputError as problem:
@@ -105,7 +110,7 @@ def _rows(work: Workspace, framing: Framing) -> None:
             return
         _take(
             f"Kept rows where {text}",
-            replace(framing, where=(*dict.fromkeys([*framing.where, text]),)),
+            replace(framing, where=tuple(dict.fromkeys([*framing.where, text]))),
         )
 
     st.button("Keep these rows", type="primary", on_click=keep)

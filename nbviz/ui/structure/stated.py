@@ -42,7 +42,8 @@ def show(work: Workspace) -> None:
             "State how common each class is, and what its features look like.",
         )
     stated = work.recipe.stated or examples()[EXAMPLE].settings["stated"]
-    typed, tables = work.pages.model.parameters, {}
+    typed = work.pages.model.parameters
+    tables = {}
     side_by_side = st.container(horizontal=True)  # A table that does not fit goes below.
     for (title, (words, numbers)), rows in zip(_TABLES.items(), _rows(stated), strict=True):
         tables[title] = [dict(zip([*words, *numbers], row, strict=True)) for row in rows]
@@ -119,7 +120,8 @@ def _use(work: Workspace, tables: dict[str, list[Row]]) -> None:
     take_step(project, "Stated the parameters", project.recipe.but(stated=stated))
     work.pages.model.parameters.clear()
     project.views["model"] = work.project.views["model"]
-    visit.projects[key], visit.key = project, key
+    visit.projects[key] = project
+    visit.key = key
     st.rerun()
 
 

@@ -74,14 +74,14 @@ def _kept(work: Workspace) -> None:
         return
     blocks.say("Auto-tune will keep what you set", "heading")
     with st.container(gap=None, height=220 if len(by_hand) > _UNSCROLLED else "content"):
-        for each in by_hand:
+        for setting in by_hand:
 
-            def keep(kept: bool, key: str = each.key) -> None:
+            def keep(kept: bool, key: str = setting.key) -> None:
                 others = [name for name in choices.released if name != key]
                 choices.released = others if kept else [*others, key]
 
-            label, kept = blocks.literal(each.said), each.key not in choices.released
-            session.control(st.checkbox, label, f"tune.keep.{each.key}", kept, keep)
+            label, kept = blocks.literal(setting.said), setting.key not in choices.released
+            session.control(st.checkbox, label, f"tune.keep.{setting.key}", kept, keep)
     footnote("Untick one to release it. Your priors and costs stay too. Weights are set anew.")
 
 
@@ -119,7 +119,13 @@ def _scores(sides: dict[str, Assessment], lead: str) -> None:
 
     def line(name: str, side: Assessment) -> list[str]:
         held_out = side.held_out
-        return [name, *(written(m, held_out.value(m), len(held_out.right)) for m in measures)]
+        return [
+            name,
+            *(
+                written(measure, held_out.value(measure), len(held_out.right))
+                for measure in measures
+            ),
+        ]
 
     blocks.table(["Held out", *map(TITLES.get, measures)], (line(*side) for side in sides.items()))
     footnote("Log loss is the penalty for wrong probabilities. Lower is better.")

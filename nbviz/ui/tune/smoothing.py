@@ -23,8 +23,10 @@ def smoothing_and_variance(work: Workspace) -> None:
 
 
 def _smoothing(work: Workspace) -> None:
-    settings, curve = work.model.settings, levers.along_smoothing(work)
-    now, (low, high) = settings.smoothing, USUAL_SMOOTHINGS
+    settings = work.model.settings
+    curve = levers.along_smoothing(work)
+    now = settings.smoothing
+    low, high = USUAL_SMOOTHINGS
     if not settings.using("smoothing"):
         moves_prior = settings.smooth_prior and settings.priors is None
         headline = f"Here λ changes {'only the prior' if moves_prior else 'nothing'}"
@@ -74,7 +76,8 @@ def _variance(work: Workspace) -> None:
             "The variance settings act on Gaussian features, and this model has none. "
             "Kinds are set on the Data page."
         )
-    (folds, notes), now = levers.affordable_folds(work), settings.variance_floor
+    folds, notes = levers.affordable_folds(work)
+    now = settings.variance_floor
     curve, floors = levers.along_the_floor(work), levers.floors(work)
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()

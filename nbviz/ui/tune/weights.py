@@ -28,13 +28,16 @@ _NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 
 def weights(work: Workspace) -> None:
-    settings, (_, notes) = work.model.settings, levers.affordable_folds(work)
-    found, best, curves = _worths(work), levers.best_temperature(work), levers.calibration(work)
-    lead(work, _headline(found), _confidence(curves["Now"], settings.temperature, best))
+    settings = work.model.settings
+    _, notes = levers.affordable_folds(work)
+    worths = _worths(work)
+    best = levers.best_temperature(work)
+    curves = levers.calibration(work)
+    lead(work, _headline(worths), _confidence(curves["Now"], settings.temperature, best))
     table, picture = st.columns([3, 2], gap="large")
     with table:
-        _controls(work, best, _harmful(found))
-        _table(work, found)
+        _controls(work, best, _harmful(worths))
+        _table(work, worths)
     with picture:
         numbers = pd.concat(curves, names=["line"]).reset_index(0)
         chart(curves_figure(curves, height=380), "calibration", numbers)
@@ -65,18 +68,18 @@ def _switch(work: Workspace, term: Term, on: bool) -> None:
         choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
         history.apply(f"Removed the pair {listed([term.name])}", optimistic=True, **choices)
         return
-    own = dict.fromkeys(term.columns, term.kind)
-    kinds = {**(work.arguments.kinds or {}), **(own if on else dict.fromkeys(own, IGNORE))}
-    said = f"Switched {'on' if on else 'off'} {listed([term.name])}"
-    history.apply(said, optimistic=not on, kinds=kinds)
+    new_kinds = dict.fromkeys(term.columns, term.kind if on else IGNORE)
+    kinds = {**(work.arguments.kinds or {}), **new_kinds}
+    label = f"Switched {'on' if on else 'off'} {listed([term.name])}"
+    history.apply(label, optimistic=not on, kinds=kinds)
 
 
-def _table(work: Workspace, found: list[Worth]) -> None:
+def _table(work: Workspace, worths: list[Worth]) -> None:
     settings = work.model.settings
 
     def edited(edits: Edits) -> None:
         for at, cells in edits.items():
-            term, weight = found[at].term, cells.get("Weight")
+            term, weight = worths[at].term, cells.get("Weight")
             if "Use" in cells:
                 _switch(work, term, bool(cells["Use"]))
             elif weight is not None:
@@ -84,16 +87,16 @@ def _table(work: Workspace, found: list[Worth]) -> None:
                 choices = settings.with_weights(
                     dict.fromkeys(keys, float(weight))
                 ).weights_and_pairs()
-                said = f"Weighted {listed([term.name])} at {exact(weight)}"
-                history.apply(said, optimistic=True, **choices)
+                label = f"Weighted {listed([term.name])} at {exact(weight)}"
+                history.apply(label, optimistic=True, **choices)
 
     numbers = pd.DataFrame({
-        "Use": [each.on for each in found],
-        "Feature": [each.term.name for each in found],
-        "Weight": [settings.weight(each.term) for each in found],
-        "Log loss saved": [each.log_loss for each in found],
-        "Accuracy gained": [100 * each.accuracy for each in found],
-        "Kind": [modelled(settings, each.term) for each in found],
+        "Use": [worth.on for worth in worths],
+        "Feature": [worth.term.name for worth in worths],
+        "Weight": [settings.weight(worth.term) for worth in worths],
+        "Log loss saved": [worth.log_loss for worth in worths],
+        "Accuracy gained": [100 * worth.accuracy for worth in worths],
+        "Kind": [modelled(settings, worth.term) for worth in worths],
     })  # fmt: skip
     config = {
         "Use": st.column_config.CheckboxColumn(width=50),
@@ -115,8 +118,8 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
         history.apply(f"Capped each factor at {exact(new)}" if new else "Removed the cap", cap=new)
 
     def temper(new: float, optimistic: bool = False) -> None:
-        said = f"Set the temperature to {exact(new)}" if new != 1 else "Removed the temperature"
-        history.apply(said, optimistic=optimistic, temperature=new)
+        label = f"Set the temperature to {exact(new)}" if new != 1 else "Removed the temperature"
+        history.apply(label, optimistic=optimistic, temperature=new)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ask_number(
@@ -133,14 +136,15 @@ def _controls(work: Workspace, best: float, worst: Worth | None) -> None:
             st.button(label, on_click=_switch, args=(work, worst.term, False))
 
 
-def _harmful(found: list[Worth]) -> Worth | None:
-    used = [each for each in found if each.on]
-    clear = [each for each in used if each.log_loss < -each.log_loss_se]
-    return min(clear, key=lambda each: each.log_loss) if clear and len(used) > 1 else None
+def _harmful(worths: list[Worth]) -> Worth | None:
+    used = [worth for worth in worths if worth.on]
+    clear = [worth for worth in used if worth.log_loss < -worth.log_loss_se]
+    return min(clear, key=lambda worth: worth.log_loss) if clear and len(used) > 1 else None
 
 
-def _headline(found: list[Worth]) -> str:
-    best, worst = max((e for e in found if e.on), key=lambda each: each.log_loss), _harmful(found)
+def _headline(worths: list[Worth]) -> str:
+    best = max((worth for worth in worths if worth.on), key=lambda worth: worth.log_loss)
+    worst = _harmful(worths)
     if best.log_loss <= 0:
         return "The model would do as well without any one of its features"
     harm = f", and {listed([worst.term.name])} hurts them most" if worst else ""
