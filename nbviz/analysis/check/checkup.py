@@ -52,22 +52,24 @@ class Checkup:
     @property
     def findings(self) -> list[Finding]:
         """Worst first."""
-        every = (finding for outcome in self.outcomes for finding in outcome.findings)
-        return sorted(every, key=lambda finding: -finding.severity)
+        findings = (finding for outcome in self.outcomes for finding in outcome.findings)
+        return sorted(findings, key=lambda finding: -finding.severity)
 
     @property
     def summary(self) -> tuple[str, str]:
         """A headline, and a sentence that backs it."""
-        found, checks = self.findings, len(self.outcomes)
-        if not found:
+        findings, checks = self.findings, len(self.outcomes)
+        if not findings:
             what = "coverage, independence, sample size, leaks, odd values and the curves"
             return ALL_CLEAR, f"{checks} checks of {what} found nothing."
-        grades = Counter(finding.grade.lower() for finding in found)
+        grades = Counter(finding.grade.lower() for finding in findings)
         tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())
         passed = sum(not outcome.findings for outcome in self.outcomes)
-        headline = f"{counted(len(found), 'reason')} for caution: {tally}"
+        headline = f"{counted(len(findings), 'reason')} for caution: {tally}"
         if len(grades) == 1:
-            headline = f"{counted(len(found), f'{found[0].grade.lower()} reason')} for caution"
+            headline = (
+                f"{counted(len(findings), f'{findings[0].grade.lower()} reason')} for caution"
+            )
         return headline, f"{passed} of the {checks} checks found nothing."
 
     @property
@@ -88,7 +90,8 @@ def checkup(
     """
     rows = len(held_out.folds.training)
     suspects = suspects or suspects_in(held_out.folds, plain_kinds(model.settings))
-    case, outcomes = Case(model, held_out, suspects, rows if full else MOST_ROWS), []
+    case = Case(model, held_out, suspects, most_rows=rows if full else MOST_ROWS)
+    outcomes = []
     for at, check in enumerate(_CHECKS):
         progress(at / len(_CHECKS))
         outcomes.append(check(case))

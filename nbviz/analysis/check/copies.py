@@ -28,7 +28,8 @@ _MOST_RESCORED = 200_000
 
 def repeated_rows(training: Training, settings: Settings) -> Finding | None:
     """Chance is what is left when half of the columns are shuffled against the others."""
-    columns, rows = [name for term in settings.features for name in term.columns], len(training)
+    columns = [name for term in settings.features for name in term.columns]
+    rows = len(training)
     if rows < FEW_ROWS:
         return None
     hashes, labels = row_hashes(training.features, columns), training.labels.astype(np.uint64)

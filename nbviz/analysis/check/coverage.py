@@ -40,21 +40,25 @@ _SMOOTH = Remedy("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
 def thin_counts(case: Case) -> Outcome:
     check = "Zero and thin counts"
     parts = {term: case.model.terms[term].likelihood for term in case.model.settings.features}
-    tables = {term: p.table for term, p in parts.items() if p.table and not p.constant}
+    tables = {term: part.table for term, part in parts.items() if part.table and not part.constant}
     if not tables:
         return Outcome(check, "The model has no tables of counts.")
-    counts = {term: own.counts[own.counts.any(axis=1)] for term, own in tables.items()}
-    zero = sum(int(np.count_nonzero(own == 0)) for own in counts.values())
-    cells = sum(own.size for own in counts.values())
-    thin = sum(int(np.count_nonzero(own < THIN)) for own in counts.values()) - zero
+    counts = {term: table.counts[table.counts.any(axis=1)] for term, table in tables.items()}
+    zero = sum(int(np.count_nonzero(table == 0)) for table in counts.values())
+    cells = sum(table.size for table in counts.values())
+    thin = sum(int(np.count_nonzero(table < THIN)) for table in counts.values()) - zero
     smoothing = case.model.settings.smoothing
-    found = _ruled_out(case, counts, zero) if smoothing == 0 and not case.model.settings.cap else []
+    findings = (
+        _ruled_out(case, counts, zero) if smoothing == 0 and not case.model.settings.cap else []
+    )
     resting = {
-        term: float(own[own < THIN].sum() / own.sum())
-        for term, own in counts.items()
+        term: float(table[table < THIN].sum() / table.sum())
+        for term, table in counts.items()
         if not term.likelihood.bag
     }
-    worst = sorted((t for t in resting if resting[t] >= THIN_SHARE), key=lambda t: -resting[t])
+    worst = sorted(
+        (term for term in resting if resting[term] >= THIN_SHARE), key=lambda term: -resting[term]
+    )
     if worst:
         term, more = worst[0], len(worst) - 1
         sentence = (
@@ -63,23 +67,24 @@ def thin_counts(case: Case) -> Outcome:
             + (f" The same goes for {counted(more, 'more column')}." if more else "")
         )
         shown = worst[:_BARS]
-        shares = [resting[each] for each in shown]
+        shares = [resting[term] for term in shown]
         title = f"Rows whose value was seen fewer than {THIN} times in their class"
-        picture = Bars(title, [each.name for each in shown], shares, list(map(percent, shares)))
-        remedy, grade = _SMOOTH if smoothing < 1 else None, severity(MINOR, resting[term])
+        picture = Bars(title, [term.name for term in shown], shares, list(map(percent, shares)))
+        remedy = _SMOOTH if smoothing < 1 else None
+        grade = severity(MINOR, resting[term])
         if remedy is None and len(tables[term].values) > MANY_VALUES:
             remedy = case.switch_off(term.columns[0])
         advice = "" if remedy else "λ already allows for that. Only more rows would mend it."
-        found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
+        findings.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
     measured = f"{counted(cells, 'count')}, with {zero:,} at zero and {thin:,} more below {THIN}."
-    return Outcome(check, measured, found)
+    return Outcome(check, measured, findings)
 
 
 def _ruled_out(case: Case, counts: dict[Term, Floats], zero: int) -> list[Finding]:
     """A count of 1 is a zero too, as soon as its row is held out."""
     verdict, labels = case.held_out.verdict, case.folds.labels
-    own = verdict.log_posterior[labels, np.arange(len(labels))]
-    lost = int(np.count_nonzero((own == -np.inf) | verdict.impossible))
+    of_true_class = verdict.log_posterior[labels, np.arange(len(labels))]
+    lost = int(np.count_nonzero((of_true_class == -np.inf) | verdict.impossible))
     if not lost and not zero:
         return []
     harm = (
@@ -104,7 +109,9 @@ def combinations(case: Case) -> Outcome:
     features = features_of(training, case.model.kinds)
     rows = sample_rows(training.labels, COMBINATION_CELLS // max(len(features), 1))
     # A random weight for each value gives each combination its own sum.
-    random, sums, log_possible = np.random.default_rng(0), np.zeros(len(rows), np.uint64), 0.0
+    random = np.random.default_rng(0)
+    sums = np.zeros(len(rows), np.uint64)
+    log_possible = 0.0
     for feature in features:
         values = feature.values(training, rows)
         codes = (values if isinstance(values, Codes) else cut_axis(feature, values)).codes
@@ -112,10 +119,12 @@ def combinations(case: Case) -> Outcome:
         log_possible += np.log(len(np.unique(codes)))
     seen = len(np.unique(sums))
     sample = f" in a sample of {len(rows):,} rows" if len(rows) < len(training) else ""
-    cut = f", with numbers in {DEFAULT_CELLS} ranges" * any(each.numeric for each in features)
-    words = f", of the {SEARCH_WORDS} most telling words" * any(each.word for each in features)
-    measured = f"{seen:,} seen{sample} of {from_log(log_possible)} possible{cut}{words}."
-    return Outcome("Combinations", measured, _holes(case))
+    measured = f"{seen:,} seen{sample} of {from_log(log_possible)} possible"
+    if any(feature.numeric for feature in features):
+        measured += f", with numbers in {DEFAULT_CELLS} ranges"
+    if any(feature.word for feature in features):
+        measured += f", of the {SEARCH_WORDS} most telling words"
+    return Outcome("Combinations", f"{measured}.", _holes(case))
 
 
 def _holes(case: Case) -> list[Finding]:
@@ -123,7 +132,9 @@ def _holes(case: Case) -> list[Finding]:
     if case.cell_bayes is None or case.bag_of(*case.cell_bayes.grid.pair):
         return []
     grid = case.cell_bayes.grid
-    if case.model.settings.pair_of(each.column for each in grid.pair):  # The model knows them.
+    if case.model.settings.pair_of(
+        feature.column for feature in grid.pair
+    ):  # The model knows them.
         return []
     if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
         return []
@@ -132,10 +143,10 @@ def _holes(case: Case) -> list[Finding]:
     # A cell that expects e rows is empty by chance with a probability of about exp(−e) at most.
     if expected.max() <= np.log(grid.sizes.size / LEVEL):
         return []
-    empty, worst = int(np.count_nonzero(grid.sizes == 0)), divmod(expected.argmax(), len(grid.up))
-    names = grid.pair
+    empty = int(np.count_nonzero(grid.sizes == 0))
+    worst = divmod(expected.argmax(), len(grid.up))
     sentence = (
-        f"{empty} of the {grid.sizes.size} combinations of {both(names)} never "
+        f"{empty} of the {grid.sizes.size} combinations of {both(grid.pair)} never "
         f"occur, yet naive Bayes answers for them as for any other: it expects "
         f"{number(expected.max(), 2)} rows where {cell_name(grid, *map(int, worst))}."
     )
@@ -143,7 +154,8 @@ def _holes(case: Case) -> list[Finding]:
         "No setting fills a gap. Distrust predictions in the empty cells, or collect rows there."
     )
     grade = severity(MINOR, expected.sum() / len(grid.placed))
-    return [Finding(TOPIC, grade, sentence, tuple(f.column for f in names), grid, None, advice)]
+    columns = tuple(feature.column for feature in grid.pair)
+    return [Finding(TOPIC, grade, sentence, columns, picture=grid, advice=advice)]
 
 
 def unseen_values(case: Case) -> Outcome:
@@ -154,8 +166,10 @@ def unseen_values(case: Case) -> Outcome:
         return Outcome(check, "The model has no categories or words.")
     worst = sorted(shares, key=lambda term: -shares[term])
     values = [shares[term] for term in worst[:_BARS]]
-    names, title = [term.name for term in worst[:_BARS]], "Held-out values that training never saw"
-    picture, found = Bars(title, names, values, list(map(percent, values))), []
+    names = [term.name for term in worst[:_BARS]]
+    title = "Held-out values that training never saw"
+    picture = Bars(title, names, values, list(map(percent, values)))
+    findings = []
     for term in worst[:MOST_OF_A_KIND]:
         if shares[term] >= UNSEEN_SHARE:
             what = "words" if term.likelihood.text else "values"
@@ -166,9 +180,9 @@ def unseen_values(case: Case) -> Outcome:
             grade = severity(NOTABLE if shares[term] >= 0.25 else MINOR, shares[term])
             remedy = case.switch_off(term.columns[0]) if what == "values" else None
             advice = "" if remedy else f"Only more rows would bring those {what} in."
-            found.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
+            findings.append(Finding(TOPIC, grade, sentence, term.columns, picture, remedy, advice))
     most = f"The most is in {listed(names[:1])}: {percent(values[0])}."
-    return Outcome(check, most if values[0] else "None.", found)
+    return Outcome(check, most if values[0] else "None.", findings)
 
 
 def _unseen(case: Case, term: Term) -> float:
@@ -186,7 +200,8 @@ def _unseen(case: Case, term: Term) -> float:
     for at in range(len(folds)):
         table = folds.model(at, case.model.settings, [term]).terms[term].likelihood.table
         assert table is not None
-        found = table.vocabulary.locate(data.vocabulary.names)
-        own = folds.test_rows(at)[term].matrix.sum(axis=0)
-        lost, totals = lost + float(own[found < 0].sum()), totals + float(own.sum())
+        positions = table.vocabulary.locate(data.vocabulary.names)
+        occurrences = folds.test_rows(at)[term].matrix.sum(axis=0)
+        lost += float(occurrences[positions < 0].sum())
+        totals += float(occurrences.sum())
     return lost / totals if totals else 0.0

@@ -75,10 +75,13 @@ def dependence(
     limits, the most telling features and a stratified sample are used, with a warning.
     """
     training, settings, notes = prepare(model, X, y)
-    found = dependence_of(training, settings.kinds, most_features, most_rows)
-    on = f"Dependence is measured on a sample of {most_rows:,} of the {len(training):,} rows."
-    warn([*notes, *found.notes, *[Note(None, on)] * (most_rows < len(training))])
-    return found.frame()
+    measured = dependence_of(training, settings.kinds, most_features, most_rows)
+    notes += measured.notes
+    if most_rows < len(training):
+        sample = f"a sample of {most_rows:,} of the {len(training):,} rows"
+        notes += (Note(None, f"Dependence is measured on {sample}."),)
+    warn(notes)
+    return measured.frame()
 
 
 def dependence_of(
@@ -88,17 +91,19 @@ def dependence_of(
     most_rows: int = MOST_ROWS,
 ) -> Dependence:
     features = informative_features(training, kinds, most_features)
-    rows, notes = sample_rows(training.labels, most_rows), []
+    rows = sample_rows(training.labels, most_rows)
+    notes = []
     used = sum(kind != IGNORE for kind in kinds.values())
     if used > len({feature.column for feature in features}):
         among = f"the {len(features):,} most telling of {used:,} features"
         notes.append(Note(None, f"Dependence is measured among {among}."))
-    values, labels = [each.values(training, rows) for each in features], training.labels[rows]
+    values = [feature.values(training, rows) for feature in features]
+    labels = training.labels[rows]
     sums = np.zeros((6, len(features), len(features)))
     with one_blas_thread():
         for label in np.flatnonzero(np.bincount(labels) > 1) if features else ():
-            own = np.flatnonzero(labels == label)
-            sums += _within([_levels(column[own]) for column in values])
+            in_class = np.flatnonzero(labels == label)
+            sums += _within([_levels(column[in_class]) for column in values])
     chi, g, freedom, chance, ceiling, both_ways = sums
 
     def scaled(top: Floats) -> Floats:
@@ -108,7 +113,13 @@ def dependence_of(
 
     # In thin tables χ² overstates rare coincidences and G overstates many small cells.
     p_values = np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), np.minimum(chi, g).clip(0)), 1)
-    return Dependence(tuple(features), scaled(ceiling), scaled(both_ways), p_values, tuple(notes))
+    return Dependence(
+        features=tuple(features),
+        strength=scaled(ceiling),
+        mutual=scaled(both_ways),
+        p_values=p_values,
+        notes=tuple(notes),
+    )
 
 
 def _levels(values: Floats | Codes) -> Ints:

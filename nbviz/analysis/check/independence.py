@@ -42,19 +42,25 @@ _TOGETHER = 0.2  # The least correlation of two words of one bag, once length is
 
 def exact_copies(case: Case) -> Outcome:
     """Every column is tried, however many there are."""
-    check, findings = "Columns that are exact copies", []
+    check = "Columns that are exact copies"
+    findings = []
     copies = copied_columns(case.training, case.model.kinds)
     if not copies:
         return Outcome(check, "None.")
     weights = case.model.settings.weights
-    doubled = [names for names in copies if sum(weights.get(n, 1.0) for n in names) > _DISCOUNTED]
+    doubled = [
+        names for names in copies if sum(weights.get(name, 1.0) for name in names) > _DISCOUNTED
+    ]
     for kept, *spare in doubled[:MOST_OF_A_KIND]:
         after = validate(case.folds, case.model.settings.with_kinds(dict.fromkeys(spare, IGNORE)))
         grade, harm = _harm(case, after, f"without {listed(spare, 3)}")
         times = "twice" if len(spare) == 1 else f"{len(spare) + 1} times"
         sentence = f"{listed([kept, *spare], 4)} say the same thing {times}. {harm}"
-        one, other = (Feature(n, KINDS[case.model.kinds[n]].numeric) for n in (kept, spare[0]))
-        picture, remedy = WithinClasses(grid_of(case.training, one, other)), switching_off(*spare)
+        one, other = (
+            Feature(name, KINDS[case.model.kinds[name]].numeric) for name in (kept, spare[0])
+        )
+        picture = WithinClasses(grid_of(case.training, one, other))
+        remedy = switching_off(*spare)
         findings.append(
             Finding(TOPIC, severity(grade + 1, 1), sentence, (kept, *spare), picture, remedy)
         )
@@ -62,25 +68,30 @@ def exact_copies(case: Case) -> Outcome:
 
 
 def dependent_pairs(case: Case) -> Outcome:
-    check, found = "Dependence within the classes", case.dependence
-    if not found.pairs:
+    check = "Dependence within the classes"
+    dependence = case.dependence
+    if not dependence.pairs:
         return Outcome(check, "There is only one feature.")
     copies = [set(names) for names in copied_columns(case.training, case.model.kinds)]
     strong = [
         (a, b)
-        for a, b in found.pairs
-        if found.strength[a, b] >= STRONG
-        and found.p_values[a, b] <= LEVEL / len(found.pairs)
-        and not any({found.features[a].column, found.features[b].column} <= same for same in copies)
-        and not _explained_by_length(case, found.features[a], found.features[b])
+        for a, b in dependence.pairs
+        if dependence.strength[a, b] >= STRONG
+        and dependence.p_values[a, b] <= LEVEL / len(dependence.pairs)
+        and not any(
+            {dependence.features[a].column, dependence.features[b].column} <= same
+            for same in copies
+        )
+        and not _explained_by_length(case, dependence.features[a], dependence.features[b])
     ]
     findings: list[Finding] = []
     harmless: list[str] = []
     joint = _joint_pair(case)  # It has a finding of its own, and dropping one would be no remedy.
     for a, b in strong:
-        pair = {found.features[a], found.features[b]}
+        pair = {dependence.features[a], dependence.features[b]}
         # A column that is to go, or a text that is to be softened, is reported once.
-        fresh = {each.column for each in pair}.isdisjoint(each.columns[-1] for each in findings)
+        reported = {earlier.columns[-1] for earlier in findings}
+        fresh = reported.isdisjoint(feature.column for feature in pair)
         if (
             len(findings) + len(harmless) < MOST_OF_A_KIND
             and fresh
@@ -90,11 +101,11 @@ def dependent_pairs(case: Case) -> Outcome:
             if finding := _dependent(case, a, b):
                 findings.append(finding)
             else:
-                harmless.append(both((found.features[a], found.features[b])))
-    top = number(found.strength[found.pairs[0]], 2)
+                harmless.append(both((dependence.features[a], dependence.features[b])))
+    top = number(dependence.strength[dependence.pairs[0]], 2)
     measured = (
         f"The strength is clearly {STRONG} or more in {len(strong):,} of "
-        f"{counted(len(found.pairs), 'pair')}, and the greatest is {top}."
+        f"{counted(len(dependence.pairs), 'pair')}, and the greatest is {top}."
     )
     if harmless:
         measured += f" It does no harm that shows for {', or for '.join(harmless)}."
@@ -103,7 +114,7 @@ def dependent_pairs(case: Case) -> Outcome:
 
 def _allowed_for(case: Case, pair: set[Feature]) -> bool:
     """Whether the model has the two as a pair, or discounts them already."""
-    settings, columns = case.model.settings, [each.column for each in pair]
+    settings, columns = case.model.settings, [feature.column for feature in pair]
     weights = [settings.weights.get(column, 1.0) for column in columns]
     return settings.pair_of(columns) is not None or sum(weights) <= _DISCOUNTED
 
@@ -117,24 +128,27 @@ def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
     if term is None:
         return False
     bag, labels = case.training.encoded[term], case.training.labels
-    places = bag.vocabulary.locate(each.word or each.column for each in (first, second))
+    places = bag.vocabulary.locate(feature.word or feature.column for feature in (first, second))
     counts, lengths = bag.matrix[:, places].toarray().T, np.maximum(bag.matrix.sum(axis=1), 1e-9)
     totals = np.maximum(np.bincount(labels, lengths), 1e-9)
     a, b = (
-        (own - lengths * (np.bincount(labels, own) / totals)[labels]) / np.sqrt(lengths)
-        for own in counts
+        (occurrences - lengths * (np.bincount(labels, occurrences) / totals)[labels])
+        / np.sqrt(lengths)
+        for occurrences in counts
     )
     return bool(a @ b < _TOGETHER * np.sqrt((a @ a) * (b @ b)))
 
 
 def _dependent(case: Case, a: int, b: int) -> Finding | None:
     """None if no remedy would do the model any good."""
-    found = case.dependence
-    pair, strength = (found.features[a], found.features[b]), found.strength[a, b]
+    dependence = case.dependence
+    pair, strength = (dependence.features[a], dependence.features[b]), dependence.strength[a, b]
     gains = gains_alone(case.training, pair)
     kept, spare = pair if gains[0] >= gains[1] else pair[::-1]
-    kept, spare = (spare, kept) if spare.word and not kept.word else (kept, spare)
-    copy, grid = found.mutual[a, b] >= COPY, grid_of(case.training, *pair)
+    if spare.word and not kept.word:
+        kept, spare = spare, kept
+    copy = dependence.mutual[a, b] >= COPY
+    grid = grid_of(case.training, *pair)
     if spare.word:
         remedy, after = _softened(case)
         change = "with a higher temperature"
@@ -144,7 +158,7 @@ def _dependent(case: Case, a: int, b: int) -> Finding | None:
         change = f"without {listed([spare.column])}"
     else:
         tried = filter(None, [_halved(case, grid), _paired(case, grid)])
-        remedy, after, change = min(tried, key=lambda each: each[1].log_loss)
+        remedy, after, change = min(tried, key=lambda attempt: attempt[1].log_loss)
     grade, harm = _harm(case, after, change)
     advice = "" if remedy else "A word cannot be switched off, and softening would not help."
     if copy and not spare.word:  # A mistake in the table, whether or not a score shows it.
@@ -161,14 +175,15 @@ def _dependent(case: Case, a: int, b: int) -> Finding | None:
 
 
 def _halved(case: Case, grid: Grid) -> tuple[Remedy, Validation, str]:
-    own = case.model.settings
-    settings = own.with_weights({f.column: own.weights.get(f.column, 1.0) / 2 for f in grid.pair})
+    before = case.model.settings
+    settings = before.with_weights(
+        {feature.column: before.weights.get(feature.column, 1.0) / 2 for feature in grid.pair}
+    )
     remedy = Remedy(
         "Halve both weights",
         f"Halved the weights of {both(grid.pair)}",
-        {},
-        settings.weights_and_pairs(),
-        True,
+        settings=settings.weights_and_pairs(),
+        optimistic=True,
     )
     return remedy, validate(case.folds, settings), "with each at half its weight"
 
@@ -181,12 +196,13 @@ def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
         after = validate(case.folds, settings)
     except InputError:  # Its grid is too large.
         return None
-    done = f"Added the pair of {both(grid.pair)}"
-    return (
-        Remedy("Add this pair to the model", done, {}, settings.weights_and_pairs(), True),
-        after,
-        "with the two as a pair",
+    remedy = Remedy(
+        "Add this pair to the model",
+        f"Added the pair of {both(grid.pair)}",
+        settings=settings.weights_and_pairs(),
+        optimistic=True,
     )
+    return remedy, after, "with the two as a pair"
 
 
 def _harm(case: Case, after: Validation, change: str) -> tuple[float, str]:
@@ -219,13 +235,15 @@ def _softened(case: Case) -> tuple[Remedy | None, Validation]:
     if not _better_odds(case.held_out, after):
         return None, after
     what = f"confidence with a temperature of {temperature:g}"
-    return Remedy(
-        f"Soften {what}", f"Softened {what}", {}, {"temperature": temperature}, True
-    ), after
+    remedy = Remedy(
+        f"Soften {what}", f"Softened {what}", settings={"temperature": temperature}, optimistic=True
+    )
+    return remedy, after
 
 
 def interaction(case: Case) -> Outcome:
-    check, ladder = "Features that tell only together", case.ladder
+    check = "Features that tell only together"
+    ladder = case.ladder
     if case.cell_bayes is None or ladder is None:
         return Outcome(check, "No two features occur together often enough.")
     grid = case.cell_bayes.grid
@@ -237,10 +255,11 @@ def interaction(case: Case) -> Outcome:
         f"{names} tell the class together in a way that naive Bayes cannot see. A plain table of "
         f"the two gets {rate(ladder.lookup)} of held-out rows right, and the model {rate(whole)}."
     )
-    remedy = paired[0] if (paired := _paired(case, grid)) else None
+    paired = _paired(case, grid)
+    remedy = paired[0] if paired else None
     advice = "" if remedy else "Add a column that combines the two, or use a decision tree."
     grade = severity(SERIOUS, ladder.lookup.mean() - whole.mean())
-    columns = tuple(each.column for each in grid.pair)
+    columns = tuple(feature.column for feature in grid.pair)
     return Outcome(
         check, measured, [Finding(TOPIC, grade, sentence, columns, grid, remedy, advice)]
     )

@@ -47,8 +47,8 @@ _TIME_NAME = re.compile(r"(^|[\W_])(year|date|timestamp|period)($|[\W_])|年份|
 
 
 def repeated_rows(case: Case) -> Outcome:
-    check, finding = "Rows that repeat other rows", case.suspects.repeats
-    if finding:
+    check = "Rows that repeat other rows"
+    if finding := case.suspects.repeats:
         return Outcome(check, "More than chance explains.", [finding])
     if case.training.units:
         return Outcome(check, f"The scores come from {case.folds}.")
@@ -74,8 +74,8 @@ def ids_that_share_a_class(training: Training) -> list[str]:
     if _has_role(training) or len(training) < FEW_ROWS:
         return []
     rows = sample_rows(training.labels, min(max(_MOST_CELLS // len(names), 2000), MOST_ROWS))
-    some = training if len(rows) == len(training) else training.take(rows)
-    by_chance = float(np.square(np.bincount(some.labels) / len(some)).sum())
+    sample = training if len(rows) == len(training) else training.take(rows)
+    by_chance = float(np.square(np.bincount(sample.labels) / len(sample)).sum())
 
     def sharing(column: Column) -> float:
         if column.type == "date" or (column.type == "number" and (column.numbers % 1 > 0).any()):
@@ -83,16 +83,16 @@ def ids_that_share_a_class(training: Training) -> list[str]:
         codes, values = column.distinct
         if not FEWEST_IDS <= len(values) <= 0.75 * len(column) or role_of(column) == "text":
             return 0.0
-        ids, labels = codes[codes >= 0].astype(np.intp), some.labels[codes >= 0]
+        ids, labels = codes[codes >= 0].astype(np.intp), sample.labels[codes >= 0]
         sizes = np.bincount(ids)
-        alike = np.unique(ids * len(some.classes) + labels, return_counts=True)[1]
+        alike = np.unique(ids * len(sample.classes) + labels, return_counts=True)[1]
         # Each row counts once: the share of its ID's other rows that have its class.
-        owners = np.unique(ids * len(some.classes) + labels) // len(some.classes)
+        owners = np.unique(ids * len(sample.classes) + labels) // len(sample.classes)
         repeated = sizes[sizes > 1].sum()
         agreeing = (alike * (alike - 1) / np.maximum(sizes[owners] - 1, 1)).sum()
         return float((agreeing / max(repeated, 1) - by_chance) / max(1 - by_chance, 1e-9))
 
-    shared = {name: sharing(some.features[name]) for name in names}
+    shared = {name: sharing(sample.features[name]) for name in names}
     suspects = (name for name in names if shared[name] >= _SHARED)
     return sorted(suspects, key=lambda name: (not _ID_NAME.search(name), -shared[name]))[:_TRIED]
 
@@ -138,7 +138,8 @@ def decay(case: Case) -> Outcome:
     check = "A score that gets worse over time"
     if _has_role(case.training):
         return Outcome(check, f"The scores come from {case.folds}.")
-    names, found = list(_dates(case))[:_TRIED], []
+    names = list(_dates(case))[:_TRIED]
+    findings = []
     if not names:
         return Outcome(check, f"No column has dates in {counted(FEW_ROWS, 'row')} or more.")
     for name in names:
@@ -161,8 +162,8 @@ def decay(case: Case) -> Outcome:
                 f"right, against {rate(shuffled)} in shuffled folds."
             )
             scores = [float(shuffled.mean()), float(later.mean())]
-            found.append(_finding(sentence, name, "time", "accuracy", scores))
-    return Outcome(check, f"Tried predicting forwards along {listed(names)}.", found)
+            findings.append(_finding(sentence, name, "time", "accuracy", scores))
+    return Outcome(check, f"Tried predicting forwards along {listed(names)}.", findings)
 
 
 def _repeating(case: Case) -> Iterator[str]:

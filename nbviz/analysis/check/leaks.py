@@ -43,7 +43,7 @@ def towering_column(folds: Folds, settings: Settings) -> Finding | None:
     folds, _ = sample(folds, max(min(_MOST_ROWS, _MOST_CELLS // len(single)), 1000))
     guessed, features = folds.majority() == folds.labels, folds.training.features
     alone = {term.name: _looked_up(folds, _cells(features[term.name], term)) for term in single}
-    name = max(alone, key=lambda each: alone[each].sum())
+    name = max(alone, key=lambda column: alone[column].sum())
     if (removed := _removed(alone[name], guessed)) < STRONG:
         return None
     others = validate(folds, settings.with_kinds({name: IGNORE})).right
@@ -85,7 +85,8 @@ def _removed(right: Mask, guessed: Mask) -> float:
 
 
 def leaks(case: Case) -> Outcome:
-    check, guessed = "A column that gives the target away", case.held_out.majority_right
+    check = "A column that gives the target away"
+    guessed = case.held_out.majority_right
     single = [term for term in case.information if not term.likelihood.bag]
     right = {(term.columns[0], False): case.alone(term) for term in single[:_SUSPECTS]}
     right |= {(name, True): marks for name, marks in _gaps_alone(case)}

@@ -26,17 +26,18 @@ _BARS = 12
 
 
 def small_classes(case: Case) -> Outcome:
-    check, names, labels = "Small classes", case.model.names, case.training.labels
+    check = "Small classes"
+    names, labels = case.model.names, case.training.labels
     sizes = np.bincount(labels, minlength=len(names))
     order = [at for at in np.argsort(sizes, kind="stable").tolist() if sizes[at]]
     small, least = [at for at in order if sizes[at] < SMALL_CLASS], order[0]
     measured = f"The smallest, {listed([names[least]])}, has {counted(sizes[least], 'row')}."
     if not small:
         return Outcome(check, measured)
-    own = np.isin(case.folds.labels, small)
-    hits, rows = int(case.held_out.right[own].sum()), int(own.sum())
-    groups = None if case.folds.groups is None else case.folds.groups[own]
-    low, high = held_out_interval(case.held_out.right[own], groups) if rows else (0.0, 1.0)
+    in_small = np.isin(case.folds.labels, small)
+    hits, rows = int(case.held_out.right[in_small].sum()), int(in_small.sum())
+    groups = None if case.folds.groups is None else case.folds.groups[in_small]
+    low, high = held_out_interval(case.held_out.right[in_small], groups) if rows else (0.0, 1.0)
     if len(small) == 1:
         subject = f"The class {listed([names[least]])} has only {counted(sizes[least], 'row')}"
     else:
@@ -50,10 +51,8 @@ def small_classes(case: Case) -> Outcome:
     values = [int(sizes[at]) for at in shown]
     title = "Rows in each class" if len(order) <= _BARS else "Rows in the smallest classes"
     picture = Bars(title, [names[at] for at in shown], values, list(map(exact, values)), shown)
-    remedy, advice = (
-        None,
-        "Collect more rows, or merge or drop a class on the Data page.",
-    )
+    remedy = None
+    advice = "Collect more rows, or merge or drop a class on the Data page."
     outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
     if outvoted and case.model.settings.priors is None:
         what = "every class the same prior"
@@ -64,7 +63,8 @@ def small_classes(case: Case) -> Outcome:
 
 def more_rows(case: Case) -> Outcome:
     """If the second half of the rows still helped, more would."""
-    check, folds, now = "Whether more rows would help", case.folds, case.held_out.right
+    check = "Whether more rows would help"
+    folds, now = case.folds, case.held_out.right
     if len(now) < FEW_ROWS or len(folds) < 5:
         return Outcome(check, f"With {counted(len(now), 'row')}, too few to tell.")
     if folds.timed:
@@ -87,12 +87,13 @@ def more_rows(case: Case) -> Outcome:
         f"{rate(half.right)} to {rate(now)}."
     )
     steps = [validate(folds.shortened(parts[0]), case.model.settings).right, half.right, now]
-    names, rates = [counted(size, "row") for size in sizes], [float(s.mean()) for s in steps]
+    names = [counted(size, "row") for size in sizes]
+    rates = [float(right.mean()) for right in steps]
     picture = Bars("Held-out accuracy, by training rows", names, rates, list(map(percent, rates)))
     advice = "Collect more rows. Fewer features also need fewer rows."
     grade = severity(NOTABLE if gain >= 5 * _GAIN else MINOR, gain)
-    found = Finding(TOPIC, grade, sentence, (), picture, _fewer_features(case), advice)
-    return Outcome(check, measured, [found])
+    finding = Finding(TOPIC, grade, sentence, (), picture, _fewer_features(case), advice)
+    return Outcome(check, measured, [finding])
 
 
 def _fewer_features(case: Case) -> Remedy | None:
@@ -102,4 +103,4 @@ def _fewer_features(case: Case) -> Remedy | None:
     kept = (len(terms) + 1) // 2
     off = {name: IGNORE for term in terms[kept:] for name in term.columns}
     what = f"the {kept:,} most telling features"
-    return Remedy(f"Keep {what}", f"Kept {what}", off, optimistic=True)
+    return Remedy(f"Keep {what}", f"Kept {what}", kinds=off, optimistic=True)

@@ -84,16 +84,16 @@ class Slicer:
         posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels
         centred = posterior - posterior.mean(axis=1, keepdims=True)
         shares = np.bincount(labels, minlength=len(posterior)) / len(labels)
-        own = centred[labels, np.arange(len(labels))] - shares @ centred
+        excess = centred[labels, np.arange(len(labels))] - shares @ centred
         spread = (shares @ centred**2 - (shares @ centred) ** 2).sum()
-        return bool(own.sum() > _SKILL * np.sqrt(max(spread, 1e-12)))
+        return bool(excess.sum() > _SKILL * np.sqrt(max(spread, 1e-12)))
 
     def rows_in(self, feature: str, value: str) -> Ints:
         """Positions among the training rows, the worst predicted first."""
         codes, names = cut(self.features[feature])
         scored = self.held_out.folds.rows
-        own = np.flatnonzero(codes[scored] == names.index(value))
-        return scored[own[np.argsort(-self.held_out.losses[own], kind="stable")]]
+        rows = np.flatnonzero(codes[scored] == names.index(value))
+        return scored[rows[np.argsort(-self.held_out.losses[rows], kind="stable")]]
 
     def every(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """All slices of these columns, or of all but texts and IDs. Clear ones come first,
@@ -101,41 +101,45 @@ class Slicer:
         """
         if columns is None:
             usable = ("words", "numbers", "date")
-            columns = [n for n in self.features.names.names if role_of(self.features[n]) in usable]
+            columns = [
+                name for name in self.features.names.names if role_of(self.features[name]) in usable
+            ]
         two = len(self.held_out.verdict.posterior) == 2
         names = [*COLUMNS, *(_RATES if two else ()), *(("cost", "rest_cost") if self.costs else ())]
-        found = pd.DataFrame([own for n in columns for own in self._of(n)], columns=names)
-        tests = 2 * int((found["rows"] >= FEWEST_ROWS).sum())
+        table = pd.DataFrame([line for name in columns for line in self._of(name)], columns=names)
+        tests = 2 * int((table["rows"] >= FEWEST_ROWS).sum())
         for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
-            found[p] = (
-                (found[p] * max(tests, 1)).clip(upper=1).where(found["rows"] >= FEWEST_ROWS, 1)
+            table[p] = (
+                (table[p] * max(tests, 1)).clip(upper=1).where(table["rows"] >= FEWEST_ROWS, 1)
             )
-        lag, gap = found["rest"] - found["accuracy"], (found["predicted"] - found["observed"]).abs()
-        large = lag >= GAP
+        gap = (table["predicted"] - table["observed"]).abs()
+        large = table["rest"] - table["accuracy"] >= GAP
         if self.costs:
-            large = found["cost"] - found["rest_cost"] >= COST_GAP * self._row_costs.mean()
-        found["worse"] = (found["p_value"] <= LEVEL) & large & self.skilled
-        found["off"] = (found["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
+            large = table["cost"] - table["rest_cost"] >= COST_GAP * self._row_costs.mean()
+        table["worse"] = (table["p_value"] <= LEVEL) & large & self.skilled
+        table["off"] = (table["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
         if len(columns) == 1 and (
             holds_dates(self.features[columns[0]]) or is_part_name(columns[0])
         ):
-            return found
+            return table
         # By cost, or by the interval's better end, so that a few unlucky rows do not come first.
         worst = (
-            -found["cost"].where(found["rows"] >= FEWEST_ROWS, 0) if self.costs else found["high"]
+            -table["cost"].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
         )
-        order = np.lexsort((worst, ~found["off"] & ~found["worse"], ~found["worse"]))
-        return found.iloc[order].reset_index(drop=True)
+        order = np.lexsort((worst, ~table["off"] & ~table["worse"], ~table["worse"]))
+        return table.iloc[order].reset_index(drop=True)
 
     def _of(self, feature: str) -> Iterator[dict[str, Any]]:
         codes, names = cut(self.features[feature])
         codes = codes[self.held_out.folds.rows]
         for at in np.unique(codes).tolist():
-            own = np.flatnonzero(codes == at)
-            yield {"feature": feature, "value": names[at]} | self._accuracy(own) | self._shares(own)
+            rows = np.flatnonzero(codes == at)
+            yield (
+                {"feature": feature, "value": names[at]} | self._accuracy(rows) | self._shares(rows)
+            )
 
-    def _groups(self, own: Ints) -> Ints | None:
-        return None if self._all_groups is None else self._all_groups[own]
+    def _groups(self, rows: Ints) -> Ints | None:
+        return None if self._all_groups is None else self._all_groups[rows]
 
     @cached_property
     def _all_groups(self) -> Ints | None:
@@ -146,24 +150,32 @@ class Slicer:
         """The posterior as (n, K), from which a slice's rows are quick to pick."""
         return np.ascontiguousarray(self.held_out.verdict.posterior.T)
 
-    def _accuracy(self, own: Ints) -> dict[str, Any]:
-        right, every = self.held_out.right[own], self.held_out.right
-        hits, total, others = int(right.sum()), int(every.sum()), len(every) - len(own)
+    def _accuracy(self, rows: Ints) -> dict[str, Any]:
+        right, all_right = self.held_out.right[rows], self.held_out.right
+        hits, total, others = int(right.sum()), int(all_right.sum()), len(all_right) - len(rows)
         rest = (total - hits) / others if others else np.nan
-        p = float(hypergeom.cdf(hits, len(every), total, len(own))) if hits < rest * len(own) else 1
-        low, high = held_out_interval(right, self._groups(own))
+        p = (
+            float(hypergeom.cdf(hits, len(all_right), total, len(rows)))
+            if hits < rest * len(rows)
+            else 1
+        )
+        low, high = held_out_interval(right, self._groups(rows))
         if self._all_groups is not None and p < 1:
-            pulls = (every - rest) / others
-            pulls[own] = (right.mean() - right) / len(own)
-            p = max(p, self._by_groups(rest - right.mean(), pulls, self._all_groups, own))
-        found = {"rows": len(own), "accuracy": hits / len(own), "low": low, "high": high}
-        found |= {"log_loss": float(self.held_out.losses[own].mean()), "rest": rest, "p_value": p}
-        labels, decided = self.held_out.folds.labels[own], self.held_out.verdict.decision[own]
+            pulls = (all_right - rest) / others
+            pulls[rows] = (right.mean() - right) / len(rows)
+            p = max(p, self._by_groups(rest - right.mean(), pulls, self._all_groups, rows))
+        figures = {"rows": len(rows), "accuracy": hits / len(rows), "low": low, "high": high}
+        figures |= {
+            "log_loss": float(self.held_out.losses[rows].mean()),
+            "rest": rest,
+            "p_value": p,
+        }
+        labels, decided = self.held_out.folds.labels[rows], self.held_out.verdict.decision[rows]
         if self.costs:
-            found |= self._cost(own)
+            figures |= self._cost(rows)
         flagged, positive = decided == self.positive, labels == self.positive
         rates = flagged.mean(), positive.sum(), _mean(~flagged[positive]), _mean(flagged[~positive])
-        return found | dict(zip(_RATES, rates, strict=True))
+        return figures | dict(zip(_RATES, rates, strict=True))
 
     @cached_property
     def _row_costs(self) -> Floats:
@@ -179,30 +191,31 @@ class Slicer:
 
     def _cost(self, rows: Ints) -> dict[str, float]:
         """Costs are skewed, so the p-value is Chernoff's bound for as many rows drawn at random."""
-        every, inside = self._row_costs, self._row_costs[rows]
-        others, (slopes, moments) = len(every) - len(rows), self._cost_moments
-        rest = (every.sum() - inside.sum()) / others if others else np.nan
+        all_costs, inside = self._row_costs, self._row_costs[rows]
+        others = len(all_costs) - len(rows)
+        slopes, moments = self._cost_moments
+        rest = (all_costs.sum() - inside.sum()) / others if others else np.nan
         p = float(np.exp(min((len(rows) * moments - slopes * inside.sum()).min(), 0)))
         if self._all_groups is not None and p < 1:
-            pulls = (rest - every) / others
+            pulls = (rest - all_costs) / others
             pulls[rows] = (inside - inside.mean()) / len(rows)
             p = max(p, self._by_groups(inside.mean() - rest, pulls, self._all_groups, rows))
         return {"cost": float(inside.mean()), "rest_cost": rest, "p_value": p}
 
-    def _shares(self, own: Ints) -> dict[str, Any]:
+    def _shares(self, rows: Ints) -> dict[str, Any]:
         """For the class whose observed share is furthest from its mean probability."""
-        posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels[own]
+        posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels[rows]
         at, classes = self.positive, len(posterior)
         if classes > 2:
-            expected = self._by_row.take(own, axis=0).sum(axis=0)
+            expected = self._by_row.take(rows, axis=0).sum(axis=0)
             at = int(np.abs(np.bincount(labels, minlength=classes) - expected).argmax())
-        chance, truth = posterior[at, own], labels == at
+        chance, truth = posterior[at, rows], labels == at
         error = truth - chance
         variance = max((chance * (1 - chance)).sum(), np.square(error).sum(), 1e-12)
         p = float(ndtr(-max(abs(error.sum()) - 0.5, 0) / np.sqrt(variance)))
-        if (groups := self._groups(own)) is not None:
-            pulls = (error - error.mean()) / len(own)
-            p = max(p, self._by_groups(abs(error.mean()), pulls, groups, own))
+        if (groups := self._groups(rows)) is not None:
+            pulls = (error - error.mean()) / len(rows)
+            p = max(p, self._by_groups(abs(error.mean()), pulls, groups, rows))
         low, high = held_out_interval(truth, groups)
         return {
             "label": self.held_out.folds.training.classes[at],
@@ -211,9 +224,9 @@ class Slicer:
             "off_p_value": 2 * p * (classes if classes > 2 else 1),
         }  # fmt: skip
 
-    def _by_groups(self, gap: float, pulls: Floats, groups: Ints, own: Ints) -> float:
+    def _by_groups(self, gap: float, pulls: Floats, groups: Ints, rows: Ints) -> float:
         """The one-sided p-value of a gap, from each row's pull on it summed within the groups."""
-        inside = len(np.unique(self._all_groups[own])) if self._all_groups is not None else 0
+        inside = len(np.unique(self._all_groups[rows])) if self._all_groups is not None else 0
         if inside < 2:
             return 1.0
         variance = np.square(np.bincount(groups, pulls)).sum() * inside / (inside - 1)
@@ -224,30 +237,31 @@ def _mean(marks: Mask) -> float:
     return float(marks.mean()) if len(marks) else np.nan
 
 
-def clear(found: pd.DataFrame) -> pd.DataFrame:
-    return found[found["worse"] | found["off"]].reset_index(drop=True)
+def clear(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["worse"] | table["off"]].reset_index(drop=True)
 
 
-def name_of(own: Any) -> str:
-    return f"{shortened(own.feature, 40)}: {shortened(own.value, 40)}"
+def name_of(line: Any) -> str:
+    return f"{shortened(line.feature, 40)}: {shortened(line.value, 40)}"
 
 
-def sentence(own: Any) -> str:
+def sentence(line: Any) -> str:
     """What is amiss in one row of `Slicer.every`."""
-    where = f"Where {shortened(own.feature, 40)} is {shortened(own.value, 40)}"
-    if own.worse and hasattr(own, "cost"):
+    where = f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
+    if line.worse and hasattr(line, "cost"):
         return (
-            f"{where}, a row costs {number(own.cost)}, against {number(own.rest_cost)} "
-            f"for the rest. That is {counted(own.rows, 'row')}."
+            f"{where}, a row costs {number(line.cost)}, against {number(line.rest_cost)} "
+            f"for the rest. That is {counted(line.rows, 'row')}."
         )
-    if own.worse:
+    if line.worse:
         return (
-            f"{where}, the model gets {percent(own.accuracy)} of {counted(own.rows, 'row')} right "
-            f"({percent(own.low)} to {percent(own.high)}), against {percent(own.rest)} of the rest."
+            f"{where}, the model gets {percent(line.accuracy)} of {counted(line.rows, 'row')} "
+            f"right ({percent(line.low)} to {percent(line.high)}), against {percent(line.rest)} "
+            "of the rest."
         )
     return (
-        f"{where}, the model expects {percent(own.predicted)} of {counted(own.rows, 'row')} to "
-        f"be {listed([spell(own.label)])}, but {percent(own.observed)} are."
+        f"{where}, the model expects {percent(line.predicted)} of {counted(line.rows, 'row')} to "
+        f"be {listed([spell(line.label)])}, but {percent(line.observed)} are."
     )
 
 
@@ -274,9 +288,10 @@ def slices(
     features, columns = training.features, None
     if isinstance(by, str) or (isinstance(by, list | tuple) and len(by) < len(training)):
         columns = [by] if isinstance(by, str) else list(map(spell, by))
-        for name in (name for name in columns if name not in features):
-            known = features.names.names
-            raise InputError(f"There is no column {listed([name])}. {suggestion(name, known)}")
+        for name in columns:
+            if name not in features:
+                known = features.names.names
+                raise InputError(f"There is no column {listed([name])}. {suggestion(name, known)}")
     elif by is not None:
         values = training.aligned(by, "by")
         features = Features.of(values.to_frame("by" if values.name is None else values.name))
@@ -285,6 +300,6 @@ def slices(
     if positive is not None:
         at = class_position(tuple(map(spell, training.classes)), positive)
     held_out = validate(split, settings)
-    found = Slicer(held_out, features, at, settings.costs).every(columns)
+    table = Slicer(held_out, features, at, settings.costs).every(columns)
     warn(notes)
-    return clear(found) if by is None else found
+    return clear(table) if by is None else table

@@ -25,11 +25,11 @@ def suspects_in(folds: Folds, kinds: dict[str, str], counted_cases: bool = False
     """What the rows alone give reason to doubt. Cases of a count repeat by design."""
     training, settings = folds.training, Settings.of(Arguments(), (), kinds)
     shuffled = training.units is None
-    some, _ = sample(folds.following(None), MOST_ROWS)
+    sampled, _ = sample(folds.following(None), MOST_ROWS)
     return Suspects(
         repeats=repeated_rows(training, settings) if shuffled and not counted_cases else None,
-        towering=towering_column(some, settings),
-        ids=tuple(ids_that_share_a_class(some.training)),
+        towering=towering_column(sampled, settings),
+        ids=tuple(ids_that_share_a_class(sampled.training)),
     )
 
 

@@ -24,7 +24,7 @@ def lone_values(case: Case) -> Outcome:
     return Outcome(
         "A lone value far from the others",
         measured,
-        [_lone(case, p) for p in lone[:MOST_OF_A_KIND]],
+        [_lone(case, profile) for profile in lone[:MOST_OF_A_KIND]],
     )
 
 
@@ -34,30 +34,37 @@ def _lone(case: Case, profile: Profile) -> Finding:
     numbers, duration = features[name].numbers, features[name].is_duration
     others = numbers[~np.isnan(numbers) & (numbers != value)]
     values = [float(others.min()), float(np.median(others)), float(others.max()), value]
-    low, _, high, own = texts = [written(each, duration, 6) for each in values]
+    texts = [written(number, duration, 6) for number in values]
+    low, _, high, lone = texts
     row = features.index[np.flatnonzero(numbers == value)[0]]
     where = f"Row {row + 1:,}" if features.index.dtype.kind == "i" else "One row"
     sentence = (
-        f"{where} has {listed([name])} = {own}, where all the others lie from {low} to {high}. "
+        f"{where} has {listed([name])} = {lone}, where all the others lie from {low} to {high}. "
         "If it is a slip, it distorts the curve of its class."
     )
     labels = ["Least of the others", "Their median", "Their greatest", where]
     picture = Bars(f"Values of {name}", labels, values, texts)
-    what = f"{own} missing in {listed([name])}"
+    what = f"{lone} missing in {listed([name])}"
     remedy = Remedy(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
-    remedy_or_advice = (None, "Correct it in the file.") if duration else (remedy, "")
-    return Finding("Values", severity(NOTABLE, 0.5), sentence, (name,), picture, *remedy_or_advice)
+    grade = severity(NOTABLE, 0.5)
+    if duration:
+        return Finding(
+            "Values", grade, sentence, (name,), picture, advice="Correct it in the file."
+        )
+    return Finding("Values", grade, sentence, (name,), picture, remedy)
 
 
 def telling_gaps(case: Case) -> Outcome:
     used = case.model.settings.gaps
-    telling = [own for own in case.profiles if own.gaps_tell and own.column not in used]
+    telling = [
+        profile for profile in case.profiles if profile.gaps_tell and profile.column not in used
+    ]
     totals = np.bincount(case.training.labels, minlength=len(case.model.names))
     findings = []
     for profile in telling[:1]:  # Columns often lack values in the same rows, so one at a time.
         lacking, having = profile.gaps, totals - profile.gaps
         at = int(np.abs(lacking / lacking.sum() - having / having.sum()).argmax())
-        shares = [float(own[at] / own.sum()) for own in (lacking, having)]
+        shares = [float(counts[at] / counts.sum()) for counts in (lacking, having)]
         name, named = profile.column, listed([case.model.names[at]])
         others = counted(len(telling) - 1, "more feature")
         more = f" The same goes for {others}." if len(telling) > 1 else ""

@@ -107,13 +107,14 @@ def compare_folds(
     folds, sampled = (folds, "") if setup.full else first_look(folds, settings)
     if search and sampled:
         folds = searched_anew(folds, search, settings)
-    fits, parts = _Fits(folds, settings, setup, len(folds), progress), []
+    fits = _Fits(folds, settings, setup, runs=len(folds), progress=progress)
+    parts = []
     for at, test in enumerate(folds.tests):
-        own = folds.settings_of(at, settings)
-        models, verdicts = fits.run(folds.train(at), fits.design[test], own)
+        fold_settings = folds.settings_of(at, settings)
+        models, verdicts = fits.run(folds.train(at), fits.design[test], fold_settings)
         rivals = {name: model for name, model in models.items() if name != BAYES}
         parts.append(
-            {n: model.verdict(folds.test_rows(at)) for n, model in rivals.items()} | verdicts
+            {name: model.verdict(folds.test_rows(at)) for name, model in rivals.items()} | verdicts
         )
     held_out = validate(folds, settings)
     joined = {BAYES: held_out.verdict}
@@ -121,10 +122,10 @@ def compare_folds(
     joined[MAJORITY] = replace(joined[MAJORITY], decision=folds.majority())
     if FIXED in joined:
         joined[FIXED] = replace(joined[FIXED], decision=held_out.fixed_decision)
-    said = (
-        ["Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."] if search else []
-    )
-    notes = [Note(None, message) for message in (*said, setup.caveat) if message]
+    nesting = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
+    notes = [Note(None, nesting)] if search else []
+    if setup.caveat:
+        notes.append(Note(None, setup.caveat))
     return replace(fits.result(folds, joined, notes), flattered=bool(setup.caveat), sampled=sampled)
 
 
@@ -137,21 +138,24 @@ def compare_on_test(
     folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, settings))
     test, notes = _among(test, folds.training)
     fits = _Fits(folds, settings, setup, runs=1, progress=progress)
-    every = np.arange(len(folds.training))
-    model = hold_out(folds.training, every).model(0, settings)
-    told = {(note.column, note.message) for note in notes}  # In reading the file, if there was one.
-    notes += [n for n in model.score(test.features)[1] if (n.column, n.message) not in told]
+    all_rows = np.arange(len(folds.training))
+    model = hold_out(folds.training, all_rows).model(0, settings)
+    noted = {(note.column, note.message) for note in notes}  # In reading the file.
+    notes += [
+        new for new in model.score(test.features)[1] if (new.column, new.message) not in noted
+    ]
     test = replace(test, features=model.align(test.features)[0])
-    models, verdicts = fits.run(every, fits.encoding.design(test.features), settings)
-    verdicts = {name: own.verdict(test.encoded) for name, own in models.items()} | verdicts
+    models, verdicts = fits.run(all_rows, fits.encoding.design(test.features), settings)
+    verdicts = {name: bayes.verdict(test.encoded) for name, bayes in models.items()} | verdicts
     trained = "".join(note.message.replace("On", "Trained on", 1) for note in sampled)
     if seen := seen_rows(whole, test, model.used):
-        said = f"{seen:,} of the test file's {counted(len(test), 'row')} are in the training table "
-        notes.insert(
-            0, Note(None, said + "too, more than chance explains. They flatter every model.")
+        message = (
+            f"{seen:,} of the test file's {counted(len(test), 'row')} are in the training table "
+            "too, more than chance explains. They flatter every model."
         )
-    found = fits.result(split(test, _TEST_PARTS), verdicts, notes)
-    return replace(found, model=model, seen=seen, sampled=trained)
+        notes.insert(0, Note(None, message))
+    comparison = fits.result(split(test, _TEST_PARTS), verdicts, notes)
+    return replace(comparison, model=model, seen=seen, sampled=trained)
 
 
 class _Fits:
@@ -183,8 +187,10 @@ class _Fits:
         self, rows: Ints, scored: Design, settings: Settings
     ) -> tuple[dict[str, Model], dict[str, Verdict]]:
         """The naive Bayes models of these rows, and their rivals' verdicts on `scored`."""
-        training, models, verdicts = self.folds.training, {}, {}
-        own, design, counting = training.take(rows), self.design[rows], hold_out(training, rows)
+        training = self.folds.training
+        fitted_rows, design = training.take(rows), self.design[rows]
+        counting = hold_out(training, rows)
+        models, verdicts = {}, {}
         for name in self._bayes:
             start = self._start()
             if name == TUNED_BAYES and len(training) >= FEW_ROWS:
@@ -195,13 +201,15 @@ class _Fits:
             self._seconds[name].append(perf_counter() - start)
         for name in self._learners:
             start = self._start()
-            learner = fit_learner(name, design, own, self.c)
+            learner = fit_learner(name, design, fitted_rows, self.c)
             self._seconds[name].append(perf_counter() - start)
             verdicts[name] = learner.verdict(scored, self.settings)
-            self._regressions += [learner] if isinstance(learner, Logistic) else []
+            if isinstance(learner, Logistic):
+                self._regressions.append(learner)
         start = perf_counter()
         with np.errstate(divide="ignore"):
-            shares = np.log(np.bincount(own.labels, minlength=len(own.classes)) / len(own))
+            counts = np.bincount(fitted_rows.labels, minlength=len(training.classes))
+            shares = np.log(counts / len(fitted_rows))
         self._seconds[MAJORITY].append(perf_counter() - start)
         silence = np.zeros((len(shares), len(scored)))
         verdicts[MAJORITY] = decide(shares, silence)
@@ -213,33 +221,41 @@ class _Fits:
     def result(
         self, folds: Folds, verdicts: dict[str, Verdict], notes: Sequence[Note]
     ) -> Comparison:
-        fits, said = self._regressions, []
+        fits = self._regressions
+        messages = []
         if failed := sum(not fit.converged for fit in fits):
-            said.append(
+            messages.append(
                 f"Logistic regression did not converge in {failed} of {counted(len(fits), 'fit')}, "
                 "so its scores may be unfair to it. A smaller C helps."
             )
         if isinstance(self.c, str):
             chosen = ", ".join(map(exact, sorted({fit.c for fit in fits})))
-            said.append(f"C was tuned on the training rows of each fit, which chose {chosen}.")
+            messages.append(f"C was tuned on the training rows of each fit, which chose {chosen}.")
         if shared := [
             name for name in ("priors", "costs", "threshold") if getattr(self.settings, name)
         ]:
-            said.append(f"The regression and the tree follow your {' and '.join(shared)} too.")
+            messages.append(f"The regression and the tree follow your {' and '.join(shared)} too.")
         if BOOSTING in verdicts and (width := len(self.encoding.sources())) > BOOSTED_COLUMNS:
-            said.append(f"Boosting got the {BOOSTED_COLUMNS} best filled of {width:,} columns.")
+            messages.append(f"Boosting got the {BOOSTED_COLUMNS} best filled of {width:,} columns.")
         seconds = {name: np.array(spent) for name, spent in self._seconds.items()}
-        every = (*notes, *(Note(None, message) for message in said))
         return Comparison(
-            folds, verdicts, seconds, self.encoding, fits, self.settings, every, self._measure
+            folds=folds,
+            verdicts=verdicts,
+            seconds=seconds,
+            encoding=self.encoding,
+            regressions=fits,
+            settings=self.settings,
+            notes=(*notes, *(Note(None, message) for message in messages)),
+            wanted=self._measure,
         )
 
 
 def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:
     """The test rows under the training classes. Rows of any other class are left out."""
-    own, known = (Vocabulary(map(spell, part.classes)) for part in (test, training))
-    positions, notes = match_labels(known, own, test.target or "The target")
-    labels, notes = positions[test.labels], [*notes, *test.notes]
+    tested, known = (Vocabulary(map(spell, part.classes)) for part in (test, training))
+    positions, notes = match_labels(known, tested, test.target or "The target")
+    labels = positions[test.labels]
+    notes = [*notes, *test.notes]
     kept = np.flatnonzero(labels >= 0)
     if len(kept) < 2:
         raise InputError(
@@ -247,10 +263,10 @@ def _among(test: Training, training: Training) -> tuple[Training, list[Note]]:
             f"{len(kept)}. Check its target column."
         )
     if lost := len(test) - len(kept):
-        strangers = listed(own.names[at] for at in np.flatnonzero(positions < 0))
+        strangers = listed(tested.names[at] for at in np.flatnonzero(positions < 0))
         why = f"left out, because training has no class {strangers}."
         why += f" Its classes are {listed(known.names)}."
         notes.insert(0, Note(test.target, f"{counted(lost, 'test row')} {why}"))
     features = test.features.take(kept) if lost else test.features
-    units = test.units and test.units.take(kept)
+    units = test.units.take(kept) if test.units else None
     return Training(features, labels[kept], training.classes, training.target, units=units), notes

@@ -74,19 +74,22 @@ def learn(
     progress: Progress = unwatched,
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """`learning_curve` without warnings."""
-    labels, classes, c = training.labels, len(training.classes), checked_strength(c)
+    labels, classes = training.labels, len(training.classes)
+    c = checked_strength(c)
     if not isinstance(repeats, Integral) or repeats < 2:
         raise InputError(f"repeats must be a whole number, 2 or more, not {repeats!r}.")
     sides = [_sides(training, seed + repeat) for repeat in range(repeats)] if training.units else []
     rows = min((len(pool) + 1 for pool, _ in sides), default=len(training))
-    every = _checked_sizes(sizes, classes, rows, 1 if sides else _LARGEST_SHARE)
+    draw_sizes = _checked_sizes(sizes, classes, rows, 1 if sides else _LARGEST_SHARE)
     bayes = {BAYES: settings} | (shaped(settings) if shapes else {})
     design = Encoding(training.features, settings.kinds).design(training.features)
-    random, lines, failed = np.random.default_rng(seed), [], 0
-    for at, size in enumerate(every):
+    random = np.random.default_rng(seed)
+    lines = []
+    failed = 0
+    for at, size in enumerate(draw_sizes):
         errors: dict[str, list[float]] = {name: [] for name in (BAYES, LOGISTIC, *bayes)}
         for repeat in range(repeats):
-            progress((at + repeat / repeats) / len(every))
+            progress((at + repeat / repeats) / len(draw_sizes))
             if sides:
                 pool, rest = sides[repeat]
                 drawn = pool[draw(labels[pool], size, random)[0]]
@@ -95,12 +98,12 @@ def learn(
             regression = Logistic(design[drawn], training.take(drawn), c)
             failed += not regression.converged
             fold = hold_out(training, drawn, rest)
-            verdicts = {name: fold.verdict(own) for name, own in bayes.items()}
+            verdicts = {name: fold.verdict(variant) for name, variant in bayes.items()}
             verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
             for name, verdict in verdicts.items():
                 errors[name].append(float(np.mean(verdict.decision != labels[rest])))
-        for name, own in errors.items():
-            mean, half = float(np.mean(own)), margin(np.array(own))
+        for name, by_draw in errors.items():
+            mean, half = float(np.mean(by_draw)), margin(np.array(by_draw))
             lines.append((size, name, mean, max(mean - half, 0.0), min(mean + half, 1.0)))
     stuck = f"Logistic regression did not converge in {counted(failed, 'fit')}. A smaller C helps."
     curve = pd.DataFrame(lines, columns=["size", "model", "error", "low", "high"])
@@ -117,7 +120,9 @@ def _sides(training: Training, seed: int) -> tuple[Ints, Ints]:
 def shaped(settings: Settings) -> dict[str, Settings]:
     """Settings with every measurement a bell curve, and a free one. Empty without any."""
     measured = [
-        t.name for t in settings.features if t.likelihood.numeric and not t.likelihood.pooled
+        term.name
+        for term in settings.features
+        if term.likelihood.numeric and not term.likelihood.pooled
     ]
     return {
         f"all {kind.capitalize()}": settings.with_kinds(dict.fromkeys(measured, kind))
@@ -153,14 +158,14 @@ def describe_lead(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC)
     lead, largest = errors[late] - errors[early], counted(errors.index[-1], "row")
     if (size := crossover(curve, early, late)) is not None:
         about = counted(float(f"{size:.2g}"), "row")
-        said = f"{early} leads with few rows; {late} overtakes it at about {about}"
+        sentence = f"{early} leads with few rows; {late} overtakes it at about {about}"
     elif not lead.any():
-        said = f"{early} and {late} are level at every size, up to {largest}"
+        sentence = f"{early} and {late} are level at every size, up to {largest}"
     elif (lead >= 0).all() or (lead <= 0).all():
-        said = f"{early if lead.sum() > 0 else late} is never behind, up to {largest}"
+        sentence = f"{early if lead.sum() > 0 else late} is never behind, up to {largest}"
     else:
-        said = f"the lead changes hands, and {late} is not ahead at {largest}"
-    return said[0].upper() + said[1:]
+        sentence = f"the lead changes hands, and {late} is not ahead at {largest}"
+    return sentence[0].upper() + sentence[1:]
 
 
 def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int, share: float) -> list[int]:
@@ -170,10 +175,10 @@ def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int, share: 
         largest = max(min(int(rows * share), rows - 1), classes)
         sizes = np.geomspace(min(2 * classes, max(largest // 2, classes)), largest, _SIZES)
         sizes = np.round(sizes).astype(int).tolist()
-    given = list(sizes) if isinstance(sizes, Iterable) else []
-    if not given or not all(isinstance(n, Integral) and classes <= n < rows for n in given):
+    wanted = list(sizes) if isinstance(sizes, Iterable) else []
+    if not wanted or not all(isinstance(n, Integral) and classes <= n < rows for n in wanted):
         raise InputError(
             f"sizes must list whole numbers from {classes}, so that a draw holds every class, to "
             f"{rows - 1:,}, so that a row is left to test on."
         )
-    return sorted({int(size) for size in given})
+    return sorted({int(size) for size in wanted})

@@ -18,25 +18,25 @@ _EXCESS = 0.05  # The least share of the test rows, beyond chance, that counts a
 def seen_rows(training: Training, test: Training, columns: Sequence[str]) -> int:
     """How many test rows are training rows too, or 0 if rows repeat that often by chance."""
     names = [name for name in columns if name in test.features][:_COLUMNS]
-    own, other = (_prints(rows, training, names) for rows in (training, test))
-    seen = int(np.isin(other, own).sum())
-    if np.array_equal(np.sort(own), np.sort(other)):
+    trained, tested = (_prints(rows, training, names) for rows in (training, test))
+    seen = int(np.isin(tested, trained).sum())
+    if np.array_equal(np.sort(trained), np.sort(tested)):
         return seen
-    chance = float(pd.Series(own).duplicated(keep=False).mean())
-    noise = 3 * np.sqrt(chance * (1 - chance) * (1 / len(own) + 1 / len(other)))
-    return seen if seen / len(other) - chance > max(_EXCESS, noise) else 0
+    chance = float(pd.Series(trained).duplicated(keep=False).mean())
+    noise = 3 * np.sqrt(chance * (1 - chance) * (1 / len(trained) + 1 / len(tested)))
+    return seen if seen / len(tested) - chance > max(_EXCESS, noise) else 0
 
 
 def shared_units(training: Column, test: Column, timed: bool) -> str:
     """A warning, if test rows are of the training rows' groups, or are not later than them."""
     if timed:
         rows = np.count_nonzero(test.numbers < np.nanmax(training.numbers))
-        said = "from before the last training row, so this is no test on the future"
+        fault = "from before the last training row, so this is no test on the future"
     else:
         known = training.codes.vocabulary.match(test.codes.vocabulary) >= 0
         rows = np.count_nonzero(np.append(known, False)[test.codes.codes])
-        said = "of groups that the training rows have too, which flatters these scores"
-    return f"{counted(int(rows), 'test row is', 'test rows are')} {said}." if rows else ""
+        fault = "of groups that the training rows have too, which flatters these scores"
+    return f"{counted(int(rows), 'test row is', 'test rows are')} {fault}." if rows else ""
 
 
 def _prints(rows: Training, like: Training, names: Sequence[str]) -> Ints:

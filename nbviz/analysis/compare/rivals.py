@@ -103,9 +103,9 @@ class Learner(ABC):
     @quietly()
     def verdict(self, design: Design, settings: Settings | None = None) -> Verdict:
         """With `settings`, under the same stated priors and decision rule as naive Bayes."""
-        own = self.shares[self.known]
+        shares = self.shares[self.known]
         ratios = np.zeros((len(self.shares), len(design)))
-        ratios[self.known] = self._log_posterior(self.matrix(design)) - np.log(own)[:, None]
+        ratios[self.known] = self._log_posterior(self.matrix(design)) - np.log(shares)[:, None]
         with np.errstate(divide="ignore"):
             prior = np.log(self.shares)
         if settings and settings.priors:
@@ -127,14 +127,15 @@ class Logistic(Learner):
 
     def refit(self, matrix: Any, labels: Ints, c: float) -> None:
         """`coefficients` are (K, d + 1), intercepts last. Of two classes, the first has 0."""
-        self.c, self.coefficients = c, np.zeros((len(self.known), matrix.shape[1] + 1))
+        self.c = c
+        self.coefficients = np.zeros((len(self.known), matrix.shape[1] + 1))
         if len(self.known) > 1:
             with one_blas_thread(), quietly():
-                found = self._regression.set_params(C=c).fit(matrix, labels)
-            self.coefficients[-len(found.coef_) :] = np.column_stack(
-                [found.coef_, found.intercept_]
+                fitted = self._regression.set_params(C=c).fit(matrix, labels)
+            self.coefficients[-len(fitted.coef_) :] = np.column_stack(
+                [fitted.coef_, fitted.intercept_]
             )
-            self.converged = bool(found.n_iter_.max() < MAX_ITERATIONS)
+            self.converged = bool(fitted.n_iter_.max() < MAX_ITERATIONS)
 
     def _log_posterior(self, matrix: Any) -> Floats:
         scores = (matrix @ self.coefficients[:, :-1].T).T + self.coefficients[:, -1:]
@@ -164,8 +165,8 @@ class Boosting(Learner):
                 self._trees.fit(self._dense(matrix), rows.labels)
 
     def _dense(self, matrix: Any) -> Floats:
-        some = matrix[:, self._columns]
-        return np.asarray(some.toarray() if sparse.issparse(some) else some)
+        columns = matrix[:, self._columns]
+        return np.asarray(columns.toarray() if sparse.issparse(columns) else columns)
 
     def _log_posterior(self, matrix: Any) -> Floats:
         if len(self.known) == 1:
@@ -205,7 +206,8 @@ def held_out_logistic(
 ) -> Verdict:
     """Each scored row by the regression that never saw it."""
     rows = folds.training
-    design, parts = Encoding(rows.features, settings.kinds).design(rows.features), []
+    design = Encoding(rows.features, settings.kinds).design(rows.features)
+    parts = []
     for at, test in enumerate(folds.tests):
         progress(at / len(folds))
         train = folds.train(at)
@@ -224,7 +226,6 @@ def _tuned_strength(design: Design, rows: Training) -> float:
         matrix = path.matrix(design[train])
         for at, c in enumerate(STRENGTHS):
             path.refit(matrix, rows.labels[train], c)
-            losses[at] += log_losses(
-                path.verdict(design[test]).log_posterior, rows.labels[test]
-            ).sum()
+            verdict = path.verdict(design[test])
+            losses[at] += log_losses(verdict.log_posterior, rows.labels[test]).sum()
     return STRENGTHS[int(losses.argmin())]

@@ -111,32 +111,35 @@ class Comparison:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
         scores = {}
         for name, verdict in self.verdicts.items():
-            own = self._measured(verdict, self.folds.labels)
+            figures = self._measured(verdict, self.folds.labels)
             if not self.once:
-                own["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
-            scores[name] = own | {"fit_seconds": self.seconds[name].mean()}
+                figures["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
+            scores[name] = figures | {"fit_seconds": self.seconds[name].mean()}
         order = [score for score in metrics.TITLES if score in scores[BAYES]]
         return pd.DataFrame(scores).T[order].rename_axis("model")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        found, overlap = {}, 0.0 if self.once else self.folds.test_to_training
+        intervals = {}
+        overlap = 0.0 if self.once else self.folds.test_to_training
         for name in self.rivals:
             for score, gaps in (self.by_fold[name] - self.by_fold[BAYES]).items():
                 gap = self.scores.at[name, score] - self.scores.at[BAYES, score]
                 margin = metrics.margin(gaps.to_numpy(), overlap)
-                found[name, score] = {"difference": gap, "low": gap - margin, "high": gap + margin}
-        return pd.DataFrame(found).T.rename_axis(["model", "score"])
+                intervals[name, score] = {
+                    "difference": gap,
+                    "low": gap - margin,
+                    "high": gap + margin,
+                }
+        return pd.DataFrame(intervals).T.rename_axis(["model", "score"])
 
     def auc(self, model: str, positive: int) -> float:
         """Of one class against the rest, found as in `scores`."""
-        odds, hits = (
-            metrics.log_odds(self.verdicts[model].log_posterior),
-            self.folds.labels == positive,
-        )
+        odds = metrics.log_odds(self.verdicts[model].log_posterior)
+        hits = self.folds.labels == positive
         parts = [np.arange(len(hits))] if self.once else self.folds.places
         return metrics.defined_mean(
-            np.array([metrics.auc(odds[positive, p], hits[p]) for p in parts])
+            np.array([metrics.auc(odds[positive, part], hits[part]) for part in parts])
         )
 
     @cached_property
@@ -175,23 +178,25 @@ class Comparison:
         ahead = [name for name in others if self.winner(self.measure, name) == name]
         # The majority's probabilities are only the prior, which is no rival to recommend.
         sounder = [
-            n for n in others if n not in (*ahead, MAJORITY) and self.winner("log_loss", n) == n
+            name
+            for name in others
+            if name not in (*ahead, MAJORITY) and self.winner("log_loss", name) == name
         ]
-        said = [self._against_regression]
+        sentences = [self._against_regression]
         for names, how in ((ahead, name_of(self.measure)), (sounder, "its probabilities")):
             if names:
-                said.append(f"Naive Bayes is clearly behind {_called(names)} in {how}")
-        return ". ".join(said)
+                sentences.append(f"Naive Bayes is clearly behind {_called(names)} in {how}")
+        return ". ".join(sentences)
 
     @cached_property
     def _by_cost(self) -> str:
         cheaper = self.winner(self.measure)
         lead = f"{capitalised(cheaper)} is" if cheaper else "Neither model is clearly"
         others = (name for name in self.rivals if name not in (LOGISTIC, MAJORITY))
-        said = f"{lead} cheaper at your costs"
+        sentence = f"{lead} cheaper at your costs"
         if also := [name for name in others if self.winner(self.measure, name) == name]:
-            return f"{said}. Naive Bayes costs more than {_called(also)}"
-        return said
+            return f"{sentence}. Naive Bayes costs more than {_called(also)}"
+        return sentence
 
     @cached_property
     def _against_regression(self) -> str:
@@ -218,28 +223,32 @@ class Comparison:
         where = f"the test file's {rows}" if self.tested else f"{rows} held out"
         if self.folds.training.units and not self.tested:
             where += f" in {self.folds}"
-        own, other = self._written(BAYES), self._written(LOGISTIC)
+        bayes, logistic = self._written(BAYES), self._written(LOGISTIC)
         if self.measure == "accuracy":
-            said = [f"On {where}, naive Bayes gets {own} right and logistic regression {other}."]
+            sentences = [
+                f"On {where}, naive Bayes gets {bayes} right and logistic regression {logistic}."
+            ]
         else:
-            said = [
-                f"On {where}, the {name_of(self.measure)} is {own} for naive Bayes and {other} for "
-                "logistic regression."
+            sentences = [
+                f"On {where}, the {name_of(self.measure)} is {bayes} for naive Bayes and "
+                f"{logistic} for logistic regression."
             ]
         if self.measure in _LEADS:
             losses = [number(self.scores.at[name, "log_loss"]) for name in (BAYES, LOGISTIC)]
-            said.append("Their log losses are {} and {}, where lower is better.".format(*losses))
+            sentences.append(
+                "Their log losses are {} and {}, where lower is better.".format(*losses)
+            )
         else:
-            said.append(f"The {FIXED} costs {self._written(FIXED)}.")
+            sentences.append(f"The {FIXED} costs {self._written(FIXED)}.")
         extras = (name for name in (TUNED_BAYES, BOOSTING) if name in self.verdicts)
-        said += [f"{capitalised(name)} has {self._written(name)}." for name in extras]
+        sentences += [f"{capitalised(name)} has {self._written(name)}." for name in extras]
         judged = self.measure in _LEADS and not self.undecidable and not self.flattered
         if judged and self.winner(self.measure, MAJORITY) != BAYES:
-            said.append("Naive Bayes is not clearly better than guessing the majority.")
+            sentences.append("Naive Bayes is not clearly better than guessing the majority.")
         if (strengths := sorted({fit.c for fit in self.regressions})) != [1]:
             used = " or ".join(map(exact, strengths))
-            said.append(f"The regression has C = {used}, where the usual value is 1.")
-        return " ".join(said)
+            sentences.append(f"The regression has C = {used}, where the usual value is 1.")
+        return " ".join(sentences)
 
     def __repr__(self) -> str:
         return f"{self.verdict}.\n{self.scores.round(4)}"

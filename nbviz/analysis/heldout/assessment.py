@@ -127,10 +127,10 @@ class Assessment:
             return f"So few rows say little: {backing}."
         if self.measure == "accuracy":
             return f"That is {backing}."
-        said = f"It gets {rate.removesuffix(' right')} right."
+        accuracy = f"It gets {rate.removesuffix(' right')} right."
         if self.measure == "cost_at_priors":
-            return f"That is for the shares that you stated, and not for the table's. {said}"
-        return said
+            return f"That is for the shares that you stated, and not for the table's. {accuracy}"
+        return accuracy
 
     @property
     def _auc_gloss(self) -> str:

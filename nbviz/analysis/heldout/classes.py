@@ -15,8 +15,8 @@ def by_class(labels: Ints, decision: Ints, names: Sequence[str]) -> pd.DataFrame
     """Each class's `rows`, how many were `called` so, the `hits`, `recall` and `precision`."""
     table = confusion(labels, decision, len(names))
     counts = {"rows": table.sum(axis=1), "called": table.sum(axis=0), "hits": table.diagonal()}
-    found = pd.DataFrame(counts, names)
-    return found.assign(recall=found.hits / found.rows, precision=found.hits / found.called)
+    scores = pd.DataFrame(counts, names)
+    return scores.assign(recall=scores.hits / scores.rows, precision=scores.hits / scores.called)
 
 
 def mostly_missed(held_out: Validation, names: Sequence[str]) -> str:
@@ -27,13 +27,13 @@ def mostly_missed(held_out: Validation, names: Sequence[str]) -> str:
         return ""
     worst = poor[missed[poor].argmax()]
     taken = int(np.where(np.arange(len(names)) == worst, -1, table[worst]).argmax())
-    own, other = (listed([apart(names, 30)[at]]) for at in (worst, taken))
+    actual, called = (listed([apart(names, 30)[at]]) for at in (worst, taken))
     more = ""
     if len(poor) > 1:
         more = (
             f" {counted(len(poor) - 1, 'other class is', 'other classes are')} mostly missed too."
         )
     return (
-        f"{own} is mostly missed: {table[worst, taken]:,} of its {counted(rows[worst], 'row')} "
-        f"{'is' if table[worst, taken] == 1 else 'are'} called {other}.{more}"
+        f"{actual} is mostly missed: {table[worst, taken]:,} of its {counted(rows[worst], 'row')} "
+        f"{'is' if table[worst, taken] == 1 else 'are'} called {called}.{more}"
     )

@@ -88,8 +88,10 @@ def cost_curve(
     ratios = np.unique([*(float(f"{ratio:.3g}") for ratio in np.exp(-grid)), 1.0, miss, rule])[::-1]
     hits, others = np.sort(odds[labels == positive]), np.sort(odds[labels != positive])
 
-    def passed_over(some: Floats) -> Ints:  # A tie goes to the first class.
-        return np.asarray(np.searchsorted(some, -np.log(ratios), "right" if positive else "left"))
+    def passed_over(sorted_odds: Floats) -> Ints:  # A tie goes to the first class.
+        return np.asarray(
+            np.searchsorted(sorted_odds, -np.log(ratios), "right" if positive else "left")
+        )
 
     table, other = np.array(costs or two_class_costs(miss, positive)), 1 - positive
     worth = np.ones(2) if worth is None else worth / worth[labels].mean()

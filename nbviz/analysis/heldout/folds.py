@@ -68,14 +68,14 @@ def split(training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
     elif units:
         raise InputError("Give each row's fold, or groups or time, but not both.")
     else:
-        given = np.asarray(folds)
-        if training.kept is not None and given.shape == training.kept.shape:
-            given = given[training.kept]
-        if given.shape != (len(training),):
+        fold_of_row = np.asarray(folds)
+        if training.kept is not None and fold_of_row.shape == training.kept.shape:
+            fold_of_row = fold_of_row[training.kept]
+        if fold_of_row.shape != (len(training),):
             raise InputError(
                 f"folds must be a whole number, or give each of {len(training):,} rows a fold."
             )
-        codes, distinct = pd.factorize(given, sort=True)
+        codes, distinct = pd.factorize(fold_of_row, sort=True)
         if len(distinct) < 2 or (codes < 0).any():
             raise InputError("folds must put every row in a fold, and name at least 2 folds.")
         block_of = narrow(codes, len(distinct))
@@ -143,7 +143,7 @@ class Folds:
         self.labels: Ints = training.labels[self.rows]
         whole = len(self.rows) == len(training)
         # Where each fold's test rows stand among the scored ones.
-        self.places = self.tests if whole else [self.rows.searchsorted(own) for own in self.tests]
+        self.places = self.tests if whole else [self.rows.searchsorted(test) for test in self.tests]
 
     def __len__(self) -> int:
         return len(self._plan)
@@ -154,12 +154,15 @@ class Folds:
         folds = f"{len(self)} folds" if several else "one split"
         if units is None:
             return folds
+        keep = "keep" if several else "keeps"
         if units.copies:
-            return f"{folds} that {'keep' if several else 'keeps'} the copies of a row together"
-        name = listed([units.column]) if units.column else "time" if units.timed else "group"
+            return f"{folds} that {keep} the copies of a row together"
+        role = "time" if units.timed else "group"
+        name = listed([units.column]) if units.column else role
         if units.timed:
-            return f"{folds} by {name}, {'each ' * several}scored from earlier rows only"
-        return f"{folds} that {'keep' if several else 'keeps'} each {name} whole"
+            scored = "each scored" if several else "scored"
+            return f"{folds} by {name}, {scored} from earlier rows only"
+        return f"{folds} that {keep} each {name} whole"
 
     def following(self, search: Search | None) -> "Folds":
         """The same folds, with the same counts. With None, they take settings as they stand."""
@@ -237,8 +240,8 @@ class Folds:
         thirds = self.resplit(rows, 2 if self.timed else 3)
         return hold_out(thirds.training, thirds.train(len(thirds) - 1))
 
-    def within(self, rows: Ints, some: Training) -> "Folds | None":
-        """The same folds on `some`, which stands for these rows. None if no fold has both parts."""
+    def within(self, rows: Ints, sample: Training) -> "Folds | None":
+        """The same folds on a `sample` that has these rows. None if no fold has both parts."""
         block_of = self._block_of[rows]
         filled = np.bincount(block_of, minlength=len(self._blocks)) > 0
         kept = [
@@ -255,18 +258,19 @@ class Folds:
             return Fold(tuple(runs), renumbered[fold.test])
 
         plan = [moved(self._plan[at]) for at in kept]
-        return Folds(some, renumbered[block_of], plan, self._seed).following(
-            self.search
-            and replace(self.search, by_fold=tuple(self.search.by_fold[at] for at in kept))
-        )
+        folds = Folds(sample, renumbered[block_of], plan, self._seed)
+        if self.search is None:
+            return folds
+        by_fold = tuple(self.search.by_fold[at] for at in kept)
+        return folds.following(replace(self.search, by_fold=by_fold))
 
     def shortened(self, blocks: int) -> "Folds":
         """The same tests, each after training on only so many of its blocks."""
 
         def first(fold: Fold) -> tuple[range, ...]:
-            own = [block for run in fold.train for block in run]
-            own.sort(key=lambda block: (block - fold.test) % len(self._blocks))
-            return tuple(range(block, block + 1) for block in own[:blocks])
+            trained_on = [block for run in fold.train for block in run]
+            trained_on.sort(key=lambda block: (block - fold.test) % len(self._blocks))
+            return tuple(range(block, block + 1) for block in trained_on[:blocks])
 
         plan = [Fold(first(fold), fold.test) for fold in self._plan]
         return Folds(self.training, self._block_of, plan).following(self.search)
@@ -283,7 +287,7 @@ class Folds:
         by_block = np.bincount(flat, minlength=len(self._blocks) * size).reshape(-1, size)
         before = np.concatenate([np.zeros((1, size)), by_block.cumsum(axis=0)])
         return np.array(
-            [sum(before[r.stop] - before[r.start] for r in f.train) for f in self._plan]
+            [sum(before[run.stop] - before[run.start] for run in fold.train) for fold in self._plan]
         )
 
     @cached_property
@@ -315,8 +319,10 @@ class Folds:
     def _model(self, at: int, settings: Settings, only: Sequence[Term] | None) -> Model:
         terms, rows = settings.terms if only is None else only, self.training
         counted = {term: self._statistics(term)[at] for term in terms}
-        parts = (rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted)
-        return Model.of(Statistics(*parts, rows.target), settings, terms)
+        statistics = Statistics(
+            rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted, rows.target
+        )
+        return Model.of(statistics, settings, terms)
 
     def each(
         self, work: Callable[[int, Model], Result], settings: Settings, only: Any = None

@@ -35,8 +35,8 @@ def confusion(labels: Ints, decision: Ints, classes: int) -> Ints:
 
 def brier_losses(posterior: Floats, labels: Ints) -> Floats:
     """(n,): the squared error summed over the classes; halved for two, as scikit-learn does."""
-    own = posterior[labels, np.arange(len(labels))]
-    errors = np.einsum("kn,kn->n", posterior, posterior) - 2 * own + 1
+    of_true_class = posterior[labels, np.arange(len(labels))]
+    errors = np.einsum("kn,kn->n", posterior, posterior) - 2 * of_true_class + 1
     return np.asarray(np.maximum(errors, 0) / (2 if len(posterior) == 2 else 1))
 
 
@@ -168,9 +168,8 @@ def grouped_p(gains: Floats, groups: Ints) -> float:
         return 1.0
     error = sums.std(ddof=1) / np.sqrt(len(sums))
     tail = stdtr(len(sums) - 1, -sums.mean() / error) if error else 0.0
-    return float(
-        max(tail, 0.5 ** min(int(np.count_nonzero(sums)), 1000))
-    )  # No less than a sign test's.
+    least_of_a_sign_test = 0.5 ** min(int(np.count_nonzero(sums)), 1000)
+    return float(max(tail, least_of_a_sign_test))
 
 
 def held_out_interval(right: Mask, groups: Ints | None = None) -> tuple[float, float]:

@@ -51,12 +51,12 @@ def first_look(folds: Folds, settings: Settings) -> tuple[Folds, str]:
     whole = folds.training
     if not is_large(whole, settings):
         return folds, ""
-    one = folds.split_once(sample_rows(whole.labels, affordable_rows(whole, settings)))
-    rows, scored = len(one.training), len(one.rows)
-    some = "a stratified random sample of " * (rows < len(whole))
-    return one, (
-        f"From one split of {some}the {len(whole):,} rows: fitted on {rows - scored:,} and scored "
-        f"on {scored:,}."
+    split = folds.split_once(sample_rows(whole.labels, affordable_rows(whole, settings)))
+    rows, scored = len(split.training), len(split.rows)
+    sampling = "a stratified random sample of " if rows < len(whole) else ""
+    return split, (
+        f"From one split of {sampling}the {len(whole):,} rows: fitted on {rows - scored:,} and "
+        f"scored on {scored:,}."
     )
 
 
@@ -81,8 +81,8 @@ def sample(folds: Folds, most_rows: int | None) -> tuple[Folds, tuple[Note, ...]
     if most_rows is None or len(whole) <= most_rows:
         return folds, ()
     rows = sample_rows(whole.labels, most_rows)
-    some = folds.within(rows, whole.take(rows))
-    if some is None or len(some) < 2:
+    sampled = folds.within(rows, whole.take(rows))
+    if sampled is None or len(sampled) < 2:
         return folds, ()
-    said = f"On a stratified random sample of {len(rows):,} of the {len(whole):,} rows."
-    return some, (Note(None, said),)
+    message = f"On a stratified random sample of {len(rows):,} of the {len(whole):,} rows."
+    return sampled, (Note(None, message),)

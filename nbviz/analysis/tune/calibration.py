@@ -24,5 +24,5 @@ def fit_temperature(folds: Folds, settings: Settings) -> float:
     grid = np.linspace(np.log(COLDEST), np.log(HOTTEST), 16)
     at = int(np.argmin([loss(point) for point in grid]))
     bounds = (grid[max(at - 1, 0)], grid[min(at + 1, len(grid) - 1)])
-    found = minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 1e-4})
-    return float(f"{np.exp(found.x):.3g}") if found.fun < loss(0.0) - 1e-9 else 1.0
+    optimum = minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 1e-4})
+    return float(f"{np.exp(optimum.x):.3g}") if optimum.fun < loss(0.0) - 1e-9 else 1.0

@@ -8,7 +8,7 @@ from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, sample_rows, unwatched
 from nbviz.analysis.heldout.validation import Validation, validate
-from nbviz.analysis.tune.search import Found, search
+from nbviz.analysis.tune.search import Best, search
 from nbviz.arrays import Ints
 from nbviz.errors import Note, warn
 from nbviz.model.chosen import Chosen
@@ -19,10 +19,10 @@ from nbviz.model.tuned import Goal, Search, Tuned
 INNER_FOLDS = 5
 
 
-def search_rows(folds: Folds, rows: Ints, start: Settings, goal: Goal) -> Found:
+def search_rows(folds: Folds, rows: Ints, start: Settings, goal: Goal) -> Best:
     """What the search finds when it sees only these rows, or a sample of them."""
-    some = sample_rows(folds.training.labels[rows], affordable_rows(folds.training, start))
-    return search(folds.resplit(rows[some], INNER_FOLDS), start, folds.training, goal)
+    sampled = sample_rows(folds.training.labels[rows], affordable_rows(folds.training, start))
+    return search(folds.resplit(rows[sampled], INNER_FOLDS), start, folds.training, goal)
 
 
 def chosen_by_fold(

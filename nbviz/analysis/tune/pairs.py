@@ -27,7 +27,7 @@ def scored_pairs(
     The hundreds of tables come from one tally each, ten times quicker than a model for each fold.
     """
     sizes = _CELLS[len(folds.training) < _SMALL_TABLE]
-    sides = {name: own for name in columns if (own := _sides(folds, settings, name, sizes))}
+    sides = {name: cuts for name in columns if (cuts := _sides(folds, settings, name, sizes))}
     has_rows = folds.class_counts.T > 0
     for pair in combinations(sides, 2):
         grids = zip(*(sides[name] for name in pair), strict=True)
@@ -55,7 +55,7 @@ def _sides(
             pooling = Pooling.of(codes.vocabulary, np.ones(len(codes.vocabulary), bool), pools)
             cells = pooling.match(codes.vocabulary, np.ones(len(pooling.cells), bool))
             codes = Codes(np.append(cells, -1)[codes.codes], pooling.cells)
-        return [(None, codes)] * len(sizes) * (1 < len(codes.vocabulary) <= MOST_CATEGORIES)
+        return [(None, codes)] * len(sizes) if 1 < len(codes.vocabulary) <= MOST_CATEGORIES else []
     numbers = features[name].numbers
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     if len(values) < 2:

@@ -14,11 +14,10 @@ from typing import Any
 import numpy as np
 
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.tune import steps
 from nbviz.analysis.tune.pairs import scored_pairs
+from nbviz.analysis.tune.scorecard import in_steps, merged_steps
 from nbviz.analysis.tune.weights import Weigher, Weighted, spread
 from nbviz.arrays import Floats, Ints
-from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import DEFAULT_BINS, Bins
 from nbviz.likelihoods.edges import SUPERVISED
@@ -26,8 +25,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.model.tuned import Goal
-from nbviz.table.kinds import IGNORE, guess_kind
-from nbviz.table.names import spell
+from nbviz.table.kinds import guess_kind
 from nbviz.threads import one_blas_thread
 
 CAP, FLOOR = 100.0, 0.01  # Without them, one far value would decide a feature's weight.
@@ -53,31 +51,33 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Found:
+class Best:
+    """The best model that a search came to."""
+
     settings: Settings
     features: list[Term]  # Those with a weight of their own,
     scores: Floats  # and their held-out logs before it: (T, K − 1, n).
     labels: Ints  # Of those rows.
 
 
-def search(folds: Folds, given: Settings, whole: Training, goal: Goal) -> Found:
+def search(folds: Folds, current: Settings, whole: Training, goal: Goal) -> Best:
     """It keeps the priors, costs, variance, gaps, pools and directions, and what is switched off.
 
     It starts afresh from the rest. A kind must suit the values of the `whole` table, of which these
     folds may be a part.
     """
     start = replace(
-        given.plain(given.kinds),
+        current.plain(current.kinds),
         smoothing=1.0,
         variance_floor=FLOOR,
         cap=CAP,
-        gaps=given.gaps,
-        pool=given.pool,
-        monotone=given.monotone,
+        gaps=current.gaps,
+        pool=current.pool,
+        monotone=current.monotone,
     )
     with one_blas_thread():
         best = _Search(folds, start, whole, goal).run()
-    rule = {name: getattr(given, name) for name in ("priors", "costs", "threshold")}
+    rule = {name: getattr(current, name) for name in ("priors", "costs", "threshold")}
     return replace(best, settings=replace(best.settings, **rule))
 
 
@@ -87,8 +87,10 @@ class _Search:
         self.folds, self.settings, self.weigher = folds, settings, Weigher(folds, settings)
         self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
 
-    def run(self) -> Found:
-        stepped = self._make_steps() if self.goal.scorecard else []
+    def run(self) -> Best:
+        stepped: list[str] = []
+        if self.goal.scorecard:
+            self.settings, stepped = in_steps(self.weigher, self.settings, self.goal.keep)
         self._choose_text_kinds()
         self._choose_smoothing()
         strong, weak = self._shortlist()
@@ -113,76 +115,15 @@ class _Search:
         rounded = [float(f"{weight:.2g}") if weight >= 0.005 else 0.0 for weight in fit.weights]
         weights = {key: w for group, w in zip(keys, rounded, strict=True) for key in group}
         useless = {term.key for term in (*gaps, *pairs) if not weights[term.key]}
+        merged = {name: merged_steps(self.folds.training, self.settings, name) for name in stepped}
         settings = replace(
             self.settings,
-            column_bins={**self.settings.column_bins, **{n: self._merged(n) for n in stepped}},
+            column_bins={**self.settings.column_bins, **merged},
             weights={key: w for key, w in weights.items() if w != 1 and key not in useless},
             gaps=(*self.settings.gaps, *(gap.columns[0] for gap in gaps if gap.key not in useless)),
             pairs=tuple(pair for pair in pairs if pair.key not in useless),
         )
-        return Found(settings, [option.term for option in options], scores, self.folds.labels)
-
-    def _make_steps(self) -> list[str]:
-        """Every number becomes steps, and text goes. It gives the columns whose edges it chose."""
-        settings, features = self.settings, self.folds.training.features
-        kinds, bins, monotone = dict(settings.kinds), {}, dict(settings.monotone)
-        for name, kind in settings.kinds.items():
-            if kind == IGNORE or settings.pools_of(name):
-                continue
-            direction: steps.Direction = None
-            if name in self.goal.keep:
-                if "bins" in KINDS[kind].uses:
-                    kept = settings.estimation(Term(kind, (name,))).bins
-                    loss = partial(self._loss_alone, name, kept)
-                    direction, _ = steps.choose_direction(self._directions(name), loss)
-            elif KINDS[kind].text:
-                kinds[name] = IGNORE
-            elif KINDS[kind].numeric or features[name].type == "number":
-                numbers = features[name].numbers
-                distinct = len(np.unique(numbers[~np.isnan(numbers)]))
-                if distinct > 2 or KINDS[kind].numeric:
-                    kinds[name] = "binned"
-                if distinct > 1 and kinds[name] == "binned":
-                    loss_at = partial(self._loss_alone, name)
-                    bins[name], direction = steps.choose_steps(
-                        numbers, self._directions(name), loss_at
-                    )
-            if direction is not None:
-                monotone[name] = self._names[direction]
-        if all(kind == IGNORE for kind in kinds.values()):
-            raise InputError(
-                "A scorecard needs numbers or categories, and this model has only text."
-            )
-        column_bins = {**settings.column_bins, **bins}
-        self.settings = replace(settings, kinds=kinds, column_bins=column_bins, monotone=monotone)
-        return list(bins)
-
-    @property
-    def _names(self) -> list[str]:
-        return [spell(label) for label in self.folds.training.classes]
-
-    def _directions(self, name: str) -> list[steps.Direction]:
-        if name in self.settings.monotone:
-            return [self._names.index(self.settings.monotone[name])]
-        return [0, 1, None] if len(self._names) == 2 else [None]
-
-    def _loss_alone(self, name: str, bins: Bins, direction: steps.Direction) -> float:
-        settings = replace(
-            self.settings.plain({name: "binned"}),
-            column_bins={name: bins},
-            monotone={} if direction is None else {name: self._names[direction]},
-            cap=CAP,
-        )
-        return self.weigher.loss_alone(self.weigher.relative(self.folds.log_likelihood(settings)))
-
-    def _merged(self, name: str) -> Bins:
-        """Only once the weights are fitted: steps that the classes picked would flatter them."""
-        rows, edges = self.folds.training, self.settings.column_bins.get(name)
-        assert isinstance(edges, tuple)
-        favoured = self.settings.monotone.get(name)
-        direction = None if favoured is None else self._names.index(favoured)
-        numbers = rows.features[name].numbers
-        return steps.fewest_steps(numbers, rows.labels, len(rows.classes), edges, direction)
+        return Best(settings, [option.term for option in options], scores, self.folds.labels)
 
     def _fit(self, terms: Floats) -> Weighted:
         """Weights lean towards the best common one, which is 1 where naive Bayes is right."""
@@ -200,8 +141,8 @@ class _Search:
 
         def loss(given: Term, kind: str) -> float:
             option = Option(Term(kind, given.columns))
-            scores = (self._score(option, smoothing=each) for each in BAG_SMOOTHINGS)
-            best = min(self.weigher.fit(each[None], 0, _COMMON_PENALTY, 0).loss for each in scores)
+            scores = (self._score(option, smoothing=smoothing) for smoothing in BAG_SMOOTHINGS)
+            best = min(self.weigher.fit(logs[None], 0, _COMMON_PENALTY, 0).loss for logs in scores)
             return best if kind == given.kind else best + _OTHER_TEXT_KIND
 
         kinds = [kind for kind, likelihood in KINDS.items() if likelihood.text]
@@ -221,13 +162,13 @@ class _Search:
 
     def _shortlist(self) -> tuple[list[Option], list[Option]]:
         """The terms that get a weight of their own, in the table's order, and the others."""
-        every = [Option(term) for term in self.settings.terms]
+        options = [Option(term) for term in self.settings.terms]
         most = max(min(OWN_WEIGHTS, self.room // 5), 2)
-        if len(every) <= most:
-            return every, []
-        promise = [self.weigher.promise_alone(self._score(each)[None])[0] for each in every]
+        if len(options) <= most:
+            return options, []
+        promise = [self.weigher.promise_alone(self._score(option)[None])[0] for option in options]
         order = np.argsort(np.negative(promise), kind="stable")
-        return [every[at] for at in sorted(order[:most])], [every[at] for at in order[most:]]
+        return [options[at] for at in sorted(order[:most])], [options[at] for at in order[most:]]
 
     def _menu(self, term: Term) -> list[Option]:
         """The kind that the automatic family would pick comes first."""
@@ -239,18 +180,23 @@ class _Search:
             return [Option(term, bins)]
         if not term.likelihood.numeric and features[name].type != "number":
             return [Option(term)]
-        curves = (kind for kind, own in KINDS.items() if own.density or "bins" in own.uses)
+        curves = (
+            kind
+            for kind, likelihood in KINDS.items()
+            if likelihood.density or "bins" in likelihood.uses
+        )
         kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
         if name in self.settings.monotone:
             kinds = {term.kind: None}
         cuts = dict.fromkeys([DEFAULT_BINS, SUPERVISED, self.settings.estimation(term).bins])
         few = len(np.unique(features[name].numbers)) <= 2  # Then there is one shape to take.
-        return [
+        menu = [
             Option(Term(kind, term.columns), bins)
             for kind in kinds
             if kind in KINDS and not KINDS[kind].refusal(self.whole.encoded[Term(kind, (name,))])
             for bins in (cuts if "bins" in KINDS[kind].uses else [None])
-        ][: 1 if few else None]
+        ]
+        return menu[:1] if few else menu
 
     def _choose_kinds(self, features: list[Option]) -> tuple[list[Option], Floats, bool]:
         """All options are weighed at once, and a feature keeps the one that then says most.
@@ -264,11 +210,12 @@ class _Search:
         scores = np.array([self._score(option) for option in options])
         says = self.weigher.fit(scores, 0, _PENALTY, 0).weights * spread(scores)
         starts = np.cumsum([0, *map(len, menus)])
-        news, chosen = self.weigher.promise(scores, self._fit(scores[starts[:-1]])), []
+        news = self.weigher.promise(scores, self._fit(scores[starts[:-1]]))
+        chosen = []
         for start, stop in pairwise(starts.tolist()):
             says[start] *= _PLAINER
             gains = (news[start + 1 : stop] > _SOMETHING).any()
-            chosen.append(start + int(says[start:stop].argmax()) * bool(gains))
+            chosen.append(start + int(says[start:stop].argmax()) if gains else start)
         kept = [options[at] for at in chosen]
         kinds = {
             name: option.term.kind
@@ -280,7 +227,7 @@ class _Search:
             term.name: self.settings.estimation(term).bins for term in self.settings.using("bins")
         }
         bins |= {option.term.name: option.bins or DEFAULT_BINS for option in kept}
-        bins = {name: own for name, own in bins.items() if own != DEFAULT_BINS}
+        bins = {name: cuts for name, cuts in bins.items() if cuts != DEFAULT_BINS}
         self.settings = replace(
             self.settings.with_kinds(kinds), bins=DEFAULT_BINS, column_bins=bins
         )
@@ -313,7 +260,8 @@ class _Search:
         self, fit: Weighted, menu: Mapping[Term, Floats], most: int, penalty: float
     ) -> tuple[list[Term], Weighted]:
         """One at a time, the most promising first, with all weights refitted after each."""
-        terms, scores, added = list(menu), np.array(list(menu.values())), list[Term]()
+        terms, scores = list(menu), np.array(list(menu.values()))
+        added: list[Term] = []
         while terms and len(added) < most:
             taken = {term.columns for term in added}
             promise = self.weigher.promise(scores, fit) * [t.columns not in taken for t in terms]
@@ -324,9 +272,9 @@ class _Search:
             added.append(terms[best])
             fit = self.weigher.fit(
                 np.concatenate([fit.terms, scores[[best]]]),
-                fit.centres[0],
-                np.append(fit.penalties, penalty),
-                np.append(fit.weights, 0),
+                centres=fit.centres[0],
+                penalties=np.append(fit.penalties, penalty),
+                start=np.append(fit.weights, 0),
             )
         return added, fit
 

@@ -82,8 +82,11 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
     def scores(at: int, model: Model) -> list[list[float]]:
         tried = smoothings
         if search := folds.search:  # The search's λ is no edit, so there a fold keeps its own.
-            whole, own = search.result.numbers["smoothing"], search.by_fold[at].numbers["smoothing"]
-            tried = [own if value == whole and own else value for value in smoothings]
+            whole, of_fold = (
+                search.result.numbers["smoothing"],
+                search.by_fold[at].numbers["smoothing"],
+            )
+            tried = [of_fold if value == whole and of_fold else value for value in smoothings]
         verdicts = model.along_smoothing(folds.test_rows(at), tried)
         return _scores(verdicts, folds.labels[folds.places[at]])
 
@@ -97,10 +100,10 @@ def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
     def scores(at: int, model: Model) -> list[list[float]]:
         rows, moving = folds.test_rows(at), model.settings.using("variance")
         fixed = model.log_likelihood(
-            rows, [t for t in model.terms if "variance" not in t.likelihood.uses]
+            rows, [term for term in model.terms if "variance" not in term.likelihood.uses]
         )
         floored = (replace(model.settings, variance_floor=floor) for floor in floors)
-        bells = (Model.of(model.statistics, each, moving) for each in floored)
+        bells = (Model.of(model.statistics, variant, moving) for variant in floored)
         verdicts = (model.conclude(fixed + bell.log_likelihood(rows)) for bell in bells)
         return _scores(verdicts, folds.labels[folds.places[at]])
 
@@ -110,10 +113,10 @@ def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
 def _scores(verdicts: Iterable[Verdict], labels: Ints) -> list[list[float]]:
     return [
         [
-            np.count_nonzero(each.decision == labels) / len(labels),
-            log_losses(each.log_posterior, labels).mean(),
+            np.count_nonzero(verdict.decision == labels) / len(labels),
+            log_losses(verdict.log_posterior, labels).mean(),
         ]
-        for each in verdicts
+        for verdict in verdicts
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from nbviz.analysis.tune.search import Found
+from nbviz.analysis.tune.search import Best
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
@@ -32,21 +32,23 @@ class Change:
 
 
 def changes(before: Settings, after: Settings) -> tuple[Change, ...]:
-    def told(settings: Settings) -> dict[tuple[str, tuple[str, ...]], str]:
+    def described(settings: Settings) -> dict[tuple[str, tuple[str, ...]], str]:
         numbers = {
             "λ": settings.smoothing,
             "cap": settings.cap,
             "temperature": settings.temperature,
             "variance floor": settings.variance_floor if after.using("variance") else None,
         }
-        return {(name, ()): OFF if n is None else number(n) for name, n in numbers.items()} | {
-            (term.name, term.columns): modelled(settings, term) + _weighted(settings, term)
-            for term in settings.terms
+        texts: dict[tuple[str, tuple[str, ...]], str] = {
+            (name, ()): OFF if value is None else number(value) for name, value in numbers.items()
         }
+        for term in settings.terms:
+            texts[term.name, term.columns] = modelled(settings, term) + _weighted(settings, term)
+        return texts
 
-    old, new = told(before), told(after)
-    every = (Change(key[0], old.get(key, OFF), new.get(key, OFF)) for key in old | new)
-    return tuple(change for change in every if change.before != change.after)
+    old, new = described(before), described(after)
+    compared = (Change(key[0], old.get(key, OFF), new.get(key, OFF)) for key in old | new)
+    return tuple(change for change in compared if change.before != change.after)
 
 
 def modelled(settings: Settings, term: Term) -> str:
@@ -62,31 +64,33 @@ def _weighted(settings: Settings, term: Term) -> str:
     return f", weight {exact(weight)}" if (weight := settings.weight(term)) != 1 else ""
 
 
-def sentences(before: Settings, best: Found, scorecard: bool) -> tuple[str, ...]:
+def sentences(before: Settings, best: Best, scorecard: bool) -> tuple[str, ...]:
     after = best.settings
     if not any(map(after.weight, after.terms)):
         return ("No feature tells the class on held-out rows, so the model gives the prior.",)
-    said = list(_steps(before, after)) if scorecard else []
+    lines = list(_steps(before, after)) if scorecard else []
     groups = _overlapping(best)[:2]
     for group in groups:
-        said.append(f"{listed((t.name for t in group), 4)} overlap, so {_shares(after, group)}.")
+        lines.append(f"{listed((t.name for t in group), 4)} overlap, so {_shares(after, group)}.")
     if pairs := after.pairs:
         first = f"{listed(pairs[0].columns)} say more together than apart, so they form a pair."
         others = listed((pair.name for pair in pairs[1:]), 2)
-        said.append(f"{first} It also added {others}." if others else first)
+        lines.append(f"{first} It also added {others}." if others else first)
     if gaps := [name for name in after.gaps if name not in before.gaps]:
-        said.append(f"A missing value in {listed(gaps, 3)} tells the class too, so it now counts.")
-    told = {name for terms in (*groups, after.pairs) for term in terms for name in term.columns}
-    untold = [term for term in after.features if told.isdisjoint(term.columns)]
-    if slight := [term.name for term in untold if after.weight(term) < _SLIGHT]:
+        lines.append(f"A missing value in {listed(gaps, 3)} tells the class too, so it now counts.")
+    mentioned = {
+        name for terms in (*groups, after.pairs) for term in terms for name in term.columns
+    }
+    unmentioned = [term for term in after.features if mentioned.isdisjoint(term.columns)]
+    if slight := [term.name for term in unmentioned if after.weight(term) < _SLIGHT]:
         adds, counts = ("adds", "it counts") if len(slight) == 1 else ("add", "they count")
-        said.append(f"{listed(slight, 4)} {adds} next to nothing new, so {counts} little.")
+        lines.append(f"{listed(slight, 4)} {adds} next to nothing new, so {counts} little.")
     if not scorecard:
-        said += _new_shapes(before, after)
+        lines += _new_shapes(before, after)
     weights = [after.weight(term) for term in after.features]
     span = " to ".join(dict.fromkeys(map(number, (min(weights), max(weights)))))
     return (
-        *said,
+        *lines,
         f"The features have weights of {span}, where textbook naive Bayes gives each 1. Before its "
         f"weight, no value changes the odds more than {exact(after.cap or np.inf)} times.",
     )
@@ -129,16 +133,16 @@ def _shares(settings: Settings, group: list[Term]) -> str:
     return "they count at {} and {}".format(*map(number, weights))
 
 
-def _overlapping(found: Found) -> list[list[Term]]:
+def _overlapping(best: Best) -> list[list[Term]]:
     """Groups of features whose evidence moves together and is discounted, the strongest first."""
-    left, labels = found.scores.copy(), found.labels
+    left, labels = best.scores.copy(), best.labels
     for label in np.unique(labels):
         left[:, :, labels == label] -= left[:, :, labels == label].mean(axis=2, keepdims=True)
     left = left.reshape(len(left), -1)
-    weights = np.array([found.settings.weight(term) for term in found.features])
+    weights = np.array([best.settings.weight(term) for term in best.features])
     lengths = np.maximum(np.linalg.norm(left, axis=1), 1e-9)
     alike = (left @ left.T / np.outer(lengths, lengths) >= _OVERLAP) & (weights < 0.85)
     owner = connected_components(alike & alike.T)[1]
     strength = np.bincount(owner, weights * lengths)
     groups = (np.flatnonzero(owner == at) for at in np.argsort(-strength) if strength[at] > 0)
-    return [[found.features[at] for at in group] for group in groups if len(group) > 1]
+    return [[best.features[at] for at in group] for group in groups if len(group) > 1]

@@ -33,12 +33,12 @@ def tune(
     rows = len(folds.training)
     untuned = validate(folds, start) if nested else None
     if rows < FEW_ROWS:
-        said = f"Under {FEW_ROWS} rows any gain could be luck, so none is sought."
-        return Outcome(None, untuned, untuned, (Note(None, said),))
+        message = f"Under {FEW_ROWS} rows any gain could be luck, so none is sought."
+        return Outcome(None, untuned, untuned, (Note(None, message),))
     notes: tuple[Note, ...] = ()
     if rows > (most := affordable_rows(folds.training, start)):
-        said = f"The search saw a stratified random sample of {most:,} of the {rows:,} rows."
-        notes = (Note(None, said),)
+        message = f"The search saw a stratified random sample of {most:,} of the {rows:,} rows."
+        notes = (Note(None, message),)
     goal = goal.keeping(start.pool)
     progress(0.0)
     best = search_rows(folds, np.arange(rows), start, goal)

@@ -51,8 +51,8 @@ class Weigher:
         start: Floats | float,
     ) -> Weighted:
         """Minimise the summed log loss + Σ penalty × (weight − centre)², over weights ≥ 0."""
-        flat, each = terms.reshape(len(terms), -1), np.ones(len(terms))
-        scale = (_CURVATURE * np.einsum("ij,ij->i", flat, flat) + 2 * penalties * each) ** -0.5
+        flat, ones = terms.reshape(len(terms), -1), np.ones(len(terms))
+        scale = (_CURVATURE * np.einsum("ij,ij->i", flat, flat) + 2 * penalties * ones) ** -0.5
 
         def objective(scaled: Floats) -> tuple[float, Floats]:
             _, errors, loss = self._errors(terms, scaled * scale)
@@ -61,10 +61,10 @@ class Weigher:
             return loss + float((penalties * gaps) @ gaps), slopes * scale
 
         bounds, options = [(0, None)] * len(terms), {"maxiter": 200, "ftol": 1e-6}
-        found = minimize(
+        optimum = minimize(
             objective, start / scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options
         )
-        return Weighted(terms, found.x * scale, centres * each, penalties * each, found.fun)
+        return Weighted(terms, optimum.x * scale, centres * ones, penalties * ones, optimum.fun)
 
     def loss_alone(self, term: Floats) -> float:
         """The summed log loss of one term at a weight of 1, beside nothing but the prior."""
@@ -81,8 +81,8 @@ class Weigher:
             used = now.terms[on]
             bent = shares * (used - np.einsum("tkn,kn->tn", used, shares)[:, None])
             bent, used = bent.reshape(len(used), -1), used.reshape(len(used), -1)
-            shared, own = bent @ flat.T, bent @ used.T + np.diag(2 * now.penalties[on])
-            curvature -= (shared * np.linalg.solve(own, shared)).sum(axis=0)
+            shared, among_used = bent @ flat.T, bent @ used.T + np.diag(2 * now.penalties[on])
+            curvature -= (shared * np.linalg.solve(among_used, shared)).sum(axis=0)
         return np.asarray(-(flat @ errors.ravel()) / np.sqrt(np.maximum(curvature, 0) + 1))
 
     def promise_alone(self, candidates: Floats) -> Floats:

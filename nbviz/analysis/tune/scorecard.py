@@ -1,0 +1,88 @@
+"""The scorecard's part of the search: every number becomes a few steps, and text is left out."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from nbviz.analysis.tune import steps
+from nbviz.analysis.tune.weights import Weigher
+from nbviz.errors import InputError
+from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.base import Bins
+from nbviz.model.settings import Settings
+from nbviz.model.terms import Term
+from nbviz.model.training import Training
+from nbviz.table.kinds import IGNORE
+from nbviz.table.names import spell
+
+
+def in_steps(
+    weigher: Weigher, settings: Settings, keep: Collection[str]
+) -> tuple[Settings, list[str]]:
+    """The settings of a scorecard, and the columns whose edges were chosen here.
+
+    A column to `keep` stays as it is, though its bins may be given a direction.
+    """
+    rows = weigher.folds.training
+    classes = _class_names(rows)
+
+    def loss_alone(name: str, bins: Bins, direction: steps.Direction) -> float:
+        alone = replace(
+            settings.plain({name: "binned"}),
+            column_bins={name: bins},
+            monotone={} if direction is None else {name: classes[direction]},
+            cap=settings.cap,
+        )
+        return weigher.loss_alone(weigher.relative(weigher.folds.log_likelihood(alone)))
+
+    def directions(name: str) -> list[steps.Direction]:
+        if name in settings.monotone:
+            return [classes.index(settings.monotone[name])]
+        return [0, 1, None] if len(classes) == 2 else [None]
+
+    kinds, monotone = dict(settings.kinds), dict(settings.monotone)
+    edges = {}
+    for name, kind in settings.kinds.items():
+        if kind == IGNORE or settings.pools_of(name):
+            continue
+        direction: steps.Direction = None
+        if name in keep:
+            if "bins" in KINDS[kind].uses:
+                kept = settings.estimation(Term(kind, (name,))).bins
+                loss = partial(loss_alone, name, kept)
+                direction, _ = steps.choose_direction(directions(name), loss)
+        elif KINDS[kind].text:
+            kinds[name] = IGNORE
+        elif KINDS[kind].numeric or rows.features[name].type == "number":
+            numbers = rows.features[name].numbers
+            distinct = len(np.unique(numbers[~np.isnan(numbers)]))
+            if distinct > 2 or KINDS[kind].numeric:
+                kinds[name] = "binned"
+            if distinct > 1 and kinds[name] == "binned":
+                loss_at = partial(loss_alone, name)
+                edges[name], direction = steps.choose_steps(numbers, directions(name), loss_at)
+        if direction is not None:
+            monotone[name] = classes[direction]
+    if all(kind == IGNORE for kind in kinds.values()):
+        raise InputError("A scorecard needs numbers or categories, and this model has only text.")
+    column_bins = {**settings.column_bins, **edges}
+    return replace(settings, kinds=kinds, column_bins=column_bins, monotone=monotone), list(edges)
+
+
+def merged_steps(rows: Training, settings: Settings, name: str) -> steps.Edges:
+    """A column's edges, without those between steps that the rows cannot tell apart.
+
+    Merge only once the weights are fitted: steps that the classes picked would flatter them.
+    """
+    edges = settings.column_bins.get(name)
+    assert isinstance(edges, tuple)
+    favoured = settings.monotone.get(name)
+    direction = None if favoured is None else _class_names(rows).index(favoured)
+    numbers = rows.features[name].numbers
+    return steps.fewest_steps(numbers, rows.labels, len(rows.classes), edges, direction)
+
+
+def _class_names(rows: Training) -> list[str]:
+    return [spell(label) for label in rows.classes]
