@@ -52,8 +52,8 @@ class InputError(ValueError):
         return f"{self.message} {self.remedy.worded(surface)}" if self.remedy else self.message
 
     def __str__(self) -> str:
-        said = self.worded("python")
-        return f"{said} (scikit-learn: {self._sklearn})" if self._sklearn else said
+        text = self.worded("python")
+        return f"{text} (scikit-learn: {self._sklearn})" if self._sklearn else text
 
 
 class NoteWarning(UserWarning):
@@ -95,8 +95,8 @@ class Note:
     remedy: Remedy | None = field(default=None, repr=False)
 
     def worded(self, surface: Surface) -> str:
-        said = f"{self.message} {self.remedy.worded(surface)}" if self.remedy else self.message
-        return said if self.column is None else f"{self.column}: {said}"
+        text = f"{self.message} {self.remedy.worded(surface)}" if self.remedy else self.message
+        return text if self.column is None else f"{self.column}: {text}"
 
     def __str__(self) -> str:
         return self.worded("plain")

@@ -55,7 +55,10 @@ class Shared:
     """
 
     def __init__(self, context: Callable[[], AbstractContextManager[object]]) -> None:
-        self._context, self._lock, self._inside, self._undo = context, Lock(), 0, ExitStack()
+        self._context = context
+        self._lock = Lock()
+        self._inside = 0
+        self._undo = ExitStack()
 
     @contextmanager
     def __call__(self) -> Iterator[None]:

@@ -110,10 +110,10 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
 
 def listed(names: Iterable[object], most: int = 5) -> str:
     """Quoted names for a message: 'a', 'b' and 3 more."""
-    every = list(names)
-    shown = [f"'{shortened(str(name), 60)}'" for name in every[:most]]
-    if len(every) > most:
-        shown.append(f"{len(every) - most:,} more")
+    all_names = list(names)
+    shown = [f"'{shortened(str(name), 60)}'" for name in all_names[:most]]
+    if len(all_names) > most:
+        shown.append(f"{len(all_names) - most:,} more")
     return joined(shown)
 
 
@@ -156,11 +156,11 @@ def apart(names: Sequence[str], width: int) -> list[str]:
     short = [shortened(rest.get(name, name), width) for name in names]
     if len(set(short)) == len(set(names)):
         return short
-    return [shortened(f"{at}. {own}", width) for at, own in enumerate(short, 1)]
+    return [shortened(f"{at}. {label}", width) for at, label in enumerate(short, 1)]
 
 
 def suggestion(wanted: str, names: Iterable[str]) -> str:
     """The sentence that follows "there is no such name"."""
-    every = list(names)
-    close = difflib.get_close_matches(wanted, every, n=1)
-    return f"Did you mean {listed(close)}?" if close else f"Choose from {listed(every, 12)}."
+    choices = list(names)
+    close = difflib.get_close_matches(wanted, choices, n=1)
+    return f"Did you mean {listed(close)}?" if close else f"Choose from {listed(choices, 12)}."

@@ -22,8 +22,8 @@ _FULL_WIDTH = ord("，") - ord(",")
 def find_separator(cells: Sequence[str]) -> str | None:
     """The mark between the answers, if these different cells are lists of them."""
     marks = unified("".join(cells))
-    found = (mark for mark in ANSWERS if mark in marks and _are_lists(cells, mark))
-    return next(found, None)
+    separators = (mark for mark in ANSWERS if mark in marks and _are_lists(cells, mark))
+    return next(separators, None)
 
 
 def count_answers(
@@ -31,11 +31,11 @@ def count_answers(
 ) -> tuple[sparse.csr_array, Vocabulary]:
     """How often each answer occurs in each cell, as an (n, V) matrix."""
     lists = [_answers(cell, mark, fold) for cell in cells]
-    every = list(chain.from_iterable(lists))
-    vocabulary = Vocabulary.ordered(every)
-    places = (np.repeat(np.arange(len(lists)), list(map(len, lists))), vocabulary.locate(every))
+    answers = list(chain.from_iterable(lists))
+    vocabulary = Vocabulary.ordered(answers)
+    places = (np.repeat(np.arange(len(lists)), list(map(len, lists))), vocabulary.locate(answers))
     shape = (len(lists), len(vocabulary))
-    return sparse.csr_array((np.ones(len(every)), places), shape=shape), vocabulary
+    return sparse.csr_array((np.ones(len(answers)), places), shape=shape), vocabulary
 
 
 def answer_pieces(cell: str, mark: str, fold: Fold) -> list[tuple[str, str]]:

@@ -18,15 +18,17 @@ _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH  # For root, os.access al
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete. Until then the old one stays."""
-    given = Path(path).expanduser()
-    target = given.resolve()
+    requested = Path(path).expanduser()
+    target = requested.resolve()
     try:
-        if given.exists() and not given.is_file():  # A pipe or a device cannot be replaced.
-            with given.open("wb") as stream:
+        if requested.exists() and not requested.is_file():  # A pipe or a device cannot be replaced.
+            with requested.open("wb") as stream:
                 yield stream
             return
         # Renaming asks only the folder's permission, so it would replace a read-only file.
-        if given.exists() and not (os.access(given, os.W_OK) and given.stat().st_mode & _WRITABLE):
+        if requested.exists() and not (
+            os.access(requested, os.W_OK) and requested.stat().st_mode & _WRITABLE
+        ):
             raise PermissionError(errno.EACCES, "the file is read-only")
         # A NamedTemporaryFile is private to its owner: see test_a_new_file_has_the_usual_mode.
         with TemporaryDirectory(prefix=".nbviz-", dir=target.parent) as folder:

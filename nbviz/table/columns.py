@@ -35,14 +35,14 @@ _QUARTER = re.compile(r"([12]\d{3})[- ]?Q([1-4])|Q([1-4])[- ]([12]\d{3})", re.IG
 class Column:
     """The values of one column: a Series or a one-dimensional array.
 
-    `told` gives the type that a model or a longer column has settled, if one has.
+    `settled_type` gives the type that a model or a longer column has settled, if one has.
     """
 
     def __init__(
-        self, name: str, values: Any, told: Callable[[], ColumnType | None] = lambda: None
+        self, name: str, values: Any, settled_type: Callable[[], ColumnType | None] = lambda: None
     ) -> None:
         self.name = name
-        self._told = told
+        self._settled_type = settled_type
         plain = isinstance(values, pd.Series) and isinstance(values.dtype, np.dtype)
         self.values = values.to_numpy() if plain else values
 
@@ -67,13 +67,13 @@ class Column:
         """Whether the numbers are days, to be shown with `format_duration`."""
         if self._stored != "word":
             return self._stored == "duration" or (
-                self._stored == "number" and self._told() == "duration"
+                self._stored == "number" and self._settled_type() == "duration"
             )
         start = pd.Series(self.values[:_PROBE]).dropna()
         if len(start) and not any(map(is_duration, map(str, start))):
             return False
-        if told := self._told():
-            return base_type(told) == "number"
+        if settled := self._settled_type():
+            return base_type(settled) == "number"
         texts = [text for text in self.sample if text.lower() not in MISSING_WORDS]
         return any(map(is_duration, texts)) and not np.isnan(to_days(pa.array(texts))).any()
 
@@ -83,20 +83,24 @@ class Column:
         if self.type != "word":
             return False
         texts = [text.strip() for text in self.sample if text.lower() not in MISSING_WORDS]
-        return bool(texts) and all(_MONTH.fullmatch(t) or _QUARTER.fullmatch(t) for t in texts)
+        return bool(texts) and all(
+            _MONTH.fullmatch(period) or _QUARTER.fullmatch(period) for period in texts
+        )
 
     @once
     def separator(self) -> str | None:
         """The mark between the answers, if the cells are lists of them."""
         if self.type != "word":
             return None
-        if told := self._told():
-            return Splitter.of(told).mark or None
+        if settled := self._settled_type():
+            return Splitter.of(settled).mark or None
         return find_separator(self.sample)
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(self.separator or "", earlier_rules=self._told() in EARLIER.values())
+        return Splitter(
+            self.separator or "", earlier_rules=self._settled_type() in EARLIER.values()
+        )
 
     @once
     def _stored(self) -> ColumnType:
@@ -191,7 +195,7 @@ class Column:
     @property
     def missing(self) -> Mask:
         """Where it has no value. Among what a model knows as numbers, a word is none."""
-        if base_type(self._told() or self.type) != "word":
+        if base_type(self._settled_type() or self.type) != "word":
             return np.asarray(np.isnan(self.numbers))
         if self.type != "word":
             return np.asarray(self.codes.codes < 0)

@@ -54,8 +54,10 @@ class Condition:
                 sign, rest = (mark[1] or mark[2]).lower(), text[mark.end() :]
                 if not rest and sign not in GAPS:
                     raise InputError(f"The condition {listed([text])} lacks a value.")
+                if sign in GAPS:
+                    return cls(names.names[at], sign)
                 values = split_list(rest) if sign.endswith("in") else (_unquoted(rest),)
-                return cls(names.names[at], _ALIASES.get(sign, sign), values * (sign not in GAPS))
+                return cls(names.names[at], _ALIASES.get(sign, sign), values)
         name = text[: marks[0].start()]
         raise InputError(f"There is no column {listed([name])}. {suggestion(name, names.names)}")
 
@@ -63,7 +65,7 @@ class Condition:
         """As `parse` takes it."""
         if self.operator.endswith("in"):
             return f"{self.column} {self.operator} {join_list(self.values)}"
-        values = (f'"{own}"' if own != _unquoted(own.strip()) else own for own in self.values)
+        values = (f'"{text}"' if text != _unquoted(text.strip()) else text for text in self.values)
         return " ".join([self.column, self.operator, *values])
 
     def holds(self, features: Features) -> Mask:
@@ -75,10 +77,10 @@ class Condition:
                 raise InputError(f"{listed([self.column])} holds words, so use =, != or in.")
             return np.asarray(ORDERS[self.operator](column.numbers, self.numbers(column)[0]))
         if column.type != "word" and self.operator != "contains":
-            found = np.isin(column.numbers, self.numbers(column))
+            matching = np.isin(column.numbers, self.numbers(column))
         else:
-            found = np.isin(column.codes.codes, self.matches(column.codes.vocabulary))
-        return np.asarray(found != (self.operator in ("!=", "not in")))
+            matching = np.isin(column.codes.codes, self.matches(column.codes.vocabulary))
+        return np.asarray(matching != (self.operator in ("!=", "not in")))
 
     def matches(self, names: Vocabulary) -> list[int]:
         """The positions of the words that the values stand for."""
@@ -90,13 +92,14 @@ class Condition:
     def numbers(self, column: Column) -> Floats:
         """The values as the column holds them: dates and durations in days."""
         plain = (_THOUSANDS.sub("", value).replace("−", "-") for value in self.values)
-        found = np.array([Column("", np.array([own], object)).numbers[0] for own in plain])
-        if np.isnan(found).any():
+        numbers = np.array([Column("", np.array([text], object)).numbers[0] for text in plain])
+        if np.isnan(numbers).any():
             held = "dates, such as 2024-03-31" if column.type == "date" else "numbers"
-            two = " Give each condition on its own." * (" and " in self.values[0])
-            said = f"{listed([self.column])} holds {held}, but it is compared with"
-            raise InputError(f"{said} {listed(self.values)}.{two}")
-        return found
+            raise InputError(
+                f"{listed([self.column])} holds {held}, but it is compared with "
+                f"{listed(self.values)}.{_advice_on_and(self.values[0])}"
+            )
+        return numbers
 
 
 def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
@@ -111,9 +114,9 @@ def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
     try:
         numbers = [typed_number(value, decimal, percent) for value in condition.values]
     except InputError as problem:
-        advice = " Give each condition on its own." if " and " in condition.values[0] else ""
-        said = f"{listed([condition.column])} holds numbers. {problem.message}{advice}"
-        raise InputError(said) from problem
+        advice = _advice_on_and(condition.values[0])
+        message = f"{listed([condition.column])} holds numbers. {problem.message}{advice}"
+        raise InputError(message) from problem
     plain = tuple(repr(number).removesuffix(".0") for number in numbers)
     return text if plain == condition.values else str(replace(condition, values=plain))
 
@@ -136,6 +139,11 @@ def split_list(text: str) -> tuple[str, ...]:
 def join_list(values: Iterable[str]) -> str:
     csv.writer(line := io.StringIO(), lineterminator="").writerow(values)
     return line.getvalue()
+
+
+def _advice_on_and(value: str) -> str:
+    """For a value such as "18 and age < 65", which holds a second condition."""
+    return " Give each condition on its own." if " and " in value else ""
 
 
 def _unquoted(text: str) -> str:

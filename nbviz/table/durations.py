@@ -33,8 +33,8 @@ _FORMS = [re.compile(form) for form in (_CLOCK, _LAP, _UNITS)]
 def is_duration(cell: str) -> bool:
     """Whether a cell can be nothing else. "5 m" and "3D" alone may be a length and a code."""
     text = cell.strip().lower()
-    found = next(filter(None, (form.match(text) for form in _FORMS)), None)
-    parts = sum(bool(found.groupdict().get(unit)) for unit in _SECONDS) if found else 0
+    match = next(filter(None, (form.match(text) for form in _FORMS)), None)
+    parts = sum(bool(match.groupdict().get(unit)) for unit in _SECONDS) if match else 0
     return parts > (0 if text.startswith("pt") else 1)
 
 
@@ -44,8 +44,8 @@ def to_days(texts: pa.Array) -> Floats:
     days = np.full(len(texts), np.nan)
     for form in _FORMS:
         left = np.flatnonzero(np.isnan(days))
-        found = pc.extract_regex(texts.take(left), form.pattern)
-        parts = dict(zip(found.type.names, found.flatten(), strict=True))
+        matches = pc.extract_regex(texts.take(left), form.pattern)
+        parts = dict(zip(matches.type.names, matches.flatten(), strict=True))
         amounts = {unit: _amounts(parts[unit]) for unit in _SECONDS if unit in parts}
         if "half" in parts:
             hours, later = amounts["hours"], _is(parts["half"], "p")

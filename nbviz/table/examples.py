@@ -36,11 +36,11 @@ class Example:
 
 @cache
 def examples() -> dict[str, Example]:
-    found = (
+    loaded = (
         Example(path.stem, **tomllib.loads(path.read_text(encoding="utf-8")))
         for path in (APP / "datasets").glob("*.toml")
     )
-    return {example.name: example for example in sorted(found, key=lambda each: each.order)}
+    return {example.name: example for example in sorted(loaded, key=lambda example: example.order)}
 
 
 def load_example(name: str) -> pd.DataFrame:

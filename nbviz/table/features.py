@@ -38,14 +38,14 @@ class Features:
         *,
         named: bool = True,
         matrix: sparse.csc_array | None = None,
-        told: Callable[[int], ColumnType | None] = lambda _: None,
+        settled_type: Callable[[int], ColumnType | None] = lambda _: None,
     ) -> None:
         self.names = Vocabulary(names)
         self.index = index
         self.named = named
         self.matrix = matrix
         self._values = values
-        self._told = told
+        self._settled_type = settled_type
         self._columns: dict[str, Column] = {}
         if len(self.names.position) < len(self.names):
             twice = pd.Index(names)[pd.Index(names).duplicated()].unique()
@@ -100,7 +100,7 @@ class Features:
             return Column(name, np.full(len(self), np.nan))
         if name not in self._columns:
             at = self.names.position[name]
-            self._columns[name] = Column(name, self._values(at), partial(self._told, at))
+            self._columns[name] = Column(name, self._values(at), partial(self._settled_type, at))
         return self._columns[name]
 
     def take(self, rows: Selection) -> "Features":
@@ -108,20 +108,22 @@ class Features:
             whole = self._values(at)
             return whole.iloc[rows] if isinstance(whole, pd.Series) else whole[rows]
 
-        def told(at: int) -> ColumnType | None:
+        def settled_type(at: int) -> ColumnType | None:
             """A few rows might be guessed otherwise than all of them."""
             return self[self.names.names[at]].full_type if self.matrix is None else None
 
         matrix = None if self.matrix is None else self.matrix[rows]
         names, index = self.names.names, self.index[rows]
-        return Features(names, index, values, named=self.named, matrix=matrix, told=told)
+        return Features(
+            names, index, values, named=self.named, matrix=matrix, settled_type=settled_type
+        )
 
     def without(self, names: Collection[str]) -> "Features":
         """Of a table that is not sparse."""
         kept = [at for at, name in enumerate(self.names.names) if name not in names]
         return Features(
             [self.names.names[at] for at in kept], self.index, lambda at: self._values(kept[at]),
-            named=self.named, told=lambda at: self._told(kept[at]),
+            named=self.named, settled_type=lambda at: self._settled_type(kept[at]),
         )  # fmt: skip
 
     def with_column(self, name: str, source: str, make: Callable[[Column], Any]) -> "Features":
@@ -131,30 +133,36 @@ class Features:
         def values(at: int) -> Any:
             return made() if at == place else self._values(at)
 
-        def told(at: int) -> ColumnType | None:
-            return "word" if at == place else self._told(at)
+        def settled_type(at: int) -> ColumnType | None:
+            return "word" if at == place else self._settled_type(at)
 
         names = [*self.names.names, name]
-        wider = Features(names, self.index, values, named=self.named, told=told)
+        wider = Features(names, self.index, values, named=self.named, settled_type=settled_type)
         wider._columns = {**self._columns, source: self[source]}
         return wider
 
     def renamed(self, names: Sequence[str]) -> "Features":
         if tuple(names) == self.names.names:
             return self
-        return self._with(names, self._told)
+        return self._with(names, self._settled_type)
 
     def typed(self, schema: Schema) -> "Features":
         """The same columns, split into words or answers as they were in a model's training."""
         typed = self._with(self.names.names, lambda at: schema.get(self.names.names[at]))
         # Encodings are costly, so a column that is taken that way already keeps its own.
         made = list(self._columns.items())
-        typed._columns = {name: each for name, each in made if each.full_type == schema.get(name)}
+        typed._columns = {
+            name: column for name, column in made if column.full_type == schema.get(name)
+        }
         return typed
 
-    def _with(self, names: Sequence[str], told: Callable[[int], ColumnType | None]) -> "Features":
+    def _with(
+        self, names: Sequence[str], settled_type: Callable[[int], ColumnType | None]
+    ) -> "Features":
         values, matrix = self._values, self.matrix
-        return Features(names, self.index, values, named=self.named, matrix=matrix, told=told)
+        return Features(
+            names, self.index, values, named=self.named, matrix=matrix, settled_type=settled_type
+        )
 
     def numbers(self, names: Sequence[str]) -> sparse.csr_array:
         """Numeric columns side by side as a sparse matrix, with missing values as zeros."""

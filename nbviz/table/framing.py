@@ -34,8 +34,10 @@ class Framing:
         merge: Mapping[str, Iterable[str]] | None = None,
         positive: str | None = None,
     ) -> "Framing":
-        groups = tuple((str(new), (*map(str, old),)) for new, old in (merge or {}).items())
-        return cls((*map(str, where or ()),), groups, None if positive is None else str(positive))
+        groups = tuple((str(new), tuple(map(str, old))) for new, old in (merge or {}).items())
+        return cls(
+            tuple(map(str, where or ())), groups, None if positive is None else str(positive)
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The arguments of `of`."""
@@ -54,9 +56,11 @@ class Framing:
         return bool(self.merge) or self.positive is not None
 
     def described(self) -> list[str]:
-        said = [f"only rows where {text}" for text in self.where]
-        said += [f"{listed(old)} as {listed([new])}" for new, old in self.merge]
-        return said + [f"{listed([self.positive])} against the rest"] * (self.positive is not None)
+        lines = [f"only rows where {text}" for text in self.where]
+        lines += [f"{listed(old)} as {listed([new])}" for new, old in self.merge]
+        if self.positive is not None:
+            lines.append(f"{listed([self.positive])} against the rest")
+        return lines
 
     def members(self, names: Iterable[str]) -> list[str]:
         """The table's own classes that these merged ones stand for."""
@@ -67,28 +71,27 @@ class Framing:
         olds = dict.fromkeys([*self.members(names), *dict(self.merge).get(new, ())])
         others = [group for group in self.merge if group[0] not in (*names, new)]
         positive = new if self.positive in names else self.positive
-        return replace(self, merge=(*others, (new, (*olds,))), positive=positive)
+        return replace(self, merge=(*others, (new, tuple(olds))), positive=positive)
 
     def dropping(self, names: Collection[str], target: str) -> "Framing":
-        gone = Condition(target, "not in", (*self.members(names),))
+        gone = Condition(target, "not in", tuple(self.members(names)))
         others = tuple(group for group in self.merge if group[0] not in names)
         positive = None if self.positive in names else self.positive
         return Framing((*self.where, str(gone)), others, positive)
 
     def undoing_each(self) -> list["Framing"]:
         """For each line of `described`, the framing without it."""
-        return [
-            *(replace(self, where=(*(w for w in self.where if w != own),)) for own in self.where),
-            *(
-                Framing(
-                    self.where,
-                    (*(g for g in self.merge if g != own),),
-                    None if self.positive == own[0] else self.positive,
-                )
-                for own in self.merge
-            ),
-            *[replace(self, positive=None)] * (self.positive is not None),
-        ]
+        framings = []
+        for condition in self.where:
+            where = tuple(other for other in self.where if other != condition)
+            framings.append(replace(self, where=where))
+        for group in self.merge:
+            merge = tuple(other for other in self.merge if other != group)
+            positive = None if self.positive == group[0] else self.positive
+            framings.append(replace(self, merge=merge, positive=positive))
+        if self.positive is not None:
+            framings.append(replace(self, positive=None))
+        return framings
 
     def narrowed(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows that count, under their own index, as a file of them alone would be read."""
@@ -111,8 +114,10 @@ class Framing:
         """What each of these labels becomes."""
         olds = Vocabulary(name for _, old in self.merge for name in old)
         news = [new for new, old in self.merge for _ in old]
-        found = _meant(olds, labels)
-        names = [news[at] if at >= 0 else own for at, own in zip(found, labels.names, strict=True)]
+        places = _meant(olds, labels)
+        names = [
+            news[at] if at >= 0 else label for at, label in zip(places, labels.names, strict=True)
+        ]
         if self.positive is None:
             return names
         hits = _meant(Vocabulary([self.positive]), Vocabulary(names))
@@ -142,13 +147,11 @@ class Framing:
         if not all(new.strip() and old for new, old in self.merge):
             raise InputError("Merging needs a new name and the old ones, such as sick=flu,cold.")
         merged = Vocabulary(dict.fromkeys(Framing(merge=self.merge).names(known)))
-        for names, wanted in (
-            (known, olds),
-            (merged, [self.positive] * (self.positive is not None)),
-        ):
+        positives = [] if self.positive is None else [self.positive]
+        for names, wanted in ((known, olds), (merged, positives)):
             for name in map(str, wanted):
                 if names.match(Vocabulary([name]))[0] < 0:
-                    among = " in the rows that are kept" * bool(self.where)
+                    among = " in the rows that are kept" if self.where else ""
                     close = suggestion(name, names.names)
                     raise InputError(f"There is no class {listed([name])}{among}. {close}")
         if self and len(left := set(self.names(known))) == 1:
@@ -168,9 +171,11 @@ def now_numbers(whole: pd.DataFrame, kept: pd.DataFrame) -> list[str]:
     def plain(values: pd.Series) -> bool:
         if not values[:20].dropna().str.fullmatch(_PLAIN_NUMBER).all():
             return False
-        own = pd.Series(values.dropna().unique())
+        distinct = pd.Series(values.dropna().unique())
         return bool(
-            len(own) and own.str.fullmatch(_PLAIN_NUMBER).all() and own.astype(float).is_unique
+            len(distinct)
+            and distinct.str.fullmatch(_PLAIN_NUMBER).all()
+            and distinct.astype(float).is_unique
         )
 
     words = (name for name in kept if isinstance(kept[name].dtype, pd.StringDtype))
@@ -181,7 +186,10 @@ def _meant(names: Vocabulary, labels: Vocabulary) -> list[int]:
     """Each label's place among the names. One that has its exact label takes no other."""
     exact, free = names.locate(labels.names), labels.locate(names.names) < 0
     loose = match_labels(names, labels, "")[0]
-    return [
-        int(e if e >= 0 else at if at >= 0 and free[at] else -1)
-        for e, at in zip(exact, loose, strict=True)
-    ]
+    places = []
+    for exact_place, loose_place in zip(exact, loose, strict=True):
+        if exact_place < 0 and loose_place >= 0 and free[loose_place]:
+            places.append(int(loose_place))
+        else:
+            places.append(int(exact_place))
+    return places

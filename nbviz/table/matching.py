@@ -28,19 +28,23 @@ class Matches:
 
     @classmethod
     def of(cls, candidates: Mapping[str, list[str]]) -> "Matches":
-        certain = {given: meant[0] for given, meant in candidates.items() if len(meant) == 1}
-        return cls(certain, {given: meant for given, meant in candidates.items() if meant[1:]})
+        certain = {spelling: meant[0] for spelling, meant in candidates.items() if len(meant) == 1}
+        return cls(
+            certain, {spelling: meant for spelling, meant in candidates.items() if meant[1:]}
+        )
 
 
 def match_columns(
-    wanted: Iterable[str], given: Iterable[str], by_hand: Mapping[str, str], *, made_safe: bool
+    wanted: Iterable[str], present: Iterable[str], by_hand: Mapping[str, str], *, made_safe: bool
 ) -> Matches:
-    """Which of the `wanted` columns the `given` ones are. No column stands for two.
+    """Which of the `wanted` columns the `present` ones are. No column stands for two.
 
     First those matched by hand, then by name, give or take spaces and letter case. With
     `made_safe`, last those whose punctuation was replaced: "contract type" as "contract.type".
     """
-    lacking, names, certain = dict.fromkeys(wanted), Vocabulary(given), dict[str, str]()
+    lacking = dict.fromkeys(wanted)
+    names = Vocabulary(present)
+    certain: dict[str, str] = {}
     spare = np.ones(len(names), bool)
     exact = {name: name for name in lacking if name in names.position}
     for spellings in (by_hand, exact, {name: name for name in lacking}):
@@ -59,13 +63,13 @@ def match_columns(
     return Matches(certain, unclear)
 
 
-def _safe_twins(wanted: Iterable[str], given: Sequence[str]) -> dict[str, list[str]]:
+def _safe_twins(wanted: Iterable[str], present: Sequence[str]) -> dict[str, list[str]]:
     by_form = defaultdict[str, list[str]](list)
     for name in wanted:
         for form in _bare_forms(name):
             by_form[form].append(name)
     twins = {}
-    for name in given:
+    for name in present:
         alike = {other for form in _bare_forms(name) for other in by_form.get(form, ())}
         # "age < 5" is not "age > 5": one of the two must have lost its signs.
         if meant := sorted(other for other in alike if _is_safe(name) or _is_safe(other)):
@@ -114,12 +118,12 @@ class Respeller:
         """Whether any training value has another spelling."""
         return bool(self._by_truth or self._by_number)
 
-    def match(self, given: Vocabulary) -> Matches:
-        unseen = [given.names[at] for at in np.flatnonzero(self._values.match(given) < 0)]
+    def match(self, new_values: Vocabulary) -> Matches:
+        unseen = [new_values.names[at] for at in np.flatnonzero(self._values.match(new_values) < 0)]
         candidates = {
             value: self._same_number(value) or self._same_truth(value) for value in unseen
         }
-        one_and_two = "2" in candidates and "0" not in given.position
+        one_and_two = "2" in candidates and "0" not in new_values.position
         if self._by_truth and one_and_two:  # Surveys code yes and no so, either way round.
             candidates.pop("1", None)
         return Matches.of(candidates)

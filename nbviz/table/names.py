@@ -83,10 +83,10 @@ class Vocabulary:
 
         Only the names that `among` marks can be matched.
         """
-        found = np.arange(len(self)) if wanted is self else self.locate(wanted.names)
+        places = np.arange(len(self)) if wanted is self else self.locate(wanted.names)
         if among is not None:
-            found = np.where(np.append(among, False)[found], found, -1)
-        for at in np.flatnonzero(found < 0):
+            places = np.where(np.append(among, False)[places], places, -1)
+        for at in np.flatnonzero(places < 0):
             alike = self._alike.get(loosely(wanted.names[at]), ())
-            found[at] = next((other for other in alike if among is None or among[other]), -1)
-        return found
+            places[at] = next((other for other in alike if among is None or among[other]), -1)
+        return places

@@ -69,9 +69,19 @@ def read_table(
     `missing` lists the words that are missing in every column, besides blank and "?", and
     `missing_in` those of single columns: {"age": [-999]}.
     """
-    words = None if missing is None else (missing,) if isinstance(missing, str) else tuple(missing)
+    if isinstance(missing, str):
+        missing = [missing]
     pairs: Any = missing_in or ()
-    options = ReadOptions(sheet, header_row, separator, encoding, decimal, words, keep_case, pairs)
+    options = ReadOptions(
+        sheet=sheet,
+        header_row=header_row,
+        separator=separator,
+        encoding=encoding,
+        decimal=decimal,
+        missing=None if missing is None else tuple(missing),
+        keep_case=keep_case,
+        missing_in=pairs,
+    )
     table = read(path_or_file, options)
     for column, _ in options.missing_in:
         find_column(table.frame, column)

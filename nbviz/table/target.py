@@ -70,16 +70,16 @@ def in_reading_order(classes: Labels) -> Labels:
 
 def match_labels(classes: Vocabulary, labels: Vocabulary, target: str) -> tuple[Ints, list[Note]]:
     """Each label's position among the classes, or -1. A final full stop may differ, with a note."""
-    found = classes.match(labels)
+    places = classes.match(labels)
     bare = Vocabulary(name.rstrip().removesuffix(".") for name in classes.names)
     notes = []
-    for at in np.flatnonzero(found < 0):
+    for at in np.flatnonzero(places < 0):
         label = labels.names[at]
-        found[at] = bare.match(Vocabulary([label.rstrip().removesuffix(".")]))[0]
-        if found[at] >= 0:
-            same = f"{listed([label])} is taken as the class {listed([classes.names[found[at]]])}."
+        places[at] = bare.match(Vocabulary([label.rstrip().removesuffix(".")]))[0]
+        if places[at] >= 0:
+            same = f"{listed([label])} is taken as the class {listed([classes.names[places[at]]])}."
             notes.append(Note(target, same))
-    return found, notes
+    return places, notes
 
 
 def class_position(names: tuple[str, ...], wanted: Any) -> int:

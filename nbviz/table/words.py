@@ -93,9 +93,9 @@ class Splitter:
             return count_answers(documents, self.mark, self.fold)
         words = self._words(documents)
         rows, codes, names = words.with_pairs(words.touching)
-        every = names.to_pylist()
-        vocabulary = Vocabulary.ordered(every)
-        return _matrix(rows, vocabulary.locate(every)[codes], len(documents), names), vocabulary
+        spellings = names.to_pylist()
+        vocabulary = Vocabulary.ordered(spellings)
+        return _matrix(rows, vocabulary.locate(spellings)[codes], len(documents), names), vocabulary
 
     def phrases(self, documents: Sequence[str]) -> tuple[sparse.csr_array, Vocabulary]:
         """Which words, and which pairs of neighbours, each document has: (n, V), of 0 and 1.
@@ -193,8 +193,10 @@ def _sorts(points: Ints, patterns: dict[int, str]) -> Ints:
     occurs[points] = True
     distinct, sort = np.flatnonzero(occurs), np.full(len(occurs), _BETWEEN, np.int8)
     characters = pa.array(map(chr, distinct.tolist()), _TEXT)
-    for each, pattern in patterns.items():
-        sort[distinct[pc.match_substring_regex(characters, pattern).to_numpy(False)]] = each
+    for character_sort, pattern in patterns.items():
+        sort[distinct[pc.match_substring_regex(characters, pattern).to_numpy(False)]] = (
+            character_sort
+        )
     return sort.take(points)
 
 

@@ -39,7 +39,7 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
     stripped = (_without_comment(line.decode()).strip() for line in data.splitlines())
     lines = [(at, line) for at, line in enumerate(stripped, 1) if line]
     start = next((at for at, (_, line) in enumerate(lines) if line[:5].lower() == "@data"), None)
-    attributes = [found for _, line in lines[:start] if (found := _ATTRIBUTE.match(line))]
+    attributes = [attribute for _, line in lines[:start] if (attribute := _ATTRIBUTE.match(line))]
     if start is None or not attributes:
         raise InputError("The ARFF file lacks @attribute or @data lines. Save it again.")
     body = lines[start + 1 :]
@@ -47,21 +47,28 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
     check_size(len(body), len(body) * len(attributes))
     names, zeros, patterns = [], [], []
     declared: dict[str, ColumnType] = {}
-    for found in attributes:
-        name, (kind, *rest) = _unquoted(found[1]), found[2].split(maxsplit=1)
+    for attribute in attributes:
+        name = _unquoted(attribute[1])
+        kind, *rest = attribute[2].split(maxsplit=1)
         if kind.lower() == "relational":
             raise InputError(f"The ARFF attribute '{name}' is relational. Flatten it first.")
-        starts = (each for word, each in _TYPES.items() if kind.lower().startswith(word))
+        starts = (held for word, held in _TYPES.items() if kind.lower().startswith(word))
         declared[name] = next(starts, "word")
         names.append(name)
         patterns.append(_unquoted(rest[0]) if rest and declared[name] == "date" else "")
         # A sparse row leaves out zeros, and the first value of a nominal attribute.
-        values = _VALUE.findall(found[2].strip("{}")) if kind[0] == "{" else []
-        zeros.append(_unquoted(values[0]) if values else "0" * (declared[name] == "number"))
+        values = _VALUE.findall(attribute[2].strip("{}")) if kind[0] == "{" else []
+        if values:
+            zeros.append(_unquoted(values[0]))
+        else:
+            zeros.append("0" if declared[name] == "number" else "")
     columns = columns_of([_row(line, zeros, at) for at, line in body], len(names))
     return Grid(
         names,
-        [_iso(each, how) if how else each for each, how in zip(columns, patterns, strict=True)],
+        [
+            _iso(column, how) if how else column
+            for column, how in zip(columns, patterns, strict=True)
+        ],
         options.without_layout(),
         typed_by_hand=False,
         declared=declared,
@@ -105,7 +112,7 @@ def _cell(value: str) -> str:
 def _unquoted(value: str) -> str:
     if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
         return value
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), value[1:-1])
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value[1:-1])
 
 
 def _iso(column: Cells, pattern: str) -> Cells:

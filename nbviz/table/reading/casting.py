@@ -55,12 +55,12 @@ class Caster:
     _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
     _kept: set[tuple[str, str]] = field(default_factory=set)
     _cased: set[str] = field(default_factory=set)
-    _found: ColumnNotes = field(default_factory=ColumnNotes)
-    _used: set[str] = field(default_factory=set)
+    _notes: ColumnNotes = field(default_factory=ColumnNotes)
+    _gaps_among_numbers: set[str] = field(default_factory=set)
 
     def cast(self, columns: Mapping[str, Cells]) -> tuple[dict[str, Any], list[Note]]:
         """Each column as an array for pandas, and the notes on them."""
-        self._found, self._used = ColumnNotes(), set()
+        self._notes, self._gaps_among_numbers = ColumnNotes(), set()
         if not self._started:
             self._choose_decimal(list(columns.values()))
         typed: dict[str, Any] = {}
@@ -76,7 +76,7 @@ class Caster:
                 words[name] = seen
         # Words come last: the numeric columns show how this file spells "missing".
         if not self._started:
-            self.gap_words = set(self.options.missing or self._used)
+            self.gap_words = set(self.options.missing or self._gaps_among_numbers)
         for name, distinct in words.items():
             self.types.setdefault(name, "word")
             typed[name] = strings(self._words(name, distinct))
@@ -87,25 +87,26 @@ class Caster:
         if not self._started and self.options.known is None:
             notes += filter(None, (serial_note(name, typed[name]) for name in numeric))
         self._started = True
-        codes = {name: found for name in numeric if (found := find_codes(typed[name]))}
-        return typed, notes + self._found.notes() + code_notes(codes)
+        codes = {name: suspects for name in numeric if (suspects := find_codes(typed[name]))}
+        return typed, notes + self._notes.notes() + code_notes(codes)
 
     @property
     def notation(self) -> Notation:
         """How the cells so far were written."""
         return Notation(
-            self.options.separator,
-            None if self._in_doubt else self.decimal,
-            tuple(self._day_first.items()),
-            tuple(self.percent.items()),
-            tuple(sorted(self.gap_words)) if self.options.missing is None else (),
-            tuple(sorted(self._kept)),
+            separator=self.options.separator,
+            decimal=None if self._in_doubt else self.decimal,
+            day_first=tuple(self._day_first.items()),
+            percent=tuple(self.percent.items()),
+            gap_words=tuple(sorted(self.gap_words)) if self.options.missing is None else (),
+            kept_words=tuple(sorted(self._kept)),
         )
 
     @cached_property
     def _trained(self) -> Notation:
         """That of the training file, if this one is read for a model."""
-        return (self.options.known and self.options.known.notation) or Notation()
+        known = self.options.known
+        return known.notation if known and known.notation else Notation()
 
     def _choose_decimal(self, columns: list[Cells]) -> None:
         self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
@@ -138,8 +139,8 @@ class Caster:
     def _sentinels(self, name: str, values: Floats) -> Mask:
         """Where a number that the user calls missing stands, however it is written."""
         words = list(self.options.missing_from(name))
-        given = pd.to_numeric(words, "coerce") if words else []
-        return np.isin(values, given) if len(given) else np.zeros(len(values), bool)
+        sentinels = pd.to_numeric(words, "coerce") if words else []
+        return np.isin(values, sentinels) if len(sentinels) else np.zeros(len(values), bool)
 
     def _measures(self, name: str, distinct: Distinct) -> Any:
         """The column as numbers or dates, or None if it holds words."""
@@ -179,7 +180,7 @@ class Caster:
                 basis = ", as in the training file."
             else:
                 basis = ". They do not settle that; write them as 2024-12-31 to be sure."
-            self._found.add("dates", name, f"dates read with the {order} first{basis}")
+            self._notes.add("dates", name, f"dates read with the {order} first{basis}")
         return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
 
     def _durations(self, name: str, distinct: Distinct, gaps: Mask, days: Floats) -> Any:
@@ -187,7 +188,7 @@ class Caster:
         if not self._accept(name, distinct, ~np.isnan(days), gaps, "duration"):
             return None
         if numbers.matching(distinct.texts, "^[0-9]+:[0-9]{2}$").any():
-            self._found.add("clock", name, _SHORT_CLOCK)
+            self._notes.add("clock", name, _SHORT_CLOCK)
         return np.round(days * DAY * 1e6).astype("timedelta64[us]")[distinct.codes]
 
     def _numbers(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
@@ -208,17 +209,17 @@ class Caster:
         if len(parsed.units) > 1:
             mixed = f"mixes the units {listed(parsed.units)}"
             if name in self.types:
-                self._found.add("mixed", name, f"{mixed}, which are not converted.")
+                self._notes.add("mixed", name, f"{mixed}, which are not converted.")
             else:
                 if counts[valid].sum() > counts.sum() * (1 - _STRAY_SHARE):
-                    self._found.add("mixed", name, f"{mixed}, so it is read as words. Use one.")
+                    self._notes.add("mixed", name, f"{mixed}, so it is read as words. Use one.")
                 return None
         if not self._accept(name, distinct, valid, gaps, "number"):
             return None
         if bounds.any():
             read = "{count} with a bound, read as the number itself: {values}."
             count = Count(read, "cell", int(counts[bounds].sum()), tuple(distinct.words(bounds)))
-            self._found.count("bounds", name, count)
+            self._notes.count("bounds", name, count)
         if name not in self._marks:
             self._note_spelling(name, parsed)
         self._marks.setdefault(name, parsed.mark)
@@ -243,22 +244,22 @@ class Caster:
         true, false = distinct.spelled_like(TRUE_WORDS), distinct.spelled_like(FALSE_WORDS)
         values[true], values[false] = 1, 0
         if words := tuple(distinct.words(true | false)):
-            said = Count("read as the 1 and 0 of the training file: {values}.", values=words)
-            self._found.count(f"flags in {name}", name, said)
+            count = Count("read as the 1 and 0 of the training file: {values}.", values=words)
+            self._notes.count(f"flags in {name}", name, count)
 
     def _note_spelling(self, name: str, parsed: numbers.Numbers) -> None:
         if len(parsed.units) == 1:
-            self._found.add("unit", name, f"read as numbers, without {listed(parsed.units)}.")
+            self._notes.add("unit", name, f"read as numbers, without {listed(parsed.units)}.")
         if parsed.ambiguous and self._in_doubt:
             role = "the decimal mark" if parsed.mark in parsed.ambiguous else "a thousands mark"
             doubt = f"{listed([parsed.ambiguous])} can be read two ways, and is taken to hold"
             advice = remedy("If that is wrong, set the decimal mark", "decimal")
             basis = ", as in the training file" if parsed.mark == self._trained.decimal else ""
-            self._found.add("doubt", name, f"{doubt} {role}{basis}.", advice)
+            self._notes.add("doubt", name, f"{doubt} {role}{basis}.", advice)
         elif parsed.grouped:
-            self._found.add("grouped", name, "read as numbers, without the thousands marks.")
+            self._notes.add("grouped", name, "read as numbers, without the thousands marks.")
         if parsed.mark != self.decimal and not parsed.ambiguous:
-            self._found.add("mark", name, f"the decimal mark here is '{parsed.mark}'.")
+            self._notes.add("mark", name, f"the decimal mark here is '{parsed.mark}'.")
 
     def _accept(
         self, name: str, distinct: Distinct, valid: Mask, gaps: Mask, kind: ColumnType
@@ -271,8 +272,8 @@ class Caster:
             if bad < good * 2 * _STRAY_SHARE:
                 words = listed(distinct.words(stray), 3)
                 advice = f"To read it as {kind}s, add them to the words for missing"
-                said = f"read as words, because of {words}."
-                self._found.add("words", name, said, remedy(advice, "missing"))
+                message = f"read as words, because of {words}."
+                self._notes.add("words", name, message, remedy(advice, "missing"))
             return False
         # A column whose type was settled before keeps a note of its own, so that chunks add up.
         topic = f"stray in {name}" if name in self.types else "stray"
@@ -281,13 +282,13 @@ class Caster:
         if bad:
             lost = f"{{count}} taken as missing, for lack of a {kind}: {{values}}."
             values = tuple(distinct.words(stray))
-            self._found.count(topic, name, Count(lost, "cell", int(bad), values))
+            self._notes.count(topic, name, Count(lost, "cell", int(bad), values))
         return True
 
     def _note_gaps(self, name: str, words: list[str]) -> None:
-        self._used.update(words)
+        self._gaps_among_numbers.update(words)
         if words:
-            self._found.add("gaps", name, f"{listed(words)} taken as missing.")
+            self._notes.add("gaps", name, f"{listed(words)} taken as missing.")
 
     def _words(self, name: str, distinct: Distinct) -> Cells:
         texts, missing = distinct.texts, distinct.missing
@@ -312,7 +313,7 @@ class Caster:
                 apart = (
                     None if keep_case else remedy("You can keep letter cases apart", "keep_case")
                 )
-                self._found.add("merged", name, f"read {pairs}{more}.", apart)
+                self._notes.add("merged", name, f"read {pairs}{more}.", apart)
         if missing.any():
             texts = pc.if_else(missing, _NULL, texts)
         if texts.equals(distinct.written):
@@ -327,11 +328,11 @@ class Caster:
             (self.gap_words - kept, "this file's numbers"),
             (set(self._trained.gap_words) - self.gap_words - kept, "the training file"),
         ):
-            if words and (some := among(distinct.texts, words) & ~distinct.missing).any():
-                said = f"{listed(distinct.words(some))} taken as missing, as in {basis}."
+            if words and (matching := among(distinct.texts, words) & ~distinct.missing).any():
+                message = f"{listed(distinct.words(matching))} taken as missing, as in {basis}."
                 advice = remedy("To keep it, set the words for missing yourself", "missing")
-                self._found.add("word gaps", name, said, advice)
-                gaps |= some
+                self._notes.add("word gaps", name, message, advice)
+                gaps |= matching
         return gaps
 
     def _keep(self, name: str, distinct: Distinct, missing: Mask) -> list[str]:
@@ -342,11 +343,11 @@ class Caster:
 
     def _note_words(self, name: str, distinct: Distinct, missing: Mask) -> None:
         if self.options.missing is None and (kept := self._keep(name, distinct, missing)):
-            said = f"{listed(kept)} kept as a value."
+            message = f"{listed(kept)} kept as a value."
             advice = remedy("If it marks a gap, add it to the words for missing", "missing")
-            self._found.add("kept", name, said, advice)
+            self._notes.add("kept", name, message, advice)
         if not distinct.texts.equals(distinct.written):
-            self._found.add("spaces", name, "spaces round the values are ignored.")
+            self._notes.add("spaces", name, "spaces round the values are ignored.")
 
 
 def strings(column: Cells) -> Any:

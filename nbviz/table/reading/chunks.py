@@ -58,7 +58,7 @@ def streamed_grids(path: Path, options: ReadOptions, schema: Schema, rows: int) 
 
 def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
     builder = None
-    said: set[Note] = set()
+    reported: set[Note] = set()
     for grid, share in grids():
         if not len(grid) and (builder or share < 1):
             continue
@@ -75,8 +75,8 @@ def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
             if not is_empty(grid.columns[at])
         ]
         # What is counted comes with every chunk, to be added up. All else is said once.
-        fresh = tuple(note for note in (*table.notes, *late) if note.count or note not in said)
-        said.update(fresh)
+        fresh = tuple(note for note in (*table.notes, *late) if note.count or note not in reported)
+        reported.update(fresh)
         yield replace(table, notes=fresh), share
 
 
@@ -150,11 +150,12 @@ def _split_lines(
 def _block(lines: Iterator[str], rows: int, separator: str) -> tuple[bytes, int]:
     """About `rows` lines, fewer if they are long, that end where a record does."""
     parts, count, size = [], 0, 0
-    while size < _MOST_CHARACTERS and (
-        some := list(islice(lines, min(_LINES_AT_ONCE, rows - count)))
-    ):
-        parts.append("".join(some).encode())
-        count, size = count + len(some), size + len(parts[-1])
+    while size < _MOST_CHARACTERS:
+        batch = list(islice(lines, min(_LINES_AT_ONCE, rows - count)))
+        if not batch:
+            break
+        parts.append("".join(batch).encode())
+        count, size = count + len(batch), size + len(parts[-1])
     if ends_inside_quotes(b"".join(parts), separator):
         for line in islice(lines, _LONGEST_QUOTE):
             parts.append(line.encode())

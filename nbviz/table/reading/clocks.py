@@ -25,8 +25,8 @@ def elapsed_xlsx(styles: bytes) -> bytes:
     """The same xl/styles.xml, with no clock."""
     codes = {}
     for tag in _XLSX_FORMAT.findall(styles):
-        given = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
-        codes[int(given["numFmtId"])] = html.unescape(given["formatCode"])
+        attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
+        codes[int(attributes["numFmtId"])] = html.unescape(attributes["formatCode"])
     clocks = _clocks(codes)
 
     def elapsed(style: re.Match[bytes]) -> bytes:

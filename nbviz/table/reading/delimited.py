@@ -70,17 +70,24 @@ def find_dialect(data: bytes, options: ReadOptions, schema: Schema) -> Dialect:
     shown = "," if separator == NO_SEPARATOR else separator
     decided = replace(options, sheet=None, header_row=header.row, separator=shown)
     start = offsets[header.body - skipped]
-    return Dialect(names, separator, start, header.body + 1, decided, notes + header.notes)
+    return Dialect(
+        names=names,
+        separator=separator,
+        start=start,
+        line=header.body + 1,
+        options=decided,
+        notes=notes + header.notes,
+    )
 
 
 def _head(data: bytes, skipped: int) -> tuple[list[str], list[int]]:
     """The first lines, and the byte at which each starts (and the last one ends)."""
     lines: list[str] = []
     offsets: list[int] = []
-    for found in islice(LINE.finditer(data), skipped, skipped + HEAD_ROWS):
-        offsets = offsets or [found.start()]
-        lines.append(found[0].decode())
-        offsets.append(found.end())
+    for line in islice(LINE.finditer(data), skipped, skipped + HEAD_ROWS):
+        offsets = offsets or [line.start()]
+        lines.append(line[0].decode())
+        offsets.append(line.end())
         size = offsets[-1] - offsets[0]
         if size > _HEAD_BYTES and (len(lines) >= _FEWEST_LINES or size > 32 * _HEAD_BYTES):
             break

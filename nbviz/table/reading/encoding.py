@@ -19,16 +19,16 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 def guess_encoding(data: bytes) -> str:
     data = _FIRST_LETTERS.sub(b"", data)  # chardet would take "BMI,age" for a bitmap's start.
-    found = chardet.detect(
+    detected = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]
-    return "utf-8" if found in (None, "ascii", "utf-8-sig") else str(found)
+    return "utf-8" if detected in (None, "ascii", "utf-8-sig") else str(detected)
 
 
-def to_utf8(data: bytes, given: str | None) -> tuple[bytes, str]:
+def to_utf8(data: bytes, chosen: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a mark, and the encoding that it was in."""
     plain = data.isascii()  # Then the rest tells no more than the start, and needs no decoding.
-    encoding = given or guess_encoding(data[:_SAMPLE] if plain else data)
+    encoding = chosen or guess_encoding(data[:_SAMPLE] if plain else data)
     try:
         if not plain or encoding != "utf-8":
             data = data.decode(encoding).lstrip("\ufeff").encode()

@@ -62,7 +62,8 @@ def first_bytes(column: Cells) -> tuple[Ints, Ints]:
     for chunk in filter(len, column.chunks):
         _, offsets, data = chunk.buffers()
         starts = np.frombuffer(offsets, np.int64, len(chunk) + 1, 8 * chunk.offset)
-        rows = slice(at, at := at + len(chunk))
+        rows = slice(at, at + len(chunk))
+        at += len(chunk)
         lengths[rows] = np.diff(starts)
         if data is not None and data.size:
             first[rows] = np.frombuffer(data, np.uint8).take(starts[:-1], mode="clip")

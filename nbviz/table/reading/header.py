@@ -46,17 +46,20 @@ class Header:
     notes: list[Note]
 
 
-def find_header(head: list[Record], given: int | None, schema: Schema) -> Header:
-    """The header among the first records; with `given`, `head` starts at that line."""
+def find_header(head: list[Record], header_row: int | None, schema: Schema) -> Header:
+    """The header among the first records; with a `header_row`, `head` starts at that line."""
     kept = [record for record in head if any(map(str.strip, record.cells))]
-    if given and (not kept or kept[0].start != given - 1):
+    if header_row and (not kept or kept[0].start != header_row - 1):
         raise InputError(
-            f"Row {given:,} is empty or past the end.", remedy("Set the header row", "header_row")
+            f"Row {header_row:,} is empty or past the end.",
+            remedy("Set the header row", "header_row"),
         )
     if not kept:
         raise InputError("The file is empty: it has no cells. Export the table again.")
     rows = [[cell.strip() for cell in record.cells] for record in kept]
-    at = 0 if given else _named_row(rows, schema) if given is None else None
+    at = 0 if header_row else None
+    if header_row is None:
+        at = _named_row(rows, schema)
     named = at is not None
     if at is None:
         at = _first_table_row(rows, kept)
@@ -67,10 +70,10 @@ def find_header(head: list[Record], given: int | None, schema: Schema) -> Header
         change = remedy("To change that, set the header row", "header_row")
         notes.append(Note(None, above, remedy=change))
     numbered = bool(schema) and all(map(_GIVEN_NAME.fullmatch, schema))
-    if given == 0 or (not named and (numbered or _is_data(rows[at], rows[at + 1 :]))):
+    if header_row == 0 or (not named and (numbered or _is_data(rows[at], rows[at + 1 :]))):
         advice = remedy(f"If row {kept[at].start + 1} is one, set the header row", "header_row")
-        said = "There is no header, so the columns are numbered."
-        notes.append(Note(None, said, remedy=None if given == 0 else advice))
+        message = "There is no header, so the columns are numbered."
+        notes.append(Note(None, message, remedy=None if header_row == 0 else advice))
         return Header([""] * len(rows[at]), 0, kept[at].start, notes)
     names, last = rows[at], at
     if not named and 2 * sum(map(is_number, names)) >= len(names):
@@ -161,8 +164,8 @@ def _joined(groups: Row, names: Row) -> Row:
         spread.append(cell or (spread[-1] if spread else ""))
     repeated = {name for name, count in Counter(names).items() if count > 1}
     return [
-        own if not name else f"{group} {name}".strip() if name in repeated else name
-        for name, own, group in zip(names, groups, spread, strict=False)
+        heading if not name else f"{group} {name}".strip() if name in repeated else name
+        for name, heading, group in zip(names, groups, spread, strict=False)
     ]
 
 
@@ -255,8 +258,8 @@ def _describes(row: Row, below: list[Row]) -> bool:
     misfits = over_numbers + over_categories
     if len(misfits) >= (2 if over_numbers else 3) and len(misfits) >= len(numeric):
         return True
-    told = [*over_numbers, *(cell for cell, _ in words)]
-    return bool(misfits) and len(row) > 1 and all(map(_DESCRIPTION.fullmatch, told))
+    descriptions = [*over_numbers, *(cell for cell, _ in words)]
+    return bool(misfits) and len(row) > 1 and all(map(_DESCRIPTION.fullmatch, descriptions))
 
 
 def _is_units(row: Row, numeric: Row, words: list[tuple[str, Row]]) -> bool:

@@ -26,10 +26,10 @@ def read_json(data: bytes, options: ReadOptions) -> Grid:
     notes: list[Note] = []
     try:
         documents = _documents(data.decode())
-        found = _records(documents[0], notes) if len(documents) == 1 else documents
-        if not found or not all(isinstance(record, dict) for record in found):
+        records = _records(documents[0], notes) if len(documents) == 1 else documents
+        if not records or not all(isinstance(record, dict) for record in records):
             raise InputError('The JSON holds no records. Write it as [{"name": value, ...}, ...].')
-        rows = [_flat(record) for record in found]
+        rows = [_flat(record) for record in records]
         names = list(dict.fromkeys(name for row in rows for name in row))
         check_width(len(names))
         check_size(len(rows), len(rows) * len(names))

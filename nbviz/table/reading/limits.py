@@ -32,7 +32,9 @@ def check_width(width: int) -> None:
 
 def count_lines(data: bytes, start: int = 0) -> int:
     """The line ends from byte `start` on. `bytes.count` is several times slower."""
-    every = np.frombuffer(data, np.uint8)
-    blocks = [every[at : at + _BLOCK] for at in range(start, len(every), _BLOCK)]
+    octets = np.frombuffer(data, np.uint8)
+    blocks = [octets[at : at + _BLOCK] for at in range(start, len(octets), _BLOCK)]
     ends = [end for end in b"\n\r" if end in data]
-    return max((sum(int(np.count_nonzero(b == end)) for b in blocks) for end in ends), default=0)
+    return max(
+        (sum(int(np.count_nonzero(block == end)) for block in blocks) for end in ends), default=0
+    )

@@ -46,19 +46,19 @@ def find_codes(column: Any) -> list[str]:
     ]
 
 
-def code_notes(found: Mapping[str, list[str]]) -> list[Note]:
+def code_notes(by_column: Mapping[str, list[str]]) -> list[Note]:
     alike = ColumnNotes()
-    for name, codes in found.items():
+    for name, codes in by_column.items():
         where = f"{listed(codes)} lies far from the other values, and is read as a number."
         alike.add("code", name, where, _MAKE_MISSING)
     notes = alike.notes()
-    groups = [[name] for name in found] if len(notes) == len(found) else [list(found)]
+    groups = [[name] for name in by_column] if len(notes) == len(by_column) else [list(by_column)]
     return [
         CodeNote(
             note.column,
             note.message,
             remedy=note.remedy,
-            codes=tuple((n, c) for n in names for c in found[n]),
+            codes=tuple((name, code) for name in names for code in by_column[name]),
         )
         for note, names in zip(notes, groups, strict=True)
     ]

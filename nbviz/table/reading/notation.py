@@ -62,5 +62,5 @@ def checksum(note: Note) -> int:
     """The same for two notes that differ only in how many cells they count, or in an example."""
     if note.remedy and note.remedy.options == ("decimal",):
         note = replace(note, message=re.sub("[0-9]", "", note.message))
-    said = [note.count.template, *sorted(note.count.values)] if note.count else [note.message]
-    return zlib.crc32(repr([note.column, *said]).encode())
+    wording = [note.count.template, *sorted(note.count.values)] if note.count else [note.message]
+    return zlib.crc32(repr([note.column, *wording]).encode())

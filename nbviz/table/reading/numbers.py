@@ -57,8 +57,8 @@ class Numbers:
 
 def is_number(cell: str) -> bool:
     """Whether one cell could be a number. Words after it must be well-known units."""
-    found = _ONE.match(cell if cell.isascii() else _plain(cell))
-    return found is not None and (not found["unit"] or bool(_ANY_UNIT.search(found["unit"])))
+    match = _ONE.match(cell if cell.isascii() else _plain(cell))
+    return match is not None and (not match["unit"] or bool(_ANY_UNIT.search(match["unit"])))
 
 
 def matching(texts: pa.Array, pattern: str) -> Mask:
@@ -79,18 +79,18 @@ def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -
     parts = _parts(texts)
     digits = parts["digits"]
     present = ~_equal(digits, "") & (_equal(parts["open"], "(") == _equal(parts["close"], ")"))
-    fits = {each: matching(digits, pattern) & present for each, pattern in _WRITTEN.items()}
+    fits = {sign: matching(digits, pattern) & present for sign, pattern in _WRITTEN.items()}
     evident = mark if forced else _likelier(fits)
     mark = evident or mark
     values = np.full(len(texts), np.nan)
-    for each in [mark] if forced else [_other(mark), mark]:
-        bare = pc.replace_substring_regex(digits.filter(fits[each]), f"[{_other(each)}' ]", "")
+    for tried in [mark] if forced else [_other(mark), mark]:
+        bare = pc.replace_substring_regex(digits.filter(fits[tried]), f"[{_other(tried)}' ]", "")
         written = pc.binary_join_element_wise(
             pc.replace_substring(bare, ",", "."),
-            parts["power"].filter(fits[each]),
+            parts["power"].filter(fits[tried]),
             pa.scalar("", TEXT),
         )
-        values[fits[each]] = pc.cast(written, pa.float64()).to_numpy()
+        values[fits[tried]] = pc.cast(written, pa.float64()).to_numpy()
     minus = _equal(parts["sign"], "-") | _equal(parts["late_sign"], "-")
     values[minus | ~_equal(parts["close"], "")] *= -1
     units, percent = _settle_units(parts, values, counts)
@@ -133,10 +133,10 @@ def _parts(texts: pa.Array) -> dict[str, pa.Array]:
     if pc.any(foreign).as_py():
         plain = [_plain(text) for text in texts.filter(foreign).to_pylist()]
         texts = pc.replace_with_mask(texts, foreign, pa.array(plain, TEXT))
-    found = pc.extract_regex(texts, _SHAPE)
+    matches = pc.extract_regex(texts, _SHAPE)
     return {
         field.name: part.fill_null("")
-        for field, part in zip(found.type, found.flatten(), strict=True)
+        for field, part in zip(matches.type, matches.flatten(), strict=True)
     }
 
 

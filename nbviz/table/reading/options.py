@@ -55,8 +55,8 @@ class ReadOptions:
 
     def missing_from(self, column: str) -> tuple[str, ...]:
         """All that the user calls missing in this column."""
-        own = (word for name, word in self.missing_in if loosely(name) == loosely(column))
-        return (*(self.missing or ()), *own)
+        words = (word for name, word in self.missing_in if loosely(name) == loosely(column))
+        return (*(self.missing or ()), *words)
 
 
 def _header_row(value: object) -> int:
@@ -100,9 +100,9 @@ def _missing(value: object) -> tuple[str, ...]:
 
 def _missing_in(value: Any) -> tuple[tuple[str, str], ...]:
     try:
-        given = value.items() if isinstance(value, Mapping) else value
+        pairs = value.items() if isinstance(value, Mapping) else value
         return tuple(
-            sorted({(str(name), word) for name, words in given for word in _missing(words)})
+            sorted({(str(name), word) for name, words in pairs for word in _missing(words)})
         )
     except (TypeError, ValueError) as problem:
         raise InputError("Give what is missing in one column as {column: words}.") from problem

@@ -91,8 +91,8 @@ def _unpacked(field: pa.Field, column: Cells) -> Cells:
         return pa.chunked_array([pa.array(periods.start_time)])
     if name == "pandas.interval":
         closed = json.loads(about)["closed"]
-        every = column.to_pylist()
-        return cells(str(pd.Interval(**ends, closed=closed)) if ends else "" for ends in every)
+        intervals = column.to_pylist()
+        return cells(str(pd.Interval(**ends, closed=closed)) if ends else "" for ends in intervals)
     return column
 
 
@@ -110,7 +110,7 @@ def _spelled_out(column: Cells) -> int:
     if not pa.types.is_dictionary(column.type) or _declared(column.type) != "word":
         return int(column.nbytes)
     lengths = (pc.binary_length(chunk.dictionary).take(chunk.indices) for chunk in column.chunks)
-    return sum(pc.sum(each, min_count=0).as_py() for each in lengths)
+    return sum(pc.sum(of_chunk, min_count=0).as_py() for of_chunk in lengths)
 
 
 def _written(column: Cells) -> Cells:

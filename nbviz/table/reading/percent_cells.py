@@ -36,8 +36,8 @@ def _xlsx_cells(archive: ZipFile, sheet: str) -> Shown:
         return
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     codes = _BUILT_IN | {
-        each.get("numFmtId"): each.get("formatCode", "")
-        for each in styles.iterfind("{*}numFmts/{*}numFmt")
+        element.get("numFmtId"): element.get("formatCode", "")
+        for element in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     by_style = {
         str(at): _shown_by(codes.get(style.get("numFmtId"), ""))
@@ -46,7 +46,9 @@ def _xlsx_cells(archive: ZipFile, sheet: str) -> Shown:
     if not any(by_style.values()):
         return
     with archive.open(_path_of(archive, sheet)) as file:
-        rows = (each for _, each in ElementTree.iterparse(file) if each.tag.endswith("}row"))
+        rows = (
+            element for _, element in ElementTree.iterparse(file) if element.tag.endswith("}row")
+        )
         for row in islice(rows, _ROWS):
             column = -1
             for cell in row:
@@ -67,7 +69,7 @@ def _path_of(archive: ZipFile, sheet: str) -> str:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     link = next(_attribute(s, "id") for s in book.iterfind(".//{*}sheet") if s.get("name") == sheet)
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+    target = next(relation.attrib["Target"] for relation in links if relation.get("Id") == link)
     return "xl/" + target.removeprefix("/").removeprefix("xl/")
 
 

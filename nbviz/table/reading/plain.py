@@ -61,12 +61,13 @@ def plain_numbers(column: Cells) -> Floats | None:
     values, at = np.empty(len(column)), 0
     for chunk in column.chunks:
         try:
-            own = pc.cast(chunk, pa.float64()).to_numpy(zero_copy_only=False)
+            numbers = pc.cast(chunk, pa.float64()).to_numpy(zero_copy_only=False)
         except pa.ArrowInvalid:
             return None
-        if np.count_nonzero(np.isnan(own)) != chunk.null_count:
+        if np.count_nonzero(np.isnan(numbers)) != chunk.null_count:
             return None
-        values[at : (at := at + len(own))] = own
+        values[at : at + len(numbers)] = numbers
+        at += len(numbers)
     return values
 
 

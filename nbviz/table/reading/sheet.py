@@ -50,8 +50,8 @@ class Sheet:
                 done += 1
                 for row in self.rows[down : bottom - self.top + 1]:
                     row[across:end] = [value] * (end - across)
-        said = f"Filled {counted(done, 'range')} of merged cells with the value shown."
-        return [Note(None, said)] if done else []
+        message = f"Filled {counted(done, 'range')} of merged cells with the value shown."
+        return [Note(None, message)] if done else []
 
 
 def _extent(counts: Ints, far: int) -> tuple[int, int]:

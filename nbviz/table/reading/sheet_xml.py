@@ -115,32 +115,31 @@ def _nearer(places: set[int], gap: int) -> dict[int, int]:
 
 def _compact_ods(xml: bytes, merges: dict[str, list[Merge]]) -> bytes:
     """OpenDocument gives a cell no address, but says how often a row or a cell repeats."""
-    sheet, down, across, width, earlier = "", 0, 0, 0, 0
+    sheet = ""
+    down = across = width = 0
+    earlier = 0  # The cells of the sheets before this one.
 
-    def cell(found: re.Match[bytes]) -> bytes:
+    def cell(match: re.Match[bytes]) -> bytes:
         nonlocal across, width
-        tag, repeats = _repeated(found[2], b"columns", _COLUMN_GAP, found[2])
+        tag, repeats = _repeated(match[2], b"columns", _COLUMN_GAP, match[2])
         if b"-spanned" in tag:
             rows, columns = _count(tag, b"rows-spanned"), _count(tag, b"columns-spanned")
             last = (down + rows - 1, across + columns - 1)
             merges.setdefault(sheet, []).append(((down, across), last))
         across += repeats
         width = max(width, across) if _ODS_VALUE.search(tag) else width
-        return found[1] + tag
+        return match[1] + tag
 
-    def row(found: re.Match[bytes]) -> bytes:
+    def row(match: re.Match[bytes]) -> bytes:
         nonlocal sheet, down, across, width, earlier
-        if found[1] is not None:
+        if match[1] is not None:
             # calamine opens all the sheets at once.
-            sheet, down, width, earlier = (
-                html.unescape(found[1].decode()),
-                0,
-                0,
-                earlier + down * width,
-            )
-            return found[0]
-        across, inner = 0, found[3]
-        tag, repeats = _repeated(found[2], b"rows", _ROW_GAP, inner)
+            earlier += down * width
+            sheet = html.unescape(match[1].decode())
+            down = width = 0
+            return match[0]
+        across, inner = 0, match[3]
+        tag, repeats = _repeated(match[2], b"rows", _ROW_GAP, inner)
         inner = _ODS_CELL.sub(cell, inner)
         down += repeats
         check_size(down, earlier + down * width, costly=True)

@@ -58,10 +58,10 @@ class TableBuilder:
                 remedy("If its only row is data, set the header row to 0", "header_row"),
             )
         known = Vocabulary(schema)
-        found = known.match(Vocabulary(self.places))
-        given = {
+        in_schema = known.match(Vocabulary(self.places))
+        settled = {
             name: schema[known.names[at]]
-            for name, at in zip(self.places, found, strict=True)
+            for name, at in zip(self.places, in_schema, strict=True)
             if at >= 0
         }
         options, self._matches = first.options, Matches()
@@ -69,11 +69,11 @@ class TableBuilder:
             by_hand, made_safe = dict(options.known.columns), options.known.notation is not None
             self._matches = match_columns(schema, self.places, by_hand, made_safe=made_safe)
             here = {meant: name for name, meant in self._matches.certain.items()}
-            given |= {name: schema[meant] for meant, name in here.items()}
+            settled |= {name: schema[meant] for meant, name in here.items()}
             missing_in = renamed(options.missing_in, here)
             options = replace(options, missing_in=missing_in, known=options.known.under(here))
         stated = frozenset(name for name, held in first.declared.items() if held == "word")
-        types = {**first.declared, **given}
+        types = {**first.declared, **settled}
         self.caster = Caster(options, types, first.decimal, first.blanks, stated)
         shown = first.percent
         self.caster.percent = {name: shown[at] for name, at in self.places.items() if at in shown}
@@ -101,5 +101,12 @@ class TableBuilder:
         if grid.options.separator is None:  # A workbook's or a program's numbers have no mark.
             notation = replace(notation, decimal=grid.options.decimal)
         return Table(
-            raw, frame, schema, tuple(notes), options, grid.sheets, notation, self._matches
+            raw=raw,
+            frame=frame,
+            schema=schema,
+            notes=tuple(notes),
+            options=options,
+            sheets=grid.sheets,
+            notation=notation,
+            matches=self._matches,
         )

@@ -40,7 +40,8 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
             values = _values(sheet)
             if not options.earlier_rules:
                 _restore_moments(values, data, name)
-            found = Sheet(_rows(values, decimal), *(sheet.start or (0, 0)))
+            first_row, first_column = sheet.start or (0, 0)
+            table = Sheet(_rows(values, decimal), top=first_row, left=first_column)
             merges = sheet.merged_cell_ranges or unlisted.get(name, [])
         shown_as = percent_columns(ready, name)
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
@@ -50,21 +51,21 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
             "The workbook cannot be opened: it is damaged, has a password, or is no spreadsheet. "
             "Save it again as xlsx or CSV."
         ) from problem
-    strays = found.drop_strays()
-    rows, top = found.rows, found.top
+    strays = table.drop_strays()
+    rows, top = table.rows, table.top
     if not rows:
         raise InputError(f"The sheet {listed([name])} is empty.", remedy("Choose another", "sheet"))
     skipped = max((options.header_row or 0) - 1 - top, 0)
     shown = enumerate(rows[skipped : skipped + HEAD_ROWS], top + skipped)
     header = find_header([Record(row, at, at + 1) for at, row in shown], options.header_row, schema)
-    notes = [*strays, *header.notes, *found.fill(merges, header.body)]
+    notes = [*strays, *header.notes, *table.fill(merges, header.body)]
     if len(sheets) > 1 and options.sheet is None:
         others = listed(other for other in sheets if other != name)
         advice = remedy(f"You can choose {others} instead", "sheet")
         notes = [Note(None, f"Read the sheet {listed([name])}.", remedy=advice), *notes]
     columns = columns_of(rows[header.body - top :], len(header.names))
     decided = replace(options, sheet=name, header_row=header.row, separator=None, encoding=None)
-    percent = {at - found.left: scale for at, scale in shown_as.items()}
+    percent = {at - table.left: scale for at, scale in shown_as.items()}
     return Grid(header.names, columns, decided, notes, sheets, decimal=decimal, percent=percent)
 
 
