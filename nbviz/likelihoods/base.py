@@ -196,10 +196,10 @@ class Likelihood(ABC, Generic[Data, Stat]):
         """For each factor that is not silent: its logs (K, draws), under plausible parameters."""
 
     @abstractmethod
-    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+    def outcomes(self, prior: Floats, per_class: int, rows: float) -> tuple[Floats, Floats]:
         """Values that stand for all that may be seen: their logs (K, m), and weights (m,).
 
-        Where they cannot all be listed, a class has `each`. Training had `rows` rows.
+        Where they cannot all be listed, each class has `per_class`. Training had `rows` rows.
         """
 
     @abstractmethod
@@ -226,9 +226,13 @@ class Likelihood(ABC, Generic[Data, Stat]):
 
     def sweep(self, smoothings: Sequence[float]) -> Self:
         """A copy that scores all L values of λ at once, as (L × K, n)."""
-        each = [self.at(value) for value in smoothings]
+        estimates = [self.at(value) for value in smoothings]
+
+        def log_probability(data: Data) -> Floats:
+            return np.vstack([estimate.log_probability(data) for estimate in estimates])
+
         swept = copy.copy(self)
-        vars(swept)["log_probability"] = lambda x: np.vstack([e.log_probability(x) for e in each])
+        vars(swept)["log_probability"] = log_probability
         return swept
 
     @property

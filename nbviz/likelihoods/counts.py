@@ -30,9 +30,9 @@ class Totals(Tally):
     def merge(self, other: Tally) -> "Totals":
         assert isinstance(other, Totals)
         both = super().merge(other)
-        own, theirs = (part.vocabulary.locate(both.vocabulary.names) for part in (self, other))
-        low = np.minimum(self.low[own], other.low[theirs])
-        high = np.maximum(self.high[own], other.high[theirs])
+        mine, theirs = (part.vocabulary.locate(both.vocabulary.names) for part in (self, other))
+        low = np.minimum(self.low[mine], other.low[theirs])
+        high = np.maximum(self.high[mine], other.high[theirs])
         return Totals(both.vocabulary, both.counts, low=low, high=high)
 
     def to_json(self) -> dict[str, Any]:

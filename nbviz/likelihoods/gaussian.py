@@ -57,19 +57,20 @@ class Moments:
         return Moments(count, mean, squares, self.low, self.high)
 
     def to_json(self) -> dict[str, Any]:
-        parts = {"count": self.count, "mean": self.mean, "squares": self.squares}
-        return {name: part.tolist() for name, part in parts.items()} | {
-            "range": range_to_json(self)
+        return {
+            "count": self.count.tolist(),
+            "mean": self.mean.tolist(),
+            "squares": self.squares.tolist(),
+            "range": range_to_json(self),
         }
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Moments":
-        return cls(
-            saved_array(saved["count"], (classes,)),
-            saved_array(saved["mean"], (classes,), signed=True),
-            saved_array(saved["squares"], (classes,)),
-            *range_from_json(saved["range"]),
-        )
+        count = saved_array(saved["count"], (classes,))
+        mean = saved_array(saved["mean"], (classes,), signed=True)
+        squares = saved_array(saved["squares"], (classes,))
+        low, high = range_from_json(saved["range"])
+        return cls(count, mean, squares, low, high)
 
 
 class Gaussian(Density[Moments]):
@@ -106,21 +107,22 @@ class Gaussian(Density[Moments]):
     def variance(self) -> Floats:
         """(K,), floor included."""
         count, _, squares = self.statistic.overall()
-        overall = squares / float(_divisor(count - self._spent))
+        overall = squares / float(_divisor(count - self._lost_degrees))
         floor = max(self.estimation.variance_floor * overall, SMALLEST_VARIANCE)
-        return np.maximum(self._own_variance, floor)
+        return np.maximum(self._unfloored_variance, floor)
 
     @cached_property
-    def _own_variance(self) -> Floats:
+    def _unfloored_variance(self) -> Floats:
         """A class with no values takes the column's."""
-        moments, (count, _, squares) = self.statistic, self.statistic.overall()
+        moments = self.statistic
+        count, _, squares = moments.overall()
         if self._shared:
             return np.full(self.classes, moments.squares.sum() / (count or 1))
-        own = moments.squares / _divisor(moments.count - self._spent)
-        return np.where(moments.count > 0, own, squares / _divisor(count - self._spent))
+        by_class = moments.squares / _divisor(moments.count - self._lost_degrees)
+        return np.where(moments.count > 0, by_class, squares / _divisor(count - self._lost_degrees))
 
     @property
-    def _spent(self) -> int:
+    def _lost_degrees(self) -> int:
         return int(self.estimation.variance == "sample")
 
     @property
@@ -134,8 +136,8 @@ class Gaussian(Density[Moments]):
 
     @property
     def bell(self) -> Bell:
-        sds = np.sqrt([self.variance, self._own_variance])
-        return Bell(self.mean, sds[0], self.statistic.count, sds[1])
+        sd, unfloored_sd = np.sqrt([self.variance, self._unfloored_variance])
+        return Bell(self.mean, sd, self.statistic.count, unfloored_sd)
 
     @property
     def shape(self) -> Normal:
@@ -145,7 +147,7 @@ class Gaussian(Density[Moments]):
         """Under the prior 1 / variance (Gelman and others, Bayesian Data Analysis, section 3.2)."""
         count = self.statistic.count
         rows = np.where(count > 0, count, count.sum())[:, None]
-        squares, free = self.variance[:, None] * np.maximum(rows - self._spent, 1), rows - 1
+        squares, free = self.variance[:, None] * np.maximum(rows - self._lost_degrees, 1), rows - 1
         if self._shared:  # One draw serves all the classes.
             squares = self.variance[:1, None] * count.sum()
             free = np.array([[count.sum() - np.count_nonzero(count)]])
@@ -185,9 +187,9 @@ def _divisor(count: Floats | float) -> Floats:
 def _sums(values: Floats, labels: Ints, classes: int, weights: Floats | None = None) -> Floats:
     """(4, K): the count, a rough mean, and the sums of the gaps from it and of their squares."""
 
-    def summed(each: Floats) -> Floats:
+    def summed(by_row: Floats) -> Floats:
         return np.asarray(
-            np.bincount(labels, each if weights is None else each * weights, classes), float
+            np.bincount(labels, by_row if weights is None else by_row * weights, classes), float
         )
 
     count = np.bincount(labels, weights, classes).astype(np.float64)
@@ -200,10 +202,10 @@ def _sums_in_turn(values: Floats, labels: Ints, classes: int) -> Floats:
     """As `_sums`, one class at a time: twice as quick for a long column of few classes."""
     sums = np.empty((4, classes))
     for at, rows in enumerate(_members(labels, classes)):
-        own = values.take(rows)
-        rough = own.sum() / max(len(own), 1)
-        own -= rough
-        sums[:, at] = len(own), rough, own.sum(), np.square(own, out=own).sum()
+        of_class = values.take(rows)
+        rough = of_class.sum() / max(len(of_class), 1)
+        of_class -= rough
+        sums[:, at] = len(of_class), rough, of_class.sum(), np.square(of_class, out=of_class).sum()
     return sums
 
 

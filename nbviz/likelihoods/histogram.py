@@ -39,11 +39,11 @@ class Histogram:
 
         def block(start: int, step: float) -> Histogram:
             rows = slice(start, start + _BLOCK_ROWS)
-            values, own, low, high = present(data[rows], labels[rows])
+            values, their_labels, low, high = present(data[rows], labels[rows])
             step = _step_for(np.unique(_rounded(values, step)), step)
             codes, distinct = pd.factorize(_rounded(values, step) + 0.0, sort=True)
             times = None if weights is None else weights[rows][~np.isnan(data[rows])]
-            counts = count_codes(codes, len(distinct), own, classes, times)
+            counts = count_codes(codes, len(distinct), their_labels, classes, times)
             return cls(distinct, counts, step, low, high)
 
         whole = block(0, 0.0)

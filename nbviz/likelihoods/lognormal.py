@@ -31,7 +31,8 @@ class Lognormal(Restricted[Moments], Gaussian):
         return replace(super().count(np.log(data), labels, classes, weights), low=low, high=high)
 
     def log_density(self, values: Floats) -> Floats:
-        return np.asarray(super().log_density(logs := np.log(values)) - logs)
+        logs = np.log(values)
+        return np.asarray(super().log_density(logs) - logs)
 
     @property
     def shape(self) -> Normal:

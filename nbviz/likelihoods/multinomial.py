@@ -38,9 +38,13 @@ class Multinomial(Smoothed[Bag, Tally]):
 
     def positions(self, data: Bag) -> Ints:
         """Where each word in the data's vocabulary stands among `names`, or -1."""
-        own = self.statistic.vocabulary
-        found = np.arange(len(own)) if data.vocabulary is own else own.locate(data.vocabulary.names)
-        return np.where(np.append(self.seen, False)[found], found, -1)
+        known = self.statistic.vocabulary
+        places = (
+            np.arange(len(known))
+            if data.vocabulary is known
+            else known.locate(data.vocabulary.names)
+        )
+        return np.where(np.append(self.seen, False)[places], places, -1)
 
     def log_probability(self, data: Bag) -> Floats:
         return self.adjusted(data, lambda logs: logs)
@@ -54,12 +58,17 @@ class Multinomial(Smoothed[Bag, Tally]):
         shares = self._drawn_shares(at[at >= 0], random, draws)
         return [times * logs for times, logs in zip(row.matrix.data[at >= 0], shares, strict=True)]
 
-    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+    def outcomes(self, prior: Floats, per_class: int, rows: float) -> tuple[Floats, Floats]:
         """A seeded simulation of rows of average length."""
         logs, random = self.table.logs, np.random.default_rng(0)
         length = int(np.clip(round(self.totals.sum() / rows), 1, _LONGEST))
-        drawn = (random.choice(len(own), (each, length), p=softmax(own)) for own in logs)
-        return np.hstack([logs[:, words].sum(axis=2) for words in drawn]), np.repeat(prior, each)
+        drawn = (
+            random.choice(len(of_class), (per_class, length), p=softmax(of_class))
+            for of_class in logs
+        )
+        return np.hstack([logs[:, words].sum(axis=2) for words in drawn]), np.repeat(
+            prior, per_class
+        )
 
     def rows_behind(self, rows: Bag, row: Bag, factor: Factor) -> Ints:
         at = rows.vocabulary.locate([factor.value if factor.is_word else factor.column])

@@ -106,9 +106,9 @@ class Density(Numeric[RangedStat]):
             )
         return super().doubt
 
-    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
-        values = self.spread_out(ndtri((np.arange(each) + 0.5) / each))
-        return self.log_probability(values.ravel()), np.repeat(prior, each)
+    def outcomes(self, prior: Floats, per_class: int, rows: float) -> tuple[Floats, Floats]:
+        values = self.spread_out(ndtri((np.arange(per_class) + 0.5) / per_class))
+        return self.log_probability(values.ravel()), np.repeat(prior, per_class)
 
     def rows_behind(self, rows: Floats, row: Floats, factor: Factor) -> Ints:
         """All that have a value, the nearest first."""
@@ -140,8 +140,11 @@ class Restricted(Density[RangedStat]):
 
     def mismatches(self, data: Floats) -> list[Note]:
         strays = self.strays(data)
-        lost = Count(f"{{count}} left out, as {self.stray}.", times=int(strays.sum()))
-        return super().mismatches(data[~strays]) + [lost.note(self.column)] * bool(lost.times)
+        notes = super().mismatches(data[~strays])
+        if strays.any():
+            lost = Count(f"{{count}} left out, as {self.stray}.", times=int(strays.sum()))
+            notes.append(lost.note(self.column))
+        return notes
 
 
 def present(values: Floats, labels: Ints) -> tuple[Floats, Ints, float, float]:

@@ -85,7 +85,9 @@ class Pair(Lookup[Crossed, Crosstab]):
     def encode(
         cls, features: Features, columns: Sequence[str], edges: Sequence[Edges] = (None, None)
     ) -> Crossed:
-        return Crossed(*(side(features, *own) for own in zip(columns, edges, strict=True)))
+        return Crossed(
+            first=side(features, columns[0], edges[0]), second=side(features, columns[1], edges[1])
+        )
 
     @classmethod
     def refusal(cls, data: Crossed) -> str:
@@ -159,11 +161,12 @@ class Pair(Lookup[Crossed, Crosstab]):
         return tables.reshape(-1, tables.shape[2])
 
     def cells(self, data: Crossed) -> Ints:
-        across, up = map(_recoded, vars(data).values(), self.poolings, self._sides_seen)
+        across = _recoded(data.first, self.poolings[0], self._sides_seen[0])
+        up = _recoded(data.second, self.poolings[1], self._sides_seen[1])
         return cells_of(across, up, len(self.grid.second))
 
     def describe(self, row: Crossed) -> list[Factor]:
-        sides = [(own.vocabulary.names, own.codes[0]) for own in vars(row).values()]
+        sides = [(column.vocabulary.names, column.codes[0]) for column in (row.first, row.second)]
         known = all(code >= 0 for _, code in sides)
         value = ", ".join(names[code] for names, code in sides) if known else None
         at = self.cells(row)[0]
@@ -173,10 +176,13 @@ class Pair(Lookup[Crossed, Crosstab]):
 
     def arithmetic(self, at: int) -> tuple[str, ...]:
         smoothing = self.estimation.smoothing
-        added = "λ" if self.estimation.symbolic else smoothing and exact(smoothing)
-        form = f"({{}} seen + {added}) / ({{}} expected + {added})"
+        if self.estimation.symbolic or smoothing:
+            added = "λ" if self.estimation.symbolic else exact(smoothing)
+            form = f"({{}} seen + {added}) / ({{}} expected + {added})"
+        else:
+            form = "{} seen / {} expected"
         return tuple(
-            (form if added else "{} seen / {} expected").format(exact(seen), number(expected))
+            form.format(exact(seen), number(expected))
             for seen, expected in zip(self.counts[:, at], self.expected[:, at], strict=True)
         )
 
@@ -199,12 +205,12 @@ def side(features: Features, column: str, edges: Edges) -> Codes:
     return Codes(codes, _Ranges(range_names(np.array(edges), features[column].is_duration)))
 
 
-def _recoded(given: Codes, known: Pooling, seen: Mask) -> Ints:
+def _recoded(column: Codes, known: Pooling, seen: Mask) -> Ints:
     """One side's codes among the cells that training saw."""
-    same = known.cells is known.values and given.vocabulary.names == known.cells.names
-    if isinstance(given.vocabulary, _Ranges) or (same and seen.all()):
-        return given.codes
-    return narrow(np.append(known.match(given.vocabulary, seen), -1), len(seen)).take(given.codes)
+    same = known.cells is known.values and column.vocabulary.names == known.cells.names
+    if isinstance(column.vocabulary, _Ranges) or (same and seen.all()):
+        return column.codes
+    return narrow(np.append(known.match(column.vocabulary, seen), -1), len(seen)).take(column.codes)
 
 
 def cells_of(across: Ints, up: Ints, height: int) -> Ints:

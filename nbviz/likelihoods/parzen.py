@@ -51,8 +51,8 @@ class Parzen(Density[Histogram]):
         windows = []
         for counts in histogram.counts:
             weights = counts if counts.any() else overall
-            own, weights = centres[weights > 0], weights[weights > 0]
-            windows.append(Window(own, weights, _bandwidth(own, weights, overall_sd)))
+            used, weights = centres[weights > 0], weights[weights > 0]
+            windows.append(Window(used, weights, _bandwidth(used, weights, overall_sd)))
         return windows
 
     def log_density(self, values: Floats) -> Floats:
@@ -78,22 +78,28 @@ class Parzen(Density[Histogram]):
         # Multiples of the golden ratio pair kernels with deviates evenly, and without chance.
         shares = (np.arange(len(deviates)) + 0.5) * (5**0.5 - 1) / 2 % 1
         picked = [
-            w.centres[np.searchsorted(np.cumsum(w.weights), shares * w.weights.sum())]
-            for w in self.windows
+            window.centres[
+                np.searchsorted(np.cumsum(window.weights), shares * window.weights.sum())
+            ]
+            for window in self.windows
         ]
-        return np.asarray(picked + np.outer([w.bandwidth for w in self.windows], deviates))
+        return np.asarray(
+            picked + np.outer([window.bandwidth for window in self.windows], deviates)
+        )
 
     def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
         """Rubin's Bayesian bootstrap at a fixed bandwidth. Kernels of like height are one draw."""
         logs = self.log_probability(row) + np.zeros(draws)
-        for own, window in zip(logs, self.windows, strict=True):
+        for of_class, window in zip(logs, self.windows, strict=True):
             depth = np.minimum(np.abs(row[0] - window.centres) / window.bandwidth, 1e150) ** 2 / 2
             depth -= depth.min()
             steps = np.minimum(depth * 4, _KERNEL_GROUPS).astype(int)
             group = np.unique(steps, return_inverse=True)[1]
             rows = np.bincount(group, window.weights)
             tall = np.bincount(group, window.weights * np.exp(-depth)) / rows
-            own += np.log(random.dirichlet(rows, draws) @ tall / np.average(tall, weights=rows))
+            of_class += np.log(
+                random.dirichlet(rows, draws) @ tall / np.average(tall, weights=rows)
+            )
         return [logs]
 
     def summary(self) -> tuple[str, ...]:

@@ -67,10 +67,13 @@ class Phrases(Text):
 
     def describe(self, row: Bag) -> list[Factor]:
         factors = super().describe(row)
-        return [replace(each, silent=RARE) if each.silent == UNSEEN else each for each in factors]
+        return [
+            replace(factor, silent=RARE) if factor.silent == UNSEEN else factor
+            for factor in factors
+        ]
 
     def unseen(self, data: Bag) -> Mask:
-        """Most pairs are new in any text, which says nothing about it. Only words are told."""
+        """Most pairs are new in any text, which says nothing about it. Only words count."""
         names, known = data.vocabulary.names, self.statistic.vocabulary
         counted = np.append(self.counts.any(axis=0), False)[known.locate(names)]
         return np.asarray(~counted & np.array([" " not in name for name in names], bool))

@@ -41,8 +41,11 @@ class Poisson(Restricted[Moments]):
     def _totals(self) -> Floats:
         """(2, K): Σx and n. A class with no values takes the column's."""
         count = self.statistic.count
-        own = np.array([np.round(count * self.statistic.mean, 6), count])
-        return np.where(count > 0, own, (own.sum(axis=1) + np.array([0, not count.any()]))[:, None])
+        by_class = np.array([np.round(count * self.statistic.mean, 6), count])
+        overall = by_class.sum(axis=1)
+        if not count.any():
+            overall[1] = 1  # The rate divides by it.
+        return np.where(count > 0, by_class, overall[:, None])
 
     @cached_property
     def rate(self) -> Floats:

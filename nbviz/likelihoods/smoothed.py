@@ -70,10 +70,10 @@ class Smoothed(Likelihood[Data, Stat]):
 
     def _drawn_shares(self, at: Ints, random: Random, draws: int) -> list[Floats]:
         """Log shares of some values under Dirichlet(count + 1). The others are drawn as one."""
-        own = self.counts[:, at] + self.portions[at]
-        rest = np.maximum(self.totals + self.size - own.sum(axis=1), 0)
-        shape = (len(at) + 1, len(own), draws)
-        gammas = random.standard_gamma(np.vstack([own.T, rest])[:, :, None], shape)
+        counts = self.counts[:, at] + self.portions[at]
+        rest = np.maximum(self.totals + self.size - counts.sum(axis=1), 0)
+        shape = (len(at) + 1, len(counts), draws)
+        gammas = random.standard_gamma(np.vstack([counts.T, rest])[:, :, None], shape)
         return list(np.log(gammas[:-1] / gammas.sum(axis=0)))
 
     def sweep(self, smoothings: Sequence[float]) -> Self:
@@ -143,7 +143,7 @@ class Lookup(Smoothed[Data, Stat]):
     def draws(self, row: Data, random: Random, draws: int) -> list[Floats]:
         return self._drawn_shares(self.cells(row), random, draws)
 
-    def outcomes(self, prior: Floats, each: int, rows: float) -> tuple[Floats, Floats]:
+    def outcomes(self, prior: Floats, per_class: int, rows: float) -> tuple[Floats, Floats]:
         return self.table.logs, prior @ np.exp(self.table.logs)
 
     def rows_behind(self, rows: Data, row: Data, factor: Factor) -> Ints:

@@ -31,8 +31,17 @@ class Text(Multinomial):
         for code, times in zip(row.matrix.indices, row.matrix.data.tolist(), strict=True):
             at, word = positions[code], row.vocabulary.names[code]
             log, written = self._repeated(at, times)
-            written, silent = (written, "") if at >= 0 else ((), UNSEEN)
-            factors.append(Factor(self.column, word, log, written, silent, True, times))
+            factors.append(
+                Factor(
+                    self.column,
+                    word,
+                    log,
+                    arithmetic=written if at >= 0 else (),
+                    silent="" if at >= 0 else UNSEEN,
+                    is_word=True,
+                    times=times,
+                )
+            )
         return factors
 
     def unseen(self, data: Bag) -> Mask:

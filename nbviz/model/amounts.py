@@ -33,9 +33,9 @@ def distribution(values: Sequence[Any], what: str) -> Floats:
     return shares
 
 
-def inner_edges(given: Any) -> tuple[float, ...] | None:
+def inner_edges(argument: Any) -> tuple[float, ...] | None:
     """Edges that increase, or None. The outer bins are open, so infinite edges are dropped."""
-    edges = np.asarray(given, dtype=object)
+    edges = np.asarray(argument, dtype=object)
     if edges.ndim != 1 or not all(isinstance(edge, Real) for edge in edges):
         return None
     finite = [float(edge) for edge in edges if not math.isinf(edge)]

@@ -62,7 +62,11 @@ class Chosen:
         for key, term in after.extras.items():  # One that the user added brings its own weight.
             if term != before.extras.get(key):
                 weights[key] = after.weights.get(key, 1.0)
-        weights = {k: w for k, w in weights.items() if w != 1 and (k in shapes or k in extras)}
+        weights = {
+            key: weight
+            for key, weight in weights.items()
+            if weight != 1 and (key in shapes or key in extras)
+        }
         numbers = _laid_over(self.numbers, before.numbers, after.numbers)
         return Chosen(numbers, shapes, extras, weights, monotone)
 
@@ -89,8 +93,8 @@ class Chosen:
     @property
     def bins(self) -> dict[str, Bins]:
         """Those that are not the default."""
-        every = ((name, bins) for name, (_, bins) in self.shapes.items())
-        return {name: bins for name, bins in every if bins and bins != DEFAULT_BINS}
+        by_column = ((name, bins) for name, (_, bins) in self.shapes.items())
+        return {name: bins for name, bins in by_column if bins and bins != DEFAULT_BINS}
 
     def _extras(self, wanted: Callable[[Term], bool]) -> tuple[Term, ...]:
         return tuple(filter(wanted, self.extras.values()))
@@ -109,22 +113,22 @@ class Chosen:
             "bins": {name: weighting.as_json(bins) for name, bins in self.bins.items()}
             or DEFAULT_BINS,
             "weights": self._weights_by_key or None,
-            "pairs": {p.columns: tuple(e and list(e) for e in p.edges) for p in pairs} or None,
+            "pairs": weighting.pairs_argument(pairs),
             "gaps": [term.columns[0] for term in self._extras(lambda term: term.is_gap)] or None,
             "monotone": dict(self.monotone) or None,
         }
 
     def to_json(self) -> dict[str, Any]:
-        given = self.arguments()
-        given |= {name: weighting.as_json(given[name]) for name in ("weights", "pairs")}
-        return {name: value for name, value in given.items() if value is not None}
+        arguments = self.arguments()
+        arguments |= {name: weighting.as_json(arguments[name]) for name in ("weights", "pairs")}
+        return {name: value for name, value in arguments.items() if value is not None}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Chosen":
         """Raises KeyError, TypeError or ValueError if `saved` is no such record."""
         kinds = named_kinds(Vocabulary(saved["kinds"]), saved["kinds"])
-        given = {name: saved[name] for name in SEARCHED if name in saved and name != "monotone"}
-        chosen = cls.of(Settings.of(Arguments(**given), (), kinds))
+        arguments = {name: saved[name] for name in SEARCHED if name in saved and name != "monotone"}
+        chosen = cls.of(Settings.of(Arguments(**arguments), (), kinds))
         directions = dict(saved.get("monotone", {}))
         return replace(chosen, monotone={name: str(way) for name, way in directions.items()})
 

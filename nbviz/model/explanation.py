@@ -101,13 +101,18 @@ class Explanation:
     @property
     def log_coefficient(self) -> float:
         """Of counts and text: the same for every class, so left out."""
-        return sum(p.likelihood.log_coefficient(self.row[t]) for t, p in self.model.terms.items())
+        return sum(
+            part.likelihood.log_coefficient(self.row[term])
+            for term, part in self.model.terms.items()
+        )
 
     @cached_property
     def cells(self) -> dict[str, Any]:
         """The row's value in each column in use."""
-        given = self.features
-        return {n: next(iter(given[n].values)) if n in given else None for n in self.model.used}
+        row = self.features
+        return {
+            name: next(iter(row[name].values)) if name in row else None for name in self.model.used
+        }
 
     def chances(self) -> list[str]:
         """Each class's posterior as text: 100% only if every other class is ruled out."""
@@ -172,7 +177,8 @@ class Explanation:
 
 def explain(model: Model, row: Any) -> Explanation:
     features, notes = model.align(row if isinstance(row, Features) else Features.of_row(row))
-    encoded, factors, terms = Encoded(features), [], []
+    encoded = Encoded(features)
+    factors, terms = [], []
     for term, part in model.terms.items():
         for factor in part.factors(encoded[term]):
             absent = factor.silent == MISSING and any(n not in features for n in factor.columns)
@@ -181,4 +187,6 @@ def explain(model: Model, row: Any) -> Explanation:
     total = sum((factor.log for factor in factors), np.zeros(len(model.names)))
     verdict = model.conclude(total[:, None])
     notes += model.mismatches(features, encoded, verdict)
-    return Explanation(model, features, encoded, (*factors,), (*terms,), verdict, (*notes,))
+    return Explanation(
+        model, features, encoded, tuple(factors), tuple(terms), verdict, tuple(notes)
+    )

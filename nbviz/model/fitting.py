@@ -85,14 +85,17 @@ def add_rows(
         features = training.features
         # Priors and costs may name classes that are yet to come, so they wait for the counts.
         settings, decided = settle(arguments.undecided(), training)
-        statistics, notes = Statistics.count(training, settings), [*training.notes, *decided]
+        statistics = Statistics.count(training, settings)
+        notes = [*training.notes, *decided]
     elif model.statistics.stated:
         raise InputError("A model with stated parameters cannot count rows. Fit a new one.")
     else:
-        settings, (features, absent) = model.settings, model.align(training.features)
+        settings = model.settings
+        features, absent = model.align(training.features)
         counted = list(model.statistics.terms)
         more = Statistics.count(replace(training, features=features), settings, counted)
-        statistics, notes = model.statistics.merge(more), [*model.notes, *absent, *training.notes]
+        statistics = model.statistics.merge(more)
+        notes = [*model.notes, *absent, *training.notes]
         notes += _hours_missed(settings, features)
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
@@ -102,9 +105,9 @@ def add_rows(
 
 
 def _hours_missed(settings: Settings, features: Features) -> list[Note]:
-    said = "its hour is not used, because the rows that came first had no time of day."
+    message = "its hour is not used, because the rows that came first had no time of day."
     plain = (name for name in settings.dates if DatePart(name, "hour").name not in settings.kinds)
-    return [Note(name, said) for name in plain if has_time_of_day(features[name])]
+    return [Note(name, message) for name in plain if has_time_of_day(features[name])]
 
 
 def estimate(statistics: Statistics, arguments: Arguments) -> Model:
@@ -129,8 +132,10 @@ def adjust(
     model: Model, arguments: Arguments, changes: Mapping[str, Any]
 ) -> tuple[Model, Arguments]:
     """The model under changed arguments, with no rows read; and those arguments."""
-    for name in changes.keys() - (given := arguments.given()).keys():
-        raise InputError(f"There is no setting {listed([name])}. {suggestion(name, given)}")
+    known = arguments.given()
+    if unknown := [name for name in changes if name not in known]:
+        name = unknown[0]
+        raise InputError(f"There is no setting {listed([name])}. {suggestion(name, known)}")
     if changes.get("family", arguments.family) != arguments.family:
         raise InputError("Another family needs the rows. Fit the model again.")
     columns, counted = Vocabulary(model.kinds), model.statistics.kinds
@@ -143,19 +148,21 @@ def adjust(
         kinds = earlier | named_kinds(columns, changes["kinds"])
         new.kinds = kinds or None
     directed = directed_columns(new.monotone, columns)
-    if freed := [
-        n for n in model.settings.monotone if n not in directed and "kinds" not in changes
-    ]:
+    freed = [name for name in model.settings.monotone if name not in directed]
+    if freed and "kinds" not in changes:
         # They go back to the kinds that were counted, and a clone must be told those.
         back = {name: counted[name] for name in freed if kinds[name] != IGNORE}
-        kinds, new.kinds = {**kinds, **back}, named_kinds(columns, new.kinds) | back
+        kinds = {**kinds, **back}
+        new.kinds = named_kinds(columns, new.kinds) | back
     if changes.keys() & {"pairs", "gaps"} and "weights" not in changes:  # Their weights go too.
         kept = Settings.of(new.but(weights=None), model.names, model.kinds)
-        gone = {t.key for t in model.settings.extras} - {t.key for t in kept.extras}
-        new.weights = {k: w for k, w in model.settings.weights.items() if k not in gone} or None
+        gone = {term.key for term in model.settings.extras} - {term.key for term in kept.extras}
+        new.weights = {
+            key: weight for key, weight in model.settings.weights.items() if key not in gone
+        } or None
     changed = estimate(model.statistics, new.but(kinds=kinds))
-    tuned = model.tuned and model.tuned.before_edits_to(model.settings)
+    tuned = model.tuned.before_edits_to(model.settings) if model.tuned else None
     changed = noted(replace(changed, tuned=tuned), model.notes)
     asked = named_kinds(columns, changes.get("kinds"))
     unmet = (overruled(name, kind) for name, kind in asked.items() if changed.kinds[name] != kind)
-    return replace(changed, notes=(*changed.notes, *(_Doubt(**vars(n)) for n in unmet))), new
+    return replace(changed, notes=(*changed.notes, *(_Doubt(**vars(note)) for note in unmet))), new

@@ -75,7 +75,9 @@ class Formulas:
         """Refuses in the name of `tool` what it cannot work out."""
         if why := refusal(model, tool):
             raise InputError(why)
-        return cls(model, [each for part in _heard(model) for each in _formulas(model, part)])
+        return cls(
+            model, [formula for part in _contributing(model) for formula in _formulas(model, part)]
+        )
 
     @cached_property
     def sides(self) -> list[Side]:
@@ -87,11 +89,11 @@ class Formulas:
         curves = [term.input for term in self.terms if not isinstance(term, StepTable)]
         inputs = dict.fromkeys([*curves, *(side.input for side in self.sides)])
         place = {name: at for at, name in enumerate(self.model.kinds)}
-        return sorted(inputs, key=lambda each: place[each.name])
+        return sorted(inputs, key=lambda source: place[source.name])
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(each.column for each in self.inputs))
+        return list(dict.fromkeys(source.column for source in self.inputs))
 
     @property
     def cap(self) -> float | None:
@@ -102,7 +104,7 @@ class Formulas:
 
 def refusal(model: Model, tool: str, tabulate: bool = True) -> str:
     """Why a tool cannot work this model out, if it cannot. Some cannot `tabulate` a curve."""
-    parts = _heard(model)
+    parts = _contributing(model)
     if texts := [part.term.name for part in parts if part.likelihood.text]:
         return (
             f"{tool} cannot split text into words as the model does, and the model reads "
@@ -117,7 +119,7 @@ def refusal(model: Model, tool: str, tabulate: bool = True) -> str:
     return "" if parts else "No feature of this model adds anything, so there is nothing to export."
 
 
-def _heard(model: Model) -> list[FittedTerm]:
+def _contributing(model: Model) -> list[FittedTerm]:
     return [
         part
         for part in model.terms.values()

@@ -19,11 +19,11 @@ def idle_settings(settings: Settings) -> Iterator[Note]:
         ("pools", settings.pool, "categorical"),
     ):
         for name in (name for name in columns if kinds[name] not in (needed, IGNORE)):
-            said = f"its {what} have no effect, because its kind is {kinds[name]}."
-            yield Note(name, said, remedy=remedy(f"To use them, make it {needed}", "kinds"))
+            message = f"its {what} have no effect, because its kind is {kinds[name]}."
+            yield Note(name, message, remedy=remedy(f"To use them, make it {needed}", "kinds"))
     if settings.bins != DEFAULT_BINS and not settings.using("bins"):
-        said = "The setting for bins has no effect, because no column is binned."
-        yield Note(None, said, remedy=remedy("To use it, make a number binned", "kinds"))
+        message = "The setting for bins has no effect, because no column is binned."
+        yield Note(None, message, remedy=remedy("To use it, make a number binned", "kinds"))
     if settings.variance != "mle" and not settings.using("variance"):
         yield Note(None, "The setting for the variance has no effect: no column is a bell curve.")
     for term in settings.extras:

@@ -61,8 +61,8 @@ def decide_kinds(
             reasons.setdefault(guess.reason, []).append(name)
     if all(guess.kind == IGNORE for guess in guesses.values()):
         dated = features.matrix is None and any(holds_dates(features[name]) for name in guesses)
-        said = _nothing_left(features, family, chosen, reasons)
-        raise InputError(said, USE_PARTS if dated and not dates else None)
+        message = _nothing_left(features, family, chosen, reasons)
+        raise InputError(message, USE_PARTS if dated and not dates else None)
     for name, guess in guesses.items():
         if name not in dates and (note := _note(features, name, guess, guessed=name not in chosen)):
             notes.append(note)
@@ -83,8 +83,8 @@ def _note(features: Features, name: str, guess: Guess, guessed: bool) -> Note | 
         advice = USE_PERIODS if column.is_period else USE_PARTS
         return replace(left_out, remedy=advice) if holds_dates(column) else left_out
     if column.is_period:
-        said = "its quarters or months are taken as words, so a later one is no evidence."
-        return Note(name, said, remedy=USE_PERIODS)
+        message = "its quarters or months are taken as words, so a later one is no evidence."
+        return Note(name, message, remedy=USE_PERIODS)
     if guess.kind in ("gaussian", "binned") and looks_like_label(column):
         return Note(name, "is taken as an amount, but looks like a label.", remedy=USE_AS_LABEL)
     return None

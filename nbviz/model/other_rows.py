@@ -68,8 +68,10 @@ class Reader:
         options: ReadOptions | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> None:
-        self._model, self._reading = model, reading or Reading()
-        self._given, self._by_hand = options or ReadOptions(), tuple((columns or {}).items())
+        self._model = model
+        self._reading = reading or Reading()
+        self._options = options or ReadOptions()
+        self._by_hand = tuple((columns or {}).items())
         self._notation = None if self._reading.earlier_rules else self._reading.notation
         self._factors: dict[tuple[str, Percent | None], float] = {}
 
@@ -81,11 +83,11 @@ class Reader:
     @cached_property
     def how(self) -> tuple[ReadOptions, Schema]:
         """The arguments for `read` or `read_chunks`, whose tables then go to `rows`."""
-        reading, given = self._reading, self._given
+        reading, chosen = self._reading, self._options
         options = replace(
-            given,
-            missing=reading.missing if given.missing is None else given.missing,
-            missing_in=(*reading.missing_in, *given.missing_in),
+            chosen,
+            missing=reading.missing if chosen.missing is None else chosen.missing,
+            missing_in=(*reading.missing_in, *chosen.missing_in),
             keep_case=True,  # The model matches loosely itself, but may know both "Yes" and "yes".
             earlier_rules=reading.earlier_rules,
             known=self.known,
@@ -105,7 +107,7 @@ class Reader:
 
     def training_table(self, source: Source) -> Table:
         """A table to count or hold out under a saved model's settings. It is cleaned as any is."""
-        options = replace(self._given, known=self.known)
+        options = replace(self._options, known=self.known)
         table = read(source, options, self._model.statistics.schema)
         frame, notes = self.conformed(table)
         names = table.matches.certain
@@ -133,7 +135,8 @@ class Reader:
         needed = {None, model.statistics.target, *model.inputs}
         fresh, usual = list[Note](), list[Note]()
         for note in table.notes:
-            if (column := note.column and aligned.get(note.column, note.column)) in needed:
+            column = aligned.get(note.column, note.column) if note.column else note.column
+            if column in needed:
                 same = checksum(replace(note, column=column)) in self._reading.notation.notes
                 (usual if same else fresh).append(note)
         notes = (*absent, *strangers, *changes, *fresh)  # The gravest come first.
@@ -156,8 +159,8 @@ class Reader:
                     notes.append(Note(name, _RESCALED[factor]))
         for name, respeller in self._respellers.items():
             if name in matched:
-                frame[name], said = _respelled(frame[name], respeller)
-                notes += said
+                frame[name], spelling_notes = _respelled(frame[name], respeller)
+                notes += spelling_notes
         return frame, notes
 
     def _cases(self, features: Features, inside: Mask) -> Floats | None:
@@ -170,16 +173,16 @@ class Reader:
         by_hand = dict(self._by_hand)
         notes = [
             Note(
-                given,
+                spelling,
                 f"not used, because it is unclear whether it is {_either(meant)}.",
                 remedy=MATCH_BY_HAND,
             )
-            for given, meant in table.matches.unclear.items()
+            for spelling, meant in table.matches.unclear.items()
         ]
         guessed = [
-            f"{listed([given])} as {listed([name])}"
-            for given, name in table.matches.certain.items()
-            if name not in by_hand and loosely(given) != loosely(name)
+            f"{listed([spelling])} as {listed([name])}"
+            for spelling, name in table.matches.certain.items()
+            if name not in by_hand and loosely(spelling) != loosely(name)
         ]
         if guessed:
             more = f", and {len(guessed) - 3:,} more likewise" if guessed[3:] else ""
@@ -226,7 +229,8 @@ class Reader:
     @cached_property
     def _respellers(self) -> dict[str, Respeller]:
         words = (name for name in self._values if self._schema.get(name) == "word")
-        return {name: each for name in words if (each := Respeller(self._values[name])).applies}
+        respellers = {name: Respeller(self._values[name]) for name in words}
+        return {name: respeller for name, respeller in respellers.items() if respeller.applies}
 
     def _true_classes(self, features: Features, inside: Mask) -> tuple[Ints | None, list[Note]]:
         """Each row's position among the classes, or -1, if the table has the target."""
@@ -254,12 +258,12 @@ class Reader:
 def _respelled(values: pd.Series, respeller: Respeller) -> tuple[pd.Series, list[Note]]:
     name, matches = str(values.name), respeller.match(Vocabulary(values.dropna().unique()))
     notes = [
-        Note(name, f"{listed([given])} is left out, because it could be {_either(meant)}.")
-        for given, meant in list(matches.unclear.items())[:_MOST_UNCLEAR]
+        Note(name, f"{listed([spelling])} is left out, because it could be {_either(meant)}.")
+        for spelling, meant in list(matches.unclear.items())[:_MOST_UNCLEAR]
     ]
     if not matches.certain:
         return values, notes
-    changes = tuple(f"{given}' as '{meant}" for given, meant in matches.certain.items())
+    changes = tuple(f"{spelling}' as '{meant}" for spelling, meant in matches.certain.items())
     notes.append(Count("read as training spelled it: {values}.", values=changes).note(name))
     return values.map(matches.certain).fillna(values).astype("str"), notes
 

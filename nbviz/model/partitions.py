@@ -52,12 +52,13 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
 
 
 def _count(X: Any, y: Any, first: tuple[Settings, Schema]) -> Counted:
-    training, (settings, schema) = Training.of(X, y), first
+    settings, schema = first
+    training = Training.of(X, y)
     features = with_parts(training.features.typed(schema), settings.date_parts.values())
     training = replace(training, features=features)
     return Statistics.count(training, settings), training.notes
 
 
 def _merge(*parts: Counted) -> Counted:
-    notes = tuple(note for _, own in parts for note in own)
+    notes = tuple(note for _, part_notes in parts for note in part_notes)
     return reduce(Statistics.merge, (statistics for statistics, _ in parts)), notes

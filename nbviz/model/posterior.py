@@ -58,7 +58,8 @@ def decide(
 
     `log_prior` is (K,), or (K, n) with a prior for each row; `log_likelihood` is (K, n).
     """
-    prior, (classes, rows) = log_prior.reshape(len(log_prior), -1), log_likelihood.shape
+    prior = log_prior.reshape(len(log_prior), -1)
+    classes, rows = log_likelihood.shape
     if classes * rows < _MANY_CELLS:
         return _decide(prior, log_likelihood, costs, threshold)
     logs, shares = np.empty((classes, rows)), np.empty((classes, rows))
@@ -66,8 +67,8 @@ def decide(
     prior = np.broadcast_to(prior, logs.shape)
 
     def fill(block: slice) -> None:
-        some = _decide(prior[:, block], log_likelihood[:, block], costs, threshold)
-        for name, part in vars(some).items():
+        verdict = _decide(prior[:, block], log_likelihood[:, block], costs, threshold)
+        for name, part in vars(verdict).items():
             getattr(whole, name)[..., block] = part
 
     in_blocks(fill, rows, classes)

@@ -36,10 +36,10 @@ class Roles:
     def columns(self, names: Iterable[str]) -> dict[str, str]:
         """By role, as a table with these columns spells them."""
         frame = pd.DataFrame(columns=list(names))
-        found = {role: find_column(frame, name) for role, name in self.given.items()}
-        if len(set(found.values())) < len(found):
+        by_role = {role: find_column(frame, name) for role, name in self.given.items()}
+        if len(set(by_role.values())) < len(by_role):
             raise InputError("A column can have only one role: count, group or time.")
-        return found
+        return by_role
 
     def switching_off(self, arguments: Arguments) -> Arguments:
         """A date that has a role stays among the columns for its parts, but is not used itself."""
@@ -65,18 +65,20 @@ class Roles:
         leaving = set(named.values()) - set(checked_dates(dates, rows.features.names))
         if len(leaving) == len(rows.features.names):
             raise InputError("Every column has a role, so none is left to learn from.")
-        own = {r: pd.Series(rows.features[name].values, name=name) for r, name in named.items()}
-        kept, rows = rows.kept, replace(rows, features=rows.features.without(leaving), kept=None)
+        by_role = {
+            role: pd.Series(rows.features[name].values, name=name) for role, name in named.items()
+        }
+        kept = rows.kept
+        rows = replace(rows, features=rows.features.without(leaving), kept=None)
         if held_out:
-            rows = rows.following(own.get("group"), own.get("time"))
+            rows = rows.following(by_role.get("group"), by_role.get("time"))
         if "count" not in named:
             return replace(rows, kept=kept)
         what = f"The count {listed([named['count']])}"
-        if not held_out and not checked_weights(own["count"], what).any():
-            return replace(
-                rows.take(np.arange(0)), notes=rows.notes
-            )  # Other chunks may have cases.
-        rows = rows.weighted(own["count"], what)
+        if not held_out and not checked_weights(by_role["count"], what).any():
+            # Other chunks may have cases.
+            return replace(rows.take(np.arange(0)), notes=rows.notes)
+        rows = rows.weighted(by_role["count"], what)
         _require_whole(rows, what)
         return _spelled_out(rows, what) if held_out else rows
 

@@ -63,12 +63,26 @@ class Saved:
     reading: Reading = field(default_factory=Reading)
 
     @classmethod
-    def of(cls, model: Model, given: Arguments, *extras: Any) -> "Saved":
+    def of(
+        cls,
+        model: Model,
+        arguments: Arguments,
+        scenarios: Scenarios | None = None,
+        reading: Reading | None = None,
+    ) -> "Saved":
         """Of the kinds, it names those that were given and those that were changed since."""
-        named, counted = named_kinds(Vocabulary(model.kinds), given.kinds), model.statistics.kinds
-        kinds = {n: kind for n, kind in model.kinds.items() if n in named or kind != counted[n]}
+        named, counted = (
+            named_kinds(Vocabulary(model.kinds), arguments.kinds),
+            model.statistics.kinds,
+        )
+        kinds = {
+            name: kind
+            for name, kind in model.kinds.items()
+            if name in named or kind != counted[name]
+        }
         settings = model.settings.arguments(model.names)
-        return cls(model, Arguments(given.family, kinds or None, **settings), *extras)
+        to_save = Arguments(arguments.family, kinds or None, **settings)
+        return cls(model, to_save, scenarios or {}, reading or Reading())
 
     def in_reading_order(self) -> "Saved":
         model, statistics = self.model, self.model.statistics
@@ -128,14 +142,14 @@ def dumps(saved: Saved) -> bytes:
 def _reading_json(reading: Reading) -> dict[str, Any]:
     later = {
         "missing_in": reading.missing_in,
-        "framing": reading.framing and reading.framing.to_json(),
+        "framing": reading.framing.to_json() if reading.framing else None,
         "roles": reading.roles.given,
         "notation": {name: value for name, value in asdict(reading.notation).items() if value},
     }
     fields = asdict(reading) | later
     if reading.earlier_rules:  # As in the files of earlier releases, which lack the field.
         del fields["earlier_rules"]
-    return {k: v for k, v in fields.items() if v or k not in later}
+    return {key: entry for key, entry in fields.items() if entry or key not in later}
 
 
 def _version(saved: Saved) -> int:
@@ -150,7 +164,7 @@ def _version(saved: Saved) -> int:
     settled = (name for name, _ in (*notation.day_first, *notation.percent))
     if any(statistics.kinds.get(name, IGNORE) != IGNORE for name in settled):
         return 3  # An earlier reader might swap day and month, or take 35% for 100 times 0.35.
-    return max(saved.model.settings.since, 1 + bool(read_anew), *kinds)
+    return max(saved.model.settings.since, 2 if read_anew else 1, *kinds)
 
 
 def _texts(kinds: Mapping[str, str]) -> list[str]:
@@ -211,18 +225,18 @@ def _parsed(document: Mapping[str, Any]) -> Saved:
     statistics = _statistics(document)
     kinds = {column["name"]: column["kind"] for column in document["columns"]}
     known = {name: document["settings"][name] for name in Arguments().as_json()}
-    given = Arguments(
+    arguments = Arguments(
         **{name: document["settings"].get(name) for name in Arguments().given()} | known
     )
     tuned = Tuned.from_json(document["tuned"]) if document.get("tuned") else None
-    model = noted(replace(estimate(statistics, given), tuned=tuned), ())
-    if given.family not in FAMILIES or model.kinds != kinds:
+    model = noted(replace(estimate(statistics, arguments), tuned=tuned), ())
+    if arguments.family not in FAMILIES or model.kinds != kinds:
         raise ValueError("its family or its kinds do not fit its columns")
     scenarios = {
         name: {column: _plain(value) for column, value in row.items()}
         for name, row in document["scenarios"].items()
     }
-    return Saved.of(model, given, scenarios, _reading(document["reading"], statistics))
+    return Saved.of(model, arguments, scenarios, _reading(document["reading"], statistics))
 
 
 def _statistics(document: Mapping[str, Any]) -> Statistics:
@@ -272,17 +286,16 @@ def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:
     if cut is not None or edges is not None:
         cut, ranges = _typed(cut, int), len(statistics.classes)
         edges = tuple(saved_array(edges, (ranges - 1,), signed=True).tolist())
-    own = ReadOptions(missing_in=saved.get("missing_in", ())).missing_in
     return Reading(
-        missing,
-        _typed(saved["keep_case"], bool),
-        cut,
-        edges,
-        own,
-        Framing.of(**saved.get("framing", {})),
-        Roles(**{role: _typed(name, str) for role, name in saved.get("roles", {}).items()}),
-        _typed(saved.get("earlier_rules", True), bool),
-        msgspec.convert(saved.get("notation", {}), Notation),
+        missing=missing,
+        missing_in=ReadOptions(missing_in=saved.get("missing_in", ())).missing_in,
+        keep_case=_typed(saved["keep_case"], bool),
+        cut=cut,
+        cut_edges=edges,
+        framing=Framing.of(**saved.get("framing", {})),
+        roles=Roles(**{role: _typed(name, str) for role, name in saved.get("roles", {}).items()}),
+        earlier_rules=_typed(saved.get("earlier_rules", True), bool),
+        notation=msgspec.convert(saved.get("notation", {}), Notation),
     )
 
 

@@ -45,7 +45,8 @@ class Model:
         cls, statistics: Statistics, settings: Settings, only: Iterable[Term] | None = None
     ) -> "Model":
         """With all the terms of the settings, or `only` some."""
-        terms, has_rows, classes = {}, statistics.class_counts > 0, statistics.names
+        has_rows, classes = statistics.class_counts > 0, statistics.names
+        terms = {}
         for term in settings.terms if only is None else only:
             estimation = settings.estimation(term, classes)
             if statistics.stated:
@@ -108,11 +109,11 @@ class Model:
     @cached_property
     def touching(self) -> dict[str, list[FittedTerm]]:
         """For each column in use: its own term, and then any other that reads it."""
-        found: dict[str, list[FittedTerm]] = {name: [] for name in self.used}
+        by_column: dict[str, list[FittedTerm]] = {name: [] for name in self.used}
         for term, part in self.terms.items():
             for name in term.columns:
-                found[name].append(part)
-        return found
+                by_column[name].append(part)
+        return by_column
 
     @cached_property
     def log_prior(self) -> Floats:
@@ -123,10 +124,10 @@ class Model:
 
     def names_for(self, features: Features) -> Sequence[str]:
         """Each of a table's columns under the model's name for it, if the model has one."""
-        own, names = Vocabulary(self.kinds), list(features.names.names)
-        if features.names.names == own.names:
+        known, names = Vocabulary(self.kinds), list(features.names.names)
+        if features.names.names == known.names:
             return names
-        strange = len(names) == len(self.columns) and not any(n in features for n in own.names)
+        strange = len(names) == len(self.columns) and not any(n in features for n in known.names)
         if not features.named or (strange and self.positional):
             if len(names) != len(self.columns):
                 raise InputError(
@@ -135,8 +136,8 @@ class Model:
                 )
             return self.columns
         # A column that has one of the model's names exactly cannot also stand in for another.
-        lacking = Vocabulary(name for name in own.names if name not in features)
-        places = features.names.match(lacking, among=own.locate(names) < 0)
+        lacking = Vocabulary(name for name in known.names if name not in features)
+        places = features.names.match(lacking, among=known.locate(names) < 0)
         for name, at in zip(lacking.names, places, strict=True):
             if at >= 0:
                 names[at] = name
@@ -156,11 +157,11 @@ class Model:
                 f"None of the model's columns is in this table. It needs {listed(self.inputs)}, "
                 f"but found {listed(names)}."
             )
-        said = f"Absent from the table, so left out: {listed(absent, 20)}."
+        message = f"Absent from the table, so left out: {listed(absent, 20)}."
         if spare := [n for n in names if n not in self.kinds and n != self.statistics.target]:
             close = [match for n in absent[:20] for match in get_close_matches(n, spare[:500], 1)]
-            said += f" It has {listed(dict.fromkeys([*close, *spare]))}, unknown to the model."
-        return features, [Note(None, said)] if absent else []
+            message += f" It has {listed(dict.fromkeys([*close, *spare]))}, unknown to the model."
+        return features, [Note(None, message)] if absent else []
 
     def log_likelihood(self, rows: Encoded, only: Iterable[Term] | None = None) -> Floats:
         """(K, n): the sum of all the terms, or of `only` some."""
@@ -178,7 +179,8 @@ class Model:
     def score(self, table: Any) -> tuple[Verdict, list[Note]]:
         """The verdict on every row of a table, and what in it did not match the training rows."""
         features, notes = self.align(Features.of(table))
-        verdict = self.verdict(rows := Encoded(features))
+        rows = Encoded(features)
+        verdict = self.verdict(rows)
         return verdict, notes + self.mismatches(features, rows, verdict)
 
     def along(self, column: str, values: Labels, row: Mapping[str, Any]) -> Floats:
@@ -186,8 +188,9 @@ class Model:
 
         Its pairs take their other column from `row`, and add nothing if that lacks it.
         """
-        own, *pairs = self.touching[column]
-        pairs *= bool(row) or not own.likelihood.text  # Words are scored alone, one at a time.
+        single, *pairs = self.touching[column]
+        if single.likelihood.text and not row:  # Words are scored alone, one at a time.
+            pairs = []
         names = list({column, *(name for part in pairs for name in part.term.columns)})
 
         def cells(at: int) -> Labels:
@@ -196,7 +199,7 @@ class Model:
 
         rows = Features(names, pd.RangeIndex(len(values)), cells).typed(self.statistics.schema)
         # Of a pooled term, only this column's share is wanted.
-        total = own.contribution(own.likelihood.encode(rows, [column]))
+        total = single.contribution(single.likelihood.encode(rows, [column]))
         return sum((part.contribution(part.term.encode(rows)) for part in pairs), total)
 
     def along_smoothing(self, rows: Encoded, smoothings: Sequence[float]) -> Iterator[Verdict]:
@@ -207,17 +210,19 @@ class Model:
         widest = max([classes * len(rows), *(part.likelihood.parameters for part in moving)])
         together = max(_SWEEP_CELLS // widest, 1)
         for start in range(0, len(smoothings), together):
-            some = smoothings[start : start + together]
-            total = sum_terms([part.sweep(some) for part in moving], rows, len(some) * classes)
-            for value, own in zip(some, total.reshape(len(some), classes, -1), strict=True):
+            batch = smoothings[start : start + together]
+            total = sum_terms([part.sweep(batch) for part in moving], rows, len(batch) * classes)
+            for value, logs in zip(batch, total.reshape(len(batch), classes, -1), strict=True):
                 settings = replace(self.settings, smoothing=value)
-                yield self.conclude(own + fixed, log_prior(self.statistics.class_counts, settings))
+                yield self.conclude(logs + fixed, log_prior(self.statistics.class_counts, settings))
 
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
         notes = self.number_notes(features)
         parts = self.terms.values()
-        for own in each(lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows)):
-            notes += own
+        for term_notes in each(
+            lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows)
+        ):
+            notes += term_notes
         if impossible := int(np.count_nonzero(verdict.impossible)):
             template = (
                 "Every class is ruled out in {count}, so the prior is given there. "

@@ -57,7 +57,7 @@ class Arguments:
     dates: Any = None
 
     def given(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(Arguments)}
+        return {argument.name: getattr(self, argument.name) for argument in fields(Arguments)}
 
     def as_json(self) -> dict[str, Any]:
         """`given`, for arguments that came from `Settings.arguments`. Those that came after
@@ -108,35 +108,37 @@ class Settings:
             object.__setattr__(self, "kinds", {**self.kinds, **binned})
 
     @classmethod
-    def of(cls, given: Arguments, classes: Sequence[str], kinds: Mapping[str, str]) -> "Settings":
-        if given.variance not in VARIANCES:
+    def of(
+        cls, arguments: Arguments, classes: Sequence[str], kinds: Mapping[str, str]
+    ) -> "Settings":
+        if arguments.variance not in VARIANCES:
             raise InputError(
-                f'variance must be "mle", "sample" or "shared", not {given.variance!r}.'
+                f'variance must be "mle", "sample" or "shared", not {arguments.variance!r}.'
             )
-        by_name = isinstance(given.bins, Mapping)
+        by_name = isinstance(arguments.bins, Mapping)
         columns = Vocabulary(kinds)
-        own = by_column(columns, given.bins, "bins") if by_name else {}
-        pairs = weighting.checked_pairs(given.pairs, kinds)
-        gaps = weighting.checked_gaps(given.gaps, kinds)
+        column_bins = by_column(columns, arguments.bins, "bins") if by_name else {}
+        pairs = weighting.checked_pairs(arguments.pairs, kinds)
+        gaps = weighting.checked_gaps(arguments.gaps, kinds)
         return cls(
             kinds=kinds,
-            smoothing=amount(given.smoothing, "The smoothing λ"),
-            smooth_prior=bool(given.smooth_prior),
-            priors=checked_priors(given.priors, classes),
-            variance=given.variance,
-            variance_floor=amount(given.variance_floor, "variance_floor"),
-            bins=DEFAULT_BINS if by_name else _bins(given.bins),
-            column_bins={name: _bins(setting) for name, setting in own.items()},
-            costs=_costs(given.costs, classes),
-            temperature=amount(given.temperature, "The temperature", positive=True),
-            weights=weighting.checked_weights(given.weights, kinds, pairs, gaps),
+            smoothing=amount(arguments.smoothing, "The smoothing λ"),
+            smooth_prior=bool(arguments.smooth_prior),
+            priors=checked_priors(arguments.priors, classes),
+            variance=arguments.variance,
+            variance_floor=amount(arguments.variance_floor, "variance_floor"),
+            bins=DEFAULT_BINS if by_name else _bins(arguments.bins),
+            column_bins={name: _bins(setting) for name, setting in column_bins.items()},
+            costs=_costs(arguments.costs, classes),
+            temperature=amount(arguments.temperature, "The temperature", positive=True),
+            weights=weighting.checked_weights(arguments.weights, kinds, pairs, gaps),
             pairs=pairs,
-            cap=weighting.checked_cap(given.cap),
+            cap=weighting.checked_cap(arguments.cap),
             gaps=gaps,
-            threshold=_threshold(given.threshold, classes),
-            pool=shaping.checked_pool(given.pool, columns),
-            monotone=shaping.checked_monotone(given.monotone, columns, classes),
-            dates=shaping.checked_dates(given.dates, columns),
+            threshold=_threshold(arguments.threshold, classes),
+            pool=shaping.checked_pool(arguments.pool, columns),
+            monotone=shaping.checked_monotone(arguments.monotone, columns, classes),
+            dates=shaping.checked_dates(arguments.dates, columns),
         )
 
     @cached_property
@@ -205,7 +207,9 @@ class Settings:
 
     def with_weights(self, changed: weighting.Weights) -> "Settings":
         weights = {**self.weights, **changed}
-        return replace(self, weights={key: own for key, own in weights.items() if own != 1})
+        return replace(
+            self, weights={key: weight for key, weight in weights.items() if weight != 1}
+        )
 
     def pair_of(self, columns: Iterable[str]) -> Term | None:
         return next((pair for pair in self.pairs if {*pair.columns} == {*columns}), None)
@@ -234,10 +238,21 @@ class Settings:
 
     def plain(self, kinds: Mapping[str, str]) -> "Settings":
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
-        bare = replace(self, weights={}, pairs=(), cap=None, gaps=(), threshold=None)
-        dates = tuple(name for name in self.dates if name in kinds)
-        bare = replace(bare, pool={}, monotone={}, dates=dates)
-        return replace(bare, kinds=kinds, priors=None, costs=None, temperature=1.0)
+        return replace(
+            self,
+            kinds=kinds,
+            priors=None,
+            costs=None,
+            temperature=1.0,
+            weights={},
+            pairs=(),
+            cap=None,
+            gaps=(),
+            threshold=None,
+            pool={},
+            monotone={},
+            dates=tuple(name for name in self.dates if name in kinds),
+        )
 
     def estimation(self, term: Term, classes: Sequence[str] = ()) -> Estimation:
         """A direction names its class, so it needs the `classes` in the statistic's order."""
@@ -245,7 +260,14 @@ class Settings:
         bins, favoured = self.column_bins.get(first, self.bins), self.monotone.get(first)
         pools = (None, None) if term.is_gap else (self.pools_of(first), self.pools_of(last))
         rising = classes.index(favoured) if favoured in classes else None
-        return Estimation(self.smoothing, self.variance, self.variance_floor, bins, pools, rising)
+        return Estimation(
+            smoothing=self.smoothing,
+            variance=self.variance,
+            variance_floor=self.variance_floor,
+            bins=bins,
+            pools=pools,
+            rising=rising,
+        )
 
     def tempered(self, logs: Floats) -> Floats:
         """Log likelihoods, or their ratios, as they count towards the posterior."""
@@ -261,18 +283,20 @@ class Settings:
         return {
             "smoothing": self.smoothing,
             "smooth_prior": self.smooth_prior,
-            "priors": self.priors and by_class(self.priors),
+            "priors": by_class(self.priors) if self.priors else None,
             "variance": self.variance,
             "variance_floor": self.variance_floor,
-            "bins": {name: weighting.as_json(own) for name, own in self.column_bins.items()}
+            "bins": {name: weighting.as_json(bins) for name, bins in self.column_bins.items()}
             or weighting.as_json(self.bins),
-            "costs": self.costs and by_class([by_class(row) for row in self.costs]),
+            "costs": by_class([by_class(row) for row in self.costs]) if self.costs else None,
             "temperature": self.temperature,
             "weights": dict(self.weights) or None,
-            "pairs": {p.columns: tuple(e and list(e) for e in p.edges) for p in self.pairs} or None,
+            "pairs": weighting.pairs_argument(self.pairs),
             "cap": self.cap,
             "gaps": list(self.gaps) or None,
-            "threshold": self.threshold and {classes[self.threshold[0]]: self.threshold[1]},
+            "threshold": {classes[self.threshold[0]]: self.threshold[1]}
+            if self.threshold
+            else None,
             "pool": {
                 column: {name: list(values) for name, values in pools.items()}
                 for column, pools in self.pool.items()
@@ -289,18 +313,18 @@ def checked_priors(priors: Any, classes: Sequence[str]) -> tuple[float, ...] | N
     if isinstance(priors, str) and priors == UNIFORM:
         return (1 / len(classes),) * len(classes)
     if isinstance(priors, Mapping | pd.Series):
-        given = dict(priors)
-        shares = distribution(list(given.values()), "the priors")
+        by_class = dict(priors)
+        shares = distribution(list(by_class.values()), "the priors")
         # Classes that these rows lack may be named too: the same priors serve every fold.
-        found = Vocabulary(map(spell, given)).match(Vocabulary(classes))
-        if absent := np.flatnonzero(found < 0).tolist():
+        places = Vocabulary(map(spell, by_class)).match(Vocabulary(classes))
+        if absent := np.flatnonzero(places < 0).tolist():
             raise InputError(f"The priors lack the class {listed(classes[at] for at in absent)}.")
-        own = shares[found]
-        if not own.any():  # They say nothing about these classes, so the rows do.
+        class_shares = shares[places]
+        if not class_shares.any():  # They say nothing about these classes, so the rows do.
             return None
-        if len(own) < len(shares):  # What is saved must sum to 1 again.
-            own /= own.sum()
-        return tuple(own.tolist())
+        if len(class_shares) < len(shares):  # What is saved must sum to 1 again.
+            class_shares /= class_shares.sum()
+        return tuple(class_shares.tolist())
     if np.asarray(priors, dtype=object).shape != (len(classes),):
         raise InputError(f'priors must be "uniform" or give a number to each of {listed(classes)}.')
     return tuple(distribution(list(priors), "the priors").tolist())
@@ -320,30 +344,30 @@ def _costs(costs: Any, classes: Sequence[str]) -> Costs | None:
     return tuple(tuple(amount(cost, "A cost") for cost in row) for row in table)
 
 
-def _threshold(given: Any, classes: Sequence[str]) -> Threshold | None:
-    if given is None:
+def _threshold(threshold: Any, classes: Sequence[str]) -> Threshold | None:
+    if threshold is None:
         return None
-    if not isinstance(given, Mapping) or len(given) != 1:
+    if not isinstance(threshold, Mapping) or len(threshold) != 1:
         raise InputError('threshold must give one class a probability, such as {"bad": 0.2}.')
     if len(classes) != 2:
         raise InputError(
             f"A threshold needs two classes, and there are {len(classes)}. Use costs instead."
         )
-    share = amount(next(iter(given.values())), "The threshold")
+    share = amount(next(iter(threshold.values())), "The threshold")
     if share > 1:
         raise InputError(f"The threshold is a probability from 0 to 1, not {share:g}.")
-    return int(_positions(given, classes, "The threshold names")[0]), share
+    return int(_positions(threshold, classes, "The threshold names")[0]), share
 
 
 def _positions(
     named: Mapping[Any, Any], classes: Sequence[str], what: str = "The costs name"
 ) -> Ints:
     names = Vocabulary(map(spell, named))
-    found = Vocabulary(classes).match(names)
-    if len(unknown := np.flatnonzero(found < 0)):
+    places = Vocabulary(classes).match(names)
+    if len(unknown := np.flatnonzero(places < 0)):
         strangers = listed(names.names[at] for at in unknown)
         raise InputError(f"{what} {strangers}, but the classes are {listed(classes)}.")
-    return found
+    return places
 
 
 def _bins(bins: Any) -> Bins:

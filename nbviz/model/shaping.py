@@ -21,10 +21,10 @@ def checked_pool(pool: Any, columns: Vocabulary) -> dict[str, Pools]:
     return {column: _pools(column, pools) for column, pools in named.items() if pools}
 
 
-def _pools(column: str, given: Mapping[Any, Any]) -> Pools:
+def _pools(column: str, argument: Mapping[Any, Any]) -> Pools:
     pools: dict[str, tuple[str, ...]] = {}
-    pool_of = {spell(name): spell(name) for name in given}  # A pool holds the value of its name.
-    for name, values in zip(map(spell, given), given.values(), strict=True):
+    pool_of = {spell(name): spell(name) for name in argument}  # A pool holds the value of its name.
+    for name, values in zip(map(spell, argument), argument.values(), strict=True):
         if not name.strip():
             raise InputError(f"A pool of {listed([column])} has no name. Give it one.")
         is_list = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
@@ -59,19 +59,19 @@ def directed_columns(monotone: Any, columns: Vocabulary) -> dict[str, Any]:
 def checked_monotone(monotone: Any, columns: Vocabulary, classes: Sequence[str]) -> dict[str, str]:
     """By column, the name of the class. While rows have shown only one, the other may follow."""
     checked = {}
-    for column, given in directed_columns(monotone, columns).items():
+    for column, favoured in directed_columns(monotone, columns).items():
         if len(classes) > 2:
             raise InputError(
                 f"A direction for {listed([column])} needs two classes, and there are "
                 f"{len(classes)}. Merge some classes, or leave the direction out."
             )
-        at = int(Vocabulary(classes).match(Vocabulary([spell(given)]))[0])
+        at = int(Vocabulary(classes).match(Vocabulary([spell(favoured)]))[0])
         if at < 0 and len(classes) == 2:
             raise InputError(
-                f"The direction of {listed([column])} names {listed([spell(given)])}, but the "
+                f"The direction of {listed([column])} names {listed([spell(favoured)])}, but the "
                 f"classes are {listed(classes)}."
             )
-        checked[column] = classes[at] if at >= 0 else spell(given)
+        checked[column] = classes[at] if at >= 0 else spell(favoured)
     return checked
 
 

@@ -110,28 +110,28 @@ def _values(
     model: Model, feature: str, values: Sequence[str], cells: Ints, names: Sequence[str]
 ) -> tuple[Values, Labels]:
     """`cells` gives each value's place among the `names` of the steps."""
-    given = _category(model, feature)
-    keys = _keys(given, values)
-    if given.held == "number" and any(abs(float(key or 0)) > _LARGEST_EXACT for key in keys):
-        given, keys = replace(given, held="word"), list(values)
-    elif given.held == "word" and sorted(map(str.title, values)) == ["False", "True"]:
-        given, keys = replace(given, held="flag"), [value.title() for value in values]
+    source = _category(model, feature)
+    keys = _keys(source, values)
+    if source.held == "number" and any(abs(float(key or 0)) > _LARGEST_EXACT for key in keys):
+        source, keys = replace(source, held="word"), list(values)
+    elif source.held == "word" and sorted(map(str.title, values)) == ["False", "True"]:
+        source, keys = replace(source, held="flag"), [value.title() for value in values]
     steps: dict[int, dict[str | float, str]] = {}
     for value, key, cell in zip(values, keys, cells.tolist(), strict=True):
         if key is not None:
             steps.setdefault(cell, {}).setdefault(key, value)
-    side = Values(given, [names[cell] for cell in steps], [list(step) for step in steps.values()])
+    side = Values(source, [names[cell] for cell in steps], [list(step) for step in steps.values()])
     return side, np.array([next(iter(step.values())) for step in steps.values()], dtype=object)
 
 
-def _keys(given: Input, values: Sequence[str]) -> list[str | float | None]:
+def _keys(source: Input, values: Sequence[str]) -> list[str | float | None]:
     """Each value as the input gives it. None if it cannot, like the name of a pool of numbers."""
-    if given.part:
-        return [_PART_NUMBERS[given.part].get(value) for value in values]
-    if given.is_text:
+    if source.part:
+        return [_PART_NUMBERS[source.part].get(value) for value in values]
+    if source.is_text:
         return list(values)
-    column = Column(given.column, np.array(values, dtype=object))
-    numbers = column.days if given.is_date else column.numbers
+    column = Column(source.column, np.array(values, dtype=object))
+    numbers = column.days if source.is_date else column.numbers
     return [None if np.isnan(number) else number for number in numbers.tolist()]
 
 

@@ -55,8 +55,10 @@ def stated_statistics(
 def _in_order(stated: ByClass, classes: list[str], what: str) -> list[Any]:
     named = {spell(k): value for k, value in stated.items()} if isinstance(stated, Mapping) else {}
     if set(named) != set(classes):
-        given = listed(named) or "none"
-        raise InputError(f"{what} must be stated for the classes {listed(classes)}, not {given}.")
+        stated_for = listed(named) or "none"
+        raise InputError(
+            f"{what} must be stated for the classes {listed(classes)}, not {stated_for}."
+        )
     return [named[name] for name in classes]
 
 

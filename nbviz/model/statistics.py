@@ -44,9 +44,15 @@ class Statistics:
         counts = np.bincount(labels, training.weights, classes).astype(np.float64)
         # Only text is split into answers, and what is not used needs nothing new of a reader.
         exact = {
-            name for t in wanted if t.likelihood.text or t.likelihood.numeric for name in t.columns
+            name
+            for term in wanted
+            if term.likelihood.text or term.likelihood.numeric
+            for name in term.columns
         }
-        schema = {n: held if n in exact else base_type(held) for n, held in training.schema.items()}
+        schema = {
+            column: held if column in exact else base_type(held)
+            for column, held in training.schema.items()
+        }
         return cls(training.classes, counts, settings.kinds, schema, terms, training.target)
 
     def merge(self, other: "Statistics") -> "Statistics":
@@ -80,8 +86,8 @@ class Statistics:
 
     @cached_property
     def _holders(self) -> dict[str, Term]:
-        own = (term for term in self.terms if not term.is_pair and not term.is_gap)
-        return {name: term for term in own for name in term.columns}
+        features = (term for term in self.terms if not term.is_pair and not term.is_gap)
+        return {name: term for term in features for name in term.columns}
 
     def serving(self, term: Term) -> Statistic:
         """The statistic that a term is estimated from, or an error where that needs the rows."""

@@ -31,8 +31,10 @@ class Tabulator:
         model = self.model
         if model.statistics.stated:
             return np.tile(model.log_prior, (len(self.smoothings), 1))
-        each = (replace(model.settings, smoothing=value) for value in self.smoothings)
-        return np.array([log_prior(model.statistics.class_counts, own) for own in each])
+        by_smoothing = (replace(model.settings, smoothing=value) for value in self.smoothings)
+        return np.array(
+            [log_prior(model.statistics.class_counts, settings) for settings in by_smoothing]
+        )
 
     def logs(self, part: FittedTerm, data: Any) -> Floats:
         """(L, n, K): what the term adds for rows as it encodes them."""

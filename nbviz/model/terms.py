@@ -49,7 +49,9 @@ class Term:
     @property
     def key(self) -> Any:
         """Under which `weights` has its weight: for a pooled term, that of its first column."""
-        return self.columns if self.is_pair else self.columns[0] + GAP * self.is_gap
+        if self.is_pair:
+            return self.columns
+        return self.columns[0] + GAP if self.is_gap else self.columns[0]
 
     @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
@@ -58,8 +60,10 @@ class Term:
     @property
     def name(self) -> str:
         """What to call the term on a screen."""
+        if self.is_gap:
+            return self.columns[0] + GAP
         if len(self.columns) == 1 or self.is_pair:
-            return " × ".join(self.columns) + GAP * self.is_gap
+            return " × ".join(self.columns)
         return f"{len(self.columns):,} {self.kind} columns"
 
     @property
@@ -77,9 +81,8 @@ class Term:
         self, rows: "Encoded", labels: Ints, classes: int, weights: Floats | None = None
     ) -> Statistic:
         if why := self.likelihood.refusal(rows[self]):
-            raise InputError(
-                f"{listed([self.name])} cannot be {'a ' * self.is_pair}{self.kind}: {why}"
-            )
+            what = f"a {self.kind}" if self.is_pair else self.kind
+            raise InputError(f"{listed([self.name])} cannot be {what}: {why}")
         statistic: Statistic = self.likelihood.count(rows[self], labels, classes, weights)
         return statistic
 
@@ -132,10 +135,10 @@ class FittedTerm:
         """Logs (K, m) or (L × K, m), under the cap."""
         if self.cap is None:
             return logs
-        own = logs.reshape(len(logs) // len(self.has_rows), len(self.has_rows), -1).swapaxes(0, 1)
-        return (
-            capped(own, self.cap, self.has_rows[:, None, None]).swapaxes(0, 1).reshape(logs.shape)
-        )
+        classes = len(self.has_rows)
+        by_class = logs.reshape(len(logs) // classes, classes, -1).swapaxes(0, 1)
+        lifted = capped(by_class, self.cap, self.has_rows[:, None, None])
+        return lifted.swapaxes(0, 1).reshape(logs.shape)
 
     def adjust(self, logs: Floats, names: Sequence[str] = ()) -> Floats:
         """Logs as they count: capped, then weighted. A pooled term needs their columns' `names`."""
@@ -162,7 +165,8 @@ class FittedTerm:
             return replace(factor, log=np.zeros(len(once)), weight=0.0, silent=WEIGHTLESS)
         lifted = self.capped(once[:, None])[:, 0]
         capped = lifted * factor.times if (lifted > once)[self.has_rows].any() else None
-        log, changed = lifted * factor.times * weight, weight != 1 or capped is not None
+        log = lifted * factor.times * weight
+        changed = weight != 1 or capped is not None
         return replace(
             factor, log=log, weight=weight, raw=factor.log if changed else None, capped=capped
         )
@@ -170,8 +174,8 @@ class FittedTerm:
     def draws(self, row: Any, random: Random, draws: int) -> Iterator[Floats]:
         """For each of `factors`: its logs (K, draws), under parameters that the rows allow."""
         factors = self.likelihood.describe(row)
-        heard = not self.likelihood.constant and not all(factor.silent for factor in factors)
-        drawn = iter(self.likelihood.draws(row, random, draws) if heard else ())
+        contributes = not self.likelihood.constant and not all(factor.silent for factor in factors)
+        drawn = iter(self.likelihood.draws(row, random, draws) if contributes else ())
         for factor in factors:
             fixed = np.repeat(factor.log[:, None], draws, axis=1)
             logs = fixed if factor.silent else next(drawn, fixed)
@@ -199,7 +203,8 @@ def capped(logs: Floats, cap: float | None, has_rows: Mask) -> Floats:
 
 def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Floats:
     """The log likelihood (K, n) of rows: the sum of these terms' contributions."""
-    total, tables, curves = np.zeros((classes, len(rows))), [], []
+    total = np.zeros((classes, len(rows)))
+    tables, curves = [], []
     parts = [part for part in parts if part.weight() or part.likelihood.pooled]
 
     def prepare(part: FittedTerm) -> tuple[Any, tuple[Floats, Ints] | None]:
@@ -219,14 +224,14 @@ def sum_terms(parts: Sequence[FittedTerm], rows: Encoded, classes: int) -> Float
         tables = [(np.ascontiguousarray(table.T), codes) for table, codes in tables]
 
     def add(block: slice) -> None:
-        some = total[:, block]
+        scores = total[:, block]
         if tall:
-            some += reduce(iadd, (table.take(codes[block], axis=0) for table, codes in tables)).T
+            scores += reduce(iadd, (table.take(codes[block], axis=0) for table, codes in tables)).T
         else:
             for table, codes in tables:
-                some += table.take(codes[block], axis=1)
+                scores += table.take(codes[block], axis=1)
         for part, data in curves:
-            some += part.contribution(data[block])
+            scores += part.contribution(data[block])
 
     in_blocks(add, len(rows), classes * (3 if tall else 1))  # Then it has two arrays more.
     return total

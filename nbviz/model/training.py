@@ -79,8 +79,8 @@ class Training:
         cls, frame: pd.DataFrame, target: str, framing: Framing, cut: Cut = lambda y: y
     ) -> "Training":
         """The rows of a table that count. `cut` makes classes of a numeric target."""
-        some = framing.narrowed(frame)
-        rows = cls.of(some.drop(columns=target), framing.relabelled(cut(some[target])))
+        narrowed = framing.narrowed(frame)
+        rows = cls.of(narrowed.drop(columns=target), framing.relabelled(cut(narrowed[target])))
         return replace(rows, kept=frame.index.isin(rows.features.index)) if framing.where else rows
 
     def __len__(self) -> int:
@@ -97,20 +97,20 @@ class Training:
 
     def take(self, rows: Ints) -> "Training":
         """Some of the rows. The classes stay as they are, even those left with no row."""
-        some = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
+        taken = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
         weights = None if self.weights is None else self.weights[rows]
-        return replace(some, weights=weights, units=self.units and self.units.take(rows))
+        return replace(taken, weights=weights, units=self.units.take(rows) if self.units else None)
 
     def in_order(self, classes: Labels) -> "Training":
         """The same rows, with their classes in another order."""
         positions = Vocabulary(map(spell, classes)).locate(map(spell, self.classes))
         return replace(self, labels=positions[self.labels], classes=classes)
 
-    def aligned(self, given: Any, what: str) -> pd.Series:
+    def aligned(self, values: Any, what: str) -> pd.Series:
         """A value for each of the given rows, less those without a target."""
         if self.kept is None:
-            return one_each(given, len(self), what)
-        return one_each(given, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
+            return one_each(values, len(self), what)
+        return one_each(values, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
 
     def with_dates(self, dates: Any) -> "Training":
         """The same rows, with the parts of these dates among their features."""
@@ -126,23 +126,23 @@ class Training:
         if groups is None and time is None:
             return self
         timed = time is not None
-        given, what = (time, "time") if timed else (groups, "groups")
-        notes = (*self.notes, *misaligned(self.index, given, what))
-        return replace(self, units=Units.of(self.aligned(given, what), timed), notes=notes)
+        values, what = (time, "time") if timed else (groups, "groups")
+        notes = (*self.notes, *misaligned(self.index, values, what))
+        return replace(self, units=Units.of(self.aligned(values, what), timed), notes=notes)
 
-    def weighted(self, given: Any, what: str = "sample_weight") -> "Training":
+    def weighted(self, values: Any, what: str = "sample_weight") -> "Training":
         """A row of weight 0 goes, as if it were never given, and so does a class of only such."""
-        if given is None:
+        if values is None:
             return self
-        weights = checked_weights(self.aligned(given, what), what)
+        weights = checked_weights(self.aligned(values, what), what)
         if len(weights) and not weights.any():
             raise InputError(f"{what} is zero in every row, so there is nothing to learn from.")
-        notes = (*self.notes, *misaligned(self.index, given, what), *light(weights))
+        notes = (*self.notes, *misaligned(self.index, values, what), *light(weights))
         if weights.all():
             return replace(self, weights=weights, notes=notes)
-        some = replace(self, weights=weights).take(np.flatnonzero(weights))
-        present, labels = np.unique(some.labels, return_inverse=True)
-        return replace(some, labels=labels, classes=self.classes[present], notes=notes)
+        taken = replace(self, weights=weights).take(np.flatnonzero(weights))
+        present, labels = np.unique(taken.labels, return_inverse=True)
+        return replace(taken, labels=labels, classes=self.classes[present], notes=notes)
 
     def as_repeated(self) -> Features:
         """The features to guess kinds on. Whole weights stand for repeated rows."""

@@ -96,8 +96,8 @@ class Search:
 class Tuned:
     # Digests of the settings that the search chose, and of the priors and the decision rule. They
     # are all that a record of an earlier release has to tell whether the model was edited since.
-    found: str
-    rule: str
+    settings_digest: str
+    rule_digest: str
     summary: tuple[str, ...]  # What it did, in plain sentences.
     search: Search | None = None  # A record of an earlier release has none.
     # The rest is history: the scores on the day, of the search and of the model it started from.
@@ -107,11 +107,12 @@ class Tuned:
 
     @classmethod
     def of(cls, settings: Settings, summary: tuple[str, ...], search: Search) -> "Tuned":
-        return cls(*_digests(settings), summary, search)
+        settings_digest, rule_digest = _digests(settings)
+        return cls(settings_digest, rule_digest, summary, search)
 
     def search_behind(self, settings: Settings) -> Search | None:
         """None for a record of an earlier release whose model was edited, in ways now unknown."""
-        if self.search or _digests(settings)[0] != self.found:
+        if self.search or _digests(settings)[0] != self.settings_digest:
             return self.search
         chosen = Chosen.of(settings)
         return Search(Goal(earlier=True), start=chosen, result=chosen)
@@ -131,11 +132,11 @@ class Tuned:
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
-            "found": self.found,
-            "rule": self.rule,
+            "found": self.settings_digest,
+            "rule": self.rule_digest,
             "summary": list(self.summary),
-            "nested": self.nested and _score_json(self.nested),
-            "before": self.before and _score_json(self.before),
+            "nested": _score_json(self.nested) if self.nested else None,
+            "before": _score_json(self.before) if self.before else None,
         }
         if self.headline:
             record["headline"] = self.headline
@@ -147,8 +148,8 @@ class Tuned:
     def from_json(cls, saved: Mapping[str, Any]) -> "Tuned":
         """Raises KeyError, TypeError or ValueError if `saved` is no such record."""
         return cls(
-            found=str(saved["found"]),
-            rule=str(saved["rule"]),
+            settings_digest=str(saved["found"]),
+            rule_digest=str(saved["rule"]),
             summary=tuple(map(str, saved["summary"])),
             search=Search.from_json(saved["search"]) if "search" in saved else None,
             nested=msgspec.convert(saved["nested"], Score | None),

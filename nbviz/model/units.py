@@ -53,10 +53,11 @@ class Units:
             codes = column.codes.codes.astype(np.intp)
             alone = codes < 0  # A row of no known group is a group of its own.
             codes[alone] = codes.max(initial=0) + 1 + np.arange(alone.sum())
-        found, least = len(np.unique(codes)), FEWEST_TIMES if timed else FEWEST_GROUPS
-        if found < least:
+        different = len(np.unique(codes))
+        least = FEWEST_TIMES if timed else FEWEST_GROUPS
+        if different < least:
             raise InputError(
-                f"{what} has {counted(found, 'value')}, and holding rows out needs {least}."
+                f"{what} has {counted(different, 'value')}, and holding rows out needs {least}."
             )
         return cls(codes, timed, name)
 
@@ -73,8 +74,8 @@ def row_hashes(features: Features, columns: Sequence[str]) -> NDArray[np.uint64]
     return total
 
 
-def checked_weights(given: pd.Series, what: str) -> Floats:
-    weights = np.asarray(pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan))
+def checked_weights(values: pd.Series, what: str) -> Floats:
+    weights = np.asarray(pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan))
     if lost := int(np.count_nonzero(~np.isfinite(weights))):
         raise InputError(f"{what} is missing or not a number in {counted(lost, 'row')}.")
     if negative := int(np.count_nonzero(weights < 0)):
@@ -82,32 +83,32 @@ def checked_weights(given: pd.Series, what: str) -> Floats:
     return weights
 
 
-def misaligned(index: pd.Index | None, given: Any, what: str) -> tuple[Note, ...]:
-    """A note if `given` has the labels of X's index in another order, as when only X was sorted."""
-    if index is None or not isinstance(given, pd.Series | pd.DataFrame):
+def misaligned(index: pd.Index | None, values: Any, what: str) -> tuple[Note, ...]:
+    """A note if `values` has X's index labels in another order, as when only X was sorted."""
+    if index is None or not isinstance(values, pd.Series | pd.DataFrame):
         return ()
-    other = given.index
+    other = values.index
     if len(other) != len(index) or other.equals(index) or not other.isin(index).all():
         return ()
-    said = (
+    message = (
         f"The index of {what} has the same labels as that of X, in another order. Rows are matched "
         f"by position. To match them by index, pass {what}.loc[X.index]."
     )
-    return (Note(None, said),)
+    return (Note(None, message),)
 
 
 def light(weights: Floats) -> tuple[Note, ...]:
     """A note if the weights look like shares, beside which λ would outweigh the rows."""
-    said = (
+    message = (
         "Weights count as rows, and these are small, so the smoothing λ counts for much more than "
         "usual. Divide them by their mean, or lower λ."
     )
-    return (Note(None, said),) if weights.sum() < _LIGHT * np.count_nonzero(weights) else ()
+    return (Note(None, message),) if weights.sum() < _LIGHT * np.count_nonzero(weights) else ()
 
 
-def one_each(given: Any, rows: int, what: str) -> pd.Series:
+def one_each(argument: Any, rows: int, what: str) -> pd.Series:
     """A value for each row, matched by position."""
-    values = given if isinstance(given, pd.Series) else np.asarray(given)
+    values = argument if isinstance(argument, pd.Series) else np.asarray(argument)
     if values.shape != (rows,):
         raise InputError(
             f"{what} must hold one value for each of the {rows:,} rows, but its shape is "

@@ -33,20 +33,20 @@ def checked_cap(cap: Any) -> float | None:
 
 
 def checked_pairs(pairs: Any, kinds: Mapping[str, str]) -> tuple[Term, ...]:
-    found: dict[frozenset[str], Term] = {}
+    checked: dict[frozenset[str], Term] = {}
     columns = Vocabulary(kinds)
     for names, edges in pair_items(pairs):
-        own = _columns(names, columns, "pair")
-        if len(set(own)) < 2 or frozenset(own) in found:
-            raise InputError(f"The pair of {listed(own)} needs two different features, just once.")
+        pair = _columns(names, columns, "pair")
+        if len(set(pair)) < 2 or frozenset(pair) in checked:
+            raise InputError(f"The pair of {listed(pair)} needs two different features, just once.")
         edges = (None, None) if edges is None else edges
         if not _is_two(edges):
             raise InputError(
-                f"Give each of {listed(own)} its edges, or None: {_example(own, kinds)}."
+                f"Give each of {listed(pair)} its edges, or None: {_example(pair, kinds)}."
             )
-        sides = (_edges(*side, own, kinds) for side in zip(own, edges, strict=True))
-        found[frozenset(own)] = Term.of_pair(own, tuple(sides))
-    return tuple(found.values())
+        sides = (_edges(name, side, pair, kinds) for name, side in zip(pair, edges, strict=True))
+        checked[frozenset(pair)] = Term.of_pair(pair, tuple(sides))
+    return tuple(checked.values())
 
 
 def checked_gaps(gaps: Any, kinds: Mapping[str, str]) -> tuple[str, ...]:
@@ -62,42 +62,57 @@ def checked_weights(
     """Those that are not 1. A pair's stands under its columns in the pair's own order."""
     columns = Vocabulary([*kinds, *(name + GAP for name in gaps)])
     known = {frozenset(pair.columns): pair.columns for pair in pairs}
-    found: dict[Any, float] = {}
+    checked: dict[Any, float] = {}
     for key, weight in weight_items(weights):
-        own = _columns(key if _is_two(key) else [key], columns, "weight")
-        if len(own) == 2 and frozenset(own) not in known:
-            raise InputError(f"There is no pair of {listed(own)} to weight. Name it in pairs too.")
-        weight = amount(weight, f"The weight of {listed([' × '.join(own)])}")
+        names = _columns(key if _is_two(key) else [key], columns, "weight")
+        if len(names) == 2 and frozenset(names) not in known:
+            raise InputError(
+                f"There is no pair of {listed(names)} to weight. Name it in pairs too."
+            )
+        weight = amount(weight, f"The weight of {listed([' × '.join(names)])}")
         if weight > MAX_WEIGHT:
-            raise InputError(f"The weight of {listed(own)} is over the limit of {MAX_WEIGHT:,.0f}.")
-        found[known[frozenset(own)] if len(own) == 2 else own[0]] = weight
-    return {key: weight for key, weight in found.items() if weight != 1}
+            raise InputError(
+                f"The weight of {listed(names)} is over the limit of {MAX_WEIGHT:,.0f}."
+            )
+        checked[known[frozenset(names)] if len(names) == 2 else names[0]] = weight
+    return {key: weight for key, weight in checked.items() if weight != 1}
 
 
 def pair_items(pairs: Any) -> list[tuple[Any, Any]]:
     """Each pair's two names, with its edges or None."""
-    given = () if pairs is None else pairs.items() if isinstance(pairs, Mapping) else pairs
-    every = list(given) if isinstance(given, Iterable) else [given]
-    if not all(map(_is_two, every)) or (
+    argument = () if pairs is None else pairs.items() if isinstance(pairs, Mapping) else pairs
+    items = list(argument) if isinstance(argument, Iterable) else [argument]
+    if not all(map(_is_two, items)) or (
         isinstance(pairs, Mapping) and not all(map(_is_two, pairs))
     ):
         raise InputError('pairs must list features two by two, such as [("job", "sex")].')
-    return [tuple(each) if _is_two(each[0]) else (each, None) for each in every]
+    return [tuple(item) if _is_two(item[0]) else (item, None) for item in items]
 
 
 def weight_items(weights: Any) -> list[tuple[Any, Any]]:
-    given = weights.items() if isinstance(weights, Mapping | pd.Series) else weights
-    every = [] if given is None else list(given) if isinstance(given, Iterable) else [given]
-    if not all(map(_is_two, every)):
+    argument = weights.items() if isinstance(weights, Mapping | pd.Series) else weights
+    items = (
+        [] if argument is None else list(argument) if isinstance(argument, Iterable) else [argument]
+    )
+    if not all(map(_is_two, items)):
         raise InputError('weights must map features to numbers, such as {"age": 0.6}.')
-    return [(tuple(key) if _is_two(key) else key, weight) for key, weight in every]
+    return [(tuple(key) if _is_two(key) else key, weight) for key, weight in items]
+
+
+def pairs_argument(pairs: Iterable[Term]) -> dict[tuple[str, ...], Any] | None:
+    """These pairs as the estimator takes them."""
+    argument = {
+        pair.columns: tuple(list(edges) if edges else edges for edges in pair.edges)
+        for pair in pairs
+    }
+    return argument or None
 
 
 def as_json(value: Any) -> Any:
     """A mapping whose keys may be pairs, as lists alone."""
     if isinstance(value, Mapping):
         value = list(value.items())
-    return [as_json(each) for each in value] if isinstance(value, list | tuple) else value
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _is_two(value: Any) -> bool:
@@ -118,11 +133,13 @@ def _edges(name: str, edges: Any, pair: tuple[str, ...], kinds: Mapping[str, str
             f"{listed([name])} holds numbers, so its pair needs edges at which to cut them: "
             f"{_example(pair, kinds)}."
         )
-    if (own := inner_edges(edges)) is None and edges is not None:
+    checked = inner_edges(edges)
+    if checked is None and edges is not None:
         raise InputError(f"The pair's edges for {listed([name])} must be numbers that increase.")
-    return own
+    return checked
 
 
 def _example(pair: tuple[str, ...], kinds: Mapping[str, str]) -> str:
     numeric = (kinds[name] in KINDS and KINDS[kinds[name]].numeric for name in pair)
-    return f"pairs={ ({pair: tuple([18, 40, 65] if own else None for own in numeric)})!r}"
+    edges = tuple([18, 40, 65] if is_numeric else None for is_numeric in numeric)
+    return f"pairs={{{pair!r}: {edges!r}}}"

@@ -40,8 +40,11 @@ class Worksheet:
         logs: bool,
     ) -> None:
         self.contrast = contrast
-        self.model, self.factors, self.label, self.logs = model, factors, label, logs
-        self.each = np.reshape([factor.log for factor in factors], (-1, len(model.names)))
+        self.model = model
+        self.factors = factors
+        self.label = label
+        self.logs = logs
+        self.factor_logs = np.reshape([factor.log for factor in factors], (-1, len(model.names)))
         self.times, self.over = ("+", "−") if logs else ("×", "÷")
 
     def lines(self, shared: float, most: int = MAX_FACTORS) -> list[Line]:
@@ -50,9 +53,10 @@ class Worksheet:
         `shared` is the log of a factor that all classes have.
         """
         model, settings = self.model, self.model.settings
-        prior, likelihood = self._written(model.log_prior), self.each.sum(axis=0)
+        prior, likelihood = self._written(model.log_prior), self.factor_logs.sum(axis=0)
         versus = " against ".join(shortened(model.names[at], 24) for at in self.contrast)
-        note = f"× and ÷ below are for {versus}" * any(f.raw is not None for f in self.factors)
+        adjusted = any(factor.raw is not None for factor in self.factors)
+        note = f"× and ÷ below are for {versus}" if adjusted else ""
         lines = [Line("prior", "", "Prior", prior, prior_arithmetic(model), note)]
         lines += self._factors(most)
         if settings.temperature == 1:
@@ -68,10 +72,8 @@ class Worksheet:
             lines += self._normalised(tempered, "Tempered product", after)
         if settings.costs:
             risks = model.conclude(likelihood[:, None]).posterior[:, 0] @ np.array(settings.costs)
-            costs, note = (
-                tuple(map(number, risks)),
-                "the least one decides" * (not settings.threshold),
-            )
+            costs = tuple(map(number, risks))
+            note = "" if settings.threshold else "the least one decides"
             lines.append(Line("step", "", "Expected cost of deciding so", costs, note=note))
         if settings.threshold:
             at, share = settings.threshold
@@ -90,13 +92,15 @@ class Worksheet:
     def _factors(self, most: int) -> Iterator[Line]:
         shown = np.ones(len(self.factors), dtype=bool)
         if len(shown) > most + 1:
-            finite = np.maximum(self.each, np.finfo(float).min / 2)
+            finite = np.maximum(self.factor_logs, np.finfo(float).min / 2)
             silent = np.array([bool(factor.silent) for factor in self.factors])
             shown[np.argsort(silent - np.ptp(finite, axis=1), kind="stable")[most:]] = False
         yield from (self._factor(self.factors[at]) for at in np.flatnonzero(shown).tolist())
         if not shown.all():
             name = counted(int(np.count_nonzero(~shown)), "weaker factor") + " together"
-            yield Line("factor", self.times, name, self._written(self.each[~shown].sum(axis=0)))
+            yield Line(
+                "factor", self.times, name, self._written(self.factor_logs[~shown].sum(axis=0))
+            )
 
     def _factor(self, factor: Factor) -> Line:
         name, cells = self.label(factor), self._written(factor.log)
@@ -107,17 +111,21 @@ class Worksheet:
         if factor.raw is None:
             return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
         note = discounted(factor, self.contrast)
-        return Line(
-            "factor", self.times, name, cells, (*self._adjusted(factor, factor.raw),), note, vetoes
-        )
+        arithmetic = tuple(self._adjusted(factor, factor.raw))
+        return Line("factor", self.times, name, cells, arithmetic, note, vetoes)
 
     def _adjusted(self, factor: Factor, raw: Floats) -> Iterator[str]:
         """For each class: the estimate, and what the cap and the weight then do to it."""
         capped = raw if factor.capped is None else factor.capped
-        power = f", {'×' if self.logs else '^'} {exact(factor.weight)}" * (factor.weight != 1)
-        for how, *logs in zip(factor.arithmetic, raw, capped, strict=True):
-            own, lifted = self._written(logs)
-            yield f"{how} → {own}" + f", capped to {lifted}" * bool(logs[1] > logs[0]) + power
+        sign = "×" if self.logs else "^"
+        for how, raw_log, capped_log in zip(factor.arithmetic, raw, capped, strict=True):
+            estimate, lifted = self._written([raw_log, capped_log])
+            text = f"{how} → {estimate}"
+            if capped_log > raw_log:
+                text += f", capped to {lifted}"
+            if factor.weight != 1:
+                text += f", {sign} {exact(factor.weight)}"
+            yield text
 
     def _normalised(self, likelihood: Floats, product: str, posterior: str) -> Iterator[Line]:
         prior = self.model.log_prior
@@ -154,11 +162,8 @@ def discounted(factor: Factor, contrast: tuple[int, int], *, brief: bool = False
         for logs in stages
     )
     if capped and capped != raw:
-        raw = (
-            f"capped {capped}"
-            if brief
-            else f"{raw}, capped at {capped}" + "," * (factor.weight != 1)
-        )
+        comma = "" if factor.weight == 1 else ","
+        raw = f"capped {capped}" if brief else f"{raw}, capped at {capped}{comma}"
     if factor.weight == 1:
         return raw or counts
     return f"{raw} {'' if brief else 'counted '}at {number(factor.weight)} = {counts}"
