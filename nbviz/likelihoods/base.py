@@ -111,7 +111,7 @@ class Bell:
     mean: Floats
     sd: Floats
     count: Floats
-    own_sd: Floats
+    unfloored_sd: Floats
 
 
 class Statistic(Protocol):

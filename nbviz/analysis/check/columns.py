@@ -42,7 +42,7 @@ def bell_curves(case: Case) -> Outcome:
     misfits = []
     for name, bell in bells.items():
         values = training.features[name].numbers[rows]
-        known = ~np.isnan(values) & (bell.own_sd > 0)[labels] & (bell.count > 0)[labels]
+        known = ~np.isnan(values) & (bell.unfloored_sd > 0)[labels] & (bell.count > 0)[labels]
         values, classes = values[known], labels[known]
         gaps, sizes = _gaps(values, classes, bell)
         if (off := (gaps >= MISFIT) & (sizes * gaps**2 > bound)).any():
@@ -114,7 +114,7 @@ def no_variance(case: Case) -> Outcome:
     flat = [
         (column, bell, int(at))
         for column, bell in bells.items()
-        for at in np.flatnonzero((bell.own_sd == 0) & (bell.count > 0))
+        for at in np.flatnonzero((bell.unfloored_sd == 0) & (bell.count > 0))
     ]
     floor = case.model.settings.variance_floor
     measured = f"{len(flat):,} of {counted(len(bells) * len(names), 'curve')} without any spread"
@@ -128,8 +128,8 @@ def no_variance(case: Case) -> Outcome:
         f"{listed([column])} = {exact(bell.mean[at])}, so its curve is a spike and any other "
         "value all but rules the class out" + (f". So it is for {more:,} more." if more else ".")
     )
-    shown = np.argsort(bell.own_sd, kind="stable")[:12].tolist()
-    values, title = bell.own_sd[shown].tolist(), f"Standard deviation of {column}"
+    shown = np.argsort(bell.unfloored_sd, kind="stable")[:12].tolist()
+    values, title = bell.unfloored_sd[shown].tolist(), f"Standard deviation of {column}"
     picture = Bars(title, [names[k] for k in shown], values, list(map(number, values)), shown)
     what = f"the variance floor to {_FLOOR}"
     remedy = Remedy(f"Raise {what}", f"Raised {what}", settings={"variance_floor": _FLOOR})
