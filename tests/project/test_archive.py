@@ -69,9 +69,10 @@ def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decide
     assert str(by_shop.folds) == "3 folds that keep each 'shop' whole"
     assert (project.views, work.recipe.optimistic) == ({"decide": "What if"}, True)
     assert work.pages.decide == Decide(
-        positive="bad", budget=25, in_percent=True, gain=40, price=5, priors=True,
+        budget=25, in_percent=True, gain=40, price=5, priors=True,
         where="plan = plus", changed=["plan"], values={"plan": "basic"}, shifted={"plan": False},
     )  # fmt: skip
+    assert project.pages.overall.interest == "bad"
 
 
 @pytest.mark.parametrize("name", ["penguins", "fake_accounts"])
