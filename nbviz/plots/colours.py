@@ -33,25 +33,26 @@ def is_on_the_left(position: int, other: int) -> bool:
 @lru_cache(64)
 def _colours(classes: tuple[str, ...]) -> list[str]:
     """A class that is called by a colour has it, and no other class comes close to that."""
-    own = [_NAMED.get(name.strip().casefold()) for name in classes]
-    free = list(_PALETTE if len(classes) <= len(_PALETTE) and not any(own) else _long_palette())
-    for taken in set(filter(None, own)):
+    named = [_NAMED.get(name.strip().casefold()) for name in classes]
+    free = list(_PALETTE if len(classes) <= len(_PALETTE) and not any(named) else _long_palette())
+    for taken in set(filter(None, named)):
         gaps = np.linalg.norm(_places(free) - _places([taken]), axis=1)
         free = [colour for colour, gap in zip(free, gaps, strict=True) if gap > _ALIKE] or free
-    unnamed = np.cumsum([colour is None for colour in own]) - 1
-    return [colour or free[at % len(free)] for colour, at in zip(own, unnamed, strict=True)]
+    unnamed = np.cumsum([colour is None for colour in named]) - 1
+    return [colour or free[at % len(free)] for colour, at in zip(named, unnamed, strict=True)]
 
 
 @cache
 def _long_palette() -> tuple[str, ...]:
     """Each further colour is the farthest from those before that shows on white and on black."""
     levels = range(34, 222, 17)  # The brightest would glare beside the rest.
-    every = [f"#{r:02X}{g:02X}{b:02X}" for r in levels for g in levels for b in levels]
-    places, chosen = _places(every), list(_PALETTE)
+    candidates = [f"#{r:02X}{g:02X}{b:02X}" for r in levels for g in levels for b in levels]
+    places, chosen = _places(candidates), list(_PALETTE)
     gaps = np.linalg.norm(places[:, None] - _places(chosen), axis=2).min(axis=1)
     gaps[(places[:, 0] < 70) | (places[:, 0] > 185)] = 0
     while len(chosen) < _MOST:
-        chosen.append(every[at := int(gaps.argmax())])
+        at = int(gaps.argmax())
+        chosen.append(candidates[at])
         gaps = np.minimum(gaps, np.linalg.norm(places - places[at], axis=1))
     return tuple(chosen)
 

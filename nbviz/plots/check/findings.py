@@ -12,7 +12,7 @@ from nbviz.analysis.check.findings import Bars, Fit, WithinClasses
 from nbviz.analysis.regions.grid import Grid
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.plots.labels import told_apart
+from nbviz.plots.labels import named_rows, told_apart
 from nbviz.plots.regions.boundaries import within_classes
 from nbviz.plots.regions.grids import regions
 
@@ -37,12 +37,11 @@ def _pair(shown: WithinClasses, classes: Sequence[str]) -> tuple[go.Figure, pd.D
 
 @picture.register
 def _bars(shown: Bars, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+    colours = [class_colour(classes, at) for at in shown.classes] if shown.classes else theme.ACCENT
     bars = go.Bar(
         x=list(shown.values),
         orientation="h",
-        marker_color=[class_colour(classes, at) for at in shown.classes]
-        if shown.classes
-        else theme.ACCENT,
+        marker_color=colours,
         text=list(shown.texts),
         textposition="outside",
         cliponaxis=False,
@@ -53,22 +52,15 @@ def _bars(shown: Bars, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]
         height=60 + 30 * len(shown.values),
         title={"text": theme.label(shown.title, 90), "x": 0, "font": {"size": 15}},
         xaxis={"visible": False, "range": [0, 1.2 * max(shown.values) or 1]},
-        yaxis={
-            "tickvals": list(range(len(shown.labels))),
-            "ticktext": [theme.label(name) for name in shown.labels],
-            "autorange": "reversed",
-            "showgrid": False,
-        },
+        yaxis=named_rows([theme.label(name) for name in shown.labels]),
     )
     return figure, pd.DataFrame({"name": shown.labels, "value": shown.values})
 
 
 @picture.register
 def _fit(shown: Fit, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
-    colour, middles = (
-        class_colour(classes, shown.position),
-        (shown.edges[1:] + shown.edges[:-1]) / 2,
-    )
+    colour = class_colour(classes, shown.position)
+    middles = (shown.edges[1:] + shown.edges[:-1]) / 2
     rows = go.Bar(
         x=middles,
         y=shown.heights,
@@ -88,12 +80,13 @@ def _fit(shown: Fit, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
     return figure, pd.DataFrame({"value": middles, "rows' density": shown.heights, "curve": model})
 
 
-def dependence_table(found: Dependence) -> go.Figure:
+def dependence_table(dependence: Dependence) -> go.Figure:
     """The features of the strongest pairs. Columns go by number, so no name has to be turned."""
-    shown = sorted(list(dict.fromkeys(at for pair in found.pairs for at in pair))[:MOST_FEATURES])
-    names = told_apart([found.features[at].name for at in shown], 26)
+    strongest_first = list(dict.fromkeys(at for pair in dependence.pairs for at in pair))
+    shown = sorted(strongest_first[:MOST_FEATURES])
+    names = told_apart([dependence.features[at].name for at in shown], 26)
     below = np.tri(len(shown), k=-1, dtype=bool)
-    strength = np.where(below, found.strength[np.ix_(shown, shown)], np.nan)
+    strength = np.where(below, dependence.strength[np.ix_(shown, shown)], np.nan)
     cells = go.Heatmap(
         z=strength,
         zmin=0,

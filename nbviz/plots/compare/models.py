@@ -25,14 +25,17 @@ _AXES = {
 
 def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.Figure:
     """One score's rows of `Comparison.differences`, by model."""
-    is_rate, traces = score == "accuracy", []
+    is_rate = score == "accuracy"
+    scale = 100 if is_rate else 1
+    traces = []
     for at, (name, (gap, _, high)) in enumerate(differences.iterrows()):
-        style, scale = model_style(name), 100 if is_rate else 1
+        style = model_style(name)
+        sign = "+" if gap > 0 else ""
         error = {"array": [scale * (high - gap)], "color": style["line"]["color"], "thickness": 2.5}
         traces.append(
             go.Scatter(
                 x=[scale * gap], y=[at], error_x=error, mode="markers+text", hoverinfo="skip",
-                text=[points(gap) if is_rate else "+" * bool(gap > 0) + number(gap)],
+                text=[points(gap) if is_rate else sign + number(gap)],
                 textposition="top right" if gap > 0 else "top left", cliponaxis=False,
                 marker=style["marker"] | {"size": 12},
             )
@@ -71,15 +74,17 @@ def curves_figure(
         )
     ]
     for at, (name, curve) in enumerate(curves.items()):
-        style, binned = model_style(name, at), "rows" in curve
+        style = model_style(name, at)
+        hover = "%{x:.1%}, %{y:.1%}"
+        binned = "rows" in curve
         if binned:  # A bin's area shows how many rows stand behind it.
             style["marker"]["size"] = 6 + 18 * np.sqrt(curve["rows"] / curve["rows"].sum())
+            hover += " (%{customdata:,} rows)"
         traces.append(
             go.Scatter(
                 x=curve.iloc[:, 0], y=curve.iloc[:, 1],
                 mode="lines+markers" if binned or len(curve) == 1 else "lines",
-                customdata=curve.get("rows"), cliponaxis=False,
-                hovertemplate="%{x:.1%}, %{y:.1%}" + " (%{customdata:,} rows)" * binned, **style,
+                customdata=curve.get("rows"), cliponaxis=False, hovertemplate=hover, **style,
             )
         )  # fmt: skip
     across, up = (_AXES[name] for name in curve.columns[:2])

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from nbviz.analysis.decide.gauges import Comparison
 from nbviz.plots import theme
-from nbviz.plots.labels import told_apart
+from nbviz.plots.labels import named_rows, told_apart
 from nbviz.wording import counted, percent
 
 MOST_CELLS = 12
@@ -48,12 +48,7 @@ def _shares(numbers: pd.DataFrame) -> go.Figure:
         margin={"r": 40},
         bargap=0.15,
         xaxis={"visible": False},
-        yaxis={
-            "tickvals": list(range(len(names))),
-            "ticktext": names,
-            "autorange": "reversed",
-            "showgrid": False,
-        },
+        yaxis=named_rows(names),
     )
 
 

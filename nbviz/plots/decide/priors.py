@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from nbviz.arrays import Floats
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.plots.labels import told_apart
+from nbviz.plots.labels import named_rows, told_apart
 from nbviz.wording import percent
 
 MAX_BARS = 14
@@ -28,21 +28,16 @@ def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.
         )
         for name, values, colour in sides
     ]  # fmt: skip
-    some = f"The {len(shown)} largest of {len(classes)} classes" * (len(shown) < len(classes))
+    title = f"The {len(shown)} largest of {len(classes)} classes" if len(classes) > MAX_BARS else ""
     return theme.figure(
         bars,
         height=80 + (80 if len(shown) <= 4 else 42) * len(shown),
         showlegend=False,
         xaxis={
-            "title": some,
+            "title": title,
             "showticklabels": False,
             "showgrid": False,
             "range": [0, 1.6 * max(*shares, *priors)],
         },
-        yaxis=_named(told_apart([classes[at] for at in shown], 20)),
+        yaxis=named_rows(told_apart([classes[at] for at in shown], 20)),
     )
-
-
-def _named(names: list[str]) -> dict[str, object]:
-    ticks = list(range(len(names)))
-    return {"tickvals": ticks, "ticktext": names, "autorange": "reversed", "showgrid": False}

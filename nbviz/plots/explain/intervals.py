@@ -17,22 +17,22 @@ from nbviz.wording import exact, multiplier
 MAX_LINES = 6
 
 
-def spans(evidence: Evidence, found: Intervals) -> list[tuple[str, float, float, float]]:
+def spans(evidence: Evidence, intervals: Intervals) -> list[tuple[str, float, float, float]]:
     """The prior, the strongest factors and the posterior: name, log odds, low and high."""
     position = {id(factor): at for at, factor in enumerate(evidence.why.factors)}
     rows = [
-        ("Prior", evidence.prior, found.prior_ratio),
+        ("Prior", evidence.prior, intervals.prior_ratio),
         *(
-            (p.label, p.log_ratio, found.log_ratios[:, position[id(p.factor)]])
-            for p in evidence.pieces
+            (piece.label, piece.log_ratio, intervals.log_ratios[:, position[id(piece.factor)]])
+            for piece in evidence.pieces
         ),
-        ("Posterior", evidence.posterior, found.posterior_ratio),
+        ("Posterior", evidence.posterior, intervals.posterior_ratio),
     ]
     return [(name, log_ratio, float(low), float(high)) for name, log_ratio, (low, high) in rows]
 
 
-def forest(evidence: Evidence, found: Intervals) -> go.Figure:
-    rows = spans(evidence, found)
+def forest(evidence: Evidence, intervals: Intervals) -> go.Figure:
+    rows = spans(evidence, intervals)
     values = np.array([row[1:] for row in rows])
     finite = values[np.isfinite(values)]
     low, high = finite.min(initial=-0.1), finite.max(initial=0.1)

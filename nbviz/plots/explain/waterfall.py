@@ -35,16 +35,18 @@ def explanation(
     if contrast is None:
         return waterfall(weigh(why, most=most))
     classes = why.model.names
-    found = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
-    if len(found) != 2 or -1 in found or found[0] == found[1]:
+    positions = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
+    if len(positions) != 2 or -1 in positions or positions[0] == positions[1]:
         raise InputError(f"contrast must name two of the classes {listed(classes, 12)}.")
-    return waterfall(weigh(why, (found[0], found[1]), most))
+    return waterfall(weigh(why, (positions[0], positions[1]), most))
 
 
 def side_colour(evidence: Evidence, log_ratio: float) -> str:
     """That of the class which is favoured. Colours repeat among many classes: then, grey."""
     first, second = (class_colour(evidence.why.names, at) for at in evidence.contrast)
-    return (theme.MUTED if second == first else second) if log_ratio < 0 else first
+    if second == first:
+        second = theme.MUTED
+    return second if log_ratio < 0 else first
 
 
 def waterfall(evidence: Evidence) -> go.Figure:
@@ -57,9 +59,8 @@ def waterfall(evidence: Evidence) -> go.Figure:
     ends = starts + finite
     low, high = min(ends.min(), -0.1), max(ends.max(), 0.1)
     beyond = max(high - low, 1) / 3
-    ends = np.where(
-        np.isinf(log_ratios), np.where(log_ratios > 0, high + beyond, low - beyond), ends
-    )
+    off_the_axis = np.where(log_ratios > 0, high + beyond, low - beyond)
+    ends = np.where(np.isinf(log_ratios), off_the_axis, ends)
     low, high = min(ends.min(), low), max(ends.max(), high)
     effects = [odds(log_ratios[0]), *map(evidence.worked, steps), odds(log_ratios[-1])]
     briefly = [effects[0], *(evidence.worked(step, brief=True) for step in steps), effects[-1]]
@@ -105,7 +106,8 @@ def odds_figure(
     high: float,
 ) -> go.Figure:
     """Rows on an axis of log odds. Names stand left and numbers right, so that neither is cut."""
-    rows, pad = list(range(len(names))), (high - low) * 0.03
+    rows = list(range(len(names)))
+    pad = (high - low) * 0.03
     side = {"tickvals": rows, "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
     side |= {"showgrid": False, "zeroline": False, "automargin": True, "ticklabelstandoff": 6}
     side["tickfont"] = {"size": 14}
@@ -143,7 +145,9 @@ def odds_figure(
 def _room(labels: Sequence[str]) -> int:
     """Pixels for the longest label, in coarse steps so that the plot seldom shifts."""
     shown = (html.unescape(re.sub("</?b>", "", label)) for label in labels)
-    longest = max(sum(14 if east_asian_width(c) == "W" else 7 for c in text) for text in shown)
+    longest = max(
+        sum(14 if east_asian_width(letter) == "W" else 7 for letter in text) for text in shown
+    )
     return 20 + 25 * math.ceil(longest / 25)
 
 

@@ -37,7 +37,8 @@ def setting_curve(
     def place(value: float) -> float:
         return float(np.log10(value) if value > 0 else zero)
 
-    x, traces = [place(value) for value in values], []
+    x = [place(value) for value in values]
+    traces = []
     for score, axis, form in (("log_loss", "y", ".3~g"), ("accuracy", "y2", ".1%")):
         y, error = frame[score], frame.get(f"{score}_se", 0.0)
         high = np.minimum(y + error, 1 if score == "accuracy" else np.inf)
@@ -48,7 +49,9 @@ def setting_curve(
         )  # fmt: skip
         traces += [band(x, np.maximum(y - error, 0), high, theme.ACCENT, yaxis=axis), line]
     decades = range(int(np.floor(logs.min())), int(np.ceil(logs.max())) + 1)
-    ticks = [0.0] * bool(values[0] == 0) + [10.0**at for at in decades[:: len(decades) // 12 + 1]]
+    ticks = [10.0**at for at in decades[:: len(decades) // 12 + 1]]
+    if values[0] == 0:
+        ticks.insert(0, 0.0)
     side = {
         "automargin": True,
         "gridcolor": theme.FAINT,
@@ -86,18 +89,19 @@ def learning_curve(frame: pd.DataFrame) -> go.Figure:
     Bands are the frame's intervals. A line marks where logistic regression overtakes naive Bayes.
     """
     _require(frame, ["size", "model", "error", "low", "high"], "learning_curve")
-    bands, lines, sizes = [], [], np.unique(frame["size"])
-    for at, (name, own) in enumerate(
-        frame.sort_values("size", kind="stable").groupby("model", sort=False)
-    ):
-        style, x = model_style(name, at), np.log10(own["size"])
-        bands.append(band(x, own["low"], own["high"], style["line"]["color"], legendgroup=name))
+    by_model = frame.sort_values("size", kind="stable").groupby("model", sort=False)
+    bands, lines = [], []
+    for at, (name, curve) in enumerate(by_model):
+        style = model_style(name, at)
+        x = np.log10(curve["size"])
+        bands.append(band(x, curve["low"], curve["high"], style["line"]["color"], legendgroup=name))
         lines.append(
             go.Scatter(
-                x=x, y=own["error"], mode="lines+markers", customdata=own["size"], legendgroup=name,
-                hovertemplate="%{customdata:,} rows: %{y:.1%}", **style,
+                x=x, y=curve["error"], mode="lines+markers", customdata=curve["size"],
+                legendgroup=name, hovertemplate="%{customdata:,} rows: %{y:.1%}", **style,
             )
         )  # fmt: skip
+    sizes = np.unique(frame["size"])
     ticks = sizes[:: len(sizes) // 12 + 1]
     figure = theme.figure(
         [*bands, *lines],

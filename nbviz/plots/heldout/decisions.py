@@ -67,7 +67,10 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     numbered = size > _NAMED_COLUMNS
     across = [str(at + 1) for at in range(size)] if numbered else told_apart(classes, 40 // size)
-    down = [f"{at + 1}. " * numbered + name for at, name in enumerate(told_apart(classes, 22))]
+    down = told_apart(classes, 22)
+    if numbered:
+        down = [f"{place}. {name}" for place, name in enumerate(down, 1)]
+    gap = 2 if size <= _NAMED_CLASSES else 0
     names = [theme.label(name) for name in classes]
     darkest = 0.45 if size <= _WRITTEN_CLASSES else 1.0  # Numbers must stay legible on it.
     cells = go.Heatmap(
@@ -75,11 +78,11 @@ def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> 
         zmin=0,
         zmax=1,
         showscale=False,
-        xgap=2 * (size <= _NAMED_CLASSES),
-        ygap=2 * (size <= _NAMED_CLASSES),
+        xgap=gap,
+        ygap=gap,
         colorscale=[[0, theme.tint(theme.ACCENT, 0.05)], [1, theme.tint(theme.ACCENT, darkest)]],
         customdata=[
-            [f"{true}, called {called}: {n:,}" for called, n in zip(names, row, strict=True)]
+            [f"{true}, called {called}: {rows:,}" for called, rows in zip(names, row, strict=True)]
             for true, row in zip(names, table.tolist(), strict=True)
         ],
         hovertemplate="%{customdata} (%{z:.1%} of the class)<extra></extra>",

@@ -73,13 +73,11 @@ def _shading(surface: Surface, names: Sequence[str]) -> go.Heatmap:
 def _hints(surface: Surface, grid: Grid) -> go.Scatter:
     """Unseen points that name the class under the pointer: many classes have no key."""
     x, y, shares = surface.lattice
-    some = slice(_HINT_STEP // 2, None, _HINT_STEP)
-    coarse, names = (
-        shares[:, some, some].reshape(len(shares), -1),
-        list(map(theme.label, grid.names)),
-    )
+    spaced = slice(_HINT_STEP // 2, None, _HINT_STEP)
+    coarse = shares[:, spaced, spaced].reshape(len(shares), -1)
+    names = list(map(theme.label, grid.names))
     likeliest = zip(coarse.argmax(axis=0), np.log(coarse.max(axis=0)), strict=True)
-    across, up = np.meshgrid(x[some], y[some])
+    across, up = np.meshgrid(x[spaced], y[spaced])
     return go.Scatter(
         x=across.ravel(),
         y=up.ravel(),
@@ -94,6 +92,8 @@ def _hints(surface: Surface, grid: Grid) -> go.Scatter:
 def _outlines(surface: Surface) -> list[go.Contour]:
     x, y, shares = surface.lattice
     winners = np.unique(shares.argmax(axis=0))
+    if len(winners) > _MOST_OUTLINED:
+        return []
     return [
         go.Contour(
             x=x,
@@ -104,7 +104,7 @@ def _outlines(surface: Surface) -> list[go.Contour]:
             hoverinfo="skip",
             showlegend=False,
         )
-        for at in (winners[1:] if len(winners) <= _MOST_OUTLINED else ())
+        for at in winners[1:]
     ]
 
 
@@ -123,15 +123,20 @@ def _side_by_side(
     figure = theme.figure(height=height, margin=margin, dragmode=False)
     level = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     for at, (title, traces) in enumerate(zip(titles, panels, strict=True)):
-        n, start = str(at + 1) if at else "", at * share
-        own = {"domain": [start, min(start + share - gap, 1)], "anchor": f"y{n}", "tickangle": 0}
-        own["title"] = named if at == (len(panels) - 1) // 2 else None  # Once: it may be long.
+        nth = str(at + 1) if at else ""  # Plotly's axes are x, x2, x3 and on.
+        start = at * share
+        bottom = across | {
+            "domain": [start, min(start + share - gap, 1)],
+            "anchor": f"y{nth}",
+            "tickangle": 0,
+            "title": named if at == (len(panels) - 1) // 2 else None,  # Once: it may be long.
+            "automargin": True,
+            "zeroline": False,
+        }
         up = ticks(grid.up, height - 110, upright=True) | frame
-        up |= {"anchor": f"x{n}", "showticklabels": not at, "zeroline": False}
-        figure.update_layout(
-            {f"xaxis{n}": across | own | {"automargin": True, "zeroline": False}, f"yaxis{n}": up}
-        )
-        figure.add_traces([trace.update(xaxis=f"x{n}", yaxis=f"y{n}") for trace in traces])
+        up |= {"anchor": f"x{nth}", "showticklabels": at == 0, "zeroline": False}
+        figure.update_layout({f"xaxis{nth}": bottom, f"yaxis{nth}": up})
+        figure.add_traces([trace.update(xaxis=f"x{nth}", yaxis=f"y{nth}") for trace in traces])
         middle = start + (share - gap) / 2
         figure.add_annotation(
             text=f"<b>{title}</b>", x=middle, xanchor="center", yshift=22, **level

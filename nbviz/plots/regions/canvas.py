@@ -83,7 +83,9 @@ def board(
                 "width": 2 if max(grid.shape) <= 10 else 1,
             },
         },
-        customdata=[[int(a), int(u), t.hover] for a, u, t in zip(across, up, tiles, strict=True)],
+        customdata=[
+            [int(x), int(y), tile.hover] for x, y, tile in zip(across, up, tiles, strict=True)
+        ],
         hovertemplate="%{customdata[2]}<extra></extra>",
         unselected={"marker": {"opacity": opacity}},
         showlegend=False,
@@ -118,8 +120,9 @@ def board(
         yaxis=side,
     )
     if selected:
-        (a, u), line = selected, {"color": theme.ACCENT, "width": 5}
-        figure.add_shape(type="rect", x0=a, x1=a + 1, y0=u, y1=u + 1, line=line)
+        x, y = selected
+        line = {"color": theme.ACCENT, "width": 5}
+        figure.add_shape(type="rect", x0=x, x1=x + 1, y0=y, y1=y + 1, line=line)
     figure.add_annotation(
         text=f"<b>{theme.label(caption, 60)}</b>", xref="paper", yref="paper", x=1, y=1,
         xanchor="right", yanchor="bottom", showarrow=False, font={"size": 15},
@@ -135,18 +138,20 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
     def fitting(texts: list[str], most: float) -> float:
         return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
 
-    size = fitting(
-        [tile.text for tile in tiles], min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
-    )
-    most, details = min(0.82 * size, high - 1.3 * size - 10), [tile.detail for tile in tiles]
+    largest = min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
+    size = fitting([tile.text for tile in tiles], largest)
+    most = min(0.82 * size, high - 1.3 * size - 10)
+    details = [tile.detail for tile in tiles]
     if fitting(details, most) < _SMALLEST_FONT + 1.5 and any(tile.brief for tile in tiles):
         details = [tile.brief for tile in tiles]
     small = fitting(details, most)
-    size, both = max(size, _SMALLEST_FONT), small >= _SMALLEST_FONT
+    size = max(size, _SMALLEST_FONT)
     texts = []
     for tile, detail in zip(tiles, details, strict=True):
-        lines = [f"<b>{tile.text}</b>" if tile.outline else tile.text] * bool(tile.text)
-        if both and detail:
+        lines = []
+        if tile.text:
+            lines.append(f"<b>{tile.text}</b>" if tile.outline else tile.text)
+        if detail and small >= _SMALLEST_FONT:
             lines.append(f'<span style="font-size:{small:.0f}px">{detail}</span>')
         texts.append("<br>".join(lines))
     across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
@@ -180,7 +185,7 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
             marker={
                 "color": class_colour(grid.names, at),
                 "symbol": theme.class_symbol(at),
-                "size": size + (len(rows) <= most / 4),
+                "size": size + 1 if len(rows) <= most / 4 else size,
                 "opacity": 0.75,
             },
             unselected={"marker": {"opacity": 0.75}},
@@ -196,12 +201,14 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
     room, size = length / len(axis), 14
     if axis.edges is None:
         places = np.arange(len(axis)) + 0.5
-        rows = 1 + (not upright and max(map(len, axis.labels)) * 8 > room)
+        rows = 1 if upright or max(map(len, axis.labels)) * 8 <= room else 2
         names = told_apart(axis.labels, 18 if upright else max(int(room * rows / 8), 3))
     else:
         names = edge_names(axis.edges, axis.duration)
-        places, longest = np.arange(len(names), dtype=np.float64), max(map(len, names))
-        size = size if upright or longest * 8 + 6 <= 2 * room else 11
+        places = np.arange(len(names), dtype=np.float64)
+        longest = max(map(len, names))
+        if not upright and longest * 8 + 6 > 2 * room:
+            size = 11
         rows = 1 if upright else math.ceil((longest * size * _LETTER + 6) / room)
     return {
         "range": [0, len(axis)],

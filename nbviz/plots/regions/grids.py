@@ -53,15 +53,16 @@ def heatmap(
     def tile(cell: Cell) -> Tile:
         if not grid.sizes[cell]:
             return _empty(grid, cell, f"All we have is the overall {heat.overall_ratio}")
-        at, share, clear = int(heat.about[cell]), percent(heat.share(cell)), heat.clear[cell]
+        at, clear = int(heat.about[cell]), heat.clear[cell]
+        share = percent(heat.share(cell))
         against = f"{share} {grid.names[at]}, against {percent(heat.overall[at])} overall"
         sought = percent(grid.shares[cell][heat.sought])  # With no name, it must match the key.
         verdict = "Beyond chance" if clear else "Could be chance"
         return Tile(
-            fill_of(heat, cell),
-            heat.ratios.written(grid.counts[cell], at, short=True),
-            f"{share} {_class_name(grid, at)}",
-            _hover(grid, cell, heat.ratio(cell), against, verdict),
+            fill=fill_of(heat, cell),
+            text=heat.ratios.written(grid.counts[cell], at, short=True),
+            detail=f"{share} {_class_name(grid, at)}",
+            hover=_hover(grid, cell, heat.ratio(cell), against, verdict),
             outline=colour_of(heat, cell) if clear else "",
             brief=_class_name(grid, at) if heat.ratios.varying else sought,
         )
@@ -77,15 +78,16 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
     """A model's likeliest class in each cell, from its probabilities (A, U, K)."""
 
     def tile(cell: Cell) -> Tile:
-        own, top = shares[cell], int(shares[cell].argmax())
-        likeliest = np.argsort(-own, kind="stable")[:4]
-        lines = [f"{grid.names[at]}: {_chance(own, at)}" for at in likeliest]
-        tied = np.isclose(own, own[top]).sum() > 1
+        posterior = shares[cell]
+        top = int(posterior.argmax())
+        likeliest = np.argsort(-posterior, kind="stable")[:4]
+        lines = [f"{grid.names[at]}: {_chance(posterior, at)}" for at in likeliest]
+        tied = np.isclose(posterior, posterior[top]).sum() > 1
         return Tile(
-            _PALE if tied else _sureness(grid, top, float(own[top])),
-            _chance(own, top),
-            "tie" if tied else _class_name(grid, top),
-            _hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
+            fill=_PALE if tied else _sureness(grid, top, float(posterior[top])),
+            text=_chance(posterior, top),
+            detail="tie" if tied else _class_name(grid, top),
+            hover=_hover(grid, cell, *lines, counted(grid.sizes[cell], "row")),
             hatched=not grid.sizes[cell],
         )
 
@@ -102,18 +104,18 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             return _empty(grid, cell, "Nothing to compare")
         gaps, clear = grid.shares[cell] - bayes.shares[cell], bayes.departs[cell]
         top = int(gaps.argmax())
-        seen, said = percent(grid.shares[cell][top]), _chance(bayes.shares[cell], top)
+        seen, expected = percent(grid.shares[cell][top]), _chance(bayes.shares[cell], top)
         lines = (
             f"{grid.names[top]}: {seen} of {counted(grid.sizes[cell], 'row')}",
-            f"Naive Bayes: {said}, so {points(gaps[top])}",
+            f"Naive Bayes: {expected}, so {points(gaps[top])}",
             "Independence clearly fails" if clear else "Within chance",
         )
         colour, size = class_colour(grid.names, top), round(100 * gaps[top])
         return Tile(
-            shade(colour, min(2 * gaps[top], 1)),
-            f"+{size}" if size else "≈0",
-            _class_name(grid, top) if size else "",
-            _hover(grid, cell, *lines),
+            fill=shade(colour, min(2 * gaps[top], 1)),
+            text=f"+{size}" if size else "≈0",
+            detail=_class_name(grid, top) if size else "",
+            hover=_hover(grid, cell, *lines),
             outline=colour if clear else "",
         )
 
@@ -130,10 +132,10 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
         if not rows:
             return _empty(grid, cell, "Nothing to score")
         return Tile(
-            theme.tint(theme.ACCENT, 0.04 + min(1 - right / rows, 0.58)),
-            percent(right / rows),
-            f"{short_count(right)} of {short_count(rows)}",
-            _hover(grid, cell, f"{right:,} of {rows:,} right, held out"),
+            fill=theme.tint(theme.ACCENT, 0.04 + min(1 - right / rows, 0.58)),
+            text=percent(right / rows),
+            detail=f"{short_count(right)} of {short_count(rows)}",
+            hover=_hover(grid, cell, f"{right:,} of {rows:,} right, held out"),
         )
 
     key = [
@@ -169,7 +171,9 @@ def _cells(grid: Grid) -> list[Cell]:
 
 
 def _empty(grid: Grid, cell: Cell, why: str) -> Tile:
-    return Tile(CLEAR, "", "", _hover(grid, cell, "No rows", why), hatched=True)
+    return Tile(
+        fill=CLEAR, text="", detail="", hover=_hover(grid, cell, "No rows", why), hatched=True
+    )
 
 
 def _sureness(grid: Grid, top: int, share: float) -> str:

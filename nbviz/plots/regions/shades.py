@@ -32,21 +32,22 @@ def colour_bar(heat: Heat) -> go.Scatter:
     ratios, names, reach = heat.ratios, told_apart(heat.grid.names, 11), heat.reach
     if not ratios.varying:
         at = heat.sought
-        overall, other = float(heat.overall[at]), 1 - at if ratios.whole else None
+        overall = float(heat.overall[at])
         low, high = -min(reach, overall), min(reach, 1 - overall)
         above = class_colour(ratios.names, at)
-        below = theme.MUTED if other is None else class_colour(ratios.names, other)
+        below = class_colour(ratios.names, 1 - at) if ratios.whole else theme.MUTED
         marks = {gap: percent(min(max(overall + gap, 0), 1)) for gap in (low, high)}
         marks[0] = f"{percent(overall)}<br>overall"
         # An end that is close to the overall share would run into its label.
         marks = {gap: text for gap, text in marks.items() if not 0 < abs(gap) < (high - low) / 11}
         title = f"Share of<br>{names[at]}"
     else:
-        low, high, above, below = 0, reach, theme.MUTED, theme.MUTED
+        low, high = 0, reach
+        above = below = theme.MUTED
         marks = {0: "0", reach: f"+{number(100 * reach, 2)}"}
         title = "Points<br>above<br>overall"
     stops = [(low, below), (0, below), (0, above), (high, above)]
-    scale = [[(gap - low) / (high - low), shade(own, abs(gap) / reach)] for gap, own in stops]
+    scale = [[(gap - low) / (high - low), shade(colour, abs(gap) / reach)] for gap, colour in stops]
     bar = {
         "title": {"text": f"{title}<br>&nbsp;", "font": {"size": 14}},
         "tickvals": list(marks),

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from nbviz.arrays import Floats
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
-from nbviz.plots.labels import told_apart
+from nbviz.plots.labels import named_rows, told_apart
 from nbviz.wording import counted, percent, whole
 
 MAX_BARS = 12
@@ -16,9 +16,8 @@ MAX_BARS = 12
 
 def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
     order = np.argsort(-counts, kind="stable").tolist()
-    shown, rest = (
-        (order, []) if len(order) <= MAX_BARS else (order[: MAX_BARS - 1], order[MAX_BARS - 1 :])
-    )
+    kept = MAX_BARS if len(order) <= MAX_BARS else MAX_BARS - 1
+    shown, rest = order[:kept], order[kept:]
     names = told_apart([classes[at] for at in shown], 20)
     sizes, colours = counts[shown].tolist(), [class_colour(classes, at) for at in shown]
     if rest:
@@ -39,10 +38,5 @@ def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
         height=50 + 34 * len(names),
         margin={"t": 8, "r": 40},
         xaxis={"visible": False, "range": [0, 1.6 * max(sizes)]},
-        yaxis={
-            "tickvals": list(range(len(names))),
-            "ticktext": names,
-            "autorange": "reversed",
-            "showgrid": False,
-        },
+        yaxis=named_rows(names),
     )

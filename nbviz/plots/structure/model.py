@@ -12,7 +12,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
-from nbviz.plots.labels import told_apart
+from nbviz.plots.labels import named_rows, told_apart
 from nbviz.table.ranges import written
 from nbviz.wording import counted, number
 
@@ -26,20 +26,23 @@ def graph(
     target: str, bits: Mapping[Term, float], settings: Settings, called: Callable[[str], str] = str
 ) -> go.Figure:
     """The class on top, an arrow to each feature as thick as it is informative, and pairs."""
-    names, arrows = told_apart([called(term.name) for term in bits], 13), []
+    names = told_apart([called(term.name) for term in bits], 13)
+    arrows = []
     for name, (term, value) in zip(names, bits.items(), strict=True):
-        arrows.append(
-            (name + f"  {number(settings.weight(term), 2)}" * bool(settings.weights), value)
-        )
+        text = f"{name}  {number(settings.weight(term), 2)}" if settings.weights else name
+        arrows.append((text, value))
     rows = {name: min(at, MAX_ARROWS - 1) for at, term in enumerate(bits) for name in term.columns}
     if len(arrows) > MAX_ARROWS:
-        rest, strongest = len(arrows) - MAX_ARROWS + 1, arrows[MAX_ARROWS - 1][1]
+        rest = len(arrows) - MAX_ARROWS + 1
+        _, strongest = arrows[MAX_ARROWS - 1]
         arrows = [*arrows[: MAX_ARROWS - 1], (f"{rest:,} more", strongest)]
-    most, middle = max(max(bits.values()), 1e-9), -0.8
+    most = max(max(bits.values()), 1e-9)
+    middle = -0.8
     along = np.linspace(0, 1, 30)
     traces = []
     for row, (_, value) in enumerate(arrows):
-        width, colour = 1 + 5 * value / most, theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
+        width = 1 + 5 * value / most
+        colour = theme.tint(theme.ACCENT, 0.35 + 0.5 * value / most)
         bend = middle + (row - middle) * np.sqrt(1 - (1 - along) ** 2)
         head: dict[str, Any] = {"symbol": "triangle-right", "size": [0] * 29 + [6 + 1.2 * width]}
         head |= {"color": theme.ACCENT, "opacity": 1, "line": {"width": 0}}
@@ -79,7 +82,8 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
     traces, layout, titles = [], {}, []
     placed: Any = np.log10 if drawn.logs else np.asarray
     for panel, at in enumerate(classes):
-        colour, axis = class_colour(drawn.classes, at), f"y{panel + 1}" if panel else "y"
+        colour = class_colour(drawn.classes, at)
+        axis = f"y{panel + 1}" if panel else "y"
         tallest = drawn.curves[in_use][at].max()
         if drawn.bars is not None and drawn.bar_edges is not None:
             edges, tallest = placed(drawn.bar_edges), drawn.bars[at].max()
@@ -123,8 +127,10 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
             ticks = 10 ** np.arange(np.ceil(low), np.floor(high) + 1)
         texts = [written(tick, drawn.duration, 3) for tick in ticks]
         across |= {"tickvals": placed(ticks), "ticktext": texts}
-    across["title"] += ", on a log scale" * drawn.logs
-    across["title"] += f" ({counted(drawn.beyond, 'row')} beyond the axis)" * bool(drawn.beyond)
+    if drawn.logs:
+        across["title"] += ", on a log scale"
+    if drawn.beyond:
+        across["title"] += f" ({counted(drawn.beyond, 'row')} beyond the axis)"
     return theme.figure(traces, 470, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 
@@ -132,24 +138,25 @@ def coefficients(
     linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
 ) -> go.Figure:
     """The strongest coefficients for each of the two classes."""
-    every = linear.coefficients
+    table = linear.coefficients
     ends = [
-        every[every.coefficient > 0].head(COEFFICIENTS_A_SIDE),
-        every[every.coefficient < 0].tail(COEFFICIENTS_A_SIDE),
+        table[table.coefficient > 0].head(COEFFICIENTS_A_SIDE),
+        table[table.coefficient < 0].tail(COEFFICIENTS_A_SIDE),
     ]
     sizes = np.abs(np.concatenate([end.coefficient for end in ends]))
     reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
     rightwards = -1.2 * reach if is_on_the_left(linear.one, linear.other) else 1.2 * reach
-    one_feature, traces = every.feature.nunique() == 1, []
+    one_feature = table.feature.nunique() == 1
+    traces = []
     names: list[str] = []
     for at, end in zip((linear.one, linear.other), ends, strict=True):
-        own = end.coefficient
+        logs = end.coefficient
         traces.append(
             go.Bar(
-                x=own.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
+                x=logs.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
                 name=f"for {told_apart(classes, 24)[at]}", marker_color=class_colour(classes, at),
-                legendrank=at + 1, text=[("+" if each > 0 else "") + number(each) for each in own],
-                marker_pattern_shape=["/" if np.isinf(each) else "" for each in own],
+                legendrank=at + 1, text=[("+" if log > 0 else "") + number(log) for log in logs],
+                marker_pattern_shape=["/" if np.isinf(log) else "" for log in logs],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )
         )  # fmt: skip
@@ -161,10 +168,5 @@ def coefficients(
         height=110 + 27 * len(names),
         barmode="overlay",
         xaxis={"range": [-rightwards, rightwards], "title": "What it adds to the log odds"},
-        yaxis={
-            "tickvals": list(range(len(names))),
-            "ticktext": names,
-            "autorange": "reversed",
-            "showgrid": False,
-        },
+        yaxis=named_rows(names),
     )
