@@ -9,15 +9,15 @@ has a layer for each of the L values of λ, or just one if λ does not change it
     before:   the starting row's log posterior (L × K)
     controls: [a `Control`]
     texts:    [{column, label, text, edited}]
-    factors:  [{name, column, own, reads, logs (L × states × K), raw, weight, says, say}]
+    factors:  [{name, column, control, reads, logs (L × states × K), raw, weight, says, say}]
     rest:     {label, logs (L × K), moving: [{reads, logs}]}, all that has no line. What is
               `moving` is pairs of words, which go when a slider takes one of their words out.
 
 Each of a factor's `reads` is {control, steps}, with a step for each stop and a last for unknown.
 Its state is the sum of the steps, so a pair is a two-way table. `say` (L × states) gives each
-state's place in `says`: {value, within, how (K), silent, density}, or null for a count of 0. `own`
-is the control on its line, if any. `raw` is like `logs`, before the cap and the weight, if the
-model has those.
+state's place in `says`: {value, within, how (K), silent, density}, or null for a count of 0.
+`control` is the one on its line, if any. `raw` is like `logs`, before the cap and the weight, if
+the model has those.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -272,7 +272,7 @@ class _Sheet:
             "name": name,
             "column": handle[0],
             "word": handle[1],
-            "own": self.places.get(handle) if has_control else None,
+            "control": self.places.get(handle) if has_control else None,
             "reads": reads,
             "logs": _json(logs),
             "raw": _json(self.tabulator.raw(part, data)) if changed else None,

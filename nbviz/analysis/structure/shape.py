@@ -60,15 +60,7 @@ def shape_of_numbers(model: Model, term: Term, ruler: Ruler) -> Shape:
             joint = np.log(counts.sum(axis=1, keepdims=True)) + unweighted
             return np.asarray(np.nan_to_num(softmax(joint, axis=0)))
 
-    steps = Steps(
-        term,
-        labels,
-        counts,
-        logs,
-        missing_counts=missing,
-        missing_logs=missing_logs,
-        unseen_logs=present_logs,
-    )
+    steps = Steps(term, labels, counts, logs, missing, missing_logs, unseen_logs=present_logs)
     curve = shares(ruler.medians(ruler.stops))
     ranges = Ranges(ruler, edges, is_curve=not is_table(part), shares=shares(medians), curve=curve)
     return Shape(steps, ranges)

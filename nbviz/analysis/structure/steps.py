@@ -81,15 +81,7 @@ def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
     if model.statistics.stated:
         missing = np.zeros_like(missing)
     logs = logs + present_logs[:, None]
-    return Steps(
-        term,
-        labels,
-        counts,
-        logs,
-        missing_counts=missing,
-        missing_logs=missing_logs,
-        unseen_logs=present_logs,
-    )
+    return Steps(term, labels, counts, logs, missing, missing_logs, unseen_logs=present_logs)
 
 
 def every_step(model: Model) -> list[Steps]:

@@ -138,7 +138,7 @@ function mountLines(parent, payload, act) {
   }
   const prior = addLine(lines, "Prior odds", "nb-panel-total");
   const rows = payload.factors.map(({ name }) => addLine(lines, name));
-  const controls = payload.factors.map(({ own }, at) => own !== null && addControl(rows[at], own, act));
+  const controls = payload.factors.map(({ control }, at) => control !== null && addControl(rows[at], control, act));
   const rest = payload.rest.label && addLine(lines, payload.rest.label);
   const heat = payload.temperature !== 1 && addLine(lines, `Temperature ${exact(payload.temperature)}`);
   const posterior = addLine(lines, "Posterior odds", "nb-panel-total nb-panel-foot");

@@ -113,7 +113,7 @@ function mountPanel(root, first, onMove = null) {
 
   const frameOf = ({ classes, brief, worked, texts }) => JSON.stringify([classes, brief, worked, texts.map((text) => text.label)]);
   const linesOf = ({ temperature, rest, smoothings, factors, controls }) =>
-    JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, own }) => [name, own, controls[own]?.numeric])]);
+    JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, control }) => [name, control, controls[control]?.numeric])]);
 
   function update(next) {
     if (dragging) return void (deferred = next);

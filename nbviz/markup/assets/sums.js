@@ -25,7 +25,7 @@ function lookUp(payload, factor, smoothing) {
   const state = stateOf(payload, factor.reads);
   const layer = (table) => revived((table[smoothing] ?? table[0])[state]);
   const [logs, said] = [layer(factor.logs), factor.says[(factor.say[smoothing] ?? factor.say[0])[state]]];
-  const own = payload.controls[factor.own];
+  const own = payload.controls[factor.control];
   let value = own ? own.labels[own.at] : said?.value;
   if (factor.word) value = said?.times > 1 ? `${said.times} times` : "";
   const label = factor.name + (value ? (factor.word ? ", " : " = ") + value : "");
