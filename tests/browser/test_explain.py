@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from scipy import stats
 
 from nbviz import NaiveBayes, load_example
+from nbviz.analysis.explain.panel import panel
+from nbviz.markup.panel import dressed, panel_script
 
 pytestmark = pytest.mark.browser
 
@@ -402,3 +404,15 @@ def test_neither_half_a_text_nor_pinyin_becomes_the_baseline(visit):
     text.blur()
     text.fill("Claim your free prize now")
     expect(dashboard.main).to_contain_text("What if: text with 'free'")
+
+
+def test_without_python_a_text_is_shown_and_has_no_box_to_type_in(browser):
+    table = load_example("manning")
+    model = NaiveBayes(kinds={"text": "text"}).fit(table[["text"]], table.in_china)
+    why, page = model.explain({"text": "Chinese Tokyo"}), browser.new_page()
+    page.add_script_tag(content=panel_script())
+    payload = json.dumps(dressed(panel(why), why))
+    page.evaluate("payload => void mountPanel(document.body, JSON.parse(payload))", payload)
+    expect(page.locator(".nb-tinted")).to_have_text("Chinese Tokyo")
+    expect(page.locator("textarea")).to_have_count(0)
+    page.context.close()

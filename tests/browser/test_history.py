@@ -176,7 +176,7 @@ def test_each_target_keeps_its_work_and_so_does_a_form(visit):
         place = {"x": grid.bounding_box()["width"] - 20, "y": 35 * (row + 1.5)}
         grid.hover(position=place)  # The grid is a canvas, and follows the pointer.
         grid.click(position=place, delay=80)
-        if not (box := visitor.settle().page.locator("#portal input")).is_visible():
+        if not (box := visitor.settle().page.locator("#portal textarea")).is_visible():
             visitor.page.keyboard.press("Enter")  # A click opens only the selected cell.
         box.fill(text)
         visitor.page.keyboard.press("Enter")
