@@ -68,7 +68,7 @@ def heatmap(
         )
 
     crowded = heat.ratios.varying and max(grid.shape) > _ROOMY
-    key = [*class_key(grid, every=crowded), *_chance_key(), colour_bar(heat)]
+    key = [*class_key(grid, all_classes=crowded), *_chance_key(), colour_bar(heat)]
     tiles = [tile(cell) for cell in _cells(grid)]
     caption = heat.ratios.heading()
     return board(grid, tiles, key, caption, points=points, selected=selected, height=height)
@@ -119,7 +119,7 @@ def difference(bayes: CellBayes, **options: Any) -> go.Figure:
             outline=colour if clear else "",
         )
 
-    key = [*class_key(grid, every=max(grid.shape) > _ROOMY), *_chance_key()]
+    key = [*class_key(grid, all_classes=max(grid.shape) > _ROOMY), *_chance_key()]
     tiles = [tile(cell) for cell in _cells(grid)]
     return board(grid, tiles, key, "observed − naive Bayes, in points", **options)
 
@@ -147,10 +147,10 @@ def accuracy(grid: Grid, hits: Ints, **options: Any) -> go.Figure:
     return board(grid, tiles, key, "rows right, held out", **options)
 
 
-def class_key(grid: Grid, *, every: bool = True, in_cells: bool = True) -> list[go.Scatter]:
-    """The classes that the cells call by a letter, and the others too if `every` and few."""
+def class_key(grid: Grid, *, all_classes: bool = True, in_cells: bool = True) -> list[go.Scatter]:
+    """The classes that the cells call by a letter, and the others too if `all_classes` and few."""
     letters = _letters(grid) if in_cells else {}
-    few = every and len(grid.names) <= MAX_CLASSES_IN_KEY
+    few = all_classes and len(grid.names) <= MAX_CLASSES_IN_KEY
     names = _short_names(grid.names, 40)
     return [
         symbol(
