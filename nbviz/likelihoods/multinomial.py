@@ -39,11 +39,10 @@ class Multinomial(Smoothed[Bag, Tally]):
     def positions(self, data: Bag) -> Ints:
         """Where each word in the data's vocabulary stands among `names`, or -1."""
         known = self.statistic.vocabulary
-        places = (
-            np.arange(len(known))
-            if data.vocabulary is known
-            else known.locate(data.vocabulary.names)
-        )
+        if data.vocabulary is known:
+            places = np.arange(len(known))
+        else:
+            places = known.locate(data.vocabulary.names)
         return np.where(np.append(self.seen, False)[places], places, -1)
 
     def log_probability(self, data: Bag) -> Floats:
@@ -66,9 +65,8 @@ class Multinomial(Smoothed[Bag, Tally]):
             random.choice(len(of_class), (per_class, length), p=softmax(of_class))
             for of_class in logs
         )
-        return np.hstack([logs[:, words].sum(axis=2) for words in drawn]), np.repeat(
-            prior, per_class
-        )
+        by_row = np.hstack([logs[:, words].sum(axis=2) for words in drawn])
+        return by_row, np.repeat(prior, per_class)
 
     def rows_behind(self, rows: Bag, row: Bag, factor: Factor) -> Ints:
         at = rows.vocabulary.locate([factor.value if factor.is_word else factor.column])

@@ -83,9 +83,8 @@ class Parzen(Density[Histogram]):
             ]
             for window in self.windows
         ]
-        return np.asarray(
-            picked + np.outer([window.bandwidth for window in self.windows], deviates)
-        )
+        bandwidths = [window.bandwidth for window in self.windows]
+        return np.asarray(picked + np.outer(bandwidths, deviates))
 
     def draws(self, row: Floats, random: Random, draws: int) -> list[Floats]:
         """Rubin's Bayesian bootstrap at a fixed bandwidth. Kernels of like height are one draw."""
@@ -97,9 +96,8 @@ class Parzen(Density[Histogram]):
             group = np.unique(steps, return_inverse=True)[1]
             rows = np.bincount(group, window.weights)
             tall = np.bincount(group, window.weights * np.exp(-depth)) / rows
-            of_class += np.log(
-                random.dirichlet(rows, draws) @ tall / np.average(tall, weights=rows)
-            )
+            drawn = random.dirichlet(rows, draws) @ tall
+            of_class += np.log(drawn / np.average(tall, weights=rows))
         return [logs]
 
     def summary(self) -> tuple[str, ...]:

@@ -150,14 +150,11 @@ class Explanation:
 
     def _table(self) -> pd.DataFrame:
         lines, classes = self.lines(), len(self.classes)
-        rows = [
-            [
-                f"{cell}  [{how}]" if how else cell
-                for cell, how in zip(line.cells, line.arithmetic or [""] * classes, strict=False)
-            ]
-            * (classes // len(line.cells))
-            for line in lines
-        ]
+        rows = []
+        for line in lines:
+            worked = zip(line.cells, line.arithmetic or [""] * classes, strict=False)
+            cells = [f"{cell}  [{how}]" if how else cell for cell, how in worked]
+            rows.append(cells * (classes // len(cells)))  # A single cell serves every class.
         index = [
             f"{line.sign} {line.name}".strip() + (f" ({line.note})" if line.note else "")
             for line in lines

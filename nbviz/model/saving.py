@@ -71,10 +71,8 @@ class Saved:
         reading: Reading | None = None,
     ) -> "Saved":
         """Of the kinds, it names those that were given and those that were changed since."""
-        named, counted = (
-            named_kinds(Vocabulary(model.kinds), arguments.kinds),
-            model.statistics.kinds,
-        )
+        named = named_kinds(Vocabulary(model.kinds), arguments.kinds)
+        counted = model.statistics.kinds
         kinds = {
             name: kind
             for name, kind in model.kinds.items()

@@ -219,10 +219,8 @@ class Model:
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
         notes = self.number_notes(features)
         parts = self.terms.values()
-        for term_notes in each(
-            lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows)
-        ):
-            notes += term_notes
+        by_term = each(lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows))
+        notes += [note for term_notes in by_term for note in term_notes]
         if impossible := int(np.count_nonzero(verdict.impossible)):
             template = (
                 "Every class is ruled out in {count}, so the prior is given there. "

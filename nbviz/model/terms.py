@@ -55,7 +55,9 @@ class Term:
 
     @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
-        return Pair if self.edges else Gap if self.is_gap else KINDS[self.kind]
+        if self.is_pair:
+            return Pair
+        return Gap if self.is_gap else KINDS[self.kind]
 
     @property
     def name(self) -> str:

@@ -80,8 +80,7 @@ def checked_weights(
 
 def pair_items(pairs: Any) -> list[tuple[Any, Any]]:
     """Each pair's two names, with its edges or None."""
-    argument = () if pairs is None else pairs.items() if isinstance(pairs, Mapping) else pairs
-    items = list(argument) if isinstance(argument, Iterable) else [argument]
+    items = _as_list(pairs.items() if isinstance(pairs, Mapping) else pairs)
     if not all(map(_is_two, items)) or (
         isinstance(pairs, Mapping) and not all(map(_is_two, pairs))
     ):
@@ -90,10 +89,7 @@ def pair_items(pairs: Any) -> list[tuple[Any, Any]]:
 
 
 def weight_items(weights: Any) -> list[tuple[Any, Any]]:
-    argument = weights.items() if isinstance(weights, Mapping | pd.Series) else weights
-    items = (
-        [] if argument is None else list(argument) if isinstance(argument, Iterable) else [argument]
-    )
+    items = _as_list(weights.items() if isinstance(weights, Mapping | pd.Series) else weights)
     if not all(map(_is_two, items)):
         raise InputError('weights must map features to numbers, such as {"age": 0.6}.')
     return [(tuple(key) if _is_two(key) else key, weight) for key, weight in items]
@@ -113,6 +109,12 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         value = list(value.items())
     return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _as_list(argument: Any) -> list[Any]:
+    if argument is None:
+        return []
+    return list(argument) if isinstance(argument, Iterable) else [argument]
 
 
 def _is_two(value: Any) -> bool:

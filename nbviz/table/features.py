@@ -122,9 +122,12 @@ class Features:
         """Of a table that is not sparse."""
         kept = [at for at, name in enumerate(self.names.names) if name not in names]
         return Features(
-            [self.names.names[at] for at in kept], self.index, lambda at: self._values(kept[at]),
-            named=self.named, settled_type=lambda at: self._settled_type(kept[at]),
-        )  # fmt: skip
+            names=[self.names.names[at] for at in kept],
+            index=self.index,
+            values=lambda at: self._values(kept[at]),
+            named=self.named,
+            settled_type=lambda at: self._settled_type(kept[at]),
+        )
 
     def with_column(self, name: str, source: str, make: Callable[[Column], Any]) -> "Features":
         """With a last column, of words, that is made from another on first use."""

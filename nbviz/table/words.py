@@ -194,9 +194,8 @@ def _sorts(points: Ints, patterns: dict[int, str]) -> Ints:
     distinct, sort = np.flatnonzero(occurs), np.full(len(occurs), _BETWEEN, np.int8)
     characters = pa.array(map(chr, distinct.tolist()), _TEXT)
     for character_sort, pattern in patterns.items():
-        sort[distinct[pc.match_substring_regex(characters, pattern).to_numpy(False)]] = (
-            character_sort
-        )
+        matching = pc.match_substring_regex(characters, pattern).to_numpy(False)
+        sort[distinct[matching]] = character_sort
     return sort.take(points)
 
 

@@ -148,7 +148,9 @@ def _plain(text: str) -> str:
 
 def _likelier(fits: dict[str, Mask]) -> str | None:
     lead = int(fits[","].sum()) - int(fits["."].sum())
-    return None if not lead else "," if lead > 0 else "."
+    if not lead:
+        return None
+    return "," if lead > 0 else "."
 
 
 def _other(mark: str) -> str:
