@@ -24,16 +24,20 @@ def run(options: Namespace) -> None:
     notes = [
         *work.notes,
         *map(_noted, doubts(work)),
-        *(Note(None, said) for said in caveats if said),
+        *(Note(None, caveat) for caveat in caveats if caveat),
     ]
     summary, lines = _summary(work), list(_lines(work))
     if work.search and work.model.tuned:
         from nbviz.project.tuning import before_tuning, price_of_a_scorecard
 
         before = before_tuning(work)
-        told = [*work.model.tuned.summary, *filter(None, [price_of_a_scorecard(work)])]
-        summary["tuning"] = {"summary": told, "untuned": _figures(before)}
-        lines += ["", f"Before auto-tune, its {name_of(before.measure)} was {before.value}.", *told]
+        sentences = [*work.model.tuned.summary, *filter(None, [price_of_a_scorecard(work)])]
+        summary["tuning"] = {"summary": sentences, "untuned": _figures(before)}
+        lines += [
+            "",
+            f"Before auto-tune, its {name_of(before.measure)} was {before.value}.",
+            *sentences,
+        ]
     if options.compare:
         from nbviz.project.comparing import compared_in_folds  # It loads scikit-learn.
 
@@ -54,7 +58,11 @@ def _noted(finding: Finding) -> Note:
     fix = finding.remedy
     if fix is None:
         return Note(None, finding.sentence)
-    option = fix.role[0] if fix.role else "copies" if fix.copies else "kind"
+    option = "kind"
+    if fix.role:
+        option = fix.role[0]
+    elif fix.copies:
+        option = "copies"
     return Note(None, finding.sentence, remedy=remedy(fix.action, option))
 
 

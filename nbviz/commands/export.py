@@ -32,8 +32,14 @@ def run(options: Namespace) -> None:
         )
     work = settle(archive.opened(file))
     if ending == ".sql":
-        names = options.table or "", options.schema or "", options.keep or ()
-        content = sql_of(work, options.dialect or DEFAULT, *names).encode()
+        sql = sql_of(
+            work,
+            dialect=options.dialect or DEFAULT,
+            table=options.table or "",
+            schema=options.schema or "",
+            keep=options.keep or (),
+        )
+        content = sql.encode()
     else:
         content = workbook_of(work)
     with replacing(options.output) as output:

@@ -30,5 +30,5 @@ def run(options: Namespace) -> None:
     print(
         f"Saved {options.output}: {rows}, {len(model.names)} classes, {features}.", file=sys.stderr
     )
-    if said := score_on_the_day(model.tuned):
-        print(said, file=sys.stderr)
+    if score := score_on_the_day(model.tuned):
+        print(score, file=sys.stderr)

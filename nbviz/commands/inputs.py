@@ -35,14 +35,19 @@ from nbviz.wording import listed
 def model_arguments(options: Namespace) -> dict[str, Any]:
     """Those of the model's arguments that were given."""
     kinds = dict(options.kind) if options.kind else None
-    given = {"family": options.family, "kinds": kinds, "smoothing": options.smoothing}
-    given["dates"] = options.dates
-    return {name: value for name, value in given.items() if value is not None}
+    arguments = {
+        "family": options.family,
+        "kinds": kinds,
+        "smoothing": options.smoothing,
+        "dates": options.dates,
+    }
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
     """The flags, added to any framing that a file holds."""
-    earlier, merge = earlier or Framing(), dict[str, tuple[str, ...]]()
+    earlier = earlier or Framing()
+    merge: dict[str, tuple[str, ...]] = {}
     for new, _, old in (text.partition("=") for text in options.merge or ()):
         merge[new.strip()] = merge.get(new.strip(), ()) + split_list(old)
     where = dict.fromkeys([*earlier.where, *(options.where or ())])
@@ -90,12 +95,15 @@ def is_project(path: str) -> bool:
 def opened(options: Namespace) -> Workspace:
     """The file as the dashboard opens it, with the options laid over what it holds."""
     project = archive.opened(File(Path(options.file).name, file_start(options.file, -1)))
-    given, guessed = asdict(read_options(options)), asdict(ReadOptions())
-    read = project.recipe.read | {name: own for name, own in given.items() if own != guessed[name]}
+    flags, guessed = asdict(read_options(options)), asdict(ReadOptions())
+    read = project.recipe.read | {
+        name: value for name, value in flags.items() if value != guessed[name]
+    }
     if options.where and (table := caches.parsed(project, read).table):
         options = _with_numbers_read(options, table)
     arguments = model_arguments(options)
-    dates, named = arguments.pop("dates", ()), roles(options).given
+    dates = arguments.pop("dates", ())
+    named = roles(options).given
     if not is_project(options.file):
         arguments |= named | framing_of(options, project.recipe.framing).to_json()
         project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
@@ -207,12 +215,14 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         work = work_of(options, nested)
         summary = work.model.tuned.summary if work.model.tuned else ()
         tell([*work.notes, *(Note(None, sentence) for sentence in summary)])
-        return loads(
-            dumps(work.saved)
-        )  # As from a file, with the classes in a saved model's order.
-    model, arguments = None, roles(options).switching_off(Arguments(**model_arguments(options)))
-    notes, reading_notes = list[Note](), list[Note]()
-    labels, rows = dict[str, None](), 0
+        # As from a file, with the classes in a saved model's order.
+        return loads(dumps(work.saved))
+    arguments = roles(options).switching_off(Arguments(**model_arguments(options)))
+    model = None
+    notes: list[Note] = []
+    reading_notes: list[Note] = []
+    labels: dict[str, None] = {}
+    rows = 0
     for at, table in enumerate(chunks(options.file, read_options(options))):
         if at == 0:
             options = _with_numbers_read(options, table)
@@ -221,7 +231,8 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         reading_notes = added_up([*reading_notes, *table.notes])
         if framing:
             kept = table.frame[str(training.target)][rows_where(framing.where, table.frame)]
-            labels, rows = labels | dict.fromkeys(labels_of(kept)), rows + len(kept)
+            labels |= dict.fromkeys(labels_of(kept))
+            rows += len(kept)
         if len(training):
             model = add_rows(model, arguments, training)
         else:
@@ -237,11 +248,11 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
 
 
 def _reading(options: Namespace, notation: Notation) -> Reading:
-    given = read_options(options)
+    flags = read_options(options)
     return Reading(
-        given.missing,
-        given.keep_case,
-        missing_in=given.missing_in,
+        flags.missing,
+        flags.keep_case,
+        missing_in=flags.missing_in,
         framing=framing_of(options),
         roles=roles(options),
         notation=notation,
@@ -254,7 +265,6 @@ def tell(notes: Iterable[Note]) -> None:
 
 
 def require_new_output(output: str | None, *inputs: str) -> None:
-    if output and Path(output).expanduser().resolve() in (
-        Path(p).expanduser().resolve() for p in inputs
-    ):
+    input_paths = (Path(path).expanduser().resolve() for path in inputs)
+    if output and Path(output).expanduser().resolve() in input_paths:
         raise InputError(f"Writing to '{output}' would replace the input. Choose another name.")

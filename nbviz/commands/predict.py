@@ -44,14 +44,16 @@ class _Totals:
 
 def run(options: Namespace) -> None:
     _check(options)
-    model, reading, given, kept = _model_for(options)
+    model, reading, flags, kept = _model_for(options)
     asked = _matched_by_hand(model, options.column or ())
-    reader = Reader(model, reading, given, kept | asked)
-    totals, sorted_by = _Totals(Watch(model)), options.list or options.rank
+    reader = Reader(model, reading, flags, kept | asked)
+    totals = _Totals(Watch(model))
+    sorted_by = options.list or options.rank
     wanted = None if sorted_by is None else class_position(model.names, sorted_by)
 
     def frames() -> Iterator[pd.DataFrame]:
-        new, how, typed = options.new, reader.how, _is_excel(options.output)
+        new, how = options.new, reader.how
+        typed = _is_excel(options.output)
         # Sorting needs all the rows at once.
         for table in inputs.chunks(new, *how) if wanted is None else [read(new, *how)]:
             for name in asked.values():
@@ -68,10 +70,11 @@ def run(options: Namespace) -> None:
     try:
         _write(frames(), options.output, options.verbatim)
     except InputError as problem:
-        raise InputError(problem.message, _for_new(problem.remedy, given)) from problem
+        raise InputError(problem.message, _for_new(problem.remedy, flags)) from problem
     notes = [*drift_notes(totals.watch.changes()), *totals.notes]
     inputs.tell(
-        Note(None, _within(options.new, n), remedy=_for_new(n.remedy, given)) for n in notes
+        Note(None, _within(options.new, note), remedy=_for_new(note.remedy, flags))
+        for note in notes
     )
     if totals.marks:
         print(f"Accuracy on {options.new}: {totals.marks}.", file=sys.stderr)
@@ -125,34 +128,34 @@ def _matched_by_hand(model: Model, pairs: Iterable[str]) -> dict[str, str]:
                 f"The model has no column {listed([name])}. Its own name comes before the =. "
                 + suggestion(name, names.names)
             )
-        name, given = names.names[places.max()], splits[int(places.argmax())][1]
-        if name in matched or loosely(given) in map(loosely, matched.values()):
+        name, in_file = names.names[places.max()], splits[int(places.argmax())][1]
+        if name in matched or loosely(in_file) in map(loosely, matched.values()):
             raise InputError(f"{listed([pair])} matches a column a second time. Give it once.")
-        matched[name] = given
+        matched[name] = in_file
     return matched
 
 
-def _for_new(advice: Remedy | None, given: ReadOptions | None) -> Remedy | None:
+def _for_new(advice: Remedy | None, flags: ReadOptions | None) -> Remedy | None:
     """Beside a table or a project, the flags for a file's layout are for that, and not for NEW."""
-    if advice is None or given is not None or not _LAYOUT.intersection(advice.options):
+    if advice is None or flags is not None or not _LAYOUT.intersection(advice.options):
         return advice
     return replace(advice, advice=f"{advice.advice}, with a model that nbviz fit has saved")
 
 
 def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
-    model, own = saved.model, saved.model.statistics.target
+    model, target = saved.model, saved.model.statistics.target
     if inputs.framing_of(options):
         raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
     if inputs.tunes(options):
         raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
     if options.count or options.group or options.time:
         raise InputError("--count, --group and --time need the rows. Give them to nbviz fit.")
-    if options.target and own and loosely(options.target) != loosely(own):
+    if options.target and target and loosely(options.target) != loosely(target):
         raise InputError(
-            f"This model predicts {listed([own])}, not {listed([options.target])}. "
+            f"This model predicts {listed([target])}, not {listed([options.target])}. "
             "Leave out --target, or fit another model."
         )
-    if options.target and not own:
+    if options.target and not target:
         model = replace(model, statistics=replace(model.statistics, target=options.target))
     arguments = inputs.model_arguments(options)
     if "kinds" in arguments:  # They change the kinds as saved, and not those first counted.
@@ -161,10 +164,9 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
 
 
 def _within(path: str, note: Note) -> str:
-    said = note.message
-    return f"in {path}, " + (
-        f"{note.column}: {said}" if note.column else said[0].lower() + said[1:]
-    )
+    if note.column:
+        return f"in {path}, {note.column}: {note.message}"
+    return f"in {path}, {note.message[0].lower()}{note.message[1:]}"
 
 
 def _is_excel(output: str | None) -> bool:

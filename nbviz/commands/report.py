@@ -19,8 +19,9 @@ from nbviz.wording import listed, suggestion
 
 def run(options: Namespace) -> None:
     inputs.require_new_output(options.output, options.file)
-    for name in set(options.sections or ()) - SECTIONS.keys():
-        raise InputError(f"There is no section {listed([name])}. {suggestion(name, SECTIONS)}")
+    for name in options.sections or ():
+        if name not in SECTIONS:
+            raise InputError(f"There is no section {listed([name])}. {suggestion(name, SECTIONS)}")
     for flag, longest in (("title", LONGEST_TITLE), ("note", LONGEST_NOTE)):
         if (length := len(getattr(options, flag) or "")) > longest:
             raise InputError(
@@ -49,9 +50,13 @@ def about_rows(subject: Subject, work: Workspace, numbers: list[int]) -> Subject
     """The first of these rows is explained, and several are compared as scenarios."""
     assert work.table is not None
     frame = work.table.frame
-    for number in (number for number in numbers if not 1 <= number <= len(frame)):
-        raise InputError(f"There is no row {number}. Give --row a number from 1 to {len(frame)}.")
+    for number in numbers:
+        if not 1 <= number <= len(frame):
+            raise InputError(
+                f"There is no row {number}. Give --row a number from 1 to {len(frame)}."
+            )
     rows = {f"Row {n:,}": frame.iloc[n - 1][list(work.model.inputs)].to_dict() for n in numbers}
-    whys, first = {name: explain(work.model, row) for name, row in rows.items()}, next(iter(rows))
+    whys = {name: explain(work.model, row) for name, row in rows.items()}
+    first = next(iter(rows))
     scenarios = whys if len(whys) > 1 else {}
     return replace(subject, row=rows[first], row_name=first, why=whys[first], scenarios=scenarios)

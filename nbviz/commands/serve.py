@@ -30,8 +30,12 @@ def run(options: Namespace) -> None:
     local = "127.0.0.1" if everywhere else options.host
     threading.Thread(target=_greet, args=(local, port, options.no_browser), daemon=True).start()
     # Streamlit's own greeting would look up this computer's public address.
-    own = {"server.address": options.host, "server.port": port, "logger.hideWelcomeMessage": True}
-    app.run(config=dict(_flattened(settings)) | own)
+    overrides = {
+        "server.address": options.host,
+        "server.port": port,
+        "logger.hideWelcomeMessage": True,
+    }
+    app.run(config=dict(_flattened(settings)) | overrides)
 
 
 def _free_port(host: str, ports: range | list[int]) -> int:

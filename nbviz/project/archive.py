@@ -46,7 +46,8 @@ def dumps(project: Project) -> bytes:
     index = {"format": FORMAT, "version": VERSION} | whole.plain(lambda f: members[id(f)][0])
     # Half of a surrogate pair has no UTF-8, but its backslash form is a JSON escape.
     text = json.dumps(index, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, True, 1) as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(INDEX, text)
         for member, file in members.values():
             archive.writestr(member, file.content)
@@ -62,7 +63,8 @@ def loads(content: bytes) -> Project:
     except _UNREADABLE as problem:
         raise _damaged("it is cut short or altered, or is not a zip file") from problem
     example = examples().get(project.example or "")
-    if example and project.table == (example.path and shipped(example.path)):
+    shipped_table = shipped(example.path) if example and example.path else None
+    if example and project.table == shipped_table:
         project.table = None
     else:
         project.example = None

@@ -50,7 +50,8 @@ class LastStep:
 
 
 def last_step(work: Workspace) -> LastStep:
-    earlier, measure = _a_step_back(work), work.assessment.measure
+    earlier = _a_step_back(work)
+    measure = work.assessment.measure
     label = work.project.history.now.label if earlier else ""
     before, after = (earlier or work).held_out, work.held_out
     key = ("effect", (earlier or work).model_key, measure)

@@ -60,18 +60,18 @@ def expire() -> None:
         _TABLES.expire()
 
 
-def read_options(given: Mapping[str, Any]) -> ReadOptions:
+def read_options(fields: Mapping[str, Any]) -> ReadOptions:
     try:
-        options = ReadOptions(**given)
+        options = ReadOptions(**fields)
         hash(options)
     except TypeError as problem:
         raise InputError("The options for reading the file are not valid.") from problem
     return options
 
 
-def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
+def parsed(project: Project, fields: Mapping[str, Any]) -> Parsed:
     table, model = project.source, project.model
-    options = read_options({**given, "earlier_rules": project.recipe.earlier_rules})
+    options = read_options({**fields, "earlier_rules": project.recipe.earlier_rules})
 
     def parse() -> Parsed:
         saved = saving.loads(model.content).in_reading_order() if model else None
@@ -86,4 +86,5 @@ def parsed(project: Project, given: Mapping[str, Any]) -> Parsed:
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
         return Parsed(rows, saved, Memo(LRUCache(room)))
 
-    return _PARSED.get((table and table.digest, model and model.digest, options), parse)
+    key = (table.digest if table else None, model.digest if model else None, options)
+    return _PARSED.get(key, parse)

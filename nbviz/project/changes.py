@@ -59,11 +59,11 @@ def for_framing(project: Project, framing: Framing) -> Recipe:
     """
     now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
     new = now.but(**framing.to_json())
-    before, after = (labelled_rows(parsed, own)[1] for own in (now, new))
+    before, after = (labelled_rows(parsed, recipe)[1] for recipe in (now, new))
     if before and after and before.classes.tolist() == after.classes.tolist():
         return new
     if before and after and now.where == new.where and (names := _renaming(before, after)):
-        named = {own: _renamed(now.arguments.get(own), names) for own in _BY_CLASS}
+        named = {setting: _renamed(now.arguments.get(setting), names) for setting in _BY_CLASS}
         directions = {
             column: names.get(favoured, favoured)
             for column, favoured in now.arguments.get("monotone", {}).items()
@@ -80,7 +80,8 @@ def _untuned(project: Project) -> Recipe:
 
 def _bringing_back(recipe: Recipe, earlier: Recipe, names: Iterable[str]) -> Recipe:
     """These settings as they were, and a search together with all that it chose."""
-    then, picked = earlier.flat(), list(dict.fromkeys([*recipe.picked, *earlier.picked]))
+    then = earlier.flat()
+    picked = list(dict.fromkeys([*recipe.picked, *earlier.picked]))
     changes = {"picked": picked, "optimistic": recipe.optimistic or earlier.optimistic}
     names = [*names, *_OF_A_SEARCH] if earlier.tuned else names
     return recipe.but(**changes | {name: then.get(name) for name in names})
@@ -110,12 +111,14 @@ def _renaming(before: Training, after: Training) -> dict[str, str]:
 def _renamed(setting: Any, names: dict[str, str]) -> Any:
     if not isinstance(setting, dict):
         return setting
-    return {names.get(name, name): _renamed(own, names) for name, own in setting.items()}
+    return {names.get(name, name): _renamed(value, names) for name, value in setting.items()}
 
 
 def cleared(before: Recipe, after: Recipe) -> list[str]:
     """The settings of the classes that a change has taken away."""
-    return [n for n in _OF_THE_CLASSES if n in before.arguments and n not in after.arguments]
+    return [
+        name for name in _OF_THE_CLASSES if name in before.arguments and name not in after.arguments
+    ]
 
 
 def _latest_like(project: Project, recipe: Recipe, **more: Any) -> Recipe | None:
@@ -143,7 +146,9 @@ def for_role(project: Project, role: str, column: str | None) -> Recipe:
     """The column leaves the features and any other role. Folds follow a group or a time."""
     now = project.recipe
     rival = {"group": "time", "time": "group"}.get(role) if column else None
-    roles = {r: None for r, name in asdict(now.roles).items() if name == column or r == rival}
+    roles = {
+        other: None for other, name in asdict(now.roles).items() if name == column or other == rival
+    }
     weights = [
         [key, weight]
         for key, weight in weight_items(now.arguments.get("weights"))
@@ -164,16 +169,20 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
         table = caches.parsed(project, read).table
     except InputError:
         table = None  # The change is about to be refused.
-    columns = table and list(table.frame.columns)
+    columns = list(table.frame.columns) if table else []
     earlier = caches.parsed(project, now.read).table
     if not columns or (earlier and columns == list(earlier.frame.columns)):
         return now.but(read=read)
     fresh = _untuned(project) if now.target in columns else _afresh(_untuned(project))
     known = project.history.latest(read=read)
-    return known if known and (known.tuned or now.target not in columns) else fresh.but(read=read)
+    if known and (known.tuned or now.target not in columns):
+        return known
+    return fresh.but(read=read)
 
 
 def _afresh(now: Recipe) -> Recipe:
     """Only what describes the columns holds for another target."""
     fresh = Recipe(now.read, earlier_rules=now.earlier_rules)
-    return fresh.but(family=now.family, **{n: now.arguments.get(n) for n in _OF_THE_COLUMNS})
+    return fresh.but(
+        family=now.family, **{name: now.arguments.get(name) for name in _OF_THE_COLUMNS}
+    )

@@ -8,5 +8,6 @@ from nbviz.project.workspace import Workspace
 
 def checked(work: Workspace, progress: Progress = unwatched) -> Checkup:
     held_out, full = work.held_out, work.pages.check.full
-    key, suspected = ("checkup", full), suspects(work)
+    suspected = suspects(work)
+    key = ("checkup", full)
     return work.of_model(key, lambda: checkup(work.model, held_out, full, progress, suspected))

@@ -26,10 +26,16 @@ _MOST_ROWS_TO_DRAW = 10_000
 
 
 def setup_of(work: Workspace) -> Setup:
-    own = work.pages.compare
-    also = tuple(name for name in ON_REQUEST if name in own.also)
-    c = own.c if own.c in (*STRENGTHS, TUNED) else 1.0
-    return Setup(c, also, own.full, work.assessment.caveat, work.pages.tune.measure)
+    choices = work.pages.compare
+    also = tuple(name for name in ON_REQUEST if name in choices.also)
+    c = choices.c if choices.c in (*STRENGTHS, TUNED) else 1.0
+    return Setup(
+        c=c,
+        also=also,
+        full=choices.full,
+        caveat=work.assessment.caveat,
+        measure=work.pages.tune.measure,
+    )
 
 
 def first_folds(work: Workspace) -> tuple[Folds, str]:
@@ -40,14 +46,16 @@ def first_folds(work: Workspace) -> tuple[Folds, str]:
 
 def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Comparison, str]:
     """On the test file, if there is one that can be used. Of one that cannot, also why not."""
-    setup, settings, refusal = setup_of(work), work.model.settings, ""
+    setup, settings = setup_of(work), work.model.settings
+    refusal = ""
     if file := work.project.test:
         other = OtherFile.of(work, file, work.pages.compare)
         try:
-            return work.of_model(
+            comparison = work.of_model(
                 ("comparison", setup, other.key),
                 lambda: compare_on_test(work.folds, _test_rows(other), settings, setup, progress),
-            ), ""
+            )
+            return comparison, ""
         except InputError as problem:
             refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
     return compared_in_folds(work, progress), refusal
@@ -83,9 +91,9 @@ def _against_roles(work: Workspace, test: Features) -> Iterator[Note]:
     if units is None or units.column is None or units.column not in test:
         return
     name = units.column
-    own = Column(name, work.table.frame[name].loc[work.training.features.index])
-    if said := shared_units(own, test[name], units.timed):
-        yield Note(name, said)
+    trained = Column(name, work.table.frame[name].loc[work.training.features.index])
+    if warning := shared_units(trained, test[name], units.timed):
+        yield Note(name, warning)
 
 
 def regression_gains(work: Workspace, at: int, progress: Progress = unwatched) -> tuple[Gains, str]:
@@ -104,9 +112,9 @@ def learnt(
     settings, c = work.model.settings, setup_of(work).c
 
     def draw() -> tuple[pd.DataFrame, tuple[Note, ...]]:
-        some, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
+        folds, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
         curve, notes = learn(
-            some.training, settings, None, repeats, 0, c, shapes=shapes, progress=progress
+            folds.training, settings, repeats=repeats, c=c, shapes=shapes, progress=progress
         )
         return curve, (*sampled, *notes)
 

@@ -56,8 +56,8 @@ def best_budget(work: Workspace) -> int:
 
 def profit(work: Workspace) -> Floats | None:
     """By the number of rows acted on, once a hit has a gain."""
-    own = work.pages.decide
-    return gains_of(work).profit(own.gain, own.price or 0.0) if own.gain else None
+    choices = work.pages.decide
+    return gains_of(work).profit(choices.gain, choices.price or 0.0) if choices.gain else None
 
 
 def told(work: Workspace) -> tuple[str, str]:
@@ -104,11 +104,11 @@ class Drift:
 
 def drift(work: Workspace) -> Drift | None:
     """None unless later steps have changed how many rows the threshold flags."""
-    threshold, given = work.model.settings.threshold, work.recipe.arguments.get("threshold")
+    threshold, argument = work.model.settings.threshold, work.recipe.arguments.get("threshold")
     if threshold is None or work.rows is None:
         return None
     trail = work.project.history.trail()
-    since = list(takewhile(lambda step: step.recipe.arguments.get("threshold") == given, trail))
+    since = list(takewhile(lambda step: step.recipe.arguments.get("threshold") == argument, trail))
     try:
         before = build(work.project, since[-1].recipe).held_out.verdict.decision == threshold[0]
     except InputError:

@@ -40,7 +40,7 @@ def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training 
     if parsed.table is None:
         return saved.model.statistics.target if saved else None, None
     frame, cut = parsed.table.frame, recipe.cut
-    named = recipe.target or (saved and saved.model.statistics.target)
+    named = recipe.target or (saved.model.statistics.target if saved else None)
     guessed = named or parsed.results.get("target", lambda: guess_target(frame))
     target = find_column(frame, str(guessed))
     if cut is not None and cut not in range(2, 21):
@@ -80,17 +80,17 @@ def _under_earlier_rules(training: Training) -> Training:
 def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Training:
     """The rows under a saved model's own columns, so that its settings apply to them."""
     model = saved.model
-    if (found := tuple(map(spell, training.classes))) != model.names:
+    if (classes := tuple(map(spell, training.classes))) != model.names:
         raise InputError(
-            f"The table's classes are {listed(found)}, but the model's are {listed(model.names)}. "
-            "Add the table that the model was fitted on."
+            f"The table's classes are {listed(classes)}, but the model's are "
+            f"{listed(model.names)}. Add the table that the model was fitted on."
         )
     features, _ = model.align(training.features)
     if absent := [name for name in model.inputs if name not in features]:
         raise InputError(f"The table lacks the model's columns {listed(absent)}.")
     names = [name for name in model.kinds if name in model.columns or model.source(name) in dates]
-    own = Features(names, features.index, lambda at: features[names[at]].values)
-    training = replace(training, features=own.typed(model.statistics.schema))
+    selected = Features(names, features.index, lambda at: features[names[at]].values)
+    training = replace(training, features=selected.typed(model.statistics.schema))
     return training.with_dates([name for name in dates if name not in model.settings.dates])
 
 
@@ -99,8 +99,8 @@ def fitted_on(model: Model, training: Training) -> bool:
     if not np.array_equal(np.bincount(training.labels), model.statistics.class_counts):
         return False
     again = Model.of(Statistics.count(training, model.settings), model.settings)
-    some = Encoded(training.encoded, sample_rows(training.labels, _PROBED_ROWS))
-    return np.allclose(again.log_likelihood(some), model.log_likelihood(some), 1e-6, 1e-6)
+    sample = Encoded(training.encoded, sample_rows(training.labels, _PROBED_ROWS))
+    return np.allclose(again.log_likelihood(sample), model.log_likelihood(sample), 1e-6, 1e-6)
 
 
 def estimated(
@@ -140,7 +140,8 @@ def estimated(
     key = (rows_key, "counted", json.dumps(counting.given()))
     counted = parsed.results.get(key, lambda: fit(counting, rows))
     arguments, dropped = _fitting_pairs(arguments, counted.kinds)
-    settings, terms = Settings.of(arguments, counted.names, counted.kinds), {}
+    settings = Settings.of(arguments, counted.names, counted.kinds)
+    terms = {}
     for term in settings.terms[len(settings.features) :]:
         count = partial(term.count, rows.encoded, rows.labels, len(rows.classes))
         terms[term] = parsed.results.get((rows_key, term), count)
@@ -162,7 +163,9 @@ def _for_columns(arguments: Arguments, features: Features) -> Arguments:
         weights = [item for item in weight_items(arguments.weights) if not waits(item[0])]
         arguments = arguments.but(weights=weights)
     if arguments.pairs:
-        arguments = arguments.but(pairs=[p for p in pair_items(arguments.pairs) if not waits(p[0])])
+        arguments = arguments.but(
+            pairs=[pair for pair in pair_items(arguments.pairs) if not waits(pair[0])]
+        )
     if isinstance(arguments.gaps, list):
         arguments = arguments.but(gaps=[name for name in arguments.gaps if not waits(name)])
     for setting in ("kinds", "bins", "pool", "monotone"):
@@ -187,7 +190,7 @@ def _fitting_pairs(arguments: Arguments, kinds: Mapping[str, str]) -> tuple[Argu
     return arguments.but(pairs=pairs, weights=weights) if dropped else arguments, notes
 
 
-def _stated(given: Stated | None) -> Statistics:
-    given = given or Stated(priors={})
-    categorical, gaussian = given.get("categorical", {}), given.get("gaussian", {})
-    return stated_statistics(given["priors"], categorical, gaussian)
+def _stated(stated: Stated | None) -> Statistics:
+    stated = stated or Stated(priors={})
+    categorical, gaussian = stated.get("categorical", {}), stated.get("gaussian", {})
+    return stated_statistics(stated["priors"], categorical, gaussian)

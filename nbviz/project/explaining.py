@@ -35,7 +35,8 @@ def whole_columns(work: Workspace) -> frozenset[str]:
 
 def panel_tables(work: Workspace, start: Row, row: Row, handles: Sequence[Handle]) -> Payload:
     """They hold every λ, so a new λ finds them in the cache."""
-    settings, whole = replace(work.model.settings, smoothing=1.0), whole_columns(work)
+    settings = replace(work.model.settings, smoothing=1.0)
+    whole = whole_columns(work)
     rows = json.dumps([start, row, work.recipe.stated])
     key = ("panel", settings, smoothings_of(work.model), rows, tuple(handles), work.title)
 

@@ -61,8 +61,10 @@ class History(Struct):
 
     def latest(self, **wanted: object) -> Recipe | None:
         """The last recipe in use that had this target, family or the like."""
-        recipes = (step.recipe for step in self.trail())
-        return next((r for r in recipes if all(getattr(r, n) == wanted[n] for n in wanted)), None)
+        for step in self.trail():
+            if all(getattr(step.recipe, name) == value for name, value in wanted.items()):
+                return step.recipe
+        return None
 
     def take(self, label: str, recipe: Recipe) -> None:
         if recipe != self.now.recipe:
@@ -74,7 +76,8 @@ class History(Struct):
 
     def _forget_one(self) -> None:
         """The oldest, but not the start, nor the last of a target or a family."""
-        last = {(s.recipe.target, str(s.recipe.family)): s.number for s in [*self.trail()][::-1]}
+        oldest_first = reversed(list(self.trail()))
+        last = {(step.recipe.target, str(step.recipe.family)): step.number for step in oldest_first}
         spare = (step for step in self.steps[1:] if step.number not in last.values())
         gone = next(spare, self.steps[1])
         self.steps.remove(gone)

@@ -15,7 +15,8 @@ class Job(Generic[Result]):
 
     def __init__(self) -> None:
         self.progress = 0.0
-        self._lock, self._wanted = Lock(), False
+        self._lock = Lock()
+        self._wanted = False
         self._future: Future[Result] | None = None
 
     def resume(self, work: Callable[[Progress], Result]) -> None:

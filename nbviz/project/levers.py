@@ -34,13 +34,15 @@ def floors(work: Workspace) -> tuple[float, ...]:
 
 
 def along_the_floor(work: Workspace) -> pd.DataFrame:
-    settings, (folds, _) = work.model.settings, affordable_folds(work)
+    settings = work.model.settings
+    folds, _ = affordable_folds(work)
     key = ("floor curve", replace(settings, variance_floor=0), floors(work), work.search)
     return work.of_rows(key, lambda: floor_curve(folds, settings), "Trying every floor")
 
 
 def best_temperature(work: Workspace) -> float:
-    untempered, (folds, _) = replace(work.model.settings, temperature=1.0), affordable_folds(work)
+    untempered = replace(work.model.settings, temperature=1.0)
+    folds, _ = affordable_folds(work)
     key = ("temperature", untempered, work.search)
     return work.of_rows(key, lambda: fit_temperature(folds, untempered), "Calibrating")
 
@@ -63,7 +65,8 @@ def calibration(work: Workspace) -> dict[str, pd.DataFrame]:
 
 def worth_of_each(work: Workspace, spare: dict[str, str]) -> list[Worth]:
     """Features in the table's order, and then the pairs. `spare` is as in `worths`."""
-    (folds, _), position = affordable_folds(work), work.training.features.names.position
+    folds, _ = affordable_folds(work)
+    position = work.training.features.names.position
     key = ("worth", tuple(spare.items()))
-    every = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
-    return sorted(every, key=lambda each: (each.term.is_pair, position[each.term.columns[0]]))
+    by_term = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
+    return sorted(by_term, key=lambda worth: (worth.term.is_pair, position[worth.term.columns[0]]))

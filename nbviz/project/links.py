@@ -29,10 +29,10 @@ def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
 
 def lay_over(project: Project, values: Mapping[str, Any]) -> None:
     """Start a project with these choices. A page's choice of the wrong type is left out."""
-    given = {name: value for name, value in values.items() if name in _RECIPE}
+    changes = {name: value for name, value in values.items() if name in _RECIPE}
     if values.get("tune.optimistic") is True:
-        given["optimistic"] = True
-    project.start_with(project.recipe.but(**given))
+        changes["optimistic"] = True
+    project.start_with(project.recipe.but(**changes))
     add_searches(project)
     choose(project, values)
 
@@ -49,18 +49,20 @@ def choose(project: Project, values: Mapping[str, Any]) -> None:
         elif name.startswith(_SECTION):
             project.pages.share.sections[name.removeprefix(_SECTION)] = value is True
         else:
-            own = getattr(project.pages, page)
-            wanted = msgspec.to_builtins(own) | {choice.replace(".", "_"): value}
+            choices = getattr(project.pages, page)
+            wanted = msgspec.to_builtins(choices) | {choice.replace(".", "_"): value}
             with suppress(msgspec.ValidationError):
-                given = {field: each for field, each in wanted.items() if each is not None}
-                setattr(project.pages, page, msgspec.convert(given, type(own)))
+                chosen = {
+                    field: content for field, content in wanted.items() if content is not None
+                }
+                setattr(project.pages, page, msgspec.convert(chosen, type(choices)))
 
 
 def values_of(project: Project) -> dict[str, Any]:
     """All that is chosen now, where it is not the default."""
     values = project.recipe.flat() | {f"{page}.view": view for page, view in project.views.items()}
-    for page, own in msgspec.to_builtins(project.pages).items():
-        values |= {f"{page}.{name}": value for name, value in own.items()}
+    for page, choices in msgspec.to_builtins(project.pages).items():
+        values |= {f"{page}.{name}": value for name, value in choices.items()}
     return values
 
 

@@ -34,7 +34,7 @@ class OtherFile:
 
     work: Workspace
     file: File
-    given: Mapping[str, Any]  # Fields of `ReadOptions`.
+    read_fields: Mapping[str, Any]  # Of `ReadOptions`.
     columns: Mapping[str, str]
 
     @classmethod
@@ -43,11 +43,13 @@ class OtherFile:
 
     @property
     def key(self) -> Hashable:
-        return (self.file.digest, json.dumps([self.given, self.columns]))
+        return (self.file.digest, json.dumps([self.read_fields, self.columns]))
 
     @property
     def _reader(self) -> Reader:
-        return Reader(self.work.model, self.work.reading, read_options(self.given), self.columns)
+        return Reader(
+            self.work.model, self.work.reading, read_options(self.read_fields), self.columns
+        )
 
     def table(self) -> Table:
         options, schema = self._reader.how
@@ -90,8 +92,10 @@ class Scored:
 
     @classmethod
     def of(cls, work: Workspace, rows: OtherRows) -> "Scored":
-        scoring, watch, seen = Scoring.of(work.model, rows), Watch(work.model), 0
+        scoring = Scoring.of(work.model, rows)
+        watch = Watch(work.model)
         watch.add(rows.features, scoring.encoded, rows.cases)
+        seen = 0
         if has_training_rows(work) and (labelled := rows.labelled(work.model)):
             seen = seen_rows(work.training, labelled, work.model.used)
         return cls(scoring, watch.changes(), seen, scoring.figures())
@@ -133,7 +137,7 @@ def _decisions(work: Workspace, scoring: Scoring) -> str:
     then = _shares(work.held_out.verdict.decision, len(names))
     order = np.lexsort((now < then, -np.abs(now - then).round(9)))  # The greatest move first.
     first, *others = order[:_SHOWN_CLASSES]
-    said = (
+    greatest_move = (
         f"{listed([names[first]])} is predicted for {percent(now[first])} of them, against "
         f"{percent(then[first])} of the training rows, held out"
     )
@@ -141,7 +145,7 @@ def _decisions(work: Workspace, scoring: Scoring) -> str:
     if len(rest := order[_SHOWN_CLASSES:]):
         moves.append(("the other classes", now[rest].sum(), then[rest].sum()))
     parts = [f"{name} for {percent(new)}, against {percent(old)}" for name, new, old in moves]
-    return "; ".join([said, *parts]) + "."
+    return "; ".join([greatest_move, *parts]) + "."
 
 
 def _shares(decisions: Ints, classes: int, cases: Floats | None = None) -> Floats:
@@ -163,13 +167,17 @@ def outcome(work: Workspace, scored: Scored) -> str:
         return f"{accuracy} Its rows are of one class, so there is no {name} to compare."
     if work.recipe.count and scored.scoring.rows.cases is not None:
         here = written(measure, figures[measure], FEW_ROWS)
-        said = f"Over this file's cases the {name} is {here}, against {assessment.value} held out."
+        sentence = (
+            f"Over this file's cases the {name} is {here}, against {assessment.value} held out."
+        )
     elif measure == "accuracy":
-        said = f"{accuracy} Held out, it is {assessment.value}."
+        sentence = f"{accuracy} Held out, it is {assessment.value}."
     else:
         here = written(measure, figures[measure], marks.rows)
-        said = f"On this file the {name} is {here}, against {assessment.value} held out. {accuracy}"
-    return f"{said} {assessment.caveat}".strip()
+        sentence = (
+            f"On this file the {name} is {here}, against {assessment.value} held out. {accuracy}"
+        )
+    return f"{sentence} {assessment.caveat}".strip()
 
 
 def pictured(work: Workspace, scored: Scored, change: Change) -> Comparison:

@@ -53,7 +53,7 @@ def _parts_by_date(work: Workspace) -> dict[str, list[str]]:
         if time and work.parsed.saved is None:
             columns.append(Column(time, frame[time]))
         dates = (column for column in columns if holds_dates(column) and has_parts(column))
-        return {column.name: [each.part for each in parts_of(column)] for column in dates}
+        return {column.name: [date_part.part for date_part in parts_of(column)] for column in dates}
 
     return work.of_rows("parts of dates", find)
 

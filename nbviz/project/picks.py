@@ -60,7 +60,7 @@ def _settings(recipe: Recipe) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in recipe.arguments.items():
         if name in _BY_COLUMN and isinstance(value, dict):
-            flat |= {f"{name}:{column}": each for column, each in value.items()}
+            flat |= {f"{name}:{column}": of_column for column, of_column in value.items()}
         else:
             flat[name] = value
     return flat

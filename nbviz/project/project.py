@@ -46,12 +46,14 @@ class Project(Struct, omit_defaults=True):
             return cls(History.of(Recipe()), table=file)
         saved = saving.loads(file.content)
         tuned = saved.model.tuned
-        read = {n: getattr(saved.reading, n) for n in ("missing", "missing_in", "keep_case")}
+        read = {
+            name: getattr(saved.reading, name) for name in ("missing", "missing_in", "keep_case")
+        }
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
             earlier_rules=saved.reading.earlier_rules,
-            tuned=tuned and tuned.before_edits_to(saved.model.settings).to_json(),
+            tuned=tuned.before_edits_to(saved.model.settings).to_json() if tuned else None,
             **saved.reading.framing.to_json(),
             **saved.reading.roles.given,
             **saved.arguments.as_json(),
@@ -107,8 +109,8 @@ class Project(Struct, omit_defaults=True):
     def from_plain(cls, plain: Any, fetch: Callable[[str], bytes]) -> "Project":
         """Checks every type, and raises `msgspec.ValidationError`."""
 
-        def file(_: type, given: Any) -> File:
-            known = msgspec.convert(given, _Kept)
+        def file(_: type, entry: Any) -> File:
+            known = msgspec.convert(entry, _Kept)
             return File(known.name, fetch(known.content))
 
         return msgspec.convert(plain, cls, dec_hook=file)

@@ -75,16 +75,22 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     def flat(self) -> dict[str, Any]:
         """What is not the default, with the arguments beside the other fields."""
-        own: dict[str, Any] = msgspec.to_builtins(self)
-        return {name: value for name, value in own.items() if name != "arguments"} | self.arguments
+        fields: dict[str, Any] = msgspec.to_builtins(self)
+        return {
+            name: value for name, value in fields.items() if name != "arguments"
+        } | self.arguments
 
     def but(self, **changes: Any) -> "Recipe":
         """With other fields or arguments, as JSON gives them back. None restores a default."""
-        given = self.flat() | json.loads(json.dumps(changes))
-        given = {name: value for name, value in given.items() if value is not None}
-        arguments = {n: v for n, v in given.items() if n in DEFAULTS and v != DEFAULTS[n]}
-        own = {name: value for name, value in given.items() if name not in DEFAULTS}
+        merged = self.flat() | json.loads(json.dumps(changes))
+        merged = {name: value for name, value in merged.items() if value is not None}
+        arguments = {
+            name: value
+            for name, value in merged.items()
+            if name in DEFAULTS and value != DEFAULTS[name]
+        }
+        fields = {name: value for name, value in merged.items() if name not in DEFAULTS}
         try:
-            return msgspec.convert(own | {"arguments": arguments}, Recipe)
+            return msgspec.convert(fields | {"arguments": arguments}, Recipe)
         except msgspec.ValidationError as problem:
             raise InputError(f"A setting is not valid: {problem}.") from problem

@@ -61,7 +61,7 @@ class Choice:
 
 
 def choice_of(work: Workspace) -> Choice:
-    own, kinds = work.pages.regions, work.model.kinds
+    choices, kinds = work.pages.regions, work.model.kinds
     best = work.of_rows(
         ("telling pair", tuple(kinds.items())),
         lambda: informative_pair(work.training, kinds),
@@ -72,21 +72,25 @@ def choice_of(work: Workspace) -> Choice:
             "Regions need two features that occur in the same rows, and the model has no such "
             "pair. Switch another column on, on the Data page."
         )
-    usual = best[1] if own.up == best[0].column and best[0].word is None else best[0]
-    across = _feature(work, own.across, own.across_word, usual, 0)
-    up = _feature(work, own.up, own.up_word, best[0] if across == best[1] else best[1], 1)
-    cells = own.cells if own.cells and MIN_CELLS <= own.cells <= MAX_CELLS else DEFAULT_CELLS
+    usual = best[1] if choices.up == best[0].column and best[0].word is None else best[0]
+    across = _feature(work, choices.across, choices.across_word, usual, 0)
+    up = _feature(work, choices.up, choices.up_word, best[0] if across == best[1] else best[1], 1)
+    cells = (
+        choices.cells
+        if choices.cells and MIN_CELLS <= choices.cells <= MAX_CELLS
+        else DEFAULT_CELLS
+    )
     cuts: list[Cut] = [cells, cells]
     refusals = []
     for side, feature in enumerate((across, up)):
         try:
-            typed = own.edges.get(feature.column, "") if feature.numeric else ""
+            typed = choices.edges.get(feature.column, "") if feature.numeric else ""
             cuts[side] = parse_edges(typed, feature.name, decimal_mark(work)) or cells
         except InputError as problem:
             refusals.append(
                 f"Your edges {('across', 'up')[side]} are not used. {problem.worded('page')}"
             )
-    spacing = own.spacing if own.spacing in SPACINGS else AUTO
+    spacing = choices.spacing if choices.spacing in SPACINGS else AUTO
     pair = across.as_in(work.model), up.as_in(work.model)
     grouping = tuple((feature.pools, feature.steps) for feature in pair)
     layout = Layout(pair, (cuts[0], cuts[1]), spacing, grouping)
@@ -105,8 +109,18 @@ def words_of(work: Workspace, column: str) -> list[str]:
 
 def chosen_grid(work: Workspace) -> Grid | None:
     """The grid that Regions shows, if it was changed from the usual one."""
-    own = work.pages.regions
-    if any((own.across, own.up, own.across_word, own.up_word, own.cells, own.spacing, own.edges)):
+    choices = work.pages.regions
+    if any(
+        (
+            choices.across,
+            choices.up,
+            choices.across_word,
+            choices.up_word,
+            choices.cells,
+            choices.spacing,
+            choices.edges,
+        )
+    ):
         with suppress(InputError, NotApplicable):
             return choice_of(work).layout.grid(work)
     return None

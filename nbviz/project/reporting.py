@@ -77,5 +77,9 @@ def _looked_for(work: Workspace) -> int:
 
 
 def _compared(work: Workspace) -> Comparison:
-    found, refusal = compared(work)
-    return replace(found, notes=(Note(None, refusal), *found.notes)) if refusal else found
+    comparison, refusal = compared(work)
+    return (
+        replace(comparison, notes=(Note(None, refusal), *comparison.notes))
+        if refusal
+        else comparison
+    )

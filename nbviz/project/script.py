@@ -13,14 +13,16 @@ from nbviz.table.features import Features
 
 def script_of(work: Workspace) -> str:
     model, saved, file = work.model, work.parsed.saved, work.project.model
-    row = {n: v for n, v in whatif.current_row(work).items() if v is not None and n in model.used}
+    row = {
+        name: value
+        for name, value in whatif.current_row(work).items()
+        if value is not None and name in model.used
+    }
     row = dict.fromkeys(model.settings.gaps) | row
     arguments = saving.Saved.of(model, work.arguments).arguments.given()
     if saved and file and model.statistics is saved.model.statistics:
-        lines, start = (
-            [code.call("model = nbviz.NaiveBayes.load", file.name)],
-            saved.arguments.given(),
-        )
+        lines = [code.call("model = nbviz.NaiveBayes.load", file.name)]
+        start = saved.arguments.given()
     elif work.rows is None:
         lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated(work))]
         start = dict(DEFAULTS)
@@ -33,20 +35,25 @@ def script_of(work: Workspace) -> str:
 
 
 def _stated(work: Workspace) -> dict[str, Any]:
-    return {part: own for part, own in dict(work.recipe.stated or {}).items() if own}
+    return {
+        part: parameters
+        for part, parameters in dict(work.recipe.stated or {}).items()
+        if parameters
+    }
 
 
 def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     assert work.table is not None
     assert work.target is not None
     model, file = work.model, work.project.table
-    given = {name: value for name, value in work.recipe.read.items() if value is not False}
-    if work.example and not given:
+    read_options = {name: value for name, value in work.recipe.read.items() if value is not False}
+    if work.example and not read_options:
         source = code.call("table = nbviz.load_example", work.example.name)
     else:
         name = file.name if file else str(work.example and work.example.path)
-        source = code.call("table = nbviz.read_table", name, **given)
-    arguments, columns = saving.Saved.of(model, work.arguments).arguments.given(), None
+        source = code.call("table = nbviz.read_table", name, **read_options)
+    arguments = saving.Saved.of(model, work.arguments).arguments.given()
+    columns = None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
         frame = work.table.frame.drop(columns=work.target)
         in_file = {meant: written for written, meant in work.table.matches.certain.items()}
@@ -61,5 +68,13 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     cut = None if edges is None else (edges, model.names)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
-    tuned, roles = model.tuned is not None, work.recipe.roles.columns(whole.columns)
-    return code.fitting(source, work.target, changed, cut, columns, tuned, framed, roles)
+    return code.fitting(
+        source,
+        work.target,
+        changed,
+        cut=cut,
+        columns=columns,
+        tuned=model.tuned is not None,
+        framing=framed,
+        roles=work.recipe.roles.columns(whole.columns),
+    )

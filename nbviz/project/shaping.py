@@ -26,10 +26,12 @@ def bins_name(bins: int | str) -> str:
 
 def set_bins(work: Workspace, column: str, bins: int | str | list[float] | None) -> Edit:
     """Without `bins`, the column loses its own and keeps its kind."""
-    given = work.arguments.bins
+    current = work.arguments.bins
     binned = (term.name for term in work.model.settings.using("bins"))
-    by_column = given if isinstance(given, dict) else dict.fromkeys(binned, given)
-    others = {c: each for c, each in by_column.items() if c != column and each != DEFAULT_BINS}
+    by_column = current if isinstance(current, dict) else dict.fromkeys(binned, current)
+    others = {
+        name: cuts for name, cuts in by_column.items() if name != column and cuts != DEFAULT_BINS
+    }
     if not bins:
         return Edit(f"Cleared the steps of {listed([column])}", {"bins": others or None})
     if isinstance(bins, list):
@@ -67,7 +69,9 @@ def set_direction(
     work: Workspace, column: str, towards: str | None, edges: list[float] | None = None
 ) -> Edit:
     """A curve becomes steps, at these `edges`."""
-    others = {c: name for c, name in work.model.settings.monotone.items() if c != column}
+    others = {
+        other: name for other, name in work.model.settings.monotone.items() if other != column
+    }
     if towards is None:
         kinds = {**(work.arguments.kinds or {}), column: work.model.kinds[column]}
         changes = {"monotone": others or None, "kinds": kinds}
@@ -116,8 +120,8 @@ def count_gaps(work: Workspace, column: str, counted: bool) -> Edit:
 
 
 def _with_pools(work: Workspace, column: str, pools: dict[str, list[str]]) -> dict[str, Any]:
-    every = {**work.model.settings.pool, column: pools}
-    return {"pool": {name: each for name, each in every.items() if each} or None}
+    by_column = {**work.model.settings.pool, column: pools}
+    return {"pool": {name: of_column for name, of_column in by_column.items() if of_column} or None}
 
 
 def _written(work: Workspace, column: str, edge: float) -> str:

@@ -23,7 +23,7 @@ def slicer(work: Workspace) -> Slicer:
 def sliced(work: Workspace, by: str | None = None) -> pd.DataFrame:
     cutter = slicer(work)
     key = ("slices", by, cutter.positive)
-    return work.of_model(key, lambda: cutter.every([by] if by else None), "Slicing the rows")
+    return work.of_model(key, lambda: cutter.table([by] if by else None), "Slicing the rows")
 
 
 def compared_slices(work: Workspace) -> tuple[pd.DataFrame | None, str | None]:
@@ -32,8 +32,8 @@ def compared_slices(work: Workspace) -> tuple[pd.DataFrame | None, str | None]:
     by = chosen.by if chosen.by in columns else None
     if by is None and chosen.slice is None:
         return None, None
-    every = sliced(work, by)
-    clicked = every[every["feature"] + "\n" + every["value"] == chosen.slice]
+    slices = sliced(work, by)
+    clicked = slices[slices["feature"] + "\n" + slices["value"] == chosen.slice]
     if clicked.empty:
-        return (every if by else None), None
-    return every[every["feature"] == clicked["feature"].iloc[0]], clicked["value"].iloc[0]
+        return (slices if by else None), None
+    return slices[slices["feature"] == clicked["feature"].iloc[0]], clicked["value"].iloc[0]

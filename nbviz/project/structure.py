@@ -114,7 +114,8 @@ def points_scale(work: Workspace) -> Scale:
 
 
 def points_table(work: Workspace) -> Scorecard:
-    scale, rows = points_scale(work), work.rows.encoded if work.rows else None
+    scale = points_scale(work)
+    rows = work.rows.encoded if work.rows else None
     return work.of_model(("points", scale), lambda: scorecard(work.model, scale, rows))
 
 

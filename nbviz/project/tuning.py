@@ -38,27 +38,30 @@ class ByHand:
 def set_by_hand(work: Workspace) -> list[ByHand]:
     start = untuned(work)
     settings = build(work.project, start).model.settings
-    named, every = start.arguments.get("kinds", {}), []
+    named = start.arguments.get("kinds", {})
+    edits = []
     for column, kind in settings.kinds.items():
         name, bins = listed([column]), settings.column_bins.get(column)
         if kind == IGNORE:
             if column in named:
-                every.append(ByHand("shape", column, f"{name} is switched off"))
+                edits.append(ByHand("shape", column, f"{name} is switched off"))
             continue
         if pools := settings.pools_of(column):
-            every.append(ByHand("pool", column, f"{name} has the {_pools(list(pools))}"))
+            edits.append(ByHand("pool", column, f"{name} has the {_pools(list(pools))}"))
         elif kind == "binned" and isinstance(bins, tuple):
             steps = counted(len(bins) + 1, "step")
-            every.append(ByHand("shape", column, f"{name} has your {steps}"))
+            edits.append(ByHand("shape", column, f"{name} has your {steps}"))
         elif column in named or (kind == "binned" and bins):
-            every.append(ByHand("shape", column, f"{name} is {kind}"))
+            edits.append(ByHand("shape", column, f"{name} is {kind}"))
         if favoured := settings.monotone.get(column):
-            said = f"A higher {name} never counts against {listed([favoured])}"
-            every.append(ByHand("monotone", column, said))
+            sentence = f"A higher {name} never counts against {listed([favoured])}"
+            edits.append(ByHand("monotone", column, sentence))
         if column in settings.gaps:
-            every.append(ByHand("gaps", column, f"A missing {name} counts as evidence"))
-    dates = (f"The parts of the date {listed([column])} are features" for column in settings.dates)
-    return every + [ByHand("dates", *each) for each in zip(settings.dates, dates, strict=True)]
+            edits.append(ByHand("gaps", column, f"A missing {name} counts as evidence"))
+    for column in settings.dates:
+        sentence = f"The parts of the date {listed([column])} are features"
+        edits.append(ByHand("dates", column, sentence))
+    return edits
 
 
 def _pools(names: list[str]) -> str:
@@ -68,10 +71,11 @@ def _pools(names: list[str]) -> str:
 def starting_recipe(work: Workspace) -> Recipe:
     """The untuned settings plus the edits, less what the user has released."""
     start = untuned(work)
-    for released in (each for each in set_by_hand(work) if each.key in work.pages.tune.released):
-        by_setting = {"shape": ("kinds", "bins"), "pool": ("kinds", "pool")}
-        for setting in by_setting.get(released.setting, (released.setting,)):
-            start = start.but(**{setting: _without(start.arguments.get(setting), released.column)})
+    by_setting = {"shape": ("kinds", "bins"), "pool": ("kinds", "pool")}
+    for edit in set_by_hand(work):
+        if edit.key in work.pages.tune.released:
+            for setting in by_setting.get(edit.setting, (edit.setting,)):
+                start = start.but(**{setting: _without(start.arguments.get(setting), edit.column)})
     return start.but(weights=None, pairs=None) if start != untuned(work) else start
 
 
@@ -85,7 +89,7 @@ def _without(setting: Any, column: str) -> Any:
 
 def _goal(start: Workspace, scorecard: bool) -> Goal:
     kinds = start.model.kinds
-    shapes = (each.column for each in set_by_hand(start) if each.setting == "shape")
+    shapes = (edit.column for edit in set_by_hand(start) if edit.setting == "shape")
     return Goal(scorecard=scorecard, keep=tuple(name for name in shapes if kinds[name] != IGNORE))
 
 
@@ -114,10 +118,11 @@ def take(start: Workspace, done: Run) -> tuple[Note, ...]:
     if tuned is None or (search := tuned.search) is None:
         return done.outcome.notes
     best = done.best.tuned.search if done.best and done.best.tuned else None
-    for each in filter(None, (search, best)):
-        keep_choices(project, each)
-    given = start.arguments.but(kinds=start.recipe.arguments.get("kinds"))
-    kinds = arguments_for(search.result, given, start.model.settings).kinds
+    keep_choices(project, search)
+    if best:
+        keep_choices(project, best)
+    arguments = start.arguments.but(kinds=start.recipe.arguments.get("kinds"))
+    kinds = arguments_for(search.result, arguments, start.model.settings).kinds
     recipe = start.recipe.but(
         **as_changes(search.result) | {"kinds": kinds},
         tuned=record_of(tuned, best),

@@ -24,7 +24,9 @@ def untuned(work: Workspace) -> Recipe:
         return name not in start.monotone and kind != guess_kind(features, name, family).kind
 
     named = recipe.arguments.get("kinds", {})
-    kinds = {n: kind for n, kind in start.kinds.items() if n in named and by_hand(n, kind)}
+    kinds = {
+        name: kind for name, kind in start.kinds.items() if name in named and by_hand(name, kind)
+    }
     return recipe.but(**as_changes(start) | {"kinds": kinds or None}, tuned=None)
 
 

@@ -56,7 +56,7 @@ def _with_search(project: Project, step: Step) -> dict[str, Any] | None:
     tuned = work.model.tuned
     if tuned is None or (search := tuned.search_behind(work.model.settings)) is None:
         return None
-    earlier = next((each for each in project.history.steps if each.number == step.after), None)
+    earlier = next((other for other in project.history.steps if other.number == step.after), None)
     if earlier and (before := build(project, earlier.recipe)).rows_key == work.rows_key:
         search = replace(search, start=Chosen.of(before.model.settings))
     came_with_the_model = project.model is not None and earlier is None

@@ -35,18 +35,18 @@ def plain(value: Any) -> Any:
 
 def position(work: Workspace) -> int | None:
     """Which training row the row on screen started from, if any."""
-    given = work.pages.explain.row
-    if work.rows is None or isinstance(given, dict):
+    chosen = work.pages.explain.row
+    if work.rows is None or isinstance(chosen, dict):
         return None
-    return given if 0 <= given < len(work.rows) else 0
+    return chosen if 0 <= chosen < len(work.rows) else 0
 
 
 def starting_row(work: Workspace) -> Row:
     """The row before any what-if, with every column of the model."""
-    at, given = position(work), work.pages.explain.row
+    at, chosen = position(work), work.pages.explain.row
     if at is None:
-        given = given if isinstance(given, dict) else {}
-        return {name: plain(given.get(name)) for name in work.model.kinds}
+        chosen = chosen if isinstance(chosen, dict) else {}
+        return {name: plain(chosen.get(name)) for name in work.model.kinds}
     columns = {name: work.training.features[name].values for name in work.model.kinds}
     return {name: plain(getattr(cells, "iloc", cells)[at]) for name, cells in columns.items()}
 
@@ -143,10 +143,10 @@ def pin(work: Workspace, name: str, row: Mapping[str, Any]) -> None:
 
 
 def unpin(work: Workspace, name: str) -> None:
-    own = work.pages.explain
-    if name in own.scenarios:
-        own.removed.pop(name, None)
-        own.removed[name] = own.scenarios.pop(name)
+    choices = work.pages.explain
+    if name in choices.scenarios:
+        choices.removed.pop(name, None)
+        choices.removed[name] = choices.scenarios.pop(name)
 
 
 def bring_back(work: Workspace, name: str) -> None:

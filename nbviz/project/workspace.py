@@ -82,14 +82,10 @@ class Workspace:
     def training(self) -> Training:
         """The labelled rows. Any function that takes `X, y` also takes `training, None`."""
         if self.rows is None:
-            raise NotApplicable(
-                "This needs rows, and the model has none. "
-                + (
-                    "Its parameters are stated. Pick an example with a table, or upload one."
-                    if self.model.statistics.stated
-                    else "Add its table in the sidebar."
-                )
-            )
+            advice = "Add its table in the sidebar."
+            if self.model.statistics.stated:
+                advice = "Its parameters are stated. Pick an example with a table, or upload one."
+            raise NotApplicable(f"This needs rows, and the model has none. {advice}")
         return self.rows
 
     @cached_property
@@ -114,8 +110,12 @@ class Workspace:
         """Some rows under their numbers: each of these `classes` by name, then the features."""
         columns = list(dict.fromkeys([*first, *self.model.used]))[:_LISTED_COLUMNS]
         names = np.array([*self.model.names, None], dtype=object)  # A class of -1 is left blank.
-        cells = self.X.iloc[rows][columns].rename(columns={s: f"{s} (feature)" for s in classes})
-        shown = pd.DataFrame({side: names[own[rows]] for side, own in classes.items()}, cells.index)
+        cells = self.X.iloc[rows][columns].rename(
+            columns={side: f"{side} (feature)" for side in classes}
+        )
+        shown = pd.DataFrame(
+            {side: names[labels[rows]] for side, labels in classes.items()}, cells.index
+        )
         shown = pd.concat([shown, without_midnights(cells)], axis=1)
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
@@ -128,7 +128,7 @@ class Workspace:
     @property
     def search(self) -> Search | None:
         """Auto-tune's, as long as the rows, the classes and the folds are those that it had."""
-        search = self.model.tuned and self.model.tuned.search
+        search = self.model.tuned.search if self.model.tuned else None
         if not search or not search.rows or self.rows is None:
             return None
         columns = tuple(search.columns)
@@ -285,7 +285,16 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
         model = parsed.results.get(
             (key, tuned, tuned.headline), lambda: replace(model, tuned=tuned)
         )
-    return Workspace(project, recipe, parsed, model, used, target, rows, rows_key)
+    return Workspace(
+        project=project,
+        recipe=recipe,
+        parsed=parsed,
+        model=model,
+        arguments=used,
+        target=target,
+        rows=rows,
+        rows_key=rows_key,
+    )
 
 
 def settle(project: Project) -> Workspace:

@@ -132,9 +132,8 @@ def _holes(case: Case) -> list[Finding]:
     if case.cell_bayes is None or case.bag_of(*case.cell_bayes.grid.pair):
         return []
     grid = case.cell_bayes.grid
-    if case.model.settings.pair_of(
-        feature.column for feature in grid.pair
-    ):  # The model knows them.
+    columns = tuple(feature.column for feature in grid.pair)
+    if case.model.settings.pair_of(columns):  # The model knows them.
         return []
     if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
         return []
@@ -154,7 +153,6 @@ def _holes(case: Case) -> list[Finding]:
         "No setting fills a gap. Distrust predictions in the empty cells, or collect rows there."
     )
     grade = severity(MINOR, expected.sum() / len(grid.placed))
-    columns = tuple(feature.column for feature in grid.pair)
     return [Finding(TOPIC, grade, sentence, columns, picture=grid, advice=advice)]
 
 

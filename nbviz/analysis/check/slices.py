@@ -95,7 +95,7 @@ class Slicer:
         rows = np.flatnonzero(codes[scored] == names.index(value))
         return scored[rows[np.argsort(-self.held_out.losses[rows], kind="stable")]]
 
-    def every(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    def table(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """All slices of these columns, or of all but texts and IDs. Clear ones come first,
         but the slices of one date, or of a part of one, keep the calendar's order.
         """
@@ -246,7 +246,7 @@ def name_of(line: Any) -> str:
 
 
 def sentence(line: Any) -> str:
-    """What is amiss in one row of `Slicer.every`."""
+    """What is amiss in one row of `Slicer.table`."""
     where = f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
     if line.worse and hasattr(line, "cost"):
         return (
@@ -300,6 +300,6 @@ def slices(
     if positive is not None:
         at = class_position(tuple(map(spell, training.classes)), positive)
     held_out = validate(split, settings)
-    table = Slicer(held_out, features, at, settings.costs).every(columns)
+    table = Slicer(held_out, features, at, settings.costs).table(columns)
     warn(notes)
     return clear(table) if by is None else table

@@ -109,7 +109,9 @@ def _steps(before: Settings, after: Settings) -> Iterator[str]:
         name for name, kind in after.kinds.items() if kind == IGNORE != before.kinds[name]
     ]:
         yield f"A scorecard has no place for text, so {listed(texts, 3)} is switched off."
-    if curves := [t.name for t in after.features if t.likelihood.density or t.likelihood.bag]:
+    if curves := [
+        term.name for term in after.features if term.likelihood.density or term.likelihood.bag
+    ]:
         yield f"You set {listed(curves, 3)} by hand, so not every feature is in steps."
 
 
