@@ -60,7 +60,7 @@ def profit(work: Workspace) -> Floats | None:
     return gains_of(work).profit(choices.gain, choices.price or 0.0) if choices.gain else None
 
 
-def told(work: Workspace) -> tuple[str, str]:
+def answer(work: Workspace) -> tuple[str, str]:
     """What the budget finds, and what it earns."""
     rows, name = budget(work), work.model.names[work.interest]
     headline, detail = gains_of(work).told(rows, name, work.folds.groups)

@@ -109,7 +109,7 @@ def has_training_rows(work: Workspace) -> bool:
     return work.rows is not None and not work.other_table_caveat
 
 
-def told(work: Workspace, scored: Scored, name: str) -> tuple[str, str]:
+def answer(work: Workspace, scored: Scored, name: str) -> tuple[str, str]:
     """Which features changed, and how the share of each decision moved."""
     count = f"{counted(len(scored.scoring.rows.features), 'row')} of {name} scored"
     decisions = _decisions(work, scored.scoring)

@@ -28,7 +28,7 @@ class ByHand:
 
     setting: str  # "shape", or the name of an argument.
     column: str
-    said: str
+    sentence: str
 
     @property
     def key(self) -> str:

@@ -98,7 +98,7 @@ def test_a_skip_and_a_dismissal_are_saved():
 def test_every_surface_follows_the_class_of_interest(chosen, name, at):
     work = uploaded(loans(), family="categorical", **{"overall.interest": chosen})
     assert f"Given one '{name}' row" in work.assessment.gloss
-    assert f"'{name}'" in deciding.told(work)[0]
+    assert f"'{name}'" in deciding.answer(work)[0]
     assert slicer(work).positive == subject_of(work).positive == at
     assert subject_of(work).regions[0].sought == at
     assert structure.points_scale(work).positive == 1 - at  # High scores speak against it.

@@ -113,7 +113,7 @@ def test_the_held_out_list_follows_the_rule_and_gives_each_folds_own_reasons(tit
 def test_a_budget_of_zero_acts_on_no_row(titanic):
     _, work = titanic
     work.pages.decide.budget, work.pages.decide.gain = 0, 10
-    headline, detail = deciding.told(work)
+    headline, detail = deciding.answer(work)
     assert "no row" in headline
     assert "The profit is 0." in detail
     assert set(deciding.ranked_list(work, 0, deciding.budget(work))["act"]) == {"no"}
@@ -123,7 +123,7 @@ def test_with_ties_the_profit_follows_from_the_hits_shown():
     work = opened(load_example("titanic")[["sex", "survived"]].to_csv(index=False).encode())
     choices = work.pages.decide
     choices.budget, choices.gain, choices.price = 7, 1000, 3
-    headline, detail = deciding.told(work)
+    headline, detail = deciding.answer(work)
     hits = float(re.search(r"hold ([\d.]+)", headline)[1])
     assert hits % 1
     assert f"The profit is {hits * 1000 - 21:,.0f}." in detail
@@ -134,7 +134,7 @@ def test_the_sentence_names_what_changed_and_how_the_decisions_moved():
     work = opened(table.to_csv(index=False).encode())
     new = File("new.csv", table.assign(sex="female").to_csv(index=False).encode())
     scored = OtherFile.of(work, new, work.pages.share).scored()
-    headline, detail = new_rows.told(work, scored, new.name)
+    headline, detail = new_rows.answer(work, scored, new.name)
     assert headline == "'sex' has changed since training"
     assert re.search(r"'survived' is predicted for 100% of them, against 3\d", detail)
     said = new_rows.outcome(work, scored)

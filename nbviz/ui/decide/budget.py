@@ -26,7 +26,7 @@ _POINTS = 300
 def show(work: Workspace) -> None:
     gains = deciding.gains_of(work)
     rows = deciding.budget(work)
-    blocks.answer(*deciding.told(work))
+    blocks.answer(*deciding.answer(work))
     offer_threshold(work)
     _ask(work)
     picture, actions = st.columns([3, 1], gap="medium")

@@ -50,7 +50,7 @@ def show(work: Workspace) -> None:
         _another_file(other, None)
         return
     scoring = scored.scoring
-    blocks.answer(*new_rows.told(work, scored, file.name))
+    blocks.answer(*new_rows.answer(work, scored, file.name))
     _outcome(work, scored)
     if lacks_features(other):
         ask_columns("share", other, choices)

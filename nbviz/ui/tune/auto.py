@@ -80,7 +80,7 @@ def _kept(work: Workspace) -> None:
                 others = [name for name in choices.released if name != key]
                 choices.released = others if kept else [*others, key]
 
-            label, kept = blocks.literal(setting.said), setting.key not in choices.released
+            label, kept = blocks.literal(setting.sentence), setting.key not in choices.released
             session.control(st.checkbox, label, f"tune.keep.{setting.key}", kept, keep)
     footnote("Untick one to release it. Your priors and costs stay too. Weights are set anew.")
 
