@@ -74,12 +74,14 @@ def _box(label: str) -> Callable[[Any], Any]:
 
 
 def _first_weight(visitor: Any) -> Any:
-    """The grid is a canvas, so the cell is reached by keys from the first feature's name."""
-    grid, place = visitor.main.get_by_test_id("stDataFrame").first, {"x": 70, "y": 52}
+    """The grid is a canvas, so the cell is reached by keys, from the start of the first row."""
+    grid = visitor.main.get_by_test_id("stDataFrame").first
+    place = {"x": grid.bounding_box()["width"] - 40, "y": 52}
     grid.hover(position=place)
     grid.click(position=place, delay=80)
-    visitor.settle().page.keyboard.press("ArrowRight")
-    visitor.settle().page.keyboard.press("Enter")
+    visitor.settle()
+    for key in ("Home", "ArrowRight", "ArrowRight", "Enter"):
+        visitor.page.keyboard.press(key, delay=150)
     return visitor.page.locator("#portal textarea")
 
 
