@@ -40,7 +40,7 @@ class Multinomial(Smoothed[Bag, Tally]):
         """Where each word in the data's vocabulary stands among `names`, or -1."""
         known = self.statistic.vocabulary
         if data.vocabulary is known:
-            places = np.arange(len(known))
+            places: Ints = np.arange(len(known))
         else:
             places = known.locate(data.vocabulary.names)
         return np.where(np.append(self.seen, False)[places], places, -1)
