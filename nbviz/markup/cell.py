@@ -59,8 +59,8 @@ def cell_lines(heat: Heat, cell: Cell) -> list[str]:
     if not (rows := int(grid.sizes[cell])):
         return [f"No row is here, so the overall {heat.overall_ratio} is all we have."]
     low, high = rate_interval(int(grid.counts[cell][at]), rows)
-    p = float(heat.tested.p_values[cell])
-    odds = f"p = {number(p, 2)}" if p > 1e-300 else f"p < {number(1e-300)}"
+    p_value = float(heat.tested.p_values[cell])
+    odds = f"p = {number(p_value, 2)}" if p_value > 1e-300 else f"p < {number(1e-300)}"
     luck = "is too far off to be luck" if heat.clear[cell] else "could be luck"
     gain = "The best guess is the same here as overall."
     if grid.gains[cell]:
@@ -78,5 +78,5 @@ def cell_summary(heat: Heat, cell: Cell) -> Markup:
         name = chip(grid.names, int(heat.about[cell]))
         big = Markup("{} {}").format(percent(heat.share(cell)), name)
     template = '<div class="nb-cell"><p>{}</p><b>{}</b>{}</div>'
-    said = Markup().join(Markup("<p>{}</p>").format(line) for line in cell_lines(heat, cell))
-    return Markup(template).format(cell_name(grid, *cell), big, said)
+    paragraphs = Markup().join(Markup("<p>{}</p>").format(line) for line in cell_lines(heat, cell))
+    return Markup(template).format(cell_name(grid, *cell), big, paragraphs)

@@ -37,7 +37,8 @@ def headline(shape: Shape, sides: Sides) -> tuple[str, str]:
     steps, focus = shape.steps, sides.name(sides.focus)
     feature = shortened(sides.called(steps.term.name), 30)
     counts = np.column_stack([steps.counts, steps.missing_counts])
-    labels, rows = [*map(sides.called, steps.labels), "missing"], counts.sum(axis=0)
+    labels = [*map(sides.called, steps.labels), "missing"]
+    rows = counts.sum(axis=0)
     overall = f"Over all rows it is {percent(counts[sides.focus].sum() / rows.sum())}."
     enough = min(FEW_ROWS, np.ceil(rows.sum() / 20))
     large = np.flatnonzero(rows >= enough)
@@ -94,7 +95,7 @@ def editor_data(
         return data | _ranges(shape.ranges, lines, sides.focus)
     for line, at in zip(lines, shown, strict=True):
         members = pools.get(steps.labels[at])
-        line |= {"value": steps.labels[at], "members": members and listed(members, 8)}
+        line |= {"value": steps.labels[at], "members": listed(members, 8) if members else None}
     return data | {"few": FEW_ROWS}
 
 
@@ -123,20 +124,27 @@ def _ranges(ranges: Ranges, lines: list[dict[str, Any]], focus: int) -> dict[str
     for line, (low, high), share in zip(lines, bounds, ranges.shares[focus], strict=True):
         line |= {"split": ruler.middle_stop(low, high), "estimate": share}
     values = np.union1d(ruler.stops, ranges.edges)
-    below, every = ruler.below(values), ruler.histogram.counts.sum(axis=1)
+    below = ruler.below(values)
+    class_totals = ruler.histogram.counts.sum(axis=1)
     stops = [
-        {"value": v, "text": written(v, ruler.duration, 6), "place": p, "rows": r, "hits": h}
-        for v, p, r, h in zip(
+        {
+            "value": value,
+            "text": written(value, ruler.duration, 6),
+            "place": place,
+            "rows": rows,
+            "hits": hits,
+        }
+        for value, place, rows, hits in zip(
             values.tolist(), ruler.places(values), below.sum(axis=0), below[focus], strict=True
         )
     ]
-    groups = int(np.clip(every.sum() // DOT_ROWS, 2, DOTS))
+    groups = int(np.clip(class_totals.sum() // DOT_ROWS, 2, DOTS))
     cuts = ruler.snapped(inner_edges(ruler.histogram, groups))
     fine = ruler.between(cuts)
     return {
         "stops": stops,
         "edges": np.searchsorted(values, ranges.edges).tolist(),
-        "all": {"rows": every.sum(), "hits": every[focus]},
+        "all": {"rows": class_totals.sum(), "hits": class_totals[focus]},
         "dots": _points(ruler.places(cuts), fine[focus] / fine.sum(axis=0)),
         "curve": _points(ruler.places(ruler.stops), ranges.curve[focus])
         if ranges.is_curve

@@ -20,10 +20,12 @@ def dressed(
     payload: Mapping[str, Any], why: Explanation, contrast: Contrast | None = None
 ) -> dict[str, Any]:
     """The payload, with what may change while its tables stay. `contrast` fixes the two classes."""
-    model, tints = why.model, {}
-    for text in (own for own in payload["texts"] if own["text"]):
-        column = text["column"]
-        tints[column] = str(tinted(weigh(why, contrast), column, text["text"]))
+    model = why.model
+    tints = {}
+    for text in payload["texts"]:
+        if text["text"]:
+            column = text["column"]
+            tints[column] = str(tinted(weigh(why, contrast), column, text["text"]))
     return {
         **payload,
         "colours": [class_colour(model.names, at) for at in range(len(model.names))],

@@ -27,7 +27,8 @@ def headline(card: Scorecard) -> tuple[str, str]:
 
 
 def scale_note(card: Scorecard) -> str:
-    scale, counted_in = card.scale, "" if card.stated else " Rates are of the training rows."
+    scale = card.scale
+    counted_in = "" if card.stated else " Rates are of the training rows."
     return (
         f"A score of {exact(scale.base)} means odds of {exact(scale.odds)} to 1 on "
         f"{listed([card.classes[scale.positive]])}, and every {exact(scale.double)} points double "
@@ -50,13 +51,14 @@ def tables(card: Scorecard) -> Markup:
 
 def as_frame(card: Scorecard) -> pd.DataFrame:
     """Every line, for a download."""
-    lines, other = _with_members(card), 1 - card.scale.positive
-    every = lines[["feature", "value", "rows"]].assign(**{
+    lines = _with_members(card)
+    other = 1 - card.scale.positive
+    table = lines[["feature", "value", "rows"]].assign(**{
         f"rate of {card.classes[other]}": 1 - lines["positives"] / lines["rows"],
         "points": lines["points"].round() + 0.0,  # Never −0.
     })  # fmt: skip
     start = pd.DataFrame({"feature": [START], "points": [np.round(card.start)]})
-    return pd.concat([start, every], ignore_index=True)[every.columns]
+    return pd.concat([start, table], ignore_index=True)[table.columns]
 
 
 def _with_members(card: Scorecard) -> pd.DataFrame:

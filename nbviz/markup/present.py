@@ -31,7 +31,8 @@ def present_script() -> str:
 
 def slides(why: Explanation, row_name: str) -> dict[str, Any]:
     """The chapters that need no training rows. The caller adds the `panel`, and the `grid`."""
-    names, swept = apart(why.names, 16), sweep(why)
+    names = apart(why.names, 16)
+    swept = sweep(why)
     odds = "Odds of {} to {}".format(*(names[at] for at in why.contrast))
     steps = _chapter(why, tell(why)) | {"odds": odds, "smoothing": why.model.settings.smoothing}
     if swept is None:
@@ -42,7 +43,8 @@ def slides(why: Explanation, row_name: str) -> dict[str, Any]:
 
 def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:
     """Beyond a few classes, those that never lead share one bar."""
-    names, order = apart(why.names, 26), list(range(len(why.names)))
+    names = apart(why.names, 26)
+    order = list(range(len(why.names)))
     shown, rest = order, []
     if len(order) > MAX_BARS:
         ranked = np.argsort(-np.max([step.log_belief for step in steps], axis=0), kind="stable")
@@ -55,8 +57,9 @@ def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:
 
 
 def _slide(step: Step, shown: list[int], rest: list[int]) -> dict[str, Any]:
-    logs, every = step.log_belief[shown].tolist(), chances(step.log_belief)
-    texts = [every[at] for at in shown]
+    logs = step.log_belief[shown].tolist()
+    all_texts = chances(step.log_belief)
+    texts = [all_texts[at] for at in shown]
     if rest:
         logs.append(np.logaddexp.reduce(step.log_belief[rest]))
         texts.append(chance(logs[-1]))

@@ -21,7 +21,8 @@ def grid_slides(
     heat: Heat, bayes: CellBayes, ladder: Ladder | None, *, telling: bool
 ) -> dict[str, Any]:
     """The overall ratio, each cell, and what the whole grid gains."""
-    grid, (answer, detail) = heat.grid, headline(heat, ladder)
+    grid = heat.grid
+    answer, detail = headline(heat, ladder)
     opening = {
         "title": f"Before looking: the overall {heat.overall_ratio}",
         "sentence": f"{both(grid.pair)} cut {counted(len(grid.placed), 'row')} into "
@@ -57,15 +58,17 @@ def _axis(axis: Axis) -> dict[str, Any]:
 
 
 def _cell(heat: Heat, bayes: CellBayes, cell: Cell) -> dict[str, Any]:
-    grid, at, shares = heat.grid, int(heat.about[cell]), bayes.shares[cell]
+    grid = heat.grid
+    at = int(heat.about[cell])
+    shares = bayes.shares[cell]
     with np.errstate(divide="ignore"):
-        said = chances(np.log(shares))
+        texts = chances(np.log(shares))
     rival = next(k for k in np.argsort(-shares, kind="stable").tolist() if k != at)
     slide = {
         "title": cell_name(grid, *cell),
         "sentence": " ".join(cell_lines(heat, cell)),
         "cell": cell,
-        "posterior": [(k, said[k]) for k in sorted((at, rival), key=heat.ratios.order.index)],
+        "posterior": [(k, texts[k]) for k in sorted((at, rival), key=heat.ratios.order.index)],
     }
     if not grid.sizes[cell]:
         return slide | {"tile": {"text": "", "detail": "empty"}}

@@ -35,7 +35,8 @@ def cards(
     names = apart([called(model.names[at]) for at in shown], 28)
     colours = [class_colour(model.names, at) for at in shown]
     if rest:
-        names, colours = [*names, f"{rest:,} more"], [*colours, theme.MUTED]
+        names = [*names, f"{rest:,} more"]
+        colours = [*colours, theme.MUTED]
 
     def bar(label: str, counts: Floats) -> list[Any]:
         rows = float(counts.sum())
@@ -45,7 +46,8 @@ def cards(
         return [label, [*map(int, parts)], percent(parts[0] / rows), f"{rows:,.0f}"]
 
     def card(profile: Profile) -> dict[str, Any]:
-        name, missing = profile.column, profile.gaps.sum() / totals.sum()
+        name = profile.column
+        missing = profile.gaps.sum() / totals.sum()
         cells = [
             *zip(map(called, profile.labels), profile.counts.T, strict=True),
             ("missing", profile.gaps),
@@ -62,14 +64,17 @@ def cards(
             "gaps count": name in model.settings.gaps,
         }
         facts += [mark for mark, holds in marks.items() if holds]
-        lone = "" if profile.lone is None else written(profile.lone, model.is_duration(name))
+        warning = ""
+        if profile.lone is not None:
+            lone = written(profile.lone, model.is_duration(name))
+            warning = f"One row has {lone}, far from all the others. See Check."
         return {
             "column": name,
             "name": called(name),
             "bits": _bits(profile.bits),
             "facts": " · ".join(facts),
             "bars": [bar(label, counts) for label, counts in cells if counts.any()],
-            "warning": lone and f"One row has {lone}, far from all the others. See Check.",
+            "warning": warning,
             "offers": offers,
         }
 

@@ -21,47 +21,61 @@ def share_text(value: float) -> str:
     return ">0.999" if 0.999 < value < 1 else number(value)
 
 
-def score_table(found: Comparison, *, timed: bool = True) -> Markup:
-    rows = len(found.folds.rows)
-    scores = found.scores if timed else found.scores.drop(columns="fit_seconds")
+def score_table(comparison: Comparison, *, timed: bool = True) -> Markup:
+    rows = len(comparison.folds.rows)
+    scores = comparison.scores if timed else comparison.scores.drop(columns="fit_seconds")
     titles = [TITLES[score] for score in scores]
 
     def cell(score: str, value: float) -> str:
         return _duration(value) if score == "fit_seconds" else written(score, value, rows)
 
-    lines = ([name, *(cell(*pair) for pair in own.items())] for name, own in scores.iterrows())
+    lines = (
+        [name, *(cell(score, value) for score, value in values.items())]
+        for name, values in scores.iterrows()
+    )
     return fragments.table(["Model", *titles], lines)
 
 
-def difference_table(found: Comparison) -> Markup:
+def difference_table(comparison: Comparison) -> Markup:
     """Each rival minus naive Bayes. A clear difference is in bold, and names the better model."""
 
     def cell(name: str, score: str) -> Markup:
-        scale = 100 if score in RATES else 1000 if score == "fit_seconds" else 1
         gap, low, high = (
-            "+" * bool(value > 0) + number(round(scale * value, 9), 2)
-            for value in found.differences.loc[(name, score)]
+            _signed(score, value) for value in comparison.differences.loc[(name, score)]
         )
-        winner = found.winner(score, name)
+        winner = comparison.winner(score, name)
         shown = Markup("<b>{}</b>").format(gap) if winner else gap
         better = f"; {winner} is better" if winner else ""
         return Markup("{}<br><small>{} to {}{}</small>").format(shown, low, high, better)
 
     units = dict.fromkeys(RATES, ", points") | {"fit_seconds": ", ms"}
     lines = (
-        [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in found.rivals)]
-        for score in found.scores
+        [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in comparison.rivals)]
+        for score in comparison.scores
     )
-    return fragments.table(["Minus naive Bayes", *found.rivals], lines)
+    return fragments.table(["Minus naive Bayes", *comparison.rivals], lines)
+
+
+def _signed(score: str, difference: float) -> str:
+    """Rates differ by points, and times by milliseconds."""
+    if score in RATES:
+        difference *= 100
+    elif score == "fit_seconds":
+        difference *= 1000
+    text = number(round(difference, 9), 2)
+    return f"+{text}" if difference > 0 else text
 
 
 def _duration(seconds: float) -> str:
     return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"
 
 
-def class_table(found: Comparison, names: Sequence[str], models: Sequence[str]) -> Markup:
+def class_table(comparison: Comparison, names: Sequence[str], models: Sequence[str]) -> Markup:
     """Recall and precision with their counts. Of many classes, the most missed."""
-    scores = [by_class(found.folds.labels, found.verdicts[m].decision, names) for m in models]
+    scores = [
+        by_class(comparison.folds.labels, comparison.verdicts[model].decision, names)
+        for model in models
+    ]
     shown = np.sort(np.argsort(scores[0].recall.to_numpy(), kind="stable")[:MAX_CLASSES]).tolist()
 
     def cell(hits: float, rows: float) -> Markup:
@@ -71,12 +85,14 @@ def class_table(found: Comparison, names: Sequence[str], models: Sequence[str]) 
         )
 
     def line(at: int) -> list[Markup]:
-        own = (table.iloc[at] for table in scores)
-        return [
-            fragments.chip(names, at),
-            *(cell(s.hits, n) for s in own for n in (s.rows, s.called)),
-        ]
+        cells = [fragments.chip(names, at)]
+        for table in scores:
+            counts = table.iloc[at]
+            cells += [cell(counts.hits, counts.rows), cell(counts.hits, counts.called)]
+        return cells
 
     titles = (f"{score}, {model}" for model in models for score in ("Recall", "Precision"))
-    some = f"The {len(shown)} most missed of {len(names):,}" if len(shown) < len(names) else "Class"
-    return fragments.table([some, *titles], map(line, shown))
+    corner = (
+        f"The {len(shown)} most missed of {len(names):,}" if len(shown) < len(names) else "Class"
+    )
+    return fragments.table([corner, *titles], map(line, shown))

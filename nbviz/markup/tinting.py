@@ -25,7 +25,8 @@ def tinted(evidence: Evidence, column: str, text: str) -> Markup:
     def word(written: str, log_ratio: float) -> str:
         if not abs(log_ratio) > 0:
             return written
-        colour = class_colour(evidence.why.names, evidence.contrast[log_ratio < 0])
+        speaks_for = evidence.contrast[0 if log_ratio > 0 else 1]
+        colour = class_colour(evidence.why.names, speaks_for)
         shade = theme.tint(colour, 0.08 + 0.5 * math.tanh(abs(log_ratio) / 3))
         template = '<{0} style="background:{1}" title="{2}">{3}</{0}>'
         return Markup(template).format(
@@ -43,4 +44,5 @@ def tinted(evidence: Evidence, column: str, text: str) -> Markup:
         '<p class="nb-tinted">{}{}</p><p class="nb-quiet">The deeper its tint, the more a word '
         "speaks for {} or for <u>{}</u>.</p>"
     )
-    return Markup(template).format(words, "…" * (len(text) > MAX_CHARACTERS), first, second)
+    ellipsis = "…" if len(text) > MAX_CHARACTERS else ""
+    return Markup(template).format(words, ellipsis, first, second)

@@ -60,17 +60,22 @@ def _rule(subject: Subject, sections: Collection[str]) -> Statement:
     budget = subject.budget.rule if subject.budget else ""
     if cut is None:
         return Statement(decision_rule(subject.model).removesuffix("."), [_calls(subject), budget])
-    name, said = subject.quoted(cut.position), []
+    name = subject.quoted(cut.position)
+    sentences = []
     has_points = "points" in sections and not why_no_points(subject.model)
     if has_points and (card := subject.scorecard).cut_off is not None:
         points = number(card.cut_off)
         score = f"of {points} or more" if card.scale.positive == cut.position else f"under {points}"
-        said.append(f"On the points table, that is a score {score}.")
+        sentences.append(f"On the points table, that is a score {score}.")
     if subject.held_out is not None:
         flagged, rows = subject.mistakes[:, cut.position].sum(), subject.mistakes.sum()
-        said.append(f"It flags {flagged:,} of {counted(rows, 'row')} ({percent(flagged / rows)}).")
-    said.append(f"Every other row is called {subject.quoted(1 - cut.position)}.")
-    return Statement(f"Flag a row when its chance of {name} is {cut}", [" ".join(said), budget])
+        sentences.append(
+            f"It flags {flagged:,} of {counted(rows, 'row')} ({percent(flagged / rows)})."
+        )
+    sentences.append(f"Every other row is called {subject.quoted(1 - cut.position)}.")
+    return Statement(
+        f"Flag a row when its chance of {name} is {cut}", [" ".join(sentences), budget]
+    )
 
 
 def _calls(subject: Subject) -> str:

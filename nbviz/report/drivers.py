@@ -55,14 +55,15 @@ def _telling_words(subject: Subject, profile: Profile) -> str:
     for at, word in zip(favoured.tolist(), profile.labels, strict=True):
         words.setdefault(at, []).append(shortened(word, 24))
     return " ".join(
-        f"{joined(some)} {'points' if len(some) == 1 else 'point'} to {subject.quoted(at)}."
-        for at, some in words.items()
+        f"{joined(telling)} {'points' if len(telling) == 1 else 'point'} to {subject.quoted(at)}."
+        for at, telling in words.items()
     )
 
 
 def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver:
     counts = np.column_stack([profile.counts, profile.gaps])
-    labels, sizes = apart([*profile.labels, "(missing)"], 24), counts.sum(axis=0)
+    labels = apart([*profile.labels, "(missing)"], 24)
+    sizes = counts.sum(axis=0)
     steps = np.flatnonzero(sizes >= FEWEST_ROWS)
     if len(steps) < 2:
         steps = np.flatnonzero(sizes)

@@ -24,9 +24,9 @@ def compared_groups(subject: Subject) -> Groups | None:
     """In the order of Slices. The group that was clicked there is always among them."""
     if subject.groups is None:
         return None
-    every = list(subject.groups.itertuples())
-    shown = every[:MOST_GROUPS]
-    if clicked := [group for group in every[MOST_GROUPS:] if group.value == subject.group]:
+    groups = list(subject.groups.itertuples())
+    shown = groups[:MOST_GROUPS]
+    if clicked := [group for group in groups[MOST_GROUPS:] if group.value == subject.group]:
         shown[-1:] = clicked
     lines = [_figures(group) for group in shown]
     names = [
@@ -38,10 +38,10 @@ def compared_groups(subject: Subject) -> Groups | None:
     verdict = "No group does clearly worse than the others."
     if not clear.empty:
         verdict = slices.sentence(next(clear.itertuples()))
-    if len(every) > len(shown):
-        verdict += f" The table leaves out {counted(len(every) - len(shown), 'group')}."
+    if len(groups) > len(shown):
+        verdict += f" The table leaves out {counted(len(groups) - len(shown), 'group')}."
     return Groups(
-        shortened(every[0].feature, 40), fragments.table(["Group", *lines[0]], rows), verdict
+        shortened(groups[0].feature, 40), fragments.table(["Group", *lines[0]], rows), verdict
     )
 
 

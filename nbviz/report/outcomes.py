@@ -49,8 +49,8 @@ def _by_decision(subject: Subject) -> BarChart:
         _counted_bar(label, table[wanted, at], table[:, at].sum(), colour)
         for label, at in (("Flagged rows", wanted), ("The other rows", 1 - wanted))
     ]
-    every = _counted_bar("All rows", table[wanted].sum(), table.sum(), MUTED)
-    return BarChart(f"How many really are {subject.quoted(wanted)}", [*bars, every])
+    overall = _counted_bar("All rows", table[wanted].sum(), table.sum(), MUTED)
+    return BarChart(f"How many really are {subject.quoted(wanted)}", [*bars, overall])
 
 
 def _by_class(subject: Subject) -> BarChart:

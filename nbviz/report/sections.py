@@ -70,8 +70,8 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
     )
     yield Live(dressed(panel(why), why))
     verdict = Markup("{}, {}").format(chip(why.names, why.decision), why.chances()[why.decision])
-    said = answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
-    yield Markup("<noscript>{}{}</noscript>").format(said, arithmetic_table(why))
+    verdict_in_words = answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
+    yield Markup("<noscript>{}{}</noscript>").format(verdict_in_words, arithmetic_table(why))
     if why.notes:
         yield bullets(why.notes)
 
@@ -87,7 +87,7 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
     rows = [
         [
             name,
-            shortened("; ".join(each for each in values[name] if each not in shared), 300),
+            shortened("; ".join(value for value in values[name] if value not in shared), 300),
             chip(why.names, why.decision),
             why.chances()[why.decision],
             f"{sentence(why)} {cost_sentence(why)}",
@@ -96,7 +96,7 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
     ]
     yield table(["Scenario", "Values", "Prediction", "Probability", "Why"], rows)
     if shared:
-        same = "; ".join(each for each in next(iter(values.values())) if each in shared)
+        same = "; ".join(value for value in next(iter(values.values())) if value in shared)
         yield paragraph(f"In all of them: {shortened(same, 600)}.", "quiet")
 
 
@@ -109,13 +109,14 @@ def _points(subject: Subject) -> Iterator[Block]:
 
 def _regions(subject: Subject) -> Iterator[Block]:
     heat, _, ladder = subject.regions
-    grid, (headline, detail) = heat.grid, cell.headline(heat, ladder)
+    grid = heat.grid
+    headline, detail = cell.headline(heat, ladder)
     yield answer(headline, f"{detail} The rest of this report is about the full model.")
     yield Chart("regions", grids.heatmap(heat), grid.frame())
-    said = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
+    sentences = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
     if subject.telling:
-        said.append(cell.OPTIMISTIC)
-    yield paragraph(" ".join(said), "quiet")
+        sentences.append(cell.OPTIMISTIC)
+    yield paragraph(" ".join(sentences), "quiet")
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:
@@ -130,12 +131,12 @@ def _comparison(subject: Subject) -> Iterator[Block]:
     if comparison.tested:
         rows = "the test file"
     strengths = " or ".join(map(exact, sorted({fit.c for fit in comparison.regressions})))
-    said = (
+    method = (
         "Recall is how much of a class a model finds. Precision is how often it is right when it "
         f"names that class. Every model is scored on {rows}, and logistic regression has "
         f"C = {strengths}. A difference counts as clear only if its 95% interval leaves out 0."
     )
-    yield paragraph(" ".join([said, *map(str, comparison.notes)]), "quiet")
+    yield paragraph(" ".join([method, *map(str, comparison.notes)]), "quiet")
 
 
 def _findings(subject: Subject) -> Iterator[Block]:
@@ -143,12 +144,12 @@ def _findings(subject: Subject) -> Iterator[Block]:
     if subject.checkup.sampled:
         yield paragraph(subject.checkup.sampled, "notice")
     template = Markup('<p class="nb-found"><b>{} · {}.</b> {} {}</p>')
-    for rank, found in enumerate(subject.checkup.findings, 1):
-        advice = found.advice or (f"Remedy: {found.remedy.action}." if found.remedy else "")
-        yield template.format(found.grade, found.topic, found.sentence, advice)
+    for rank, finding in enumerate(subject.checkup.findings, 1):
+        advice = finding.advice or (f"Remedy: {finding.remedy.action}." if finding.remedy else "")
+        yield template.format(finding.grade, finding.topic, finding.sentence, advice)
         # The picture of a pair has a dot for each row, and a report holds no rows unasked.
-        if rank <= MAX_PICTURES and not isinstance(found.picture, WithinClasses):
-            yield Chart(f"finding-{rank}", *picture(found.picture, subject.model.names))
+        if rank <= MAX_PICTURES and not isinstance(finding.picture, WithinClasses):
+            yield Chart(f"finding-{rank}", *picture(finding.picture, subject.model.names))
     if subject.checkup.notes:
         yield paragraph(" ".join(map(str, subject.checkup.notes)), "quiet")
 
@@ -194,8 +195,8 @@ def _kind(model: Model, term: Term) -> str:
         direction = f". More never counts against {listed([favoured])}." if favoured else ""
         return f"in ranges: {shortened(', '.join(bins.values), 160)}{direction}"
     if pools := model.settings.pools_of(term.name):
-        each = (f"{listed(values)} as {listed([name])}" for name, values in pools.items())
-        return f"{term.kind}, counting {shortened('; '.join(each), 160)}"
+        phrases = (f"{listed(values)} as {listed([name])}" for name, values in pools.items())
+        return f"{term.kind}, counting {shortened('; '.join(phrases), 160)}"
     return term.kind
 
 
@@ -206,33 +207,36 @@ def _capped(header: list[str], rows: list[Any], *nouns: str) -> Iterator[Markup]
 
 
 def _settings(model: Model) -> str:
-    settings, said = model.settings, []
+    settings = model.settings
+    sentences = []
     if not model.statistics.stated:
-        said.append(f"Every count has λ = {exact(settings.smoothing)} added to it.")
+        sentences.append(f"Every count has λ = {exact(settings.smoothing)} added to it.")
         if settings.priors is not None:
-            said.append("The priors were stated, and not counted.")
+            sentences.append("The priors were stated, and not counted.")
         elif not settings.smooth_prior:
-            said.append("The priors are the classes' shares, with nothing added.")
+            sentences.append("The priors are the classes' shares, with nothing added.")
         if settings.using("variance"):
             how = {
                 "mle": "is worked out by dividing by n",
                 "sample": "is worked out by dividing by n − 1",
                 "shared": "is the same for every class",
             }
-            said.append(
+            sentences.append(
                 f"A bell curve's variance {how[settings.variance]}, and is never below "
                 f"{number(settings.variance_floor)} of the whole column's."
             )
     if settings.weights:
-        said.append("A feature counts in full at a weight of 1, and not at all at 0.")
+        sentences.append("A feature counts in full at a weight of 1, and not at all at 0.")
     if settings.cap:
-        said.append(
+        sentences.append(
             f"Before its weight, no value changes the odds more than {exact(settings.cap)} times."
         )
     if settings.temperature != 1:
         amount = "less" if settings.temperature > 1 else "more"
-        said.append(f"A temperature of {exact(settings.temperature)} makes it {amount} confident.")
-    return " ".join([*said, decision_rule(model), costs_in_words(model, MAX_LISTED)])
+        sentences.append(
+            f"A temperature of {exact(settings.temperature)} makes it {amount} confident."
+        )
+    return " ".join([*sentences, decision_rule(model), costs_in_words(model, MAX_LISTED)])
 
 
 def _rows(subject: Subject) -> Iterator[Block]:

@@ -31,23 +31,24 @@ function mountPresent(host, { row, steps, sweep, panel, grid }) {
     { name: "What if?", kind: "panel", data: panel && { panel, slides: [{ title: "", sentence: "" }] }, mount: panelChapter },
     { name: "Cell by cell", kind: "grid", data: grid, mount: gridChapter },
   ].filter(({ data }) => data);
-  for (const own of chapters) {
-    own.tour = own.data.tour ?? own.data.slides.map((_, at) => at); // Where the arrow keys stop.
-    own.button = Object.assign(add(contents, "button", "", own.name), { onclick: () => turnTo(own, 0) });
+  for (const entry of chapters) {
+    entry.tour = entry.data.tour ?? entry.data.slides.map((_, at) => at); // Where the arrow keys stop.
+    entry.button = Object.assign(add(contents, "button", "", entry.name), { onclick: () => turnTo(entry, 0) });
   }
 
   let [chapter, at] = [null, 0];
   function show(wanted, position) {
-    [chapter, at] = [wanted, Math.min(position, wanted.data.slides.length - 1)];
+    chapter = wanted;
+    at = Math.min(position, wanted.data.slides.length - 1);
     host.place = [chapter.kind, at];
     stage.dataset.chapter = chapter.kind;
     if (!chapter.body) {
       chapter.body = stage.insertBefore(add(stage, "div", `nb-stage-body nb-stage-${chapter.kind}`), footer);
-      chapter.draw = chapter.mount(chapter.body, chapter.data, (own) => show(wanted, own));
+      chapter.draw = chapter.mount(chapter.body, chapter.data, (picked) => show(wanted, picked));
     }
-    for (const own of chapters) {
-      if (own.body) own.body.hidden = own !== chapter;
-      own.button.setAttribute("aria-current", own === chapter);
+    for (const entry of chapters) {
+      if (entry.body) entry.body.hidden = entry !== chapter;
+      entry.button.setAttribute("aria-current", entry === chapter);
     }
     const slide = chapter.data.slides[at];
     write(title, slide.title);
@@ -66,7 +67,7 @@ function mountPresent(host, { row, steps, sweep, panel, grid }) {
   function move(step) {
     const ahead = (tour) => (step > 0 ? tour : [...tour].reverse());
     if (!Number.isFinite(step)) return turnTo(chapter, ahead(chapter.tour).at(-1));
-    const stop = ahead(chapter.tour).find((own) => (own - at) * step > 0);
+    const stop = ahead(chapter.tour).find((position) => (position - at) * step > 0);
     const beyond = chapters[chapters.indexOf(chapter) + step];
     if (stop === undefined && beyond) turnTo(beyond, ahead(beyond.tour)[0]);
     else turnTo(chapter, stop ?? at);

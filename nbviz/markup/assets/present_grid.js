@@ -1,4 +1,4 @@
-/* Present's chapter on the grid, from nbviz/report/present_grid.py. A cell shows once it is met. */
+/* Present's chapter on the grid, from nbviz/markup/present_grid.py. A cell shows once it is met. */
 
 function addLabels(parent, { labels, cells }, side) {
   const longest = Math.max(...labels.map((label) => label.length));
@@ -38,13 +38,13 @@ function gridChapter(body, { across, up, prior, classes, heading, caption, slide
   const aside = add(body, "div", "nb-board-aside");
 
   return (at) => {
-    const { cell, posterior, aside: said } = slides[at];
-    tiles.forEach((tile, own) => {
-      if (!cell || own === at) tile?.classList.toggle("nb-met", at > 0);
-      tile?.classList.toggle("nb-now", own === at);
+    const { cell, posterior, aside: remark } = slides[at];
+    tiles.forEach((tile, position) => {
+      if (!cell || position === at) tile?.classList.toggle("nb-met", at > 0);
+      tile?.classList.toggle("nb-now", position === at);
     });
     aside.replaceChildren();
-    add(aside, cell ? "small" : "p", "", cell ? caption : said);
+    add(aside, cell ? "small" : "p", "", cell ? caption : remark);
     for (const [k, chance] of posterior ?? []) {
       const label = add(aside, "div", "nb-sweep-class");
       const chip = add(label, "span", "nb-chip nb-stage-class");

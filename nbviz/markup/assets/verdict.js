@@ -72,7 +72,7 @@ function mountVerdict(parent, { classes }) {
     cards.forEach(({ card, name, was, now, bars }, place) => {
       const group = many && place === MAX_CARDS - 1 ? order.slice(place) : [order[place]];
       const [k, alone] = [group[0], group.length === 1];
-      const shares = both.map((logs) => Math.exp(logSum(group.map((each) => logs[each]))));
+      const shares = both.map((logs) => Math.exp(logSum(group.map((member) => logs[member]))));
       const [earlier, later] = shares.map((share, side) => (alone ? texts[side][k] : percent(share)));
       card.style.setProperty("--colour", alone ? payload.colours[k] : "#8a8f98");
       write(name, alone ? called(payload, k, 44) : `${group.length} others`);

@@ -6,18 +6,19 @@ const MAX_IN_ORDER = 5; // More classes than this scroll sideways, so the most p
 function worksheetOf(payload, sums, contrast) {
   const [times, over] = payload.logs ? ["+", "−"] : ["×", "÷"];
   const written = (logs) => logs.map((log) => (payload.logs ? asLog(log) : fromLog(log)));
-  const fractions = (how) => how.map((each) => atSmoothing(each, sums.smoothing));
+  const fractions = (how) => how.map((fraction) => atSmoothing(fraction, sums.smoothing));
 
   function factorLine(term) {
     const { said, logs, raw, capped, factor } = term;
     const line = { sign: times, name: term.label + (said?.within ? ` (${said.within})` : ""), cells: written(logs) };
     if (!term.heard) return { ...line, role: "silent", note: `${said?.silent ?? "none"}: no evidence` };
-    const [how, vetoes] = [fractions(said.how), logs.map((log) => log === -Infinity)];
+    const how = fractions(said.how);
+    const vetoes = logs.map((log) => log === -Infinity);
     const dense = said.density && Math.max(...logs) > 0 ? "a density, which may exceed 1" : "";
     if (!raw) return { ...line, role: "factor", how, vetoes, note: dense };
     const power = factor.weight === 1 ? "" : `, ${payload.logs ? "×" : "^"} ${exact(factor.weight)}`;
-    const [own, lifted] = [written(raw), written(capped ?? raw)];
-    const adjusted = how.map((each, k) => `${each} → ${own[k]}${capped?.[k] > raw[k] ? `, capped to ${lifted[k]}` : ""}${power}`);
+    const [plain, lifted] = [written(raw), written(capped ?? raw)];
+    const adjusted = how.map((fraction, k) => `${fraction} → ${plain[k]}${capped?.[k] > raw[k] ? `, capped to ${lifted[k]}` : ""}${power}`);
     return { ...line, role: "factor", how: adjusted, vetoes, note: discounted(term, contrast) };
   }
 

@@ -96,7 +96,7 @@ function drawCategories(root, shape, send) {
     root.order = field;
     const sorted = field ? [...rows].sort((a, b) => b.line[field] - a.line[field]) : rows;
     body.append(...sorted.map(({ row }) => row));
-    for (const each of header.querySelectorAll("button")) each.setAttribute("aria-pressed", each.dataset.key === `sort ${field}`);
+    for (const heading of header.querySelectorAll("button")) heading.setAttribute("aria-pressed", heading.dataset.key === `sort ${field}`);
   }
   const sorter = (role, text, field) => button(add(header, "th", role), text, `Sort by ${text}`, `sort ${field}`, () => sortBy(field));
   sorter("label", shape.name, "");

@@ -53,7 +53,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (feature.unused) element(top, "b", "", feature.name);
     else heading(top, feature);
     element(whole, "p", "rows", feature.facts);
-    feature.bars.forEach((each) => bar(whole, each));
+    feature.bars.forEach((line) => bar(whole, line));
     if (feature.warning) element(whole, "p", "warning", feature.warning);
     for (const [action, text] of Object.entries(feature.offers)) {
       element(whole, "button", "offer", text).onclick = () => root.send(action, feature.column);
