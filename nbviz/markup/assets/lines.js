@@ -21,7 +21,9 @@ function addSlider(parent, label, moved, settled) {
 function addBox(parent, tag, label, typed) {
   const box = Object.assign(add(parent, tag), { placeholder: "unknown", spellcheck: false, autocomplete: "off" });
   box.setAttribute("aria-label", label);
-  let [timer, typing, shown] = [null, false, ""];
+  let timer = null;
+  let typing = false;
+  let shown = "";
   function hand() {
     if (timer !== null) typed(box.value);
     clearTimeout(timer);
@@ -29,7 +31,8 @@ function addBox(parent, tag, label, typed) {
   }
   function wait({ isComposing }) {
     clearTimeout(timer);
-    [timer, typing] = [isComposing ? null : setTimeout(hand, TYPING_PAUSE), true];
+    timer = isComposing ? null : setTimeout(hand, TYPING_PAUSE);
+    typing = true;
   }
   for (const type of ["input", "compositionend"]) box.addEventListener(type, wait);
   // An on… handler that returns false cancels its event, and a listener does not.
@@ -48,12 +51,12 @@ function addBox(parent, tag, label, typed) {
 }
 
 function addControl({ line, control: parent }, index, act) {
-  const own = () => act.payload().controls[index];
-  const { label, word, numeric } = own();
+  const current = () => act.payload().controls[index];
+  const { label, word, numeric } = current();
   const move = () => act.move(index, Number(slider.value));
   const slider = addSlider(parent, label, move, () => act.settle(index));
   // A slider that is pressed where it already rests sends no event of its own.
-  slider.addEventListener("click", () => own().at === null && act.set(index, Number(slider.value)));
+  slider.addEventListener("click", () => current().at === null && act.set(index, Number(slider.value)));
   const box = word ? add(parent, "span", "nb-panel-times") : addBox(parent, "input", `Typed ${label}`, (text) => act.type(index, text.trim()));
   const warning = add(line, "small", "nb-panel-warning");
   warning.setAttribute("role", "alert");
@@ -67,20 +70,24 @@ function addControl({ line, control: parent }, index, act) {
     list = Object.assign(add(parent, "datalist"), { id: `nb-${Math.random()}` });
     box.setAttribute("list", list.id);
     // A browser lists only the options that match the text, so a click moves that out of the way.
-    box.addEventListener("pointerdown", () => box.matches(":focus") || ([box.placeholder, box.value] = [box.value || "unknown", ""]));
+    box.addEventListener("pointerdown", () => {
+      if (box.matches(":focus")) return;
+      box.placeholder = box.value || "unknown";
+      box.value = "";
+    });
     for (const type of ["input", "blur"]) box.addEventListener(type, () => (box.placeholder = "unknown"));
   }
   return {
     slider,
     refill() {
-      const { values, labels, suggestions, at } = own();
+      const { values, labels, suggestions, at } = current();
       slider.max = Math.max(values.length - 1, 0);
       slider.disabled = !values.length;
       if (at === null) slider.value = slider.max / 2;
       list?.replaceChildren(...[...labels, ...suggestions].map((text) => new Option("", text)));
     },
     draw() {
-      const { at, start, labels, warnings, column } = own();
+      const { at, start, labels, warnings, column } = current();
       const text = at === null ? "" : labels[at];
       const refusal = Object.hasOwn(act.payload().refused, column) ? act.payload().refused[column] : null;
       if (word) write(box, text);
@@ -142,12 +149,13 @@ function mountLines(parent, payload, act) {
   const rest = payload.rest.label && addLine(lines, payload.rest.label);
   const heat = payload.temperature !== 1 && addLine(lines, `Temperature ${exact(payload.temperature)}`);
   const posterior = addLine(lines, "Posterior odds", "nb-panel-total nb-panel-foot");
-  let [low, high, painted] = [0, 0, ""];
+  let [low, high] = [0, 0];
+  let painted = "";
 
   // Many systems hide their scroll bars, so the last line says what lies beneath it.
   function countHidden() {
     const edge = posterior.line.getBoundingClientRect().top;
-    const under = [...rows, rest, heat].filter((own) => own && own.line.getBoundingClientRect().bottom > edge + 8);
+    const under = [...rows, rest, heat].filter((row) => row && row.line.getBoundingClientRect().bottom > edge + 8);
     write(posterior.control, edge && under.length ? `↓ Scroll for ${under.length} more` : "");
   }
   lines.addEventListener("scroll", countHidden);
@@ -162,9 +170,9 @@ function mountLines(parent, payload, act) {
 
   function draw(now, sums, contrast, dragging) {
     const names = contrast.map((k) => now.short[k]);
-    const colourOf = (logRatio) => now.colours[contrast[+(logRatio < 0)]];
+    const colourOf = (logRatio) => now.colours[contrast[logRatio < 0 ? 1 : 0]];
     const effect = (logRatio) =>
-      Number.isFinite(logRatio) ? multiplier(logRatio) : `rules out ${Number.isNaN(logRatio) ? "both" : names[+(logRatio > 0)]}`;
+      Number.isFinite(logRatio) ? multiplier(logRatio) : `rules out ${Number.isNaN(logRatio) ? "both" : names[logRatio > 0 ? 1 : 0]}`;
     const cooling = sums.tempered.map((log, k) => (log > -Infinity ? log - sums.likelihood[k] : 0));
     const steps = [
       [prior, sums.prior, odds],
@@ -179,7 +187,8 @@ function mountLines(parent, payload, act) {
     ].filter(([shown]) => shown);
 
     // A veto runs to the edge. The bars after it go on from where it started, and are faint.
-    let [reached, vetoed] = [0, false];
+    let reached = 0;
+    let vetoed = false;
     const bars = steps.map(([shown, logs, written]) => {
       const logRatio = between(logs, contrast);
       const bar = { shown, written, logRatio, from: reached, moot: vetoed };

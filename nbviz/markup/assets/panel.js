@@ -12,7 +12,8 @@
 
 function mountPanel(root, first, onMove = null) {
   let [payload, view, contrast] = [null, null, null];
-  let [dragging, deferred] = [false, null];
+  let dragging = false;
+  let deferred = null; // A payload that came during a drag.
 
   function report(move) {
     deferred = null; // It is from before this move.
@@ -65,19 +66,19 @@ function mountPanel(root, first, onMove = null) {
   /* It takes the place of the verdict's reason, so that nothing below it moves. */
   function mountVeto(parent) {
     const note = add(parent, "div", "nb-panel-note");
-    const said = add(note, "p", "nb-problem");
+    const message = add(note, "p", "nb-problem");
     add(note, "button", "", "Use Laplace's λ = 1").onclick = () => {
       act.smooth(payload.smoothings.indexOf(1));
       act.settle("λ");
     };
     return ({ terms, smoothing }) => {
-      const zeros = terms.filter(({ said: own, logs }) => own && !own.density && logs.includes(-Infinity));
+      const zeros = terms.filter(({ said, logs }) => said && !said.density && logs.includes(-Infinity));
       note.hidden = Boolean(smoothing) || payload.smoothings.length === 1 || !zeros.length;
-      if (note.hidden) return write(said, "");
+      if (note.hidden) return write(message, "");
       const out = payload.classes.filter((_, k) => zeros[0].logs[k] === -Infinity).map((name) => `'${shortened(name, 40)}'`);
       const classes = out.slice(0, 3).join(", ") + (out.length > 3 ? ` and ${out.length - 3} more` : "");
       const more = ["", " So does one more zero."][zeros.length - 1] ?? ` So do ${zeros.length - 1} more zeros.`;
-      write(said, `A veto: ${zeros[0].label} was never counted in ${classes}. At λ = 0 that zero rules the class out, whatever else is known.${more}`);
+      write(message, `A veto: ${zeros[0].label} was never counted in ${classes}. At λ = 0 that zero rules the class out, whatever else is known.${more}`);
     };
   }
 
@@ -89,7 +90,10 @@ function mountPanel(root, first, onMove = null) {
       whole.classList.toggle("nb-panel-brief", Boolean(next.brief));
       whole.classList.toggle("nb-panel-worked", Boolean(next.worked));
       const left = add(whole, "div", "nb-panel-live");
-      const [verdict, texts, place, veto] = [mountVerdict(left, next), mountTexts(left, next, act), add(left, "div"), mountVeto(left.querySelector(".nb-answer"))];
+      const verdict = mountVerdict(left, next);
+      const texts = mountTexts(left, next, act);
+      const place = add(left, "div");
+      const veto = mountVeto(left.querySelector(".nb-answer"));
       const worksheet = next.brief ? null : mountWorksheet(add(whole, "div", "nb-panel-sheet"), next, act);
       view = { verdict, texts, place, veto, worksheet };
     }
@@ -116,7 +120,10 @@ function mountPanel(root, first, onMove = null) {
     JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, control }) => [name, control, controls[control]?.numeric])]);
 
   function update(next) {
-    if (dragging) return void (deferred = next);
+    if (dragging) {
+      deferred = next;
+      return;
+    }
     build(next);
     view.texts(payload);
     view.lines.refill(payload);

@@ -24,17 +24,19 @@ const stateOf = (payload, reads) => reads.reduce((sum, { control, steps }) => su
 function lookUp(payload, factor, smoothing) {
   const state = stateOf(payload, factor.reads);
   const layer = (table) => revived((table[smoothing] ?? table[0])[state]);
-  const [logs, said] = [layer(factor.logs), factor.says[(factor.say[smoothing] ?? factor.say[0])[state]]];
-  const own = payload.controls[factor.control];
-  let value = own ? own.labels[own.at] : said?.value;
+  const logs = layer(factor.logs);
+  const said = factor.says[(factor.say[smoothing] ?? factor.say[0])[state]];
+  const control = payload.controls[factor.control];
+  let value = control ? control.labels[control.at] : said?.value;
   if (factor.word) value = said?.times > 1 ? `${said.times} times` : "";
   const label = factor.name + (value ? (factor.word ? ", " : " = ") + value : "");
-  const found = { factor, logs, said, label, heard: Boolean(said) && !said.silent };
-  if (!factor.raw || !found.heard) return found;
-  const [raw, unweighted] = [layer(factor.raw), logs.map((log) => log / factor.weight)];
+  const term = { factor, logs, said, label, heard: Boolean(said) && !said.silent };
+  if (!factor.raw || !term.heard) return term;
+  const raw = layer(factor.raw);
+  const unweighted = logs.map((log) => log / factor.weight);
   const lifted = unweighted.map((log, k) => log > raw[k] + 1e-9);
   const capped = lifted.includes(true) ? raw.map((log, k) => (lifted[k] ? unweighted[k] : log)) : null;
-  return capped || factor.weight !== 1 ? { ...found, raw, capped } : found;
+  return capped || factor.weight !== 1 ? { ...term, raw, capped } : term;
 }
 
 /* The whole row, at the panel's λ or at another of its stops. */
@@ -60,9 +62,9 @@ function sumUp(payload, smoothing = payload.smoothing) {
 
 /* What a factor does to the odds of two classes: ×4.6 counted at 0.6 = ×2.5. */
 function discounted({ factor, raw, capped, logs }, contrast, brief = false) {
-  const [own, lifted, counts] = [raw, capped, logs].map((each) => (each ? multiplier(between(each, contrast)) : ""));
+  const [plain, lifted, counts] = [raw, capped, logs].map((stage) => (stage ? multiplier(between(stage, contrast)) : ""));
   const weighted = factor.weight !== 1;
-  let said = own;
-  if (lifted && lifted !== own) said = brief ? `capped ${lifted}` : `${own}, capped at ${lifted}${weighted ? "," : ""}`;
-  return weighted ? `${said} ${brief ? "" : "counted "}at ${number(factor.weight)} = ${counts}` : said;
+  let text = plain;
+  if (lifted && lifted !== plain) text = brief ? `capped ${lifted}` : `${plain}, capped at ${lifted}${weighted ? "," : ""}`;
+  return weighted ? `${text} ${brief ? "" : "counted "}at ${number(factor.weight)} = ${counts}` : text;
 }
