@@ -273,7 +273,8 @@ def test_pinned_scenarios_stand_in_one_table(visit):
 
 def test_any_two_classes_can_be_contrasted(visit):
     dashboard = visit(link("penguins", explain_row=0, explain_contrast=["Chinstrap", "Gentoo"]))
-    expect(dashboard.main).to_contain_text("For Chinstrap over Gentoo, flipper_length_mm = 181")
+    expect(dashboard.main).to_contain_text("for 'Chinstrap' is flipper_length_mm = 181")
+    expect(dashboard.main.locator(".nb-answer").first).to_contain_text("'Gentoo'")
     expect(dashboard.main.locator(".nb-posteriors")).to_contain_text("Adelie>99.9%")
 
 

@@ -182,6 +182,6 @@ def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(br
     start = f"{panel_script()}; mountPanel(document.querySelector('div'), JSON.parse(data))"
     page.evaluate(f"(data) => {{ {start} }}", json.dumps(dressed(panel(why), why)))
     page.evaluate(MOVE, ["sky", 1])
-    assert "For yes over no, sky = fine (×5)" in page.evaluate(READ)["answer"][1]  # 5/6 over 1/6
+    assert "for 'yes' is sky = fine (×5)" in page.evaluate(READ)["answer"][1]  # 5/6 over 1/6
     assert page.locator(".nb-panel-effect").all_inner_texts()[-2:] == ["×5", "5 to 1"]
     page.close()

@@ -70,7 +70,7 @@ def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
 
     other.upload("cut.json", content[:200])
     expect(other.main).to_contain_text("This saved model is damaged")
-    other.upload("later.json", content.replace(b'"version": 1', b'"version": 3'))
+    other.upload("later.json", content.replace(b'"version": 1', b'"version": 99'))
     expect(other.main).to_contain_text("saved by a newer nbviz")
     expect(other.sidebar).to_contain_text("Held-out accuracy")
 
