@@ -70,7 +70,7 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
     link = visitor.page.url.partition("?")[2]
     visitor.upload("new.csv", "weight,price\n7,11\n10,9\n", into=visitor.main)
     grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
-    visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 1.5, delay=100)
+    visitor.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 2.5, delay=100)  # It ranks second.
     expect(headline(visitor)).to_contain_text("weight = 7")
     visitor.settle().page.go_back()  # The ticked row must not send them forward again.
     expect(headline(visitor.settle())).to_contain_text("2 rows of new.csv scored")
