@@ -48,7 +48,7 @@ def test_exploring_and_framing(visit):
     expect(visitor.click("Keep these rows").page.locator("body")).to_contain_text("No row is left")
     visitor.type("Value", "40").click("Keep these rows").refresh()
     rows = table["age"].between(41, 100).sum()
-    expect(visitor.main.locator(".nb-answer")).to_contain_text(f"{rows} rows, 2 classes")
+    expect(visitor.main.locator(".nb-answer")).to_contain_text(f"{rows} rows in 2 classes")
     expect(visitor.sidebar).to_contain_text(re.compile("age > 40.*<b>grave</b>.* as 'ill'"))
 
     visitor.go("Model").click("Every feature")
