@@ -14,6 +14,8 @@ from nbviz.threads import in_blocks
 from nbviz.wording import chances
 
 _MANY_CELLS = 500_000  # From here, working in blocks gains more than copying them costs.
+# exp takes a slow detour at exactly 0, which is every row's best class. exp of this is still 1.
+_NEARLY_ZERO = 1e-16
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ def _decide(
         joint = np.where(impossible, prior, joint)
         best = joint.max(axis=0)
     joint -= best
-    posterior = np.exp(joint)
+    posterior = joint + _NEARLY_ZERO
+    np.exp(posterior, out=posterior)
     evidence = posterior.sum(axis=0)
     posterior /= evidence
     merit = joint if costs is None else np.where(prior > -np.inf, -_risks(costs, posterior), prior)

@@ -212,9 +212,12 @@ class Model:
         for start in range(0, len(smoothings), together):
             batch = smoothings[start : start + together]
             total = sum_terms([part.sweep(batch) for part in moving], rows, len(batch) * classes)
-            for value, logs in zip(batch, total.reshape(len(batch), classes, -1), strict=True):
+            total = total.reshape(len(batch), classes, -1)
+            if len(moving) < len(parts):
+                total += fixed
+            for value, logs in zip(batch, total, strict=True):
                 settings = replace(self.settings, smoothing=value)
-                yield self.conclude(logs + fixed, log_prior(self.statistics.class_counts, settings))
+                yield self.conclude(logs, log_prior(self.statistics.class_counts, settings))
 
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
         notes = self.number_notes(features)

@@ -325,15 +325,19 @@ class Folds:
         return Model.of(statistics, settings, terms)
 
     def each(
-        self, work: Callable[[int, Model], Result], settings: Settings, only: Any = None
+        self,
+        work: Callable[[int, Model], Result],
+        settings: Settings,
+        only: Any = None,
+        effort: int = 1,
     ) -> list[Result]:
-        """`work` on every fold and its model."""
+        """`work` on every fold and its model. With more `effort` a row, threads start sooner."""
         rows = max(map(len, self._blocks))  # Threads gain only where each step is long.
         folds = range(len(self))
         by_fold = self.settings_by_fold(settings, folds)
         in_use = (term for one in (by_fold if self.search else [settings]) for term in one.terms)
         each(self._statistics, dict.fromkeys(in_use) if only is None else only, rows)
-        return each(lambda at: work(at, self._model(at, by_fold[at], only)), folds, rows)
+        return each(lambda at: work(at, self._model(at, by_fold[at], only)), folds, rows * effort)
 
     def log_likelihood(self, settings: Settings, only: Sequence[Term] | None = None) -> Floats:
         """(K, n): each row by the model that never saw it."""

@@ -20,6 +20,7 @@ from nbviz.model.settings import Arguments, Settings
 LARGE_SMOOTHING = 5.0
 USUAL_SMOOTHINGS = (0.1, 10.0)  # The range over which a curve is judged to be flat.
 _FLAT_LOSS, _FLAT_ACCURACY = 0.01, 0.005  # A share of the log loss, and of the rows.
+_MOST_EFFORT = 10  # Each λ is a step of its own, so in small folds threads would only wait.
 FLOORS = (1e-9, 1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0)
 
 
@@ -90,7 +91,8 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
         verdicts = model.along_smoothing(folds.test_rows(at), tried)
         return _scores(verdicts, folds.labels[folds.places[at]])
 
-    return _curve("smoothing", smoothings, folds, folds.each(scores, settings))
+    by_fold = folds.each(scores, settings, effort=min(len(smoothings), _MOST_EFFORT))
+    return _curve("smoothing", smoothings, folds, by_fold)
 
 
 def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
