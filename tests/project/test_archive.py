@@ -206,3 +206,19 @@ def test_a_command_says_what_a_file_lacks(tmp_path, capsys):
     for path, cause in causes.items():
         assert main(["evaluate", str(path)]) == 2
         assert cause in capsys.readouterr().err
+
+
+def test_the_sample_of_version_2_opens_with_its_scorecard_and_needs_no_new_search(monkeypatch):
+    """Its table is generated. The step in use holds the score that it had when it was saved."""
+    monkeypatch.setattr("nbviz.analysis.tune.nesting.search", None)
+    project = archive.loads(SAMPLE.with_name("project-version-2.nbviz").read_bytes())
+    then, work = project.history.now.score, settle(project)
+    assert work.search.goal.scorecard
+    assert work.model.settings.pool == {"home": {"mobile": ("boat", "van")}}
+    assert (work.model.settings.dates, work.interest) == (("when",), 0)
+    assert work.assessment.caveat.endswith("you picked the pools of 'home' on these rows.")
+    assert work.held_out.log_loss == pytest.approx(then.log_loss)
+    assert work.held_out.value("cost") == pytest.approx(then.cost)
+    table = pd.read_csv(io.BytesIO(project.table.content))
+    refitted = NaiveBayes(**project.recipe.arguments).fit(table, table.pop("label"))
+    assert pytest.approx(refitted.predict_proba(table)) == work.model.score(table)[0].posterior.T
