@@ -1,6 +1,8 @@
 """The command line: its arguments. Each command is a module in `nbviz.commands`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,7 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # Or Python spends 0.2 s on its way out, looking for garbage.
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would choke on λ or Chinese.
