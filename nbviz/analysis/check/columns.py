@@ -1,4 +1,8 @@
-"""A bell curve that does not fit its column, or has no width."""
+"""A bell curve that does not fit its column, or has no width.
+
+A misfit must also lie beyond the Dvoretzky–Kiefer–Wolfowitz bound. A class with one value is
+reported while the variance floor is below _FLOOR.
+"""
 
 import numpy as np
 from scipy.special import ndtr

@@ -1,4 +1,8 @@
-"""Has training seen enough of each value, and of each combination?"""
+"""Has training seen enough of each value, and of each combination?
+
+A zero count is reported at λ = 0, and so is a held-out row whose true class is ruled out. An empty
+cell is reported where naive Bayes expects more than ln(100 × cells) rows.
+"""
 
 import numpy as np
 

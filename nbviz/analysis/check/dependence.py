@@ -2,6 +2,8 @@
 
 The measure is Cramér's V of the two features' tables in each class, pooled over the classes, less
 what chance alone gives. It is 0 for independence and 1 where one feature fixes the other.
+
+The p-value is that of the smaller of χ² and G.
 """
 
 from collections.abc import Mapping, Sequence

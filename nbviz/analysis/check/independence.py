@@ -1,4 +1,8 @@
-"""Do the features depend on each other within the classes, and does it hurt?"""
+"""Do the features depend on each other within the classes, and does it hurt?
+
+Dependence that does no harm is only named among what was checked, unless one feature copies the
+other. A pair's cells must beat both the model and naive Bayes on that pair, significantly.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,10 @@
-"""Do shuffled folds flatter the model, because rows come in groups or change with time?"""
+"""Do shuffled folds flatter the model, because rows come in groups or change with time?
+
+Besides the IDs that stand beside the score, a few more columns are tried as groups: those of words,
+or named like an ID, whose values repeat. For decay, a few dates or numbers named like a year are
+tried, and the last 3 of 10 folds by time are set against shuffled folds by a binomial test. Both
+checks need 50 rows, and are skipped once a group or a time is set.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

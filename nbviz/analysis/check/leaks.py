@@ -1,4 +1,8 @@
-"""A column that gives the target away, such as one that is filled in after the outcome."""
+"""A column that gives the target away, such as one that is filled in after the outcome.
+
+Each of the most telling columns is tried alone, and so are the gaps of any. Text and counts are
+not.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,8 @@
-"""Are there enough rows?"""
+"""Are there enough rows?
+
+More would help if going from about half of the other folds to all of them gains accuracy, and log
+loss falls significantly. That needs 50 rows and 5 folds, and is not tried with folds by time.
+"""
 
 import numpy as np
 from scipy.special import ndtri

@@ -1,4 +1,9 @@
-"""For whom is the model wrong? Held-out results within each value or range of a column."""
+"""For whom is the model wrong? Held-out results within each value or range of a column.
+
+A slice is `worse` by Fisher's exact test, one-sided, or with costs by Chernoff's bound, and then
+slices are ranked by cost. It is `off` by a normal test. Bonferroni's correction covers all the
+slices, and with groups a cluster-robust t test must agree.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

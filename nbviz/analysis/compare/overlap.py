@@ -1,4 +1,8 @@
-"""Whether a test file is really new to the models."""
+"""Whether a test file is really new to the models.
+
+It is not if its rows occur in training more often than training rows repeat each other, by 5 points
+and 3 standard errors.
+"""
 
 from collections.abc import Sequence
 from typing import Any

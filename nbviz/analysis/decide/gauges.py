@@ -1,4 +1,9 @@
-"""For each sort of statistic: what to add up in new rows, and how to set that against training."""
+"""For each sort of statistic: what to add up in new rows, and how to set that against training.
+
+Half a row is added to each cell that either side uses. The cells are the categories, with rare and
+new ones together, or steps of equal training frequency; and one for missing. Means are compared on
+logs for a lognormal column, and counts as shares of their total.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence

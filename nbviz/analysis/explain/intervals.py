@@ -2,6 +2,10 @@
 
 Parameters are drawn from their posterior, each feature on its own, and the row is scored anew
 with each draw. So the intervals assume independence, as the model does.
+
+The draws are Dirichlet(count + 1) for the prior and for tables, Gamma(Σx + 1, n) for rates, and
+Gamma(seen + 1, expected + 1) for a pair. Bell curves take the prior 1 / variance, and Parzen curves
+a Bayesian bootstrap.
 """
 
 from dataclasses import dataclass

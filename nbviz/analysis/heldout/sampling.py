@@ -1,4 +1,9 @@
-"""How many rows a slow analysis can afford, and a sample of that many that says what it is."""
+"""How many rows a slow analysis can afford, and a sample of that many that says what it is.
+
+A table counts as at least 10 features wide, and a sample has at least 20 rows a class. From 150
+rows, a large table's first look is one split: two thirds are fitted and a third is scored, with
+groups whole or the latest rows last. Its intervals come from 10 parts of the scored rows.
+"""
 
 from collections.abc import Callable
 

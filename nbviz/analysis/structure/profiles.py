@@ -1,4 +1,10 @@
-"""Every feature against the class, from the rows alone: class counts along its values."""
+"""Every feature against the class, from the rows alone: class counts along its values.
+
+Features are ranked by information gain, gaps included, less what so many cells give by chance. That
+is Miller's correction or, for many thinly filled values, the most that some shuffles give. A text's
+cells are its 6 most telling words. Of more than 8 categories, the 7 commonest are drawn apart. Skew
+is judged from 30 values up.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,20 @@
 """The search behind auto-tune: a kind and a weight for each feature, and then gaps and pairs.
 
 Terms add, so each is scored on held-out rows once, and every model that is tried is a weighted sum
-of those scores. docs/performance.md gives the method and what it achieves.
+of those scores. docs/performance.md says what it achieves.
+
+Terms are scored on 5 folds, with λ = 1, CAP and FLOOR. With text or counts, λ is the best of
+BAG_SMOOTHINGS. A text is tried as words and as phrases, each at its best λ.
+
+1. Kinds. A number is tried as Gaussian, lognormal, Parzen, 6 bins and supervised bins, all weighed
+   at once. It leaves its automatic kind only if another has a score statistic over 2, and 1.5 times
+   its weight × spread.
+2. Weights. L-BFGS-B minimises the summed log loss + 3 Σ(w − w₀)² over w ≥ 0, where w₀ is the best
+   common weight. If the features cannot be told from noise, every weight is 0, leaving the prior.
+3. Gaps. They enter by the same rule as pairs, with a penalty of 3.
+4. Pairs. Every two of the strongest features are scored on grids of equal frequency, with 4 and 8
+   cells a side (4 and 6 on a small table). The best enters while Rao's score statistic is over both
+   PROMISING and √(2 ln candidates). Its penalty is 6, and all weights are then refitted.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Finding the header among a table's first rows. In doubt, the first full row is the header."""
+"""Finding the header among a table's first rows. In doubt, the first full row is the header.
+
+Of a two-row header the lower row gives the names, and the upper completes blank or repeated ones.
+Rows under the header that describe the columns are skipped.
+"""
 
 import re
 from collections import Counter
