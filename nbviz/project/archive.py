@@ -1,4 +1,4 @@
-"""The project file: a zip of JSON and the files as they were given. docs/projects.md has more."""
+"""The project file: a zip of JSON and the files as they were given. docs/formats.md has more."""
 
 import io
 import json
