@@ -9,6 +9,7 @@ SCREENS = {
     "explain": "/",
     "model": "/model?example=titanic",
     "editor": "/model?example=titanic&model.view=One+feature&model.feature=fare",
+    "points": "/tune?example=titanic",
     "tune": "/tune?example=titanic",
     "regions": "/regions?example=regions",
     "compare": "/compare?example=titanic",
@@ -24,6 +25,8 @@ def main():
             dashboard = Dashboard(browser, server.url).open(path)
             if name == "tune":
                 dashboard.click("Run auto-tune")
+            elif name == "points":
+                dashboard.click("Tune as a scorecard").go("Model").click("Points")
             dashboard.page.mouse.move(0, 0)
             dashboard.settle().page.screenshot(path=IMAGES / f"{name}.png")
 
