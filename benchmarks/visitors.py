@@ -35,7 +35,7 @@ def _upload_together(visitors: list[Dashboard], rows: int) -> None:
     for at, visitor in enumerate(visitors):
         content = mixed(rows + at).to_csv(index=False).encode()
         file = {"name": "table.csv", "mimeType": "text/csv", "buffer": content}
-        visitor.sidebar.locator("input[type=file]").set_input_files(file)
+        visitor.sidebar.locator("input[type=file]").first.set_input_files(file)
     for at, visitor in enumerate(visitors):
         visitor.main.locator(".nb-answer", has_text=f"{rows + at:,} rows").wait_for()
         visitor.sidebar.locator(".nb-score", has_text=f"of {rows + at:,} right").wait_for()
