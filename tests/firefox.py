@@ -27,6 +27,8 @@ class FirefoxDashboard:
         options.add_argument("-headless")
         options.set_preference("browser.download.folderList", 2)  # The one named below.
         options.set_preference("browser.download.dir", str(folder))
+        # The panel takes the window's focus, and typing by Selenium does not bring it back.
+        options.set_preference("browser.download.alwaysOpenPanel", False)
         self.driver = webdriver.Firefox(options, webdriver.FirefoxService(driver))
         self.driver.set_window_size(1440, 1000)
         self.wait = WebDriverWait(self.driver, _TIMEOUT, 0.1, [StaleElementReferenceException])
