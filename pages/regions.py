@@ -24,7 +24,7 @@ heat, chosen = Heat.of(grid, first_classes(work), work.interest), cell.selected(
 scene = Scene(work, choice, heat, chosen)
 with top:
     answer, detail = headline(heat, choice.layout.ladder(work))
-    blocks.answer(answer, f"{detail} The sidebar's score and note on λ are about the full model.")
+    blocks.answer(answer, f"{detail} The sidebar's score is about the full model.")
 
 view = VIEWS[name](scene)
 caveats = " ".join(filter(None, scene.caveats(view)))

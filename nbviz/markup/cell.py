@@ -28,13 +28,13 @@ def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     if ladder.costs:
         fixed, lookup, bayes = map(number, ladder.costs)
         return (
-            f"A row costs {fixed} with no model, {lookup} looking up the cell, "
+            f"A row of this table costs {fixed} with no model, {lookup} going by its cell, "
             f"and {bayes} with naive Bayes",
             detail,
         )
     majority, lookup, bayes = map(rate, (ladder.majority, ladder.lookup, ladder.bayes))
     return (
-        f"Guessing gets {majority} right, looking up the cell {lookup}, and naive Bayes {bayes}",
+        f"Guessing gets {majority} right, going by the cell {lookup}, and naive Bayes {bayes}",
         detail,
     )
 

@@ -46,7 +46,9 @@ class Chosen:
         shapes = {name: shapes[name] for name in after.shapes}
         for name, direction in after.monotone.items():
             if direction != before.monotone.get(name) and shapes[name][0] != Binned.kind:
-                shapes[name] = after.shapes[name]
+                # Edges that a search chose on all rows are no part of the edit.
+                kind, bins = after.shapes[name]
+                shapes[name] = (kind, DEFAULT_BINS if isinstance(bins, tuple) else bins)
         directions = _laid_over(self.monotone, before.monotone, after.monotone)
         monotone = {
             name: direction

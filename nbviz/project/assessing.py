@@ -47,6 +47,7 @@ class LastStep:
     label: str
     before: Validation
     effect: Effect
+    repriced: bool  # The step changed the costs or the priors, and both sides pay the new ones.
 
 
 def last_step(work: Workspace) -> LastStep:
@@ -54,8 +55,11 @@ def last_step(work: Workspace) -> LastStep:
     measure = work.assessment.measure
     label = work.project.history.now.label if earlier else ""
     before, after = (earlier or work).held_out, work.held_out
+    repriced = bool(after.costs) and (before.costs, before.priors) != (after.costs, after.priors)
     key = ("effect", (earlier or work).model_key, measure)
-    return LastStep(label, before, work.of_model(key, lambda: effect_of(before, after, measure)))
+    return LastStep(
+        label, before, work.of_model(key, lambda: effect_of(before, after, measure)), repriced
+    )
 
 
 def _a_step_back(work: Workspace) -> Workspace | None:

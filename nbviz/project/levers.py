@@ -7,7 +7,7 @@ import pandas as pd
 from nbviz.analysis.heldout.curves import reliability
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample
-from nbviz.analysis.heldout.validation import validate
+from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import Worth, worths
 from nbviz.analysis.tune.smoothing import FLOORS, floor_curve, sweep
@@ -52,12 +52,13 @@ def calibration(work: Workspace) -> dict[str, pd.DataFrame]:
     settings, held_out = work.model.settings, work.held_out
     textbook = replace(settings, temperature=1.0, weights={}, pairs=(), cap=None)
 
-    def of_the_textbook() -> pd.DataFrame:
-        folds = affordable_folds(work)[0].following(None)
-        return reliability(validate(folds, textbook).verdict, folds.labels)[0]
+    def curve_of(scored: Validation) -> pd.DataFrame:
+        return reliability(scored.verdict, scored.folds.labels, worths=scored.row_worths)[0]
 
-    labels = held_out.folds.labels
-    curves = {"Now": work.of_model("reliability", lambda: reliability(held_out.verdict, labels)[0])}
+    def of_the_textbook() -> pd.DataFrame:
+        return curve_of(validate(affordable_folds(work)[0].following(None), textbook))
+
+    curves = {"Now": work.of_model("reliability", lambda: curve_of(held_out))}
     if textbook != settings:
         curves["Textbook"] = work.of_rows(("reliability", textbook), of_the_textbook)
     return curves

@@ -113,6 +113,11 @@ def answer(work: Workspace, scored: Scored, name: str) -> tuple[str, str]:
     """Which features changed, and how the share of each decision moved."""
     count = f"{counted(len(scored.scoring.rows.features), 'row')} of {name} scored"
     decisions = _decisions(work, scored.scoring)
+    features = scored.scoring.rows.features
+    if absent := [column for column in work.model.inputs if column not in features]:
+        headline = f"The file lacks {listed(absent, 3)}, so its rows are scored with less evidence"
+        drifted = f" Since training, {listed(scored.changed, 3)} changed." if scored.changed else ""
+        return headline, f"{count}.{drifted} {decisions}"
     if not scored.changes:
         return count, decisions
     if changed := scored.changed:

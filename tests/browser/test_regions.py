@@ -74,7 +74,7 @@ def test_check_leads_from_xor_to_its_grid(visit):
     dashboard = visit("/check?example=xor")
     expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")
     dashboard.click("Open in Regions")
-    expect(dashboard.main.locator(".nb-answer")).to_contain_text("looking up the cell 100%")
+    expect(dashboard.main.locator(".nb-answer")).to_contain_text("going by the cell 100%")
 
 
 def test_picking_the_other_sides_feature_swaps_the_two(visit):

@@ -50,7 +50,9 @@ def test_every_page_gives_one_cost_beside_the_cheapest_fixed_decision():
     assert f"cost per row is {cost} for naive Bayes" in text_of(
         run_page("compare", TABLE, **rule).main
     )
-    assert "A row costs 1 with no model" in text_of(run_page("regions", TABLE, **rule).main)
+    assert "A row of this table costs 1 with no model" in text_of(
+        run_page("regions", TABLE, **rule).main
+    )
     report = render(subject_of(build(project_of(app))), []).decode()
     for words in (f"A row costs {cost}, against 1 ", "&#39;class 0&#39; costs 10", "30% or more"):
         assert words in report

@@ -115,7 +115,7 @@ def test_a_direction_keeps_the_steps_shown_and_goes_with_a_curve():
     shown = [line["label"] for line in editor_of(page)["lines"]]
     page.selectbox(key="model.direction").set_value("The rate only rises").run()
     assert project_of(page).recipe.arguments["monotone"] == {"fare": "survived"}
-    assert project_of(page).recipe.optimistic
+    assert "the direction of 'fare'" in build(project_of(page)).assessment.caveat
     assert [line["label"] for line in editor_of(page)["lines"]] == shown
     next(button for button in page.button if button.label == "Use gaussian").click().run()
     assert build(project_of(page)).model.kinds["fare"] == "gaussian"

@@ -63,7 +63,7 @@ def test_pages_that_cannot_apply_say_why():
 
 def test_the_headline_of_xor():
     said = text_of(run_page("regions", "xor").main)
-    assert said.startswith("Guessing gets 50% right, looking up the cell 100%, and naive Bayes 5")
+    assert said.startswith("Guessing gets 50% right, going by the cell 100%, and naive Bayes 5")
 
 
 def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
@@ -97,7 +97,7 @@ def test_choices_from_a_link_are_checked(junk):
     names += ["points", "view", "cell"]
     for example in ("penguins", "manning"):
         app = run_page("regions", example, **{f"regions.{name}": junk for name in names})
-        assert "looking up the cell" in text_of(app.main)
+        assert "going by the cell" in text_of(app.main)
 
 
 def test_a_remedy_reports_its_effect_and_can_be_undone():
@@ -105,6 +105,7 @@ def test_a_remedy_reports_its_effect_and_can_be_undone():
     app = run_page("check", table.assign(copy=table["f0"]))
     assert "'f0' and 'copy' say the same thing twice" in text_of(app.main)
     said = text_of(app.main.button[0].click().run().main)
-    assert said.startswith("All clear")
+    assert "All clear" in said
+    assert "same thing twice" not in said
     assert "Switched off 'copy'. Held-out accuracy" in said
     assert "same thing twice" in text_of(app.button(key="undo").click().run().main)

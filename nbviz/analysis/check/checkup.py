@@ -21,7 +21,8 @@ from nbviz.errors import Note
 from nbviz.model.scorer import Model
 from nbviz.wording import counted
 
-ALL_CLEAR = "All clear: no check found a reason to distrust this model"
+ALL_CLEAR = "All clear: these checks found no fault in the model as a whole"
+_GROUPS = "Whether it does worse for some group of rows is a question for Slices."
 
 _CHECKS = (
     coverage.thin_counts,
@@ -61,7 +62,7 @@ class Checkup:
         findings, checks = self.findings, len(self.outcomes)
         if not findings:
             what = "coverage, independence, sample size, leaks, odd values and the curves"
-            return ALL_CLEAR, f"{checks} checks of {what} found nothing."
+            return ALL_CLEAR, f"{checks} checks of {what} found nothing. {_GROUPS}"
         grades = Counter(finding.grade.lower() for finding in findings)
         tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())
         passed = sum(not outcome.findings for outcome in self.outcomes)

@@ -110,7 +110,9 @@ class Slicer:
                 name for name in self.features.names.names if role_of(self.features[name]) in usable
             ]
         two = len(self.held_out.verdict.posterior) == 2
-        names = [*COLUMNS, *(_RATES if two else ()), *(("cost", "rest_cost") if self.costs else ())]
+        leading = "cost_at_priors" if self.held_out.priors else "cost"
+        costs = dict.fromkeys(["cost", leading, "rest_cost"])
+        names = [*COLUMNS, *(_RATES if two else ()), *(costs if self.costs else ())]
         table = pd.DataFrame([line for name in columns for line in self._of(name)], columns=names)
         tests = 2 * int((table["rows"] >= FEWEST_ROWS).sum())
         for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
@@ -120,7 +122,7 @@ class Slicer:
         gap = (table["predicted"] - table["observed"]).abs()
         large = table["rest"] - table["accuracy"] >= GAP
         if self.costs:
-            large = table["cost"] - table["rest_cost"] >= COST_GAP * self._row_costs.mean()
+            large = table[leading] - table["rest_cost"] >= COST_GAP * self._mean_cost
         table["worse"] = (table["p_value"] <= LEVEL) & large & self.skilled
         table["off"] = (table["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
         if len(columns) == 1 and (
@@ -129,7 +131,7 @@ class Slicer:
             return table
         # By cost, or by the interval's better end, so that a few unlucky rows do not come first.
         worst = (
-            -table["cost"].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
+            -table[leading].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
         )
         order = np.lexsort((worst, ~table["off"] & ~table["worse"], ~table["worse"]))
         return table.iloc[order].reset_index(drop=True)
@@ -153,7 +155,7 @@ class Slicer:
     @cached_property
     def _by_row(self) -> Floats:
         """The posterior as (n, K), from which a slice's rows are quick to pick."""
-        return np.ascontiguousarray(self.held_out.verdict.posterior.T)
+        return np.ascontiguousarray(self._posterior.T)
 
     def _accuracy(self, rows: Ints) -> dict[str, Any]:
         right, all_right = self.held_out.right[rows], self.held_out.right
@@ -188,28 +190,56 @@ class Slicer:
         return np.asarray(np.array(self.costs)[labels, decision], np.float64)
 
     @cached_property
+    def _worths(self) -> Floats:
+        """How much each row counts towards a cost: 1, unless the priors are stated."""
+        worth, labels = self.held_out.worth, self.held_out.folds.labels
+        return np.ones(len(labels)) if worth is None else worth[labels] / worth[labels].mean()
+
+    @cached_property
+    def _mean_cost(self) -> float:
+        return float((self._worths * self._row_costs).mean())
+
+    @cached_property
+    def _excesses(self) -> Floats:
+        return self._worths * (self._row_costs - self._mean_cost)
+
+    @cached_property
     def _cost_moments(self) -> tuple[Floats, Floats]:
-        """Some values of t, and the log of the mean of exp(t × a row's cost) at each."""
-        values, counts = np.unique(self._row_costs, return_counts=True)
-        slopes = np.geomspace(1e-3, 30, 80) / (values[-1] or 1)
+        """Some values of t, and the log of the mean of exp(t × a row's excess) at each."""
+        values, counts = np.unique(self._excesses, return_counts=True)
+        slopes = np.geomspace(1e-3, 30, 80) / (np.abs(values).max() or 1)
         return slopes, np.log(np.exp(np.outer(slopes, values)) @ counts / counts.sum())
 
     def _cost(self, rows: Ints) -> dict[str, float]:
         """Costs are skewed, so the p-value is Chernoff's bound for as many rows drawn at random."""
-        all_costs, inside = self._row_costs, self._row_costs[rows]
-        others = len(all_costs) - len(rows)
+        worths, costs = self._worths, self._row_costs
+        excess, inside = self._excesses[rows].sum(), worths[rows].sum()
+        outside = len(costs) - inside if len(rows) < len(costs) else 0
+        cost = self._mean_cost + excess / inside if inside else np.nan
+        rest = self._mean_cost - excess / outside if outside else np.nan
         slopes, moments = self._cost_moments
-        rest = (all_costs.sum() - inside.sum()) / others if others else np.nan
-        p = float(np.exp(min((len(rows) * moments - slopes * inside.sum()).min(), 0)))
-        if self._all_groups is not None and p < 1:
-            pulls = (rest - all_costs) / others
-            pulls[rows] = (inside - inside.mean()) / len(rows)
-            p = max(p, self._by_groups(inside.mean() - rest, pulls, self._all_groups, rows))
-        return {"cost": float(inside.mean()), "rest_cost": rest, "p_value": p}
+        p = float(np.exp(min((len(rows) * moments - slopes * excess).min(), 0)))
+        if self._all_groups is not None and p < 1 and inside and outside:
+            pulls = worths * (rest - costs) / outside
+            pulls[rows] = worths[rows] * (costs[rows] - cost) / inside
+            p = max(p, self._by_groups(cost - rest, pulls, self._all_groups, rows))
+        # Rounding could leave a slice without a mistake just off 0.
+        cost, rest = (round(float(value), 12) + 0.0 for value in (cost, rest))
+        figures = {"cost": float(costs[rows].mean()), "cost_at_priors": cost}
+        return figures | {"rest_cost": rest, "p_value": p}
+
+    @cached_property
+    def _posterior(self) -> Floats:
+        """For the table's shares of the classes. Stated priors make every slice look off."""
+        posterior, worth = self.held_out.verdict.posterior, self.held_out.worth
+        if worth is None or not worth.all():
+            return posterior
+        undone = posterior / worth[:, None]
+        return np.asarray(undone / undone.sum(axis=0))
 
     def _shares(self, rows: Ints) -> dict[str, Any]:
         """For the class whose observed share is furthest from its mean probability."""
-        posterior, labels = self.held_out.verdict.posterior, self.held_out.folds.labels[rows]
+        posterior, labels = self._posterior, self.held_out.folds.labels[rows]
         at, classes = self.positive, len(posterior)
         if classes > 2:
             expected = self._by_row.take(rows, axis=0).sum(axis=0)
@@ -250,12 +280,17 @@ def name_of(line: Any) -> str:
     return f"{shortened(line.feature, 40)}: {shortened(line.value, 40)}"
 
 
+def cost_of(line: Any) -> float:
+    """Of one row of `Slicer.table`, for the same shares of the classes as the headline."""
+    return float(getattr(line, "cost_at_priors", line.cost))
+
+
 def sentence(line: Any) -> str:
     """What is amiss in one row of `Slicer.table`."""
     where = f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
     if line.worse and hasattr(line, "cost"):
         return (
-            f"{where}, a row costs {number(line.cost)}, against {number(line.rest_cost)} "
+            f"{where}, a row costs {number(cost_of(line))}, against {number(line.rest_cost)} "
             f"for the rest. That is {counted(line.rows, 'row')}."
         )
     if line.worse:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbviz.analysis.heldout.metrics import FEW_ROWS, RATES, TITLES, describe_rate
+from nbviz.analysis.heldout.metrics import FEW_ROWS, LOWER_IS_BETTER, RATES, TITLES, describe_rate
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.model.tuned import Score, Tuned
 from nbviz.table.names import spell
@@ -127,10 +127,10 @@ class Assessment:
             return f"So few rows say little: {backing}."
         if self.measure == "accuracy":
             return f"That is {backing}."
-        accuracy = f"It gets {rate.removesuffix(' right')} right."
+        rate = rate.removesuffix(" right")
         if self.measure == "cost_at_priors":
-            return f"That is for the shares that you stated, and not for the table's. {accuracy}"
-        return accuracy
+            return f"That is for the shares that you stated. In this table it gets {rate} right."
+        return f"It gets {rate} right."
 
     @property
     def _auc_gloss(self) -> str:
@@ -164,13 +164,28 @@ class Assessment:
     @property
     def testing(self) -> str:
         """The method, and what it takes for granted."""
-        cases = "A row's cases are taken to be independent, and fall into different folds."
-        return f"{self.method} {cases}" if self.counted_cases else self.method
+        folds, sentences = self.held_out.folds, [self.method]
+        if unscored := len(folds.training) - len(folds.rows):
+            sentences.append(f"The earliest {counted(unscored, 'row')} only serve for training.")
+        if self.counted_cases:
+            sentences.append(
+                "A row's cases are taken to be independent, and fall into different folds."
+            )
+        if self.held_out.priors:
+            sentences.append(
+                "Counts, hits and profits are those of this table, whatever priors you stated."
+            )
+        return " ".join(sentences)
 
     @property
     def origin(self) -> str:
         """How the score was come by, and all that flatters it."""
         return " ".join(filter(None, [self.testing, self.other_table, self.caveat]))
+
+    def is_worse_than(self, other: "Assessment") -> bool:
+        """By the measure that leads, as far as its shown digits go."""
+        gain = self.held_out.value(self.measure) - other.held_out.value(self.measure)
+        return self.value != other.value and (gain > 0) == (self.measure in LOWER_IS_BETTER)
 
     def score(self, *measures: str) -> Score:
         """Its figures, to keep. They include these `measures`, where they apply."""

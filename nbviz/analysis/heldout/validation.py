@@ -78,6 +78,11 @@ class Validation:
             None if self.priors is None else metrics.worth_of_a_row(self.folds.labels, self.priors)
         )
 
+    @property
+    def row_worths(self) -> Floats | None:
+        """(n,): `worth`, for each scored row."""
+        return None if self.worth is None else self.worth[self.folds.labels]
+
     @cached_property
     def decided(self) -> Ints:
         """For every training row its held-out class, or -1 if no fold scores it."""

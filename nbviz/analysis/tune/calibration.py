@@ -13,12 +13,16 @@ COLDEST, HOTTEST = 0.2, 100.0
 
 
 def fit_temperature(folds: Folds, settings: Settings) -> float:
-    """The temperature of least held-out log loss, to three digits."""
+    """The temperature of least held-out log loss, to three digits.
+
+    Stated priors are taken as true, so the rows are reweighted to those shares.
+    """
     total = folds.log_likelihood(settings)
 
     def loss(log_temperature: float) -> float:
         tried = replace(settings, temperature=float(np.exp(log_temperature)), costs=None)
-        return Validation(folds, folds.verdict(tried, total)).log_loss
+        held_out = Validation(folds, folds.verdict(tried, total), priors=settings.priors)
+        return float(np.average(held_out.losses, weights=held_out.row_worths))
 
     # Clipping gives the loss more than one dip, so a grid finds the deepest first.
     grid = np.linspace(np.log(COLDEST), np.log(HOTTEST), 16)

@@ -29,6 +29,7 @@ import numpy as np
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.tune.pairs import scored_pairs
 from nbviz.analysis.tune.scorecard import in_steps, merged_steps
+from nbviz.analysis.tune.steps import FEWEST_ROWS
 from nbviz.analysis.tune.weights import Weigher, Weighted, spread
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
@@ -252,10 +253,11 @@ class _Search:
     def _gaps(self, columns: list[str]) -> dict[Term, Floats]:
         """The gaps of those columns that have enough, each with its held-out logs."""
         features = self.folds.training.features
+        fewest = FEWEST_ROWS if self.goal.scorecard else FEWEST_GAPS
         gaps = (
             Term("gap", (name,))
             for name in columns
-            if name not in self.settings.gaps and features[name].missing.sum() >= FEWEST_GAPS
+            if name not in self.settings.gaps and features[name].missing.sum() >= fewest
         )
         return {} if self.goal.earlier else {gap: self._score(Option(gap)) for gap in gaps}
 

@@ -17,7 +17,7 @@ MOST_STEPS = 10
 FREEDOM = 3.0  # The summed log loss that a number must gain to go without a direction.
 _COARSE = 5
 _TAILS = (0.02, 0.05, 0.95, 0.98)
-_FEWEST_IN_A_TAIL = 20
+FEWEST_ROWS = 20  # In a step, or missing. Points that rest on fewer could not be defended.
 _LEEWAY = 0.25  # The share of a step's rows by which an edge may move, to be rounder.
 _DISTINCT = 0.5  # The log likelihood by which two steps must differ, to stay apart.
 
@@ -53,9 +53,7 @@ def choose_direction(
 def _tail_cuts(counts: Ints) -> list[int]:
     below, rows = np.cumsum(counts), counts.sum()
     cuts = {int(np.searchsorted(below, share * rows)) + 1 for share in _TAILS}
-    return sorted(
-        cut for cut in cuts if _FEWEST_IN_A_TAIL <= below[cut - 1] <= rows - _FEWEST_IN_A_TAIL
-    )
+    return sorted(cut for cut in cuts if FEWEST_ROWS <= below[cut - 1] <= rows - FEWEST_ROWS)
 
 
 def round_edges(
@@ -89,7 +87,10 @@ def roundest(above: float, up_to: float, near: float) -> float:
 def fewest_steps(
     numbers: Floats, labels: Ints, classes: int, edges: Edges, direction: Direction
 ) -> Edges:
-    """The edges that are left once neighbours that these rows cannot tell apart are merged."""
+    """The edges that are left once neighbours that these rows cannot tell apart are merged.
+
+    A step with too few rows joins the neighbour that is most like it.
+    """
     known = ~np.isnan(numbers)
     counts = np.zeros((classes, len(edges) + 1))
     np.add.at(counts, (labels[known], np.searchsorted(edges, numbers[known], "right")), 1)
@@ -100,7 +101,10 @@ def fewest_steps(
         steps = np.add.reduceat(counts, starts, axis=1)
         apart = [*map(sum, pairwise(entropy_left(steps)))]
         lost = entropy_left(steps[:, :-1] + steps[:, 1:]) - apart
-        if lost.min() >= _DISTINCT and len(starts) <= MOST_STEPS:
+        thin = steps.sum(axis=0) < min(FEWEST_ROWS, counts.sum() / MOST_STEPS)
+        if thin.any():
+            lost = np.where(thin[:-1] | thin[1:], lost, np.inf)
+        elif lost.min() >= _DISTINCT and len(starts) <= MOST_STEPS:
             break
         del starts[int(lost.argmin()) + 1]
     return tuple(edges[start - 1] for start in starts[1:]) or edges[:1]

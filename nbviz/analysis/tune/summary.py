@@ -81,6 +81,7 @@ def sentences(before: Settings, best: Best, scorecard: bool) -> tuple[str, ...]:
     mentioned = {
         name for terms in (*groups, after.pairs) for term in terms for name in term.columns
     }
+    mentioned.update(after.gaps)  # A column whose gaps count does not count little.
     unmentioned = [term for term in after.features if mentioned.isdisjoint(term.columns)]
     if slight := [term.name for term in unmentioned if after.weight(term) < _SLIGHT]:
         adds, counts = ("adds", "it counts") if len(slight) == 1 else ("add", "they count")

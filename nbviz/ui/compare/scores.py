@@ -53,7 +53,7 @@ def scores(work: Workspace) -> None:
         beaten = LOGISTIC in map(comparison.winner, (comparison.measure, "log_loss"))
         if beaten and not work.search and len(work.training) >= FEW_ROWS:
             st.button("Auto-tune naive Bayes", type="primary", on_click=begin)
-        ask_rivals()
+        ask_rivals(work)
     drawn = (comparison.measure, "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
         gaps = comparison.differences.xs(score, level="score").drop(
@@ -67,7 +67,7 @@ def scores(work: Workspace) -> None:
     elif comparison.once:
         how = f"over {len(comparison.folds.parts)} parts of the scored rows"
     else:
-        how = f"over the same {comparison.folds}, widened as Nadeau and Bengio (2003) advise"
+        how = f"over the same {comparison.folds}, widened because the folds share training rows"
     blocks.say(
         "Where a bar crosses 0, the difference could be chance. The bars are 95% paired intervals "
         f"{how}.",

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from nbviz.analysis.compare.comparison import ON_REQUEST
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
+from nbviz.analysis.compare.rivals import BOOSTING, STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import READING
 from nbviz.markup.scores import FEWER_ROWS
@@ -42,9 +42,12 @@ def ask_setup() -> None:
     session.popover("Set-up: C and test file", "compare.setup", fill)
 
 
-def ask_rivals() -> None:
+def ask_rivals(work: Workspace) -> None:
+    rivals = [BOOSTING] if work.search else ON_REQUEST  # A tuned model needs no tuned twin.
+    chosen = [name for name in work.pages.compare.also if name in rivals]
     session.kept(
-        st.pills, "Also compare with", Compare.also, options=ON_REQUEST, selection_mode="multi",
+        st.pills, "Also compare with", Compare.also, chosen,
+        options=rivals, selection_mode="multi",
         format_func="Add {}".format, label_visibility="collapsed",
     )  # fmt: skip
 

@@ -73,8 +73,12 @@ def _summary(work: Workspace, step: LastStep, idle: str) -> Markup:
         figures.append(Markup("<span>{}</span>").format(moved))
     template = '<div class="nb-effect" role="status"><p>{} <small>{}</small></p><p>{}</p></div>'
     caption = f"{step.label}." if step.label else idle
-    mark = "These scores are optimistic." if work.assessment.optimistic else ""
-    return Markup(template).format(caption, mark, Markup(" ").join(figures))
+    marks = []
+    if step.repriced:
+        marks.append("The earlier decisions are priced anew, to compare like with like.")
+    if work.assessment.optimistic:
+        marks.append("These scores are optimistic.")
+    return Markup(template).format(caption, " ".join(marks), Markup(" ").join(figures))
 
 
 def _changed_rows(work: Workspace, step: LastStep) -> None:

@@ -62,7 +62,10 @@ def _goals(work: Workspace, first: bool) -> None:
             "Run auto-tune" if first else "Tune again for the best score", "tune.best",
             type="primary" if first else "secondary", on_click=begin, args=(False,), disabled=busy,
         )  # fmt: skip
-        st.button("Tune as a scorecard", "tune.card", on_click=begin, args=(True,), disabled=busy)
+        if not all(term.likelihood.text for term in work.model.settings.features):
+            st.button(
+                "Tune as a scorecard", "tune.card", on_click=begin, args=(True,), disabled=busy
+            )
 
 
 def _kept(work: Workspace) -> None:
@@ -98,6 +101,8 @@ def _outcome(work: Workspace) -> None:
     if best := tuning.best_beside(work):
         sides["Tuned for the best score"] = best
     before = f"Before tuning, its {name_of(now.measure)} was {sides['Before tuning'].value}."
+    if not edited and now.is_worse_than(sides["Before tuning"]):
+        before += " So tuning has not raised this score, and Undo takes it back."
     blocks.answer(
         f"{what}{', then edited' if edited else ''}. {now.headline}",
         " ".join(filter(None, [now.gloss, before, tuning.price_of_a_scorecard(work)])),
@@ -105,7 +110,7 @@ def _outcome(work: Workspace) -> None:
     offer_threshold(work)
     words, scores = st.columns([3, 2], gap="large")
     with words:
-        blocks.say("What auto-tune did", "heading")
+        blocks.say("What auto-tune did, before your edits" if edited else "What it did", "heading")
         st.html(bullets(tuned.summary))
         _goals(work, first=False)
         footnote(now.origin)

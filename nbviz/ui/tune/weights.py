@@ -152,7 +152,7 @@ def _headline(worths: list[Worth]) -> str:
 
 
 def _confidence(curve: pd.DataFrame, now: float, best: float) -> str:
-    rows = int(curve["rows"].sum())
+    rows = round(curve["rows"].sum())
     if rows < FEW_ROWS:
         return f"{rows} rows are too few to judge the probabilities."
     claimed, observed = (curve[side] @ curve["rows"] / rows for side in ("claimed", "observed"))
@@ -161,5 +161,5 @@ def _confidence(curve: pd.DataFrame, now: float, best: float) -> str:
         verdict = "about as sure as it should be"
     return (
         f"The model is {verdict}. On average it is {chance(log(claimed))} sure of its likeliest "
-        f"class, and it is right in {percent(observed)} of {rows:,} held-out rows."
+        f"class, and that class is right in {percent(observed)} of {rows:,} held-out rows."
     )

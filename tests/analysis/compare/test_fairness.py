@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nbviz import NaiveBayes, compare, cross_validate, learning_curve, slices
+from nbviz.analysis.tune.calibration import fit_temperature
 
 RANDOM = np.random.default_rng(0)
 Y = RANDOM.integers(2, size=440)
@@ -65,3 +66,18 @@ def test_with_costs_slices_go_by_cost():
     priced = slices(NaiveBayes(kinds=kinds, costs={1: {0: 10}}), table, y, "shop")
     assert priced.value.tolist()[:2] == ["dear", "cheap"]
     assert (priced.cost[0], priced.worse[0]) == (40 * 10 / 400, True)
+
+
+def test_stated_priors_set_a_slices_cost_and_the_best_temperature():
+    """Naive Bayes is right about these rows, so under any priors the best temperature is 1."""
+    random, y = np.random.default_rng(0), np.arange(8000) % 2
+    table = pd.DataFrame({"x": random.normal(y), "shop": random.choice(["a", "b"], 8000)})
+    model = NaiveBayes(priors={0: 0.9, 1: 0.1}, costs={1: {0: 5}})
+    held_out, by_shop = cross_validate(model, table, y), slices(model, table, y, "shop")
+    inside, worth = table["shop"] == by_shop.value[0], np.where(y, 0.1, 0.9)
+    costs = (held_out.predictions != y) * np.where(y, 5, 1)
+    expected = np.average(costs[inside], weights=worth[inside])
+    assert by_shop.cost_at_priors[0] == pytest.approx(expected)
+    assert not by_shop.off.any()
+    settings = model.fit(table, y).fitted_model().settings
+    assert fit_temperature(held_out.folds, settings) == pytest.approx(1, abs=0.08)

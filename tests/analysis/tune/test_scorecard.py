@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes, auto_tune
-from nbviz.analysis.tune.steps import roundest
+from nbviz.analysis.tune.steps import fewest_steps, roundest
 from nbviz.project import archive, changes, tuning
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle, take_step
@@ -101,3 +101,20 @@ def test_a_project_lists_what_it_will_keep_and_releases_it():
     tuning.tune_now(build(project), scorecard=False, nested=False)
     assert "pool" not in project.recipe.arguments
     assert tuning.set_by_hand(build(project)) == []
+
+
+def test_no_step_rests_on_a_few_rows():
+    months = np.append(np.tile([12.0, 24, 36, 48], 100), 72)
+    y = np.append(np.arange(400) % 8 == 3, True)
+    edges = fewest_steps(months, y.astype(int), 2, (20.0, 30.0, 40.0, 70.0), direction=1)
+    assert edges == (40.0,)
+
+
+def test_a_direction_does_not_make_the_searchs_edges_the_users():
+    content = X[:600].assign(y=Y[:600]).to_csv(index=False).encode()
+    project = archive.opened(File("t.csv", content))
+    project.start_with(project.recipe.but(target="y"))
+    tuning.tune_now(settle(project), scorecard=True, nested=False)
+    directions = project.recipe.arguments["monotone"] | {"age": "bad"}
+    take_step(project, "Edited", project.recipe.but(monotone=directions))
+    assert [kept.key for kept in tuning.set_by_hand(build(project))] == ["monotone:age"]
