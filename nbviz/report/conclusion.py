@@ -176,7 +176,7 @@ def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
 
 def _assumptions(subject: Subject) -> dict[str, str]:
     model = subject.model
-    testing = "None for this report."
+    testing = "The model was not tested for this report."
     if subject.assessment is not None:
         testing = f"No row was scored by a model that had seen it. {subject.assessment.testing}"
     return {
@@ -198,7 +198,7 @@ def _priors(subject: Subject) -> str:
 def _rows(subject: Subject) -> str:
     statistics = subject.model.statistics
     if statistics.stated:
-        return "None: the model was typed in."
+        return "The model was typed in, and saw no rows."
     framing = [f"{capitalised(shortened(part, 120))}." for part in subject.framing.described()]
     if not subject.framing.where:
         framing.insert(0, "No filter.")

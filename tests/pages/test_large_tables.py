@@ -56,7 +56,7 @@ def test_an_example_gets_the_full_answer_at_once(page, example):
 def test_the_report_follows_the_pages():
     app = run_page("compare", TABLE)
     for scored, sampled in (("11,000", True), ("33,000", False)):
-        backing = text_of(app.main).partition("their log losses")[0]
+        backing = text_of(app.main).partition("Their log losses")[0]
         verdict, _, figures = backing.partition(f" On {scored} rows held out")
         report = reported(app, "comparison")
         assert figures

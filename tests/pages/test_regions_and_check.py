@@ -81,7 +81,7 @@ def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
 
 def test_the_answer_says_which_model_it_is_about():
     said = text_of(run_page("regions", "regions").main)
-    assert "just 'x' and 'y', cut into ranges. The sidebar's score and note on λ" in said
+    assert "just 'x' and 'y', cut into ranges. The sidebar's score is about" in said
 
 
 def test_one_of_many_classes_is_set_against_the_rest():
