@@ -113,7 +113,7 @@ class Compare(Choices):
 
 
 class Check(Choices):
-    open: int | None = None  # The finding whose picture shows. One at a time keeps the page quick.
+    open: int | None = None  # A checksum of the one finding whose picture shows.
     by: str | None = None  # The column that slices. Without one, all are searched.
     slice: str | None = None  # The one whose rows show.
     full: bool = False  # Whether every check reads every row.

@@ -1,13 +1,13 @@
 """What a finding's remedy does to a project's recipe."""
 
-from nbviz.analysis.check.findings import Remedy
+from nbviz.analysis.check.findings import Fix
 from nbviz.project import picks
 from nbviz.project.changes import for_role
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace
 
 
-def remedied(work: Workspace, remedy: Remedy) -> Recipe:
+def remedied(work: Workspace, remedy: Fix) -> Recipe:
     now = work.recipe
     if remedy.role:
         return for_role(work.project, *remedy.role)

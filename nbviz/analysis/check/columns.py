@@ -16,8 +16,8 @@ from nbviz.analysis.check.findings import (
     Case,
     Finding,
     Fit,
+    Fix,
     Outcome,
-    Remedy,
     severity,
 )
 from nbviz.analysis.heldout.sampling import sample_rows
@@ -91,7 +91,7 @@ def _misfit(case: Case, gap: float, values: Floats, column: str, bell: Bell, at:
     ):
         kind, what = "lognormal", "a curve on a log scale"
     change = f"{quoted} as {what}"
-    remedy = Remedy(f"Model {change}", f"Modelled {change}", {column: kind})
+    remedy = Fix(f"Model {change}", f"Modelled {change}", {column: kind})
     heights, edges = np.histogram(values, 30, density=True)
     reach = 2.5 * bell.sd[at]
     ends = min(edges[0], bell.mean[at] - reach), max(edges[-1], bell.mean[at] + reach)
@@ -136,6 +136,6 @@ def no_variance(case: Case) -> Outcome:
     values, title = bell.unfloored_sd[shown].tolist(), f"Standard deviation of {column}"
     picture = Bars(title, [names[k] for k in shown], values, list(map(number, values)), shown)
     what = f"the variance floor to {_FLOOR}"
-    remedy = Remedy(f"Raise {what}", f"Raised {what}", settings={"variance_floor": _FLOOR})
+    remedy = Fix(f"Raise {what}", f"Raised {what}", settings={"variance_floor": _FLOOR})
     finding = Finding("Shape", severity(NOTABLE, 0.9), sentence, (column,), picture, remedy)
     return Outcome(check, measured + ".", [finding])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.check.findings import LEVEL, SERIOUS, Bars, Finding, Remedy, severity
+from nbviz.analysis.check.findings import LEVEL, SERIOUS, Bars, Finding, Fix, severity
 from nbviz.analysis.check.leaking_folds import TOPIC, flattery
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import FEW_ROWS
@@ -51,7 +51,7 @@ def repeated_rows(training: Training, settings: Settings) -> Finding | None:
     values = [repeats, chance]
     picture = Bars("Repeated rows", ["in this table", "by chance"], values, [*map(whole, values)])
     what = "the copies of a row in one fold"
-    remedy = Remedy(f"Keep {what}", f"Kept {what}", copies=tuple(columns))
+    remedy = Fix(f"Keep {what}", f"Kept {what}", copies=tuple(columns))
     return Finding(TOPIC, severity(SERIOUS, excess), sentence, (), picture, remedy)
 
 

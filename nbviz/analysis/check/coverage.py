@@ -16,8 +16,8 @@ from nbviz.analysis.check.findings import (
     Bars,
     Case,
     Finding,
+    Fix,
     Outcome,
-    Remedy,
     severity,
 )
 from nbviz.analysis.heldout.sampling import sample_rows
@@ -38,7 +38,7 @@ UNSEEN_SHARE = 0.05  # Of a column's held-out values or words.
 COMBINATION_CELLS = 4_000_000  # Rows × features. Combinations are counted on a sample beyond it.
 _BARS = 10
 
-_SMOOTH = Remedy("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
+_SMOOTH = Fix("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
 
 
 def thin_counts(case: Case) -> Outcome:

@@ -34,7 +34,9 @@ SERIOUS, NOTABLE, MINOR = 3.0, 2.0, 1.0  # A finding adds up to 1 for its size.
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Fix:
+    """A change of the recipe that mends a finding, in one click."""
+
     action: str  # "Switch off 'age'"
     done: str  # "Switched off 'age'"
     kinds: Mapping[str, str] = field(default_factory=dict)
@@ -84,7 +86,7 @@ class Finding:
     sentence: str
     columns: tuple[str, ...]
     picture: Picture
-    remedy: Remedy | None = None
+    remedy: Fix | None = None
     advice: str = ""  # What to do, where no setting can help.
 
     @property
@@ -154,7 +156,7 @@ class Case:
             (bag for bag in bags if {first.column, second.column} <= set(bag.columns)), None
         )
 
-    def switch_off(self, column: str) -> Remedy | None:
+    def switch_off(self, column: str) -> Fix | None:
         """None for the last column in use."""
         return switching_off(column) if len(self.model.used) > 1 else None
 
@@ -179,9 +181,9 @@ class Case:
         return self.folds.following(None).log_prior(self.model.settings.plain({}))
 
 
-def switching_off(*columns: str) -> Remedy:
+def switching_off(*columns: str) -> Fix:
     names = listed(columns, 3)
-    return Remedy(f"Switch off {names}", f"Switched off {names}", dict.fromkeys(columns, IGNORE))
+    return Fix(f"Switch off {names}", f"Switched off {names}", dict.fromkeys(columns, IGNORE))
 
 
 def severity(grade: float, size: float) -> float:

@@ -18,8 +18,8 @@ from nbviz.analysis.check.findings import (
     SERIOUS,
     Case,
     Finding,
+    Fix,
     Outcome,
-    Remedy,
     WithinClasses,
     severity,
     switching_off,
@@ -178,12 +178,12 @@ def _dependent(case: Case, a: int, b: int) -> Finding | None:
     return Finding(TOPIC, grade, sentence, (kept.column, spare.column), picture, remedy, advice)
 
 
-def _halved(case: Case, grid: Grid) -> tuple[Remedy, Validation, str]:
+def _halved(case: Case, grid: Grid) -> tuple[Fix, Validation, str]:
     before = case.model.settings
     settings = before.with_weights(
         {feature.column: before.weights.get(feature.column, 1.0) / 2 for feature in grid.pair}
     )
-    remedy = Remedy(
+    remedy = Fix(
         "Halve both weights",
         f"Halved the weights of {both(grid.pair)}",
         settings=settings.weights_and_pairs(),
@@ -192,7 +192,7 @@ def _halved(case: Case, grid: Grid) -> tuple[Remedy, Validation, str]:
     return remedy, validate(case.folds, settings), "with each at half its weight"
 
 
-def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
+def _paired(case: Case, grid: Grid) -> tuple[Fix, Validation, str] | None:
     if grid.term is None:
         return None
     settings = case.model.settings.with_pair(grid.term)
@@ -200,7 +200,7 @@ def _paired(case: Case, grid: Grid) -> tuple[Remedy, Validation, str] | None:
         after = validate(case.folds, settings)
     except InputError:  # Its grid is too large.
         return None
-    remedy = Remedy(
+    remedy = Fix(
         "Add this pair to the model",
         f"Added the pair of {both(grid.pair)}",
         settings=settings.weights_and_pairs(),
@@ -231,7 +231,7 @@ def _better_odds(now: Validation, after: Validation) -> bool:
     return now.log_loss - after.log_loss > max(_MATERIAL * now.log_loss, _NEGLIGIBLE)
 
 
-def _softened(case: Case) -> tuple[Remedy | None, Validation]:
+def _softened(case: Case) -> tuple[Fix | None, Validation]:
     """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
     folds, settings = case.folds, case.model.settings
     temperature = max(fit_temperature(folds, settings), settings.temperature)
@@ -239,7 +239,7 @@ def _softened(case: Case) -> tuple[Remedy | None, Validation]:
     if not _better_odds(case.held_out, after):
         return None, after
     what = f"confidence with a temperature of {temperature:g}"
-    remedy = Remedy(
+    remedy = Fix(
         f"Soften {what}", f"Softened {what}", settings={"temperature": temperature}, optimistic=True
     )
     return remedy, after

@@ -21,8 +21,8 @@ from nbviz.analysis.check.findings import (
     Bars,
     Case,
     Finding,
+    Fix,
     Outcome,
-    Remedy,
     severity,
 )
 from nbviz.analysis.heldout.assessment import name_of, written
@@ -206,7 +206,7 @@ def _finding(sentence: str, name: str, role: str, measure: str, scores: list[flo
     texts = [written(measure, score, FEW_ROWS) for score in scores]
     picture = Bars(f"Held-out {name_of(measure)}", ["shuffled folds", honest], scores, texts)
     what = f"{listed([name])} the {role}"
-    remedy = Remedy(f"Make {what}", f"Made {what}", role=(role, name))
+    remedy = Fix(f"Make {what}", f"Made {what}", role=(role, name))
     drop = scores[0] - scores[1]
     grade = severity(SERIOUS if drop >= 3 * DROP else NOTABLE, drop)
     return Finding(TOPIC, grade, sentence, (name,), picture, remedy)

@@ -14,8 +14,8 @@ from nbviz.analysis.check.findings import (
     Bars,
     Case,
     Finding,
+    Fix,
     Outcome,
-    Remedy,
     severity,
 )
 from nbviz.analysis.heldout.metrics import FEW_ROWS, grouped_p, held_out_interval, rate
@@ -60,7 +60,7 @@ def small_classes(case: Case) -> Outcome:
     outvoted = sizes.max() >= 3 * sizes[least] and hits < rows
     if outvoted and case.model.settings.priors is None:
         what = "every class the same prior"
-        remedy = Remedy(f"Give {what}", f"Gave {what}", settings={"priors": "uniform"})
+        remedy = Fix(f"Give {what}", f"Gave {what}", settings={"priors": "uniform"})
     grade = severity(NOTABLE, 1 - sizes[least] / SMALL_CLASS)
     return Outcome(check, measured, [Finding(TOPIC, grade, sentence, (), picture, remedy, advice)])
 
@@ -100,11 +100,11 @@ def more_rows(case: Case) -> Outcome:
     return Outcome(check, measured, [finding])
 
 
-def _fewer_features(case: Case) -> Remedy | None:
+def _fewer_features(case: Case) -> Fix | None:
     terms = list(case.information)
     if len(terms) < 4:
         return None
     kept = (len(terms) + 1) // 2
     off = {name: IGNORE for term in terms[kept:] for name in term.columns}
     what = f"the {kept:,} most telling features"
-    return Remedy(f"Keep {what}", f"Kept {what}", kinds=off, optimistic=True)
+    return Fix(f"Keep {what}", f"Kept {what}", kinds=off, optimistic=True)

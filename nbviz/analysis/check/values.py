@@ -9,8 +9,8 @@ from nbviz.analysis.check.findings import (
     Bars,
     Case,
     Finding,
+    Fix,
     Outcome,
-    Remedy,
     severity,
 )
 from nbviz.analysis.structure.profiles import Profile
@@ -45,7 +45,7 @@ def _lone(case: Case, profile: Profile) -> Finding:
     labels = ["Least of the others", "Their median", "Their greatest", where]
     picture = Bars(f"Values of {name}", labels, values, texts)
     what = f"{lone} missing in {listed([name])}"
-    remedy = Remedy(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
+    remedy = Fix(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
     grade = severity(NOTABLE, 0.5)
     if duration:
         return Finding(
@@ -77,7 +77,7 @@ def telling_gaps(case: Case) -> Outcome:
             f"Share of {named}", ["missing", "present"], shares, [*map(percent, shares)], [at, at]
         )
         what = f"the gaps of {listed([name])} as evidence"
-        remedy = Remedy(f"Use {what}", f"Used {what}", settings={"gaps": [*used, name]})
+        remedy = Fix(f"Use {what}", f"Used {what}", settings={"gaps": [*used, name]})
         grade = severity(MINOR, abs(shares[0] - shares[1]))
         findings.append(Finding("Values", grade, sentence, (name,), picture, remedy))
     measured = f"Unused in {len(telling):,} of {counted(len(case.profiles), 'feature')}."

@@ -4,7 +4,7 @@ import zlib
 
 import streamlit as st
 
-from nbviz.analysis.check.findings import Finding, Remedy
+from nbviz.analysis.check.findings import Finding, Fix
 from nbviz.project.remedies import remedied
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
@@ -22,5 +22,5 @@ def name_of(finding: Finding) -> int:
     return zlib.crc32(finding.sentence.encode())
 
 
-def _apply(remedy: Remedy) -> None:
+def _apply(remedy: Fix) -> None:
     history.take(remedy.done, remedied(session.current(), remedy))
