@@ -22,7 +22,8 @@ def main():
     IMAGES.mkdir(exist_ok=True)
     with launch_chromium() as browser, serve() as server:
         for name, path in SCREENS.items():
-            dashboard = Dashboard(browser, server.url).open(path)
+            height = 940 if name == "explain" else 900  # Room for the arithmetic's last line.
+            dashboard = Dashboard(browser, server.url, (1440, height)).open(path)
             if name == "tune":
                 dashboard.click("Run auto-tune")
             elif name == "points":
