@@ -16,7 +16,11 @@ _BY_COLUMN = {
     "monotone": "the direction of {}",
     "kinds": "how to use {}",
 }
-_WHOLE = {"smoothing": "λ", "variance_floor": "the variance floor"}
+_WHOLE = {
+    "smoothing": "λ",
+    "gaps": "which missing values count",
+    "variance_floor": "the variance floor",
+}
 _OUTLIVE_A_SEARCH = ("pool", "monotone", "threshold", "gaps", "priors", "costs")
 
 

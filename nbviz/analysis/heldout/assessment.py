@@ -129,7 +129,7 @@ class Assessment:
             return f"That is {backing}."
         rate = rate.removesuffix(" right")
         if self.measure == "cost_at_priors":
-            return f"That is for the shares that you stated. In this table it gets {rate} right."
+            return f"The cost is for the shares you stated. In this table it gets {rate} right."
         return f"It gets {rate} right."
 
     @property

@@ -127,7 +127,7 @@ def act(work: Workspace, term: Term, asked: Asked) -> None:
         return
     if asked.action == "gaps":
         edit = shaping.count_gaps(work, column, asked.counted)
-        history.apply(edit.label, **edit.changes)
+        history.apply(edit.label, optimistic=asked.counted, **edit.changes)
     elif asked.action == "unpool":
         take(shaping.unpool(work, column, asked.name))
     elif asked.action == "pool" and {*asked.values} <= {*shape.steps.labels}:
