@@ -12,9 +12,17 @@ _ABOUT = "One file with every choice, step and scenario. It holds the table's ro
 def save_button(project: Project) -> None:
     visit = session.visit()
     unsaved = visit.unsaved
+
+    def saved() -> bytes:
+        content = archive.dumps(project)
+        visit.mark_saved()
+        return content
+
+    # A click must start no run: Streamlit would drop the file that is on its way to the browser.
+    # `clicks.js` asks for the run that clears the mark, once the file has come.
     st.download_button(
-        "Save project", lambda: archive.dumps(project), project.stem + archive.SUFFIX,
-        "application/zip", key="save", on_click=visit.mark_saved, width="stretch",
+        "Save project", saved, project.stem + archive.SUFFIX, "application/zip", key="save",
+        on_click="ignore", width="stretch",
         type="primary" if unsaved else "secondary",
         help=f"You have changes that are not saved. {_ABOUT}" if unsaved else _ABOUT,
     )  # fmt: skip
