@@ -55,6 +55,7 @@ def test_an_example_gets_the_full_answer_at_once(page, example):
 
 def test_the_report_follows_the_pages():
     app = run_page("compare", TABLE)
+    app.button(key="next.dismiss").click().run()  # So that the page's text starts with its answer.
     for scored, sampled in (("11,000", True), ("33,000", False)):
         backing = text_of(app.main).partition("Their log losses")[0]
         verdict, _, figures = backing.partition(f" On {scored} rows held out")
