@@ -126,7 +126,7 @@ class Splitter:
             parts.append((_cut_out(text, points, spans), rows, spans.touching, followed))
             done += len(batch)
         words, *by_word = zip(*parts, strict=True)
-        encoded = pa.chunked_array(words).dictionary_encode().combine_chunks()
+        encoded = pa.concat_arrays(words).dictionary_encode()
         rows, touching, followed = map(np.concatenate, by_word)
         return _Words(encoded.dictionary, encoded.indices.to_numpy(), rows, touching, followed)
 
