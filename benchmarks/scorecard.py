@@ -6,9 +6,7 @@ Each Parquet file in FOLDER has its target, of two classes, in `class`. The fold
 scikit-learn's, so that any other tool can be given the same ones.
 """
 
-import argparse
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +14,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 import nbviz
+from benchmarks.folder import given_tables
 from nbviz.errors import NoteWarning
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -33,12 +32,8 @@ def scored(table: pd.DataFrame) -> pd.Series:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    if not (paths := sorted(parser.parse_args().folder.glob("*.parquet"))):
-        parser.error("the folder has no Parquet files")
     warnings.simplefilter("ignore", NoteWarning)
-    scores = pd.DataFrame({path.stem: scored(pd.read_parquet(path)) for path in paths}).T
+    scores = pd.DataFrame({name: scored(table) for name, table in given_tables(__doc__)}).T
     scores.loc["mean"] = scores.mean()
     print(scores.round(3).to_string())
 

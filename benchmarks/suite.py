@@ -5,9 +5,7 @@
 Each Parquet file in FOLDER has its target in `class`. All models get the same 5 folds.
 """
 
-import argparse
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +14,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import nbviz
+from benchmarks.folder import given_tables
 from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, TUNED_BAYES
 from nbviz.errors import NoteWarning
 
@@ -35,12 +34,8 @@ def scored(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    if not (paths := sorted(parser.parse_args().folder.glob("*.parquet"))):
-        parser.error("the folder has no Parquet files")
     warnings.simplefilter("ignore", NoteWarning)
-    every = pd.concat({path.stem: scored(pd.read_parquet(path)) for path in paths})
+    every = pd.concat({name: scored(table) for name, table in given_tables(__doc__)})
     print(every["accuracy"].unstack(sort=False).round(3).to_string())
     for title, some in (("All", every), ("With two classes", every[every["two_classes"]])):
         means = some[["accuracy", "log_loss"]].groupby(level=1, sort=False).mean()
