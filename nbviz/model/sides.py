@@ -1,5 +1,6 @@
 """How a row picks its step in a table of the model, said so that another tool can do it too."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -16,9 +17,11 @@ from nbviz.table.names import MONTHS, WEEKDAYS
 from nbviz.table.ranges import range_names
 from nbviz.table.schema import base_type
 
-# A flag is the word "True" or "False". A duration counts days, and so do the three sorts of date,
-# from 1970. A written date is ISO 8601 text, and a period is text such as 2024-03 or 2024 Q1.
-Held = Literal["word", "flag", "number", "duration", "date", "written date", "period"]
+# A flag is the word "True" or "False", and a numeral is a word such as "3", which may be stored as
+# 3.0. A duration counts days, and so do the three sorts of date, from 1970. A written date is
+# ISO 8601 text, and a period is text such as 2024-03 or 2024 Q1.
+Held = Literal["word", "flag", "numeral", "number", "duration", "date", "written date", "period"]
+_NUMERAL = re.compile(r"-?(0|[1-9]\d*)(\.\d*[1-9])?")
 _LARGEST_EXACT = 2**53  # Beyond it, floats cannot tell all whole numbers apart.
 _PART_NUMBERS = {
     "weekday": {name: at for at, name in enumerate(WEEKDAYS, 1)},
@@ -41,7 +44,7 @@ class Input:
 
     @property
     def is_text(self) -> bool:
-        return self.held in ("word", "flag")
+        return self.held in ("word", "flag", "numeral")
 
     @property
     def is_date(self) -> bool:
@@ -114,8 +117,6 @@ def _values(
     keys = _keys(source, values)
     if source.held == "number" and any(abs(float(key or 0)) > _LARGEST_EXACT for key in keys):
         source, keys = replace(source, held="word"), list(values)
-    elif source.held == "word" and sorted(map(str.title, values)) == ["False", "True"]:
-        source, keys = replace(source, held="flag"), [value.title() for value in values]
     steps: dict[int, dict[str | float, str]] = {}
     for value, key, cell in zip(values, keys, cells.tolist(), strict=True):
         if key is not None:
@@ -128,6 +129,8 @@ def _keys(source: Input, values: Sequence[str]) -> list[str | float | None]:
     """Each value as the input gives it. None if it cannot, like the name of a pool of numbers."""
     if source.part:
         return [_PART_NUMBERS[source.part].get(value) for value in values]
+    if source.held == "flag":
+        return [value.title() for value in values]
     if source.is_text:
         return list(values)
     column = Column(source.column, np.array(values, dtype=object))
@@ -136,18 +139,31 @@ def _keys(source: Input, values: Sequence[str]) -> list[str | float | None]:
 
 
 def _category(model: Model, feature: str) -> Input:
-    if part := model.settings.date_parts.get(feature):
-        return replace(number_input(model, part.column), part=part.part)
+    if feature in model.settings.date_parts:
+        return number_input(model, feature)
+    values = _counted_values(model, feature)
     if base_type(model.statistics.schema[feature]) == "word":
-        return Input(feature, "word")
+        if sorted(map(str.title, values)) == ["False", "True"]:
+            return Input(feature, "flag")
+        numerals = bool(values) and all(map(_NUMERAL.fullmatch, values))
+        return Input(feature, "numeral" if numerals else "word")
     # The schema calls durations plain numbers if they were counted as categories.
-    members = model.members(feature)
-    if members and any(map(is_duration, members.values)):
+    if any(map(is_duration, values)):
         return Input(feature, "duration")
     return number_input(model, feature)
 
 
+def _counted_values(model: Model, feature: str) -> list[str]:
+    """The categories of training's rows. A pool's name says nothing of what the column holds."""
+    members = model.members(feature)
+    if members is None or members.edges is not None:
+        return []
+    return [members.values[at] for at in np.flatnonzero(members.counts.any(axis=0))]
+
+
 def number_input(model: Model, column: str) -> Input:
+    if part := model.settings.date_parts.get(column):
+        return replace(number_input(model, part.column), part=part.part)
     stored = model.statistics.schema[column]
     if stored == "date" or stored == "duration":
         return Input(column, stored)

@@ -76,6 +76,35 @@ def dated():
     return model.fit(exported[:100], random.random(100) < 0.4), X
 
 
+def hours_as_numbers():
+    X = dated()[1]
+    hourly = NaiveBayes(
+        kinds={"written": "ignore", "written (hour)": "gaussian"},
+        dates=["when", "written"],
+        monotone={"when (hour)": True},
+        pairs={("written (hour)", "member"): ([6, 18], None)},
+    )
+    X = X[["when", "member"]].assign(written=X["when"].dt.strftime("%Y-%m-%d %H:%M"))
+    return hourly.fit(X, X["when"].dt.hour + 6 * X["member"] > 14), X
+
+
+def stored_as_in_training():
+    """Values that a database spells otherwise than Python, and pools whose names mislead."""
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {
+            "paid": random.choice(["TRUE", "FALSE"], 60),
+            "member": random.random(60) < 0.5,
+            "rooms": random.choice([1, 2, 2.5, 10, np.nan], 60),
+            "hours": random.integers(1, 4, 60),
+        }
+    )
+    pool = {"member": {"in": [True]}, "rooms": {"few": [1, 2]}, "hours": {"1h 30m": [1, 2]}}
+    model = NaiveBayes(pool=pool, pairs=[("paid", "rooms")], gaps=["paid", "rooms"])
+    X.loc[:4, "paid"] = None
+    return model.fit(X.astype({"rooms": "category"}), random.random(60) < 0.4), X
+
+
 def awkward():
     random = np.random.default_rng(0)
     names = ["a\"b'c\\", "two\nlines */", "色泽" * 15 + "一", "=SUM(1)*?", "sum", "source"]
@@ -106,7 +135,7 @@ def classes_that_cannot_win():
 
 CASES = [
     every_kind, everything_set, threshold_and_direction, no_smoothing, dated, awkward, stated,
-    classes_that_cannot_win,
+    classes_that_cannot_win, hours_as_numbers, stored_as_in_training,
 ]  # fmt: skip
 
 

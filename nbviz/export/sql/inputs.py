@@ -21,6 +21,9 @@ _FIRST_DAY = """
         ELSE SUBSTRING(moment, 6, 2)
     END || '-01'
 """
+_WITHOUT_POINT_ZERO = (
+    "CASE WHEN word LIKE '%.0' THEN SUBSTRING(word, 1, LENGTH(word) - 2) ELSE word END"
+)
 _HOUR, _DAY = 3600, 86_400
 
 
@@ -32,7 +35,10 @@ def read(model_input: Input, dialect: str) -> Expression:
         word = exp.cast(value, "text")
         if model_input.held == "word":
             return word
-        true, false = word.isin("True", "true", "1"), word.isin("False", "false", "0")
+        if model_input.held == "numeral":
+            return _filled(_WITHOUT_POINT_ZERO, "duckdb", word)
+        lowered = exp.Lower(this=word)
+        true, false = lowered.isin("true", "1"), lowered.isin("false", "0")
         return case([(true, exp.convert("True")), (false, exp.convert("False"))])
     if model_input.is_date:
         return _date(model_input, value, dialect)
@@ -69,8 +75,9 @@ def _remainder(value: Expression, cycle: int) -> Expression:
     return value - exp.Floor(this=divided(value.copy(), number(cycle))) * cycle
 
 
-def _filled(formula: str, dialect: str, moment: Expression) -> Expression:
+def _filled(formula: str, dialect: str, value: Expression) -> Expression:
+    """With the value in place of the one name that the formula has."""
     tree = sqlglot.parse_one(formula, dialect=dialect)
     for place in list(tree.find_all(exp.Column)):
-        place.replace(moment.copy())
+        place.replace(value.copy())
     return tree

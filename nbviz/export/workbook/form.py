@@ -87,7 +87,7 @@ def _input(
     sheet.put(down, _VALUE, _starting_value(why, model_input), model_input.held)
     sides = (side for side in formulas.sides if side.input == model_input)
     side = next((side for side in sides if not isinstance(side, Presence)), None)
-    if isinstance(side, Values) and model_input.held in ("word", "flag", "number"):
+    if isinstance(side, Values) and (model_input.is_text or model_input.held == "number"):
         # Any other value may be typed too, as it may be given to the model.
         rule = {"validate": "list", "source": f"={tables.keys(side)[0]}", "show_error": False}
         sheet.cells.data_validation(down, _VALUE, down, _VALUE, rule)

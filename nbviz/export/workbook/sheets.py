@@ -28,6 +28,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "working": _QUIET | {"align": "right"},
     "word": _INPUT | {"num_format": "@"},  # So that 007 and =a stay as they are typed.
     "flag": _INPUT,
+    "numeral": _INPUT,
     "number": _INPUT,
     "date": _INPUT | {"num_format": "yyyy-mm-dd hh:mm"},
     "written date": _INPUT | {"num_format": "yyyy-mm-dd hh:mm"},

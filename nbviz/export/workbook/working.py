@@ -56,7 +56,7 @@ def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: 
 
 def _read(model_input: Input, cell: str) -> str:
     """The value as text or as a number, or else an empty text."""
-    if model_input.held == "word":
+    if model_input.held in ("word", "numeral"):
         return f'{cell}&""'
     if model_input.held == "flag":
         word = f'IF({cell}&""="1","True",IF({cell}&""="0","False",{cell}&""))'
