@@ -94,3 +94,10 @@ def test_a_value_lies_within_its_printed_bin():
     table = pd.DataFrame({"x": [0.1, 0.41077, 0.41078, 0.9] * 10, "y": list("aabb") * 10})
     model = NaiveBayes(kinds={"x": "binned"}, bins={"x": [0.410775]}).fit(table[["x"]], table.y)
     assert model.explain({"x": 0.41078}).factors[0].within == "bin ≥ 0.410775"
+
+
+def test_words_that_smoothing_pulls_outside_their_intervals_are_quoted_once():
+    # At so large a λ each class gives every word about a quarter. The counts say a half or 0.
+    texts = pd.DataFrame({"text": ["cheap pills", "lunch today"] * 50, "class": ["a", "b"] * 50})
+    app = explain(texts, view="How sure", kinds={"text": "text"}, smoothing=1000)
+    assert "outside its interval for “cheap” and 1 other factor." in text_of(app.main)

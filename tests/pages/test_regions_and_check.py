@@ -109,3 +109,22 @@ def test_a_remedy_reports_its_effect_and_can_be_undone():
     assert "same thing twice" not in said
     assert "Switched off 'copy'. Held-out accuracy" in said
     assert "same thing twice" in text_of(app.button(key="undo").click().run().main)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_slices_draw(name):
+    source, values = AWKWARD[name]
+    assert "slice" in text_of(run_page("check", source, **values, **{"check.view": "Slices"}).main)
+
+
+def test_slices_whose_shares_are_misjudged_are_counted_beside_the_one_that_is_named():
+    # The signal is right 4 times in 5 everywhere. Its errors all lean one way in the north, and
+    # the other way in the south, which a model without the region cannot know.
+    north = [("north", "up", "yes")] * 400 + [("north", "down", "yes")] * 200
+    north += [("north", "down", "no")] * 400
+    south = [("south", "down", "no")] * 400 + [("south", "up", "no")] * 200
+    south += [("south", "up", "yes")] * 400
+    table = pd.DataFrame(north + south, columns=["region", "signal", "class"])
+    app = run_page("check", table, kinds={"region": "ignore"}, **{"check.view": "Slices"})
+    assert "No slice is predicted clearly worse" in text_of(app.main)
+    assert "It also misjudges how common a class is in 1 other slice." in text_of(app.main)

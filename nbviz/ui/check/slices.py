@@ -78,8 +78,10 @@ def _answer(all_slices: pd.DataFrame, clear_slices: pd.DataFrame, skilled: bool)
         return none_worse, f"That is out of {slices}. A small one could still hide a fault."
     worse, off = int(clear_slices["worse"].sum()), int(clear_slices["off"].sum())
     detail = sentence(next(clear_slices.itertuples()))
-    if off:
+    if worse and off:
         detail += f" In {counted(off, 'slice')} the model expects too many or too few of a class."
+    elif off > 1:
+        detail += f" It also misjudges how common a class is in {counted(off - 1, 'other slice')}."
     if not worse:
         return none_worse, detail
     return f"The model does clearly worse in {worse:,} of {slices}", detail

@@ -15,7 +15,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session
-from nbviz.wording import chance, counted, exact, from_log, listed, percent
+from nbviz.wording import chance, counted, exact, from_log, percent
 
 MAX_ROWS, MAX_CLASSES = 200, 6
 
@@ -38,7 +38,9 @@ def show(scene: Scene) -> None:
     span = f"{low} throughout" if low == high else f"{low} to {high}"
     blocks.say(f"The {LEVEL:.0%} interval for {why.names[why.decision]} is {span}", "heading")
     if drawn.pulled:
-        names = listed((why.label(why.factors[at]) for at in drawn.pulled), 3)
+        names = why.label(why.factors[drawn.pulled[0]])
+        if others := len(drawn.pulled) - 1:
+            names += f" and {counted(others, 'other factor')}"
         smoothing = exact(why.model.settings.smoothing)
         blocks.say(
             f"λ = {smoothing} pulls the estimate outside its interval for {names}.", "problem"
