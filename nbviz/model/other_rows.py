@@ -95,12 +95,17 @@ class Reader:
         return options, self._schema
 
     @cached_property
+    def _columns(self) -> Schema:
+        """Without the parts of dates, or a file's own "day_month" would pass for "day (month)"."""
+        return {name: self._model.statistics.schema[name] for name in self._model.columns}
+
+    @cached_property
     def _schema(self) -> Schema:
         statistics = self._model.statistics
         if statistics.target is None:
-            return statistics.schema
+            return self._columns
         numeric = self._reading.cut or statistics.classes.dtype.kind in "iuf"
-        return {statistics.target: "number" if numeric else "word", **statistics.schema}
+        return {statistics.target: "number" if numeric else "word", **self._columns}
 
     def read(self, source: Source) -> OtherRows:
         return self.rows(read(source, *self.how))
@@ -108,7 +113,7 @@ class Reader:
     def training_table(self, source: Source) -> Table:
         """A table to count or hold out under a saved model's settings. It is cleaned as any is."""
         options = replace(self._options, known=self.known)
-        table = read(source, options, self._model.statistics.schema)
+        table = read(source, options, self._columns)
         frame, notes = self.conformed(table)
         names = table.matches.certain
         schema = {names.get(name, name): held for name, held in table.schema.items()}

@@ -261,3 +261,15 @@ def test_a_model_of_an_earlier_release_reads_as_it_did():
 def test_a_doubt_about_the_decimal_mark_that_training_had_is_not_raised_again():
     saved = saved_from(lines("x;y", "1,100;a", "1,200;a", "5,800;b", "5,900;b"))
     assert scored(saved, lines("x;y", "1,150;a")).notes == ()
+
+
+def test_a_column_named_like_a_part_does_not_displace_that_of_the_date():
+    days = [f"2024-{month}-0{day}" for month in ("01", "07") for day in (1, 2, 3)]
+    saved = saved_from(column(days), dates=["x"])
+    wider = lines("x,x_month,X.Weekday", "2024-01-01,1,0", "2024-07-01,7,0")
+    assert "Took the column" not in assert_same(
+        saved, wider, lines("x", "2024-01-01", "2024-07-01")
+    )
+    opened = saving.loads(saved)
+    table = Reader(opened.model, opened.reading).training_table(wider)
+    assert list(table.frame) == ["x", "x_month", "X.Weekday"]
