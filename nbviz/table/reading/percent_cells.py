@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from nbviz.table.reading.notation import Percent
+from nbviz.table.reading.sheet_xml import is_open_document
 
 _ROWS = 500
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
@@ -25,7 +26,7 @@ def percent_columns(data: bytes, sheet: str) -> dict[int, Percent]:
         return {}
     tallies = defaultdict[int, Counter[Percent | None]](Counter)
     with ZipFile(io.BytesIO(data)) as archive:
-        cells = _ods_cells if "content.xml" in archive.namelist() else _xlsx_cells
+        cells = _ods_cells if is_open_document(data) else _xlsx_cells
         for column, shown in cells(archive, sheet):
             tallies[column][shown] += 1
     return {at: usual for at, tally in tallies.items() if (usual := tally.most_common(1)[0][0])}

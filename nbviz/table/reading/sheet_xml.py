@@ -34,6 +34,13 @@ _ODS_CELL = re.compile(rb"(<table:(?:covered-)?table-cell)([^>]*)")
 _ODS_VALUE = re.compile(rb"office:(?:\w+-)?value")
 
 
+def is_open_document(data: bytes) -> bool:
+    if not data.startswith(b"PK"):
+        return False
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return "content.xml" in archive.namelist()
+
+
 def prepared(
     data: bytes, earlier_rules: bool, clocks: bool = False
 ) -> tuple[bytes, dict[str, list[Merge]]]:
