@@ -14,6 +14,7 @@ from nbviz.wording import exact, listed, number
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹，；", "--0123456789,;")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?")
+_LOOSE_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d")  # It marks no thousands.
 
 
 def written(value: float, duration: bool, digits: int | None = None) -> str:
@@ -71,6 +72,11 @@ def typed_edges(text: str, decimal: str = ".") -> tuple[float, ...]:
     elif separator == "," and len(parts) == 2 and _GROUPED.fullmatch(plain):
         raise InputError(
             f"{listed([text])} can be one edge or two. Type {''.join(parts)} or {', '.join(parts)}."
+        )
+    elif separator in (", ", " ") and decimal == "." and any(map(_LOOSE_COMMA.search, parts)):
+        raise InputError(
+            f"In {listed([text])} a comma can part two edges or be a decimal mark. Put a space "
+            "after each comma, and write fractions with a point."
         )
     if parts and all(map(is_duration, parts)):
         return tuple(map(parse_duration, parts))

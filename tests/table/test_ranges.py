@@ -44,7 +44,9 @@ def test_edges_follow_a_file_with_decimal_commas():
     assert typed_edges("0,10,200", ",") == (0, 10, 200)
 
 
-@pytest.mark.parametrize("text", ["2,500", "1,000,2,500", "5 1 000", "a, b", "1e999"])
+@pytest.mark.parametrize(
+    "text", ["2,500", "1,000,2,500", "5 1 000", "a, b", "1e999", "10,20, 30", "10 20,30"]
+)
 def test_doubtful_edges_are_refused(text):
     with pytest.raises(InputError, match=text):
         typed_edges(text)
