@@ -140,18 +140,18 @@ def adjust(
         raise InputError("Another family needs the rows. Fit the model again.")
     columns, counted = Vocabulary(model.kinds), model.statistics.kinds
     new, kinds = arguments.but(**changes), model.kinds
+    asked = named_kinds(columns, changes.get("kinds"))
     if checked_dates(new.dates, columns) != model.settings.dates:
         raise InputError("Other dates need the rows. Fit the model again.")
     if "kinds" in changes:
         # Earlier overrides stay, so that refitting a clone gives this model again.
         earlier = {name: counted[name] for name in named_kinds(columns, arguments.kinds)}
-        kinds = earlier | named_kinds(columns, changes["kinds"])
+        kinds = earlier | asked
         new.kinds = kinds or None
     directed = directed_columns(new.monotone, columns)
-    freed = [name for name in model.settings.monotone if name not in directed]
-    if freed and "kinds" not in changes:
+    if freed := [name for name in model.settings.monotone if name not in (*directed, *asked)]:
         # They go back to the kinds that were counted, and a clone must be told those.
-        back = {name: counted[name] for name in freed if kinds[name] != IGNORE}
+        back = {name: counted[name] for name in freed if kinds.get(name) != IGNORE}
         kinds = {**kinds, **back}
         new.kinds = named_kinds(columns, new.kinds) | back
     if changes.keys() & {"pairs", "gaps"} and "weights" not in changes:  # Their weights go too.
@@ -163,6 +163,5 @@ def adjust(
     changed = estimate(model.statistics, new.but(kinds=kinds))
     tuned = model.tuned.before_edits_to(model.settings) if model.tuned else None
     changed = noted(replace(changed, tuned=tuned), model.notes)
-    asked = named_kinds(columns, changes.get("kinds"))
     unmet = (overruled(name, kind) for name, kind in asked.items() if changed.kinds[name] != kind)
     return replace(changed, notes=(*changed.notes, *(_Doubt(**vars(note)) for note in unmet))), new

@@ -146,3 +146,12 @@ def test_a_direction_laid_over_settings_bins_its_column_and_ends_its_pairs():
 def test_a_bad_direction_is_refused(monotone, classes, message):
     with pytest.raises(InputError, match=message):
         NaiveBayes(monotone=monotone).fit(*mixed(classes=classes))
+
+
+@pytest.mark.parametrize("more", [{}, {"kinds": {"age": "ignore"}}])
+def test_a_clone_is_the_same_model_after_a_direction_is_dropped(more):
+    X, y = loans()
+    X = X.assign(income=X["income"] + 0.5, age=np.arange(len(X)) / 3)
+    free = NaiveBayes(monotone=RISING).fit(X, y).with_settings(monotone=None, **more)
+    assert free.kinds_["income"] == "binned"
+    np.testing.assert_allclose(clone(free).fit(X, y).predict_proba(X), free.predict_proba(X))
