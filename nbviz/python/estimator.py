@@ -108,6 +108,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
             self._name_columns(X, training.features.named)
         if tuned:  # Its settings are still a search's, whatever rows they are fitted on.
             self._model = replace(self._model, tuned=tuned.without_scores())
+        if self._file:  # How its table was read says nothing of these rows.
+            self._file = replace(self._file, reading=saving.Reading())
         warn(self.notes_)
         return self
 

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes
+from nbviz.model import saving
+from nbviz.model.other_rows import Reader
 from nbviz.project import archive
 from nbviz.project.files import File
 from nbviz.project.project import Project
@@ -32,3 +34,16 @@ def test_a_damaged_or_absent_project_is_named(tmp_path):
         NaiveBayes.load(tmp_path / "cut.nbviz")
     with pytest.raises(InputError, match=r"Cannot read .*none\.nbviz"):
         NaiveBayes.load(tmp_path / "none.nbviz")
+
+
+def test_fitting_anew_forgets_how_the_earlier_table_was_read(tmp_path):
+    rows = "".join(f"{at}.5%,{at * 1.5}\n" for at in range(1, 31))
+    project = Project.of(File("rates.csv", f"rate,y\n{rows}".encode()))
+    project.start_with(project.recipe.but(target="y", cut=3))
+    (tmp_path / "rates.nbviz").write_bytes(archive.dumps(settle(project).project))
+
+    X = pd.DataFrame({"rate": [0.1, 0.2, 0.3, 0.4]})
+    NaiveBayes.load(tmp_path / "rates.nbviz").fit(X, [*"aabb"]).save(tmp_path / "anew.json")
+    saved = saving.read(tmp_path / "anew.json")
+    rows = Reader(saved.model, saved.reading).read(b"rate\n15%\n35%\n")
+    assert rows.features["rate"].numbers.tolist() == [0.15, 0.35]
