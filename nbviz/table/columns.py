@@ -16,7 +16,15 @@ from nbviz.table.answers import find_separator
 from nbviz.table.durations import is_duration, to_days
 from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import ANSWERS, EARLIER, MISSING_WORDS, BaseType, ColumnType, base_type
+from nbviz.table.schema import (
+    ANSWERS,
+    EARLIER,
+    MISSING_WORDS,
+    BaseType,
+    ColumnType,
+    Written,
+    base_type,
+)
 from nbviz.table.words import Splitter
 from nbviz.threads import once
 
@@ -86,6 +94,15 @@ class Column:
         return bool(texts) and all(
             _MONTH.fullmatch(period) or _QUARTER.fullmatch(period) for period in texts
         )
+
+    @once
+    def written(self) -> Written | None:
+        """How its dates are written, if it holds words whose `numbers` are days since 1970."""
+        if self.type != "word" or np.isnan(self.days).all():
+            return None
+        if not np.array_equal(self.days, self.numbers, equal_nan=True):
+            return None
+        return "period" if self.is_period else "date"
 
     @once
     def separator(self) -> str | None:

@@ -76,7 +76,7 @@ class Condition:
             if column.type == "word" and np.isnan(column.numbers).all():
                 raise InputError(f"{listed([self.column])} holds words, so use =, != or in.")
             return np.asarray(ORDERS[self.operator](column.numbers, self.numbers(column)[0]))
-        if column.type != "word" and self.operator != "contains":
+        if self.is_numeric(column):
             matching = np.isin(column.numbers, self.numbers(column))
         else:
             matching = np.isin(column.codes.codes, self.matches(column.codes.vocabulary))
@@ -94,12 +94,19 @@ class Condition:
         plain = (_THOUSANDS.sub("", value).replace("−", "-") for value in self.values)
         numbers = np.array([Column("", np.array([text], object)).numbers[0] for text in plain])
         if np.isnan(numbers).any():
-            held = "dates, such as 2024-03-31" if column.type == "date" else "numbers"
-            raise InputError(
-                f"{listed([self.column])} holds {held}, but it is compared with "
-                f"{listed(self.values)}.{_advice_on_and(self.values[0])}"
-            )
+            raise self.mismatch(column)
         return numbers
+
+    def is_numeric(self, column: Column) -> bool:
+        """Whether its values are compared with the column's `numbers`, and not with its words."""
+        return self.operator in ORDERS or (column.type != "word" and self.operator != "contains")
+
+    def mismatch(self, column: Column) -> InputError:
+        held = "dates, such as 2024-03-31" if _is_dated(column) else "numbers"
+        return InputError(
+            f"{listed([self.column])} holds {held}, but it is compared with "
+            f"{listed(self.values)}.{_advice_on_and(self.values[0])}"
+        )
 
 
 def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
@@ -107,7 +114,12 @@ def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
     features = Features.of(table)
     condition = Condition.parse(text, features.names.names)
     column = features[condition.column]
-    if column.type != "number" or column.is_duration or condition.operator == "contains":
+    if not condition.is_numeric(column):
+        return text
+    # A year would count as so many days since 1970.
+    if _is_dated(column) and np.isnan(Column("", np.array(condition.values, object)).days).any():
+        raise condition.mismatch(column)
+    if column.type != "number" or column.is_duration:
         return text
     known = column.numbers[~np.isnan(column.numbers)]
     percent = percent_among(known.min(initial=0), known.max(initial=0))
@@ -139,6 +151,10 @@ def split_list(text: str) -> tuple[str, ...]:
 def join_list(values: Iterable[str]) -> str:
     csv.writer(line := io.StringIO(), lineterminator="").writerow(values)
     return line.getvalue()
+
+
+def _is_dated(column: Column) -> bool:
+    return column.type == "date" or column.written is not None
 
 
 def _advice_on_and(value: str) -> str:

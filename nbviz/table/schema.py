@@ -18,6 +18,7 @@ EARLIER: dict[ColumnType, ColumnType] = {
     "answers,": "earlier answers,",
 }
 Schema = Mapping[str, ColumnType]
+Written = Literal["date", "period"]  # Words such as 2024-03-31, or such as 2024-03 and 2024 Q1.
 
 MAX_COLUMNS = 20_000
 MAX_CLASSES = 500

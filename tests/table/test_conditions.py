@@ -66,3 +66,14 @@ def test_a_typed_condition_reads_its_numbers_as_the_file_does():
     assert typed_condition("kind = 1,520", table, ",") == "kind = 1,520"
     with pytest.raises(InputError, match="Type 1,52 or 1520"):
         typed_condition("RI < 1.520", table, ",")
+
+
+@pytest.mark.parametrize(
+    "days", [TABLE["day"], ["2024-01-01", "2024-04-01"], ["2024 Q1", "2024-04"]]
+)
+def test_a_typed_year_is_not_taken_for_a_number_of_days(days):
+    table = pd.DataFrame({"day": days})
+    with pytest.raises(InputError, match="holds dates, such as 2024-03-31"):
+        typed_condition("day >= 2024", table, ".")
+    assert rows_where([typed_condition("day >= 2024-04", table, ".")], table).sum() == 1
+    assert typed_condition("day contains 2024", table, ".") == "day contains 2024"
