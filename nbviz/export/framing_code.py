@@ -32,11 +32,16 @@ def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
     column, cells = features[name], f"table[{name!r}]"
     if sign in GAPS:
         return cells + (".isna()" if sign == GAPS[0] else ".notna()")
-    if sign in ORDERS or (column.type != "word" and sign != "contains"):
+    if sign in ORDERS and column.written == "period":  # pandas reads only some such spellings.
+        values = sorted(set(frame[name][condition.holds(features)]))
+    elif condition.is_numeric(column):
         numbers = condition.numbers(column).tolist()
         if frame[name].dtype.kind in "mM":  # Durations and dates count in days.
             since = " - pd.Timestamp(0)" if column.type == "date" else ""
             cells = f"(({cells}{since}) / pd.Timedelta(days=1))"
+        elif column.written:
+            moments = f"pd.to_datetime({cells}, errors='coerce', utc=True, format='ISO8601')"
+            cells = f"(({moments} - pd.Timestamp(0, tz='UTC')) / pd.Timedelta(days=1))"
         elif column.type == "word":
             cells = f"pd.to_numeric({cells}, errors='coerce')"
         if sign in ORDERS:
