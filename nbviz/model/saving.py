@@ -28,7 +28,7 @@ from nbviz.table.kinds import FAMILIES, IGNORE
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.reading.notation import Notation
 from nbviz.table.reading.options import ReadOptions
-from nbviz.table.schema import EARLIER, BaseType, ColumnType, Schema
+from nbviz.table.schema import EARLIER, BaseType, ColumnType, Schema, Written
 from nbviz.table.target import in_reading_order, sorted_classes
 
 FORMAT = "nbviz-model"
@@ -118,6 +118,7 @@ def dumps(saved: Saved) -> bytes:
                 "counted": kind,
                 "kind": saved.model.kinds[name],
             }
+            | ({"written": statistics.written[name]} if name in statistics.written else {})
             for name, kind in statistics.kinds.items()
         ],
         "statistics": [
@@ -274,7 +275,12 @@ def _statistics(document: Mapping[str, Any]) -> Statistics:
         terms[gap] = gap.likelihood.statistic_type.from_json(part, len(classes))
     target = None if document["target"] is None else _typed(document["target"], str)
     stated = _typed(document["stated"], bool)
-    return Statistics(classes, counts, counted, schema, terms, target, stated)
+    written = {
+        column["name"]: msgspec.convert(column["written"], Written)
+        for column in document["columns"]
+        if "written" in column
+    }
+    return Statistics(classes, counts, counted, schema, terms, target, stated, written)
 
 
 def _reading(saved: Mapping[str, Any], statistics: Statistics) -> Reading:

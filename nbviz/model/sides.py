@@ -15,7 +15,7 @@ from nbviz.table.date_parts import DatePart
 from nbviz.table.durations import is_duration
 from nbviz.table.names import MONTHS, WEEKDAYS
 from nbviz.table.ranges import range_names
-from nbviz.table.schema import base_type
+from nbviz.table.schema import Written, base_type
 
 # A flag is the word "True" or "False", and a numeral is a word such as "3", which may be stored as
 # 3.0. A duration counts days, and so do the three sorts of date, from 1970. A written date is
@@ -167,7 +167,14 @@ def number_input(model: Model, column: str) -> Input:
     stored = model.statistics.schema[column]
     if stored == "date" or stored == "duration":
         return Input(column, stored)
-    if column not in model.settings.dates:
+    if (written := _written(model, column)) is None:
         return Input(column, "number")
-    has_weekday = DatePart(column, "weekday").name in model.kinds
-    return Input(column, "written date" if has_weekday else "period")
+    return Input(column, "written date" if written == "date" else "period")
+
+
+def _written(model: Model, column: str) -> Written | None:
+    if column in model.settings.dates:
+        return "date" if DatePart(column, "weekday").name in model.kinds else "period"
+    if values := _counted_values(model, column):
+        return Column(column, np.array(values, dtype=object)).written
+    return model.statistics.written.get(column)

@@ -1,7 +1,7 @@
 """All that a model keeps of its training rows. Statistics of separate rows merge."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import MAX_CLASSES, Schema, base_type
+from nbviz.table.schema import MAX_CLASSES, Schema, Written, base_type
 from nbviz.table.target import sorted_classes
 from nbviz.threads import each
 from nbviz.wording import listed
@@ -28,6 +28,8 @@ class Statistics:
     terms: Mapping[Term, Statistic]
     target: str | None = None
     stated: bool = False
+    # The columns of words that were counted as days since 1970. An export must read them so too.
+    written: Mapping[str, Written] = field(default_factory=dict)
 
     @classmethod
     def count(
@@ -53,7 +55,11 @@ class Statistics:
             column: held if column in exact else base_type(held)
             for column, held in training.schema.items()
         }
-        return cls(training.classes, counts, settings.kinds, schema, terms, training.target)
+        numeric = (name for term in wanted if term.likelihood.numeric for name in term.columns)
+        words = (name for name in numeric if base_type(schema.get(name, "number")) == "word")
+        written = {name: how for name in words if (how := training.features[name].written)}
+        counted = cls(training.classes, counts, settings.kinds, schema, terms, training.target)
+        return replace(counted, written=written)
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""

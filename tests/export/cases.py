@@ -88,6 +88,19 @@ def hours_as_numbers():
     return hourly.fit(X, X["when"].dt.hour + 6 * X["member"] > 14), X
 
 
+def written_dates_as_numbers():
+    """None of them is among the `dates`."""
+    X = dated()[1][["written", "period", "member", "when"]]
+    X = X.assign(when=X["when"].dt.strftime("%Y-%m"))
+    middle = (pd.Timestamp("2024-02-01") - pd.Timestamp(0)).days
+    model = NaiveBayes(
+        kinds={"written": "gaussian", "period": "categorical"},
+        monotone={"when": True},
+        pairs={("period", "member"): ([middle], None)},
+    )
+    return model.fit(X, X["member"] ^ (X["period"] == "2024-08") | (X["when"] > "1973")), X
+
+
 def stored_as_in_training():
     """Values that a database spells otherwise than Python, and pools whose names mislead."""
     random = np.random.default_rng(0)
@@ -135,7 +148,7 @@ def classes_that_cannot_win():
 
 CASES = [
     every_kind, everything_set, threshold_and_direction, no_smoothing, dated, awkward, stated,
-    classes_that_cannot_win, hours_as_numbers, stored_as_in_training,
+    classes_that_cannot_win, hours_as_numbers, stored_as_in_training, written_dates_as_numbers,
 ]  # fmt: skip
 
 

@@ -213,3 +213,9 @@ def test_sqlglot_loads_only_on_use():
     pages = "from tests.headless import run_page; run_page('explain')"
     script = f"import sys; from nbviz import NaiveBayes; {pages}; print('sqlglot' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_a_saved_model_remembers_which_words_were_counted_as_dates(tmp_path):
+    model = cases.written_dates_as_numbers()[0]
+    model.save(tmp_path / "model.json")
+    assert to_sql(NaiveBayes.load(tmp_path / "model.json"), TABLE) == to_sql(model, TABLE)
