@@ -130,7 +130,9 @@ class Chosen:
         """Raises KeyError, TypeError or ValueError if `saved` is no such record."""
         kinds = named_kinds(Vocabulary(saved["kinds"]), saved["kinds"])
         arguments = {name: saved[name] for name in SEARCHED if name in saved and name != "monotone"}
-        chosen = cls.of(Settings.of(Arguments(**arguments), (), kinds))
+        # An edit may have changed the kind of a column whose pair is only in the search's start.
+        settings = Settings.of(Arguments(**arguments), (), dict.fromkeys(kinds, IGNORE))
+        chosen = cls.of(settings.with_kinds(kinds))
         directions = dict(saved.get("monotone", {}))
         return replace(chosen, monotone={name: str(way) for name, way in directions.items()})
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz import InputError, NaiveBayes
+from nbviz import InputError, NaiveBayes, auto_tune
 from nbviz.model import saving
 from nbviz.model.other_rows import Reader
 from nbviz.project import archive
@@ -47,3 +47,16 @@ def test_fitting_anew_forgets_how_the_earlier_table_was_read(tmp_path):
     saved = saving.read(tmp_path / "anew.json")
     rows = Reader(saved.model, saved.reading).read(b"rate\n15%\n35%\n")
     assert rows.features["rate"].numbers.tolist() == [0.15, 0.35]
+
+
+@pytest.mark.parametrize("edit", [{"monotone": {"rooms": True}}, {"kinds": {"rooms": "gaussian"}}])
+def test_a_model_that_was_tuned_again_after_an_edit_to_a_paired_column(edit, tmp_path):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"rooms": random.integers(5, size=100), "side": random.choice([*"ab"], 100)})
+    y = X["rooms"] + random.normal(size=100) > 2
+    once = auto_tune(NaiveBayes(pairs=[("rooms", "side")]), X, y, nested=False, most_pairs=0).model
+    twice = auto_tune(once.set_params(**edit).fit(X, y), X, y, nested=False).model
+    twice.save(tmp_path / "model.json")
+    loaded = NaiveBayes.load(tmp_path / "model.json")
+    assert loaded.fitted_model().tuned.search.start == twice.fitted_model().tuned.search.start
+    np.testing.assert_allclose(loaded.predict_proba(X), twice.predict_proba(X))
