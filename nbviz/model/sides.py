@@ -141,15 +141,12 @@ def _keys(source: Input, values: Sequence[str]) -> list[str | float | None]:
 def _category(model: Model, feature: str) -> Input:
     if feature in model.settings.date_parts:
         return number_input(model, feature)
-    values = _counted_values(model, feature)
     if base_type(model.statistics.schema[feature]) == "word":
+        values = _counted_values(model, feature)
         if sorted(map(str.title, values)) == ["False", "True"]:
             return Input(feature, "flag")
         numerals = bool(values) and all(map(_NUMERAL.fullmatch, values))
         return Input(feature, "numeral" if numerals else "word")
-    # The schema calls durations plain numbers if they were counted as categories.
-    if any(map(is_duration, values)):
-        return Input(feature, "duration")
     return number_input(model, feature)
 
 
@@ -167,9 +164,11 @@ def number_input(model: Model, column: str) -> Input:
     stored = model.statistics.schema[column]
     if stored == "date" or stored == "duration":
         return Input(column, stored)
-    if (written := _written(model, column)) is None:
-        return Input(column, "number")
-    return Input(column, "written date" if written == "date" else "period")
+    if written := _written(model, column):
+        return Input(column, "written date" if written == "date" else "period")
+    # The schema calls durations plain numbers if they were counted as categories.
+    timed = any(map(is_duration, _counted_values(model, column)))
+    return Input(column, "duration" if timed else "number")
 
 
 def _written(model: Model, column: str) -> Written | None:

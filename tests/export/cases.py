@@ -69,7 +69,7 @@ def dated():
         kinds=kinds,
         dates=["when", "written", "period"],
         pool={"when (weekday)": {"weekend": ["Saturday", "Sunday"]}, "floor": {"low": [1, 2]}},
-        pairs=[("when (weekday)", "member")],
+        pairs={("when (weekday)", "member"): None, ("shift", "member"): ([0.5], None)},
         gaps=["when"],
     )
     exported = X.assign(paid=X["paid"].map({True: "TRUE", False: "FALSE"}))  # As a CSV has them.
