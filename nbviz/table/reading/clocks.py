@@ -24,7 +24,8 @@ _XF_SIZE, _XF_FORMAT_AT = 24, 6
 def elapsed_xlsx(styles: bytes) -> bytes:
     """The same xl/styles.xml, with no clock."""
     codes = {}
-    for tag in _XLSX_FORMAT.findall(styles):
+    # Conditional formats follow the list, and may give its numbers to other codes.
+    for tag in _XLSX_FORMAT.findall(styles.rpartition(b"numFmts>")[0]):
         attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
         codes[int(attributes["numFmtId"])] = html.unescape(attributes["formatCode"])
     clocks = _clocks(codes)
