@@ -12,9 +12,6 @@ from nbviz.errors import InputError
 from nbviz.table.reader import read
 from nbviz.table.writer import csv_bytes, xlsx_bytes
 
-# From 0.12 it asks for an argument that earlier versions refuse.
-calamines_defaults = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
-
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", '=T("a,b")', "-\n1"]
 HARMLESS = ["-", "=", "-5", "+1.5e3", "-1,5", "<=50K", "a\nb", "{=1}", "<r>x</r>", "是", "012"]
 
@@ -53,7 +50,6 @@ def test_csv_writes_each_type_and_its_gaps():
     assert csv_bytes(frame[["n", "x"]].head(0)) == b"n,x\n"
 
 
-@calamines_defaults
 def test_excel_strings_stay_strings():
     texts = [*FORMULAS, *HARMLESS, "http://example.invalid"]
     data = xlsx_bytes(pd.DataFrame({"=name": texts, "x": [0.5, np.nan] + [np.inf] * 17}))
@@ -75,7 +71,6 @@ def test_excel_never_cuts_a_long_text():
         xlsx_bytes(pd.DataFrame({"text": ["a" * 32_768]}))
 
 
-@calamines_defaults
 def test_a_tables_own_numbers_and_dates_reach_excel_as_such():
     text = (
         "code;size;day;wait;dose\n012;1.234,5;04.03.2024;36:00:00;<0,9\n12;;25.12.2024;;2\n"
