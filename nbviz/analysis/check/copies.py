@@ -1,10 +1,9 @@
-"""Rows that repeat other rows, and columns that repeat other columns."""
+"""Rows that repeat other rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from nbviz.analysis.check.findings import LEVEL, SERIOUS, Bars, Finding, Fix, severity
 from nbviz.analysis.check.leaking_folds import TOPIC, flattery
@@ -15,7 +14,6 @@ from nbviz.likelihoods import KINDS
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.model.units import Units, row_hashes
-from nbviz.table.columns import Column
 from nbviz.threads import each
 from nbviz.wording import counted, whole
 
@@ -84,22 +82,3 @@ def _harms(training: Training, settings: Settings, columns: Sequence[str]) -> bo
     together = replace(training, units=Units.of_copies(training.features, columns))
     shuffled, grouped = (validate(split(rows), settings) for rows in (training, together))
     return flattery(shuffled, grouped, LEVEL) is not None
-
-
-def copied_columns(training: Training, kinds: Mapping[str, str]) -> list[list[str]]:
-    """Each set of columns in use that are the same in every row, but for the names of values."""
-    alike: dict[int, list[str]] = {}
-    salt = np.random.default_rng(0).integers(2**63, size=len(training), dtype=np.uint64)
-    for name, kind in kinds.items():
-        if kind in KINDS and not KINDS[kind].text:
-            pattern = _pattern(training.features[name])
-            if pattern.min() < pattern.max():
-                alike.setdefault(int(pattern @ salt), []).append(name)
-    return [names for names in alike.values() if len(names) > 1]
-
-
-def _pattern(column: Column) -> np.ndarray:
-    """Equal for copies. Words are numbered as they first appear, unless most are different."""
-    if column.type != "word" or 2 * len(column.distinct[1]) > len(column):
-        return column.hashes
-    return np.asarray(pd.factorize(column.distinct[0])[0].astype(np.uint64))

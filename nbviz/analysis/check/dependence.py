@@ -20,10 +20,12 @@ from nbviz.analysis.regions.axes import Feature
 from nbviz.analysis.regions.informative import informative_features
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note, warn
+from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.model.fitting import prepare
 from nbviz.model.settings import Arguments
 from nbviz.model.training import Training
+from nbviz.table.columns import Column
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import IGNORE
 from nbviz.threads import one_blas_thread
@@ -122,6 +124,25 @@ def dependence_of(
         p_values=p_values,
         notes=tuple(notes),
     )
+
+
+def copied_columns(training: Training, kinds: Mapping[str, str]) -> list[list[str]]:
+    """Each set of columns in use that are the same in every row, but for the names of values."""
+    alike: dict[int, list[str]] = {}
+    salt = np.random.default_rng(0).integers(2**63, size=len(training), dtype=np.uint64)
+    for name, kind in kinds.items():
+        if kind in KINDS and not KINDS[kind].text:
+            pattern = _pattern(training.features[name])
+            if pattern.min() < pattern.max():
+                alike.setdefault(int(pattern @ salt), []).append(name)
+    return [names for names in alike.values() if len(names) > 1]
+
+
+def _pattern(column: Column) -> np.ndarray:
+    """Equal for copies. Words are numbered as they first appear, unless most are different."""
+    if column.type != "word" or 2 * len(column.distinct[1]) > len(column):
+        return column.hashes
+    return np.asarray(pd.factorize(column.distinct[0])[0].astype(np.uint64))
 
 
 def _levels(values: Floats | Codes) -> Ints:

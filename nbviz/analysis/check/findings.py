@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
-from nbviz.analysis.check.dependence import MOST_ROWS, Dependence, dependence_of
+from nbviz.analysis.check.dependence import MOST_ROWS, Dependence, copied_columns, dependence_of
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import grouped_p
 from nbviz.analysis.heldout.validation import Validation
@@ -138,6 +138,10 @@ class Case:
     @cached_property
     def dependence(self) -> Dependence:
         return dependence_of(self.training, self.model.kinds, DEPENDENCE_FEATURES, self.most_rows)
+
+    @cached_property
+    def copies(self) -> list[list[str]]:
+        return copied_columns(self.training, self.model.kinds)
 
     @cached_property
     def cell_bayes(self) -> CellBayes | None:

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbviz.analysis.check.copies import copied_columns
 from nbviz.analysis.check.findings import (
     COPY,
     LEVEL,
@@ -48,7 +47,7 @@ def exact_copies(case: Case) -> Outcome:
     """Every column is tried, however many there are."""
     check = "Columns that are exact copies"
     findings = []
-    copies = copied_columns(case.training, case.model.kinds)
+    copies = case.copies
     if not copies:
         return Outcome(check, "None.")
     weights = case.model.settings.weights
@@ -76,7 +75,7 @@ def dependent_pairs(case: Case) -> Outcome:
     dependence = case.dependence
     if not dependence.pairs:
         return Outcome(check, "There is only one feature.")
-    copies = [set(names) for names in copied_columns(case.training, case.model.kinds)]
+    copies = [set(names) for names in case.copies]
     strong = [
         (a, b)
         for a, b in dependence.pairs
