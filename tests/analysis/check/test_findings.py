@@ -203,3 +203,13 @@ def test_the_score_with_fewer_folds_equals_refitting():
         used, held = np.isin((fold_of - fold) % 10, [1, 2, 3, 4]), fold_of == fold
         expected = NaiveBayes(kinds=KINDS).fit(X[used], y[used]).predict_proba(X[held])
         assert fewer.probabilities[held].to_numpy() == pytest.approx(expected)
+
+
+def test_a_gap_is_no_value_under_another_name():
+    """Two boxes, of which every row has ticked one: they never occur together."""
+    X, y = honest()
+    ticked = np.arange(len(y)) % 2 == 0
+    X = X.assign(male=np.where(ticked, "x", None), female=np.where(ticked, None, "x"))
+    assert check(X, y).findings == []
+    (finding,) = check(X.assign(again=X["c2"].str.replace("v", "w")), y).findings
+    assert finding.columns == ("c2", "again")
