@@ -92,7 +92,8 @@ class CellBayes:
 
     def ladder(self, folds: Folds) -> Ladder | None:
         """On the grid's part of these folds. None if its rows are all in one fold."""
-        in_grid = folds.within(self.grid.placed, self._training)
+        # What a search chose is about the model's features, and not about these cells.
+        in_grid = folds.following(None).within(self.grid.placed, self._training)
         if in_grid is None:
             return None
 

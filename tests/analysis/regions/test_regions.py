@@ -11,7 +11,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nbviz import InputError, NaiveBayes, load_example, region_grid
+from nbviz import InputError, NaiveBayes, auto_tune, load_example, region_grid
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.regions.axes import Feature, parse_edges, round_edges
 from nbviz.analysis.regions.boundaries import Sample
@@ -268,3 +268,18 @@ def test_the_tree_cuts_where_the_class_changes():
     tree = Sample(region_grid(X, y, "a", "b"), NaiveBayes().fit(X, y).fitted_model()).tree
     assert np.array(tree.cuts) == pytest.approx(np.array([[2, 0, 2, 6], [2, 1, 6, 1]]), abs=0.02)
     assert tree.by_cell[4, 4, 1] > 0.99 > 0.01 > tree.by_cell[0, 4, 1]
+
+
+def test_the_cells_of_a_tuned_model_are_scored_by_textbook_naive_bayes():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"a": random.integers(0, 4, 300), "b": random.integers(0, 5, 300)})
+    X["c"], a, b = random.normal(size=300), X["a"] - 1.5, X["b"] - 2
+    y = (random.random(300) < 1 / (1 + np.exp(-0.8 * a - 0.6 * b - 0.3 * a * b))).to_numpy(int)
+    tuning = auto_tune(NaiveBayes(smooth_prior=False), X, y)
+    folds = tuning.nested.folds
+    grid = grid_of(folds.training, Feature("a"), Feature("b"))
+    ladder = CellBayes(grid, tuning.model.fitted_model().settings).ladder(folds)
+    codes = X[["a", "b"]].to_numpy()
+    for at, test in enumerate(folds.tests):
+        peer = CategoricalNB().fit(codes[folds.train(at)], y[folds.train(at)])
+        assert (ladder.bayes[test] == (peer.predict(codes[test]) == y[test])).all()
