@@ -137,7 +137,7 @@ def _holes(case: Case) -> list[Finding]:
         return []
     grid = case.cell_bayes.grid
     columns = tuple(feature.column for feature in grid.pair)
-    if case.model.settings.pair_of(columns):  # The model knows them.
+    if case.has_pair(columns):  # The model knows them.
         return []
     if case.dependence.between(*grid.pair) >= COPY:  # The gaps are but a sign of that.
         return []

@@ -1,6 +1,6 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -159,6 +159,10 @@ class Case:
         return next(
             (bag for bag in bags if {first.column, second.column} <= set(bag.columns)), None
         )
+
+    def has_pair(self, columns: Iterable[str]) -> bool:
+        """Whether the model counts them as a pair. One that is switched off does not."""
+        return self.model.settings.pair_of(columns) in self.model.pairs
 
     def switch_off(self, column: str) -> Fix | None:
         """None for the last column in use."""

@@ -119,7 +119,7 @@ def _allowed_for(case: Case, pair: set[Feature]) -> bool:
     """Whether the model has the two as a pair, or discounts them already."""
     settings, columns = case.model.settings, [feature.column for feature in pair]
     weights = [settings.weights.get(column, 1.0) for column in columns]
-    return settings.pair_of(columns) is not None or sum(weights) <= _DISCOUNTED
+    return case.has_pair(columns) or sum(weights) <= _DISCOUNTED
 
 
 def _explained_by_length(case: Case, first: Feature, second: Feature) -> bool:
@@ -192,7 +192,7 @@ def _halved(case: Case, grid: Grid) -> tuple[Fix, Validation, str]:
 
 
 def _paired(case: Case, grid: Grid) -> tuple[Fix, Validation, str] | None:
-    if grid.term is None:
+    if grid.term is None or case.model.settings.why_off(grid.term):
         return None
     settings = case.model.settings.with_pair(grid.term)
     try:

@@ -213,3 +213,23 @@ def test_a_gap_is_no_value_under_another_name():
     assert check(X, y).findings == []
     (finding,) = check(X.assign(again=X["c2"].str.replace("v", "w")), y).findings
     assert finding.columns == ("c2", "again")
+
+
+def test_no_pair_is_offered_that_a_direction_would_switch_off():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 2)), columns=["a", "b"])
+    finding = only(X, ((X["a"] > 0) ^ (X["b"] > 0)).astype(int), monotone={"a": 1})
+    assert "tell the class together" in finding.sentence
+    assert finding.remedy is None
+
+
+def test_a_pair_that_is_off_does_not_excuse_a_dependence():
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=2000)
+    a = random.normal(y)
+    X = pd.DataFrame({"a": a, "b": a + random.normal(size=2000) / 2})
+    without, beside = (
+        [finding.sentence for finding in check(X, y, monotone={"a": 1}, pairs=pairs).findings]
+        for pairs in (None, {("a", "b"): ([0], [0])})
+    )
+    assert any("depend on each other" in sentence for sentence in without)
+    assert beside == without
