@@ -34,6 +34,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.model.units import FEWEST_TIMES, Units
 from nbviz.table.columns import Column
+from nbviz.table.date_parts import is_part_name
 from nbviz.table.kinds import IGNORE, role_of
 from nbviz.wording import counted, listed
 
@@ -76,8 +77,8 @@ def repeated_ids(case: Case) -> Outcome:
 
 def ids_that_share_a_class(training: Training) -> list[str]:
     """Columns of words or whole numbers in which two rows of one value mostly have one class."""
-    names = training.features.names.names
-    if _has_role(training) or len(training) < FEW_ROWS:
+    names = [name for name in training.features.names.names if not is_part_name(name)]
+    if not names or _has_role(training) or len(training) < FEW_ROWS:
         return []
     rows = sample_rows(training.labels, min(max(_MOST_CELLS // len(names), 2000), MOST_ROWS))
     sample = training if len(rows) == len(training) else training.take(rows)
@@ -173,9 +174,9 @@ def decay(case: Case) -> Outcome:
 
 
 def _repeating(case: Case) -> Iterator[str]:
-    for name, kind in case.model.kinds.items():
+    for name in case.model.columns:
         column = case.training.features[name]
-        coded = column.type == "word" and kind in ("categorical", IGNORE)
+        coded = column.type == "word" and case.model.kinds[name] in ("categorical", IGNORE)
         if (coded or _ID_NAME.search(name)) and role_of(column) not in ("date", "text"):
             distinct = len(column.distinct[1])
             if FEWEST_IDS <= distinct <= 0.9 * len(column):
@@ -183,7 +184,7 @@ def _repeating(case: Case) -> Iterator[str]:
 
 
 def _dates(case: Case) -> Iterator[str]:
-    for name in case.model.kinds:
+    for name in case.model.columns:
         column = case.training.features[name]
         dated = role_of(column) == "date" or (column.type == "number" and _TIME_NAME.search(name))
         if dated and np.count_nonzero(~np.isnan(column.numbers)) >= FEW_ROWS:

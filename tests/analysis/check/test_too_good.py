@@ -103,3 +103,14 @@ def test_exact_copies_are_named_among_any_number_of_features():
     X["idle"] = X["idle again"] = random.normal(size=300)
     findings = checkup(NaiveBayes().fit(X, y).fitted_model(), cross_validate(NaiveBayes(), X, y))
     assert any(finding.columns == ("idle", "idle again") for finding in findings.findings)
+
+
+def test_the_hour_of_a_date_is_not_offered_as_a_group():
+    """It is no ID, since new rows have the same hours, and no column that could take the role."""
+    random = np.random.default_rng(0)
+    when = pd.Timestamp("2022-01-01") + pd.to_timedelta(random.integers(365 * 24, size=600), "h")
+    load = 9 * random.normal(size=24)[when.hour] + random.normal(size=600) / 10
+    X, y = pd.DataFrame({"when": when, "load": load}), when.hour >= 12
+    model = NaiveBayes(kinds={"load": "binned"}, bins=40, dates=["when"]).fit(X, y)
+    findings = checkup(model.fitted_model(), cross_validate(model, X, y)).findings
+    assert [finding.sentence for finding in findings if finding.topic == "Folds"] == []
