@@ -81,3 +81,11 @@ def test_stated_priors_set_a_slices_cost_and_the_best_temperature():
     assert not by_shop.off.any()
     settings = model.fit(table, y).fitted_model().settings
     assert fit_temperature(held_out.folds, settings) == pytest.approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize("test", [None, (X[300:], Y[300:])])
+def test_the_cheapest_fixed_decision_is_that_for_the_stated_priors(test):
+    model = NaiveBayes(priors=[0.95, 0.05], costs=[[0, 1], [5, 0]])
+    costs = compare(model, X[:300], Y[:300], test=test).scores["cost_at_priors"]
+    # Flagging no row costs 0.05 × 5, and flagging all 0.95 × 1.
+    assert costs["cheapest fixed decision"] == pytest.approx(0.25)
