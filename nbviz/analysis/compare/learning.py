@@ -1,6 +1,7 @@
 """Error against training size: generative against discriminative, as in Ng and Jordan (2001)."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -124,8 +125,9 @@ def shaped(settings: Settings) -> dict[str, Settings]:
         for term in settings.features
         if term.likelihood.numeric and not term.likelihood.pooled
     ]
+    free = replace(settings, monotone={})  # A direction would keep its column binned.
     return {
-        f"all {kind.capitalize()}": settings.with_kinds(dict.fromkeys(measured, kind))
+        f"all {kind.capitalize()}": free.with_kinds(dict.fromkeys(measured, kind))
         for kind in ("gaussian", "parzen")
         if measured
     }

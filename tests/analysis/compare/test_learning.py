@@ -58,3 +58,13 @@ def test_the_crossover_is_interpolated_in_logs():
 def test_impossible_sizes_are_refused(sizes):
     with pytest.raises(InputError, match=r"from 2.*to 9"):
         learning_curve(NaiveBayes(), np.arange(10.0)[:, None] / 3, [0, 1] * 5, sizes)
+
+
+def test_all_gaussian_is_so_for_a_column_with_a_direction_too():
+    y = np.arange(200) % 2
+    X = np.random.default_rng(1).normal(size=(200, 1)) + y[:, None]
+    directed, gaussian = (
+        learning_curve(model, X, y, [20], repeats=4, shapes=True).set_index("model")["error"]
+        for model in (NaiveBayes(monotone={"x0": 1}), NaiveBayes())
+    )
+    assert directed["all Gaussian"] == gaussian[BAYES] != directed[BAYES]
