@@ -40,6 +40,25 @@ _LEADS = {
 FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
+def too_few(labels: Ints) -> str:
+    """Why rows of these classes can tell no two models apart, if they cannot."""
+    others = len(labels) - int(np.bincount(labels).max())
+    if len(labels) < FEW_ROWS:
+        return f"With only {counted(len(labels), 'row')} to score"
+    if others < FEWEST_OTHERS:
+        return f"With only {counted(others, 'row')} outside the commonest class"
+    return ""
+
+
+def scores_by_part(held_out: Validation, verdict: Verdict) -> pd.DataFrame:
+    """Of any verdict on the same rows, at the same costs and priors: a row for each part."""
+    folds, costs, worth = held_out.folds, held_out.costs, held_out.worth
+    return pd.DataFrame(
+        metrics.measure_all(verdict.take(rows), folds.labels[rows], costs, worth)
+        for rows in folds.parts
+    )
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """`scores` has a row for each model. `differences` has one for each rival and score: the
@@ -78,9 +97,6 @@ class Comparison:
         leading = (self.assessment.measure, *self.assessment.held_out.measures)
         return next(measure for measure in leading if measure != "log_loss")
 
-    def _measured(self, verdict: Verdict, labels: Ints) -> dict[str, float]:
-        return metrics.measure_all(verdict, labels, self.costs, self.assessment.held_out.worth)
-
     @property
     def tested(self) -> bool:
         """Whether a separate file was scored in place of folds."""
@@ -98,20 +114,20 @@ class Comparison:
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
         """For each model, its scores within each fold, or each part of the scored rows."""
-        folds = self.folds
+        held_out = self.assessment.held_out
         return {
-            name: pd.DataFrame(
-                self._measured(verdict.take(rows), folds.labels[rows]) for rows in folds.parts
-            ).assign(fit_seconds=pd.Series(self.seconds[name]))
+            name: scores_by_part(held_out, verdict).assign(
+                fit_seconds=pd.Series(self.seconds[name])
+            )
             for name, verdict in self.verdicts.items()
         }
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
-        scores = {}
+        scores, worth = {}, self.assessment.held_out.worth
         for name, verdict in self.verdicts.items():
-            figures = self._measured(verdict, self.folds.labels)
+            figures = metrics.measure_all(verdict, self.folds.labels, self.costs, worth)
             if not self.once:
                 figures["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = figures | {"fit_seconds": self.seconds[name].mean()}
@@ -145,15 +161,8 @@ class Comparison:
     @cached_property
     def undecidable(self) -> str:
         """Why these rows can name no winner, if they cannot."""
-        rows = len(self.folds.rows)
-        others = rows - int(np.bincount(self.folds.labels).max())
-        if rows < FEW_ROWS:
-            return f"With only {counted(rows, 'row')} to score"
-        if self.seen:
-            return "Since the test file repeats training rows"
-        if others < FEWEST_OTHERS:
-            return f"With only {counted(others, 'row')} outside the commonest class"
-        return ""
+        repeats = "Since the test file repeats training rows" if self.seen else ""
+        return too_few(self.folds.labels) or repeats
 
     def winner(self, score: str, rival: str = LOGISTIC) -> str | None:
         """The rival or naive Bayes, if the interval of their difference leaves out 0."""
