@@ -363,11 +363,6 @@ class Folds:
         """One verdict in the order of the rows, from one for each fold."""
         return side_by_side(verdicts).take(np.argsort(np.concatenate(self.tests)))
 
-    def standard_error(self, values: Any) -> float:
-        """Of the mean of a value for each row, from how its mean varies across the folds."""
-        means = np.bincount(self.fold_of, values) / np.bincount(self.fold_of)
-        return float(means.std(ddof=1) / np.sqrt(len(self)))
-
     def _statistics(self, term: Term) -> list[Statistic]:
         if term.counted not in self._counted:
             self._counted[term.counted] = list(self._merged(term))

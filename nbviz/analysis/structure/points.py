@@ -22,7 +22,7 @@ from nbviz.model.fitting import fitted
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments
 from nbviz.model.terms import Encoded
-from nbviz.table.names import Vocabulary, spell
+from nbviz.table.target import class_position
 from nbviz.wording import listed
 
 START, MISSING, UNSEEN = "(start)", "(missing)", "(any other)"
@@ -82,12 +82,7 @@ def points(
     feature has a line "(any other)".
     """
     scorer = fitted(model)
-    at = int(Vocabulary(scorer.names).match(Vocabulary([spell(positive)]))[0])
-    if at < 0:
-        raise InputError(
-            f"There is no class {listed([positive])}. The classes are {listed(scorer.names)}."
-        )
-    card = scorecard(scorer, Scale(at, base, odds, double))
+    card = scorecard(scorer, Scale(class_position(scorer.names, positive), base, odds, double))
     rows = 0.0 if card.stated else scorer.statistics.class_counts.sum()
     start = pd.DataFrame({"feature": [START], "value": "", "rows": rows, "points": card.start})
     return pd.concat([start, card.lines[start.columns]], ignore_index=True)

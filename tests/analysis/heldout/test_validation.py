@@ -162,12 +162,6 @@ def test_few_rows_are_shown_as_a_count():
     assert describe_rate(np.arange(50) < 40) == ("80%", "40 of 50 right")
 
 
-def test_a_standard_error_is_that_of_the_folds_means():
-    folds = cross_validate(NaiveBayes(), [[1.5], [2.5]] * 3, [0, 1] * 3, [0, 0, 1, 1, 2, 2]).folds
-    # The folds' means are 1, 3 and 5, whose standard deviation is 2.
-    assert folds.standard_error([0, 2, 3, 3, 1, 9]) == pytest.approx(2 / 3**0.5)
-
-
 def test_a_class_that_the_other_folds_lack_is_never_decided_on_however_cheap():
     X, y = [["u"], ["v"], ["u"], ["v"], ["u"]], list("ababc")
     model = NaiveBayes("categorical", costs=[[0, 9, 1], [9, 0, 1], [9, 9, 0]])
