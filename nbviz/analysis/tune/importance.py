@@ -50,7 +50,8 @@ def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[W
             back = settings.with_kinds(dict.fromkeys(term.columns, term.kind))
             if term.likelihood.pooled:  # Its columns may join a group that is on.
                 return folds.model(at, back).log_likelihood(rows)
-            return _joined(whole) + folds.model(at, back, [term]).log_likelihood(rows)
+            shape = Term(folds.settings_of(at, back).kinds[term.name], term.columns)
+            return _joined(whole) + folds.model(at, back, [shape]).log_likelihood(rows)
 
         whole = reduce(np.add, map(parts, model.terms))
         now, twins = scores(_joined(whole)), {identity(term.key): term for term in model.terms}

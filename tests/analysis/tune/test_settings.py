@@ -109,3 +109,11 @@ def test_an_effect_counts_the_rows_that_changed(titanic):
     assert len(effect.changed) == (before.predictions != after.predictions).sum() > 0
     assert effect.mended - effect.broken == after.right.sum() - before.right.sum()
     assert effect.after["cost"] == pytest.approx(2 * (1 - after.accuracy))
+
+
+def test_a_column_that_is_off_is_worth_what_it_adds_under_its_direction(titanic):
+    direction = {"fare": titanic[1].iloc[1]}
+    on, off = (NaiveBayes(kinds=kinds, monotone=direction) for kinds in (None, {"fare": "ignore"}))
+    worth = worths(*parts(off, *titanic), spare={"fare": "gaussian"})[-1]
+    gain = cross_validate(off, *titanic).log_loss - cross_validate(on, *titanic).log_loss
+    assert worth.log_loss == pytest.approx(gain)
