@@ -101,15 +101,16 @@ def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]
 
     def in_fold(at: int, fitted: Model) -> list[Verdict]:
         rows, verdicts = folds.test_rows(at), []
-        other_terms = [other for other in fitted.terms if other.key != term.key]
+        other_terms = [other for other in fitted.terms if term.name not in other.columns]
         rest = fitted.log_likelihood(rows, other_terms)
         for kind in kinds:
             tried = settings
             if kind != term.kind:  # A direction would make it binned again.
                 free = {name: way for name, way in settings.monotone.items() if name != term.name}
                 tried = replace(settings, kinds={**settings.kinds, term.name: kind}, monotone=free)
-            shape = Term(folds.settings_of(at, tried).kinds[term.name], term.columns)
-            alone = folds.model(at, tried, [shape]).log_likelihood(rows)
+            # Without a direction, the column's pairs come back on.
+            touching = [t for t in folds.settings_of(at, tried).terms if term.name in t.columns]
+            alone = folds.model(at, tried, touching).log_likelihood(rows)
             verdicts.append(fitted.conclude(rest + alone))
         return verdicts
 

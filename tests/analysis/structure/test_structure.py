@@ -83,3 +83,12 @@ def test_each_shape_is_a_density_and_scores_as_its_refit():
     for kind, held in kind_scores(fitted, term, split(training)).items():
         refit = cross_validate(NaiveBayes(kinds=KINDS | {"height": kind}), X, y)
         assert held.log_loss == pytest.approx(refit.log_loss)
+
+
+def test_another_shape_scores_with_the_pair_that_a_direction_had_switched_off():
+    X, y = mixed(rows=200, classes=2)
+    X, pairs = X[["colour", "height"]], {("colour", "height"): (None, [0, 1])}
+    fitted = NaiveBayes(pairs=pairs, monotone={"height": "class 1"}).fit(X, y).fitted_model()
+    scores = kind_scores(fitted, Term("binned", ("height",)), split(Training.of(X, y)))
+    refit = cross_validate(NaiveBayes(kinds={"height": "gaussian"}, pairs=pairs), X, y)
+    assert scores["gaussian"].log_loss == pytest.approx(refit.log_loss)
