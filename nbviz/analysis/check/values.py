@@ -32,9 +32,13 @@ def _lone(case: Case, profile: Profile) -> Finding:
     name, features, value = profile.column, case.training.features, profile.lone
     assert value is not None
     numbers, duration = features[name].numbers, features[name].is_duration
+    dated = features[name].type == "date"
     others = numbers[~np.isnan(numbers) & (numbers != value)]
     values = [float(others.min()), float(np.median(others)), float(others.max()), value]
-    texts = [written(number, duration, 6) for number in values]
+    texts = [
+        str(np.datetime64(int(number // 1), "D")) if dated else written(number, duration, 6)
+        for number in values
+    ]
     low, _, high, lone = texts
     row = features.index[np.flatnonzero(numbers == value)[0]]
     where = f"Row {row + 1:,}" if features.index.dtype.kind == "i" else "One row"
@@ -47,7 +51,7 @@ def _lone(case: Case, profile: Profile) -> Finding:
     what = f"{lone} missing in {listed([name])}"
     remedy = Fix(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
     grade = severity(NOTABLE, 0.5)
-    if duration:
+    if duration or dated:  # The file does not write it as this number.
         return Finding(
             "Values", grade, sentence, (name,), picture, advice="Correct it in the file."
         )

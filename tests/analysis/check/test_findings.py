@@ -233,3 +233,13 @@ def test_a_pair_that_is_off_does_not_excuse_a_dependence():
     )
     assert any("depend on each other" in sentence for sentence in without)
     assert beside == without
+
+
+def test_a_lone_date_is_written_as_a_date():
+    X, y = honest(rows=365)
+    days = pd.Series(pd.date_range("2022-01-01", periods=365))
+    days[4] = pd.Timestamp("1900-01-01")
+    findings = check(X.assign(day=days), y, kinds={"day": "binned"}).findings
+    (lone,) = (finding for finding in findings if finding.topic == "Values")
+    assert "= 1900-01-01, where all the others lie from 2022-01-01 to 2022-12-31" in lone.sentence
+    assert lone.remedy is None
