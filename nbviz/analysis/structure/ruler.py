@@ -3,12 +3,12 @@
 Shapes: K classes and M stops.
 """
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from nbviz.analysis.tune.steps import roundest
 from nbviz.arrays import Floats, Mask
 from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.likelihoods.histogram import Histogram
@@ -95,18 +95,3 @@ class Ruler:
 def _digits(value: float) -> float:
     significant = f"{abs(value):.15e}".partition("e")[0].replace(".", "").rstrip("0")
     return len(significant) - (0.5 if significant.endswith("5") else 0)
-
-
-def roundest(above: float, up_to: float) -> float:
-    """The number in (above, up_to] with the fewest digits, a last 5 counting as half a digit."""
-    if above < 0 <= up_to:
-        return 0.0
-    first = math.floor(math.log10(max(abs(above), abs(up_to))))
-    for exponent in range(first, max(first - 16, -300), -1):
-        for unit in (10, 5):
-            multiple = math.floor(round(up_to / 10.0 ** (exponent - 1) / unit, 9)) * unit
-            # Parsed, not multiplied: 0.3 must equal the 0.3 in a file.
-            value = float(f"{multiple}e{exponent - 1}")
-            if above < value <= up_to:
-                return value
-    return float(up_to)

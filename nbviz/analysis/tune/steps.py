@@ -70,8 +70,12 @@ def round_edges(
     return tuple(sorted(edges))
 
 
-def roundest(above: float, up_to: float, near: float) -> float:
-    """The number in (above, up_to] with the fewest digits, and of those the nearest to `near`."""
+def roundest(above: float, up_to: float, near: float | None = None) -> float:
+    """The number in (above, up_to] with the fewest digits, a last 5 counting as half a digit.
+
+    Of several, the nearest to `near`, or else the greatest.
+    """
+    near = up_to if near is None else near
     if above < 0 <= up_to:
         return 0.0
     top = math.ceil(math.log10(max(abs(above), abs(up_to))))
