@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbviz.analysis.compare.scores import scores_by_part, too_few
+from nbviz.analysis.compare.scores import too_few
 from nbviz.analysis.heldout import metrics
 from nbviz.analysis.heldout.validation import Validation
-from nbviz.model.posterior import decide
+from nbviz.arrays import Ints
+from nbviz.model.posterior import Verdict, decide
 
 
 def too_few_to_tell(held_out: Validation) -> bool:
@@ -22,10 +23,13 @@ def beats_baseline(held_out: Validation, measure: str) -> bool:
     with np.errstate(divide="ignore"):
         shares = decide(np.log(held_out.class_rows), np.zeros_like(held_out.verdict.posterior))
     fixed = held_out.fixed_decision if measure.startswith("cost") else folds.majority()
-    model, guess = (
-        scores_by_part(held_out, verdict)[measure].to_numpy()
-        for verdict in (held_out.verdict, replace(shares, decision=fixed))
-    )
-    margin = metrics.margin(model - guess, folds.test_to_training if len(folds) > 1 else 0.0)
+    guess = replace(shares, decision=fixed)
+
+    def score(verdict: Verdict, rows: Ints) -> float:
+        part, labels = verdict.take(rows), folds.labels[rows]
+        return metrics.measure_all(part, labels, held_out.costs, held_out.worth)[measure]
+
+    gains = np.array([score(held_out.verdict, rows) - score(guess, rows) for rows in folds.parts])
+    margin = metrics.margin(gains, folds.test_to_training if len(folds) > 1 else 0.0)
     gain = held_out.value(measure) - held_out.baseline(measure)
     return bool((-gain if measure in metrics.LOWER_IS_BETTER else gain) > margin)

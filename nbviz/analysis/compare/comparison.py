@@ -35,7 +35,7 @@ from nbviz.analysis.tune.nesting import folds_for, search_rows, searched_anew
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
 from nbviz.model.fitting import prepare
-from nbviz.model.posterior import Verdict, decide, log_prior
+from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.terms import Encoded
@@ -121,7 +121,7 @@ def compare_folds(
     joined |= {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
     joined[MAJORITY] = replace(joined[MAJORITY], decision=folds.majority())
     if FIXED in joined:
-        joined[FIXED] = replace(joined[FIXED], decision=held_out.fixed_decision)
+        joined[FIXED] = replace(joined[FIXED], decision=folds.majority(settings.costs))
     nesting = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
     notes = [Note(None, nesting)] if search else []
     if setup.caveat:
@@ -208,15 +208,13 @@ class _Fits:
                 self._regressions.append(learner)
         start = perf_counter()
         with np.errstate(divide="ignore"):
-            counts = np.bincount(fitted_rows.labels, minlength=len(training.classes)) * 1.0
+            counts = np.bincount(fitted_rows.labels, minlength=len(training.classes))
             shares = np.log(counts / len(fitted_rows))
         self._seconds[MAJORITY].append(perf_counter() - start)
         silence = np.zeros((len(shares), len(scored)))
         verdicts[MAJORITY] = decide(shares, silence)
         if self.settings.costs:
-            expected = log_prior(counts, self.settings) if self.settings.priors else shares
-            cheapest = decide(expected, silence, self.settings.costs).decision
-            verdicts[FIXED] = replace(verdicts[MAJORITY], decision=cheapest)
+            verdicts[FIXED] = decide(shares, silence, self.settings.costs)
             self._seconds[FIXED] = self._seconds[MAJORITY]
         return models, verdicts
 

@@ -50,15 +50,6 @@ def too_few(labels: Ints) -> str:
     return ""
 
 
-def scores_by_part(held_out: Validation, verdict: Verdict) -> pd.DataFrame:
-    """Of any verdict on the same rows, at the same costs and priors: a row for each part."""
-    folds, costs, worth = held_out.folds, held_out.costs, held_out.worth
-    return pd.DataFrame(
-        metrics.measure_all(verdict.take(rows), folds.labels[rows], costs, worth)
-        for rows in folds.parts
-    )
-
-
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """`scores` has a row for each model. `differences` has one for each rival and score: the
@@ -114,20 +105,31 @@ class Comparison:
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
         """For each model, its scores within each fold, or each part of the scored rows."""
-        held_out = self.assessment.held_out
         return {
-            name: scores_by_part(held_out, verdict).assign(
+            name: pd.DataFrame(self._measured(name, rows) for rows in self.folds.parts).assign(
                 fit_seconds=pd.Series(self.seconds[name])
             )
-            for name, verdict in self.verdicts.items()
+            for name in self.verdicts
         }
+
+    def _measured(self, name: str, rows: Ints) -> dict[str, float]:
+        held_out, labels = self.assessment.held_out, self.folds.labels[rows]
+        verdict = self.verdicts[name].take(rows)
+        figures = metrics.measure_all(verdict, labels, self.costs, held_out.worth)
+        if name == FIXED and self.costs and held_out.worth is not None:
+            # At the stated priors another decision may be the cheapest.
+            cheapest = held_out.fixed_decision[rows]
+            figures["cost_at_priors"] = metrics.mean_cost(
+                self.costs, labels, cheapest, held_out.worth
+            )
+        return figures
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
-        scores, worth = {}, self.assessment.held_out.worth
-        for name, verdict in self.verdicts.items():
-            figures = metrics.measure_all(verdict, self.folds.labels, self.costs, worth)
+        scores, all_rows = {}, np.arange(len(self.folds.labels))
+        for name in self.verdicts:
+            figures = self._measured(name, all_rows)
             if not self.once:
                 figures["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
             scores[name] = figures | {"fit_seconds": self.seconds[name].mean()}

@@ -89,3 +89,12 @@ def test_the_cheapest_fixed_decision_is_that_for_the_stated_priors(test):
     costs = compare(model, X[:300], Y[:300], test=test).scores["cost_at_priors"]
     # Flagging no row costs 0.05 × 5, and flagging all 0.95 × 1.
     assert costs["cheapest fixed decision"] == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize("test", [None, (X[300:], Y[300:])])
+def test_stated_priors_leave_the_fixed_decisions_cost_for_the_table_as_it_is(test):
+    model = NaiveBayes(priors=[0.95, 0.05], costs=[[0, 1], [5, 0]])
+    costs = compare(model, X[:300], Y[:300], test=test).scores["cost"]
+    scored = Y[:300] if test is None else Y[300:]
+    # In the table it is cheapest to flag every row, which costs 1 for each of the first class.
+    assert costs["cheapest fixed decision"] == pytest.approx(np.mean(scored == 0))
