@@ -48,7 +48,8 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     columns are `feature`, `value`, and the new `prediction` with its `probability`. The nearest
     option comes first: a number's change counts as a share of its range, and any other as 1.
 
-    Features in `locked` stay as they are, and so do the parts of a locked date.
+    Features in `locked` stay as they are, and so do the parts of a locked date. A date whose
+    parts are in use is changed only through them.
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range.
     """
@@ -87,10 +88,14 @@ def find_flips(
     the `whole` columns to a whole number.
     """
     search, fixed = _Search(model, row, steps, whole), set(locked)
+    # A date cannot move while its weekday, month and hour stay as they are.
+    with_parts = {model.source(name) for name in search.inputs if name != model.source(name)}
     free = [
         name
         for name, feature in search.inputs.items()
-        if not fixed & {name, model.source(name)} and not feature.likelihood.constant
+        if not fixed & {name, model.source(name)}
+        and name not in with_parts
+        and not feature.likelihood.constant
     ]
     values = {name: search.nearest(name, search.others[name], {}) for name in free}
     singles = [{name: value} for name, value in values.items() if value is not None]

@@ -147,3 +147,13 @@ def test_the_nearest_flip_comes_first():
     nearest_first = flips(model, {"far": 0.5, "near": 1})
     assert nearest_first.feature.tolist() == ["near", "far"]
     assert nearest_first.value.tolist() == pytest.approx([1.5, 2], abs=1e-5)
+
+
+def test_a_date_is_not_moved_away_from_its_own_parts():
+    when = pd.DataFrame({"when": pd.date_range("2024-01-01", periods=200)})
+    late = np.arange(200) >= 100
+    row = {"when": pd.Timestamp("2024-04-05")}
+    alone = NaiveBayes(kinds={"when": "gaussian"}).fit(when, late)
+    assert list(flips(alone, row).feature) == ["when"]
+    with_parts = NaiveBayes(kinds={"when": "gaussian"}, dates=["when"]).fit(when, late)
+    assert list(flips(with_parts, row).feature) == ["when (month)"]
