@@ -263,7 +263,8 @@ class Column:
         matrix, vocabulary = count(documents)
         prints = pd.util.hash_array(np.array(documents, object), categorize=False) >> 12
         prints = np.where(np.diff(matrix.indptr) > 0, prints.astype(np.int64) + 1, 0)
-        return Bag(sparse.csr_array(matrix[codes]), vocabulary, prints[codes])
+        rows = matrix[codes.astype(np.intp)]  # scipy adds the length to -1, in the codes' own type.
+        return Bag(sparse.csr_array(rows), vocabulary, prints[codes])
 
 
 def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
