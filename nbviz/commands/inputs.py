@@ -13,13 +13,16 @@ from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows
+from nbviz.model.kinds import named_kinds
 from nbviz.model.roles import Roles
 from nbviz.model.saving import Reading, Saved, dumps, is_saved_model, loads
 from nbviz.model.settings import Arguments
 from nbviz.model.shaping import checked_dates
 from nbviz.model.training import Training, require_classes
 from nbviz.project import archive, caches, changes
+from nbviz.project.estimating import labelled_rows
 from nbviz.project.files import File
+from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, settle, take_step
 from nbviz.table.conditions import rows_where, split_list, typed_condition
@@ -101,14 +104,11 @@ def opened(options: Namespace) -> Workspace:
     }
     if options.where and (table := caches.parsed(project, read).table):
         options = _with_numbers_read(options, table)
-    arguments = model_arguments(options)
-    dates = arguments.pop("dates", ())
-    named = roles(options).given
     if not is_project(options.file):
-        arguments |= named | framing_of(options, project.recipe.framing).to_json()
-        project.start_with(project.recipe.but(target=options.target, read=read, **arguments))
-        project.start_with(_with_dates(settle(project), dates))
-        project.start_with(_with_copies(build(project), options))
+        question = roles(options).given | framing_of(options, project.recipe.framing).to_json()
+        recipe = project.recipe.but(target=options.target, read=read, **question)
+        project.start_with(_with_arguments(project, recipe, options))
+        project.start_with(_with_copies(settle(project), options))
         return build(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
@@ -116,15 +116,12 @@ def opened(options: Namespace) -> Workspace:
         step(changes.for_target(project, find_column(table.frame, options.target)))
     if framing_of(options):
         step(changes.for_framing(project, framing_of(options, project.recipe.framing)))
+    named = roles(options)
     if table := build(project).table:
-        for role, name in roles(options).columns(table.frame.columns).items():
+        for role, name in named.columns(table.frame.columns).items():
             step(changes.for_role(project, role, name))
-    if options.family:
-        step(changes.for_family(project, options.family))
-    if options.kind:
-        arguments["kinds"] = project.recipe.arguments.get("kinds", {}) | arguments["kinds"]
-    step(project.recipe.but(**arguments))
-    step(_with_dates(build(project), dates))
+    recipe = changes.for_family(project, options.family) if options.family else project.recipe
+    step(_with_arguments(project, recipe, options))
     step(_with_copies(build(project), options))
     return build(project)
 
@@ -135,12 +132,20 @@ def _with_copies(work: Workspace, options: Namespace) -> Recipe:
     return work.recipe.but(copies=work.model.used) if options.copies else work.recipe
 
 
-def _with_dates(work: Workspace, names: Iterable[str]) -> Recipe:
-    """These are added to any that the file holds, as its table spells them."""
-    if work.table is not None:
-        features = work.table.frame.columns.drop(work.target, errors="ignore")
-        names = checked_dates(names, Vocabulary(features))
-    return work.recipe.but(dates=list(dict.fromkeys([*work.recipe.dates, *names])) or None)
+def _with_arguments(project: Project, recipe: Recipe, options: Namespace) -> Recipe:
+    """Dates and kinds are added to any that the file holds, as its table spells them.
+
+    Their columns are checked here, since a recipe passes over those that it does not find.
+    """
+    arguments, parsed = model_arguments(options), caches.parsed(project, recipe.read)
+    dates, kinds = arguments.pop("dates", ()), arguments.pop("kinds", {})
+    if parsed.table is not None:
+        dates = checked_dates(dates, Vocabulary(parsed.table.frame.columns))
+    recipe = recipe.but(**arguments, dates=list(dict.fromkeys([*recipe.dates, *dates])) or None)
+    if (rows := labelled_rows(parsed, recipe)[1]) is not None:
+        checked_dates(dates, rows.features.names)  # The target is not among these.
+        kinds = named_kinds(rows.features.names, kinds)
+    return recipe.but(kinds=recipe.arguments.get("kinds", {}) | kinds or None)
 
 
 def tunes(options: Namespace) -> bool:

@@ -70,3 +70,24 @@ def test_the_script_and_the_project_file_rebuild_the_model(table, role, tmp_path
     assert main(["predict", "p.nbviz", "upload"]) == 0
     scored = pd.read_csv(io.StringIO(capsys.readouterr().out))
     np.testing.assert_allclose(scored["P(1)"], expected[:, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize("role", [[], ["--time", "day"]])
+def test_a_date_may_be_the_only_feature(table, role, capsys):
+    TABLE[["day", "label"]].to_csv("upload", index=False)
+    assert main(["evaluate", *table, "--dates", "day", *role, "--json"]) == 0
+    parts = pd.DataFrame({"weekday": X["day"].dt.day_name(), "month": X["day"].dt.month_name()})
+    expected = cross_validate(NaiveBayes(), parts, Y, time=X["day"] if role else None)
+    assert json.loads(capsys.readouterr().out)["log_loss"] == pytest.approx(expected.log_loss)
+
+
+def test_a_kind_is_for_the_feature_that_is_meant_or_is_refused(table, capsys):
+    kinds = ["--kind", "X=binned", "Day (Month)=ignore"]
+    assert main(["evaluate", *table, "--dates", "day", *kinds, "--json"]) == 0
+    said = json.loads(capsys.readouterr().out)["kinds"]
+    assert (said["x"], said["day (month)"]) == ("binned", "ignore")
+    for command in (["evaluate"], ["report", "-o", "r.html"]):
+        for flags in (["knid=text"], ["label=text"], ["kind=text", "--group", "kind"]):
+            assert main([*command, *table, "--kind", *flags]) == 2
+            assert "to set the kind of" in capsys.readouterr().err
+    assert main(["evaluate", *table, "--dates", "label"]) == 2
