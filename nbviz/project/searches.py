@@ -1,5 +1,6 @@
 """Auto-tune's record in a project. A step holds the search; the project, each fold's choices."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -40,15 +41,21 @@ def search_from(record: Mapping[str, Any]) -> Search:
         raise InputError("The record of auto-tune is not valid.") from problem
 
 
+def _key(search: Search) -> str:
+    """Two searches can begin alike, but under other pools or variances. Their results show it."""
+    result = json.dumps(search.result.to_json(), sort_keys=True)
+    return f"{search.key}-{hashlib.sha256(result.encode()).hexdigest()[:16]}"
+
+
 def keep_choices(project: Project, search: Search) -> None:
-    if search.by_fold and search.key not in project.searches:
-        project.searches[search.key] = [chosen.to_json() for chosen in search.by_fold]
+    if search.by_fold and (key := _key(search)) not in project.searches:
+        project.searches[key] = [chosen.to_json() for chosen in search.by_fold]
 
 
 def followed(project: Project, folds: Folds, search: Search, settings: Settings) -> Folds:
     """The folds of the search's own rows. If the project lacks their choices, it searches again."""
     try:
-        by_fold = tuple(map(Chosen.from_json, project.searches.get(search.key, ())))
+        by_fold = tuple(map(Chosen.from_json, project.searches.get(_key(search), ())))
     except _INVALID:
         by_fold = ()
     if len(by_fold) == len(folds):
@@ -70,5 +77,5 @@ def in_use(project: Project) -> dict[str, list[dict[str, Any]]]:
     keys = set()
     for record in different:
         with suppress(InputError):
-            keys.add(search_from(json.loads(record)).key)
+            keys.add(_key(search_from(json.loads(record))))
     return {key: choices for key, choices in project.searches.items() if key in keys}

@@ -230,3 +230,18 @@ def test_a_tuned_project_of_version_1_keeps_its_model_and_is_searched_again():
     assert as_tuned.held_out.log_loss == pytest.approx(then["log_loss"], rel=1e-3)
     assert as_tuned.assessment.caveat == ""
     assert len(archive.loads(archive.dumps(project)).searches) == 1
+
+
+@pytest.mark.parametrize(
+    "change", [{"variance": "shared"}, {"pool": {"shop": {"p": [f"s{at}" for at in range(15)]}}}]
+)
+def test_a_second_search_is_scored_by_its_own_choices(change):
+    X = generated(columns=3)
+    project, y, first = opened(X), X.pop("label"), {"pool": {"shop": {"p": ["s0", "s1"]}}}
+    for settings in (first, change):
+        tuning.tune_now(edit(project, **settings), scorecard=False)
+    project = archive.loads(archive.dumps(project))
+    for step, settings in ((2, first), (4, first | change)):
+        work = build(project, project.history.steps[step].recipe)
+        expected = auto_tune(NaiveBayes(**settings), X, y).nested
+        np.testing.assert_allclose(work.held_out.probabilities, expected.probabilities, atol=1e-9)
