@@ -37,7 +37,7 @@ def panel_tables(work: Workspace, start: Row, row: Row, handles: Sequence[Handle
     """They hold every λ, so a new λ finds them in the cache."""
     settings = replace(work.model.settings, smoothing=1.0)
     whole = whole_columns(work)
-    rows = json.dumps([start, row, work.recipe.stated])
+    rows = json.dumps([start, row, work.recipe.stated, work.keeps_saved_statistics])
     key = ("panel", settings, smoothings_of(work.model), rows, tuple(handles), work.title)
 
     def tabulate() -> Payload:

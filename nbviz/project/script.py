@@ -20,7 +20,7 @@ def script_of(work: Workspace) -> str:
     }
     row = dict.fromkeys(model.settings.gaps) | row
     arguments = saving.Saved.of(model, work.arguments).arguments.given()
-    if saved and file and model.statistics is saved.model.statistics:
+    if saved and file and work.keeps_saved_statistics:
         lines = [code.call("model = nbviz.NaiveBayes.load", file.name)]
         start = saved.arguments.given()
     elif work.rows is None:

@@ -192,10 +192,16 @@ class Workspace:
         return assessment.SAVED_TUNED if self.parsed.saved else assessment.EARLIER_EDITS
 
     @property
+    def keeps_saved_statistics(self) -> bool:
+        """Whether the model is a saved one that has not been counted anew from the open table."""
+        saved = self.parsed.saved
+        return saved is not None and self.model.statistics is saved.model.statistics
+
+    @property
     def other_table_caveat(self) -> str:
         """Empty, unless the open table is not the one that a saved model was fitted on."""
         saved, rows = self.parsed.saved, self.rows
-        if saved is None or rows is None or self.model.statistics is not saved.model.statistics:
+        if saved is None or rows is None or not self.keeps_saved_statistics:
             return ""
         if self.of_rows("own table", lambda: fitted_on(saved.model, rows)):
             return ""
@@ -252,7 +258,7 @@ class Workspace:
     def model_key(self) -> Hashable:
         model = self.model
         stated = json.dumps(self.recipe.stated) if model.statistics.stated else None
-        return (model.settings, model.tuned, stated)
+        return (model.settings, model.tuned, stated, self.keeps_saved_statistics)
 
     def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
         """A result that depends on the rows and on `key` alone. It is shared: never change it."""

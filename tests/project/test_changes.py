@@ -1,12 +1,17 @@
 """Framing, roles and families together: no setting is lost, and no score outlives its rows."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from nbviz import NaiveBayes
 from nbviz.model import saving
 from nbviz.project import archive, changes, deciding
 from nbviz.project.comparing import compared
+from nbviz.project.exporting import sql_of
 from nbviz.project.files import File
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
@@ -118,3 +123,17 @@ def test_an_id_tells_nothing():
     table = ids.assign(label=np.random.default_rng(1).choice(["a", "b", "b"], 600))
     page = run_page("model", table, kinds={"customer": "categorical"})
     assert "No feature tells much" in text_of(page.main)
+
+
+def test_a_saved_model_that_is_counted_anew_shares_no_result_with_itself_as_saved():
+    numbers = TABLE[["x", "label"]]
+    project = archive.opened(File("m.json", saving.dumps(build(opened(numbers[:70])).saved)))
+    project.table = file(numbers[70:])
+    as_saved, anew = settle(project), change(project, changes.for_family, "gaussian")
+    assert as_saved.model.settings == anew.model.settings
+    for work, rows in ((as_saved, numbers[:70]), (anew, numbers[70:])):
+        with closing(sqlite3.connect(":memory:")) as database:
+            numbers.to_sql("new_rows", database)
+            scored = pd.read_sql(sql_of(work, "sqlite", "", "", ()), database)
+        expected = NaiveBayes().fit(rows[["x"]], rows["label"]).predict_proba(numbers[["x"]])
+        np.testing.assert_allclose(scored.drop(columns="prediction"), expected, atol=1e-9)
