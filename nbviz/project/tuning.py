@@ -129,10 +129,18 @@ def take(start: Workspace, done: Run) -> tuple[Note, ...]:
         picked=picks.after_a_search(start.recipe, search.goal.keep),
         optimistic=None,
     )
-    if build(project).model.names == start.model.names:  # They may have been set while it ran.
-        recipe = recipe.but(**{name: project.recipe.arguments.get(name) for name in _RULE})
+    now = build(project)
+    if (now.target, now.model.names) == (start.target, start.model.names):
+        recipe = _with_the_rule_of(now.recipe, recipe)
     take_step(project, "Tuned as a scorecard" if search.goal.scorecard else "Auto-tuned", recipe)
     return done.outcome.notes
+
+
+def _with_the_rule_of(now: Recipe, tuned: Recipe) -> Recipe:
+    """The rule may have been set, or picked by its score, while the search ran."""
+    picked = [pick for pick in tuned.picked if pick not in _RULE]
+    picked += [pick for pick in now.picked if pick in _RULE]
+    return tuned.but(**{name: now.arguments.get(name) for name in _RULE}, picked=picked)
 
 
 def tune_now(

@@ -245,3 +245,20 @@ def test_a_second_search_is_scored_by_its_own_choices(change):
         work = build(project, project.history.steps[step].recipe)
         expected = auto_tune(NaiveBayes(**settings), X, y).nested
         np.testing.assert_allclose(work.held_out.probabilities, expected.probabilities, atol=1e-9)
+
+
+def test_a_threshold_that_is_picked_while_a_search_runs_keeps_its_caveat():
+    start = build(project := opened(generated(columns=2)))
+    edit(project, picked=True, threshold={"yes": 0.3})
+    tuning.take(start, tuning.run(start, scorecard=False))
+    assert project.recipe.arguments["threshold"] == {"yes": 0.3}
+    assert build(project).assessment.caveat.endswith("you picked the threshold on these rows.")
+
+
+def test_a_search_keeps_its_costs_if_another_target_with_the_same_classes_is_open():
+    table = generated(columns=2)
+    project = opened(table.assign(other=np.where(table["x1"] > 1, "yes", "no")))
+    start = edit(project, costs=COSTS)
+    take_step(project, "Other target", changes.for_target(project, "other"))
+    tuning.take(start, tuning.run(start, scorecard=False))
+    assert (project.recipe.target, project.recipe.arguments.get("costs")) == ("label", COSTS)
