@@ -13,6 +13,7 @@ from nbviz.project.history import Step
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.project.searches import record_of
+from nbviz.project.untuning import untuned
 from nbviz.project.workspace import build
 
 # Each page kept a class of its own. Decide's comes first, since it made the ranked list.
@@ -58,7 +59,8 @@ def _with_search(project: Project, step: Step) -> dict[str, Any] | None:
         return None
     earlier = next((other for other in project.history.steps if other.number == step.after), None)
     if earlier and (before := build(project, earlier.recipe)).rows_key == work.rows_key:
-        search = replace(search, start=Chosen.of(before.model.settings))
+        start = build(project, untuned(before))  # That step may have been tuned too.
+        search = replace(search, start=Chosen.of(start.model.settings))
     came_with_the_model = project.model is not None and earlier is None
     if work.rows is not None and not came_with_the_model:
         search = replace(search, rows=work.plain_folds.digest(search.columns))

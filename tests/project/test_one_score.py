@@ -1,5 +1,6 @@
 """One model has one score, wherever it is shown and whatever was done to it."""
 
+import io
 import json
 import re
 from pathlib import Path
@@ -262,3 +263,21 @@ def test_a_search_keeps_its_costs_if_another_target_with_the_same_classes_is_ope
     take_step(project, "Other target", changes.for_target(project, "other"))
     tuning.take(start, tuning.run(start, scorecard=False))
     assert (project.recipe.target, project.recipe.arguments.get("costs")) == ("label", COSTS)
+
+
+def test_a_project_of_version_1_that_was_tuned_twice_starts_from_the_untuned_model():
+    with ZipFile(SAMPLES / "project-version-1-tuned.nbviz") as sample:
+        index = json.loads(sample.read(archive.INDEX))
+        table = sample.read(member := index["table"]["content"])
+    first, once, *_ = index["history"]["steps"]
+    record = once["recipe"]["tuned"] | {"before": once["recipe"]["tuned"]["nested"]}
+    twice = once | {"number": 2, "after": 1, "recipe": once["recipe"] | {"tuned": record}}
+    index["history"] = {"steps": [first, once, twice], "at": 2}
+    with ZipFile(content := io.BytesIO(), "w") as copy:
+        copy.writestr(archive.INDEX, json.dumps(index))
+        copy.writestr(member, table)
+    work = settle(archive.loads(content.getvalue()))
+    X = pd.read_csv(io.BytesIO(table))
+    textbook = cross_validate(NaiveBayes(), X, X.pop("status"))
+    assert tuning.before_tuning(work).held_out.log_loss == pytest.approx(textbook.log_loss)
+    assert tuning.starting_recipe(work).arguments == {}
