@@ -12,6 +12,8 @@ import pandas as pd
 
 from nbviz.model.explanation import Explanation, explain
 from nbviz.project.workspace import Workspace
+from nbviz.table.date_parts import with_parts
+from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.wording import counted, joined, listed, number, shortened
 
@@ -112,7 +114,8 @@ def _spelt_out(changes: list[str]) -> str:
 
 def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:
     """A row's explanation, with an example's English beside its names."""
-    why = explain(work.model, {**dict.fromkeys(work.model.settings.gaps), **row})
+    settings = work.model.settings
+    why = explain(work.model, {**dict.fromkeys([*settings.gaps, *settings.date_parts]), **row})
     return replace(why, english=work.example.english) if work.example else why
 
 
@@ -132,12 +135,24 @@ def start_from(work: Workspace, row: int | Mapping[str, Any]) -> None:
 
 def scenarios(work: Workspace) -> dict[str, Row]:
     """The pinned rows by name. A column that one lacks is unknown."""
-    return {name: _known(row) for name, row in work.pages.explain.scenarios.items()}
+    pinned = work.pages.explain.scenarios
+    return {name: _known(_with_parts(work, row)) for name, row in pinned.items()}
+
+
+def _with_parts(work: Workspace, row: Row) -> Row:
+    """A row that was pinned before its date's parts were features gets them from that date."""
+    parts = work.model.settings.date_parts
+    if parts.keys() <= row.keys() or not row:
+        return row
+    features = with_parts(Features.of_row(row), parts.values())
+    return {name: features[name].values.iloc[0] for name in parts if name in features} | row
 
 
 def pin(work: Workspace, name: str, row: Mapping[str, Any]) -> None:
     """Another row under a name that is taken gets a number, and the first stays."""
-    pinned, row = work.pages.explain.scenarios, _known(row)
+    # A part that is unknown says so, or it would be taken from its date.
+    unknown = dict.fromkeys(part for part in work.model.settings.date_parts if part in row)
+    pinned, row = work.pages.explain.scenarios, unknown | _known(row)
     names = (f"{name} ({n})" if n > 1 else name for n in count(1))
     pinned[next(free for free in names if pinned.get(free, row) == row)] = row
 

@@ -244,7 +244,8 @@ class Workspace:
 
     @property
     def saved(self) -> saving.Saved:
-        used = set(self.model.used)  # A pinned row's ID or name is not given away with the model.
+        # A pinned row's ID or name is not given away with the model.
+        used = {*self.model.used, *self.model.inputs}
         pinned = {
             name: {column: value for column, value in row.items() if column in used}
             for name, row in self.pages.explain.scenarios.items()
