@@ -46,6 +46,8 @@ def run(options: Namespace) -> None:
     _check(options)
     model, reading, flags, kept = _model_for(options)
     asked = _matched_by_hand(model, options.column or ())
+    taken = set(map(loosely, asked.values()))
+    kept = {name: in_file for name, in_file in kept.items() if loosely(in_file) not in taken}
     reader = Reader(model, reading, flags, kept | asked)
     totals = _Totals(Watch(model))
     sorted_by = options.list or options.rank
@@ -147,9 +149,12 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
     if inputs.framing_of(options):
         raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
     if inputs.tunes(options):
-        raise InputError("--tune needs the rows. Give the table, or use nbviz fit --tune first.")
-    if options.count or options.group or options.time:
-        raise InputError("--count, --group and --time need the rows. Give them to nbviz fit.")
+        flag = "--scorecard" if options.scorecard else "--tune"
+        raise InputError(f"{flag} needs the rows. Give the table, or use nbviz fit {flag} first.")
+    if options.count or options.group or options.time or options.copies:
+        raise InputError(
+            "--count, --group, --time and --copies need the rows. Give them to nbviz fit."
+        )
     if options.target and target and loosely(options.target) != loosely(target):
         raise InputError(
             f"This model predicts {listed([target])}, not {listed([options.target])}. "

@@ -11,6 +11,8 @@ from python_calamine import CalamineWorkbook
 from nbviz import NaiveBayes
 from nbviz.cli import main
 from nbviz.commands import inputs
+from nbviz.project import archive
+from nbviz.project.files import File
 from nbviz.table.reader import read_chunks
 
 TRAIN = "colour,size,y\nred,1,a\nred,2,a\nblue,3,a\nblue,5,b\nblue,7,b\n"
@@ -201,3 +203,21 @@ def test_the_list_follows_the_rule_or_the_budget(run):
 )
 def test_a_slip_in_the_list_or_the_columns_is_named(run, flags, said):
     assert said in run(f"{PREDICT} {flags}", "hue,n\nred,1\n", status=2)[1]
+
+
+def test_a_column_matched_by_a_flag_overrules_the_match_in_a_project(run, tmp_path):
+    project = archive.opened(File("train.csv", TRAIN.encode()))
+    project.start_with(project.recipe.but(target="y"))
+    project.pages.share.columns = {"colour": "value"}
+    (tmp_path / "p.nbviz").write_bytes(archive.dumps(project))
+    rows, _ = run(
+        "predict p.nbviz new.csv --kind size=categorical --column size=Value", "value\n7\n"
+    )
+    a, b = 4 / 7 * 1 / 8, 3 / 7 * 2 / 7  # The prior times P(size = 7), of five sizes at λ = 1
+    assert float(rows[0]["P(a)"]) == pytest.approx(a / (a + b))
+
+
+@pytest.mark.parametrize("flag", ["--tune", "--scorecard", "--copies"])
+def test_a_flag_that_needs_the_rows_is_refused_by_its_name(run, flag):
+    run("fit train.csv --target y -o m.json")
+    assert flag in run(f"predict m.json train.csv {flag}", status=2)[1]
