@@ -59,4 +59,4 @@ def about_rows(subject: Subject, work: Workspace, numbers: list[int]) -> Subject
     whys = {name: explain(work.model, row) for name, row in rows.items()}
     first = next(iter(rows))
     scenarios = whys if len(whys) > 1 else {}
-    return replace(subject, row=rows[first], row_name=first, why=whys[first], scenarios=scenarios)
+    return replace(subject, row_name=first, why=whys[first], scenarios=scenarios)

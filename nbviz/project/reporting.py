@@ -8,13 +8,13 @@ from nbviz.project import deciding, whatif
 from nbviz.project.assessing import doubts
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
-from nbviz.project.regions import first_classes
+from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.slicing import compared_slices, sliced
 from nbviz.project.structure import feature_profiles, points_scale, ranking
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import ONLY_IF_ASKED
 from nbviz.report.subject import Budget, Subject
-from nbviz.wording import counted, listed, number, shortened
+from nbviz.wording import counted, exact, listed, number, shortened
 
 
 def is_ticked(work: Workspace, section: str) -> bool:
@@ -29,7 +29,6 @@ def subject_of(work: Workspace) -> Subject:
         title=share.title.strip(),
         note=share.note.strip(),
         model=work.model,
-        row=row,
         row_name=whatif.described(work),
         why=whatif.explained(work, row),
         positive=_looked_for(work),
@@ -43,6 +42,7 @@ def subject_of(work: Workspace) -> Subject:
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),
+        has_the_best_pair=lambda: choice_of(work).telling,
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
     if work.rows is None:
@@ -64,9 +64,9 @@ def _budget(work: Workspace) -> Budget:
     rows, name = deciding.budget(work), shortened(work.model.names[work.interest], 30)
     result = f"{deciding.gains_of(work).told(rows, name)[0]}."
     if (profit := deciding.profit(work)) is not None:
-        gain, price = number(work.pages.decide.gain or 0), number(work.pages.decide.price or 0)
+        gain, price = exact(work.pages.decide.gain or 0), exact(work.pages.decide.price or 0)
         result += f" Each of those gains {gain}, and acting on a row costs {price}."
-        result += f" The profit is {number(profit[rows])}."
+        result += f" The profit is {number(profit[rows], 6)}."
     rule = f"With a budget of {counted(rows, 'row')}, act on the likeliest to be {listed([name])}."
     return Budget(rule, result)
 

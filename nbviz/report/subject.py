@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
@@ -44,7 +43,6 @@ class Budget:
 class Subject:
     source: str  # The file or the example.
     model: Model
-    row: Mapping[str, Any]
     row_name: str  # With any what-if: "Row 12, with age changed from 30 to 45".
     why: Explanation
     positive: int  # Of two classes, the one that is looked for.
@@ -53,6 +51,7 @@ class Subject:
     compared: Callable[[], Comparison]
     checked: Callable[[], Checkup]
     sliced: Callable[[], pd.DataFrame]
+    has_the_best_pair: Callable[[], bool]  # Of a `grid` that was changed in Regions.
     title: str = ""  # The user's own,
     note: str = ""  # and what they wrote under it.
     profiles: Sequence[Profile] = ()
@@ -125,7 +124,7 @@ class Subject:
     @property
     def telling(self) -> bool:
         """Whether the grid's pair was picked for its score."""
-        return self.grid is None and len(self.model.used) != 2
+        return len(self.model.used) != 2 if self.grid is None else self.has_the_best_pair()
 
     @cached_property
     def comparison(self) -> Comparison:

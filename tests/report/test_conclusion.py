@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
 from nbviz.project import archive, links, whatif
 from nbviz.project.comparing import compared_in_folds
 from nbviz.project.files import File
+from nbviz.project.regions import chosen_grid
 from nbviz.project.reporting import subject_of
 from nbviz.project.structure import ranking
 from nbviz.project.workspace import settle
@@ -173,3 +175,27 @@ def test_a_what_if_names_its_row_and_what_was_changed():
     whatif.start_from(work, 2)
     assert whatif.described(work) == "Row 3"
     assert whatif.scenario_described(work, "Hope") == f"Scenario 'Hope': row 3, {changes}"
+
+
+def test_the_budget_gives_the_gain_and_the_price_as_typed():
+    table = loans()
+    chances = cross_validate(NaiveBayes(), table.drop(columns="y"), table.y).probabilities
+    hits = (table.y[chances["bad"].nlargest(51).index] == "bad").sum()
+    typed = {"decide.budget": 51, "decide.gain": 12.75, "decide.price": 1.125}
+    page = first_page(work_on(table, **typed))
+    assert "gains 12.75, and acting on a row costs 1.125." in page
+    assert f"The profit is {12.75 * hits - 1.125 * 51:g}." in page
+
+
+@pytest.mark.parametrize(
+    ("choices", "picked"),
+    [
+        ({}, True),
+        ({"regions.cells": 3}, True),
+        ({"regions.across": "weak", "regions.up": "branch"}, False),
+    ],
+)
+def test_the_best_pair_is_called_optimistic_however_its_grid_is_cut(choices, picked):
+    work = work_on(loans(), **choices)
+    page = render(replace(subject_of(work), grid=chosen_grid(work)), ["regions"]).decode()
+    assert ("picked as the best of many" in page) == picked
