@@ -1,5 +1,6 @@
 """The Python script that rebuilds a project's model."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from nbviz.export import code
@@ -68,7 +69,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     cut = None if edges is None else (edges, model.names)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
-    return code.fitting(
+    *fitting, scoring = code.fitting(
         source,
         work.target,
         changed,
@@ -78,3 +79,13 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
         framing=framed,
         roles=work.recipe.roles.columns(whole.columns),
     )
+    return [*fitting, *_differences(work), scoring]
+
+
+def _differences(work: Workspace) -> Iterator[str]:
+    """Comments on what the project does and the script does not."""
+    if work.recipe.earlier_rules and any(term.likelihood.text for term in work.model.terms):
+        yield "# The project splits text as an earlier release did, so its model may differ."
+        yield "# nbviz.NaiveBayes.load gives that model, from the project's file."
+    if (units := work.training.units) and units.copies:
+        yield "# The project keeps repeated rows in one fold. This does not, which flatters it."

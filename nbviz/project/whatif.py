@@ -142,7 +142,7 @@ def scenarios(work: Workspace) -> dict[str, Row]:
 def _with_parts(work: Workspace, row: Row) -> Row:
     """A row that was pinned before its date's parts were features gets them from that date."""
     parts = work.model.settings.date_parts
-    if parts.keys() <= row.keys() or not row:
+    if parts.keys() <= row.keys():
         return row
     features = with_parts(Features.of_row(row), parts.values())
     return {name: features[name].values.iloc[0] for name in parts if name in features} | row

@@ -32,9 +32,11 @@ def gives_everywhere(work, expected):
 
 def test_a_row_that_was_pinned_before_the_parts_were_used_gets_them():
     work = opened()
+    whatif.pin(work, "blank", {})
     whatif.pin(work, "mine", whatif.current_row(work))
     take_step(work.project, "Used the parts", work.recipe.but(dates=["day"]))
     work = build(work.project)
+    assert whatif.scenarios(work)["blank"] == {}
     assert whatif.scenario_described(work, "mine") == "Scenario 'mine': row 1"
     gives_everywhere(work, NaiveBayes(dates=["day"]).fit(X, Y).predict_proba(X)[0])
 
