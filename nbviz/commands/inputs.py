@@ -34,6 +34,8 @@ from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 from nbviz.wording import listed
 
+_ONE_WAY_TO_SPLIT = "Folds can follow --copies, --group or --time, but only one of them."
+
 
 def model_arguments(options: Namespace) -> dict[str, Any]:
     """Those of the model's arguments that were given."""
@@ -67,6 +69,8 @@ def _with_numbers_read(options: Namespace, table: Table) -> Namespace:
 def roles(options: Namespace) -> Roles:
     if options.group and options.time:
         raise InputError("Folds can follow --group or --time, but not both. Choose one.")
+    if options.copies and (options.group or options.time):
+        raise InputError(_ONE_WAY_TO_SPLIT)
     return Roles(options.count, options.group, options.time)
 
 
@@ -128,7 +132,7 @@ def opened(options: Namespace) -> Workspace:
 
 def _with_copies(work: Workspace, options: Namespace) -> Recipe:
     if options.copies and (work.recipe.group or work.recipe.time):
-        raise InputError("Folds can follow --copies, --group or --time, but only one of them.")
+        raise InputError(_ONE_WAY_TO_SPLIT)
     return work.recipe.but(copies=work.model.used) if options.copies else work.recipe
 
 

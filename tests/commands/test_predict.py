@@ -221,3 +221,8 @@ def test_a_column_matched_by_a_flag_overrules_the_match_in_a_project(run, tmp_pa
 def test_a_flag_that_needs_the_rows_is_refused_by_its_name(run, flag):
     run("fit train.csv --target y -o m.json")
     assert flag in run(f"predict m.json train.csv {flag}", status=2)[1]
+
+
+def test_fit_refuses_two_ways_to_make_folds(run):
+    _, error = run("fit train.csv --target y --copies --group colour -o model.json", status=2)
+    assert "but only one of them" in error
