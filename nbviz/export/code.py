@@ -45,12 +45,14 @@ def fitting(
     tuned: bool = False,
     framing: tuple[Sequence[str], Sequence[str]] = ((), ()),
     roles: Mapping[str, str] | None = None,
+    copies: Sequence[str] = (),
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
     model's name for it. `framing` has the lines that keep rows, and those that rename classes.
-    `roles` gives the columns that are the count, the group or the time.
+    `roles` gives the columns that are the count, the group or the time. Rows that are the same
+    in the columns `copies` share a fold.
     """
     roles = roles or {}
     leaving = [name for name in roles.values() if name not in arguments.get("dates", ())]
@@ -87,6 +89,9 @@ def fitting(
     folds = "".join(
         f", {argument_for[role]}=table[{name!r}]" for role, name in roles.items() if role != "count"
     )
+    if copies:
+        lines.append(call("copies = X.groupby", list(copies), dropna=False, sort=False))
+        folds += ", groups=copies.ngroup()"
     return [*lines, f"print(nbviz.cross_validate(model, X, y{folds}))"]
 
 

@@ -1,6 +1,5 @@
 """The Python script that rebuilds a project's model."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from nbviz.export import code
@@ -69,7 +68,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     cut = None if edges is None else (edges, model.names)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
-    *fitting, scoring = code.fitting(
+    lines = code.fitting(
         source,
         work.target,
         changed,
@@ -78,14 +77,20 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
         tuned=model.tuned is not None,
         framing=framed,
         roles=work.recipe.roles.columns(whole.columns),
+        copies=_copies(work),
     )
-    return [*fitting, *_differences(work), scoring]
+    if work.recipe.earlier_rules and any(term.likelihood.text for term in model.terms):
+        lines.append(
+            "# The project splits text as an earlier release did, so its model may differ."
+        )
+        lines.append("# nbviz.NaiveBayes.load gives that model, from the project's file.")
+    return lines
 
 
-def _differences(work: Workspace) -> Iterator[str]:
-    """Comments on what the project does and the script does not."""
-    if work.recipe.earlier_rules and any(term.likelihood.text for term in work.model.terms):
-        yield "# The project splits text as an earlier release did, so its model may differ."
-        yield "# nbviz.NaiveBayes.load gives that model, from the project's file."
-    if (units := work.training.units) and units.copies:
-        yield "# The project keeps repeated rows in one fold. This does not, which flatters it."
+def _copies(work: Workspace) -> list[str]:
+    """The table's columns by which repeated rows are kept in one fold, if they are."""
+    units, features = work.training.units, work.training.features
+    if units is None or not units.copies:
+        return []
+    names = (work.model.source(name) for name in work.recipe.copies or () if name in features)
+    return list(dict.fromkeys(names))

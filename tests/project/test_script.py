@@ -1,7 +1,9 @@
-"""The script says where it cannot give the project's figures."""
+"""The script gives the project's figures, or says why it cannot."""
 
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from nbviz.project import archive, links
@@ -18,7 +20,15 @@ def test_it_names_the_earlier_rules_for_text(sample, has_text):
     assert ("splits text as an earlier release" in script_of(settle(project))) == has_text
 
 
-@pytest.mark.parametrize("copies", [None, ["island", "body_mass_g"]])
-def test_it_says_that_its_folds_part_the_copies(copies):
-    work = settle(links.of_example("penguins", {"copies": copies}))
-    assert ("keeps repeated rows in one fold" in script_of(work)) == bool(copies)
+def test_it_keeps_copies_in_one_fold_as_the_project_does(tmp_path, monkeypatch, capsys):
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.integers(0, 26, (150, 6))).map(lambda at: "v" + chr(97 + at))
+    noise = noise.add_prefix("c").assign(label=random.choice(["a", "b"], 150))
+    monkeypatch.chdir(tmp_path)
+    pd.concat([noise] * 4).to_csv("noise.csv", index=False)
+    project = archive.opened(File.read(Path("noise.csv")))
+    links.lay_over(project, {"target": "label", "copies": list(noise.columns[:-1])})
+    work = settle(project)
+    exec(script_of(work), {})
+    assert f"accuracy={work.held_out.accuracy:.4f}" in capsys.readouterr().out
+    assert work.held_out.accuracy == pytest.approx(0.5, abs=0.12)  # The labels are random.
