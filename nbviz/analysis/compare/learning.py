@@ -160,7 +160,11 @@ def describe_lead(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC)
     lead, largest = errors[late] - errors[early], counted(errors.index[-1], "row")
     if (size := crossover(curve, early, late)) is not None:
         about = counted(float(f"{size:.2g}"), "row")
-        sentence = f"{early} leads with few rows; {late} overtakes it at about {about}"
+        bands = curve.pivot_table(index="size", columns="model", values=["low", "high"])
+        if (bands["high", early] < bands["low", late]).any():
+            sentence = f"{early} leads with few rows; {late} overtakes it at about {about}"
+        else:
+            sentence = f"{early} never clearly leads, and is behind from about {about}"
     elif not lead.any():
         sentence = f"{early} and {late} are level at every size, up to {largest}"
     elif (lead >= 0).all() or (lead <= 0).all():

@@ -1,10 +1,8 @@
 """Generative against discriminative: who needs fewer rows?"""
 
-import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.learning import AS_THEY_STAND, crossover, describe_lead, shaped
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.learning import AS_THEY_STAND, describe_lead, shaped
 from nbviz.analysis.compare.scores import FEWEST_OTHERS
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.project.choices import Compare
@@ -41,8 +39,6 @@ def learning(work: Workspace) -> None:
     with bar("Drawing and fitting") as progress:
         curve, notes = learnt(work, repeats, shapes, progress)
     detail = "In theory naive Bayes needs fewer rows to learn, but ends up making more mistakes."
-    if _lead_is_doubtful(curve):
-        detail += " Its early lead here is within the bands, and may be chance."
     if shapes:
         detail = f"Bell curves against a free shape. {describe_lead(curve, *list(variants)[:2])}."
     headline = describe_lead(curve)
@@ -66,10 +62,3 @@ def learning(work: Workspace) -> None:
     if work.model.tuned:
         sentences.append(AS_THEY_STAND)
     blocks.say(" ".join(sentences), "quiet")
-
-
-def _lead_is_doubtful(curve: pd.DataFrame) -> bool:
-    """Whether the lines cross without naive Bayes's band ever lying below the regression's."""
-    bands = curve.pivot_table(index="size", columns="model", values=["low", "high"])
-    clear = bands["high", BAYES] < bands["low", LOGISTIC]
-    return crossover(curve) is not None and not clear.any()

@@ -9,9 +9,10 @@ from nbviz.analysis.compare.learning import crossover, describe_lead, draw
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 
 
-def curve_of(bayes, logistic):
+def curve_of(bayes, logistic, margin=0.001):
     errors = {"size": [10, 100, 1000], BAYES: bayes, LOGISTIC: logistic}
-    return pd.DataFrame(errors).melt("size", var_name="model", value_name="error")
+    curve = pd.DataFrame(errors).melt("size", var_name="model", value_name="error")
+    return curve.assign(low=curve.error - margin, high=curve.error + margin)
 
 
 def test_each_draw_holds_every_class_and_the_rest_are_the_test():
@@ -68,3 +69,11 @@ def test_all_gaussian_is_so_for_a_column_with_a_direction_too():
         for model in (NaiveBayes(monotone={"x0": 1}), NaiveBayes())
     )
     assert directed["all Gaussian"] == gaussian[BAYES] != directed[BAYES]
+
+
+def test_a_lead_within_the_bands_is_not_called_one():
+    # The gap goes from +0.01 to −0.01 between 100 and 1,000 rows, so it is 0 at √100,000 = 316.
+    close = curve_of([0.4, 0.3, 0.21], [0.4, 0.31, 0.2], margin=0.02)
+    assert (
+        describe_lead(close) == "Naive Bayes never clearly leads, and is behind from about 320 rows"
+    )
