@@ -71,9 +71,6 @@ def _figures(assessment: Assessment) -> dict[str, float | None]:
     figures = {name: held_out.value(name) for name in ("accuracy", "auc", "log_loss")}
     if held_out.costs:
         figures |= {"cost": held_out.value("cost"), "fixed_cost": held_out.baseline("cost")}
-    if held_out.costs and held_out.priors:
-        figures["cost_at_priors"] = held_out.value("cost_at_priors")
-        figures["fixed_cost_at_priors"] = held_out.baseline("cost_at_priors")
     return {name: None if math.isnan(value) else value for name, value in figures.items()}
 
 

@@ -107,7 +107,7 @@ def _score(subject: Subject, sections: Collection[str], gain_is_clear: bool) -> 
 def _fixed_decision(subject: Subject) -> str:
     """What a baseline in costs stands for. With folds by time, it may differ between folds."""
     assert subject.assessment is not None
-    if not subject.assessment.measure.startswith("cost"):
+    if subject.assessment.measure != "cost":
         return ""
     decisions = np.unique(subject.validation.fixed_decision).tolist()
     if len(decisions) > 1:
@@ -136,7 +136,7 @@ def _gain_is_clear(subject: Subject, sections: Collection[str]) -> bool:
     if "comparison" not in sections or subject.comparison.flattered:
         return True
     comparison = subject.comparison
-    rival = FIXED if comparison.measure.startswith("cost") else MAJORITY
+    rival = FIXED if comparison.measure == "cost" else MAJORITY
     return comparison.winner(comparison.measure, rival) == BAYES
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from markupsafe import Markup
 
 from nbviz.analysis.check import slices
-from nbviz.analysis.check.slices import cost_of
 from nbviz.markup import fragments
 from nbviz.report.subject import Subject
 from nbviz.wording import apart, counted, number, percent, shortened
@@ -49,7 +48,7 @@ def compared_groups(subject: Subject) -> Groups | None:
 def _figures(group: Any) -> dict[str, str]:
     figures = {"Rows": f"{group.rows:,}"}
     if hasattr(group, "cost"):
-        figures["Cost a row"] = number(cost_of(group))
+        figures["Cost a row"] = number(group.cost)
     else:
         figures["Right"] = percent(group.accuracy)
     if hasattr(group, "flagged"):

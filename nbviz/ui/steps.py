@@ -74,8 +74,8 @@ def _described(work: Workspace, step: Step, score: Score | None, measure: str) -
     asides = []
     if step.recipe.target != work.recipe.target:
         asides.append(f"for {shortened(step.recipe.target or '', 30)}")
-    if score and (cost := score.figures.get("cost_at_priors", score.cost)) is not None:
-        asides.append(f"a row costs {number(cost)}")
+    if score and score.cost is not None:
+        asides.append(f"a row costs {number(score.cost)}")
     if score and score.optimistic:
         asides.append("optimistic")
     aside = f"({', '.join(asides)})" if asides else ""

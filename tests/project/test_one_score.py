@@ -203,8 +203,7 @@ def test_typed_priors_give_a_cost_for_those_shares():
     said = r"At your priors a row costs (.*), against 0.2 for the cheapest fixed decision"
     assert float(re.fullmatch(said, work.assessment.headline)[1]) == pytest.approx(expected, 0.005)
     scores = compared(work)[0].scores.loc["naive Bayes"]
-    assert scores.cost_at_priors == pytest.approx(expected)
-    assert scores.cost == work.held_out.value("cost") == pytest.approx((4 * missed + alarms) / 2)
+    assert scores.cost == work.held_out.value("cost") == pytest.approx(expected)
     assert deciding.costs_by_threshold(work, 1, 4.0, 4.0).cost(4.0) == pytest.approx(expected)
 
 

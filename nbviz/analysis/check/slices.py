@@ -41,6 +41,7 @@ COLUMNS = (
     "label", "predicted", "observed", "observed_low", "observed_high", "off", "off_p_value",
 )  # fmt: skip
 _RATES = ("flagged", "positives", "missed", "falsely_flagged")
+_COSTS = ("cost", "rest_cost")
 
 
 def cut(column: Column) -> tuple[Ints, list[str]]:
@@ -110,9 +111,7 @@ class Slicer:
                 name for name in self.features.names.names if role_of(self.features[name]) in usable
             ]
         two = len(self.held_out.verdict.posterior) == 2
-        leading = "cost_at_priors" if self.held_out.priors else "cost"
-        costs = dict.fromkeys(["cost", leading, "rest_cost"])
-        names = [*COLUMNS, *(_RATES if two else ()), *(costs if self.costs else ())]
+        names = [*COLUMNS, *(_RATES if two else ()), *(_COSTS if self.costs else ())]
         table = pd.DataFrame([line for name in columns for line in self._of(name)], columns=names)
         tests = 2 * int((table["rows"] >= FEWEST_ROWS).sum())
         for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
@@ -122,7 +121,7 @@ class Slicer:
         gap = (table["predicted"] - table["observed"]).abs()
         large = table["rest"] - table["accuracy"] >= GAP
         if self.costs:
-            large = table[leading] - table["rest_cost"] >= COST_GAP * self._mean_cost
+            large = table["cost"] - table["rest_cost"] >= COST_GAP * self._mean_cost
         table["worse"] = (table["p_value"] <= LEVEL) & large & self.skilled
         table["off"] = (table["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
         if len(columns) == 1 and (
@@ -131,7 +130,7 @@ class Slicer:
             return table
         # By cost, or by the interval's better end, so that a few unlucky rows do not come first.
         worst = (
-            -table[leading].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
+            -table["cost"].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
         )
         order = np.lexsort((worst, ~table["off"] & ~table["worse"], ~table["worse"]))
         return table.iloc[order].reset_index(drop=True)
@@ -225,8 +224,7 @@ class Slicer:
             p = max(p, self._by_groups(cost - rest, pulls, self._all_groups, rows))
         # Rounding could leave a slice without a mistake just off 0.
         cost, rest = (round(float(value), 12) + 0.0 for value in (cost, rest))
-        figures = {"cost": float(costs[rows].mean()), "cost_at_priors": cost}
-        return figures | {"rest_cost": rest, "p_value": p}
+        return {"cost": cost, "rest_cost": rest, "p_value": p}
 
     @cached_property
     def _posterior(self) -> Floats:
@@ -280,17 +278,12 @@ def name_of(line: Any) -> str:
     return f"{shortened(line.feature, 40)}: {shortened(line.value, 40)}"
 
 
-def cost_of(line: Any) -> float:
-    """Of one row of `Slicer.table`, for the same shares of the classes as the headline."""
-    return float(getattr(line, "cost_at_priors", line.cost))
-
-
 def sentence(line: Any) -> str:
     """What is amiss in one row of `Slicer.table`."""
     where = f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
     if line.worse and hasattr(line, "cost"):
         return (
-            f"{where}, a row costs {number(cost_of(line))}, against {number(line.rest_cost)} "
+            f"{where}, a row costs {number(line.cost)}, against {number(line.rest_cost)} "
             f"for the rest. That is {counted(line.rows, 'row')}."
         )
     if line.worse:

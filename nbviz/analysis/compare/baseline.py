@@ -22,7 +22,7 @@ def beats_baseline(held_out: Validation, measure: str) -> bool:
     folds = held_out.folds
     with np.errstate(divide="ignore"):
         shares = decide(np.log(held_out.class_rows), np.zeros_like(held_out.verdict.posterior))
-    fixed = held_out.fixed_decision if measure.startswith("cost") else folds.majority()
+    fixed = held_out.fixed_decision if measure == "cost" else folds.majority()
     guess = replace(shares, decision=fixed)
 
     def score(verdict: Verdict, rows: Ints) -> float:

@@ -121,7 +121,7 @@ def compare_folds(
     joined |= {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
     joined[MAJORITY] = replace(joined[MAJORITY], decision=folds.majority())
     if FIXED in joined:
-        joined[FIXED] = replace(joined[FIXED], decision=folds.majority(settings.costs))
+        joined[FIXED] = replace(joined[FIXED], decision=held_out.fixed_decision)
     nesting = "Your naive Bayes is auto-tuned, so it was tuned anew inside each fold."
     notes = [Note(None, nesting)] if search else []
     if setup.caveat:
@@ -210,11 +210,13 @@ class _Fits:
         with np.errstate(divide="ignore"):
             counts = np.bincount(fitted_rows.labels, minlength=len(training.classes))
             shares = np.log(counts / len(fitted_rows))
+            stated = np.log(self.settings.priors) if self.settings.priors else None
         self._seconds[MAJORITY].append(perf_counter() - start)
         silence = np.zeros((len(shares), len(scored)))
         verdicts[MAJORITY] = decide(shares, silence)
         if self.settings.costs:
-            verdicts[FIXED] = decide(shares, silence, self.settings.costs)
+            expected = shares if stated is None else stated
+            verdicts[FIXED] = decide(expected, silence, self.settings.costs)
             self._seconds[FIXED] = self._seconds[MAJORITY]
         return models, verdicts
 

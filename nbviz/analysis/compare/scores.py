@@ -113,16 +113,8 @@ class Comparison:
         }
 
     def _measured(self, name: str, rows: Ints) -> dict[str, float]:
-        held_out, labels = self.assessment.held_out, self.folds.labels[rows]
-        verdict = self.verdicts[name].take(rows)
-        figures = metrics.measure_all(verdict, labels, self.costs, held_out.worth)
-        if name == FIXED and self.costs and held_out.worth is not None:
-            # At the stated priors another decision may be the cheapest.
-            cheapest = held_out.fixed_decision[rows]
-            figures["cost_at_priors"] = metrics.mean_cost(
-                self.costs, labels, cheapest, held_out.worth
-            )
-        return figures
+        verdict, labels = self.verdicts[name].take(rows), self.folds.labels[rows]
+        return metrics.measure_all(verdict, labels, self.costs, self.assessment.held_out.worth)
 
     @cached_property
     def scores(self) -> pd.DataFrame:

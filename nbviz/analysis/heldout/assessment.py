@@ -29,14 +29,13 @@ EARLIER_EDITS = (
 )
 SOME_PICKED = "This score is optimistic, because some settings were picked on these rows."
 
-_NAMES = {"auc": "AUC", "cost_at_priors": "cost per row at your priors"}
+_NAMES = {"auc": "AUC"}
 _BASELINES = {
     "accuracy": "for guessing the majority",
     "balanced_accuracy": "for guessing",
     "auc": "for guessing",
     "log_loss": "for the class shares alone",
     "cost": "for the cheapest fixed decision",
-    "cost_at_priors": "for the cheapest fixed decision",
 }
 
 
@@ -107,9 +106,8 @@ class Assessment:
         if self.measure == "accuracy":
             return f"The model gets {self.value} right, {self.against}"
         if self.measure == "cost":
-            return f"A row costs {self.value}, {self.against}"
-        if self.measure == "cost_at_priors":
-            return f"At your priors a row costs {self.value}, {self.against}"
+            row = "At your priors a row" if self.held_out.priors else "A row"
+            return f"{row} costs {self.value}, {self.against}"
         return f"The model's {name_of(self.measure)} is {self.value}, {self.against}"
 
     @cached_property
@@ -128,7 +126,7 @@ class Assessment:
         if self.measure == "accuracy":
             return f"That is {backing}."
         rate = rate.removesuffix(" right")
-        if self.measure == "cost_at_priors":
+        if self.measure == "cost" and held_out.priors:
             return f"The cost is for the shares you stated. In this table it gets {rate} right."
         return f"It gets {rate} right."
 

@@ -21,10 +21,9 @@ TITLES = {
     "brier": "Brier score",
     "fit_seconds": "Fit time",
     "cost": "Cost per row",
-    "cost_at_priors": "Cost per row at your priors",
 }
 RATES = ("accuracy", "balanced_accuracy")  # Shown as percentages.
-LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost", "cost_at_priors")
+LOWER_IS_BETTER = ("log_loss", "brier", "fit_seconds", "cost")
 
 
 def confusion(labels: Ints, decision: Ints, classes: int) -> Ints:
@@ -128,9 +127,7 @@ def measure_all(
     scores |= measure_by_class(labels, verdict.decision, len(verdict.posterior))
     scores["auc"] = mean_auc(verdict.log_posterior, labels, [slice(None)])
     if costs:
-        scores["cost"] = mean_cost(costs, labels, verdict.decision)
-    if costs and worth is not None:
-        scores["cost_at_priors"] = mean_cost(costs, labels, verdict.decision, worth)
+        scores["cost"] = mean_cost(costs, labels, verdict.decision, worth)
     return scores
 
 

@@ -108,7 +108,7 @@ class Validation:
         elif self.class_rows.max() >= LOPSIDED * len(self.folds.rows):
             order[:2] = ["auc", "accuracy"]
         if self.costs:
-            order.insert(0, "cost_at_priors" if self.priors else "cost")
+            order.insert(0, "cost")
         return tuple(order)
 
     @property
@@ -131,8 +131,7 @@ class Validation:
             return float(entr(self.class_rows / len(self.folds.rows)).sum())
         if measure == "balanced_accuracy":
             return 1 / int(np.count_nonzero(self.class_rows))
-        worth = self.worth if measure == "cost_at_priors" else None
-        return self._of_decisions(measure, self.folds.majority(self.costs, worth))
+        return self._of_decisions(measure, self.fixed_decision)
 
     def _of_decisions(self, measure: str, decision: Ints) -> float:
         labels = self.folds.labels
@@ -140,8 +139,7 @@ class Validation:
             return metrics.measure_by_class(labels, decision, len(self.class_rows))[measure]
         if self.costs is None:
             return np.nan
-        worth = self.worth if measure == "cost_at_priors" else None
-        return metrics.mean_cost(self.costs, labels, decision, worth)
+        return metrics.mean_cost(self.costs, labels, decision, self.worth)
 
     def __repr__(self) -> str:
         return f"Validation(accuracy={self.accuracy:.4f}, log_loss={self.log_loss:.4f})"

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.check.slices import clear, cost_of, name_of, sentence
+from nbviz.analysis.check.slices import clear, name_of, sentence
 from nbviz.project.choices import Check
 from nbviz.project.slicing import sliced, slicer
 from nbviz.project.workspace import Workspace
@@ -109,7 +109,7 @@ def _line(one_slice: Any, by: str | None) -> dict[str, Any]:
         "Rows": f"{one_slice.rows:,}",
     }
     if hasattr(one_slice, "cost"):
-        line["Cost"] = number(cost_of(one_slice))
+        line["Cost"] = number(one_slice.cost)
     line["Right"] = f"{percent(one_slice.accuracy)} {_interval(one_slice.low, one_slice.high)}"
     if has_two_classes:
         negatives = one_slice.rows - one_slice.positives

@@ -77,7 +77,7 @@ def test_stated_priors_set_a_slices_cost_and_the_best_temperature():
     inside, worth = table["shop"] == by_shop.value[0], np.where(y, 0.1, 0.9)
     costs = (held_out.predictions != y) * np.where(y, 5, 1)
     expected = np.average(costs[inside], weights=worth[inside])
-    assert by_shop.cost_at_priors[0] == pytest.approx(expected)
+    assert by_shop.cost[0] == pytest.approx(expected)
     assert not by_shop.off.any()
     settings = model.fit(table, y).fitted_model().settings
     assert fit_temperature(held_out.folds, settings) == pytest.approx(1, abs=0.08)
@@ -86,15 +86,6 @@ def test_stated_priors_set_a_slices_cost_and_the_best_temperature():
 @pytest.mark.parametrize("test", [None, (X[300:], Y[300:])])
 def test_the_cheapest_fixed_decision_is_that_for_the_stated_priors(test):
     model = NaiveBayes(priors=[0.95, 0.05], costs=[[0, 1], [5, 0]])
-    costs = compare(model, X[:300], Y[:300], test=test).scores["cost_at_priors"]
+    costs = compare(model, X[:300], Y[:300], test=test).scores["cost"]
     # Flagging no row costs 0.05 × 5, and flagging all 0.95 × 1.
     assert costs["cheapest fixed decision"] == pytest.approx(0.25)
-
-
-@pytest.mark.parametrize("test", [None, (X[300:], Y[300:])])
-def test_stated_priors_leave_the_fixed_decisions_cost_for_the_table_as_it_is(test):
-    model = NaiveBayes(priors=[0.95, 0.05], costs=[[0, 1], [5, 0]])
-    costs = compare(model, X[:300], Y[:300], test=test).scores["cost"]
-    scored = Y[:300] if test is None else Y[300:]
-    # In the table it is cheapest to flag every row, which costs 1 for each of the first class.
-    assert costs["cheapest fixed decision"] == pytest.approx(np.mean(scored == 0))
