@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
@@ -12,13 +13,7 @@ from typing import Any
 
 from nbviz.errors import InputError
 
-COMMANDS = {
-    "evaluate": "print a table's held-out accuracy and log loss",
-    "predict": "score new rows, from a table to train on or a saved model",
-    "fit": "fit a model and save it",
-    "export": "write a saved model or a project as SQL, or as a workbook that calculates",
-    "report": "write a report that works offline, as one HTML file",
-}
+_MANY: dict[str, Any] = {"action": "extend", "nargs": "+"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -27,10 +22,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would choke on λ or Chinese.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    command = words.pop(0) if words and words[0] in COMMANDS else "serve"
-    options = _parser(command).parse_args(words)
+    if not words or words[0] not in COMMANDS:  # argparse has no default command.
+        words.insert(0, "serve")
+    options = _parser().parse_args(words)
+    if options.output:  # A kill then unwinds, as Ctrl+C does, and takes the unfinished file along.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        import_module(f"nbviz.commands.{command}").run(options)
+        import_module(f"nbviz.commands.{options.command}").run(options)
         sys.stdout.flush()  # Or a full disk would be noticed only as Python exits.
     except InputError as problem:
         print(f"nbviz: {problem.worded('command')}", file=sys.stderr)
@@ -52,85 +50,128 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _parser(command: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="nbviz" if command == "serve" else f"nbviz {command}",
-        description=COMMANDS.get(command, "Open the naive Bayes dashboard."),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="nbviz")
+    parser.set_defaults(output=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    _serve(
+        commands.add_parser(
+            "serve",
+            prog="nbviz",
+            description="Open the naive Bayes dashboard.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
     )
+    for name, (summary, declare) in COMMANDS.items():
+        declare(commands.add_parser(name, description=summary, allow_abbrev=False))
+    return parser
+
+
+def _serve(parser: argparse.ArgumentParser) -> None:
+    others = (f"  nbviz {name:9} {summary}" for name, (summary, _) in COMMANDS.items())
+    parser.epilog = "\n".join(["other commands:", *others])
     add = parser.add_argument
-    if command == "export":  # It writes a model as it was saved, so it takes no settings.
-        add("file", metavar="MODEL|PROJECT", help="a saved model or a project")
-        add("-o", "--output", required=True, metavar="OUT", help="a file ending in .sql or .xlsx")
-        _sql_options(parser)
-        return parser
-    if command == "serve":
-        parser.epilog = "other commands:\n" + "\n".join(
-            f"  nbviz {name:9} {summary}" for name, summary in COMMANDS.items()
-        )
-        add("file", nargs="?", metavar="FILE", help="a table, a saved model or a project to open")
-        add("--port", type=int, metavar="N", help="default: the first free one from 8501")
-        add("--host", default="127.0.0.1", metavar="H", help="default: this computer alone")
-        add("--no-browser", action="store_true", help="do not open a browser")
-        add("--version", action="version", version=f"nbviz {metadata.version('nbviz')}")
-    elif command == "predict":
-        add(
-            "file",
-            metavar="TRAIN|MODEL|PROJECT",
-            help="a table to train on, or a saved file",
-        )
-        add("new", metavar="NEW", help="the rows to score")
-        add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
-        add("--reasons", action="store_true", help="add each row's three strongest reasons")
-        add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
-        add("--list", metavar="CLASS", help="write the list to act on: rank, act and reasons")
-        add("--top", type=int, metavar="N", help="with --list: act on so many rows")
-        add(
-            "--column",
-            action="extend",
-            nargs="+",
-            metavar="MODEL_NAME=FILE_NAME",
-            help="match a column that NEW calls by another name",
-        )
-        add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
-    else:
-        add("file", metavar="FILE", help="a table or a project")
-    if command == "evaluate":
-        add("--json", action="store_true", help="print JSON")
-        add("--compare", action="store_true", help="add logistic regression and a decision tree")
-    if command == "report":
-        add("--title", metavar="TEXT", help="your own title for the first page")
-        add("--note", metavar="TEXT", help="a few sentences to go under it")
-        add(
-            "--sections",
-            metavar="NAME",
-            help="of breakdown, scenarios, points, regions, comparison, findings, data and "
-            "rows (default: all but rows, which shows the start of the table)",
-            action="extend",
-            nargs="+",
-        )
-        add(
-            "--full",
-            action="store_true",
-            help="compare and check a large table on every row and fold, and not on a sample",
-        )
-        add(
-            "--row",
-            type=int,
-            metavar="N",
-            help="the row to explain, counted from 1; several are compared as scenarios",
-            action="extend",
-            nargs="+",
-        )
-    if command in ("fit", "report"):
-        add("-o", "--output", required=True, metavar="OUT", help="the file to write")
-    add("--target", metavar="COL", help="the column to predict, unless the file names it")
-    _model_options(parser, tunes=command != "serve")
+    add("file", nargs="?", metavar="FILE", help="a table, a saved model or a project to open")
+    add("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    add("--host", default="127.0.0.1", metavar="H", help="default: this computer alone")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--version", action="version", version=f"nbviz {metadata.version('nbviz')}")
+    _table_options(parser, tunes=False)
+
+
+def _evaluate(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a table or a project")
+    add("--json", action="store_true", help="print JSON")
+    add("--compare", action="store_true", help="add logistic regression and a decision tree")
+    _table_options(parser)
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="TRAIN|MODEL|PROJECT", help="a table to train on, or a saved file")
+    add("new", metavar="NEW", help="the rows to score")
+    add("-o", "--output", metavar="OUT", help="CSV, or Excel if it ends in .xlsx")
+    add("--reasons", action="store_true", help="add each row's three strongest reasons")
+    add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
+    add("--list", metavar="CLASS", help="write the list to act on: rank, act and reasons")
+    add("--top", type=int, metavar="N", help="with --list: act on so many rows")
+    add(
+        "--column",
+        metavar="MODEL_NAME=FILE_NAME",
+        help="match a column that NEW calls by another name",
+        **_MANY,
+    )
+    add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
+    _table_options(parser)
+
+
+def _fit(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a table or a project")
+    add("-o", "--output", required=True, metavar="OUT", help="the file to write")
+    _table_options(parser)
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    """It writes a model as it was saved, so it takes no settings."""
+    add = parser.add_argument
+    add("file", metavar="MODEL|PROJECT", help="a saved model or a project")
+    add("-o", "--output", required=True, metavar="OUT", help="a file ending in .sql or .xlsx")
+    _sql_options(parser)
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a table or a project")
+    add("--title", metavar="TEXT", help="your own title for the first page")
+    add("--note", metavar="TEXT", help="a few sentences to go under it")
+    add(
+        "--sections",
+        metavar="NAME",
+        help="of breakdown, scenarios, points, regions, comparison, findings, data and "
+        "rows (default: all but rows, which shows the start of the table)",
+        **_MANY,
+    )
+    add(
+        "--full",
+        action="store_true",
+        help="compare and check a large table on every row and fold, and not on a sample",
+    )
+    add(
+        "--row",
+        type=int,
+        metavar="N",
+        help="the row to explain, counted from 1; several are compared as scenarios",
+        **_MANY,
+    )
+    add("-o", "--output", required=True, metavar="OUT", help="the file to write")
+    _table_options(parser)
+
+
+# Each command's summary, and the function that declares its arguments.
+COMMANDS = {
+    "evaluate": ("print a table's held-out accuracy and log loss", _evaluate),
+    "predict": ("score new rows, from a table to train on or a saved model", _predict),
+    "fit": ("fit a model and save it", _fit),
+    "export": (
+        "write a saved model or a project as SQL, or as a workbook that calculates",
+        _export,
+    ),
+    "report": ("write a report that works offline, as one HTML file", _report),
+}
+
+
+def _table_options(parser: argparse.ArgumentParser, tunes: bool = True) -> None:
+    """All that turns a table into a model."""
+    parser.add_argument(
+        "--target", metavar="COL", help="the column to predict, unless the file names it"
+    )
+    _model_options(parser, tunes)
     _framing_options(parser)
     _role_options(parser)
     _reading_options(parser)
-    return parser
 
 
 def _sql_options(parser: argparse.ArgumentParser) -> None:
@@ -138,7 +179,7 @@ def _sql_options(parser: argparse.ArgumentParser) -> None:
     add("--dialect", metavar="D", help="duckdb (the default), postgres, sqlite, or another")
     add("--table", metavar="NAME", help="the table to score (default: new_rows)")
     add("--schema", metavar="NAME", help="the schema that holds it")
-    add("--keep", action="extend", nargs="+", metavar="COL", help="columns to pass through")
+    add("--keep", metavar="COL", help="columns to pass through", **_MANY)
 
 
 def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
@@ -146,20 +187,17 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
     add("--family", metavar="F", help="auto (the default), categorical, gaussian or multinomial")
     add(
         "--kind",
-        "--kinds",
-        action="extend",
-        nargs="+",
         type=_column_and_value,
         metavar="COL=KIND",
         help="categorical, gaussian, parzen, binned, lognormal, poisson, counts, text, phrases "
         "or ignore",
+        **_MANY,
     )
     add(
         "--dates",
-        action="extend",
-        nargs="+",
         metavar="COL",
         help="use each one's weekday, month and hour as features",
+        **_MANY,
     )
     add("--smoothing", type=float, metavar="λ", help="added to every count (default: 1)")
     if tunes:
@@ -169,9 +207,8 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
 
 def _framing_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the question").add_argument
-    many: dict[str, Any] = {"action": "extend", "nargs": "+"}
-    add("--where", metavar="'COL OP VALUE'", help="keep only these rows: 'age >= 18'", **many)
-    add("--merge", metavar="NEW=A,B", help="merge classes, or rename one", **many)
+    add("--where", metavar="'COL OP VALUE'", help="keep only these rows: 'age >= 18'", **_MANY)
+    add("--merge", metavar="NEW=A,B", help="merge classes, or rename one", **_MANY)
     add("--positive", metavar="CLASS", help="this class against all the others")
 
 
@@ -190,14 +227,13 @@ def _reading_options(parser: argparse.ArgumentParser) -> None:
     add("--separator", metavar="CHAR")
     add("--encoding", metavar="NAME")
     add("--decimal", metavar="CHAR", help="the decimal mark")
-    add("--missing", action="extend", nargs="+", metavar="WORD", help="words that mean missing")
+    add("--missing", metavar="WORD", help="words that mean missing", **_MANY)
     add(
         "--missing-in",
-        action="extend",
-        nargs="+",
         type=_column_and_value,
         metavar="COL=WORD",
         help="a word or a number that means missing in one column",
+        **_MANY,
     )
     add("--keep-case", action="store_true", help="keep 'Yes' and 'yes' apart")
 

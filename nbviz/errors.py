@@ -25,13 +25,17 @@ class Remedy:
 
     def worded(self, surface: Surface) -> str:
         if surface == "command":
-            flags = ", ".join("--" + option.replace("_", "-") for option in self.options)
-            return f"{self.advice} ({flags})."
+            return f"{self.advice} ({', '.join(map(_flag, self.options))})."
         if surface == "python":
             return f"{self.advice} ({', '.join(f'{option}=' for option in self.options)})."
         if surface == "page" and _READ_OPTIONS.issuperset(self.options):
             return f"{self.advice} under “{READING}”."
         return f"{self.advice}."  # A page puts a button beside any other remedy.
+
+
+def _flag(keyword: str) -> str:
+    """The command line's name for a keyword of Python."""
+    return "--" + {"kinds": "kind"}.get(keyword, keyword).replace("_", "-")
 
 
 def remedy(advice: str, *options: str) -> Remedy:

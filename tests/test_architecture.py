@@ -13,7 +13,7 @@ from nbviz.likelihoods import KINDS
 
 ROOT = Path(__file__).parents[1]
 LAYERS = {
-    "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0, "first_use": 0,
+    "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0,
     "table": 1, "likelihoods": 2, "model": 3,
     "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7,
     "ui": 8, "python": 8, "cli": 9, "commands": 9, "__main__": 9, "__init__": 9,
@@ -219,6 +219,7 @@ def test_only_the_promised_names_are_exported():
         "drift", "gains", "shift", "slices", "points", "log_ratios", "to_sql",
     }  # fmt: skip
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
+    assert (dir(nbviz), dir(plots)) == (nbviz.__all__, plots.__all__)
     with pytest.raises(AttributeError):
         nbviz.Model  # noqa: B018
 

@@ -58,7 +58,7 @@ def _noted(finding: Finding) -> Note:
     fix = finding.remedy
     if fix is None:
         return Note(None, finding.sentence)
-    option = "kind"
+    option = "kinds"
     if fix.role:
         option = fix.role[0]
     elif fix.copies:

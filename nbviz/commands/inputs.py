@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -274,6 +274,12 @@ def tell(notes: Iterable[Note]) -> None:
 
 
 def require_new_output(output: str | None, *inputs: str) -> None:
-    input_paths = (Path(path).expanduser().resolve() for path in inputs)
-    if output and Path(output).expanduser().resolve() in input_paths:
-        raise InputError(f"Writing to '{output}' would replace the input. Choose another name.")
+    """The file system says which names are one file: on macOS, Data.csv is data.csv."""
+    if not output:
+        return
+    for path in inputs:
+        with suppress(OSError):  # One of the two does not exist.
+            if Path(path).expanduser().samefile(Path(output).expanduser()):
+                raise InputError(
+                    f"Writing to '{output}' would replace the input. Choose another name."
+                )

@@ -1,14 +1,14 @@
 """Writing a file whole or not at all."""
 
-import errno
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 from typing import BinaryIO
+
+from boltons.fileutils import atomic_save
 
 from nbviz.errors import InputError
 
@@ -20,24 +20,21 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete. Until then the old one stays."""
     requested = Path(path).expanduser()
     target = requested.resolve()
+    # Made in the target's own folder, it has the rights that any new file there has.
+    draft = target.parent / f".nbviz-{token_hex(8)}"
     try:
-        if requested.exists() and not requested.is_file():  # A pipe or a device cannot be replaced.
-            with requested.open("wb") as stream:
-                yield stream
-            return
-        # Renaming asks only the folder's permission, so it would replace a read-only file.
-        if requested.exists() and not (
-            os.access(requested, os.W_OK) and requested.stat().st_mode & _WRITABLE
-        ):
-            raise PermissionError(errno.EACCES, "the file is read-only")
-        # A NamedTemporaryFile is private to its owner: see test_a_new_file_has_the_usual_mode.
-        with TemporaryDirectory(prefix=".nbviz-", dir=target.parent) as folder:
-            with (draft := Path(folder, target.name)).open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        if _is_read_only(requested):  # Renaming asks only the folder's permission.
+            raise InputError(f"Cannot write '{path}': the file is read-only.")
+        is_stream = requested.exists() and not requested.is_file()  # A pipe cannot be replaced.
+        opened = requested.open("wb") if is_stream else atomic_save(target, part_file=draft.name)
+        with opened as file:
+            yield file
     except OSError as problem:
         raise InputError(f"Cannot write '{path}': {problem.strerror}.") from problem
+    finally:
+        if os.path.lexists(draft):  # boltons leaves it behind when the disk is full.
+            draft.unlink()
+
+
+def _is_read_only(path: Path) -> bool:
+    return path.is_file() and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE)

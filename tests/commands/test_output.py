@@ -1,7 +1,10 @@
 """Output that cannot be written gets a message, and nothing is lost."""
 
+import re
+import resource
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,47 @@ def test_a_read_only_file_stays(words, tmp_path, capsys):
     assert main([*words, "--target", "Y", "-o", str(kept)]) == 2
     assert "read-only" in capsys.readouterr().err
     assert kept.read_text() == "approved"
+
+
+@pytest.mark.slow
+def test_a_killed_command_leaves_nothing(tmp_path):
+    (new := tmp_path / "new.csv").write_text("X1,X2\n" + "1,S\n2,M\n" * 1_000_000)
+    words = ["predict", TABLE, str(new), "--target", "Y", "--reasons", "-o", "scored.csv"]
+    with subprocess.Popen([sys.executable, "-m", "nbviz", *words], cwd=tmp_path) as process:
+        while list(tmp_path.iterdir()) == [new] and process.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        process.terminate()
+    assert (process.returncode, list(tmp_path.iterdir())) == (143, [new])
+
+
+@pytest.mark.slow
+def test_a_file_that_does_not_fit_leaves_nothing(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "nbviz", "fit", TABLE, "--target", "Y", "-o", "model.json"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        cwd=tmp_path, capture_output=True, text=True,
+    )  # fmt: skip
+    assert "Cannot write 'model.json': File too large." in done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("words", [["predict", TABLE], ["fit"], ["report"], ["export"]])
+def test_the_input_under_another_name_is_not_replaced(words, tmp_path, capsys):
+    """A hard link is a second name for one file, as another case is on macOS."""
+    (given := tmp_path / "Data.csv").write_text("X1,Y\n1,1\n")
+    (alias := tmp_path / "alias.csv").hardlink_to(given)
+    assert main([*words, str(given), "-o", str(alias)]) == 2
+    assert "would replace the input" in capsys.readouterr().err
+
+
+def test_a_note_names_a_flag_that_the_command_takes(tmp_path, capsys):
+    rows = "".join(f"{100 + at % 41 * 97},{'ab'[at % 2]}\n" for at in range(200))
+    (table := tmp_path / "table.csv").write_text("flight number,y\n" + rows)
+    assert main(["evaluate", str(table), "--target", "y"]) == 0
+    assert re.search(r"make it a category \((.*)\)", capsys.readouterr().err)[1] == "--kind"
+    with pytest.raises(SystemExit):
+        main(["evaluate", str(table), "--target", "y", "--kinds", "flight number=categorical"])
 
 
 def test_a_huge_count_is_written_so_that_it_can_be_read(tmp_path, capsys):

@@ -32,6 +32,12 @@ def test_a_failure_leaves_the_old_file_and_no_other(tmp_path):
         write(tmp_path / "absent" / "new")
 
 
+def test_the_draft_is_made_in_the_folder_whose_rights_it_must_have(tmp_path):
+    """On Windows a file keeps the rights of the folder that it was made in."""
+    with replacing(tmp_path / "new"):
+        assert [path.is_file() for path in tmp_path.iterdir()] == [True]
+
+
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     write("~/model.json")
