@@ -72,13 +72,12 @@ class Reader:
         self._reading = reading or Reading()
         self._options = options or ReadOptions()
         self._by_hand = tuple((columns or {}).items())
-        self._notation = None if self._reading.earlier_rules else self._reading.notation
         self._factors: dict[tuple[str, Percent | None], float] = {}
 
     @cached_property
     def known(self) -> Known:
         flags = frozenset(name for name, ends in self._ranges.items() if ends == (0, 1))
-        return Known(self._notation, self._by_hand, flags)
+        return Known(self._reading.notation, self._by_hand, flags)
 
     @cached_property
     def how(self) -> tuple[ReadOptions, Schema]:
@@ -89,7 +88,6 @@ class Reader:
             missing=reading.missing if chosen.missing is None else chosen.missing,
             missing_in=(*reading.missing_in, *chosen.missing_in),
             keep_case=True,  # The model matches loosely itself, but may know both "Yes" and "yes".
-            earlier_rules=reading.earlier_rules,
             known=self.known,
         )
         return options, self._schema
@@ -153,10 +151,8 @@ class Reader:
         matched = set(names.values())
         displaced = [name for name in table.frame if name in matched and name not in names]
         frame = table.frame.drop(columns=displaced).rename(columns=names)
-        if self._notation is None:
-            return frame, notes
         shown = {names.get(name, name): percent for name, percent in table.notation.percent}
-        for name in {**dict(self._notation.percent), **shown}:
+        for name in {**dict(self._reading.notation.percent), **shown}:
             if name in frame and frame[name].dtype.kind in "if":
                 values = Column(name, frame[name]).numbers
                 if (factor := self._factor(name, shown.get(name), values)) != 1:

@@ -71,7 +71,7 @@ def read_options(fields: Mapping[str, Any]) -> ReadOptions:
 
 def parsed(project: Project, fields: Mapping[str, Any]) -> Parsed:
     table, model = project.source, project.model
-    options = read_options({**fields, "earlier_rules": project.recipe.earlier_rules})
+    options = read_options(fields)
 
     def parse() -> Parsed:
         saved = saving.loads(model.content).in_reading_order() if model else None

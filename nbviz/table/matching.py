@@ -35,12 +35,12 @@ class Matches:
 
 
 def match_columns(
-    wanted: Iterable[str], present: Iterable[str], by_hand: Mapping[str, str], *, made_safe: bool
+    wanted: Iterable[str], present: Iterable[str], by_hand: Mapping[str, str]
 ) -> Matches:
     """Which of the `wanted` columns the `present` ones are. No column stands for two.
 
-    First those matched by hand, then by name, give or take spaces and letter case. With
-    `made_safe`, last those whose punctuation was replaced: "contract type" as "contract.type".
+    First those matched by hand, then by name, give or take spaces and letter case. Last,
+    those whose punctuation was replaced: "contract type" as "contract.type".
     """
     lacking = dict.fromkeys(wanted)
     names = Vocabulary(present)
@@ -52,8 +52,6 @@ def match_columns(
             if name in lacking and (at := names.match(Vocabulary([spelling]), spare)[0]) >= 0:
                 certain[names.names[at]], spare[at] = name, False
                 del lacking[name]
-    if not made_safe:
-        return Matches(certain)
     candidates = _safe_twins(lacking, [names.names[at] for at in np.flatnonzero(spare)])
     claims = Counter(name for meant in candidates.values() for name in meant)
     unclear = {

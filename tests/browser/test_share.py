@@ -38,7 +38,7 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
     assert scored["reason 1"][0].startswith("bill_length_mm = 39.1 ")
     expected = model.predict_proba(pd.read_csv(io.StringIO(new)))
     np.testing.assert_allclose(scored.filter(like="P(").astype(float), expected, rtol=1e-12)
-    book = pd.read_excel(io.BytesIO(dashboard.download("Download Excel")), engine="calamine")
+    book = pd.read_excel(io.BytesIO(dashboard.download("Download Excel")), engine="openpyxl")
     assert book.note[0] == "=1+1"
 
     dashboard.upload("wrong.csv", "a\n1\n", into=dashboard.main)

@@ -138,7 +138,7 @@ def test_a_scored_workbook_has_numbers_and_dates_and_keeps_codes(tmp_path, run):
     rows = "".join(f"0{n + 10},{n}.5,2024-03-{n + 1:02},{'ab'[n % 2]}\n" for n in range(12))
     (path := tmp_path / "t.csv").write_text("code,size,day,y\n" + rows)
     run("predict", path, path, "--target", "y", "-o", tmp_path / "out.xlsx")
-    first = pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object).iloc[0]
+    first = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl", dtype=object).iloc[0]
     assert first[:3].tolist() == ["010", 0.5, pd.Timestamp("2024-03-01")]
 
 

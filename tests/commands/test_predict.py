@@ -71,7 +71,11 @@ def test_formulas_are_guarded_unless_verbatim(run):
 
 def test_excel_has_string_cells_numbers_and_reasons(run):
     run(PREDICT + " --reasons -o out.XLSX", "colour,code,sum\nred,012,=1+1\n")
-    header, row = CalamineWorkbook.from_path("out.XLSX").get_sheet_by_index(0).to_python()
+    header, row = (
+        CalamineWorkbook.from_path("out.XLSX")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     cells = dict(zip(header, row, strict=True))
     assert (cells["code"], cells["sum"], cells["P(a)"]) == ("012", "=1+1", pytest.approx(RED))
     assert cells["reason 1"] == "colour = red (×2.4 for a)"

@@ -251,11 +251,10 @@ def test_notes_that_are_true_of_the_training_file_are_not_warnings():
     assert "without 'lb'" in said(scored(saved, lines("x;y", "2 lb;a")))
 
 
-def test_a_model_of_an_earlier_release_reads_as_it_did():
+def test_a_model_of_an_earlier_release_reads_cells_as_any_does():
     document = json.loads(saved_from(column(["True"] * 3 + ["False"] * 3)))
     del document["reading"]["earlier_rules"]
-    scoring = scored(json.dumps(document).encode(), lines("x", 1))
-    np.testing.assert_allclose(scoring.verdict.posterior, 0.5)
+    assert_same(json.dumps(document).encode(), lines("x", 1, 0), lines("x", "True", "False"))
 
 
 def test_a_doubt_about_the_decimal_mark_that_training_had_is_not_raised_again():

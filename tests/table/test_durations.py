@@ -12,7 +12,7 @@ import xlsxwriter
 
 from nbviz.table.durations import format_duration, parse_duration
 from nbviz.table.features import Features
-from nbviz.table.reader import ReadOptions, read
+from nbviz.table.reader import read
 
 SECONDS = [12 * 3600 + 330, 36 * 3600, 45]
 WAITS = pd.DataFrame({"x": pd.to_timedelta(SECONDS, "s")})
@@ -102,11 +102,6 @@ def test_clocks_in_old_excel():
 def test_a_date_that_shows_only_its_time_stays_a_date():
     frame = read(excel([45_000.25 * 86_400], "h:mm")).frame
     assert frame["x"].tolist() == [pd.Timestamp("2023-03-15 06:00")]
-
-
-def test_under_the_earlier_rules_a_negative_time_wraps_round():
-    table = read(excel([-6 * 3600, 3600], "h:mm"), ReadOptions(earlier_rules=True))
-    assert seconds_in(table.frame) == pytest.approx([18 * 3600, 3600])
 
 
 def test_frames_give_the_same_days():

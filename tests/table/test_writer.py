@@ -53,7 +53,11 @@ def test_csv_writes_each_type_and_its_gaps():
 def test_excel_strings_stay_strings():
     texts = [*FORMULAS, *HARMLESS, "http://example.invalid"]
     data = xlsx_bytes(pd.DataFrame({"=name": texts, "x": [0.5, np.nan] + [np.inf] * 17}))
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(data))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert [row[0] for row in rows] == ["=name", *texts]
     assert [row[1] for row in rows[:4]] == ["x", 0.5, "", "inf"]
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -77,7 +81,11 @@ def test_a_tables_own_numbers_and_dates_reach_excel_as_such():
         "7;NA;;0:30:00;1,5\n"
     )
     data = xlsx_bytes(read(text.encode()).spreadsheet_cells())
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(data))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert rows[1:] == [
         ["012", 1234.5, date(2024, 3, 4), timedelta(hours=36), "<0,9"],
         ["12", "", date(2024, 12, 25), "", 2],

@@ -106,7 +106,7 @@ class Caster:
     def _trained(self) -> Notation:
         """That of the training file, if this one is read for a model."""
         known = self.options.known
-        return known.notation if known and known.notation else Notation()
+        return known.notation if known else Notation()
 
     def _choose_decimal(self, columns: list[Cells]) -> None:
         self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
@@ -239,7 +239,7 @@ class Caster:
     def _read_flags(self, name: str, distinct: Distinct, values: Floats) -> None:
         """Where training had only 0 and 1, TRUE and FALSE are those."""
         known = self.options.known
-        if known is None or known.notation is None or name not in known.flags:
+        if known is None or name not in known.flags:
             return
         true, false = distinct.spelled_like(TRUE_WORDS), distinct.spelled_like(FALSE_WORDS)
         values[true], values[false] = 1, 0

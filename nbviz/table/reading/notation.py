@@ -34,14 +34,14 @@ class Notation:
 class Known:
     """What a model knows of a file before it is read."""
 
-    notation: Notation | None  # None for a model that keeps the earlier rules for reading cells.
+    notation: Notation
     columns: tuple[tuple[str, str], ...] = ()  # Matched by hand: its name, and the file's.
     flags: frozenset[str] = frozenset()  # Its columns of 0 and 1.
 
     def under(self, names: Mapping[str, str]) -> "Known":
         """With the file's names for the columns. `names` gives them for the model's."""
         flags = frozenset(names[name] for name in self.flags if name in names)
-        notation = self.notation and replace(
+        notation = replace(
             self.notation,
             day_first=renamed(self.notation.day_first, names),
             kept_words=renamed(self.notation.kept_words, names),

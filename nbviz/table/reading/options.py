@@ -20,8 +20,7 @@ class ReadOptions:
 
     `header_row` counts lines or sheet rows from 1, and 0 means no header. `missing` lists the
     words that are missing in every column, besides blank and "?". `missing_in` adds
-    (column, word or number) pairs that are missing in one column only. With `earlier_rules`,
-    cells are read as they were for a project of version 1 or a model of version 1 or 2.
+    (column, word or number) pairs that are missing in one column only.
     """
 
     sheet: str | None = None
@@ -32,7 +31,6 @@ class ReadOptions:
     missing: tuple[str, ...] | None = None
     keep_case: bool = False
     missing_in: tuple[tuple[str, str], ...] = ()
-    earlier_rules: bool = False
     known: Known | None = None  # If the file is read for a model.
 
     def __post_init__(self) -> None:

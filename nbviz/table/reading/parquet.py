@@ -61,9 +61,7 @@ def _grid(table: pa.Table, options: ReadOptions) -> Grid:
     # pandas stores an unnamed index as the last column.
     kept = [at for at, name in enumerate(names) if not name.startswith("__index_level_")]
     declared = {field.name: held for field in table.schema if (held := _declared(field.type))}
-    columns = table.columns
-    if not options.earlier_rules:
-        columns = list(map(_unpacked, table.schema, columns))
+    columns = list(map(_unpacked, table.schema, table.columns))
     return Grid(
         [names[at] for at in kept],
         [_written(columns[at]) for at in kept],

@@ -41,9 +41,7 @@ def is_open_document(data: bytes) -> bool:
         return "content.xml" in archive.namelist()
 
 
-def prepared(
-    data: bytes, earlier_rules: bool, clocks: bool = False
-) -> tuple[bytes, dict[str, list[Merge]]]:
+def prepared(data: bytes, clocks: bool = False) -> tuple[bytes, dict[str, list[Merge]]]:
     """The workbook with its far cells brought near, and the merges that calamine will not tell.
 
     Unless `clocks` are to stay, what is formatted as a time of day becomes a duration.
@@ -59,9 +57,7 @@ def prepared(
             elif name == "xl/styles.xml" and not clocks:
                 if (xml := elapsed_xlsx(styles := archive.read(name))) != styles:
                     changed[name] = xml
-            elif _XLSX_SHEET.fullmatch(name) and (
-                near := _compact_xlsx(archive.read(name), earlier_rules)
-            ):
+            elif _XLSX_SHEET.fullmatch(name) and (near := _compact_xlsx(archive.read(name))):
                 changed[name] = near
         if not changed:
             return data, merges
@@ -71,11 +67,11 @@ def prepared(
     return file.getvalue(), merges
 
 
-def _compact_xlsx(xml: bytes, earlier_rules: bool) -> bytes | None:
+def _compact_xlsx(xml: bytes) -> bytes | None:
     check_size(0, cells := xml.count(b"</c>"), costly=True)
     if not _may_be_sparse(xml, cells):
         return None
-    addresses = [_FILLED_CELL] if earlier_rules else [_FILLED_CELL, _MERGE_START, _MERGE_END]
+    addresses = [_FILLED_CELL, _MERGE_START, _MERGE_END]
     letters, digits = set(), set()
     for cell in chain.from_iterable(address.finditer(xml) for address in addresses):
         letters.add(cell[2])
@@ -85,7 +81,7 @@ def _compact_xlsx(xml: bytes, earlier_rules: bool) -> bytes | None:
     if not down:
         return None
     # Rows down to the table's middle stay, so that its header keeps the number that Excel shows.
-    middle = min(down) if earlier_rules else median_low(down)
+    middle = median_low(down)
     rows = {row: row for row in down} | _nearer({row for row in down if row >= middle}, _ROW_GAP)
     columns = _nearer(set(across), _COLUMN_GAP)
     check_size(0, _span(set(columns.values())) * _span(set(rows.values())), costly=True)

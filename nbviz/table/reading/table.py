@@ -66,8 +66,7 @@ class TableBuilder:
         }
         options, self._matches = first.options, Matches()
         if options.known:
-            by_hand, made_safe = dict(options.known.columns), options.known.notation is not None
-            self._matches = match_columns(schema, self.places, by_hand, made_safe=made_safe)
+            self._matches = match_columns(schema, self.places, dict(options.known.columns))
             here = {meant: name for name, meant in self._matches.certain.items()}
             settled |= {name: schema[meant] for meant, name in here.items()}
             missing_in = renamed(options.missing_in, here)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-import python_calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from nbviz.errors import InputError, Note, remedy
@@ -32,16 +31,15 @@ _MINOR_SHEET = 0.25
 
 def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     try:
-        ready, unlisted = prepared(data, options.earlier_rules, clocks=options.earlier_rules)
+        ready, unlisted = prepared(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(ready)) as book:
             sheets = tuple(m.name for m in book.sheets_metadata if m.typ == SheetTypeEnum.WorkSheet)
             name = _named(sheets, options.sheet) or _likeliest(book, sheets, schema)
             tells_merges = not is_open_document(data)
-            sheet = _sheet(book, name, merges=tells_merges)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
             decimal = options.decimal or _decimal_in_text(sheet)
             values = _values(sheet)
-            if not options.earlier_rules:
-                _restore_moments(values, data, name)
+            _restore_moments(values, data, name)
             first_row, first_column = sheet.start or (0, 0)
             table = Sheet(_rows(values, decimal), top=first_row, left=first_column)
             merges = (sheet.merged_cell_ranges or []) if tells_merges else unlisted.get(name, [])
@@ -71,12 +69,6 @@ def read_workbook(data: bytes, options: ReadOptions, schema: Schema) -> Grid:
     return Grid(header.names, columns, decided, notes, sheets, decimal=decimal, percent=percent)
 
 
-def _sheet(book: CalamineWorkbook, name: str, merges: bool = False) -> CalamineSheet:
-    if not hasattr(python_calamine, "MergedCellsNotLoaded"):  # Before 0.12, it always loads them.
-        return book.get_sheet_by_name(name)
-    return book.get_sheet_by_name(name, load_merged_cells=merges)
-
-
 def _named(sheets: tuple[str, ...], wanted: str | None) -> str | None:
     if wanted is None:
         return None
@@ -97,7 +89,7 @@ def _likeliest(book: CalamineWorkbook, sheets: tuple[str, ...], schema: Schema) 
     known = set(map(loosely, schema))
     sizes, hits = {}, {}
     for name in visible:
-        sheet = _sheet(book, name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         head = sheet.to_python(nrows=HEAD_ROWS)
         filled = [sum(cell != "" for cell in row) for row in head]
         tabular = sum(count if count > 1 else count / 100 for count in filled)
@@ -132,9 +124,9 @@ def _restore_moments(values: list[list[Any]], data: bytes, name: str) -> None:
         if isinstance(cell, timedelta) and cell > _LONGEST_ON_A_CLOCK
     ]
     if places:
-        with_clocks, _ = prepared(data, earlier_rules=False, clocks=True)
+        with_clocks, _ = prepared(data, clocks=True)
         with CalamineWorkbook.from_filelike(io.BytesIO(with_clocks)) as book:
-            moments = _sheet(book, name).to_python()
+            moments = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
         for down, across in places:
             values[down][across] = moments[down][across]
 

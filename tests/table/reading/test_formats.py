@@ -135,8 +135,6 @@ plain,?,1
 def test_a_period_in_parquet_is_its_first_moment(period, start):
     data = pd.DataFrame({"when": [pd.Period(period), None], "x": [1, 2]}).to_parquet()
     assert read(data).frame["when"].tolist() == [pd.Timestamp(start), pd.NaT]
-    earlier = read(data, ReadOptions(earlier_rules=True)).frame
-    assert earlier["when"][0] == pd.Period(period).ordinal
 
 
 def test_an_interval_in_parquet_is_a_category():
