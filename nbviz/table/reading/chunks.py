@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +14,7 @@ from nbviz.errors import Note
 from nbviz.table.reading.arff import is_arff
 from nbviz.table.reading.casting import Caster
 from nbviz.table.reading.delimited import find_dialect, grid_of
-from nbviz.table.reading.encoding import check_text, encoding_notes, guess_encoding, undecodable
+from nbviz.table.reading.encoding import BLOCK, encoding_notes, guess_encoding, undecodable
 from nbviz.table.reading.fields import ends_inside_quotes
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS
@@ -28,7 +28,6 @@ from nbviz.table.schema import Schema
 
 Grids = Callable[[], Iterator[tuple[Grid, float]]]
 
-_BLOCK = 2**20
 _MOST_CHARACTERS = 2**26
 _LINES_AT_ONCE = 500
 # A chunk never ends this close to the end of the file, where totals and footers stand.
@@ -42,15 +41,15 @@ def streamed_grids(path: Path, options: ReadOptions, schema: Schema, rows: int) 
         if not path.is_file():  # A pipe can be read only once.
             return None
         with _opened(path) as (file, stream):
-            start, packed = stream.read(_BLOCK), stream is not file
-        kind = format_of(start)
-        if kind == "parquet" and not packed:
-            return partial(parquet_grids, str(path), options, rows)
-        if kind != "text" or (len(start) < _BLOCK and len(start.splitlines()) <= rows + 1):
-            return None
-        encoding = options.encoding or guess_encoding(_telling_block(path) or start)
+            start, packed = stream.read(BLOCK), stream is not file
+            kind = format_of(start)
+            if kind == "parquet" and not packed:
+                return partial(parquet_grids, str(path), options, rows)
+            if kind != "text" or (len(start) < BLOCK and len(start.splitlines()) <= rows + 1):
+                return None
+            rest = iter(partial(stream.read, BLOCK), b"")
+            encoding = options.encoding or guess_encoding(start, rest)
     text = start.decode(encoding, "ignore").lstrip("\ufeff").encode()
-    check_text(text)
     if is_json(text) or is_arff(text):
         return None
     return partial(_text_grids, path, replace(options, encoding=encoding), schema, rows)
@@ -99,12 +98,6 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], Any]]:
     """The file on disk, which tells the progress, and its unpacked contents."""
     with path.open("rb") as file:
         yield file, gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
-
-
-def _telling_block(path: Path) -> bytes | None:
-    """The first bytes that are not ASCII decide the encoding, however late they come."""
-    with _opened(path) as (_, stream):
-        return next(filterfalse(bytes.isascii, iter(partial(stream.read, _BLOCK), b"")), None)
 
 
 def _text_grids(

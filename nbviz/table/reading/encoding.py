@@ -1,50 +1,43 @@
 """Turning text into UTF-8."""
 
 import codecs
-import re
+from collections.abc import Iterable
+from itertools import chain, filterfalse
 
 import chardet
 
 from nbviz.errors import InputError, Note, remedy
 from nbviz.table.reading.source import SAVE_AS
 
-_SAMPLE = 2**16
+BLOCK = 2**20
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 # Each further one spoils some Western files: with Windows-1251, "Genève" becomes "Genиve".
 _ENCODINGS = [*_UNICODE, "cp1252", "gb18030", "cp932"]
 _NAMES = {"cp1252": "Windows-1252", "gb18030": "GBK", "cp932": "Shift JIS"}
-_FIRST_LETTERS = re.compile(rb"\A(?:[A-Za-z]{2})+")
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
-def guess_encoding(data: bytes) -> str:
-    data = _FIRST_LETTERS.sub(b"", data)  # chardet would take "BMI,age" for a bitmap's start.
-    detected = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
-    )["encoding"]
-    return "utf-8" if detected in (None, "ascii", "utf-8-sig") else str(detected)
+def guess_encoding(start: bytes, rest: Iterable[bytes]) -> str:
+    """chardet's choice for a file's first block that is not all ASCII, however late it comes."""
+    block = next(filterfalse(bytes.isascii, chain([start], rest)), start)
+    found = chardet.detect(block, max_bytes=BLOCK, include_encodings=_ENCODINGS, compat_names=False)
+    if (encoding := found["encoding"]) is None:
+        raise InputError(
+            f"The file holds binary data, not a table. {SAVE_AS}",
+            remedy("If it is text, set the encoding", "encoding"),
+        )
+    return "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
 
 
 def to_utf8(data: bytes, chosen: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 without a mark, and the encoding that it was in."""
-    plain = data.isascii()  # Then the rest tells no more than the start, and needs no decoding.
-    encoding = chosen or guess_encoding(data[:_SAMPLE] if plain else data)
+    """The text as UTF-8 without a mark at either end, and the encoding that it was in."""
+    blocks = (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
+    encoding = chosen or guess_encoding(next(blocks), blocks)
     try:
-        if not plain or encoding != "utf-8":
+        if encoding != "utf-8" or not data.isascii():  # A large file is slow to copy.
             data = data.decode(encoding).lstrip("\ufeff").encode()
     except UnicodeError as problem:
-        check_text(data if not encoding.startswith(("utf-16", "utf-32")) else b"")
         raise undecodable(encoding) from problem
-    data = data.rstrip(b"\x1a\0")
-    check_text(data)
-    return data, encoding
-
-
-def check_text(data: bytes) -> None:
-    """Here and not by chardet, which is not asked when the encoding is given."""
-    start = data[:_SAMPLE]
-    if len(_CONTROL.findall(start)) > len(start) / 100:
-        raise InputError(f"The file holds binary data, not a table. {SAVE_AS}")
+    return data.rstrip(b"\x1a\0"), encoding
 
 
 def undecodable(encoding: str) -> InputError:

@@ -94,6 +94,17 @@ def test_other_scripts(text, encoding):
     assert [list(raw), *raw.to_numpy().tolist()] == cells
 
 
+@pytest.mark.parametrize("name", ["BMI", "MZ", "ID3"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_name_that_starts_a_binary_format_is_a_name(name, encoding):
+    table = read(CLEAN.replace("city", name).encode(encoding))
+    pd.testing.assert_frame_equal(table.frame, TWIN.rename(columns={"city": name}))
+
+
+def test_the_end_mark_of_dos_is_no_row():
+    pd.testing.assert_frame_equal(frame(CLEAN + BODY + "\x1a"), frame(CLEAN + BODY))
+
+
 def test_an_encoding_can_be_named():
     table = read("a,b\nда,1\n".encode("cp1251"), ReadOptions(encoding="cp1251"))
     assert table.frame["a"].tolist() == ["да"]
