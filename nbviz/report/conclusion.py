@@ -17,7 +17,7 @@ from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.arrays import Floats, Ints
 from nbviz.report import outcomes
-from nbviz.report.drivers import drivers
+from nbviz.report.drivers import FEWEST_ROWS, drivers
 from nbviz.report.groups import compared_groups
 from nbviz.report.subject import Subject
 from nbviz.report.templating import template
@@ -47,6 +47,7 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
             cautions=list(_cautions(subject, gain_is_clear)),
             chart=outcomes.chart(subject),
             drivers=drivers(subject),
+            fewest_rows=FEWEST_ROWS,
             beats_chance=subject.held_out is None or beats_baseline(subject.held_out, "auc"),
             weaknesses=list(_weaknesses(subject, sections)),
             groups=compared_groups(subject),
@@ -144,9 +145,11 @@ def _cautions(subject: Subject, gain_is_clear: bool) -> Iterator[str]:
     """Every reason not to take the headline as it stands."""
     if (assessment := subject.assessment) is None:
         return
+    if subject.worse_than_guessing:
+        yield subject.worse_than_guessing.sentence
     if too_few_to_tell(assessment.held_out):
         yield "There are too few rows to tell whether this is better than using no model."
-    elif not gain_is_clear:
+    elif not gain_is_clear and not subject.worse_than_guessing:
         yield "This is not clearly better than using no model. Do not count on a gain."
     yield from (doubt.sentence for doubt in subject.doubts[:MOST_DOUBTS])
     yield from filter(None, [assessment.caveat, assessment.other_table])
@@ -166,7 +169,8 @@ def _weaknesses(subject: Subject, sections: Collection[str]) -> Iterator[str]:
     compared = None if subject.groups is None else subject.groups["feature"].iloc[0]
     elsewhere = subject.slices[subject.slices["feature"] != compared]
     yield from map(slices.sentence, elsewhere.head(1).itertuples())
-    shown = [doubt.sentence for doubt in subject.doubts[:MOST_DOUBTS]]
+    cautions = [subject.worse_than_guessing, *subject.doubts[:MOST_DOUBTS]]
+    shown = [caution.sentence for caution in cautions if caution]
     others = [finding for finding in subject.checkup.findings if finding.sentence not in shown]
     if others and others[0].severity >= SERIOUS:
         yield others[0].sentence

@@ -28,6 +28,7 @@ class Driver:
     about: str = ""  # The class whose rate it moves most,
     extremes: tuple[Extreme, ...] = ()  # and where that rate is highest and lowest.
     words: str = ""  # What a text has in their place.
+    passes_over: bool = False  # Some value has too few rows to be quoted.
 
 
 def drivers(subject: Subject) -> list[Driver]:
@@ -61,8 +62,8 @@ def _telling_words(subject: Subject, profile: Profile) -> str:
 
 
 def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver:
-    counts = np.column_stack([profile.counts, profile.gaps])
-    labels = apart([*profile.labels, "(missing)"], 24)
+    labels, counts = profile.categories or (profile.labels, profile.counts)
+    labels, counts = [*labels, "(missing)"], np.column_stack([counts, profile.gaps])
     sizes = counts.sum(axis=0)
     steps = np.flatnonzero(sizes >= FEWEST_ROWS)
     if len(steps) < 2:
@@ -71,8 +72,10 @@ def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver
         return driver
     rates = counts[:, steps] / sizes[steps]
     at = subject.positive if len(rates) == 2 else int(np.ptp(rates, axis=1).argmax())
+    ends = steps[[rates[at].argmax(), rates[at].argmin()]]
     extremes = tuple(
-        Extreme(labels[steps[place]], percent(rates[at, place]), f"{sizes[steps[place]]:,.0f}")
-        for place in (rates[at].argmax(), rates[at].argmin())
+        Extreme(name, percent(counts[at, end] / sizes[end]), f"{sizes[end]:,.0f}")
+        for end, name in zip(ends, apart([labels[end] for end in ends], 24), strict=True)
     )
-    return replace(driver, about=subject.quoted(at), extremes=extremes)
+    passes_over = len(steps) < int(np.count_nonzero(sizes))
+    return replace(driver, about=subject.quoted(at), extremes=extremes, passes_over=passes_over)

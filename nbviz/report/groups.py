@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from markupsafe import Markup
 
 from nbviz.analysis.check import slices
@@ -34,15 +35,24 @@ def compared_groups(subject: Subject) -> Groups | None:
         for group, name in zip(shown, apart([group.value for group in shown], 24), strict=True)
     ]
     rows = ([name, *line.values()] for name, line in zip(names, lines, strict=True))
-    clear = slices.clear(subject.groups)
-    verdict = "No group does clearly worse than the others."
-    if not clear.empty:
-        verdict = slices.sentence(next(clear.itertuples()))
+    verdict = _verdict(slices.clear(subject.groups))
     if len(groups) > len(shown):
         verdict += f" The table leaves out {counted(len(groups) - len(shown), 'group')}."
     return Groups(
         shortened(groups[0].feature, 40), fragments.table(["Group", *lines[0]], rows), verdict
     )
+
+
+def _verdict(clear: pd.DataFrame) -> str:
+    """The first fault, and the clearest gap in one kind of mistake."""
+    if clear.empty:
+        return "No group does clearly worse than the others, in any kind of mistake."
+    uneven = clear[clear["uneven"]].nsmallest(1, "uneven_p_value")
+    sentences = [
+        slices.sentence(next(clear.itertuples())),
+        *map(slices.unevenness, uneven.itertuples()),
+    ]
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _figures(group: Any) -> dict[str, str]:
@@ -53,7 +63,10 @@ def _figures(group: Any) -> dict[str, str]:
         figures["Right"] = percent(group.accuracy)
     if hasattr(group, "flagged"):
         figures["Flagged"] = percent(group.flagged)
-        figures["Missed"] = "–"
-        if group.positives:
-            figures["Missed"] = f"{group.missed * group.positives:,.0f} of {group.positives:,}"
+        figures["Missed"] = _so_many(group.missed, group.positives)
+        figures["Wrongly flagged"] = _so_many(group.falsely_flagged, group.rows - group.positives)
     return figures
+
+
+def _so_many(share: float, rows: int) -> str:
+    return f"{share * rows:,.0f} of {rows:,}" if rows else "–"

@@ -9,6 +9,7 @@ import pandas as pd
 
 from nbviz.analysis.check.checkup import Checkup
 from nbviz.analysis.check.findings import Finding
+from nbviz.analysis.check.guessing import worse_than_guessing
 from nbviz.analysis.check.slices import clear
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import Assessment
@@ -106,6 +107,10 @@ class Subject:
         """(K, K): the held-out rows by true class, then by predicted class."""
         held_out = self.validation
         return confusion(held_out.folds.labels, held_out.verdict.decision, len(self.model.names))
+
+    @cached_property
+    def worse_than_guessing(self) -> Finding | None:
+        return worse_than_guessing(self.model, self.validation)
 
     @cached_property
     def scorecard(self) -> Scorecard:

@@ -24,6 +24,7 @@ from nbviz.report.document import render
 from tests.tables import saved_bytes
 
 UNCLEAR = "not clearly better than using no model"
+WORSE = "does worse than guessing"
 COSTS = {"bad": {"good": 5}}
 
 
@@ -106,7 +107,8 @@ def test_it_calls_a_gain_unclear_just_when_the_comparison_does(count, costs):
         comparison = compared_in_folds(work)
         is_clear = comparison.winner(comparison.measure, FIXED if costs else MAJORITY) == BAYES
         assert beats_baseline(work.held_out, comparison.measure) == is_clear
-        assert (UNCLEAR not in first_page(work)) == is_clear
+        said = first_page(work)
+        assert (UNCLEAR not in said and WORSE not in said) == is_clear
         seen.add(is_clear)
     assert seen == {True, False}
 
@@ -199,3 +201,44 @@ def test_the_best_pair_is_called_optimistic_however_its_grid_is_cut(choices, pic
     work = work_on(loans(), **choices)
     page = render(replace(subject_of(work), grid=chosen_grid(work)), ["regions"]).decode()
     assert ("picked as the best of many" in page) == picked
+
+
+def test_a_rule_that_is_more_often_wrong_than_right_is_said_to_be_once():
+    bad = np.arange(1000) % 10 == 0
+    weak = np.random.default_rng(0).normal(0.8 * bad).round(2)
+    table = pd.DataFrame({f"x{at}": weak for at in range(8)})
+    table["y"] = np.where(bad, "bad", "good")
+    said = first_page(work_on(table), "findings")
+    assert "The model's AUC is 0.7" in said
+    assert said.count(WORSE) == 1
+    assert "it is better to call every row 'good'" in said.partition("What drives it")[0]
+    assert WORSE not in first_page(work_on(table, costs={"bad": {"good": 10}}))
+
+
+def test_a_gap_in_one_kind_of_mistake_is_named():
+    random = np.random.default_rng(0)
+    young, bad = random.random(3000) < 0.2, random.random(3000) < 0.3
+    table = pd.DataFrame({
+        "risk": random.normal(bad + 0.6 * young).round(2),
+        "age": np.where(young, "young", "older"), "y": np.where(bad, "bad", "good"),
+    })  # fmt: skip
+    work = work_on(table, costs={"bad": {"good": 3}}, **{"check.by": "age"})
+    refused = (work.held_out.predictions == "bad")[~bad]
+    rates = [100 * refused[side[~bad]].mean() for side in (young, ~young)]
+    assert (
+        f"Where age is young, the model gets {rates[0]:.3g}% of the {sum(young & ~bad)} 'good' "
+        f"rows wrong, against {rates[1]:.3g}% elsewhere."
+    ) in first_page(work)
+
+
+def test_the_highest_and_lowest_rates_are_found_among_the_rarer_categories_too():
+    shops = {f"big{at}": (200, 40 + at) for at in range(8)}
+    shops |= {"worst": (30, 18), "best": (40, 2), "tiny": (3, 3)}
+    rows = [
+        (shop, "bad" if at < bad else "good")
+        for shop, (size, bad) in shops.items()
+        for at in range(size)
+    ]
+    said = first_page(work_on(pd.DataFrame(rows, columns=["shop", "y"])))
+    assert "shop worst 60% of 30 best 5% of 40" in said
+    assert "Values with under 20 rows are passed over" in said

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nbviz.analysis.check import (
     columns,
     coverage,
+    guessing,
     independence,
     leaking_folds,
     leaks,
@@ -25,6 +26,7 @@ ALL_CLEAR = "All clear: these checks found no fault in the model as a whole"
 _GROUPS = "Whether it does worse for some group of rows is a question for Slices."
 
 _CHECKS = (
+    guessing.against_guessing,
     coverage.thin_counts,
     coverage.combinations,
     coverage.unseen_values,
@@ -61,7 +63,9 @@ class Checkup:
         """A headline, and a sentence that backs it."""
         findings, checks = self.findings, len(self.outcomes)
         if not findings:
-            what = "coverage, independence, sample size, leaks, odd values and the curves"
+            what = (
+                "the score, coverage, independence, sample size, leaks, odd values and the curves"
+            )
             return ALL_CLEAR, f"{checks} checks of {what} found nothing. {_GROUPS}"
         grades = Counter(finding.grade.lower() for finding in findings)
         tally = ", ".join(f"{count} {grade}" for grade, count in grades.items())

@@ -1,8 +1,9 @@
 """For whom is the model wrong? Held-out results within each value or range of a column.
 
 A slice is `worse` by Fisher's exact test, one-sided, or with costs by Chernoff's bound, and then
-slices are ranked by cost. It is `off` by a normal test. Bonferroni's correction covers all the
-slices, and with groups a cluster-robust t test must agree.
+slices are ranked by cost. It is `off` by a normal test. Two kinds of mistake can cancel in an
+accuracy or a cost, so a slice is `uneven` if Fisher's test finds one class's rows wrong more often.
+Bonferroni's correction covers all the slices, and with groups a cluster-robust t test must agree.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, stdtr
-from scipy.stats import hypergeom
+from scipy.special import ndtr
 
+from nbviz.analysis.check.shortfall import by_groups, shortfall
 from nbviz.analysis.heldout.metrics import held_out_interval
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.nesting import folds_for
@@ -32,13 +33,14 @@ from nbviz.table.target import class_position
 from nbviz.wording import counted, listed, number, percent, shortened, suggestion
 
 LEVEL = 0.05  # The chance that any slice at all is named by luck.
-GAP = 0.05  # The least difference that is named, in accuracy or in a class's share.
+GAP = 0.05  # The least difference that is named, in a rate or in a class's share.
 COST_GAP = 0.25  # With costs: the least excess that is named, as a share of the mean cost.
 FEWEST_ROWS, MOST_VALUES, RANGES = 10, 30, 6
 _SKILL = 3.0  # Standard errors by which the probabilities must follow the classes at all.
 COLUMNS = (
     "feature", "value", "rows", "accuracy", "low", "high", "log_loss", "rest", "worse", "p_value",
     "label", "predicted", "observed", "observed_low", "observed_high", "off", "off_p_value",
+    "wronged", "wronged_rows", "wrong", "wrong_elsewhere", "uneven", "uneven_p_value",
 )  # fmt: skip
 _RATES = ("flagged", "positives", "missed", "falsely_flagged")
 _COSTS = ("cost", "rest_cost")
@@ -105,6 +107,9 @@ class Slicer:
         """All slices of these columns, or of all but texts and IDs. Clear ones come first,
         but the slices of one date, or of a part of one, keep the calendar's order.
         """
+        # Any feature that tells something shifts the mistakes. That is news only to someone who
+        # asks about that column, or who has said that one mistake is worse than another.
+        by_kind = columns is not None or bool(self.costs)
         if columns is None:
             usable = ("words", "numbers", "date")
             columns = [
@@ -112,9 +117,12 @@ class Slicer:
             ]
         two = len(self.held_out.verdict.posterior) == 2
         names = [*COLUMNS, *(_RATES if two else ()), *(_COSTS if self.costs else ())]
-        table = pd.DataFrame([line for name in columns for line in self._of(name)], columns=names)
-        tests = 2 * int((table["rows"] >= FEWEST_ROWS).sum())
-        for p in ("p_value", "off_p_value"):  # Bonferroni's correction.
+        lines = [line for name in columns for line in self._of(name, by_kind)]
+        table = pd.DataFrame(lines, columns=names)
+        # Where no class was tested, pandas would turn the other slices' labels into floats.
+        table["wronged"] = pd.Series([line.get("wronged") for line in lines], dtype=object)
+        tests = (3 if by_kind else 2) * int((table["rows"] >= FEWEST_ROWS).sum())
+        for p in ("p_value", "off_p_value", "uneven_p_value"):  # Bonferroni's correction.
             table[p] = (
                 (table[p] * max(tests, 1)).clip(upper=1).where(table["rows"] >= FEWEST_ROWS, 1)
             )
@@ -124,6 +132,8 @@ class Slicer:
             large = table["cost"] - table["rest_cost"] >= COST_GAP * self._mean_cost
         table["worse"] = (table["p_value"] <= LEVEL) & large & self.skilled
         table["off"] = (table["off_p_value"] <= LEVEL) & (gap >= GAP) & self.skilled
+        wide = table["wrong"] - table["wrong_elsewhere"] >= GAP
+        table["uneven"] = (table["uneven_p_value"] <= LEVEL) & wide & self.skilled
         if len(columns) == 1 and (
             holds_dates(self.features[columns[0]]) or is_part_name(columns[0])
         ):
@@ -132,17 +142,18 @@ class Slicer:
         worst = (
             -table["cost"].where(table["rows"] >= FEWEST_ROWS, 0) if self.costs else table["high"]
         )
-        order = np.lexsort((worst, ~table["off"] & ~table["worse"], ~table["worse"]))
+        fault = np.select([table["worse"], table["uneven"], table["off"]], [0, 1, 2], 3)
+        order = np.lexsort((worst, fault))
         return table.iloc[order].reset_index(drop=True)
 
-    def _of(self, feature: str) -> Iterator[dict[str, Any]]:
+    def _of(self, feature: str, by_kind: bool) -> Iterator[dict[str, Any]]:
         codes, names = cut(self.features[feature])
         codes = codes[self.held_out.folds.rows]
         for at in np.unique(codes).tolist():
             rows = np.flatnonzero(codes == at)
-            yield (
-                {"feature": feature, "value": names[at]} | self._accuracy(rows) | self._shares(rows)
-            )
+            line = {"feature": feature, "value": names[at]}
+            line |= self._accuracy(rows) | self._shares(rows)
+            yield line | self._kind_of_mistake(rows) if by_kind else line
 
     def _groups(self, rows: Ints) -> Ints | None:
         return None if self._all_groups is None else self._all_groups[rows]
@@ -157,20 +168,10 @@ class Slicer:
         return np.ascontiguousarray(self._posterior.T)
 
     def _accuracy(self, rows: Ints) -> dict[str, Any]:
-        right, all_right = self.held_out.right[rows], self.held_out.right
-        hits, total, others = int(right.sum()), int(all_right.sum()), len(all_right) - len(rows)
-        rest = (total - hits) / others if others else np.nan
-        p = (
-            float(hypergeom.cdf(hits, len(all_right), total, len(rows)))
-            if hits < rest * len(rows)
-            else 1
-        )
+        right = self.held_out.right[rows]
+        rest, p = shortfall(self.held_out.right, rows, self._all_groups)
         low, high = held_out_interval(right, self._groups(rows))
-        if self._all_groups is not None and p < 1:
-            pulls = (all_right - rest) / others
-            pulls[rows] = (right.mean() - right) / len(rows)
-            p = max(p, self._by_groups(rest - right.mean(), pulls, self._all_groups, rows))
-        figures = {"rows": len(rows), "accuracy": hits / len(rows), "low": low, "high": high}
+        figures = {"rows": len(rows), "accuracy": float(right.mean()), "low": low, "high": high}
         figures |= {
             "log_loss": float(self.held_out.losses[rows].mean()),
             "rest": rest,
@@ -182,6 +183,38 @@ class Slicer:
         flagged, positive = decided == self.positive, labels == self.positive
         rates = flagged.mean(), positive.sum(), _mean(~flagged[positive]), _mean(flagged[~positive])
         return figures | dict(zip(_RATES, rates, strict=True))
+
+    @cached_property
+    def _rows_by_class(self) -> list[Ints]:
+        labels = self.held_out.folds.labels
+        return [np.flatnonzero(labels == at) for at in range(len(self.held_out.class_rows))]
+
+    @cached_property
+    def _recalls(self) -> Floats:
+        held_out, sizes = self.held_out, self.held_out.class_rows
+        hits = np.bincount(held_out.folds.labels, held_out.right, len(sizes))
+        return np.asarray(hits / sizes.clip(1))
+
+    def _kind_of_mistake(self, rows: Ints) -> dict[str, Any]:
+        """For the class whose rows here are wrong by the most standard errors more than usual."""
+        held_out, recalls = self.held_out, self._recalls
+        labels = held_out.folds.labels[rows]
+        sizes = np.bincount(labels, minlength=len(recalls))
+        tested = np.flatnonzero((sizes >= FEWEST_ROWS) & (sizes < held_out.class_rows))
+        if not len(tested):
+            return {}
+        hits = np.bincount(labels, held_out.right[rows], len(recalls))
+        outside = 1 - sizes / held_out.class_rows.clip(1)
+        error = np.sqrt(sizes * recalls * (1 - recalls) * outside).clip(1e-12)
+        at = tested[((sizes * recalls - hits) / error)[tested].argmax()]
+        among = self._rows_by_class[at]
+        inside = among.searchsorted(rows[labels == at])
+        rest, p = shortfall(held_out.right[among], inside, self._groups(among))
+        return {
+            "wronged": held_out.folds.training.classes[at], "wronged_rows": sizes[at],
+            "wrong": 1 - hits[at] / sizes[at], "wrong_elsewhere": 1 - rest,
+            "uneven_p_value": p * len(tested),
+        }  # fmt: skip
 
     @cached_property
     def _row_costs(self) -> Floats:
@@ -221,7 +254,7 @@ class Slicer:
         if self._all_groups is not None and p < 1 and inside and outside:
             pulls = worths * (rest - costs) / outside
             pulls[rows] = worths[rows] * (costs[rows] - cost) / inside
-            p = max(p, self._by_groups(cost - rest, pulls, self._all_groups, rows))
+            p = max(p, by_groups(cost - rest, pulls, self._all_groups, self._all_groups[rows]))
         # Rounding could leave a slice without a mistake just off 0.
         cost, rest = (round(float(value), 12) + 0.0 for value in (cost, rest))
         return {"cost": cost, "rest_cost": rest, "p_value": p}
@@ -248,7 +281,7 @@ class Slicer:
         p = float(ndtr(-max(abs(error.sum()) - 0.5, 0) / np.sqrt(variance)))
         if (groups := self._groups(rows)) is not None:
             pulls = (error - error.mean()) / len(rows)
-            p = max(p, self._by_groups(abs(error.mean()), pulls, groups, rows))
+            p = max(p, by_groups(abs(error.mean()), pulls, groups, groups))
         low, high = held_out_interval(truth, groups)
         return {
             "label": self.held_out.folds.training.classes[at],
@@ -257,30 +290,35 @@ class Slicer:
             "off_p_value": 2 * p * (classes if classes > 2 else 1),
         }  # fmt: skip
 
-    def _by_groups(self, gap: float, pulls: Floats, groups: Ints, rows: Ints) -> float:
-        """The one-sided p-value of a gap, from each row's pull on it summed within the groups."""
-        inside = len(np.unique(self._all_groups[rows])) if self._all_groups is not None else 0
-        if inside < 2:
-            return 1.0
-        variance = np.square(np.bincount(groups, pulls)).sum() * inside / (inside - 1)
-        return float(stdtr(inside - 1, -gap / np.sqrt(max(variance, 1e-24))))
-
 
 def _mean(marks: Mask) -> float:
     return float(marks.mean()) if len(marks) else np.nan
 
 
 def clear(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["worse"] | table["off"]].reset_index(drop=True)
+    return table[table["worse"] | table["uneven"] | table["off"]].reset_index(drop=True)
 
 
 def name_of(line: Any) -> str:
     return f"{shortened(line.feature, 40)}: {shortened(line.value, 40)}"
 
 
+def _where(line: Any) -> str:
+    return f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
+
+
+def unevenness(line: Any) -> str:
+    """The kind of mistake that is commoner in one row of `Slicer.table`."""
+    rows = counted(line.wronged_rows, f"{listed([spell(line.wronged)])} row")
+    return (
+        f"{_where(line)}, the model gets {percent(line.wrong)} of the {rows} wrong, against "
+        f"{percent(line.wrong_elsewhere)} elsewhere."
+    )
+
+
 def sentence(line: Any) -> str:
     """What is amiss in one row of `Slicer.table`."""
-    where = f"Where {shortened(line.feature, 40)} is {shortened(line.value, 40)}"
+    where = _where(line)
     if line.worse and hasattr(line, "cost"):
         return (
             f"{where}, a row costs {number(line.cost)}, against {number(line.rest_cost)} "
@@ -292,6 +330,8 @@ def sentence(line: Any) -> str:
             f"right ({percent(line.low)} to {percent(line.high)}), against {percent(line.rest)} "
             "of the rest."
         )
+    if line.uneven:
+        return unevenness(line)
     return (
         f"{where}, the model expects {percent(line.predicted)} of {counted(line.rows, 'row')} to "
         f"be {listed([spell(line.label)])}, but {percent(line.observed)} are."
@@ -311,6 +351,9 @@ def slices(
     time: Any = None,
 ) -> pd.DataFrame:
     """The values and ranges where held-out rows clearly do `worse`, or their shares are `off`.
+
+    With `by` or with costs, a slice is `uneven` if the rows of one class, the `wronged`, are
+    `wrong` clearly more often than `wrong_elsewhere`.
 
     With `by`, every slice of it is given, clear or not: a column's name, a list of names, or a
     value for each row. For two classes, `flagged`, `missed` and `falsely_flagged` are about the

@@ -61,6 +61,8 @@ class Profile:
     wants_logs: bool = False
     lone: float | None = None
     skewed: bool = False
+    # Every category with its counts, since the last cell may sum up the rarer ones.
+    categories: tuple[list[str], Floats] | None = None
 
 
 def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
@@ -86,11 +88,12 @@ def in_steps(counted: Sequence[Profile], model: Model) -> list[Profile]:
         if not np.array_equal(steps.missing_counts, profile.gaps) or labels == profile.labels:
             return profile  # A saved model may have counted other rows.
         bits = _bits(np.column_stack([counts, profile.gaps]))
+        categories = (labels, counts)
         if not part.likelihood.numeric and profile.column not in model.settings.date_parts:
             labels, counts = _commonest(labels, counts)
         elif len(labels) > CARD_STEPS:
             return profile
-        return replace(profile, labels=labels, counts=counts, bits=bits)
+        return replace(profile, labels=labels, counts=counts, bits=bits, categories=categories)
 
     return sorted(map(recut, counted), key=_weakness)
 
@@ -139,6 +142,7 @@ def _profile(training: Training, name: str, kind: str, sampled: Ints, features: 
             about=counted(len(names), "value"),
             bits=_bits(np.column_stack([whole, gaps])),
             gaps_tell=gaps_tell,
+            categories=(names, whole),
         )
     numbers = column.numbers
     if missing.all():

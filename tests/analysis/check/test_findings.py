@@ -107,9 +107,38 @@ def test_words_that_come_together_are_softened():
 
 def test_xor():
     table = load_example("xor")
-    finding = only(table[["x", "y"]], table["colour"])
-    assert finding.grade == "Serious"
-    assert "the two gets 100% of held-out rows right" in finding.sentence
+    X, y = table[["x", "y"]], table["colour"]
+    score, pair = check(X, y).findings
+    assert (score.topic, pair.grade) == ("Score", "Serious")
+    assert "the two gets 100% of held-out rows right" in pair.sentence
+    assert not check(X, y, **pair.remedy.settings).findings
+
+
+def test_a_model_that_is_worse_than_guessing_is_told_so_first():
+    """Copies of one weak column overrule the prior. The classes are 60 to 40."""
+    y = np.arange(1000) % 5 < 2
+    weak = np.random.default_rng(0).normal(0.05 * y)
+    X = pd.DataFrame({f"x{at}": weak for at in range(60)})
+    right = cross_validate(NaiveBayes(), X, y).accuracy
+    found = check(X, y)
+    assert found.findings[0].sentence == (
+        f"The model does worse than guessing: its accuracy is {100 * right:.3g}%, against 60% for "
+        "guessing the majority."
+    )
+    assert "serious" in found.summary[0]
+    priced = check(X, y, costs={True: {False: 0.5}})
+    assert "worse than guessing: its cost per row is" in priced.findings[0].sentence
+
+
+def test_a_rule_that_is_mostly_wrong_is_a_fault_only_at_equal_costs():
+    y = np.arange(1000) % 10 == 0
+    weak = np.random.default_rng(0).normal(0.8 * y)
+    X = pd.DataFrame({f"x{at}": weak for at in range(8)})
+    called = cross_validate(NaiveBayes(), X, y).predictions.to_numpy()
+    said = f"calls {called.sum()} rows 'True', and is wrong about {(called & ~y).sum()} of them"
+    assert said in check(X, y).findings[0].sentence
+    for rule in ({"costs": {True: {False: 10}}}, {"threshold": {True: 0.1}}):
+        assert "Score" not in [finding.topic for finding in check(X, y, **rule).findings]
 
 
 @pytest.mark.parametrize("how", ["words", "numbers", "gaps"])

@@ -34,7 +34,7 @@ def test_every_figure_equals_pandas_and_scipy():
         )
         assert own.log_loss == pytest.approx(-np.log(part.p.where(part.y, 1 - part.p)).mean())
         p = fisher_exact(pd.crosstab(inside, right), "less").pvalue
-        assert own.p_value == pytest.approx(min(8 * p, 1))
+        assert own.p_value == pytest.approx(min(12 * p, 1))
 
 
 def test_the_search_finds_a_fault_in_a_column_that_is_not_used():
@@ -58,3 +58,34 @@ def test_copies_of_a_few_rows_prove_nothing_once_they_are_a_group():
     given = (NaiveBayes(), X.loc[rows, ["x"]], y[rows], (rows % 6).to_numpy())
     assert slices(*given).worse.any()
     assert not slices(*given, groups=rows).worse.any()
+
+
+def applicants(rows=3000):
+    """The young look riskier than they are: more are refused, so fewer bad ones are missed."""
+    random = np.random.default_rng(0)
+    young, bad = random.random(rows) < 0.2, random.random(rows) < 0.3
+    X = pd.DataFrame({"risk": random.normal(bad + 0.6 * young)})
+    return X, pd.Series(np.where(bad, "bad", "good")), pd.Series(young, name="young")
+
+
+def test_each_kind_of_mistake_is_tested_though_they_cancel_in_the_cost():
+    X, y, young = applicants()
+    model = NaiveBayes(costs={"bad": {"good": 3}})
+    wrong = cross_validate(model, X, y).predictions != y
+    found = slices(model, X, y, by=young).set_index("value")
+    assert not found.worse.any()
+    for value, inside, label in (("True", young, "good"), ("False", ~young, "bad")):
+        own, among = found.loc[value], y == label
+        assert (own.uneven, own.wronged, own.wronged_rows) == (True, label, sum(among & inside))
+        rates = wrong[among & inside].mean(), wrong[among & ~inside].mean()
+        assert (own.wrong, own.wrong_elsewhere) == pytest.approx(rates)
+        p = fisher_exact(pd.crosstab(inside[among], wrong[among]), "greater").pvalue
+        # Two classes, in two slices, by three tests.
+        assert own.uneven_p_value == pytest.approx(12 * p, abs=0)
+
+
+def test_no_kind_of_mistake_is_uneven_between_random_groups():
+    X, y, _ = applicants()
+    for seed in range(10):
+        by = np.random.default_rng(seed).integers(5, size=len(y))
+        assert not slices(NaiveBayes(), X, y, by=by).uneven.any()
