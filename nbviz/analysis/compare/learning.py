@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 from numbers import Integral
 from typing import Any
 
@@ -26,7 +27,7 @@ from nbviz.errors import InputError, Note, warn
 from nbviz.model.fitting import prepare
 from nbviz.model.settings import Arguments, Settings
 from nbviz.model.training import Training
-from nbviz.wording import counted
+from nbviz.wording import capitalised, counted
 
 _SIZES = 9
 AS_THEY_STAND = "Naive Bayes keeps what auto-tune chose on all rows, which flatters it."
@@ -141,37 +142,59 @@ def draw(labels: Ints, size: int, random: np.random.Generator) -> tuple[Ints, In
     return order[:size], np.sort(order[size:])
 
 
+def _leads(curve: pd.DataFrame, one: str, other: str) -> pd.Series:
+    """By size: the model whose band lies wholly below the other's, or "" where they overlap."""
+    low, high = (curve.pivot(index="size", columns="model", values=end) for end in ("low", "high"))
+    ahead = [high[one] < low[other], high[other] < low[one]]
+    return pd.Series(np.select(ahead, [one, other], ""), low.index)
+
+
 def crossover(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> float | None:
-    """The size from which `late` stays ahead, if `early` led before; interpolated in logs."""
-    errors = curve.pivot_table(index="size", columns="model", values="error")
-    if early not in errors or late not in errors:
+    """The size at which `late` takes a clear lead from `early` for good; interpolated in logs."""
+    if not {early, late} <= set(curve["model"]):
         return None
-    lead = (errors[late] - errors[early]).to_numpy()
-    if lead[-1] >= 0 or not (lead > 0).any():
+    leads = _leads(curve, early, late)
+    if _in_turn(leads) != [early, late]:
         return None
+    errors = curve.pivot(index="size", columns="model", values="error")
+    lead = (errors[late] - errors[early]).loc[: (leads == late).idxmax()].to_numpy()
     at = int(np.flatnonzero(lead >= 0)[-1])
     smaller, larger = errors.index[at : at + 2]
     return float(smaller * (larger / smaller) ** (lead[at] / (lead[at] - lead[at + 1])))
 
 
-def describe_lead(curve: pd.DataFrame, early: str = BAYES, late: str = LOGISTIC) -> str:
-    """Who has the lower mean error at which sizes, in a sentence."""
-    errors = curve.pivot_table(index="size", columns="model", values="error")
-    lead, largest = errors[late] - errors[early], counted(errors.index[-1], "row")
-    if (size := crossover(curve, early, late)) is not None:
-        about = counted(float(f"{size:.2g}"), "row")
-        bands = curve.pivot_table(index="size", columns="model", values=["low", "high"])
-        if (bands["high", early] < bands["low", late]).any():
-            sentence = f"{early} leads with few rows; {late} overtakes it at about {about}"
-        else:
-            sentence = f"{early} never clearly leads, and is behind from about {about}"
-    elif not lead.any():
-        sentence = f"{early} and {late} are level at every size, up to {largest}"
-    elif (lead >= 0).all() or (lead <= 0).all():
-        sentence = f"{early if lead.sum() > 0 else late} is never behind, up to {largest}"
+def _in_turn(leads: pd.Series) -> list[str]:
+    return [name for name, _ in groupby(filter(None, leads))]
+
+
+def describe_lead(curve: pd.DataFrame, one: str = BAYES, other: str = LOGISTIC) -> str:
+    """Who has the lower error at which sizes, in a sentence. A lead inside the bands is none."""
+    leads = _leads(curve, one, other)
+    match _in_turn(leads):
+        case []:
+            return f"Neither clearly leads at any size, up to {counted(leads.index[-1], 'row')}"
+        case [name]:
+            return f"{capitalised(name)} leads {_sizes_led(leads == name)}"
+        case [early, late]:
+            about = counted(float(f"{crossover(curve, early, late):.2g}"), "row")
+            return f"{capitalised(early)} leads with few rows; {late} overtakes it at about {about}"
+        case turns:
+            return f"The lead changes hands more than once, and {turns[-1]} has it last"
+
+
+def _sizes_led(is_ahead: pd.Series) -> str:
+    """For a model that is never clearly behind."""
+    sizes = is_ahead.index[is_ahead]
+    first, last = sizes[0], sizes[-1]
+    if is_ahead.all():
+        return f"at every size, up to {counted(last, 'row')}"
+    if is_ahead.loc[first:].all() and len(sizes) > 1:
+        where = f"from {counted(first, 'row')} on"
+    elif is_ahead.loc[first:last].all() and len(sizes) > 1:
+        where = f"from {first:,} to {counted(last, 'row')}"
     else:
-        sentence = f"the lead changes hands, and {late} is not ahead at {largest}"
-    return sentence[0].upper() + sentence[1:]
+        where = f"at {len(sizes)} of the {len(is_ahead)} sizes"
+    return f"{where}, and is never clearly behind"
 
 
 def _checked_sizes(sizes: Iterable[int] | None, classes: int, rows: int, share: float) -> list[int]:

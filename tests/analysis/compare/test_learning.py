@@ -52,7 +52,6 @@ def test_the_crossover_is_interpolated_in_logs():
     assert describe_lead(crossing).endswith("logistic regression overtakes it at about 320 rows")
     for apart in (curve_of([0.2] * 3, [0.1] * 3), curve_of([0.1] * 3, [0.2] * 3)):
         assert crossover(apart) is None
-    assert describe_lead(apart).startswith("Naive Bayes is never behind")
 
 
 @pytest.mark.parametrize("sizes", [[1], [10], [], [2.5], 4])
@@ -71,9 +70,21 @@ def test_all_gaussian_is_so_for_a_column_with_a_direction_too():
     assert directed["all Gaussian"] == gaussian[BAYES] != directed[BAYES]
 
 
-def test_a_lead_within_the_bands_is_not_called_one():
-    # The gap goes from +0.01 to −0.01 between 100 and 1,000 rows, so it is 0 at √100,000 = 316.
-    close = curve_of([0.4, 0.3, 0.21], [0.4, 0.31, 0.2], margin=0.02)
-    assert (
-        describe_lead(close) == "Naive Bayes never clearly leads, and is behind from about 320 rows"
-    )
+@pytest.mark.parametrize(
+    ("bayes", "said"),
+    [
+        ([0.29, 0.31, 0.29], "Neither clearly leads at any size, up to 1,000 rows"),
+        ([0.29, 0.29, 0.29], "Neither clearly leads at any size, up to 1,000 rows"),
+        ([0.29, 0.29, 0.31], "Neither clearly leads at any size, up to 1,000 rows"),
+        ([0.2, 0.2, 0.2], "Naive Bayes leads at every size, up to 1,000 rows"),
+        ([0.31, 0.2, 0.2], "Naive Bayes leads from 100 rows on, and is never clearly behind"),
+        ([0.2, 0.2, 0.31], "Naive Bayes leads from 10 to 100 rows, and is never clearly behind"),
+        ([0.29, 0.29, 0.4], "Logistic regression leads at 1 of the 3 sizes, and is never clearly"),
+        ([0.4, 0.4, 0.2], "Logistic regression leads with few rows; naive Bayes overtakes it at"),
+        ([0.2, 0.4, 0.2], "The lead changes hands more than once, and naive Bayes has it last"),
+    ],
+)
+def test_a_lead_within_the_bands_is_none(bayes, said):
+    curve = curve_of(bayes, [0.3] * 3, margin=0.02)
+    assert describe_lead(curve).startswith(said)
+    assert crossover(curve) is None
