@@ -15,7 +15,7 @@ FEW_ROWS = 50  # Below this many rows a score is mostly noise, so it is shown as
 TITLES = {
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
-    "f1": "F1",
+    "f1": "F1, mean of classes",
     "auc": "AUC",
     "log_loss": "Log loss",
     "brier": "Brier score",
