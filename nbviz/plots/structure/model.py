@@ -137,7 +137,7 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
 def coefficients(
     linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
 ) -> go.Figure:
-    """The strongest coefficients for each of the two classes."""
+    """The surest coefficients for each of the two classes, with what each rests on."""
     table = linear.coefficients
     ends = [
         table[table.coefficient > 0].head(COEFFICIENTS_A_SIDE),
@@ -160,9 +160,10 @@ def coefficients(
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )
         )  # fmt: skip
-        for feature, value in zip(end.feature, end.value, strict=True):
-            named = "" if one_feature else f"{theme.label(called(feature), 22)}: "
-            names.append(named + theme.label(called(value), 30))
+        for line in end.itertuples():
+            named = "" if one_feature else f"{theme.label(called(line.feature), 22)}: "
+            seen = "" if np.isnan(line.seen) else f" ({counted(line.seen, line.unit)})"
+            names.append(named + theme.label(called(line.value), 30) + seen)
     return theme.figure(
         traces,
         height=110 + 27 * len(names),

@@ -14,6 +14,7 @@ from nbviz.analysis.structure.densities import densities, kind_scores
 from nbviz.analysis.structure.information import information, size
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
+from nbviz.plots.structure import model as plots
 from tests.tables import KINDS, mixed
 
 
@@ -92,3 +93,23 @@ def test_another_shape_scores_with_the_pair_that_a_direction_had_switched_off():
     scores = kind_scores(fitted, Term("binned", ("height",)), split(Training.of(X, y)))
     refit = cross_validate(NaiveBayes(kinds={"height": "gaussian"}, pairs=pairs), X, y)
     assert scores["gaussian"].log_loss == pytest.approx(refit.log_loss)
+
+
+@pytest.mark.parametrize("smoothing", [1, 0])
+@pytest.mark.parametrize("kind", ["categorical", "text"])
+def test_a_value_seen_a_few_times_is_ranked_by_what_is_sure(kind, smoothing):
+    counts = {"once": (1, 0), "thrice": (3, 0), "sure": (30, 0), "solid": (200, 100)}
+    counts |= {"usual": (266, 2400)}
+    rows = [(value, 1 - at) for value in counts for at in (0, 1) for _ in range(counts[value][at])]
+    X = pd.DataFrame(rows, columns=["x", "y"])
+    y = X.pop("y")
+    fitted = NaiveBayes(kinds={"x": kind}, smoothing=smoothing).fit(X, y).fitted_model()
+    line = linear(fitted, 1, 0).coefficients.set_index("value")
+    assert line.coefficient["thrice"] > line.coefficient["solid"]
+    assert line.index.tolist() == ["sure", "solid", "thrice", "once", "usual"]
+    assert line.seen.tolist() == [30, 300, 3, 1, 2666]
+    assert linear(fitted, 0, 1).coefficients.value.tolist()[-2:] == ["solid", "sure"]
+    labels = plots.coefficients(linear(fitted, 1, 0), fitted.names).layout.yaxis.ticktext
+    assert labels[0] == ("sure (30 times)" if kind == "text" else "sure (30 rows)")
+    if kind == "text":
+        assert strongest_words(fitted, 2) == [["usual"], ["sure", "solid"]]
