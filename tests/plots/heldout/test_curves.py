@@ -21,7 +21,8 @@ def test_the_crossover_is_marked_where_the_lines_meet():
     frame = pd.DataFrame(
         {"size": [10, 10, 1000, 1000], "model": models, "error": [0.3, 0.4, 0.2, 0.1]}
     )
-    figure = learning_curve(frame.assign(low=0.0, high=0.5))
+    assert not learning_curve(frame.assign(low=0.0, high=0.5)).layout.shapes  # The bands overlap.
+    figure = learning_curve(frame.assign(low=frame.error - 0.01, high=frame.error + 0.01))
     assert figure.layout.shapes[0].x0 == pytest.approx(2)
     assert figure.layout.annotations[0].text == "crossover: about 100 rows"
 
