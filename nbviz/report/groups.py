@@ -63,10 +63,7 @@ def _figures(group: Any) -> dict[str, str]:
         figures["Right"] = percent(group.accuracy)
     if hasattr(group, "flagged"):
         figures["Flagged"] = percent(group.flagged)
-        figures["Missed"] = _so_many(group.missed, group.positives)
-        figures["Wrongly flagged"] = _so_many(group.falsely_flagged, group.rows - group.positives)
+        figures["Missed"] = "–"
+        if group.positives:
+            figures["Missed"] = f"{group.missed * group.positives:,.0f} of {group.positives:,}"
     return figures
-
-
-def _so_many(share: float, rows: int) -> str:
-    return f"{share * rows:,.0f} of {rows:,}" if rows else "–"

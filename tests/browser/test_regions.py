@@ -72,7 +72,8 @@ def test_the_last_edge_keeps_its_label_in_every_layout(visit):
 
 def test_check_leads_from_xor_to_its_grid(visit):
     dashboard = visit("/check?example=xor")
-    expect(dashboard.main.locator(".nb-finding")).to_contain_text("naive Bayes cannot see")
+    said = ["worse than guessing", "naive Bayes cannot see"]
+    expect(dashboard.main.locator(".nb-finding")).to_contain_text(said)
     dashboard.click("Open in Regions")
     expect(dashboard.main.locator(".nb-answer")).to_contain_text("going by the cell 100%")
 
