@@ -29,6 +29,7 @@ from nbviz.wording import listed
 
 MATCH_BY_HAND = remedy("Match the columns by hand", "column")
 _MOST_UNCLEAR = 5
+_DAYS_A_YEAR = 365.25
 _RESCALED = {
     100: "percentages are put on the training file's scale, where 35% is 35.",
     0.01: "percentages are put on the training file's scale, where 35% is 0.35.",
@@ -77,7 +78,17 @@ class Reader:
     @cached_property
     def known(self) -> Known:
         flags = frozenset(name for name, ends in self._ranges.items() if ends == (0, 1))
-        return Known(self._reading.notation, self._by_hand, flags)
+        notation = self._reading.notation
+        first_years = self._first_years() | dict(notation.first_year)
+        return Known(replace(notation, first_year=tuple(first_years.items())), self._by_hand, flags)
+
+    def _first_years(self) -> dict[str, int]:
+        """For each column of dates, the start of the hundred years round its training values."""
+        first_years = {}
+        for name, (low, high) in self._ranges.items():
+            if self._schema.get(name) == "date" and 0 <= high - low < 100 * _DAYS_A_YEAR:
+                first_years[name] = 1970 + round((low + high) / 2 / _DAYS_A_YEAR) - 50
+        return first_years
 
     @cached_property
     def how(self) -> tuple[ReadOptions, Schema]:

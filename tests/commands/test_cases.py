@@ -28,7 +28,8 @@ def test_case(folder, monkeypatch, capsys):
     elif "error" not in expect:
         scored = pd.read_csv(io.StringIO(out), keep_default_na=False)
         np.testing.assert_allclose(scored.filter(like="P(").sum(axis=1), 1)
+        rounding = 10.0 ** -expect.get("decimals", 8)
         for label, posterior in expect.get("posterior", {}).items():
-            np.testing.assert_allclose(scored[f"P({label})"], posterior, atol=1e-8)
+            np.testing.assert_allclose(scored[f"P({label})"], posterior, atol=rounding)
         if "prediction" in expect:
             assert scored["prediction"].tolist() == expect["prediction"]

@@ -257,6 +257,27 @@ def test_a_model_of_an_earlier_release_reads_cells_as_any_does():
     assert_same(json.dumps(document).encode(), lines("x", 1, 0), lines("x", "True", "False"))
 
 
+@pytest.mark.parametrize("digits", [2, 4])
+def test_training_settles_the_century(digits):
+    years = range(1921, 2005, 3)
+    rows = (f"14-MAR-{str(year)[-digits:]},{'ab'[year > 1960]}" for year in years)
+    saved = saved_from(lines("x,y", *rows), kinds={"x": "gaussian"})
+    clean = lines("x", "1922-03-14", "1962-03-14")
+    assert_same(saved, lines("x", "14-MAR-22", "14-MAR-62"), clean)
+
+
+def test_a_spreadsheets_numbers_are_dates_where_training_had_dates():
+    days = [f"2024-{month}-0{day}" for month in ("01", "07") for day in (1, 2, 3)]
+    saved = saved_from(column(days), dates=["x"])
+    clean = lines("x", "2024-01-01", "2024-07-01")
+    assert "2 cells read as a spreadsheet's" in assert_same(saved, lines("x", 45292, 45474), clean)
+
+
+def test_training_says_which_side_of_a_ledger_is_negative():
+    invoices = saved_from(column(["9.00 CR", "8.00 CR", "7.50 CR", "5.00", "6.00", "8.00"]))
+    assert_same(invoices, lines("x", "8.00 CR", "6.00 DR"), lines("x", -8, 6))
+
+
 def test_a_doubt_about_the_decimal_mark_that_training_had_is_not_raised_again():
     saved = saved_from(lines("x;y", "1,100;a", "1,200;a", "5,800;b", "5,900;b"))
     assert scored(saved, lines("x;y", "1,150;a")).notes == ()

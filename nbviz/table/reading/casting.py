@@ -13,12 +13,14 @@ import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import Count, Note, remedy
+from nbviz.table.dates import is_date
 from nbviz.table.durations import DAY, is_duration, to_days
 from nbviz.table.matching import FALSE_WORDS, TRUE_WORDS
 from nbviz.table.reading import numbers, spellings
-from nbviz.table.reading.dates import is_date, parse_dates, serial_note
-from nbviz.table.reading.distinct import Distinct, among
+from nbviz.table.reading.dates import DateReader, serial_note
+from nbviz.table.reading.distinct import Distinct, WholeColumn, among, holding
 from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells
+from nbviz.table.reading.ledger import Ledger, is_entry
 from nbviz.table.reading.missing_codes import code_notes, find_codes
 from nbviz.table.reading.notation import Notation, Percent
 from nbviz.table.reading.notes import ColumnNotes
@@ -48,10 +50,10 @@ class Caster:
     stated: frozenset[str] = frozenset()  # Columns whose words the file itself declares.
     gap_words: set[str] = field(default_factory=set)
     percent: dict[str, Percent] = field(default_factory=dict)
+    whole_column: WholeColumn = lambda _: ()
     _started: bool = False
     _in_doubt: bool = False
     _marks: dict[str, str] = field(default_factory=dict)
-    _day_first: dict[str, bool] = field(default_factory=dict)
     _spellings: dict[str, dict[str, str] | None] = field(default_factory=dict)
     _kept: set[tuple[str, str]] = field(default_factory=set)
     _cased: set[str] = field(default_factory=set)
@@ -96,7 +98,9 @@ class Caster:
         return Notation(
             separator=self.options.separator,
             decimal=None if self._in_doubt else self.decimal,
-            day_first=tuple(self._day_first.items()),
+            day_first=self._of_type("date", self._date_reader.day_first),
+            first_year=self._of_type("date", self._date_reader.first_year),
+            negative=self._of_type("number", self._ledger.negative),
             percent=tuple(self.percent.items()),
             gap_words=tuple(sorted(self.gap_words)) if self.options.missing is None else (),
             kept_words=tuple(sorted(self._kept)),
@@ -107,6 +111,18 @@ class Caster:
         """That of the training file, if this one is read for a model."""
         known = self.options.known
         return known.notation if known else Notation()
+
+    @cached_property
+    def _date_reader(self) -> DateReader:
+        european = self.decimal == "," or self.options.separator == ";"
+        return DateReader(self._trained, european, self.whole_column)
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger(dict(self._trained.negative), self.whole_column)
+
+    def _of_type(self, held: ColumnType, settled: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+        return tuple((name, value) for name, value in settled.items() if self.types[name] == held)
 
     def _choose_decimal(self, columns: list[Cells]) -> None:
         self.decimal = self.options.decimal or self.decimal or numbers.guess_decimal(columns)
@@ -161,27 +177,21 @@ class Caster:
             ):
                 return self._durations(name, distinct, gaps, days)
         starts = (start for text in probe for start in (text, text.partition(" ")[0]))
-        if wanted is None and not any(map(numbers.is_number, starts)):
+        if (
+            wanted is None
+            and not any(map(numbers.is_number, starts))
+            and not any(map(is_entry, probe))
+        ):
             return None
         return self._numbers(name, distinct, gaps)
 
     def _dates(self, name: str, distinct: Distinct, gaps: Mask) -> Any:
-        european = self.decimal == "," or self.options.separator == ";"
-        settled, trained = self._day_first.get(name), dict(self._trained.day_first).get(name)
-        dates = parse_dates(distinct.texts, settled, european=european, trained=trained)
-        if not self._accept(name, distinct, ~np.isnat(dates.values), gaps, "date"):
+        notes = ColumnNotes()
+        values = self._date_reader.read(name, distinct, notes)
+        if not self._accept(name, distinct, ~np.isnat(values), gaps, "date"):
             return None
-        if dates.day_first is not None and settled is None:
-            self._day_first[name] = dates.day_first
-            order = "day" if dates.day_first else "month"
-            if not dates.guessed:
-                basis = "."
-            elif trained == dates.day_first:
-                basis = ", as in the training file."
-            else:
-                basis = ". They do not settle that; write them as 2024-12-31 to be sure."
-            self._notes.add("dates", name, f"dates read with the {order} first{basis}")
-        return np.where(distinct.missing, np.datetime64("NaT"), dates.values)[distinct.codes]
+        self._notes.extend(notes)
+        return values[distinct.codes]
 
     def _durations(self, name: str, distinct: Distinct, gaps: Mask, days: Floats) -> Any:
         days[np.abs(days) > _MOST_DAYS] = np.nan
@@ -197,8 +207,10 @@ class Caster:
             mark = self._likelier_mark(distinct)
         forced = self.options.decimal is not None
         counts = distinct.counts * ~distinct.missing
-        parsed = numbers.parse_numbers(distinct.texts, counts, mark, forced=forced)
+        amounts, negative = self._ledger.read(name, distinct.texts)
+        parsed = numbers.parse_numbers(amounts, counts, mark, forced=forced)
         values = np.where(distinct.missing, np.nan, parsed.values)
+        values[negative] = -np.abs(values[negative])
         self._read_flags(name, distinct, values)
         valid = ~np.isnan(values)
         if name not in self.types and holds_codes(distinct.texts, values):
@@ -222,6 +234,9 @@ class Caster:
             self._notes.count("bounds", name, count)
         if name not in self._marks:
             self._note_spelling(name, parsed)
+        if amounts is not distinct.texts:
+            side = self._ledger.negative[name]
+            self._notes.add("ledger", name, f"amounts marked as a {side} are read as negative.")
         self._marks.setdefault(name, parsed.mark)
         if parsed.percent:
             self.percent[name] = parsed.percent
@@ -232,9 +247,9 @@ class Caster:
         """The decimal mark for cells such as 1,250, in a file that shows it nowhere."""
         trained, separator = self._trained.decimal, self.options.separator
         alike = separator == self._trained.separator
-        if trained and (alike or numbers.matching(distinct.texts, f"[{trained}]").any()):
+        if trained and (alike or holding(distinct.texts, trained).any()):
             return trained
-        return "," if separator == ";" and numbers.matching(distinct.texts, ",").any() else "."
+        return "," if separator == ";" and holding(distinct.texts, ",").any() else "."
 
     def _read_flags(self, name: str, distinct: Distinct, values: Floats) -> None:
         """Where training had only 0 and 1, TRUE and FALSE are those."""
@@ -346,7 +361,11 @@ class Caster:
             message = f"{listed(kept)} kept as a value."
             advice = remedy("If it marks a gap, add it to the words for missing", "missing")
             self._notes.add("kept", name, message, advice)
-        if not distinct.texts.equals(distinct.written):
+        if not distinct.texts.equals(distinct.trimmed):
+            self._notes.add(
+                "guards", name, "the marks that guard its cells in a spreadsheet are ignored."
+            )
+        if not distinct.trimmed.equals(distinct.written):
             self._notes.add("spaces", name, "spaces round the values are ignored.")
 
 

@@ -10,12 +10,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+
 from nbviz.errors import Note
 from nbviz.table.reading.arff import is_arff
 from nbviz.table.reading.casting import Caster
 from nbviz.table.reading.delimited import find_dialect, grid_of
+from nbviz.table.reading.distinct import Distinct
 from nbviz.table.reading.encoding import BLOCK, encoding_notes, guess_encoding, undecodable
 from nbviz.table.reading.fields import ends_inside_quotes
+from nbviz.table.reading.footer import TAIL_ROWS
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS
 from nbviz.table.reading.json_records import is_json
@@ -30,8 +34,6 @@ Grids = Callable[[], Iterator[tuple[Grid, float]]]
 
 _MOST_CHARACTERS = 2**26
 _LINES_AT_ONCE = 500
-# A chunk never ends this close to the end of the file, where totals and footers stand.
-_TAIL_LINES = 20
 _LONGEST_QUOTE = 10_000
 
 
@@ -67,6 +69,7 @@ def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
             unnamed = [at for at in dropped if is_empty(grid.columns[at])]
             if share < 1:
                 _type_late_columns(builder, grids)
+                builder.caster.whole_column = partial(_whole_column, grids, builder.places)
         table = builder.build(grid, whole=share == 1)
         late = [
             Note(None, f"Column {at + 1} has no name and starts empty, so it is left out. Name it.")
@@ -91,6 +94,11 @@ def _type_late_columns(builder: TableBuilder, grids: Grids) -> None:
         waiting -= set(filled)
         if not waiting:
             return
+
+
+def _whole_column(grids: Grids, places: dict[str, int], name: str) -> Iterator[pa.Array]:
+    """Another pass over the file, for what one chunk of a column leaves open."""
+    return (Distinct(grid.columns[places[name]], ()).texts for grid, _ in grids())
 
 
 @contextmanager
@@ -130,8 +138,9 @@ def _split_lines(
         lines = chain(waiting, text)
         block, count = _block(lines, rows, dialect.separator)
         ahead = list(waiting)
-        ahead += islice(text, max(_TAIL_LINES - len(ahead), 0))
-        last = len(ahead) < _TAIL_LINES
+        # A chunk never ends near the end of the file, where totals and footers stand.
+        ahead += islice(text, max(TAIL_ROWS - len(ahead), 0))
+        last = len(ahead) < TAIL_ROWS
         if last:
             block = (block + "".join(ahead).encode()).rstrip(b"\x1a\0")
         yield grid_of(block, replace(dialect, start=0, line=line), last=last), last

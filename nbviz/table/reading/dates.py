@@ -1,106 +1,131 @@
-"""Dates in common spellings. Patterns choose the cells, so that pandas never has to guess."""
+"""A file's columns of dates, and what their cells leave open: the order and the century."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from nbviz.errors import Note
-from nbviz.table.reading.numbers import matching
+from nbviz.arrays import Floats
+from nbviz.errors import Count, Note
+from nbviz.table.dates import (
+    NO_DATE,
+    Dates,
+    Moments,
+    first_year_for,
+    has_open_order,
+    orders_shown,
+    short_years,
+)
+from nbviz.table.durations import DAY
+from nbviz.table.reading.distinct import Distinct, WholeColumn
+from nbviz.table.reading.notation import Notation
+from nbviz.table.reading.notes import ColumnNotes
+from nbviz.table.reading.numbers import parse_numbers
+from nbviz.wording import listed
 
-_MONTH = (
-    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DAY = r"[0-3]?[0-9](?:st|nd|rd|th|\.)?"
-_YEAR = r"[12][0-9]{3}"
-_TIME = (
-    r"(?:(?:T|,? )[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?i: ?[ap]m)?"
-    r"(?: ?(?:Z|UTC|GMT|[-+][01][0-9](?::?[0-5][0-9])?))?)?$"
-)
-_ISO = rf"^[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}{_TIME}"
-_YEAR_FIRST = rf"^{_YEAR}[-/.年][0-9]{{1,2}}[-/.月][0-9]{{1,2}}日?{_TIME}"
-_YEAR_LAST = (
-    rf"^(?:[0-3]?[0-9][-/.][0-3]?[0-9][-/.]{_YEAR}|[0-3]?[0-9]/[0-3]?[0-9]/[0-9]{{2}}"
-    rf"|[0-3][0-9][-.][0-3][0-9][-.][0-9]{{2}}){_TIME}"
-)
-_NAMED = (
-    r"^(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
-    rf"(?:{_DAY}[- /]?{_MONTH},?[- /]?|{_MONTH} {_DAY},? )(?:{_YEAR}|[0-9]{{2}}){_TIME}"
-)
-_ANY = re.compile("|".join([_ISO, _YEAR_FIRST, _YEAR_LAST, _NAMED]))
-_SERIALS = (36_526, 49_310)  # Excel's numbers for the first days of 2000 and of 2035.
+_SERIAL_ZERO = np.datetime64("1899-12-30", "us")
+_LIKELY_SERIALS = (36_526, 49_310)  # A spreadsheet's numbers for the starts of 2000 and of 2035.
+_POSSIBLE_SERIALS = (10_000, 73_051)  # From 1927 to 2100. Below lie years and codes such as 9999.
 _FEWEST_SERIALS = 5
-_OVER_TWELVE = "(?:1[3-9]|[23][0-9])[-/.]"
 
 
-@dataclass(frozen=True)
-class Dates:
-    """Distinct cells as moments (NaT where they are none). `day_first` is None if it is moot."""
+@dataclass
+class DateReader:
+    """Reads one file's dates, and keeps what it settled for the later chunks."""
 
-    values: NDArray[np.datetime64]
-    day_first: bool | None
-    guessed: bool
+    trained: Notation
+    european: bool
+    whole_column: WholeColumn
+    day_first: dict[str, bool] = field(default_factory=dict)
+    first_year: dict[str, int] = field(default_factory=dict)
+
+    def read(self, name: str, distinct: Distinct, notes: ColumnNotes) -> Moments:
+        dates = Dates(distinct.texts)
+        if name not in self.day_first and any(map(has_open_order, dates.days)):
+            self._settle_order(name, dates.days, notes)
+        if name not in self.first_year and short_years(dates.days):
+            self._settle_century(name, dates.days, notes)
+        values = dates.moments(self.day_first.get(name), self.first_year.get(name))
+        if dates.unknown_zones:
+            zones = listed(dates.unknown_zones)
+            notes.add("zones", name, f"times in {zones} are taken as written, and not put in UTC.")
+        values[distinct.missing] = NO_DATE
+        _read_serials(name, distinct, values, notes)
+        return values
+
+    def _settle_order(self, name: str, days: set[str], notes: ColumnNotes) -> None:
+        if not any(orders_shown(days)):
+            days = days | self._all_days(name)
+        with_day, with_month = orders_shown(days)
+        trained = dict(self.trained.day_first).get(name)
+        if with_day != with_month:
+            day_first = with_day > with_month
+        elif trained is not None:
+            day_first = trained
+        else:
+            day_first = self.european or not any("/" in day for day in days if has_open_order(day))
+        if bool(with_day) != bool(with_month):
+            basis = "."
+        elif trained == day_first:
+            basis = ", as in the training file."
+        else:
+            basis = ". They do not settle that; write them as 2024-12-31 to be sure."
+        self.day_first[name] = day_first
+        order = "day" if day_first else "month"
+        notes.add("dates", name, f"dates read with the {order} first{basis}")
+
+    def _settle_century(self, name: str, days: set[str], notes: ColumnNotes) -> None:
+        first = dict(self.trained.first_year).get(name)
+        if first is None:
+            first = first_year_for(short_years(days | self._all_days(name)))
+        self.first_year[name] = first
+        notes.add(
+            "century", name, f"two-digit years are taken to lie from {first} to {first + 99}."
+        )
+
+    def _all_days(self, name: str) -> set[str]:
+        return {day for texts in self.whole_column(name) for day in Dates(texts).days}
 
 
-def is_date(cell: str) -> bool:
-    return _ANY.match(cell) is not None
+def _read_serials(name: str, distinct: Distinct, values: Moments, notes: ColumnNotes) -> None:
+    """Fill in the dates that lost their format: 45365 in a spreadsheet, or 20240314."""
+    rest = np.flatnonzero(np.isnat(values) & ~distinct.missing)
+    if not len(rest):
+        return
+    texts = distinct.texts.take(rest)
+    numbers = parse_numbers(texts, np.zeros(len(rest)), ".", forced=False).values
+    serial = (numbers >= _POSSIBLE_SERIALS[0]) & (numbers < _POSSIBLE_SERIALS[1])
+    values[rest[serial]] = _from_serials(numbers[serial])
+    packed = (numbers >= 1e7) & (numbers < 3e7)
+    days = pd.to_datetime(texts.filter(packed).to_pandas(), format="%Y%m%d", errors="coerce")
+    values[rest[packed]] = days.to_numpy(values.dtype)
+    if serial.any():
+        read = "{count} read as a spreadsheet's number for a date: {values}."
+        cells, examples = distinct.counts[rest[serial]].sum(), texts.filter(serial).to_pylist()
+        notes.count(f"serials in {name}", name, Count(read, "cell", int(cells), tuple(examples)))
+
+
+def _from_serials(numbers: Floats) -> Moments:
+    """To the second, since a spreadsheet writes too few digits for more."""
+    return np.asarray(_SERIAL_ZERO + np.round(numbers * DAY).astype("timedelta64[s]"))
 
 
 def serial_note(name: str, numbers: Any) -> Note | None:
     """A note if the numbers may be dates that lost their format in a spreadsheet."""
-    low, high = _SERIALS
+    low, high = _LIKELY_SERIALS
     if not len(numbers) or not (pd.isna(numbers[0]) or low <= numbers[0] <= high):
         return None
     values = pd.Series(numbers).dropna()
     if not values.between(low, high).all() or values.nunique() < _FEWEST_SERIALS:
         return None
     first = int(values.iloc[0])
-    day = pd.Timestamp("1899-12-30") + pd.Timedelta(days=first)
+    day = _from_serials(np.array([first]))[0].astype("datetime64[D]")
     return Note(
         name,
-        f"read as numbers, but they may be a spreadsheet's dates: {first} would be {day.date()}. "
+        f"read as numbers, but they may be a spreadsheet's dates: {first} would be {day}. "
         "If so, format them as dates and save the file again.",
     )
-
-
-def parse_dates(
-    texts: pa.Array, day_first: bool | None, *, european: bool, trained: bool | None = None
-) -> Dates:
-    """Read distinct, trimmed cells. Times with a zone are given in UTC.
-
-    Where the cells leave the order open, `trained` says whether training had the day first.
-    """
-    values = np.full(len(texts), np.datetime64("NaT", "us"))
-    iso = matching(texts, _ISO)
-    values[iso] = _moments(texts.filter(iso), format="ISO8601")
-    if not np.isnat(values).any():
-        return Dates(values, None, False)
-    clear = matching(texts, f"{_YEAR_FIRST}|{_NAMED}") & np.isnat(values)
-    dashed = pc.replace_substring_regex(texts.filter(clear), "[年月]", "-")
-    values[clear] = _moments(pc.replace_substring(dashed, "日", ""), format="mixed")
-    unclear = matching(texts, _YEAR_LAST)
-    if not unclear.any():
-        return Dates(values, None, False)
-    chosen, guessed = texts.filter(unclear), False
-    if day_first is None:
-        days = matching(chosen, f"^{_OVER_TWELVE}").sum()
-        months = matching(chosen, f"^[0-9]+[-/.]{_OVER_TWELVE}").sum()
-        guessed = bool(days) == bool(months)
-        usual = (european or not matching(chosen, "/").any()) if trained is None else trained
-        day_first = usual if days == months else bool(days > months)
-    values[unclear] = _moments(chosen, format="mixed", dayfirst=day_first)
-    return Dates(values, day_first, guessed)
-
-
-def _moments(texts: pa.Array, **how: Any) -> Any:
-    moments = pd.to_datetime(texts.to_pandas(), errors="coerce", utc=True, **how)
-    return moments.dt.tz_localize(None).to_numpy("datetime64[us]")
 
 
 def without_midnights(frame: pd.DataFrame) -> pd.DataFrame:

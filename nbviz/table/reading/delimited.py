@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from nbviz.errors import Note
-from nbviz.table.reading.fields import LINE, NO_SEPARATOR, Record, records, split
+from nbviz.table.reading.fields import (
+    LINE,
+    NO_SEPARATOR,
+    Record,
+    ends_inside_quotes,
+    records,
+    split,
+)
+from nbviz.table.reading.footer import TAIL_ROWS, footer_notes, footer_start
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS, find_header
 from nbviz.table.reading.limits import check_size, check_width, count_lines
@@ -15,6 +23,7 @@ from nbviz.table.reading.separator import guess_separator
 from nbviz.table.schema import Schema
 
 _HEAD_BYTES = 2**18
+_TAIL_BYTES = 2**16
 _FEWEST_LINES = 12
 _DECLARATION = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -42,9 +51,41 @@ def grid_of(data: bytes, dialect: Dialect, *, last: bool = True) -> Grid:
     width = len(dialect.names)
     if width == 1 and last and data.endswith((b"\n", b"\r")):
         data = data.rstrip() + b"\n"  # Blank lines are rows here, but not those at the end.
-    start = min(dialect.start, len(data))
+    start, skipped = min(dialect.start, len(data)), list[Note]()
+    if last:
+        data, skipped = _without_footer(data, start, dialect.separator, width)
     columns, notes = split(data, start, dialect.separator, width, dialect.line)
-    return Grid(dialect.names, columns, dialect.options, dialect.notes + notes)
+    return Grid(dialect.names, columns, dialect.options, dialect.notes + notes + skipped)
+
+
+def _without_footer(
+    data: bytes, start: int, separator: str, width: int
+) -> tuple[bytes, list[Note]]:
+    """Before the lines are split, while it still shows which were blank or short."""
+    tail = data[max(start, len(data) - _TAIL_BYTES) :]
+    lines = [line.decode(errors="ignore") for line in tail.splitlines(keepends=True)[-TAIL_ROWS:]]
+    found = list(records(lines, separator))
+    rows = [[cell.strip() for cell in record.cells] for record in found]
+    if separator == "," and not any(", " in line for line in lines[:2]):
+        rows = [
+            [line.strip()] if _is_sentence(line := lines[record.start]) else row
+            for record, row in zip(found, rows, strict=True)
+        ]
+    at = footer_start(rows, width)
+    if at == len(rows):
+        return data, []
+    table = data[: -len("".join(lines[found[at].start :]).encode())]
+    return (
+        (data, [])
+        if ends_inside_quotes(table[start:], separator)
+        else (table, footer_notes(rows[at:]))
+    )
+
+
+def _is_sentence(line: str) -> bool:
+    """Whether its commas are those of prose, as in "Example Ltd, all rights reserved"."""
+    spaced = 0 < line.count(",") == line.count(", ")
+    return spaced and " " in line.partition(",")[0].strip() and '"' not in line
 
 
 def find_dialect(data: bytes, options: ReadOptions, schema: Schema) -> Dialect:

@@ -1,6 +1,7 @@
 """A column seen through its distinct cells, which is where cleaning is cheap."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -8,19 +9,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.grid import TEXT, Cells, first_bytes
 
 INVISIBLE = "\0\u200b\u2060\ufeff"
 _SPACES = " \t\r\n\v\f\x85\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+# What keeps a spreadsheet from running or changing a cell: ="012", '-5, '=text, '012 or =5.
+_GUARDED = re.compile(r"""^(?:'?="([^"]*)"|'([-=+@].*[^'])|['`=]([-+]?[0-9][-0-9.,:/ ]*))$""")
+_GUARDS = ("'", "=", "`")
+
+# For a column's name, the distinct texts of each chunk of it. Nothing if the file is read whole.
+WholeColumn = Callable[[str], Iterable[pa.Array]]
 
 
 class Distinct:
-    """The distinct cells as `written`, their trimmed `texts`, and which of them are `missing`."""
+    """The distinct cells as `written`, their bare `texts`, and which of them are `missing`."""
 
     def __init__(self, column: Cells, missing: Iterable[str]) -> None:
         self.column = column
         self.written = pc.unique(column)
-        self.texts = trimmed(self.written)
+        self.trimmed = trimmed(self.written)
+        self.texts = _unguarded(self.trimmed)
         self.missing = among(self.texts, missing)
 
     @cached_property
@@ -42,6 +50,25 @@ class Distinct:
 
 def trimmed(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim(texts, _SPACES + INVISIBLE)
+
+
+def unguarded_cell(cell: str) -> str:
+    return _GUARDED.sub(r"\1\2\3", cell).strip() if cell.startswith(_GUARDS) else cell
+
+
+def _unguarded(texts: pa.Array) -> pa.Array:
+    starts = first_bytes(pa.chunked_array([texts]))[0].tobytes()
+    if not any(guard.encode() in starts for guard in _GUARDS):
+        return texts
+    return trimmed(pc.replace_substring_regex(texts, _GUARDED.pattern, r"\1\2\3"))
+
+
+def holding(texts: pa.Array, marks: str) -> Mask:
+    """Which texts have any of these characters."""
+    found = np.zeros(len(texts), bool)
+    for mark in marks:
+        found |= np.asarray(pc.match_substring(texts, mark))
+    return found
 
 
 def among(texts: pa.Array, words: Iterable[str]) -> Mask:

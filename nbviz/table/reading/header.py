@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbviz.errors import InputError, Note, remedy
+from nbviz.table.dates import is_date
 from nbviz.table.durations import is_duration
 from nbviz.table.names import loosely
-from nbviz.table.reading.dates import is_date
+from nbviz.table.reading.distinct import unguarded_cell
 from nbviz.table.reading.fields import Record
+from nbviz.table.reading.ledger import is_entry
 from nbviz.table.reading.numbers import is_number
 from nbviz.table.schema import MISSING_WORDS, Schema
 from nbviz.wording import counted, listed
@@ -26,7 +28,6 @@ _EVIDENCE_COLUMNS = 100
 _COMMENT = ("#", "//", "%", "```")
 _GAPS = MISSING_WORDS | {"", "?"}
 _NO_UNIT = re.compile(r"[-–—:=]*|[(\[].*[)\]]|units?|单位", re.IGNORECASE)
-_RULE = re.compile(r":?[-=]{3,}:?")
 # A question, an import code, a type or a role.
 _DESCRIPTION = re.compile(
     r".*[?？]|\{.*\}|q(id)?\d+\w*|<\w+>|(u?int|float|(var)?char)[\d()]*|integer|double|real|number"
@@ -60,7 +61,7 @@ def find_header(head: list[Record], header_row: int | None, schema: Schema) -> H
         )
     if not kept:
         raise InputError("The file is empty: it has no cells. Export the table again.")
-    rows = [[cell.strip() for cell in record.cells] for record in kept]
+    rows = [[unguarded_cell(cell.strip()) for cell in record.cells] for record in kept]
     at = 0 if header_row else None
     if header_row is None:
         at = _named_row(rows, schema)
@@ -98,6 +99,12 @@ def find_header(head: list[Record], header_row: int | None, schema: Schema) -> H
 def is_seldom(copies: int, rows: int) -> bool:
     """Whether copies of the first row are few enough to be headers of files joined together."""
     return copies <= max(rows // 10, 1)
+
+
+def is_rule(row: Row) -> bool:
+    """Whether it is a line drawn across a listing, such as -----+-----."""
+    drawn = any(stroke * 3 in cell for cell in row for stroke in "-=")
+    return drawn and not "".join(row).strip("-=+:| ")
 
 
 def _named_row(rows: list[Row], schema: Schema) -> int | None:
@@ -182,7 +189,7 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     numeric, words = [], []
     for at in sorted({*range(len(row))[:half], *range(len(row))[-half:]}):
         values = [r[at] for r in below if at < len(r) and r[at].lower() not in _GAPS]
-        known = {value: _is_measure(value) for value in set(values)}
+        known = {value: is_measure(value) for value in set(values)}
         measures = [known[value] for value in values]
         # Rows that describe the columns may still stand above the numbers.
         start = measures.index(True) if any(measures[:_MOST_DESCRIPTIONS]) else 0
@@ -194,12 +201,12 @@ def _evidence(row: Row, below: list[Row]) -> tuple[Row, list[tuple[str, Row]]]:
     return numeric, words
 
 
-def _is_measure(cell: str) -> bool:
-    return is_number(cell) or is_date(cell) or is_duration(cell)
+def is_measure(cell: str) -> bool:
+    return is_number(cell) or is_entry(cell) or is_date(cell) or is_duration(cell)
 
 
 def _is_name(cell: str) -> bool:
-    return cell.lower() not in _GAPS and not _is_measure(cell)
+    return cell.lower() not in _GAPS and not is_measure(cell)
 
 
 def _names_numbers(row: Row, below: list[Row]) -> bool:
@@ -218,7 +225,7 @@ def _is_data(row: Row, below: list[Row]) -> bool:
         return False
     categories = [(c, values) for c, values in words if c and 2 * len(set(values)) <= len(values)]
     recurring = sum(cell in values for cell, values in words if cell)
-    measures = [cell for cell in numeric if _is_measure(cell)]
+    measures = [cell for cell in numeric if is_measure(cell)]
     if measures:
         return bool(recurring) or not _labels(measures, bool(categories), bool(words))
     others = [cell for cell, values in words if cell and cell not in values]
@@ -252,7 +259,7 @@ def _describes(row: Row, below: list[Row]) -> bool:
     numeric, words = _evidence(row, below)
     if _is_units(row, numeric, words):
         return True
-    if any(map(_is_measure, row)) or not below:
+    if any(map(is_measure, row)) or not below:
         return False
     words = [(cell, values) for cell, values in words if cell.lower() not in _GAPS]
     if any(cell in values for cell, values in words):
@@ -267,9 +274,9 @@ def _describes(row: Row, below: list[Row]) -> bool:
 
 
 def _is_units(row: Row, numeric: Row, words: list[tuple[str, Row]]) -> bool:
-    if all(_RULE.fullmatch(cell) for cell in row if cell):
+    if is_rule(row):
         return True
-    if not numeric or any(map(_is_measure, numeric)):
+    if not numeric or any(map(is_measure, numeric)):
         return False
     if any(cell in values for cell, values in words):
         return False

@@ -11,6 +11,7 @@ from nbviz.table.names import loosely
 
 # What a cell that shows 35% is read as: 35 in "points", and 0.35 as a "share".
 Percent = Literal["points", "share"]
+Side = Literal["debit", "credit"]
 Value = TypeVar("Value")
 
 
@@ -21,6 +22,8 @@ class Notation:
     separator: str | None = None
     decimal: str | None = None  # Only if the file or the user settled it.
     day_first: tuple[tuple[str, bool], ...] = ()
+    first_year: tuple[tuple[str, int], ...] = ()  # Of the hundred that two-digit years lie in.
+    negative: tuple[tuple[str, Side], ...] = ()  # The side of a ledger that lies below 0.
     percent: tuple[tuple[str, Percent], ...] = ()
     gap_words: tuple[str, ...] = ()  # Such as "NA", where it is missing among words too.
     kept_words: tuple[tuple[str, str], ...] = ()  # Such as "NA", where it is Namibia.
@@ -44,6 +47,8 @@ class Known:
         notation = replace(
             self.notation,
             day_first=renamed(self.notation.day_first, names),
+            first_year=renamed(self.notation.first_year, names),
+            negative=renamed(self.notation.negative, names),
             kept_words=renamed(self.notation.kept_words, names),
         )
         return replace(self, notation=notation, flags=flags)

@@ -18,6 +18,10 @@ class ColumnNotes:
     def count(self, kind: str, column: str, count: Count) -> None:
         self._by_kind.setdefault(kind, []).append(count.note(column))
 
+    def extend(self, other: "ColumnNotes") -> None:
+        for kind, notes in other._by_kind.items():
+            self._by_kind.setdefault(kind, []).extend(notes)
+
     def notes(self) -> list[Note]:
         notes = []
         for alike in self._by_kind.values():

@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.arrays import Floats, Mask
+from nbviz.table.reading.distinct import Distinct, holding
 from nbviz.table.reading.grid import TEXT, Cells
+from nbviz.table.reading.ledger import Entries
 from nbviz.table.reading.notation import Percent
 
 _SAMPLE_CELLS = 20_000
@@ -26,8 +28,9 @@ _BEFORE = (
 _AFTER = r" ?\+| (?i:(?:or|and) (?:more|less|fewer|over|under|above|below|older|up))|及?以[上下]"
 _SHAPE = (
     rf"^(?P<before>{_BEFORE}|)(?P<open>\(?)(?P<sign>[-+]?) ?"
-    rf"(?P<currency>{_CURRENCY}|) ?(?P<late_sign>[-+]?)"
+    rf"(?P<currency>{_CURRENCY}|) ?(?P<late_sign>[-+(]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>(?:[eE][-+]?[0-9]+)?)"
+    r"(?P<early_close>(?: ?-|\))?)"
     rf"(?P<unit>(?: ?(?:{_CURRENCY}|{_UNITS})| [A-Za-zμ°][A-Za-zł/]{{0,9}}[23]?)?)"
     rf"(?P<close>[-)]?)(?P<after>{_AFTER}|)$"
 )
@@ -69,8 +72,8 @@ def guess_decimal(columns: list[Cells]) -> str | None:
     """The decimal mark that most of the first cells leave no doubt about."""
     rows = max(_SAMPLE_CELLS // max(len(columns), 1), 5)
     chunks = [chunk for column in columns for chunk in column.slice(0, rows).chunks]
-    texts = pc.utf8_trim_whitespace(pc.unique(pa.chunked_array(chunks, TEXT)))
-    digits = _parts(texts.filter(matching(texts, "[.,]")))["digits"]
+    texts = Distinct(pa.chunked_array(chunks, TEXT), ()).texts
+    digits = _parts(Entries(texts.filter(holding(texts, ".,"))).amounts)["digits"]
     return _likelier({mark: matching(digits, pattern) for mark, pattern in _WRITTEN.items()})
 
 
@@ -78,31 +81,28 @@ def parse_numbers(texts: pa.Array, counts: Floats, mark: str, *, forced: bool) -
     """Read distinct, trimmed cells. Unless `forced`, `mark` only settles what they leave open."""
     parts = _parts(texts)
     digits = parts["digits"]
-    present = ~_equal(digits, "") & (_equal(parts["open"], "(") == _equal(parts["close"], ")"))
+    opening = _joined(parts["open"], parts["sign"], parts["late_sign"])
+    closing = _joined(parts["early_close"], parts["close"])
+    present = ~_equal(digits, "") & (holding(opening, "(") == holding(closing, ")"))
     fits = {sign: matching(digits, pattern) & present for sign, pattern in _WRITTEN.items()}
     evident = mark if forced else _likelier(fits)
     mark = evident or mark
     values = np.full(len(texts), np.nan)
     for tried in [mark] if forced else [_other(mark), mark]:
         bare = pc.replace_substring_regex(digits.filter(fits[tried]), f"[{_other(tried)}' ]", "")
-        written = pc.binary_join_element_wise(
-            pc.replace_substring(bare, ",", "."),
-            parts["power"].filter(fits[tried]),
-            pa.scalar("", TEXT),
-        )
+        written = _joined(pc.replace_substring(bare, ",", "."), parts["power"].filter(fits[tried]))
         values[fits[tried]] = pc.cast(written, pa.float64()).to_numpy()
-    minus = _equal(parts["sign"], "-") | _equal(parts["late_sign"], "-")
-    values[minus | ~_equal(parts["close"], "")] *= -1
+    values[holding(opening, "-") | ~_equal(closing, "")] *= -1
     units, percent = _settle_units(parts, values, counts)
     infinite = matching(texts, _INFINITY)
-    values[infinite] = np.where(matching(texts.filter(infinite), "^-"), -np.inf, np.inf)
-    either = np.flatnonzero(fits["."] & fits[","] & matching(digits, "[.,]"))
+    values[infinite] = np.where(holding(texts.filter(infinite), "-"), -np.inf, np.inf)
+    either = np.flatnonzero(fits["."] & fits[","] & holding(digits, ".,"))
     return Numbers(
         values,
         mark,
         ~(_equal(parts["before"], "") & _equal(parts["after"], "") | np.isnan(values)),
         units,
-        grouped=bool((fits[mark] & matching(digits, f"[{_other(mark)}' ]")).any()),
+        grouped=bool((fits[mark] & holding(digits, f"{_other(mark)}' ")).any()),
         ambiguous=texts[int(either[0])].as_py() if len(either) and not evident else None,
         percent=percent,
     )
@@ -112,7 +112,7 @@ def _settle_units(
     parts: dict[str, pa.Array], values: Floats, counts: Floats
 ) -> tuple[tuple[str, ...], Percent | None]:
     """The column's units, commonest first. A number before some other word becomes NaN."""
-    joined = pc.binary_join_element_wise(parts["currency"], parts["unit"], pa.scalar("", TEXT))
+    joined = _joined(parts["currency"], parts["unit"])
     encoded = pc.utf8_trim_whitespace(joined).dictionary_encode()
     codes, names = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
     weights = np.bincount(codes, counts * ~np.isnan(values), len(names))
@@ -155,6 +155,10 @@ def _likelier(fits: dict[str, Mask]) -> str | None:
 
 def _other(mark: str) -> str:
     return "," if mark == "." else "."
+
+
+def _joined(*parts: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(*parts, pa.scalar("", TEXT))
 
 
 def _equal(texts: pa.Array, value: str) -> Mask:

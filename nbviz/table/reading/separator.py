@@ -9,6 +9,7 @@ from collections import Counter
 
 from nbviz.table.names import loosely
 from nbviz.table.reading.fields import NO_SEPARATOR, records
+from nbviz.table.reading.header import is_rule
 from nbviz.table.reading.numbers import is_number
 from nbviz.table.schema import MISSING_WORDS, Schema
 
@@ -21,7 +22,7 @@ _GAPS = MISSING_WORDS | {"?"}
 
 def guess_separator(lines: list[str], schema: Schema) -> str:
     """The mark that splits most lines into the same number of cells, if any does."""
-    lines = [line for line in lines if line.strip() and not _COMMENT.match(line)] or lines
+    lines = list(filter(_may_hold_cells, lines)) or lines
     if not lines:
         return NO_SEPARATOR
     known = loosely(lines[0].strip().strip('"')) in map(loosely, schema)
@@ -32,6 +33,10 @@ def guess_separator(lines: list[str], schema: Schema) -> str:
     if scores[best]:
         return best
     return " " if _spaced(lines) else NO_SEPARATOR
+
+
+def _may_hold_cells(line: str) -> bool:
+    return bool(line.strip()) and not _COMMENT.match(line) and not is_rule([line.strip()])
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:

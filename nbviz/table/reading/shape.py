@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from nbviz.arrays import Ints, Mask
 from nbviz.errors import Count, Note
 from nbviz.table.reading.distinct import among, trimmed
+from nbviz.table.reading.footer import FOOTER, TAIL_ROWS, footer_notes, footer_start
 from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells, Grid, first_bytes
 from nbviz.table.reading.header import is_seldom
 from nbviz.table.reading.numbers import is_number
@@ -24,13 +25,9 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _AVERAGE = re.compile(r"(average|mean|avg|median|count|min|max|平均值?)\s*[:：]?", re.IGNORECASE)
-_FOOTER = re.compile(
-    r"[#*©] |```|(sources?|notes?|totals?|数据来源|来源|备注|注)\s*[:：]|\(?\d+ (rows|records)\b"
-    r"|(generated|exported|printed|created|downloaded)( on| by| at| from|:)|end of |page \d",
-    re.IGNORECASE,
-)
 _NO_NAME = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
-_LONGEST_FOOTER = 10
+_MOST_TOTALS = 10
+_FOOTER_COLUMNS = 20  # The first ones nearly always show that there is no footer.
 
 
 def without_extra_rows(grid: Grid, *, last: bool = True) -> Grid:
@@ -38,6 +35,9 @@ def without_extra_rows(grid: Grid, *, last: bool = True) -> Grid:
     columns, notes = grid.columns, list(grid.notes)
     if not grid.typed_by_hand or len(columns) < 2:
         return grid
+    if last:
+        columns, skipped = _without_footer(columns)
+        notes += skipped
     extras = {"empty row": [""] * len(columns)}
     if any(grid.names):
         extras["repeated header"] = grid.names
@@ -48,7 +48,7 @@ def without_extra_rows(grid: Grid, *, last: bool = True) -> Grid:
             keep[rows] = False
             columns = [column.filter(keep) for column in columns]
             notes.append(Count("Skipped {count}.", what, len(rows)).note(None))
-    for _ in range(_LONGEST_FOOTER if last else 0):
+    for _ in range(_MOST_TOTALS if last else 0):
         label = _closing_label(columns)
         if label is None:
             break
@@ -93,6 +93,17 @@ def is_empty(column: Cells) -> bool:
     return bool(among(trimmed(pc.unique(column)), ALWAYS_MISSING).all())
 
 
+def _without_footer(columns: list[Cells]) -> tuple[list[Cells], list[Note]]:
+    """A footer whose rows are as long as the table's, as a spreadsheet has or saves them."""
+    top = max(len(columns[0]) - TAIL_ROWS, 0)
+    tail = [column.slice(top).to_pylist() for column in columns[:_FOOTER_COLUMNS]]
+    rows = [[cell.strip() for cell in row] for row in zip(*tail, strict=True)]
+    at = footer_start(rows, len(tail))
+    if at == len(rows) or not all(is_empty(column.slice(top + at)) for column in columns[2:]):
+        return columns, []
+    return [column.slice(0, top + at) for column in columns], footer_notes(rows[at:])
+
+
 def _rows_equal(columns: list[Cells], cells: list[str]) -> Ints:
     """The rows that hold just these cells. Each column narrows what the next has to check."""
     first, _ = first_bytes(columns[0])
@@ -131,7 +142,7 @@ def _closing_label(columns: list[Cells]) -> str | None:
     filled = [(at, cell) for at, cell in enumerate(row) if cell not in ("", "-")]
     # A label that is merged over several cells counts once.
     words = list({cell: (at, cell) for at, cell in filled if not is_number(cell)}.values())
-    if len({cell for _, cell in filled}) == 1 and _FOOTER.match(filled[0][1]):
+    if len({cell for _, cell in filled}) == 1 and FOOTER.match(filled[0][1]):
         return str(filled[0][1])
     if not words:
         return ", ".join(row) if 2 <= len(filled) < len(row) and _sums(columns, filled) else None
