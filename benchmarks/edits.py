@@ -9,10 +9,10 @@ from typing import Any
 
 from benchmarks.browser import nbviz_server, opened
 from benchmarks.measure import Ratio, like_credit
-from nbviz.project import archive
 from nbviz.project.files import File
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import settle
+from nbviz.storage import archive
 from tests.driving import launch_chromium
 
 VALUES = ["2", "3", "4", "5", "6", "7", "8"]  # None comes twice, so no result is cached.

@@ -26,7 +26,7 @@ from benchmarks.measure import (
     words,
 )
 from nbviz import NaiveBayes, cross_validate, read_table, smoothing_curve
-from nbviz.model.tuned import MOST_PAIRS
+from nbviz.model.search import MOST_PAIRS
 
 
 def model() -> NaiveBayes:

@@ -7,12 +7,12 @@ import pandas as pd
 
 from app import PAGES
 from benchmarks.measure import ROWS, Ratio, documents, labels, mixed, timed
-from nbviz.project import archive
 from nbviz.project.files import File
 from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.project.workspace import build
 from nbviz.report.document import render
 from nbviz.report.sections import available
+from nbviz.storage import archive
 from tests.headless import panel_of, run_page
 
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {

@@ -16,7 +16,7 @@ from pyarrow import csv, parquet
 
 from benchmarks.measure import ROWS, Ratio, mixed, weights_and_pairs
 from nbviz import NaiveBayes
-from nbviz.model.tuned import MOST_PAIRS
+from nbviz.model.search import MOST_PAIRS
 from nbviz.table.reader import read_chunks
 
 WRITERS = {"csv": csv.CSVWriter, "parquet": parquet.ParquetWriter}

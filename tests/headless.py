@@ -22,8 +22,9 @@ def _script(page, visit):
 
 def run_page(page, source="penguins", **values):
     """`source` is an example's name, a DataFrame or a file's bytes. `values` are as in a link."""
-    from nbviz.project import archive, links
+    from nbviz.project import links
     from nbviz.project.files import File
+    from nbviz.storage import archive
     from nbviz.ui.state.visits import Visit
 
     visit, query = None, {}

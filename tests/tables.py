@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from nbviz.model import saving
+from nbviz.model.keywords import DEFAULTS, keywords_of
+from nbviz.model.saved import Saved
+from nbviz.storage import saved_model
 
 KINDS = {
     "colour": "categorical",
@@ -68,7 +70,7 @@ smoothings = st.sampled_from([0, 0.01, 1, 7.5])
 
 
 def saved_bytes(model):
-    return saving.dumps(saving.Saved.of(model.fitted_model(), model))
+    return saved_model.dumps(Saved(model.fitted_model()))
 
 
 def summary():
@@ -92,3 +94,10 @@ def drifting(rows=600):
     x = random.normal(4 * y * (1 - days / rows) ** 2).round(3)
     day = pd.Timestamp("2022-01-01") + pd.to_timedelta(days, "D")
     return pd.DataFrame({"day": day, "x": x, "kind": random.choice([*"abc"], rows), "label": y})
+
+
+def keywords(recipe):
+    """The estimator's keywords for a recipe, where they are not the default."""
+    return {
+        name: value for name, value in keywords_of(recipe.spec).items() if value != DEFAULTS[name]
+    }

@@ -16,9 +16,9 @@ LAYERS = {
     "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0,
     "table": 1, "likelihoods": 2, "model": 3,
     "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7,
-    "ui": 8, "python": 8, "cli": 9, "commands": 9, "__main__": 9, "__init__": 9,
+    "storage": 8, "ui": 9, "python": 9, "cli": 10, "commands": 10, "__main__": 10, "__init__": 10,
 }  # fmt: skip
-FIRST_USE = {"sklearn": 4, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 8}
+FIRST_USE = {"sklearn": 4, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 9}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "nbviz").rglob("*.py"))
 
 
@@ -35,7 +35,7 @@ def test_a_layer_imports_only_from_itself_and_below():
         (str(path), ".".join(name))
         for path in MODULES
         for name in imports(path)
-        if (LAYERS.get(name[1], 9) if name[0] == "nbviz" else FIRST_USE.get(name[0], 0))
+        if (LAYERS.get(name[1], 10) if name[0] == "nbviz" else FIRST_USE.get(name[0], 0))
         > LAYERS[Path(path.parts[1]).stem]
     ]
     assert upward == []

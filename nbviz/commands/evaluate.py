@@ -27,11 +27,11 @@ def run(options: Namespace) -> None:
         *(Note(None, caveat) for caveat in caveats if caveat),
     ]
     summary, lines = _summary(work), list(_lines(work))
-    if work.search and work.model.tuned:
+    if work.search:
         from nbviz.project.tuning import before_tuning, price_of_a_scorecard
 
         before = before_tuning(work)
-        sentences = [*work.model.tuned.summary, *filter(None, [price_of_a_scorecard(work)])]
+        sentences = [*work.search.summary, *filter(None, [price_of_a_scorecard(work)])]
         summary["tuning"] = {"summary": sentences, "untuned": _figures(before)}
         lines += [
             "",

@@ -7,11 +7,11 @@ from pathlib import Path
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.export.sql.dialects import DEFAULT
-from nbviz.model.saving import is_saved_model
-from nbviz.project import archive
 from nbviz.project.exporting import sql_of, workbook_of
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
+from nbviz.storage import archive
+from nbviz.storage.saved_model import is_saved_model
 from nbviz.table.atomic import replacing
 
 _FOR_SQL = ("dialect", "table", "schema", "keep")

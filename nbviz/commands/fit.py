@@ -11,7 +11,7 @@ from nbviz.commands.inputs import (
     require_table,
     tell,
 )
-from nbviz.model import saving
+from nbviz.storage import saved_model
 from nbviz.wording import counted
 
 
@@ -23,7 +23,7 @@ def run(options: Namespace) -> None:
         saved = work.saved
     else:
         saved = fit_file(options)
-    saving.write(saved, options.output)
+    saved_model.write(saved, options.output)
     model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")
     features = counted(len(model.used), "feature")

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,32 +13,33 @@ from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows
-from nbviz.model.kinds import named_kinds
+from nbviz.model.keywords import columns_listed, with_keywords
 from nbviz.model.roles import Roles
-from nbviz.model.saving import Reading, Saved, dumps, is_saved_model, loads
-from nbviz.model.settings import Arguments
-from nbviz.model.shaping import checked_dates
+from nbviz.model.saved import Reading, Saved
+from nbviz.model.spec import Spec
 from nbviz.model.training import Training, require_classes
-from nbviz.project import archive, caches, changes
-from nbviz.project.estimating import labelled_rows
+from nbviz.project import caches, changes
+from nbviz.project.estimating import rows_of
 from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, settle, take_step
+from nbviz.storage import archive
+from nbviz.storage.saved_model import is_saved_model
 from nbviz.table.conditions import rows_where, split_list, typed_condition
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
-from nbviz.table.target import find_column
+from nbviz.table.target import find_column, sorted_classes
 from nbviz.wording import listed
 
 _ONE_WAY_TO_SPLIT = "Folds can follow --copies, --group or --time, but only one of them."
 
 
-def model_arguments(options: Namespace) -> dict[str, Any]:
-    """Those of the model's arguments that were given."""
+def keywords(options: Namespace) -> dict[str, Any]:
+    """The estimator's keywords for the flags that were given."""
     kinds = dict(options.kind) if options.kind else None
     arguments = {
         "family": options.family,
@@ -141,15 +142,14 @@ def _with_arguments(project: Project, recipe: Recipe, options: Namespace) -> Rec
 
     Their columns are checked here, since a recipe passes over those that it does not find.
     """
-    arguments, parsed = model_arguments(options), caches.parsed(project, recipe.read)
-    dates, kinds = arguments.pop("dates", ()), arguments.pop("kinds", {})
+    given, parsed = keywords(options), caches.parsed(project, recipe.read)
+    dates, kinds = given.pop("dates", ()), given.pop("kinds", {})
     if parsed.table is not None:
-        dates = checked_dates(dates, Vocabulary(parsed.table.frame.columns))
-    recipe = recipe.but(**arguments, dates=list(dict.fromkeys([*recipe.dates, *dates])) or None)
-    if (rows := labelled_rows(parsed, recipe)[1]) is not None:
-        checked_dates(dates, rows.features.names)  # The target is not among these.
-        kinds = named_kinds(rows.features.names, kinds)
-    return recipe.but(kinds=recipe.arguments.get("kinds", {}) | kinds or None)
+        dates = columns_listed(dates, Vocabulary(parsed.table.frame.columns), "dates")
+    recipe = recipe.but(**given, dates=[*recipe.dates, *dates])
+    if (rows := rows_of(parsed, recipe)) is not None:  # The target is not among its features.
+        kinds = with_keywords(Spec(), {"kinds": kinds, "dates": dates}, rows.features.names).kinds
+    return recipe.but(kinds=recipe.spec.kinds | kinds)
 
 
 def tunes(options: Namespace) -> bool:
@@ -224,9 +224,8 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         work = work_of(options, nested)
         summary = work.model.tuned.summary if work.model.tuned else ()
         tell([*work.notes, *(Note(None, sentence) for sentence in summary)])
-        # As from a file, with the classes in a saved model's order.
-        return loads(dumps(work.saved))
-    arguments = roles(options).switching_off(Arguments(**model_arguments(options)))
+        classes = sorted_classes(work.model.statistics.classes.tolist())
+        return replace(work.saved, model=work.saved.model.in_order(classes))
     model = None
     notes: list[Note] = []
     reading_notes: list[Note] = []
@@ -243,7 +242,7 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
             labels |= dict.fromkeys(labels_of(kept))
             rows += len(kept)
         if len(training):
-            model = add_rows(model, arguments, training)
+            model = add_rows(model, model.spec if model else _spec(options, training), training)
         else:
             notes += training.notes
     framing.require(labels, rows)
@@ -253,7 +252,13 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
     assert model is not None
     tell([*reading_notes, *notes, *model.notes])
     notation = table.notation.with_notes(reading_notes)
-    return Saved.of(model, arguments, {}, _reading(options, notation))
+    return Saved(model, {}, _reading(options, notation))
+
+
+def _spec(options: Namespace, rows: Training) -> Spec:
+    dated = rows.with_dates(columns_listed(options.dates, rows.features.names, "dates"))
+    spec = with_keywords(Spec(), keywords(options), dated.features.names)
+    return roles(options).switching_off(spec)
 
 
 def _reading(options: Namespace, notation: Notation) -> Reading:

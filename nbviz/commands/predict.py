@@ -11,10 +11,11 @@ from nbviz.analysis.decide.drift import Watch, drift_notes
 from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, Remedy, added_up
-from nbviz.model import saving
 from nbviz.model.fitting import adjust
 from nbviz.model.other_rows import Reader
+from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
+from nbviz.storage import saved_model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reader import ReadOptions, read
@@ -98,13 +99,13 @@ def _check(options: Namespace) -> None:
 
 def _model_for(
     options: Namespace,
-) -> tuple[Model, saving.Reading, ReadOptions | None, dict[str, str]]:
+) -> tuple[Model, Reading, ReadOptions | None, dict[str, str]]:
     """Also the flags for reading NEW, unless they were for a table, and a project's matches."""
     if work := inputs.project_of(options, nested=False):
         inputs.tell(work.notes)
         return work.model, work.reading, None, work.pages.share.columns
-    if saving.is_saved_model(inputs.file_start(options.file)):
-        saved = saving.read(options.file)
+    if saved_model.is_saved_model(inputs.file_start(options.file)):
+        saved = saved_model.read(options.file)
         return _adjusted(saved, options), saved.reading, inputs.read_options(options), {}
     if options.target is None:
         raise InputError(
@@ -144,7 +145,7 @@ def _for_new(advice: Remedy | None, flags: ReadOptions | None) -> Remedy | None:
     return replace(advice, advice=f"{advice.advice}, with a model that nbviz fit has saved")
 
 
-def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
+def _adjusted(saved: Saved, options: Namespace) -> Model:
     model, target = saved.model, saved.model.statistics.target
     if inputs.framing_of(options):
         raise InputError("--where, --merge and --positive need the rows. Fit the model with them.")
@@ -162,10 +163,10 @@ def _adjusted(saved: saving.Saved, options: Namespace) -> Model:
         )
     if options.target and not target:
         model = replace(model, statistics=replace(model.statistics, target=options.target))
-    arguments = inputs.model_arguments(options)
-    if "kinds" in arguments:  # They change the kinds as saved, and not those first counted.
-        arguments["kinds"] = {**(saved.arguments.kinds or {}), **arguments["kinds"]}
-    return adjust(model, saved.arguments, arguments)[0]
+    keywords = inputs.keywords(options)
+    if "kinds" in keywords:  # They change the kinds as saved, and not those first counted.
+        keywords["kinds"] = model.spec.kinds | keywords["kinds"]
+    return adjust(model, keywords)
 
 
 def _within(path: str, note: Note) -> str:

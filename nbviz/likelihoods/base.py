@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -26,7 +26,7 @@ CONSTANT = "constant in training"
 WEIGHTLESS = "its weight is 0"
 
 DEFAULT_BINS = 6
-Bins = int | str | tuple[float, ...]
+Bins = int | Literal["supervised"] | tuple[float, ...]
 Random = np.random.Generator
 
 
@@ -144,7 +144,6 @@ class Likelihood(ABC, Generic[Data, Stat]):
     kind: ClassVar[str]
     statistic_type: ClassVar[type[Statistic]]
     counted_as: ClassVar[str] = ""  # Another kind whose statistic this one shares.
-    since: ClassVar[int] = 1  # The first version of the saved format that knows it.
     uses: ClassVar[tuple[str, ...]] = ()  # The settings that change it: smoothing, variance, bins.
     numeric: ClassVar[bool] = False  # Its columns must hold numbers.
     density: ClassVar[bool] = False  # It is a curve over all numbers, and may exceed 1.

@@ -1,6 +1,7 @@
 """Where to cut a histogram into bins. A cut at i puts values[i] at the start of a new bin."""
 
 from itertools import pairwise
+from typing import Final
 
 import numpy as np
 from scipy.special import xlogy
@@ -9,7 +10,7 @@ from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Bins
 from nbviz.likelihoods.histogram import Histogram
 
-SUPERVISED = "supervised"
+SUPERVISED: Final = "supervised"
 
 
 def inner_edges(histogram: Histogram, bins: Bins) -> Floats:

@@ -18,7 +18,6 @@ _VALUES = Vocabulary(["missing", "present"])
 
 class Gap(Categorical):
     kind = "gap"
-    since = 2
 
     @classmethod
     def encode(cls, features: Features, columns: Sequence[str]) -> Codes:

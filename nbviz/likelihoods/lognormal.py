@@ -14,7 +14,6 @@ from nbviz.wording import number
 
 class Lognormal(Restricted[Moments], Gaussian):
     kind = "lognormal"
-    since = 2
     stray = "not above 0"
     bell = line = None  # type: ignore[assignment]  # It is neither in the values themselves.
 

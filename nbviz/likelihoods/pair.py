@@ -79,7 +79,6 @@ class Crosstab:
 class Pair(Lookup[Crossed, Crosstab]):
     kind = "pair"
     statistic_type = Crosstab
-    since = 2
 
     @classmethod
     def encode(

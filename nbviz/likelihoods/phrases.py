@@ -35,7 +35,6 @@ class PhraseTally(Tally):
 class Phrases(Text):
     kind = "phrases"
     statistic_type: ClassVar[type[Tally]] = PhraseTally
-    since = 3
     phrases = True
 
     @classmethod

@@ -17,7 +17,6 @@ from nbviz.wording import exact, number
 class Poisson(Restricted[Moments]):
     kind = "poisson"
     statistic_type = Moments
-    since = 2
     uses = ("smoothing",)
     density = False
     stray = "not a whole number from 0 up"

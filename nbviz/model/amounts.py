@@ -13,6 +13,7 @@ from nbviz.wording import exact
 
 MAX_SETTING = 1e100
 MAX_BINS = 1000
+MAX_WEIGHT = 1e6
 
 
 def amount(value: Any, what: str, *, positive: bool = False) -> float:

@@ -24,7 +24,7 @@ USE_AS_LABEL = remedy("If so, make it a category", "kinds")
 def decide_kinds(
     features: Features,
     family: str,
-    overrides: Mapping[Any, str] | None,
+    named: Mapping[str, str],
     directed: Collection[str] = (),
     dates: Collection[str] = (),
 ) -> tuple[dict[str, str], tuple[Note, ...]]:
@@ -32,10 +32,8 @@ def decide_kinds(
 
     Columns that are `directed` are binned, and the parts of `dates` are categories in any family.
     """
-    if family not in FAMILIES:
-        raise InputError(f"There is no family {listed([family])}. Choose from {listed(FAMILIES)}.")
-    named, notes = named_kinds(features.names, overrides), []
-    chosen = dict.fromkeys(parts_among(features.names.names, dates), "categorical") | named
+    notes = []
+    chosen = dict.fromkeys(parts_among(features.names.names, dates), "categorical") | dict(named)
     for name in (name for name in directed if named.get(name) != IGNORE):
         if holds_words(features, name):
             raise InputError(
@@ -90,35 +88,33 @@ def _note(features: Features, name: str, guess: Guess, guessed: bool) -> Note | 
     return None
 
 
-def named_kinds(columns: Vocabulary, overrides: Mapping[Any, str] | None) -> dict[str, str]:
-    """The user's kinds, checked, under the table's own spelling of each name."""
-    if overrides is None:
-        return {}
-    if not isinstance(overrides, Mapping):
-        raise InputError('kinds must map columns to kinds, such as {"age": "binned"}.')
-    for name, kind in overrides.items():
-        if kind not in KIND_NAMES:
-            raise InputError(
-                f"There is no kind {listed([kind])} for {listed([name])}. "
-                f"Choose from {listed(KIND_NAMES, len(KIND_NAMES))}."
-            )
-    return by_column(columns, overrides, "kind")
+def require_family(family: Any) -> None:
+    if family not in FAMILIES:
+        raise InputError(f"There is no family {listed([family])}. Choose from {listed(FAMILIES)}.")
 
 
-def by_column(columns: Vocabulary, settings: Mapping[Any, Any], what: str) -> dict[str, Any]:
-    """Settings under the names of the columns that they mean. A whole number is also a position."""
-    named = {}
-    for key, setting in settings.items():
-        at = int(columns.match(Vocabulary([spell(key)]))[0])
-        if at < 0 and isinstance(key, int) and 0 <= key < len(columns):
-            at = key
-        if at < 0:
-            raise InputError(
-                f"There is no feature {listed([key])} to set the {what} of. "
-                + suggestion(spell(key), columns.names)
-            )
-        named[columns.names[at]] = setting
-    return named
+def require_kind(kind: Any, column: str = "") -> str:
+    if kind not in KIND_NAMES:
+        whose = f" for {listed([column])}" if column else ""
+        choices = listed(KIND_NAMES, len(KIND_NAMES))
+        raise InputError(f"There is no kind {listed([kind])}{whose}. Choose from {choices}.")
+    return str(kind)
+
+
+def column_named(columns: Vocabulary | None, key: Any, setting: str) -> str:
+    """The column that a user means, as the table spells it. A whole number is also a position."""
+    name = spell(key)
+    if columns is None or name in columns.position:
+        return name
+    at = int(columns.match(Vocabulary([name]))[0])
+    if at < 0 and isinstance(key, int) and 0 <= key < len(columns):
+        at = key
+    if at < 0:
+        raise InputError(
+            f"There is no feature {listed([key])} to set the {setting} of. "
+            + suggestion(name, columns.names)
+        )
+    return columns.names[at]
 
 
 def holds_words(features: Features, name: str) -> bool:

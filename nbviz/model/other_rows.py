@@ -13,7 +13,7 @@ import pandas as pd
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import Count, InputError, Note, remedy
 from nbviz.likelihoods.tally import Tally
-from nbviz.model.saving import Reading
+from nbviz.model.saved import Reading
 from nbviz.model.scorer import Model
 from nbviz.model.training import Training
 from nbviz.table.columns import Column

@@ -5,8 +5,10 @@ from functools import reduce
 from typing import Any
 
 from nbviz.errors import InputError, Note
+from nbviz.model.estimators import Estimator
 from nbviz.model.fitting import settle
-from nbviz.model.settings import Arguments, Settings
+from nbviz.model.settings import Settings
+from nbviz.model.spec import RULE
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
 from nbviz.table.date_parts import with_parts
@@ -22,7 +24,7 @@ def is_partitioned(table: Any) -> bool:
     return hasattr(table, "to_delayed") and hasattr(table, "divisions")
 
 
-def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
+def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
     """The first partition with labelled rows fixes the kinds."""
     from dask.delayed import delayed
 
@@ -39,8 +41,9 @@ def count_partitions(X: Any, y: Any, arguments: Arguments) -> Counted:
             break
     else:
         require_classes(first.classes, first.target)
-    first = first.with_dates(arguments.dates)
-    settings, notes = settle(arguments.undecided(), first)
+    first = estimator.with_dates(first)
+    # The rule for deciding may name classes that are yet to come.
+    settings, notes = settle(estimator.spec_for(first.features.names, first.names, *RULE), first)
     parts = [
         delayed(_count)(*pair, delayed((settings, first.schema), traverse=False)) for pair in pairs
     ]

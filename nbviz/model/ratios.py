@@ -7,7 +7,7 @@ import pandas as pd
 
 from nbviz.arrays import Floats
 from nbviz.errors import InputError, warn
-from nbviz.model.fitting import fitted
+from nbviz.model.estimators import fitted
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, FittedTerm
 from nbviz.table.features import Features

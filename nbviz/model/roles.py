@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from nbviz.errors import InputError, Note, remedy
-from nbviz.model.settings import Arguments
-from nbviz.model.shaping import checked_dates
+from nbviz.model.keywords import columns_listed
+from nbviz.model.spec import Spec
 from nbviz.model.training import Training
 from nbviz.model.units import checked_weights
 from nbviz.table.kinds import IGNORE
@@ -41,11 +41,10 @@ class Roles:
             raise InputError("A column can have only one role: count, group or time.")
         return by_role
 
-    def switching_off(self, arguments: Arguments) -> Arguments:
+    def switching_off(self, spec: Spec) -> Spec:
         """A date that has a role stays among the columns for its parts, but is not used itself."""
         with_role = set(map(loosely, self.given.values()))
-        off = {name: IGNORE for name in arguments.dates or () if loosely(name) in with_role}
-        return arguments.but(kinds={**(arguments.kinds or {}), **off}) if off else arguments
+        return spec.with_kinds({name: IGNORE for name in spec.dates if loosely(name) in with_role})
 
     def applied(self, rows: Training, held_out: bool = True, dates: Any = None) -> Training:
         """Folds deal cases and not rows, so for held-out scores a count repeats its row.
@@ -62,7 +61,7 @@ class Roles:
         if self == Roles():
             return rows
         named = self.columns(rows.features.names.names)
-        leaving = set(named.values()) - set(checked_dates(dates, rows.features.names))
+        leaving = set(named.values()) - set(columns_listed(dates, rows.features.names, "dates"))
         if len(leaving) == len(rows.features.names):
             raise InputError("Every column has a role, so none is left to learn from.")
         by_role = {

@@ -16,10 +16,11 @@ from nbviz.arrays import Floats, Labels
 from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Members
 from nbviz.model.posterior import Verdict, conclude, log_prior
+from nbviz.model.search import Search
 from nbviz.model.settings import Settings
+from nbviz.model.spec import Spec
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
-from nbviz.model.tuned import Tuned
 from nbviz.table.date_parts import unread_dates, with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
@@ -38,17 +39,18 @@ class Model:
     settings: Settings
     terms: Mapping[Term, FittedTerm]
     notes: tuple[Note, ...] = ()
-    tuned: Tuned | None = None
+    tuned: Search | None = None
+    named: frozenset[str] = frozenset()  # The columns whose kinds were given, and not guessed.
 
     @classmethod
     def of(
         cls, statistics: Statistics, settings: Settings, only: Iterable[Term] | None = None
     ) -> "Model":
         """With all the terms of the settings, or `only` some."""
-        has_rows, classes = statistics.class_counts > 0, statistics.names
+        has_rows = statistics.class_counts > 0
         terms = {}
         for term in settings.terms if only is None else only:
-            estimation = settings.estimation(term, classes)
+            estimation = settings.estimation(term)
             if statistics.stated:
                 estimation = replace(
                     estimation, smoothing=0, variance="mle", variance_floor=0, stated=True
@@ -64,6 +66,22 @@ class Model:
     @property
     def kinds(self) -> Mapping[str, str]:
         return self.settings.kinds
+
+    @cached_property
+    def spec(self) -> Spec:
+        """What one would ask for to get this model. A kind that the family guessed is left open."""
+        counted = self.statistics.kinds
+        unnamed = (name for name in self.kinds if name not in self.named)
+        guessed = [name for name in unnamed if self.kinds[name] == counted[name]]
+        return self.settings.spec.with_kinds(dict.fromkeys(guessed))
+
+    def in_order(self, classes: Labels) -> "Model":
+        """The same model, with its classes in another order."""
+        statistics = self.statistics.in_order(classes)
+        if statistics is self.statistics:
+            return self
+        anew = Model.of(statistics, Settings(self.settings.spec, statistics.names))
+        return replace(self, statistics=statistics, settings=anew.settings, terms=anew.terms)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -119,7 +137,7 @@ class Model:
     def log_prior(self) -> Floats:
         settings = self.settings
         if self.statistics.stated:
-            settings = replace(settings, smooth_prior=False)
+            settings = settings.but(smooth_prior=False)
         return log_prior(self.statistics.class_counts, settings)
 
     def names_for(self, features: Features) -> Sequence[str]:
@@ -216,7 +234,7 @@ class Model:
             if len(moving) < len(parts):
                 total += fixed
             for value, logs in zip(batch, total, strict=True):
-                settings = replace(self.settings, smoothing=value)
+                settings = self.settings.but(smoothing=value)
                 yield self.conclude(logs, log_prior(self.statistics.class_counts, settings))
 
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:

@@ -31,7 +31,7 @@ class Tabulator:
         model = self.model
         if model.statistics.stated:
             return np.tile(model.log_prior, (len(self.smoothings), 1))
-        by_smoothing = (replace(model.settings, smoothing=value) for value in self.smoothings)
+        by_smoothing = (model.settings.but(smoothing=value) for value in self.smoothings)
         return np.array(
             [log_prior(model.statistics.class_counts, settings) for settings in by_smoothing]
         )

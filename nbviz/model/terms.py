@@ -54,6 +54,11 @@ class Term:
         return self.columns[0] + GAP if self.is_gap else self.columns[0]
 
     @property
+    def identity(self) -> Any:
+        """Its key, by which a pair is the same whichever of its columns comes first."""
+        return frozenset(self.columns) if self.is_pair else self.key
+
+    @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
         if self.is_pair:
             return Pair

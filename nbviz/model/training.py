@@ -1,6 +1,6 @@
 """Labelled rows, ready to count: the features, and the target as positions among the classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,6 @@ import pandas as pd
 
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
-from nbviz.model.shaping import checked_dates
 from nbviz.model.terms import Encoded
 from nbviz.model.units import Units, checked_weights, light, misaligned, one_each
 from nbviz.table.date_parts import parts_of, with_parts
@@ -87,6 +86,11 @@ class Training:
         return len(self.labels)
 
     @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The classes as words."""
+        return tuple(map(spell, self.classes))
+
+    @cached_property
     def encoded(self) -> Encoded:
         return Encoded(self.features)
 
@@ -112,9 +116,9 @@ class Training:
             return one_each(values, len(self), what)
         return one_each(values, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
 
-    def with_dates(self, dates: Any) -> "Training":
+    def with_dates(self, dates: Collection[str]) -> "Training":
         """The same rows, with the parts of these dates among their features."""
-        columns = checked_dates(dates, self.features.names)
+        columns = [name for name in self.features.names.names if name in dates] if dates else []
         parts = [part for name in columns for part in parts_of(self.features[name])]
         features = with_parts(self.features, parts)
         return self if features is self.features else replace(self, features=features)

@@ -8,10 +8,11 @@ from nbviz.analysis.check.too_good import plain_kinds, suspects_in, too_good
 from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
 from nbviz.errors import InputError
-from nbviz.model.tuned import Score
+from nbviz.model.search import Score, Search
+from nbviz.model.spec import Spec
 from nbviz.project.history import Step
 from nbviz.project.project import Project
-from nbviz.project.workspace import Workspace, build
+from nbviz.project.workspace import Workspace, build, of_model, of_rows
 
 
 def score_of(project: Project, step: Step, *measures: str) -> Score | None:
@@ -25,19 +26,23 @@ def score_of(project: Project, step: Step, *measures: str) -> Score | None:
 
 
 def suspects(work: Workspace) -> Suspects:
-    kinds, counted = plain_kinds(work.model.settings), bool(work.recipe.count)
-    key = ("suspects", tuple(kinds.items()))
-    return work.of_rows(key, lambda: suspects_in(work.plain_folds, kinds, counted))
+    return _suspects(work, plain_kinds(work.model.settings))
 
 
+@of_rows()
+def _suspects(work: Workspace, kinds: dict[str, str]) -> Suspects:
+    return suspects_in(work.plain_folds, kinds, bool(work.recipe.count))
+
+
+@of_model()
 def doubts(work: Workspace) -> list[Finding]:
     """Why the score may be too good to be true, worst first."""
-    case = Case(work.model, work.held_out, suspects(work))
-    return work.of_model("too good", lambda: too_good(case))
+    return too_good(Case(work.model, work.held_out, suspects(work)))
 
 
+@of_model()
 def missed_class(work: Workspace) -> str:
-    return work.of_model("missed", lambda: mostly_missed(work.held_out, work.model.names))
+    return mostly_missed(work.held_out, work.model.names)
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,15 @@ def last_step(work: Workspace) -> LastStep:
     label = work.project.history.now.label if earlier else ""
     before, after = (earlier or work).held_out, work.held_out
     repriced = bool(after.costs) and (before.costs, before.priors) != (after.costs, after.priors)
-    key = ("effect", (earlier or work).model_key, measure)
-    return LastStep(
-        label, before, work.of_model(key, lambda: effect_of(before, after, measure)), repriced
-    )
+    recipe = (earlier or work).recipe
+    return LastStep(label, before, _effect(work, recipe.spec, recipe.tuned, measure), repriced)
+
+
+@of_model()
+def _effect(work: Workspace, spec: Spec, search: Search | None, measure: str) -> Effect:
+    """Of the change from an earlier spec and its search, on the same rows."""
+    earlier = build(work.project, work.recipe.but(spec=spec, tuned=search))
+    return effect_of(earlier.held_out, work.held_out, measure)
 
 
 def _a_step_back(work: Workspace) -> Workspace | None:

@@ -5,8 +5,9 @@ They load scikit-learn, so they are apart from regions.py, which the first page 
 
 from nbviz.analysis.regions.boundaries import Sample
 from nbviz.project.regions import Layout
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_model
 
 
+@of_model()
 def sample_of(work: Workspace, layout: Layout) -> Sample:
-    return work.of_model(("grid sample", layout), lambda: Sample(layout.grid(work), work.model))
+    return Sample(layout.grid(work), work.model)

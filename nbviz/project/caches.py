@@ -3,16 +3,19 @@
 import gc
 import threading
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cachetools import Cache, LRUCache, TTLCache, cached
 
 from nbviz.errors import InputError
-from nbviz.model import saving
 from nbviz.model.other_rows import Reader
+from nbviz.model.saved import Saved
+from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.table.reader import ReadOptions, Table, read
+from nbviz.table.target import in_reading_order
 
 HOURS = 12
 MAX_TABLES = 12
@@ -22,6 +25,7 @@ _RESULT_ROWS, _FEWEST_RESULTS, _MOST_RESULTS = 5_000_000, 16, 128
 _WORTH_COLLECTING = 1_000_000  # Bytes.
 
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 
 class Memo:
@@ -42,8 +46,32 @@ class Parsed:
     """A table, a saved model or neither, and the results that leave memory together with it."""
 
     table: Table | None = None
-    saved: saving.Saved | None = None
+    saved: Saved | None = None
     results: Memo = field(default_factory=lambda: Memo(LRUCache(_MOST_RESULTS)))
+
+
+def key_of(value: Any) -> Hashable:
+    """Arguments as a cache's key. Lists and dicts count by what is in them, and True is not 1."""
+    if isinstance(value, File):
+        return value.digest  # A key must not keep the content in memory.
+    if isinstance(value, dict):
+        return dict, tuple((name, key_of(part)) for name, part in value.items())
+    if isinstance(value, list | tuple):
+        return tuple(map(key_of, value))
+    return (bool, value) if isinstance(value, bool) else value
+
+
+def with_its_table(
+    function: Callable[Concatenate[Parsed, Arguments], Result],
+) -> Callable[Concatenate[Parsed, Arguments], Result]:
+    """Keeps a function's results with a parsed table, under the function's other arguments."""
+
+    @wraps(function)
+    def keeping(table: Parsed, /, *given: Arguments.args, **named: Arguments.kwargs) -> Result:
+        key = (function, key_of(given), key_of(named))
+        return table.results.get(key, lambda: function(table, *given, **named))
+
+    return keeping
 
 
 def _size(held: Parsed) -> int:
@@ -74,7 +102,10 @@ def parsed(project: Project, fields: Mapping[str, Any]) -> Parsed:
     options = read_options(fields)
 
     def parse() -> Parsed:
-        saved = saving.loads(model.content).in_reading_order() if model else None
+        saved = model.saved if model else None
+        if saved:
+            classes = in_reading_order(saved.model.statistics.classes)
+            saved = replace(saved, model=saved.model.in_order(classes))
         if table is None:
             return Parsed(saved=saved)
         if len(table.content) > _WORTH_COLLECTING and _PARSED.cache:

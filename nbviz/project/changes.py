@@ -3,36 +3,26 @@
 Going back to one brings back what was last used with it.
 """
 
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from nbviz.errors import InputError
-from nbviz.likelihoods.gap import GAP
-from nbviz.model.chosen import SEARCHED
+from nbviz.model.spec import OF_THE_CLASSES, OF_THE_TABLE, SEARCHED, WEIGHTING, Spec
 from nbviz.model.training import Training
-from nbviz.model.weighting import pair_items, weight_items
 from nbviz.project import caches
-from nbviz.project.estimating import labelled_rows
+from nbviz.project.estimating import rows_of
 from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.project.untuning import untuned
 from nbviz.project.workspace import build
 from nbviz.table.framing import Framing
 from nbviz.table.kinds import IGNORE
-from nbviz.table.names import spell
 from nbviz.table.target import looks_continuous
 
 DEFAULT_CUT = 2
-_BY_CLASS = ("priors", "costs", "threshold")
-# What suits certain kinds and classes, and no others.
-_FITTED = ("weights", "pairs", "cap")
-_OF_THE_CLASSES = (*_BY_CLASS, "monotone", "temperature", *_FITTED)
-_OF_THE_COLUMNS = ("kinds", "pool", "dates")
-_OF_A_SEARCH = (*SEARCHED, "tuned", "picked", "optimistic")
 
 
 def for_target(project: Project, target: str) -> Recipe:
@@ -48,29 +38,26 @@ def for_target(project: Project, target: str) -> Recipe:
 def for_cut(project: Project, cut: int | None) -> Recipe:
     now = project.recipe
     earlier = project.history.latest(target=now.target, cut=cut)
-    fresh = _untuned(project).but(merge=None, positive=None, **dict.fromkeys(_OF_THE_CLASSES))
+    fresh = _untuned(project)
+    fresh = fresh.but(merge=None, positive=None, spec=fresh.spec.without(OF_THE_CLASSES))
     return (earlier or fresh).but(read=now.read, cut=cut)
 
 
 def for_framing(project: Project, framing: Framing) -> Recipe:
     """The settings stay as long as the classes do, under any name, and come back with them.
 
-    So does auto-tune's record, whose digest tells whether its score still holds.
+    So does auto-tune's search, which is repeated on the new rows.
     """
     now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
     new = now.but(**framing.to_json())
-    before, after = (labelled_rows(parsed, recipe)[1] for recipe in (now, new))
+    before, after = (rows_of(parsed, recipe) for recipe in (now, new))
     if before and after and before.classes.tolist() == after.classes.tolist():
         return new
     if before and after and now.where == new.where and (names := _renaming(before, after)):
-        named = {setting: _renamed(now.arguments.get(setting), names) for setting in _BY_CLASS}
-        directions = {
-            column: names.get(favoured, favoured)
-            for column, favoured in now.arguments.get("monotone", {}).items()
-        }
-        return new.but(**named, monotone=directions or None, tuned=_renamed_record(now, names))
+        search = now.tuned and now.tuned.with_classes_renamed(names)
+        return new.but(spec=now.spec.with_classes_renamed(names), tuned=search)
     earlier = _latest_like(project, new, family=now.family) or Recipe()
-    return _bringing_back(_untuned(project).but(**framing.to_json()), earlier, _OF_THE_CLASSES)
+    return _bringing_back(_untuned(project).but(**framing.to_json()), earlier, OF_THE_CLASSES)
 
 
 def _untuned(project: Project) -> Recipe:
@@ -78,23 +65,13 @@ def _untuned(project: Project) -> Recipe:
     return untuned(build(project)) if project.recipe.tuned else project.recipe
 
 
-def _bringing_back(recipe: Recipe, earlier: Recipe, names: Iterable[str]) -> Recipe:
+def _bringing_back(recipe: Recipe, earlier: Recipe, settings: Collection[str]) -> Recipe:
     """These settings as they were, and a search together with all that it chose."""
-    then = earlier.flat()
+    if earlier.tuned:
+        spec = recipe.spec.taking([*settings, *SEARCHED], earlier.spec)
+        return recipe.but(spec=spec, tuned=earlier.tuned, picked=earlier.picked)
     picked = list(dict.fromkeys([*recipe.picked, *earlier.picked]))
-    changes = {"picked": picked, "optimistic": recipe.optimistic or earlier.optimistic}
-    names = [*names, *_OF_A_SEARCH] if earlier.tuned else names
-    return recipe.but(**changes | {name: then.get(name) for name in names})
-
-
-def _renamed_record(recipe: Recipe, names: dict[str, str]) -> dict[str, Any] | None:
-    """A search names a class in each direction."""
-    record = deepcopy(recipe.tuned)
-    for search in ((record or {}).get(name) for name in ("search", "best")):
-        for chosen in (search["start"], search["result"]) if search else ():
-            for column, favoured in chosen.get("monotone", {}).items():
-                chosen["monotone"][column] = names.get(favoured, favoured)
-    return record
+    return recipe.but(spec=recipe.spec.taking(settings, earlier.spec), picked=picked)
 
 
 def _renaming(before: Training, after: Training) -> dict[str, str]:
@@ -105,20 +82,16 @@ def _renaming(before: Training, after: Training) -> dict[str, str]:
     moves = np.unique(before.labels.astype(np.intp) * size + after.labels)
     if len(moves) != size:
         return {}
-    return {spell(before.classes[at // size]): spell(after.classes[at % size]) for at in moves}
-
-
-def _renamed(setting: Any, names: dict[str, str]) -> Any:
-    if not isinstance(setting, dict):
-        return setting
-    return {names.get(name, name): _renamed(value, names) for name, value in setting.items()}
+    return {before.names[at // size]: after.names[at % size] for at in moves}
 
 
 def cleared(before: Recipe, after: Recipe) -> list[str]:
     """The settings of the classes that a change has taken away."""
-    return [
-        name for name in _OF_THE_CLASSES if name in before.arguments and name not in after.arguments
-    ]
+
+    def has(recipe: Recipe, setting: str) -> bool:
+        return recipe.spec.without([setting]) != recipe.spec
+
+    return [name for name in OF_THE_CLASSES if has(before, name) and not has(after, name)]
 
 
 def _latest_like(project: Project, recipe: Recipe, **more: Any) -> Recipe | None:
@@ -130,16 +103,14 @@ def for_family(project: Project, family: str) -> Recipe:
     """A new family sets every kind anew, but what was switched off stays off."""
     now = _untuned(project)
     if same := _latest_like(project, now, family=family):
-        back = _bringing_back(now.but(family=family), same, ("kinds", *_FITTED))
+        back = _bringing_back(now.but(family=family), same, ("kind", *WEIGHTING))
         # The user's directions hold in every family, beside any that a search chose in this one.
-        directions = back.arguments.get("monotone", {}) | now.arguments.get("monotone", {})
-        return back.but(monotone=directions or None)
+        return back.but(spec=back.spec.with_each("direction", now.spec.by_column("direction")))
     if earlier := project.history.latest(target=now.target, family=family):
-        kinds = untuned(build(project, earlier)).arguments.get("kinds")
+        kinds = untuned(build(project, earlier)).spec.kinds
     else:
-        named = now.arguments.get("kinds", {})
-        kinds = {name: kind for name, kind in named.items() if kind == IGNORE} or None
-    return now.but(family=family, kinds=kinds, **dict.fromkeys(_FITTED))
+        kinds = {name: kind for name, kind in now.spec.kinds.items() if kind == IGNORE}
+    return now.but(spec=now.spec.without(WEIGHTING), family=family, kinds=kinds)
 
 
 def for_role(project: Project, role: str, column: str | None) -> Recipe:
@@ -149,17 +120,7 @@ def for_role(project: Project, role: str, column: str | None) -> Recipe:
     roles = {
         other: None for other, name in asdict(now.roles).items() if name == column or other == rival
     }
-    weights = [
-        [key, weight]
-        for key, weight in weight_items(now.arguments.get("weights"))
-        if column not in ([key, key.removesuffix(GAP)] if isinstance(key, str) else key)
-    ]
-    pairs = [item for item in pair_items(now.arguments.get("pairs")) if column not in item[0]]
-    gaps = [name for name in now.arguments.get("gaps", ()) if name != column]
-    left = now.but(
-        weights=weights or None, pairs=pairs or None, copies=None if rival else now.copies
-    )
-    return left.but(gaps=gaps or None, **roles | {role: column})
+    return now.but(copies=None if rival else now.copies, **roles | {role: column})
 
 
 def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
@@ -182,7 +143,4 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
 
 def _afresh(now: Recipe) -> Recipe:
     """Only what describes the columns holds for another target."""
-    fresh = Recipe(now.read, earlier_rules=now.earlier_rules)
-    return fresh.but(
-        family=now.family, **{name: now.arguments.get(name) for name in _OF_THE_COLUMNS}
-    )
+    return Recipe(now.read, spec=Spec().taking(OF_THE_TABLE, now.spec), tokeniser=now.tokeniser)

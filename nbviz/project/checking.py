@@ -3,11 +3,13 @@
 from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.project.assessing import suspects
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_model
 
 
 def checked(work: Workspace, progress: Progress = unwatched) -> Checkup:
-    held_out, full = work.held_out, work.pages.check.full
-    suspected = suspects(work)
-    key = ("checkup", full)
-    return work.of_model(key, lambda: checkup(work.model, held_out, full, progress, suspected))
+    return _checkup(work, work.pages.check.full, progress=progress)
+
+
+@of_model()
+def _checkup(work: Workspace, full: bool, *, progress: Progress) -> Checkup:
+    return checkup(work.model, work.held_out, full, progress, suspects(work))

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, held_out_logistic
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import Progress, first_look, sample, unwatched
+from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
 from nbviz.model.other_rows import MATCH_BY_HAND
+from nbviz.model.posterior import Verdict
+from nbviz.model.settings import Settings
+from nbviz.model.spec import Spec
 from nbviz.model.training import Training
+from nbviz.project.files import File
 from nbviz.project.new_rows import OtherFile
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_model, of_rows
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.wording import listed
@@ -39,33 +45,54 @@ def setup_of(work: Workspace) -> Setup:
 
 
 def first_folds(work: Workspace) -> tuple[Folds, str]:
+    return _first_look(work, _kinds_alone(work))
+
+
+def _kinds_alone(work: Workspace) -> Settings:
+    """The model's kinds and priors, which are all that a rival takes from it."""
     settings = work.model.settings
-    key = ("first look", tuple(settings.kinds.items()))
-    return work.of_rows(key, lambda: first_look(work.plain_folds, settings))
+    return Settings.of(Spec(priors=settings.spec.priors), settings.classes, settings.kinds)
+
+
+@of_rows()
+def _first_look(work: Workspace, settings: Settings) -> tuple[Folds, str]:
+    return first_look(work.plain_folds, settings)
 
 
 def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Comparison, str]:
     """On the test file, if there is one that can be used. Of one that cannot, also why not."""
-    setup, settings = setup_of(work), work.model.settings
     refusal = ""
     if file := work.project.test:
-        other = OtherFile.of(work, file, work.pages.compare)
+        choices = work.pages.compare
         try:
-            comparison = work.of_model(
-                ("comparison", setup, other.key),
-                lambda: compare_on_test(work.folds, _test_rows(other), settings, setup, progress),
-            )
-            return comparison, ""
+            setup = setup_of(work)
+            return _on_test(work, setup, file, choices.read, choices.columns, progress=progress), ""
         except InputError as problem:
             refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
     return compared_in_folds(work, progress), refusal
 
 
+@of_model()
+def _on_test(
+    work: Workspace,
+    setup: Setup,
+    file: File,
+    read: dict[str, Any],
+    columns: dict[str, str],
+    *,
+    progress: Progress,
+) -> Comparison:
+    test = _test_rows(OtherFile(work, file, read, columns))
+    return compare_on_test(work.folds, test, work.model.settings, setup, progress)
+
+
 def compared_in_folds(work: Workspace, progress: Progress = unwatched) -> Comparison:
-    folds, settings, setup = work.folds, work.model.settings, setup_of(work)
-    return work.of_model(
-        ("comparison", setup), lambda: compare_folds(folds, settings, setup, progress)
-    )
+    return _in_folds(work, setup_of(work), progress=progress)
+
+
+@of_model()
+def _in_folds(work: Workspace, setup: Setup, *, progress: Progress) -> Comparison:
+    return compare_folds(work.folds, work.model.settings, setup, progress)
 
 
 def _test_rows(other: OtherFile) -> Training:
@@ -98,24 +125,32 @@ def _against_roles(work: Workspace, test: Features) -> Iterator[Note]:
 
 def regression_gains(work: Workspace, at: int, progress: Progress = unwatched) -> tuple[Gains, str]:
     """Those of logistic regression for one class, and what was sampled for them."""
-    settings, c = work.model.settings, setup_of(work).c
-    folds, sampled = (work.plain_folds, "") if work.pages.decide.full else first_folds(work)
-    key = ("held-out regression", tuple(settings.kinds.items()), settings.priors, c, sampled)
-    verdict = work.of_rows(key, lambda: held_out_logistic(folds, settings, c, progress))
-    return ranked(verdict, folds.labels, at), sampled
+    c, full = setup_of(work).c, work.pages.decide.full
+    verdict, labels, sampled = _regression(work, _kinds_alone(work), c, full, progress=progress)
+    return ranked(verdict, labels, at), sampled
+
+
+@of_rows()
+def _regression(
+    work: Workspace, settings: Settings, c: Strength, full: bool, *, progress: Progress
+) -> tuple[Verdict, Ints, str]:
+    folds, sampled = (work.plain_folds, "") if full else _first_look(work, settings)
+    return held_out_logistic(folds, settings, c, progress), folds.labels, sampled
 
 
 def learnt(
     work: Workspace, repeats: int, shapes: bool, progress: Progress = unwatched
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """The learning curve, and its notes."""
-    settings, c = work.model.settings, setup_of(work).c
+    return _learning_curve(work, setup_of(work).c, repeats, shapes, progress=progress)
 
-    def draw() -> tuple[pd.DataFrame, tuple[Note, ...]]:
-        folds, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
-        curve, notes = learn(
-            folds.training, settings, repeats=repeats, c=c, shapes=shapes, progress=progress
-        )
-        return curve, (*sampled, *notes)
 
-    return work.of_model(("learning", c, repeats, shapes), draw)
+@of_model()
+def _learning_curve(
+    work: Workspace, c: Strength, repeats: int, shapes: bool, *, progress: Progress
+) -> tuple[pd.DataFrame, tuple[Note, ...]]:
+    folds, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
+    curve, notes = learn(
+        folds.training, work.model.settings, repeats=repeats, c=c, shapes=shapes, progress=progress
+    )
+    return curve, (*sampled, *notes)

@@ -20,7 +20,7 @@ from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.project.typed import decimal_mark
-from nbviz.project.workspace import Workspace, build
+from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.conditions import rows_where, typed_condition
 from nbviz.wording import counted, number
 
@@ -28,8 +28,12 @@ USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
 
 
 def gains_of(work: Workspace) -> Gains:
-    held_out, at = work.held_out, work.interest
-    return work.of_model(("gains", at), lambda: ranked(held_out.verdict, held_out.folds.labels, at))
+    return _gains(work, work.interest)
+
+
+@of_model()
+def _gains(work: Workspace, at: int) -> Gains:
+    return ranked(work.held_out.verdict, work.held_out.folds.labels, at)
 
 
 def typed_budget(work: Workspace, rows: int) -> int | None:
@@ -104,11 +108,11 @@ class Drift:
 
 def drift(work: Workspace) -> Drift | None:
     """None unless later steps have changed how many rows the threshold flags."""
-    threshold, argument = work.model.settings.threshold, work.recipe.arguments.get("threshold")
+    threshold, argument = work.model.settings.threshold, work.recipe.spec.threshold
     if threshold is None or work.rows is None:
         return None
     trail = work.project.history.trail()
-    since = list(takewhile(lambda step: step.recipe.arguments.get("threshold") == argument, trail))
+    since = list(takewhile(lambda step: step.recipe.spec.threshold == argument, trail))
     try:
         before = build(work.project, since[-1].recipe).held_out.verdict.decision == threshold[0]
     except InputError:
@@ -123,37 +127,29 @@ def drift(work: Workspace) -> Drift | None:
     return None if flagged == now else Drift(then, now, again)
 
 
+@of_model()
 def mistakes(work: Workspace) -> Ints:
     """The held-out rows by true class, then by predicted class."""
-    held_out, classes = work.held_out, len(work.model.names)
-    labels, decision = held_out.folds.labels, held_out.verdict.decision
-    return work.of_model("confusion", lambda: confusion(labels, decision, classes))
+    held_out = work.held_out
+    return confusion(held_out.folds.labels, held_out.verdict.decision, len(work.model.names))
 
 
+@of_model()
 def costs_by_threshold(work: Workspace, at: int, miss: float, rule: float) -> CostCurve:
     held_out = work.held_out
     verdict, labels, costs = held_out.verdict, held_out.folds.labels, held_out.costs
-    worth = held_out.worth if costs else None
-    return work.of_model(
-        ("cost curve", at), lambda: cost_curve(verdict, labels, at, miss, rule, costs, worth)
-    )
+    return cost_curve(verdict, labels, at, miss, rule, costs, held_out.worth if costs else None)
 
 
+@of_model()
 def scores_by_mix(work: Workspace, priors: tuple[float, ...]) -> tuple[dict[str, float], ...]:
     """The held-out scores with the classes in the table's shares, and in these."""
     held_out = work.held_out
-    return work.of_model(
-        ("reweighted", priors),
-        lambda: (measure(held_out.verdict, held_out.folds.labels), reweighted(held_out, priors)),
-    )
+    return measure(held_out.verdict, held_out.folds.labels), reweighted(held_out, priors)
 
 
+@of_model()
 def shift_of(work: Workspace, conditions: str, typed: Mapping[str, tuple[bool, Any]]) -> Shift:
     """`typed` has, by column: whether it is shifted or set, and by or to what."""
     changes = {name: partial(add, value) if by else value for name, (by, value) in typed.items()}
-
-    def shift() -> Shift:
-        rows = work.training.features.take(rows_meeting(work, conditions))
-        return shifted(work.model, rows, changes)
-
-    return work.of_model(("shift", conditions, tuple(typed.items())), shift)
+    return shifted(work.model, work.training.features.take(rows_meeting(work, conditions)), changes)

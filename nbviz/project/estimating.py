@@ -1,88 +1,85 @@
 """From what was opened, to labelled rows and a model: fitted, reopened or stated."""
 
-import json
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-import msgspec
 import numpy as np
 
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.errors import InputError, Note
-from nbviz.likelihoods.gap import GAP
-from nbviz.model.fitting import estimate, fit, noted
-from nbviz.model.saving import Saved
+from nbviz.likelihoods.base import Statistic
+from nbviz.model.fitting import estimate, fit, noted, require_the_same_rows
+from nbviz.model.saved import Saved
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Settings
-from nbviz.model.shaping import checked_dates
+from nbviz.model.search import Search
+from nbviz.model.settings import Settings, pair_misfit
+from nbviz.model.spec import Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
-from nbviz.model.terms import Encoded
+from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
 from nbviz.model.units import Units
-from nbviz.model.weighting import checked_pairs, pair_items, weight_items
-from nbviz.project.caches import Parsed
-from nbviz.project.recipe import Recipe, Stated
-from nbviz.table.date_parts import is_part_name
+from nbviz.project.caches import Parsed, with_its_table
+from nbviz.project.recipe import Question, Recipe, Stated
 from nbviz.table.features import Features
-from nbviz.table.names import Vocabulary, spell
-from nbviz.table.schema import EARLIER
+from nbviz.table.kinds import guess_kind
+from nbviz.table.schema import tokenised
 from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
 
 
-def labelled_rows(parsed: Parsed, recipe: Recipe) -> tuple[str | None, Training | None]:
-    saved = parsed.saved
+def question_of(parsed: Parsed, recipe: Recipe) -> Question:
+    """The recipe's, with its target as the table spells it, or else as guessed."""
+    saved = parsed.saved.model.statistics.target if parsed.saved else None
     if parsed.table is None:
-        return saved.model.statistics.target if saved else None, None
-    frame, cut = parsed.table.frame, recipe.cut
-    named = recipe.target or (saved.model.statistics.target if saved else None)
-    guessed = named or parsed.results.get("target", lambda: guess_target(frame))
-    target = find_column(frame, str(guessed))
+        return replace(recipe.question, target=saved)
+    named = recipe.target or saved or _guessed_target(parsed)
+    return replace(recipe.question, target=find_column(parsed.table.frame, named))
+
+
+@with_its_table
+def _guessed_target(parsed: Parsed) -> str:
+    assert parsed.table is not None
+    return str(guess_target(parsed.table.frame))
+
+
+@with_its_table
+def labelled_rows(parsed: Parsed, question: Question, dates: Sequence[str]) -> Training | None:
+    if parsed.table is None:
+        return None
+    frame, cut, framing = parsed.table.frame, question.cut, question.framing
     if cut is not None and cut not in range(2, 21):
         raise InputError("A target can be cut into 2 to 20 classes.")
-
-    if cut and recipe.framing.relabels:
+    if cut and framing.relabels:
         raise InputError("The ranges of a cut target cannot be merged. Cut it into fewer instead.")
-
-    def encode() -> Training:
-        framing = recipe.framing
-        framing.check(frame, target)
-        training = Training.framed(
-            frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y
-        )
-        training = training.in_order(in_reading_order(training.classes))
-        dates = [name for name in recipe.dates if name in training.features]
-        training = recipe.roles.applied(training, dates=dates)
-        training = (
-            _for_saved(training, saved, recipe.dates) if saved else training.with_dates(dates)
-        )
-        if recipe.earlier_rules:
-            training = _under_earlier_rules(training)
-        alike = [name for name in recipe.copies or () if name in training.features]
-        if alike and training.units is None:
-            return replace(training, units=Units.of_copies(training.features, alike))
-        return training
-
-    key = (msgspec.structs.replace(recipe, target=target).question, recipe.dates, "rows")
-    return target, parsed.results.get(key, encode)
+    target = str(question.target)
+    framing.check(frame, target)
+    rows = Training.framed(frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y)
+    rows = rows.in_order(in_reading_order(rows.classes))
+    present = [name for name in dates if name in rows.features]
+    rows = question.roles.applied(rows, dates=present)
+    rows = _for_saved(rows, parsed.saved, dates) if parsed.saved else rows.with_dates(present)
+    if question.tokeniser != "unicode":
+        schema = {name: tokenised(held, question.tokeniser) for name, held in rows.schema.items()}
+        rows = replace(rows, features=rows.features.typed(schema))
+    alike = [name for name in question.copies if name in rows.features]
+    if alike and rows.units is None:
+        return replace(rows, units=Units.of_copies(rows.features, alike))
+    return rows
 
 
-def _under_earlier_rules(training: Training) -> Training:
-    schema = {name: EARLIER.get(held, held) for name, held in training.schema.items()}
-    return replace(training, features=training.features.typed(schema))
+def rows_of(parsed: Parsed, recipe: Recipe) -> Training | None:
+    return labelled_rows(parsed, question_of(parsed, recipe), recipe.dates)
 
 
 def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Training:
     """The rows under a saved model's own columns, so that its settings apply to them."""
     model = saved.model
-    if (classes := tuple(map(spell, training.classes))) != model.names:
+    if training.names != model.names:
         raise InputError(
-            f"The table's classes are {listed(classes)}, but the model's are "
+            f"The table's classes are {listed(training.names)}, but the model's are "
             f"{listed(model.names)}. Add the table that the model was fitted on."
         )
     features, _ = model.align(training.features)
@@ -91,7 +88,8 @@ def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Traini
     names = [name for name in model.kinds if name in model.columns or model.source(name) in dates]
     selected = Features(names, features.index, lambda at: features[names[at]].values)
     training = replace(training, features=selected.typed(model.statistics.schema))
-    return training.with_dates([name for name in dates if name not in model.settings.dates])
+    later = (name for name in dates if name not in model.settings.dates)
+    return training.with_dates([name for name in later if name in selected])
 
 
 def fitted_on(model: Model, training: Training) -> bool:
@@ -103,91 +101,70 @@ def fitted_on(model: Model, training: Training) -> bool:
     return np.allclose(again.log_likelihood(sample), model.log_likelihood(sample), 1e-6, 1e-6)
 
 
-def estimated(
-    parsed: Parsed,
-    rows_key: Hashable,
-    rows: Training | None,
-    arguments: Arguments,
-    stated: Stated | None,
-) -> tuple[Model, Arguments]:
-    """The model, and those of the arguments that apply to it.
-
-    A saved model keeps its own statistics, unless the arguments need its table counted anew.
-    """
+@with_its_table
+def model_of(
+    parsed: Parsed, question: Question, spec: Spec, stated: Stated | None, search: Search | None
+) -> Model:
+    """A saved model keeps its own statistics, unless the spec needs its table counted anew."""
+    rows = labelled_rows(parsed, question, spec.dates)
+    if search is not None:
+        search = search if rows is None else _for_columns(search, rows.features)
+        return replace(model_of(parsed, question, spec, stated, None), tuned=search)
     if parsed.saved is not None:
+        opened = parsed.saved.model
         try:
-            if arguments.family != parsed.saved.arguments.family:
-                raise InputError(
-                    "Another family needs the rows. Add the model's table in the sidebar."
-                )
-            opened = parsed.saved.model
-            if checked_dates(arguments.dates, Vocabulary(opened.kinds)) != opened.settings.dates:
-                raise InputError("Other dates need the rows. Add the model's table in the sidebar.")
-            return noted(estimate(parsed.saved.model.statistics, arguments), ()), arguments
+            require_the_same_rows(opened, spec, "Add the model's table in the sidebar.")
+            return noted(estimate(opened.statistics, spec), ())
         except InputError:
             if rows is None:
                 raise
+        if spec.family == opened.spec.family:
+            spec = spec.with_kinds({**opened.statistics.kinds, **spec.kinds})
     if rows is None:
-        return noted(estimate(_stated(stated), arguments), ()), arguments
-    if parsed.saved is not None and arguments.family == parsed.saved.arguments.family:
-        kinds = {**parsed.saved.model.statistics.kinds, **(arguments.kinds or {})}
-        arguments = arguments.but(kinds=kinds)
-    arguments = _for_columns(arguments, rows.features)
+        return noted(estimate(_stated(stated), spec), ())
     # Rows are counted once for each choice of kinds, pair and gap. The rest is arithmetic.
-    counting = Arguments(
-        arguments.family, arguments.kinds, monotone=arguments.monotone, dates=arguments.dates
-    )
-    key = (rows_key, "counted", json.dumps(counting.given()))
-    counted = parsed.results.get(key, lambda: fit(counting, rows))
-    arguments, dropped = _fitting_pairs(arguments, counted.kinds)
-    settings = Settings.of(arguments, counted.names, counted.kinds)
-    terms = {}
-    for term in settings.terms[len(settings.features) :]:
-        count = partial(term.count, rows.encoded, rows.labels, len(rows.classes))
-        terms[term] = parsed.results.get((rows_key, term), count)
+    counting = Spec().taking(["family", "kind", "direction", "date_parts"], spec)
+    counted, dates = _counted(parsed, question, counting), spec.dates
+    spec, dropped = _fitting_pairs(spec.only(rows.features), counted)
+    settings = Settings.of(spec, counted.names, counted.kinds)
+    extras = settings.terms[len(settings.features) :]
+    terms = {term: _statistic(parsed, question, dates, term) for term in extras}
     statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
-    return noted(Model.of(statistics, settings), [*counted.notes, *dropped]), arguments
+    model = replace(Model.of(statistics, settings), named=counted.named)
+    return noted(model, [*counted.notes, *dropped])
 
 
-def _for_columns(arguments: Arguments, features: Features) -> Arguments:
-    """A column that became the target, or got a role, takes its settings along.
-
-    Those of a date's parts wait while the parts are not features.
-    """
-
-    def waits(key: Any) -> bool:
-        names = key if isinstance(key, list | tuple) else [str(key).removesuffix(GAP)]
-        return any(is_part_name(str(name)) and name not in features for name in names)
-
-    if arguments.weights:
-        weights = [item for item in weight_items(arguments.weights) if not waits(item[0])]
-        arguments = arguments.but(weights=weights)
-    if arguments.pairs:
-        arguments = arguments.but(
-            pairs=[pair for pair in pair_items(arguments.pairs) if not waits(pair[0])]
-        )
-    if isinstance(arguments.gaps, list):
-        arguments = arguments.but(gaps=[name for name in arguments.gaps if not waits(name)])
-    for setting in ("kinds", "bins", "pool", "monotone"):
-        if isinstance(by_column := getattr(arguments, setting), dict):
-            left = {name: value for name, value in by_column.items() if name in features}
-            arguments = arguments.but(**{setting: left})
-    return arguments.but(dates=[name for name in arguments.dates or () if name in features] or None)
+@with_its_table
+def _counted(parsed: Parsed, question: Question, spec: Spec) -> Model:
+    rows = labelled_rows(parsed, question, spec.dates)
+    assert rows is not None
+    return fit(spec.only(rows.features), rows)
 
 
-def _fitting_pairs(arguments: Arguments, kinds: Mapping[str, str]) -> tuple[Arguments, list[Note]]:
+@with_its_table
+def _statistic(parsed: Parsed, question: Question, dates: Sequence[str], term: Term) -> Statistic:
+    rows = labelled_rows(parsed, question, dates)
+    assert rows is not None
+    return term.count(rows.encoded, rows.labels, len(rows.classes))
+
+
+def _for_columns(search: Search, features: Features) -> Search:
+    """Any kind that it leaves open is the family's guess."""
+
+    def decided(spec: Spec) -> Spec:
+        open_ = (name for name, column in spec.columns.items() if column.kind is None)
+        return spec.with_kinds({n: guess_kind(features, n, spec.family).kind for n in open_})
+
+    search = search.only(features)
+    return search.but(start=decided(search.start), result=decided(search.result))
+
+
+def _fitting_pairs(spec: Spec, counted: Model) -> tuple[Spec, list[Note]]:
     """A pair waits while another kind of one of its columns leaves it without a grid."""
-    pairs, dropped = [], {}
-    for item in pair_items(arguments.pairs):
-        try:
-            checked_pairs([item], kinds)
-        except InputError:
-            dropped[tuple(item[0])] = "left out, because its cells do not fit its columns' kinds."
-        else:
-            pairs.append(item)
-    weights = [item for item in weight_items(arguments.weights) if item[0] not in dropped]
-    notes = [Note(" × ".join(map(str, pair)), why) for pair, why in dropped.items()]
-    return arguments.but(pairs=pairs, weights=weights) if dropped else arguments, notes
+    why = "left out, because its cells do not fit its columns' kinds."
+    waiting = [pair for pair in spec.pairs if pair_misfit(pair, counted.kinds)]
+    fitting = tuple(pair for pair in spec.pairs if pair not in waiting)
+    return spec.but(pairs=fitting), [Note(pair.term.name, why) for pair in waiting]
 
 
 def _stated(stated: Stated | None) -> Statistics:

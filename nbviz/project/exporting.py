@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from nbviz.export.workbook.book import workbook
 from nbviz.project import whatif
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_model
 
 TABLE = "new_rows"  # What the SQL calls the table to score, until it is named.
 
 
+@of_model("Writing the SQL")
 def sql_of(work: Workspace, dialect: str, table: str, schema: str, keep: Sequence[str]) -> str:
     from nbviz.export.sql.query import select  # It loads sqlglot.
 
     name = (schema, table or TABLE) if schema else (table or TABLE,)
-    key = ("SQL", dialect, name, tuple(keep))
-    return work.of_model(key, lambda: select(work.model, name, dialect, keep), "Writing the SQL")
+    return select(work.model, name, dialect, keep)
 
 
 def workbook_of(work: Workspace) -> bytes:

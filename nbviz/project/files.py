@@ -1,10 +1,12 @@
 """A file in memory, under the name that its owner gave it."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 
 from nbviz.errors import InputError
+from nbviz.model.saved import Saved
 
 
 class File:
@@ -26,6 +28,22 @@ class File:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, File) and (self.name, self.digest) == (other.name, other.digest)
+
+    def __deepcopy__(self, _: object) -> "File":
+        """It never changes, so copies of a project share it."""
+        return self
+
+
+class ModelFile(File):
+    """The file of a saved model, which `load` opens when it is first needed."""
+
+    def __init__(self, name: str, content: bytes, load: Callable[[bytes], Saved]) -> None:
+        super().__init__(name, content)
+        self._load = load
+
+    @cached_property
+    def saved(self) -> Saved:
+        return self._load(self.content)
 
 
 @cache

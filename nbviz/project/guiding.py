@@ -1,14 +1,14 @@
 """The next useful step with a table of one's own, worked out from what has been done so far."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nbviz.analysis.check.findings import NOTABLE, Finding
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.project.assessing import doubts
 from nbviz.project.offers import Offer, unused_dates
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.wording import listed, shortened
 
 CHECK, TUNE, COSTS, LIST = "check", "tune", "costs", "list"
@@ -82,16 +82,17 @@ def _cells(work: Workspace) -> int:
 
 def _findings(work: Workspace, progress: Progress) -> list[Finding]:
     """Worst first. They are kept while λ moves, except to or from 0, so a drag never waits."""
+    usual = work.search.result.smoothing if work.search else 1.0
+    smoothing = usual if work.model.settings.smoothing > 0 else 0.0
+    return _checked(build(work.project, work.recipe.but(smoothing=smoothing)), progress=progress)
 
-    def check() -> list[Finding]:
-        progress(0)
-        from nbviz.project.checking import checked  # The first page does not wait for it.
 
-        return checked(work, progress).findings
+@of_model()
+def _checked(work: Workspace, *, progress: Progress) -> list[Finding]:
+    progress(0)
+    from nbviz.project.checking import checked  # The first page does not wait for it.
 
-    settings = work.model.settings
-    any_smoothing = replace(settings, smoothing=float(settings.smoothing > 0))
-    return work.of_rows(("findings", any_smoothing, work.model.tuned), check)
+    return checked(work, progress).findings
 
 
 def _named(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from nbviz.model.tuned import Score
+from nbviz.model.search import Score
 from nbviz.project.recipe import Recipe
 
 MAX_STEPS = 100

@@ -1,7 +1,5 @@
 """What each setting on the Tune page would do to a project's held-out scores."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from nbviz.analysis.heldout.curves import reliability
@@ -12,62 +10,87 @@ from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import Worth, worths
 from nbviz.analysis.tune.smoothing import FLOORS, floor_curve, sweep
 from nbviz.errors import Note
-from nbviz.project.workspace import Workspace
+from nbviz.model.search import Search
+from nbviz.model.settings import Settings
+from nbviz.model.spec import WEIGHTING
+from nbviz.project.workspace import Workspace, of_model, of_rows
 
 _ROOM = 4  # These refit nothing, so they afford more rows than a comparison does.
 
 
 def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:
-    most = _ROOM * work.affordable
-    return work.of_rows(("sampled folds", most, work.search), lambda: sample(work.folds, most))
+    return _sampled(work, _ROOM * work.affordable, work.search)
+
+
+@of_rows()
+def _sampled(work: Workspace, most: int, search: Search | None) -> tuple[Folds, tuple[Note, ...]]:
+    return sample(work.following(search), most)
 
 
 def along_smoothing(work: Workspace) -> pd.DataFrame:
     settings = work.model.settings
-    key = ("λ curve", replace(settings, smoothing=1), settings.smoothings, work.search)
-    folds = work.folds
-    return work.of_rows(key, lambda: sweep(folds, settings, settings.smoothings), "Trying every λ")
+    return _smoothing_curve(work, settings.but(smoothing=1.0), settings.smoothings, work.search)
+
+
+@of_rows("Trying every λ")
+def _smoothing_curve(
+    work: Workspace, settings: Settings, values: tuple[float, ...], search: Search | None
+) -> pd.DataFrame:
+    return sweep(work.following(search), settings, values)
 
 
 def floors(work: Workspace) -> tuple[float, ...]:
-    return tuple(sorted({*FLOORS, work.model.settings.variance_floor}))
+    return tuple(sorted({*FLOORS, work.model.spec.variance_floor}))
 
 
 def along_the_floor(work: Workspace) -> pd.DataFrame:
     settings = work.model.settings
-    folds, _ = affordable_folds(work)
-    key = ("floor curve", replace(settings, variance_floor=0), floors(work), work.search)
-    return work.of_rows(key, lambda: floor_curve(folds, settings), "Trying every floor")
+    if settings.spec.variance_floor in FLOORS:  # The curve is the same from each of these.
+        settings = settings.but(variance_floor=FLOORS[0])
+    return _floor_curve(work, affordable_folds(work)[0], settings)
+
+
+@of_rows("Trying every floor")
+def _floor_curve(work: Workspace, folds: Folds, settings: Settings) -> pd.DataFrame:
+    return floor_curve(folds, settings)
 
 
 def best_temperature(work: Workspace) -> float:
-    untempered = replace(work.model.settings, temperature=1.0)
-    folds, _ = affordable_folds(work)
-    key = ("temperature", untempered, work.search)
-    return work.of_rows(key, lambda: fit_temperature(folds, untempered), "Calibrating")
+    return _temperature(work, affordable_folds(work)[0], work.model.settings.but(temperature=1.0))
+
+
+@of_rows("Calibrating")
+def _temperature(work: Workspace, folds: Folds, settings: Settings) -> float:
+    return fit_temperature(folds, settings)
 
 
 def calibration(work: Workspace) -> dict[str, pd.DataFrame]:
     """The reliability of the model as it is "Now" and, if that differs, as in the "Textbook"."""
-    settings, held_out = work.model.settings, work.held_out
-    textbook = replace(settings, temperature=1.0, weights={}, pairs=(), cap=None)
-
-    def curve_of(scored: Validation) -> pd.DataFrame:
-        return reliability(scored.verdict, scored.folds.labels, worths=scored.row_worths)[0]
-
-    def of_the_textbook() -> pd.DataFrame:
-        return curve_of(validate(affordable_folds(work)[0].following(None), textbook))
-
-    curves = {"Now": work.of_model("reliability", lambda: curve_of(held_out))}
+    settings = work.model.settings
+    textbook = settings.with_spec(settings.spec.without([*WEIGHTING, "temperature"]))
+    curves = {"Now": _own_reliability(work)}
     if textbook != settings:
-        curves["Textbook"] = work.of_rows(("reliability", textbook), of_the_textbook)
+        curves["Textbook"] = _plain_reliability(work, textbook, _ROOM * work.affordable)
     return curves
 
 
+@of_model()
+def _own_reliability(work: Workspace) -> pd.DataFrame:
+    return _reliability(work.held_out)
+
+
+@of_rows()
+def _plain_reliability(work: Workspace, settings: Settings, most: int) -> pd.DataFrame:
+    return _reliability(validate(_sampled(work, most, None)[0], settings))
+
+
+def _reliability(scored: Validation) -> pd.DataFrame:
+    return reliability(scored.verdict, scored.folds.labels, worths=scored.row_worths)[0]
+
+
+@of_model("Weighing")
 def worth_of_each(work: Workspace, spare: dict[str, str]) -> list[Worth]:
     """Features in the table's order, and then the pairs. `spare` is as in `worths`."""
-    folds, _ = affordable_folds(work)
     position = work.training.features.names.position
-    key = ("worth", tuple(spare.items()))
-    by_term = work.of_model(key, lambda: worths(folds, work.model.settings, spare), "Weighing")
+    by_term = worths(affordable_folds(work)[0], work.model.settings, spare)
     return sorted(by_term, key=lambda worth: (worth.term.is_pair, position[worth.term.columns[0]]))

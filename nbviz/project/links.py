@@ -10,15 +10,15 @@ from typing import Any
 
 import msgspec
 
+from nbviz.model.keywords import DEFAULTS
 from nbviz.project.choices import Pages
 from nbviz.project.history import History
 from nbviz.project.project import Project
-from nbviz.project.recipe import DEFAULTS, Recipe
-from nbviz.project.upgrading import add_searches, carry_over_interest
+from nbviz.project.recipe import Recipe
 from nbviz.table.examples import examples
 
-_RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"arguments"}
-_SECTION = "share.with_"
+_RECIPE = {*DEFAULTS, *Recipe.__struct_fields__}
+_BY_COLUMN = ("columns", "pairs")  # A link has these under "spec", and the spec's rest one by one.
 
 
 def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
@@ -30,27 +30,25 @@ def of_example(name: str, values: Mapping[str, Any] | None = None) -> Project:
 def lay_over(project: Project, values: Mapping[str, Any]) -> None:
     """Start a project with these choices. A page's choice of the wrong type is left out."""
     changes = {name: value for name, value in values.items() if name in _RECIPE}
-    if values.get("tune.optimistic") is True:
-        changes["optimistic"] = True
-    project.start_with(project.recipe.but(**changes))
-    add_searches(project)
+    recipe = project.recipe
+    if "spec" in changes:
+        by_column = recipe.but(spec=changes["spec"]).spec
+        changes["spec"] = recipe.spec.but(columns=by_column.columns, pairs=by_column.pairs)
+    project.start_with(recipe.but(**changes))
     choose(project, values)
 
 
 def choose(project: Project, values: Mapping[str, Any]) -> None:
     """Take the pages' choices from these values."""
-    carry_over_interest(project.pages, values)
     for name, value in values.items():
         page, _, choice = name.partition(".")
         if page not in Pages.__struct_fields__:
             continue
         if choice == "view" and isinstance(value, str):
             project.views[page] = value
-        elif name.startswith(_SECTION):
-            project.pages.share.sections[name.removeprefix(_SECTION)] = value is True
         else:
             choices = getattr(project.pages, page)
-            wanted = msgspec.to_builtins(choices) | {choice.replace(".", "_"): value}
+            wanted = msgspec.to_builtins(choices) | {choice: value}
             with suppress(msgspec.ValidationError):
                 chosen = {
                     field: content for field, content in wanted.items() if content is not None
@@ -60,7 +58,11 @@ def choose(project: Project, values: Mapping[str, Any]) -> None:
 
 def values_of(project: Project) -> dict[str, Any]:
     """All that is chosen now, where it is not the default."""
-    values = project.recipe.flat() | {f"{page}.view": view for page, view in project.views.items()}
+    values: dict[str, Any] = msgspec.to_builtins(project.recipe)
+    spec = values.pop("spec", {})
+    if by_column := {name: spec.pop(name) for name in _BY_COLUMN if name in spec}:
+        values["spec"] = by_column
+    values |= spec | {f"{page}.view": view for page, view in project.views.items()}
     for page, choices in msgspec.to_builtins(project.pages).items():
         values |= {f"{page}.{name}": value for name, value in choices.items()}
     return values

@@ -1,7 +1,6 @@
 """Other files in a project: how they are read and matched, what has drifted, and their list."""
 
-import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,11 +16,12 @@ from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.model.other_rows import OtherRows, Reader
-from nbviz.project.caches import Memo, Result, read_options
+from nbviz.project.caches import Memo, Result, key_of, read_options
 from nbviz.project.choices import Compare, Share
 from nbviz.project.files import File
-from nbviz.project.workspace import Workspace
-from nbviz.table.reader import Table, read
+from nbviz.project.workspace import Workspace, of_rows
+from nbviz.table.reader import ReadOptions, Table, read
+from nbviz.table.schema import ColumnType, Schema
 from nbviz.wording import counted, listed, number, percent, shortened
 
 _LATEST = 4  # Results kept. Their rows may be far more than the table's own cache allows for.
@@ -42,29 +42,23 @@ class OtherFile:
         return cls(work, file, choices.read, choices.columns)
 
     @property
-    def key(self) -> Hashable:
-        return (self.file.digest, json.dumps([self.read_fields, self.columns]))
-
-    @property
     def _reader(self) -> Reader:
         return Reader(
             self.work.model, self.work.reading, read_options(self.read_fields), self.columns
         )
 
     def table(self) -> Table:
-        options, schema = self._reader.how
-        key = (self.file.digest, options, tuple(schema.items()))
-        return self._latest(key, lambda: read(self.file.content, options, schema))
+        return self._latest(_read, self.file, *self._reader.how)
 
     def rows(self) -> OtherRows:
         return self._reader.rows(self.table())
 
     def scored(self) -> "Scored":
-        def score() -> Scored:
+        def score(*_: object) -> Scored:
             with self.work.waiting("Scoring the file"):
                 return Scored.of(self.work, self.rows())
 
-        return self._latest((self.key, self.work.model_key), score)
+        return self._latest(score, self.file, self.read_fields, self.columns, self.work.model_key)
 
     def unmatched(self) -> dict[str, list[str]]:
         """For each column that is absent or was matched by hand, the file's that it could be."""
@@ -79,8 +73,18 @@ class OtherFile:
                 choices[name] = [matched[name], *spare]
         return choices
 
-    def _latest(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        return self.work.of_rows("other files", lambda: Memo(LRUCache(_LATEST))).get(key, compute)
+    def _latest(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        key = (function.__qualname__, key_of(arguments))
+        return _few_results(self.work).get(key, lambda: function(*arguments))
+
+
+def _read(file: File, options: ReadOptions, schema: Schema) -> Table:
+    return read(file.content, options, schema)
+
+
+@of_rows()
+def _few_results(work: Workspace) -> Memo:
+    return Memo(LRUCache(_LATEST))
 
 
 @dataclass(frozen=True)
@@ -190,12 +194,12 @@ def pictured(work: Workspace, scored: Scored, change: Change) -> Comparison:
     if change.comparison.spreads is None or not has_training_rows(work):
         return change.comparison
     name, rows = change.term.columns[0], scored.scoring.rows
-
-    def steps() -> Steps:
-        values = work.training.features[name].numbers
-        histogram = Histogram.of(values, np.zeros(len(values), np.intp), 1)
-        return Steps.of(histogram, len(values), work.model.statistics.schema[name])
-
-    gauge = work.of_rows(("drift steps", name), steps)
+    gauge = _steps(work, name, work.model.statistics.schema[name])
     sums = gauge.sums(rows.features[name].numbers, rows.cases)
     return gauge.compare(sums, sums.sum())
+
+
+@of_rows()
+def _steps(work: Workspace, name: str, held: ColumnType) -> Steps:
+    values = work.training.features[name].numbers
+    return Steps.of(Histogram.of(values, np.zeros(len(values), np.intp), 1), len(values), held)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nbviz.model.kinds import USE_AS_LABEL
 from nbviz.project.recipe import Recipe
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import has_parts, holds_dates, parts_of
 from nbviz.wording import listed
@@ -41,21 +41,18 @@ def offer_for(work: Workspace, feature: str) -> Offer | None:
     return next((offer for offer in offers(work) if offer.column == column), None)
 
 
+@of_rows()
 def _parts_by_date(work: Workspace) -> dict[str, list[str]]:
     """Of the columns that hold dates, the one with the role of time included."""
     if work.table is None:
         return {}
     frame = work.table.frame
-
-    def find() -> dict[str, list[str]]:
-        columns = [work.training.features[name] for name in work.model.columns]
-        time = work.recipe.roles.columns(frame.columns).get("time")
-        if time and work.parsed.saved is None:
-            columns.append(Column(time, frame[time]))
-        dates = (column for column in columns if holds_dates(column) and has_parts(column))
-        return {column.name: [date_part.part for date_part in parts_of(column)] for column in dates}
-
-    return work.of_rows("parts of dates", find)
+    columns = [work.training.features[name] for name in work.model.columns]
+    time = work.recipe.roles.columns(frame.columns).get("time")
+    if time and work.parsed.saved is None:
+        columns.append(Column(time, frame[time]))
+    dates = (column for column in columns if holds_dates(column) and has_parts(column))
+    return {column.name: [date_part.part for date_part in parts_of(column)] for column in dates}
 
 
 def _with_parts(work: Workspace, column: str) -> Offer:
@@ -68,5 +65,5 @@ def _with_parts(work: Workspace, column: str) -> Offer:
 
 def _as_category(work: Workspace, column: str) -> Offer:
     what = f"{listed([column])} a category"
-    kinds = {**work.recipe.arguments.get("kinds", {}), column: "categorical"}
-    return Offer(column, f"Make {what}", f"Made {what}", work.recipe.but(kinds=kinds))
+    spec = work.recipe.spec.with_column(column, kind="categorical")
+    return Offer(column, f"Make {what}", f"Made {what}", work.recipe.but(spec=spec))

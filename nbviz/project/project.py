@@ -1,15 +1,12 @@
 """One table or model, and all that was chosen for it: a typed value that JSON can hold."""
 
-from collections.abc import Callable
 from pathlib import PurePath
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from nbviz.model import saving
+from nbviz.model.spec import Spec
 from nbviz.project.choices import Explain, Pages
-from nbviz.project.files import File, shipped
+from nbviz.project.files import File, ModelFile, shipped
 from nbviz.project.history import History
 from nbviz.project.recipe import Recipe
 from nbviz.table.examples import examples
@@ -20,6 +17,7 @@ ROLES = ("table", "model", "test", "new")
 class Pending(Struct):
     """A run of auto-tune that was asked for and has not ended."""
 
+    name: str  # Of its job.
     start: Recipe
     at: int  # The step that was in use.
     scorecard: bool = False
@@ -29,34 +27,33 @@ class Project(Struct, omit_defaults=True):
     history: History
     example: str | None = None  # It brings its own table.
     table: File | None = None
-    model: File | None = None  # A saved one.
+    model: ModelFile | None = None  # A saved one.
     test: File | None = None  # Compare scores it in place of the folds.
     new: File | None = None  # Share scores it.
     views: dict[str, str] = {}  # By page.
     targets: dict[str, Pages] = {}  # Each has its own scenarios and other choices.
     # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.
-    searches: dict[str, list[dict[str, Any]]] = {}
+    searches: dict[str, tuple[Spec, ...]] = {}
     tuning: Pending | None = None
     guided: bool = True  # Whether the line with the next step shows.
 
     @classmethod
-    def of(cls, file: File) -> "Project":
-        """A table, or a saved model with its settings."""
-        if not saving.is_saved_model(file.content[:4096]):
-            return cls(History.of(Recipe()), table=file)
-        saved = saving.loads(file.content)
-        tuned = saved.model.tuned
+    def of_table(cls, file: File) -> "Project":
+        return cls(History.of(Recipe()), table=file)
+
+    @classmethod
+    def of_model(cls, file: ModelFile) -> "Project":
+        saved = file.saved
         read = {
             name: getattr(saved.reading, name) for name in ("missing", "missing_in", "keep_case")
         }
         recipe = Recipe().but(
             read={option: value for option, value in read.items() if value},
             cut=saved.reading.cut,
-            earlier_rules=saved.reading.earlier_rules,
-            tuned=tuned.before_edits_to(saved.model.settings).to_json() if tuned else None,
+            spec=saved.model.spec,
+            tuned=saved.model.tuned,
             **saved.reading.framing.to_json(),
             **saved.reading.roles.given,
-            **saved.arguments.as_json(),
         )
         pinned = {name: dict(row) for name, row in saved.scenarios.items()}
         return cls(History.of(recipe), model=file, targets={"": Pages(Explain(scenarios=pinned))})
@@ -97,25 +94,3 @@ class Project(Struct, omit_defaults=True):
         pages = self.targets.pop(self.recipe.target or "", Pages())
         self.history.now.recipe, self.history.now.score = recipe, None
         self.targets[recipe.target or ""] = pages
-
-    def plain(self, place: Callable[[File], str]) -> dict[str, Any]:
-        """A copy as JSON holds it. `place` says where the content of each file is kept."""
-        copy: dict[str, Any] = msgspec.to_builtins(
-            self, enc_hook=lambda file: {"name": file.name, "content": place(file)}
-        )
-        return copy
-
-    @classmethod
-    def from_plain(cls, plain: Any, fetch: Callable[[str], bytes]) -> "Project":
-        """Checks every type, and raises `msgspec.ValidationError`."""
-
-        def file(_: type, entry: Any) -> File:
-            known = msgspec.convert(entry, _Kept)
-            return File(known.name, fetch(known.content))
-
-        return msgspec.convert(plain, cls, dec_hook=file)
-
-
-class _Kept(Struct):
-    name: str
-    content: str

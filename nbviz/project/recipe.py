@@ -1,19 +1,20 @@
 """All that turns a project's files into a model."""
 
 import json
-from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nbviz.errors import InputError
+from nbviz.model.keywords import DEFAULTS, with_keywords
 from nbviz.model.roles import Roles
-from nbviz.model.settings import Arguments
+from nbviz.model.search import Search
+from nbviz.model.spec import Spec
 from nbviz.table.framing import Framing
-from nbviz.wording import listed
-
-DEFAULTS: Mapping[str, Any] = Arguments().given()
+from nbviz.table.schema import Tokeniser
 
 
 class Stated(TypedDict):
@@ -22,6 +23,18 @@ class Stated(TypedDict):
     priors: dict[str, float]
     categorical: NotRequired[dict[str, dict[str, dict[str, float]]]]
     gaussian: NotRequired[dict[str, dict[str, list[float]]]]
+
+
+@dataclass(frozen=True)
+class Question:
+    """All that sets a table's rows, their classes and their folds."""
+
+    target: str | None
+    cut: int | None
+    framing: Framing
+    roles: Roles
+    copies: tuple[str, ...]
+    tokeniser: Tokeniser
 
 
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -33,32 +46,24 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     where: list[str] | None = None  # These three are the `Framing`.
     merge: dict[str, list[str]] | None = None
     positive: str | None = None
-    arguments: dict[str, Any] = {}  # Fields of `Arguments`, where they are not the default.
+    spec: Spec = Spec()
     stated: Stated | None = None
-    tuned: dict[str, Any] | None = None  # Auto-tune's record, as in a saved model.
+    tuned: Search | None = None  # The spec is its result, with any edits since.
     picked: list[str] = []  # The settings that were picked on these rows, as in `picks.py`.
-    optimistic: bool = False  # Some other setting was, and which one is not known.
     count: str | None = None  # The columns that have these roles, and so are not features.
     group: str | None = None
     time: str | None = None
     copies: list[str] | None = None  # Rows that are the same in these columns share a fold.
-    earlier_rules: bool = False  # Cells are read and text is split as in a project of version 1.
-
-    def __post_init__(self) -> None:
-        if unknown := self.arguments.keys() - DEFAULTS.keys():
-            raise ValueError(f"There is no setting {listed(sorted(unknown))}")
-        if not isinstance(self.arguments.get("kinds", {}), dict):
-            raise ValueError("kinds must map columns to kinds")
-        msgspec.convert(self.arguments.get("dates", []), list[str])
+    tokeniser: Tokeniser = "unicode"  # What splits its texts into words.
 
     @property
-    def family(self) -> Any:
-        return self.arguments.get("family", DEFAULTS["family"])
+    def family(self) -> str:
+        return self.spec.family
 
     @property
     def dates(self) -> tuple[str, ...]:
         """The columns whose parts are features. They change the rows, as a role does."""
-        return tuple(self.arguments.get("dates", ()))
+        return self.spec.dates
 
     @property
     def framing(self) -> Framing:
@@ -69,28 +74,26 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return Roles(self.count, self.group, self.time)
 
     @property
-    def question(self) -> Hashable:
-        """All that sets a table's rows, their classes and their folds."""
-        return self.target, self.cut, self.framing, self.roles, tuple(self.copies or ())
-
-    def flat(self) -> dict[str, Any]:
-        """What is not the default, with the arguments beside the other fields."""
-        fields: dict[str, Any] = msgspec.to_builtins(self)
-        return {
-            name: value for name, value in fields.items() if name != "arguments"
-        } | self.arguments
+    def question(self) -> Question:
+        copies = tuple(self.copies or ())
+        return Question(self.target, self.cut, self.framing, self.roles, copies, self.tokeniser)
 
     def but(self, **changes: Any) -> "Recipe":
-        """With other fields or arguments, as JSON gives them back. None restores a default."""
-        merged = self.flat() | json.loads(json.dumps(changes))
-        merged = {name: value for name, value in merged.items() if value is not None}
-        arguments = {
-            name: value
-            for name, value in merged.items()
-            if name in DEFAULTS and value != DEFAULTS[name]
+        """With other fields, or with the estimator's keywords. None restores a default."""
+        keywords = {
+            name: DEFAULTS[name] if value is None else value
+            for name, value in changes.items()
+            if name in DEFAULTS
         }
-        fields = {name: value for name, value in merged.items() if name not in DEFAULTS}
+        fields = {name: value for name, value in changes.items() if name not in DEFAULTS}
+        given = {
+            name: value if isinstance(value, Struct) else json.loads(json.dumps(value))
+            for name, value in fields.items()
+            if value is not None
+        }
         try:
-            return msgspec.convert(fields | {"arguments": arguments}, Recipe)
+            checked = msgspec.convert(given, Recipe)
         except msgspec.ValidationError as problem:
             raise InputError(f"A setting is not valid: {problem}.") from problem
+        recipe = replace(self, **{name: getattr(checked, name) for name in fields})
+        return replace(recipe, spec=with_keywords(recipe.spec, keywords))

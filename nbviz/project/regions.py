@@ -1,9 +1,8 @@
 """The grid that Regions shows for a project, which the report and Present show too."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from nbviz.analysis.regions.axes import (
@@ -24,7 +23,7 @@ from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.markup.present_grid import grid_slides
 from nbviz.project.typed import decimal_mark
-from nbviz.project.workspace import NotApplicable, Workspace
+from nbviz.project.workspace import NotApplicable, Workspace, of_model, of_rows
 
 _WORDS = 300  # The most telling words are offered. Any other can be typed.
 
@@ -39,15 +38,33 @@ class Layout:
     grouping: Hashable  # The pair's pools and steps, which its equality leaves out.
 
     def grid(self, work: Workspace) -> Grid:
-        make = partial(grid_of, work.training, *self.pair, self.cuts, self.spacing)
-        return work.of_rows(("grid", self), make)
+        return _grid(work, self)
 
     def bayes(self, work: Workspace) -> CellBayes:
-        make = partial(CellBayes, self.grid(work), work.model.settings)
-        return work.of_model(("cell bayes", self), make)
+        return _cell_bayes(work, self)
 
     def ladder(self, work: Workspace) -> Ladder | None:
-        return work.of_model(("ladder", self), lambda: self.bayes(work).ladder(work.folds))
+        return _ladder(work, self)
+
+
+@of_rows()
+def _grid(work: Workspace, layout: Layout) -> Grid:
+    return grid_of(work.training, *layout.pair, layout.cuts, layout.spacing)
+
+
+@of_model()
+def _cell_bayes(work: Workspace, layout: Layout) -> CellBayes:
+    return CellBayes(layout.grid(work), work.model.settings)
+
+
+@of_model()
+def _ladder(work: Workspace, layout: Layout) -> Ladder | None:
+    return layout.bayes(work).ladder(work.folds)
+
+
+@of_rows("Finding the most telling pair")
+def _telling_pair(work: Workspace, kinds: Mapping[str, str]) -> tuple[Feature, Feature] | None:
+    return informative_pair(work.training, kinds)
 
 
 @dataclass(frozen=True)
@@ -62,11 +79,7 @@ class Choice:
 
 def choice_of(work: Workspace) -> Choice:
     choices, kinds = work.pages.regions, work.model.kinds
-    best = work.of_rows(
-        ("telling pair", tuple(kinds.items())),
-        lambda: informative_pair(work.training, kinds),
-        "Finding the most telling pair",
-    )
+    best = _telling_pair(work, kinds)
     if best is None:
         raise NotApplicable(
             "Regions need two features that occur in the same rows, and the model has no such "
@@ -103,8 +116,9 @@ def first_classes(work: Workspace) -> list[str]:
     return [name for name in work.pages.regions.order if name in work.model.names]
 
 
+@of_rows()
 def words_of(work: Workspace, column: str) -> list[str]:
-    return work.of_rows(("words", column), lambda: informative_words(work.training, column, _WORDS))
+    return informative_words(work.training, column, _WORDS)
 
 
 def chosen_grid(work: Workspace) -> Grid | None:
@@ -145,13 +159,14 @@ def _feature(
 def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
     """The grid of Regions, for Present. A model without rows, or with one feature, has none."""
     with suppress(InputError):
-        choice, first = choice_of(work), first_classes(work)
-        layout, telling = choice.layout, choice.telling
-        key = ("grid slides", layout, work.interest, *first)
-
-        def make() -> dict[str, Any]:
-            heat = Heat.of(layout.grid(work), first, work.interest)
-            return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
-
-        return work.of_model(key, make, "Counting the grid")
+        choice = choice_of(work)
+        return _slides(work, choice.layout, choice.telling, first_classes(work), work.interest)
     return None
+
+
+@of_model("Counting the grid")
+def _slides(
+    work: Workspace, layout: Layout, telling: bool, first: list[str], interest: int
+) -> dict[str, Any]:
+    heat = Heat.of(layout.grid(work), first, interest)
+    return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)

@@ -17,7 +17,5 @@ def remedied(work: Workspace, remedy: Fix) -> Recipe:
         return now.but(
             read=now.read | {"missing_in": [*now.read.get("missing_in", ()), remedy.missing]}
         )
-    new = now.but(
-        kinds={**now.arguments.get("kinds", {}), **remedy.kinds} or None, **remedy.settings
-    )
+    new = now.but(spec=now.spec.with_kinds(remedy.kinds), **remedy.settings)
     return picks.marked(now, new) if remedy.optimistic else new

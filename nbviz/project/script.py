@@ -4,9 +4,8 @@ from typing import Any
 
 from nbviz.export import code
 from nbviz.export.framing_code import keeping, relabelling
-from nbviz.model import saving
+from nbviz.model.keywords import DEFAULTS, keywords_of
 from nbviz.project import whatif
-from nbviz.project.recipe import DEFAULTS
 from nbviz.project.workspace import Workspace
 from nbviz.table.features import Features
 
@@ -19,10 +18,10 @@ def script_of(work: Workspace) -> str:
         if value is not None and name in model.used
     }
     row = dict.fromkeys(model.settings.gaps) | row
-    arguments = saving.Saved.of(model, work.arguments).arguments.given()
+    arguments = keywords_of(model.spec)
     if saved and file and work.keeps_saved_statistics:
         lines = [code.call("model = nbviz.NaiveBayes.load", file.name)]
-        start = saved.arguments.given()
+        start = keywords_of(saved.model.spec)
     elif work.rows is None:
         lines = [code.call("model = nbviz.NaiveBayes.from_parameters", **_stated(work))]
         start = dict(DEFAULTS)
@@ -52,7 +51,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     else:
         name = file.name if file else str(work.example and work.example.path)
         source = code.call("table = nbviz.read_table", name, **read_options)
-    arguments = saving.Saved.of(model, work.arguments).arguments.given()
+    arguments = keywords_of(model.spec)
     columns = None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
         frame = work.table.frame.drop(columns=work.target)
@@ -79,9 +78,9 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
         roles=work.recipe.roles.columns(whole.columns),
         copies=_copies(work),
     )
-    if work.recipe.earlier_rules and any(term.likelihood.text for term in model.terms):
+    if work.recipe.tokeniser == "simple" and any(term.likelihood.text for term in model.terms):
         lines.append(
-            "# The project splits text as an earlier release did, so its model may differ."
+            "# The project splits text with the simple tokeniser, so its model may differ."
         )
         lines.append("# nbviz.NaiveBayes.load gives that model, from the project's file.")
     return lines

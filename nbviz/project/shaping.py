@@ -1,14 +1,12 @@
-"""The edits that shape one feature, each as a label for History and the arguments that change."""
+"""The edits that shape one feature, each as a label for History and the spec that it gives."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from nbviz.errors import InputError
-from nbviz.likelihoods.base import DEFAULT_BINS
 from nbviz.likelihoods.edges import SUPERVISED
-from nbviz.likelihoods.gap import GAP
-from nbviz.model.weighting import weight_items
+from nbviz.model.keywords import checked_bins, checked_pools
+from nbviz.model.spec import Spec
 from nbviz.project.workspace import Workspace
 from nbviz.table.ranges import written
 from nbviz.wording import listed, shortened
@@ -17,7 +15,7 @@ from nbviz.wording import listed, shortened
 @dataclass(frozen=True)
 class Edit:
     label: str
-    changes: dict[str, Any]
+    spec: Spec
 
 
 def bins_name(bins: int | str) -> str:
@@ -26,20 +24,15 @@ def bins_name(bins: int | str) -> str:
 
 def set_bins(work: Workspace, column: str, bins: int | str | list[float] | None) -> Edit:
     """Without `bins`, the column loses its own and keeps its kind."""
-    current = work.arguments.bins
-    binned = (term.name for term in work.model.settings.using("bins"))
-    by_column = current if isinstance(current, dict) else dict.fromkeys(binned, current)
-    others = {
-        name: cuts for name, cuts in by_column.items() if name != column and cuts != DEFAULT_BINS
-    }
+    spec = work.recipe.spec
     if not bins:
-        return Edit(f"Cleared the steps of {listed([column])}", {"bins": others or None})
+        return Edit(f"Cleared the steps of {listed([column])}", spec.with_column(column, bins=None))
     if isinstance(bins, list):
         how = "at " + shortened(", ".join(_written(work, column, edge) for edge in bins), 80)
     else:
         how = bins_name(bins) if bins == SUPERVISED else f"into {bins_name(bins)}"
-    kinds = {**(work.arguments.kinds or {}), column: "binned"}
-    return Edit(f"Cut {listed([column])} {how}", {"bins": others | {column: bins}, "kinds": kinds})
+    spec = spec.with_column(column, kind="binned", bins=checked_bins(bins))
+    return Edit(f"Cut {listed([column])} {how}", spec)
 
 
 def change_edge(
@@ -51,34 +44,26 @@ def change_edge(
     edit, name = set_bins(work, column, changed), listed([column])
     if old is not None and new is not None:
         places = (_written(work, column, edge) for edge in (old, new))
-        return Edit(f"Moved an edge of {name} from {' to '.join(places)}", edit.changes)
+        return Edit(f"Moved an edge of {name} from {' to '.join(places)}", edit.spec)
     if new is not None:
-        return Edit(f"Split {name} at {_written(work, column, new)}", edit.changes)
+        return Edit(f"Split {name} at {_written(work, column, new)}", edit.spec)
     if old is not None:
         label = f"Merged the steps of {name} on both sides of {_written(work, column, old)}"
-        return Edit(label, edit.changes)
+        return Edit(label, edit.spec)
     return edit
-
-
-def direction_of(work: Workspace, column: str) -> str | None:
-    """The class that a greater value never counts against."""
-    return work.model.settings.monotone.get(column)
 
 
 def set_direction(
     work: Workspace, column: str, towards: str | None, edges: list[float] | None = None
 ) -> Edit:
     """A curve becomes steps, at these `edges`."""
-    others = {
-        other: name for other, name in work.model.settings.monotone.items() if other != column
-    }
     if towards is None:
-        kinds = {**(work.arguments.kinds or {}), column: work.model.kinds[column]}
-        changes = {"monotone": others or None, "kinds": kinds}
-        return Edit(f"Let {listed([column])} take any shape", changes)
-    steps = set_bins(work, column, edges).changes if edges else {}
+        kind = work.model.kinds[column]
+        spec = work.recipe.spec.with_column(column, kind=kind, direction=None, any_shape=True)
+        return Edit(f"Let {listed([column])} take any shape", spec)
+    spec = set_bins(work, column, edges).spec if edges else work.recipe.spec
     label = f"Required that more {listed([column])} never counts against {listed([towards])}"
-    return Edit(label, steps | {"monotone": others | {column: towards}})
+    return Edit(label, spec.with_column(column, direction=towards, any_shape=False))
 
 
 def pools_of(work: Workspace, column: str) -> dict[str, list[str]]:
@@ -111,17 +96,13 @@ def unpool(work: Workspace, column: str, name: str) -> Edit:
 
 
 def count_gaps(work: Workspace, column: str, counted: bool) -> Edit:
-    others = [name for name in work.model.settings.gaps if name != column]
     what = f"the missing values of {listed([column])} as evidence"
-    if counted:
-        return Edit(f"Counted {what}", {"gaps": [*others, column]})
-    weights = [item for item in weight_items(work.arguments.weights) if item[0] != column + GAP]
-    return Edit(f"Stopped counting {what}", {"gaps": others or None, "weights": weights or None})
+    label = f"Counted {what}" if counted else f"Stopped counting {what}"
+    return Edit(label, work.recipe.spec.with_gap(column, counted))
 
 
-def _with_pools(work: Workspace, column: str, pools: dict[str, list[str]]) -> dict[str, Any]:
-    by_column = {**work.model.settings.pool, column: pools}
-    return {"pool": {name: of_column for name, of_column in by_column.items() if of_column} or None}
+def _with_pools(work: Workspace, column: str, pools: dict[str, list[str]]) -> Spec:
+    return work.recipe.spec.with_column(column, pools=checked_pools(column, pools))
 
 
 def _written(work: Workspace, column: str, edge: float) -> str:

@@ -3,27 +3,36 @@
 import pandas as pd
 
 from nbviz.analysis.check.slices import Slicer
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_model, of_rows
 from nbviz.table.date_parts import with_parts
 from nbviz.table.features import Features
 
 
 def slicer(work: Workspace) -> Slicer:
-    def columns() -> Features:
-        assert work.table is not None
-        cells = work.table.frame.drop(columns=work.target)
-        features = Features.of(cells.loc[work.training.features.index])
-        return with_parts(features, work.model.settings.date_parts.values())
+    return _slicer(work, work.interest)
 
+
+def _slicer(work: Workspace, positive: int) -> Slicer:
     has_more = work.recipe.roles.group or work.recipe.roles.time or work.parsed.saved
-    features = work.of_rows("every column", columns) if has_more else work.training.features
-    return Slicer(work.held_out, features, work.interest, work.model.settings.costs)
+    features = _every_column(work) if has_more else work.training.features
+    return Slicer(work.held_out, features, positive, work.model.settings.costs)
+
+
+@of_rows()
+def _every_column(work: Workspace) -> Features:
+    assert work.table is not None
+    cells = work.table.frame.drop(columns=work.target)
+    features = Features.of(cells.loc[work.training.features.index])
+    return with_parts(features, work.model.settings.date_parts.values())
 
 
 def sliced(work: Workspace, by: str | None = None) -> pd.DataFrame:
-    cutter = slicer(work)
-    key = ("slices", by, cutter.positive)
-    return work.of_model(key, lambda: cutter.table([by] if by else None), "Slicing the rows")
+    return _slices(work, by, work.interest)
+
+
+@of_model("Slicing the rows")
+def _slices(work: Workspace, by: str | None, positive: int) -> pd.DataFrame:
+    return _slicer(work, positive).table([by] if by else None)
 
 
 def compared_slices(work: Workspace) -> tuple[pd.DataFrame | None, str | None]:

@@ -1,66 +1,71 @@
 """Auto-tune as a step of a project: what it keeps, the run itself, and how it compares."""
 
+import secrets
 from dataclasses import dataclass, replace
-from typing import Any
+from threading import Lock
+
+from cachetools import LRUCache
 
 from nbviz.analysis.heldout.assessment import Assessment, name_of
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.analysis.heldout.validation import validate
-from nbviz.analysis.tune.tuning import Outcome, arguments_for, tune
+from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.analysis.tune.tuning import notes_on, tune
 from nbviz.errors import InputError, Note
-from nbviz.model.tuned import Goal, Search
+from nbviz.model.search import Goal, Search
+from nbviz.model.spec import RULE, UNSET, WEIGHTING
 from nbviz.project import picks
 from nbviz.project.jobs import Job
 from nbviz.project.project import Pending, Project
 from nbviz.project.recipe import Recipe
-from nbviz.project.searches import keep_choices, record_of, search_from
-from nbviz.project.untuning import as_changes, untuned
-from nbviz.project.workspace import Workspace, build, take_step
+from nbviz.project.searches import keep_choices
+from nbviz.project.untuning import in_place_of, untuned
+from nbviz.project.workspace import Workspace, build, of_model, take_step
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, listed
 
-_RULE = ("priors", "smooth_prior", "costs", "threshold")  # A search takes no notice of these.
+_JOBS: LRUCache[str, Job[Search | None]] = LRUCache(100)  # By the name of the run.
+_JOBS_LOCK = Lock()
 
 
 @dataclass(frozen=True)
 class ByHand:
     """Something that the user set, which auto-tune keeps unless it is released."""
 
-    setting: str  # "shape", or the name of an argument.
+    settings: tuple[str, ...]  # Fields of the column's spec.
     column: str
     sentence: str
 
     @property
     def key(self) -> str:
-        return f"{self.setting}:{self.column}"
+        return f"{self.settings[0]}:{self.column}"
 
 
 def set_by_hand(work: Workspace) -> list[ByHand]:
     start = untuned(work)
-    settings = build(work.project, start).model.settings
-    named = start.arguments.get("kinds", {})
-    edits = []
-    for column, kind in settings.kinds.items():
-        name, bins = listed([column]), settings.column_bins.get(column)
+    settings, named = build(work.project, start).model.settings, start.spec.kinds
+    edits, shape = [], ("kind", "bins")
+    for column, chosen in settings.spec.columns.items():
+        name, kind, bins = listed([column]), chosen.kind, chosen.bins
+        if chosen.date_parts:
+            sentence = f"The parts of the date {name} are features"
+            edits.append(ByHand(("date_parts",), column, sentence))
         if kind == IGNORE:
             if column in named:
-                edits.append(ByHand("shape", column, f"{name} is switched off"))
+                edits.append(ByHand(shape, column, f"{name} is switched off"))
             continue
         if pools := settings.pools_of(column):
-            edits.append(ByHand("pool", column, f"{name} has the {_pools(list(pools))}"))
+            edits.append(ByHand(("pools", "kind"), column, f"{name} has the {_pools(list(pools))}"))
         elif kind == "binned" and isinstance(bins, tuple):
-            steps = counted(len(bins) + 1, "step")
-            edits.append(ByHand("shape", column, f"{name} has your {steps}"))
+            edits.append(ByHand(shape, column, f"{name} has your {counted(len(bins) + 1, 'step')}"))
         elif column in named or (kind == "binned" and bins):
-            edits.append(ByHand("shape", column, f"{name} is {kind}"))
-        if favoured := settings.monotone.get(column):
-            sentence = f"A higher {name} never counts against {listed([favoured])}"
-            edits.append(ByHand("monotone", column, sentence))
-        if column in settings.gaps:
-            edits.append(ByHand("gaps", column, f"A missing {name} counts as evidence"))
-    for column in settings.dates:
-        sentence = f"The parts of the date {listed([column])} are features"
-        edits.append(ByHand("dates", column, sentence))
+            edits.append(ByHand(shape, column, f"{name} is {kind}"))
+        if chosen.direction:
+            sentence = f"A higher {name} never counts against {listed([chosen.direction])}"
+            edits.append(ByHand(("direction",), column, sentence))
+        elif chosen.any_shape:
+            edits.append(ByHand(("any_shape",), column, f"{name} may take any shape"))
+        if chosen.gap:
+            edits.append(ByHand(("gap",), column, f"A missing {name} counts as evidence"))
     return edits
 
 
@@ -69,78 +74,64 @@ def _pools(names: list[str]) -> str:
 
 
 def starting_recipe(work: Workspace) -> Recipe:
-    """The untuned settings plus the edits, less what the user has released."""
+    """The untuned spec plus the edits, less what the user has released."""
     start = untuned(work)
-    by_setting = {"shape": ("kinds", "bins"), "pool": ("kinds", "pool")}
+    spec = start.spec
     for edit in set_by_hand(work):
         if edit.key in work.pages.tune.released:
-            for setting in by_setting.get(edit.setting, (edit.setting,)):
-                start = start.but(**{setting: _without(start.arguments.get(setting), edit.column)})
-    return start.but(weights=None, pairs=None) if start != untuned(work) else start
-
-
-def _without(setting: Any, column: str) -> Any:
-    if isinstance(setting, dict):
-        return {name: value for name, value in setting.items() if name != column} or None
-    if isinstance(setting, list) and all(isinstance(name, str) for name in setting):
-        return [name for name in setting if name != column] or None
-    return setting
+            defaults = {setting: getattr(UNSET, setting) for setting in edit.settings}
+            spec = spec.with_column(edit.column, **defaults).without(WEIGHTING)
+    return start.but(spec=spec)
 
 
 def _goal(start: Workspace, scorecard: bool) -> Goal:
-    kinds = start.model.kinds
-    shapes = (edit.column for edit in set_by_hand(start) if edit.setting == "shape")
-    return Goal(scorecard=scorecard, keep=tuple(name for name in shapes if kinds[name] != IGNORE))
-
-
-@dataclass(frozen=True)
-class Run:
-    outcome: Outcome
-    best: Outcome | None  # Beside a scorecard: the search for the best score, to compare it with.
+    shaped = (edit.column for edit in set_by_hand(start) if "bins" in edit.settings)
+    keep = tuple(name for name in shaped if start.model.kinds[name] != IGNORE)
+    return Goal(scorecard=scorecard, keep=keep)
 
 
 def run(
     start: Workspace, scorecard: bool, progress: Progress = unwatched, nested: bool = True
-) -> Run:
-    folds, settings, goal = start.folds, start.model.settings, _goal(start, scorecard)
+) -> Search | None:
+    """None if the rows are too few. A scorecard has the search for the best score beside it."""
+    goal = _goal(start, scorecard)
     if not (scorecard and nested):
-        return Run(tune(folds, settings, goal, nested, progress), None)
-    card = tune(folds, settings, goal, progress=lambda done: progress(done / 2))
-    best = tune(
-        folds, settings, _goal(start, False), progress=lambda done: progress(0.5 + done / 2)
+        return _searched(start, goal, nested, progress=progress)
+    card = _searched(start, goal, True, progress=lambda done: progress(done / 2))
+    best = _searched(
+        start, _goal(start, False), True, progress=lambda done: progress(0.5 + done / 2)
     )
-    return Run(card, best)
+    return card and card.but(best=best)
 
 
-def take(start: Workspace, done: Run) -> tuple[Note, ...]:
+@of_model()
+def _searched(start: Workspace, goal: Goal, nested: bool, *, progress: Progress) -> Search | None:
+    return tune(start.folds, start.model.settings, goal, nested, progress)
+
+
+def take(start: Workspace, search: Search | None) -> tuple[Note, ...]:
     """Make a finished run the project's next step. It gives the run's notes."""
-    project, tuned = start.project, done.outcome.tuned
-    if tuned is None or (search := tuned.search) is None:
-        return done.outcome.notes
-    best = done.best.tuned.search if done.best and done.best.tuned else None
-    keep_choices(project, search)
-    if best:
-        keep_choices(project, best)
-    arguments = start.arguments.but(kinds=start.recipe.arguments.get("kinds"))
-    kinds = arguments_for(search.result, arguments, start.model.settings).kinds
-    recipe = start.recipe.but(
-        **as_changes(search.result) | {"kinds": kinds},
-        tuned=record_of(tuned, best),
-        picked=picks.after_a_search(start.recipe, search.goal.keep),
-        optimistic=None,
-    )
+    project, model = start.project, start.model
+    notes = notes_on(start.training, model.settings)
+    if search is None:
+        return notes
+    for one in filter(None, (search, search.best)):
+        keep_choices(project, one)
+    named = start.recipe.spec.kinds
+    unchanged = (name for name, kind in search.result.kinds.items() if kind == model.kinds[name])
+    spec = in_place_of(start.recipe.spec, search.result, [n for n in unchanged if n not in named])
+    # The rule may have been set, or picked by its score, while the search ran.
     now = build(project)
-    if (now.target, now.model.names) == (start.target, start.model.names):
-        recipe = _with_the_rule_of(now.recipe, recipe)
+    ruling = (now if (now.target, now.model.names) == (start.target, model.names) else start).recipe
+    picked = picks.after_a_search(start.recipe, search.goal.keep)
+    recipe = start.recipe.but(
+        spec=spec.taking(RULE, ruling.spec),
+        tuned=search.but(by_fold=(), best=search.best and search.best.but(by_fold=())),
+        picked=[pick for pick in picked if pick not in RULE]
+        + [pick for pick in ruling.picked if pick in RULE],
+    )
     take_step(project, "Tuned as a scorecard" if search.goal.scorecard else "Auto-tuned", recipe)
-    return done.outcome.notes
-
-
-def _with_the_rule_of(now: Recipe, tuned: Recipe) -> Recipe:
-    """The rule may have been set, or picked by its score, while the search ran."""
-    picked = [pick for pick in tuned.picked if pick not in _RULE]
-    picked += [pick for pick in now.picked if pick in _RULE]
-    return tuned.but(**{name: now.arguments.get(name) for name in _RULE}, picked=picked)
+    return notes
 
 
 def tune_now(
@@ -152,34 +143,42 @@ def tune_now(
 
 def begin(work: Workspace, scorecard: bool) -> None:
     """Ask for a run. It goes on beside the pages, so that no click and no refresh ends it."""
-    work.project.tuning = Pending(starting_recipe(work), work.project.history.at, scorecard)
+    project = work.project
+    project.tuning = Pending(
+        secrets.token_hex(8), starting_recipe(work), project.history.at, scorecard
+    )
 
 
-def job_of(project: Project) -> Job[Run]:
+def job_of(project: Project) -> Job[Search | None]:
     """The run that was asked for. It is started if it is not under way."""
-    assert project.tuning is not None
-    start, scorecard = build(project, project.tuning.start), project.tuning.scorecard
-    key = ("auto-tune", _goal(start, scorecard))
-    job: Job[Run] = start.of_model(key, Job)
-    job.resume(lambda progress: run(start, scorecard, progress))
-    return job
+    pending = project.tuning
+    assert pending is not None
+    start = build(project, pending.start)
+    with _JOBS_LOCK:
+        if pending.name not in _JOBS:
+            _JOBS[pending.name] = Job(lambda progress: run(start, pending.scorecard, progress))
+        return _JOBS[pending.name]
 
 
 def cancel(project: Project) -> None:
-    if project.tuning:
-        job_of(project).cancel()
+    """End the run that was asked for, and forget it."""
+    with _JOBS_LOCK:
+        if project.tuning and (job := _JOBS.pop(project.tuning.name, None)):
+            job.cancel()
     project.tuning = None
 
 
-def finish(project: Project, job: Job[Run]) -> None:
+def finish(project: Project, job: Job[Search | None]) -> None:
     """Raises what the run raised, or a notice if it replaces changes that were made meanwhile."""
-    pending, project.tuning = project.tuning, None
-    assert pending is not None
+    pending = project.tuning
+    if pending is None:  # It was cancelled.
+        return
+    cancel(project)
     asked_at = next(
         (step.recipe for step in project.history.steps if step.number == pending.at), None
     )
     meanwhile = asked_at is None or _but_the_rule(asked_at) != _but_the_rule(project.recipe)
-    take(build(project, pending.start), job.result())
+    take(build(project, pending.start), job.result.get())
     project.pages.tune.released = []
     if meanwhile:
         raise InputError(
@@ -189,26 +188,35 @@ def finish(project: Project, job: Job[Run]) -> None:
 
 
 def _but_the_rule(recipe: Recipe) -> Recipe:
-    return recipe.but(**dict.fromkeys(_RULE), picked=None)
+    return recipe.but(spec=recipe.spec.without(RULE), picked=None)
 
 
 def before_tuning(work: Workspace) -> Assessment:
     """The model that the search started from, on the same folds and at the same costs."""
+    return replace(work.assessment, held_out=_untuned_scores(work))
+
+
+@of_model()
+def _untuned_scores(work: Workspace) -> Validation:
     assert work.search is not None
-    settings = work.search.starting_point(work.model.settings)
-    held_out = work.of_model("untuned", lambda: validate(work.folds.following(None), settings))
-    return replace(work.assessment, held_out=held_out)
+    settings = work.model.settings
+    start = settings.with_spec(work.search.starting_point(settings.spec))
+    return validate(work.folds.following(None), start)
 
 
 def best_beside(work: Workspace) -> Assessment | None:
     """For a scorecard: what tuning for the best score gave, on the same folds and costs."""
-    record = (work.recipe.tuned or {}).get("best")
-    if record is None or work.search is None:
+    if work.search is None or work.search.best is None:
         return None
-    best: Search = search_from(record)
-    settings = best.result.within(best.starting_point(work.model.settings))
-    held_out = work.of_model("best beside", lambda: validate(work.following(best), settings))
-    return replace(work.assessment, held_out=held_out)
+    return replace(work.assessment, held_out=_best_scores(work, work.search.best))
+
+
+@of_model()
+def _best_scores(work: Workspace, best: Search) -> Validation:
+    settings = work.model.settings
+    best = best.only(settings.kinds)
+    spec = best.result.taking(RULE, settings.spec)
+    return validate(work.following(best), settings.with_spec(spec))
 
 
 def price_of_a_scorecard(work: Workspace) -> str:

@@ -1,8 +1,7 @@
-"""A project's settings without what auto-tune chose: the untuned ones, plus the edits since."""
+"""A project's spec without what auto-tune chose: the untuned one, plus the edits since."""
 
-from typing import Any
-
-from nbviz.model.chosen import SEARCHED, Chosen
+from nbviz.model.edits import shape_of
+from nbviz.model.spec import Spec
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import guess_kind
@@ -10,26 +9,26 @@ from nbviz.table.kinds import guess_kind
 
 def untuned(work: Workspace) -> Recipe:
     """Only a kind that the user chose is named in it."""
-    tuned, recipe = work.model.tuned, work.recipe
-    if tuned is None or work.rows is None:
+    recipe, search, now = work.recipe, work.search, work.model.settings.spec
+    if search is None:
         return recipe
-    if (search := tuned.search) is None:  # Its edits cannot be told from the search's choices.
-        return recipe.but(tuned=None, optimistic=True, weights=None, pairs=None, cap=None)
-    now, start = Chosen.of(work.model.settings), search.untuned(work.model.settings)
-    features, family = work.rows.features, work.arguments.family
+    start, features = search.untuned(now), work.training.features
 
-    def by_hand(name: str, kind: str) -> bool:
-        if name in search.goal.keep or now.shapes[name] != search.result.shapes.get(name):
+    def by_hand(name: str) -> bool:
+        if name in search.goal.keep or shape_of(now, name) != shape_of(search.result, name):
             return True
-        return name not in start.monotone and kind != guess_kind(features, name, family).kind
+        column = start.columns[name]
+        return not column.direction and column.kind != guess_kind(features, name, now.family).kind
 
-    named = recipe.arguments.get("kinds", {})
-    kinds = {
-        name: kind for name, kind in start.kinds.items() if name in named and by_hand(name, kind)
-    }
-    return recipe.but(**as_changes(start) | {"kinds": kinds or None}, tuned=None)
+    named = recipe.spec.kinds
+    guessed = [name for name in start.columns if name not in named or not by_hand(name)]
+    return recipe.but(spec=in_place_of(recipe.spec, start, guessed), tuned=None)
 
 
-def as_changes(chosen: Chosen) -> dict[str, Any]:
-    """For `Recipe.but`: every setting that a search chooses, with None for those not in use."""
-    return dict.fromkeys(SEARCHED) | chosen.to_json()
+def in_place_of(old: Spec, new: Spec, guessed: list[str]) -> Spec:
+    """`new` as a recipe holds it, with the `guessed` kinds left open.
+
+    A column that is no feature for now, such as one with a role, keeps its `old` settings.
+    """
+    waiting = {name: column for name, column in old.columns.items() if name not in new.columns}
+    return new.with_kinds(dict.fromkeys(guessed)).with_columns(waiting)

@@ -1,39 +1,37 @@
 """The model that a project gives, with its rows. Every page and command starts from one."""
 
-import json
-import time
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import wraps
+from typing import Any, TypeVar, cast
 
-import msgspec
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.heldout import assessment
 from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.folds import Folds, split
-from nbviz.analysis.heldout.sampling import affordable_rows
+from nbviz.analysis.heldout.sampling import Progress, affordable_rows, unwatched
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
-from nbviz.model import saving
+from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
+from nbviz.model.search import Search
 from nbviz.model.training import Training
-from nbviz.model.tuned import Search
 from nbviz.project import caches, picks, searches
-from nbviz.project.caches import Parsed, Result
+from nbviz.project.caches import Parsed, key_of
 from nbviz.project.choices import Pages
-from nbviz.project.estimating import estimated, fitted_on, labelled_rows
+from nbviz.project.estimating import fitted_on, labelled_rows, model_of, question_of
 from nbviz.project.project import Project
-from nbviz.project.recipe import Recipe
+from nbviz.project.recipe import Question, Recipe
 from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
 from nbviz.table.reader import Table
 from nbviz.table.reading.dates import without_midnights
 from nbviz.wording import whole
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _LISTED_COLUMNS = 30
 
@@ -42,17 +40,49 @@ class NotApplicable(InputError):
     """The page has nothing to show for this work. The message says why, and what to do instead."""
 
 
+def of_rows(waiting: str = "") -> Callable[[Function], Function]:
+    """Caches a function of a workspace's rows, under the function's other arguments.
+
+    So all else that it depends on must be an argument. Results are shared: never change one.
+    `waiting` shows while it works, and the keyword `progress` is no part of the key.
+    """
+    return _caching(lambda work: work.rows_key, waiting)
+
+
+def of_model(waiting: str = "") -> Callable[[Function], Function]:
+    """Like `of_rows`, for a function that also depends on the workspace's model."""
+    return _caching(lambda work: (work.rows_key, work.model_key), waiting)
+
+
+def _caching(
+    scope: Callable[["Workspace"], Hashable], waiting: str
+) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def keeping(work: "Workspace", *given: Any, **named: Any) -> Any:
+            arguments = {name: value for name, value in named.items() if name != "progress"}
+            results, key = work.parsed.results, (function, scope(work), key_of([given, arguments]))
+            with work.waiting(waiting) if waiting and key not in results.cache else nullcontext():
+                return results.get(key, lambda: function(work, *given, **named))
+
+        return cast(Function, keeping)
+
+    return decorate
+
+
 @dataclass(frozen=True)
 class Workspace:
     project: Project
     recipe: Recipe
     parsed: Parsed
     model: Model
-    arguments: Arguments
-    target: str | None
+    question: Question  # With the target as the table spells it.
     rows: Training | None
-    rows_key: Hashable  # Tells this target and framing from others on the same table.
     waiting: Callable[[str], AbstractContextManager[object]] = nullcontext  # Shows slow work.
+
+    @property
+    def target(self) -> str | None:
+        return self.question.target
 
     @property
     def title(self) -> str:
@@ -88,23 +118,19 @@ class Workspace:
             raise NotApplicable(f"This needs rows, and the model has none. {advice}")
         return self.rows
 
-    @cached_property
+    @property
+    @of_rows()
     def X(self) -> pd.DataFrame:
         """The labelled rows' features, in the order of `training`. The index is the table's."""
         training = self.training
         assert self.table is not None
-        table = self.table.frame
-
-        def labelled() -> pd.DataFrame:
-            frame = table.drop(columns=self.target)
-            names = self.model.names_for(Features.of(frame))
-            frame = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
-            if len(frame) != len(training) or self.recipe.count:
-                frame = frame.loc[training.features.index]
-            parts = (name for name in self.model.settings.date_parts if name not in names)
-            return frame.assign(**{name: training.features[name].values.array for name in parts})
-
-        return self.of_rows("X", labelled)
+        frame = self.table.frame.drop(columns=self.target)
+        names = self.model.names_for(Features.of(frame))
+        frame = frame.set_axis(names, axis=1).reindex(columns=list(self.model.kinds))
+        if len(frame) != len(training) or self.recipe.count:
+            frame = frame.loc[training.features.index]
+        parts = (name for name in self.model.settings.date_parts if name not in names)
+        return frame.assign(**{name: training.features[name].values.array for name in parts})
 
     def listing(self, rows: Ints, classes: Mapping[str, Ints], *first: str) -> pd.DataFrame:
         """Some rows under their numbers: each of these `classes` by name, then the features."""
@@ -120,35 +146,32 @@ class Workspace:
         return shown.set_axis(shown.index + 1).rename_axis("Row")
 
     @property
+    @of_rows()
     def plain_folds(self) -> Folds:
         """They take settings as they stand. For a score of the model, use `folds`."""
-        training = self.training
-        return self.of_rows("folds", lambda: split(training))
+        return split(self.training)
 
     @property
     def search(self) -> Search | None:
-        """Auto-tune's, as long as the rows, the classes and the folds are those that it had."""
-        search = self.model.tuned.search if self.model.tuned else None
-        if not search or not search.rows or self.rows is None:
-            return None
-        columns = tuple(search.columns)
-        digest = self.of_rows(("digest", columns), lambda: self.plain_folds.digest(columns))
-        return search if digest == search.rows else None
+        """Auto-tune's, if there are rows on which to repeat it."""
+        return None if self.rows is None else self.model.tuned
 
     @property
     def folds(self) -> Folds:
         """For a tuned model they follow its search, so that every score on them is nested."""
-        return self.following(search) if (search := self.search) else self.plain_folds
+        return self.following(self.search)
 
-    def following(self, search: Search) -> Folds:
-        folds = self.of_rows(
-            ("folds", search),
-            lambda: searches.followed(self.project, self.plain_folds, search, self.model.settings),
-            "Repeating auto-tune's search inside each fold",
-        )
+    def following(self, search: Search | None) -> Folds:
+        if search is None:
+            return self.plain_folds
+        folds = self._followed(search)
         assert folds.search is not None
         searches.keep_choices(self.project, folds.search)
         return folds
+
+    @of_rows("Repeating auto-tune's search inside each fold")
+    def _followed(self, search: Search) -> Folds:
+        return searches.followed(self.project, self.plain_folds, search, self.model.settings)
 
     @property
     def affordable(self) -> int:
@@ -156,18 +179,17 @@ class Workspace:
 
     @property
     def held_out(self) -> Validation:
-        return self.held_out_after(0)
+        return self.scored()
 
-    def held_out_after(self, pause: float) -> Validation:
-        """If the scores are not known yet, the work starts after so many seconds."""
+    def scored(self, progress: Progress = unwatched) -> Validation:
+        """`held_out`. If it is not known yet, `progress` is told before the work starts."""
+        self.following(self.search)  # The project gets the choices, even if another had the scores.
+        return self._validated(progress=progress)
 
-        folds = self.folds
-
-        def score() -> Validation:
-            time.sleep(pause)
-            return validate(folds, self.model.settings)
-
-        return self.of_model("held out", score)
+    @of_model()
+    def _validated(self, *, progress: Progress) -> Validation:
+        progress(0.0)
+        return validate(self.folds, self.model.settings)
 
     @property
     def assessment(self) -> Assessment:
@@ -177,19 +199,9 @@ class Workspace:
             wanted=self.pages.tune.measure,
             interest=self.interest,
             picked=picks.phrases(self.recipe),
-            flattery=self._flattery,
             other_table=self.other_table_caveat,
             counted_cases=bool(self.recipe.count),
         )
-
-    @property
-    def _flattery(self) -> str:
-        tuned = self.model.tuned
-        if tuned is None or self.search:
-            return assessment.SOME_PICKED if self.recipe.optimistic else ""
-        if tuned.search and tuned.search.rows:
-            return assessment.OTHER_ROWS
-        return assessment.SAVED_TUNED if self.parsed.saved else assessment.EARLIER_EDITS
 
     @property
     def keeps_saved_statistics(self) -> bool:
@@ -203,7 +215,7 @@ class Workspace:
         saved, rows = self.parsed.saved, self.rows
         if saved is None or rows is None or not self.keeps_saved_statistics:
             return ""
-        if self.of_rows("own table", lambda: fitted_on(saved.model, rows)):
+        if self._is_the_saved_models_table():
             return ""
         return (
             f"The saved model was fitted on other rows "
@@ -213,95 +225,74 @@ class Workspace:
             "score the file under Share."
         )
 
+    @of_rows()
+    def _is_the_saved_models_table(self) -> bool:
+        return self.parsed.saved is not None and fitted_on(self.parsed.saved.model, self.training)
+
     @property
     def notes(self) -> tuple[Note, ...]:
         return (*(self.table.notes if self.table else ()), *self.model.notes)
 
     @property
-    def reading(self) -> saving.Reading:
+    def reading(self) -> Reading:
         """How cells became values and classes, so that other files can be read the same way."""
         if self.table is None:
-            return self.parsed.saved.reading if self.parsed.saved else saving.Reading()
+            return self.parsed.saved.reading if self.parsed.saved else Reading()
         missing = caches.read_options(self.recipe.read).missing
         used = self.table.options
-        reading = saving.Reading(
+        reading = Reading(
             missing,
             used.keep_case,
             missing_in=used.missing_in,
             framing=self.recipe.framing,
             roles=self.recipe.roles,
-            earlier_rules=self.recipe.earlier_rules,
             # A saved model's table has been put in the model's notation.
             notation=(self.parsed.saved.reading if self.parsed.saved else self.table).notation,
         )
         if not self.recipe.cut:
             return reading
-        # A target is cut at its own values, so each class starts at its least one.
-        training, values = self.training, self.table.frame[self.target]
-        values = values.loc[training.features.index]
-        starts = self.of_rows("starts", lambda: np.sort(values.groupby(training.labels).min()))
-        return replace(reading, cut=self.recipe.cut, cut_edges=tuple(map(float, starts[1:])))
+        return replace(reading, cut=self.recipe.cut, cut_edges=self._cut_edges())
+
+    @of_rows()
+    def _cut_edges(self) -> tuple[float, ...]:
+        """A target is cut at its own values, so each class starts at its least one."""
+        assert self.table is not None
+        values = self.table.frame[self.target].loc[self.training.features.index]
+        return tuple(map(float, np.sort(values.groupby(self.training.labels).min())[1:]))
 
     @property
-    def saved(self) -> saving.Saved:
+    def saved(self) -> Saved:
         # A pinned row's ID or name is not given away with the model.
         used = {*self.model.used, *self.model.inputs}
         pinned = {
             name: {column: value for column, value in row.items() if column in used}
             for name, row in self.pages.explain.scenarios.items()
         }
-        model, tuned = self.model, self.model.tuned
-        if tuned and tuned.search and tuned.search.rows and not self.search:
-            model = replace(model, tuned=tuned.without_scores())
-        return saving.Saved.of(model, self.arguments, pinned, self.reading)
+        model, search = self.model, self.search
+        if search and search.rows not in ("", self.plain_folds.digest(search.columns)):
+            model = replace(model, tuned=search.without_scores())
+        return Saved(model, pinned, self.reading)
+
+    @property
+    def rows_key(self) -> Hashable:
+        """Tells these rows from others of the same table."""
+        return self.question, self.recipe.dates
 
     @property
     def model_key(self) -> Hashable:
         model = self.model
-        stated = json.dumps(self.recipe.stated) if model.statistics.stated else None
+        stated = key_of(self.recipe.stated) if model.statistics.stated else None
         return (model.settings, model.tuned, stated, self.keeps_saved_statistics)
-
-    def of_rows(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
-        """A result that depends on the rows and on `key` alone. It is shared: never change it."""
-        results, full_key = self.parsed.results, (self.rows_key, key)
-        if not waiting or full_key in results.cache:
-            return results.get(full_key, compute)
-        with self.waiting(waiting):
-            return results.get(full_key, compute)
-
-    def of_model(self, key: Hashable, compute: Callable[[], Result], waiting: str = "") -> Result:
-        """A result that depends on the model's kinds and settings too."""
-        return self.of_rows((key, self.model_key), compute, waiting)
 
 
 def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     """By default, of the step in use. The parts are cached, so this is cheap the second time."""
     recipe = recipe or project.recipe
     parsed = caches.parsed(project, recipe.read)
-    target, rows = labelled_rows(parsed, recipe)
-    rows_key = (msgspec.structs.replace(recipe, target=target).question, recipe.dates)
-    arguments = recipe.roles.switching_off(Arguments(**recipe.arguments))
-    key = (rows_key, "model", json.dumps([arguments.given(), recipe.stated]))
-    model, used = parsed.results.get(
-        key, lambda: estimated(parsed, rows_key, rows, arguments, recipe.stated)
-    )
-    if record := recipe.tuned:
-        tuned = parsed.results.get(
-            ("tuned", json.dumps(record)), lambda: searches.tuned_from(record)
-        )
-        model = parsed.results.get(
-            (key, tuned, tuned.headline), lambda: replace(model, tuned=tuned)
-        )
-    return Workspace(
-        project=project,
-        recipe=recipe,
-        parsed=parsed,
-        model=model,
-        arguments=used,
-        target=target,
-        rows=rows,
-        rows_key=rows_key,
-    )
+    question, spec = question_of(parsed, recipe), recipe.roles.switching_off(recipe.spec)
+    rows = labelled_rows(parsed, question, spec.dates)
+    model = model_of(parsed, question, spec, recipe.stated, recipe.tuned)
+    return Workspace(project, recipe, parsed, model, question, rows)
 
 
 def settle(project: Project) -> Workspace:

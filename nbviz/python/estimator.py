@@ -13,21 +13,26 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
 from nbviz.errors import InputError, warn
-from nbviz.model import fitting, saving
+from nbviz.model import fitting
 from nbviz.model.answers import answers
+from nbviz.model.estimators import Estimator, Past
 from nbviz.model.explanation import Explanation, explain
+from nbviz.model.keywords import keywords_of
 from nbviz.model.partitions import count_partitions, is_partitioned
+from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
+from nbviz.model.spec import Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
 from nbviz.model.units import misaligned
 from nbviz.project.files import File
 from nbviz.python.notebook import LiveExplanation
+from nbviz.storage import saved_model
+from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import sorted_classes
 
 
-class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[misc]
+class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[misc]
     """Naive Bayes over any mix of categories, numbers, counts and text.
 
     Parameters
@@ -81,7 +86,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     """
 
     _model: Model
-    _file: saving.Saved | None = None  # If it was loaded: its scenarios are saved with it again.
+    _file: Saved | None = None  # If it was loaded: its scenarios are saved with it again.
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Count the rows.
@@ -90,7 +95,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         position; or a Dask DataFrame, whose partitions are counted where they are. A row counts
         `sample_weight` times, so whole weights equal repeated rows.
         """
-        tuned = self._model.tuned if hasattr(self, "_model") else None
         if is_partitioned(X) and sample_weight is not None:
             raise InputError(
                 "A Dask DataFrame takes no sample_weight. Use partial_fit on its parts."
@@ -98,18 +102,20 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         if is_partitioned(X):
             statistics, notes = count_partitions(X, y, self)
             require_classes(statistics.classes, statistics.target)
-            self._hold(fitting.noted(fitting.estimate(statistics, self), notes))
-            self._name_columns(pd.DataFrame(columns=X.columns), named=True)
+            spec = self.spec_for(Vocabulary(statistics.kinds), statistics.names)
+            model = fitting.noted(fitting.estimate(statistics, spec), notes)
+            X, named = pd.DataFrame(columns=X.columns), True
         else:
-            training = Training.of(X, _flat(y))
+            training = self.with_dates(Training.of(X, _flat(y)))
             require_classes(training.classes, training.target)
-            weighted = training.weighted(sample_weight)
-            self._hold(fitting.add_rows(None, self, weighted, training.classes))
-            self._name_columns(X, training.features.named)
-        if tuned:  # Its settings are still a search's, whatever rows they are fitted on.
-            self._model = replace(self._model, tuned=tuned.without_scores())
+            spec = self.spec_for(training.features.names, training.names)
+            model = fitting.add_rows(None, spec, training.weighted(sample_weight), training.classes)
+            named = training.features.named
+        search = self.search_for(Vocabulary(model.kinds), model.names)
+        self._hold(replace(model, tuned=search and search.without_scores()))
+        self._name_columns(X, named)
         if self._file:  # How its table was read says nothing of these rows.
-            self._file = replace(self._file, reading=saving.Reading())
+            self._file = replace(self._file, reading=Reading())
         warn(self.notes_)
         return self
 
@@ -118,10 +124,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         known = set(getattr(self, "notes_", ()))
         earlier = getattr(self, "_model", None)
         training = Training.of(X, _flat(y))
-        if sample_weight is not None:  # A class stays, though all of its rows weigh 0.
-            named = () if classes is None else np.asarray(classes).tolist()
-            classes = sorted_classes([*training.classes.tolist(), *named])
-        self._hold(fitting.add_rows(earlier, self, training.weighted(sample_weight), classes))
+        # A class stays, though all of its rows weigh 0.
+        named = () if classes is None else np.asarray(classes).tolist()
+        so_far = () if earlier is None else earlier.statistics.classes.tolist()
+        among = sorted_classes([*so_far, *named, *training.classes.tolist()])
+        if earlier is None:
+            training = self.with_dates(training)
+        columns = training.features.names if earlier is None else Vocabulary(earlier.kinds)
+        spec = self.spec_for(columns, tuple(map(spell, among)))
+        classes = classes if sample_weight is None else among
+        self._hold(fitting.add_rows(earlier, spec, training.weighted(sample_weight), classes))
         if earlier is None:
             self._name_columns(X, training.features.named)
         warn(note for note in self.notes_ if note not in known)
@@ -134,7 +146,17 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         or change between "parzen" and "binned". `pairs` can drop a counted pair, or bring it back.
         `pool` can always change, and `monotone` where the column was counted as binned or parzen.
         """
-        return self.holding(*fitting.adjust(self.fitted_model(), self, settings), self._file)
+        before = self.fitted_model()
+        model = fitting.adjust(before, settings)
+        # Keywords stay as they were typed, but for those that follow from the change.
+        typed = self.keywords() | settings
+        directed = before.spec.by_column("direction")
+        freed = any(not model.settings.direction_of(name) for name in directed)
+        if freed or "kinds" in settings:
+            del typed["kinds"]
+        if settings.keys() & {"pairs", "gaps"}:
+            del typed["weights"]
+        return self.holding(model, self._file, **typed)
 
     def predict(self, X: Any, *, lazy: bool = False) -> Any:
         """(n,): the most probable class, unless `threshold` or `costs` decide otherwise.
@@ -175,18 +197,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
 
     def save(self, path: str | Path) -> None:
         """Write the statistics and settings to one JSON file, whole or not at all."""
-        saved = saving.Saved.of(self.fitted_model(), self)
-        if self._file:
-            saved = replace(saved, scenarios=self._file.scenarios, reading=self._file.reading)
-        saving.write(saved, path)
+        model = self.fitted_model()
+        saved_model.write(replace(self._file, model=model) if self._file else Saved(model), path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """A model that `save`, `nbviz fit` or the dashboard wrote, or that of a project."""
-        from nbviz.project.loading import saved_model  # It loads all that a project needs.
+        from nbviz.storage.archive import model_in  # It loads all that a project needs.
 
-        saved = saved_model(File.read(path))
-        return cls.holding(saved.model, saved.arguments, saved)
+        saved = model_in(File.read(path))
+        return cls.holding(saved.model, saved)
 
     @classmethod
     def from_parameters(
@@ -197,12 +217,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
     ) -> Self:
         """A model without data: probabilities by feature, class and value, or (mean, variance)."""
         statistics = stated_statistics(priors, categorical or {}, gaussian or {})
-        return cls()._hold(fitting.noted(fitting.estimate(statistics, cls()), ()))
+        return cls()._hold(fitting.noted(fitting.estimate(statistics, Spec()), ()))
 
     @classmethod
-    def holding(cls, model: Model, arguments: Arguments, file: saving.Saved | None = None) -> Self:
-        """Internal: the estimator for a model that these arguments gave."""
-        estimator = cls(**arguments.given())._hold(model)
+    def holding(cls, model: Model, file: Saved | None = None, **typed: Any) -> Self:
+        """Internal: the estimator for a model. `typed` are keywords as the user gave them."""
+        estimator = cls(**keywords_of(model.spec) | typed)._hold(model)
         estimator._file = file
         if not model.positional:
             estimator.feature_names_in_ = np.array(model.columns, dtype=object)
@@ -215,7 +235,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
         return self._model
 
     def _hold(self, model: Model) -> Self:
-        self._model = model
+        self._model, self._past = model, Past(model.settings, model.tuned)
         self.classes_ = model.statistics.classes
         self.kinds_ = dict(model.kinds)
         self.notes_ = model.notes
@@ -229,6 +249,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Arguments):  # type: ignore[mis
             self.feature_names_in_ = np.array(self._model.columns, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
+
+    def __sklearn_clone__(self) -> Self:
+        """A clone of a tuned model is tuned too, so its scores must be nested as well."""
+        clone: Self = super().__sklearn_clone__()
+        if self._past:
+            clone._past = self._past
+        return clone
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

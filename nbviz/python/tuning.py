@@ -6,18 +6,19 @@ from numbers import Integral
 from typing import Any
 
 from nbviz.analysis.heldout.folds import split
-from nbviz.analysis.heldout.validation import Validation
-from nbviz.analysis.tune.nesting import record_of
+from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.summary import Change, changes
-from nbviz.analysis.tune.tuning import arguments_for, tune
+from nbviz.analysis.tune.tuning import notes_on, tune
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.fitting import fit, prepare
-from nbviz.model.kinds import by_column
-from nbviz.model.settings import Arguments
-from nbviz.model.tuned import MOST_PAIRS, Goal
+from nbviz.model.estimators import Estimator, prepare
+from nbviz.model.fitting import fit
+from nbviz.model.keywords import columns_listed
+from nbviz.model.search import MOST_PAIRS, Goal
+from nbviz.model.spec import RULE
 from nbviz.python.estimator import NaiveBayes
 
 OUTER_FOLDS = 10
+_KEPT = (*RULE, "pool", "dates")  # Keywords that stay as they were typed.
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Tuning:
 
 
 def auto_tune(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     seed: int = 0,
@@ -60,27 +61,25 @@ def auto_tune(
     if not isinstance(most_pairs, Integral) or most_pairs < 0:
         raise InputError(f"most_pairs must be a whole number, 0 or more, not {most_pairs!r}.")
     training, settings, notes = prepare(model, X, y, groups, time)
-    if not isinstance(keep, Iterable):
-        raise InputError('keep must list columns, such as ["age"].')
-    named = dict.fromkeys([keep] if isinstance(keep, str) else keep)
-    kept = tuple(by_column(training.features.names, named, "kind"))
-    goal = Goal(int(most_pairs), bool(scorecard), kept)
-    earlier = record_of(model)
-    start = settings
-    if earlier and earlier.search:
-        start = earlier.search.untuned(settings, kept).within(settings)
-    outcome = tune(split(training, OUTER_FOLDS, seed), start, goal, nested)
-    tuned = outcome.tuned
-    arguments = model
-    if tuned and tuned.search:
-        arguments = arguments_for(tuned.search.result, model, settings)
-    fitted = replace(fit(arguments, training), tuned=tuned)
-    warn((*notes, *outcome.notes))
+    columns = training.features.names
+    goal = Goal(int(most_pairs), bool(scorecard), tuple(columns_listed(keep, columns, "keep")))
+    earlier = model.search_for(columns, training.names)
+    start = settings.with_spec(earlier.untuned(settings.spec, goal.keep)) if earlier else settings
+    folds, spec = split(training, OUTER_FOLDS, seed), model.spec_for(columns, training.names)
+    search, remarks = tune(folds, start, goal, nested), notes_on(training, start)
+    if search:
+        named, kinds = spec.kinds, search.result.kinds
+        guessed = [
+            name for name in kinds if name not in named and kinds[name] == settings.kinds[name]
+        ]
+        spec = search.result.with_kinds(dict.fromkeys(guessed)).taking(RULE, spec)
+    fitted = replace(fit(spec, training), tuned=search)
+    warn((*notes, *remarks))
     return Tuning(
-        model=NaiveBayes.holding(fitted, arguments),
+        model=NaiveBayes.holding(fitted, **{name: getattr(model, name) for name in _KEPT}),
         changes=changes(settings, fitted.settings),
-        summary=tuned.summary if tuned else (),
-        nested=outcome.nested,
-        untuned=outcome.untuned,
-        notes=outcome.notes,
+        summary=search.summary if search else (),
+        nested=validate(folds.following(search), fitted.settings, remarks) if nested else None,
+        untuned=validate(folds, start) if nested else None,
+        notes=remarks,
     )

@@ -175,7 +175,7 @@ def _data(subject: Subject) -> Iterator[Block]:
             line.append(number(model.settings.weight(term)))
     yield from _capped(header, features, "weaker feature")
     if model.tuned:
-        edited = ", before your edits" if model.tuned.is_edited(model.settings) else ""
+        edited = ", before your edits" if model.tuned.is_edited(model.settings.spec) else ""
         yield paragraph(f"What auto-tune did{edited}", "heading")
         yield bullets(model.tuned.summary)
     in_use = {*model.used, *model.inputs}
@@ -191,7 +191,7 @@ def _data(subject: Subject) -> Iterator[Block]:
 
 def _kind(model: Model, term: Term) -> str:
     if "bins" in term.likelihood.uses and (bins := model.terms[term].likelihood.table):
-        favoured = model.settings.monotone.get(term.name)
+        favoured = model.settings.direction_of(term.name)
         direction = f". More never counts against {listed([favoured])}." if favoured else ""
         return f"in ranges: {shortened(', '.join(bins.values), 160)}{direction}"
     if pools := model.settings.pools_of(term.name):
@@ -222,8 +222,8 @@ def _settings(model: Model) -> str:
                 "shared": "is the same for every class",
             }
             sentences.append(
-                f"A bell curve's variance {how[settings.variance]}, and is never below "
-                f"{number(settings.variance_floor)} of the whole column's."
+                f"A bell curve's variance {how[settings.spec.variance]}, and is never below "
+                f"{number(settings.spec.variance_floor)} of the whole column's."
             )
     if settings.weights:
         sentences.append("A feature counts in full at a weight of 1, and not at all at 0.")

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
@@ -27,12 +27,13 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             raise InputError(f"Cannot write '{path}': the file is read-only.")
         is_stream = requested.exists() and not requested.is_file()  # A pipe cannot be replaced.
         opened = requested.open("wb") if is_stream else atomic_save(target, part_file=draft.name)
-        with opened as file:
+        with ExitStack() as at_last, opened as file:
+            at_last.callback(file.close)
             yield file
     except OSError as problem:
         raise InputError(f"Cannot write '{path}': {problem.strerror}.") from problem
     finally:
-        if os.path.lexists(draft):  # boltons leaves it behind when the disk is full.
+        if os.path.lexists(draft):  # boltons leaves it open, and behind, when the disk is full.
             draft.unlink()
 
 

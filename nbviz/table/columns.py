@@ -18,12 +18,13 @@ from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import (
     ANSWERS,
-    EARLIER,
     MISSING_WORDS,
     BaseType,
     ColumnType,
     Written,
     base_type,
+    tokenised,
+    tokeniser_of,
 )
 from nbviz.table.words import Splitter
 from nbviz.threads import once
@@ -68,7 +69,7 @@ class Column:
         if self.is_duration:
             return "duration"
         held = ANSWERS[self.separator] if self.separator else self.type
-        return EARLIER.get(held, held) if self.splitter.earlier_rules else held
+        return tokenised(held, self.splitter.tokeniser)
 
     @once
     def is_duration(self) -> bool:
@@ -115,9 +116,8 @@ class Column:
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(
-            self.separator or "", earlier_rules=self._settled_type() in EARLIER.values()
-        )
+        _, tokeniser = tokeniser_of(self._settled_type() or "word")
+        return Splitter(self.separator or "", tokeniser)
 
     @once
     def _stored(self) -> ColumnType:

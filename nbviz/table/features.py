@@ -91,7 +91,7 @@ class Features:
     def __len__(self) -> int:
         return len(self.index)
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self.names.position
 
     def __getitem__(self, name: str) -> Column:

@@ -53,5 +53,5 @@ def folded(text: str) -> str:
 
 
 def lowered(text: str) -> str:
-    """What the earlier rules did in place of `folded`."""
+    """What the simple tokeniser does in place of `folded`."""
     return str(pc.utf8_lower(pa.scalar(text, pa.large_string())).as_py())

@@ -34,7 +34,7 @@ _LABEL_NAME = re.compile(
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
 # About a word: two characters of Chinese, or five letters and marks of Thai.
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[{SOUTHEAST_ASIAN}]{{1,5}}|[^\s{CJK}{SOUTHEAST_ASIAN}]+")
-_EARLIER_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]+")
+_SIMPLE_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]+")
 
 Role = Literal["words", "text", "numbers", "empty", "huge", "date", "identifier"]
 _UNUSABLE = {
@@ -116,7 +116,7 @@ def _word_role(column: Column, called_id: bool) -> Role:
     if all(_DATE.fullmatch(text) for text in sample):
         return "date"
     distinct, present = len(uniques), np.count_nonzero(codes >= 0)
-    word = _EARLIER_WORD if column.splitter.earlier_rules else _WORD
+    word = _SIMPLE_WORD if column.splitter.tokeniser == "simple" else _WORD
     words = np.mean([len(word.findall(text)) for text in sample])
     seldom_repeats = distinct > present / 2
     if words >= TEXT_WORDS and seldom_repeats:

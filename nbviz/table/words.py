@@ -16,7 +16,7 @@ from nbviz.arrays import Ints, Mask
 from nbviz.table.answers import count_answers
 from nbviz.table.folding import EMOJI, JOINER, folded, lowered, unified
 from nbviz.table.names import Vocabulary
-from nbviz.table.schema import ANSWERS, EARLIER, ColumnType
+from nbviz.table.schema import ANSWERS, ColumnType, Tokeniser, tokeniser_of
 
 # Kana, Han and Hangul.
 CJK = (
@@ -40,7 +40,7 @@ _PATTERNS = {
     _HALF_A_FLAG: "[\U0001f1e6-\U0001f1ff]",
     _MARK: rf"[\pM{JOINER}" "\U000e0020-\U000e007f]",
 }
-_EARLIER_PATTERNS = {_LETTER: r"[\pL\pM\pN_]", _UNSPACED: f"[{CJK}]"}
+_SIMPLE_PATTERNS = {_LETTER: r"[\pL\pM\pN_]", _UNSPACED: f"[{CJK}]"}
 _END = "\0"  # Of a document, among several that are split at once.
 _BATCH = 500_000  # Characters.
 _TEXT = pa.large_string()
@@ -66,21 +66,19 @@ class Splitter:
     """How the cells of one column become words. With a `mark`, they are lists of answers."""
 
     mark: str = ""
-    earlier_rules: bool = False  # Those of a model of version 1 or 2, or a project of version 1.
+    tokeniser: Tokeniser = "unicode"
 
     @classmethod
     def of(cls, held: ColumnType) -> "Splitter":
-        for mark, current in {"": "word", **ANSWERS}.items():
-            if held in (current, EARLIER[current]):
-                return cls(mark, earlier_rules=held != current)
-        return cls()
+        plain, tokeniser = tokeniser_of(held)
+        return cls(next((mark for mark in ANSWERS if ANSWERS[mark] == plain), ""), tokeniser)
 
     def fold(self, text: str) -> str:
         """A text in the spelling under which its words are counted."""
         return self._recased(unified(text))
 
     def _recased(self, text: str) -> str:
-        if not self.earlier_rules:
+        if self.tokeniser == "unicode":
             return folded(text)
         return text.lower() if self.mark else lowered(text)
 
@@ -131,7 +129,7 @@ class Splitter:
         return _Words(encoded.dictionary, encoded.indices.to_numpy(), rows, touching, followed)
 
     def _spans(self, points: Ints) -> Spans:
-        sort = _sorts(points, _EARLIER_PATTERNS if self.earlier_rules else _PATTERNS)
+        sort = _sorts(points, _SIMPLE_PATTERNS if self.tokeniser == "simple" else _PATTERNS)
         goes_on = sort == _MARK  # Whether a character belongs to the word of the one before.
         if goes_on.any():
             sort = sort[np.maximum.accumulate(np.where(goes_on, 0, np.arange(len(sort))))]

@@ -1,16 +1,17 @@
 """The sidebar's score: the headline beside its baseline, and every reason to doubt it."""
 
+import time
+
 import streamlit as st
 from markupsafe import Markup
 
 from nbviz.analysis.decide.rules import decision_rule
-from nbviz.analysis.heldout.assessment import OTHER_ROWS, name_of, score_on_the_day
+from nbviz.analysis.heldout.assessment import name_of, score_on_the_day
 from nbviz.analysis.heldout.metrics import TITLES
 from nbviz.project import assessing, deciding
 from nbviz.project.workspace import Workspace
 from nbviz.ui.check.remedies import offer_remedy
 from nbviz.ui.controls import blocks
-from nbviz.ui.tune.running import begin
 from nbviz.wording import capitalised
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
@@ -23,15 +24,12 @@ def show(work: Workspace) -> None:
             blocks.say(old_score, "quiet")
         return
     with st.spinner("Scoring held-out rows"):
-        work.held_out_after(_PAUSE)
+        work.scored(lambda _: time.sleep(_PAUSE))
     assessing.score_of(work.project, work.project.history.now)
     assessment = work.assessment
     _headline(work)
     if assessment.caveat:
         blocks.say(assessment.caveat, "notice")
-    if assessment.caveat == OTHER_ROWS and work.model.tuned and work.model.tuned.search:
-        scorecard = work.model.tuned.search.goal.scorecard
-        st.button("Tune again", "score.tune", on_click=begin, args=(scorecard,))
     for finding in assessing.doubts(work)[:2]:
         blocks.say(finding.sentence, "problem")
         offer_remedy(finding, "score")
@@ -44,8 +42,6 @@ def show(work: Workspace) -> None:
         blocks.say(decision_rule(work.model), "quiet")
     if assessment.other_table:
         blocks.say(assessment.other_table, "notice")
-    if work.parsed.saved and not work.search and (old_score := score_on_the_day(work.model.tuned)):
-        blocks.say(old_score, "quiet")
 
 
 def _headline(work: Workspace) -> None:

@@ -26,7 +26,7 @@ def controls(work: Workspace) -> None:
     if work.table is not None:
         _target(work)
         session.control(
-            st.segmented_control, "Family", "family", work.arguments.family,
+            st.segmented_control, "Family", "family", work.recipe.family,
             _choose_family,
             options=FAMILIES, format_func=str.capitalize, required=True, width="stretch",
             help="How each column is modelled. Auto picks a kind for each; see the Data page.",
@@ -115,7 +115,7 @@ def _cut_name(classes: int) -> str:
 
 def _left_out(work: Workspace) -> None:
     """The columns that only the family keeps out of the model."""
-    family, kinds = work.arguments.family, work.model.kinds
+    family, kinds = work.recipe.family, work.model.kinds
     if lost := left_out_by_the_family(work):
         columns = counted(len(kinds), "column")
         warning = f"{family.capitalize()} leaves out {len(lost):,} of {columns}. Auto uses them."

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER, TITLES
-from nbviz.model.tuned import Score
+from nbviz.model.search import Score
 from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks

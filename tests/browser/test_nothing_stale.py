@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app import PAGES
-from nbviz.project import archive
+from nbviz.storage import archive
 from tests.driving import Dashboard, serve
+from tests.tables import keywords
 
 pytestmark = pytest.mark.browser
 
@@ -94,7 +95,7 @@ def test_a_download_has_what_was_just_typed(visit):
         assert (listed["act"] == "yes").sum() == number, (pause, enter)
         type_and_wait(visitor, "Typed λ", str(number), pause, enter)
         project = archive.loads(visitor.download("Save project"))
-        assert project.recipe.arguments["smoothing"] == number, (pause, enter)
+        assert keywords(project.recipe)["smoothing"] == number, (pause, enter)
 
 
 def test_a_pin_and_another_page_have_what_was_just_typed(visit):
@@ -164,6 +165,6 @@ def test_a_tables_cell_is_read_by_the_same_rule_and_counts_before_the_next_click
     visitor.click("A cost for each outcome")
     type_in_cell(visitor, 0, "a lot").page.keyboard.press("Enter")
     expect(visitor.main.get_by_text("'a lot' is not a number")).to_be_visible()
-    assert saved(type_in_cell(visitor.settle(), 0, "2,5")).recipe.arguments["costs"] == {
+    assert saved(type_in_cell(visitor.settle(), 0, "2,5")).recipe.spec.costs == {
         "bad": {"good": 2.5}
     }

@@ -9,12 +9,13 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from nbviz.project import archive, links, whatif
+from nbviz.project import links, whatif
 from nbviz.project.files import File
 from nbviz.project.reporting import subject_of
 from nbviz.project.workspace import settle
 from nbviz.report.document import render
 from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
+from nbviz.storage import archive
 
 pytestmark = pytest.mark.browser
 
@@ -34,7 +35,7 @@ def crowded(classes):
     table = table.assign(region=random.choice(regions, 600), outcome=names)
     project = archive.opened(File("applications.csv", table.to_csv(index=False).encode()))
     links.lay_over(project, {
-        "target": "outcome", "costs": {names[0]: {names[1]: 5}}, "optimistic": True,
+        "target": "outcome", "costs": {names[0]: {names[1]: 5}}, "picked": ["costs"],
         "where": [f"{name} > -50" for name in columns[:2]], "weights": {columns[0]: 0.55},
         "check.by": "region", "decide.budget": 50, "decide.gain": 10,
         "share.title": TITLE, "share.note": NOTE,

@@ -9,8 +9,8 @@ import pytest
 
 from nbviz import NaiveBayes, cross_validate
 from nbviz.cli import main
-from nbviz.project import archive
 from nbviz.project.workspace import build
+from nbviz.storage import archive
 from tests.headless import project_of, run_page
 from tests.tables import drifting
 

@@ -1,7 +1,6 @@
 """What the reader tells apart must reach the model, its file, and all that is shown of it."""
 
 import io
-import json
 
 import dask.dataframe as dd
 import numpy as np
@@ -13,7 +12,6 @@ from nbviz import NaiveBayes, compare, flips, load_example, read_table, region_g
 from nbviz.analysis.explain.panel import panel
 from nbviz.cli import main
 from tests.headless import run_page, text_of
-from tests.tables import saved_bytes
 
 Y = pd.Series(["quick", "slow"] * 20, name="y")
 WAITS = pd.DataFrame({"wait": pd.to_timedelta(np.arange(40) * 61 + (Y == "slow") * 7200, "s")})
@@ -65,10 +63,10 @@ def test_each_answer_is_one_word_in_the_model_its_file_and_its_what_ifs(tmp_path
     assert model.explain({"s": flipped}).prediction == "slow"
 
 
-def test_a_text_model_of_version_1_goes_on_splitting_lists_into_words(tmp_path):
+def test_a_model_that_counted_words_goes_on_splitting_lists_into_words(tmp_path):
     spaced = TICKS.replace(";", " ", regex=True)
     model = NaiveBayes(kinds={"s": "text"}).fit(spaced, Y)
-    (tmp_path / "m.json").write_text(json.dumps(json.loads(saved_bytes(model)) | {"version": 1}))
+    model.save(tmp_path / "m.json")
     loaded = NaiveBayes.load(tmp_path / "m.json")
     np.testing.assert_array_equal(loaded.predict_proba(TICKS), model.predict_proba(spaced))
 

@@ -11,8 +11,8 @@ from python_calamine import CalamineWorkbook
 from nbviz import NaiveBayes
 from nbviz.cli import main
 from nbviz.commands import inputs
-from nbviz.project import archive
 from nbviz.project.files import File
+from nbviz.storage import archive
 from nbviz.table.reader import read_chunks
 
 TRAIN = "colour,size,y\nred,1,a\nred,2,a\nblue,3,a\nblue,5,b\nblue,7,b\n"

@@ -8,7 +8,8 @@ from scipy.stats import binomtest
 from nbviz import NaiveBayes
 from nbviz.cli import main
 from nbviz.commands import inputs
-from nbviz.project import archive, links
+from nbviz.project import links
+from nbviz.storage import archive
 
 TABLE = "x,y,n,id,day\np,a,0,1,1\nq,b,0,2,2\np,a,3,3,3\nq,b,1,4,4\nq,a,0,5,5\np,b,0,6,6\n"
 
@@ -60,7 +61,9 @@ def test_a_report_explains_a_row_that_has_cases(run):
 def test_settings_picked_by_their_scores_are_called_optimistic_unless_nested(run):
     Path("xor.nbviz").write_bytes(archive.dumps(links.of_example("xor")))
     assert "optimistic" not in run("evaluate xor.nbviz --tune").err
-    Path("xor.nbviz").write_bytes(archive.dumps(links.of_example("xor", {"optimistic": True})))
+    Path("xor.nbviz").write_bytes(
+        archive.dumps(links.of_example("xor", {"smoothing": 2, "picked": ["smoothing"]}))
+    )
     assert "optimistic" in json.loads(run("evaluate xor.nbviz --json").out)["warnings"][-1]
 
 

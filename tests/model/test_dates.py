@@ -5,7 +5,7 @@ from sklearn.base import clone
 
 from nbviz import InputError, NaiveBayes, compare, cross_validate, flips, shift
 from nbviz.errors import NoteWarning
-from nbviz.model import saving
+from nbviz.storage import saved_model
 from tests.tables import saved_bytes
 
 PARTS = ["when (weekday)", "when (month)", "when (hour)"]
@@ -42,9 +42,9 @@ def test_the_parts_are_features_like_any_other(written):
     assert model.kinds_["when"] == "ignore"
     assert (list(model.feature_names_in_), model.n_features_in_) == (["when", "x"], 2)
     assert model.notes_ == ()
-    saved = saving.loads(saved_bytes(model))
+    saved = saved_model.loads(saved_bytes(model))
     pieces = clone(model).partial_fit(given[:50], y[:50]).partial_fit(given[50:], y[50:])
-    for each in (model, pieces, NaiveBayes.holding(saved.model, saved.arguments)):
+    for each in (model, pieces, NaiveBayes.holding(saved.model)):
         np.testing.assert_allclose(each.predict_proba(given), expected)
     np.testing.assert_allclose(model.predict_proba(given.to_numpy()), expected)
     np.testing.assert_allclose(model.explain(given.iloc[7]).posterior, expected[7])

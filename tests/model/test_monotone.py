@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +8,9 @@ from sklearn.isotonic import isotonic_regression
 
 from nbviz import InputError, NaiveBayes
 from nbviz.analysis.heldout.folds import split
-from nbviz.model import saving
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import prepare
 from nbviz.model.terms import Encoded
+from nbviz.storage import saved_model
 from nbviz.table.features import Features
 from tests.tables import KINDS, mixed, saved_bytes
 
@@ -104,8 +102,8 @@ def test_folds_chunks_and_files_equal_a_plain_fit():
     whole, pieces = clone(model).fit(X, y), clone(model)
     for label in ("class 1", "class 0"):
         pieces.partial_fit(X[y == label], y[y == label])
-    saved = saving.loads(saved_bytes(whole))
-    for other in (pieces, NaiveBayes.holding(saved.model, saved.arguments)):
+    saved = saved_model.loads(saved_bytes(whole))
+    for other in (pieces, NaiveBayes.holding(saved.model)):
         np.testing.assert_allclose(other.predict_proba(X), whole.predict_proba(X))
 
 
@@ -127,10 +125,10 @@ def test_a_direction_can_come_and_go_without_the_rows():
 def test_a_direction_laid_over_settings_bins_its_column_and_ends_its_pairs():
     X, y = mixed(classes=2)
     _, settings, _ = prepare(NaiveBayes(pairs={("colour", "height"): (None, [0])}), X, y)
-    directed = replace(settings, monotone={"height": "class 1"})
+    directed = settings.with_column("height", direction="class 1")
     assert directed.kinds["height"] == "binned"
     assert not any(term.is_pair for term in directed.terms)
-    assert directed != replace(directed, monotone={"height": "class 0"})
+    assert directed != directed.with_column("height", direction="class 0")
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,10 @@ import pytest
 import xlsxwriter
 
 from nbviz.analysis.decide.scoring import Scoring
-from nbviz.model import saving
 from nbviz.model.other_rows import Reader
-from nbviz.project import archive
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
+from nbviz.storage import archive, saved_model
 from nbviz.table.reader import read
 
 
@@ -30,11 +29,11 @@ def column(values, name="x"):
 def saved_from(content, **choices):
     project = archive.opened(File("train", content))
     project.start_with(project.recipe.but(target="y", **choices))
-    return saving.dumps(settle(project).saved)
+    return saved_model.dumps(settle(project).saved)
 
 
 def scored(saved, content, **columns):
-    opened = saving.loads(saved)
+    opened = saved_model.loads(saved)
     rows = Reader(opened.model, opened.reading, columns=columns).read(content)
     return Scoring.of(opened.model, rows)
 
@@ -140,12 +139,6 @@ def test_the_order_of_dates_is_remembered_unless_the_file_shows_its_own():
     assert_same(
         saved, lines("x", "02/13/2024", "11/02/2024"), lines("x", "2024-02-13", "2024-11-02")
     )
-    assert json.loads(saved)["version"] == 3
-
-
-def test_a_date_that_is_not_used_needs_no_later_reader():
-    rows = (f"{date},{y},{y}" for date, y in zip(DATES, "aaabbb", strict=True))
-    assert json.loads(saved_from(lines("when,x,y", *rows)))["version"] == 1
 
 
 def workbook(values, shown):
@@ -251,9 +244,9 @@ def test_notes_that_are_true_of_the_training_file_are_not_warnings():
     assert "without 'lb'" in said(scored(saved, lines("x;y", "2 lb;a")))
 
 
-def test_a_model_of_an_earlier_release_reads_cells_as_any_does():
+def test_a_model_without_a_notation_reads_cells_as_any_does():
     document = json.loads(saved_from(column(["True"] * 3 + ["False"] * 3)))
-    del document["reading"]["earlier_rules"]
+    del document["reading"]["notation"]
     assert_same(json.dumps(document).encode(), lines("x", 1, 0), lines("x", "True", "False"))
 
 
@@ -290,6 +283,6 @@ def test_a_column_named_like_a_part_does_not_displace_that_of_the_date():
     assert "Took the column" not in assert_same(
         saved, wider, lines("x", "2024-01-01", "2024-07-01")
     )
-    opened = saving.loads(saved)
+    opened = saved_model.loads(saved)
     table = Reader(opened.model, opened.reading).training_table(wider)
     assert list(table.frame) == ["x", "x_month", "X.Weekday"]

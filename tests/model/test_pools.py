@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from nbviz import InputError, NaiveBayes, cross_validate
-from nbviz.model import saving
+from nbviz.storage import saved_model
 from tests.tables import KINDS, mixed, saved_bytes, smoothings, tables, weightings
 
 POOL = {"colour": {"warm": ["r", "m", "never"], "g": ["c"]}}
@@ -23,8 +23,8 @@ def test_a_pool_equals_an_edited_file(table, smoothing, weighting):
     expected = NaiveBayes(**settings).fit(X.replace(EDITS), y).predict_proba(NEW.replace(EDITS))
     pooled = NaiveBayes(pool=POOL, **settings).fit(X, y)
     later = NaiveBayes(**settings).fit(X, y).with_settings(pool=POOL)
-    saved = saving.loads(saved_bytes(pooled))
-    for model in (pooled, later, NaiveBayes.holding(saved.model, saved.arguments)):
+    saved = saved_model.loads(saved_bytes(pooled))
+    for model in (pooled, later, NaiveBayes.holding(saved.model)):
         np.testing.assert_allclose(model.predict_proba(NEW), expected, atol=1e-9)
     np.testing.assert_allclose(pooled.explain(NEW.iloc[0]).posterior, expected[0], atol=1e-9)
 

@@ -61,7 +61,6 @@ def test_a_threshold_decides_whatever_the_costs_and_is_saved(tmp_path):
     plain.with_settings(threshold={"class 1": limit}).save(tmp_path / "model.json")
     model = NaiveBayes.load(tmp_path / "model.json")
     assert ((model.predict(X) == "class 1") == (shares >= limit)).all()
-    assert b'"version": 2' in saved_bytes(model)
     assert b"threshold" not in saved_bytes(plain)
     for bad, why in (({"x": 0.5}, "names 'x'"), ({"class 1": 2}, "0 to 1"), (0.5, "one class")):
         with pytest.raises(InputError, match=why):

@@ -1,12 +1,10 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax
 
 from nbviz import InputError, NaiveBayes, load_example
-from tests.tables import KINDS, WEIGHTED, mixed, saved_bytes
+from tests.tables import KINDS, WEIGHTED, mixed
 
 X = pd.DataFrame({"a": list("ppppqqqq"), "b": list("uuuvuvvv")})
 Y = list("yyynnyyn")
@@ -152,7 +150,6 @@ def test_a_pair_is_off_while_one_of_its_columns_is():
 def test_it_is_saved_whole_and_goes_on_counting(changes, tmp_path):
     table, y = mixed()
     model = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(table[:30], y[:30]).with_settings(**changes)
-    assert json.loads(saved_bytes(model))["version"] == 3  # For its text.
     model.save(tmp_path / "model.json")
     loaded = NaiveBayes.load(tmp_path / "model.json")
     np.testing.assert_array_equal(loaded.predict_log_proba(table), model.predict_log_proba(table))

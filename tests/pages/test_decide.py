@@ -3,11 +3,11 @@ import pytest
 from nbviz import NaiveBayes, cross_validate, gains, shift
 from nbviz.project import deciding
 from nbviz.project.files import File
-from nbviz.project.project import Project
 from nbviz.project.reporting import subject_of
 from nbviz.project.script import script_of
 from nbviz.project.workspace import build, settle
 from nbviz.report.document import render
+from nbviz.storage import archive
 from nbviz.wording import number
 from tests.headless import project_of, run_page, text_of
 from tests.pages.test_everywhere import walk
@@ -73,7 +73,7 @@ def test_a_what_if_says_what_shift_does():
 @pytest.mark.parametrize(
     ("table", "role"),
     [(summary(), {"count": "Freq", "target": "admit"}), (customers(12), {"group": "customer"}),
-     (drifting(120), {"time": "day", "costs": [[0, 1], [3, 0]], "threshold": {"1": 0.4}})],
+     (drifting(120), {"time": "day", "costs": {"1": {"0": 3}}, "threshold": {"1": 0.4}})],
     ids=["count", "group", "time"],
 )  # fmt: skip
 def test_every_view_and_the_script_follow_a_role(table, role, tmp_path, monkeypatch, capsys):
@@ -99,13 +99,13 @@ def file(table):
 
 def test_a_saved_model_knows_its_own_table_from_another():
     for table, own in ((TABLE[::-1], True), (TABLE.assign(height=X.height + 1), False)):
-        project = Project.of(File("model.json", saved_bytes(NaiveBayes().fit(X, y))))
+        project = archive.opened(File("model.json", saved_bytes(NaiveBayes().fit(X, y))))
         project.table = file(table)
         assert ("fitted on other rows" not in settle(project).assessment.origin) == own
 
 
 def test_the_report_follows_the_test_file_and_c():
-    project = Project.of(file(TABLE[:120]))
+    project = archive.opened(file(TABLE[:120]))
     project.test, project.pages.compare.c = file(TABLE[120:]), 0.01
     report = render(subject_of(settle(project)), ["comparison"]).decode()
     assert "scored on the test file, and logistic regression has C = 0.01" in report

@@ -9,7 +9,6 @@ import pytest
 
 from app import PAGES
 from nbviz import NaiveBayes
-from nbviz.model.weighting import as_json
 from nbviz.places import APP
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
@@ -94,7 +93,11 @@ def test_awkward_shapes(shape):
     "settings",
     [
         {"smoothing": 0, "variance_floor": 0},
-        {"priors": [0, 0.5, 0.5], "temperature": 3, "costs": {"class 1": {"class 2": 9}}},
+        {
+            "priors": {"class 0": 0, "class 1": 0.5, "class 2": 0.5},
+            "temperature": 3,
+            "costs": {"class 1": {"class 2": 9}},
+        },
         {"variance": "shared"},
     ],
     ids=["no smoothing", "a decision rule", "shared variance"],
@@ -105,7 +108,7 @@ def test_every_kind_with_gaps(settings):
 
 @pytest.mark.parametrize("smoothing", [0, 1])
 def test_weights_a_cap_and_pairs(smoothing):
-    chosen = {name: as_json(value) for name, value in WEIGHTED.items()}
+    chosen = WEIGHTED | {name: list(WEIGHTED[name].items()) for name in ("pairs", "weights")}
     walk(every_kind(), kinds=KINDS, smoothing=smoothing, **chosen | {"cap": smoothing * 4 or None})
 
 

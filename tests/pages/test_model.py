@@ -12,6 +12,7 @@ from nbviz.project.workspace import build, take_step
 from nbviz.report.document import render
 from nbviz.report.sections import available
 from tests.headless import project_of, run_page, text_of
+from tests.tables import keywords
 
 DETAILS = {"model.view": "One feature", "model.details": True}
 EMBARKED = {"model.view": "One feature", "model.feature": "embarked"}
@@ -89,7 +90,7 @@ def edit(page, make):
     """Take one of the editor's edits, and give the work that results."""
     project = project_of(page)
     made = make(build(project))
-    take_step(project, made.label, project.recipe.but(**made.changes))
+    take_step(project, made.label, project.recipe.but(spec=made.spec))
     return build(project)
 
 
@@ -97,11 +98,11 @@ def test_pools_grow_and_part_again():
     page = run_page("model", "titanic")
     edit(page, lambda work: shaping.pool(work, "embarked", ["Q", "S"]))
     work = edit(page, lambda work: shaping.pool(work, "embarked", ["C", "Q or S"], "any port"))
-    assert work.model.settings.pool == {"embarked": {"any port": ("C", "Q", "S")}}
-    page = run_page("model", "titanic", pool=work.recipe.arguments["pool"], **EMBARKED)
+    assert work.model.spec.by_column("pools") == {"embarked": {"any port": ("C", "Q", "S")}}
+    page = run_page("model", "titanic", pool=keywords(work.recipe)["pool"], **EMBARKED)
     assert editor_of(page)["lines"][0]["members"] == "'C', 'Q' and 'S'"  # So it can be parted.
     work = edit(page, lambda work: shaping.unpool(work, "embarked", "any port"))
-    assert "pool" not in work.recipe.arguments
+    assert "pool" not in keywords(work.recipe)
 
 
 def test_gaps_leave_with_their_weight():
@@ -114,7 +115,7 @@ def test_a_direction_keeps_the_steps_shown_and_goes_with_a_curve():
     page = run_page("model", "titanic", **DETAILS, **{"model.feature": "fare"})
     shown = [line["label"] for line in editor_of(page)["lines"]]
     page.selectbox(key="model.direction").set_value("The rate only rises").run()
-    assert project_of(page).recipe.arguments["monotone"] == {"fare": "survived"}
+    assert keywords(project_of(page).recipe)["monotone"] == {"fare": "survived"}
     assert "the direction of 'fare'" in build(project_of(page)).assessment.caveat
     assert [line["label"] for line in editor_of(page)["lines"]] == shown
     next(button for button in page.button if button.label == "Use gaussian").click().run()

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, cross_validate
-from nbviz.model import saving
 from nbviz.project.workspace import build
+from nbviz.storage import saved_model
 from nbviz.table.names import Vocabulary
 from tests.headless import panel_of, project_of, run_page, text_of
 
@@ -20,12 +20,12 @@ def test_classes_with_numbers_change_no_result(tmp_path):
     app = run_page("explain", X.join(Y), priors=dict(zip(GRADES, [0.5, 0.3, 0.2], strict=True)))
     assert panel_of(app)["classes"] == GRADES
     work = build(project_of(app))
-    model = NaiveBayes(priors=work.arguments.priors).fit(X, Y)
+    model = NaiveBayes(priors=work.recipe.spec.priors).fit(X, Y)
     assert model.classes_.tolist() == np.unique(Y).tolist()
     expected = cross_validate(model, X, Y).probabilities[GRADES]
     np.testing.assert_allclose(work.held_out.verdict.posterior.T, expected)
 
-    (path := tmp_path / "model.json").write_bytes(saving.dumps(work.saved))
+    (path := tmp_path / "model.json").write_bytes(saved_model.dumps(work.saved))
     np.testing.assert_allclose(NaiveBayes.load(path).predict_proba(X), model.predict_proba(X))
     reopened = panel_of(run_page("explain", path.read_bytes()))
     assert reopened["classes"] == GRADES

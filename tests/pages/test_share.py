@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, load_example
-from nbviz.model import saving
 from nbviz.project.files import File
 from nbviz.report import document
+from nbviz.storage import saved_model
 from nbviz.ui.share import export, report
 from tests.headless import project_of, run_page, text_of
 from tests.tables import saved_bytes
@@ -25,8 +25,8 @@ def seen(monkeypatch):
 
     def saved(work):
         # The dashboard's own model has no predict methods, so its statistics are given some.
-        model = NaiveBayes.holding(work.model, work.arguments)
-        found.update(model=model, saved=saving.dumps(work.saved))
+        model = NaiveBayes.holding(work.model)
+        found.update(model=model, saved=saved_model.dumps(work.saved))
         return show(work)
 
     def subject(work):
@@ -123,7 +123,7 @@ def test_the_script_of_a_stated_model():
 
 def test_the_download_holds_the_pinned_scenarios(seen):
     keep("penguins", **{"explain.scenarios": {"Big": {"body_mass_g": 6000}}})
-    assert saving.loads(seen["saved"]).scenarios == {"Big": {"body_mass_g": 6000}}
+    assert saved_model.loads(seen["saved"]).scenarios == {"Big": {"body_mass_g": 6000}}
 
 
 def test_scoring_says_what_did_not_match():

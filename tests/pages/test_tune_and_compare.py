@@ -7,6 +7,7 @@ from nbviz.project.files import File
 from nbviz.table.examples import examples
 from nbviz.wording import percent
 from tests.headless import project_of, run_page, text_of
+from tests.tables import keywords
 
 VIEWS = {
     "tune": ["Auto-tune", "Weights", "Smoothing λ", "Variance"],
@@ -40,7 +41,7 @@ def click(app, start):
 
 
 def chosen(app, name):
-    return project_of(app).recipe.flat().get(name)
+    return keywords(project_of(app).recipe).get(name)
 
 
 def accuracy(**settings):

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes
-from nbviz.model import saving
-from nbviz.project import archive, changes, deciding
+from nbviz.project import changes, deciding
 from nbviz.project.comparing import compared
 from nbviz.project.exporting import sql_of
 from nbviz.project.files import File
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
 from tests.headless import project_of, run_page, text_of
 
@@ -63,10 +63,10 @@ def test_settings_follow_a_new_name_and_return_with_their_classes():
     before = build(project).held_out.predictions
     renamed = Framing.of(merge={"went": ["left"]})
     work = change(project, changes.for_framing, renamed)
-    assert work.arguments.costs == {"went": {"stayed": 5}}
+    assert work.recipe.spec.costs == {"went": {"stayed": 5}}
     assert work.model.settings.weights == {"x": 0.5}
     assert work.model.names == ("paused", "stayed", "went")
-    assert change(project, changes.for_framing, Framing(positive="left")).arguments.costs is None
+    assert change(project, changes.for_framing, Framing(positive="left")).recipe.spec.costs is None
     after = change(project, changes.for_framing, Framing()).held_out.predictions
     assert after.equals(before)
 
@@ -74,7 +74,7 @@ def test_settings_follow_a_new_name_and_return_with_their_classes():
 @pytest.mark.parametrize("role", [{"group": "shop"}, {"count": "day"}])
 def test_a_saved_model_meets_its_table_in_the_same_roles(role):
     work = build(opened(**role))
-    again = archive.opened(File("model.json", saving.dumps(work.saved)))
+    again = archive.opened(File("model.json", saved_model.dumps(work.saved)))
     again.table = file(TABLE)
     reopened = settle(again)
     assert not reopened.other_table_caveat
@@ -127,10 +127,10 @@ def test_an_id_tells_nothing():
 
 def test_a_saved_model_that_is_counted_anew_shares_no_result_with_itself_as_saved():
     numbers = TABLE[["x", "label"]]
-    project = archive.opened(File("m.json", saving.dumps(build(opened(numbers[:70])).saved)))
+    project = archive.opened(File("m.json", saved_model.dumps(build(opened(numbers[:70])).saved)))
     project.table = file(numbers[70:])
     as_saved, anew = settle(project), change(project, changes.for_family, "gaussian")
-    assert as_saved.model.settings == anew.model.settings
+    assert as_saved.model.kinds == anew.model.kinds
     for work, rows in ((as_saved, numbers[:70]), (anew, numbers[70:])):
         with closing(sqlite3.connect(":memory:")) as database:
             numbers.to_sql("new_rows", database)

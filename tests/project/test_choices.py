@@ -4,14 +4,17 @@ from nbviz import InputError
 from nbviz.project import changes, links
 from nbviz.project.history import MAX_STEPS, History
 from nbviz.project.recipe import Recipe
-from nbviz.project.workspace import take_step
+from nbviz.project.workspace import build, take_step
 from nbviz.table.examples import examples
+from tests.tables import keywords
 
 
 @pytest.mark.parametrize("name", examples())
 def test_every_setting_of_an_example_has_a_field(name):
     project = links.of_example(name)
-    assert links.values_of(project) == examples()[name].settings
+    values = links.values_of(project) | keywords(project.recipe)
+    values.pop("spec", None)
+    assert values == examples()[name].settings
     assert links.written(project) == {}
 
 
@@ -25,12 +28,10 @@ def test_a_link_holds_what_differs_from_its_example_and_gives_it_back():
     assert links.of_example("lihang", links.parsed(query)) == project
 
 
-def test_the_names_in_earlier_links_are_understood():
-    values = {"explain.find.class": "a", "share.with_rows": True, "tune.optimistic": True}
-    project = links.of_example("wine", values)
-    assert project.pages.explain.find_class == "a"
-    assert project.pages.share.sections == {"rows": True}
-    assert project.recipe.optimistic
+def test_a_link_carries_the_settings_of_columns_and_pairs():
+    chosen = {"kinds": {"year": "ignore"}, "pairs": [["island", "sex"]], "gaps": ["sex"], "cap": 9}
+    project = links.of_example("penguins", chosen | {"weights": [[["sex", "island"], 0.5]]})
+    assert links.of_example("penguins", links.parsed(links.written(project))) == project
 
 
 @pytest.mark.parametrize("junk", [{"cut": "x"}, {"read": 3}, {"stated": {"priors": []}}])
@@ -51,9 +52,10 @@ def test_a_long_history_keeps_its_start_and_the_last_of_each_target():
 
 def test_each_cut_of_a_target_keeps_its_own_costs():
     project = links.of_example("penguins", {"target": "body_mass_g", "cut": 2})
-    take_step(project, "Costs", two := project.recipe.but(costs=[[0, 5], [1, 0]], smoothing=2))
+    light, heavy = build(project).model.names
+    take_step(project, "Costs", two := project.recipe.but(costs={light: {heavy: 5}}, smoothing=2))
     take_step(project, "Three", changes.for_cut(project, 3))
-    assert project.recipe.arguments == {"smoothing": 2}
+    assert keywords(project.recipe) == {"smoothing": 2}
     assert changes.for_cut(project, 2) == two
 
 

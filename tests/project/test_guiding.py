@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz.project import archive, assessing, checking, deciding, guiding, links, structure
+from nbviz.project import assessing, checking, deciding, guiding, links, structure
 from nbviz.project.files import File
 from nbviz.project.reporting import subject_of
 from nbviz.project.slicing import slicer
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -49,7 +50,7 @@ def test_the_steps_come_in_the_order_of_the_work():
 
 
 def test_what_is_done_or_sound_is_not_suggested():
-    assert steps_of(uploaded(loans(), costs=[[0, 5], [1, 0]])) == ["tune", "list"]
+    assert steps_of(uploaded(loans(), costs={"bad": {"good": 5}})) == ["tune", "list"]
     assert "tune" not in steps_of(uploaded(loans(40)))
     assert steps_of(build(links.of_example("penguins"))) == []
 
@@ -105,8 +106,7 @@ def test_every_surface_follows_the_class_of_interest(chosen, name, at):
 
 
 @pytest.mark.parametrize("name", ["decide.positive", "model.focus", "compare.class"])
-def test_an_earlier_link_or_project_keeps_its_class(name):
-    assert build(links.of_example("penguins", {name: "Gentoo"})).interest == 2
+def test_an_earlier_project_keeps_its_class(name):
     page, choice = name.split(".")
     with (
         zipfile.ZipFile(SAMPLES / "project-version-1-decided.nbviz") as sample,

@@ -12,17 +12,18 @@ import pytest
 
 from nbviz import NaiveBayes, auto_tune, cross_validate
 from nbviz.cli import main
-from nbviz.model import saving
-from nbviz.project import archive, assessing, changes, deciding, levers, picks, tuning
+from nbviz.project import assessing, changes, deciding, levers, picks, tuning
 from nbviz.project.comparing import compared
 from nbviz.project.files import File
 from nbviz.project.reporting import subject_of
 from nbviz.project.slicing import sliced
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.report.document import render
+from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
 from nbviz.wording import number, percent
 from tests.headless import run_page, text_of
+from tests.tables import keywords
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 COSTS = {"yes": {"no": 4}}
@@ -112,9 +113,8 @@ def test_every_surface_gives_the_same_figures_at_every_step(tmp_path, capsys):
     assert build(project).assessment.nested
 
     take_step(project, "Grouped", changes.for_role(project, "group", "shop"))
-    assert "Tune it again" in build(project).assessment.caveat
-    rest, as_it_stands = X.drop(columns="shop"), NaiveBayes(**build(project).arguments.given())
-    check(as_it_stands, rest, groups=X["shop"])
+    assert (build(project).assessment.nested, build(project).assessment.caveat) == (True, "")
+    rest = X.drop(columns="shop")
     tuning.tune_now(build(project), scorecard=False)
     project = settle(archive.loads(archive.dumps(project))).project
     assert build(project).assessment.caveat == ""
@@ -138,7 +138,7 @@ def test_an_edit_equals_the_same_edit_of_a_search_without_the_fold():
 
 def test_an_edit_needs_no_new_search_even_after_reopening(monkeypatch):
     content = archive.dumps(tuned(generated(1, columns=4)))
-    monkeypatch.setattr("nbviz.analysis.tune.nesting.search", None)
+    monkeypatch.setattr("nbviz.analysis.tune.nesting.Searcher", None)
     project = settle(archive.loads(content)).project
     before = build(project).held_out.predictions
     work = edit(project, picked=True, temperature=1.7)
@@ -171,24 +171,25 @@ def test_pools_that_were_picked_by_their_rates_are_named():
     assert "you picked the pools of 'shop'" in build(project).assessment.caveat
 
 
-def test_a_score_belongs_to_the_rows_that_were_tuned_on():
+def test_on_other_rows_the_search_is_repeated_in_the_folds():
     project = tuned(strong := generated(columns=4, signal=3))
     nested = build(project).held_out.log_loss
     take_step(project, "Filtered", changes.for_framing(project, Framing(("x0 > -99",))))
     assert (build(project).assessment.nested, build(project).held_out.log_loss) == (True, nested)
     take_step(project, "Filtered", changes.for_framing(project, Framing(("x2 > -1",))))
     work = build(project)
-    assert not work.assessment.nested
-    assert "optimistic" in work.assessment.caveat
-    assert compared(work)[0].flattered
+    kept = strong[strong["x2"] > -1]
+    expected = auto_tune(NaiveBayes(), kept.drop(columns="label"), kept["label"]).nested
+    np.testing.assert_allclose(work.held_out.probabilities, expected.probabilities, atol=1e-9)
+    assert (work.assessment.caveat, compared(work)[0].flattered) == ("", False)
     assert work.saved.model.tuned.nested is None
 
     noise = generated(1, columns=4, signal=0)
-    again = archive.opened(File("model.json", saving.dumps(build(tuned(strong)).saved)))
+    again = archive.opened(File("model.json", saved_model.dumps(build(tuned(strong)).saved)))
     again.table = File("noise.csv", noise.to_csv(index=False).encode())
     work = settle(again)
     assert work.held_out.accuracy < 0.62
-    assert "optimistic if the saved model was tuned" in work.assessment.caveat
+    assert work.assessment.nested
     y = strong.pop("label")
     model = auto_tune(NaiveBayes(), strong, y, nested=False).model
     assert cross_validate(model, noise.drop(columns="label"), noise["label"]).accuracy < 0.62
@@ -222,7 +223,8 @@ def test_a_tuned_project_of_version_1_keeps_its_model_and_is_searched_again():
     work = settle(project := archive.loads(content))
     written = json.loads(ZipFile(SAMPLES / "project-version-1-tuned.nbviz").read("nbviz.json"))
     steps = written["history"]["steps"]
-    assert project.recipe.arguments == steps[-1]["recipe"]["arguments"]
+    arguments = steps[-1]["recipe"]["arguments"]
+    assert keywords(project.recipe) == arguments | {"weights": dict(arguments["weights"])}
     assert work.assessment.nested
     as_tuned = build(project, project.history.steps[1].recipe)
     then = steps[1]["recipe"]["tuned"]["nested"]
@@ -251,7 +253,7 @@ def test_a_threshold_that_is_picked_while_a_search_runs_keeps_its_caveat():
     start = build(project := opened(generated(columns=2)))
     edit(project, picked=True, threshold={"yes": 0.3})
     tuning.take(start, tuning.run(start, scorecard=False))
-    assert project.recipe.arguments["threshold"] == {"yes": 0.3}
+    assert keywords(project.recipe)["threshold"] == {"yes": 0.3}
     assert build(project).assessment.caveat.endswith("you picked the threshold on these rows.")
 
 
@@ -261,7 +263,7 @@ def test_a_search_keeps_its_costs_if_another_target_with_the_same_classes_is_ope
     start = edit(project, costs=COSTS)
     take_step(project, "Other target", changes.for_target(project, "other"))
     tuning.take(start, tuning.run(start, scorecard=False))
-    assert (project.recipe.target, project.recipe.arguments.get("costs")) == ("label", COSTS)
+    assert (project.recipe.target, keywords(project.recipe).get("costs")) == ("label", COSTS)
 
 
 def test_a_project_of_version_1_that_was_tuned_twice_starts_from_the_untuned_model():
@@ -279,4 +281,4 @@ def test_a_project_of_version_1_that_was_tuned_twice_starts_from_the_untuned_mod
     X = pd.read_csv(io.BytesIO(table))
     textbook = cross_validate(NaiveBayes(), X, X.pop("status"))
     assert tuning.before_tuning(work).held_out.log_loss == pytest.approx(textbook.log_loss)
-    assert tuning.starting_recipe(work).arguments == {}
+    assert keywords(tuning.starting_recipe(work)) == {}

@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz.project import archive, links
+from nbviz.project import links
 from nbviz.project.files import File
 from nbviz.project.script import script_of
 from nbviz.project.workspace import settle
+from nbviz.storage import archive
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.mark.parametrize(("sample", "has_text"), [("text", True), ("tuned", False)])
-def test_it_names_the_earlier_rules_for_text(sample, has_text):
+def test_it_names_the_simple_tokeniser_for_text(sample, has_text):
     project = archive.opened(File.read(SAMPLES / f"project-version-1-{sample}.nbviz"))
-    assert ("splits text as an earlier release" in script_of(settle(project))) == has_text
+    assert ("splits text with the simple tokeniser" in script_of(settle(project))) == has_text
 
 
 def test_it_keeps_copies_in_one_fold_as_the_project_does(tmp_path, monkeypatch, capsys):

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes
-from nbviz.model import saving
-from nbviz.project import archive, changes
+from nbviz.project import changes
 from nbviz.project.files import File
 from nbviz.project.offers import offer_for, offers
 from nbviz.project.slicing import sliced
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
 from tests.headless import panel_of, project_of, run_page, text_of
 
@@ -59,12 +59,12 @@ def test_a_project_its_saved_model_and_python_agree():
     assert work.model.names != tuple(model.classes_)
     np.testing.assert_allclose(chances(work), model.predict_proba(TABLE)[:, 1])
     assert work.X["when (weekday)"].tolist() == TABLE["when"].dt.day_name().tolist()
-    again = settle(archive.opened(File("m.json", saving.dumps(work.saved))))
+    again = settle(archive.opened(File("m.json", saved_model.dumps(work.saved))))
     np.testing.assert_allclose(chances(again), chances(work))
 
 
 def test_a_saved_model_with_its_table_can_drop_and_gain_dates():
-    model = File("m.json", saving.dumps(build(opened(**SHAPED)).saved))
+    model = File("m.json", saved_model.dumps(build(opened(**SHAPED)).saved))
     project = settle(archive.opened(model)).project
     project.table = FILE
     before = chances(build(project))
@@ -98,13 +98,13 @@ def test_no_other_change_fails_on_them_or_loses_them(there, back):
 def test_a_direction_follows_its_class_and_waits_while_there_are_three():
     project = opened(monotone={"income": "grade 9"})
     renamed = change(project, changes.for_framing, Framing.of(merge={"pass": ["grade 9"]}))
-    assert renamed.model.settings.monotone == {"income": "pass"}
+    assert renamed.model.spec.by_column("direction") == {"income": "pass"}
     change(project, changes.for_target, "home")
     change(project, changes.for_framing, Framing(positive="own"))
     take_step(project, "rising", project.recipe.but(monotone={"income": "own"}))
-    assert not change(project, changes.for_framing, Framing()).model.settings.monotone
+    assert not change(project, changes.for_framing, Framing()).model.spec.by_column("direction")
     again = change(project, changes.for_framing, Framing(positive="own"))
-    assert again.model.settings.monotone == {"income": "own"}
+    assert again.model.spec.by_column("direction") == {"income": "own"}
 
 
 def test_a_direction_stays_on_going_back_to_a_tuned_family():
@@ -114,7 +114,7 @@ def test_a_direction_stays_on_going_back_to_a_tuned_family():
     take_step(project, "rising", project.recipe.but(monotone=SHAPED["monotone"]))
     back = change(project, changes.for_family, "auto")
     assert back.recipe.tuned
-    assert back.model.settings.monotone == SHAPED["monotone"]
+    assert back.model.spec.by_column("direction") == SHAPED["monotone"]
 
 
 def test_a_time_gives_its_parts_but_is_no_feature_itself():

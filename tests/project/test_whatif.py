@@ -3,10 +3,10 @@
 import numpy as np
 
 from nbviz import NaiveBayes
-from nbviz.model import saving
-from nbviz.project import archive, whatif
+from nbviz.project import whatif
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive, saved_model
 from tests.tables import drifting
 
 TABLE = drifting(200)
@@ -21,7 +21,7 @@ def opened(**settings):
 
 def gives_everywhere(work, expected):
     """As it is listed, opened, and saved with the model."""
-    saved = settle(archive.opened(File("m.json", saving.dumps(work.saved))))
+    saved = settle(archive.opened(File("m.json", saved_model.dumps(work.saved))))
     for each in (work, saved):
         row = whatif.scenarios(each)["mine"]
         np.testing.assert_allclose(whatif.explained(each, row).posterior, expected)

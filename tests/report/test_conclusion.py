@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix
 from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.compare.baseline import beats_baseline
 from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
-from nbviz.project import archive, links, whatif
+from nbviz.project import links, whatif
 from nbviz.project.comparing import compared_in_folds
 from nbviz.project.files import File
 from nbviz.project.regions import chosen_grid
@@ -21,6 +21,7 @@ from nbviz.project.structure import ranking
 from nbviz.project.workspace import settle
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
+from nbviz.storage import archive
 from tests.tables import saved_bytes
 
 UNCLEAR = "not clearly better than using no model"
@@ -122,7 +123,7 @@ def test_on_noise_it_claims_no_win_and_names_a_missed_class():
 
 def test_a_score_that_is_too_good_or_optimistic_says_so():
     table = loans()
-    work = work_on(table.assign(written_off=table.y == "bad"), optimistic=True)
+    work = work_on(table.assign(written_off=table.y == "bad"), smoothing=2, picked=["smoothing"])
     doubt = subject_of(work).doubts[0].sentence
     assert "written_off" in doubt
     assert doubt in first_page(work)

@@ -67,8 +67,8 @@ def test_answers_in_capitals():
     assert counted("Kırık;KIRIK;Spaß", Splitter(";").count) == {"kirik": 2, "spass": 1}
 
 
-def test_the_earlier_rules():
-    count = Splitter(earlier_rules=True).count
+def test_the_simple_tokeniser():
+    count = Splitter(tokeniser="simple").count
     assert counted("Spaß SPASS 😍 ดีมาก", count) == {"spaß": 1, "spass": 1, "ดีมาก": 1}
 
 
@@ -96,9 +96,9 @@ def test_documents_give_the_same_words_in_any_batch(documents):
     assert (in_batches != whole).nnz == 0
 
 
-@given(TEXTS, st.booleans(), st.booleans())
-def test_tints_cover_the_text_and_add_up_to_its_terms(text, earlier_rules, paired):
-    splitter = Splitter(earlier_rules=earlier_rules)
+@given(TEXTS, st.sampled_from(["unicode", "simple"]), st.booleans())
+def test_tints_cover_the_text_and_add_up_to_its_terms(text, tokeniser, paired):
+    splitter = Splitter(tokeniser=tokeniser)
     terms = counted(text, splitter.phrases if paired else splitter.count)
     shares = weighed(text, terms, splitter)
     assert "".join(written for written, _ in shares) == text

@@ -120,7 +120,7 @@ def no_variance(case: Case) -> Outcome:
         for column, bell in bells.items()
         for at in np.flatnonzero((bell.unfloored_sd == 0) & (bell.count > 0))
     ]
-    floor = case.model.settings.variance_floor
+    floor = case.model.settings.spec.variance_floor
     measured = f"{len(flat):,} of {counted(len(bells) * len(names), 'curve')} without any spread"
     if not flat or floor >= _FLOOR:
         return Outcome(check, measured + (", and the variance floor widens them." if flat else "."))

@@ -22,8 +22,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import Note, warn
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.model.fitting import prepare
-from nbviz.model.settings import Arguments
+from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.training import Training
 from nbviz.table.columns import Column
 from nbviz.table.encoded import Codes
@@ -65,7 +64,7 @@ class Dependence:
 
 
 def dependence(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     *,

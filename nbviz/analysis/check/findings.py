@@ -162,7 +162,7 @@ class Case:
 
     def has_pair(self, columns: Iterable[str]) -> bool:
         """Whether the model counts them as a pair. One that is switched off does not."""
-        return self.model.settings.pair_of(columns) in self.model.pairs
+        return any({*pair.columns} == {*columns} for pair in self.model.pairs)
 
     def switch_off(self, column: str) -> Fix | None:
         """None for the last column in use."""

@@ -4,8 +4,6 @@ Dependence that does no harm is only named among what was checked, unless one fe
 other. A pair's cells must beat both the model and naive Bayes on that pair, significantly.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from nbviz.analysis.check.findings import (
@@ -31,6 +29,7 @@ from nbviz.analysis.regions.informative import SEARCH_FEATURES, gains_alone
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
+from nbviz.model.keywords import keywords_of
 from nbviz.table.kinds import IGNORE
 from nbviz.wording import capitalised, counted, listed, number
 
@@ -179,13 +178,12 @@ def _dependent(case: Case, a: int, b: int) -> Finding | None:
 
 def _halved(case: Case, grid: Grid) -> tuple[Fix, Validation, str]:
     before = case.model.settings
-    settings = before.with_weights(
-        {feature.column: before.weights.get(feature.column, 1.0) / 2 for feature in grid.pair}
-    )
+    halves = {side.column: before.spec.column(side.column).weight / 2 for side in grid.pair}
+    settings = before.with_spec(before.spec.with_each("weight", halves))
     remedy = Fix(
         "Halve both weights",
         f"Halved the weights of {both(grid.pair)}",
-        settings=settings.weights_and_pairs(),
+        settings={"weights": settings.weights},
         optimistic=True,
     )
     return remedy, validate(case.folds, settings), "with each at half its weight"
@@ -194,7 +192,7 @@ def _halved(case: Case, grid: Grid) -> tuple[Fix, Validation, str]:
 def _paired(case: Case, grid: Grid) -> tuple[Fix, Validation, str] | None:
     if grid.term is None or case.model.settings.why_off(grid.term):
         return None
-    settings = case.model.settings.with_pair(grid.term)
+    settings = case.model.settings.with_spec(case.model.settings.spec.with_pair(grid.term))
     try:
         after = validate(case.folds, settings)
     except InputError:  # Its grid is too large.
@@ -202,7 +200,7 @@ def _paired(case: Case, grid: Grid) -> tuple[Fix, Validation, str] | None:
     remedy = Fix(
         "Add this pair to the model",
         f"Added the pair of {both(grid.pair)}",
-        settings=settings.weights_and_pairs(),
+        settings={"pairs": keywords_of(settings.spec)["pairs"]},
         optimistic=True,
     )
     return remedy, after, "with the two as a pair"
@@ -234,7 +232,7 @@ def _softened(case: Case) -> tuple[Fix | None, Validation]:
     """A word cannot be dropped, but a temperature undoes evidence that is counted twice."""
     folds, settings = case.folds, case.model.settings
     temperature = max(fit_temperature(folds, settings), settings.temperature)
-    after = validate(folds, replace(settings, temperature=temperature))
+    after = validate(folds, settings.but(temperature=temperature))
     if not _better_odds(case.held_out, after):
         return None, after
     what = f"confidence with a temperature of {temperature:g}"

@@ -22,7 +22,8 @@ from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError, warn
 from nbviz.likelihoods.edges import equal_frequency_cuts
-from nbviz.model.settings import Arguments, Costs
+from nbviz.model.estimators import Estimator
+from nbviz.model.settings import Costs
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import holds_dates, is_part_name
 from nbviz.table.features import Features
@@ -339,7 +340,7 @@ def sentence(line: Any) -> str:
 
 
 def slices(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     by: Any = None,

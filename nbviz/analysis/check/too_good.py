@@ -7,7 +7,8 @@ from nbviz.analysis.check.leaks import towering_column
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import MOST_ROWS, sample
 from nbviz.likelihoods import KINDS
-from nbviz.model.settings import Arguments, Settings
+from nbviz.model.settings import Settings
+from nbviz.model.spec import Spec
 from nbviz.table.kinds import IGNORE
 
 
@@ -23,7 +24,7 @@ def plain_kinds(settings: Settings) -> dict[str, str]:
 
 def suspects_in(folds: Folds, kinds: dict[str, str], counted_cases: bool = False) -> Suspects:
     """What the rows alone give reason to doubt. Cases of a count repeat by design."""
-    training, settings = folds.training, Settings.of(Arguments(), (), kinds)
+    training, settings = folds.training, Settings.of(Spec(), (), kinds)
     shuffled = training.units is None
     sampled, _ = sample(folds.following(None), MOST_ROWS)
     return Suspects(

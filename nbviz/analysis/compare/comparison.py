@@ -26,21 +26,20 @@ from nbviz.analysis.compare.rivals import (
     quietly,
 )
 from nbviz.analysis.compare.scores import Comparison
-from nbviz.analysis.heldout.assessment import EARLIER_EDITS
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
 from nbviz.analysis.heldout.validation import validate
-from nbviz.analysis.tune.nesting import folds_for, search_rows, searched_anew
+from nbviz.analysis.tune.nesting import folds_for, nested, searcher_on
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Settings
+from nbviz.model.search import Goal
+from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
-from nbviz.model.tuned import Goal
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import match_labels
 from nbviz.wording import counted, exact, listed
@@ -59,7 +58,7 @@ class Setup:
 
 
 def compare(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     folds: Any = 10,
@@ -85,8 +84,6 @@ def compare(
     setup = Setup(checked_strength(C), tuple(wanted))
     if test is None:
         split_rows, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
-        if Note(None, EARLIER_EDITS) in notes:
-            setup = replace(setup, caveat=EARLIER_EDITS)
         comparison = compare_folds(split_rows, settings, setup)
     else:
         training, settings, notes = prepare(model, X, y, groups, time)
@@ -106,7 +103,7 @@ def compare_folds(
     search = folds.search
     folds, sampled = (folds, "") if setup.full else first_look(folds, settings)
     if search and sampled:
-        folds = searched_anew(folds, search, settings)
+        folds = nested(folds, search, settings)
     fits = _Fits(folds, settings, setup, runs=len(folds), progress=progress)
     parts = []
     for at, test in enumerate(folds.tests):
@@ -194,8 +191,8 @@ class _Fits:
         for name in self._bayes:
             start = self._start()
             if name == TUNED_BAYES and len(training) >= FEW_ROWS:
-                goal = Goal().keeping(settings.pool)
-                settings = search_rows(self.folds, rows, settings, goal).settings
+                goal = Goal().keeping(settings.spec.by_column("pools"))
+                settings = searcher_on(self.folds, rows, settings, goal).best()
             models[name] = counting.model(0, settings)
             models[name].verdict(Encoded(training.encoded, rows[:1]))  # It estimates on first use.
             self._seconds[name].append(perf_counter() - start)

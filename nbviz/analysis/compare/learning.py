@@ -1,7 +1,6 @@
 """Error against training size: generative against discriminative, as in Ng and Jordan (2001)."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import groupby
 from numbers import Integral
 from typing import Any
@@ -21,11 +20,10 @@ from nbviz.analysis.compare.rivals import (
 from nbviz.analysis.heldout.folds import hold_out, split
 from nbviz.analysis.heldout.metrics import margin
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.analysis.tune.nesting import record_of
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.fitting import prepare
-from nbviz.model.settings import Arguments, Settings
+from nbviz.model.estimators import Estimator, prepare
+from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.wording import capitalised, counted
 
@@ -35,7 +33,7 @@ _LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test
 
 
 def learning_curve(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     sizes: Iterable[int] | None = None,
@@ -56,7 +54,7 @@ def learning_curve(
     settings are taken as they stand.
     """
     training, settings, notes = prepare(model, X, y, groups, time)
-    if record_of(model):
+    if model.search_for(training.features.names, training.names):
         notes += (Note(None, AS_THEY_STAND),)
     curve, more = learn(training, settings, sizes, repeats, seed, C, shapes=shapes)
     warn((*notes, *more))
@@ -126,7 +124,7 @@ def shaped(settings: Settings) -> dict[str, Settings]:
         for term in settings.features
         if term.likelihood.numeric and not term.likelihood.pooled
     ]
-    free = replace(settings, monotone={})  # A direction would keep its column binned.
+    free = settings.with_spec(settings.spec.without(["direction"]))  # Or it would stay binned.
     return {
         f"all {kind.capitalize()}": free.with_kinds(dict.fromkeys(measured, kind))
         for kind in ("gaussian", "parzen")

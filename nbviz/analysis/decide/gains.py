@@ -9,8 +9,8 @@ import pandas as pd
 from nbviz.analysis.heldout.metrics import held_out_interval, log_odds
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import warn
+from nbviz.model.estimators import Estimator
 from nbviz.model.posterior import Verdict
-from nbviz.model.settings import Arguments
 from nbviz.table.names import spell
 from nbviz.table.target import class_position
 from nbviz.wording import counted, listed, number, percent
@@ -88,7 +88,7 @@ def ranked(verdict: Verdict, labels: Ints, positive: int) -> Gains:
 
 
 def gains(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     positive: Any,

@@ -9,11 +9,10 @@ import pandas as pd
 
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.fitting import fitted
-from nbviz.model.kinds import by_column
+from nbviz.model.estimators import Estimator, fitted
+from nbviz.model.kinds import column_named
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
 from nbviz.model.units import one_each
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
@@ -57,7 +56,8 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
     if not len(features):
         raise InputError("No row meets the condition, so there is nothing to change.")
     features, notes = model.align(features)
-    wanted = by_column(Vocabulary(model.kinds), changes, "value")
+    columns = Vocabulary(model.kinds)
+    wanted = {column_named(columns, key, "value"): change for key, change in changes.items()}
     notes += [
         Note(name, "not used by the model, so changing it does nothing.")
         for name in wanted
@@ -90,7 +90,7 @@ def _changed(features: Features, name: str, change: Any) -> pd.Series:
     return one_each(change(current), len(features), f"The change of {listed([name])}")
 
 
-def shift(model: Arguments, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
+def shift(model: Estimator, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
     """By class: the mean posterior `before` and `after` the changes, over the rows in `where`.
 
     A change is a value, None for unknown, or a function of the column such as

@@ -13,12 +13,11 @@ from nbviz.analysis.explain.candidates import FINE, candidates, nearest
 from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, inputs_of
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import warn
+from nbviz.model.estimators import Estimator, fitted
 from nbviz.model.explanation import explain
-from nbviz.model.fitting import fitted
-from nbviz.model.kinds import by_column
+from nbviz.model.kinds import column_named
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
@@ -41,7 +40,7 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+def flips(model: Estimator, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
@@ -58,7 +57,7 @@ def flips(model: Arguments, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     if isinstance(locked, str):
         locked = [locked]
     warn(explain(scorer, row).notes)
-    options = find_flips(scorer, row, by_column(columns, dict.fromkeys(locked), "lock"))
+    options = find_flips(scorer, row, [column_named(columns, key, "lock") for key in locked])
     rows = [
         (option, name, value, classes[flip.decision], flip.verdict.posterior[flip.decision, 0])
         for option, flip in enumerate(options, 1)

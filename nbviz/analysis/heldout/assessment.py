@@ -12,22 +12,11 @@ import numpy as np
 
 from nbviz.analysis.heldout.metrics import FEW_ROWS, LOWER_IS_BETTER, RATES, TITLES, describe_rate
 from nbviz.analysis.heldout.validation import Validation
-from nbviz.model.tuned import Score, Tuned
+from nbviz.model.search import Score, Search
 from nbviz.table.names import spell
 from nbviz.wording import counted, joined, listed, number, percent
 
 NO_AUC = "There is no AUC, because no fold holds rows of two classes."
-# Why a score is optimistic as a whole.
-OTHER_ROWS = (
-    "This score is optimistic: the model was tuned on this file, but with other rows, classes or "
-    "folds. Tune it again for an honest one."
-)
-SAVED_TUNED = "This score is optimistic if the saved model was tuned on these rows."
-EARLIER_EDITS = (
-    "This score is optimistic if the model was tuned on these rows: an earlier release saved it "
-    "after later edits, so its search cannot be repeated."
-)
-SOME_PICKED = "This score is optimistic, because some settings were picked on these rows."
 
 _NAMES = {"auc": "AUC"}
 _BASELINES = {
@@ -58,7 +47,6 @@ class Assessment:
     held_out: Validation
     wanted: str | None = None  # The measure that the user picked to lead.
     picked: tuple[str, ...] = ()  # Edits that were picked on these rows: "the temperature".
-    flattery: str = ""  # Why the score is optimistic as a whole, if it is.
     other_table: str = ""  # A caveat, if a saved model was fitted on other rows.
     counted_cases: bool = False  # A row of the table stands for several.
     interest: int | None = None  # The class of interest. By default, the rarest.
@@ -69,7 +57,7 @@ class Assessment:
 
     @property
     def optimistic(self) -> bool:
-        return bool(self.picked or self.flattery)
+        return bool(self.picked)
 
     @property
     def measure(self) -> str:
@@ -152,8 +140,8 @@ class Assessment:
     @property
     def caveat(self) -> str:
         """Why the score may be better than new rows will give. Empty if nothing flatters it."""
-        if self.flattery or not self.picked:
-            return self.flattery
+        if not self.picked:
+            return ""
         picks = list(self.picked[:3])
         if len(self.picked) > len(picks):
             picks.append(counted(len(self.picked) - len(picks), "more setting"))
@@ -200,7 +188,7 @@ class Assessment:
         )
 
 
-def score_on_the_day(tuned: Tuned | None) -> str:
+def score_on_the_day(tuned: Search | None) -> str:
     """The score that a saved model carries. It is history, and says so."""
     if tuned is None or tuned.nested is None:
         return ""

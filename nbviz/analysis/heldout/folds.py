@@ -10,7 +10,7 @@ every edit since laid over it, so whatever is scored on them is nested.
 import copy
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from itertools import accumulate
 from numbers import Integral
@@ -22,17 +22,16 @@ import pandas as pd
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
-from nbviz.model.chosen import Chosen
+from nbviz.model.edits import edited
 from nbviz.model.posterior import Verdict, conclude, log_prior, side_by_side
 from nbviz.model.scorer import Model
+from nbviz.model.search import Search
 from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
-from nbviz.model.tuned import Search
 from nbviz.model.units import FEWEST_TIMES
 from nbviz.table.encoded import narrow
-from nbviz.table.names import spell
 from nbviz.threads import Result, each
 from nbviz.wording import listed
 
@@ -175,7 +174,7 @@ class Folds:
     def digest(self, columns: Iterable[str]) -> str:
         """Equal only for the same classes, the same folds and the same cells in these columns."""
         training, digest = self.training, hashlib.sha256()
-        names = np.array([spell(label) for label in training.classes], dtype=object)
+        names = np.array(training.names, dtype=object)
         parts = [pd.util.hash_array(names)[training.labels], self._block_of.astype(np.int64)]
         parts += [training.features[name].hashes for name in columns if name in training.features]
         for part in parts:
@@ -186,8 +185,8 @@ class Folds:
     def settings_by_fold(self, settings: Settings, folds: Iterable[int]) -> list[Settings]:
         if self.search is None:
             return [settings for _ in folds]
-        result, by_fold, now = self.search.result, self.search.by_fold, Chosen.of(settings)
-        return [by_fold[at].edited(result, now).within(settings) for at in folds]
+        result, by_fold = self.search.result, self.search.by_fold
+        return [settings.with_spec(edited(by_fold[at], result, settings.spec)) for at in folds]
 
     def settings_of(self, at: int, settings: Settings) -> Settings:
         """What one fold's model has in place of the whole table's settings."""
@@ -262,7 +261,7 @@ class Folds:
         if self.search is None:
             return folds
         by_fold = tuple(self.search.by_fold[at] for at in kept)
-        return folds.following(replace(self.search, by_fold=by_fold))
+        return folds.following(self.search.but(rows="", by_fold=by_fold))
 
     def shortened(self, blocks: int) -> "Folds":
         """The same tests, each after training on only so many of its blocks."""

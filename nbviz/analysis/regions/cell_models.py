@@ -80,7 +80,7 @@ class CellBayes:
 
         The test is against λ = 0, so that smoothing is never taken for dependence.
         """
-        unsmoothed = Model.of(self.model.statistics, replace(self.model.settings, smoothing=0.0))
+        unsmoothed = Model.of(self.model.statistics, self.model.settings.but(smoothing=0.0))
         counts, sizes = self.grid.counts, self.grid.sizes[:, :, None]
         shares = self._posteriors(unsmoothed)
         tails = np.minimum(bdtr(counts, sizes, shares), bdtrc(counts - 1, sizes, shares))
@@ -99,7 +99,9 @@ class CellBayes:
 
         def guesses(costs: Costs | None) -> tuple[Ints, ...]:
             looked_up = in_grid.look_up(self.grid.cell_of, self.grid.sizes.size, costs)
-            bayes = in_grid.verdict(replace(self.model.settings, costs=costs))
+            bayes = in_grid.verdict(
+                self.model.settings if costs else self.model.settings.but(costs=None)
+            )
             return in_grid.majority(costs), looked_up, bayes.decision
 
         majority, lookup, bayes = (guess == in_grid.labels for guess in guesses(None))

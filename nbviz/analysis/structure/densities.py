@@ -106,8 +106,7 @@ def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]
         for kind in kinds:
             tried = settings
             if kind != term.kind:  # A direction would make it binned again.
-                free = {name: way for name, way in settings.monotone.items() if name != term.name}
-                tried = replace(settings, kinds={**settings.kinds, term.name: kind}, monotone=free)
+                tried = settings.with_column(term.name, kind=kind, direction=None)
             # Without a direction, the column's pairs come back on.
             touching = [t for t in folds.settings_of(at, tried).terms if term.name in t.columns]
             alone = folds.model(at, tried, touching).log_likelihood(rows)

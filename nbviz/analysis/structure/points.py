@@ -18,9 +18,8 @@ from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.likelihoods.pooling import Pools
 from nbviz.model.amounts import amount
-from nbviz.model.fitting import fitted
+from nbviz.model.estimators import Estimator, fitted
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments
 from nbviz.model.terms import Encoded
 from nbviz.table.target import class_position
 from nbviz.wording import listed
@@ -72,7 +71,7 @@ class Scorecard:
 
 
 def points(
-    model: Arguments, positive: Any, base: float = 600, odds: float = 50, double: float = 20
+    model: Estimator, positive: Any, base: float = 600, odds: float = 50, double: float = 20
 ) -> pd.DataFrame:
     """A scorecard: `feature`, `value`, its training `rows`, and its `points`, not rounded.
 
@@ -113,7 +112,7 @@ def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorec
     if stated:
         lines[["rows", "positives"]] = 0.0
     cut_off = _cut_off(model, scale)
-    pools = {name: model.settings.pools_of(name) or {} for name in model.settings.pool}
+    pools = {name: model.settings.pools_of(name) or {} for name in model.spec.by_column("pools")}
     card = Scorecard(
         classes=model.names,
         scale=scale,

@@ -1,7 +1,5 @@
 """The temperature that makes the probabilities mean what they say."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.optimize import minimize_scalar
 
@@ -20,7 +18,7 @@ def fit_temperature(folds: Folds, settings: Settings) -> float:
     total = folds.log_likelihood(settings)
 
     def loss(log_temperature: float) -> float:
-        tried = replace(settings, temperature=float(np.exp(log_temperature)), costs=None)
+        tried = settings.but(temperature=float(np.exp(log_temperature)), costs=None)
         held_out = Validation(folds, folds.verdict(tried, total), priors=settings.priors)
         return float(np.average(held_out.losses, weights=held_out.row_worths))
 

@@ -9,7 +9,6 @@ import numpy as np
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import log_losses
 from nbviz.arrays import Floats
-from nbviz.model.chosen import identity
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, terms_of
@@ -54,10 +53,10 @@ def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[W
             return _joined(whole) + folds.model(at, back, [shape]).log_likelihood(rows)
 
         whole = reduce(np.add, map(parts, model.terms))
-        now, twins = scores(_joined(whole)), {identity(term.key): term for term in model.terms}
+        now, twins = scores(_joined(whole)), {term.identity: term for term in model.terms}
         gains = [
             now - scores(_joined(whole - parts(twin))) if twin else 0 * now
-            for twin in (twins.get(identity(term.key)) for term in on)
+            for twin in (twins.get(term.identity) for term in on)
         ]
         return gains + [scores(with_term(term)) - now for term in off]
 

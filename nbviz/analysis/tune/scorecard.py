@@ -1,7 +1,6 @@
 """The scorecard's part of the search: every number becomes a few steps, and text is left out."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +14,6 @@ from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.kinds import IGNORE
-from nbviz.table.names import spell
 
 
 def in_steps(
@@ -26,23 +24,21 @@ def in_steps(
     A column to `keep` stays as it is, though its bins may be given a direction.
     """
     rows = weigher.folds.training
-    classes = _class_names(rows)
+    classes = rows.names
 
     def loss_alone(name: str, bins: Bins, direction: steps.Direction) -> float:
-        alone = replace(
-            settings.plain({name: "binned"}),
-            column_bins={name: bins},
-            monotone={} if direction is None else {name: classes[direction]},
-            cap=settings.cap,
-        )
+        favoured = None if direction is None else classes[direction]
+        alone = settings.plain({name: "binned"}).but(cap=settings.cap)
+        alone = alone.with_column(name, bins=bins, direction=favoured)
         return weigher.loss_alone(weigher.relative(weigher.folds.log_likelihood(alone)))
 
     def directions(name: str) -> list[steps.Direction]:
-        if name in settings.monotone:
-            return [classes.index(settings.monotone[name])]
-        return [0, 1, None] if len(classes) == 2 else [None]
+        column = settings.spec.column(name)
+        if column.direction is not None:
+            return [classes.index(column.direction)]
+        return [0, 1, None] if len(classes) == 2 and not column.any_shape else [None]
 
-    kinds, monotone = dict(settings.kinds), dict(settings.monotone)
+    kinds, directed = dict(settings.kinds), {}
     edges = {}
     for name, kind in settings.kinds.items():
         if kind == IGNORE or settings.pools_of(name):
@@ -64,11 +60,11 @@ def in_steps(
                 loss_at = partial(loss_alone, name)
                 edges[name], direction = steps.choose_steps(numbers, directions(name), loss_at)
         if direction is not None:
-            monotone[name] = classes[direction]
+            directed[name] = classes[direction]
     if all(kind == IGNORE for kind in kinds.values()):
         raise InputError("A scorecard needs numbers or categories, and this model has only text.")
-    column_bins = {**settings.column_bins, **edges}
-    return replace(settings, kinds=kinds, column_bins=column_bins, monotone=monotone), list(edges)
+    spec = settings.spec.with_kinds(kinds).with_each("bins", edges).with_each("direction", directed)
+    return settings.with_spec(spec), list(edges)
 
 
 def merged_steps(rows: Training, settings: Settings, name: str) -> steps.Edges:
@@ -76,13 +72,9 @@ def merged_steps(rows: Training, settings: Settings, name: str) -> steps.Edges:
 
     Merge only once the weights are fitted: steps that the classes picked would flatter them.
     """
-    edges = settings.column_bins.get(name)
+    edges = settings.spec.column(name).bins
     assert isinstance(edges, tuple)
-    favoured = settings.monotone.get(name)
-    direction = None if favoured is None else _class_names(rows).index(favoured)
+    favoured = settings.direction_of(name)
+    direction = None if favoured is None else rows.names.index(favoured)
     numbers = rows.features[name].numbers
     return steps.fewest_steps(numbers, rows.labels, len(rows.classes), edges, direction)
-
-
-def _class_names(rows: Training) -> list[str]:
-    return [spell(label) for label in rows.classes]

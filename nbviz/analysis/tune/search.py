@@ -25,20 +25,22 @@ from math import isqrt
 from typing import Any
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.tune.pairs import scored_pairs
 from nbviz.analysis.tune.scorecard import in_steps, merged_steps
 from nbviz.analysis.tune.steps import FEWEST_ROWS
 from nbviz.analysis.tune.weights import Weigher, Weighted, spread
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
-from nbviz.likelihoods.base import DEFAULT_BINS, Bins
+from nbviz.likelihoods.base import DEFAULT_BINS
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.model.search import Goal
 from nbviz.model.settings import Settings
+from nbviz.model.spec import RULE, WEIGHTING, Bins, Spec
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
-from nbviz.model.tuned import Goal
 from nbviz.table.kinds import guess_kind
 from nbviz.threads import one_blas_thread
 
@@ -53,6 +55,7 @@ FEWEST_GAPS = 5  # Missing values, for their absence to be tried as evidence.
 _PENALTY, _PAIR_PENALTY, _COMMON_PENALTY = 3.0, 6.0, 0.5
 _PLAINER = 1.5  # How much more another kind must earn than the one that the column starts with.
 _OTHER_TEXT_KIND = 3.0  # What it must gain in summed log loss.
+_OVERLAP = 0.6  # The least correlation of two features' evidence, within the classes.
 _CELLS = 40_000_000  # Scores held at once, of the features' options or of the pairs.
 
 
@@ -64,48 +67,47 @@ class Option:
     bins: Bins | None = None
 
 
-@dataclass(frozen=True)
-class Best:
-    """The best model that a search came to."""
-
-    settings: Settings
-    features: list[Term]  # Those with a weight of their own,
-    scores: Floats  # and their held-out logs before it: (T, K − 1, n).
-    labels: Ints  # Of those rows.
-
-
-def search(folds: Folds, current: Settings, whole: Training, goal: Goal) -> Best:
-    """It keeps the priors, costs, variance, gaps, pools and directions, and what is switched off.
+class Searcher:
+    """It keeps the rule, the variance, gaps, pools and directions, and what is switched off.
 
     It starts afresh from the rest. A kind must suit the values of the `whole` table, of which these
     folds may be a part.
     """
-    start = replace(
-        current.plain(current.kinds),
-        smoothing=1.0,
-        variance_floor=FLOOR,
-        cap=CAP,
-        gaps=current.gaps,
-        pool=current.pool,
-        monotone=current.monotone,
-    )
-    with one_blas_thread():
-        best = _Search(folds, start, whole, goal).run()
-    rule = {name: getattr(current, name) for name in ("priors", "costs", "threshold")}
-    return replace(best, settings=replace(best.settings, **rule))
 
-
-class _Search:
-    def __init__(self, folds: Folds, settings: Settings, whole: Training, goal: Goal) -> None:
-        self.whole, self.goal = whole, goal
-        self.folds, self.settings, self.weigher = folds, settings, Weigher(folds, settings)
+    def __init__(self, folds: Folds, start: Settings, whole: Training, goal: Goal) -> None:
+        self.folds, self.start, self.whole, self.goal = folds, start, whole, goal
+        plain = start.spec.without([*WEIGHTING, "priors", "costs", "threshold", "temperature"])
+        self.settings = start.with_spec(plain.but(smoothing=1.0, variance_floor=FLOOR, cap=CAP))
+        self.weigher = Weigher(folds, self.settings)
         self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
+        # The features with a weight of their own, and their held-out logs before it: (K − 1, n).
+        self._scores: dict[Term, Floats] = {}
 
-    def run(self) -> Best:
+    def best(self) -> Settings:
+        with one_blas_thread():
+            return self.start.with_spec(self._run().taking(RULE, self.start.spec))
+
+    def overlapping(self, best: Settings) -> list[list[Term]]:
+        """Groups of features whose evidence moves together and is discounted, strongest first."""
+        features, labels = list(self._scores), self.folds.labels
+        left = np.array(list(self._scores.values()))
+        for label in np.unique(labels):
+            left[:, :, labels == label] -= left[:, :, labels == label].mean(axis=2, keepdims=True)
+        left = left.reshape(len(left), -1)
+        weights = np.array([best.weight(term) for term in features])
+        lengths = np.maximum(np.linalg.norm(left, axis=1), 1e-9)
+        alike = (left @ left.T / np.outer(lengths, lengths) >= _OVERLAP) & (weights < 0.85)
+        owner = connected_components(alike & alike.T)[1]
+        strength = np.bincount(owner, weights * lengths)
+        groups = (np.flatnonzero(owner == at) for at in np.argsort(-strength) if strength[at] > 0)
+        return [[features[at] for at in group] for group in groups if len(group) > 1]
+
+    def _run(self) -> Spec:
         stepped: list[str] = []
         if self.goal.scorecard:
             self.settings, stepped = in_steps(self.weigher, self.settings, self.goal.keep)
-        self._choose_text_kinds()
+        if self.goal.tries_phrases:
+            self._choose_text_kinds()
         self._choose_smoothing()
         strong, weak = self._shortlist()
         options, scores, informative = self._choose_kinds(strong)
@@ -119,25 +121,27 @@ class _Search:
         strength = (fit.weights[: len(options)] + 1e-3) * spread(scores)
         ranked = (options[at].term for at in np.argsort(-strength, kind="stable"))
         columns = [term.name for term in ranked if not term.likelihood.bag and not term.is_gap]
-        gaps, fit = self._add(fit, self._gaps(columns), len(columns), _PENALTY)
-        pairs, fit = self._add(fit, self._pairs(columns), self.goal.most_pairs, _PAIR_PENALTY)
-        # Each fitted weight, with the keys in `weights` that it stands for.
-        keys = [_keys(option.term) for option in options]
-        if weak:
-            keys.append([key for option in weak for key in _keys(option.term)])
-        keys += [[term.key] for term in (*gaps, *pairs)]
-        rounded = [float(f"{weight:.2g}") if weight >= 0.005 else 0.0 for weight in fit.weights]
-        weights = {key: w for group, w in zip(keys, rounded, strict=True) for key in group}
-        useless = {term.key for term in (*gaps, *pairs) if not weights[term.key]}
-        merged = {name: merged_steps(self.folds.training, self.settings, name) for name in stepped}
-        settings = replace(
-            self.settings,
-            column_bins={**self.settings.column_bins, **merged},
-            weights={key: w for key, w in weights.items() if w != 1 and key not in useless},
-            gaps=(*self.settings.gaps, *(gap.columns[0] for gap in gaps if gap.key not in useless)),
-            pairs=tuple(pair for pair in pairs if pair.key not in useless),
+        gaps, fit = self._add(
+            fit, self._gaps(columns) if self.goal.tries_gaps else {}, len(columns), _PENALTY
         )
-        return Best(settings, [option.term for option in options], scores, self.folds.labels)
+        pairs, fit = self._add(fit, self._pairs(columns), self.goal.most_pairs, _PAIR_PENALTY)
+        self._scores = {option.term: logs for option, logs in zip(options, scores, strict=True)}
+        rounded = iter(float(f"{w:.2g}") if w >= 0.005 else 0.0 for w in fit.weights)
+        rows, spec = self.folds.training, self.settings.spec
+        spec = spec.with_each("bins", {n: merged_steps(rows, self.settings, n) for n in stepped})
+        for option in options:
+            spec = spec.with_weight(option.term, next(rounded))
+        if weak:
+            spec = _with_one_weight(spec, [option.term for option in weak], next(rounded))
+        for extra, weight in zip((*gaps, *pairs), rounded, strict=True):
+            if weight:
+                added = (
+                    spec.with_pair(extra)
+                    if extra.is_pair
+                    else spec.with_gap(extra.columns[0], True)
+                )
+                spec = added.with_weight(extra, weight)
+        return spec
 
     def _fit(self, terms: Floats) -> Weighted:
         """Weights lean towards the best common one, which is 1 where naive Bayes is right."""
@@ -145,9 +149,9 @@ class _Search:
         return self.weigher.fit(terms, centre, _PENALTY, centre)
 
     def _score(self, option: Option, **changes: Any) -> Floats:
+        settings = self.settings.but(**changes) if changes else self.settings
         if option.bins:
-            changes["column_bins"] = {option.term.name: option.bins}
-        settings = replace(self.settings, **changes)
+            settings = settings.with_column(option.term.name, bins=option.bins)
         return self.weigher.relative(self.folds.log_likelihood(settings, [option.term]))
 
     def _choose_text_kinds(self) -> None:
@@ -161,7 +165,7 @@ class _Search:
 
         kinds = [kind for kind, likelihood in KINDS.items() if likelihood.text]
         for term in self.settings.features:
-            if term.likelihood.text and not self.goal.earlier and term.name not in self.goal.keep:
+            if term.likelihood.text and term.name not in self.goal.keep:
                 best = min(kinds, key=partial(loss, term))
                 self.settings = self.settings.with_kinds({term.name: best})
 
@@ -172,7 +176,7 @@ class _Search:
                 terms = np.array([self._score(bag, smoothing=smoothing) for bag in bags])
                 return self.weigher.fit(terms, 0, _COMMON_PENALTY, 0).loss + (smoothing != 1)
 
-            self.settings = replace(self.settings, smoothing=min(BAG_SMOOTHINGS, key=loss))
+            self.settings = self.settings.but(smoothing=min(BAG_SMOOTHINGS, key=loss))
 
     def _shortlist(self) -> tuple[list[Option], list[Option]]:
         """The terms that get a weight of their own, in the table's order, and the others."""
@@ -200,7 +204,7 @@ class _Search:
             if likelihood.density or "bins" in likelihood.uses
         )
         kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
-        if name in self.settings.monotone:
+        if self.settings.direction_of(name):
             kinds = {term.kind: None}
         cuts = dict.fromkeys([DEFAULT_BINS, SUPERVISED, self.settings.estimation(term).bins])
         few = len(np.unique(features[name].numbers)) <= 2  # Then there is one shape to take.
@@ -242,9 +246,8 @@ class _Search:
         }
         bins |= {option.term.name: option.bins or DEFAULT_BINS for option in kept}
         bins = {name: cuts for name, cuts in bins.items() if cuts != DEFAULT_BINS}
-        self.settings = replace(
-            self.settings.with_kinds(kinds), bins=DEFAULT_BINS, column_bins=bins
-        )
+        spec = self.settings.with_kinds(kinds).spec.without(["bins"]).with_each("bins", bins)
+        self.settings = self.settings.with_spec(spec)
         together, *alone = self.weigher.promise_alone(
             np.concatenate([[scores.sum(axis=0)], scores])
         )
@@ -259,13 +262,13 @@ class _Search:
             for name in columns
             if name not in self.settings.gaps and features[name].missing.sum() >= fewest
         )
-        return {} if self.goal.earlier else {gap: self._score(Option(gap)) for gap in gaps}
+        return {gap: self._score(Option(gap)) for gap in gaps}
 
     def _pairs(self, columns: list[str]) -> dict[Term, Floats]:
         """The pairs among the strongest columns, each with its held-out logs."""
         if self.goal.scorecard or not self.goal.most_pairs:
             return {}
-        free = [name for name in columns if name not in self.settings.monotone]
+        free = [name for name in columns if not self.settings.direction_of(name)]
         position = self.folds.training.features.names.position
         paired = sorted(free[: min(PAIRED, isqrt(self.room))], key=position.__getitem__)
         scored = scored_pairs(self.folds, self.settings, paired)
@@ -294,6 +297,8 @@ class _Search:
         return added, fit
 
 
-def _keys(term: Term) -> list[Any]:
-    """Those in `weights` that make up a term's weight."""
-    return list(term.columns) if term.likelihood.pooled else [term.key]
+def _with_one_weight(spec: Spec, terms: list[Term], weight: float) -> Spec:
+    gaps = [term.columns[0] for term in terms if term.is_gap]
+    columns = [name for term in terms if not term.is_gap for name in term.columns]
+    spec = spec.with_each("gap_weight", dict.fromkeys(gaps, weight))
+    return spec.with_each("weight", dict.fromkeys(columns, weight))

@@ -1,7 +1,7 @@
 """Held-out scores along λ and along the variance floor, and the λ to advise."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,10 @@ from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, warn
 from nbviz.model.amounts import amount
+from nbviz.model.estimators import Estimator
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
-from nbviz.model.settings import Arguments, Settings
+from nbviz.model.settings import Settings
 
 LARGE_SMOOTHING = 5.0
 USUAL_SMOOTHINGS = (0.1, 10.0)  # The range over which a curve is judged to be flat.
@@ -55,7 +56,7 @@ def is_flat(curve: pd.DataFrame) -> bool:
 
 
 def smoothing_curve(
-    model: Arguments,
+    model: Estimator,
     X: Any,
     y: Any,
     values: Iterable[float],
@@ -83,10 +84,7 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
     def scores(at: int, model: Model) -> list[list[float]]:
         tried = smoothings
         if search := folds.search:  # The search's λ is no edit, so there a fold keeps its own.
-            whole, of_fold = (
-                search.result.numbers["smoothing"],
-                search.by_fold[at].numbers["smoothing"],
-            )
+            whole, of_fold = search.result.smoothing, search.by_fold[at].smoothing
             tried = [of_fold if value == whole and of_fold else value for value in smoothings]
         verdicts = model.along_smoothing(folds.test_rows(at), tried)
         return _scores(verdicts, folds.labels[folds.places[at]])
@@ -97,14 +95,14 @@ def sweep(folds: Folds, settings: Settings, values: Iterable[float]) -> pd.DataF
 
 def floor_curve(folds: Folds, settings: Settings) -> pd.DataFrame:
     """Like `smoothing_curve`, for the `variance_floor`."""
-    floors = sorted({*FLOORS, settings.variance_floor})
+    floors = sorted({*FLOORS, settings.spec.variance_floor})
 
     def scores(at: int, model: Model) -> list[list[float]]:
         rows, moving = folds.test_rows(at), model.settings.using("variance")
         fixed = model.log_likelihood(
             rows, [term for term in model.terms if "variance" not in term.likelihood.uses]
         )
-        floored = (replace(model.settings, variance_floor=floor) for floor in floors)
+        floored = (model.settings.but(variance_floor=floor) for floor in floors)
         bells = (Model.of(model.statistics, variant, moving) for variant in floored)
         verdicts = (model.conclude(fixed + bell.log_likelihood(rows)) for bell in bells)
         return _scores(verdicts, folds.labels[folds.places[at]])

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from nbviz.analysis.tune.search import Best
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
@@ -14,7 +12,6 @@ from nbviz.table.kinds import IGNORE
 from nbviz.wording import counted, exact, listed, number
 
 OFF = "off"
-_OVERLAP = 0.6  # The least correlation of two features' evidence, within the classes.
 _SLIGHT = 0.1  # A weight below this is next to nothing.
 _SHARES = {"a quarter": 1 / 4, "a third": 1 / 3, "half": 1 / 2, "two thirds": 2 / 3}
 
@@ -37,7 +34,7 @@ def changes(before: Settings, after: Settings) -> tuple[Change, ...]:
             "λ": settings.smoothing,
             "cap": settings.cap,
             "temperature": settings.temperature,
-            "variance floor": settings.variance_floor if after.using("variance") else None,
+            "variance floor": settings.spec.variance_floor if after.using("variance") else None,
         }
         texts: dict[tuple[str, tuple[str, ...]], str] = {
             (name, ()): OFF if value is None else number(value) for name, value in numbers.items()
@@ -64,12 +61,13 @@ def _weighted(settings: Settings, term: Term) -> str:
     return f", weight {exact(weight)}" if (weight := settings.weight(term)) != 1 else ""
 
 
-def sentences(before: Settings, best: Best, scorecard: bool) -> tuple[str, ...]:
-    after = best.settings
+def sentences(
+    before: Settings, after: Settings, overlapping: list[list[Term]], scorecard: bool
+) -> tuple[str, ...]:
     if not any(map(after.weight, after.terms)):
         return ("No feature tells the class on held-out rows, so the model gives the prior.",)
     lines = list(_steps(before, after)) if scorecard else []
-    groups = _overlapping(best)[:2]
+    groups = overlapping[:2]
     for group in groups:
         lines.append(f"{listed((t.name for t in group), 4)} overlap, so {_shares(after, group)}.")
     if pairs := after.pairs:
@@ -101,10 +99,10 @@ def _steps(before: Settings, after: Settings) -> Iterator[str]:
     """What a scorecard made of the numbers, and what it had to leave."""
     if stepped := [term.name for term in after.using("bins")]:
         yield f"It cut {counted(len(stepped), 'number')} into a few round steps, with no pairs."
-    free = [name for name in stepped if name not in after.monotone]
-    if after.monotone and free:
+    directed = after.spec.by_column("direction")
+    if directed and (free := [name for name in stepped if name not in directed]):
         yield f"Each only rises or only falls, except for {listed(free, 4)}."
-    elif after.monotone:
+    elif directed:
         yield "Each of them only rises or only falls."
     if texts := [
         name for name, kind in after.kinds.items() if kind == IGNORE != before.kinds[name]
@@ -134,18 +132,3 @@ def _shares(settings: Settings, group: list[Term]) -> str:
     if len(group) > 2:
         return f"each counts at {number(max(weights))} or less"
     return "they count at {} and {}".format(*map(number, weights))
-
-
-def _overlapping(best: Best) -> list[list[Term]]:
-    """Groups of features whose evidence moves together and is discounted, the strongest first."""
-    left, labels = best.scores.copy(), best.labels
-    for label in np.unique(labels):
-        left[:, :, labels == label] -= left[:, :, labels == label].mean(axis=2, keepdims=True)
-    left = left.reshape(len(left), -1)
-    weights = np.array([best.settings.weight(term) for term in best.features])
-    lengths = np.maximum(np.linalg.norm(left, axis=1), 1e-9)
-    alike = (left @ left.T / np.outer(lengths, lengths) >= _OVERLAP) & (weights < 0.85)
-    owner = connected_components(alike & alike.T)[1]
-    strength = np.bincount(owner, weights * lengths)
-    groups = (np.flatnonzero(owner == at) for at in np.argsort(-strength) if strength[at] > 0)
-    return [[best.features[at] for at in group] for group in groups if len(group) > 1]

@@ -31,7 +31,7 @@ from nbviz.export.sql.syntax import (
 )
 from nbviz.export.sql.terms import TermWriter
 from nbviz.likelihoods.shapes import Rate
-from nbviz.model.fitting import fitted
+from nbviz.model.estimators import fitted
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
 from nbviz.model.scorer import Model
 from nbviz.wording import listed, suggestion

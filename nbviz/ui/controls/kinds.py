@@ -23,11 +23,10 @@ def set_kinds(kinds: dict[str, str]) -> None:
     label = f"Switched off {names}" if kind == IGNORE else f"Made {names} {kind}"
     if len(set(kinds.values())) > 1:
         label = f"Changed the kinds of {names}"
-    arguments = current().arguments
-    curves = {name for name, kind in kinds.items() if kind not in ("binned", IGNORE)}
+    curves = [name for name, kind in kinds.items() if kind not in ("binned", IGNORE)]
     # A direction would hold its column in bins.
-    directions = {name: to for name, to in (arguments.monotone or {}).items() if name not in curves}
-    history.apply(label, kinds={**(arguments.kinds or {}), **kinds}, monotone=directions or None)
+    spec = current().recipe.spec.with_kinds(kinds).with_each("direction", dict.fromkeys(curves))
+    history.apply(label, spec=spec)
 
 
 def switched(work: Workspace, name: str, on: bool) -> str:
@@ -39,11 +38,11 @@ def switched(work: Workspace, name: str, on: bool) -> str:
     alike = (
         recipe for recipe in recipes if (recipe.target, recipe.family) == (now.target, now.family)
     )
-    kinds = (recipe.arguments.get("kinds", {}).get(name) for recipe in alike)
+    kinds = (recipe.spec.column(name).kind for recipe in alike)
     if earlier := next((kind for kind in kinds if kind != IGNORE), None):
         return str(earlier)
     features = work.rows.features if work.rows else None
-    return kind_to_switch_on(work.model, features, name, work.arguments.family)
+    return kind_to_switch_on(work.model, features, name, now.family)
 
 
 def edit_kinds(work: Workspace) -> None:

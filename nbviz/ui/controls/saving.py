@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from nbviz.project import archive
 from nbviz.project.project import Project
+from nbviz.storage import archive
 from nbviz.ui.state import session
 
 _ABOUT = "One file with every choice, step and scenario. It holds the table's rows."

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.decide.priors import with_share
-from nbviz.model.settings import UNIFORM
+from nbviz.model.spec import UNIFORM
 from nbviz.plots.decide.priors import priors_figure
 from nbviz.project import deciding
 from nbviz.project.workspace import Workspace
@@ -35,7 +35,7 @@ def priors(work: Workspace) -> None:
     now = np.exp(model.log_prior)
     source = SMOOTHED if settings.smooth_prior else RAW
     if settings.priors:
-        source = EVEN if work.arguments.priors == UNIFORM else TYPED
+        source = EVEN if work.recipe.spec.priors == UNIFORM else TYPED
     detail = "Type other priors if the classes come in other shares where the model will be used."
     scores = {}
     if stated := settings.priors:

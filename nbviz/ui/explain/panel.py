@@ -1,6 +1,5 @@
 """The live panel in the dashboard: the browser redraws it, and reports each finished move."""
 
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -92,7 +91,7 @@ def _order(scene: Scene) -> list[Handle]:
     work, settings = scene.work, scene.work.model.settings
     factors = (*scene.why.factors, *scene.before.factors)
     words = {(factor.column, factor.value) for factor in factors if factor.is_word}
-    key = (session.visit().key, work.rows_key, replace(settings, smoothing=1.0), scene.start, words)
+    key = (session.visit().key, work.rows_key, settings.but(smoothing=1.0), scene.start, words)
     kept, order = st.session_state.get(_ORDER, (None, []))
     if kept != key:
         order = ranked(scene.why, scene.before)

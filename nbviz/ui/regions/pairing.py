@@ -14,21 +14,21 @@ def offer(work: Workspace, grid: Grid) -> None:
     if grid.term is None:
         blocks.say("Words, and features with one cell, cannot be a pair of the model.", "quiet")
         return
-    settings = work.model.settings
+    spec = work.recipe.spec
     names = both(grid.pair)
-    held = settings.pair_of(grid.term.columns)
+    held = work.model.spec.pair_of(grid.term.columns)
     cells_on_screen = set(zip(grid.term.columns, grid.term.edges, strict=True))
     if held is None or set(zip(held.columns, held.edges, strict=True)) != cells_on_screen:
         label = "Give the model's pair these cells" if held else "Add this pair to the model"
         step_label = f"Added the pair of {names}"
-        changed = settings.with_pair(grid.term)
+        changed = spec.with_pair(grid.term)
     else:
         label = "Take this pair out of the model"
         step_label = f"Removed the pair of {names}"
-        changed = settings.without_pair(held.columns)
+        changed = spec.without_pair(held.columns)
 
     def apply() -> None:
-        history.apply(step_label, **changed.weights_and_pairs())
+        history.apply(step_label, spec=changed)
 
     about = "A pair is one more factor: this difference, as a ratio in each class."
     st.button(label, type="secondary" if held else "primary", on_click=apply, help=about)

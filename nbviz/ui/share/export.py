@@ -7,11 +7,11 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.export.sql import dialects
 from nbviz.export.workbook.book import why_no_workbook
-from nbviz.model import saving
 from nbviz.project import exporting, whatif
 from nbviz.project.choices import Share
 from nbviz.project.script import script_of
 from nbviz.project.workspace import Workspace
+from nbviz.storage import saved_model
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.wording import counted
@@ -50,7 +50,7 @@ def _saved_model(work: Workspace) -> None:
         "it to the command nbviz predict."
     )
     st.download_button(
-        "Download the model", partial(saving.dumps, work.saved), name, "application/json",
+        "Download the model", partial(saved_model.dumps, work.saved), name, "application/json",
         type="primary", on_click="ignore",
     )  # fmt: skip
     blocks.say(

@@ -14,7 +14,7 @@ from nbviz.ui.state import session
 
 
 def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
-    """Change arguments or other fields of the recipe, under a label such as "Switched off 'age'".
+    """Change the recipe as `Recipe.but` does, under a label such as "Switched off 'age'".
 
     None restores a default. `optimistic` marks a change that was picked by looking at these
     rows, which flatters the held-out score.

@@ -7,11 +7,12 @@ import streamlit as st
 from msgspec.structs import replace
 
 from nbviz.errors import READING, InputError
-from nbviz.project import archive, caches, whatif
+from nbviz.project import caches, whatif
 from nbviz.project.changes import DEFAULT_CUT
 from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.project.workspace import Workspace, settle
+from nbviz.storage import archive
 from nbviz.table.target import guess_target, looks_continuous
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options

@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from nbviz.project.caches import HOURS
 from nbviz.project.files import File
 from nbviz.project.project import Project
+from nbviz.storage import archive
 
 MAX_BYTES, MAX_UPLOADS = 1_000_000_000, 32
 MAX_RECORDS = 1000
@@ -60,7 +61,7 @@ def shelved(project: Project) -> Plain:
         _CONTENTS.put(file.digest, file.content)
         return file.digest
 
-    return project.plain(place)
+    return archive.index_of(project, place)
 
 
 def unshelved(plain: Plain | None) -> Project | None:
@@ -72,7 +73,7 @@ def unshelved(plain: Plain | None) -> Project | None:
         return content
 
     try:
-        return None if plain is None else Project.from_plain(plain, fetch)
+        return None if plain is None else archive.project_from(plain, fetch)
     except LookupError:
         return None
 

@@ -40,7 +40,7 @@ class Asked(msgspec.Struct):
 
 def take(edit: shaping.Edit) -> bool:
     """Edges, pools and directions are picked by looking at these rows, which flatters the score."""
-    return history.apply(edit.label, optimistic=True, **edit.changes)
+    return history.apply(edit.label, optimistic=True, spec=edit.spec)
 
 
 def ask_sides(work: Workspace) -> Sides:
@@ -61,7 +61,7 @@ def ask_sides(work: Workspace) -> Sides:
 def ask_direction(work: Workspace, column: str, ranges: Ranges, sides: Sides) -> None:
     rising, falling = sides.classes[sides.focus], sides.classes[sides.against]
     towards = {"Any shape": None, "The rate only rises": rising, "The rate only falls": falling}
-    now = shaping.direction_of(work, column)
+    now = work.model.settings.direction_of(column)
 
     def require(choice: str) -> None:
         edges = ranges.edges.tolist() if ranges.is_curve else None
@@ -93,7 +93,7 @@ def ask_edges(work: Workspace, column: str, ranges: Ranges) -> None:
                 return
         choices.edges[column] = text
 
-    is_set = not ranges.is_curve or column in work.model.settings.column_bins
+    is_set = not ranges.is_curve or work.recipe.spec.column(column).bins is not None
     now = edges_as_typed(ranges.edges, ranges.ruler.duration, decimal) if is_set else ""
     session.control(
         st.text_input, "Edges", "model.edges", choices.edges.get(column, now), typed,
@@ -105,7 +105,7 @@ def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
     term = shape.steps.term
     gaps = None if work.rows is None else term.name in work.model.settings.gaps
     data = editor_data(shape, sides, shaping.pools_of(work, term.name), gaps, _note(work, shape))
-    data["directed"] = shaping.direction_of(work, term.name) is not None
+    data["directed"] = work.model.settings.direction_of(term.name) is not None
     component = st.components.v2.component(
         "editor", html='<div class="nb-editor"></div>', js=_script(), isolate_styles=False
     )
@@ -127,7 +127,7 @@ def act(work: Workspace, term: Term, asked: Asked) -> None:
         return
     if asked.action == "gaps":
         edit = shaping.count_gaps(work, column, asked.counted)
-        history.apply(edit.label, optimistic=asked.counted, **edit.changes)
+        history.apply(edit.label, optimistic=asked.counted, spec=edit.spec)
     elif asked.action == "unpool":
         take(shaping.unpool(work, column, asked.name))
     elif asked.action == "pool" and {*asked.values} <= {*shape.steps.labels}:
@@ -157,14 +157,14 @@ def _note(work: Workspace, shape: Shape) -> str:
         parts.append(f"the temperature {exact(settings.temperature)}")
     if parts:
         sentences.append(f"It includes {' and '.join(parts)}.")
-    if term.name in settings.monotone:
+    if settings.direction_of(term.name):
         sentences.append(
             "Steps that go against the direction share a factor with their neighbours."
         )
     pairs = [pair for pair in settings.pairs if term.name in pair.columns]
     if used := [pair.name for pair in pairs if pair in work.model.terms]:
         sentences.append(f"The feature also counts in {listed(used, 3)}.")
-    elif pairs and term.name in settings.monotone:
+    elif pairs and settings.direction_of(term.name):
         sentences.append(f"The direction leaves out {listed((pair.name for pair in pairs), 3)}.")
     return " ".join(sentences)
 

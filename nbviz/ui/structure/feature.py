@@ -121,7 +121,9 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
         smoothing = exact(work.model.settings.smoothing)
         size = len(table.values)
         joined = ""
-        if term.name in work.model.settings.monotone and (members := work.model.members(term.name)):
+        if work.model.settings.direction_of(term.name) and (
+            members := work.model.members(term.name)
+        ):
             size = int(members.counts.any(axis=0).sum())
             joined = " Bins that the direction joins get one λ each."
         blocks.say(
@@ -171,7 +173,7 @@ def _choose_kind(work: Workspace, term: Term) -> None:
 def _choose_bins(work: Workspace, term: Term) -> None:
     def choose(bins: int | str | None) -> None:
         edit = shaping.set_bins(session.current(), term.name, bins)
-        history.apply(edit.label, **edit.changes)
+        history.apply(edit.label, spec=edit.spec)
 
     now = work.model.settings.estimation(term).bins
     automatic = None if isinstance(now, tuple) else now

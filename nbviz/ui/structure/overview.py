@@ -105,11 +105,11 @@ def act(work: Workspace, action: str, columns: list[str]) -> None:
     """What a click on a card does."""
     name = columns[0]
     if action == LOGS:
-        kinds = {**(work.arguments.kinds or {}), name: "lognormal"}
-        history.apply(f"Used a log scale for {listed([name])}", kinds=kinds)
+        spec = work.recipe.spec.with_column(name, kind="lognormal")
+        history.apply(f"Used a log scale for {listed([name])}", spec=spec)
     elif action == GAPS:
-        gaps = list(dict.fromkeys([*work.model.settings.gaps, name]))
-        history.apply(f"Used the gaps of {listed([name])} as evidence", gaps=gaps)
+        spec = work.recipe.spec.with_gap(name, True)
+        history.apply(f"Used the gaps of {listed([name])} as evidence", spec=spec)
     elif action == "open":
         work.pages.model.feature = work.model.touching[name][0].term.name
         work.project.views["model"] = ONE_FEATURE

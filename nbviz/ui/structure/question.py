@@ -60,8 +60,9 @@ def _take(label: str, framing: Framing) -> None:
             session.project().pages.question = Question()
             st.session_state["question.rows"] = False
             if lost := changes.cleared(before, session.project().recipe):
+                names = ", ".join(lost).replace("_", " ")
                 session.tell(
-                    f"The classes have changed, so these were reset: {', '.join(lost)}. "
+                    f"The classes have changed, so these were reset: {names}. "
                     "They come back with the old classes."
                 )
 

@@ -5,7 +5,7 @@ import streamlit as st
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written
 from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES
 from nbviz.markup.fragments import bullets
-from nbviz.model.tuned import MOST_PAIRS
+from nbviz.model.search import MOST_PAIRS
 from nbviz.project import tuning
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -31,14 +31,11 @@ def automatic(work: Workspace) -> None:
 
 
 def _invitation(work: Workspace) -> None:
-    if work.model.tuned:
-        blocks.answer("Tune the model again for an honest score", work.assessment.caveat)
-    else:
-        blocks.answer(
-            "Let auto-tune find a better model",
-            "Naive Bayes counts shared evidence twice, and misses what two features say only "
-            "together. Auto-tune mends both, and the model can still be multiplied out by hand.",
-        )
+    blocks.answer(
+        "Let auto-tune find a better model",
+        "Naive Bayes counts shared evidence twice, and misses what two features say only "
+        "together. Auto-tune mends both, and the model can still be multiplied out by hand.",
+    )
     goals, kept = st.columns([3, 2], gap="large")
     with goals:
         _goals(work, first=True)
@@ -89,10 +86,9 @@ def _kept(work: Workspace) -> None:
 
 
 def _outcome(work: Workspace) -> None:
-    tuned, search, now = work.model.tuned, work.search, work.assessment
-    assert tuned is not None
+    search, now = work.search, work.assessment
     assert search is not None
-    edited = tuned.is_edited(work.model.settings)
+    edited = search.is_edited(work.model.settings.spec)
     what = "Tuned as a scorecard" if search.goal.scorecard else "Tuned"
     sides = {
         "Before tuning": tuning.before_tuning(work),
@@ -111,7 +107,7 @@ def _outcome(work: Workspace) -> None:
     words, scores = st.columns([3, 2], gap="large")
     with words:
         blocks.say("What auto-tune did, before your edits" if edited else "What it did", "heading")
-        st.html(bullets(tuned.summary))
+        st.html(bullets(search.summary))
         _goals(work, first=False)
         footnote(now.origin)
     with scores:

@@ -33,8 +33,8 @@ def follow(place: Any) -> None:
         with place.container(horizontal=True, vertical_alignment="bottom", key="tuning"):
             bar = st.progress(job.progress, waiting)
             st.button("Cancel", "cancel auto-tune", on_click=tuning.cancel, args=(project,))
-        while not job.wait(_TICK):
-            job = tuning.job_of(project)  # Another visitor may have cancelled the same run.
+        while not job.result.ready():
+            job.result.wait(_TICK)
             bar.progress(job.progress, waiting)
         tuning.finish(project, job)
     except InputError as problem:

@@ -77,7 +77,7 @@ def _variance(work: Workspace) -> None:
             "Kinds are set on the Data page."
         )
     folds, notes = levers.affordable_folds(work)
-    now = settings.variance_floor
+    now = settings.spec.variance_floor
     curve, floors = levers.along_the_floor(work), levers.floors(work)
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()
@@ -102,7 +102,7 @@ def _variance(work: Workspace) -> None:
         )  # fmt: skip
     with estimator:
         session.control(
-            st.segmented_control, "Variance estimator", "tune variance", settings.variance,
+            st.segmented_control, "Variance estimator", "tune variance", settings.spec.variance,
             lambda new: history.apply(f"Variance: {_ESTIMATORS[new].lower()}", variance=new),
             options=list(_ESTIMATORS), format_func=_ESTIMATORS.__getitem__, required=True,
             help="n is maximum likelihood, as in scikit-learn. Textbooks and R divide by n − 1. "

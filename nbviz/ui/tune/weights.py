@@ -9,7 +9,7 @@ from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.tune.calibration import COLDEST, HOTTEST
 from nbviz.analysis.tune.importance import Worth
 from nbviz.analysis.tune.summary import modelled
-from nbviz.model.kinds import named_kinds
+from nbviz.model.amounts import MAX_WEIGHT
 from nbviz.model.terms import Term
 from nbviz.plots.compare.models import curves_figure
 from nbviz.project import levers
@@ -21,6 +21,7 @@ from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.kinds import switched
 from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history
+from nbviz.ui.state.session import current
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.wording import chance, exact, listed, percent, shortened
 
@@ -52,26 +53,21 @@ def weights(work: Workspace) -> None:
 
 
 def _worths(work: Workspace) -> list[Worth]:
-    named = named_kinds(work.training.features.names, work.arguments.kinds)
-    off = (name for name, kind in named.items() if kind == IGNORE)
+    off = (name for name, kind in work.model.spec.kinds.items() if kind == IGNORE)
     return levers.worth_of_each(work, {name: switched(work, name, True) for name in off})
 
 
 def _switch(work: Workspace, term: Term, on: bool) -> None:
     """Its held-out worth stands beside each term, so any such choice is picked on these rows."""
+    spec, name = work.recipe.spec, listed([term.name])
     if term.is_gap:
-        settings = work.model.settings.with_weights({term.key: 1})
-        gaps = [name for name in settings.gaps if name not in term.columns] or None
-        history.apply(f"Removed {listed([term.name])}", gaps=gaps, **settings.weights_and_pairs())
-        return
-    if term.is_pair:
-        choices = work.model.settings.without_pair(term.columns).weights_and_pairs()
-        history.apply(f"Removed the pair {listed([term.name])}", optimistic=True, **choices)
-        return
-    new_kinds = dict.fromkeys(term.columns, term.kind if on else IGNORE)
-    kinds = {**(work.arguments.kinds or {}), **new_kinds}
-    label = f"Switched {'on' if on else 'off'} {listed([term.name])}"
-    history.apply(label, optimistic=not on, kinds=kinds)
+        history.apply(f"Removed {name}", spec=spec.with_gap(term.columns[0], False))
+    elif term.is_pair:
+        spec = spec.without_pair(term.columns)
+        history.apply(f"Removed the pair {name}", optimistic=True, spec=spec)
+    else:
+        spec = spec.with_kinds(dict.fromkeys(term.columns, term.kind if on else IGNORE))
+        history.apply(f"Switched {'on' if on else 'off'} {name}", optimistic=not on, spec=spec)
 
 
 def _table(work: Workspace, worths: list[Worth]) -> None:
@@ -83,12 +79,9 @@ def _table(work: Workspace, worths: list[Worth]) -> None:
             if "Use" in cells:
                 _switch(work, term, bool(cells["Use"]))
             elif weight is not None:
-                keys = term.columns if term.likelihood.pooled else [term.key]
-                choices = settings.with_weights(
-                    dict.fromkeys(keys, float(weight))
-                ).weights_and_pairs()
+                spec = current().recipe.spec.with_weight(term, float(weight))
                 label = f"Weighted {listed([term.name])} at {exact(weight)}"
-                history.apply(label, optimistic=True, **choices)
+                history.apply(label, optimistic=True, spec=spec)
 
     numbers = pd.DataFrame({
         "Use": [worth.on for worth in worths],
@@ -104,7 +97,7 @@ def _table(work: Workspace, worths: list[Worth]) -> None:
         "Accuracy gained": st.column_config.NumberColumn(format="%+.1f points"),
     }
     fixed = [name for name in numbers if name not in ("Use", "Weight")]
-    typed = {"Weight": Limits(0.0, percent=0.01)}
+    typed = {"Weight": Limits(0.0, MAX_WEIGHT, percent=0.01)}
     edit(
         "weights", numbers, edited, most_rows=9, numbers=typed, disabled=fixed, column_config=config
     )

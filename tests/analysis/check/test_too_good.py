@@ -7,11 +7,12 @@ import pytest
 from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.check.checkup import checkup
 from nbviz.cli import main
-from nbviz.project import archive, links
+from nbviz.project import links
 from nbviz.project.assessing import doubts
 from nbviz.project.files import File
 from nbviz.project.remedies import remedied
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive
 from nbviz.table.examples import examples
 from tests.headless import run_page, text_of
 

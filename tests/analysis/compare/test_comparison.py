@@ -14,7 +14,7 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
 from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, reliability, roc
 from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.sampling import sample
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import prepare
 from nbviz.model.posterior import decide
 
 

@@ -13,7 +13,7 @@ from nbviz.analysis.heldout.folds import Fold, Folds, split
 from nbviz.analysis.heldout.metrics import describe_rate, rate_interval
 from nbviz.analysis.heldout.validation import validate
 from nbviz.analysis.tune.smoothing import sweep
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import prepare
 from nbviz.model.training import Training
 from tests.tables import KINDS, WEIGHTED, mixed, smoothings, tables, weightings
 

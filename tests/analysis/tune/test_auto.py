@@ -11,7 +11,7 @@ from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.tune import search
 from nbviz.analysis.tune.pairs import scored_pairs
 from nbviz.analysis.tune.weights import Weigher
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import prepare
 from tests.tables import KINDS, mixed
 
 

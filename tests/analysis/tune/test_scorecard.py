@@ -6,9 +6,11 @@ import pytest
 
 from nbviz import InputError, NaiveBayes, auto_tune
 from nbviz.analysis.tune.steps import fewest_steps, roundest
-from nbviz.project import archive, changes, tuning
+from nbviz.project import changes, tuning
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle, take_step
+from nbviz.storage import archive
+from tests.tables import keywords
 
 
 def applicants(rows=1500):
@@ -85,21 +87,21 @@ def test_a_project_lists_what_it_will_keep_and_releases_it():
     project.start_with(project.recipe.but(target="y"))
     tuning.tune_now(settle(project), scorecard=True, nested=False)
     assert tuning.set_by_hand(build(project)) == []
-    bins = project.recipe.arguments["bins"] | {"income": [15000, 30000]}
+    bins = keywords(project.recipe)["bins"] | {"income": [15000, 30000]}
     take_step(project, "Edited", project.recipe.but(bins=bins, pool=POOL))
     for scorecard in (True, False):
         kept = [each.key for each in tuning.set_by_hand(build(project))]
-        assert kept == ["shape:income", "pool:home"]
+        assert kept == ["kind:income", "pools:home"]
         tuning.tune_now(build(project), scorecard, nested=False)
-        arguments = project.recipe.arguments
+        arguments = keywords(project.recipe)
         assert (arguments["bins"]["income"], arguments["pool"]) == ([15000, 30000], POOL)
     assert "monotone" not in arguments
-    assert changes.for_family(project, "categorical").arguments["bins"] == {
+    assert keywords(changes.for_family(project, "categorical"))["bins"] == {
         "income": [15000, 30000]
     }
     project.pages.tune.released = kept
     tuning.tune_now(build(project), scorecard=False, nested=False)
-    assert "pool" not in project.recipe.arguments
+    assert "pool" not in keywords(project.recipe)
     assert tuning.set_by_hand(build(project)) == []
 
 
@@ -115,6 +117,6 @@ def test_a_direction_does_not_make_the_searchs_edges_the_users():
     project = archive.opened(File("t.csv", content))
     project.start_with(project.recipe.but(target="y"))
     tuning.tune_now(settle(project), scorecard=True, nested=False)
-    directions = project.recipe.arguments["monotone"] | {"age": "bad"}
+    directions = keywords(project.recipe)["monotone"] | {"age": "bad"}
     take_step(project, "Edited", project.recipe.but(monotone=directions))
-    assert [kept.key for kept in tuning.set_by_hand(build(project))] == ["monotone:age"]
+    assert [kept.key for kept in tuning.set_by_hand(build(project))] == ["direction:age"]

@@ -13,7 +13,7 @@ from nbviz.analysis.heldout.validation import effect_of
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import worths
 from nbviz.analysis.tune.smoothing import Advice, advise_smoothing, floor_curve
-from nbviz.model.fitting import prepare
+from nbviz.model.estimators import prepare
 
 
 @pytest.fixture(scope="module")

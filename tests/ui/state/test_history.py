@@ -9,11 +9,13 @@ from hypothesis import strategies as draw
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from nbviz import NaiveBayes
-from nbviz.project import archive, caches, changes, whatif
+from nbviz.project import caches, changes, whatif
 from nbviz.project.files import File
+from nbviz.storage import archive
 from nbviz.table.kinds import FAMILIES
 from nbviz.ui.state import browser, history, opening, session
 from nbviz.ui.state.visits import Visit
+from tests.tables import keywords
 
 
 def orders():
@@ -45,7 +47,7 @@ ARGUMENTS = {
 
 def on_screen():
     work = session.current()
-    logs = NaiveBayes.holding(work.model, work.arguments).predict_log_proba(work.X)
+    logs = NaiveBayes.holding(work.model).predict_log_proba(work.X)
     return work.recipe, logs.tobytes()
 
 
@@ -76,7 +78,7 @@ class Visitor(RuleBasedStateMachine):
         if history.take(family, changes.for_family(session.project(), family)):
             self.stepped()
         if had:
-            assert self.done[-1][0].arguments.get("kinds") == had[-1].arguments.get("kinds")
+            assert keywords(self.done[-1][0]).get("kinds") == keywords(had[-1]).get("kinds")
 
     @rule(column=COLUMNS)
     def choose_a_target(self, column):
@@ -174,7 +176,7 @@ def test_a_link_to_an_example_that_was_worked_on_is_a_step_and_keeps_its_scenari
     visit = Visit()
     visit.follow({"example": "wine", "smoothing": "3", "explain.scenarios": '{"a": {"hue": 1}}'})
     visit.follow({"example": "wine", "smoothing": "0", "explain.scenarios": '{"b": {"hue": 2}}'})
-    assert [step.recipe.arguments for step in visit.project.history.trail()] == [
+    assert [keywords(step.recipe) for step in visit.project.history.trail()] == [
         {"smoothing": 0},
         {"smoothing": 3},
     ]

@@ -19,7 +19,7 @@ from scipy import stats
 
 from nbviz import NaiveBayes
 from nbviz.cli import main
-from nbviz.model.tuned import Score
+from nbviz.model.search import Score
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "model-version-2-tuned.json"
 
@@ -46,7 +46,13 @@ def test_it_opens_whole(tmp_path):
     model = NaiveBayes.load(SAMPLE)
     assert model.fitted_model().tuned.nested == Score(rows=10, hits=8, log_loss=0.5)
     model.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(SAMPLE.read_bytes())
+    again, sample = (json.loads(path.read_bytes()) for path in (tmp_path / "again.json", SAMPLE))
+    for field in ("target", "classes", "class_counts", "scenarios", "statistics"):
+        assert again[field] == sample[field]
+    assert again["tuned"]["summary"] == sample["tuned"]["summary"]
+    loaded = NaiveBayes.load(tmp_path / "again.json")
+    assert loaded.weights == {"spend": 0.5, "topics": 0.8, "spend (gap)": 2, ("plan", "spend"): 0.7}
+    assert (loaded.cap, loaded.threshold) == (5, {"leave": 0.2})
 
 
 def test_it_reads_and_predicts_as_arithmetic_says(tmp_path, capsys):

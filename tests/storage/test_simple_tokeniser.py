@@ -1,14 +1,12 @@
 """A model or a project of an earlier release splits its text as it did, and predicts the same."""
 
-import json
 from pathlib import Path
 
 import pytest
 
 from nbviz import NaiveBayes
-from nbviz.model import saving
-from nbviz.project import archive
 from nbviz.project.workspace import settle
+from nbviz.storage import archive, saved_model
 from tests.tables import saved_bytes
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -25,10 +23,9 @@ def odds(model):
     return posterior["bad"] / posterior["good"]
 
 
-def test_a_model_keeps_its_rules_when_it_is_saved_again_in_any_version(tmp_path):
+def test_a_model_keeps_its_rules_when_it_is_saved_again(tmp_path):
     model = NaiveBayes.load(MODEL)
     assert odds(model) == pytest.approx(ODDS_OF_BAD)
-    assert json.loads(saving.dumps(saving.read(MODEL))) == json.loads(MODEL.read_bytes())
     model.save(tmp_path / "again.json")
     assert odds(NaiveBayes.load(tmp_path / "again.json")) == pytest.approx(ODDS_OF_BAD)
 
@@ -36,15 +33,15 @@ def test_a_model_keeps_its_rules_when_it_is_saved_again_in_any_version(tmp_path)
 def test_a_project_keeps_its_rules_though_it_is_counted_anew(tmp_path):
     project = archive.loads(archive.dumps(archive.loads(PROJECT.read_bytes())))
     work = settle(project)
-    assert odds(NaiveBayes.holding(work.model, work.arguments)) == pytest.approx(ODDS_OF_BAD)
-    project.start_with(project.recipe.but(kinds={"tags": "phrases"}))  # Which needs version 3.
-    saving.write(settle(project).saved, tmp_path / "newer.json")
+    assert odds(NaiveBayes.holding(work.model)) == pytest.approx(ODDS_OF_BAD)
+    project.start_with(project.recipe.but(kinds={"tags": "phrases"}))
+    saved_model.write(settle(project).saved, tmp_path / "newer.json")
     assert odds(NaiveBayes.load(tmp_path / "newer.json")) == pytest.approx(ODDS_OF_BAD)
 
 
-def test_fitting_again_takes_the_new_rules_and_version_3():
+def test_fitting_again_takes_the_new_rules():
     work = settle(archive.loads(PROJECT.read_bytes()))
     model = NaiveBayes.load(MODEL).fit(work.X, work.table.frame["class"])
     assert model.kinds_["thai"] == "text"
     assert "😡" in model.explain(ROW).log_likelihood.index
-    assert b'"version": 3' in saved_bytes(model)
+    assert b"tokeniser" not in saved_bytes(model)

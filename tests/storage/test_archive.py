@@ -11,12 +11,13 @@ import pytest
 
 from nbviz import InputError, NaiveBayes
 from nbviz.cli import main
-from nbviz.project import archive, changes, links
+from nbviz.project import changes, links
 from nbviz.project.choices import Decide
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
+from nbviz.storage import archive
 from nbviz.table.examples import examples
-from tests.tables import mixed, saved_bytes
+from tests.tables import keywords, mixed, saved_bytes
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "project-version-1.nbviz"
 # Li Hang's example 4.1, at λ = 0: 1/15 against 1/45. At λ = 1: 28/459 against 5/153.
@@ -45,12 +46,11 @@ def test_the_sample_of_version_1_opens_with_its_files_steps_and_scenarios():
     assert project.pages.explain.scenarios == {"The book's": {"X1": 2, "X2": "S"}}
 
 
-def test_only_a_project_of_version_1_keeps_the_earlier_rules_and_does_so_for_good():
+def test_only_a_project_of_version_1_has_the_simple_tokeniser_and_keeps_it_for_good():
     project = archive.loads(archive.dumps(archive.loads(SAMPLE.read_bytes())))
-    assert all(step.recipe.earlier_rules for step in project.history.steps)
-    assert changes.for_target(project, "X2").earlier_rules
-    assert settle(project).reading.earlier_rules
-    assert not archive.loads(archive.dumps(links.of_example("lihang"))).recipe.earlier_rules
+    assert {step.recipe.tokeniser for step in project.history.steps} == {"simple"}
+    assert changes.for_target(project, "X2").tokeniser == "simple"
+    assert archive.loads(archive.dumps(links.of_example("lihang"))).recipe.tokeniser == "unicode"
 
 
 def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decided():
@@ -58,7 +58,7 @@ def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decide
     work = settle(project)
     # Without the staff, 'bad' has 1 basic case and 3 plus, and the others have 6 and 2.
     bad, other = 5 / 14 * 2 / 6, 9 / 14 * 7 / 10
-    why = NaiveBayes.holding(work.model, work.arguments).explain({"plan": "basic"})
+    why = NaiveBayes.holding(work.model).explain({"plan": "basic"})
     assert why.posterior.to_dict() == pytest.approx(
         {"bad": bad / (bad + other), "not bad": other / (bad + other)}
     )
@@ -67,7 +67,7 @@ def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decide
     assert len(work.folds.rows) == 12 - 6  # The first month's cases are not scored.
     by_shop = build(project, project.history.steps[2].recipe)
     assert str(by_shop.folds) == "3 folds that keep each 'shop' whole"
-    assert (project.views, work.recipe.optimistic) == ({"decide": "What if"}, True)
+    assert (project.views, work.recipe.picked) == ({"decide": "What if"}, ["threshold"])
     assert work.pages.decide == Decide(
         budget=25, in_percent=True, gain=40, price=5, priors=True,
         where="plan = plus", changed=["plan"], values={"plan": "basic"}, shifted={"plan": False},
@@ -101,13 +101,13 @@ DAMAGE = {
     "not valid JSON": lambda: repacked(index="[" * 100_000),
     'lacks "format"': lambda: repacked(index="[]"),
     "no version": lambda: repacked(lambda index: index.pop("version")),
-    "newer nbviz, in format version 3": lambda: repacked(lambda index: index.update(version=3)),
+    "newer nbviz, in format version 4": lambda: repacked(lambda index: index.update(version=4)),
     "lacks gone.csv": lambda: repacked(lambda index: index["table"].update(content="gone.csv")),
     "no table and no model": lambda: repacked(lambda index: index.pop("table")),
     "no step 99": lambda: repacked(lambda index: index["history"].update(at=99)),
     "follows no earlier": lambda: repacked(lambda i: i["history"]["steps"][1].update(after=3)),
     "recipe.cut": lambda: repacked(lambda index: first_recipe(index).update(cut="two")),
-    "no setting 'x'": lambda: repacked(lambda i: first_recipe(i).update(arguments={"x": 1})),
+    "unknown field `x`": lambda: repacked(lambda i: first_recipe(i).update(arguments={"x": 1})),
     "other than deflate": lambda: repacked(method=zipfile.ZIP_BZIP2),
 }
 
@@ -210,15 +210,17 @@ def test_a_command_says_what_a_file_lacks(tmp_path, capsys):
 
 def test_the_sample_of_version_2_opens_with_its_scorecard_and_needs_no_new_search(monkeypatch):
     """Its table is generated. The step in use holds the score that it had when it was saved."""
-    monkeypatch.setattr("nbviz.analysis.tune.nesting.search", None)
-    project = archive.loads(SAMPLE.with_name("project-version-2.nbviz").read_bytes())
-    then, work = project.history.now.score, settle(project)
+    monkeypatch.setattr("nbviz.analysis.tune.nesting.Searcher", None)
+    project = archive.loads((path := SAMPLE.with_name("project-version-2.nbviz")).read_bytes())
+    with zipfile.ZipFile(path) as sample:
+        then = json.loads(sample.read(archive.INDEX))["history"]["steps"][-1]["score"]
+    work = settle(project)
     assert work.search.goal.scorecard
-    assert work.model.settings.pool == {"home": {"mobile": ("boat", "van")}}
+    assert work.model.spec.by_column("pools") == {"home": {"mobile": ("boat", "van")}}
     assert (work.model.settings.dates, work.interest) == (("when",), 0)
     assert work.assessment.caveat.endswith("you picked the pools of 'home' on these rows.")
-    assert work.held_out.log_loss == pytest.approx(then.log_loss)
-    assert work.held_out.value("cost") == pytest.approx(then.cost)
+    assert work.held_out.log_loss == pytest.approx(then["log_loss"])
+    assert work.held_out.value("cost") == pytest.approx(then["cost"])
     table = pd.read_csv(io.BytesIO(project.table.content))
-    refitted = NaiveBayes(**project.recipe.arguments).fit(table, table.pop("label"))
+    refitted = NaiveBayes(**keywords(project.recipe)).fit(table, table.pop("label"))
     assert pytest.approx(refitted.predict_proba(table)) == work.model.score(table)[0].posterior.T

@@ -5,21 +5,27 @@ import json
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
 from nbviz.errors import InputError
-from nbviz.project.choices import Pages
-from nbviz.project.files import File, shipped
+from nbviz.model.saved import Saved
+from nbviz.project.files import File, ModelFile, shipped
 from nbviz.project.history import MAX_STEPS
 from nbviz.project.project import Project
 from nbviz.project.searches import in_use
-from nbviz.project.upgrading import add_searches, carry_over_interest
+from nbviz.project.workspace import settle
+from nbviz.storage import saved_model
+from nbviz.storage.door import Format, Json
+from nbviz.storage.migrations.projects import STEPS
 from nbviz.table.examples import examples
 from nbviz.table.reading.source import MAX_UPLOAD
+from nbviz.table.target import sorted_classes
 
-FORMAT, VERSION, SUFFIX = "nbviz-project", 2, ".nbviz"
+FORMAT, SUFFIX = Format("nbviz-project", "project", STEPS), ".nbviz"
 INDEX = "nbviz.json"
 MAX_INDEX, MAX_UNPACKED = 64 * 2**20, 1000 * 2**20
 
@@ -27,6 +33,34 @@ _MARK = re.compile(rb"PK\x03\x04.{26}" + re.escape(INDEX.encode()), re.DOTALL)
 # Other methods cannot be unpacked a part at a time, so a false size would go unnoticed too long.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, ValueError)
+
+
+class _Kept(msgspec.Struct):
+    """A file of the project: its name, and where its content is kept."""
+
+    name: str
+    content: str
+
+
+def index_of(project: Project, place: Callable[[File], str]) -> Json:
+    """A project as plain JSON. `place` says where the content of each file is kept."""
+    fields: Json = msgspec.to_builtins(project, enc_hook=lambda file: _Kept(file.name, place(file)))
+    return FORMAT.heading | fields
+
+
+def project_from(index: Json, fetch: Callable[[str], bytes]) -> Project:
+    """The project in plain JSON of any version. `fetch` gives what is kept in a place."""
+
+    def file(kind: type, entry: Any) -> File:
+        kept = msgspec.convert(entry, _Kept)
+        if kind is ModelFile:
+            return ModelFile(kept.name, fetch(kept.content), saved_model.loads)
+        return File(kept.name, fetch(kept.content))
+
+    try:
+        return msgspec.convert(FORMAT.upgraded(index), Project, dec_hook=file)
+    except msgspec.ValidationError as problem:
+        raise FORMAT.damaged(f"its choices are not valid ({str(problem)[:200]})") from problem
 
 
 def is_project(name: str, start: bytes) -> bool:
@@ -43,7 +77,7 @@ def dumps(project: Project) -> bytes:
         id(file): (f"{role}/{re.sub(r'[^-.0-9A-Za-z]+', '_', file.name)[-100:]}", file)
         for role, file in whole.files.items()
     }
-    index = {"format": FORMAT, "version": VERSION} | whole.plain(lambda f: members[id(f)][0])
+    index = index_of(whole, lambda file: members[id(file)][0])
     # Half of a surrogate pair has no UTF-8, but its backslash form is a JSON escape.
     text = json.dumps(index, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
     buffer = io.BytesIO()
@@ -61,7 +95,7 @@ def loads(content: bytes) -> Project:
     except InputError:
         raise
     except _UNREADABLE as problem:
-        raise _damaged("it is cut short or altered, or is not a zip file") from problem
+        raise FORMAT.damaged("it is cut short or altered, or is not a zip file") from problem
     example = examples().get(project.example or "")
     shipped_table = shipped(example.path) if example and example.path else None
     if example and project.table == shipped_table:
@@ -69,54 +103,32 @@ def loads(content: bytes) -> Project:
     else:
         project.example = None
     if not (project.source or project.model or project.recipe.stated):
-        raise _damaged("it holds no table and no model")
+        raise FORMAT.damaged("it holds no table and no model")
     return project
 
 
 def _unpacked(archive: zipfile.ZipFile) -> Project:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
         raise _oversized("It", MAX_UNPACKED)
-    index = _index(_member(archive, INDEX, MAX_INDEX))
+    index = FORMAT.upgraded(_index(_member(archive, INDEX, MAX_INDEX)))
     contents: dict[str, bytes] = {}
-    try:
-        # The types are checked first, so that nothing large is unpacked in vain.
-        project = Project.from_plain(index, lambda member: contents.setdefault(member, b""))
-    except msgspec.ValidationError as problem:
-        raise _damaged(f"its choices are not valid ({str(problem)[:200]})") from problem
+    # The types are checked first, so that nothing large is unpacked in vain.
+    project = project_from(index, lambda member: contents.setdefault(member, b""))
     if len(project.history.steps) > MAX_STEPS:
-        raise _damaged(f"it has more than the limit of {MAX_STEPS} steps")
+        raise FORMAT.damaged(f"it has more than the limit of {MAX_STEPS} steps")
     contents = {member: _member(archive, member, MAX_UPLOAD) for member in contents}
-    project = Project.from_plain(index, contents.__getitem__)
-    if index["version"] == 1:
-        _migrate_version_1(project, index)
-    return project
-
-
-def _migrate_version_1(project: Project, index: dict[str, Any]) -> None:
-    """Its table is counted anew, and must give the model that it gave when it was saved."""
-    for target, pages in project.targets.items():
-        saved = index["targets"][target]
-        values = {
-            f"{page}.{name}": value
-            for page in Pages.__struct_fields__
-            for name, value in saved.get(page, {}).items()
-        }
-        carry_over_interest(pages, values)
-    for step in project.history.steps:
-        step.recipe = msgspec.structs.replace(step.recipe, earlier_rules=True)
-        step.score = None  # It may have been flattered, and is worked out again when it is needed.
-    add_searches(project)
+    return project_from(index, contents.__getitem__)
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
     try:
         member = archive.getinfo(name)
     except KeyError as problem:
-        raise _damaged(f"it lacks {name[:100]}") from problem
+        raise FORMAT.damaged(f"it lacks {name[:100]}") from problem
     if member.file_size > most:
         raise _oversized(f"Its {name[:100]}", most)
     if member.compress_type not in _METHODS:
-        raise _damaged("it was packed again with a method other than deflate")
+        raise FORMAT.damaged("it was packed again with a method other than deflate")
     with archive.open(member) as stream:
         return stream.read(member.file_size + 1)
 
@@ -125,22 +137,10 @@ def _index(text: bytes) -> dict[str, Any]:
     try:
         index = json.loads(text)
     except (ValueError, RecursionError) as problem:
-        raise _damaged(f"its {INDEX} is not valid JSON") from problem
-    if not isinstance(index, dict) or index.get("format") != FORMAT:
-        raise _damaged(f'its {INDEX} lacks "format": "{FORMAT}"')
-    version = index.get("version")
-    if type(version) is not int or version < 1:
-        raise _damaged("it has no version")
-    if version > VERSION:
-        raise InputError(
-            f"This project was saved by a newer nbviz, in format version {version}. This one reads "
-            f"up to version {VERSION}: upgrade nbviz to open it."
-        )
-    return index
-
-
-def _damaged(why: str) -> InputError:
-    return InputError(f"This project is damaged: {why}. Use another copy, or save it again.")
+        raise FORMAT.damaged(f"its {INDEX} is not valid JSON") from problem
+    if not FORMAT.states_itself(index):
+        raise FORMAT.damaged(f'its {INDEX} lacks "format": "{FORMAT.name}"')
+    return dict(index)
 
 
 def _oversized(what: str, most: int) -> InputError:
@@ -152,4 +152,17 @@ def _oversized(what: str, most: int) -> InputError:
 
 def opened(file: File) -> Project:
     """What a file holds, whether it is a project, a saved model or a table."""
-    return loads(file.content) if is_project(file.name, file.content[:64]) else Project.of(file)
+    if is_project(file.name, file.content[:64]):
+        return loads(file.content)
+    if saved_model.is_saved_model(file.content[:4096]):
+        return Project.of_model(ModelFile(file.name, file.content, saved_model.loads))
+    return Project.of_table(file)
+
+
+def model_in(file: File) -> Saved:
+    """The model in a file, whether that is a saved model or a project."""
+    if not is_project(file.name, file.content):
+        return saved_model.loads(file.content)
+    saved = settle(loads(file.content)).saved
+    classes = sorted_classes(saved.model.statistics.classes.tolist())
+    return replace(saved, model=saved.model.in_order(classes))

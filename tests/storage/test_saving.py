@@ -14,7 +14,8 @@ from scipy import stats
 
 from nbviz import InputError, NaiveBayes
 from nbviz.likelihoods import KINDS
-from nbviz.model import saving
+from nbviz.model.saved import Reading
+from nbviz.storage import saved_model
 from tests.tables import saved_bytes
 
 # Promised for good: never write this file again. A later format gets a sample beside it.
@@ -104,23 +105,6 @@ def test_settings_survive_and_still_move_without_the_rows(chosen, tmp_path):
     assert_same(refitted, reopened(model, tmp_path).with_settings(**chosen))
 
 
-@pytest.mark.parametrize(
-    ("chosen", "version"),
-    [
-        ({}, 1),
-        ({"variance": "shared"}, 2),
-        ({"weights": {"colour": 0.5}}, 2),
-        ({"pairs": [("colour", "shop")]}, 2),
-        ({"kinds": NO_TEXT | {"calls": "poisson"}}, 2),
-        ({"kinds": EVERY_KIND}, 3),
-    ],
-)
-def test_only_a_model_that_an_older_reader_would_get_wrong_has_a_later_version(chosen, version):
-    model = NaiveBayes(**{"kinds": NO_TEXT} | chosen).fit(ROWS, Y)
-    off = model.with_settings(kinds={"calls": "ignore"})  # Its statistic is still in the file.
-    assert [json.loads(saved_bytes(each))["version"] for each in (model, off)] == [version] * 2
-
-
 def test_the_version_2_sample_gives_what_arithmetic_gives():
     model = NaiveBayes.load(SAMPLE.with_name("model-version-2.json"))
     # Weights of 1, 2, 3 and 4, 6, 8 have squares of 2 and 8. The classes made 3 calls and 1.
@@ -141,7 +125,7 @@ def test_priors_may_name_a_class_that_the_rows_lack(tmp_path):
     model = NaiveBayes(kinds=EVERY_KIND, priors=priors).fit(ROWS, Y)
     loaded = reopened(model, tmp_path)
     assert_same(model, loaded)
-    assert loaded.priors == pytest.approx({"keep": 1 / 4, "leave": 3 / 4})
+    assert np.exp(loaded.explain({}).log_prior).tolist() == pytest.approx([1 / 4, 3 / 4])
 
 
 def test_priors_that_favour_only_an_absent_class_still_reopen(tmp_path):
@@ -210,21 +194,21 @@ def test_the_version_1_sample_gives_what_arithmetic_gives():
     np.testing.assert_allclose(why.posterior, joint / joint.sum(), rtol=1e-12)
     # Missing a leaver costs nine times as much, which outweighs the likelier class.
     assert (why.posterior.idxmax(), why.prediction) == ("keep", "leave")
-    saved = saving.read(SAMPLE)
+    saved = saved_model.read(SAMPLE)
     assert saved.scenarios == {"A heavy one": {"colour": "青", "weight": 7.5, "note": None}}
-    assert saved.reading == saving.Reading(("-999",), keep_case=True, earlier_rules=True)
+    assert saved.reading == Reading(("-999",), keep_case=True)
 
 
 def test_scenarios_and_reading_outlive_a_change_of_settings(tmp_path):
     NaiveBayes.load(SAMPLE).with_settings(smoothing=2).save(tmp_path / "again.json")
-    before, after = saving.read(SAMPLE), saving.read(tmp_path / "again.json")
+    before, after = saved_model.read(SAMPLE), saved_model.read(tmp_path / "again.json")
     assert (after.scenarios, after.reading) == (before.scenarios, before.reading)
 
 
 def test_the_file_is_strict_json_whatever_a_scenario_holds():
     row = {"a": np.nan, "b": np.int64(3), "c": pd.Timestamp("2024-05-01"), "d": "\udc80"}
-    saved = replace(saving.read(SAMPLE), scenarios={"odd": row})
-    document = json.loads(saving.dumps(saved).decode(), parse_constant=pytest.fail)
+    saved = replace(saved_model.read(SAMPLE), scenarios={"odd": row})
+    document = json.loads(saved_model.dumps(saved).decode(), parse_constant=pytest.fail)
     assert document["scenarios"]["odd"] == {"a": None, "b": 3, "c": "2024-05-01", "d": "\udc80"}
 
 
@@ -247,7 +231,7 @@ def edited(**fields):
         (b'{"rows": []}', 'lacks "format"'),
         (b"[" * 100_000, "not a saved nbviz model"),
         (SAMPLE.read_bytes()[:900], "damaged: it is cut short"),
-        (edited(version=4), "newer nbviz, in format version 4"),
+        (edited(version=5), "newer nbviz, in format version 5"),
         (edited(version=True), "damaged: it has no version"),
         (edited(class_counts=[3, -3]), "damaged"),
         (edited(classes=["leave", "keep"]), "damaged: its classes are out of order"),
@@ -268,9 +252,10 @@ def test_a_bad_file_gets_a_clear_message(content, message, tmp_path):
 def test_an_editor_may_add_a_mark_fields_and_another_order():
     document = json.loads(edited(comment="approved"))
     content = b"\xef\xbb\xbf" + json.dumps(document, indent=4, sort_keys=True).encode()
-    assert saving.is_saved_model(content)
-    assert json.loads(saving.dumps(saving.loads(content))) == DOCUMENT
-    assert not saving.is_saved_model(b'{"product": "nbviz-model", "sold": 3}\n')
+    assert saved_model.is_saved_model(content)
+    assert saved_model.loads(content).scenarios == saved_model.read(SAMPLE).scenarios
+    assert_same(NaiveBayes.holding(saved_model.loads(content).model), NaiveBayes.load(SAMPLE))
+    assert not saved_model.is_saved_model(b'{"product": "nbviz-model", "sold": 3}\n')
 
 
 def places(value, path=()):
@@ -296,12 +281,10 @@ def test_any_damage_gives_a_message_or_a_model_that_works(path, replacement):
     if replacement == "gone":
         del holder[path[-1]]
     try:
-        saved = saving.loads(json.dumps(document).encode())
+        saved = saved_model.loads(json.dumps(document).encode())
     except InputError:
         return
-    np.testing.assert_allclose(
-        NaiveBayes.holding(saved.model, saved.arguments).predict_proba(NEW).sum(axis=1), 1
-    )
+    np.testing.assert_allclose(NaiveBayes.holding(saved.model).predict_proba(NEW).sum(axis=1), 1)
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

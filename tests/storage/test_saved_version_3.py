@@ -17,7 +17,6 @@ import numpy as np
 import pytest
 
 from nbviz import InputError, NaiveBayes
-from tests.tables import drifting, saved_bytes
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "model-version-3.json"
 
@@ -36,21 +35,6 @@ def test_it_predicts_as_arithmetic_says():
     )
     np.testing.assert_allclose(np.exp(why.log_likelihood), factors)
     np.testing.assert_allclose(why.posterior, joint / joint.sum())
-
-
-@pytest.mark.parametrize(
-    ("chosen", "version"),
-    [
-        ({}, 1),
-        ({"pool": {"kind": {"ab": ["a", "b"]}}}, 3),
-        ({"monotone": {"x": 1}}, 3),
-        ({"dates": ["day"]}, 3),
-    ],
-)
-def test_only_these_settings_need_version_3(chosen, version):
-    X = drifting(40)
-    y = X.pop("label")
-    assert json.loads(saved_bytes(NaiveBayes(**chosen).fit(X, y)))["version"] == version
 
 
 @pytest.mark.parametrize(

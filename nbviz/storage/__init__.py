@@ -1,0 +1,1 @@
+"""The files that users keep. Each is brought up to the newest format as it is opened."""

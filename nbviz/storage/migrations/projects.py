@@ -1,0 +1,135 @@
+"""Projects, from version 1 to the newest."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from nbviz.storage.migrations.specs import Json, chosen_spec, search_behind, search_of, spec_of
+
+# Each page kept a class of its own. Decide's comes first, since it made the ranked list.
+_INTERESTS = (
+    ("decide", "positive"),
+    ("tune", "positive"),
+    ("model", "focus"),
+    ("compare", "class"),
+)
+_QUESTION = ("target", "cut", "where", "merge", "positive", "count", "group", "time", "copies")
+# The argument that each setting of a column was part of.
+_ARGUMENT_OF = {
+    "kind": "kinds", "pools": "pool", "direction": "monotone", "gap": "gaps",
+    "weight": "weights", "gap_weight": "weights",
+}  # fmt: skip
+_RELEASED = {
+    "shape": "kind", "pool": "pools", "monotone": "direction", "gaps": "gap", "dates": "date_parts",
+}  # fmt: skip
+_NEVER_PICKED = ("family", "date_parts", "costs", "priors", "smooth_prior", "variance")
+
+
+def _to_2(project: Json) -> Json:
+    for pages in project.get("targets", {}).values():
+        chosen = (pages.get(page, {}).get(name) for page, name in _INTERESTS)
+        if interest := next((name for name in chosen if isinstance(name, str)), None):
+            pages["overall"] = {"interest": interest}
+    for step in project["history"]["steps"]:
+        step["recipe"]["earlier_rules"] = True
+    return project
+
+
+def _to_3(project: Json) -> Json:
+    steps = {step["number"]: step for step in project["history"]["steps"]}
+    old = {number: step["recipe"] for number, step in steps.items()}
+    choices, project["searches"] = project.get("searches", {}), {}
+    searches: dict[str, Json] = {}
+    starts: dict[int, Mapping[str, Any]] = {}  # By step: the arguments without any search's.
+    for number, step in steps.items():
+        recipe, after = old[number], step.get("after")
+        arguments = starts[number] = recipe.get("arguments", {})
+        new = {name: value for name, value in recipe.items() if name not in ("arguments", "tuned")}
+        new["spec"] = spec_of(arguments)
+        if new.pop("earlier_rules", False):
+            new["tokeniser"] = "simple"
+        if record := recipe.get("tuned"):
+            if (key := json.dumps(record)) not in searches:  # This is the step that tuned.
+                follows = after in old and _question(old[after]) == _question(recipe)
+                behind = search_behind(arguments, starts[after] if follows else None)
+                record = {"search": behind} | record
+                searches[key] = _search(record, arguments, choices, project["searches"])
+                searches[key]["untuned"] = record["search"]["start"]
+            new["tuned"] = dict(searches[key])
+            starts[number] = new["tuned"].pop("untuned")
+        new["picked"] = _picks(
+            new, steps[after]["recipe"] if after in steps else {}, old.get(after)
+        )
+        new.pop("optimistic", None)
+        step["recipe"] = new
+        step.pop("score", None)  # It may have been flattered, and is worked out again when needed.
+    for pages in project.get("targets", {}).values():
+        if released := pages.get("tune", {}).get("released"):
+            parts = (key.partition(":") for key in released)
+            pages["tune"]["released"] = [f"{_RELEASED[old]}:{name}" for old, _, name in parts]
+    return project
+
+
+def _question(recipe: Json) -> list[Any]:
+    return [recipe.get(name) for name in _QUESTION]
+
+
+def _search(record: Json, arguments: Json, choices: Json, kept: Json) -> Json:
+    """It also moves the search's choices by fold from `choices` to `kept`."""
+    old, search = record["search"], search_of(record, arguments)
+    # A record of version 1 names only some kinds. The others stay the family's to guess.
+    columns = [*search["start"]["columns"], *search["result"]["columns"]]
+    for spec in (search["start"], search["result"]):
+        spec["columns"] = {name: spec["columns"].get(name, {}) for name in columns}
+    # The name is the key under which version 2 kept its choices.
+    begun = json.dumps([search["rows"], old["goal"], old["start"]], sort_keys=True)
+    result = json.dumps(old["result"], sort_keys=True)
+    name = search["name"] = f"{_digest(ascii(begun))}-{_digest(result)}"
+    if name in choices:
+        by_fold = [chosen_spec(chosen, old, arguments) for chosen in choices[name]]
+        kept[f"{name} {search['rows']}"] = by_fold
+    if best := record.get("best"):
+        search["best"] = _search({"search": best}, arguments, choices, kept)
+    return search
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _picks(recipe: Json, before: Json, old_before: Json | None) -> list[str]:
+    """Each setting that was picked on the rows. `before` is the recipe of the step before.
+
+    Where a recipe was only marked as optimistic, they are all that changed since auto-tune, or
+    else all that changed in the step that brought the mark.
+    """
+    settings = dict(_settings(recipe["spec"]))
+    searched = dict(_settings(recipe["tuned"]["result"])) if "tuned" in recipe else {}
+    edits = [name for name, value in settings.items() if searched.get(name) != value]
+    named, picks = recipe.get("picked", []), []
+    for name in settings:
+        setting, colon, column = name.partition(":")
+        argument = _ARGUMENT_OF.get(setting, setting)
+        if argument + colon + column in named or (argument in named and name in edits):
+            picks.append(name)
+    if "weights" in named and "pairs" in edits:
+        picks.append("pairs")
+    if recipe.get("optimistic") and "tuned" in recipe:
+        picks += [name for name in edits if name.partition(":")[0] not in _NEVER_PICKED]
+    elif recipe.get("optimistic") and old_before and old_before.get("optimistic"):
+        picks += before["picked"]
+    elif recipe.get("optimistic"):
+        earlier = dict(_settings(before["spec"])) if before else {}
+        changed = (name for name, value in settings.items() if earlier.get(name) != value)
+        picks += [name for name in changed if name.partition(":")[0] not in _NEVER_PICKED]
+    return list(dict.fromkeys(picks))
+
+
+def _settings(spec: Json) -> Iterator[tuple[str, Any]]:
+    yield from ((name, value) for name, value in spec.items() if name != "columns" and value != [])
+    for column, settings in spec["columns"].items():
+        yield from ((f"{name}:{column}", value) for name, value in settings.items())
+
+
+STEPS = (_to_2, _to_3)
