@@ -50,15 +50,30 @@ def tables(card: Scorecard) -> Markup:
 
 
 def as_frame(card: Scorecard) -> pd.DataFrame:
-    """Every line, for a download."""
+    """For a download: every line, after all else that it takes to decide a row."""
     lines = _with_members(card)
     other = 1 - card.scale.positive
     table = lines[["feature", "value", "rows"]].assign(**{
         f"rate of {card.classes[other]}": 1 - lines["positives"] / lines["rows"],
         "points": lines["points"].round() + 0.0,  # Never −0.
     })  # fmt: skip
-    start = pd.DataFrame({"feature": [START], "points": [np.round(card.start)]})
-    return pd.concat([start, table], ignore_index=True)[table.columns]
+    rules = pd.DataFrame(_rules(card), columns=["feature", "value", "points"])
+    return pd.concat([rules, table], ignore_index=True)[table.columns]
+
+
+def _rules(card: Scorecard) -> list[tuple[str, str, float]]:
+    scale = card.scale
+    high, low = (listed([card.classes[at]]) for at in (scale.positive, 1 - scale.positive))
+    if card.cut_off is None:
+        cut_off = "none, since these costs make one decision best at any score", np.nan
+    else:
+        cut_off = f"predict {high} at this score or more, and {low} below it", card.cut_off
+    return [
+        (START, "add one line from each feature", np.round(card.start)),
+        ("(cut-off)", *cut_off),
+        ("(base score)", f"means odds of {exact(scale.odds)} to 1 on {high}", scale.base),
+        ("(to double)", f"this many more points double the odds on {high}", scale.double),
+    ]
 
 
 def _with_members(card: Scorecard) -> pd.DataFrame:

@@ -30,7 +30,9 @@ def edge_names(edges: Floats, duration: bool = False, in_full: bool = False) -> 
     Beside a value they must be `in_full`, or one that is near an edge would seem to be beyond it.
     """
     if in_full:
-        return [format_duration(edge, 3) if duration else number(edge, 12) for edge in edges]
+        names = [format_duration(edge, 3) if duration else number(edge, 12) for edge in edges]
+        may_be_years = bool(np.all(np.abs(edges) < 10_000))
+        return [name.replace(",", "") for name in names] if may_be_years else names
     if duration and len(set(times := [format_duration(edge) for edge in edges])) == len(edges):
         return times
     slack = np.diff(edges).min(initial=np.inf) / 100

@@ -33,7 +33,7 @@ def points_of(value, lines):
 
 def check_that_the_sql_is_the_scorecard(sql, card, passengers):
     """600 points are odds of 50 to 1 on 'died', and 20 more double the odds."""
-    start, features = card["points"][0], card[1:].groupby("feature")
+    start, features = card["points"][0], card[4:].groupby("feature")
     assert "sex" in features.groups
     assert "home.dest" not in features.groups
     by_hand = start + sum(

@@ -4,6 +4,7 @@ import pytest
 
 from nbviz import InputError, NaiveBayes, load_example, points
 from nbviz.analysis.structure.points import Scale, scorecard
+from nbviz.markup.points import as_frame
 from nbviz.model.training import Training
 
 WEATHER = load_example("weather_nominal")
@@ -100,6 +101,19 @@ def test_a_line_has_its_edges_in_full_and_joins_what_a_direction_joins(monotone,
     X, y = pd.DataFrame({"x": [0.1, 0.2, 0.5, 0.6, 0.9, 1]}), [*"abaabb"]
     model = NaiveBayes(kinds={"x": "binned"}, bins={"x": [0.41078, 0.8, 5]}, monotone=monotone)
     assert points(model.fit(X, y), "b")["value"].tolist() == ["", *expected]
+
+
+def test_the_file_alone_decides_a_row_and_writes_years_as_years():
+    X = pd.DataFrame({"year": [1990, 1992, 1995, 1996, 2001, 2003, 2004, 2010]})
+    y = ["bad", "bad", "bad", "good", "good", "good", "good", "bad"]
+    model = NaiveBayes(kinds={"year": "binned"}, bins={"year": [1998]}).fit(X, y)
+    file = as_frame(scorecard(model.fitted_model(), Scale(1, 500, 4, 30)))
+    rules, lines = file[:4].set_index("feature"), file[4:].set_index("value")["points"]
+    # Even odds lie two doublings below 4 to 1.
+    assert rules["points"].tolist() == [440, 440, 500, 30]
+    assert rules["value"]["(cut-off)"] == "predict 'good' at this score or more, and 'bad' below it"
+    assert "4 to 1 on 'good'" in rules["value"]["(base score)"]
+    assert lines.to_dict() == {"< 1998": -30, "≥ 1998": 30}  # (1 + 1) / (3 + 1), and the reverse.
 
 
 def test_refusals_name_the_cause():
