@@ -1,6 +1,7 @@
 """Tables as CSV or Excel bytes, in which no text can become a formula."""
 
 import io
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbviz.errors import InputError
+from nbviz.table.names import spell
 from nbviz.wording import listed
 
 EXCEL_ROWS = 1_048_576
@@ -19,7 +21,8 @@ _TEXT = pa.large_string()
 _FORMULA = r"(?s)^\s*[-=+@]."
 _NUMBER = r"^\s*[-+](?:(?:[0-9][0-9.,]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?%?|inf)\s*$"
 _LARGEST_WHOLE = 10**15
-_FIRST_EXCEL_YEAR = 1900
+# Excel counts a 29 February in 1900, so spreadsheets disagree on every date before this.
+_FIRST_EXCEL_MONTH = (1900, 3)
 
 
 def csv_bytes(frame: pd.DataFrame, *, verbatim: bool = False, header: bool = True) -> bytes:
@@ -75,12 +78,12 @@ def _write(sheet: Any, down: int, across: int, value: Any, clock: Any, hours: An
         sheet.write_boolean(down, across, bool(value))
     elif _fits_excel(value):
         sheet.write_number(down, across, value)
-    elif isinstance(value, pd.Timestamp) and value.year >= _FIRST_EXCEL_YEAR:
+    elif isinstance(value, pd.Timestamp) and (value.year, value.month) >= _FIRST_EXCEL_MONTH:
         sheet.write_datetime(down, across, value, None if value == value.normalize() else clock)
     elif isinstance(value, pd.Timedelta):
         sheet.write_number(down, across, value / pd.Timedelta(days=1), hours)
     else:
-        write_text(sheet, down, across, str(value))
+        write_text(sheet, down, across, spell(value) if isinstance(value, datetime) else str(value))
 
 
 def write_text(sheet: Any, down: int, across: int, text: str, *style: Any) -> None:

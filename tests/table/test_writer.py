@@ -4,6 +4,7 @@ import zipfile
 from datetime import date, timedelta
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
@@ -73,6 +74,14 @@ def test_excel_refuses_what_it_cannot_hold(shape):
 def test_excel_never_cuts_a_long_text():
     with pytest.raises(InputError, match="32,767"):
         xlsx_bytes(pd.DataFrame({"text": ["a" * 32_768]}))
+
+
+def test_a_date_that_spreadsheets_disagree_on_is_written_as_text():
+    days = pd.to_datetime(["1899-12-31", "1900-01-01", "1900-02-28", "1900-03-01"])
+    sheet = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(pd.DataFrame({"day": days})))).active
+    *early, first = (cell.value for cell in sheet["A"][1:])
+    assert early == ["1899-12-31", "1900-01-01", "1900-02-28"]
+    assert first == days[-1]
 
 
 def test_a_tables_own_numbers_and_dates_reach_excel_as_such():
