@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,9 +31,8 @@ def postgres_server():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     initdb = require("initdb", "no PostgreSQL: put its initdb and pg_ctl on PATH", *debian)
     pg_ctl = initdb.resolve().with_name("pg_ctl")
-    user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # It refuses root.
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    user = "nobody" if _is_root() else None  # It refuses root.
+    port = _free_port()
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*command):
@@ -54,6 +54,54 @@ def postgres_server():
                 yield connection
         finally:
             run(pg_ctl, "stop", "--pgdata=data", "--wait", "--mode=immediate")
+
+
+@contextmanager
+def mariadb_server():
+    """A connection to a new server on loopback, which is gone afterwards."""
+    import pymysql
+
+    advice = "no MariaDB: put its mariadbd and mariadb-install-db on PATH"
+    server, install = (
+        require(name, advice, "/usr/sbin") for name in ("mariadbd", "mariadb-install-db")
+    )
+    port, password = _free_port(), secrets.token_hex()
+    with tempfile.TemporaryDirectory() as folder:
+        common = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=4M"]
+        common += ["--user=root"] if _is_root() else []
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        subprocess.run([install, *common, "--skip-test-db"], check=True, **quiet)
+        Path(folder, "start.sql").write_text(
+            "CREATE DATABASE nbviz CHARACTER SET utf8mb4;\n"
+            f"GRANT ALL ON *.* TO test@'127.0.0.1' IDENTIFIED BY '{password}';\n"
+        )
+        where = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket"]
+        start = [f"--init-file={folder}/start.sql", "--skip-name-resolve"]
+        with subprocess.Popen([server, *common, *where, *start], **quiet) as process:
+            try:
+                while process.poll() is None and not _listens(port):
+                    time.sleep(0.1)
+                with pymysql.connect(
+                    host="127.0.0.1", port=port, user="test", password=password, database="nbviz",
+                    autocommit=True,
+                ) as connection:  # fmt: skip
+                    yield connection
+            finally:
+                process.kill()
+
+
+def _is_root():
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def recalculate(workbooks, folder):

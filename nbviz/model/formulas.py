@@ -16,10 +16,14 @@ from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.likelihoods.shapes import Bumps, Normal, Rate
 from nbviz.model.parabolas import Parabolas, covered, fit_parabolas
+from nbviz.model.saved import Reading
 from nbviz.model.scorer import Model
 from nbviz.model.sides import Input, Side, number_input, sides_of
 from nbviz.model.terms import FittedTerm
+from nbviz.table.columns import Column
 from nbviz.table.features import Features
+from nbviz.table.reading.grid import ALWAYS_MISSING
+from nbviz.table.reading.options import ReadOptions
 from nbviz.wording import listed
 
 
@@ -69,15 +73,15 @@ class Formulas:
 
     model: Model
     terms: Sequence[Formula]
+    reading: Reading  # How the training file's cells became values.
 
     @classmethod
-    def of(cls, model: Model, tool: str) -> "Formulas":
+    def of(cls, model: Model, reading: Reading, tool: str) -> "Formulas":
         """Refuses in the name of `tool` what it cannot work out."""
         if why := refusal(model, tool):
             raise InputError(why)
-        return cls(
-            model, [formula for part in _contributing(model) for formula in _formulas(model, part)]
-        )
+        terms = [formula for part in _contributing(model) for formula in _formulas(model, part)]
+        return cls(model, terms, reading)
 
     @cached_property
     def sides(self) -> list[Side]:
@@ -94,6 +98,24 @@ class Formulas:
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(source.column for source in self.inputs))
+
+    def missing_words(self, source: Input) -> list[str]:
+        """The cells that stand for a missing value in this column."""
+        notation = self.reading.notation
+        kept = {word for column, word in notation.kept_words if column == source.column}
+        gaps = [word for word in notation.gap_words if word not in kept]
+        return list(dict.fromkeys([*ALWAYS_MISSING, *self._called_missing(source), *gaps]))
+
+    def missing_numbers(self, source: Input) -> list[float]:
+        """The same as numbers, so that -999.0 is -999. Dates and durations are days."""
+        words = (np.array([word], dtype=object) for word in self._called_missing(source))
+        columns = (Column(source.column, word) for word in words)
+        numbers = ((column.days if source.is_date else column.numbers)[0] for column in columns)
+        return [float(number) for number in numbers if not np.isnan(number)]
+
+    def _called_missing(self, source: Input) -> tuple[str, ...]:
+        options = ReadOptions(missing=self.reading.missing, missing_in=self.reading.missing_in)
+        return options.missing_from(source.column)
 
     @property
     def cap(self) -> float | None:

@@ -14,10 +14,10 @@ def sql_of(work: Workspace, dialect: str, table: str, schema: str, keep: Sequenc
     from nbviz.export.sql.query import select  # It loads sqlglot.
 
     name = (schema, table or TABLE) if schema else (table or TABLE,)
-    return select(work.model, name, dialect, keep)
+    return select(work.model, work.reading, name, dialect, keep)
 
 
 def workbook_of(work: Workspace) -> bytes:
     """Its form starts out with the row that Explain shows."""
     row = whatif.current_row(work)
-    return workbook(work.model, {name: row.get(name) for name in work.model.inputs})
+    return workbook(work.model, work.reading, {name: row.get(name) for name in work.model.inputs})

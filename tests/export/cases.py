@@ -124,7 +124,7 @@ def awkward():
     X = pd.DataFrame({name: random.choice(AWKWARD, 300) for name in names})
     y = pd.Series(random.choice(["it's", "=1\n是", "a*\\"], 300), name="*/ DROP TABLE x; /*")
     new = X[:60].copy()
-    new.iloc[:4, 0] = ["a?", "6", "ab*", "7"]  # Unseen, unless something is taken as a pattern.
+    new.iloc[:4, 0] = ["a?", "6", "ab*", "00?"]  # Unseen, unless something is taken as a pattern.
     pool = {"sum": {"*/ 池": ["*", "?"]}}
     return NaiveBayes(family="categorical", pool=pool, pairs=[names[:2]]).fit(X, y), new
 

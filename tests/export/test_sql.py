@@ -1,10 +1,8 @@
 """The SQL runs on real databases, and is held to the model."""
 
 import re
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import duckdb
 import numpy as np
@@ -16,61 +14,11 @@ from hypothesis import strategies as st
 from sqlglot import exp
 
 from nbviz import InputError, NaiveBayes, load_example, to_sql
-from nbviz.export.sql.dialects import TESTED, TRANSLATED
+from nbviz.export.sql.dialects import DIALECTS
 from tests.export import cases
 from tests.export.cases import assert_scored_alike
-from tests.programs import postgres_server
+from tests.export.databases import DATABASES, TABLE
 from tests.tables import KINDS, mixed, smoothings, weightings
-
-TABLE = 'new "rows".v1'
-TYPES = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP", "m": "INTERVAL"}
-
-
-def quoted(name):
-    return '"' + name.replace('"', '""') + '"'
-
-
-class Database:
-    def __init__(self, dialect, connection):
-        self.dialect, self.connection = dialect, connection
-
-    def load(self, frame):
-        frame = frame.assign(id=range(len(frame)))
-        types = [TYPES.get(dtype.kind, "TEXT") for dtype in frame.dtypes]
-        columns = ", ".join(f"{quoted(n)} {t}" for n, t in zip(frame, types, strict=True))
-        self.connection.execute(f"DROP TABLE IF EXISTS {quoted(TABLE)}")
-        self.connection.execute(f"CREATE TABLE {quoted(TABLE)} ({columns})")
-        marks = ", ".join(["%s" if self.dialect == "postgres" else "?"] * len(types))
-        rows = ", ".join([f"({marks})"] * len(frame))
-        values = [*map(self.stored, frame.astype(object).to_numpy().ravel())]
-        self.connection.execute(f"INSERT INTO {quoted(TABLE)} VALUES {rows}", values)
-
-    def stored(self, value):
-        if self.dialect == "sqlite" and isinstance(value, pd.Timestamp | pd.Timedelta):
-            return str(value) if isinstance(value, pd.Timestamp) else value / pd.Timedelta(days=1)
-        return None if pd.isna(value) else value
-
-    def score(self, model, new):
-        """The predictions and the probabilities, in the order of the rows."""
-        self.load(new)
-        cursor = self.connection.execute(to_sql(model, TABLE, self.dialect, keep=["id"]))
-        names = [column[0] for column in cursor.description]
-        assert names == ["id", "prediction", *(f"P({name})" for name in model.classes_)]
-        rows = sorted(cursor.fetchall())
-        return [row[1] for row in rows], [row[2:] for row in rows]
-
-
-@pytest.fixture(scope="module", params=TESTED)
-def database(request):
-    """Where there are time zones, the session's is far from UTC."""
-    if request.param == "postgres":
-        opened = postgres_server()
-    else:
-        opened = closing({"duckdb": duckdb, "sqlite": sqlite3}[request.param].connect(":memory:"))
-    with opened as connection:
-        if request.param != "sqlite":
-            connection.execute("SET TIME ZONE 'Asia/Shanghai'")
-        yield Database(request.param, connection)
 
 
 @pytest.mark.parametrize("case", cases.CASES)
@@ -133,7 +81,8 @@ def test_a_parzen_curve_is_as_close_as_the_comment_says(database, arguments):
 def test_many_classes_and_a_far_value_do_not_overflow(database):
     X, y = mixed(rows=400, classes=20)
     model = NaiveBayes().fit(X[["colour", "height"]], y)
-    new = pd.DataFrame({"colour": "r", "height": [1.0, 1e6, -1e100, np.inf]})
+    beyond = 1e200 if database.dialect == "mysql" else np.inf  # It has no infinity.
+    new = pd.DataFrame({"colour": "r", "height": [1.0, 1e6, -1e100, beyond]})
     assert_scored_alike(model, new, *database.score(model, new))
 
 
@@ -147,36 +96,78 @@ def test_times_with_a_zone_are_taken_in_utc(database):
     when = pd.Series(pd.date_range("2024-01-31 18:00", periods=12, freq="h", tz="UTC"))
     X = pd.DataFrame({"when": when})
     model = NaiveBayes(dates=["when"]).fit(X, [0] * 5 + [1] * 7)
-    kind = "TEXT" if database.dialect == "sqlite" else "TIMESTAMPTZ"
-    rows = ", ".join(f"('{moment.tz_convert('America/Lima')}')" for moment in when)
-    database.connection.execute(f'CREATE TABLE zoned ("when" {kind})')
-    database.connection.execute(f"INSERT INTO zoned VALUES {rows}")
-    scored = database.connection.execute(to_sql(model, "zoned", database.dialect)).fetchall()
-    np.testing.assert_allclose([row[1:] for row in scored], model.predict_proba(X), atol=1e-9)
+    kind = "TIMESTAMPTZ" if database.dialect in ("duckdb", "postgres") else "TEXT"
+    in_lima = pd.DataFrame({"when": when.dt.tz_convert("America/Lima").astype(str)})
+    assert_scored_alike(model, X, *database.score(model, in_lima, when=kind))
+
+
+def test_130_classes_are_not_too_many(database):
+    X = pd.DataFrame({"x": np.arange(260.0)})
+    model = NaiveBayes(kinds={"x": "gaussian"}).fit(X, np.arange(260) // 2)
+    assert_scored_alike(model, X, *database.score(model, X))
+
+
+def test_a_table_may_have_the_name_of_a_step(database):
+    model, new = cases.stated()
+    database.insert(new)
+    database.run(f"CREATE TABLE scores AS SELECT * FROM {database.quoted(TABLE)}")
+    scored = database.run(to_sql(model, "scores", database.dialect)).fetchall()
+    np.testing.assert_allclose([row[1:] for row in scored], model.predict_proba(new))
+
+
+def test_columns_that_differ_only_in_case_are_told_apart_or_refused(database):
+    X = pd.DataFrame({"Age": [1.0, 2, 3, 5], "age": [7.0, 5, 6, 1]})
+    model = NaiveBayes().fit(X, [0, 0, 1, 1])
+    if database.dialect == "postgres":
+        assert_scored_alike(model, X, *database.score(model, X))
+    else:
+        with pytest.raises(InputError, match=r"cannot tell the columns 'Age'.* 'age' apart"):
+            to_sql(model, TABLE, database.dialect)
 
 
 def test_the_terms_are_those_of_an_explanation():
     X = load_example("penguins")
     model = NaiveBayes().fit(X.drop(columns="species"), X["species"])
     query = sqlglot.parse_one(to_sql(model, ("zoo", "birds")), dialect="duckdb")
-    terms = next(each for each in query.find_all(exp.Subquery) if each.alias == "terms")
+    terms = query.select("*", append=False).from_("terms")
     with duckdb.connect() as connection:
         connection.register("first_row", X[:1])
         connection.execute("CREATE SCHEMA zoo; CREATE TABLE zoo.birds AS FROM first_row")
-        row = connection.execute(terms.this.sql("duckdb")).df().iloc[0]
+        row = connection.execute(terms.sql("duckdb")).df().iloc[0]
     logs = model.explain(X.iloc[0]).log_likelihood.stack()
     assert row.to_dict() == pytest.approx({" | ".join(names): log for names, log in logs.items()})
 
 
-@pytest.mark.parametrize("dialect", TRANSLATED)
-def test_a_translation_is_one_select_that_keeps_every_value_as_text(dialect):
-    text = to_sql(cases.awkward()[0], TABLE, dialect)
-    (query,) = sqlglot.parse(text, dialect=dialect)
-    assert {each.name for each in query.find_all(exp.Literal, exp.National)} >= set(cases.AWKWARD)
-    assert "not tested" in " ".join(text.split())
+@pytest.mark.parametrize("dialect", sorted(DIALECTS.keys() - DATABASES.keys()))
+def test_another_dialect_is_one_select_that_keeps_every_value_as_text(dialect):
+    (query,) = sqlglot.parse(to_sql(cases.awkward()[0], TABLE, dialect), dialect=dialect)
+    strings = {each.name for each in query.find_all(exp.Literal, exp.National)}
+    assert strings >= {"".join(word.lower().split()) for word in cases.AWKWARD}
     assert isinstance(
         sqlglot.parse_one(to_sql(cases.dated()[0], "t", dialect), dialect), exp.Select
     )
+
+
+@pytest.mark.parametrize("dialect", ["bigquery", "databricks"])
+def test_names_are_plain_where_they_must_be(dialect):
+    X = pd.DataFrame({"size (cm)": [1.0, 2, 3, 5, 6, 8]})
+    model = NaiveBayes().fit(X, ["a b", "a b", "a(b", "a(b", "好", "好"])
+    query = sqlglot.parse_one(to_sql(model, "t", dialect), dialect)
+    assert query.named_selects == ["prediction", "p_a_b", "p_a_b_2", "p_好"]
+    assert all(re.fullmatch(r"\w+", each.alias) for each in query.find_all(exp.Alias))
+
+
+def test_snowflake_finds_a_table_that_was_made_without_quotes():
+    model = NaiveBayes().fit(pd.DataFrame({"age": [1.0, 2], "top speed": [3.0, 5]}), [0, 1])
+    query = to_sql(model, ("shop", "orders"), "snowflake", keep=["id"])
+    for name in ('"SHOP"."ORDERS"', '"source"."AGE"', '"source"."ID"', '"source"."top speed"'):
+        assert name in query
+
+
+def test_sql_server_gets_only_what_it_has():
+    query = to_sql(cases.hours_as_numbers()[0], "t", "tsql")
+    assert "THEN CAST(1 AS BIT)" in query
+    assert not re.search(r"GREATEST|LEAST|AS VARCHAR\(MAX", query)
 
 
 def test_what_cannot_be_written_is_refused_with_the_cause():
@@ -192,8 +183,8 @@ def test_what_cannot_be_written_is_refused_with_the_cause():
         to_sql(model, "t", keep=["Prediction"])
     with pytest.raises(InputError, match="must be nbviz's NaiveBayes"):
         to_sql("model.json", "t")
-    with pytest.raises(InputError, match="reads 'when' as a date"):
-        to_sql(cases.dated()[0], "t", "oracle")
+    with pytest.raises(InputError, match="no SQL dialect 'oracle'"):
+        to_sql(model, "t", "oracle")
 
 
 @pytest.mark.slow

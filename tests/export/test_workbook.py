@@ -11,13 +11,19 @@ import pytest
 from nbviz import InputError, NaiveBayes
 from nbviz.export.workbook import rows as pasted_rows
 from nbviz.export.workbook.book import workbook
+from nbviz.model.saved import Reading
 from tests.export import cases
 from tests.export.cases import assert_scored_alike
 from tests.programs import recalculate
 from tests.tables import mixed
 
 HEADER = 3  # Of the pasted rows.
+CODES = (("colour", "unknown"), ("height", "-999"))
 ON_THE_FORM = 2  # Which of a case's new rows is typed into the form.
+
+
+def written(model, row, **reading):
+    return workbook(model.fitted_model(), Reading(**reading), row)
 
 
 def enter(cell, value):
@@ -36,9 +42,9 @@ def form_lines(sheet):
     return lines
 
 
-def filled(model, new):
+def filled(model, new, **reading):
     """Saved with one row, and then given others. The pasted columns come in another order."""
-    book = openpyxl.load_workbook(io.BytesIO(workbook(model.fitted_model(), new.iloc[-1])))
+    book = openpyxl.load_workbook(io.BytesIO(written(model, new.iloc[-1], **reading)))
     new = new.astype(object)
     lines = form_lines(book["Form"])
     for name in lines.keys() & set(new):
@@ -66,16 +72,31 @@ def overlong():
     return model, pd.concat([new] * 70)
 
 
+def coded():
+    model, new = cases.every_kind(gaps=["colour", "height"])
+    return model, new.assign(colour="unknown", height=-999.0)[:2]
+
+
+def what_if():
+    """The hour, the weekday and the month are not the date's."""
+    model, new = cases.dated()
+    parts = {"when (hour)": "3", "when (weekday)": "Sunday", "when (month)": None}
+    return model, {**new.iloc[0], "when": pd.Timestamp("1971-01-04 17:00"), **parts}
+
+
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By case. LibreOffice is slow to start, so it does them all at once."""
     folder = tmp_path_factory.mktemp("workbooks")
-    every = [*cases.CASES, careless, misnamed, overlong]
+    every = [*cases.CASES, careless, misnamed, overlong, coded, what_if]
     paths = [folder / f"{case.__name__}.xlsx" for case in every]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pasted_rows, "_MOST_ROWS", 125)
         for case, path in zip(every, paths, strict=True):
-            filled(*case()).save(path)
+            if case is what_if:  # Saved again, so that no result is left in it.
+                openpyxl.load_workbook(io.BytesIO(written(*case()))).save(path)
+            else:
+                filled(*case(), missing_in=CODES if case is coded else ()).save(path)
     copies = (openpyxl.load_workbook(path, data_only=True) for path in recalculate(paths, folder))
     return dict(zip(every, copies, strict=True))
 
@@ -130,8 +151,33 @@ def test_what_the_model_cannot_use_is_pointed_out(recalculated):
     assert not recalculated[careless]["Rows"]["E2"].value
 
 
+@pytest.mark.slow
+def test_what_training_took_as_missing_is_missing(recalculated):
+    model, new = coded()
+    rows = results(recalculated[coded], len(new), len(model.classes_))
+    expected = model.predict_proba(new.assign(colour=None, height=np.nan))
+    np.testing.assert_allclose([row[1:-1] for row in rows], expected, atol=1e-9)
+
+
+@pytest.mark.slow
+def test_a_what_if_on_a_part_of_a_date_holds_on_the_form(recalculated):
+    model, row = what_if()
+    shown = [cell.value for cell in form_lines(recalculated[what_if]["Form"])["Posterior"][2:4]]
+    expected = model.predict_proba(pd.DataFrame([row]))[0]
+    np.testing.assert_allclose(shown, expected, atol=1e-9)
+    by_the_date = model.predict_proba(pd.DataFrame([row]).iloc[:, :-3])[0]
+    assert abs(by_the_date[0] - expected[0]) > 1e-3
+
+
+def test_a_control_character_in_a_class_leaves_the_file_readable():
+    model = NaiveBayes().fit(pd.DataFrame({"x": [*"aab"]}), ["bell\x07", "bell\x07", "other"])
+    content = written(model, {"x": "a"})
+    lines = form_lines(openpyxl.load_workbook(io.BytesIO(content), data_only=True)["Form"])
+    assert lines["Decision"][0].value == "bell_x0007_"  # As the standard writes it.
+
+
 def test_it_reads_rightly_before_it_is_recalculated():
-    content = workbook(cases.stated()[0].fitted_model(), {"photo": "no", "posts": 0.1})
+    content = written(cases.stated()[0], {"photo": "no", "posts": 0.1})
     lines = form_lines(openpyxl.load_workbook(io.BytesIO(content), data_only=True)["Form"])
     assert lines["Decision"][0].value == "real"
     assert [cell.value for cell in lines["photo"][:4]] == [
@@ -145,7 +191,7 @@ def test_it_reads_rightly_before_it_is_recalculated():
 
 def test_lists_come_from_the_tables_and_no_formula_holds_users_text():
     model, new = cases.awkward()
-    content = workbook(model.fitted_model(), new.iloc[10])
+    content = written(model, new.iloc[10])
     assert not [name for name in zipfile.ZipFile(io.BytesIO(content)).namelist() if "vba" in name]
     book = openpyxl.load_workbook(io.BytesIO(content))
     assert book.sheetnames == ["Form", "Rows", "Tables"]
@@ -162,8 +208,8 @@ def test_lists_come_from_the_tables_and_no_formula_holds_users_text():
 def test_what_cannot_be_calculated_is_refused_with_the_cause():
     X, y = mixed()
     with pytest.raises(InputError, match="Parzen curve, and the model has one for 'weight'"):
-        workbook(NaiveBayes(kinds={"weight": "parzen"}).fit(X[["weight"]], y).fitted_model(), {})
+        written(NaiveBayes(kinds={"weight": "parzen"}).fit(X[["weight"]], y), {})
     with pytest.raises(InputError, match="reads 'remark' as text"):
-        workbook(NaiveBayes(kinds={"remark": "text"}).fit(X[["remark"]], y).fitted_model(), {})
+        written(NaiveBayes(kinds={"remark": "text"}).fit(X[["remark"]], y), {})
     with pytest.raises(InputError, match="too many for a workbook"):
-        workbook(NaiveBayes().fit(np.eye(4, 2000), [0, 0, 1, 1]).fitted_model(), {})
+        written(NaiveBayes().fit(np.eye(4, 2000), [0, 0, 1, 1]), {})

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 import numpy as np
 
-from nbviz.export.sql import dialects
+from nbviz.export.sql.dialects import Dialect
 from nbviz.likelihoods.shapes import Rate
 from nbviz.model.formulas import Curve, Formulas, Pieces
 from nbviz.model.parabolas import ERROR
@@ -14,46 +14,40 @@ from nbviz.wording import listed, number
 _WIDTH = 94
 
 
-def preface(formulas: Formulas, dialect: str) -> list[str]:
+def preface(formulas: Formulas, dialect: Dialect) -> list[str]:
     """A comment for each paragraph. sqlglot keeps a name from ending one early."""
-    paragraphs = [*_reading(formulas, dialect), _assumptions(formulas, dialect), *_curves(formulas)]
+    paragraphs = [*_overview(formulas, dialect), _cells(formulas), *_curves(formulas)]
     return ["\n   ".join(wrap(paragraph, _WIDTH)) for paragraph in paragraphs]
 
 
-def _reading(formulas: Formulas, dialect: str) -> Iterator[str]:
+def _overview(formulas: Formulas, dialect: Dialect) -> Iterator[str]:
     target = formulas.model.statistics.target
     purpose = f" that predicts {listed([target])}" if target else ""
-    title = dialects.TITLES.get(dialect, dialect)
-    doubt = "" if dialect in dialects.TESTED else " It is translated, and was not tested there."
-    yield f"A naive Bayes model{purpose}, written by nbviz for {title}.{doubt}"
+    doubt = "" if dialect.tested else " It follows the documentation, and was not tested there."
+    yield f"A naive Bayes model{purpose}, written by nbviz for {dialect.title}.{doubt}"
     yield (
-        'Read it from the innermost subquery outwards. "terms" has a column for each term and '
-        "class: the natural log of its likelihood, after any cap and weight. NULL there rules the "
-        'class out. "scores" adds them to the log of the prior, and the steps after it turn scores '
-        "into probabilities. A row that rules out every class gets the priors."
+        'The steps up to "inputs" read each cell as the model does, and number the categories. '
+        '"terms" has a column for each term and class: the natural log of its likelihood, after '
+        'any cap and weight. NULL there rules the class out. "scores" adds them to the log of the '
+        "prior, and the steps after it turn scores into probabilities. A row that rules out every "
+        "class gets the priors."
     )
 
 
-def _assumptions(formulas: Formulas, dialect: str) -> str:
+def _cells(formulas: Formulas) -> str:
     sentences = [
-        "It assumes clean columns: numbers stored as numbers, NULL where a value is missing, and "
-        "categories spelled exactly as in training. An unseen or missing value adds nothing"
-        + (", except in a term for its gap." if formulas.model.settings.gaps else ".")
+        "A cell that it cannot be sure to read as the model does stops the query with an error.",
+        "An unseen or missing value adds nothing"
+        + (", except in a term for its gap." if formulas.model.settings.gaps else "."),
     ]
-    held = {model_input.held for model_input in formulas.inputs}
-    if "date" in held:
-        sentences.append(
-            f"Dates must be {'ISO 8601 text' if dialect == 'sqlite' else 'stored as such'}."
-        )
-    if "written date" in held:
-        sentences.append(
-            "Dates that were text in training must be ISO 8601 text, with no time zone."
-        )
     if any(model_input.is_date for model_input in formulas.inputs):
         sentences.append("Dates count as days since 1970, in UTC.")
-    if "duration" in held:
-        stored = "intervals or times" if dialect in dialects.DURATION_SECONDS else "numbers"
-        sentences.append(f"Durations must be {stored}. They count as days.")
+    for name, day_first in formulas.reading.notation.day_first:
+        if name in formulas.columns:
+            first = "day" if day_first else "month"
+            sentences.append(f"Training read {listed([name])} with the {first} first: load it so.")
+    if any(model_input.held == "duration" for model_input in formulas.inputs):
+        sentences.append("Durations count as days.")
     return " ".join(sentences)
 
 

@@ -1,16 +1,23 @@
 """Small pieces of SQL, as sqlglot's trees."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from string import Template
 
 from sqlglot import exp
+from sqlglot.generator import Generator
+
+from nbviz.export.sql.dialects import DUCKDB, POSTGRES, TSQL, Dialect
 
 Expression = exp.Expr
 
 LOWEST = -1e308  # Stands in for a class that is ruled out, where NULL cannot.
 _DECIMAL_DIGITS = 15
-_SUMMED_AT_ONCE = 100
+_AT_ONCE = 100
 _NAME_BYTES = 56  # PostgreSQL keeps only 63 of a name.
+_UNFIT = re.compile(r"[\s\U00010000-\U0010ffff]+")  # MySQL takes no emoji in a name.
+_UNQUOTED = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 
 def number(value: float) -> Expression:
@@ -22,9 +29,9 @@ def number(value: float) -> Expression:
     return exp.Neg(this=literal) if value < 0 else literal
 
 
-def text(value: str, dialect: str) -> Expression:
+def text(value: str, dialect: Dialect) -> Expression:
     # SQL Server loses the letters beyond its code page from a string that has no N before it.
-    return exp.National(this=value) if dialect == "tsql" else exp.Literal.string(value)
+    return exp.National(this=value) if dialect is TSQL else exp.Literal.string(value)
 
 
 def log(value: float) -> Expression:
@@ -78,23 +85,46 @@ def bracketed(value: Expression) -> Expression:
 
 def total(parts: Sequence[Expression]) -> Expression:
     """A long sum is made in groups, since databases limit how deep an expression may go."""
-    if len(parts) > _SUMMED_AT_ONCE:
-        starts = range(0, len(parts), _SUMMED_AT_ONCE)
-        return total([bracketed(total(parts[at : at + _SUMMED_AT_ONCE])) for at in starts])
+    if len(parts) > _AT_ONCE:
+        starts = range(0, len(parts), _AT_ONCE)
+        return total([bracketed(total(parts[at : at + _AT_ONCE])) for at in starts])
     return reduce(lambda left, right: exp.Add(this=left, expression=right), parts)
 
 
-def extreme(kind: type[exp.Func], values: Sequence[Expression], dialect: str) -> Expression:
+def extreme(kind: type[exp.Func], values: Sequence[Expression], dialect: Dialect) -> Expression:
     """GREATEST or LEAST. No value is NULL, so each database's own rule for those will do."""
     if len(values) == 1:
         return values[0]
-    skips_nulls = dialect in ("duckdb", "postgres")
+    if dialect is TSQL:  # It has neither before 2022.
+        rows = ", ".join(f"({_written(value, dialect)})" for value in values)
+        aggregate = "MAX" if kind is exp.Greatest else "MIN"
+        return exp.var(f"(SELECT {aggregate}(x) FROM (VALUES {rows}) AS each_one(x))")
+    if len(values) > _AT_ONCE:  # SQLite's functions take 127 arguments.
+        groups = (values[at : at + _AT_ONCE] for at in range(0, len(values), _AT_ONCE))
+        return extreme(kind, [extreme(kind, group, dialect) for group in groups], dialect)
+    skips_nulls = dialect in (DUCKDB, POSTGRES)
     return kind(this=values[0], expressions=list(values[1:]), ignore_nulls=skips_nulls)
 
 
-def one_line(formula: Expression, dialect: str) -> Expression:
-    """Arithmetic on working columns. sqlglot would give each of its brackets a line."""
-    return exp.var(formula.sql(dialect))
+def among(value: Expression, members: Sequence[Expression], dialect: Dialect) -> Expression:
+    test = value.eq(members[0]) if len(members) == 1 else value.isin(*members)
+    return one_line(test, dialect)
+
+
+def filled(formula: str, dialect: Dialect, **values: Expression) -> Expression:
+    """A formula in the database's own words, with these values in place of its $names."""
+    written = {name: _written(value, dialect) for name, value in values.items()}
+    return exp.var(Template(re.sub(r"\n *", " ", formula)).safe_substitute(written))
+
+
+def one_line(formula: Expression, dialect: Dialect) -> Expression:
+    """sqlglot would give each of its brackets a line."""
+    return exp.var(_written(formula, dialect))
+
+
+def _written(value: Expression, dialect: Dialect) -> str:
+    """sqlglot indents after a line break, even within a name or a string, unless it is marked."""
+    return value.sql(dialect.name).replace("\n", Generator.SENTINEL_LINE_BREAK)
 
 
 def remarked(value: Expression, remark: str) -> Expression:
@@ -102,19 +132,31 @@ def remarked(value: Expression, remark: str) -> Expression:
     return value
 
 
-class Names:
-    """Names for the working columns, which stay apart where case is ignored or length limited."""
+def as_stored(name: str, dialect: Dialect) -> str:
+    """The name that an ordinary table has for a column, or for itself."""
+    return name.upper() if dialect.upper_names and _UNQUOTED.fullmatch(name) else name
 
-    def __init__(self, taken: Iterable[str]) -> None:
+
+class Names:
+    """New names for columns, which stay apart where case is ignored or length limited."""
+
+    def __init__(self, taken: Iterable[str], dialect: Dialect) -> None:
         self._taken = {name.casefold() for name in taken}
+        self._plain = dialect.plain_names
 
     def new(self, *parts: str) -> str:
         room = _NAME_BYTES // len(parts)
-        short = (" ".join(part.split()).encode()[:room].decode(errors="ignore") for part in parts)
-        name = wanted = " | ".join(short) or "column"
-        copies = 1
+        short = (_UNFIT.sub(" ", part).encode()[:room].decode(errors="ignore") for part in parts)
+        wanted = " | ".join(part.strip() for part in short).strip() or "column"
+        name, copies = self._allowed(wanted), 1
         while name.casefold() in self._taken:
             copies += 1
-            name = f"{wanted} {copies}"
+            name = self._allowed(f"{wanted} {copies}")
         self._taken.add(name.casefold())
         return name
+
+    def _allowed(self, name: str) -> str:
+        if not self._plain:
+            return name
+        plain = re.sub(r"\W+", "_", name)
+        return plain if plain[0].isalpha() else f"x{plain}"

@@ -7,6 +7,7 @@ import numpy as np
 from sqlglot import exp
 
 from nbviz.arrays import Floats
+from nbviz.export.sql.dialects import Dialect
 from nbviz.export.sql.syntax import (
     Expression,
     case,
@@ -20,7 +21,6 @@ from nbviz.export.sql.syntax import (
     or_else,
     plus,
     remarked,
-    text,
 )
 from nbviz.likelihoods.shapes import Normal, Rate
 from nbviz.model.formulas import Curve, Multiple, StepTable
@@ -34,7 +34,8 @@ class TermWriter:
     """Each method gives what a term adds to the class at position `at`."""
 
     inputs: Mapping[Input, str]  # The name of each, once it is read.
-    dialect: str
+    categories: Mapping[Input, Mapping[str, int]]  # A word is read as its number here.
+    dialect: Dialect
 
     def steps(self, term: StepTable, at: int) -> Expression:
         return double(self._table(term.sides, term.logs[at]))
@@ -60,20 +61,19 @@ class TermWriter:
         side, results = sides[0], [self._table(sides[1:], step) for step in logs]
         value = column(self.inputs[side.input])
         if isinstance(side, Presence):
-            blank = exp.Nullif(this=exp.Trim(this=value.copy()), expression=exp.convert(""))
-            return case([(is_null(blank if side.input.is_text else value), results[0])], results[1])
+            return case([(is_null(value), results[0])], results[1])
         if isinstance(side, Ranges):
             return _by_range(value, side.edges, results)
         for name, keys, result in zip(side.names, side.keys, results, strict=True):
-            if [spell(key) for key in keys] != [name]:
+            if side.input.is_text or [spell(key) for key in keys] != [name]:
                 remarked(result, name)
-        steps = [[self._key(key) for key in keys] for keys in side.keys]
+        steps = [[self._key(side.input, key) for key in keys] for keys in side.keys]
         if all(len(step) == 1 for step in steps):
             return case(zip((step[0] for step in steps), results, strict=True), number(0), of=value)
         return case(zip((value.isin(*step) for step in steps), results, strict=True), number(0))
 
-    def _key(self, key: str | float) -> Expression:
-        return text(key, self.dialect) if isinstance(key, str) else number(key)
+    def _key(self, model_input: Input, key: str | float) -> Expression:
+        return number(self.categories[model_input][key] if isinstance(key, str) else key)
 
 
 def _by_range(value: Expression, edges: Sequence[float], results: list[Expression]) -> Expression:
@@ -101,7 +101,7 @@ def _poisson(value: Expression, rate: float) -> Expression:
     return case([(whole, mass)], number(0))
 
 
-def _parabolas(value: Expression, curve: Parabolas, dialect: str) -> Expression:
+def _parabolas(value: Expression, curve: Parabolas, dialect: Dialect) -> Expression:
     pieces: list[Expression] = []
     for middle, (height, slope, bend) in zip(curve.middles, curve.coefficients, strict=True):
         offset = plus(value, -middle)

@@ -13,6 +13,7 @@ from nbviz.export.workbook.sheets import Sheet
 from nbviz.export.workbook.tables import Tables
 from nbviz.model.explanation import explain
 from nbviz.model.formulas import Formulas, refusal
+from nbviz.model.saved import Reading
 from nbviz.model.scorer import Model
 from nbviz.table.writer import EXCEL_COLUMNS
 
@@ -29,11 +30,11 @@ def why_no_workbook(model: Model) -> str:
     return refusal(model, _TOOL, tabulate=False)
 
 
-def workbook(model: Model, row: Mapping[str, Any]) -> bytes:
+def workbook(model: Model, reading: Reading, row: Mapping[str, Any]) -> bytes:
     """The form starts out with `row`."""
     if cause := why_no_workbook(model):
         raise InputError(cause)
-    formulas = Formulas.of(model, _TOOL)
+    formulas = Formulas.of(model, reading, _TOOL)
     why = explain(model, {**dict.fromkeys(model.inputs), **row})
     with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         form, rows, lookups = (Sheet.added(book, name) for name in ("Form", "Rows", "Tables"))

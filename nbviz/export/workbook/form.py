@@ -11,6 +11,7 @@ from nbviz.export.workbook.working import EPOCH, work_out
 from nbviz.model.explanation import Explanation
 from nbviz.model.formulas import Formulas
 from nbviz.model.sides import Input, Presence, Values
+from nbviz.table.date_parts import DatePart
 
 _NAME, _VALUE, _NOTE, _CLASSES = 0, 1, 2, 3  # The columns.
 _DECISION, _POSTERIOR, _PRIOR = 3, 4, 7  # The rows.
@@ -24,9 +25,11 @@ _HELP = (
 def write_form(sheet: Sheet, formulas: Formulas, tables: Tables, why: Explanation) -> None:
     """It starts out with the row that `why` explains."""
     model = formulas.model
-    lines = dict.fromkeys([*formulas.columns, *(term.name for term in formulas.terms)])
+    parts = [model_input for model_input in formulas.inputs if model_input.part]
+    typed = [*formulas.columns, *(part.name for part in parts)]
+    lines = dict.fromkeys([*typed, *(term.name for term in formulas.terms)])
     rows = {name: down for down, name in enumerate(lines, _PRIOR + 1)}
-    cells = {name: xl_rowcol_to_cell(rows[name], _VALUE) for name in formulas.columns}
+    cells = {name: xl_rowcol_to_cell(rows[name], _VALUE) for name in typed}
     pad = _Below(sheet, _PRIOR + len(rows) + 3, model.names)
     results = work_out(formulas, tables, cells, pad)
 
@@ -47,6 +50,9 @@ def write_form(sheet: Sheet, formulas: Formulas, tables: Tables, why: Explanatio
         _input(sheet, rows[name], formulas, tables, why, name)
         note = f'IF({results.left_out[name]}=1,"not recognised, so left out","")'
         sheet.formula(rows[name], _NOTE, note, "warning")
+    for part in parts:
+        sheet.put(rows[part.name], _VALUE, _changed_part(why, part), "number")
+        sheet.put(rows[part.name], _NOTE, "if empty, it follows the date", "quiet")
     saved = {factor.column + factor.suffix: factor.log for factor in why.factors}
     softening = tables.setting("", "temperature")
     for term, logs in zip(formulas.terms, zip(*results.logs, strict=True), strict=True):
@@ -101,6 +107,16 @@ def _starting_value(why: Explanation, model_input: Input) -> str | float | None:
         return column.codes.vocabulary.names[0]
     value = float(column.days[0] + EPOCH if model_input.is_date else column.numbers[0])
     return None if np.isnan(value) else value
+
+
+def _changed_part(why: Explanation, part: Input) -> str | None:
+    """A date's weekday, month or hour, if a what-if has set it apart from the date."""
+    of_date = DatePart(part.column, part.part).values(why.features[part.column]).dropna()
+    given = why.features[part.name]
+    names = [] if given.missing[0] else [given.codes.vocabulary.names[given.codes.codes[0]]]
+    if names == of_date.tolist():
+        return None
+    return names[0] if names else "unknown"
 
 
 class _Below:

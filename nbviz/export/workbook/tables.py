@@ -1,6 +1,7 @@
 """The sheet of tables: every number of the model, where the formulas look it up."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -9,7 +10,8 @@ from nbviz.arrays import Floats
 from nbviz.export.workbook.sheets import Sheet
 from nbviz.likelihoods.shapes import Normal, Rate
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
-from nbviz.model.sides import Ranges, Side, Values
+from nbviz.model.sides import Input, Ranges, Side, Values
+from nbviz.table.reading.grid import ALWAYS_MISSING
 
 _NAME, _KEY, _CLASSES = 0, 1, 2  # The columns.
 
@@ -41,6 +43,13 @@ class Tables:
                 self._by_class(term.name, "log of each unit", term.logs)
             else:
                 self._write_curve(term)
+        self._missing: dict[Input, str] = {}
+        for source in dict.fromkeys(replace(each, part="") for each in formulas.inputs):
+            self._write_missing(source, formulas)
+
+    def missing(self, source: Input) -> str | None:
+        """The words or the numbers that stand for a missing value there, if it has any."""
+        return self._missing.get(source)
 
     def setting(self, term: str, what: str) -> str:
         """What belongs to the whole model has a blank `term`."""
@@ -78,6 +87,13 @@ class Tables:
             self._heading("Costs, by the true class")
             for name, costs in zip(model.names, np.transpose(settings.costs), strict=True):
                 self._by_class("", f"deciding {name}", costs)
+
+    def _write_missing(self, source: Input, formulas: Formulas) -> None:
+        words = [word for word in formulas.missing_words(source) if word not in ALWAYS_MISSING]
+        if codes := words if source.is_text else formulas.missing_numbers(source):
+            self._heading(f"{source.column}: taken as missing", "value", classes=False)
+            rows = self._list(("", code) for code in codes)
+            self._missing[source] = self._sheet.area(rows[0], _KEY, rows[-1], _KEY)
 
     def _write_curve(self, term: Curve) -> None:
         self._heading(term.name)

@@ -1,7 +1,7 @@
 """The formulas that lead from one row's cells to its decision. The form and the rows share them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from nbviz.export.workbook.sheets import RULED_OUT
@@ -9,6 +9,7 @@ from nbviz.export.workbook.tables import Tables, size
 from nbviz.likelihoods.shapes import Normal
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
 from nbviz.model.sides import Input, Presence, Ranges, Side, Values
+from nbviz.table.names import MONTHS, WEEKDAYS
 
 EPOCH = 25_569  # Excel's number for 1 January 1970.
 _OUT = f'"{RULED_OUT}"'
@@ -37,9 +38,9 @@ class Results:
 
 
 def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: Pad) -> Results:
-    """`cells` gives where each column's value is."""
+    """`cells` gives where each column's value is, and where a date's part may be given instead."""
     read = {
-        model_input: pad.cell(model_input.name, _read(model_input, cells[model_input.column]))
+        model_input: pad.cell(model_input.name, _input(model_input, cells, tables))
         for model_input in formulas.inputs
     }
     terms = _Terms(formulas, tables, pad, read)
@@ -52,6 +53,26 @@ def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: 
         for name, tests in terms.unusable.items()
     }
     return Results(logs, posteriors, _decision(formulas, posteriors, tables, pad), left_out)
+
+
+def _input(model_input: Input, cells: Mapping[str, str], tables: Tables) -> str:
+    cell, whole = cells[model_input.column], replace(model_input, part="")
+    value = _read(model_input, cell)
+    if codes := tables.missing(whole):
+        same = (
+            f"EXACT({codes},TRIM({cell}))" if whole.is_text else f"({codes}={_read(whole, cell)})"
+        )
+        value = f'IF(SUMPRODUCT(--{same})>0,"",{value})'
+    if model_input.part and (given := cells.get(model_input.name)):
+        value = f'IF(TRIM({given})="",{value},IFERROR({_given_part(model_input.part, given)},""))'
+    return value
+
+
+def _given_part(part: str, cell: str) -> str:
+    if part == "hour":
+        return f"VALUE({cell})"
+    names = ",".join(f'"{name}"' for name in (WEEKDAYS if part == "weekday" else MONTHS))
+    return f"MATCH(TRIM({cell}),{{{names}}},0)"
 
 
 def _read(model_input: Input, cell: str) -> str:

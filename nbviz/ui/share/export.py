@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from nbviz.errors import InputError
-from nbviz.export.sql import dialects
+from nbviz.export.sql.dialects import DIALECTS
 from nbviz.export.workbook.book import why_no_workbook
 from nbviz.project import exporting, whatif
 from nbviz.project.choices import Share
@@ -79,7 +79,7 @@ def _sql(work: Workspace) -> None:
     database, place, name, kept = st.columns([5, 3, 4, 5])
     with database:
         dialect = session.kept(
-            st.selectbox, "Database", Share.dialect, options=[*dialects.TITLES], format_func=_title
+            st.selectbox, "Database", Share.dialect, options=[*DIALECTS], format_func=_title
         )
     with place:
         schema = session.kept(st.text_input, "Schema", Share.schema, placeholder="optional")
@@ -104,8 +104,9 @@ def _sql(work: Workspace) -> None:
     )
 
 
-def _title(dialect: str) -> str:
-    return dialects.TESTED.get(dialect) or f"{dialects.TRANSLATED[dialect]} (untested)"
+def _title(name: str) -> str:
+    dialect = DIALECTS[name]
+    return dialect.title if dialect.tested else f"{dialect.title} (untested)"
 
 
 def _script(work: Workspace) -> None:
