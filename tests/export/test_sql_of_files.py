@@ -55,7 +55,9 @@ FILES = {
     "leading zeros": Messy(["007", "012", "120"]),
     "zeros lost": Messy(["007", "012", "120"], declared="INTEGER"),
     "zeros that matter": Messy(["01", "1", "2"], declared="INTEGER", stops=TEXT_LOADERS),
-    "long codes": Messy([str(10**22 + at) for at in range(3)], stops=("duckdb",)),
+    "long codes": Messy(
+        [str(10**22 + at) for at in range(3)], declared="DOUBLE PRECISION", stops=TEXT_LOADERS
+    ),
     "decimals": Messy(["1", "2.5", "10"], "--kind x=categorical", declared="DECIMAL(6, 2)"),
     "decimals and a word": Messy(["1", "1.0", "2.5", "many", "few", "some", "lots"]),
     "gaps in numbers": Messy([*AGES, "", "NA", "n/a", "?", "-", " 33 ", "unknown"]),

@@ -64,7 +64,8 @@ class Words:
             twins = [form for word in self._marks for form in self._lowered(_forms(word))]
             branches.append((among(cell, twins, dialect), unclear.copy()))
         if any(abs(value) >= _LARGEST_EXACT for value, _ in self._numerals):
-            branches.append((cell.like("_.%e%"), cells.failure(cell, "has lost digits")))
+            as_float = exp.and_(cell.like("%e%"), exp.not_(is_null(cells.number(cell))))
+            branches.append((as_float, cells.failure(cell, "has lost digits")))
         branches.append((cells.contains(cell, _other_forms(self._meanings)), unclear))
         numerals = (
             (number(value), _result(self._meanings[word]))
