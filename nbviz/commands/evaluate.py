@@ -92,7 +92,7 @@ def _lines(work: Workspace) -> Iterator[str]:
     model, assessment, held_out = work.model, work.assessment, work.held_out
     kinds = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds.values()).items())
     rows = counted(len(work.training), "row")
-    yield f"{rows}; classes {listed(model.names, 10)}; columns: {kinds}"
+    yield f"{rows}; classes {listed(model.names.shown, 10)}; columns: {kinds}"
     yield " ".join(filter(None, [f"{assessment.headline}.", assessment.gloss, missed_class(work)]))
     yield assessment.method
     yield f"  {'':30}{'model':>10}{'baseline':>10}"

@@ -1,6 +1,5 @@
 """The arithmetic behind a posterior as a table, one column a class."""
 
-import numpy as np
 from markupsafe import Markup
 
 from nbviz.markup.fragments import chip
@@ -12,9 +11,9 @@ MAX_IN_ORDER = 5  # More classes than this scroll sideways, so the most probable
 
 def arithmetic_table(why: Explanation, logs: bool = False) -> Markup:
     """Prior × each likelihood = product, ÷ evidence = posterior; with `logs`, as sums."""
-    order = list(range(len(why.names)))
+    order = list(why.names.order)
     if len(order) > MAX_IN_ORDER:
-        order = np.argsort(-why.verdict.log_posterior[:, 0], kind="stable").tolist()
+        order = why.names.largest_first(why.verdict.log_posterior[:, 0])
     heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names, at)) for at in order)
     body = Markup().join(_row(line, order) for line in why.lines(logs))
     template = (

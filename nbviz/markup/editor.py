@@ -12,6 +12,7 @@ from nbviz.analysis.structure.shape import Ranges, Shape
 from nbviz.arrays import Floats
 from nbviz.likelihoods.edges import inner_edges
 from nbviz.plots.colours import class_colour
+from nbviz.table.classes import Classes
 from nbviz.table.ranges import written
 from nbviz.wording import counted, listed, multiplier, percent, shortened
 
@@ -24,7 +25,7 @@ DOTS, DOT_ROWS = 30, 20  # The chart's finer groups: at most so many, of at leas
 class Sides:
     """The class whose rate is written, and the one that its odds are against."""
 
-    classes: Sequence[str]
+    classes: Classes
     focus: int
     against: int
     called: Callable[[str], str]

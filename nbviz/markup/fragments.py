@@ -6,6 +6,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from nbviz.plots.colours import class_colour
+from nbviz.table.classes import Classes
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -15,7 +16,7 @@ def stylesheet(folder: Path = ASSETS) -> str:
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
-def chip(classes: Sequence[str], position: int, name: str = "") -> Markup:
+def chip(classes: Classes, position: int, name: str = "") -> Markup:
     """A class's name, or another for it, beside its colour."""
     template = '<span class="nb-chip"><i style="background:{}"></i>{}</span>'
     return Markup(template).format(class_colour(classes, position), name or classes[position])

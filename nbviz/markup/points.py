@@ -115,7 +115,7 @@ def _bar(card: Scorecard, points: float, reach: float) -> Markup:
         "</span><b>{}</b>"
     )
     signed = f"+{_whole(points)}" if np.round(points) > 0 else _whole(points)
-    left = 50 - width if is_on_the_left(speaks_for, 1 - speaks_for) else 50
+    left = 50 - width if is_on_the_left(card.classes, speaks_for, 1 - speaks_for) else 50
     return Markup(template).format(left, width, class_colour(card.classes, speaks_for), signed)
 
 

@@ -44,11 +44,11 @@ def slides(why: Explanation, row_name: str) -> dict[str, Any]:
 def _chapter(why: Explanation, steps: Sequence[Step]) -> dict[str, Any]:
     """Beyond a few classes, those that never lead share one bar."""
     names = apart(why.names, 26)
-    order = list(range(len(why.names)))
+    order = list(why.names.order)
     shown, rest = order, []
     if len(order) > MAX_BARS:
-        ranked = np.argsort(-np.max([step.log_belief for step in steps], axis=0), kind="stable")
-        order = list(dict.fromkeys([*why.contrast, *ranked.tolist()]))
+        ranked = why.names.largest_first(np.max([step.log_belief for step in steps], axis=0))
+        order = list(dict.fromkeys([*why.contrast, *ranked]))
         shown, rest = order[: MAX_BARS - 1], order[MAX_BARS - 1 :]
     bars = [{"name": names[at], "colour": class_colour(why.model.names, at)} for at in shown]
     if rest:

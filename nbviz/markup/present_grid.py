@@ -63,7 +63,7 @@ def _cell(heat: Heat, bayes: CellBayes, cell: Cell) -> dict[str, Any]:
     shares = bayes.shares[cell]
     with np.errstate(divide="ignore"):
         texts = chances(np.log(shares))
-    rival = next(k for k in np.argsort(-shares, kind="stable").tolist() if k != at)
+    rival = next(k for k in grid.names.largest_first(shares) if k != at)
     slide = {
         "title": cell_name(grid, *cell),
         "sentence": " ".join(cell_lines(heat, cell)),

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
@@ -29,7 +27,7 @@ def cards(
 
     `better_uses` has a button's words by column. Such a column has a card even if it is left out.
     """
-    ranked = np.argsort(-totals, kind="stable").tolist()
+    ranked = model.names.largest_first(totals)
     shown = [focus, *[at for at in ranked if at != focus][: MAX_COLOURS - 1][::-1]]
     rest = len(totals) - len(shown)
     names = apart([called(model.names[at]) for at in shown], 28)
@@ -87,7 +85,7 @@ def cards(
     return {
         "classes": names,
         "colours": colours,
-        "fromTheRight": len(shown) == 2 and not is_on_the_left(*shown),
+        "fromTheRight": len(shown) == 2 and not is_on_the_left(model.names, *shown),
         "overall": bar("All rows", totals),
         "cards": [*left_out, *map(card, profiles)],
     }

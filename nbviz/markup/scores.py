@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.compare.scores import Comparison
@@ -10,6 +9,7 @@ from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.classes import by_class
 from nbviz.analysis.heldout.metrics import RATES, TITLES
 from nbviz.markup import fragments
+from nbviz.table.classes import Classes
 from nbviz.wording import number, percent
 
 MAX_CLASSES = 20
@@ -70,13 +70,14 @@ def _duration(seconds: float) -> str:
     return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"
 
 
-def class_table(comparison: Comparison, names: Sequence[str], models: Sequence[str]) -> Markup:
+def class_table(comparison: Comparison, names: Classes, models: Sequence[str]) -> Markup:
     """Recall and precision with their counts. Of many classes, the most missed."""
     scores = [
         by_class(comparison.folds.labels, comparison.verdicts[model].decision, names)
         for model in models
     ]
-    shown = np.sort(np.argsort(scores[0].recall.to_numpy(), kind="stable")[:MAX_CLASSES]).tolist()
+    missed = (1 - scores[0].recall).fillna(-1)  # A class with no rows comes last.
+    shown = names.largest(missed.to_numpy(), MAX_CLASSES)
 
     def cell(hits: float, rows: float) -> Markup:
         share = percent(hits / rows) if rows else "–"

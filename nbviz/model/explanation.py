@@ -18,6 +18,7 @@ from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.worksheet import MAX_FACTORS, Line, Worksheet
+from nbviz.table.classes import Classes
 from nbviz.table.features import Features
 
 ABSENT = "not given"
@@ -85,8 +86,9 @@ class Explanation:
     @property
     def contrast(self) -> tuple[int, int]:
         """The decision, and its most probable rival."""
-        order = np.argsort(-self.verdict.log_posterior[:, 0], kind="stable")
-        return self.decision, int(np.append(order[order != self.decision], self.decision)[0])
+        likeliest_first = self.names.largest_first(self.verdict.log_posterior[:, 0])
+        rivals = (at for at in likeliest_first if at != self.decision)
+        return self.decision, next(rivals, self.decision)
 
     @cached_property
     def logs(self) -> Floats:
@@ -123,9 +125,9 @@ class Explanation:
         return f"{name} {self.english[name]}" if name in self.english else name
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> Classes:
         """The classes as they are shown."""
-        return tuple(map(self.called, self.model.names))
+        return self.model.names.renamed(self.called)
 
     def label(self, factor: Factor, *, brief: bool = False) -> str:
         """What a factor is called: island = Dream, or “free”, 2 times."""
@@ -159,7 +161,7 @@ class Explanation:
             f"{line.sign} {line.name}".strip() + (f" ({line.note})" if line.note else "")
             for line in lines
         ]
-        return pd.DataFrame(rows, index, list(self.names))
+        return pd.DataFrame(rows, index, list(self.names)).iloc[:, list(self.names.order)]
 
     def __repr__(self) -> str:
         return str(self._table().to_string())

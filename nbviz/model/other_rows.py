@@ -263,7 +263,7 @@ class Reader:
             return truth, notes
         unknown = tuple(spelled.names[code] for code in np.unique(strangers))
         template = "not a class of the model, so {count} left out of the scores: {values}."
-        template += f" Its classes are {_braces_kept(listed(model.names))}."
+        template += f" Its classes are {_braces_kept(listed(model.names.shown))}."
         return truth, [Count(template, "row", len(strangers), unknown).note(target), *notes]
 
 

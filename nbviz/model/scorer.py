@@ -21,6 +21,7 @@ from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, FittedTerm, Term, sum_terms
+from nbviz.table.classes import Classes
 from nbviz.table.date_parts import unread_dates, with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
@@ -84,7 +85,7 @@ class Model:
         return replace(self, statistics=statistics, settings=anew.settings, terms=anew.terms)
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> Classes:
         """The classes as words."""
         return self.statistics.names
 

@@ -17,6 +17,7 @@ from nbviz.likelihoods.pooling import Pools
 from nbviz.model.amounts import distribution
 from nbviz.model.spec import UNSET, ColumnSpec, PairSpec, Spec
 from nbviz.model.terms import Term, terms_of
+from nbviz.table.classes import Classes
 from nbviz.table.date_parts import DateParts, parts_among
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
@@ -224,9 +225,9 @@ class Settings:
         """The stops of every slider and curve of λ: the usual ones, and this model's own."""
         return tuple(sorted({*SMOOTHINGS, self.smoothing}))
 
-    def flagged(self, class_counts: Floats | Ints) -> int:
+    def flagged(self, classes: Classes, class_counts: Floats | Ints) -> int:
         """The class that is looked for: the threshold's, or else the rarest."""
-        rarest = len(class_counts) - 1 - int(class_counts[::-1].argmin())
+        rarest = classes.largest_first(class_counts)[-1]
         return self.threshold[0] if self.threshold else rarest
 
     def weight(self, term: Term) -> float:

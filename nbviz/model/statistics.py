@@ -12,6 +12,7 @@ from nbviz.likelihoods.base import Statistic, widened
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
+from nbviz.table.classes import Classes
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import MAX_CLASSES, Schema, Written, base_type
 from nbviz.table.target import sorted_classes
@@ -85,10 +86,10 @@ class Statistics:
         counts = widened(self.class_counts, positions, size)
         return replace(self, classes=classes, class_counts=counts, terms=terms)
 
-    @property
-    def names(self) -> tuple[str, ...]:
+    @cached_property
+    def names(self) -> Classes:
         """The classes as words."""
-        return tuple(map(spell, self.classes))
+        return Classes.of(self.classes)
 
     @cached_property
     def _holders(self) -> dict[str, Term]:

@@ -1,4 +1,4 @@
-"""Each class's colour and its side, the same wherever it is drawn."""
+"""Each class's colour, symbol and side, the same wherever it is drawn."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from nbviz.arrays import Floats
+from nbviz.table.classes import Classes
 
 # Okabe and Ito's palette for colour blindness, then Paul Tol's muted one.
 _PALETTE = (
@@ -17,17 +18,22 @@ _NAMED = {
     "orange": "#F07F12", "purple": "#8E4EC6", "violet": "#A56BE8", "pink": "#EE7FB8",
     "brown": "#96603A", "grey": "#7F7F7F", "gray": "#7F7F7F",
 }  # fmt: skip
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MOST = 64  # No eye tells more apart, so the colours then repeat.
 _ALIKE = 45  # A distance in `_places`, within which a colour could be taken for a named one.
 
 
-def class_colour(classes: Sequence[str], position: int) -> str:
-    return _colours(tuple(classes))[position]
+def class_colour(classes: Classes, position: int) -> str:
+    return _colours(classes.shown)[classes.place(position)]
 
 
-def is_on_the_left(position: int, other: int) -> bool:
+def class_symbol(classes: Classes, position: int) -> str:
+    return _SYMBOLS[classes.place(position) % len(_SYMBOLS)]
+
+
+def is_on_the_left(classes: Classes, position: int, other: int) -> bool:
     """Of two classes that face each other, the earlier is on the left, as in lines.js."""
-    return position < other
+    return classes.place(position) < classes.place(other)
 
 
 @lru_cache(64)

@@ -9,15 +9,10 @@ import plotly.graph_objects as go
 
 from nbviz.wording import shortened
 
-CLASS_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 ACCENT = "#6B5BD2"  # For what belongs to no class.
 PAIR = "#D99000"
 MUTED = "#8A8F98"
 FAINT = "rgba(138, 143, 152, 0.25)"
-
-
-def class_symbol(position: int) -> str:
-    return CLASS_SYMBOLS[position % len(CLASS_SYMBOLS)]
 
 
 def tint(colour: str, opacity: float) -> str:

@@ -52,9 +52,9 @@ class Question(Choices):
 
 class Structure(Choices):
     feature: str | None = None
-    classes: list[int] | None = None
-    one: int | None = None
-    other: int | None = None
+    classes: list[str] | None = None  # Of many, those whose curves are drawn.
+    one: str | None = None  # The class that the coefficients speak for,
+    other: str | None = None  # and the one that they are against.
     against: str | None = None  # With more than two classes, the other side of a step's factor.
     details: bool = False  # Whether the feature's curves and probabilities show under its editor.
     high_is_interest: bool = False  # Whether high scores speak for the class of interest.

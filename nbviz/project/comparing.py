@@ -101,7 +101,8 @@ def _test_rows(other: OtherFile) -> Training:
         raise InputError(f"It has no column {listed([work.target])} to test on.", MATCH_BY_HAND)
     if (test := rows.labelled(work.model)) is None:
         raise InputError(
-            f"It has no row of the classes {listed(work.model.names)}. Check its target column."
+            f"It has no row of the classes {listed(work.model.names.shown)}. "
+            "Check its target column."
         )
     notes = (*_against_roles(work, test.features), *rows.notes)
     roles = work.recipe.roles  # A test file is not split by time, and may lack the groups.

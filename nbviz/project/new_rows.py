@@ -138,7 +138,7 @@ def _decisions(work: Workspace, scoring: Scoring) -> str:
     cases = scoring.rows.cases
     now = _shares(scoring.verdict.decision, len(names), cases)
     if not has_training_rows(work):
-        order = np.argsort(-now, kind="stable")[: np.count_nonzero(now)]
+        order = work.model.names.largest_first(now)[: np.count_nonzero(now)]
         parts = [f"{names[at]} {percent(now[at])}" for at in order[:_SHOWN_CLASSES]]
         if len(rest := order[_SHOWN_CLASSES:]):
             parts.append(f"other classes {percent(now[rest].sum())}")

@@ -8,6 +8,7 @@ from nbviz.model.keywords import DEFAULTS, keywords_of
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
 from nbviz.table.features import Features
+from nbviz.table.names import Vocabulary
 
 
 def script_of(work: Workspace) -> str:
@@ -64,7 +65,8 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
             if model.source(name) in columns.values()
         }
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
-    cut = None if edges is None else (edges, model.names)
+    # Each class starts with its range's number.
+    cut = None if edges is None else (edges, Vocabulary.ordered(model.names).names)
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
     lines = code.fitting(

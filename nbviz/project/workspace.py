@@ -102,7 +102,7 @@ class Workspace:
         model, chosen = self.model, self.pages.overall.interest
         if chosen in model.names:
             return model.names.index(chosen)
-        return model.settings.flagged(model.statistics.class_counts)
+        return model.settings.flagged(model.names, model.statistics.class_counts)
 
     @property
     def table(self) -> Table | None:

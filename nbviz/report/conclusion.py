@@ -213,7 +213,7 @@ def _rows(subject: Subject) -> str:
 
 def _by_class(subject: Subject, amounts: list[str], sizes: Floats | Ints) -> str:
     """The largest first: 70% 'good' and 30% 'bad'."""
-    order = np.argsort(-sizes, kind="stable").tolist()
+    order = subject.model.names.largest_first(sizes)
     named = order if len(order) <= MOST_NAMED else order[: MOST_NAMED - 1]
     phrases = [f"{amounts[at]} {subject.quoted(at)}" for at in named]
     if len(named) < len(order):

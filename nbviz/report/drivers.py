@@ -71,7 +71,8 @@ def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver
     if len(steps) < 2:
         return driver
     rates = counts[:, steps] / sizes[steps]
-    at = subject.positive if len(rates) == 2 else int(np.ptp(rates, axis=1).argmax())
+    moved_most = subject.model.names.largest_first(np.ptp(rates, axis=1))[0]
+    at = subject.positive if len(rates) == 2 else moved_most
     ends = steps[[rates[at].argmax(), rates[at].argmin()]]
     extremes = tuple(
         Extreme(name, percent(counts[at, end] / sizes[end]), f"{sizes[end]:,.0f}")

@@ -8,6 +8,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.plots.colours import class_colour
 from nbviz.plots.theme import MUTED
 from nbviz.report.subject import Subject
+from nbviz.table.classes import Classes
 from nbviz.wording import chances, counted, percent
 
 MOST_BARS = 7
@@ -56,7 +57,7 @@ def _by_decision(subject: Subject) -> BarChart:
 def _by_class(subject: Subject) -> BarChart:
     table, names = subject.mistakes, subject.model.names
     rows, hits = table.sum(axis=1), table.diagonal()
-    shown, rest = _largest(rows)
+    shown, rest = _largest(names, rows)
     bars = [
         _counted_bar(subject.short_names[at], hits[at], rows[at], class_colour(names, at))
         for at in shown
@@ -70,7 +71,7 @@ def _by_class(subject: Subject) -> BarChart:
 def _priors(subject: Subject) -> BarChart:
     model = subject.model
     shares, written = np.exp(model.log_prior), chances(model.log_prior)
-    shown, rest = _largest(shares)
+    shown, rest = _largest(model.names, shares)
     bars = [
         Bar(subject.short_names[at], shares[at], written[at], "", class_colour(model.names, at))
         for at in shown
@@ -81,9 +82,9 @@ def _priors(subject: Subject) -> BarChart:
     return BarChart("How common it takes each class to be", bars)
 
 
-def _largest(sizes: Floats | Ints) -> tuple[list[int], list[int]]:
+def _largest(classes: Classes, sizes: Floats | Ints) -> tuple[list[int], list[int]]:
     """The classes that get a bar of their own, and those that share one."""
-    order = np.argsort(-sizes, kind="stable").tolist()
+    order = classes.largest_first(sizes)
     apart = len(order) if len(order) <= MOST_BARS else MOST_BARS - 1
     return order[:apart], order[apart:]
 

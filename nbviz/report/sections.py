@@ -163,7 +163,7 @@ def _data(subject: Subject) -> Iterator[Block]:
     priors = chances(model.log_prior)
     classes = [
         [chip(model.names, at), "–" if stated else whole(counts[at]), priors[at]]
-        for at in np.argsort(-counts, kind="stable").tolist()
+        for at in model.names.largest_first(counts)
     ]
     yield from _capped(["Class", "Rows", "Prior"], classes, "rarer class", "rarer classes")
     header = ["Feature", "How it is modelled", "How much it tells, in bits"]

@@ -417,3 +417,16 @@ def test_without_python_a_text_is_shown_and_has_no_box_to_type_in(browser):
     expect(page.locator(".nb-tinted")).to_have_text("Chinese Tokyo")
     expect(page.locator("textarea")).to_have_count(0)
     page.context.close()
+
+
+def test_the_panel_has_the_classes_as_people_read_them(visit):
+    grades = ["grade 2"] * 3 + ["grade 10"] * 5 + ["grade 30"]
+    table = pd.DataFrame({"colour": ["red"] * 2 + ["blue"] * 7, "class": grades})
+    dashboard = visit().upload("grades.csv", table.to_csv(index=False)).go("Explain")
+    in_order = ["grade 2", "grade 10", "grade 30"]
+    expect(dashboard.main.locator(".nb-posteriors span")).to_have_text(in_order)
+    expect(dashboard.main.locator(".nb-arithmetic th .nb-chip")).to_have_text(in_order)
+    expect(line(dashboard, "prior")).to_have_text(["0.333", "0.5", "0.167"])
+    sides = dashboard.main.locator(".nb-panel-head .nb-panel-axis b")
+    expect(sides).to_have_text(["← grade 2", "grade 10 →"])
+    expect(sides.first).to_have_css("border-bottom-color", "rgb(0, 114, 178)")

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from nbviz.plots.colours import class_colour
+from nbviz.table.classes import Classes
 
 
 def rgb(classes):
-    colours = [class_colour(classes, at) for at in range(len(classes))]
+    colours = [class_colour(Classes(classes), at) for at in range(len(classes))]
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours])
 
 

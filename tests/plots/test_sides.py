@@ -7,8 +7,9 @@ from nbviz import NaiveBayes, plots
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.plots.colours import class_colour
 from nbviz.plots.compare.models import difference_figure, evidence_figure
+from nbviz.table.classes import Classes
 
-CLASSES = ("bad", "good")
+CLASSES = Classes(["bad", "good"])
 
 
 def points_left(figure, length):

@@ -132,7 +132,7 @@ def no_variance(case: Case) -> Outcome:
         f"{listed([column])} = {exact(bell.mean[at])}, so its curve is a spike and any other "
         "value all but rules the class out" + (f". So it is for {more:,} more." if more else ".")
     )
-    shown = np.argsort(bell.unfloored_sd, kind="stable")[:12].tolist()
+    shown = names.largest_first(-bell.unfloored_sd)[:12]
     values, title = bell.unfloored_sd[shown].tolist(), f"Standard deviation of {column}"
     picture = Bars(title, [names[k] for k in shown], values, list(map(number, values)), shown)
     what = f"the variance floor to {_FLOOR}"

@@ -33,7 +33,7 @@ def small_classes(case: Case) -> Outcome:
     check = "Small classes"
     names, labels = case.model.names, case.training.labels
     sizes = np.bincount(labels, minlength=len(names))
-    order = [at for at in np.argsort(sizes, kind="stable").tolist() if sizes[at]]
+    order = [at for at in names.largest_first(-sizes) if sizes[at]]
     small, least = [at for at in order if sizes[at] < SMALL_CLASS], order[0]
     measured = f"The smallest, {listed([names[least]])}, has {counted(sizes[least], 'row')}."
     if not small:

@@ -67,7 +67,8 @@ def telling_gaps(case: Case) -> Outcome:
     findings = []
     for profile in telling[:1]:  # Columns often lack values in the same rows, so one at a time.
         lacking, having = profile.gaps, totals - profile.gaps
-        at = int(np.abs(lacking / lacking.sum() - having / having.sum()).argmax())
+        differences = np.abs(lacking / lacking.sum() - having / having.sum())
+        at = case.model.names.largest_first(differences)[0]
         shares = [float(counts[at] / counts.sum()) for counts in (lacking, having)]
         name, named = profile.column, listed([case.model.names[at]])
         others = counted(len(telling) - 1, "more feature")

@@ -4,6 +4,7 @@ The payload is plain JSON, in which a log of −∞ is null. It needs no trainin
 has a layer for each of the L values of λ, or just one if λ does not change it.
 
     classes, target, smoothings (L), temperature, costs, coefficient
+    shown:    the classes' positions, in the order in which to show them
     threshold: {at, share, text}, or null
     prior:    {logs (L × K), how (K)}
     before:   the starting row's log posterior (L × K)
@@ -85,6 +86,7 @@ def panel(
     factors = sorted(sheet.factors, key=lambda line: place.get(line[0], len(place)))
     return {
         "classes": list(why.names),
+        "shown": list(why.names.order),
         "target": why.called(target) if target and target not in model.names else "",
         "smoothings": list(smoothings),
         "temperature": model.settings.temperature,

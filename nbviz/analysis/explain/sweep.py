@@ -97,7 +97,7 @@ def _meaning(why: Explanation, smoothing: float, verdict: Verdict, at: int) -> s
         return "With nothing added, zeros rule out every class, so only the prior is left."
     out = np.isneginf(verdict.log_posterior[:, at]) & np.isfinite(why.model.log_prior)
     if out.any():
-        names = listed((why.names[k] for k in np.flatnonzero(out)), 2)
+        names = listed((why.names[k] for k in why.names.order if out[k]), 2)
         return f"With nothing added, a count of zero rules out {names}, whatever else is known."
     if why.model.settings.cap:
         return "Nothing is added to the counts. Only the cap keeps a zero from ruling a class out."

@@ -26,6 +26,7 @@ from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
 from nbviz.model.terms import Term
 from nbviz.model.training import Training, require_classes
+from nbviz.table.classes import Classes
 from nbviz.table.kinds import guess_kind
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import counted, listed, suggestion
@@ -46,9 +47,9 @@ class Grid:
         return self.training.classes
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> Classes:
         """The classes as words."""
-        return tuple(map(spell, self.classes))
+        return Classes.of(self.classes)
 
     @property
     def pair(self) -> tuple[Feature, Feature]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nbviz.analysis.regions.grid import Grid
 from nbviz.arrays import Ints
 from nbviz.errors import InputError
+from nbviz.table.classes import Classes
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import apart, listed, number, shortened
 
@@ -14,7 +15,7 @@ from nbviz.wording import apart, listed, number, shortened
 class Ratios:
     """Two classes are written side by side. Of more, one is set against the rest."""
 
-    names: tuple[str, ...]
+    names: Classes
     order: tuple[int, ...]
     focus: int | None  # Of many classes, the one that every cell is about, if one was named.
 
@@ -24,8 +25,8 @@ class Ratios:
         wanted = Vocabulary(map(spell, () if first is None else first))
         leading = Vocabulary(grid.names).match(wanted).tolist()
         if -1 in leading:
-            raise InputError(f"The order may name only the classes {listed(grid.names)}.")
-        order = tuple(dict.fromkeys([*leading, *range(len(grid.names))]))
+            raise InputError(f"The order may name only the classes {listed(grid.names.shown)}.")
+        order = tuple(dict.fromkeys([*leading, *grid.names.order]))
         return cls(grid.names, order, leading[0] if leading and len(order) > 2 else None)
 
     @property

@@ -15,6 +15,7 @@ from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
+from nbviz.table.classes import Classes
 
 _POINTS = 400
 _BARS = 30
@@ -25,7 +26,7 @@ class Densities:
     """Everything is a density, a row for each class, so that it can share one axis."""
 
     column: str
-    classes: tuple[str, ...]
+    classes: Classes
     class_counts: Floats
     grid: Floats
     duration: bool

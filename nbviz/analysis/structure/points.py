@@ -21,6 +21,7 @@ from nbviz.model.amounts import amount
 from nbviz.model.estimators import Estimator, fitted
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
+from nbviz.table.classes import Classes
 from nbviz.table.target import class_position
 from nbviz.wording import listed
 
@@ -45,7 +46,7 @@ class Scale:
     @classmethod
     def usual(cls, model: Model) -> "Scale":
         """High scores speak against the class that is looked for, as on a credit scorecard."""
-        return cls(1 - model.settings.flagged(model.statistics.class_counts))
+        return cls(1 - model.settings.flagged(model.names, model.statistics.class_counts))
 
     def points(self, logs: Floats) -> Floats:
         """What logs (2, ...) add to a score."""
@@ -59,7 +60,7 @@ class Scale:
 
 @dataclass(frozen=True)
 class Scorecard:
-    classes: tuple[str, ...]
+    classes: Classes
     scale: Scale
     start: float
     lines: pd.DataFrame  # feature, value, rows, positives (the rows of that class) and points

@@ -203,7 +203,7 @@ function mountLines(parent, payload, act) {
     low = Math.min(dragging ? low : -1, Math.min(...ends) - room);
     high = Math.max(dragging ? high : 1, Math.max(...ends) + room);
     // The earlier class is on the left, as on its card, whichever of the two leads.
-    const leaderIsLeft = contrast[0] < contrast[1];
+    const leaderIsLeft = now.shown.indexOf(contrast[0]) < now.shown.indexOf(contrast[1]);
     const place = (log) => 100 * Math.min(Math.max((leaderIsLeft ? high - log : log - low) / (high - low), 0), 1);
     for (const { shown, written, logRatio, from, moot } of bars) {
       const [start, end] = [place(from), place(from + (logRatio || 0))];

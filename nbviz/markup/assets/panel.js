@@ -75,7 +75,7 @@ function mountPanel(root, first, onMove = null) {
       const zeros = terms.filter(({ said, logs }) => said && !said.density && logs.includes(-Infinity));
       note.hidden = Boolean(smoothing) || payload.smoothings.length === 1 || !zeros.length;
       if (note.hidden) return write(message, "");
-      const out = payload.classes.filter((_, k) => zeros[0].logs[k] === -Infinity).map((name) => `'${shortened(name, 40)}'`);
+      const out = payload.shown.filter((k) => zeros[0].logs[k] === -Infinity).map((k) => `'${shortened(payload.classes[k], 40)}'`);
       const classes = out.slice(0, 3).join(", ") + (out.length > 3 ? ` and ${out.length - 3} more` : "");
       const more = ["", " So does one more zero."][zeros.length - 1] ?? ` So do ${zeros.length - 1} more zeros.`;
       write(message, `A veto: ${zeros[0].label} was never counted in ${classes}. At λ = 0 that zero rules the class out, whatever else is known.${more}`);

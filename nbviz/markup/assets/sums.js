@@ -54,7 +54,7 @@ function sumUp(payload, smoothing = payload.smoothing) {
   const merit = risks ? prior.map((log, k) => (log > -Infinity ? -risks[k] : log)) : verdict.logs;
   const { at, share } = payload.threshold ?? {};
   const decision = payload.threshold ? (posterior[at] >= share ? at : 1 - at) : merit.indexOf(Math.max(...merit));
-  const order = prior.map((_, k) => k).sort((a, b) => verdict.logs[b] - verdict.logs[a] || a - b);
+  const order = [...payload.shown].sort((a, b) => verdict.logs[b] - verdict.logs[a] || 0);
   const rival = order.find((k) => k !== decision) ?? decision;
   const sums = { prior, terms, rest, likelihood, tempered, verdict, posterior, risks };
   return { ...sums, decision, rival, order, smoothing: payload.smoothings[smoothing] };

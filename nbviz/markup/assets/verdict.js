@@ -68,7 +68,7 @@ function mountVerdict(parent, { classes }) {
     // Many classes share a remainder.
     const many = classes.length > MAX_CARDS;
     const best = (k) => Math.max(both[edited ? 0 : 1][k], both[1][k]);
-    const order = classes.map((_, k) => k).sort((a, b) => (many && best(b) - best(a)) || a - b);
+    const order = many ? [...payload.shown].sort((a, b) => best(b) - best(a) || 0) : payload.shown;
     cards.forEach(({ card, name, was, now, bars }, place) => {
       const group = many && place === MAX_CARDS - 1 ? order.slice(place) : [order[place]];
       const [k, alone] = [group[0], group.length === 1];

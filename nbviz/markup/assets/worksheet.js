@@ -88,7 +88,7 @@ function mountWorksheet(parent, { classes }, act) {
   }
 
   return (payload, sums, contrast) => {
-    const order = classes.length > MAX_IN_ORDER ? sums.order : classes.map((_, k) => k);
+    const order = classes.length > MAX_IN_ORDER ? sums.order : payload.shown;
     const lines = worksheetOf(payload, sums, contrast);
     logs.checked = payload.logs;
     write(corner, payload.logs ? "Natural logs" : "");

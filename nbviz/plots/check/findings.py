@@ -1,6 +1,5 @@
 """The picture behind a finding, and the table of dependence."""
 
-from collections.abc import Sequence
 from functools import singledispatch
 
 import numpy as np
@@ -15,28 +14,29 @@ from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import named_rows, told_apart
 from nbviz.plots.regions.boundaries import within_classes
 from nbviz.plots.regions.grids import regions
+from nbviz.table.classes import Classes
 
 MOST_FEATURES = 14
 
 
 @singledispatch
-def picture(shown: object, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+def picture(shown: object, classes: Classes) -> tuple[go.Figure, pd.DataFrame]:
     """A finding's picture, and the numbers in it."""
     raise NotImplementedError(type(shown))
 
 
 @picture.register
-def _grid(shown: Grid, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+def _grid(shown: Grid, classes: Classes) -> tuple[go.Figure, pd.DataFrame]:
     return regions(shown, height=500), shown.frame()
 
 
 @picture.register
-def _pair(shown: WithinClasses, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+def _pair(shown: WithinClasses, classes: Classes) -> tuple[go.Figure, pd.DataFrame]:
     return within_classes(shown.grid), shown.grid.frame()
 
 
 @picture.register
-def _bars(shown: Bars, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+def _bars(shown: Bars, classes: Classes) -> tuple[go.Figure, pd.DataFrame]:
     colours = [class_colour(classes, at) for at in shown.classes] if shown.classes else theme.ACCENT
     bars = go.Bar(
         x=list(shown.values),
@@ -58,7 +58,7 @@ def _bars(shown: Bars, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]
 
 
 @picture.register
-def _fit(shown: Fit, classes: Sequence[str]) -> tuple[go.Figure, pd.DataFrame]:
+def _fit(shown: Fit, classes: Classes) -> tuple[go.Figure, pd.DataFrame]:
     colour = class_colour(classes, shown.position)
     middles = (shown.edges[1:] + shown.edges[:-1]) / 2
     rows = go.Bar(

@@ -1,6 +1,6 @@
 """Models side by side: their differences, their curves, and their evidence for one row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.plots.lines import model_style
+from nbviz.table.classes import Classes
 from nbviz.wording import multiplier, number, points
 
 _AXES = {
@@ -93,9 +94,7 @@ def curves_figure(
     return name_upright(figure, f"↑ {up}")
 
 
-def evidence_figure(
-    evidence: pd.DataFrame, classes: Sequence[str], first: int, second: int
-) -> go.Figure:
+def evidence_figure(evidence: pd.DataFrame, classes: Classes, first: int, second: int) -> go.Figure:
     """Log odds of `first` against `second`. An infinite bar runs to the edge, and says so.
 
     A bar has the colour of the class that it speaks for, and the regression's are hatched.
@@ -123,7 +122,7 @@ def evidence_figure(
         for bar in bars
     ]  # fmt: skip
     ends, left, right = [-1.4 * reach, 1.4 * reach], classes[second], classes[first]
-    if is_on_the_left(first, second):
+    if is_on_the_left(classes, first, second):
         ends, left, right = ends[::-1], right, left
     names = told_apart(list(evidence["feature"]), 32)
     names[-1] = f"<b>{names[-1]}</b>"

@@ -1,7 +1,5 @@
 """The priors beside the table's own shares."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import plotly.graph_objects as go
 
@@ -9,13 +7,14 @@ from nbviz.arrays import Floats
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import named_rows, told_apart
+from nbviz.table.classes import Classes
 from nbviz.wording import percent
 
 MAX_BARS = 14
 
 
-def priors_figure(classes: Sequence[str], shares: Floats, priors: Floats) -> go.Figure:
-    shown = np.sort(np.argsort(-np.maximum(shares, priors), kind="stable")[:MAX_BARS]).tolist()
+def priors_figure(classes: Classes, shares: Floats, priors: Floats) -> go.Figure:
+    shown = classes.largest(np.maximum(shares, priors), MAX_BARS)
     sides = (
         ("In the table", shares, theme.FAINT),
         ("Prior", priors, [class_colour(classes, at) for at in shown]),

@@ -9,9 +9,10 @@ from nbviz.analysis.explain.intervals import Intervals
 from nbviz.analysis.explain.odds import Evidence, odds
 from nbviz.arrays import Floats
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour, is_on_the_left
+from nbviz.plots.colours import class_colour, class_symbol, is_on_the_left
 from nbviz.plots.explain.waterfall import odds_figure, side_colour
 from nbviz.plots.labels import told_apart
+from nbviz.table.classes import Classes
 from nbviz.wording import exact, multiplier
 
 MAX_LINES = 6
@@ -44,7 +45,7 @@ def forest(evidence: Evidence, intervals: Intervals) -> go.Figure:
         line={"color": theme.MUTED, "width": 4},
         hoverinfo="skip",
     )
-    rightmost = -np.inf if is_on_the_left(*evidence.contrast) else np.inf
+    rightmost = -np.inf if is_on_the_left(evidence.why.names, *evidence.contrast) else np.inf
     beyond = {rightmost: "triangle-right", -rightmost: "triangle-left"}
     points = go.Scatter(
         x=[log_ratio for log_ratio, _, _ in drawn],
@@ -64,16 +65,16 @@ def forest(evidence: Evidence, intervals: Intervals) -> go.Figure:
 
 
 def along_smoothing(
-    classes: Sequence[str], smoothings: Sequence[float], posterior: Floats, now: float
+    classes: Classes, smoothings: Sequence[float], posterior: Floats, now: float
 ) -> go.Figure:
     """`posterior` is (K, L). Values of λ are evenly spaced, so that 0 has a place."""
-    shown = np.sort(np.argsort(-posterior.max(axis=1), kind="stable")[:MAX_LINES]).tolist()
+    shown = classes.largest(posterior.max(axis=1), MAX_LINES)
     lines = [
         go.Scatter(
             y=posterior[at].tolist(),
             name=told_apart(classes, 20)[at],
             mode="lines+markers",
-            marker={"color": class_colour(classes, at), "symbol": theme.class_symbol(at)},
+            marker={"color": class_colour(classes, at), "symbol": class_symbol(classes, at)},
             customdata=list(map(exact, smoothings)),
             hovertemplate="λ = %{customdata}: %{y:.3g}",
         )

@@ -37,7 +37,7 @@ def explanation(
     classes = why.model.names
     positions = Vocabulary(classes).match(Vocabulary(map(spell, contrast))).tolist()
     if len(positions) != 2 or -1 in positions or positions[0] == positions[1]:
-        raise InputError(f"contrast must name two of the classes {listed(classes, 12)}.")
+        raise InputError(f"contrast must name two of the classes {listed(classes.shown, 12)}.")
     return waterfall(weigh(why, (positions[0], positions[1]), most))
 
 
@@ -116,7 +116,7 @@ def odds_figure(
         for sign, name in zip((1, -1), told_apart(evidence.names, 20), strict=True)
     )
     ends, left, right = [low - pad, high + pad], second, first
-    if is_on_the_left(*evidence.contrast):
+    if is_on_the_left(evidence.why.names, *evidence.contrast):
         ends, left, right = ends[::-1], first, second
     ticks = _ticks(low - pad, high + pad)
     # Plotly draws an axis only if a trace uses it.

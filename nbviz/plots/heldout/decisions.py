@@ -1,14 +1,14 @@
 """The cost of each threshold, and the confusion matrix."""
 
-from collections.abc import Sequence
-
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from nbviz.analysis.heldout.costs import CostCurve, threshold_of
 from nbviz.arrays import Ints
 from nbviz.plots import theme
 from nbviz.plots.labels import name_upright, told_apart
+from nbviz.table.classes import Classes
 from nbviz.wording import number, threshold_percent
 
 _TICKS = (1e-6, 1e-4, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999, 0.999999)
@@ -61,17 +61,24 @@ def cost_figure(curve: CostCurve, rule: float, positive: str) -> go.Figure:
     return name_upright(figure, "↑ Held-out cost per row")
 
 
-def confusion_figure(table: Ints, classes: Sequence[str], height: int = 340) -> go.Figure:
+def confusion_numbers(table: Ints, classes: Classes) -> pd.DataFrame:
+    numbers = pd.DataFrame(table[np.ix_(classes.order, classes.order)], columns=classes.shown)
+    numbers.insert(0, "true class", classes.shown, allow_duplicates=True)
+    return numbers
+
+
+def confusion_figure(table: Ints, classes: Classes, height: int = 340) -> go.Figure:
     """Shaded by the share of each true class. Many classes are numbered, so that no name turns."""
-    size = len(classes)
+    size, shown = len(classes), classes.shown
+    table = table[np.ix_(classes.order, classes.order)]
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     numbered = size > _NAMED_COLUMNS
-    across = [str(at + 1) for at in range(size)] if numbered else told_apart(classes, 40 // size)
-    down = told_apart(classes, 22)
+    across = [str(at + 1) for at in range(size)] if numbered else told_apart(shown, 40 // size)
+    down = told_apart(shown, 22)
     if numbered:
         down = [f"{place}. {name}" for place, name in enumerate(down, 1)]
     gap = 2 if size <= _NAMED_CLASSES else 0
-    names = [theme.label(name) for name in classes]
+    names = [theme.label(name) for name in shown]
     darkest = 0.45 if size <= _WRITTEN_CLASSES else 1.0  # Numbers must stay legible on it.
     cells = go.Heatmap(
         z=shares,

@@ -12,6 +12,7 @@ from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.regions.canvas import KEY_BELOW, dots, overhang, ticks
 from nbviz.plots.regions.grids import class_key
+from nbviz.table.classes import Classes
 from nbviz.table.ranges import edge_names
 from nbviz.wording import chance
 
@@ -28,7 +29,7 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
     panels = []
     for surface in surfaces.values():
         edges = [cut_lines(surface.cuts)] if surface.cuts else _outlines(surface)
-        rows = dots(grid, BOUNDARY_POINTS, 4) if points else []
+        rows = dots(grid, BOUNDARY_POINTS, 4).values() if points else []
         panels.append([_shading(surface, grid.names), *rows, *edges, _hints(surface, grid)])
     figure = _side_by_side(grid, list(surfaces), panels, 420)
     legend = KEY_BELOW | {"itemclick": False, "itemdoubleclick": False}
@@ -37,9 +38,9 @@ def boundaries(grid: Grid, surfaces: Mapping[str, Surface], *, points: bool) -> 
 
 def within_classes(grid: Grid) -> go.Figure:
     """The rows of the largest classes. Independent features show no slope and no pattern."""
-    present, clouds = np.flatnonzero(grid.totals), dots(grid)
-    shown = np.sort(np.argsort(-grid.totals[present], kind="stable")[:_MOST_PANELS]).tolist()
-    names = [theme.label(grid.names[present[at]], 24) for at in shown]
+    clouds = dots(grid)
+    shown = [at for at in grid.names.largest(grid.totals, _MOST_PANELS) if at in clouds]
+    names = [theme.label(grid.names[at], 24) for at in shown]
     return _side_by_side(grid, names, [[clouds[at]] for at in shown], 340)
 
 
@@ -54,7 +55,7 @@ def cut_lines(cuts: Sequence[Segment]) -> go.Scatter:
     )
 
 
-def _shading(surface: Surface, names: Sequence[str]) -> go.Heatmap:
+def _shading(surface: Surface, names: Classes) -> go.Heatmap:
     x, y, shares = surface.lattice
     classes = len(shares)
     sure = (shares.max(axis=0) - 1 / classes) / (1 - 1 / classes)

@@ -13,7 +13,7 @@ from nbviz.analysis.regions.axes import Axis
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Cell
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, class_symbol
 from nbviz.plots.labels import name_upright, told_apart
 from nbviz.table.ranges import edge_names
 
@@ -101,7 +101,7 @@ def board(
         hoverinfo="skip",
         showlegend=False,
     )
-    drawn = [*(dots(grid) if points else []), *lines]
+    drawn = [*(dots(grid).values() if points else []), *lines]
     side = ticks(grid.up, height, upright=True)
     width = WIDTH - 6 * max(map(len, side["ticktext"]))
     tall_key = any(len(entry.name) > _LONG_ENTRY for entry in key)
@@ -166,8 +166,8 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
     )
 
 
-def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
-    """The rows, or a sample of them. Within a category they are scattered at random."""
+def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> dict[int, go.Scatter]:
+    """By class: the rows, or a sample of them. Within a category they are scattered at random."""
     training, random = grid.training, np.random.default_rng(0)
     rows = grid.placed[sample_rows(training.labels[grid.placed], most)]
     x, y = (
@@ -177,14 +177,14 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
         for axis in (grid.across, grid.up)
     )
     labels = training.labels[rows]
-    return [
-        go.Scatter(
+    return {
+        at: go.Scatter(
             x=x[labels == at].round(3).tolist(),
             y=y[labels == at].round(3).tolist(),
             mode="markers",
             marker={
                 "color": class_colour(grid.names, at),
-                "symbol": theme.class_symbol(at),
+                "symbol": class_symbol(grid.names, at),
                 "size": size + 1 if len(rows) <= most / 4 else size,
                 "opacity": 0.75,
             },
@@ -192,8 +192,9 @@ def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> list[go.Scatter]:
             hoverinfo="skip",
             showlegend=False,
         )
-        for at in np.unique(labels).tolist()
-    ]
+        for at in grid.names.order
+        if at in labels
+    }
 
 
 def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.analysis.regions.ratios import cell_name, short_count
 from nbviz.arrays import Floats, Ints
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour
+from nbviz.plots.colours import class_colour, class_symbol
 from nbviz.plots.labels import told_apart
 from nbviz.plots.regions.canvas import CLEAR, HEIGHT, Tile, board, swatch, symbol
 from nbviz.plots.regions.shades import colour_bar, colour_of, fill_of, shade
@@ -80,7 +80,7 @@ def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Fi
     def tile(cell: Cell) -> Tile:
         posterior = shares[cell]
         top = int(posterior.argmax())
-        likeliest = np.argsort(-posterior, kind="stable")[:4]
+        likeliest = grid.names.largest_first(posterior)[:4]
         lines = [f"{grid.names[at]}: {_chance(posterior, at)}" for at in likeliest]
         tied = np.isclose(posterior, posterior[top]).sum() > 1
         return Tile(
@@ -155,10 +155,10 @@ def class_key(grid: Grid, *, all_classes: bool = True, in_cells: bool = True) ->
     return [
         symbol(
             f"{letters[at]} {names[at]}" if at in letters else names[at],
-            theme.class_symbol(at),
+            class_symbol(grid.names, at),
             class_colour(grid.names, at),
         )
-        for at in (range(len(names)) if few else letters)
+        for at in (grid.names.order if few else letters)
     ]
 
 
@@ -195,7 +195,7 @@ def _room(grid: Grid) -> int:
 def _letters(grid: Grid) -> dict[int, str]:
     """By class: what stands in a cell for a name that does not fit, unless too many do not."""
     room = theme.room(grid.names, _room(grid))
-    long = [at for at, name in enumerate(grid.names) if len(name) > room]
+    long = [at for at in grid.names.order if len(grid.names[at]) > room]
     if len(long) > _MOST_LETTERED:
         return {}
     return {at: f"({letter})" for at, letter in zip(long, ascii_lowercase, strict=False)}

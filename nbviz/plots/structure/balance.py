@@ -1,21 +1,19 @@
 """How many rows each class has."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import plotly.graph_objects as go
 
 from nbviz.arrays import Floats
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour
 from nbviz.plots.labels import named_rows, told_apart
+from nbviz.table.classes import Classes
 from nbviz.wording import counted, percent, whole
 
 MAX_BARS = 12
 
 
-def class_balance(classes: Sequence[str], counts: Floats) -> go.Figure:
-    order = np.argsort(-counts, kind="stable").tolist()
+def class_balance(classes: Classes, counts: Floats) -> go.Figure:
+    order = classes.largest_first(counts)
     kept = MAX_BARS if len(order) <= MAX_BARS else MAX_BARS - 1
     shown, rest = order[:kept], order[kept:]
     names = told_apart([classes[at] for at in shown], 20)

@@ -13,6 +13,7 @@ from nbviz.model.terms import Term
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.plots.labels import named_rows, told_apart
+from nbviz.table.classes import Classes
 from nbviz.table.ranges import written
 from nbviz.wording import counted, number
 
@@ -134,9 +135,7 @@ def curves(drawn: Densities, in_use: str, classes: Sequence[int]) -> go.Figure:
     return theme.figure(traces, 470, hovermode=False, annotations=titles, xaxis=across, **layout)
 
 
-def coefficients(
-    linear: Linear, classes: Sequence[str], called: Callable[[str], str] = str
-) -> go.Figure:
+def coefficients(linear: Linear, classes: Classes, called: Callable[[str], str] = str) -> go.Figure:
     """The surest coefficients for each of the two classes, with what each rests on."""
     table = linear.coefficients
     ends = [
@@ -145,7 +144,8 @@ def coefficients(
     ]
     sizes = np.abs(np.concatenate([end.coefficient for end in ends]))
     reach = 1.15 * sizes[np.isfinite(sizes)].max(initial=1)  # Where an infinite bar is cut off.
-    rightwards = -1.2 * reach if is_on_the_left(linear.one, linear.other) else 1.2 * reach
+    one_is_left = is_on_the_left(classes, linear.one, linear.other)
+    rightwards = -1.2 * reach if one_is_left else 1.2 * reach
     one_feature = table.feature.nunique() == 1
     traces = []
     names: list[str] = []
@@ -155,7 +155,8 @@ def coefficients(
             go.Bar(
                 x=logs.clip(-reach, reach), y0=len(names), dy=1, orientation="h",
                 name=f"for {told_apart(classes, 24)[at]}", marker_color=class_colour(classes, at),
-                legendrank=at + 1, text=[("+" if log > 0 else "") + number(log) for log in logs],
+                legendrank=classes.place(at) + 1,
+                text=[("+" if log > 0 else "") + number(log) for log in logs],
                 marker_pattern_shape=["/" if np.isinf(log) else "" for log in logs],
                 textposition="outside", cliponaxis=False, hoverinfo="skip",
             )

@@ -9,7 +9,7 @@ from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
 from nbviz.markup.scores import class_table, difference_table, score_table, share_text
 from nbviz.plots.compare.models import curves_figure, difference_figure
-from nbviz.plots.heldout.decisions import confusion_figure
+from nbviz.plots.heldout.decisions import confusion_figure, confusion_numbers
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
 from nbviz.ui.compare.setup import ask_rivals, run_comparison, say_sample
@@ -109,8 +109,7 @@ def mistakes(work: Workspace) -> None:
     )
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
         table = confusion(labels, comparison.verdicts[name].decision, len(names))
-        numbers = pd.DataFrame(table, columns=names)
-        numbers.insert(0, "true class", names, allow_duplicates=True)
+        numbers = confusion_numbers(table, names)
         with column:
             blocks.say(name[0].upper() + name[1:], "heading")
             chart(confusion_figure(table, names, 300), f"confusion-{at + 1}", numbers)

@@ -15,7 +15,7 @@ def ask_interest(work: Workspace, label: str, **options: Any) -> int:
     """A page's own box for it. `options` are those of `st.selectbox`."""
     names = work.model.names
     session.kept(
-        st.selectbox, label, Overall.interest, names[work.interest], options=names, **options
+        st.selectbox, label, Overall.interest, names[work.interest], options=names.shown, **options
     )
     return work.interest
 
@@ -29,7 +29,7 @@ def interest_menu(work: Workspace) -> None:
         work.pages.overall.interest = st.session_state["interest"]
 
     st.menu_button(
-        f"Looking for {blocks.literal(apart(names, 10)[work.interest])}", names, key="interest",
-        on_click=choose, type="tertiary", format_func=labels.__getitem__,
+        f"Looking for {blocks.literal(apart(names, 10)[work.interest])}", names.shown,
+        key="interest", on_click=choose, type="tertiary", format_func=labels.__getitem__,
         help="The class of interest, on every page and in the report",
     )  # fmt: skip

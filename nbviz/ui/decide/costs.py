@@ -15,10 +15,16 @@ from nbviz.analysis.heldout.costs import (
 )
 from nbviz.arrays import Ints
 from nbviz.model.settings import Costs
-from nbviz.plots.heldout.decisions import confusion_figure, cost_figure, threshold_text
+from nbviz.plots.heldout.decisions import (
+    confusion_figure,
+    confusion_numbers,
+    cost_figure,
+    threshold_text,
+)
 from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
+from nbviz.table.classes import Classes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
@@ -154,8 +160,9 @@ def _any_classes(work: Workspace, table: Ints) -> None:
 
 
 def _matrix(work: Workspace) -> None:
-    names, costs = work.model.names, work.model.settings.costs
-    now = np.array(costs) if costs else 1 - np.eye(len(names))
+    classes, costs = work.model.names, work.model.settings.costs
+    names, in_order = classes.shown, np.ix_(classes.order, classes.order)
+    now = np.array(costs)[in_order] if costs else 1 - np.eye(len(names))
 
     def edited(edits: Edits) -> None:
         new = now.copy()
@@ -188,10 +195,8 @@ def _clear_costs() -> None:
     history.apply("Cleared the costs", costs=None)
 
 
-def _confusion(table: Ints, names: tuple[str, ...], height: int) -> None:
-    numbers = pd.DataFrame(table, columns=names)
-    numbers.insert(0, "true class", names, allow_duplicates=True)
-    chart(confusion_figure(table, names, height), "confusion", numbers)
+def _confusion(table: Ints, names: Classes, height: int) -> None:
+    chart(confusion_figure(table, names, height), "confusion", confusion_numbers(table, names))
 
 
 def _set_costs(label: str, names: tuple[str, ...], new: Costs) -> None:

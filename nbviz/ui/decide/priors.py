@@ -61,7 +61,7 @@ def priors(work: Workspace) -> None:
             options=list(_HEADLINES), required=True,
         )  # fmt: skip
         if source == TYPED:
-            _typed(names, now.tolist())
+            _typed(names.shown, [float(now[at]) for at in names.order])
         if scores:
             blocks.table(
                 ["Held out", "Accuracy", "Log loss", "Brier"],

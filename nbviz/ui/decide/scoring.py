@@ -3,6 +3,8 @@
 from codecs import BOM_UTF8
 from pathlib import PurePath
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,6 +19,7 @@ from nbviz.project.choices import Share
 from nbviz.project.files import File
 from nbviz.project.new_rows import OtherFile, Scored
 from nbviz.project.workspace import Workspace
+from nbviz.table.classes import Classes
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -185,6 +188,7 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
     by_class = zip(*map(chances, scoring.verdict.log_posterior[:, rows].T), strict=True)
     for name, texts in zip(scoring.model.names, by_class, strict=True):
         shown[f"P({name})"] = texts
+    shown = _with_classes_in_order(shown, scoring.model.names, listing.wanted)
     picked = st.dataframe(
         shown, height=min(35 * len(shown) + 38, 400), on_select="rerun", placeholder="",
         selection_mode="single-row", hide_index=True, key=f"scored rows {first} {listing.wanted}",
@@ -192,6 +196,13 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
     blocks.notes(renamed)
     if picked and picked[0] < len(shown):
         open_in_explain(work, scoring.row(int(rows[picked[0]])))
+
+
+def _with_classes_in_order(listing: pd.DataFrame, names: Classes, wanted: int) -> pd.DataFrame:
+    """The wanted class's probability stays in front. The others' change places."""
+    others = [f"P({names[at]})" for at in names.order if at != wanted]
+    in_order = iter(others)
+    return listing[[next(in_order) if column in others else column for column in listing]]
 
 
 def _bands(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None:
@@ -219,7 +230,8 @@ def _bands(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None
 
 
 def _confusion(work: Workspace, marks: Marks) -> None:
-    chips = [chip(work.model.names, at) for at in range(len(work.model.names))]
-    lines = zip(chips, marks.confusion.tolist(), strict=True)
+    names = work.model.names
+    chips = [chip(names, at) for at in names.order]
+    lines = zip(chips, marks.confusion[np.ix_(names.order, names.order)].tolist(), strict=True)
     rows = [[name, *(f"{count:,}" for count in counts)] for name, counts in lines]
     blocks.table(["True ↓, predicted →", *chips], rows)

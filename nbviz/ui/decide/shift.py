@@ -109,14 +109,16 @@ def _answer(work: Workspace, shift: Shift, rows: int, changed: bool) -> tuple[st
 
 
 def _table(shift: Shift) -> None:
+    names = shift.model.names
+    by_class = shift.frame().iloc[list(names.order)].itertuples()
     lines = (
         [
-            chip(shift.model.names, at),
+            chip(names, at),
             f"{number(totals.expected_before)} → {number(totals.expected_after)}",
             f"{percent(totals.before)} → {percent(totals.after)}",
             f"{totals.predicted_before:,} → {totals.predicted_after:,}",
         ]
-        for at, totals in enumerate(shift.frame().itertuples())
+        for at, totals in zip(names.order, by_class, strict=True)
     )
     blocks.table(["Class", "Expected rows", "Share", "Predicted rows"], lines)
     blocks.say(

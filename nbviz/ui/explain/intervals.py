@@ -61,7 +61,7 @@ def details(scene: Scene) -> None:
     if why.model.statistics.stated:
         return
     drawn = _intervals(scene)
-    classes = np.sort(np.argsort(-why.verdict.log_posterior[:, 0], kind="stable")[:MAX_CLASSES])
+    classes = why.names.largest(why.verdict.log_posterior[:, 0], MAX_CLASSES)
     position = {id(factor): at for at, factor in enumerate(why.factors)}
 
     def line(name: str, bounds: Floats, written: Callable[[float], str] = from_log) -> list[str]:
@@ -92,7 +92,7 @@ def _rows(scene: Scene) -> None:
     rows = rows_behind(why, factor, training.encoded)
     sizes = np.bincount(training.labels[rows], minlength=len(why.names))
     by_class = ", ".join(
-        f"{sizes[at]:,} {why.names[at]}" for at in np.argsort(-sizes)[:MAX_CLASSES]
+        f"{sizes[at]:,} {why.names[at]}" for at in why.names.largest_first(sizes)[:MAX_CLASSES]
     )
     how = "shape its curves, the nearest first" if factor.density else "have it"
     cut_short = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""

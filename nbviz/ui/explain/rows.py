@@ -107,7 +107,9 @@ def _find(work: Workspace, at: int | None) -> None:
 def _matches(work: Workspace, how: str) -> Ints:
     training, names = work.training, work.model.names
     if how == BY_CLASS:
-        name = session.kept(st.selectbox, "Class", Explain.find_class, names[0], options=names)
+        name = session.kept(
+            st.selectbox, "Class", Explain.find_class, names.shown[0], options=names.shown
+        )
         return np.flatnonzero(training.labels == names.index(name))
     if how == BY_VALUE:
         columns = list(work.model.kinds)

@@ -57,7 +57,7 @@ def _compare(scene: Scene, rows: list[tuple[str, whatif.Row]]) -> None:
     whys = [whatif.explained(scene.work, {**dict.fromkeys(scene.row), **row}) for _, row in rows]
     names, called = scene.why.names, scene.why.called
     best = np.max([why.verdict.log_posterior[:, 0] for why in whys], axis=0)
-    classes = np.sort(np.argsort(-best, kind="stable")[:MAX_CLASSES])
+    classes = names.largest(best, MAX_CLASSES)
     cells = {
         name: ["unknown" if row.get(name) is None else called(spell(row[name])) for _, row in rows]
         for name in scene.work.model.used

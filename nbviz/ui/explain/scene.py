@@ -132,7 +132,7 @@ def ask_contrast(scene: Scene) -> None:
             for side, label in enumerate(("Odds for", "Against")):
                 session.control(
                     st.selectbox, label, f"contrast.{side}", names[scene.evidence.contrast[side]],
-                    partial(choose, side), options=names,
+                    partial(choose, side), options=names.shown,
                 )  # fmt: skip
             st.button(
                 "Follow the verdict", on_click=follow,

@@ -46,7 +46,7 @@ def _ask_cutting(work: Workspace, sides: dict[str, Feature]) -> None:
         if feature.numeric:
             _edges(work, side, feature.column)
     if len(work.model.names) == 2:
-        ask_class(work, "First in a ratio", work.model.names[0])
+        ask_class(work, "First in a ratio", work.model.names.shown[0])
 
 
 def ask_class(work: Workspace, label: str, placeholder: str) -> None:
@@ -55,7 +55,7 @@ def ask_class(work: Workspace, label: str, placeholder: str) -> None:
 
     session.control(
         st.selectbox, label, "regions.order", next(iter(first_classes(work)), None), keep,
-        options=list(work.model.names), index=None, placeholder=placeholder,
+        options=work.model.names.shown, index=None, placeholder=placeholder,
     )  # fmt: skip
 
 

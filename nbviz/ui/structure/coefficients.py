@@ -1,5 +1,7 @@
 """The model as a linear classifier between two classes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 from markupsafe import Markup
@@ -21,7 +23,7 @@ WORDS = 12
 
 def show(work: Workspace) -> None:
     model, called = work.model, naming(work)
-    names = tuple(map(called, model.names))
+    names = model.names.renamed(called)
     offer_scorecard(work)
     if not any(
         part.coefficients and any(map(part.weight, term.columns))
@@ -33,14 +35,15 @@ def show(work: Workspace) -> None:
         )
     blocks.answer("Which values speak most for each class")
     picture, words = st.columns([3, 2], gap="large")
-    largest_first = np.argsort(-model.statistics.class_counts, kind="stable").tolist()
+    largest_first = names.largest_first(model.statistics.class_counts)
     one = work.interest
     other = next(at for at in largest_first if at != one)
     if len(names) > 2:
         with words, st.container(horizontal=True):
-            one = _pick("For", Structure.one, one, list(range(len(names))), names)
-            rivals = [at for at in (other, *range(len(names))) if at != one]
-            other = _pick("Against", Structure.other, rivals[0], sorted(set(rivals)), names)
+            one = _pick(work, "For", Structure.one, one, names.order)
+            rivals = [at for at in names.order if at != one]
+            usual = other if other in rivals else rivals[0]
+            other = _pick(work, "Against", Structure.other, usual, rivals)
     line = structure.linear(work, one, other)
     with picture:
         chart(plots.coefficients(line, names, called), "coefficients", line.coefficients)
@@ -66,16 +69,17 @@ def show(work: Workspace) -> None:
         if strongest := structure.strongest_words(work, WORDS):
             blocks.say("The strongest words of each class", "heading")
             lines = (
-                paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(strong)))
-                for at, strong in enumerate(strongest)
+                paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(strongest[at])))
+                for at in names.order
             )
             st.html(Markup().join(lines))
 
 
-def _pick(
-    label: str, choice: object, default: int, options: list[int], names: tuple[str, ...]
-) -> int:
-    shown = names.__getitem__
-    return int(
-        session.kept(st.selectbox, label, choice, default, options=options, format_func=shown)
+def _pick(work: Workspace, label: str, choice: object, usual: int, among: Sequence[int]) -> int:
+    """The position of one of these classes. The choice keeps its name."""
+    names = work.model.names
+    options = [names[at] for at in among]
+    chosen = session.kept(
+        st.selectbox, label, choice, names[usual], options=options, format_func=naming(work)
     )
+    return names.index(chosen)

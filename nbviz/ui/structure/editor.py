@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-import numpy as np
 import streamlit as st
 
 from nbviz.analysis.structure.shape import Ranges, Shape
@@ -46,7 +45,7 @@ def take(edit: shaping.Edit) -> bool:
 def ask_sides(work: Workspace) -> Sides:
     names, called = work.model.names, naming(work)
     focus = ask_focus(work, 170)
-    largest_first = np.argsort(-work.model.statistics.class_counts, kind="stable")
+    largest_first = names.largest_first(work.model.statistics.class_counts)
     rivals = [names[at] for at in largest_first if at != focus]
     against = rivals[0]
     if len(rivals) > 1:

@@ -84,8 +84,8 @@ def _details(work: Workspace, term: Term) -> None:
     if likelihood.table:
         _table(work, term, likelihood.table)
     else:
-        chips = (chip(work.model.names, at) for at in range(len(work.model.names)))
-        blocks.table(["Class", "Its curve"], zip(chips, likelihood.summary(), strict=True))
+        names, curves = work.model.names, likelihood.summary()
+        blocks.table(["Class", "Its curve"], ([chip(names, at), curves[at]] for at in names.order))
 
 
 def _adjustments(work: Workspace, term: Term) -> None:
@@ -109,12 +109,11 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
         return Markup('<span class="nb-faint">{}</span><b>{}</b>').format(seen, number(probability))
 
     values = [*(shortened(called(value), 50) for value in names), "All"]
-    counts, shares = (np.vstack([by_class.T, by_class.sum(axis=1)]) for by_class in numbers)
+    classes = work.model.names
+    in_order = (by_class[list(classes.order)] for by_class in numbers)
+    counts, shares = (np.vstack([by_class.T, by_class.sum(axis=1)]) for by_class in in_order)
     blocks.table(
-        [
-            called(term.name),
-            *(chip(work.model.names, at, called(name)) for at, name in enumerate(work.model.names)),
-        ],
+        [called(term.name), *(chip(classes, at, called(classes[at])) for at in classes.order)],
         ([value, *map(cell, *row)] for value, *row in zip(values, shares, counts, strict=True)),
     )
     if not stated:
@@ -134,17 +133,17 @@ def _table(work: Workspace, term: Term, table: ValueTable) -> None:
 
 
 def _numbers(work: Workspace, term: Term) -> None:
-    model = work.model
+    names = work.model.names
     drawn = structure.curves(work, term)
     picture, choice = st.columns([9, 4], gap="medium") if work.rows else (st.container(), None)
     with picture:
-        shown = sorted(np.argsort(-drawn.class_counts)[: plots.MAX_PANELS].tolist())
-        if len(shown) < len(model.names):
-            shown = session.kept(
-                st.multiselect, "Classes", Structure.classes, shown,
-                options=range(len(model.names)), format_func=model.names.__getitem__,
-                max_selections=plots.MAX_PANELS,
-            ) or shown  # fmt: skip
+        shown = names.largest(drawn.class_counts, plots.MAX_PANELS)
+        if len(shown) < len(names):
+            chosen = session.kept(
+                st.multiselect, "Classes", Structure.classes, [names[at] for at in shown],
+                options=names.shown, max_selections=plots.MAX_PANELS,
+            )  # fmt: skip
+            shown = [names.index(name) for name in chosen] or shown
         chart(plots.curves(drawn, term.kind, shown), "feature-curves", drawn.numbers())
     if choice:
         with choice:

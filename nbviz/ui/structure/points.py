@@ -27,7 +27,7 @@ def show(work: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session.control(
             st.selectbox, "High scores mean", "model.high", names[scale.positive], turn,
-            options=names, width=180,
+            options=names.shown, width=180,
         )  # fmt: skip
         for label, choice, value, least in (
             ("Base score", Structure.base, scale.base, -_MOST),

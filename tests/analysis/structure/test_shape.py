@@ -10,6 +10,7 @@ from nbviz.analysis.structure.ruler import Ruler, roundest
 from nbviz.analysis.structure.shape import shape_of_numbers
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.markup.editor import Sides, editor_data
+from nbviz.table.classes import Classes
 
 RANDOM, Y = np.random.default_rng(0), np.arange(900) % 3
 X = pd.DataFrame({"pay": RANDOM.lognormal(7 + 0.3 * Y, 0.6).round(2)})
@@ -59,7 +60,7 @@ def test_steps_have_the_tables_counts_and_all_that_the_model_adds():
     logs = np.column_stack([shape.steps.logs[:, :3], shape.steps.missing_logs])
     np.testing.assert_allclose(logs - logs[0], posterior - posterior[0], atol=1e-12)
 
-    data = editor_data(shape, Sides("abc", 2, 0, str), {}, True, "")
+    data = editor_data(shape, Sides(Classes("abc"), 2, 0, str), {}, True, "")
     low = X["pay"] < 800
     exact = binomtest(int((Y[low] == 2).sum()), int(low.sum())).proportion_ci()
     assert (data["lines"][0]["low"], data["lines"][0]["high"]) == pytest.approx(exact)
