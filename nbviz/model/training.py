@@ -99,6 +99,18 @@ class Training:
         features, names = self.features, self.features.names.names
         return {n: features[n].full_type if features.matrix is None else "number" for n in names}
 
+    def row_number(self, position: int) -> int:
+        """A row's number in its file, from 1. It stays, whichever other rows are left out."""
+        return int(self.features.index[position]) + 1
+
+    def position_of(self, number: int) -> int | None:
+        """Where the row with this number is, unless it was left out."""
+        index = self.features.index
+        if not 1 <= number <= self.row_number(-1):
+            return None
+        position = int(index.searchsorted(number - 1))
+        return position if index[position] == number - 1 else None
+
     def take(self, rows: Ints) -> "Training":
         """Some of the rows. The classes stay as they are, even those left with no row."""
         taken = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)

@@ -22,7 +22,10 @@ class Overall(Choices):
 
 
 class Explain(Choices):
-    row: int | Row = 0  # A position among the training rows, or values.
+    # Its number in the file, from 1, or values. Until one is chosen, the first row that counts.
+    row: int | Row | None = None
+    # In its place, a position among the rows that count. `settle` turns that into a number.
+    position: int | None = None
     edits: Row = {}
     scenarios: dict[str, Row] = {}
     scenario: str | None = None

@@ -144,7 +144,8 @@ def _decisions(work: Workspace, scoring: Scoring) -> str:
             parts.append(f"other classes {percent(now[rest].sum())}")
         return f"Predicted: {', '.join(parts)}."
     then = _shares(work.held_out.verdict.decision, len(names))
-    order = np.lexsort((now < then, -np.abs(now - then).round(9)))  # The greatest move first.
+    moved = np.abs(now - then).round(9)  # The greatest move comes first, and a rise before a fall.
+    order = sorted(work.model.names.order, key=lambda at: (-moved[at], now[at] < then[at]))
     first, *others = order[:_SHOWN_CLASSES]
     greatest_move = (
         f"{listed([names[first]])} is predicted for {percent(now[first])} of them, against "

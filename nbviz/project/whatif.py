@@ -35,21 +35,38 @@ def plain(value: Any) -> Any:
     return value if abs(value) <= sys.float_info.max else None
 
 
-def position(work: Workspace) -> int | None:
-    """Which training row the row on screen started from, if any."""
+def row_number(work: Workspace) -> int | None:
+    """The number in the file of the row that Explain started from, unless it is a new row."""
     chosen = work.pages.explain.row
     if work.rows is None or isinstance(chosen, dict):
         return None
-    return chosen if 0 <= chosen < len(work.rows) else 0
+    return work.rows.row_number(0) if chosen is None else chosen
+
+
+def position(work: Workspace) -> int | None:
+    """Where that row is in `work.training`. A filter or a missing target may have taken it out."""
+    chosen = row_number(work)
+    return None if chosen is None else work.training.position_of(chosen)
+
+
+def is_in_the_table(work: Workspace, number: int) -> bool:
+    return work.table is not None and 1 <= number <= len(work.table.frame)
 
 
 def starting_row(work: Workspace) -> Row:
     """The row before any what-if, with every column of the model."""
-    at, chosen = position(work), work.pages.explain.row
-    if at is None:
-        chosen = chosen if isinstance(chosen, dict) else {}
-        return {name: plain(chosen.get(name)) for name in work.model.kinds}
-    columns = {name: work.training.features[name].values for name in work.model.kinds}
+    if (at := position(work)) is not None:
+        return _values(work, work.training.features, at)
+    chosen = work.pages.explain.row
+    if work.table is not None and isinstance(chosen, int) and is_in_the_table(work, chosen):
+        features, _ = work.model.align(Features.of(work.table.frame.iloc[[chosen - 1]]))
+        return _values(work, features, 0)
+    values = chosen if isinstance(chosen, dict) else {}
+    return {name: plain(values.get(name)) for name in work.model.kinds}
+
+
+def _values(work: Workspace, features: Features, at: int) -> Row:
+    columns = {name: features[name].values for name in work.model.kinds}
     return {name: plain(getattr(cells, "iloc", cells)[at]) for name, cells in columns.items()}
 
 
@@ -72,15 +89,21 @@ def described(work: Workspace) -> str:
 def scenario_described(work: Workspace, name: str) -> str:
     """A scenario holds values alone, so it is set against the row on screen if that is near."""
     changes = _changes(work, scenarios(work)[name])
-    if position(work) is None or len(changes) > MOST_CHANGES:
+    if not _row_name(work) or len(changes) > MOST_CHANGES:
         return f"Scenario {listed([name])}"
     changed = f", with {_spelt_out(changes)}" if changes else ""
     return f"Scenario {listed([name])}: {_origin(work).lower()}{changed}"
 
 
+def _row_name(work: Workspace) -> str:
+    """Empty, unless Explain started from a row of the table."""
+    chosen = row_number(work)
+    return f"Row {chosen:,}" if chosen is not None and is_in_the_table(work, chosen) else ""
+
+
 def _origin(work: Workspace) -> str:
-    if (at := position(work)) is not None:
-        return f"Row {work.training.features.index[at] + 1:,}"
+    if name := _row_name(work):
+        return name
     start = _known(starting_row(work))
     if not start:
         return "An empty row"
@@ -124,11 +147,14 @@ def edit(work: Workspace, changes: Mapping[str, Any]) -> None:
     start = starting_row(work)
     wanted = edits(work) | {name: plain(value) for name, value in changes.items() if name in start}
     kept = {name: value for name, value in wanted.items() if not _same(value, start[name])}
-    work.pages.explain.edits = kept
+    choices = work.pages.explain
+    choices.edits = kept
+    if choices.row is None:  # A filter may put another row first, and the edits are of this one.
+        choices.row = row_number(work)
 
 
 def start_from(work: Workspace, row: int | Mapping[str, Any]) -> None:
-    """Start afresh from a position in `work.training`, or from values by column."""
+    """Start afresh from a row's number in the file, or from values by column."""
     work.pages.explain.row = _known(row) if isinstance(row, Mapping) else int(row)
     work.pages.explain.edits = {}
 

@@ -1,7 +1,7 @@
 """The model that a project gives, with its rows. Every page and command starts from one."""
 
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -299,7 +299,24 @@ def settle(project: Project) -> Workspace:
     """Check a project that is being opened, and write down its target as the table spells it."""
     if (target := build(project).target) != project.recipe.target:
         project.start_with(project.recipe.but(target=target))
+    _number_rows(project)
     return build(project)
+
+
+def _number_rows(project: Project) -> None:
+    """A row that Explain knows by its position gets its number, before any step can move it.
+
+    Each target's position is among the rows of the step that was last used with that target.
+    """
+    for step in [*project.history.trail(), *reversed(project.history.steps)]:
+        choices = project.targets.get(step.recipe.target or "", Pages()).explain
+        if choices.position is None and (choices.row is not None or not choices.edits):
+            continue
+        with suppress(InputError):  # A step that is not in use must not keep the project shut.
+            if (rows := build(project, step.recipe).rows) is not None:
+                position = choices.position or 0
+                choices.row = rows.row_number(position if 0 <= position < len(rows) else 0)
+                choices.position = None
 
 
 def take_step(project: Project, label: str, recipe: Recipe) -> None:

@@ -96,7 +96,7 @@ def test_an_upload_shows_the_posterior_that_arithmetic_gives_for_each_family(vis
 
 
 def test_a_refresh_and_a_page_switch_keep_the_what_if(visit):
-    dashboard = visit("/?example=penguins&explain.row=0")
+    dashboard = visit("/?example=penguins&explain.row=1")
     enter(dashboard, "island", "Dream")
     enter(dashboard, "bill_length_mm", "44.5")
     enter(dashboard, "body_mass_g", "")
@@ -226,7 +226,7 @@ def test_dragging_the_smoothing_to_0_brings_the_veto_before_the_server_hears_of_
 
 
 def test_a_what_if_stands_beside_what_was(visit):
-    dashboard = visit(link("penguins", explain_row=0))
+    dashboard = visit(link("penguins", explain_row=1))
     expect(headline(dashboard)).to_have_text("species: Adelie, >99.9%")
     box(dashboard, "bill_length_mm").fill("70")  # A pause is enough.
     expect(headline(dashboard)).to_contain_text("species: Chinstrap")
@@ -272,7 +272,7 @@ def test_pinned_scenarios_stand_in_one_table(visit):
 
 
 def test_any_two_classes_can_be_contrasted(visit):
-    dashboard = visit(link("penguins", explain_row=0, explain_contrast=["Chinstrap", "Gentoo"]))
+    dashboard = visit(link("penguins", explain_row=1, explain_contrast=["Chinstrap", "Gentoo"]))
     expect(dashboard.main).to_contain_text("for 'Chinstrap' is flipper_length_mm = 181")
     expect(dashboard.main.locator(".nb-answer").first).to_contain_text("'Gentoo'")
     expect(dashboard.main.locator(".nb-posteriors")).to_contain_text("Adelie>99.9%")
@@ -377,7 +377,7 @@ def test_a_number_is_read_as_the_file_would_be_or_stays_in_its_box(visit):
 
 
 def test_enter_pins_and_a_scenario_keeps_the_columns_that_its_family_leaves_out(visit):
-    dashboard = visit(link("penguins", explain_row=0, family="gaussian", explain_view="Scenarios"))
+    dashboard = visit(link("penguins", explain_row=1, family="gaussian", explain_view="Scenarios"))
     name = dashboard.main.get_by_label("Name this row")
     name.fill("First")
     name.press("Enter")

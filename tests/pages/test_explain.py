@@ -101,3 +101,18 @@ def test_words_that_smoothing_pulls_outside_their_intervals_are_quoted_once():
     texts = pd.DataFrame({"text": ["cheap pills", "lunch today"] * 50, "class": ["a", "b"] * 50})
     app = explain(texts, view="How sure", kinds={"text": "text"}, smoothing=1000)
     assert "outside its interval for “cheap” and 1 other factor." in text_of(app.main)
+
+
+def test_a_row_that_a_filter_took_out_is_still_explained_and_says_so():
+    app = explain(row=17, where=["island = Dream"])
+    assert "Row 17 is in the file, but not among the rows that the model" in text_of(app.main)
+    assert app.number_input(key="row number").value == 17
+    app.number_input(key="row number").set_value(18).run()
+    assert project_of(app).pages.explain.row == 18
+    assert "The table has no row 999" in text_of(explain(row=999).main)
+
+
+def test_compare_says_when_the_row_that_was_picked_is_gone():
+    chosen = {"compare.view": "Why they disagree", "compare.row": 1}
+    app = run_page("compare", "titanic", where=["sex = male"], **chosen)
+    assert "Row 1, which you picked, is not in this list now." in text_of(app.main)

@@ -169,13 +169,13 @@ def test_the_project_keeps_the_title_and_the_note_as_text():
 def test_a_what_if_names_its_row_and_what_was_changed():
     table = loans()
     table.loc[2, ["weak", "branch"]] = [0.25, "a"]
-    whatif.start_from(work := work_on(table), 2)
+    whatif.start_from(work := work_on(table), 3)
     whatif.edit(work, {"weak": 1.5, "branch": None})
     changes = "with weak changed from 0.25 to 1.5 and branch changed from 'a' to unknown"
     page = html.unescape(render(subject_of(work), ["breakdown"]).decode())
     assert f">Row 3, {changes}<" in page
     whatif.pin(work, "Hope", whatif.current_row(work))
-    whatif.start_from(work, 2)
+    whatif.start_from(work, 3)
     assert whatif.described(work) == "Row 3"
     assert whatif.scenario_described(work, "Hope") == f"Scenario 'Hope': row 3, {changes}"
 

@@ -49,6 +49,8 @@ def disagreement(work: Workspace) -> None:
         chosen = session.kept(
             st.selectbox, "Row to look into", Compare.row, numbers[0], options=numbers
         )
+        if (wanted := work.pages.compare.row) not in (None, chosen):
+            blocks.say(f"Row {wanted:,}, which you picked, is not in this list now.", "quiet")
         table = pd.DataFrame(
             {"Row": numbers, "True": [short_names[at] for at in training.labels[shown]]}
         )

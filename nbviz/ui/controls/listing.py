@@ -34,4 +34,4 @@ def list_under(
     with top:
         st.html(paragraph(heading, "heading"), width="content")
         if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
-            open_in_explain(work, int(rows[at]))
+            open_in_explain(work, int(shown.index[at]))

@@ -21,7 +21,7 @@ WRONG, CLOSE, BY_CLASS, BY_VALUE = "Most confidently wrong", "Closest call", "By
 def pick_row(scene: Scene) -> None:
     work, at = scene.work, whatif.position(scene.work)
     if work.rows is not None:
-        _by_number(work, at)
+        _by_number(work)
         box = st.popover("Find", key="find", on_change="rerun")
         if box.open:
             with box:
@@ -37,39 +37,37 @@ def pick_row(scene: Scene) -> None:
 
 def say_origin(scene: Scene) -> None:
     """The example's question, and where the row comes from."""
-    work, at = scene.work, whatif.position(scene.work)
-    origin = "A new row. An empty box is unknown."
-    if at is not None:
-        truth = work.model.names[work.training.labels[at]]
-        english = work.example.english.get(truth, "") if work.example else ""
-        label = f"{truth} {english}".strip()
-        source = "another table" if work.other_table_caveat else "it"
-        origin = f"Row {_number(work, at):,} is labelled {label}; the model was fitted on {source}."
-    blocks.say(f"{work.example.story} {origin}" if work.example else origin, "quiet")
+    example, origin = scene.work.example, _origin(scene.work)
+    blocks.say(f"{example.story} {origin}" if example else origin, "quiet")
 
 
-def _number(work: Workspace, at: int) -> int:
-    """Rows keep their numbers in the table, where some may lack a target."""
-    return int(work.training.features.index[at]) + 1
+def _origin(work: Workspace) -> str:
+    number, at = whatif.row_number(work), whatif.position(work)
+    if number is None:
+        return "A new row. An empty box is unknown."
+    if not whatif.is_in_the_table(work, number):
+        return f"The table has no row {number:,}, so this is a new row. An empty box is unknown."
+    if at is None:
+        return f"Row {number:,} is in the file, but not among the rows that the model learns from."
+    truth = work.model.names[work.training.labels[at]]
+    english = work.example.english.get(truth, "") if work.example else ""
+    label = f"{truth} {english}".strip()
+    source = "another table" if work.other_table_caveat else "it"
+    return f"Row {number:,} is labelled {label}; the model was fitted on {source}."
 
 
-def _by_number(work: Workspace, at: int | None) -> None:
-    shown = None if at is None else _number(work, at)
+def _by_number(work: Workspace) -> None:
+    """Any row of the file can be explained, even one that the model does not learn from."""
+    assert work.table is not None
+    number = whatif.row_number(work)
+    shown = number if number is not None and whatif.is_in_the_table(work, number) else None
 
-    def choose(number: int | None) -> None:
-        if number is None:
-            return whatif.start_from(work, {})
-        index = work.training.features.index
-        position = int(index.searchsorted(number - 1))
-        # Stepping back onto a row without a target goes on to the one before it.
-        if shown is not None and number < shown and index[position] != number - 1:
-            position = max(position - 1, 0)
-        return whatif.start_from(work, position)
+    def choose(new: int | None) -> None:
+        whatif.start_from(work, {} if new is None else new)
 
     session.control(
         st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
-        max_value=_number(work, len(work.training) - 1), placeholder="Row",
-        label_visibility="collapsed", width=160,
+        max_value=len(work.table.frame), placeholder="Row", label_visibility="collapsed", width=160,
     )  # fmt: skip
 
 
@@ -85,7 +83,7 @@ def _find(work: Workspace, at: int | None) -> None:
     place = int(places[0]) if len(places) else -1
     with st.container(horizontal=True):
         for label, to in (("First", 0), ("Previous", place - 1), ("Next", place + 1)):
-            target = int(matches[to % len(matches)])
+            target = work.training.row_number(matches[to % len(matches)])
             st.button(
                 label,
                 on_click=whatif.start_from,
