@@ -78,7 +78,7 @@ def _summary(work: Workspace) -> dict[str, Any]:
     assessment = work.assessment
     return {
         "rows": len(work.training),
-        "classes": sorted(work.model.names),
+        "classes": list(work.model.names),
         "kinds": work.model.kinds,
         "headline": assessment.headline,
         **_figures(assessment),

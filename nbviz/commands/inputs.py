@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
-from nbviz.table.target import find_column, sorted_classes
+from nbviz.table.target import find_column
 from nbviz.wording import listed
 
 _ONE_WAY_TO_SPLIT = "Folds can follow --copies, --group or --time, but only one of them."
@@ -224,8 +224,7 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
         work = work_of(options, nested)
         summary = work.model.tuned.summary if work.model.tuned else ()
         tell([*work.notes, *(Note(None, sentence) for sentence in summary)])
-        classes = sorted_classes(work.model.statistics.classes.tolist())
-        return replace(work.saved, model=work.saved.model.in_order(classes))
+        return work.saved
     model = None
     notes: list[Note] = []
     reading_notes: list[Note] = []

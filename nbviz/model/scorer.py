@@ -76,14 +76,6 @@ class Model:
         guessed = [name for name in unnamed if self.kinds[name] == counted[name]]
         return self.settings.spec.with_kinds(dict.fromkeys(guessed))
 
-    def in_order(self, classes: Labels) -> "Model":
-        """The same model, with its classes in another order."""
-        statistics = self.statistics.in_order(classes)
-        if statistics is self.statistics:
-            return self
-        anew = Model.of(statistics, Settings(self.settings.spec, statistics.names))
-        return replace(self, statistics=statistics, settings=anew.settings, terms=anew.terms)
-
     @cached_property
     def names(self) -> Classes:
         """The classes as words."""

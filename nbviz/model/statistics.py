@@ -73,10 +73,7 @@ class Statistics:
         """The same statistics, knowing these classes too."""
         if np.array_equal(more, self.classes):
             return self
-        return self.in_order(sorted_classes([*more.tolist(), *self.classes.tolist()]))
-
-    def in_order(self, classes: Labels) -> "Statistics":
-        """The same statistics, among classes that include its own."""
+        classes = sorted_classes([*more.tolist(), *self.classes.tolist()])
         size, positions = len(classes), Vocabulary(map(spell, classes)).locate(self.names)
         if size > MAX_CLASSES:
             raise InputError(f"The target has more than the limit of {MAX_CLASSES} classes.")

@@ -15,7 +15,7 @@ from nbviz.model.units import Units, checked_weights, light, misaligned, one_eac
 from nbviz.table.date_parts import parts_of, with_parts
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
-from nbviz.table.names import Vocabulary, spell
+from nbviz.table.names import spell
 from nbviz.table.schema import Schema
 from nbviz.table.target import encode_target
 from nbviz.wording import listed
@@ -116,11 +116,6 @@ class Training:
         taken = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
         weights = None if self.weights is None else self.weights[rows]
         return replace(taken, weights=weights, units=self.units.take(rows) if self.units else None)
-
-    def in_order(self, classes: Labels) -> "Training":
-        """The same rows, with their classes in another order."""
-        positions = Vocabulary(map(spell, classes)).locate(map(spell, self.classes))
-        return replace(self, labels=positions[self.labels], classes=classes)
 
     def aligned(self, values: Any, what: str) -> pd.Series:
         """A value for each of the given rows, less those without a target."""

@@ -3,7 +3,7 @@
 import gc
 import threading
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -15,7 +15,6 @@ from nbviz.model.saved import Saved
 from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.table.reader import ReadOptions, Table, read
-from nbviz.table.target import in_reading_order
 
 HOURS = 12
 MAX_TABLES = 12
@@ -103,9 +102,6 @@ def parsed(project: Project, fields: Mapping[str, Any]) -> Parsed:
 
     def parse() -> Parsed:
         saved = model.saved if model else None
-        if saved:
-            classes = in_reading_order(saved.model.statistics.classes)
-            saved = replace(saved, model=saved.model.in_order(classes))
         if table is None:
             return Parsed(saved=saved)
         if len(table.content) > _WORTH_COLLECTING and _PARSED.cache:

@@ -24,7 +24,7 @@ from nbviz.project.recipe import Question, Recipe, Stated
 from nbviz.table.features import Features
 from nbviz.table.kinds import guess_kind
 from nbviz.table.schema import tokenised
-from nbviz.table.target import cut_into_classes, find_column, guess_target, in_reading_order
+from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
@@ -57,7 +57,6 @@ def labelled_rows(parsed: Parsed, question: Question, dates: Sequence[str]) -> T
     target = str(question.target)
     framing.check(frame, target)
     rows = Training.framed(frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y)
-    rows = rows.in_order(in_reading_order(rows.classes))
     present = [name for name in dates if name in rows.features]
     rows = question.roles.applied(rows, dates=present)
     rows = _for_saved(rows, parsed.saved, dates) if parsed.saved else rows.with_dates(present)

@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -23,7 +22,6 @@ from nbviz.storage.door import Format, Json
 from nbviz.storage.migrations.projects import STEPS
 from nbviz.table.examples import examples
 from nbviz.table.reading.source import MAX_UPLOAD
-from nbviz.table.target import sorted_classes
 
 FORMAT, SUFFIX = Format("nbviz-project", "project", STEPS), ".nbviz"
 INDEX = "nbviz.json"
@@ -163,6 +161,4 @@ def model_in(file: File) -> Saved:
     """The model in a file, whether that is a saved model or a project."""
     if not is_project(file.name, file.content):
         return saved_model.loads(file.content)
-    saved = settle(loads(file.content)).saved
-    classes = sorted_classes(saved.model.statistics.classes.tolist())
-    return replace(saved, model=saved.model.in_order(classes))
+    return settle(loads(file.content)).saved

@@ -65,7 +65,7 @@ class _File(Struct, omit_defaults=True, kw_only=True):
 
 def dumps(saved: Saved) -> bytes:
     model = saved.model
-    statistics = model.statistics.in_order(sorted_classes(model.statistics.classes.tolist()))
+    statistics = model.statistics
     file = _File(
         target=statistics.target,
         classes=statistics.classes.tolist(),

@@ -10,7 +10,7 @@ import pandas as pd
 from nbviz.arrays import Ints, Labels
 from nbviz.errors import InputError, Note
 from nbviz.table.columns import Column
-from nbviz.table.names import Vocabulary, natural, spell
+from nbviz.table.names import Vocabulary, spell
 from nbviz.table.ranges import range_names
 from nbviz.table.schema import MAX_CLASSES
 from nbviz.wording import listed, suggestion
@@ -61,11 +61,6 @@ def sorted_classes(values: list[Any], dtype: Any = object) -> Labels:
     if all(isinstance(value, int | float | np.number) for value in distinct):
         return np.array(sorted(distinct), dtype=None if dtype == np.dtype(object) else dtype)
     return np.array(sorted(map(spell, distinct)), dtype=object)
-
-
-def in_reading_order(classes: Labels) -> Labels:
-    """For people. scikit-learn's scorers take `classes_` to be sorted as strings, "10" first."""
-    return np.array(sorted(classes, key=natural), object) if classes.dtype == object else classes
 
 
 def match_labels(classes: Vocabulary, labels: Vocabulary, target: str) -> tuple[Ints, list[Note]]:

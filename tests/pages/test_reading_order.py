@@ -1,12 +1,20 @@
-"""Pages order classes and ranges as people read them. Python keeps scikit-learn's order."""
+"""Every model has scikit-learn's order of classes. Pages show them as people read them."""
+
+import base64
+import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, cross_validate
+from nbviz.cli import main
+from nbviz.project.files import File
+from nbviz.project.reporting import subject_of
 from nbviz.project.workspace import build
-from nbviz.storage import saved_model
+from nbviz.report.document import render
+from nbviz.storage import archive, saved_model
 from nbviz.table.names import Vocabulary
 from tests.headless import panel_of, project_of, run_page, text_of
 
@@ -16,20 +24,131 @@ X = pd.DataFrame({"x": np.random.default_rng(1).normal(AT).round(2), "w": ["a", 
 Y = pd.Series(np.take(GRADES, AT), name="label")
 
 
-def test_classes_with_numbers_change_no_result(tmp_path):
-    app = run_page("explain", X.join(Y), priors=dict(zip(GRADES, [0.5, 0.3, 0.2], strict=True)))
-    assert panel_of(app)["classes"] == GRADES
+def classes_shown(app):
+    panel = panel_of(app)
+    return [panel["classes"][at] for at in panel["shown"]]
+
+
+def test_a_project_has_the_model_that_python_has(tmp_path):
+    priors = dict(zip(GRADES, [0.5, 0.3, 0.2], strict=True))
+    app = run_page("explain", X.join(Y), priors=priors)
+    assert classes_shown(app) == GRADES
     work = build(project_of(app))
-    model = NaiveBayes(priors=work.recipe.spec.priors).fit(X, Y)
-    assert model.classes_.tolist() == np.unique(Y).tolist()
-    expected = cross_validate(model, X, Y).probabilities[GRADES]
-    np.testing.assert_allclose(work.held_out.verdict.posterior.T, expected)
+    assert work.model.names == ("grade 1", "grade 10", "grade 2")
+    model = NaiveBayes(priors=priors).fit(X, Y)
+    expected = cross_validate(model, X, Y).probabilities
+    np.testing.assert_array_equal(work.held_out.verdict.posterior.T, expected)
 
     (path := tmp_path / "model.json").write_bytes(saved_model.dumps(work.saved))
     np.testing.assert_allclose(NaiveBayes.load(path).predict_proba(X), model.predict_proba(X))
-    reopened = panel_of(run_page("explain", path.read_bytes()))
-    assert reopened["classes"] == GRADES
-    np.testing.assert_allclose(np.exp(reopened["prior"]["logs"][0]), [0.5, 0.3, 0.2])
+    reopened = run_page("explain", path.read_bytes())
+    assert classes_shown(reopened) == GRADES
+    np.testing.assert_allclose(np.exp(panel_of(reopened)["prior"]["logs"][0]), [0.5, 0.2, 0.3])
+
+
+def test_a_table_and_its_project_predict_in_the_same_columns(tmp_path):
+    table, project, model = (tmp_path / name for name in ("t.csv", "t.nbviz", "t.json"))
+    X.join(Y).to_csv(table, index=False)
+    project.write_bytes(archive.dumps(project_of(run_page("explain", X.join(Y)))))
+    main(["fit", str(table), "--target", "label", "-o", str(model)])
+    for source in (model, project):
+        main(["predict", str(source), str(table), "-o", str(scored := tmp_path / "scored.csv")])
+        columns = pd.read_csv(scored).filter(like="P(").columns
+        assert columns.tolist() == ["P(grade 1)", "P(grade 10)", "P(grade 2)"]
+
+
+def graded(names):
+    """Its folds follow the time, so they do not depend on what the classes are called."""
+    random = np.random.default_rng(0)
+    at = random.integers(len(names), size=401)
+    x = random.normal(at)
+    return pd.DataFrame({
+        "x": x.round(2),
+        "z": (x + random.normal(at % 2, 0.4)).round(2),
+        "w": np.where(random.random(401) < (at + 1) / (len(names) + 1), "a", "b"),
+        "day": np.arange(401),
+        "label": np.take(names, at),
+    })  # fmt: skip
+
+
+def rounded(value):
+    """Plotly's JSON, without the last bits that the order of a sum decides."""
+    if isinstance(value, dict) and "bdata" in value:
+        value = np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"]).tolist()
+    if isinstance(value, dict):
+        return {key: rounded(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [rounded(part) for part in value]
+    return round(value, 3) + 0.0 if isinstance(value, float) else value
+
+
+def on_screen(app):
+    """The page's words, tables, lists of options, figures and slides."""
+    for element in [*app.main, *app.sidebar]:
+        if element.type == "html":
+            yield element.proto.body
+        elif element.type == "plotly_chart":
+            yield str(rounded(json.loads(element.proto.spec)))
+        elif element.type == "dataframe":
+            yield element.value.to_csv()
+        elif element.type in ("selectbox", "multiselect", "menu_button"):
+            yield str(element.proto.options)
+        elif element.type == "text_input":
+            yield f"{element.label} {element.value}"
+        elif element.type == "bidi_component":
+            data = json.loads(element.proto.json or "{}")
+            lecture = json.loads(data.get("lecture", "{}"))
+            drawn = [data.get("shape"), data if "cards" in data else None]
+            yield str(rounded([*drawn, lecture.get("steps"), lecture.get("sweep")]))
+
+
+def seen(page, view, names):
+    table = graded(names)
+    chosen = {
+        f"{page}.view": view,
+        "explain.scenarios": {"Pinned": {"x": 1}},
+        "model.details": True,
+        "regions.points": True,
+        "decide.priors": True,
+    }
+    app = run_page(
+        page, table, target="label", time="day", costs={names[0]: {names[-1]: 4}},
+        priors={name: 2 * at / len(names) / (len(names) + 1) for at, name in enumerate(names, 1)},
+        family="categorical" if view in ("Coefficients", "Points") else "auto", **chosen,
+    )  # fmt: skip
+    if view == "Score a file":
+        project_of(app).new = File("new.csv", table.head(40).to_csv(index=False).encode())
+        app.run()
+    if view == "Report":
+        report = render(subject_of(build(project_of(app))), ["scenarios", "data"]).decode()
+        return re.sub(r"(?s)<(script|style).*?</\1>", "", report)
+    return "\n".join(on_screen(app))
+
+
+VIEWS = {
+    "data": [""],
+    "model": ["Every feature", "One feature", "Coefficients"],
+    "explain": ["What would flip it", "How sure", "Scenarios"],
+    "regions": ["Observed", "Naive Bayes", "Difference"],
+    "compare": ["Confusion", "Why they disagree"],
+    "check": ["Findings"],
+    "decide": ["Costs and priors", "What if"],
+    "share": ["Score a file", "Report", "Present"],
+}
+
+
+@pytest.mark.parametrize("grades", [[9, 10], [1, 2, 10], range(5, 13)], ids=["2", "3", "8"])
+@pytest.mark.parametrize(("page", "view"), [(p, view) for p in VIEWS for view in VIEWS[p]])
+def test_a_page_looks_as_if_the_names_sorted_as_they_read(page, view, grades):
+    view = "Points" if view == "Coefficients" and len(grades) == 2 else view
+    shown = seen(page, view, [f"grade {grade}" for grade in grades])
+    # With 90 in place of 10, the names are as long, and sort as they read.
+    twin = seen(page, view, [f"grade {grade + 80 * (grade > 9)}" for grade in grades])
+    expected = re.sub(r"grade 9(?=\d)", "grade 1", twin)
+    assert "grade 10" in shown
+    if view == "How sure":  # Its random draws go by position.
+        shown, expected = (re.findall(r"grade \d+|#\w{6}", text) for text in (shown, expected))
+    assert shown == expected
 
 
 @pytest.mark.parametrize("page", ["compare", "check", "regions", "decide", "model"])
@@ -42,7 +161,7 @@ def test_every_page_follows(page):
 
 def test_a_target_cut_in_twelve():
     table = X.assign(label=np.arange(90) * 1.5)
-    classes = panel_of(run_page("explain", table, target="label", cut=12))["classes"]
+    classes = classes_shown(run_page("explain", table, target="label", cut=12))
     assert [int(name.split(":")[0]) for name in classes] == list(range(1, 13))
 
 

@@ -50,11 +50,7 @@ def run_script(app):
 
 def assert_rebuilt(app, model, rows):
     rebuilt = run_script(app)["model"]
-    # The dashboard puts "2" before "10". Summed in another order, the evidence may move a bit.
-    order = np.argsort(model.classes_)
-    rounding = 1e-13 * (np.diff(order) < 0).any()
-    expected = model.predict_log_proba(rows)[:, order]
-    np.testing.assert_allclose(rebuilt.predict_log_proba(rows), expected, rtol=0, atol=rounding)
+    np.testing.assert_array_equal(rebuilt.predict_log_proba(rows), model.predict_log_proba(rows))
     np.testing.assert_array_equal(rebuilt.predict(rows), model.predict(rows))
 
 

@@ -56,7 +56,7 @@ def chances(work):
 def test_a_project_its_saved_model_and_python_agree():
     work = build(opened(**SHAPED))
     model = NaiveBayes(**SHAPED).fit(TABLE.drop(columns="grade"), TABLE["grade"])
-    assert work.model.names != tuple(model.classes_)
+    assert work.model.names == tuple(model.classes_)
     np.testing.assert_allclose(chances(work), model.predict_proba(TABLE)[:, 1])
     assert work.X["when (weekday)"].tolist() == TABLE["when"].dt.day_name().tolist()
     again = settle(archive.opened(File("m.json", saved_model.dumps(work.saved))))

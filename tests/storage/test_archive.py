@@ -11,8 +11,8 @@ import pytest
 
 from nbviz import InputError, NaiveBayes
 from nbviz.cli import main
-from nbviz.project import changes, links
-from nbviz.project.choices import Decide
+from nbviz.project import changes, links, whatif
+from nbviz.project.choices import Decide, Structure
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
 from nbviz.storage import archive
@@ -224,3 +224,15 @@ def test_the_sample_of_version_2_opens_with_its_scorecard_and_needs_no_new_searc
     table = pd.read_csv(io.BytesIO(project.table.content))
     refitted = NaiveBayes(**keywords(project.recipe)).fit(table, table.pop("label"))
     assert pytest.approx(refitted.predict_proba(table)) == work.model.score(table)[0].posterior.T
+
+
+def test_a_project_that_held_positions_opens_on_the_same_rows():
+    """Its generated table has the ages 101 to 130, and no pet in the first four rows."""
+    project = archive.loads(SAMPLE.with_name("project-version-2-rows.nbviz").read_bytes())
+    settle(project)
+    assert project.targets["pet"].explain.row == 8  # It was at position 3.
+    assert project.pages.model == Structure()
+    # It was at position 11 of those over 105, and undoing that filter no longer moves it.
+    for step in (project.history.now, project.history.previous):
+        work = build(project, step.recipe)
+        assert whatif.described(work) == "Row 17, with town changed from 'north' to 'south'"

@@ -58,12 +58,10 @@ def split(training: Training, folds: Any = 10, seed: int = 0) -> "Folds":
             block_of = _in_order(codes, int(folds) + 1)
             later = range(1, int(block_of.max()) + 1)
             return Folds(training, block_of, [Fold((range(at),), at) for at in later], seed)
-        # The dashboard orders the classes its own way, and must still get the same folds.
-        labels = np.argsort(np.argsort(training.classes))[training.labels]
         if codes.any():
-            block_of = _deal_groups(codes, labels, int(folds), seed)
+            block_of = _deal_groups(codes, training.labels, int(folds), seed)
         else:
-            block_of = _deal(labels, int(folds), seed)
+            block_of = _deal(training.labels, int(folds), seed)
     elif units:
         raise InputError("Give each row's fold, or groups or time, but not both.")
     else:

@@ -68,7 +68,17 @@ def _to_3(project: Json) -> Json:
         if released := pages.get("tune", {}).get("released"):
             parts = (key.partition(":") for key in released)
             pages["tune"]["released"] = [f"{_RELEASED[old]}:{name}" for old, _, name in parts]
+        _without_positions(pages)
     return project
+
+
+def _without_positions(pages: Json) -> None:
+    """Version 2 knew a row and some classes by their positions, which only the table can name."""
+    explain = pages.get("explain", {})
+    if isinstance(explain.get("row"), int):
+        explain["position"] = explain.pop("row")
+    for choice in ("classes", "one", "other"):  # The Model page picks its usual ones again.
+        pages.get("model", {}).pop(choice, None)
 
 
 def _question(recipe: Json) -> list[Any]:
