@@ -40,7 +40,7 @@ def setup_of(work: Workspace) -> Setup:
         also=also,
         full=choices.full,
         caveat=work.assessment.caveat,
-        measure=work.pages.tune.measure,
+        measure=work.assessment.measure,
     )
 
 

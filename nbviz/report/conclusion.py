@@ -48,7 +48,7 @@ def conclusion(subject: Subject, sections: Collection[str]) -> Markup:
             chart=outcomes.chart(subject),
             drivers=drivers(subject),
             fewest_rows=FEWEST_ROWS,
-            beats_chance=subject.held_out is None or beats_baseline(subject.held_out, "auc"),
+            beats_chance=_beats_chance(subject),
             weaknesses=list(_weaknesses(subject, sections)),
             groups=compared_groups(subject),
             assumptions=_assumptions(subject),
@@ -139,6 +139,13 @@ def _gain_is_clear(subject: Subject, sections: Collection[str]) -> bool:
     comparison = subject.comparison
     rival = FIXED if comparison.measure == "cost" else MAJORITY
     return comparison.winner(comparison.measure, rival) == BAYES
+
+
+def _beats_chance(subject: Subject) -> bool:
+    """Whatever its rule makes of it."""
+    if (held_out := subject.held_out) is None:
+        return True
+    return beats_baseline(held_out, "balanced_accuracy" if held_out.why_no_auc else "auc")
 
 
 def _cautions(subject: Subject, gain_is_clear: bool) -> Iterator[str]:

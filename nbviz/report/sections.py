@@ -125,7 +125,7 @@ def _comparison(subject: Subject) -> Iterator[Block]:
     if comparison.sampled:
         yield paragraph(f"{comparison.sampled} {scores.FEWER_ROWS}", "notice")
     yield scores.score_table(comparison, timed=False)
-    yield paragraph(_SCORES_EXPLAINED, "quiet")
+    yield paragraph(f"{_SCORES_EXPLAINED} {comparison.assessment.auc_absence}".strip(), "quiet")
     yield scores.class_table(comparison, subject.model.names, (BAYES, LOGISTIC))
     rows = "the same rows" if comparison.once else f"the same {comparison.folds}"
     if comparison.tested:

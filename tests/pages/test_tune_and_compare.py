@@ -169,3 +169,10 @@ def test_a_test_file_is_used_or_refused_with_a_reason():
         file = File("test.csv", given.to_csv(index=False).encode())
         project_of(app).test = file
         assert said in text_of(app.run().main)
+
+
+def test_a_small_table_has_no_roc_curve_and_says_why():
+    app = view("compare", "Curves", "watermelon")
+    assert "a fold holds under 20 rows" in text_of(app.main)
+    assert not app.get("plotly_chart")
+    assert "Naive Bayes's AUC is" in text_of(view("compare", "Curves").main)

@@ -282,3 +282,18 @@ def test_a_project_of_version_1_that_was_tuned_twice_starts_from_the_untuned_mod
     textbook = cross_validate(NaiveBayes(), X, X.pop("status"))
     assert tuning.before_tuning(work).held_out.log_loss == pytest.approx(textbook.log_loss)
     assert keywords(tuning.starting_recipe(work)) == {}
+
+
+def test_a_test_file_is_judged_by_the_measure_of_the_headline():
+    """Accuracy leads the even table, and AUC would lead the lopsided test file."""
+    table = generated(rows=800, columns=3)
+    test = table[400:]
+    test = test[(test["label"] == "no") | (test.index % 10 == 1)]
+    project = opened(table[:400])
+    project.test = File("test.csv", test.to_csv(index=False).encode())
+    work = build(project)
+    comparison = compared(work)[0]
+    assert comparison.tested
+    assert comparison.measure == work.assessment.measure == "accuracy"
+    work.pages.tune.measure = "auc"
+    assert compared(work)[0].measure == "auc"

@@ -45,7 +45,6 @@ from nbviz.table.target import match_labels
 from nbviz.wording import counted, exact, listed
 
 ON_REQUEST = (TUNED_BAYES, BOOSTING)
-_TEST_PARTS = 20  # A test file is dealt into parts, whose scores give the intervals.
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Setup:
     also: tuple[str, ...] = ()
     full: bool = True  # Or else a large table gets a first look, which says what it sampled.
     caveat: str = ""  # What flatters naive Bayes on these rows, if anything does.
-    measure: str | None = None  # The one that the user picked to lead.
+    measure: str | None = None  # The one that leads. By default, the usual one for the scored rows.
 
 
 def compare(
@@ -151,7 +150,8 @@ def compare_on_test(
             "too, more than chance explains. They flatter every model."
         )
         notes.insert(0, Note(None, message))
-    comparison = fits.result(split(test, _TEST_PARTS), verdicts, notes)
+    one_fold = hold_out(test, train=np.empty(0, np.intp))
+    comparison = fits.result(one_fold, verdicts, notes)
     return replace(comparison, model=model, seen=seen, sampled=trained)
 
 

@@ -1,7 +1,7 @@
 """The scores of several models on the same rows, and a verdict that invents no winner."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -120,10 +120,10 @@ class Comparison:
     def scores(self) -> pd.DataFrame:
         """Over all rows, but AUC within folds, whose models rank on different scales."""
         scores, all_rows = {}, np.arange(len(self.folds.labels))
+        held_out = self.assessment.held_out
         for name in self.verdicts:
             figures = self._measured(name, all_rows)
-            if not self.once:
-                figures["auc"] = metrics.defined_mean(self.by_fold[name]["auc"].to_numpy())
+            figures["auc"] = replace(held_out, verdict=self.verdicts[name]).auc
             scores[name] = figures | {"fit_seconds": self.seconds[name].mean()}
         order = [score for score in metrics.TITLES if score in scores[BAYES]]
         return pd.DataFrame(scores).T[order].rename_axis("model")
@@ -142,15 +142,6 @@ class Comparison:
                     "high": gap + margin,
                 }
         return pd.DataFrame(intervals).T.rename_axis(["model", "score"])
-
-    def auc(self, model: str, positive: int) -> float:
-        """Of one class against the rest, found as in `scores`."""
-        odds = metrics.log_odds(self.verdicts[model].log_posterior)
-        hits = self.folds.labels == positive
-        parts = [np.arange(len(hits))] if self.once else self.folds.places
-        return metrics.defined_mean(
-            np.array([metrics.auc(odds[positive, part], hits[part]) for part in parts])
-        )
 
     @cached_property
     def undecidable(self) -> str:

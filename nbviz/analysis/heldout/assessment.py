@@ -16,8 +16,6 @@ from nbviz.model.search import Score, Search
 from nbviz.table.names import spell
 from nbviz.wording import counted, joined, listed, number, percent
 
-NO_AUC = "There is no AUC, because no fold holds rows of two classes."
-
 _NAMES = {"auc": "AUC"}
 _BASELINES = {
     "accuracy": "for guessing the majority",
@@ -130,7 +128,7 @@ class Assessment:
 
     @property
     def auc_absence(self) -> str:
-        return "" if "auc" in self.held_out.measures else NO_AUC
+        return self.held_out.why_no_auc
 
     @property
     def method(self) -> str:

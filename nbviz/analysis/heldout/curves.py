@@ -1,5 +1,7 @@
 """ROC, precision-recall and calibration curves of held-out predictions, thinned for drawing."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
@@ -10,11 +12,27 @@ from nbviz.model.posterior import Verdict
 
 MOST_POINTS = 300
 _MOST_BINS, _ROWS_A_BIN = 10, 15
+_HAIR = 1e-15
 
 
-def roc(verdict: Verdict, labels: Ints, positive: int) -> tuple[pd.DataFrame, float]:
-    """One class against the rest, and the area under the curve."""
-    alarms, recall, _ = roc_curve(labels == positive, _ranks(verdict, positive))
+def roc(
+    verdict: Verdict, labels: Ints, positive: int, folds: Sequence[Ints]
+) -> tuple[pd.DataFrame, float]:
+    """One class against the rest, and the area under the curve.
+
+    Each fold's model ranks on its own scale. So this is the folds' mean recall at each rate of
+    false alarms, and its area is their mean AUC. A fold counts if it has rows on both sides.
+    """
+    truth, ranks = labels == positive, _ranks(verdict, positive)
+    mixed = [rows for rows in folds if truth[rows].any() and not truth[rows].all()]
+    if not mixed:
+        return pd.DataFrame(columns=["false_alarm_rate", "recall"]), np.nan
+    curves = [roc_curve(truth[rows], ranks[rows])[:2] for rows in mixed]
+    corners = np.unique(np.concatenate([alarms for alarms, _ in curves]))
+    # A curve may rise straight up at a corner, so it is read on either side of each.
+    sides = np.column_stack([corners - _HAIR, corners + _HAIR]).ravel()
+    recall = np.mean([np.interp(sides, *curve) for curve in curves], axis=0)
+    alarms = corners.repeat(2)
     return _thinned(false_alarm_rate=alarms, recall=recall), float(auc(alarms, recall))
 
 

@@ -1,6 +1,6 @@
 """Scores of held-out predictions. Shapes: K classes and n rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import betaincinv, stdtr, stdtrit
@@ -12,6 +12,7 @@ from nbviz.wording import percent
 
 LOG_CLIP = float(np.log(1e-15))
 FEW_ROWS = 50  # Below this many rows a score is mostly noise, so it is shown as a count.
+AUC_ROWS = 20  # In a fold, on average. Fewer make too few pairs to say how rows are ranked.
 TITLES = {
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
@@ -64,6 +65,17 @@ def auc(scores: Floats, positive: Mask) -> float:
 def defined_mean(values: Floats) -> float:
     defined = values[~np.isnan(values)]
     return float(defined.mean()) if len(defined) else np.nan
+
+
+def why_no_auc(labels: Ints, folds: Sequence[Ints]) -> str:
+    """Why rows that were scored in these folds have neither an AUC nor its curve. Or else empty."""
+    if len(labels) < AUC_ROWS * len(folds):
+        held = "a fold holds" if len(folds) > 1 else "there are"
+        return f"There is no AUC or ROC curve, because {held} under {AUC_ROWS} rows to rank."
+    if not any(np.ptp(labels[rows]) for rows in folds):
+        cause = "no fold holds rows of two classes" if folds[1:] else "the rows are of one class"
+        return f"There is no AUC or ROC curve, because {cause}."
+    return ""
 
 
 def mean_auc(log_posterior: Floats, labels: Ints, parts: Iterable[Ints | slice]) -> float:

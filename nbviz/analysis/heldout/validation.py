@@ -59,8 +59,14 @@ class Validation:
 
     @cached_property
     def auc(self) -> float:
-        """The mean over folds and classes. NaN if no fold holds rows of two classes."""
+        """The mean over folds and classes. NaN if there is a reason `why_no_auc`."""
+        if self.why_no_auc:
+            return np.nan
         return metrics.mean_auc(self.verdict.log_posterior, self.folds.labels, self.folds.places)
+
+    @cached_property
+    def why_no_auc(self) -> str:
+        return metrics.why_no_auc(self.folds.labels, self.folds.places)
 
     @cached_property
     def majority_right(self) -> Mask:
@@ -103,18 +109,13 @@ class Validation:
     def measures(self) -> tuple[str, ...]:
         """Those that can lead, the usual one first."""
         order = ["accuracy", "auc", "balanced_accuracy", "log_loss"]
-        if np.count_nonzero(self._classes_in_each_fold > 1) == 0:
+        if self.why_no_auc:
             order.remove("auc")
         elif self.class_rows.max() >= LOPSIDED * len(self.folds.rows):
             order[:2] = ["auc", "accuracy"]
         if self.costs:
             order.insert(0, "cost")
         return tuple(order)
-
-    @property
-    def _classes_in_each_fold(self) -> Ints:
-        folds = self.folds
-        return np.array([np.count_nonzero(np.bincount(folds.labels[at])) for at in folds.places])
 
     def value(self, measure: str) -> float:
         if measure in ("accuracy", "auc", "log_loss"):

@@ -1,5 +1,8 @@
 """The verdict and its scores, the confusion matrices, and the curves."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -21,7 +24,7 @@ from nbviz.ui.tune.running import begin
 from nbviz.wording import counted, listed
 
 # For each curve: what draws it, what sums it up, and how to read it.
-_CURVES = {
+_CURVES: dict[str, tuple[Callable[..., tuple[pd.DataFrame, float]], str, str]] = {
     "ROC": (
         roc,
         "AUC",
@@ -63,7 +66,7 @@ def scores(work: Workspace) -> None:
             figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
             chart(figure, f"difference-{score}", gaps.reset_index())
     if comparison.tested:
-        how = f"over {len(comparison.folds)} parts of the test file"
+        how = f"over {len(comparison.folds.parts)} parts of the test file"
     elif comparison.once:
         how = f"over {len(comparison.folds.parts)} parts of the scored rows"
     else:
@@ -136,15 +139,16 @@ def curves(work: Workspace) -> None:
     if not counts[positive]:
         blocks.say(f"No scored row is {listed([name])}. Pick another class.", "notice")
         return
-    drawn = {
-        model: draw(comparison.verdicts[model], labels, positive)
-        for model in (BAYES, LOGISTIC, TREE)
-    }
-    if draw is roc:
-        values = [comparison.auc(model, positive) for model in drawn]
-    else:
-        values = [value for _, value in drawn.values()]
-    bayes, logistic, tree = map(share_text, values)
+    if draw is roc and (no_auc := comparison.assessment.auc_absence):
+        blocks.say(f"{no_auc} Pick another curve.", "notice")
+        return
+    verdicts = {model: comparison.verdicts[model] for model in (BAYES, LOGISTIC, TREE)}
+    in_folds = partial(roc, folds=comparison.folds.places) if draw is roc else draw
+    drawn = {model: in_folds(verdict, labels, positive) for model, verdict in verdicts.items()}
+    if drawn[BAYES][0].empty:
+        blocks.say(f"No fold holds {listed([name])} beside another class. Pick another.", "notice")
+        return
+    bayes, logistic, tree = (share_text(value) for _, value in drawn.values())
     how = ", averaged over the folds" if draw is roc and not comparison.once else ""
     with heading:
         blocks.answer(

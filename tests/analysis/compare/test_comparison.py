@@ -184,13 +184,14 @@ def verdict_of(log_odds):
 
 def test_curves_rank_rows_whose_probabilities_round_to_one():
     verdict, labels = verdict_of([50.0, 60, 70, 80]), np.array([0, 1, 0, 1])
-    assert roc(verdict, labels, 1)[1] == 3 / 4
+    assert roc(verdict, labels, 1, [np.arange(4)])[1] == 3 / 4
     assert precision_recall(verdict, labels, 1)[1] == pytest.approx((1 + 2 / 3) / 2)
 
 
 def test_long_curves_are_thinned_but_keep_their_ends():
     random = np.random.default_rng(0)
-    curve, _ = roc(verdict_of(random.normal(size=5000)), random.integers(2, size=5000), 1)
+    verdict, labels = verdict_of(random.normal(size=5000)), random.integers(2, size=5000)
+    curve, _ = roc(verdict, labels, 1, [np.arange(5000)])
     assert len(curve) <= MOST_POINTS
     assert curve.iloc[[0, -1]].to_numpy().tolist() == [[0, 0], [1, 1]]
 

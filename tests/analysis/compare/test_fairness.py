@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nbviz import NaiveBayes, compare, cross_validate, learning_curve, slices
+from nbviz.analysis.heldout.curves import roc
 from nbviz.analysis.tune.calibration import fit_temperature
 
 RANDOM = np.random.default_rng(0)
@@ -23,6 +24,26 @@ def test_auc_is_the_mean_over_the_folds():
     by_fold = [roc_auc_score(Y[t], held_out.probabilities[1].iloc[t]) for t in held_out.folds.tests]
     assert held_out.auc == pytest.approx(np.mean(by_fold))
     assert compare(NaiveBayes(), X, Y).scores.auc["naive Bayes"] == held_out.auc
+
+
+@pytest.mark.parametrize("how", [{}, {"time": np.arange(300)}, {"test": (X[300:], Y[300:])}])
+def test_the_auc_is_the_area_under_the_curve_that_is_drawn(how):
+    found = compare(NaiveBayes(), X[:300], Y[:300], **how)
+    for name, verdict in found.verdicts.items():  # The tree's and the majority's have ties.
+        curve, area = roc(verdict, found.folds.labels, 1, found.folds.places)
+        assert np.trapezoid(curve.recall, curve.false_alarm_rate) == pytest.approx(area, abs=1e-3)
+        assert found.scores.auc[name] == pytest.approx(area)
+
+
+def test_there_is_no_auc_where_a_fold_holds_under_20_rows_or_one_class():
+    assert np.isnan(cross_validate(NaiveBayes(), X[:199], Y[:199]).auc)
+    assert compare(NaiveBayes(), X[:199], Y[:199]).scores.auc.isna().all()
+    assert cross_validate(NaiveBayes(), X[:200], Y[:200]).auc > 0.5
+    for rows, has_auc in ((19, False), (20, True)):
+        found = compare(NaiveBayes(), X[:300], Y[:300], test=(X[-rows:], Y[-rows:]))
+        assert found.scores.auc.notna().all() == has_auc
+    apart = cross_validate(NaiveBayes(), X, Y, folds=2 * Y + np.arange(440) % 2)
+    assert "no fold holds rows of two classes" in apart.why_no_auc
 
 
 def test_intervals_of_folds_by_time_use_their_real_ratio_of_test_to_training_rows():

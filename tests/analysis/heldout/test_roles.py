@@ -116,5 +116,4 @@ def test_a_comparison_claims_no_more_than_its_rows_allow():
     fair = compare(NaiveBayes(), X[:200], y[:200], test=(X[200:], y[200:]))
     assert not fair.seen
     folded = compare(NaiveBayes(costs=[[0, 1], [5, 0]]), X, y, 3)
-    assert folded.auc("naive Bayes", 1) == pytest.approx(folded.scores.at["naive Bayes", "auc"])
     assert folded.scores.at["cheapest fixed decision", "cost"] == pytest.approx((~y).mean())

@@ -72,7 +72,7 @@ def test_the_majority_of_a_small_balanced_table_gets_half_and_there_is_no_auc():
     held = cross_validate(NaiveBayes(), X, list("aaabbb"), folds=[0, 0, 0, 1, 1, 1])
     assert held.baseline("accuracy") == 0.5
     assert np.isnan(held.auc)
-    assert "no fold holds rows of two classes" in Assessment(held).auc_absence
+    assert "a fold holds under 20 rows" in Assessment(held).auc_absence
 
 
 def test_with_folds_by_time_the_majority_is_that_of_the_earlier_rows():
