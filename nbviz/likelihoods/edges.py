@@ -1,16 +1,19 @@
 """Where to cut a histogram into bins. A cut at i puts values[i] at the start of a new bin."""
 
+import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final
 
 import numpy as np
 from scipy.special import xlogy
 
-from nbviz.arrays import Floats
+from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Bins
 from nbviz.likelihoods.histogram import Histogram
 
 SUPERVISED: Final = "supervised"
+_LEEWAY = 0.25  # The share of a step's rows by which an edge may move, to be rounder.
 
 
 def inner_edges(histogram: Histogram, bins: Bins) -> Floats:
@@ -45,6 +48,38 @@ def equal_frequency_cuts(counts: Floats, bins: int) -> list[int]:
             nearest = np.argmin(np.abs(running[:-1] * share - running[-1] * part))
             cuts.add(start + 1 + int(nearest))
     return sorted(cuts)
+
+
+def round_edges(
+    values: Floats, counts: Floats | Ints, cuts: Sequence[int], leeway: float | None = None
+) -> tuple[float, ...]:
+    """For each cut before `values[cut]`, the roundest edge within `leeway` of the rows."""
+    below = np.cumsum(counts)
+    room = below[-1] * (_LEEWAY / (len(cuts) + 1) if leeway is None else leeway)
+    edges = set()
+    for cut in cuts:
+        lowest = int(np.searchsorted(below, below[cut - 1] - room, "left"))
+        highest = min(int(np.searchsorted(below, below[cut - 1] + room, "right")), len(values) - 1)
+        edges.add(roundest(float(values[lowest]), float(values[highest]), float(values[cut])))
+    return tuple(sorted(edges))
+
+
+def roundest(above: float, up_to: float, near: float | None = None) -> float:
+    """The number in (above, up_to] with the fewest digits, a last 5 counting as half a digit.
+
+    Of several, the nearest to `near`, or else the greatest.
+    """
+    near = up_to if near is None else near
+    if above < 0 <= up_to:
+        return 0.0
+    top = math.ceil(math.log10(max(abs(above), abs(up_to))))
+    for exponent in range(top, max(top - 15, -300), -1):
+        for unit in (10.0**exponent, 10.0**exponent / 2):
+            multiples = (math.floor(near / unit), math.floor(near / unit) + 1)
+            tried = (float(f"{multiple * unit:.15g}") for multiple in multiples)
+            if fitting := [edge for edge in tried if above < edge <= up_to]:
+                return min(fitting, key=lambda edge: abs(edge - near))
+    return near
 
 
 def _supervised_cuts(counts: Floats) -> list[int]:

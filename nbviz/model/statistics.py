@@ -10,6 +10,7 @@ from nbviz.arrays import Floats, Labels
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic, widened
 from nbviz.model.settings import Settings
+from nbviz.model.spread import SAMPLED_ROWS, Spread, sampled
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.classes import Classes
@@ -31,6 +32,7 @@ class Statistics:
     stated: bool = False
     # The columns of words that were counted as days since 1970. An export must read them so too.
     written: Mapping[str, Written] = field(default_factory=dict)
+    spreads: Mapping[str, Spread] = field(default_factory=dict)  # Of the numbers, by column.
 
     @classmethod
     def count(
@@ -60,14 +62,17 @@ class Statistics:
         words = (name for name in numeric if base_type(schema.get(name, "number")) == "word")
         written = {name: how for name in words if (how := training.features[name].written)}
         counted = cls(training.classes, counts, settings.kinds, schema, terms, training.target)
-        return replace(counted, written=written)
+        return replace(counted, written=written, spreads=_spreads(training, wanted))
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""
         mine = self.among(other.classes)
         theirs = other.among(mine.classes)
         terms = {term: part.merge(theirs.terms[term]) for term, part in mine.terms.items()}
-        return replace(mine, class_counts=mine.class_counts + theirs.class_counts, terms=terms)
+        shared = (name for name in mine.spreads if name in theirs.spreads)
+        spreads = {name: mine.spreads[name].merge(theirs.spreads[name]) for name in shared}
+        counts = mine.class_counts + theirs.class_counts
+        return replace(mine, class_counts=counts, terms=terms, spreads=spreads)
 
     def among(self, more: Labels) -> "Statistics":
         """The same statistics, knowing these classes too."""
@@ -113,3 +118,15 @@ class Statistics:
                     f"{term.kind} needs the rows. Fit the model again."
                 )
         return self.terms[self._holders[term.columns[0]]]
+
+
+def _spreads(training: Training, terms: Sequence[Term]) -> dict[str, Spread]:
+    numbers = [term for term in terms if term.likelihood.numeric and not term.likelihood.pooled]
+    if not numbers:
+        return {}
+    rows, weights = sampled(len(training)), None
+    worth = max(len(training) / SAMPLED_ROWS, 1)
+    if training.weights is not None:
+        weights = training.weights[rows]
+        worth = training.weights.sum() / (weights.sum() or 1)
+    return {term.name: Spread.of(training.encoded[term][rows], weights, worth) for term in numbers}

@@ -8,20 +8,18 @@ import numpy as np
 from cachetools import LRUCache
 
 from nbviz.analysis.compare.overlap import seen_rows
-from nbviz.analysis.decide.drift import Change, Watch
-from nbviz.analysis.decide.gauges import Comparison, Steps
+from nbviz.analysis.decide.drift import Change, Watch, little_seen
 from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.heldout.assessment import name_of, written
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.histogram import Histogram
 from nbviz.model.other_rows import OtherRows, Reader
 from nbviz.project.caches import Memo, Result, key_of, read_options
 from nbviz.project.choices import Compare, Share
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.reader import ReadOptions, Table, read
-from nbviz.table.schema import ColumnType, Schema
+from nbviz.table.schema import Schema
 from nbviz.wording import counted, listed, number, percent, shortened
 
 _LATEST = 4  # Results kept. Their rows may be far more than the table's own cache allows for.
@@ -126,8 +124,8 @@ def answer(work: Workspace, scored: Scored, name: str) -> tuple[str, str]:
         return count, decisions
     if changed := scored.changed:
         headline = f"{listed(changed, 3)} {'have' if changed[1:] else 'has'} changed since training"
-    elif not any(change.measurable for change in scored.changes):
-        return count, f"{decisions} These are too few rows to tell what has changed since training."
+    elif caution := little_seen(scored.changes):
+        return count, f"{decisions} {caution}"
     else:
         headline = "No feature has clearly changed since training"
     return headline, f"{count}. {decisions}"
@@ -188,19 +186,3 @@ def outcome(work: Workspace, scored: Scored) -> str:
             f"On this file the {name} is {here}, against {assessment.value} held out. {accuracy}"
         )
     return f"{sentence} {assessment.caveat}".strip()
-
-
-def pictured(work: Workspace, scored: Scored, change: Change) -> Comparison:
-    """Where the model kept only moments, the training rows still give the whole shape."""
-    if change.comparison.spreads is None or not has_training_rows(work):
-        return change.comparison
-    name, rows = change.term.columns[0], scored.scoring.rows
-    gauge = _steps(work, name, work.model.statistics.schema[name])
-    sums = gauge.sums(rows.features[name].numbers, rows.cases)
-    return gauge.compare(sums, sums.sum())
-
-
-@of_rows()
-def _steps(work: Workspace, name: str, held: ColumnType) -> Steps:
-    values = work.training.features[name].numbers
-    return Steps.of(Histogram.of(values, np.zeros(len(values), np.intp), 1), len(values), held)

@@ -18,6 +18,7 @@ from nbviz.model.fitting import estimate, noted
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.search import Search
 from nbviz.model.spec import Edges, PairSpec, Spec
+from nbviz.model.spread import Spread
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Term, terms_of
 from nbviz.project.files import File
@@ -33,12 +34,20 @@ FORMAT = Format("nbviz-model", "saved model", STEPS)
 _MARK = re.compile(rb'(\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"%b"' % FORMAT.name.encode(), re.DOTALL)
 
 
+class _Cells(Struct):
+    """How a number was spread, to measure drift against."""
+
+    edges: list[float]
+    rows: list[float]
+
+
 class _Column(Struct, omit_defaults=True):
     name: str
     type: PlainType
     counted: str
     tokeniser: Tokeniser = "unicode"
     written: Written | None = None
+    cells: _Cells | None = None
 
 
 class _Part(Struct, omit_defaults=True):
@@ -98,7 +107,10 @@ def dumps(saved: Saved) -> bytes:
 
 def _column(statistics: Statistics, name: str) -> _Column:
     held, tokeniser = tokeniser_of(statistics.schema[name])
-    return _Column(name, held, statistics.kinds[name], tokeniser, statistics.written.get(name))
+    column = _Column(name, held, statistics.kinds[name], tokeniser, statistics.written.get(name))
+    if spread := statistics.spreads.get(name):
+        column.cells = _Cells(spread.edges.tolist(), spread.counts.tolist())
+    return column
 
 
 def _heading(term: Term) -> _Part:
@@ -168,7 +180,17 @@ def _statistics(file: _File) -> Statistics:
         raise ValueError(f"it has no statistic for '{lacking[0].name}'")
     schema = {column.name: tokenised(column.type, column.tokeniser) for column in file.columns}
     written = {column.name: column.written for column in file.columns if column.written}
-    return Statistics(classes, counts, counted, schema, terms, file.target, file.stated, written)
+    spreads = {column.name: _spread(column.cells) for column in file.columns if column.cells}
+    return Statistics(
+        classes, counts, counted, schema, terms, file.target, file.stated, written, spreads
+    )
+
+
+def _spread(cells: _Cells) -> Spread:
+    edges = saved_array(cells.edges, (len(cells.edges),), signed=True)
+    if (edges[1:] <= edges[:-1]).any():
+        raise ValueError("a column's cells are out of order")
+    return Spread.in_cells(edges, saved_array(cells.rows, (len(edges) + 1,)))
 
 
 def _term(part: _Part, features: dict[tuple[str, ...], Term]) -> Term:

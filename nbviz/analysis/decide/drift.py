@@ -20,6 +20,7 @@ from nbviz.table.features import Features
 from nbviz.wording import counted, listed, number
 
 LEAST_PSI = 0.1
+LARGE_PSI = 0.25
 FALSE_ALARMS = 0.01  # For all the features together.
 FEWEST_ROWS = 20  # With fewer, χ² is far off, and a single odd row could raise an alarm.
 _MOST_NOTES = 5
@@ -32,7 +33,7 @@ class Change:
     term: Term
     comparison: Comparison
     changed: bool
-    measurable: bool  # Whether there are rows enough to tell.
+    could_hide: bool  # The rows are so few that even a large change might not show.
 
     @property
     def feature(self) -> str:
@@ -63,14 +64,22 @@ class Watch:
         """The greatest first."""
         if not self._rows:
             return []
-        measurable = bool(self._rows >= FEWEST_ROWS)
+        too_few = bool(self._rows < FEWEST_ROWS)
         changes = []
         for term, sums in self._sums.items():
             comparison = self._gauges[term].compare(sums, self._rows)
             by_chance = chdtri(max(comparison.freedom, 1), FALSE_ALARMS / len(self._sums))
             changed = comparison.psi >= LEAST_PSI and comparison.chi_squared > by_chance
-            changes.append(Change(term, comparison, measurable and bool(changed), measurable))
+            could_hide = too_few or bool(LARGE_PSI * self._rows < by_chance)
+            changes.append(Change(term, comparison, bool(changed) and not too_few, could_hide))
         return sorted(changes, key=lambda change: -change.psi)
+
+
+def little_seen(changes: list[Change]) -> str:
+    """A caution, if nothing has changed and the rows are too few for that to mean much."""
+    if any(change.changed for change in changes) or not any(c.could_hide for c in changes):
+        return ""
+    return "With so few rows, even a large change since training might not show."
 
 
 def drift_notes(changes: list[Change]) -> list[Note]:
@@ -106,10 +115,13 @@ def drift(model: Any, X: Any) -> pd.DataFrame:
         raise InputError("X has no rows to compare with the training rows.")
     watch = Watch(fitted)
     watch.add(features, Encoded(features))
+    changes = watch.changes()
+    if caution := little_seen(changes):
+        notes.append(Note(None, caution))
     warn([*notes, *fitted.number_notes(features)])
     lines = [
         (change.feature, change.psi, change.changed, change.comparison.largest_change)
-        for change in watch.changes()
+        for change in changes
     ]
     return pd.DataFrame(lines, columns=["feature", "psi", "changed", "change"]).astype(
         {"psi": np.float64, "changed": bool}

@@ -1,10 +1,12 @@
 """For each sort of statistic: what to add up in new rows, and how to set that against training.
 
 Half a row is added to each cell that either side uses. The cells are the categories, with rare and
-new ones together, or steps of equal training frequency; and one for missing. Means are compared on
-logs for a lognormal column, and counts as shares of their total.
+new ones together, or the cells of a number's `Spread`; and one for missing. Counts are compared as
+shares of their total. A number with only moments goes by its mean and spread, on logs if lognormal.
+Any file covers a stretch of time, so of a month or the like only the gaps are compared.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -15,11 +17,11 @@ from typing import Any
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.edges import inner_edges
 from nbviz.likelihoods.gaussian import Moments
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.tally import Tally
 from nbviz.model.scorer import Model
+from nbviz.model.spread import Spread
 from nbviz.model.terms import Term
 from nbviz.table.encoded import Bag, Codes
 from nbviz.table.names import Vocabulary
@@ -27,9 +29,12 @@ from nbviz.table.ranges import range_names, written
 from nbviz.table.schema import MISSING_WORDS, ColumnType
 from nbviz.wording import listed, percent
 
-STEPS = 10
 RARE_SHARE = 0.01
 MISSING, RARE = "missing values", "rare or new values"
+_CALENDAR = {"year", "season", "quarter", "month", "week", "weekday", "day", "年份", "月份"}
+_CALENDAR_RANGES = ((0, 53), (1900, 2100))
+_OF_AN_AMOUNT = {"per", "a", "each", "this", "last", "next"}
+_LEAST_VARIANCE = 0.01  # Of new values against the training rows', so that its log is finite.
 
 
 @dataclass(frozen=True)
@@ -150,10 +155,9 @@ class Words(Gauge):
 
 
 class Steps(Gauge):
-    """`counts` are those of the ranges between `edges`."""
-
-    def __init__(self, edges: Floats, counts: Floats, rows: float, held: ColumnType) -> None:
-        self._edges = edges
+    def __init__(self, spread: Spread, rows: float, held: ColumnType) -> None:
+        self._edges = edges = spread.edges
+        counts = spread.counts
         ends = [_written(edge, held) for edge in edges]
         cells, phrases = range_names(edges, held == "duration"), ["present values"]
         if ends:
@@ -164,86 +168,127 @@ class Steps(Gauge):
         then = np.append(counts, _gaps(rows, counts.sum()))
         super().__init__([*cells, MISSING], [*phrases, MISSING], then, rows)
 
-    @classmethod
-    def of(cls, histogram: Histogram, rows: float, held: ColumnType) -> "Steps":
-        edges = inner_edges(histogram, STEPS)
-        steps = np.searchsorted(edges, histogram.values, side="right")
-        counts = np.bincount(steps, histogram.counts.sum(axis=0), len(edges) + 1)
-        return cls(edges, counts.astype(np.float64), rows, held)
-
     def sums(self, data: Floats, weights: Floats | None) -> Floats:
         steps = np.searchsorted(self._edges, data, side="right")
         steps[np.isnan(data)] = len(self._edges) + 1
         return np.bincount(steps, weights, len(self.cells)).astype(np.float64)
 
 
-class Means(Gauge):
-    """Only moments were kept: (difference of means / training sd)², and the PSI of the gaps."""
+class Presence(Gauge):
+    """Only whether there is a value."""
+
+    def __init__(self, present: float, rows: float) -> None:
+        cells = ["present values", MISSING]
+        super().__init__(cells, cells, np.array([present, _gaps(rows, present)]), rows)
+
+    def sums(self, data: Any, weights: Floats | None) -> Floats:
+        missing = data.codes < 0 if isinstance(data, Codes) else np.isnan(data)
+        return np.bincount(missing, weights, 2).astype(np.float64)
+
+
+class MeanAndSpread(Presence):
+    """For a model that kept only moments: the PSI of two close bell curves, and that of the gaps.
+
+    New values are judged as if they lay within training's range, so one outlier moves little.
+    """
 
     def __init__(self, moments: Moments, rows: float, held: ColumnType, logs: bool) -> None:
         present, self._mean, squares = moments.overall()
         self._sd = float(np.sqrt(squares / present))
+        ends = np.array([moments.low, moments.high])
+        self._range = ((np.log(ends) if logs else ends) - self._mean) / self._sd
         self._logs = logs
         self._written: Callable[[float], str] = partial(_written, held=held)
-        cells = ["present values", MISSING]
-        super().__init__(cells, cells, np.array([present, _gaps(rows, present)]), rows)
+        super().__init__(present, rows)
 
     def sums(self, data: Floats, weights: Floats | None) -> Floats:
-        """The rows with and without a value, and the sums of z and of z²."""
+        """The rows with and without a value. Then the sums of z and z², as it is and in range."""
         if self._logs:
             data = np.log(np.where(data > 0, data, np.nan))
         present = ~np.isnan(data)
         z = (data[present] - self._mean) / self._sd
-        times = np.ones(len(data)) if weights is None else weights
-        weighted = z * times[present]
+        times = np.ones(len(z)) if weights is None else weights[present]
         with np.errstate(over="ignore"):
-            squares = (weighted * z).sum()
-        return np.array([times[present].sum(), times[~present].sum(), weighted.sum(), squares])
+            powers = [times @ each**power for each in (z, z.clip(*self._range)) for power in (1, 2)]
+        return np.append(super().sums(data, weights), powers)
 
     def compare(self, sums: Floats, rows: float) -> Comparison:
-        gaps = super().compare(sums[:2], rows)
-        present = sums[0]
+        gaps, present = super().compare(sums[:2], rows), sums[0]
         if not present:
             return gaps
-        with np.errstate(over="ignore", invalid="ignore"):
-            shift = sums[2] / present
-            moved = shift**2
-            sd = np.sqrt(max(sums[3] / present - moved, 0))
-            z = np.array([[-1, 0, 1], [shift - sd, shift, shift + sd]])
-            spreads = self._mean + self._sd * z
-            spreads = np.exp(spreads) if self._logs else spreads
-        then, now = map(self._written, spreads[:, 1])
-        mean_change = f"the {'typical value' if self._logs else 'mean'} went from {then} to {now}"
+        shift, square = sums[4:] / present
+        moved = shift**2
+        widened = np.log(max(square - moved, _LEAST_VARIANCE)) ** 2 / 2
+        # A variance is less sure the longer the tails are, and the range bounds their kurtosis.
+        kurtosis = max(np.square(self._range).max(), 3)
+        chi_squared = (moved + widened * 2 / (kurtosis - 1)) * _paired(self.then[0], present)
+        spreads = self._spreads(*sums[2:4] / present)
+        changes = [
+            (gaps.psi, gaps.largest_change),
+            (moved, self._went("typical value" if self._logs else "mean", spreads[:, 1])),
+            (widened, self._went_wide(spreads)),
+        ]
         return replace(
             gaps,
-            psi=float(moved + gaps.psi),
-            chi_squared=float(moved * _paired(self.then[0], present) + gaps.chi_squared),
-            freedom=gaps.freedom + 1,
-            largest_change=mean_change if moved >= gaps.psi else gaps.largest_change,
+            psi=float(moved + widened + gaps.psi),
+            chi_squared=float(chi_squared + gaps.chi_squared),
+            freedom=gaps.freedom + 2,
+            largest_change=max(changes)[1],
             spreads=spreads,
         )
+
+    def _spreads(self, shift: float, square: float) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            sd = np.sqrt(max(square - shift**2, 0))
+            spreads = self._mean + self._sd * np.array(
+                [[-1, 0, 1], [shift - sd, shift, shift + sd]]
+            )
+            return np.asarray(np.exp(spreads) if self._logs else spreads)
+
+    def _went(self, what: str, values: Floats) -> str:
+        then, now = map(self._written, values)
+        return f"the {what} went from {then} to {now}"
+
+    def _went_wide(self, spreads: Floats) -> str:
+        then, now = (" to ".join(map(self._written, ends)) for ends in spreads[:, ::2])
+        return f"the usual range was {then}, and is now {now}"
 
 
 def gauge_of(model: Model, term: Term) -> Gauge:
     statistic = model.statistics.serving(term)
     rows = float(model.statistics.class_counts.sum())
-    held = model.statistics.schema[term.columns[0]]
-    if isinstance(statistic, Histogram):
-        return Steps.of(statistic, rows, held)
-    if isinstance(statistic, Moments):
-        present, _, squares = statistic.overall()
-        if squares > 0 and statistic.low < statistic.high:
-            return Means(statistic, rows, held, logs=term.kind == "lognormal")
-        if not present:
-            return Steps(np.empty(0), np.zeros(1), rows, held)
-        only_value = np.array([statistic.low, np.nextafter(statistic.high, np.inf)])
-        return Steps(only_value, np.array([0, present, 0]), rows, held)
+    if isinstance(statistic, Moments | Histogram):
+        return _of_a_number(model, term, statistic, rows)
     assert isinstance(statistic, Tally)
     if term.likelihood.text:
         return Words(statistic, rows)
     if term.likelihood.pooled:
         return Counts(statistic, term.columns, rows)
+    if _is_named_for_the_calendar(term.name):
+        return Presence(float(statistic.counts.sum()), rows)
     return Categories(statistic, rows)
+
+
+def _of_a_number(model: Model, term: Term, statistic: Moments | Histogram, rows: float) -> Gauge:
+    held, low, high = model.statistics.schema[term.name], statistic.low, statistic.high
+    counts = statistic.count if isinstance(statistic, Moments) else statistic.counts
+    present = float(counts.sum())
+    fits_the_calendar = any(least <= low and high <= most for least, most in _CALENDAR_RANGES)
+    if not present or (fits_the_calendar and _is_named_for_the_calendar(term.name)):
+        return Presence(present, rows)
+    if spread := model.statistics.spreads.get(term.name):
+        return Steps(spread, rows, held)
+    if isinstance(statistic, Histogram):
+        return Steps(Spread(statistic.values, statistic.counts.sum(axis=0)), rows, held)
+    if low < high and statistic.overall()[2] > 0:
+        return MeanAndSpread(statistic, rows, held, logs=term.kind == "lognormal")
+    return Steps(Spread(np.array([low]), np.array([present])), rows, held)
+
+
+def _is_named_for_the_calendar(name: str) -> bool:
+    """Such as "month" or "ordered (weekday)", but not "calls per month"."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return bool(words) and words[-1] in _CALENDAR and _OF_AN_AMOUNT.isdisjoint(words)
 
 
 def _paired(n: float, m: float) -> float:
@@ -252,7 +297,7 @@ def _paired(n: float, m: float) -> float:
 
 def _gaps(rows: float, present: float) -> float:
     """Sums of weights may differ by rounding."""
-    return max(round(rows - present, 6), 0)
+    return rows - present if rows - present > 1e-9 * rows else 0
 
 
 def _totals(data: Bag, weights: Floats | None) -> Floats:

@@ -8,9 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nbviz.analysis.tune.steps import roundest
 from nbviz.arrays import Floats, Mask
-from nbviz.likelihoods.edges import equal_frequency_cuts
+from nbviz.likelihoods.edges import equal_frequency_cuts, roundest
 from nbviz.likelihoods.histogram import Histogram
 
 STOPS = 100

@@ -1,13 +1,12 @@
 """A number as a scorecard takes it: a few round steps that rise, fall or are free."""
 
-import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from nbviz.arrays import Floats, Ints
-from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
+from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts, round_edges
 from nbviz.likelihoods.monotone import first_bins
 
 Edges = tuple[float, ...]
@@ -18,7 +17,6 @@ FREEDOM = 3.0  # The summed log loss that a number must gain to go without a dir
 _COARSE = 5
 _TAILS = (0.02, 0.05, 0.95, 0.98)
 FEWEST_ROWS = 20  # In a step, or missing. Points that rest on fewer could not be defended.
-_LEEWAY = 0.25  # The share of a step's rows by which an edge may move, to be rounder.
 _DISTINCT = 0.5  # The log likelihood by which two steps must differ, to stay apart.
 
 
@@ -54,38 +52,6 @@ def _tail_cuts(counts: Ints) -> list[int]:
     below, rows = np.cumsum(counts), counts.sum()
     cuts = {int(np.searchsorted(below, share * rows)) + 1 for share in _TAILS}
     return sorted(cut for cut in cuts if FEWEST_ROWS <= below[cut - 1] <= rows - FEWEST_ROWS)
-
-
-def round_edges(
-    values: Floats, counts: Ints, cuts: Sequence[int], leeway: float | None = None
-) -> Edges:
-    """For each cut before `values[cut]`, the roundest edge within `leeway` of the rows."""
-    below = np.cumsum(counts)
-    room = below[-1] * (_LEEWAY / (len(cuts) + 1) if leeway is None else leeway)
-    edges = set()
-    for cut in cuts:
-        lowest = int(np.searchsorted(below, below[cut - 1] - room, "left"))
-        highest = min(int(np.searchsorted(below, below[cut - 1] + room, "right")), len(values) - 1)
-        edges.add(roundest(float(values[lowest]), float(values[highest]), float(values[cut])))
-    return tuple(sorted(edges))
-
-
-def roundest(above: float, up_to: float, near: float | None = None) -> float:
-    """The number in (above, up_to] with the fewest digits, a last 5 counting as half a digit.
-
-    Of several, the nearest to `near`, or else the greatest.
-    """
-    near = up_to if near is None else near
-    if above < 0 <= up_to:
-        return 0.0
-    top = math.ceil(math.log10(max(abs(above), abs(up_to))))
-    for exponent in range(top, max(top - 15, -300), -1):
-        for unit in (10.0**exponent, 10.0**exponent / 2):
-            multiples = (math.floor(near / unit), math.floor(near / unit) + 1)
-            tried = (float(f"{multiple * unit:.15g}") for multiple in multiples)
-            if fitting := [edge for edge in tried if above < edge <= up_to]:
-                return min(fitting, key=lambda edge: abs(edge - near))
-    return near
 
 
 def fewest_steps(

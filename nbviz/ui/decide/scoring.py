@@ -142,7 +142,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
             "quiet",
         )
     with picture:
-        comparison = new_rows.pictured(work, scored, change)
+        comparison = change.comparison
         is_date = work.model.statistics.schema[change.term.columns[0]] == "date"
         chart(drift_figure(comparison, is_date), "then-and-now", drift_numbers(comparison))
     return words

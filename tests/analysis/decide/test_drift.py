@@ -1,3 +1,4 @@
+import json
 import math
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 
 from nbviz import InputError, NaiveBayes, drift, load_example
 from nbviz.analysis.decide.drift import Watch
+from nbviz.errors import NoteWarning
 from nbviz.model.terms import Encoded
 from nbviz.table.features import Features
 
@@ -30,16 +32,73 @@ def test_categories_put_the_rare_and_the_new_together():
     assert line["change"] == "'a' went from 75% to 20% of the rows"
 
 
-@pytest.mark.parametrize("kind", ["binned", "parzen"])
-def test_numbers_have_ten_cells_of_equal_training_frequency(kind):
-    line = measured(kind, np.arange(100.0), [*np.arange(50.0, 150), np.nan])
+@pytest.mark.parametrize("kind", ["binned", "parzen", "gaussian", "lognormal", "poisson"])
+def test_numbers_have_ten_round_cells_whatever_their_kind(kind):
+    line = measured(kind, np.arange(100.0, 200), [*np.arange(150.0, 250), np.nan])
     assert line["psi"] == pytest.approx(psi([10] * 10 + [0], [0] * 5 + [10] * 4 + [60, 1]))
+    assert line["change"] == "values of 190 or more went from 10% to 59.4% of the rows"
+
+
+def without_cells(kind, then, now):
+    model = NaiveBayes(kinds={"x": kind}).fit(pd.DataFrame({"x": then}), np.arange(len(then)) % 2)
+    model.fitted_model().statistics.spreads.clear()
+    return drift(model, pd.DataFrame({"x": now})).iloc[0]
 
 
 @pytest.mark.parametrize(("kind", "scale"), [("gaussian", np.array), ("lognormal", np.exp)])
-def test_moments_give_the_squared_shift_and_the_gaps(kind, scale):
-    line = measured(kind, scale([1.0, 5.0] * 50), scale([4.0] * 30 + [np.nan] * 10))
-    assert line["psi"] == pytest.approx(((4 - 3) / 2) ** 2 + psi([100, 0], [30, 10]))
+def test_moments_give_the_shift_the_spread_and_the_gaps(kind, scale):
+    line = without_cells(kind, scale([1.0, 5.0] * 50), scale([3.0, 5.0] * 15 + [np.nan] * 10))
+    shift, spread = ((4 - 3) / 2) ** 2, math.log(1 / 4) ** 2 / 2
+    assert line["psi"] == pytest.approx(shift + spread + psi([100, 0], [30, 10]))
+
+
+@pytest.mark.parametrize("measure", [measured, without_cells])
+def test_a_wider_or_narrower_spread_is_seen_and_one_outlier_is_not(measure):
+    random = np.random.default_rng(0)
+    then, now = random.normal(size=1000), random.normal(size=300)
+    assert measure("gaussian", then, 4 * now)["changed"]
+    assert measure("gaussian", then, now / 4)["changed"]
+    assert not measure("gaussian", then, [*now, 1e6])["changed"]
+    for _ in range(20):
+        long_tailed = random.lognormal(0, 2, 1300)
+        assert not measure("gaussian", long_tailed[:1000], long_tailed[1000:])["changed"]
+
+
+@pytest.mark.parametrize(("rows", "chunk"), [(900, 100), (6000, 3), (90_000, 30_000)])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_cells_of_a_sorted_stream_hold_their_true_shares(rows, chunk, weighted):
+    values = np.sort(np.random.default_rng(0).lognormal(size=rows))
+    weights = 1.0 + (values > 1) * weighted
+    model = NaiveBayes(kinds={"x0": "gaussian"})
+    for at in range(0, rows, chunk):
+        part = slice(at, at + chunk)
+        weight = weights[part] if weighted else None
+        model.partial_fit(values[part, None], np.arange(chunk) % 2, sample_weight=weight)
+    spread = model.fitted_model().statistics.spreads["x0"]
+    true = np.bincount(spread.edges.searchsorted(values, "right"), weights) / weights.sum()
+    assert spread.counts / weights.sum() == pytest.approx(true, abs=0.005)
+    assert true == pytest.approx([0.1] * 10, abs=0.05)
+
+
+@pytest.mark.parametrize("months", [12, 11])
+def test_a_file_of_one_month_is_no_change(months):
+    days = pd.Series(pd.date_range("2024-01-01", "2024-12-31").repeat(3))
+    table = pd.DataFrame({"on": days, "month": days.dt.month, "OrderMonth": days.dt.month_name()})
+    table["calls per month"] = table["month"]
+    then = table[table["month"] <= months]
+    model = NaiveBayes(dates=["on"]).fit(then, np.arange(len(then)) % 2)
+    found = drift(model, table[table["month"] == 12]).set_index("feature")["changed"]
+    assert found.index[found].tolist() == ["calls per month"]
+    assert {"on (month)", "month", "OrderMonth"} < set(found.index)
+    assert drift(model, then.assign(month=np.nan))["feature"][0] == "month"
+
+
+def test_with_few_rows_it_says_that_little_could_be_seen(recwarn):
+    then = np.arange(1000.0)
+    measured("gaussian", then, then[::2])
+    assert not recwarn
+    with pytest.warns(NoteWarning, match="With so few rows"):
+        assert not measured("gaussian", then, then[::40])["changed"]
 
 
 def test_text_sets_unknown_words_against_those_seen_once():
@@ -74,6 +133,22 @@ def test_a_saved_model_names_what_changed_and_no_more(tmp_path):
     assert moved["changed"].tolist() == [True] + [False] * (len(moved) - 1)
     assert moved["feature"][0] == "age"
     assert "sex" not in set(moved["feature"])
+
+
+def test_a_saved_model_keeps_its_cells_and_counts_later_rows_into_them(tmp_path):
+    table = pd.DataFrame({"x": np.arange(100.0, 200), "same": 1.0, "none": np.nan})
+    model = NaiveBayes(kinds=dict.fromkeys(table, "gaussian")).fit(table, np.arange(100) % 2)
+    model.save(path := tmp_path / "m.json")
+    document = json.loads(path.read_text())
+    assert document["columns"][0]["cells"] == {"edges": [*range(110, 200, 10)], "rows": [10] * 10}
+    loaded = NaiveBayes.load(path)
+    pd.testing.assert_frame_equal(drift(loaded, table * 1.5), drift(model, table * 1.5))
+    loaded.partial_fit(table[:20], np.arange(20) % 2)
+    assert loaded.fitted_model().statistics.spreads["x"].counts.tolist() == [20, 20] + [10] * 8
+    document["columns"][0]["cells"]["edges"].reverse()
+    path.write_text(json.dumps(document))
+    with pytest.raises(InputError, match="cells are out of order"):
+        NaiveBayes.load(path)
 
 
 def test_chunks_add_up_to_the_whole():

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes, auto_tune
-from nbviz.analysis.tune.steps import fewest_steps, roundest
+from nbviz.analysis.tune.steps import fewest_steps
+from nbviz.likelihoods.edges import roundest
 from nbviz.project import changes, tuning
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle, take_step
