@@ -9,11 +9,11 @@ import pandas as pd
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic, untuned
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.sampling import Progress, first_look, sample, unwatched
+from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
 from nbviz.model.other_rows import MATCH_BY_HAND
@@ -41,16 +41,13 @@ def setup_of(work: Workspace) -> Setup:
         full=choices.full,
         caveat=work.assessment.caveat,
         measure=work.assessment.measure,
+        search=work.model.tuned,
     )
 
 
-def first_folds(work: Workspace) -> tuple[Folds, str]:
-    return _first_look(work, _kinds_alone(work))
-
-
 def _kinds_alone(work: Workspace) -> Settings:
-    """The model's kinds and priors, which are all that a rival takes from it."""
-    settings = work.model.settings
+    """The untuned model's kinds and priors, which are all that a rival takes from it."""
+    settings = untuned(work.model.settings, work.model.tuned)
     return Settings.of(Spec(priors=settings.spec.priors), settings.classes, settings.kinds)
 
 
@@ -150,8 +147,10 @@ def learnt(
 def _learning_curve(
     work: Workspace, c: Strength, repeats: int, shapes: bool, *, progress: Progress
 ) -> tuple[pd.DataFrame, tuple[Note, ...]]:
-    folds, sampled = sample(work.plain_folds, min(work.affordable, _MOST_ROWS_TO_DRAW))
+    settings = untuned(work.model.settings, work.model.tuned)
+    most_rows = min(affordable_rows(work.training, settings), _MOST_ROWS_TO_DRAW)
+    folds, sampled = sample(work.plain_folds, most_rows)
     curve, notes = learn(
-        folds.training, work.model.settings, repeats=repeats, c=c, shapes=shapes, progress=progress
+        folds.training, settings, repeats=repeats, c=c, shapes=shapes, progress=progress
     )
     return curve, (*sampled, *notes)

@@ -24,6 +24,7 @@ from nbviz.analysis.compare.rivals import (
     checked_strength,
     fit_learner,
     quietly,
+    untuned,
 )
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
@@ -36,7 +37,7 @@ from nbviz.errors import InputError, Note, warn
 from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
-from nbviz.model.search import Goal
+from nbviz.model.search import Goal, Search
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
@@ -54,6 +55,7 @@ class Setup:
     full: bool = True  # Or else a large table gets a first look, which says what it sampled.
     caveat: str = ""  # What flatters naive Bayes on these rows, if anything does.
     measure: str | None = None  # The one that leads. By default, the usual one for the scored rows.
+    search: Search | None = None  # If naive Bayes was auto-tuned.
 
 
 def compare(
@@ -83,9 +85,10 @@ def compare(
     setup = Setup(checked_strength(C), tuple(wanted))
     if test is None:
         split_rows, settings, notes = folds_for(model, X, y, folds, seed, groups, time)
-        comparison = compare_folds(split_rows, settings, setup)
+        comparison = compare_folds(split_rows, settings, replace(setup, search=split_rows.search))
     else:
         training, settings, notes = prepare(model, X, y, groups, time)
+        setup = replace(setup, search=model.search_for(training.features.names, training.names))
         comparison = compare_on_test(
             split(training, seed=seed), Training.of(*test), settings, setup
         )
@@ -100,7 +103,8 @@ def compare_folds(
 ) -> Comparison:
     """`compare` without warnings. On the full folds, naive Bayes has its one held-out score."""
     search = folds.search
-    folds, sampled = (folds, "") if setup.full else first_look(folds, settings)
+    plain = untuned(settings, setup.search)
+    folds, sampled = (folds, "") if setup.full else first_look(folds, plain)
     if search and sampled:
         folds = nested(folds, search, settings)
     fits = _Fits(folds, settings, setup, runs=len(folds), progress=progress)
@@ -131,7 +135,8 @@ def compare_on_test(
 ) -> Comparison:
     """Fit every model on the folds' rows, and score the rows of a separate table."""
     whole = folds.training
-    folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, settings))
+    plain = untuned(settings, setup.search)
+    folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, plain))
     test, notes = _among(test, folds.training)
     fits = _Fits(folds, settings, setup, runs=1, progress=progress)
     all_rows = np.arange(len(folds.training))
@@ -162,7 +167,7 @@ class _Fits:
         self, folds: Folds, settings: Settings, setup: Setup, runs: int, progress: Progress
     ) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
-        self.encoding = Encoding(folds.training.features, settings.kinds)
+        self.encoding = Encoding(folds.training.features, untuned(settings, setup.search).kinds)
         self.design = self.encoding.design(folds.training.features)
         self._measure = setup.measure
         # One that is tuned already needs no tuned twin.

@@ -16,6 +16,7 @@ from nbviz.analysis.compare.rivals import (
     Strength,
     checked_strength,
     quietly,
+    untuned,
 )
 from nbviz.analysis.heldout.folds import hold_out, split
 from nbviz.analysis.heldout.metrics import margin
@@ -28,7 +29,7 @@ from nbviz.model.training import Training
 from nbviz.wording import capitalised, counted
 
 _SIZES = 9
-AS_THEY_STAND = "Naive Bayes keeps what auto-tune chose on all rows, which flatters it."
+UNTUNED = "This is naive Bayes before auto-tune, whose choices rest on all the rows."
 _LARGEST_SHARE = 0.7  # Of the rows, by default, so that enough are left to test on.
 
 
@@ -50,12 +51,12 @@ def learning_curve(
     Each draw holds every class, and the rest of the rows are the test. `low` and `high` bound a
     95% interval for the mean over draws from this table. `C` is as in `compare`. `shapes` adds
     naive Bayes with every numeric column Gaussian, and with every one Parzen. With `groups` or
-    `time`, a third of the rows is the test: other groups, or the latest rows. A tuned model's
-    settings are taken as they stand.
+    `time`, a third of the rows is the test: other groups, or the latest rows. A tuned model is
+    taken as it was before tuning, with any edits since.
     """
     training, settings, notes = prepare(model, X, y, groups, time)
-    if model.search_for(training.features.names, training.names):
-        notes += (Note(None, AS_THEY_STAND),)
+    if search := model.search_for(training.features.names, training.names):
+        settings, notes = untuned(settings, search), (*notes, Note(None, UNTUNED))
     curve, more = learn(training, settings, sizes, repeats, seed, C, shapes=shapes)
     warn((*notes, *more))
     return curve

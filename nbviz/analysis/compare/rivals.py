@@ -1,8 +1,8 @@
 """What naive Bayes is measured against: logistic regression, a tree and boosting, set up fairly.
 
-All get the model's own columns. Numbers are imputed with the median and scaled, with a mark where
-they were missing; categories are one-hot; words stay sparse. All of it is fitted on the training
-rows alone. Nothing here warns.
+All get the untuned model's columns. Numbers are imputed with the median and scaled, with a mark
+where they were missing; categories are one-hot; words stay sparse. All of it is fitted on the
+training rows alone. Nothing here warns.
 """
 
 from abc import ABC, abstractmethod
@@ -30,6 +30,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.model.amounts import amount
 from nbviz.model.posterior import Verdict, decide, log_prior
+from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
@@ -69,6 +70,13 @@ def checked_strength(c: Any) -> Strength:
     if isinstance(c, str) or not 1e-9 <= amount(c, "C", positive=True) <= 1e9:
         raise InputError(f'C must be a number from 1e-9 to 1e9, or "tuned", not {c!r}.')
     return float(c)
+
+
+def untuned(settings: Settings, search: Search | None) -> Settings:
+    """The settings from before auto-tune, with the edits since. Rivals take their columns from
+    these, since the kinds that suit naive Bayes may harm them.
+    """
+    return settings.with_spec(search.untuned(settings.spec)) if search else settings
 
 
 class Learner(ABC):

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from nbviz.analysis.compare.learning import AS_THEY_STAND, describe_lead, shaped
+from nbviz.analysis.compare.learning import UNTUNED, describe_lead, shaped
+from nbviz.analysis.compare.rivals import untuned
 from nbviz.analysis.compare.scores import FEWEST_OTHERS
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.project.choices import Compare
@@ -19,7 +20,7 @@ _WIDE = 200  # With more terms than this, each draw is slow, so fewer are the de
 
 
 def learning(work: Workspace) -> None:
-    settings = work.model.settings
+    settings = untuned(work.model.settings, work.model.tuned)
     heading = st.container()
     variants = shaped(settings)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
@@ -60,5 +61,5 @@ def learning(work: Workspace) -> None:
         f"95% interval, as in Ng and Jordan (2001). Each draw holds every class, and {tested}.",
     ]
     if work.model.tuned:
-        sentences.append(AS_THEY_STAND)
+        sentences.append(UNTUNED)
     blocks.say(" ".join(sentences), "quiet")

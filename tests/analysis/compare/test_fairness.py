@@ -10,9 +10,13 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from nbviz import NaiveBayes, compare, cross_validate, learning_curve, slices
+from nbviz import NaiveBayes, auto_tune, compare, cross_validate, learning_curve, slices
 from nbviz.analysis.heldout.curves import roc
 from nbviz.analysis.tune.calibration import fit_temperature
+from nbviz.project import comparing, links, tuning
+from nbviz.project.files import File
+from nbviz.project.workspace import settle
+from nbviz.storage import archive
 
 RANDOM = np.random.default_rng(0)
 Y = RANDOM.integers(2, size=440)
@@ -110,3 +114,46 @@ def test_the_cheapest_fixed_decision_is_that_for_the_stated_priors(test):
     costs = compare(model, X[:300], Y[:300], test=test).scores["cost"]
     # Flagging no row costs 0.05 × 5, and flagging all 0.95 × 1.
     assert costs["cheapest fixed decision"] == pytest.approx(0.25)
+
+
+@pytest.fixture(scope="module")
+def staff():
+    """As a scorecard, the few grades become steps and the text is switched off."""
+    random = np.random.default_rng(1)
+    grade = np.clip(random.integers(1, 6, size=440) + Y, 1, 5)
+    words = [" ".join(random.choice(40, 8).astype(str)) + " late" * int(y) for y in Y]
+    return X.round(2).assign(grade=grade, note=words)
+
+
+@pytest.mark.parametrize("scorecard", [True, False])
+def test_tuning_never_changes_a_rivals_score(staff, scorecard):
+    rows, y, test = staff[:300], Y[:300], (staff[300:], Y[300:])
+    tuned = auto_tune(NaiveBayes(), rows, y, scorecard=scorecard, nested=False).model
+    if scorecard:
+        assert tuned.fitted_model().kinds["note"] == "ignore"
+    for how in ({"folds": 2}, {"test": test}):
+        before, after = (
+            compare(model, rows, y, **how).scores.drop("naive Bayes").drop(columns="fit_seconds")
+            for model in (NaiveBayes(), tuned)
+        )
+        pd.testing.assert_frame_equal(before, after)
+    before, after = (learning_curve(model, rows, y, [50], 2) for model in (NaiveBayes(), tuned))
+    pd.testing.assert_frame_equal(before, after)
+
+
+def test_nor_does_it_in_a_project(staff):
+    table = staff.assign(y=Y)
+    project = archive.opened(File("staff.csv", table[:300].to_csv(index=False).encode()))
+    links.lay_over(project, {"target": "y"})
+    project.test = File("test.csv", table[300:].to_csv(index=False).encode())
+
+    def rivals():
+        work = settle(project)
+        both = comparing.compared(work)[0], comparing.compared_in_folds(work)
+        curve = comparing.learnt(work, 2, shapes=False)[0]
+        return [one.scores.log_loss["logistic regression"] for one in both], curve.error.tolist()
+
+    before = rivals()
+    tuning.tune_now(settle(project), True, lambda _: None)
+    assert settle(project).model.kinds["note"] == "ignore"
+    assert rivals() == before
