@@ -6,7 +6,7 @@ from nbviz.model.kinds import USE_AS_LABEL
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.columns import Column
-from nbviz.table.date_parts import has_parts, holds_dates, parts_of
+from nbviz.table.date_parts import holds_dates, parts_of
 from nbviz.wording import listed
 
 
@@ -51,7 +51,7 @@ def _parts_by_date(work: Workspace) -> dict[str, list[str]]:
     time = work.recipe.roles.columns(frame.columns).get("time")
     if time and work.parsed.saved is None:
         columns.append(Column(time, frame[time]))
-    dates = (column for column in columns if holds_dates(column) and has_parts(column))
+    dates = filter(holds_dates, columns)
     return {column.name: [date_part.part for date_part in parts_of(column)] for column in dates}
 
 

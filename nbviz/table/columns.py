@@ -1,6 +1,5 @@
 """One column of values, and its encodings. Each is computed once, when first asked for."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,9 +12,11 @@ from scipy import sparse
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, Note
 from nbviz.table.answers import find_separator
+from nbviz.table.dates import is_period, plain_moments
 from nbviz.table.durations import is_duration, to_days
 from nbviz.table.encoded import Bag, Codes, narrow
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.narrow_floats import widened, widened_among
 from nbviz.table.schema import (
     ANSWERS,
     MISSING_WORDS,
@@ -37,8 +38,6 @@ _TEMPORAL = {"date", "datetime", "datetime64"}
 _SMALL_RANGE = 127
 _SAMPLE = 2000
 _PROBE = 20
-_MONTH = re.compile(r"[12]\d{3}[-/](0[1-9]|1[0-2])")
-_QUARTER = re.compile(r"([12]\d{3})[- ]?Q([1-4])|Q([1-4])[- ]([12]\d{3})", re.IGNORECASE)
 
 
 class Column:
@@ -53,7 +52,7 @@ class Column:
         self.name = name
         self._settled_type = settled_type
         plain = isinstance(values, pd.Series) and isinstance(values.dtype, np.dtype)
-        self.values = values.to_numpy() if plain else values
+        self.values = widened(values.to_numpy() if plain else values)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -88,13 +87,11 @@ class Column:
 
     @once
     def is_period(self) -> bool:
-        """Whether the words are all quarters or months, such as 1981 Q1 or 2024-03."""
+        """Whether the words are all quarters or months, such as 1981 Q1 or Mar 2024."""
         if self.type != "word":
             return False
         texts = [text.strip() for text in self.sample if text.lower() not in MISSING_WORDS]
-        return bool(texts) and all(
-            _MONTH.fullmatch(period) or _QUARTER.fullmatch(period) for period in texts
-        )
+        return bool(texts) and all(map(is_period, texts)) and not np.isnan(self.days).all()
 
     @once
     def written(self) -> Written | None:
@@ -199,10 +196,7 @@ class Column:
         if self._stored != "word":
             return self.numbers if self._stored == "date" else np.full(len(self), np.nan)
         codes, uniques = self.distinct
-        words = uniques.astype(str)
-        numbers = _floats(pd.to_numeric(pd.Series(words, dtype=object), errors="coerce"))
-        days = np.where(np.isnan(numbers), _written_days(words), np.nan)
-        return np.asarray(np.append(days, np.nan)[codes])
+        return np.asarray(np.append(_written_days(uniques), np.nan)[codes])
 
     @property
     def number_notes(self) -> tuple[Note, ...]:
@@ -279,6 +273,8 @@ def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
 def _floats(values: Any) -> Floats:
     if values.dtype.kind == "m" or pd.api.types.infer_dtype(values) == "timedelta":
         values = pd.to_timedelta(pd.Series(values)) / pd.Timedelta(days=1)
+    if values.dtype == np.dtype(object):
+        values = widened_among(values)
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return np.ascontiguousarray(values, dtype=np.float64)
     return np.asarray(pd.Series(values).to_numpy(np.float64, na_value=np.nan))
@@ -290,12 +286,8 @@ def _days(values: Any) -> Floats:
 
 
 def _written_days(words: Labels) -> Floats:
-    def first_month(text: str) -> str:
-        if not (quarter := _QUARTER.fullmatch(text)):
-            return text
-        return f"{quarter[1] or quarter[4]}-{3 * int(quarter[2] or quarter[3]) - 2:02}"
-
-    return _days([first_month(word.strip()) for word in words.tolist()])
+    texts = pa.array((str(word).strip() for word in words), pa.large_string())
+    return _days(plain_moments(texts))
 
 
 def _parsed(words: Labels) -> Floats:
@@ -303,4 +295,4 @@ def _parsed(words: Labels) -> Floats:
     if (rest := np.isnan(numbers)).any():
         numbers = numbers.copy()
         numbers[rest] = to_days(pa.array(map(str, words[rest]), pa.large_string()))
-    return _written_days(words.astype(str)) if len(words) and np.isnan(numbers).all() else numbers
+    return _written_days(words) if len(words) and np.isnan(numbers).all() else numbers

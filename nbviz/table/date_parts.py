@@ -9,6 +9,7 @@ import pandas as pd
 from nbviz.arrays import Ints
 from nbviz.errors import Count, InputError, Note
 from nbviz.table.columns import Column
+from nbviz.table.dates import needs_settling
 from nbviz.table.features import Features
 from nbviz.table.kinds import role_of
 from nbviz.table.names import MONTHS, WEEKDAYS
@@ -58,28 +59,33 @@ def is_part_name(name: str) -> bool:
 
 
 def holds_dates(column: Column) -> bool:
-    """Whether it plainly holds dates, quarters or months."""
-    return role_of(column) == "date" or column.is_period
-
-
-def has_parts(column: Column) -> bool:
-    """Whether any of its values can be read as a date."""
-    return not np.isnan(column.days).all()
+    """Whether it plainly holds dates, quarters or months, whose parts can be used."""
+    return (role_of(column) == "date" or column.is_period) and _has_parts(column)
 
 
 def parts_of(dates: Column) -> list[DatePart]:
     """The parts that a column offers. Quarters and months have no weekday."""
-    if not has_parts(dates) and not dates.missing.all():
-        held = "numbers" if dates.type == "number" else "words"
-        raise InputError(
-            f"{listed([dates.name])} cannot be taken as dates: it holds {held} such as "
-            f"{listed(dates.sample[:2])}. Write them like 2024-03-31, 2024-03 or 2024 Q1, "
-            "or read the file with nbviz, which knows other spellings."
-        )
+    if not _has_parts(dates) and not dates.missing.all():
+        raise InputError(f"{listed([dates.name])} cannot be taken as dates: {_obstacle(dates)}")
     if dates.is_period:
         return [DatePart(dates.name, "month")]
     parts = ["weekday", "month", "hour"] if has_time_of_day(dates) else ["weekday", "month"]
     return [DatePart(dates.name, part) for part in parts]
+
+
+def _has_parts(column: Column) -> bool:
+    return not np.isnan(column.days).all()
+
+
+def _obstacle(dates: Column) -> str:
+    examples = listed(dates.sample[:2])
+    if any(map(needs_settling, dates.sample)):
+        return (
+            f"words such as {examples} leave the order of day and month, or the century, open. "
+            "Write them like 2024-03-31, or let nbviz read them from a CSV file."
+        )
+    held = "numbers" if dates.type == "number" else "words"
+    return f"it holds {held} such as {examples}. Write them like 2024-03-31, 2024-03 or 2024 Q1."
 
 
 def has_time_of_day(dates: Column) -> bool:

@@ -150,6 +150,12 @@ def plain_moments(texts: pa.Array) -> Moments:
     return values
 
 
+def needs_settling(cell: str) -> bool:
+    """Whether it is a date that other cells must explain, such as 03/04/2024 or 14-Mar-51."""
+    day = parts["day"] if (parts := _ONE_DATE.match(cell)) else None
+    return day is not None and (has_open_order(day) or _has_short_year(day))
+
+
 def has_open_order(day: str) -> bool:
     """Whether it is all numbers with the year last, so that day or month may come first."""
     return not day[:4].isdigit() and not any(map(str.isalpha, day))

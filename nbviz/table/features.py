@@ -16,6 +16,7 @@ from nbviz.errors import InputError
 from nbviz.table.columns import LARGEST, Column
 from nbviz.table.encoded import Selection
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.narrow_floats import widened, widened_among
 from nbviz.table.schema import ColumnType, Schema
 from nbviz.threads import each
 from nbviz.wording import listed
@@ -70,7 +71,9 @@ class Features:
             raise InputError("Complex data not supported. Split it into real columns.")
         names, index = [f"x{at}" for at in range(array.shape[1])], pd.RangeIndex(array.shape[0])
         if is_sparse:
-            matrix = sparse.csc_array(array, dtype=np.float64)
+            matrix = sparse.csc_array(array)
+            stored = (widened(matrix.data), matrix.indices, matrix.indptr)
+            matrix = sparse.csc_array(stored, matrix.shape, dtype=np.float64)
             return cls(names, index, lambda at: _dense(matrix, at), named=False, matrix=matrix)
         return cls(names, index, _transposed(array).__getitem__, named=False)
 
@@ -84,7 +87,8 @@ class Features:
             if len(features) != 1:
                 raise InputError(f"Give one row to explain, not {len(features):,}.")
             return features
-        cells = np.fromiter((value for _, value in row.items()), object, len(row))
+        given = widened(row) if isinstance(row, pd.Series) else row.values()
+        cells = widened_among(np.fromiter(given, object, len(row)))
         names = [spell(name) for name, _ in row.items()]
         return cls(names, pd.RangeIndex(1), lambda at: cells[at : at + 1])
 

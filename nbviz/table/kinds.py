@@ -8,7 +8,9 @@ import numpy as np
 
 from nbviz.arrays import Floats
 from nbviz.table.columns import BEYOND, Column
+from nbviz.table.dates import is_date
 from nbviz.table.features import Features
+from nbviz.table.schema import MISSING_WORDS
 from nbviz.table.words import CJK, SOUTHEAST_ASIAN
 
 FAMILIES = ("auto", "categorical", "gaussian", "multinomial")
@@ -31,7 +33,6 @@ _LABEL_NAME = re.compile(
     r"|ward|county|region|zone|station|site|school|hospital|clinic|team|agent|vendor|supplier"
     r"|product|item|sku|model|machine|batch|account|number|num)$)|[a-z](No|Number)$|号$"
 )
-_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})([ T]\d.*)?")
 # About a word: two characters of Chinese, or five letters and marks of Thai.
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[{SOUTHEAST_ASIAN}]{{1,5}}|[^\s{CJK}{SOUTHEAST_ASIAN}]+")
 _SIMPLE_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]+")
@@ -113,7 +114,8 @@ def _word_role(column: Column, called_id: bool) -> Role:
     sample = column.sample
     if not sample:
         return "empty"
-    if all(_DATE.fullmatch(text) for text in sample):
+    texts = [text.strip() for text in sample if text.lower() not in MISSING_WORDS]
+    if texts and all(map(is_date, texts)):
         return "date"
     distinct, present = len(uniques), np.count_nonzero(codes >= 0)
     word = _SIMPLE_WORD if column.splitter.tokeniser == "simple" else _WORD

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 import numpy as np
+import pyarrow as pa
 
+from nbviz.table.dates import is_period, plain_moments
 from nbviz.table.names import Vocabulary, loosely
+from nbviz.table.reading.distinct import unguarded_cell
 
 # As spreadsheets, databases and surveys write them, in lower case.
 TRUE_WORDS = ("true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "是")
@@ -96,13 +99,22 @@ def _bare_forms(name: str) -> set[str]:
 
 
 class Respeller:
-    """Finds the training value that an unseen one means: TRUE for 1, or 02134 for 2134."""
+    """Finds the training value that an unseen one means: TRUE for 1, 02134 for 2134, or 2024-03
+    for Mar-24.
+    """
 
     def __init__(self, values: Iterable[str]) -> None:
         self._values = Vocabulary(values)
         self._by_truth = defaultdict[bool, list[str]](list)
         self._by_number = defaultdict[Decimal, list[str]](list)
+        self._by_period = defaultdict[tuple[str, bool], list[str]](list)
+        for value, period in _periods(self._values.names).items():
+            self._by_period[period].append(value)
+        # A model from Python may know values that the reader strips.
+        self._by_bare = defaultdict[str, list[str]](list)
         for value in self._values.names:
+            if (bare := unguarded_cell(value)) != value:
+                self._by_bare[bare].append(value)
             if (truth := _TRUTH.get(loosely(value))) is not None:
                 self._by_truth[truth].append(value)
             if _CODE.fullmatch(value):
@@ -114,13 +126,17 @@ class Respeller:
     @property
     def applies(self) -> bool:
         """Whether any training value has another spelling."""
-        return bool(self._by_truth or self._by_number)
+        return bool(self._by_truth or self._by_number or self._by_period or self._by_bare)
 
     def match(self, new_values: Vocabulary) -> Matches:
         unseen = [new_values.names[at] for at in np.flatnonzero(self._values.match(new_values) < 0)]
         candidates = {
             value: self._same_number(value) or self._same_truth(value) for value in unseen
         }
+        for value in self._by_bare.keys() & candidates.keys():
+            candidates[value] = self._by_bare[value]
+        for value, period in _periods(unseen).items():
+            candidates[value] = self._by_period.get(period, [])
         one_and_two = "2" in candidates and "0" not in new_values.position
         if self._by_truth and one_and_two:  # Surveys code yes and no so, either way round.
             candidates.pop("1", None)
@@ -134,6 +150,18 @@ class Respeller:
         """One of the two must be written as a spreadsheet would: 012 is not 0012."""
         equal = self._by_number.get(Decimal(value), []) if _CODE.fullmatch(value) else []
         return [other for other in equal if _is_shortest(value) or _is_shortest(other)]
+
+
+def _periods(values: Sequence[str]) -> dict[str, tuple[str, bool]]:
+    """For those that are months or quarters, their first day, and whether they are quarters."""
+    if not (periods := list(filter(is_period, values))):
+        return {}
+    starts = plain_moments(pa.array(periods, pa.large_string()))
+    return {
+        period: (str(start), "Q" in period.upper())
+        for period, start in zip(periods, starts, strict=True)
+        if not np.isnat(start)
+    }
 
 
 def _is_shortest(code: str) -> bool:

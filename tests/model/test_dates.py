@@ -107,7 +107,12 @@ def test_there_is_an_hour_only_with_a_time_of_day():
 
 @pytest.mark.parametrize(
     ("periods", "month"),
-    [(["1981 Q1", "1981Q2", "Q3 1982"], "July"), (["2024-03", "2024-04", "2025-11"], "November")],
+    [
+        (["1981 Q1", "1981Q2", "Q3 1982"], "July"),
+        (["2024-03", "2024-04", "2025-11"], "November"),
+        (["Mar-2024", "APR2024", "November 2025"], "November"),
+        (["Dec-98", "Apr-99", "Nov-00"], "November"),
+    ],
 )
 def test_quarters_and_months_give_their_month_and_can_be_the_time(periods, month):
     X, y = pd.DataFrame({"when": periods * 4}), [*"aab"] * 4
@@ -115,6 +120,27 @@ def test_quarters_and_months_give_their_month_and_can_be_the_time(periods, month
     assert model.kinds_ == {"when": "categorical", "when (month)": "categorical"}
     assert model.explain(X.iloc[2]).factors[1].value == month
     assert len(cross_validate(NaiveBayes(), X, y, time=X["when"]).folds) == 2
+
+
+@pytest.mark.filterwarnings("ignore::nbviz.errors.NoteWarning")
+@pytest.mark.parametrize("form", ["%d%b%Y:%H:%M:%S", "%Y/%m/%d %I:%M %p GMT+0", "%c"])
+def test_words_that_the_note_offers_as_dates_give_the_parts_of_their_moments(form):
+    X, y = orders()
+    written = X.assign(when=X["when"].dt.strftime(form))
+    assert NaiveBayes().fit(written, y).notes_[0].remedy.options == ("dates",)
+    expected = NaiveBayes(dates=["when"]).fit(X, y).predict_proba(X)
+    found = NaiveBayes(dates=["when"]).fit(written, y).predict_proba(written)
+    np.testing.assert_allclose(found, expected)
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%d-%b-%y"])
+def test_words_that_one_row_could_not_settle_are_not_offered(form):
+    X, y = orders()
+    written = X.assign(when=X["when"].dt.strftime(form))
+    (note,) = NaiveBayes().fit(written, y).notes_
+    assert (note.message, note.remedy) == ("left out, because it holds dates.", None)
+    with pytest.raises(InputError, match="order of day and month, or the century"):
+        NaiveBayes(dates=["when"]).fit(written, y)
 
 
 def test_what_is_not_a_date_is_named():

@@ -6,15 +6,18 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
+from nbviz import NaiveBayes
 from nbviz.analysis.decide.scoring import Scoring
 from nbviz.model.other_rows import Reader
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.storage import archive, saved_model
 from nbviz.table.reader import read
+from tests.tables import saved_bytes
 
 
 def lines(*rows):
@@ -264,6 +267,18 @@ def test_a_spreadsheets_numbers_are_dates_where_training_had_dates():
     saved = saved_from(column(days), dates=["x"])
     clean = lines("x", "2024-01-01", "2024-07-01")
     assert "2 cells read as a spreadsheet's" in assert_same(saved, lines("x", 45292, 45474), clean)
+
+
+def test_a_month_is_the_same_however_it_is_written():
+    saved = saved_from(column(["2024-01"] * 3 + ["2024-07"] * 3))
+    assert_same(saved, lines("x", "Jan-24", "July 2024"), lines("x", "2024-01", "2024-07"))
+    assert scored(saved, lines("x", "2024 Q1")).verdict.posterior[0] == pytest.approx(0.5)
+
+
+def test_a_model_that_knows_guarded_values_still_meets_them():
+    guarded = pd.DataFrame({"x": ['="01"'] * 3 + ['="02"'] * 3})
+    saved = saved_bytes(NaiveBayes().fit(guarded, [*"aaabbb"]))
+    assert scored(saved, lines("x", '="01"')).verdict.posterior[0] == pytest.approx(4 / 5)
 
 
 def test_training_says_which_side_of_a_ledger_is_negative():
