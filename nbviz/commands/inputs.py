@@ -102,7 +102,7 @@ def is_project(path: str) -> bool:
 
 def opened(options: Namespace) -> Workspace:
     """The file as the dashboard opens it, with the options laid over what it holds."""
-    project = archive.opened(File(Path(options.file).name, file_start(options.file, -1)))
+    project = archive.opened(File.read(options.file))
     flags, guessed = asdict(read_options(options)), asdict(ReadOptions())
     read = project.recipe.read | {
         name: value for name, value in flags.items() if value != guessed[name]

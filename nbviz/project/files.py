@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 
-from nbviz.errors import InputError
 from nbviz.model.saved import Saved
+from nbviz.table.reading.source import contents
 
 
 class File:
@@ -17,10 +17,7 @@ class File:
 
     @classmethod
     def read(cls, path: str | Path) -> "File":
-        try:
-            return cls(Path(path).name, Path(path).expanduser().read_bytes())
-        except OSError as problem:
-            raise InputError(f"Cannot read '{path}': {problem.strerror}.") from problem
+        return cls(Path(path).name, contents(path))
 
     @cached_property
     def digest(self) -> str:

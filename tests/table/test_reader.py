@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nbviz.cli import main
 from nbviz.errors import InputError, NoteWarning
 from nbviz.table.reader import ReadOptions, read, read_table
 from nbviz.table.reading import source
@@ -68,10 +69,9 @@ def test_refusals_name_the_cause(data, message):
 
 
 def test_size_limits(monkeypatch):
-    monkeypatch.setattr(source, "MAX_UPLOAD", 1000)
     monkeypatch.setattr(source, "MAX_UNPACKED", 2000)
-    with pytest.raises(InputError, match="upload limit"):
-        read(b"a\n" * 501)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(b"a\n" * 1001)
     with pytest.raises(InputError, match="unpacks to more"):
         read(gzip.compress(b"a\n" * 1001))
 
@@ -135,3 +135,14 @@ def test_dialects_round_trip(rows, separator, decimal, ending, quoting, encoding
 def test_codes_for_a_column_that_is_not_there_are_refused():
     with pytest.raises(InputError, match=r"no column 'agee'\. Did you mean 'age'"):
         read_table(io.BytesIO(b"age,y\n1,a\n-999,b\n"), missing_in={"agee": [-999]})
+
+
+@pytest.mark.parametrize(
+    "command", [["evaluate"], ["report", "-o", "out.html"], ["fit", "--scorecard", "-o", "m.json"]]
+)
+def test_a_path_past_the_limit_is_refused_unread(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with Path("holes.csv").open("wb") as file:
+        file.truncate(5 * 2**30)  # It takes no room on disk.
+    assert main([*command, "holes.csv", "--target", "y"]) == 2
+    assert "larger than the limit of 2 GB" in capsys.readouterr().err

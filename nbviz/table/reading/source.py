@@ -19,7 +19,7 @@ from nbviz.table.reading.limits import STREAM, check_size, count_lines
 Source = str | Path | bytes | IO[Any]
 Format = Literal["text", "workbook", "parquet"]
 
-MAX_UPLOAD = 500 * 2**20
+MAX_UPLOAD = 500 * 2**20  # The server holds uploads to it, and a project its files.
 MAX_UNPACKED = 2 * 2**30
 # What unpacks to more is measured to its end before the rest is kept.
 _KEPT_UNCHECKED = 2**28
@@ -40,7 +40,7 @@ SAVE_AS = "Save the table as CSV, Excel, Parquet, ARFF or JSON."
 def load(source: Source) -> bytes:
     """The bytes of a path, an upload or a file object, unpacked."""
     with read_errors(source):
-        data = _unpacked(_contents(source))
+        data = _unpacked(contents(source))
     if not data:
         raise InputError("The file is empty. Export the table again.")
     return data
@@ -80,17 +80,22 @@ def check_unpacked(size: int) -> None:
         )
 
 
-def _contents(source: Source) -> bytes:
+def _check_file(size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise InputError(
+            f"The file is larger than the limit of {MAX_UNPACKED / 2**30:g} GB. {STREAM}"
+        )
+
+
+def contents(source: Source) -> bytes:
+    """The bytes as they are. A file past the limit is refused before it is read."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        check_unpacked(path.stat().st_size)
-        return path.read_bytes()
+        with read_errors(source), path.open("rb") as file:
+            _check_file(size := path.stat().st_size)
+            return file.read() if size else contents(file)  # A pipe tells no size.
     if isinstance(source, bytes | bytearray | memoryview):
-        if len(source) > MAX_UPLOAD:
-            raise InputError(
-                f"The file is larger than the upload limit of {MAX_UPLOAD / 2**20:g} MB. "
-                "Compress it with gzip, or count it with `nbviz fit` and open the model."
-            )
+        _check_file(len(source))
         return bytes(source)
     if not hasattr(source, "read"):
         raise InputError(f"Give a path, bytes or an open file, not {type(source).__name__}.")
@@ -98,7 +103,7 @@ def _contents(source: Source) -> bytes:
     try:
         while part := source.read(2**24):
             parts.append(part.encode() if isinstance(part, str) else part)
-            check_unpacked(size := size + len(parts[-1]))
+            _check_file(size := size + len(parts[-1]))
     except UnicodeError as problem:
         raise InputError("The file was opened in the wrong encoding. Open it as 'rb'.") from problem
     return b"".join(parts)
