@@ -39,6 +39,7 @@ class Estimation:
     variance_floor: float = 1e-9
     bins: Bins = DEFAULT_BINS
     pools: tuple[Pools | None, Pools | None] = (None, None)  # Of its column, or of a pair's two.
+    min_rows: int = 0  # Categories with fewer rows count as one.
     rising: int | None = None  # The class whose share must never fall as the value rises.
     stated: bool = False  # The statistic holds stated parameters, and no rows stand behind it.
     duration: bool = False  # The numbers are days, and are shown as 12:05:30.
@@ -91,6 +92,7 @@ class Members:
     counts: Floats
     cells: Ints  # Each one's place in the table. A bin that is no evidence has -1.
     edges: tuple[float, ...] | None = None  # Of bins: the M − 1 between them.
+    other: int | None = None  # The place in the table of any other category, if it has one.
 
 
 @dataclass(frozen=True)

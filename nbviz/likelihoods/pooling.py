@@ -10,6 +10,7 @@ from nbviz.table.encoded import Codes, narrow
 from nbviz.table.names import Vocabulary
 
 Pools = Mapping[str, tuple[str, ...]]  # Of one column: by each pool's name, its values.
+OTHER = "(any other)"  # The cell of rare values, and of unseen ones.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class Pooling:
         renamed = [pool_of.get(value, value) for value in values.names]
         cells = Vocabulary.ordered(renamed)
         return cls(values, cells, cells.locate(renamed))
+
+    def joining(self, rare: Mask) -> "Pooling":
+        """With the cells that are marked `rare` as one, which comes last."""
+        names = [
+            OTHER if joins else name for name, joins in zip(self.cells.names, rare, strict=True)
+        ]
+        cells = Vocabulary([*(name for name in names if name != OTHER), OTHER])
+        return Pooling(self.values, cells, cells.locate(names)[self.cell_of])
 
     def summed(self, counts: Floats, axis: int = 1) -> Floats:
         """Counts by cell, from counts by counted value along that axis."""

@@ -5,6 +5,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from nbviz.analysis.structure.points import START, Scorecard
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.markup import fragments
 from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.wording import counted, exact, listed, number, percent, shortened, whole
@@ -29,10 +30,12 @@ def headline(card: Scorecard) -> tuple[str, str]:
 def scale_note(card: Scorecard) -> str:
     scale = card.scale
     counted_in = "" if card.stated else " Rates are of the training rows."
+    has_other = (card.lines["value"] == OTHER).any()
+    unless = f", unless its feature has a line {OTHER}" if has_other else ""
     return (
         f"A score of {exact(scale.base)} means odds of {exact(scale.odds)} to 1 on "
         f"{listed([card.classes[scale.positive]])}, and every {exact(scale.double)} points double "
-        f"them. A value with no line adds nothing.{counted_in}"
+        f"them. A value with no line adds nothing{unless}.{counted_in}"
     )
 
 
@@ -90,7 +93,8 @@ def _with_members(card: Scorecard) -> pd.DataFrame:
 
 def _feature(card: Scorecard, lines: pd.DataFrame, reach: float) -> Markup:
     other = 1 - card.scale.positive
-    shown = lines.loc[lines["rows"].nlargest(MAX_LINES).index].sort_index()
+    sizes = lines["rows"].mask(lines["value"] == OTHER, np.inf)  # Without it, no card is whole.
+    shown = lines.loc[sizes.nlargest(MAX_LINES).index].sort_index()
     rows = []
     for value, size, positives, points in zip(
         shown["value"], shown["rows"], shown["positives"], shown["points"], strict=True

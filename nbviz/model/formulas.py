@@ -1,7 +1,7 @@
 """A model as tables and formulas, which a tool without nbviz can work out.
 
 Shapes: K classes. Logs are natural, and −∞ rules a class out. A value that is missing, or that no
-row of a table takes, adds nothing. A class's score is its log prior, plus the sum of the terms
+step of a table takes, adds nothing. A class's score is its log prior, plus the sum of the terms
 divided by the temperature.
 """
 

@@ -48,6 +48,7 @@ class Keywords:
     pool: Any = None
     monotone: Any = None
     dates: Any = None
+    min_rows: int = 0
 
     def keywords(self) -> dict[str, Any]:
         return {keyword.name: getattr(self, keyword.name) for keyword in fields(Keywords)}
@@ -132,6 +133,11 @@ class _Translator:
 
     def temperature(self, temperature: Any) -> Spec:
         return self.spec.but(temperature=amount(temperature, "The temperature", positive=True))
+
+    def min_rows(self, rows: Any) -> Spec:
+        if not isinstance(rows, Integral) or not 0 <= int(rows) <= 2**53:
+            raise InputError(f"min_rows must be a whole number, 0 or more, not {rows!r}.")
+        return self.spec.but(min_rows=int(rows))
 
     def cap(self, cap: Any) -> Spec:
         if cap is None or (isinstance(cap, Real) and cap == np.inf):

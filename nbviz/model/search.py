@@ -37,6 +37,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     keep: tuple[str, ...] = ()  # The columns whose kind and bins stay.
     tries_gaps: bool = True
     tries_phrases: bool = True
+    pools_rare: bool = True  # In a scorecard.
 
     def keeping(self, columns: Iterable[str]) -> "Goal":
         return replace(self, keep=tuple(dict.fromkeys([*self.keep, *columns])))

@@ -82,7 +82,7 @@ class Settings:
             for name, kind in kinds.items()
         }
         unruled = dict.fromkeys(["priors", "costs", "threshold", "cap"])
-        return self.but(columns=columns, pairs=(), temperature=1.0, **unruled)
+        return self.but(columns=columns, pairs=(), temperature=1.0, min_rows=0, **unruled)
 
     @property
     def smoothing(self) -> float:
@@ -244,6 +244,7 @@ class Settings:
             variance_floor=spec.variance_floor,
             bins=column.bins or spec.bins,
             pools=(None, None) if term.is_gap else (self.pools_of(first), self.pools_of(last)),
+            min_rows=0 if term.is_gap else spec.min_rows,
             rising=self.classes.index(column.direction) if directed else None,
         )
 

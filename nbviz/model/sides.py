@@ -58,6 +58,7 @@ class Values:
     input: Input
     names: Sequence[str]
     keys: Sequence[Sequence[str | float]]
+    other: int | None = None  # The step that takes any other value that is not missing.
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def sides_of(model: Model, part: FittedTerm) -> Iterator[tuple[Side, Labels]]:
     else:
         assert members is not None
         assert table is not None
-        yield _values(model, feature, members.values, members.cells, table.values)
+        yield _values(model, feature, members.values, members.cells, table.values, members.other)
 
 
 def _ranges(model: Model, feature: str, edges: Floats) -> tuple[Ranges, Labels]:
@@ -110,7 +111,12 @@ def _ranges(model: Model, feature: str, edges: Floats) -> tuple[Ranges, Labels]:
 
 
 def _values(
-    model: Model, feature: str, values: Sequence[str], cells: Ints, names: Sequence[str]
+    model: Model,
+    feature: str,
+    values: Sequence[str],
+    cells: Ints,
+    names: Sequence[str],
+    other: int | None = None,
 ) -> tuple[Values, Labels]:
     """`cells` gives each value's place among the `names` of the steps."""
     source = _category(model, feature)
@@ -121,7 +127,9 @@ def _values(
     for value, key, cell in zip(values, keys, cells.tolist(), strict=True):
         if key is not None:
             steps.setdefault(cell, {}).setdefault(key, value)
-    side = Values(source, [names[cell] for cell in steps], [list(step) for step in steps.values()])
+    keys_by_step = [list(step) for step in steps.values()]
+    catch_all = list(steps).index(other) if other in steps else None
+    side = Values(source, [names[cell] for cell in steps], keys_by_step, catch_all)
     return side, np.array([next(iter(step.values())) for step in steps.values()], dtype=object)
 
 

@@ -30,7 +30,7 @@ WEIGHTING = ("weight", "gap_weight", "pairs", "cap")  # It suits certain kinds a
 OF_THE_CLASSES = ("priors", "costs", "threshold", "direction", "temperature", *WEIGHTING)
 OF_THE_TABLE = ("family", "kind", "pools", "date_parts")  # These hold for any target.
 SEARCHED = (
-    *("smoothing", "variance_floor", "temperature"),
+    *("smoothing", "variance_floor", "temperature", "min_rows"),
     *("kind", "bins", "direction", "gap", *WEIGHTING),
 )
 
@@ -94,6 +94,7 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     variance: Variance = "mle"
     variance_floor: Amount = 1e-9
     bins: Bins = DEFAULT_BINS
+    min_rows: Annotated[int, Meta(ge=0, le=2**53)] = 0  # Categories with fewer count as one.
     cap: Annotated[float, Meta(ge=1, le=1e308)] | None = None
     temperature: Annotated[float, Meta(gt=0, le=MAX_SETTING)] = 1.0
     # How to decide.

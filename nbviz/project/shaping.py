@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.model.keywords import checked_bins, checked_pools
 from nbviz.model.spec import Spec
 from nbviz.project.workspace import Workspace
@@ -74,7 +75,8 @@ def pools_of(work: Workspace, column: str) -> dict[str, list[str]]:
 def pool(work: Workspace, column: str, values: Sequence[str], name: str = "") -> Edit:
     """A pool among the `values` brings all its members."""
     pools = pools_of(work, column)
-    members = [member for value in values for member in pools.pop(value, [value])]
+    rare = _rare(work, column)
+    members = [member for value in values for member in pools.pop(value, rare.get(value, [value]))]
     usual = (
         " or ".join(members) if len(members) <= 3 else f"{members[0]} and {len(members) - 1} more"
     )
@@ -87,6 +89,15 @@ def pool(work: Workspace, column: str, values: Sequence[str], name: str = "") ->
         )
     label = f"Pooled {listed(values, 3)} in {listed([column])}"
     return Edit(label, _with_pools(work, column, pools | {name: members}))
+
+
+def _rare(work: Workspace, column: str) -> dict[str, list[str]]:
+    """The categories that count as one for their few rows, as if they were a pool."""
+    members = work.model.members(column)
+    if members is None or members.other is None:
+        return {}
+    joined = (members.cells == members.other) & members.counts.any(axis=0)
+    return {OTHER: [value for value, joins in zip(members.values, joined, strict=True) if joins]}
 
 
 def unpool(work: Workspace, column: str, name: str) -> Edit:

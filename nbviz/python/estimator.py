@@ -76,6 +76,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
     dates : sequence of columns, optional
         Adds the categorical features "when (weekday)", "when (month)" and, if any training value
         has a time of day, "when (hour)".
+    min_rows : int
+        Categories with fewer rows count as one, "(any other)", which then takes unseen values too.
+        If it has fewer rows itself, it adds nothing.
 
     Attributes
     ----------

@@ -16,6 +16,7 @@ from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.errors import InputError
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.markup import cell, points, scores
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.markup.fragments import answer, bullets, chip, paragraph, table
@@ -194,8 +195,11 @@ def _kind(model: Model, term: Term) -> str:
         favoured = model.settings.direction_of(term.name)
         direction = f". More never counts against {listed([favoured])}." if favoured else ""
         return f"in ranges: {shortened(', '.join(bins.values), 160)}{direction}"
-    if pools := model.settings.pools_of(term.name):
-        phrases = (f"{listed(values)} as {listed([name])}" for name, values in pools.items())
+    pools = model.settings.pools_of(term.name) or {}
+    phrases = [f"{listed(values)} as {listed([name])}" for name, values in pools.items()]
+    if (members := model.terms[term].likelihood.members) and members.other is not None:
+        phrases.insert(0, f"values with under {model.spec.min_rows:,} rows as {OTHER}")
+    if phrases:
         return f"{term.kind}, counting {shortened('; '.join(phrases), 160)}"
     return term.kind
 

@@ -34,6 +34,17 @@ def threshold_and_direction():
     return every_kind(classes=2, threshold={"class 1": 0.2}, monotone={"age": "class 1"}, bins=12)
 
 
+def rare_categories():
+    """In "colour" the rare values are evidence together, and in "floor" they are too few."""
+    random = np.random.default_rng(0)
+    colours = [*["red", "blue"] * 40, *"abcdefghij" * 2]
+    X = pd.DataFrame({"colour": colours, "floor": [1, 2] * 48 + [3, 3, 4, None]})
+    y = (random.random(100) < 0.3) | X["colour"].isin([*"abcdef"])
+    model = NaiveBayes(min_rows=20, kinds={"floor": "categorical"}, gaps=["floor"]).fit(X, y)
+    new = {"colour": ["red", "a", "unseen", None, "j"], "floor": [3, 1, 9, None, 2]}
+    return model, pd.DataFrame(new)
+
+
 def no_smoothing():
     """Row 0 rules out one class, row 1 both, and row 2 one by a Poisson rate of 0."""
     X = pd.DataFrame({"a": [*"xxxyy"], "b": [*"pppqq"], "n": [0, 0, 0, 2, 3], "c": [0, 0, 0, 1, 1]})
@@ -149,6 +160,7 @@ def classes_that_cannot_win():
 CASES = [
     every_kind, everything_set, threshold_and_direction, no_smoothing, dated, awkward, stated,
     classes_that_cannot_win, hours_as_numbers, stored_as_in_training, written_dates_as_numbers,
+    rare_categories,
 ]  # fmt: skip
 
 

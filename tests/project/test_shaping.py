@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes
-from nbviz.project import changes
+from nbviz.project import changes, shaping
 from nbviz.project.files import File
 from nbviz.project.offers import offer_for, offers
 from nbviz.project.slicing import sliced
@@ -174,3 +174,9 @@ def test_a_pooled_value_is_no_stranger_to_the_panel():
     panel = panel_of(run_page("explain", TABLE[TABLE["home"] != "rent"], target="grade", **SHAPED))
     (home,) = (control for control in panel["controls"] if control["column"] == "home")
     assert (home["values"], home["warnings"]) == (["boat", "own", "van"], {})
+
+
+def test_pooling_the_rare_categories_takes_each_of_them():
+    project = opened(min_rows=100)  # Each home has about 60 rows.
+    edit = shaping.pool(build(project), "home", ["(any other)"], "all")
+    assert edit.spec.column("home").pools == {"all": ("boat", "own", "rent", "van")}

@@ -216,6 +216,8 @@ def test_the_sample_of_version_2_opens_with_its_scorecard_and_needs_no_new_searc
         then = json.loads(sample.read(archive.INDEX))["history"]["steps"][-1]["score"]
     work = settle(project)
     assert work.search.goal.scorecard
+    assert not work.search.goal.pools_rare  # Its search is repeated as it was made.
+    assert work.model.spec.min_rows == 0
     assert work.model.spec.by_column("pools") == {"home": {"mobile": ("boat", "van")}}
     assert (work.model.settings.dates, work.interest) == (("when",), 0)
     assert work.assessment.caveat.endswith("you picked the pools of 'home' on these rows.")

@@ -25,7 +25,7 @@ from nbviz.analysis.regions.axes import DEFAULT_CELLS, both, cut_axis
 from nbviz.analysis.regions.informative import SEARCH_WORDS, features_of
 from nbviz.analysis.regions.ratios import cell_name
 from nbviz.arrays import Floats
-from nbviz.likelihoods.pooling import pooled
+from nbviz.likelihoods.pooling import OTHER, pooled
 from nbviz.model.terms import Term
 from nbviz.table.encoded import Codes
 from nbviz.table.kinds import MANY_VALUES
@@ -175,9 +175,12 @@ def unseen_values(case: Case) -> Outcome:
     for term in worst[:MOST_OF_A_KIND]:
         if shares[term] >= UNSEEN_SHARE:
             what = "words" if term.likelihood.text else "values"
+            members = case.model.terms[term].likelihood.members
+            pooled_as_rare = members is not None and members.other is not None
+            taken = f"count only as {OTHER}" if pooled_as_rare else "add no evidence"
             sentence = (
                 f"{percent(shares[term])} of the held-out {what} in {listed([term.name])} were "
-                "never seen in training, so they add no evidence."
+                f"never seen in training, so they {taken}."
             )
             grade = severity(NOTABLE if shares[term] >= 0.25 else MINOR, shares[term])
             remedy = case.switch_off(term.columns[0]) if what == "values" else None

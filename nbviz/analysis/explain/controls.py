@@ -9,6 +9,7 @@ import numpy as np
 from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, TextInput
 from nbviz.analysis.explain.odds import between
 from nbviz.analysis.explain.texts import unspaced
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.model.explanation import Explanation
 from nbviz.wording import counted
 
@@ -96,7 +97,8 @@ def column_control(why: Explanation, feature: Input, start: Any) -> Control:
         values = list(dict.fromkeys([*feature.options(MAX_OPTIONS), *present]))
         labels = list(map(why.called, values))
         others = [name for name in feature.options(MAX_SUGGESTIONS) if name not in values]
-        warning = "Training never saw this value, so it is no evidence."
+        taken = "is no evidence" if feature.members.other is None else f"counts as {OTHER}"
+        warning = f"Training never saw this value, so it {taken}."
         seen = feature.known.names
         warnings = {why.called(value): warning for value in present if value not in seen}
     at, first = (None if value is None else values.index(value) for value in now_and_start)

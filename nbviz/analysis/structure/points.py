@@ -16,7 +16,7 @@ from nbviz.analysis.heldout.costs import ratio_of, rule_of
 from nbviz.analysis.structure.steps import Steps, every_step, gap_part, without_steps
 from nbviz.arrays import Floats
 from nbviz.errors import InputError
-from nbviz.likelihoods.pooling import Pools
+from nbviz.likelihoods.pooling import OTHER, Pools
 from nbviz.model.amounts import amount
 from nbviz.model.estimators import Estimator, fitted
 from nbviz.model.scorer import Model
@@ -25,7 +25,7 @@ from nbviz.table.classes import Classes
 from nbviz.table.target import class_position
 from nbviz.wording import listed
 
-START, MISSING, UNSEEN = "(start)", "(missing)", "(any other)"
+START, MISSING = "(start)", "(missing)"
 
 
 @dataclass(frozen=True)
@@ -137,8 +137,9 @@ def scorecard(model: Model, scale: Scale, rows: Encoded | None = None) -> Scorec
 
 def _lines(steps: Steps, scale: Scale) -> Iterator[tuple[str, str, float, float, float]]:
     cells = list(zip(steps.labels, steps.counts.T, steps.logs.T, strict=True))
-    if not steps.term.likelihood.numeric and scale.points(steps.unseen_logs):
-        cells.append((UNSEEN, np.zeros(2), steps.unseen_logs))
+    lacks_a_line = not steps.term.likelihood.numeric and OTHER not in steps.labels
+    if lacks_a_line and scale.points(steps.unseen_logs):
+        cells.append((OTHER, np.zeros(2), steps.unseen_logs))
     if steps.missing_counts.any():
         cells.append((MISSING, steps.missing_counts, steps.missing_logs))
     for label, counts, logs in cells:

@@ -106,6 +106,8 @@ class Searcher:
         stepped: list[str] = []
         if self.goal.scorecard:
             self.settings, stepped = in_steps(self.weigher, self.settings, self.goal.keep)
+            if self.goal.pools_rare:
+                self.settings = self.settings.but(min_rows=self.start.spec.min_rows or FEWEST_ROWS)
         if self.goal.tries_phrases:
             self._choose_text_kinds()
         self._choose_smoothing()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.likelihoods.edges import SUPERVISED
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.table.kinds import IGNORE
@@ -34,6 +35,7 @@ def changes(before: Settings, after: Settings) -> tuple[Change, ...]:
             "λ": settings.smoothing,
             "cap": settings.cap,
             "temperature": settings.temperature,
+            "least rows of a category": settings.spec.min_rows or None,
             "variance floor": settings.spec.variance_floor if after.using("variance") else None,
         }
         texts: dict[tuple[str, tuple[str, ...]], str] = {
@@ -104,6 +106,8 @@ def _steps(before: Settings, after: Settings) -> Iterator[str]:
         yield f"Each only rises or only falls, except for {listed(free, 4)}."
     elif directed:
         yield "Each of them only rises or only falls."
+    if (rows := after.spec.min_rows) and "categorical" in after.kinds.values():
+        yield f"Any categories with under {rows:,} rows count as one, {OTHER}."
     if texts := [
         name for name, kind in after.kinds.items() if kind == IGNORE != before.kinds[name]
     ]:

@@ -6,9 +6,11 @@ from textwrap import wrap
 import numpy as np
 
 from nbviz.export.sql.dialects import Dialect
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.likelihoods.shapes import Rate
 from nbviz.model.formulas import Curve, Formulas, Pieces
 from nbviz.model.parabolas import ERROR
+from nbviz.model.sides import Values
 from nbviz.wording import listed, number
 
 _WIDTH = 94
@@ -40,6 +42,8 @@ def _cells(formulas: Formulas) -> str:
         "An unseen or missing value adds nothing"
         + (", except in a term for its gap." if formulas.model.settings.gaps else "."),
     ]
+    if any(isinstance(side, Values) and side.other is not None for side in formulas.sides):
+        sentences.append(f"But where rare categories count as {OTHER}, so do unseen ones.")
     if any(model_input.is_date for model_input in formulas.inputs):
         sentences.append("Dates count as days since 1970, in UTC.")
     for name, day_first in formulas.reading.notation.day_first:

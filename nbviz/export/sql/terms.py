@@ -68,6 +68,11 @@ class TermWriter:
             if side.input.is_text or [spell(key) for key in keys] != [name]:
                 remarked(result, name)
         steps = [[self._key(side.input, key) for key in keys] for keys in side.keys]
+        if side.other is not None:
+            del steps[side.other]
+            otherwise = results.pop(side.other)
+            branches = zip((value.isin(*step) for step in steps), results, strict=True)
+            return case([(is_null(value), number(0)), *branches], otherwise)
         if all(len(step) == 1 for step in steps):
             return case(zip((step[0] for step in steps), results, strict=True), number(0), of=value)
         return case(zip((value.isin(*step) for step in steps), results, strict=True), number(0))

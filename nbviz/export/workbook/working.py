@@ -143,7 +143,10 @@ class _Terms:
         keys, above = self._tables.keys(side)
         if isinstance(side, Ranges):
             return f'IF({value}="",0,1+SUMPRODUCT(--({keys}<={value})))'
-        return f'IF({value}="",0,SUMPRODUCT({_same(side, keys, value)}*(ROW({keys})-{above})))'
+        line = f"SUMPRODUCT({_same(side, keys, value)}*(ROW({keys})-{above}))"
+        if side.other is not None:
+            line = f"IF({line}=0,{1 + sum(map(len, side.keys[: side.other]))},{line})"
+        return f'IF({value}="",0,{line})'
 
     def _curve(self, term: Curve) -> list[str]:
         value, tables = self._read[term.input], self._tables

@@ -40,7 +40,7 @@ def spec_of(arguments: Mapping[str, Any]) -> Json:
 def search_of(record: Mapping[str, Any], arguments: Mapping[str, Any]) -> Json:
     """The search in a record that has one. `arguments` are those of the model that it gave."""
     search = record["search"]
-    goal = dict(search["goal"])
+    goal = {**search["goal"], "pools_rare": False}
     if goal.pop("earlier", False):
         goal |= {"tries_gaps": False, "tries_phrases": False}
     history = {name: record[name] for name in ("nested", "before", "headline") if record.get(name)}
