@@ -117,6 +117,18 @@ def test_slices_draw(name):
     assert "slice" in text_of(run_page("check", source, **values, **{"check.view": "Slices"}).main)
 
 
+def test_a_slice_with_more_of_one_mistake_heads_the_answer():
+    # Both regions get 4 in 5 right. The north's mistakes are all misses, the south's all alarms.
+    rows = [("north", "up", "yes"), ("north", "down", "no")] * 400
+    rows += [("south", "up", "yes"), ("south", "down", "no")] * 400
+    rows += [("north", "down", "yes"), ("south", "up", "no")] * 200
+    table = pd.DataFrame(rows, columns=["region", "signal", "class"])
+    chosen = {"check.view": "Slices", "check.by": "region"}
+    said = text_of(run_page("check", table, kinds={"region": "ignore"}, **chosen).main)
+    assert "One kind of mistake is clearly commoner in 2 of 2 slices" in said
+    assert "north, the model gets 33.3% of the 600 'yes' rows wrong, against 0% elsewhere" in said
+
+
 def test_slices_whose_shares_are_misjudged_are_counted_beside_the_one_that_is_named():
     # The signal is right 4 times in 5 everywhere. Its errors all lean one way in the north, and
     # the other way in the south, which a model without the region cannot know.

@@ -46,6 +46,10 @@ def show_slices(work: Workspace, top: Any) -> None:
             f"A row is flagged if it is predicted {name}. It is missed if it is {name} and not "
             "flagged, and falsely flagged the other way round."
         )
+    if shown["uneven"].any():
+        sentences.append(
+            "A slice is uneven if one class's rows are wrong more often than elsewhere."
+        )
     large = "a quarter of the mean cost" if slicing.costs else "5 points"
     unit = "" if work.folds.groups is None else " Each group counts once."
     sentences.append(
@@ -78,13 +82,15 @@ def _answer(all_slices: pd.DataFrame, clear_slices: pd.DataFrame, skilled: bool)
         return none_worse, f"That is out of {slices}. A small one could still hide a fault."
     worse, off = int(clear_slices["worse"].sum()), int(clear_slices["off"].sum())
     detail = sentence(next(clear_slices.itertuples()))
-    if worse and off:
+    if off and (worse or clear_slices["uneven"].any()):
         detail += f" In {counted(off, 'slice')} the model expects too many or too few of a class."
     elif off > 1:
         detail += f" It also misjudges how common a class is in {counted(off - 1, 'other slice')}."
-    if not worse:
-        return none_worse, detail
-    return f"The model does clearly worse in {worse:,} of {slices}", detail
+    if worse:
+        return f"The model does clearly worse in {worse:,} of {slices}", detail
+    if uneven := int(clear_slices["uneven"].sum()):
+        return f"One kind of mistake is clearly commoner in {uneven:,} of {slices}", detail
+    return none_worse, detail
 
 
 def _table(work: Workspace, slices: list[Any], by: str | None) -> None:
@@ -96,13 +102,14 @@ def _table(work: Workspace, slices: list[Any], by: str | None) -> None:
     st.dataframe(
         pd.DataFrame([_line(one_slice, by) for one_slice in slices]), hide_index=True, key=key,
         on_select=pick, selection_mode="single-cell", row_height=32,
+        column_config={"Clearly": st.column_config.Column(width=125)},
         height=32 * min(len(slices), 7) + 38,
     )  # fmt: skip
 
 
 def _line(one_slice: Any, by: str | None) -> dict[str, Any]:
     has_two_classes = hasattr(one_slice, "flagged")
-    faults = {"worse": one_slice.worse, "off": one_slice.off}
+    faults = {"worse": one_slice.worse, "uneven": one_slice.uneven, "off": one_slice.off}
     line = {
         "Slice": shortened(one_slice.value, 50) if by else name_of(one_slice),
         "Clearly": ", ".join(fault for fault, is_clear in faults.items() if is_clear),

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
+from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.markup.fragments import chip, paragraph
 from nbviz.plots.structure import model as plots
 from nbviz.project import structure
@@ -66,6 +67,11 @@ def show(work: Workspace) -> None:
         if signs.max() > plots.COEFFICIENTS_A_SIDE:
             total = counted(len(line.coefficients), "coefficient")
             blocks.say(f"These are the strongest of {total}. The download has them all.", "quiet")
+        if (line.coefficients.seen < FEW_ROWS).any():
+            blocks.say(
+                f"A value seen under {FEW_ROWS} times is ranked by how much of its bar is sure.",
+                "quiet",
+            )
         if strongest := structure.strongest_words(work, WORDS):
             blocks.say("The strongest words of each class", "heading")
             lines = (
