@@ -167,7 +167,10 @@ def test_a_saved_model_pictures_drift_without_its_table():
     heavier = table.assign(body_mass_g=table.body_mass_g + 1000).to_csv(index=False)
     said = text_of(give(run_page("share", saved), "new.csv", heavier).main)
     assert "'body_mass_g' has changed since training" in said
-    assert "the mean went from 4,202 to 5,202" in said
+    found = re.search(r"values of ([\d,]+) or more went from (\S+)% to (\S+)% of the rows", said)
+    edge, *shares = (float(text.replace(",", "")) for text in found.groups())
+    true = [100 * (table.body_mass_g + added >= edge).mean() for added in (0, 1000)]
+    assert shares == pytest.approx(true, abs=0.05)
 
 
 def sources():
