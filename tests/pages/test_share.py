@@ -169,7 +169,7 @@ def test_a_saved_model_pictures_drift_without_its_table():
     assert "'body_mass_g' has changed since training" in said
     found = re.search(r"values of ([\d,]+) or more went from (\S+)% to (\S+)% of the rows", said)
     edge, *shares = (float(text.replace(",", "")) for text in found.groups())
-    true = [100 * (table.body_mass_g + added >= edge).mean() for added in (0, 1000)]
+    true = [100 * (table.body_mass_g + added >= edge).sum() / len(table) for added in (0, 1000)]
     assert shares == pytest.approx(true, abs=0.05)
 
 
