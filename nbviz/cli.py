@@ -218,6 +218,7 @@ def _role_options(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="COL", help="rows with the same value are held out together")
     add("--time", metavar="COL", help="later rows are predicted from earlier ones")
     add("--copies", action="store_true", help="rows that repeat each other are held out together")
+    add("--shuffle", action="store_true", help="folds are shuffled, whatever rows belong together")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:

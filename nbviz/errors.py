@@ -11,6 +11,7 @@ MAX_NOTED_VALUES = 100_000  # Notes that add up keep this many different values,
 MAX_NAMED_COLUMNS = 12  # In a note that several columns share.
 READING = "How the file is read"  # The dashboard's controls for these options:
 _READ_OPTIONS = {"sheet", "header_row", "separator", "encoding", "decimal", "missing", "keep_case"}
+_KEYWORDS = {"shuffle": "groups=False"}  # Where Python has no keyword of the option's name.
 
 # Where a message is shown. A report is "plain": its reader can set nothing.
 Surface = Literal["plain", "page", "command", "python"]
@@ -27,7 +28,8 @@ class Remedy:
         if surface == "command":
             return f"{self.advice} ({', '.join(map(_flag, self.options))})."
         if surface == "python":
-            return f"{self.advice} ({', '.join(f'{option}=' for option in self.options)})."
+            keywords = (_KEYWORDS.get(option, f"{option}=") for option in self.options)
+            return f"{self.advice} ({', '.join(keywords)})."
         if surface == "page" and _READ_OPTIONS.issuperset(self.options):
             return f"{self.advice} under “{READING}”."
         return f"{self.advice}."  # A page puts a button beside any other remedy.

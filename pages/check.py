@@ -12,12 +12,9 @@ from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 
-CHECKED = "What was checked"
-
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.
-linked = work.project.views.get("check") == CHECKED
-view = session.view("check", ["Findings", "Slices", "Dependence"], **{CHECKED: "Findings"})
+view = session.view("check", ["Findings", "Slices", "Dependence"])
 top = st.container()
 if view == "Slices":
     show_slices(work, top)
@@ -35,7 +32,7 @@ else:
             for rank, finding in enumerate(checkup.findings, 1):
                 show_finding(work, finding, rank)
         with (
-            st.expander(CHECKED, expanded=linked or not checkup.findings),
+            st.expander("What was checked", expanded=not checkup.findings),
             st.container(key="checked"),
         ):
             rows = (

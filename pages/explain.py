@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbviz.ui.explain import flips, intervals, panel, scenarios
+from nbviz.ui.explain import flips, intervals, observed, panel, scenarios
 from nbviz.ui.explain.rows import pick_row, say_origin
 from nbviz.ui.explain.scene import Scene, ask_contrast, lesson, list_changes, offer_chart
 from nbviz.ui.state import session
@@ -13,12 +13,13 @@ BESIDE = {"What would flip it": flips.show, SURENESS: intervals.show, "Scenarios
 
 scene = Scene.of(current())
 with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
-    view = session.view("explain", [WHY, *BESIDE], Breakdown=WHY, Nomogram=WHY)
+    view = session.view("explain", [WHY, *BESIDE])
     with st.container(horizontal=True, gap="xsmall", width="content", key="picker"):
         pick_row(scene)
         ask_contrast(scene)
 say_origin(scene)
 panel.ask_features(scene)
+observed.reserve(scene)
 
 if view == WHY:
     panel.show(scene)

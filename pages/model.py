@@ -13,7 +13,6 @@ views = {
     sums: points.show if sums == "Points" else coefficients.show,
     "State parameters": stated.show,
 }
-view = session.view(
-    "model", views, Weights=sums, Coefficients=sums, Points=sums, Graph="Every feature"
-)
-views[view](work)
+if work.project.views.get("model") in ("Coefficients", "Points"):  # They take each other's place.
+    work.project.views["model"] = sums
+views[session.view("model", views)](work)

@@ -163,12 +163,37 @@ def sources(*places):
 
 
 def test_pages_and_commands_ask_the_project_and_neither_cache_nor_score():
-    caching = r"\.of_(rows|model)\(|\.results\.get\("
+    caching = r"\bof_(rows|model)\(|\.results\.get\("
     scoring = r"(?<![.\w])(validate|split|Assessment|Validation)\("
     surfaces = sources("nbviz/ui", "pages", "nbviz/commands", "nbviz/report")
     assert [
         path for path, text in surfaces.items() if re.search(f"{caching}|{scoring}", text)
     ] == []
+
+
+def unkeyed(source):
+    """What cached functions read from a workspace, though it is no part of their key."""
+    of_pages = {"pages", "interest", "assessment"}
+    barred = {"of_model": of_pages, "of_rows": of_pages | {"held_out", "folds", "search"}}
+    for function in ast.walk(ast.parse(source)):
+        for decorator in getattr(function, "decorator_list", ()):
+            names = barred.get(ast.unparse(decorator).partition("(")[0], ())
+            for node in ast.walk(function):
+                if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("work", "self"):
+                    yield from [f"{function.name}: {node.attr}"] * (node.attr in names)
+
+
+def test_a_cached_function_takes_what_it_depends_on_as_arguments():
+    assert [read for text in sources("nbviz/project").values() for read in unkeyed(text)] == []
+    assert list(unkeyed("@of_model()\ndef gains(work): return work.interest")) == [
+        "gains: interest"
+    ]
+
+
+def test_a_migration_imports_nothing_else_of_ours():
+    migrations = [path for path in MODULES if "migrations" in path.parts]
+    ours = {tuple(name[:3]) for path in migrations for name in imports(path) if name[0] == "nbviz"}
+    assert ours == {("nbviz", "storage", "migrations")}
 
 
 def test_the_dashboard_takes_only_the_report_itself_from_report():

@@ -11,7 +11,7 @@ from nbviz.analysis.check.findings import Finding
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written
 from nbviz.commands.inputs import progress_bar, require_table, tell, work_with_rows
 from nbviz.errors import Note, remedy
-from nbviz.project.assessing import doubts, missed_class
+from nbviz.project.assessing import doubts, found_together, missed_class
 from nbviz.project.workspace import Workspace
 from nbviz.wording import counted, listed
 
@@ -23,6 +23,7 @@ def run(options: Namespace) -> None:
     caveats = (assessment.auc_absence, assessment.other_table, assessment.caveat)
     notes = [
         *work.notes,
+        *filter(None, [found_together(work)]),
         *map(_noted, doubts(work)),
         *(Note(None, caveat) for caveat in caveats if caveat),
     ]
@@ -58,12 +59,7 @@ def _noted(finding: Finding) -> Note:
     fix = finding.remedy
     if fix is None:
         return Note(None, finding.sentence)
-    option = "kinds"
-    if fix.role:
-        option = fix.role[0]
-    elif fix.copies:
-        option = "copies"
-    return Note(None, finding.sentence, remedy=remedy(fix.action, option))
+    return Note(None, finding.sentence, remedy=remedy(fix.action, "kinds"))
 
 
 def _figures(assessment: Assessment) -> dict[str, float | None]:

@@ -17,6 +17,7 @@ from nbviz.model.keywords import columns_listed, with_keywords
 from nbviz.model.roles import Roles
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.spec import Spec
+from nbviz.model.together import with_found_units
 from nbviz.model.training import Training, require_classes
 from nbviz.project import caches, changes
 from nbviz.project.estimating import rows_of
@@ -35,7 +36,7 @@ from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 from nbviz.wording import listed
 
-_ONE_WAY_TO_SPLIT = "Folds can follow --copies, --group or --time, but only one of them."
+_ONE_WAY_TO_SPLIT = "Folds can follow --copies, --shuffle, --group or --time, but only one of them."
 
 
 def keywords(options: Namespace) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def _with_numbers_read(options: Namespace, table: Table) -> Namespace:
 def roles(options: Namespace) -> Roles:
     if options.group and options.time:
         raise InputError("Folds can follow --group or --time, but not both. Choose one.")
-    if options.copies and (options.group or options.time):
+    if sum(map(bool, (options.copies, options.shuffle, options.group, options.time))) > 1:
         raise InputError(_ONE_WAY_TO_SPLIT)
     return Roles(options.count, options.group, options.time)
 
@@ -113,7 +114,7 @@ def opened(options: Namespace) -> Workspace:
         question = roles(options).given | framing_of(options, project.recipe.framing).to_json()
         recipe = project.recipe.but(target=options.target, read=read, **question)
         project.start_with(_with_arguments(project, recipe, options))
-        project.start_with(_with_copies(settle(project), options))
+        project.start_with(_with_folds(settle(project), options))
         return build(project)
     step = partial(take_step, settle(project).project, "Options on the command line")
     step(changes.for_reading(project, read))
@@ -127,14 +128,18 @@ def opened(options: Namespace) -> Workspace:
             step(changes.for_role(project, role, name))
     recipe = changes.for_family(project, options.family) if options.family else project.recipe
     step(_with_arguments(project, recipe, options))
-    step(_with_copies(build(project), options))
+    step(_with_folds(build(project), options))
     return build(project)
 
 
-def _with_copies(work: Workspace, options: Namespace) -> Recipe:
-    if options.copies and (work.recipe.group or work.recipe.time):
+def _with_folds(work: Workspace, options: Namespace) -> Recipe:
+    if not (options.copies or options.shuffle):
+        return work.recipe
+    if work.recipe.group or work.recipe.time:
         raise InputError(_ONE_WAY_TO_SPLIT)
-    return work.recipe.but(copies=work.model.used) if options.copies else work.recipe
+    return work.recipe.but(
+        copies=work.model.used if options.copies else None, shuffle=options.shuffle
+    )
 
 
 def _with_arguments(project: Project, recipe: Recipe, options: Namespace) -> Recipe:
@@ -241,6 +246,8 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
             labels |= dict.fromkeys(labels_of(kept))
             rows += len(kept)
         if len(training):
+            if model is None and not (options.count or options.group or options.time):
+                training = with_found_units(training)
             model = add_rows(model, model.spec if model else _spec(options, training), training)
         else:
             notes += training.notes

@@ -15,6 +15,8 @@ from nbviz.model.fitting import adjust
 from nbviz.model.other_rows import Reader
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
+from nbviz.project.assessing import observed_rates
+from nbviz.project.workspace import Workspace
 from nbviz.storage import saved_model
 from nbviz.table.atomic import replacing
 from nbviz.table.names import Vocabulary, loosely
@@ -45,7 +47,8 @@ class _Totals:
 
 def run(options: Namespace) -> None:
     _check(options)
-    model, reading, flags, kept = _model_for(options)
+    work = _work_for(options)
+    model, reading, flags, kept = _model_for(options, work)
     asked = _matched_by_hand(model, options.column or ())
     taken = set(map(loosely, asked.values()))
     kept = {name: in_file for name, in_file in kept.items() if loosely(in_file) not in taken}
@@ -63,7 +66,8 @@ def run(options: Namespace) -> None:
                 find_column(table.frame, name)
             scoring = Scoring.of(model, reader.rows(table))
             if wanted is not None and options.list:
-                listing = scoring.action_list(wanted, options.top)
+                rates = observed_rates(work, wanted) if work else None
+                listing = scoring.action_list(wanted, options.top, rates)
                 frame, renamed = listing.with_cells(scoring.cells(typed))
             else:
                 frame, renamed = scoring.output(options.reasons, typed, wanted)
@@ -97,11 +101,19 @@ def _check(options: Namespace) -> None:
     inputs.file_start(options.new, 0)
 
 
+def _work_for(options: Namespace) -> Workspace | None:
+    """A project's, or for a list a table's, since a list says what its chances are worth."""
+    is_model = saved_model.is_saved_model(inputs.file_start(options.file))
+    if options.list and options.target and not is_model:
+        return inputs.work_of(options, nested=False)
+    return inputs.project_of(options, nested=False)
+
+
 def _model_for(
-    options: Namespace,
+    options: Namespace, work: Workspace | None
 ) -> tuple[Model, Reading, ReadOptions | None, dict[str, str]]:
     """Also the flags for reading NEW, unless they were for a table, and a project's matches."""
-    if work := inputs.project_of(options, nested=False):
+    if work:
         inputs.tell(work.notes)
         return work.model, work.reading, None, work.pages.share.columns
     if saved_model.is_saved_model(inputs.file_start(options.file)):
@@ -152,9 +164,9 @@ def _adjusted(saved: Saved, options: Namespace) -> Model:
     if inputs.tunes(options):
         flag = "--scorecard" if options.scorecard else "--tune"
         raise InputError(f"{flag} needs the rows. Give the table, or use nbviz fit {flag} first.")
-    if options.count or options.group or options.time or options.copies:
+    if options.count or options.group or options.time or options.copies or options.shuffle:
         raise InputError(
-            "--count, --group, --time and --copies need the rows. Give them to nbviz fit."
+            "--count, --group, --time, --copies and --shuffle need the rows. Use nbviz fit."
         )
     if options.target and target and loosely(options.target) != loosely(target):
         raise InputError(

@@ -46,13 +46,14 @@ def fitting(
     framing: tuple[Sequence[str], Sequence[str]] = ((), ()),
     roles: Mapping[str, str] | None = None,
     copies: Sequence[str] = (),
+    shuffle: bool = False,
 ) -> list[str]:
     """Lines that fit `model` and score it. `source` is the line that reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
     model's name for it. `framing` has the lines that keep rows, and those that rename classes.
     `roles` gives the columns that are the count, the group or the time. Rows that are the same
-    in the columns `copies` share a fold.
+    in the columns `copies` share a fold. With `shuffle`, no others are looked for.
     """
     roles = roles or {}
     leaving = [name for name in roles.values() if name not in arguments.get("dates", ())]
@@ -92,6 +93,8 @@ def fitting(
     if copies:
         lines.append(call("copies = X.groupby", list(copies), dropna=False, sort=False))
         folds += ", groups=copies.ngroup()"
+    elif shuffle and not folds:
+        folds = ", groups=False"
     return [*lines, f"print(nbviz.cross_validate(model, X, y{folds}))"]
 
 

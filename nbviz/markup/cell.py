@@ -10,8 +10,6 @@ from nbviz.analysis.regions.ratios import cell_name
 from nbviz.markup.fragments import chip
 from nbviz.wording import counted, listed, number, percent
 
-OPTIMISTIC = "These scores are optimistic, because this pair was picked as the best of many."
-
 
 def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     """Three held-out accuracies, and what they rest on."""
@@ -25,6 +23,12 @@ def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     binned = ", cut into ranges" if any(feature.numeric for feature in grid.pair) else ""
     rows = counted(len(ladder.rows), "held-out row")
     detail = f"{cells} The scores are on {rows}, from just {both(grid.pair)}{binned}."
+    if ladder.other_pairs:
+        others = counted(ladder.other_pairs, "fold")
+        detail = (
+            f"{cells} The scores are on {rows}. Each fold picked its own most telling pair, "
+            f"and {others} picked another than this one."
+        )
     if ladder.costs:
         fixed, lookup, bayes = map(number, ladder.costs)
         return (

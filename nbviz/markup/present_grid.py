@@ -9,7 +9,7 @@ from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.analysis.regions.ratios import cell_name
 from nbviz.analysis.regions.tour import side_fractions, tour
-from nbviz.markup.cell import OPTIMISTIC, cell_lines, headline, how_to_read
+from nbviz.markup.cell import cell_lines, headline, how_to_read
 from nbviz.model.worksheet import prior_arithmetic
 from nbviz.plots.colours import class_colour
 from nbviz.plots.regions.shades import colour_of, fill_of
@@ -17,9 +17,7 @@ from nbviz.table.ranges import edge_names
 from nbviz.wording import apart, chances, counted, exact, percent, shortened
 
 
-def grid_slides(
-    heat: Heat, bayes: CellBayes, ladder: Ladder | None, *, telling: bool
-) -> dict[str, Any]:
+def grid_slides(heat: Heat, bayes: CellBayes, ladder: Ladder | None) -> dict[str, Any]:
     """The overall ratio, each cell, and what the whole grid gains."""
     grid = heat.grid
     answer, detail = headline(heat, ladder)
@@ -31,7 +29,7 @@ def grid_slides(
     }
     closing = {
         "title": answer,
-        "sentence": f"{detail} {OPTIMISTIC}" if telling else detail,
+        "sentence": detail,
         "aside": how_to_read(heat),
     }
     across, up = side_fractions(bayes)

@@ -12,6 +12,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
+from nbviz.model.together import what_was_done, with_found_units
 from nbviz.model.training import Training, require_classes
 from nbviz.table.names import Vocabulary
 
@@ -69,8 +70,14 @@ def fitted(model: Any) -> Model:
 def prepare(
     model: Estimator, X: Any, y: Any, groups: Any = None, time: Any = None
 ) -> tuple[Training, Settings, tuple[Note, ...]]:
-    """The rows and settings that fitting a user's model would use, and its notes."""
+    """The rows and settings that fitting a user's model would use, and its notes.
+
+    Without `groups` or `time`, it looks for rows that belong together. `groups=False` does not.
+    """
     training = require_estimator(model).with_dates(Training.of(X, y)).following(groups, time)
     require_classes(training.classes, training.target)
     settings, notes = settle(model.spec_for(training.features.names, training.names), training)
-    return training, settings, (*training.notes, *notes, *idle_settings(settings))
+    notes = (*training.notes, *notes, *idle_settings(settings))
+    if groups is None:  # It comes after the kinds, since `fit` takes a unit's column as it is.
+        training = with_found_units(training)
+    return training, settings, (*notes, what_was_done(training.found)) if training.found else notes

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from nbviz.errors import InputError, Note, added_up
+from nbviz.model.giveaways import seen_in_the_classes
 from nbviz.model.idle import idle_settings, unseen_pool_values
 from nbviz.model.keywords import with_keywords
 from nbviz.model.kinds import decide_kinds, overruled, require_numbers
@@ -38,6 +39,11 @@ def settle(spec: Spec, training: Training) -> tuple[Settings, tuple[Note, ...]]:
     kinds, notes = decide_kinds(
         training.as_repeated(), spec.family, spec.kinds, spec.by_column("direction"), spec.dates
     )
+    if spec.kinds_from_classes:
+        free = [
+            name for name in kinds if not (spec.column(name).kind or spec.column(name).direction)
+        ]
+        kinds, notes = seen_in_the_classes(training, kinds, free, notes)
     settings = Settings.of(spec, training.names, kinds)
     for pair in settings.pairs:
         for name, edges in zip(pair.columns, pair.edges, strict=True):

@@ -68,7 +68,7 @@ class Roles:
             role: pd.Series(rows.features[name].values, name=name) for role, name in named.items()
         }
         kept = rows.kept
-        rows = replace(rows, features=rows.features.without(leaving), kept=None)
+        rows = replace(rows, features=rows.features.without(leaving), kept=None, index=None)
         if held_out:
             rows = rows.following(by_role.get("group"), by_role.get("time"))
         if "count" not in named:

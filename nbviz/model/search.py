@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from nbviz.model.edits import edited, shape_of, with_shape
+from nbviz.model.settings import Settings
 from nbviz.model.spec import RULE, ColumnSpec, Spec
 from nbviz.table.kinds import IGNORE
 
@@ -35,6 +36,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     most_pairs: Annotated[int, Meta(ge=0)] = MOST_PAIRS
     scorecard: bool = False
     keep: tuple[str, ...] = ()  # The columns whose kind and bins stay.
+    unit: str | None = None  # A column that names units, and stays as it is at weight 1.
     tries_gaps: bool = True
     tries_phrases: bool = True
     pools_rare: bool = True  # In a scorecard.
@@ -102,3 +104,11 @@ class Search(Struct, frozen=True, omit_defaults=True):
     def without_scores(self) -> "Search":
         """For a model of other rows than those that were scored."""
         return self.but(nested=None, before=None, headline="")
+
+
+def untuned(settings: Settings, search: Search | None) -> Settings:
+    """The settings from before auto-tune, with the edits since.
+
+    They serve wherever the search cannot be repeated: for rivals, and in other folds than its own.
+    """
+    return settings.with_spec(search.untuned(settings.spec)) if search else settings

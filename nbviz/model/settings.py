@@ -1,6 +1,6 @@
 """A spec as it applies to one table, whose classes are known and whose kinds are all decided."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -66,6 +66,12 @@ class Settings:
     def with_kinds(self, changed: Mapping[str, str]) -> "Settings":
         columns = {name: replace(self.spec.column(name), kind=changed[name]) for name in changed}
         return self.with_columns(columns)
+
+    def without_units(self, columns: Collection[str | None]) -> "Settings":
+        """With these columns off, but for a text, whose words hold for other units too."""
+        used = (term for term in self.features if not term.likelihood.text)
+        off = {name: IGNORE for term in used for name in term.columns if name in columns}
+        return self.with_kinds(off) if off else self
 
     def with_columns(self, changed: Mapping[str, ColumnSpec]) -> "Settings":
         decided = {
@@ -135,7 +141,8 @@ class Settings:
         # Classes that these rows lack may be named too: the same priors serve every fold.
         places = Vocabulary(priors).match(Vocabulary(classes))
         if absent := np.flatnonzero(places < 0).tolist():
-            raise InputError(f"The priors lack the class {listed(classes[at] for at in absent)}.")
+            lacking = listed(classes[at] for at in absent)
+            raise InputError(f"The priors lack the class {lacking}.{_renumbered(classes)}")
         class_shares = shares[places]
         if not class_shares.any():  # They say nothing about these classes, so the rows do.
             return None
@@ -169,7 +176,8 @@ class Settings:
         places = Vocabulary(self.classes).match(names)
         if len(unknown := np.flatnonzero(places < 0)):
             strangers = listed(names.names[at] for at in unknown)
-            raise InputError(f"{what} {strangers}, but the classes are {listed(self.classes)}.")
+            classes = f"{listed(self.classes)}.{_renumbered(self.classes)}"
+            raise InputError(f"{what} {strangers}, but the classes are {classes}")
         return places
 
     @cached_property
@@ -292,7 +300,17 @@ def _decided(name: str, column: ColumnSpec, kind: str, classes: Sequence[str]) -
     if at < 0 and len(classes) == 2:
         raise InputError(
             f"The direction of {listed([name])} names {listed([column.direction])}, but the "
-            f"classes are {listed(classes)}."
+            f"classes are {listed(classes)}.{_renumbered(classes)}"
         )
     direction = classes[at] if at >= 0 else column.direction
     return replace(column, kind=IGNORE if kind == IGNORE else "binned", direction=direction)
+
+
+def _renumbered(classes: Sequence[str]) -> str:
+    """A sentence to follow an error, if the classes may have lost their names on the way."""
+    if list(classes) != [str(number) for number in range(len(classes))]:
+        return ""
+    return (
+        " scikit-learn's cross_val_predict, stacking and voting refit on the classes numbered from "
+        "0 in sorted order. Under those, name a class by its number."
+    )

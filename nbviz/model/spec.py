@@ -87,6 +87,8 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Specs share their parts, so never change one in place."""
 
     family: str = "auto"
+    # Whether a guess also looks at the classes, for a copy of the target and for a unit's numbers.
+    kinds_from_classes: bool = True
     columns: dict[str, ColumnSpec] = {}  # A column with nothing set is left out.
     pairs: tuple[PairSpec, ...] = ()
     # How to estimate.

@@ -10,8 +10,9 @@ import pandas as pd
 
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, InputError, Note
+from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
-from nbviz.model.units import Units, checked_weights, light, misaligned, one_each
+from nbviz.model.units import Units, checked_weights, one_each, require_aligned
 from nbviz.table.date_parts import parts_of, with_parts
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
@@ -36,7 +37,8 @@ class Training:
     notes: tuple[Note, ...] = ()
     kept: Mask | None = None  # Which of the given rows are these, unless all are.
     weights: Floats | None = None  # All above 0. Only fitting follows them: folds take cases.
-    units: Units | None = None
+    units: Units | None = None  # Its folds keep these whole.
+    found: Units | None = None  # Rows that belong together, whether or not its folds follow them.
     index: pd.Index | None = None  # Of the given rows, if they came in a pandas DataFrame.
 
     @classmethod
@@ -48,7 +50,8 @@ class Training:
             raise InputError("Fitting requires y to be passed, but the target y is None.")
         features = Features.of(X)
         index = X.index if isinstance(X, pd.DataFrame) else None
-        notes = list(misaligned(index, y, "y"))
+        require_aligned(index, y, "y")
+        notes = []
         if not isinstance(y, pd.Series):
             flat = isinstance(y, list | tuple | pd.api.extensions.ExtensionArray)
             y = pd.Series(y) if flat and np.ndim(y) == 1 else np.asarray(y)
@@ -115,10 +118,23 @@ class Training:
         """Some of the rows. The classes stay as they are, even those left with no row."""
         taken = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
         weights = None if self.weights is None else self.weights[rows]
-        return replace(taken, weights=weights, units=self.units.take(rows) if self.units else None)
+        units, found = (each and each.take(rows) for each in (self.units, self.found))
+        return replace(taken, weights=weights, units=units, found=found)
+
+    @property
+    def unit(self) -> str | None:
+        """The column that was found to name a unit, such as a patient."""
+        return self.found.column if self.found else None
+
+    def for_unseen(self, settings: Settings) -> Settings:
+        """Where folds hold a found unit out whole, its column can add nothing, and is off."""
+        if self.unit is None or self.units is None or not self.units.found:
+            return settings
+        return settings.without_units([self.unit])
 
     def aligned(self, values: Any, what: str) -> pd.Series:
         """A value for each of the given rows, less those without a target."""
+        require_aligned(self.index, values, what)
         if self.kept is None:
             return one_each(values, len(self), what)
         return one_each(values, len(self.kept), what).iloc[np.flatnonzero(self.kept)]
@@ -132,28 +148,27 @@ class Training:
 
     def following(self, groups: Any = None, time: Any = None) -> "Training":
         """The same rows, whose folds keep groups whole or follow the time."""
+        groups = None if groups is False else groups
         if groups is not None and time is not None:
             raise InputError("Folds can follow groups or time, but not both. Choose one.")
         if groups is None and time is None:
             return self
         timed = time is not None
         values, what = (time, "time") if timed else (groups, "groups")
-        notes = (*self.notes, *misaligned(self.index, values, what))
-        return replace(self, units=Units.of(self.aligned(values, what), timed), notes=notes)
+        return replace(self, units=Units.of(self.aligned(values, what), timed))
 
-    def weighted(self, values: Any, what: str = "sample_weight") -> "Training":
+    def weighted(self, values: Any, what: str = "sample_weight", scale: float = 1) -> "Training":
         """A row of weight 0 goes, as if it were never given, and so does a class of only such."""
         if values is None:
             return self
-        weights = checked_weights(self.aligned(values, what), what)
+        weights = checked_weights(self.aligned(values, what), what) * scale
         if len(weights) and not weights.any():
             raise InputError(f"{what} is zero in every row, so there is nothing to learn from.")
-        notes = (*self.notes, *misaligned(self.index, values, what), *light(weights))
         if weights.all():
-            return replace(self, weights=weights, notes=notes)
+            return replace(self, weights=weights)
         taken = replace(self, weights=weights).take(np.flatnonzero(weights))
         present, labels = np.unique(taken.labels, return_inverse=True)
-        return replace(taken, labels=labels, classes=self.classes[present], notes=notes)
+        return replace(taken, labels=labels, classes=self.classes[present], notes=self.notes)
 
     def as_repeated(self) -> Features:
         """The features to guess kinds on. Whole weights stand for repeated rows."""

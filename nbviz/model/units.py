@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nbviz.arrays import Floats, Ints
-from nbviz.errors import InputError, Note
+from nbviz.errors import InputError
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.wording import counted, listed
 
 FEWEST_GROUPS, FEWEST_TIMES = 2, 3  # So that there are two folds.
-_LIGHT = 0.25  # Below this mean weight, λ counts for over four times as much.
+_SHARES = 0.25  # Sample weights with a mean below this are shares, and not counts.
+
+Hashes = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Units:
     timed: bool
     column: str | None = None
     copies: bool = False  # A group is a row and its copies.
+    found: bool = False  # The user did not ask for them.
 
     @classmethod
     def of_copies(cls, features: Features, columns: Sequence[str]) -> "Units":
@@ -64,12 +68,21 @@ class Units:
     def take(self, rows: Ints) -> "Units":
         return replace(self, codes=self.codes[rows])
 
+    @cached_property
+    def repeats(self) -> int:
+        """How many rows are not the first of their group."""
+        return len(self.codes) - int(np.count_nonzero(np.bincount(self.codes)))
 
-def row_hashes(features: Features, columns: Sequence[str]) -> NDArray[np.uint64]:
+
+def row_hashes(features: Features, columns: Sequence[str]) -> Hashes:
     """Equal for rows that are the same in these columns. Each column adds its own part."""
+    salts = [np.uint64(2 * zlib.crc32(name.encode(errors="replace")) + 1) for name in columns]
+    if features.matrix is not None:
+        cells = features.matrix[:, features.names.locate(columns)]
+        cells.data = pd.util.hash_array(cells.data) * (cells.data != 0)
+        return np.asarray(cells @ np.array(salts))
     total = np.zeros(len(features), np.uint64)
-    for name in columns:
-        salt = np.uint64(2 * zlib.crc32(name.encode(errors="replace")) + 1)
+    for name, salt in zip(columns, salts, strict=True):
         total += features[name].hashes * salt
     return total
 
@@ -83,27 +96,24 @@ def checked_weights(values: pd.Series, what: str) -> Floats:
     return weights
 
 
-def misaligned(index: pd.Index | None, values: Any, what: str) -> tuple[Note, ...]:
-    """A note if `values` has X's index labels in another order, as when only X was sorted."""
+def require_aligned(index: pd.Index | None, values: Any, what: str) -> None:
+    """Refuses `values` with X's index labels in another order, as when only X was sorted."""
     if index is None or not isinstance(values, pd.Series | pd.DataFrame):
-        return ()
+        return
     other = values.index
-    if len(other) != len(index) or other.equals(index) or not other.isin(index).all():
-        return ()
-    message = (
-        f"The index of {what} has the same labels as that of X, in another order. Rows are matched "
-        f"by position. To match them by index, pass {what}.loc[X.index]."
-    )
-    return (Note(None, message),)
+    if len(other) == len(index) and not other.equals(index) and other.isin(index).all():
+        raise InputError(
+            f"The index of {what} has the same labels as that of X, in another order. To match "
+            f"the rows by index, pass {what}.loc[X.index]. To match them by position, pass "
+            f"{what}.to_numpy()."
+        )
 
 
-def light(weights: Floats) -> tuple[Note, ...]:
-    """A note if the weights look like shares, beside which λ would outweigh the rows."""
-    message = (
-        "Weights count as rows, and these are small, so the smoothing λ counts for much more than "
-        "usual. Divide them by their mean, or lower λ."
-    )
-    return (Note(None, message),) if weights.sum() < _LIGHT * np.count_nonzero(weights) else ()
+def scale_of(sample_weight: Any) -> float:
+    """What makes counts of sample weights. Those that are shares get a mean of 1."""
+    weights = pd.to_numeric(pd.Series(np.asarray(sample_weight).ravel()), errors="coerce")
+    mean = weights[weights > 0].mean()
+    return float(1 / mean) if 0 < mean < _SHARES else 1.0
 
 
 def one_each(argument: Any, rows: int, what: str) -> pd.Series:

@@ -1,17 +1,21 @@
 """What stands beside a project's score: each step's, the last step's effect, and any doubts."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from nbviz.analysis.check.findings import Case, Finding, Suspects
-from nbviz.analysis.check.too_good import plain_kinds, suspects_in, too_good
+from nbviz.analysis.check.findings import Finding, Outcome
+from nbviz.analysis.check.leaks import leaks_in, plain_kinds, with_the_score_without
 from nbviz.analysis.heldout.classes import mostly_missed
+from nbviz.analysis.heldout.found import both_scores
+from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.analysis.heldout.validation import Effect, Validation, effect_of
-from nbviz.errors import InputError
+from nbviz.errors import InputError, Note
 from nbviz.model.search import Score, Search
 from nbviz.model.spec import Spec
 from nbviz.project.history import Step
 from nbviz.project.project import Project
+from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, of_model, of_rows
 
 
@@ -25,19 +29,41 @@ def score_of(project: Project, step: Step, *measures: str) -> Score | None:
     return step.score
 
 
-def suspects(work: Workspace) -> Suspects:
-    return _suspects(work, plain_kinds(work.model.settings))
-
-
-@of_rows()
-def _suspects(work: Workspace, kinds: dict[str, str]) -> Suspects:
-    return suspects_in(work.plain_folds, kinds, bool(work.recipe.count))
+def doubts(work: Workspace) -> Sequence[Finding]:
+    """Why the score may be too good to be true, worst first."""
+    return leaking(work, work.assessment.measure).findings
 
 
 @of_model()
-def doubts(work: Workspace) -> list[Finding]:
-    """Why the score may be too good to be true, worst first."""
-    return too_good(Case(work.model, work.held_out, suspects(work)))
+def leaking(work: Workspace, measure: str) -> Outcome:
+    settings = work.model.settings
+    found = _leaks(work, plain_kinds(settings))
+    return with_the_score_without(found, work.held_out, settings, measure)
+
+
+@of_rows()
+def _leaks(work: Workspace, kinds: dict[str, str]) -> Outcome:
+    return leaks_in(work.plain_folds, kinds)
+
+
+def other_folds(work: Workspace) -> Recipe:
+    """Shuffled in place of those that keep together what was found, or the other way round."""
+    return work.recipe.but(shuffle=not work.recipe.shuffle)
+
+
+def found_together(work: Workspace) -> Note | None:
+    """If rows were found to belong together: what was done, with the score both ways."""
+    if work.training.found is None:
+        return None
+    return both_scores(work.assessment, build(work.project, other_folds(work)).held_out)
+
+
+@of_model()
+def observed_rates(work: Workspace, at: int) -> ObservedRates | None:
+    """For one class. None without enough held-out rows, or if they are not the model's own."""
+    if work.rows is None or work.other_table_caveat:
+        return None
+    return ObservedRates.of(work.held_out, at)
 
 
 @of_model()

@@ -120,7 +120,8 @@ def for_role(project: Project, role: str, column: str | None) -> Recipe:
     roles = {
         other: None for other, name in asdict(now.roles).items() if name == column or other == rival
     }
-    return now.but(copies=None if rival else now.copies, **roles | {role: column})
+    folds = {"copies": None, "shuffle": None} if rival else {}
+    return now.but(**folds, **roles | {role: column})
 
 
 def for_reading(project: Project, read: dict[str, Any]) -> Recipe:

@@ -2,14 +2,14 @@
 
 from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.project.assessing import suspects
+from nbviz.project.assessing import leaking
 from nbviz.project.workspace import Workspace, of_model
 
 
 def checked(work: Workspace, progress: Progress = unwatched) -> Checkup:
-    return _checkup(work, work.pages.check.full, progress=progress)
+    return _checkup(work, work.pages.check.full, work.assessment.measure, progress=progress)
 
 
 @of_model()
-def _checkup(work: Workspace, full: bool, *, progress: Progress) -> Checkup:
-    return checkup(work.model, work.held_out, full, progress, suspects(work))
+def _checkup(work: Workspace, full: bool, measure: str, *, progress: Progress) -> Checkup:
+    return checkup(work.model, work.held_out, full, progress, leaking(work, measure))

@@ -9,7 +9,7 @@ import pandas as pd
 from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic, untuned
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
@@ -18,6 +18,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
 from nbviz.model.other_rows import MATCH_BY_HAND
 from nbviz.model.posterior import Verdict
+from nbviz.model.search import untuned
 from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
 from nbviz.model.training import Training

@@ -19,6 +19,7 @@ from nbviz.analysis.heldout.costs import CostCurve, cost_curve
 from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
+from nbviz.project.assessing import observed_rates
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.conditions import rows_where, typed_condition
@@ -85,7 +86,9 @@ def ranked_list(work: Workspace, wanted: int, top: int | None) -> pd.DataFrame:
     cells = work.table.raw.loc[held_out.index]
     if count := work.recipe.roles.columns(cells.columns).get("count"):
         cells[count] = "1"  # Each case has a line.
-    listing = ActionList(model.names, held_out.verdict, wanted, top, numbers, reasons)
+    listing = ActionList(
+        model.names, held_out.verdict, wanted, top, numbers, reasons, observed_rates(work, wanted)
+    )
     return listing.with_cells(cells)[0]
 
 

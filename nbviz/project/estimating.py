@@ -17,6 +17,7 @@ from nbviz.model.spec import Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
+from nbviz.model.together import with_found_units
 from nbviz.model.training import Training
 from nbviz.model.units import Units
 from nbviz.project.caches import Parsed, with_its_table
@@ -28,6 +29,7 @@ from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
+_COUNTING = ("family", "kinds_from_classes", "kind", "direction", "date_parts")
 
 
 def question_of(parsed: Parsed, recipe: Recipe) -> Question:
@@ -66,7 +68,8 @@ def labelled_rows(parsed: Parsed, question: Question, dates: Sequence[str]) -> T
     alike = [name for name in question.copies if name in rows.features]
     if alike and rows.units is None:
         return replace(rows, units=Units.of_copies(rows.features, alike))
-    return rows
+    # The cases of a count repeat by design.
+    return rows if question.roles.count else with_found_units(rows, not question.shuffle)
 
 
 def rows_of(parsed: Parsed, recipe: Recipe) -> Training | None:
@@ -122,7 +125,7 @@ def model_of(
     if rows is None:
         return noted(estimate(_stated(stated), spec), ())
     # Rows are counted once for each choice of kinds, pair and gap. The rest is arithmetic.
-    counting = Spec().taking(["family", "kind", "direction", "date_parts"], spec)
+    counting = Spec().taking(_COUNTING, spec)
     counted, dates = _counted(parsed, question, counting), spec.dates
     spec, dropped = _fitting_pairs(spec.only(rows.features), counted)
     settings = Settings.of(spec, counted.names, counted.kinds)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from nbviz.analysis.check.findings import NOTABLE, Finding
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.project.assessing import doubts
 from nbviz.project.offers import Offer, unused_dates
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.wording import listed, shortened
@@ -65,9 +64,8 @@ def _open_steps(work: Workspace, progress: Progress) -> Iterator[NextStep]:
 def _reason_to_check(work: Workspace, progress: Progress) -> str:
     if _cells(work) > MOST_CELLS:
         return "Before you rely on the model, look for its weak spots."
-    beside_the_score = {finding.sentence for finding in doubts(work)}
     for finding in _findings(work, progress):
-        if finding.severity >= NOTABLE and finding.sentence not in beside_the_score:
+        if finding.severity >= NOTABLE and finding.topic != "Leak":  # That stands beside the score.
             columns = listed(dict.fromkeys(shortened(name, _NAME) for name in finding.columns), 2)
             about = f" with {columns}" if columns else ""
             return f"Check found a {finding.grade.lower()} problem{about}."

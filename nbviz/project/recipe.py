@@ -34,6 +34,7 @@ class Question:
     framing: Framing
     roles: Roles
     copies: tuple[str, ...]
+    shuffle: bool
     tokeniser: Tokeniser
 
 
@@ -54,6 +55,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     group: str | None = None
     time: str | None = None
     copies: list[str] | None = None  # Rows that are the same in these columns share a fold.
+    shuffle: bool = False  # Folds ignore any rows that were found to belong together.
     tokeniser: Tokeniser = "unicode"  # What splits its texts into words.
 
     @property
@@ -76,7 +78,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def question(self) -> Question:
         copies = tuple(self.copies or ())
-        return Question(self.target, self.cut, self.framing, self.roles, copies, self.tokeniser)
+        return Question(
+            self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser
+        )
 
     def but(self, **changes: Any) -> "Recipe":
         """With other fields, or with the estimator's keywords. None restores a default."""

@@ -35,6 +35,7 @@ class Layout:
     pair: tuple[Feature, Feature]
     cuts: tuple[Cut, Cut]
     spacing: str
+    telling: bool  # The pair is the one that was picked for its score.
     grouping: Hashable  # The pair's pools and steps, which its equality leaves out.
 
     def grid(self, work: Workspace) -> Grid:
@@ -59,7 +60,8 @@ def _cell_bayes(work: Workspace, layout: Layout) -> CellBayes:
 
 @of_model()
 def _ladder(work: Workspace, layout: Layout) -> Ladder | None:
-    return layout.bayes(work).ladder(work.folds)
+    bayes, folds = layout.bayes(work), work.plain_folds
+    return bayes.nested_ladder(folds, work.model) if layout.telling else bayes.ladder(folds)
 
 
 @of_rows("Finding the most telling pair")
@@ -74,7 +76,6 @@ class Choice:
     layout: Layout
     cells: int
     refusals: tuple[str, ...]  # Of typed edges.
-    telling: bool  # The pair is the one that was picked for its score.
 
 
 def choice_of(work: Workspace) -> Choice:
@@ -106,9 +107,8 @@ def choice_of(work: Workspace) -> Choice:
     spacing = choices.spacing if choices.spacing in SPACINGS else AUTO
     pair = across.as_in(work.model), up.as_in(work.model)
     grouping = tuple((feature.pools, feature.steps) for feature in pair)
-    layout = Layout(pair, (cuts[0], cuts[1]), spacing, grouping)
-    telling = {across, up} == set(best) and len(work.model.used) != 2
-    return Choice(layout, cells, tuple(refusals), telling)
+    layout = Layout(pair, (cuts[0], cuts[1]), spacing, {across, up} == set(best), grouping)
+    return Choice(layout, cells, tuple(refusals))
 
 
 def first_classes(work: Workspace) -> list[str]:
@@ -160,13 +160,11 @@ def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
     """The grid of Regions, for Present. A model without rows, or with one feature, has none."""
     with suppress(InputError):
         choice = choice_of(work)
-        return _slides(work, choice.layout, choice.telling, first_classes(work), work.interest)
+        return _slides(work, choice.layout, first_classes(work), work.interest)
     return None
 
 
 @of_model("Counting the grid")
-def _slides(
-    work: Workspace, layout: Layout, telling: bool, first: list[str], interest: int
-) -> dict[str, Any]:
+def _slides(work: Workspace, layout: Layout, first: list[str], interest: int) -> dict[str, Any]:
     heat = Heat.of(layout.grid(work), first, interest)
-    return grid_slides(heat, layout.bayes(work), layout.ladder(work), telling=telling)
+    return grid_slides(heat, layout.bayes(work), layout.ladder(work))

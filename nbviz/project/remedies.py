@@ -11,8 +11,6 @@ def remedied(work: Workspace, remedy: Fix) -> Recipe:
     now = work.recipe
     if remedy.role:
         return for_role(work.project, *remedy.role)
-    if remedy.copies:
-        return now.but(copies=remedy.copies)
     if remedy.missing:
         return now.but(
             read=now.read | {"missing_in": [*now.read.get("missing_in", ()), remedy.missing]}

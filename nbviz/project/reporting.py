@@ -1,11 +1,12 @@
 """What a report of a project is about: the row, the scenarios and the grid that were chosen."""
 
 from dataclasses import replace
+from functools import partial
 
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import Note, said_once
 from nbviz.project import deciding, whatif
-from nbviz.project.assessing import doubts
+from nbviz.project.assessing import doubts, found_together, observed_rates
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
 from nbviz.project.regions import choice_of, first_classes
@@ -42,7 +43,7 @@ def subject_of(work: Workspace) -> Subject:
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),
-        has_the_best_pair=lambda: choice_of(work).telling,
+        has_the_best_pair=lambda: choice_of(work).layout.telling,
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
     if work.rows is None:
@@ -53,6 +54,8 @@ def subject_of(work: Workspace) -> Subject:
         subject,
         assessment=work.assessment,
         doubts=doubts(work),
+        observed=partial(observed_rates, work),
+        found_together=found_together(work),
         profiles=feature_profiles(work),
         groups=groups,
         group=group,

@@ -64,6 +64,8 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
             for name, kind in model.kinds.items()
             if model.source(name) in columns.values()
         }
+    elif (unit := work.training.unit) and model.kinds[unit] == "categorical":
+        arguments["kinds"] = model.spec.kinds | {unit: "categorical"}  # Python would not guess it.
     changed = {name: value for name, value in arguments.items() if value != DEFAULTS[name]}
     # Each class starts with its range's number.
     cut = None if edges is None else (edges, Vocabulary.ordered(model.names).names)
@@ -79,6 +81,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
         framing=framed,
         roles=work.recipe.roles.columns(whole.columns),
         copies=_copies(work),
+        shuffle=work.recipe.shuffle or bool(work.recipe.count),
     )
     if work.recipe.tokeniser == "simple" and any(term.likelihood.text for term in model.terms):
         lines.append(
@@ -91,7 +94,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
 def _copies(work: Workspace) -> list[str]:
     """The table's columns by which repeated rows are kept in one fold, if they are."""
     units, features = work.training.units, work.training.features
-    if units is None or not units.copies:
+    if units is None or not units.copies or units.found:
         return []
     names = (work.model.source(name) for name in work.recipe.copies or () if name in features)
     return list(dict.fromkeys(names))

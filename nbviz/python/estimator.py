@@ -12,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
-from nbviz.errors import InputError, warn
+from nbviz.errors import InputError, Note, warn
 from nbviz.model import fitting
 from nbviz.model.answers import answers
 from nbviz.model.estimators import Estimator, Past
@@ -24,12 +24,13 @@ from nbviz.model.scorer import Model
 from nbviz.model.spec import Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
-from nbviz.model.units import misaligned
+from nbviz.model.units import require_aligned, scale_of
 from nbviz.project.files import File
 from nbviz.python.notebook import LiveExplanation
 from nbviz.storage import saved_model
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import sorted_classes
+from nbviz.wording import number
 
 
 class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[misc]
@@ -89,6 +90,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
     """
 
     _model: Model
+    _scale = 1.0  # Of the sample weights.
     _file: Saved | None = None  # If it was loaded: its scenarios are saved with it again.
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -96,7 +98,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
 
         `X` is a DataFrame, matched by name from then on; an array or a sparse matrix, matched by
         position; or a Dask DataFrame, whose partitions are counted where they are. A row counts
-        `sample_weight` times, so whole weights equal repeated rows.
+        `sample_weight` times, so whole weights equal repeated rows. Weights that average under a
+        quarter are shares, and are scaled to average 1.
         """
         if is_partitioned(X) and sample_weight is not None:
             raise InputError(
@@ -112,7 +115,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
             training = self.with_dates(Training.of(X, _flat(y)))
             require_classes(training.classes, training.target)
             spec = self.spec_for(training.features.names, training.names)
-            model = fitting.add_rows(None, spec, training.weighted(sample_weight), training.classes)
+            weighted = self._weighted(training, sample_weight, first=True)
+            model = fitting.add_rows(None, spec, weighted, training.classes)
             named = training.features.named
         search = self.search_for(Vocabulary(model.kinds), model.names)
         self._hold(replace(model, tuned=search and search.without_scores()))
@@ -136,7 +140,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         columns = training.features.names if earlier is None else Vocabulary(earlier.kinds)
         spec = self.spec_for(columns, tuple(map(spell, among)))
         classes = classes if sample_weight is None else among
-        self._hold(fitting.add_rows(earlier, spec, training.weighted(sample_weight), classes))
+        weighted = self._weighted(training, sample_weight, first=earlier is None)
+        self._hold(fitting.add_rows(earlier, spec, weighted, classes))
         if earlier is None:
             self._name_columns(X, training.features.named)
         warn(note for note in self.notes_ if note not in known)
@@ -186,7 +191,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these rows."""
         index = X.index if isinstance(X, pd.DataFrame) else None
-        warn([*misaligned(index, y, "y"), *misaligned(index, sample_weight, "sample_weight")])
+        require_aligned(index, y, "y")
+        require_aligned(index, sample_weight, "sample_weight")
         return float(super().score(X, y, sample_weight))
 
     def explain(self, row: Any) -> Explanation:
@@ -236,6 +242,18 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         if not hasattr(self, "_model"):
             raise NotFittedError("This model is not fitted yet. Call fit first.")
         return self._model
+
+    def _weighted(self, training: Training, sample_weight: Any, first: bool) -> Training:
+        """The first rows set the scale of the weights, for all that follow."""
+        if first:
+            self._scale = 1.0 if sample_weight is None else scale_of(sample_weight)
+        weighted = training.weighted(sample_weight, scale=self._scale)
+        if sample_weight is None or self._scale == 1:
+            return weighted
+        message = (
+            f"The sample weights look like shares, so each counts {number(self._scale)} times."
+        )
+        return replace(weighted, notes=(*weighted.notes, Note(None, message)))
 
     def _hold(self, model: Model) -> Self:
         self._model, self._past = model, Past(model.settings, model.tuned)

@@ -73,7 +73,7 @@ def auto_tune(
             name for name in kinds if name not in named and kinds[name] == settings.kinds[name]
         ]
         spec = search.result.with_kinds(dict.fromkeys(guessed)).taking(RULE, spec)
-    fitted = replace(fit(spec, training), tuned=search)
+    fitted = replace(fit(spec, replace(training, found=None)), tuned=search)
     warn((*notes, *remarks))
     return Tuning(
         model=NaiveBayes.holding(fitted, **{name: getattr(model, name) for name in _KEPT}),

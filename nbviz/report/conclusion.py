@@ -190,6 +190,8 @@ def _assumptions(subject: Subject) -> dict[str, str]:
     testing = "The model was not tested for this report."
     if subject.assessment is not None:
         testing = f"No row was scored by a model that had seen it. {subject.assessment.testing}"
+    if subject.found_together:
+        testing += f" {subject.found_together.message}"
     return {
         "Costs": costs_in_words(model, MOST_NAMED),
         "Priors": _priors(subject),

@@ -45,7 +45,7 @@ def _lecture(subject: Subject, sections: Collection[str]) -> dict[str, Any]:
     lecture = slides(subject.why, subject.row_name)
     if "regions" in sections:
         with suppress(InputError):
-            lecture["grid"] = grid_slides(*subject.regions, telling=subject.telling)
+            lecture["grid"] = grid_slides(*subject.regions)
     return lecture
 
 

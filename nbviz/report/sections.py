@@ -69,6 +69,11 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
         '<p class="nb-on-screen">Drag a slider or type a value, and the prediction follows. An '
         "empty box means that the value is unknown. Nothing else in this report changes.</p>"
     )
+    if (rates := subject.observed(why.decision)) and rates.differs(why.verdict)[0]:
+        chance = why.chances()[why.decision]
+        yield paragraph(
+            f"The model gives this row {chance}. {rates.sentence(why.verdict)}", "notice"
+        )
     yield Live(dressed(panel(why), why))
     verdict = Markup("{}, {}").format(chip(why.names, why.decision), why.chances()[why.decision])
     verdict_in_words = answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
@@ -115,8 +120,6 @@ def _regions(subject: Subject) -> Iterator[Block]:
     yield answer(headline, f"{detail} The rest of this report is about the full model.")
     yield Chart("regions", grids.heatmap(heat), grid.frame())
     sentences = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
-    if subject.telling:
-        sentences.append(cell.OPTIMISTIC)
     yield paragraph(" ".join(sentences), "quiet")
 
 

@@ -14,6 +14,7 @@ from nbviz.analysis.check.slices import clear
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.metrics import confusion
+from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.regions.cell_models import CellBayes, Ladder
 from nbviz.analysis.regions.grid import Grid
@@ -68,6 +69,8 @@ class Subject:
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
     doubts: Sequence[Finding] = ()  # Why the score may be too good to be true.
+    found_together: Note | None = None  # What was done about rows that belong together.
+    observed: Callable[[int], ObservedRates | None] = lambda _: None  # By class.
     budget: Budget | None = None
 
     @property
@@ -124,12 +127,9 @@ class Subject:
         if grid is None:
             raise InputError("Regions need two features that occur in the same rows.")
         bayes = CellBayes(grid, self.model.settings)
-        return Heat.of(grid, self.first, self.positive), bayes, bayes.ladder(folds)
-
-    @property
-    def telling(self) -> bool:
-        """Whether the grid's pair was picked for its score."""
-        return len(self.model.used) != 2 if self.grid is None else self.has_the_best_pair()
+        telling = self.grid is None or self.has_the_best_pair()
+        ladder = bayes.nested_ladder(folds, self.model) if telling else bayes.ladder(folds)
+        return Heat.of(grid, self.first, self.positive), bayes, ladder
 
     @cached_property
     def comparison(self) -> Comparison:

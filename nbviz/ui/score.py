@@ -12,6 +12,8 @@ from nbviz.project import assessing, deciding
 from nbviz.project.workspace import Workspace
 from nbviz.ui.check.remedies import offer_remedy
 from nbviz.ui.controls import blocks
+from nbviz.ui.explain import observed
+from nbviz.ui.state import history
 from nbviz.wording import capitalised
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.
@@ -28,8 +30,10 @@ def show(work: Workspace) -> None:
     assessing.score_of(work.project, work.project.history.now)
     assessment = work.assessment
     _headline(work)
+    observed.fill(work)
     if assessment.caveat:
         blocks.say(assessment.caveat, "notice")
+    _found_together(work)
     for finding in assessing.doubts(work)[:2]:
         blocks.say(finding.sentence, "problem")
         offer_remedy(finding, "score")
@@ -42,6 +46,29 @@ def show(work: Workspace) -> None:
         blocks.say(decision_rule(work.model), "quiet")
     if assessment.other_table:
         blocks.say(assessment.other_table, "notice")
+
+
+def _found_together(work: Workspace) -> None:
+    if (found := work.training.found) is None:
+        return
+    with st.spinner("Scoring it both ways"):
+        line = assessing.found_together(work)
+    assert line is not None
+    blocks.say(line.message, "notice" if work.recipe.shuffle else "quiet")
+    if found.copies:
+        action = "Keep copies together" if work.recipe.shuffle else "Shuffle the folds"
+    else:
+        action = "Score for a new one" if work.recipe.shuffle else "Score for one it has seen"
+    label = (
+        "Kept rows that belong together in one fold"
+        if work.recipe.shuffle
+        else "Shuffled the folds"
+    )
+
+    def turn() -> None:
+        history.take(label, assessing.other_folds(work))
+
+    st.button(action, "score.folds", on_click=turn)
 
 
 def _headline(work: Workspace) -> None:

@@ -141,7 +141,7 @@ def test_the_panel_agrees_with_predict_proba(visit, example, target, row, featur
         row or X.iloc[19].to_dict(),
     )
     heat = settings.get("temperature", 1)
-    dashboard = visit(f"/?example={example}&explain.view=Nomogram&temperature={heat}")
+    dashboard = visit(f"/?example={example}&explain.view=Why&temperature={heat}")
     page = dashboard.page
     handle, cards = slider(dashboard, feature), page.locator(".nb-posteriors")
 

@@ -7,8 +7,7 @@ import pytest
 from sklearn.ensemble import VotingClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from nbviz import NaiveBayes, cross_validate
-from nbviz.errors import NoteWarning
+from nbviz import InputError, NaiveBayes, cross_validate
 
 Y = pd.Series(np.arange(60) % 3)
 X = pd.DataFrame(np.random.default_rng(0).normal(np.outer(Y, [1, -2])), columns=["a", "b"])
@@ -40,16 +39,17 @@ def test_a_dask_array_is_an_array():
     assert NaiveBayes().fit(features, labels).predict_proba(features) == pytest.approx(PEER)
 
 
-def test_an_index_in_another_order_is_noted_and_rows_still_go_by_position():
-    backwards = Y.set_axis(Y.index[::-1])
-    model = NaiveBayes().fit(X, backwards)
-    assert model.predict_proba(X) == pytest.approx(PEER)
-    assert "The index of y" in notes_of(model)
-    assert "The index of sample_weight" in notes_of(NaiveBayes().fit(X, Y, backwards + 1))
-    with pytest.warns(NoteWarning, match="The index of y"):
+def test_an_index_in_another_order_is_refused_with_both_ways_out():
+    backwards, model = Y[::-1], NaiveBayes().fit(X, Y)
+    with pytest.raises(InputError, match=r"pass y\.loc\[X\.index\].* pass y\.to_numpy\(\)"):
+        NaiveBayes().fit(X, backwards)
+    assert NaiveBayes().fit(X, backwards.loc[X.index]).predict_proba(X) == pytest.approx(PEER)
+    with pytest.raises(InputError, match="The index of sample_weight"):
+        NaiveBayes().fit(X, Y, backwards + 1)
+    with pytest.raises(InputError, match="The index of y"):
         model.score(X, backwards)
     for role in ("groups", "time"):
-        with pytest.warns(NoteWarning, match=f"The index of {role}"):
+        with pytest.raises(InputError, match=f"The index of {role}"):
             cross_validate(NaiveBayes(), X, Y, **{role: pd.Series(range(60), backwards.index)})
 
 
@@ -59,7 +59,7 @@ def test_an_index_that_cannot_be_meant_for_matching_is_not_noted():
 
 
 def test_weights_that_are_shares_are_noted():
-    assert "Weights count as rows" in notes_of(NaiveBayes().fit(X, Y, np.full(60, 1 / 60)))
+    assert "each counts 60 times" in notes_of(NaiveBayes().fit(X, Y, np.full(60, 1 / 60)))
     assert not NaiveBayes().fit(X, Y, np.tile([0.5, 1, 1.5], 20)).notes_
 
 

@@ -33,7 +33,8 @@ def test_any_weights_in_chunks_equal_scikit_learn(scale):
         own = NaiveBayes(family, smooth_prior=False)
         for part in (slice(25), slice(25, 60)):
             own.partial_fit(X[part], y[part], sample_weight=weights[part])
-        expected = peer.fit(X, y, sample_weight=weights).predict_proba(X)
+        counts = weights / weights[:25].mean() if scale < 0.25 else weights  # Those are shares.
+        expected = peer.fit(X, y, sample_weight=counts).predict_proba(X)
         assert own.predict_proba(X) == pytest.approx(expected, abs=1e-9)
 
 
@@ -67,3 +68,15 @@ def test_a_threshold_decides_whatever_the_costs_and_is_saved(tmp_path):
             plain.with_settings(threshold=bad)
     with pytest.raises(InputError, match="two classes"):
         NaiveBayes(threshold={"class 1": 0.5}).fit(*mixed())
+
+
+def test_weights_that_are_shares_are_scaled_to_average_1_and_later_rows_keep_that_scale():
+    X, y = mixed(rows=64)
+    counts = np.resize([0.5, 1.5], len(y))
+    expected = NaiveBayes(kinds=KINDS).fit(X, y, counts).predict_proba(X)
+    shares = NaiveBayes(kinds=KINDS).fit(X, y, counts / counts.sum())
+    np.testing.assert_allclose(shares.predict_proba(X), expected)
+    pieces = NaiveBayes(kinds=KINDS).partial_fit(X[:20], y[:20], sample_weight=counts[:20] / 64)
+    for rows in (slice(20, None, 2), slice(21, None, 2)):
+        pieces.partial_fit(X[rows], y[rows], sample_weight=counts[rows] / 64)
+    np.testing.assert_allclose(pieces.predict_proba(X), expected)

@@ -12,6 +12,7 @@ from nbviz import NaiveBayes
 from nbviz.places import APP
 from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
+from tests.analysis.heldout.test_together import subjects
 from tests.headless import panel_of, run_page, text_of
 from tests.tables import KINDS, WEIGHTED, mixed, saved_bytes
 
@@ -149,3 +150,7 @@ def test_phrases(smoothing):
     rows = every_kind()[["remark", "colour", "label"]]
     walk(rows, kinds=kinds, smoothing=smoothing)
     walk(saved_bytes(NaiveBayes(kinds=kinds).fit(rows.drop(columns="label"), rows["label"])))
+
+
+def test_a_table_with_a_unit():
+    walk(subjects(count=24, columns=2), target="y", **{"compare.draws": 5})

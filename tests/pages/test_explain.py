@@ -66,11 +66,6 @@ def test_every_view_opens(source, values, view):
     assert panel_of(explain(source, view=view, **values))["classes"]
 
 
-@pytest.mark.parametrize("view", ["Breakdown", "Nomogram"])
-def test_a_link_to_a_view_that_the_panel_replaced_opens_it(view):
-    assert explain(view=view).segmented_control(key="explain.view").value == "Why"
-
-
 def test_a_removed_scenario_comes_back():
     pinned = {"Small": {"body_mass_g": 3000}, "Large": {"body_mass_g": 6000}}
     app = run_page("explain", **{"explain.view": "Scenarios", "explain.scenarios": pinned})

@@ -62,7 +62,7 @@ def test_one_click_chooses_a_kind_and_edges_can_be_typed():
 
 
 def test_weights_need_a_feature_that_is_not_a_curve():
-    view = {"model.view": "Weights"}
+    view = {"model.view": "Coefficients"}
     assert "Pick the Categorical family" in text_of(run_page("model", "wine", **view).main)
     page = run_page("model", "manning", smooth_prior=False, **view)
     assert "Intercept: −1.1" in text_of(page.main)  # log 1/3

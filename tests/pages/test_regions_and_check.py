@@ -50,7 +50,7 @@ def test_every_view_and_picture_of_check_draws(name):
     for key in [button.key for button in app.main.button if button.key.startswith("picture")]:
         assert len(app.button(key=key).click().run().main.get("plotly_chart")) == 1
     assert len(rerun(app, **{"check.view": "Dependence"}).main.get("plotly_chart")) == 1
-    assert " seen of " in text_of(rerun(app, **{"check.view": "What was checked"}).main)
+    assert " seen of " in text_of(rerun(app, **{"check.view": "Findings"}).main)
 
 
 def test_pages_that_cannot_apply_say_why():

@@ -10,7 +10,7 @@ from tests.headless import project_of, run_page, text_of
 from tests.tables import keywords
 
 VIEWS = {
-    "tune": ["Auto-tune", "Weights", "Smoothing λ", "Variance"],
+    "tune": ["Auto-tune", "Weights", "λ and variance"],
     "decide": ["Budget", "Costs and priors", "What if"],
     "compare": ["Verdict", "Confusion", "Curves", "Learning curve", "Why they disagree"],
 }  # fmt: skip
@@ -90,7 +90,7 @@ def test_with_costs_the_comparison_says_what_each_model_costs():
 
 
 def test_a_change_in_the_sidebar_shows_its_effect_too():
-    app = view("tune", "Smoothing λ")
+    app = view("tune", "λ and variance")
     app.text_input("typed smoothing").set_value("1000").run()
     assert f"Set λ to 1000. Held-out accuracy {accuracy()} → {accuracy(smoothing=1000)}" in text_of(
         app.main
@@ -112,11 +112,11 @@ def test_typed_priors_are_scored_on_their_own_mix():
 
 
 def test_one_click_fits_a_temperature_or_drops_a_feature():
-    app = view("tune", "Calibration")
+    app = view("tune", "Weights")
     click(app, "Use ")
     assert chosen(app, "temperature") > 1
     assert "optimistic" in text_of(app.main)
-    app = view("tune", "Features")
+    app = view("tune", "Weights")
     click(app, "Switch off")
     assert list(chosen(app, "kinds").values()) == ["ignore"] * (len(TITANIC_KINDS) + 1)
 

@@ -72,7 +72,7 @@ def test_two_words_of_one_text_name_it_once():
 
 def test_what_stands_beside_the_score_is_not_repeated():
     table = loans()
-    work = uploaded(table.assign(written_off=table["class"].map({"bad": "y", "good": "n"})))
+    work = uploaded(table.assign(written_off=table["class"].mask(table.index == 0, "open")))
     assert "'written_off'" in assessing.doubts(work)[0].sentence
     assert "written_off" not in guiding.next_step(work).reason
 

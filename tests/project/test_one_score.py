@@ -15,14 +15,16 @@ from nbviz.cli import main
 from nbviz.project import assessing, changes, deciding, levers, picks, tuning
 from nbviz.project.comparing import compared
 from nbviz.project.files import File
+from nbviz.project.regions import choice_of
 from nbviz.project.reporting import subject_of
+from nbviz.project.shaping import set_direction
 from nbviz.project.slicing import sliced
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.report.document import render
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
 from nbviz.wording import number, percent
-from tests.headless import run_page, text_of
+from tests.headless import project_of, run_page, text_of
 from tests.tables import keywords
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -297,3 +299,44 @@ def test_a_test_file_is_judged_by_the_measure_of_the_headline():
     assert comparison.measure == work.assessment.measure == "accuracy"
     work.pages.tune.measure = "auc"
     assert compared(work)[0].measure == "auc"
+
+
+def test_any_shape_outlives_tuning_again_until_it_is_released():
+    project = tuned(generated(columns=2, signal=1.5), scorecard=True)
+    assert build(project).model.settings.direction_of("x0") == "yes"
+    take_step(
+        project, "Freed", project.recipe.but(spec=set_direction(build(project), "x0", None).spec)
+    )
+    tuning.tune_now(build(project), scorecard=True)
+    work = build(project)
+    assert work.model.spec.by_column("direction") == {"x1": "yes"}
+    assert not any(spec.column("x0").direction for spec in work.folds.search.by_fold)
+    by_hand = {edit.sentence: edit.key for edit in tuning.set_by_hand(work)}
+    work.pages.tune.released = [by_hand["'x0' may take any shape"]]
+    tuning.tune_now(work, scorecard=True)
+    assert build(project).model.settings.direction_of("x0") == "yes"
+
+
+def test_going_back_to_the_untuned_model_keeps_a_cost():
+    table = generated(rows=400, columns=1, signal=0)
+    # The textbook's bell curves are exactly right here, and a few steps lose by them.
+    table["x0"] *= np.where(table["label"] == "yes", 8, 1)
+    project = tuned(table.drop(columns="shop"), scorecard=True)
+    edit(project, costs=COSTS)
+    app = run_page("tune", archive.dumps(project))
+    assert "So tuning has not lowered it." in text_of(app.main)
+    app.button("tune.back").click().run()
+    assert (keywords(project_of(app).recipe), project_of(app).recipe.tuned) == (
+        {"costs": COSTS},
+        None,
+    )
+
+
+def test_the_most_telling_pair_of_noise_gains_nothing():
+    gains = []
+    for seed in range(4):
+        work = build(opened(generated(seed, columns=40, signal=0)))
+        ladder = choice_of(work).layout.ladder(work)
+        gains.append(ladder.lookup.mean() - 0.5)
+        assert ladder.other_pairs
+    assert np.mean(gains) < 0.03

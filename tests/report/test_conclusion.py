@@ -123,7 +123,11 @@ def test_on_noise_it_claims_no_win_and_names_a_missed_class():
 
 def test_a_score_that_is_too_good_or_optimistic_says_so():
     table = loans()
-    work = work_on(table.assign(written_off=table.y == "bad"), smoothing=2, picked=["smoothing"])
+    work = work_on(
+        table.assign(written_off=table.y.mask(table.index == 0, "open")),
+        smoothing=2,
+        picked=["smoothing"],
+    )
     doubt = subject_of(work).doubts[0].sentence
     assert "written_off" in doubt
     assert doubt in first_page(work)
@@ -195,13 +199,14 @@ def test_the_budget_gives_the_gain_and_the_price_as_typed():
     [
         ({}, True),
         ({"regions.cells": 3}, True),
-        ({"regions.across": "weak", "regions.up": "branch"}, False),
+        ({"regions.across": "x2", "regions.up": "x3"}, False),
     ],
 )
-def test_the_best_pair_is_called_optimistic_however_its_grid_is_cut(choices, picked):
-    work = work_on(loans(), **choices)
+def test_each_fold_picks_the_best_pair_anew_however_its_grid_is_cut(choices, picked):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 12))).add_prefix("x")
+    work = work_on(noise.assign(y=["bad", "good"] * 100), **choices)
     page = render(replace(subject_of(work), grid=chosen_grid(work)), ["regions"]).decode()
-    assert ("picked as the best of many" in page) == picked
+    assert ("Each fold picked its own most telling pair" in page) == picked
 
 
 def test_a_rule_that_is_more_often_wrong_than_right_is_said_to_be_once():

@@ -238,3 +238,25 @@ def test_a_project_that_held_positions_opens_on_the_same_rows():
     for step in (project.history.now, project.history.previous):
         work = build(project, step.recipe)
         assert whatif.described(work) == "Row 17, with town changed from 'north' to 'south'"
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ({"explain": "Nomogram", "model": "Graph"}, {"explain": "Why", "model": "Every feature"}),
+        ({"tune": "Priors"}, {"tune": "Auto-tune", "decide": "Costs and priors"}),
+    ],
+)
+def test_a_view_of_version_1_opens_under_its_name_today(then, now):
+    assert archive.loads(repacked(lambda index: index.update(views=then))).views == now
+
+
+def test_an_earlier_project_keeps_the_kinds_that_it_had_though_the_classes_say_otherwise():
+    rows = "".join(f"{at % 7},{'ab'[at % 2]},{'np'[at % 2]}\n" for at in range(60))
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as old:
+        history = {"steps": [{"number": 0, "label": "Opened", "recipe": {"target": "y"}}]}
+        index = {"history": history, "table": {"name": "t.csv", "content": "t"}}
+        old.writestr(archive.INDEX, json.dumps(index | {"format": "nbviz-project", "version": 2}))
+        old.writestr("t", table := f"x,again,y\n{rows}")
+    assert settle(archive.loads(content.getvalue())).model.kinds["again"] == "categorical"
+    assert settle(archive.opened(File("t.csv", table.encode()))).model.kinds["again"] == "ignore"

@@ -14,8 +14,7 @@ from nbviz.analysis.check import (
     values,
 )
 from nbviz.analysis.check.dependence import MOST_ROWS, Dependence
-from nbviz.analysis.check.findings import Case, Finding, Outcome, Suspects
-from nbviz.analysis.check.too_good import plain_kinds, suspects_in
+from nbviz.analysis.check.findings import Case, Finding, Outcome
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.analysis.heldout.validation import Validation
 from nbviz.errors import Note
@@ -35,10 +34,8 @@ _CHECKS = (
     independence.interaction,
     sample_size.small_classes,
     sample_size.more_rows,
-    leaking_folds.repeated_rows,
     leaking_folds.repeated_ids,
     leaking_folds.decay,
-    leaks.leaks,
     columns.bell_curves,
     columns.no_variance,
     values.lone_values,
@@ -87,16 +84,19 @@ def checkup(
     held_out: Validation,
     full: bool = False,
     progress: Progress = unwatched,
-    suspects: Suspects | None = None,
+    leaking: Outcome | None = None,
 ) -> Checkup:
     """Run every check. `held_out` is this model's own cross-validation.
 
-    Unless it is to be `full`, the checks that sort a long column read a sample of it.
+    Unless it is to be `full`, the checks that sort a long column read a sample of it. `leaking`
+    is the outcome of the check for leaks, if that is known.
     """
     rows = len(held_out.folds.training)
-    suspects = suspects or suspects_in(held_out.folds, plain_kinds(model.settings))
-    case = Case(model, held_out, suspects, most_rows=rows if full else MOST_ROWS)
-    outcomes = []
+    case = Case(model, held_out, most_rows=rows if full else MOST_ROWS)
+    if leaking is None:
+        leaking = leaks.leaks_in(held_out.folds, leaks.plain_kinds(model.settings))
+        leaking = leaks.with_the_score_without(leaking, held_out, model.settings)
+    outcomes = [leaking]
     for at, check in enumerate(_CHECKS):
         progress(at / len(_CHECKS))
         outcomes.append(check(case))

@@ -77,7 +77,7 @@ def dependence(
     Text enters by the presence of its ten most telling words. Of more features or rows than the
     limits, the most telling features and a stratified sample are used, with a warning.
     """
-    training, settings, notes = prepare(model, X, y)
+    training, settings, notes = prepare(model, X, y, groups=False)
     measured = dependence_of(training, settings.kinds, most_features, most_rows)
     notes += measured.notes
     if most_rows < len(training):

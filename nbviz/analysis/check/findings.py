@@ -19,7 +19,6 @@ from nbviz.analysis.regions.informative import informative_grid
 from nbviz.analysis.structure.information import information
 from nbviz.analysis.structure.profiles import Profile, profiles
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.model.posterior import first_greatest
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
@@ -44,7 +43,6 @@ class Fix:
     optimistic: bool = False  # It was picked by the held-out score that will judge it.
     missing: tuple[str, str] | None = None  # A column, and a value to be read as missing there.
     role: tuple[str, str] | None = None  # A role, and the column to give it to.
-    copies: tuple[str, ...] = ()  # Rows that are the same in these columns are to share a fold.
 
 
 @dataclass(frozen=True)
@@ -104,19 +102,9 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Suspects:
-    """What makes any model's score on these rows doubtful."""
-
-    repeats: Finding | None  # Of repeated rows,
-    towering: Finding | None  # and of a column that tells far more than all the others.
-    ids: tuple[str, ...]  # Columns in which the rows of a value share a class.
-
-
-@dataclass(frozen=True)
 class Case:
     model: Model
     held_out: Validation
-    suspects: Suspects
     most_rows: int = MOST_ROWS  # For the checks that take a sample.
 
     @property
@@ -151,7 +139,7 @@ class Case:
 
     @cached_property
     def ladder(self) -> Ladder | None:
-        return self.cell_bayes.ladder(self.folds) if self.cell_bayes else None
+        return self.cell_bayes.nested_ladder(self.folds, self.model) if self.cell_bayes else None
 
     def bag_of(self, first: Feature, second: Feature) -> Term | None:
         """The multinomial that holds both features, if one does."""
@@ -175,18 +163,6 @@ class Case:
             return beats(better, worse)
         groups = units.codes[self.folds.rows if rows is None else rows]
         return max(beats(better, worse), grouped_p(better * 1.0 - worse, groups))
-
-    def alone(self, term: Term) -> Mask:
-        """Where one term by itself is right, held out, whatever the priors and the costs."""
-        settings = self.model.settings.plain(dict.fromkeys(term.columns, term.kind))
-        joint = self.folds.following(None).log_likelihood(settings)
-        joint += self._plain_prior
-        best = np.where(joint.max(axis=0) > -np.inf, first_greatest(joint), self.folds.majority())
-        return np.asarray(best == self.folds.labels)
-
-    @cached_property
-    def _plain_prior(self) -> Floats:
-        return self.folds.following(None).log_prior(self.model.settings.plain({}))
 
 
 def switching_off(*columns: str) -> Fix:

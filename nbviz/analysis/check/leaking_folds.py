@@ -1,9 +1,10 @@
 """Do shuffled folds flatter the model, because rows come in groups or change with time?
 
-Besides the IDs that stand beside the score, a few more columns are tried as groups: those of words,
-or named like an ID, whose values repeat. For decay, a few dates or numbers named like a year are
-tried, and the last 3 of 10 folds by time are set against shuffled folds by a binomial test. Both
-checks need 50 rows, and are skipped once a group or a time is set.
+A unit whose rows share a class has been found before. Here a few more columns are tried as groups:
+those of words, or named like an ID, whose values repeat. For decay, a few dates or numbers named
+like a year are tried, and the last 3 of 10 folds by time are set against shuffled folds by a
+binomial test. Both checks need 50 rows, and are skipped once folds follow groups or a time. They
+score a tuned model without its tuning, which new folds could not be kept from.
 """
 
 import re
@@ -30,87 +31,42 @@ from nbviz.analysis.heldout.folds import split
 from nbviz.analysis.heldout.metrics import FEW_ROWS, grouped_p, rate
 from nbviz.analysis.heldout.sampling import MOST_ROWS, sample_rows
 from nbviz.analysis.heldout.validation import Validation, validate
+from nbviz.model.search import untuned
 from nbviz.model.settings import Settings
+from nbviz.model.together import FEWEST_UNITS, ID_NAME
 from nbviz.model.training import Training
 from nbviz.model.units import FEWEST_TIMES, Units
-from nbviz.table.columns import Column
-from nbviz.table.date_parts import is_part_name
 from nbviz.table.kinds import IGNORE, role_of
 from nbviz.wording import counted, listed
 
 TOPIC = "Folds"
 DROP = 0.03  # The least fall in accuracy that is reported.
 AUC_DROP = 0.1  # Or in AUC, since accuracy hardly moves where one class is rare.
-FEWEST_IDS = 10
-_SHARED = 0.6  # How far beyond chance the rows of an ID must share a class, from 0 to 1.
-_MOST_CELLS = 4_000_000
 _TRIED = 5
 _LATEST = 0.7  # The share of the folds by time that come before the latest.
-_ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|customer|client|user|patient|subject|speaker|person|account|case)s?($|[\W_]))"
-    r"|[a-z](Id|ID)$|编号"
-)
 _TIME_NAME = re.compile(r"(^|[\W_])(year|date|timestamp|period)($|[\W_])|年份|日期", re.IGNORECASE)
-
-
-def repeated_rows(case: Case) -> Outcome:
-    check = "Rows that repeat other rows"
-    if finding := case.suspects.repeats:
-        return Outcome(check, "More than chance explains.", [finding])
-    if case.training.units:
-        return Outcome(check, f"The scores come from {case.folds}.")
-    return Outcome(check, "Too few to flatter the score, or no more than chance explains.")
 
 
 def repeated_ids(case: Case) -> Outcome:
     check = "The same ID in both training and test rows"
     if _has_role(case.training):
         return Outcome(check, f"The scores come from {case.folds}.")
-    others = sorted(_repeating(case), key=lambda name: not _ID_NAME.search(name))[:_TRIED]
-    others = [name for name in others if name not in case.suspects.ids]
-    if not (others or case.suspects.ids) or len(case.training) < FEW_ROWS:
+    names = sorted(_repeating(case), key=lambda name: not ID_NAME.search(name))[:_TRIED]
+    if not names or len(case.training) < FEW_ROWS:
         return Outcome(check, "No column looks like a repeated ID, or the rows are too few.")
-    findings = [*grouping_findings(case, case.suspects.ids), *grouping_findings(case, others)]
-    tried = listed([*case.suspects.ids, *others])
-    return Outcome(check, f"Tried folds that keep whole each of {tried}.", findings)
+    findings = list(_grouping_findings(case, names))
+    return Outcome(check, f"Tried folds that keep whole each of {listed(names)}.", findings)
 
 
-def ids_that_share_a_class(training: Training) -> list[str]:
-    """Columns of words or whole numbers in which two rows of one value mostly have one class."""
-    names = [name for name in training.features.names.names if not is_part_name(name)]
-    if not names or _has_role(training) or len(training) < FEW_ROWS:
-        return []
-    rows = sample_rows(training.labels, min(max(_MOST_CELLS // len(names), 2000), MOST_ROWS))
-    sample = training if len(rows) == len(training) else training.take(rows)
-    by_chance = float(np.square(np.bincount(sample.labels) / len(sample)).sum())
-
-    def sharing(column: Column) -> float:
-        if column.type == "date" or (column.type == "number" and (column.numbers % 1 > 0).any()):
-            return 0.0
-        codes, values = column.distinct
-        if not FEWEST_IDS <= len(values) <= 0.75 * len(column) or role_of(column) == "text":
-            return 0.0
-        ids, labels = codes[codes >= 0].astype(np.intp), sample.labels[codes >= 0]
-        sizes = np.bincount(ids)
-        alike = np.unique(ids * len(sample.classes) + labels, return_counts=True)[1]
-        # Each row counts once: the share of its ID's other rows that have its class.
-        owners = np.unique(ids * len(sample.classes) + labels) // len(sample.classes)
-        repeated = sizes[sizes > 1].sum()
-        agreeing = (alike * (alike - 1) / np.maximum(sizes[owners] - 1, 1)).sum()
-        return float((agreeing / max(repeated, 1) - by_chance) / max(1 - by_chance, 1e-9))
-
-    shared = {name: sharing(sample.features[name]) for name in names}
-    suspects = (name for name in names if shared[name] >= _SHARED)
-    return sorted(suspects, key=lambda name: (not _ID_NAME.search(name), -shared[name]))[:_TRIED]
-
-
-def grouping_findings(case: Case, names: Sequence[str]) -> Iterator[Finding]:
+def _grouping_findings(case: Case, names: Sequence[str]) -> Iterator[Finding]:
     """For each of these columns, if the score falls once its rows are held out together."""
     for name in names:
-        settings, shuffled = _without(case, name), case.held_out
+        settings = _without(case, name)
         # An ordinary category is no ID just because the model needs it, so neither side has it.
-        if not _ID_NAME.search(name):
-            shuffled = validate(case.folds, settings)
+        as_now = (
+            untuned(case.model.settings, case.folds.search) if ID_NAME.search(name) else settings
+        )
+        shuffled = validate(case.folds.following(None), as_now)
         units = Units.of(pd.Series(case.training.features[name].values), timed=False)
         grouped = _scored(case.training, units, settings)
         if measure := flattery(shuffled, grouped, LEVEL / len(names)):
@@ -121,7 +77,7 @@ def grouping_findings(case: Case, names: Sequence[str]) -> Iterator[Finding]:
                 f"both sides: held-out {name_of(measure)} is {before}, but {after} for a "
                 f"{listed([name])} that training never saw."
             )
-            yield _finding(sentence, name, "group", measure, scores)
+            yield _finding(sentence + _without_tuning(case), name, "group", measure, scores)
 
 
 def flattery(shuffled: Validation, grouped: Validation, level: float) -> str | None:
@@ -169,17 +125,19 @@ def decay(case: Case) -> Outcome:
                 f"right, against {rate(shuffled)} in shuffled folds."
             )
             scores = [float(shuffled.mean()), float(later.mean())]
-            findings.append(_finding(sentence, name, "time", "accuracy", scores))
+            findings.append(
+                _finding(sentence + _without_tuning(case), name, "time", "accuracy", scores)
+            )
     return Outcome(check, f"Tried predicting forwards along {listed(names)}.", findings)
 
 
 def _repeating(case: Case) -> Iterator[str]:
-    for name in case.model.columns:
+    for name in (name for name in case.model.columns if name != case.training.unit):
         column = case.training.features[name]
         coded = column.type == "word" and case.model.kinds[name] in ("categorical", IGNORE)
-        if (coded or _ID_NAME.search(name)) and role_of(column) not in ("date", "text"):
+        if (coded or ID_NAME.search(name)) and role_of(column) not in ("date", "text"):
             distinct = len(column.distinct[1])
-            if FEWEST_IDS <= distinct <= 0.9 * len(column):
+            if FEWEST_UNITS <= distinct <= 0.9 * len(column):
                 yield name
 
 
@@ -191,9 +149,13 @@ def _dates(case: Case) -> Iterator[str]:
             yield name
 
 
+def _without_tuning(case: Case) -> str:
+    return " These are scores without auto-tune." if case.folds.search else ""
+
+
 def _without(case: Case, name: str) -> Settings:
     """The last column in use has to stay."""
-    settings = case.model.settings
+    settings = untuned(case.model.settings, case.folds.search)
     return settings if case.model.used == (name,) else settings.with_kinds({name: IGNORE})
 
 

@@ -24,7 +24,6 @@ from nbviz.analysis.compare.rivals import (
     checked_strength,
     fit_learner,
     quietly,
-    untuned,
 )
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.folds import Folds, hold_out, split
@@ -37,7 +36,7 @@ from nbviz.errors import InputError, Note, warn
 from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.posterior import Verdict, decide
 from nbviz.model.scorer import Model
-from nbviz.model.search import Goal, Search
+from nbviz.model.search import Goal, Search, untuned
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
@@ -135,6 +134,8 @@ def compare_on_test(
 ) -> Comparison:
     """Fit every model on the folds' rows, and score the rows of a separate table."""
     whole = folds.training
+    if whole.units and whole.units.found:  # The test file has units of its own, seen or not.
+        folds = split(replace(whole, units=None))
     plain = untuned(settings, setup.search)
     folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, plain))
     test, notes = _among(test, folds.training)
@@ -167,7 +168,8 @@ class _Fits:
         self, folds: Folds, settings: Settings, setup: Setup, runs: int, progress: Progress
     ) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
-        self.encoding = Encoding(folds.training.features, untuned(settings, setup.search).kinds)
+        plain = folds.training.for_unseen(untuned(settings, setup.search))
+        self.encoding = Encoding(folds.training.features, plain.kinds)
         self.design = self.encoding.design(folds.training.features)
         self._measure = setup.measure
         # One that is tuned already needs no tuned twin.

@@ -16,7 +16,6 @@ from nbviz.analysis.compare.rivals import (
     Strength,
     checked_strength,
     quietly,
-    untuned,
 )
 from nbviz.analysis.heldout.folds import hold_out, split
 from nbviz.analysis.heldout.metrics import margin
@@ -24,6 +23,7 @@ from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note, warn
 from nbviz.model.estimators import Estimator, prepare
+from nbviz.model.search import untuned
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.wording import capitalised, counted
@@ -83,7 +83,9 @@ def learn(
     rows = min((len(pool) + 1 for pool, _ in sides), default=len(training))
     draw_sizes = _checked_sizes(sizes, classes, rows, 1 if sides else _LARGEST_SHARE)
     bayes = {BAYES: settings} | (shaped(settings) if shapes else {})
-    design = Encoding(training.features, settings.kinds).design(training.features)
+    design = Encoding(training.features, training.for_unseen(settings).kinds).design(
+        training.features
+    )
     random = np.random.default_rng(seed)
     lines = []
     failed = 0

@@ -30,7 +30,6 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.model.amounts import amount
 from nbviz.model.posterior import Verdict, decide, log_prior
-from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
@@ -70,13 +69,6 @@ def checked_strength(c: Any) -> Strength:
     if isinstance(c, str) or not 1e-9 <= amount(c, "C", positive=True) <= 1e9:
         raise InputError(f'C must be a number from 1e-9 to 1e9, or "tuned", not {c!r}.')
     return float(c)
-
-
-def untuned(settings: Settings, search: Search | None) -> Settings:
-    """The settings from before auto-tune, with the edits since. Rivals take their columns from
-    these, since the kinds that suit naive Bayes may harm them.
-    """
-    return settings.with_spec(search.untuned(settings.spec)) if search else settings
 
 
 class Learner(ABC):
@@ -214,7 +206,7 @@ def held_out_logistic(
 ) -> Verdict:
     """Each scored row by the regression that never saw it."""
     rows = folds.training
-    design = Encoding(rows.features, settings.kinds).design(rows.features)
+    design = Encoding(rows.features, rows.for_unseen(settings).kinds).design(rows.features)
     parts = []
     for at, test in enumerate(folds.tests):
         progress(at / len(folds))

@@ -11,6 +11,7 @@ import pandas as pd
 from nbviz.analysis.decide.gains import likeliest_first
 from nbviz.analysis.explain.reasons import strongest_reasons
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.arrays import Ints, Mask
 from nbviz.errors import Note
 from nbviz.model.posterior import Verdict
@@ -36,6 +37,7 @@ class ActionList:
     top: int | None
     numbers: Ints  # Of the rows in their file, from 1.
     reasons: Callable[[Ints], pd.DataFrame]
+    observed: ObservedRates | None = None  # They get a column if any chance clearly misleads.
 
     @cached_property
     def order(self) -> Ints:
@@ -53,11 +55,15 @@ class ActionList:
         shares = {f"P({name})": self.verdict.posterior[at, rows] for at, name in enumerate(classes)}
         first = f"P({classes[self.wanted]})"
         reasons = self.reasons(rows).rename(columns={_RIVAL: "compared with"})
+        rates = {}
+        if self.observed and self.observed.ever_differs:
+            rates["observed rate"] = self.observed.rates(self.verdict.take(rows))
         return pd.DataFrame({
             "rank": np.arange(1, len(self.order) + 1)[part],
             "row": self.numbers[rows],
             "act": np.where(self.acts[part], "yes", "no"),
             first: shares.pop(first),
+            **rates,
             PREDICTION: pd.array(classes, dtype="str").take(self.verdict.decision[rows]),
             **(reasons if len(classes) > 2 else reasons.drop(columns="compared with")),
             **shares,

@@ -17,6 +17,7 @@ from nbviz.analysis.heldout.metrics import (
     measure_all,
     worth_of_a_row,
 )
+from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.arrays import Ints
 from nbviz.errors import Note
 from nbviz.model.other_rows import OtherRows
@@ -106,14 +107,16 @@ class Scoring:
             whole = whole.iloc[order]
         return whole, notes
 
-    def action_list(self, wanted: int, top: int | None) -> ActionList:
+    def action_list(
+        self, wanted: int, top: int | None, observed: ObservedRates | None = None
+    ) -> ActionList:
         def reasons(rows: Ints) -> pd.DataFrame:
             features, encoded = self.rows.features.take(rows), Encoded(self.encoded, rows)
             verdict = self.verdict.take(rows)
             return strongest_reasons(self.model, features, encoded, verdict, towards=wanted)
 
         numbers = np.arange(1, len(self.encoded) + 1)
-        return ActionList(self.model.names, self.verdict, wanted, top, numbers, reasons)
+        return ActionList(self.model.names, self.verdict, wanted, top, numbers, reasons, observed)
 
     def figures(self) -> dict[str, float]:
         """Every score of the rows with an outcome, by measure. Empty if there are none.

@@ -182,9 +182,10 @@ class Folds:
 
     def settings_by_fold(self, settings: Settings, folds: Iterable[int]) -> list[Settings]:
         if self.search is None:
-            return [settings for _ in folds]
+            return [self.training.for_unseen(settings)] * len(list(folds))
         result, by_fold = self.search.result, self.search.by_fold
-        return [settings.with_spec(edited(by_fold[at], result, settings.spec)) for at in folds]
+        specs = (edited(by_fold[at], result, settings.spec) for at in folds)
+        return [self.training.for_unseen(settings.with_spec(spec)) for spec in specs]
 
     def settings_of(self, at: int, settings: Settings) -> Settings:
         """What one fold's model has in place of the whole table's settings."""
@@ -332,7 +333,7 @@ class Folds:
         rows = max(map(len, self._blocks))  # Threads gain only where each step is long.
         folds = range(len(self))
         by_fold = self.settings_by_fold(settings, folds)
-        in_use = (term for one in (by_fold if self.search else [settings]) for term in one.terms)
+        in_use = (term for one in (by_fold if self.search else by_fold[:1]) for term in one.terms)
         each(self._statistics, dict.fromkeys(in_use) if only is None else only, rows)
         return each(lambda at: work(at, self._model(at, by_fold[at], only)), folds, rows * effort)
 

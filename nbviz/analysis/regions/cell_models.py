@@ -11,9 +11,9 @@ import pandas as pd
 from scipy.special import bdtr, bdtrc
 
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.metrics import mean_cost
 from nbviz.analysis.regions.axes import OUTSIDE
-from nbviz.analysis.regions.grid import LEVEL, Grid, over_the_grid
+from nbviz.analysis.regions.grid import LEVEL, Grid, grid_of, over_the_grid
+from nbviz.analysis.regions.informative import pairs_by_fold
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.explanation import Explanation, explain
 from nbviz.model.scorer import Model
@@ -31,8 +31,21 @@ class Ladder:
     lookup: Mask
     bayes: Mask
     rows: Ints  # Their positions among the training rows.
-    # If the model has costs: each one's mean cost a row, when it picks the cheapest decision.
-    costs: tuple[float, ...] = ()
+    # If the model has costs, (3, n): what each one pays for a row when it picks the cheapest.
+    paid: Floats | None = None
+    other_pairs: int = 0  # So many folds were scored by a pair that they picked themselves.
+
+    @property
+    def costs(self) -> tuple[float, ...]:
+        """Each one's mean cost a row."""
+        return () if self.paid is None else tuple(self.paid.mean(axis=1).tolist())
+
+    def take(self, wanted: Mask) -> "Ladder":
+        majority, lookup, bayes = (
+            each[wanted] for each in (self.majority, self.lookup, self.bayes)
+        )
+        paid = None if self.paid is None else self.paid[:, wanted]
+        return Ladder(majority, lookup, bayes, self.rows[wanted], paid)
 
 
 @dataclass(frozen=True)
@@ -108,8 +121,32 @@ class CellBayes:
         ladder = Ladder(majority, lookup, bayes, self.grid.placed[in_grid.rows])
         if (costs := self.settings.costs) is None:
             return ladder
-        paid = (mean_cost(costs, in_grid.labels, guess) for guess in guesses(costs))
-        return replace(ladder, costs=tuple(paid))
+        return replace(ladder, paid=np.array(costs)[in_grid.labels, np.array(guesses(costs))])
+
+    def nested_ladder(self, folds: Folds, model: Model) -> Ladder | None:
+        """For a pair that was picked as the most telling: each fold picks its own, unseen."""
+        picks, own = pairs_by_fold(folds, model.kinds), set(self.grid.pair)
+        fold_of = np.full(len(folds.training), -1)
+        fold_of[folds.rows] = folds.fold_of
+        parts = []
+        for pair in filter(None, dict.fromkeys(picks)):
+            across, up = (feature.as_in(model) for feature in pair)
+            grid = self.grid if set(pair) == own else grid_of(folds.training, across, up)
+            if ladder := replace(self, grid=grid).ladder(folds):
+                picking = [at for at, pick in enumerate(picks) if pick == pair]
+                parts.append(ladder.take(np.isin(fold_of[ladder.rows], picking)))
+        if not any(len(part.rows) for part in parts):
+            return None
+        return Ladder(
+            majority=np.concatenate([part.majority for part in parts]),
+            lookup=np.concatenate([part.lookup for part in parts]),
+            bayes=np.concatenate([part.bayes for part in parts]),
+            rows=np.concatenate([part.rows for part in parts]),
+            paid=np.hstack(paid)
+            if (paid := [p.paid for p in parts if p.paid is not None])
+            else None,
+            other_pairs=sum(set(pick or ()) != own for pick in picks),
+        )
 
 
 def scored_part(grid: Grid, folds: Folds) -> Grid:

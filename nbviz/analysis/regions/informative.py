@@ -1,10 +1,12 @@
 """The words, features and pair that tell most about the class. A pair may tell nothing apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
 
+from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import AUTO, DEFAULT_CELLS, MISSING, Feature, cut_axis
 from nbviz.analysis.regions.grid import Grid, grid_of
@@ -19,6 +21,9 @@ SEARCH_ROWS = 10_000  # The most telling pair is sought on a sample of this many
 SEARCH_FEATURES = 30  # among this many features that tell most on their own,
 SEARCH_WORDS = 10  # and a column of text enters with this many words.
 _FEW_ROWS = 2  # So small a class may lack a value by chance.
+_CELLS = DEFAULT_CELLS**2
+
+Pair = tuple[Feature, Feature]
 
 
 def informative_grid(training: Training, model: Model) -> Grid | None:
@@ -27,28 +32,57 @@ def informative_grid(training: Training, model: Model) -> Grid | None:
     return grid_of(training, pair[0].as_in(model), pair[1].as_in(model)) if pair else None
 
 
-def informative_pair(
-    training: Training, kinds: Mapping[str, str]
-) -> tuple[Feature, Feature] | None:
+def informative_pair(training: Training, kinds: Mapping[str, str]) -> Pair | None:
     """The two features whose cells predict a row left out best, in the order of the columns.
 
     A pair with a constant side, or without one of the classes, is taken only if all pairs are so.
     """
     rows = sample_rows(training.labels, SEARCH_ROWS)
-    labels = training.labels[rows]
-    features = informative_features(training, kinds, SEARCH_FEATURES)
-    codes = {feature: _codes(feature, training, rows) for feature in features}
-    needed = np.bincount(labels) > _FEW_ROWS
-    merits = {}
-    for first, second in combinations(features, 2):
-        across, up = codes[first], codes[second]
-        placed = (across >= 0) & (up >= 0)
-        if placed.any():
-            varies = bool(np.ptp(across[placed]) and np.ptp(up[placed]))
-            complete = bool(np.bincount(labels[placed], minlength=len(needed))[needed].all())
-            cells = np.where(placed, across * DEFAULT_CELLS + up, MISSING)
-            merits[first, second] = varies, complete, _left_out_gain(cells, labels)
-    return max(merits, key=merits.__getitem__, default=None)
+    counted = partial(_counts, labels=training.labels[rows], classes=len(training.classes))
+    return _best_pairs(training, kinds, rows, counted)[0]
+
+
+def pairs_by_fold(folds: Folds, kinds: Mapping[str, str]) -> list[Pair | None]:
+    """For each fold, the most telling pair of its training rows alone."""
+    rows = sample_rows(folds.training.labels, SEARCH_ROWS)
+    sampled = folds.within(rows, folds.training.take(rows))
+    if sampled is None or len(sampled) < len(folds):
+        rows, sampled = np.arange(len(folds.training)), folds
+
+    def counted(cells: Ints) -> Floats:
+        return sampled.tally(np.where(cells < 0, _CELLS, cells), _CELLS + 1)[:, :_CELLS]
+
+    return _best_pairs(folds.training, kinds, rows, counted)
+
+
+def _best_pairs(
+    training: Training, kinds: Mapping[str, str], rows: Ints, counted: Callable[[Ints], Floats]
+) -> list[Pair | None]:
+    """The best pair on each of S sets of these rows. `counted` gives (S, cells, K) of them."""
+    features = features_of(training, kinds)
+    codes = [_codes(feature, training, rows) for feature in features]
+    by_class = counted(np.zeros(len(rows), np.intp)).sum(axis=1)
+    if len(features) < 2:
+        return [None] * len(by_class)
+    alone = np.array([_left_out_gain(counted(cells)) for cells in codes]).T
+    shortlists = np.sort(np.argsort(-alone, axis=1, kind="stable")[:, :SEARCH_FEATURES]).tolist()
+
+    @cache
+    def merits(pair: tuple[int, int]) -> list[tuple[bool, bool, bool, float]]:
+        across, up = codes[pair[0]], codes[pair[1]]
+        counts = counted(np.where((across >= 0) & (up >= 0), across * DEFAULT_CELLS + up, MISSING))
+        filled = counts.any(axis=2).reshape(-1, DEFAULT_CELLS, DEFAULT_CELLS)
+        varies = (filled.any(axis=1).sum(axis=1) > 1) & (filled.any(axis=2).sum(axis=1) > 1)
+        complete = (counts.any(axis=1) | (by_class <= _FEW_ROWS)).all(axis=1)
+        parts = (filled.any(axis=(1, 2)), varies, complete, _left_out_gain(counts))
+        return list(zip(*(part.tolist() for part in parts), strict=True))
+
+    def best(at: int) -> Pair | None:
+        first, second = max(combinations(shortlists[at], 2), key=lambda pair: merits(pair)[at])
+        occur_together = merits((first, second))[at][0]
+        return (features[first], features[second]) if occur_together else None
+
+    return list(map(best, range(len(shortlists))))
 
 
 def informative_features(training: Training, kinds: Mapping[str, str], most: int) -> list[Feature]:
@@ -84,24 +118,28 @@ def informative_words(training: Training, column: str, most: int) -> list[str]:
 def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:
     """How well each feature's own cells predict a row left out."""
     rows = sample_rows(training.labels, SEARCH_ROWS)
-    labels = training.labels[rows]
-    gains = [_left_out_gain(_codes(feature, training, rows), labels) for feature in features]
-    return np.array(gains)
+    counted = partial(_counts, labels=training.labels[rows], classes=len(training.classes))
+    cells = (_codes(feature, training, rows) for feature in features)
+    return np.concatenate([_left_out_gain(counted(codes)) for codes in cells])
 
 
 def _codes(feature: Feature, training: Training, rows: Ints) -> Ints:
     return cut_axis(feature, feature.values(training, rows), spacing=AUTO).codes
 
 
-def _left_out_gain(cells: Ints, labels: Ints) -> float:
-    """The log likelihood that knowing its cell adds to each row's class, the row left out.
+def _counts(cells: Ints, labels: Ints, classes: int) -> Floats:
+    """(1, cells, K), of the rows that have a cell."""
+    flat = cells[cells >= 0].astype(np.intp) * classes + labels[cells >= 0]
+    return np.bincount(flat, minlength=_CELLS * classes).reshape(1, _CELLS, classes).astype(float)
+
+
+def _left_out_gain(counts: Floats) -> Floats:
+    """(S,): the log likelihood that knowing its cell adds to each row's class, the row left out.
 
     A cell's ratio is drawn towards the overall one by two imagined rows, so thin cells gain little.
     That is the ratio of the rows in the cells, as a grid cannot show what a gap tells.
     """
-    classes, present = int(labels.max()) + 1, cells >= 0
-    overall = np.maximum(np.bincount(labels[present], minlength=classes), 1) / max(present.sum(), 1)
-    flat = cells[present].astype(np.intp) * classes + labels[present]
-    counts = np.bincount(flat, minlength=DEFAULT_CELLS**2 * classes).reshape(-1, classes)
-    shares = (np.maximum(counts - 1, 0) + 2 * overall) / (counts.sum(axis=1, keepdims=True) + 1)
-    return float((counts * np.log(shares / overall)).sum())
+    by_class = counts.sum(axis=1, keepdims=True)
+    overall = np.maximum(by_class, 1) / np.maximum(by_class.sum(axis=2, keepdims=True), 1)
+    shares = (np.maximum(counts - 1, 0) + 2 * overall) / (counts.sum(axis=2, keepdims=True) + 1)
+    return np.asarray((counts * np.log(shares / overall)).sum(axis=(1, 2)))

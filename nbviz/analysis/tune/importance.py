@@ -12,6 +12,7 @@ from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Term, terms_of
+from nbviz.table.kinds import IGNORE
 
 _SWAMPING = -1e9  # A score below this cannot be taken out of a sum again without losing the rest.
 
@@ -50,6 +51,8 @@ def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[W
             if term.likelihood.pooled:  # Its columns may join a group that is on.
                 return folds.model(at, back).log_likelihood(rows)
             shape = Term(folds.settings_of(at, back).kinds[term.name], term.columns)
+            if shape.kind == IGNORE:  # It names the units that are held out.
+                return _joined(whole)
             return _joined(whole) + folds.model(at, back, [shape]).log_likelihood(rows)
 
         whole = reduce(np.add, map(parts, model.terms))

@@ -1,8 +1,12 @@
 """Scoring a tuned model fairly: its search is repeated for each fold, without its rows."""
 
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
+from nbviz.analysis.heldout.assessment import Assessment
 from nbviz.analysis.heldout.folds import Folds, split
+from nbviz.analysis.heldout.found import both_scores
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, sample_rows, unwatched
 from nbviz.analysis.heldout.validation import Validation, validate
@@ -13,6 +17,7 @@ from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.search import Goal, Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import RULE, Spec
+from nbviz.model.together import what_was_done
 
 INNER_FOLDS = 5
 
@@ -53,6 +58,8 @@ def folds_for(
     model: Estimator, X: Any, y: Any, folds: Any, seed: int, groups: Any, time: Any
 ) -> tuple[Folds, Settings, tuple[Note, ...]]:
     """The folds, the settings and the notes with which every public function scores a model."""
+    if groups is None and not isinstance(folds, Integral):
+        groups = False  # Each row has its fold.
     training, settings, notes = prepare(model, X, y, groups, time)
     plain = split(training, folds, seed)
     search = model.search_for(training.features.names, training.names)
@@ -71,11 +78,17 @@ def cross_validate(
 ) -> Validation:
     """Score each row with a model fitted on the other folds. The kinds are fixed on all rows.
 
-    `folds` is a number of stratified folds, or an array that gives each row's fold. With
-    `groups`, a value for each row, a group's rows share a fold. With `time`, each fold is scored
-    from earlier rows only, and the earliest rows are not scored. A model from `auto_tune` is tuned
-    anew within each fold, and any later edits are laid over it there.
+    `folds` is a number of stratified folds, or an array that gives each row's fold. Copies of a
+    row, and the rows of one unit, are found and share a fold, unless `groups` is False. `groups`
+    can also give each row its group. With `time`, each fold is scored from earlier rows only, and
+    the earliest rows are not scored. A model from `auto_tune` is tuned anew within each fold, and
+    any later edits are laid over it there.
     """
     held_out = validate(*folds_for(model, X, y, folds, seed, groups, time))
+    if found := held_out.folds.training.found:
+        shuffled = validate(*folds_for(model, X, y, folds, seed, False, None))
+        line = both_scores(Assessment(held_out), shuffled)
+        notes = (line if note == what_was_done(found) else note for note in held_out.notes)
+        held_out = replace(held_out, notes=tuple(notes))
     warn(held_out.notes)
     return held_out

@@ -78,6 +78,10 @@ class Searcher:
         self.folds, self.start, self.whole, self.goal = folds, start, whole, goal
         plain = start.spec.without([*WEIGHTING, "priors", "costs", "threshold", "temperature"])
         self.settings = start.with_spec(plain.but(smoothing=1.0, variance_floor=FLOOR, cap=CAP))
+        if len(start.features) > 1:
+            self.settings = self.settings.without_units([goal.unit, folds.training.unit])
+        off = (name for name, kind in self.settings.kinds.items() if kind != start.kinds[name])
+        self._units = {name: plain.columns[name] for name in off}
         self.weigher = Weigher(folds, self.settings)
         self.room = _CELLS // (len(folds.rows) * len(folds.training.classes))
         # The features with a weight of their own, and their held-out logs before it: (K − 1, n).
@@ -85,7 +89,9 @@ class Searcher:
 
     def best(self) -> Settings:
         with one_blas_thread():
-            return self.start.with_spec(self._run().taking(RULE, self.start.spec))
+            return self.start.with_spec(
+                self._run().with_columns(self._units).taking(RULE, self.start.spec)
+            )
 
     def overlapping(self, best: Settings) -> list[list[Term]]:
         """Groups of features whose evidence moves together and is discounted, strongest first."""

@@ -3,6 +3,7 @@
 import hashlib
 
 import numpy as np
+from msgspec.structs import replace
 
 from nbviz.analysis.heldout.assessment import Assessment, name_of
 from nbviz.analysis.heldout.folds import Folds
@@ -24,7 +25,7 @@ def tune(
     """None if the rows are too few to search."""
     if len(folds.training) < FEW_ROWS:
         return None
-    goal = goal.keeping(start.spec.by_column("pools"))
+    goal = replace(goal.keeping(start.spec.by_column("pools")), unit=folds.training.unit)
     progress(0.0)
     searcher = searcher_on(folds, np.arange(len(folds.training)), start, goal)
     best = searcher.best()

@@ -14,6 +14,15 @@ _INTERESTS = (
     ("model", "focus"),
     ("compare", "class"),
 )
+_VIEWS = {
+    "explain": {"Breakdown": "Why", "Nomogram": "Why"},
+    "model": {"Weights": "Coefficients", "Graph": "Every feature"},
+    "check": {"What was checked": "Findings"},
+    "tune": {
+        "Smoothing λ": "λ and variance", "Variance": "λ and variance",
+        "Features": "Weights", "Calibration": "Weights",
+    },
+}  # fmt: skip
 _QUESTION = ("target", "cut", "where", "merge", "positive", "count", "group", "time", "copies")
 # The argument that each setting of a column was part of.
 _ARGUMENT_OF = {
@@ -23,7 +32,15 @@ _ARGUMENT_OF = {
 _RELEASED = {
     "shape": "kind", "pool": "pools", "monotone": "direction", "gaps": "gap", "dates": "date_parts",
 }  # fmt: skip
-_NEVER_PICKED = ("family", "date_parts", "costs", "priors", "smooth_prior", "variance")
+_NEVER_PICKED = (
+    "family",
+    "kinds_from_classes",
+    "date_parts",
+    "costs",
+    "priors",
+    "smooth_prior",
+    "variance",
+)
 
 
 def _to_2(project: Json) -> Json:
@@ -37,6 +54,7 @@ def _to_2(project: Json) -> Json:
 
 
 def _to_3(project: Json) -> Json:
+    _rename_views(project)
     steps = {step["number"]: step for step in project["history"]["steps"]}
     old = {number: step["recipe"] for number, step in steps.items()}
     choices, project["searches"] = project.get("searches", {}), {}
@@ -65,6 +83,8 @@ def _to_3(project: Json) -> Json:
         step["recipe"] = new
         step.pop("score", None)  # It may have been flattered, and is worked out again when needed.
     for pages in project.get("targets", {}).values():
+        if pages.get("share", {}).get("dialect") == "databricks":
+            pages["share"]["dialect"] = "spark"
         if released := pages.get("tune", {}).get("released"):
             parts = (key.partition(":") for key in released)
             pages["tune"]["released"] = [f"{_RELEASED[old]}:{name}" for old, _, name in parts]
@@ -79,6 +99,15 @@ def _without_positions(pages: Json) -> None:
         explain["position"] = explain.pop("row")
     for choice in ("classes", "one", "other"):  # The Model page picks its usual ones again.
         pages.get("model", {}).pop(choice, None)
+
+
+def _rename_views(project: Json) -> None:
+    views = project.get("views", {})
+    if views.get("tune") in ("Priors", "Costs and threshold"):
+        views |= {"tune": "Auto-tune", "decide": "Costs and priors"}
+    for page, names in _VIEWS.items():
+        if views.get(page) in names:
+            views[page] = names[views[page]]
 
 
 def _question(recipe: Json) -> list[Any]:

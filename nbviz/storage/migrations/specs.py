@@ -34,7 +34,7 @@ def spec_of(arguments: Mapping[str, Any]) -> Json:
             columns[key.removesuffix(_GAP)]["gap_weight"] = weight
         else:
             columns.setdefault(key, {})["weight"] = weight
-    return spec | {"columns": columns, "pairs": list(pairs.values())}
+    return spec | {"kinds_from_classes": False, "columns": columns, "pairs": list(pairs.values())}
 
 
 def search_of(record: Mapping[str, Any], arguments: Mapping[str, Any]) -> Json:

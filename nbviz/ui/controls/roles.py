@@ -11,6 +11,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
 from nbviz.wording import listed
 
+_FOUND, _COPIES, _SHUFFLED = "Automatic", "Keep copies together", "Shuffled"
 _ROLES = {
     "count": "Each row stands for this many cases, as in a pivot table's summary.",
     "group": "Rows with the same value, such as one customer's, are held out together.",
@@ -30,13 +31,30 @@ def ask_roles(work: Workspace) -> None:
                 st.selectbox, f"{role.capitalize()} column", f"role.{role}", named.get(role),
                 partial(_give, role), options=columns, index=None, placeholder="None", help=meaning,
             )  # fmt: skip
-    note = f"A column picked here is not used to predict. The model is tested in {work.folds}."
+        if not named.keys() & {"group", "time"}:
+            _ask_folds(work)
+    note = (
+        f"A column picked here is not used to predict. The model is tested in {work.plain_folds}."
+    )
     if "count" in named:
         note += (
             " A row's cases fall into different folds. If they are only copies of one "
             "observation, that flatters every score."
         )
     blocks.say(note, "quiet")
+
+
+def _ask_folds(work: Workspace) -> None:
+    def choose(folds: str) -> None:
+        copies = work.model.used if folds == _COPIES else None
+        history.apply(f"Folds: {folds.lower()}", copies=copies, shuffle=folds == _SHUFFLED)
+
+    now = _COPIES if work.recipe.copies else _SHUFFLED if work.recipe.shuffle else _FOUND
+    about = "Copies, and the rows of one patient or shop, are found and held out together."
+    session.control(
+        st.selectbox, "Folds", "role.folds", now, choose, options=[_FOUND, _COPIES, _SHUFFLED],
+        help=about,
+    )  # fmt: skip
 
 
 def offer_count(work: Workspace) -> None:

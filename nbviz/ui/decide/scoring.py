@@ -15,6 +15,7 @@ from nbviz.errors import READING, InputError
 from nbviz.markup.fragments import chip
 from nbviz.plots.decide.drift import drift_figure, drift_numbers
 from nbviz.project import deciding, new_rows
+from nbviz.project.assessing import observed_rates
 from nbviz.project.choices import Share
 from nbviz.project.files import File
 from nbviz.project.new_rows import OtherFile, Scored
@@ -150,7 +151,8 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
 
 def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
     name, raw = f"{PurePath(file.name).stem}-list", scoring.cells()
-    listing = scoring.action_list(work.interest, deciding.typed_budget(work, len(raw)))
+    top, rates = deciding.typed_budget(work, len(raw)), observed_rates(work, work.interest)
+    listing = scoring.action_list(work.interest, top, rates)
     fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 8 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS

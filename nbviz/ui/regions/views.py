@@ -11,7 +11,7 @@ from nbviz.analysis.regions.boundaries import MOST_ROWS, Sample
 from nbviz.analysis.regions.cell_models import CellBayes, right_by_cell, scored_part
 from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.regions.heat import Cell, Heat
-from nbviz.markup.cell import OPTIMISTIC, how_to_read
+from nbviz.markup.cell import how_to_read
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS
@@ -70,8 +70,6 @@ class Scene:
         most = MAX_POINTS if view.has_cells else BOUNDARY_POINTS
         if self.points and len(self.grid.placed) > most:
             sentences.append(f"The points are a sample of {most:,}.")
-        if self.choice.telling:
-            sentences.append(OPTIMISTIC)
         return sentences
 
 

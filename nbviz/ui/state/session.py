@@ -108,11 +108,9 @@ def popover(label: str, key: str, fill: Callable[[], object], **options: Any) ->
             fill()
 
 
-def view(page: str, views: Iterable[str], label: str = "View", **moved: str) -> str:
-    """The switch between a page's views. The first is the default. Links may name `moved` ones."""
+def view(page: str, views: Iterable[str], label: str = "View") -> str:
+    """The switch between a page's views. The first is the default."""
     names, chosen = list(views), project().views
-    if chosen.get(page) in moved:
-        chosen[page] = moved[chosen[page]]
     shown = chosen[page] if chosen.get(page) in names else names[0]
     control(
         st.segmented_control, label, f"{page}.view", shown, partial(chosen.__setitem__, page),

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written
-from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES
+from nbviz.analysis.heldout.metrics import FEW_ROWS, LOWER_IS_BETTER, TITLES
 from nbviz.markup.fragments import bullets
 from nbviz.model.search import MOST_PAIRS
 from nbviz.project import tuning
+from nbviz.project.untuning import untuned
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.effect import offer_threshold
-from nbviz.ui.state import session
+from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote
 from nbviz.ui.tune.running import begin
 from nbviz.wording import counted
@@ -97,12 +98,16 @@ def _outcome(work: Workspace) -> None:
     if best := tuning.best_beside(work):
         sides["Tuned for the best score"] = best
     before = f"Before tuning, its {name_of(now.measure)} was {sides['Before tuning'].value}."
-    if not edited and now.is_worse_than(sides["Before tuning"]):
-        before += " So tuning has not raised this score, and Undo takes it back."
+    worse = now.is_worse_than(sides["Before tuning"])
+    if worse and not edited:
+        lower = now.measure in LOWER_IS_BETTER
+        before += f" So tuning has not {'lowered' if lower else 'raised'} it."
     blocks.answer(
         f"{what}{', then edited' if edited else ''}. {now.headline}",
         " ".join(filter(None, [now.gloss, before, tuning.price_of_a_scorecard(work)])),
     )
+    if worse:
+        st.button("Go back to the untuned model", "tune.back", on_click=_untune)
     offer_threshold(work)
     words, scores = st.columns([3, 2], gap="large")
     with words:
@@ -113,6 +118,11 @@ def _outcome(work: Workspace) -> None:
     with scores:
         _scores(sides, now.measure)
         _kept(work)
+
+
+def _untune() -> None:
+    """The costs, and any other edits since, stay."""
+    history.take("Went back to the untuned model", untuned(session.current()))
 
 
 def _scores(sides: dict[str, Assessment], lead: str) -> None:

@@ -4,8 +4,7 @@ import pytest
 
 from nbviz import NaiveBayes, cross_validate, load_example
 from nbviz.analysis.check.checkup import ALL_CLEAR, checkup
-from nbviz.analysis.check.findings import Case
-from nbviz.analysis.check.leaks import _gaps_alone
+from nbviz.analysis.check.leaks import leaks_in
 from nbviz.analysis.heldout.validation import validate
 from nbviz.plots.check.findings import picture
 from tests.tables import KINDS, mixed
@@ -158,11 +157,12 @@ def test_a_leak_ranks_first(how):
 
 def test_gaps_are_judged_by_the_other_folds_alone():
     # A gap means a in the larger fold and b in the smaller, so each fold misleads the other.
-    X = pd.DataFrame({"x": [np.nan, np.nan, 1.5, 2.5, np.nan, 3.5]})
-    y, model = list("aabbba"), NaiveBayes("gaussian")
-    held_out = cross_validate(model, X, y, folds=[0, 0, 0, 0, 1, 1])
-    ((name, right),) = _gaps_alone(Case(model.fit(X, y).fitted_model(), held_out, None))
-    assert (name, right.tolist()) == ("x", [False] * 6)
+    X = pd.DataFrame({"x": [np.nan, np.nan, 1.5, 1.5, np.nan, 1.5] * 10})
+    folds = cross_validate(
+        NaiveBayes("gaussian"), X, list("aabbba") * 10, [0, 0, 0, 0, 1, 1] * 10
+    ).folds
+    outcome = leaks_in(folds, {"x": "binned"})
+    assert (outcome.measured, outcome.findings) == ("The best column alone, 'x', gets 0%.", [])
 
 
 def test_a_bell_curve_that_fits_badly_but_not_one_that_is_rounded():

@@ -66,7 +66,8 @@ def test_the_learning_curve_tests_on_other_groups_or_later_rows(role):
     cells = pd.DataFrame(random.integers(1000, size=(60, 5))[ids].astype(str)).add_prefix("c")
     y, model = random.integers(2, size=60)[ids], NaiveBayes("categorical")
     model.kinds = dict.fromkeys(cells, "categorical")
-    assert learning_curve(model, cells, y, [280], 5).error.max() < 0.05
+    assert learning_curve(model, cells, y, [280], 5, groups=False).error.max() < 0.05
+    assert learning_curve(model, cells, y, [280], 5).error.min() > 0.3
     assert learning_curve(model, cells, y, [280], 5, **{role: ids}).error.min() > 0.3
 
 

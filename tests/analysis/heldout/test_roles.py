@@ -90,15 +90,16 @@ def test_a_count_is_its_rows_repeated(tmp_path, monkeypatch, capsys):
         assert why in capsys.readouterr().err
 
 
-def offered(table):
+def offered(table, **folds):
     y = table.pop("label")
     model = NaiveBayes().fit(table, y)
-    found = checkup(model.fitted_model(), cross_validate(model, table, y)).findings
+    found = checkup(model.fitted_model(), cross_validate(model, table, y, **folds)).findings
     return [each.remedy.role for each in found if each.topic == "Folds"]
 
 
 def test_check_offers_the_role_only_where_folds_leak():
-    assert offered(customers()) == [("group", "customer")]
+    assert offered(customers(), groups=False) == [("group", "customer")]
+    assert offered(customers()) == []  # Its customers are held out whole already.
     assert offered(drifting()) == [("time", "day")]
     for table, name in ((customers(), "customer"), (drifting(), "day")):
         table[name] = np.random.default_rng(0).permutation(table[name].tolist())

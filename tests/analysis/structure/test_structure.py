@@ -82,7 +82,7 @@ def test_each_shape_is_a_density_and_scores_as_its_refit():
         assert integrate.trapezoid(curves, drawn.grid) == pytest.approx([1, 1, 1], abs=0.03)
     assert drawn.bars @ np.diff(drawn.bar_edges) == pytest.approx([1, 1, 1])
     for kind, held in kind_scores(fitted, term, split(training)).items():
-        refit = cross_validate(NaiveBayes(kinds=KINDS | {"height": kind}), X, y)
+        refit = cross_validate(NaiveBayes(kinds=KINDS | {"height": kind}), X, y, groups=False)
         assert held.log_loss == pytest.approx(refit.log_loss)
 
 

@@ -1,4 +1,4 @@
-"""Scores that are too good to be true. Every table here is generated."""
+"""Columns that give the target away. Every table here is generated."""
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,10 @@ from nbviz.cli import main
 from nbviz.project import links
 from nbviz.project.assessing import doubts
 from nbviz.project.files import File
-from nbviz.project.remedies import remedied
-from nbviz.project.workspace import build, settle, take_step
+from nbviz.project.workspace import settle
 from nbviz.storage import archive
 from nbviz.table.examples import examples
+from nbviz.wording import number
 from tests.headless import run_page, text_of
 
 
@@ -21,58 +21,6 @@ def opened(table):
     project = archive.opened(File("t.csv", table.to_csv(index=False).encode()))
     project.start_with(project.recipe.but(target="y"))
     return settle(project)
-
-
-def after_the_remedy(work, finding):
-    take_step(work.project, "Mended", remedied(work, finding.remedy))
-    return build(work.project)
-
-
-def noise(rows=150, columns=30, values=25):
-    random = np.random.default_rng(0)
-    cells = np.char.add("v", random.integers(values, size=(rows, columns)).astype(str))
-    return pd.DataFrame(cells).add_prefix("c").assign(y=random.choice(["a", "b"], rows))
-
-
-def subjects(name, rare=False):
-    """Each subject has its own class and its own signature, which says nothing of the class."""
-    random, ids = np.random.default_rng(0), np.repeat(np.arange(60), 10)
-    cells = random.normal(size=(60, 60))[ids] + 0.1 * random.normal(size=(600, 60))
-    classes = random.permutation(np.arange(60) % (10 if rare else 2) == 0)
-    table = pd.DataFrame(cells.round(3)).add_prefix("x")
-    return table.assign(**{name: 100 + ids}, y=np.where(classes[ids], "ill", "well"))
-
-
-@pytest.mark.parametrize("table", [pd.concat([noise()] * 3), pd.concat([noise(), noise()[:50]])])
-def test_repeated_rows_are_named_and_one_click_keeps_them_together(table):
-    (finding,) = doubts(work := opened(table))
-    assert f"{len(table) - 150} of the {len(table)} rows repeat another" in finding.sentence
-    assert work.held_out.accuracy > 0.68
-    mended = after_the_remedy(work, finding)
-    assert mended.held_out.accuracy < 0.62
-    assert "keep the copies of a row together" in mended.assessment.method
-    assert doubts(mended) == []
-
-
-def test_a_few_categories_repeat_rows_naturally():
-    table = noise(rows=2000, columns=4, values=3)
-    table["y"] = np.where(table["c0"] == table["c1"], "a", "b")
-    assert doubts(opened(table)) == []
-    assert doubts(opened(noise(rows=2000, columns=4, values=3))) == []
-
-
-@pytest.mark.parametrize(("name", "rare"), [("subject", False), ("rat", False), ("case", True)])
-def test_a_number_whose_rows_share_a_class_is_named(name, rare):
-    (finding,) = doubts(work := opened(subjects(name, rare)))
-    assert finding.remedy.role == ("group", name)
-    assert after_the_remedy(work, finding).held_out.auc < work.held_out.auc - 0.2
-
-
-def test_a_measurement_that_sets_the_class_is_no_id():
-    random = np.random.default_rng(0)
-    age = random.integers(18, 80, 600)
-    table = pd.DataFrame({"age": age, "pay": random.normal(age, 6).round(1), "y": age > 45})
-    assert doubts(opened(table)) == []
 
 
 def loans():
@@ -90,7 +38,40 @@ def test_a_column_far_above_all_the_others_is_asked_about_beside_the_score(tmp_p
     assert asked in text_of(run_page("check", table, target="y").main)
     table.to_csv(tmp_path / "t.csv", index=False)
     assert main(["evaluate", str(tmp_path / "t.csv"), "--target", "y"]) == 0
-    assert asked in capsys.readouterr().err
+    printed = capsys.readouterr().err
+    without = cross_validate(NaiveBayes(), table.drop(columns=["chased", "y"]), table["y"])
+    assert asked in printed
+    assert f"Without it, the model's AUC is {number(without.auc)}." in printed
+
+
+def test_each_serious_leak_stands_beside_the_score_with_the_score_without_them():
+    table = loans().drop(columns="chased")
+    table["fee"] = np.where(table["y"] == "bad", table["x0"].abs() + 1, 0)
+    table["closed"] = np.where(table["y"] == "bad", table["x1"], np.nan)
+    worst, other = doubts(opened(table))
+    assert {*worst.columns, *other.columns} == {"fee", "closed"}
+    without = cross_validate(NaiveBayes(), table.drop(columns=["fee", "closed", "y"]), table["y"])
+    assert worst.sentence.endswith(f"the model's AUC is {number(without.auc)}.")
+
+
+@pytest.mark.parametrize("names", [("B", "G"), (1, 0), (True, False), ("yes", None)])
+def test_the_target_under_another_name_starts_switched_off(names):
+    table = loans().drop(columns="chased")
+    X, y = table.drop(columns="y"), table["y"]
+    copied = X.assign(again=y.map(dict(zip(["bad", "good"], names, strict=True))))
+    model = NaiveBayes().fit(copied, y)
+    assert "again: left out, because it is the target under another name" in str(model.notes_[0])
+    np.testing.assert_array_equal(
+        model.predict_proba(copied), NaiveBayes().fit(X, y).predict_proba(X)
+    )
+    assert opened(copied.assign(y=y)).model.kinds["again"] == "ignore"
+    assert NaiveBayes(kinds={"again": "categorical"}).fit(copied, y).kinds_["again"] != "ignore"
+
+
+def test_a_column_with_one_exception_is_not_the_target():
+    table = loans()
+    table["chased"] = table["y"].mask(table.index == 999, "bad")
+    assert NaiveBayes().fit(table.drop(columns="y"), table["y"]).kinds_["chased"] == "categorical"
 
 
 @pytest.mark.parametrize("name", [name for name, example in examples().items() if example.path])
