@@ -50,6 +50,7 @@ _PERIOD = (
 _FIELD = re.compile("[A-Za-z]+|[0-9]+")
 _ONE_ISO, _ONE_DATE, _ONE_PERIOD = map(re.compile, (_ISO, _DATE, _PERIOD))
 _HALVES = {"上午": "am", "下午": "pm"}
+_ZONED_YEARS = np.array(["0002", "9999"], "datetime64[us]")  # pandas places no others in a zone.
 # Hours ahead of UTC. The American ones are those of RFC 5322.
 _ZONES = {
     "": 0, "Z": 0, "UT": 0, "UTC": 0, "GMT": 0,
@@ -134,6 +135,7 @@ class Dates:
             elif name.upper() in _ZONES:
                 local[here] -= np.timedelta64(_ZONES[name.upper()], "h")
             elif "/" in name and name in zoneinfo.available_timezones():
+                here &= (local > _ZONED_YEARS[0]) & (local < _ZONED_YEARS[1])
                 placed = pd.Series(local[here]).dt.tz_localize(name, False, "shift_forward")
                 local[here] = _parsed(placed)
             else:
