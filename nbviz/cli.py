@@ -111,6 +111,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table or a project")
     add("-o", "--output", required=True, metavar="OUT", help="the file to write")
+    add(
+        "--everything",
+        action="store_true",
+        help="also keep what is switched off, and every counted value",
+    )
     _table_options(parser)
 
 

@@ -11,7 +11,10 @@ MAX_NOTED_VALUES = 100_000  # Notes that add up keep this many different values,
 MAX_NAMED_COLUMNS = 12  # In a note that several columns share.
 READING = "How the file is read"  # The dashboard's controls for these options:
 _READ_OPTIONS = {"sheet", "header_row", "separator", "encoding", "decimal", "missing", "keep_case"}
-_KEYWORDS = {"shuffle": "groups=False"}  # Where Python has no keyword of the option's name.
+_KEYWORDS = {
+    "shuffle": "groups=False",
+    "everything": "everything=True",
+}  # Where Python has no keyword of the option's name.
 
 # Where a message is shown. A report is "plain": its reader can set nothing.
 Surface = Literal["plain", "page", "command", "python"]

@@ -69,8 +69,8 @@ weightings = st.sampled_from([{}, WEIGHTED, WEIGHTED | {"cap": None}])
 smoothings = st.sampled_from([0, 0.01, 1, 7.5])
 
 
-def saved_bytes(model):
-    return saved_model.dumps(Saved(model.fitted_model()))
+def saved_bytes(model, everything=False):
+    return saved_model.dumps(Saved(model.fitted_model()), everything)
 
 
 def summary():

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.export.sql.dialects import DEFAULT
-from nbviz.project.exporting import sql_of, workbook_of
+from nbviz.project.exporting import rare_names, row_held, sql_of, workbook_of
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
@@ -44,4 +44,5 @@ def run(options: Namespace) -> None:
         content = workbook_of(work)
     with replacing(options.output) as output:
         output.write(content)
-    print(f"Wrote {options.output}.", file=sys.stderr)
+    held = [row_held(work) if ending == ".xlsx" else "", rare_names(work)]
+    print(f"Wrote {options.output}.", *filter(None, held), file=sys.stderr)

@@ -11,6 +11,7 @@ from nbviz.commands.inputs import (
     require_table,
     tell,
 )
+from nbviz.model.trimming import Rare, revealed
 from nbviz.storage import saved_model
 from nbviz.wording import counted
 
@@ -23,12 +24,14 @@ def run(options: Namespace) -> None:
         saved = work.saved
     else:
         saved = fit_file(options)
-    saved_model.write(saved, options.output)
+    saved_model.write(saved, options.output, options.everything)
     model = saved.model
     rows = counted(model.statistics.class_counts.sum(), "row")
     features = counted(len(model.used), "feature")
     print(
         f"Saved {options.output}: {rows}, {len(model.names)} classes, {features}.", file=sys.stderr
     )
+    for sentence in revealed(saved, options.everything, Rare.of(model)):
+        print(sentence, file=sys.stderr)
     if score := score_on_the_day(model.tuned):
         print(score, file=sys.stderr)

@@ -19,6 +19,7 @@ from nbviz.model.saved import Reading, Saved
 from nbviz.model.spec import Spec
 from nbviz.model.together import with_found_units
 from nbviz.model.training import Training, require_classes
+from nbviz.model.trimming import notes_needed
 from nbviz.project import caches, changes
 from nbviz.project.estimating import rows_of
 from nbviz.project.files import File
@@ -257,7 +258,7 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
     require_classes((model.statistics if model else training).classes, training.target)
     assert model is not None
     tell([*reading_notes, *notes, *model.notes])
-    notation = table.notation.with_notes(reading_notes)
+    notation = table.notation.with_notes(notes_needed(reading_notes, model))
     return Saved(model, {}, _reading(options, notation))
 
 

@@ -8,7 +8,7 @@ from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.explanation import explain
 from nbviz.project.regions import chosen_grid
-from nbviz.project.reporting import is_ticked, subject_of
+from nbviz.project.reporting import is_ticked, rows_held, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.document import render
 from nbviz.report.sections import SECTIONS, available
@@ -40,10 +40,11 @@ def run(options: Namespace) -> None:
     subject = about_rows(subject_of(work), work, options.row) if options.row else subject_of(work)
     subject = replace(subject, grid=chosen_grid(work))
     usual = [name for name in available(subject) if is_ticked(work, name)]
+    sections = options.sections or usual
     inputs.tell(work.notes)
     with replacing(options.output) as file:
-        file.write(render(subject, options.sections or usual))
-    print(f"Wrote {options.output}.", file=sys.stderr)
+        file.write(render(subject, sections))
+    print(f"Wrote {options.output}. {rows_held(subject, sections)}".strip(), file=sys.stderr)
 
 
 def about_rows(subject: Subject, work: Workspace, numbers: list[int]) -> Subject:
@@ -56,7 +57,7 @@ def about_rows(subject: Subject, work: Workspace, numbers: list[int]) -> Subject
                 f"There is no row {number}. Give --row a number from 1 to {len(frame)}."
             )
     rows = {f"Row {n:,}": frame.iloc[n - 1][list(work.model.inputs)].to_dict() for n in numbers}
-    whys = {name: explain(work.model, row) for name, row in rows.items()}
+    whys = {name: explain(subject.why.model, row) for name, row in rows.items()}
     first = next(iter(rows))
     scenarios = whys if len(whys) > 1 else {}
     return replace(subject, row_name=first, why=whys[first], scenarios=scenarios)

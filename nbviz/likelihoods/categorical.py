@@ -129,5 +129,6 @@ class Categorical(Lookup[Codes, Tally]):
             return []
         rows, values = int(np.isin(data.codes, unseen).sum()), tuple(names[at] for at in unseen)
         taken = "left out" if self._other is None else f"counted as {OTHER}"
-        template = f"never seen in training, so {taken} in {{count}}: {{values}}."
+        why = "rare or never seen" if self.statistic.dropped else "never seen"
+        template = f"{why} in training, so {taken} in {{count}}: {{values}}."
         return [Count(template, "row", rows, values).note(self.column)]

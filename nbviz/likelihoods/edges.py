@@ -11,6 +11,7 @@ from scipy.special import xlogy
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Bins
 from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.trimmed import BinCounts
 
 SUPERVISED: Final = "supervised"
 _LEEWAY = 0.25  # The share of a step's rows by which an edge may move, to be rounder.
@@ -21,6 +22,8 @@ def inner_edges(histogram: Histogram, bins: Bins) -> Floats:
     values = histogram.values
     if isinstance(bins, tuple):
         return np.array(bins, dtype=np.float64)
+    if isinstance(histogram, BinCounts) and histogram.serves(bins):
+        return histogram.edges
     if isinstance(bins, int):
         return values[equal_frequency_cuts(histogram.counts.sum(axis=0), bins)]
     cuts = np.array(_supervised_cuts(histogram.counts), dtype=np.intp)

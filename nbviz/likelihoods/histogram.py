@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -60,7 +60,7 @@ class Histogram:
         counts = np.array([np.bincount(codes, row, len(values)) for row in side_by_side], float)
         return Histogram(values, counts, step, min(self.low, other.low), max(self.high, other.high))
 
-    def widen(self, positions: Ints, classes: int) -> "Histogram":
+    def widen(self, positions: Ints, classes: int) -> Self:
         return replace(self, counts=widened(self.counts, positions, classes))
 
     def to_json(self) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from nbviz.arrays import Floats, Ints
+from nbviz.arrays import Floats, Ints, Mask
 from nbviz.likelihoods.base import saved_array, widened
 from nbviz.table.names import Vocabulary
 
@@ -21,7 +22,10 @@ class Tally:
     vocabulary: Vocabulary
     counts: Floats
     # Hashes of up to two different documents: enough to know whether a text ever varied.
+    # A trimmed model has 0 and 1 in their place.
     prints: tuple[int, ...] = ()
+    dropped: float = 0.0  # The sum of the counts whose names trimming left out.
+    joined_under: int = 0  # If those are categories: the `min_rows` that made them one.
 
     @staticmethod
     def ordered(names: Iterable[str]) -> Vocabulary:
@@ -40,15 +44,31 @@ class Tally:
     def widen(self, positions: Ints, classes: int) -> "Tally":
         return replace(self, counts=widened(self.counts, positions, classes))
 
+    def only(self, kept: Mask) -> "Tally":
+        names = Vocabulary(compress(self.vocabulary.names, kept))
+        dropped = self.dropped + float(self.counts[:, ~kept].sum())
+        return replace(self, vocabulary=names, counts=self.counts[:, kept], dropped=dropped)
+
+    def without_prints(self) -> "Tally":
+        return replace(self, prints=tuple(range(len(self.prints))))
+
+    @property
+    def can_grow(self) -> bool:
+        """Not if a name that was dropped may come again, or the one document that it knew."""
+        return not self.dropped and self.prints != (0,)
+
     def to_json(self) -> dict[str, Any]:
         names, counts = list(self.vocabulary.names), self.counts.tolist()
-        return {"values": names, "counts": counts, "prints": list(self.prints)}
+        trimming = {"dropped": self.dropped, "joined_under": self.joined_under}
+        saved = {"values": names, "counts": counts, "prints": list(self.prints)}
+        return saved | {name: amount for name, amount in trimming.items() if amount}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], classes: int) -> "Tally":
         vocabulary = Vocabulary(map(str, saved["values"]))
         counts = saved_array(saved["counts"], (classes, len(vocabulary.position)))
-        return cls(vocabulary, counts, tuple(map(int, saved["prints"])))
+        dropped, under = saved_array([saved.get("dropped", 0), saved.get("joined_under", 0)], (2,))
+        return cls(vocabulary, counts, tuple(map(int, saved["prints"])), float(dropped), int(under))
 
 
 def count_codes(

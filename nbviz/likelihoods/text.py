@@ -52,5 +52,6 @@ class Text(Multinomial):
         unseen = [data.vocabulary.names[at] for at in np.flatnonzero(self.unseen(data))]
         if not unseen:
             return []
-        template = "{count} never seen in training, so left out: {values}."
+        why = "in under two training rows" if self.statistic.dropped else UNSEEN
+        template = f"{{count}} {why}, so left out: {{values}}."
         return [Count(template, "word", values=tuple(unseen)).note(self.column)]

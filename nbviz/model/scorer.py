@@ -15,6 +15,7 @@ import pandas as pd
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Members
+from nbviz.likelihoods.trimmed import require_kept
 from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
@@ -58,7 +59,9 @@ class Model:
                 )
             if statistics.schema.get(term.columns[0]) == "duration":
                 estimation = replace(estimation, duration=True)
-            likelihood = term.likelihood(term.columns, statistics.serving(term), estimation)
+            statistic = statistics.serving(term)
+            require_kept(term.likelihood, term.columns[0], statistic, estimation)
+            likelihood = term.likelihood(term.columns, statistic, estimation)
             terms[term] = FittedTerm(term, likelihood, has_rows, settings.weights, settings.cap)
         if only is None and not terms:
             raise InputError("Every column is switched off. Switch at least one back on.")

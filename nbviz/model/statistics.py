@@ -9,11 +9,14 @@ import numpy as np
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic, widened
+from nbviz.likelihoods.tally import Tally
+from nbviz.likelihoods.trimmed import left_out
 from nbviz.model.settings import Settings
 from nbviz.model.spread import SAMPLED_ROWS, Spread, sampled
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.classes import Classes
+from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.schema import MAX_CLASSES, Schema, Written, base_type
 from nbviz.table.target import sorted_classes
@@ -33,6 +36,7 @@ class Statistics:
     # The columns of words that were counted as days since 1970. An export must read them so too.
     written: Mapping[str, Written] = field(default_factory=dict)
     spreads: Mapping[str, Spread] = field(default_factory=dict)  # Of the numbers, by column.
+    trimmed: bool = False  # Whether it holds only what some settings needed: see `trimming.py`.
 
     @classmethod
     def count(
@@ -66,6 +70,9 @@ class Statistics:
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""
+        for term, part in self.terms.items():
+            if isinstance(part, Tally) and not part.can_grow:
+                raise left_out(f"all that was counted of {listed(term.columns)}")
         mine = self.among(other.classes)
         theirs = other.among(mine.classes)
         terms = {term: part.merge(theirs.terms[term]) for term, part in mine.terms.items()}
@@ -98,10 +105,18 @@ class Statistics:
         features = (term for term in self.terms if not term.is_pair and not term.is_gap)
         return {name: term for term in features for name in term.columns}
 
+    def is_left_out(self, column: str) -> bool:
+        """Whether it was counted, and then trimmed away."""
+        return self.trimmed and self.kinds[column] != IGNORE and column not in self._holders
+
     def serving(self, term: Term) -> Statistic:
         """The statistic that a term is estimated from, or an error where that needs the rows."""
         if term in self.terms:
             return self.terms[term]
+        if absent := [name for name in term.columns if self.is_left_out(name)]:
+            raise left_out(f"the counts of {listed(absent)}")
+        if self.trimmed and (term.is_gap or term.is_pair):
+            raise left_out(f"the counts of {listed([term.name])}")
         if term.is_gap:
             raise InputError(
                 f"{listed([term.name])} was not counted, so it needs the rows. Fit again."

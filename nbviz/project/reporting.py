@@ -1,21 +1,24 @@
 """What a report of a project is about: the row, the scenarios and the grid that were chosen."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import Note, said_once
+from nbviz.model.trimming import notes_needed
 from nbviz.project import deciding, whatif
 from nbviz.project.assessing import doubts, found_together, observed_rates
 from nbviz.project.checking import checked
 from nbviz.project.comparing import compared
+from nbviz.project.exporting import handed_over
 from nbviz.project.regions import choice_of, first_classes
 from nbviz.project.slicing import compared_slices, sliced
 from nbviz.project.structure import feature_profiles, points_scale, ranking
 from nbviz.project.workspace import Workspace
-from nbviz.report.sections import ONLY_IF_ASKED
+from nbviz.report.sections import MAX_ROWS, ONLY_IF_ASKED
 from nbviz.report.subject import Budget, Subject
-from nbviz.wording import counted, exact, listed, number, shortened
+from nbviz.wording import counted, exact, joined, listed, number, shortened
 
 
 def is_ticked(work: Workspace, section: str) -> bool:
@@ -25,20 +28,23 @@ def is_ticked(work: Workspace, section: str) -> bool:
 def subject_of(work: Workspace) -> Subject:
     row, example, share = whatif.current_row(work), work.example, work.pages.share
     pinned = whatif.scenarios(work)
+    # The live panel has a model inside it, which is handed over with the report.
+    in_the_panel = replace(work, model=handed_over(work))
+    reading_notes = notes_needed(work.table.notes, work.model) if work.table else []
     subject = Subject(
         source=work.title,
         title=share.title.strip(),
         note=share.note.strip(),
         model=work.model,
         row_name=whatif.described(work),
-        why=whatif.explained(work, row),
+        why=whatif.explained(in_the_panel, row),
         positive=_looked_for(work),
         ranking=ranking(work),
         scenarios={name: whatif.explained(work, values) for name, values in pinned.items()},
         cells=work.table.raw if work.table else None,
         first=first_classes(work),
         scale=points_scale(work),
-        notes=said_once(work.notes),
+        notes=said_once([*reading_notes, *work.model.notes]),
         framing=work.reading.framing,
         compared=lambda: _compared(work),
         checked=lambda: checked(work),
@@ -61,6 +67,18 @@ def subject_of(work: Workspace) -> Subject:
         group=group,
         budget=_budget(work) if has_budget else None,
     )
+
+
+def rows_held(subject: Subject, sections: Collection[str]) -> str:
+    """Which rows a report with these sections holds, in a sentence. Empty if there are none."""
+    held = []
+    if "breakdown" in sections and any(factor.value for factor in subject.why.factors):
+        held.append(f"the explained row ({subject.row_name})")
+    if "scenarios" in sections and subject.scenarios:
+        held.append(f"{counted(len(subject.scenarios), 'scenario')} ({listed(subject.scenarios)})")
+    if "rows" in sections and subject.cells is not None:
+        held.append(f"the table's first {counted(min(len(subject.cells), MAX_ROWS), 'row')}")
+    return f"It holds {joined(held)}." if held else ""
 
 
 def _budget(work: Workspace) -> Budget:

@@ -5,6 +5,7 @@ from typing import Any
 from nbviz.export import code
 from nbviz.export.framing_code import keeping, relabelling
 from nbviz.model.keywords import DEFAULTS, keywords_of
+from nbviz.model.trimming import trimmed_spec
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
 from nbviz.table.features import Features
@@ -19,7 +20,7 @@ def script_of(work: Workspace) -> str:
         if value is not None and name in model.used
     }
     row = dict.fromkeys(model.settings.gaps) | row
-    arguments = keywords_of(model.spec)
+    arguments = keywords_of(trimmed_spec(model.spec))
     if saved and file and work.keeps_saved_statistics:
         lines = [code.call("model = nbviz.NaiveBayes.load", file.name)]
         start = keywords_of(saved.model.spec)
@@ -52,7 +53,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     else:
         name = file.name if file else str(work.example and work.example.path)
         source = code.call("table = nbviz.read_table", name, **read_options)
-    arguments = keywords_of(model.spec)
+    arguments = keywords_of(trimmed_spec(model.spec))
     columns = None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
         frame = work.table.frame.drop(columns=work.target)

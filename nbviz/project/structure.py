@@ -13,6 +13,7 @@ from nbviz.analysis.structure.shape import Shape, shape_of_categories, shape_of_
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
 from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.trimmed import BinCounts
 from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
 from nbviz.project.shaping import pools_of
@@ -75,7 +76,8 @@ def _ruler(work: Workspace, term: Term) -> Ruler | None:
     """From the model's own counts if it keeps them by value, and else from the rows."""
     binned, duration = Term("binned", term.columns), work.model.is_duration(term.name)
     statistic = work.model.terms[term].likelihood.statistic
-    if term.counted != binned.counted and work.rows:
+    by_value = term.counted == binned.counted and not isinstance(statistic, BinCounts)
+    if not by_value and work.rows:
         statistic = _counted(work, binned)
     return Ruler(statistic, duration) if isinstance(statistic, Histogram) else None
 

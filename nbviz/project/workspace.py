@@ -19,6 +19,7 @@ from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
 from nbviz.model.search import Search
 from nbviz.model.training import Training
+from nbviz.model.trimming import notes_needed
 from nbviz.project import caches, picks, searches
 from nbviz.project.caches import Parsed, key_of
 from nbviz.project.choices import Pages
@@ -271,7 +272,11 @@ class Workspace:
         model, search = self.model, self.search
         if search and search.rows not in ("", self.plain_folds.digest(search.columns)):
             model = replace(model, tuned=search.without_scores())
-        return Saved(model, pinned, self.reading)
+        reading = self.reading
+        if self.table and not self.parsed.saved:
+            notation = reading.notation.with_notes(notes_needed(self.table.notes, model))
+            reading = replace(reading, notation=notation)
+        return Saved(model, pinned, reading)
 
     @property
     def rows_key(self) -> Hashable:

@@ -24,6 +24,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.spec import Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.training import Training, require_classes
+from nbviz.model.trimming import ALREADY_TRIMMED
 from nbviz.model.units import require_aligned, scale_of
 from nbviz.project.files import File
 from nbviz.python.notebook import LiveExplanation
@@ -204,10 +205,17 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         warn(why.notes)
         return LiveExplanation(**{field.name: getattr(why, field.name) for field in fields(why)})
 
-    def save(self, path: str | Path) -> None:
-        """Write the statistics and settings to one JSON file, whole or not at all."""
+    def save(self, path: str | Path, everything: bool = False) -> None:
+        """Write the settings, and the statistics that its predictions need, to one JSON file.
+
+        With `everything`, it also keeps what is switched off and every counted value, so that the
+        loaded model can change and go on counting just as this one can.
+        """
         model = self.fitted_model()
-        saved_model.write(replace(self._file, model=model) if self._file else Saved(model), path)
+        saved = replace(self._file, model=model) if self._file else Saved(model)
+        saved_model.write(saved, path, everything)
+        if everything and model.statistics.trimmed:
+            warn([Note(None, ALREADY_TRIMMED)])
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

@@ -16,8 +16,9 @@ from nbviz.analysis.heldout.assessment import score_on_the_day
 from nbviz.analysis.heldout.classes import mostly_missed
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.arrays import Floats, Ints
+from nbviz.model.trimming import FEWEST_ROWS
 from nbviz.report import outcomes
-from nbviz.report.drivers import FEWEST_ROWS, drivers
+from nbviz.report.drivers import drivers
 from nbviz.report.groups import compared_groups
 from nbviz.report.subject import Subject
 from nbviz.report.templating import template

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbviz.analysis.structure.profiles import Profile
+from nbviz.model.trimming import FEWEST_ROWS
 from nbviz.report.subject import Subject
 from nbviz.wording import apart, joined, percent, shortened
 
 MOST_DRIVERS = 5
-FEWEST_ROWS = 20  # A smaller step is not quoted, unless the table has no two that are larger.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def drivers(subject: Subject) -> list[Driver]:
         driver = Driver(name, ranking[term] / ranking[terms[0]])
         profiles = [profile for profile in subject.profiles if profile.column in term.columns]
         if profiles and term.likelihood.text:
-            driver = replace(driver, words=_telling_words(subject, profiles[0]))
+            driver = _with_words(driver, subject, profiles[0])
         elif len(profiles) > 1:
             columns = [shortened(profile.column, 30) for profile in profiles[:MOST_DRIVERS]]
             driver = replace(driver, words=f"Above all {joined(columns)}.")
@@ -50,15 +50,17 @@ def drivers(subject: Subject) -> list[Driver]:
     return listed
 
 
-def _telling_words(subject: Subject, profile: Profile) -> str:
+def _with_words(driver: Driver, subject: Subject, profile: Profile) -> Driver:
     favoured = (profile.counts / np.maximum(subject.validation.class_rows, 1)[:, None]).argmax(0)
     words: dict[int, list[str]] = {}
-    for at, word in zip(favoured.tolist(), profile.labels, strict=True):
-        words.setdefault(at, []).append(shortened(word, 24))
-    return " ".join(
+    common = profile.counts.sum(axis=0) >= FEWEST_ROWS
+    for place in np.flatnonzero(common).tolist():
+        words.setdefault(int(favoured[place]), []).append(shortened(profile.labels[place], 24))
+    sentences = " ".join(
         f"{joined(telling)} {'points' if len(telling) == 1 else 'point'} to {subject.quoted(at)}."
         for at, telling in words.items()
     )
+    return replace(driver, words=sentences, passes_over=not common.all())
 
 
 def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver:
@@ -66,10 +68,9 @@ def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver
     labels, counts = [*labels, "(missing)"], np.column_stack([counts, profile.gaps])
     sizes = counts.sum(axis=0)
     steps = np.flatnonzero(sizes >= FEWEST_ROWS)
+    passes_over = len(steps) < int(np.count_nonzero(sizes))
     if len(steps) < 2:
-        steps = np.flatnonzero(sizes)
-    if len(steps) < 2:
-        return driver
+        return replace(driver, passes_over=passes_over)
     rates = counts[:, steps] / sizes[steps]
     moved_most = subject.model.names.largest_first(np.ptp(rates, axis=1))[0]
     at = subject.positive if len(rates) == 2 else moved_most
@@ -78,5 +79,4 @@ def _with_extremes(driver: Driver, subject: Subject, profile: Profile) -> Driver
         Extreme(name, percent(counts[at, end] / sizes[end]), f"{sizes[end]:,.0f}")
         for end, name in zip(ends, apart([labels[end] for end in ends], 24), strict=True)
     )
-    passes_over = len(steps) < int(np.count_nonzero(sizes))
     return replace(driver, about=subject.quoted(at), extremes=extremes, passes_over=passes_over)

@@ -8,6 +8,8 @@ from markupsafe import Markup
 
 from nbviz.analysis.check import slices
 from nbviz.markup import fragments
+from nbviz.model.trimming import FEWEST_ROWS
+from nbviz.report.discretion import without_rare_names
 from nbviz.report.subject import Subject
 from nbviz.wording import apart, counted, number, percent, shortened
 
@@ -22,10 +24,12 @@ class Groups:
 
 
 def compared_groups(subject: Subject) -> Groups | None:
-    """In the order of Slices. The group that was clicked there is always among them."""
+    """In the order of Slices. The group that was clicked there is among them, unless it is rare."""
     if subject.groups is None:
         return None
-    groups = list(subject.groups.itertuples())
+    groups = [group for group in subject.groups.itertuples() if group.rows >= FEWEST_ROWS]
+    if not groups:
+        return None
     shown = groups[:MOST_GROUPS]
     if clicked := [group for group in groups[MOST_GROUPS:] if group.value == subject.group]:
         shown[-1:] = clicked
@@ -35,9 +39,9 @@ def compared_groups(subject: Subject) -> Groups | None:
         for group, name in zip(shown, apart([group.value for group in shown], 24), strict=True)
     ]
     rows = ([name, *line.values()] for name, line in zip(names, lines, strict=True))
-    verdict = _verdict(slices.clear(subject.groups))
-    if len(groups) > len(shown):
-        verdict += f" The table leaves out {counted(len(groups) - len(shown), 'group')}."
+    verdict = _verdict(without_rare_names(slices.clear(subject.groups)))
+    if others := len(subject.groups) - len(shown):
+        verdict += f" The table leaves out {counted(others, 'group')}."
     return Groups(
         shortened(groups[0].feature, 40), fragments.table(["Group", *lines[0]], rows), verdict
     )

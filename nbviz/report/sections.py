@@ -14,6 +14,7 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import costs_in_words, decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel
+from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.errors import InputError
 from nbviz.likelihoods.pooling import OTHER
@@ -25,6 +26,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
 from nbviz.plots.regions import grids
+from nbviz.report.discretion import with_round_ends
 from nbviz.report.subject import Subject
 from nbviz.wording import chances, counted, exact, listed, number, shortened, whole
 
@@ -149,11 +151,16 @@ def _findings(subject: Subject) -> Iterator[Block]:
         yield paragraph(subject.checkup.sampled, "notice")
     template = Markup('<p class="nb-found"><b>{} · {}.</b> {} {}</p>')
     for rank, finding in enumerate(subject.checkup.findings, 1):
+        if finding.discreet:
+            yield template.format(finding.grade, finding.topic, finding.discreet, finding.advice)
+            continue
         advice = finding.advice or (f"Remedy: {finding.remedy.action}." if finding.remedy else "")
         yield template.format(finding.grade, finding.topic, finding.sentence, advice)
         # The picture of a pair has a dot for each row, and a report holds no rows unasked.
         if rank <= MAX_PICTURES and not isinstance(finding.picture, WithinClasses):
-            yield Chart(f"finding-{rank}", *picture(finding.picture, subject.model.names))
+            shown = finding.picture
+            shown = with_round_ends(shown) if isinstance(shown, Grid) else shown
+            yield Chart(f"finding-{rank}", *picture(shown, subject.model.names))
     if subject.checkup.notes:
         yield paragraph(" ".join(map(str, subject.checkup.notes)), "quiet")
 

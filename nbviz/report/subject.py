@@ -27,6 +27,7 @@ from nbviz.errors import InputError, Note
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
+from nbviz.report.discretion import with_round_ends, without_rare_names, without_unused_names
 from nbviz.table.framing import Framing
 from nbviz.wording import apart, shortened
 
@@ -126,6 +127,7 @@ class Subject:
         grid = self.grid or informative_grid(folds.training, self.model)
         if grid is None:
             raise InputError("Regions need two features that occur in the same rows.")
+        grid = with_round_ends(grid)
         bayes = CellBayes(grid, self.model.settings)
         telling = self.grid is None or self.has_the_best_pair()
         ladder = bayes.nested_ladder(folds, self.model) if telling else bayes.ladder(folds)
@@ -138,7 +140,7 @@ class Subject:
     @cached_property
     def slices(self) -> pd.DataFrame:
         """The clear ones, worst first."""
-        return clear(self.sliced())
+        return without_unused_names(without_rare_names(clear(self.sliced())), self.model)
 
     @cached_property
     def checkup(self) -> Checkup:

@@ -14,6 +14,8 @@ from msgspec import Struct
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
 from nbviz.likelihoods.gap import Gap
+from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.trimmed import BinCounts
 from nbviz.model.fitting import estimate, noted
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.search import Search
@@ -21,6 +23,7 @@ from nbviz.model.spec import Edges, PairSpec, Spec
 from nbviz.model.spread import Spread
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Term, terms_of
+from nbviz.model.trimming import trimmed
 from nbviz.project.files import File
 from nbviz.storage.door import Format
 from nbviz.storage.migrations.models import STEPS
@@ -48,6 +51,7 @@ class _Column(Struct, omit_defaults=True):
     tokeniser: Tokeniser = "unicode"
     written: Written | None = None
     cells: _Cells | None = None
+    left_out: bool = False  # It was counted, but the file has no statistic for it.
 
 
 class _Part(Struct, omit_defaults=True):
@@ -64,6 +68,7 @@ class _File(Struct, omit_defaults=True, kw_only=True):
     classes: list[str | int | float | bool]
     class_counts: list[float]
     stated: bool
+    trimmed: bool = False
     spec: Spec
     scenarios: dict[str, dict[str, str | int | float | bool | None]]
     reading: Reading
@@ -72,7 +77,8 @@ class _File(Struct, omit_defaults=True, kw_only=True):
     statistics: list[dict[str, Any]]
 
 
-def dumps(saved: Saved) -> bytes:
+def dumps(saved: Saved, everything: bool = False) -> bytes:
+    saved = saved if everything else trimmed(saved)
     model = saved.model
     statistics = model.statistics
     file = _File(
@@ -80,6 +86,7 @@ def dumps(saved: Saved) -> bytes:
         classes=statistics.classes.tolist(),
         class_counts=statistics.class_counts.tolist(),
         stated=statistics.stated,
+        trimmed=statistics.trimmed,
         spec=model.spec,
         scenarios={
             name: {column: _plain(value) for column, value in row.items()}
@@ -108,6 +115,7 @@ def dumps(saved: Saved) -> bytes:
 def _column(statistics: Statistics, name: str) -> _Column:
     held, tokeniser = tokeniser_of(statistics.schema[name])
     column = _Column(name, held, statistics.kinds[name], tokeniser, statistics.written.get(name))
+    column.left_out = statistics.is_left_out(name)
     if spread := statistics.spreads.get(name):
         column.cells = _Cells(spread.edges.tolist(), spread.counts.tolist())
     return column
@@ -169,21 +177,23 @@ def _statistics(file: _File) -> Statistics:
     counted = {column.name: column.counted for column in file.columns}
     if len(counted) < len(file.columns):
         raise ValueError("a column is listed twice")
-    features = {term.columns: term for term in terms_of(counted)}
+    kept = {column.name: column.counted for column in file.columns if not column.left_out}
+    features = {term.columns: term for term in terms_of(kept)}
     terms = {}
     for fields in file.statistics:
         term = _term(msgspec.convert(fields, _Part), features)
         if term.likelihood.pooled and sorted(fields["values"]) != sorted(term.columns):
             raise ValueError(f"its {term.kind} are not those of its columns")
-        terms[term] = term.likelihood.statistic_type.from_json(fields, len(classes))
+        by_bin = term.likelihood.statistic_type is Histogram and "bin_edges" in fields
+        statistic_type = BinCounts if by_bin else term.likelihood.statistic_type
+        terms[term] = statistic_type.from_json(fields, len(classes))
     if lacking := [term for term in features.values() if term not in terms]:
         raise ValueError(f"it has no statistic for '{lacking[0].name}'")
     schema = {column.name: tokenised(column.type, column.tokeniser) for column in file.columns}
     written = {column.name: column.written for column in file.columns if column.written}
     spreads = {column.name: _spread(column.cells) for column in file.columns if column.cells}
-    return Statistics(
-        classes, counts, counted, schema, terms, file.target, file.stated, written, spreads
-    )
+    read = Statistics(classes, counts, counted, schema, terms, file.target, file.stated, written)
+    return replace(read, spreads=spreads, trimmed=file.trimmed)
 
 
 def _spread(cells: _Cells) -> Spread:
@@ -206,7 +216,7 @@ def read(path: str | Path) -> Saved:
     return loads(File.read(path).content)
 
 
-def write(saved: Saved, path: str | Path) -> None:
-    content = dumps(saved)
+def write(saved: Saved, path: str | Path, everything: bool = False) -> None:
+    content = dumps(saved, everything)
     with replacing(path) as file:
         file.write(content)

@@ -50,10 +50,10 @@ def test_what_is_rare_is_judged_within_each_fold():
 
 
 def test_chunks_and_a_saved_model_keep_what_is_rare_so_far(tmp_path):
-    model().fit(X[:100], Y[:100]).save(tmp_path / "half.json")
+    model().fit(X[:100], Y[:100]).save(tmp_path / "half.json", everything=True)
     resumed = NaiveBayes.load(tmp_path / "half.json").partial_fit(X[100:], Y[100:])
     assert saved_bytes(resumed) == saved_bytes(model().fit(X, Y))
-    assert b'"version": 3' in saved_bytes(resumed)
+    assert b'"version": 4' in saved_bytes(resumed)
 
 
 def test_only_new_words_are_noted_and_not_new_pairs():

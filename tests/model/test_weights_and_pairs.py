@@ -150,7 +150,7 @@ def test_a_pair_is_off_while_one_of_its_columns_is():
 def test_it_is_saved_whole_and_goes_on_counting(changes, tmp_path):
     table, y = mixed()
     model = NaiveBayes(kinds=KINDS, **WEIGHTED).fit(table[:30], y[:30]).with_settings(**changes)
-    model.save(tmp_path / "model.json")
+    model.save(tmp_path / "model.json", everything=True)
     loaded = NaiveBayes.load(tmp_path / "model.json")
     np.testing.assert_array_equal(loaded.predict_log_proba(table), model.predict_log_proba(table))
     loaded.partial_fit(table[30:], y[30:])

@@ -97,7 +97,7 @@ def test_the_script_of_a_saved_model_with_and_without_its_table(seen, tmp_path, 
     monkeypatch.chdir(tmp_path)
     table = load_example("penguins")
     model = NaiveBayes(kinds={"year": "ignore"}).fit(table.drop(columns="species"), table.species)
-    model.with_settings(kinds={"sex": "ignore"}, temperature=2).save("upload")
+    model.with_settings(kinds={"sex": "ignore"}, temperature=2).save("upload", everything=True)
     content = (tmp_path / "upload").read_bytes()
     app = keep(content, smoothing=0, kinds={"island": "ignore"}, temperature=1.0)
     assert seen["model"].kinds_["sex"] == "categorical"

@@ -45,7 +45,7 @@ def leaves(spends):
 def test_it_opens_whole(tmp_path):
     model = NaiveBayes.load(SAMPLE)
     assert model.fitted_model().tuned.nested == Score(rows=10, hits=8, log_loss=0.5)
-    model.save(tmp_path / "again.json")
+    model.save(tmp_path / "again.json", everything=True)
     again, sample = (json.loads(path.read_bytes()) for path in (tmp_path / "again.json", SAMPLE))
     for field in ("target", "classes", "class_counts", "scenarios", "statistics"):
         assert again[field] == sample[field]

@@ -57,8 +57,8 @@ NEW = pd.concat(
 )
 
 
-def reopened(model, folder):
-    model.save(folder / "model.json")
+def reopened(model, folder, everything=False):
+    model.save(folder / "model.json", everything)
     return NaiveBayes.load(folder / "model.json")
 
 
@@ -102,7 +102,7 @@ def test_settings_survive_and_still_move_without_the_rows(chosen, tmp_path):
     model = NaiveBayes(kinds=EVERY_KIND).fit(ROWS, Y)
     refitted = NaiveBayes(**chosen | {"kinds": EVERY_KIND | chosen.get("kinds", {})}).fit(ROWS, Y)
     assert_same(refitted, reopened(model.with_settings(**chosen), tmp_path))
-    assert_same(refitted, reopened(model, tmp_path).with_settings(**chosen))
+    assert_same(refitted, reopened(model, tmp_path, everything=True).with_settings(**chosen))
 
 
 def test_the_version_2_sample_gives_what_arithmetic_gives():
@@ -116,7 +116,7 @@ def test_the_version_2_sample_gives_what_arithmetic_gives():
 
 def test_a_column_saved_switched_off_can_be_switched_back_on(tmp_path):
     model = NaiveBayes(kinds=EVERY_KIND).fit(ROWS, Y)
-    loaded = reopened(model.with_settings(kinds={"weight": "ignore"}), tmp_path)
+    loaded = reopened(model.with_settings(kinds={"weight": "ignore"}), tmp_path, everything=True)
     assert_same(model, loaded.with_settings(kinds={"weight": "gaussian"}))
 
 
@@ -135,7 +135,7 @@ def test_priors_that_favour_only_an_absent_class_still_reopen(tmp_path):
 
 def test_a_loaded_model_goes_on_counting(tmp_path):
     first = NaiveBayes(kinds=EVERY_KIND).fit(ROWS[::2], Y[::2])
-    loaded = reopened(first, tmp_path).partial_fit(ROWS[1::2], Y[1::2])
+    loaded = reopened(first, tmp_path, everything=True).partial_fit(ROWS[1::2], Y[1::2])
     whole = NaiveBayes(kinds=EVERY_KIND).fit(ROWS, Y)
     np.testing.assert_allclose(loaded.predict_proba(NEW), whole.predict_proba(NEW), atol=1e-12)
 
@@ -208,7 +208,9 @@ def test_scenarios_and_reading_outlive_a_change_of_settings(tmp_path):
 def test_the_file_is_strict_json_whatever_a_scenario_holds():
     row = {"a": np.nan, "b": np.int64(3), "c": pd.Timestamp("2024-05-01"), "d": "\udc80"}
     saved = replace(saved_model.read(SAMPLE), scenarios={"odd": row})
-    document = json.loads(saved_model.dumps(saved).decode(), parse_constant=pytest.fail)
+    document = json.loads(
+        saved_model.dumps(saved, everything=True).decode(), parse_constant=pytest.fail
+    )
     assert document["scenarios"]["odd"] == {"a": None, "b": 3, "c": "2024-05-01", "d": "\udc80"}
 
 

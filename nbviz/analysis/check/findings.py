@@ -86,6 +86,7 @@ class Finding:
     picture: Picture
     remedy: Fix | None = None
     advice: str = ""  # What to do, where no setting can help.
+    discreet: str = ""  # For a report, if the sentence, picture or remedy gives a row's value.
 
     @property
     def grade(self) -> str:

@@ -1,5 +1,7 @@
 """What a column's own values show: one that looks impossible, and gaps that tell the class."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nbviz.analysis.check.findings import (
@@ -16,6 +18,8 @@ from nbviz.analysis.check.findings import (
 from nbviz.analysis.structure.profiles import Profile
 from nbviz.table.ranges import written
 from nbviz.wording import counted, listed, percent
+
+_IF_A_SLIP = "If it is a slip, it distorts the curve of its class."
 
 
 def lone_values(case: Case) -> Outcome:
@@ -44,18 +48,18 @@ def _lone(case: Case, profile: Profile) -> Finding:
     where = f"Row {row + 1:,}" if features.index.dtype.kind == "i" else "One row"
     sentence = (
         f"{where} has {listed([name])} = {lone}, where all the others lie from {low} to {high}. "
-        "If it is a slip, it distorts the curve of its class."
+        + _IF_A_SLIP
     )
     labels = ["Least of the others", "Their median", "Their greatest", where]
     picture = Bars(f"Values of {name}", labels, values, texts)
     what = f"{lone} missing in {listed([name])}"
     remedy = Fix(f"Make {what}", f"Made {what}", missing=(name, repr(value).removesuffix(".0")))
     grade = severity(NOTABLE, 0.5)
+    discreet = f"{where} has a value of {listed([name])} far from all the others. {_IF_A_SLIP}"
+    finding = Finding("Values", grade, sentence, (name,), picture, remedy, discreet=discreet)
     if duration or dated:  # The file does not write it as this number.
-        return Finding(
-            "Values", grade, sentence, (name,), picture, advice="Correct it in the file."
-        )
-    return Finding("Values", grade, sentence, (name,), picture, remedy)
+        return replace(finding, remedy=None, advice="Correct it in the file.")
+    return finding
 
 
 def telling_gaps(case: Case) -> Outcome:

@@ -19,6 +19,8 @@ import numpy as np
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.gaussian import Moments
 from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.phrases import FEWEST_DOCUMENTS
+from nbviz.likelihoods.pooling import OTHER
 from nbviz.likelihoods.tally import Tally
 from nbviz.model.scorer import Model
 from nbviz.model.spread import Spread
@@ -97,7 +99,8 @@ class Gauge(ABC):
 class Categories(Gauge):
     def __init__(self, tally: Tally, rows: float) -> None:
         totals = tally.counts.sum(axis=0)
-        common = np.flatnonzero(totals >= RARE_SHARE * max(totals.sum(), 1))
+        is_named = np.array(tally.vocabulary.names, object) != OTHER
+        common = np.flatnonzero(is_named & (totals >= RARE_SHARE * max(totals.sum(), 1)))
         self._vocabulary, self._rare = tally.vocabulary, len(common)
         self._cell = np.full(len(totals) + 1, self._rare)  # The last is for what was never seen.
         self._cell[common] = np.arange(len(common))
@@ -138,16 +141,21 @@ class Counts(Categories):
 
 
 class Words(Gauge):
-    """Words that training saw just once stand for those that it would not know (Good–Turing)."""
+    """Words that training saw just once stand for those that it would not know (Good–Turing).
+
+    Phrases are known from two rows on, so those in two rows stand for them as well.
+    """
 
     unit = "words"
 
-    def __init__(self, tally: Tally, rows: float) -> None:
+    def __init__(self, tally: Tally, rows: float, phrases: bool) -> None:
         totals = tally.counts.sum(axis=0)
-        self._vocabulary, self._seen = tally.vocabulary, np.append(totals > 0, False)
-        once = np.count_nonzero(totals == 1)
+        known = totals >= FEWEST_DOCUMENTS if phrases else totals > 0
+        rarest = totals <= FEWEST_DOCUMENTS if phrases else totals == 1
+        self._vocabulary, self._seen = tally.vocabulary, np.append(known, False)
+        then = np.array([totals[rarest].sum() + tally.dropped, totals[~rarest].sum()])
         cells = ["unknown words", "known words"]
-        super().__init__(cells, cells, np.array([once, totals.sum() - once]), rows)
+        super().__init__(cells, cells, then, rows)
 
     def sums(self, data: Bag, weights: Floats | None) -> Floats:
         known = self._seen[self._vocabulary.locate(data.vocabulary.names)]
@@ -261,7 +269,7 @@ def gauge_of(model: Model, term: Term) -> Gauge:
         return _of_a_number(model, term, statistic, rows)
     assert isinstance(statistic, Tally)
     if term.likelihood.text:
-        return Words(statistic, rows)
+        return Words(statistic, rows, term.likelihood.phrases)
     if term.likelihood.pooled:
         return Counts(statistic, term.columns, rows)
     if _is_named_for_the_calendar(term.name):

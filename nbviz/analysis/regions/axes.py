@@ -140,9 +140,13 @@ def cut_axis(
     codes = np.searchsorted(edges[1:-1], values, side="right").astype(np.int8)
     codes[(values < edges[0]) | (values > edges[-1])] = OUTSIDE
     codes[np.isnan(values)] = MISSING
-    spans = [f"[{low}, {high})" for low, high in pairwise(edge_names(edges, duration))]
-    labels = (*spans[:-1], spans[-1][:-1] + "]")
+    labels = cell_names(edges, duration)
     return Axis(feature, labels, edges, codes, duration=duration, skewed=skewed, in_steps=in_steps)
+
+
+def cell_names(edges: Floats, duration: bool) -> tuple[str, ...]:
+    spans = [f"[{low}, {high})" for low, high in pairwise(edge_names(edges, duration))]
+    return (*spans[:-1], spans[-1][:-1] + "]")
 
 
 def _closed(inner: Floats, values: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from nbviz.arrays import Floats, Mask
 from nbviz.likelihoods.edges import equal_frequency_cuts, roundest
 from nbviz.likelihoods.histogram import Histogram
+from nbviz.likelihoods.trimmed import BinCounts
 
 STOPS = 100
 _SLACK = 0.15  # The share of a step's rows by which an edge may miss its place, to be round.
@@ -32,6 +33,8 @@ class Ruler:
     def stops(self) -> Floats:
         """(M,), ascending. There are rows on both sides of each, and between any two."""
         values, rows = self.histogram.values, self.histogram.counts.sum(axis=0)
+        if isinstance(self.histogram, BinCounts):  # It can be cut at its own edges alone.
+            return values[1:]
         if len(values) > STOPS:
             tails = np.searchsorted(rows.cumsum() / rows.sum(), _TAILS)
             common = np.flatnonzero(rows * STOPS > rows.sum())  # Each can be a step on its own.

@@ -158,7 +158,7 @@ def test_the_weights_are_those_of_least_penalised_log_loss():
 
 
 def test_the_nested_score_is_saved_as_history_until_rows_are_added(awkward, tuned, tmp_path):
-    tuned.model.save(tmp_path / "model.json")
+    tuned.model.save(tmp_path / "model.json", everything=True)
     loaded = NaiveBayes.load(tmp_path / "model.json")
     score = loaded.fitted_model().tuned.nested
     assert (score.hits / score.rows, score.log_loss) == (
