@@ -7,14 +7,16 @@ from functools import partial
 import streamlit as st
 
 from nbviz.project.choices import Share
+from nbviz.project.exporting import rare_names
 from nbviz.project.regions import chosen_grid
-from nbviz.project.reporting import is_ticked, subject_of
+from nbviz.project.reporting import is_ticked, rows_held, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
 from nbviz.report.sections import MAX_ROWS, SECTIONS, available
 from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
 from nbviz.ui.controls import blocks
+from nbviz.ui.share import model_file
 from nbviz.ui.state import session
 
 _ABOUT = {
@@ -70,6 +72,9 @@ def show(work: Workspace) -> None:
             "Download the report", lambda: render(subject, chosen),
             f"{work.project.stem}-report.html", "text/html", type="primary", on_click="ignore",
         )  # fmt: skip
+        with download:
+            rare = rare_names(work) if "breakdown" in chosen else ""
+            model_file.tell(rows_held(subject, chosen), rare)
     with opening:
         with st.container(border=True):
             st.html(conclusion(subject, {"points"} & set(chosen)))
