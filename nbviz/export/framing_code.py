@@ -3,6 +3,7 @@
 import pandas as pd
 
 from nbviz.export.code import literal
+from nbviz.table.columns import Column
 from nbviz.table.conditions import GAPS, ORDERS, Condition
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing, now_numbers
@@ -32,7 +33,7 @@ def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
     column, cells = features[name], f"table[{name!r}]"
     if sign in GAPS:
         return cells + (".isna()" if sign == GAPS[0] else ".notna()")
-    if sign in ORDERS and column.written == "period":  # pandas reads only some such spellings.
+    if sign in ORDERS and column.written and not _is_iso(column):
         values = sorted(set(frame[name][condition.holds(features)]))
     elif condition.is_numeric(column):
         numbers = condition.numbers(column).tolist()
@@ -54,3 +55,10 @@ def _test(condition: Condition, frame: pd.DataFrame, features: Features) -> str:
             cells += ".astype(str)"
     is_listed = f"{cells}.isin({literal(values, room=50)})"
     return f"~{is_listed}" if sign in ("!=", "not in") else is_listed
+
+
+def _is_iso(dates: Column) -> bool:
+    """Whether pandas reads its words as the model does. If not, the script lists them."""
+    words = pd.Series(dates.values)[~dates.missing]
+    moments = pd.to_datetime(words, errors="coerce", utc=True, format="ISO8601")
+    return not dates.is_period and bool(moments.notna().all())

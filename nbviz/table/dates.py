@@ -58,7 +58,7 @@ _ZONES = {
     "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3,
     "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
-_USUAL_FIRST_YEAR = 1935
+USUAL_FIRST_YEAR = 1935
 _CLEAR_BREAK = 10  # So many years without a date part one run of years from the next.
 
 
@@ -180,10 +180,10 @@ def first_year_for(years: Collection[int]) -> int:
     They are taken from 1935 to 2034, unless that would cut through a run of them. Then the run
     starts after their longest break.
     """
-    usual = sorted(_in_century(year, _USUAL_FIRST_YEAR) for year in set(years))
+    usual = sorted(_in_century(year, USUAL_FIRST_YEAR) for year in set(years))
     breaks = np.diff(usual, prepend=usual[-1] - 100)
     at = 0 if breaks[0] > _CLEAR_BREAK else int(breaks.argmax())
-    middle = _in_century(usual[at] + (100 - int(breaks[at])) // 2, _USUAL_FIRST_YEAR)
+    middle = _in_century(usual[at] + (100 - int(breaks[at])) // 2, USUAL_FIRST_YEAR)
     return middle - 49
 
 
@@ -209,7 +209,7 @@ def _first_days(periods: list[str]) -> Moments:
     years = short_years(periods)
     if years and min(years) == 1 and 28 <= max(years) <= 31:  # Mar-01 to Mar-31 are days.
         return np.full(len(periods), NO_DATE)
-    first_year = first_year_for(years) if years else _USUAL_FIRST_YEAR
+    first_year = first_year_for(years) if years else USUAL_FIRST_YEAR
     return _parsed([_first_day(period, first_year) for period in periods], format="mixed")
 
 

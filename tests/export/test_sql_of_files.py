@@ -53,6 +53,8 @@ FILES = {
     "NA as in the numbers": Messy(["a", "b", "NA", "na", "na"], beside=[*TENTHS, "NA"]),
     "Namibia": Messy(["NA", "ZA", "BW", ""]),
     "leading zeros": Messy(["007", "012", "120"]),
+    "guarded words": Messy(['="a"', "'-b", "c"], stops=EVERYWHERE),
+    "guarded numbers": Messy([*AGES, "'-5"], stops=EVERYWHERE),
     "zeros lost": Messy(["007", "012", "120"], declared="INTEGER"),
     "zeros that matter": Messy(["01", "1", "2"], declared="INTEGER", stops=TEXT_LOADERS),
     "long codes": Messy(
@@ -87,6 +89,7 @@ FILES = {
     "30 February": dates("%Y-%m-%d", "2024-02-30", stops=EVERYWHERE),
     "the day first": dates("%d/%m/%Y", stops=TEXT_LOADERS),
     "quarters": Messy(["2023 Q4", "2024 Q1", "2024-Q2", "Q3 2024"], "--dates x"),
+    "months by name": Messy(["Dec-2023", "Jan-2024"], "--dates x", stops=EVERYWHERE),
     "clocks": Messy([f"{hour:02}:{hour + 7:02}:00" for hour in range(24)]),
     "long durations": Messy([f"{age}:30" for age in AGES]),
     "a slip in durations": Messy([*(f"{age}:30:00" for age in AGES), "0"], stops=EVERYWHERE),

@@ -77,6 +77,22 @@ def coded():
     return model, new.assign(colour="unknown", height=-999.0)[:2]
 
 
+def months():
+    spelled = [
+        "2021M07",
+        "2022年3月",
+        "2023-Feb",
+        "07/2020",
+        "7-2019",
+        "MAY2018",
+        "Dec-99",
+        "Jan '04",
+    ]
+    X = pd.DataFrame({"x": [*spelled, "Q3 2021", "2021q4", "2020-11", "September 2017"] * 2})
+    model = NaiveBayes(kinds={"x": "gaussian"}, dates=["x"])
+    return model.fit(X, [*"aab"] * 8), X
+
+
 def what_if():
     """The hour, the weekday and the month are not the date's."""
     model, new = cases.dated()
@@ -88,7 +104,7 @@ def what_if():
 def recalculated(tmp_path_factory):
     """By case. LibreOffice is slow to start, so it does them all at once."""
     folder = tmp_path_factory.mktemp("workbooks")
-    every = [*cases.CASES, careless, misnamed, overlong, coded, what_if]
+    every = [*cases.CASES, careless, misnamed, overlong, coded, months, what_if]
     paths = [folder / f"{case.__name__}.xlsx" for case in every]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pasted_rows, "_MOST_ROWS", 125)
@@ -157,6 +173,13 @@ def test_what_training_took_as_missing_is_missing(recalculated):
     rows = results(recalculated[coded], len(new), len(model.classes_))
     expected = model.predict_proba(new.assign(colour=None, height=np.nan))
     np.testing.assert_allclose([row[1:-1] for row in rows], expected, atol=1e-9)
+
+
+@pytest.mark.slow
+def test_a_month_is_read_however_it_is_written(recalculated):
+    model, new = months()
+    rows = results(recalculated[months], len(new), len(model.classes_))
+    np.testing.assert_allclose([row[1:-1] for row in rows], model.predict_proba(new), atol=1e-9)
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from nbviz.export.sql.cells import Cells
 from nbviz.export.sql.syntax import Expression, among, case, filled, is_null, number, text
 from nbviz.table.matching import FALSE_WORDS, TRUE_WORDS
 from nbviz.table.names import loosely
+from nbviz.table.reading.distinct import GUARDS
 from nbviz.table.reading.grid import ALWAYS_MISSING
 from nbviz.table.reading.spellings import tidy
 
@@ -66,6 +67,9 @@ class Words:
         if any(abs(value) >= _LARGEST_EXACT for value, _ in self._numerals):
             as_float = exp.and_(cell.like("%e%"), exp.not_(is_null(cells.number(cell))))
             branches.append((as_float, cells.failure(cell, "has lost digits")))
+        start = exp.Substring(this=cell.copy(), start=number(1), length=number(1))
+        guarded = among(start, [text(guard, dialect) for guard in GUARDS], dialect)
+        branches.append((guarded, unclear.copy()))
         branches.append((cells.contains(cell, _other_forms(self._meanings)), unclear))
         numerals = (
             (number(value), _result(self._meanings[word]))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from nbviz.export.workbook.periods import first_day
 from nbviz.export.workbook.sheets import RULED_OUT
 from nbviz.export.workbook.tables import Tables, size
 from nbviz.likelihoods.shapes import Normal
@@ -83,10 +84,8 @@ def _read(model_input: Input, cell: str) -> str:
         word = f'IF({cell}&""="1","True",IF({cell}&""="0","False",{cell}&""))'
         return f'IF(ISLOGICAL({cell}),IF({cell},"True","False"),{word})'
     value = f"IF(ISNUMBER({cell}),{cell},VALUE({cell}))"
-    if model_input.held == "period":  # 2024-03, 2024 Q1 or Q1 2024.
-        year = f'IF(LEFT({cell})="Q",RIGHT({cell},4),LEFT({cell},4))'
-        month = f'IFERROR(3*MID({cell},FIND("Q",UPPER({cell}))+1,1)-2,MID({cell},6,2))'
-        value = f"IF(ISNUMBER({cell}),{cell},DATE({year},{month},1))"
+    if model_input.held == "period":
+        value = f"IF(ISNUMBER({cell}),{cell},{first_day(f'TRIM({cell})')})"
     if model_input.part:
         value = (
             f"WEEKDAY({value},2)"

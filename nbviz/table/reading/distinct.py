@@ -15,7 +15,7 @@ INVISIBLE = "\0\u200b\u2060\ufeff"
 _SPACES = " \t\r\n\v\f\x85\xa0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 # What keeps a spreadsheet from running or changing a cell: ="012", '-5, '=text, '012 or =5.
 _GUARDED = re.compile(r"""^(?:'?="([^"]*)"|'([-=+@].*[^'])|['`=]([-+]?[0-9][-0-9.,:/ ]*))$""")
-_GUARDS = ("'", "=", "`")
+GUARDS = ("'", "=", "`")
 
 # For a column's name, the distinct texts of each chunk of it. Nothing if the file is read whole.
 WholeColumn = Callable[[str], Iterable[pa.Array]]
@@ -53,12 +53,12 @@ def trimmed(texts: pa.Array) -> pa.Array:
 
 
 def unguarded_cell(cell: str) -> str:
-    return _GUARDED.sub(r"\1\2\3", cell).strip() if cell.startswith(_GUARDS) else cell
+    return _GUARDED.sub(r"\1\2\3", cell).strip() if cell.startswith(GUARDS) else cell
 
 
 def _unguarded(texts: pa.Array) -> pa.Array:
     starts = first_bytes(pa.chunked_array([texts]))[0].tobytes()
-    if not any(guard.encode() in starts for guard in _GUARDS):
+    if not any(guard.encode() in starts for guard in GUARDS):
         return texts
     return trimmed(pc.replace_substring_regex(texts, _GUARDED.pattern, r"\1\2\3"))
 
