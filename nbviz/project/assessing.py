@@ -63,6 +63,8 @@ def observed_rates(work: Workspace, at: int) -> ObservedRates | None:
     """For one class. None without enough held-out rows, or if they are not the model's own."""
     if work.rows is None or work.other_table_caveat:
         return None
+    if work.rows.for_unseen(work.model.settings) != work.model.settings:
+        return None  # The model knows a row's unit, and the folds' models did not.
     return ObservedRates.of(work.held_out, at)
 
 

@@ -43,7 +43,7 @@ _SMOOTH = Fix("Set λ to 1", "Set λ to 1", settings={"smoothing": 1.0})
 
 def thin_counts(case: Case) -> Outcome:
     check = "Zero and thin counts"
-    parts = {term: case.model.terms[term].likelihood for term in case.model.settings.features}
+    parts = {term: case.model.terms[term].likelihood for term in case.scored_features}
     tables = {term: part.table for term, part in parts.items() if part.table and not part.constant}
     if not tables:
         return Outcome(check, "The model has no tables of counts.")
@@ -162,7 +162,7 @@ def _holes(case: Case) -> list[Finding]:
 
 def unseen_values(case: Case) -> Outcome:
     check = "Held-out values never seen"
-    words = (term for term in case.model.settings.features if not term.likelihood.numeric)
+    words = (term for term in case.scored_features if not term.likelihood.numeric)
     shares = {term: _unseen(case, term) for term in words}
     if not shares:
         return Outcome(check, "The model has no categories or words.")

@@ -116,6 +116,11 @@ class Case:
     def training(self) -> Training:
         return self.folds.training
 
+    @property
+    def scored_features(self) -> list[Term]:
+        """The model's, less the column of a unit that is held out whole."""
+        return self.training.for_unseen(self.model.settings).features
+
     @cached_property
     def information(self) -> dict[Term, float]:
         return information(self.model)

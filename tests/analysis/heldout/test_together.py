@@ -9,7 +9,8 @@ from scipy import sparse
 
 from nbviz import NaiveBayes, auto_tune, compare, cross_validate, learning_curve
 from nbviz.cli import main
-from nbviz.project.assessing import found_together
+from nbviz.project.assessing import found_together, observed_rates
+from nbviz.project.checking import checked
 from nbviz.project.workspace import build
 from nbviz.wording import percent
 from tests.analysis.check.test_leaks import opened
@@ -155,3 +156,11 @@ def test_one_line_gives_both_scores_and_one_click_swaps_them(tmp_path, capsys):
         assert percent(new) in " ".join(printed["warnings"])
     assert main(["fit", str(path), "--target", "y", "-o", str(tmp_path / "m.json")]) == 0
     assert NaiveBayes.load(tmp_path / "m.json").kinds_["subject"] == "categorical"
+
+
+def test_a_found_unit_is_no_finding_and_has_no_observed_rate_from_models_without_it():
+    work = opened(subjects(columns=6))
+    assert [
+        found.sentence for found in checked(work).findings if found.columns == ("subject",)
+    ] == []
+    assert observed_rates(work, 0) is None
