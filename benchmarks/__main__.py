@@ -10,6 +10,7 @@ PARTS = (
     "peers",
     "command",
     "tuning",
+    "codes",
     "texts",
     "exports",
     "browser",

@@ -199,6 +199,13 @@ def _model_options(parser: argparse.ArgumentParser, tunes: bool) -> None:
         **_MANY,
     )
     add(
+        "--codes",
+        type=_column_and_value,
+        metavar="COL=A,B",
+        help="numbers that are no amounts, such as age=-999, or age=none (default: guessed)",
+        **_MANY,
+    )
+    add(
         "--dates",
         metavar="COL",
         help="use each one's weekday, month and hour as features",

@@ -36,6 +36,19 @@ WEIGHTED = {
 }  # fmt: skip
 
 
+def with_codes(rows=600, seed=0):
+    """Ages, of which a tenth are -999 and mostly bad, and a tenth are 999 and mostly good."""
+    random = np.random.default_rng(seed)
+    bad = random.random(rows) < 0.4
+    age = random.normal(np.where(bad, 35, 48), 8).round().clip(18)
+    chance = random.random(rows)
+    age[chance < np.where(bad, 0.2, 0.03)] = -999
+    age[chance > np.where(bad, 0.97, 0.85)] = 999
+    age[::50] = np.nan
+    X = pd.DataFrame({"age": age, "home": random.choice(["own", "rent"], rows)})
+    return X, pd.Series(np.where(bad, "bad", "good"), name="outcome")
+
+
 def mixed(seed=0, rows=60, classes=3, gaps=0.1):
     """A column of every kind, each of which depends on the class, with missing values."""
     random = np.random.default_rng(seed)

@@ -13,7 +13,8 @@ from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
 from nbviz.model.fitting import add_rows
-from nbviz.model.keywords import columns_listed, with_keywords
+from nbviz.model.keywords import checked_codes, columns_listed, with_keywords
+from nbviz.model.kinds import column_named
 from nbviz.model.roles import Roles
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.spec import Spec
@@ -35,6 +36,7 @@ from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.reading.notation import Notation
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
+from nbviz.table.typed import typed_number
 from nbviz.wording import listed
 
 _ONE_WAY_TO_SPLIT = "Folds can follow --copies, --shuffle, --group or --time, but only one of them."
@@ -50,6 +52,15 @@ def keywords(options: Namespace) -> dict[str, Any]:
         "dates": options.dates,
     }
     return {name: value for name, value in arguments.items() if value is not None}
+
+
+def with_codes(spec: Spec, options: Namespace, columns: Vocabulary | None) -> Spec:
+    """A column that the flag does not name keeps its own, or has them guessed."""
+    for column, text in options.codes or ():
+        name = column_named(columns, column, "codes")
+        parts = [] if text.strip().lower() == "none" else split_list(text)
+        spec = spec.with_column(name, codes=checked_codes(name, map(typed_number, parts)))
+    return spec
 
 
 def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
@@ -155,7 +166,8 @@ def _with_arguments(project: Project, recipe: Recipe, options: Namespace) -> Rec
     recipe = recipe.but(**given, dates=[*recipe.dates, *dates])
     if (rows := rows_of(parsed, recipe)) is not None:  # The target is not among its features.
         kinds = with_keywords(Spec(), {"kinds": kinds, "dates": dates}, rows.features.names).kinds
-    return recipe.but(kinds=recipe.spec.kinds | kinds)
+    spec = with_codes(recipe.spec, options, None if rows is None else rows.features.names)
+    return recipe.but(spec=spec, kinds=spec.kinds | kinds)
 
 
 def tunes(options: Namespace) -> bool:
@@ -265,7 +277,7 @@ def fit_file(options: Namespace, nested: bool = True) -> Saved:
 def _spec(options: Namespace, rows: Training) -> Spec:
     dated = rows.with_dates(columns_listed(options.dates, rows.features.names, "dates"))
     spec = with_keywords(Spec(), keywords(options), dated.features.names)
-    return roles(options).switching_off(spec)
+    return roles(options).switching_off(with_codes(spec, options, dated.features.names))
 
 
 def _reading(options: Namespace, notation: Notation) -> Reading:

@@ -178,6 +178,9 @@ def _adjusted(saved: Saved, options: Namespace) -> Model:
     keywords = inputs.keywords(options)
     if "kinds" in keywords:  # They change the kinds as saved, and not those first counted.
         keywords["kinds"] = model.spec.kinds | keywords["kinds"]
+    if options.codes:
+        coded = inputs.with_codes(model.spec, options, Vocabulary(model.kinds))
+        keywords["codes"] = coded.codes
     return adjust(model, keywords)
 
 

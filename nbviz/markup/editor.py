@@ -35,7 +35,7 @@ class Sides:
 
 
 def headline(shape: Shape, sides: Sides) -> tuple[str, str]:
-    steps, focus = shape.steps, sides.name(sides.focus)
+    steps, focus = shape.with_codes, sides.name(sides.focus)
     feature = shortened(sides.called(steps.term.name), 30)
     counts = np.column_stack([steps.counts, steps.missing_counts])
     labels = [*map(sides.called, steps.labels), "missing"]
@@ -67,7 +67,8 @@ def editor_data(
 ) -> dict[str, Any]:
     """`gaps` is whether missing values count as evidence, or None if that cannot be changed."""
     steps, rows = shape.steps, shape.steps.counts.sum(axis=0)
-    totals = steps.counts.sum(axis=1) + steps.missing_counts
+    whole = shape.with_codes
+    totals = whole.counts.sum(axis=1) + steps.missing_counts
     shown = np.arange(len(rows))
     if not shape.ranges:
         shown = np.sort(np.argsort(-rows, kind="stable")[:MAX_CATEGORIES])
@@ -85,6 +86,10 @@ def editor_data(
         "colour": class_colour(sides.classes, sides.focus),
         "usual": totals[sides.focus] / totals.sum(),
         "lines": lines,
+        "codes": [
+            _line(whole.labels[at], whole.counts[:, at], whole.logs[:, at], sides)
+            for at in range(len(rows), len(whole.labels))
+        ],
         "missing": None,
         "gaps": gaps,
         "note": f"A factor multiplies the odds of {sides.name(sides.focus)} against "

@@ -9,7 +9,7 @@ from nbviz.model.scorer import Model
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
 from nbviz.table.ranges import written
-from nbviz.wording import apart, percent
+from nbviz.wording import apart, counted, percent
 
 MAX_COLOURS = 8  # Rarer classes than so many share a grey.
 LOGS, GAPS, BETTER_USE = "logs", "gaps", "better use"
@@ -61,6 +61,8 @@ def cards(
             "log scale": model.kinds[name] == "lognormal",
             "gaps count": name in model.settings.gaps,
         }
+        if codes := model.settings.codes_of(name):
+            facts.insert(1, counted(len(codes), "code"))
         facts += [mark for mark, holds in marks.items() if holds]
         warning = ""
         if profile.lone is not None:

@@ -12,6 +12,7 @@ from nbviz.errors import InputError
 from nbviz.wording import exact
 
 MAX_SETTING = 1e100
+MAX_CODES = 50  # In one column.
 MAX_BINS = 1000
 MAX_WEIGHT = 1e6
 

@@ -14,12 +14,14 @@ from nbviz import wording
 from nbviz.arrays import Floats, Labels
 from nbviz.errors import Note
 from nbviz.likelihoods.base import MISSING, Factor
+from nbviz.likelihoods.code import NO_AMOUNT
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.worksheet import MAX_FACTORS, Line, Worksheet
 from nbviz.table.classes import Classes
 from nbviz.table.features import Features
+from nbviz.table.names import spell
 
 ABSENT = "not given"
 _LONG_DECIMAL = re.compile(r"\d+\.\d{7,}")
@@ -174,6 +176,14 @@ class Explanation:
         return pd.Series(values, index=self.classes, name=name, copy=True)
 
 
+def as_coded(factor: Factor, term: Term, features: Features, row: int = 0) -> Factor:
+    """A factor that lacks an amount because the row has a code, and says so. Any other stays."""
+    for name, codes in term.codes if factor.silent == MISSING else ():
+        for code in (code for code in codes if features[name].holds(code)[row]):
+            return replace(factor, value="" if term.is_pair else spell(code), silent=NO_AMOUNT)
+    return factor
+
+
 def explain(model: Model, row: Any) -> Explanation:
     features, notes = model.align(row if isinstance(row, Features) else Features.of_row(row))
     encoded = Encoded(features)
@@ -181,7 +191,9 @@ def explain(model: Model, row: Any) -> Explanation:
     for term, part in model.terms.items():
         for factor in part.factors(encoded[term]):
             absent = factor.silent == MISSING and any(n not in features for n in factor.columns)
-            factors.append(replace(factor, silent=ABSENT) if absent else factor)
+            factors.append(
+                replace(factor, silent=ABSENT) if absent else as_coded(factor, term, features)
+            )
             terms.append(term)
     total = sum((factor.log for factor in factors), np.zeros(len(model.names)))
     verdict = model.conclude(total[:, None])

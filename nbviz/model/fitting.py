@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from nbviz.errors import InputError, Note, added_up
+from nbviz.errors import InputError, Note, added_up, remedy
 from nbviz.model.giveaways import seen_in_the_classes
 from nbviz.model.idle import idle_settings, unseen_pool_values
 from nbviz.model.keywords import with_keywords
-from nbviz.model.kinds import decide_kinds, overruled, require_numbers
+from nbviz.model.kinds import code_note, decide_kinds, guessed_codes, overruled, require_numbers
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.spec import RULE, Spec
@@ -22,7 +22,7 @@ from nbviz.model.training import Training, require_classes
 from nbviz.table.date_parts import DatePart, has_time_of_day
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
-from nbviz.table.names import Vocabulary
+from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed
 
 
@@ -36,8 +36,13 @@ def settle(spec: Spec, training: Training) -> tuple[Settings, tuple[Note, ...]]:
     The rows must have the parts of their dates: see `Training.with_dates`.
     """
     spec = spec.only(training.features)
+    features = training.as_repeated()
+    for name in spec.codes:
+        require_numbers(features, name, "given codes")
+    found = guessed_codes(features, _open_to_codes(spec, features.names.names))
+    spec = spec.with_each("codes", found)
     kinds, notes = decide_kinds(
-        training.as_repeated(), spec.family, spec.kinds, spec.by_column("direction"), spec.dates
+        features, spec.family, spec.kinds, spec.by_column("direction"), spec.dates, spec.codes
     )
     if spec.kinds_from_classes:
         free = [
@@ -45,11 +50,20 @@ def settle(spec: Spec, training: Training) -> tuple[Settings, tuple[Note, ...]]:
         ]
         kinds, notes = seen_in_the_classes(training, kinds, free, notes)
     settings = Settings.of(spec, training.names, kinds)
+    if spec.guess_codes:
+        in_effect = (name for name in settings.codes if settings.codes_of(name))
+        notes += tuple(code_note(name, settings.codes[name]) for name in in_effect)
     for pair in settings.pairs:
         for name, edges in zip(pair.columns, pair.edges, strict=True):
             if edges and pair in settings.terms:
                 require_numbers(training.features, name, "cut at edges")
     return settings, notes
+
+
+def _open_to_codes(spec: Spec, columns: Iterable[str]) -> list[str]:
+    """The columns whose codes are to be guessed."""
+    given = spec.kinds | spec.by_column("codes")
+    return [name for name in columns if spec.guess_codes and name not in given]
 
 
 def fit(spec: Spec, training: Training) -> Model:
@@ -58,7 +72,7 @@ def fit(spec: Spec, training: Training) -> Model:
 
 
 def add_rows(model: Model | None, spec: Spec, training: Training, classes: Any = None) -> Model:
-    """The model with these rows counted too. With no model they are the first, and fix kinds."""
+    """The model with these rows counted too. With no model they fix the kinds and the codes."""
     if model is None:
         if not len(training):
             require_classes(training.classes, training.target)
@@ -77,10 +91,10 @@ def add_rows(model: Model | None, spec: Spec, training: Training, classes: Any =
         more = Statistics.count(replace(training, features=features), settings, counted)
         statistics = model.statistics.merge(more)
         notes = [*model.notes, *absent, *training.notes]
-        notes += _hours_missed(settings, features)
+        notes += _hours_missed(settings, features) + codes_missed(spec, settings, features)
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
-    new = estimate(statistics, spec, settings.kinds)
+    new = estimate(statistics, _with_codes(spec, settings.codes), settings.kinds)
     new = replace(new, tuned=model.tuned.without_scores() if model and model.tuned else None)
     return noted(new, [*notes, *new.number_notes(features)])
 
@@ -91,9 +105,31 @@ def _hours_missed(settings: Settings, features: Features) -> list[Note]:
     return [Note(name, message) for name in plain if has_time_of_day(features[name])]
 
 
+def codes_missed(spec: Spec, settings: Settings, features: Features) -> list[Note]:
+    """On codes in later rows that the first ones, which came to these `settings`, did not have."""
+    numeric = (
+        name for term in settings.features if term.likelihood.numeric for name in term.columns
+    )
+    spec = spec.with_each("codes", dict.fromkeys(spec.codes))  # Such a column may have more.
+    advice = remedy("If it is a code, name it", "codes")
+    why = "is taken as an amount, because it was no code in the rows that came first."
+    return [
+        Note(name, f"{spell(code)} {why}", remedy=advice)
+        for name, codes in guessed_codes(features, _open_to_codes(spec, numeric)).items()
+        for code in codes
+        if code not in settings.codes_of(name)
+    ]
+
+
+def _with_codes(spec: Spec, codes: Mapping[str, tuple[float, ...]]) -> Spec:
+    """With these codes, in the columns whose own it leaves to be guessed."""
+    left_open = (name for name in codes if spec.guess_codes and spec.column(name).codes is None)
+    return spec.with_each("codes", {name: codes[name] for name in left_open})
+
+
 def estimate(statistics: Statistics, spec: Spec, kinds: Mapping[str, str] | None = None) -> Model:
     """The model that a spec gives. Its kinds, or these, are laid over those that were counted."""
-    spec = spec.only(statistics.kinds)
+    spec = _with_codes(spec.only(statistics.kinds), statistics.codes)
     settings = Settings.of(spec, statistics.names, {**statistics.kinds, **(kinds or spec.kinds)})
     split = {part.column for part in settings.date_parts.values()}
     if whole := [name for name in settings.dates if name not in split]:

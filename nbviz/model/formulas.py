@@ -18,7 +18,7 @@ from nbviz.likelihoods.shapes import Bumps, Normal, Rate
 from nbviz.model.parabolas import Parabolas, covered, fit_parabolas
 from nbviz.model.saved import Reading
 from nbviz.model.scorer import Model
-from nbviz.model.sides import Input, Side, number_input, sides_of
+from nbviz.model.sides import Input, Side, amount_input, sides_of
 from nbviz.model.terms import FittedTerm
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
@@ -88,10 +88,19 @@ class Formulas:
         return [side for term in self.terms if isinstance(term, StepTable) for side in term.sides]
 
     @cached_property
+    def _taken(self) -> list[Input]:
+        curves = [term.input for term in self.terms if not isinstance(term, StepTable)]
+        return list(dict.fromkeys([*curves, *(side.input for side in self.sides)]))
+
+    @cached_property
+    def amounts(self) -> list[Input]:
+        """Those that are made from one of the `inputs`, by leaving out its codes."""
+        return [source for source in self._taken if source.codes]
+
+    @cached_property
     def inputs(self) -> list[Input]:
         """In the order of the model's columns."""
-        curves = [term.input for term in self.terms if not isinstance(term, StepTable)]
-        inputs = dict.fromkeys([*curves, *(side.input for side in self.sides)])
+        inputs = dict.fromkeys(source.with_codes for source in self._taken)
         place = {name: at for at, name in enumerate(self.model.kinds)}
         return sorted(inputs, key=lambda source: place[source.name])
 
@@ -155,12 +164,12 @@ def _formulas(model: Model, part: FittedTerm) -> Iterator[Formula]:
         assert part.coefficients is not None
         for name, logs in zip(part.coefficients[0], part.coefficients[1].T, strict=True):
             if part.weight(name):
-                yield Multiple(name, number_input(model, name), logs)
+                yield Multiple(name, amount_input(model, name), logs)
     elif shape is None:
         yield _steps(model, part)
     else:
         plain = _pieces(part, shape) if isinstance(shape, Bumps) else shape
-        yield Curve(term.name, number_input(model, term.columns[0]), plain, part.weight())
+        yield Curve(term.name, amount_input(model, term.columns[0]), plain, part.weight())
 
 
 def _pieces(part: FittedTerm, bumps: Bumps) -> Pieces:
@@ -175,5 +184,6 @@ def _steps(model: Model, part: FittedTerm) -> StepTable:
     sides, examples = zip(*sides_of(model, part), strict=True)
     cells = [cell.ravel() for cell in np.meshgrid(*examples, indexing="ij")]
     rows = Features(term.columns, pd.RangeIndex(len(cells[0])), cells.__getitem__)
-    logs = part.contribution(term.encode(rows))
+    # An edge stands for its range, even if it is a code too.
+    logs = part.contribution((term if term.is_code else replace(term, codes=())).encode(rows))
     return StepTable(term.name, sides, logs.reshape(len(logs), *map(len, examples)))

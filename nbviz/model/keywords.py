@@ -15,10 +15,10 @@ from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.likelihoods.gap import GAP
-from nbviz.model.amounts import MAX_BINS, MAX_WEIGHT, amount, inner_edges
+from nbviz.model.amounts import MAX_BINS, MAX_CODES, MAX_WEIGHT, amount, inner_edges
 from nbviz.model.kinds import column_named, require_kind
 from nbviz.model.settings import weights_of
-from nbviz.model.spec import UNIFORM, PairSpec, Spec, Variance
+from nbviz.model.spec import CODES, UNIFORM, PairSpec, Spec, Variance
 from nbviz.model.terms import Term
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import listed, suggestion
@@ -49,6 +49,7 @@ class Keywords:
     monotone: Any = None
     dates: Any = None
     min_rows: int = 0
+    codes: Any = None
 
     def keywords(self) -> dict[str, Any]:
         return {keyword.name: getattr(self, keyword.name) for keyword in fields(Keywords)}
@@ -94,6 +95,11 @@ def keywords_of(spec: Spec) -> dict[str, Any]:
     }
     whole = {name: getattr(spec, name) for name in DEFAULTS if name not in by_column}
     keywords = whole | {name: value or None for name, value in by_column.items()}
+    codes = {
+        name: [int(code) if code.is_integer() else code for code in map(float, values)]
+        for name, values in spec.by_column("codes").items()
+    }
+    keywords["codes"] = None if spec.guess_codes and not codes else codes
     return {name: keywords[name] for name in DEFAULTS} | {"bins": _as_typed(bins or spec.bins)}
 
 
@@ -196,6 +202,14 @@ class _Translator:
             raise InputError(f"pool must give each column its pools by name, such as {example}.")
         return self._each("pools", pool, checked_pools)
 
+    def codes(self, codes: Any) -> Spec:
+        """A mapping gives all the codes that there are."""
+        if codes is None:
+            return self.spec.without(CODES)
+        if not isinstance(codes, Mapping):
+            raise InputError('codes must give each column its codes, such as {"age": [-999]}.')
+        return self._each("codes", codes, checked_codes).but(guess_codes=False)
+
     def monotone(self, monotone: Any) -> Spec:
         if monotone is not None and not isinstance(monotone, Mapping):
             raise InputError(
@@ -297,6 +311,20 @@ def checked_bins(bins: Any) -> Any:
         f'bins must be a whole number from 2 to {MAX_BINS}, "supervised", or edges that '
         f"increase, not {bins!r}."
     )
+
+
+def checked_codes(column: str, given: Any) -> tuple[float, ...]:
+    """In order, and each once. One number may stand for a list of one."""
+    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(value, Real) and abs(float(value)) <= 1e30 for value in values):
+        raise InputError(
+            f"The codes of {listed([column])} must be numbers, such as [-999], not {given!r}."
+        )
+    if len(codes := sorted({float(value) + 0.0 for value in values})) > MAX_CODES:
+        raise InputError(
+            f"{listed([column])} has more than the limit of {MAX_CODES} codes. Make it categorical."
+        )
+    return tuple(codes)
 
 
 def checked_pools(column: str, given: Mapping[Any, Any]) -> dict[str, tuple[str, ...]]:

@@ -1,6 +1,6 @@
-"""Every column's kind: as the user named it, or else as the family guesses it."""
+"""Every column's kind and codes: as the user named them, or else as they are guessed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,17 +8,35 @@ import numpy as np
 
 from nbviz.errors import InputError, Note, remedy
 from nbviz.likelihoods import KINDS
+from nbviz.table.codes import find_codes
 from nbviz.table.date_parts import holds_dates, parts_among
 from nbviz.table.features import Features
 from nbviz.table.kinds import FAMILIES, IGNORE, Guess, guess_kind, looks_like_label
 from nbviz.table.names import Vocabulary, spell
 from nbviz.threads import each
-from nbviz.wording import listed, suggestion
+from nbviz.wording import joined, listed, suggestion
 
 KIND_NAMES = (*KINDS, IGNORE)
 USE_PARTS = remedy("To learn from a date's weekday, month and hour, use its parts", "dates")
 USE_PERIODS = remedy("Use its month as a feature, or make it the time", "dates", "time")
 USE_AS_LABEL = remedy("If so, make it a category", "kinds")
+USE_AS_AMOUNT = remedy("If that is wrong, change the codes", "codes")
+
+CodesByColumn = Mapping[str, tuple[float, ...]]
+
+
+def guessed_codes(features: Features, columns: Iterable[str]) -> dict[str, tuple[float, ...]]:
+    """Of those of these columns that have any. A sparse matrix is taken to have none."""
+    names = list(columns) if features.matrix is None else []
+    found = each(lambda name: find_codes(features[name]), names, len(features))
+    return {name: codes for name, codes in zip(names, found, strict=True) if codes}
+
+
+def code_note(column: str, codes: Collection[float]) -> Note:
+    what = "is taken as a code, and not as an amount"
+    if len(codes) > 1:
+        what = "are taken as codes, and not as amounts"
+    return Note(column, f"{joined([*map(spell, codes)])} {what}.", remedy=USE_AS_AMOUNT)
 
 
 def decide_kinds(
@@ -27,6 +45,7 @@ def decide_kinds(
     named: Mapping[str, str],
     directed: Collection[str] = (),
     dates: Collection[str] = (),
+    codes: CodesByColumn | None = None,
 ) -> tuple[dict[str, str], tuple[Note, ...]]:
     """Every column's kind, and a note for each that is left out.
 
@@ -47,7 +66,7 @@ def decide_kinds(
     def decide(name: str) -> tuple[str, Guess]:
         if name in chosen:
             return name, Guess(chosen[name], "it is switched off")
-        return name, guess_kind(features, name, family)
+        return name, guess_kind(features, name, family, codes.get(name) if codes else None)
 
     guesses = dict(each(decide, features.names.names, len(features)))
     for name, kind in chosen.items():

@@ -6,9 +6,9 @@ from typing import Any
 
 from nbviz.errors import InputError, Note
 from nbviz.model.estimators import Estimator
-from nbviz.model.fitting import settle
+from nbviz.model.fitting import codes_missed, settle
 from nbviz.model.settings import Settings
-from nbviz.model.spec import RULE
+from nbviz.model.spec import RULE, Spec
 from nbviz.model.statistics import Statistics
 from nbviz.model.training import Training, require_classes
 from nbviz.table.date_parts import with_parts
@@ -25,7 +25,7 @@ def is_partitioned(table: Any) -> bool:
 
 
 def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
-    """The first partition with labelled rows fixes the kinds."""
+    """The first partition with labelled rows fixes the kinds and the codes."""
     from dask.delayed import delayed
 
     if not is_partitioned(y) or y.npartitions != X.npartitions:
@@ -43,10 +43,10 @@ def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
         require_classes(first.classes, first.target)
     first = estimator.with_dates(first)
     # The rule for deciding may name classes that are yet to come.
-    settings, notes = settle(estimator.spec_for(first.features.names, first.names, *RULE), first)
-    parts = [
-        delayed(_count)(*pair, delayed((settings, first.schema), traverse=False)) for pair in pairs
-    ]
+    spec = estimator.spec_for(first.features.names, first.names, *RULE)
+    settings, notes = settle(spec, first)
+    fixed = (spec, settings, first.schema)
+    parts = [delayed(_count)(*pair, delayed(fixed, traverse=False)) for pair in pairs]
     while len(parts) > 1:
         starts = range(0, len(parts), _MERGED_AT_ONCE)
         parts = [delayed(_merge)(*parts[start : start + _MERGED_AT_ONCE]) for start in starts]
@@ -54,12 +54,13 @@ def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
     return statistics, (*notes, *more)
 
 
-def _count(X: Any, y: Any, first: tuple[Settings, Schema]) -> Counted:
-    settings, schema = first
+def _count(X: Any, y: Any, first: tuple[Spec, Settings, Schema]) -> Counted:
+    spec, settings, schema = first
     training = Training.of(X, y)
     features = with_parts(training.features.typed(schema), settings.date_parts.values())
     training = replace(training, features=features)
-    return Statistics.count(training, settings), training.notes
+    missed = codes_missed(spec, settings, features)
+    return Statistics.count(training, settings), (*training.notes, *missed)
 
 
 def _merge(*parts: Counted) -> Counted:

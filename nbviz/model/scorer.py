@@ -213,7 +213,7 @@ class Model:
 
         rows = Features(names, pd.RangeIndex(len(values)), cells).typed(self.statistics.schema)
         # Of a pooled term, only this column's share is wanted.
-        total = single.contribution(single.likelihood.encode(rows, [column]))
+        total = single.contribution(single.term.encode(rows, [column]))
         return sum((part.contribution(part.term.encode(rows)) for part in pairs), total)
 
     def along_smoothing(self, rows: Encoded, smoothings: Sequence[float]) -> Iterator[Verdict]:

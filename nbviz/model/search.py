@@ -91,7 +91,8 @@ class Search(Struct, frozen=True, omit_defaults=True):
 
     def is_edited(self, now: Spec) -> bool:
         """Whether the model is no longer as the search left it. Priors and costs do not count."""
-        return now.without(RULE) != self.result
+        same_codes = now.but(guess_codes=self.result.guess_codes)  # Guessed or not, it has them.
+        return same_codes.without(RULE) != self.result
 
     def only(self, columns: Container[str]) -> "Search":
         return self.but(start=self.start.only(columns), result=self.result.only(columns))

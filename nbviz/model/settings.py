@@ -84,7 +84,7 @@ class Settings:
         """For other columns, as textbook naive Bayes with no rule of its own for deciding."""
         old = {name: self.spec.column(name) for name in kinds}
         columns = {
-            name: ColumnSpec(kind, old[name].bins, date_parts=old[name].date_parts)
+            name: ColumnSpec(kind, old[name].bins, old[name].codes, date_parts=old[name].date_parts)
             for name, kind in kinds.items()
         }
         unruled = dict.fromkeys(["priors", "costs", "threshold", "cap"])
@@ -111,6 +111,20 @@ class Settings:
         return self.spec.kinds
 
     @cached_property
+    def codes(self) -> Mapping[str, tuple[float, ...]]:
+        """They wait while their column is not taken as an amount: a category needs none."""
+        return self.spec.codes
+
+    def codes_of(self, name: str) -> tuple[float, ...]:
+        """Those that are in effect."""
+        likelihood = KINDS.get(self.kinds.get(name, IGNORE))
+        return self.codes.get(name, ()) if likelihood and likelihood.numeric else ()
+
+    def term(self, kind: str, *columns: str) -> Term:
+        """The own term that these columns would have under a kind."""
+        return Term(kind, columns).leaving_out(self.codes)
+
+    @cached_property
     def gaps(self) -> tuple[str, ...]:
         """A column's is off while the column is."""
         return tuple(self.spec.by_column("gap"))
@@ -118,7 +132,7 @@ class Settings:
     @cached_property
     def pairs(self) -> tuple[Term, ...]:
         """One is off while either of its columns is."""
-        return tuple(pair.term for pair in self.spec.pairs)
+        return tuple(pair.term.leaving_out(self.codes) for pair in self.spec.pairs)
 
     @cached_property
     def dates(self) -> tuple[str, ...]:
@@ -187,12 +201,13 @@ class Settings:
 
     @cached_property
     def features(self) -> list[Term]:
-        """The terms that are neither pairs nor gaps."""
-        return terms_of(self.kinds)
+        """The terms that are not pairs, gaps or codes."""
+        return terms_of(self.kinds, self.codes)
 
     @cached_property
     def terms(self) -> list[Term]:
-        return [*self.features, *(term for term in self.extras if not self.why_off(term))]
+        own = (term for feature in self.features for term in feature.with_its_codes)
+        return [*own, *(term for term in self.extras if not self.why_off(term))]
 
     @property
     def extras(self) -> list[Term]:
@@ -244,15 +259,16 @@ class Settings:
 
     def estimation(self, term: Term) -> Estimation:
         first, last = term.columns[0], term.columns[-1]
-        spec, column = self.spec, UNSET if term.is_gap else self.spec.column(first)
+        aside = term.is_gap or term.is_code
+        spec, column = self.spec, UNSET if aside else self.spec.column(first)
         directed = column.direction in self.classes
         return Estimation(
             smoothing=spec.smoothing,
             variance=spec.variance,
             variance_floor=spec.variance_floor,
             bins=column.bins or spec.bins,
-            pools=(None, None) if term.is_gap else (self.pools_of(first), self.pools_of(last)),
-            min_rows=0 if term.is_gap else spec.min_rows,
+            pools=(None, None) if aside else (self.pools_of(first), self.pools_of(last)),
+            min_rows=0 if aside else spec.min_rows,
             rising=self.classes.index(column.direction) if directed else None,
         )
 

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nbviz.arrays import Floats, Ints, Labels
+from nbviz.likelihoods.code import Code
 from nbviz.model.scorer import Model
 from nbviz.model.terms import FittedTerm
 from nbviz.table.columns import Column
@@ -37,10 +38,16 @@ class Input:
     column: str
     held: Held
     part: str = ""  # Of a date, as a number: its weekday from Monday's 1, its month or its hour.
+    codes: tuple[float, ...] = ()  # With these, it is the column's amounts: a code is missing.
 
     @property
     def name(self) -> str:
         return DatePart(self.column, self.part).name if self.part else self.column
+
+    @property
+    def with_codes(self) -> "Input":
+        """The column as it is read, before its codes are left out."""
+        return replace(self, codes=())
 
     @property
     def is_text(self) -> bool:
@@ -78,7 +85,16 @@ class Presence:
     names: Sequence[str] = ("missing", "present")
 
 
-Side = Values | Ranges | Presence
+@dataclass(frozen=True)
+class Coded:
+    """One side of a table, with a step for each code, and a last for any other number."""
+
+    input: Input
+    names: Sequence[str]
+    codes: Sequence[float]
+
+
+Side = Values | Ranges | Presence | Coded
 
 
 def sides_of(model: Model, part: FittedTerm) -> Iterator[tuple[Side, Labels]]:
@@ -87,6 +103,10 @@ def sides_of(model: Model, part: FittedTerm) -> Iterator[tuple[Side, Labels]]:
     feature = term.columns[0]
     if term.is_gap:
         yield Presence(_category(model, feature)), np.array([np.nan, 1.0])
+    elif term.is_code:
+        codes = term.codes_of(feature)
+        side = Coded(number_input(model, feature), Code.categories(codes).names, codes)
+        yield side, np.array([*codes, 2 * abs(codes[-1]) + 1])
     elif term.is_pair:
         for name, edges, pools in zip(
             term.columns, term.edges, part.likelihood.poolings, strict=True
@@ -107,7 +127,7 @@ def sides_of(model: Model, part: FittedTerm) -> Iterator[tuple[Side, Labels]]:
 def _ranges(model: Model, feature: str, edges: Floats) -> tuple[Ranges, Labels]:
     names = range_names(edges, model.is_duration(feature))
     lowest = np.nextafter(edges[0], -np.inf) if len(edges) else 0.0
-    return Ranges(number_input(model, feature), names, edges.tolist()), np.array([lowest, *edges])
+    return Ranges(amount_input(model, feature), names, edges.tolist()), np.array([lowest, *edges])
 
 
 def _values(
@@ -164,6 +184,10 @@ def _counted_values(model: Model, feature: str) -> list[str]:
     if members is None or members.edges is not None:
         return []
     return [members.values[at] for at in np.flatnonzero(members.counts.any(axis=0))]
+
+
+def amount_input(model: Model, column: str) -> Input:
+    return replace(number_input(model, column), codes=model.settings.codes.get(column, ()))
 
 
 def number_input(model: Model, column: str) -> Input:

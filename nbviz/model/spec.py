@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import DEFAULT_BINS
-from nbviz.model.amounts import MAX_BINS, MAX_SETTING, MAX_WEIGHT
+from nbviz.model.amounts import MAX_BINS, MAX_CODES, MAX_SETTING, MAX_WEIGHT
 from nbviz.model.kinds import require_family, require_kind
 from nbviz.model.terms import Term
 from nbviz.wording import listed
@@ -20,6 +20,9 @@ from nbviz.wording import listed
 Amount = Annotated[float, Meta(ge=0, le=MAX_SETTING)]
 Weight = Annotated[float, Meta(ge=0, le=MAX_WEIGHT)]
 Edges = Annotated[tuple[Annotated[float, Meta(ge=-1e308, le=1e308)], ...], Meta(min_length=1)]
+CodeList = Annotated[
+    tuple[Annotated[float, Meta(ge=-1e30, le=1e30)], ...], Meta(max_length=MAX_CODES)
+]
 Bins = Annotated[int, Meta(ge=2, le=MAX_BINS)] | Literal["supervised"] | Edges
 Variance = Literal["mle", "sample", "shared"]
 UNIFORM: Final = "uniform"
@@ -28,7 +31,8 @@ UNIFORM: Final = "uniform"
 RULE = ("priors", "smooth_prior", "costs", "threshold")  # How to decide. A search ignores it.
 WEIGHTING = ("weight", "gap_weight", "pairs", "cap")  # It suits certain kinds and classes only.
 OF_THE_CLASSES = ("priors", "costs", "threshold", "direction", "temperature", *WEIGHTING)
-OF_THE_TABLE = ("family", "kind", "pools", "date_parts")  # These hold for any target.
+CODES = ("codes", "guess_codes")
+OF_THE_TABLE = ("family", "kind", "pools", "date_parts", *CODES)  # These hold for any target.
 SEARCHED = (
     *("smoothing", "variance_floor", "temperature", "min_rows"),
     *("kind", "bins", "direction", "gap", *WEIGHTING),
@@ -43,6 +47,7 @@ def _require_rising(bins: Bins | None) -> None:
 class ColumnSpec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: str | None = None  # None leaves it to the family.
     bins: Bins | None = None  # None leaves them to the spec.
+    codes: CodeList | None = None  # Numbers that are no amounts. None leaves them to the spec.
     pools: dict[str, tuple[str, ...]] = {}  # By each pool's name, its values.
     direction: str | None = None  # The class that a higher value never counts against.
     any_shape: bool = False  # Whether a search must leave it without a direction.
@@ -54,6 +59,8 @@ class ColumnSpec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     def __post_init__(self) -> None:
         if self.kind is not None:
             require_kind(self.kind)
+        if self.codes and list(self.codes) != sorted(set(self.codes)):
+            raise InputError("Codes must be numbers that increase.")
         _require_rising(self.bins)
 
 
@@ -91,6 +98,7 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kinds_from_classes: bool = True
     columns: dict[str, ColumnSpec] = {}  # A column with nothing set is left out.
     pairs: tuple[PairSpec, ...] = ()
+    guess_codes: bool = True  # In each column whose kind and codes are both left open.
     # How to estimate.
     smoothing: Amount = 1.0
     variance: Variance = "mle"
@@ -135,6 +143,11 @@ class Spec(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def kinds(self) -> dict[str, str]:
         """Those that are named."""
         return self.by_column("kind")
+
+    @property
+    def codes(self) -> dict[str, tuple[float, ...]]:
+        """Of the columns that have any."""
+        return {name: column.codes for name, column in self.columns.items() if column.codes}
 
     @property
     def dates(self) -> tuple[str, ...]:

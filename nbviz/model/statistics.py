@@ -101,8 +101,13 @@ class Statistics:
         return Classes.of(self.classes)
 
     @cached_property
+    def codes(self) -> dict[str, tuple[float, ...]]:
+        """Those that were left out of a column's amounts."""
+        return dict(coded for term in self.terms for coded in term.codes)
+
+    @cached_property
     def _holders(self) -> dict[str, Term]:
-        features = (term for term in self.terms if not term.is_pair and not term.is_gap)
+        features = (term for term in self.terms if term.is_feature)
         return {name: term for term in features for name in term.columns}
 
     def is_left_out(self, column: str) -> bool:
@@ -117,7 +122,7 @@ class Statistics:
             raise left_out(f"the counts of {listed(absent)}")
         if self.trimmed and (term.is_gap or term.is_pair):
             raise left_out(f"the counts of {listed([term.name])}")
-        if term.is_gap:
+        if term.is_gap or term.is_code:
             raise InputError(
                 f"{listed([term.name])} was not counted, so it needs the rows. Fit again."
             )
@@ -131,6 +136,11 @@ class Statistics:
                 raise InputError(
                     f"{listed([name])} was counted as {self.kinds[name]}, so making it "
                     f"{term.kind} needs the rows. Fit the model again."
+                )
+            if self._holders[name].codes_of(name) != term.codes_of(name):
+                raise InputError(
+                    f"{listed([name])} was counted with other codes, so these need the rows. "
+                    "Fit the model again."
                 )
         return self.terms[self._holders[term.columns[0]]]
 

@@ -1,4 +1,4 @@
-"""The terms of a model: one for each column in use (or pooled kind), each pair and each gap.
+"""The terms of a model: each column in use (or pooled kind), its codes, each pair and each gap.
 
 Shapes: K classes and n rows. Scores are natural logs.
 """
@@ -15,6 +15,7 @@ from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import WEIGHTLESS, Factor, Likelihood, Random, Statistic
+from nbviz.likelihoods.code import CODE, Code
 from nbviz.likelihoods.gap import GAP, Gap
 from nbviz.likelihoods.pair import Edges, Pair
 from nbviz.table.features import Features
@@ -33,6 +34,11 @@ class Term:
     kind: str
     columns: tuple[str, ...]
     edges: tuple[Edges, ...] = ()  # Only a pair has them: those of each side.
+    codes: tuple[tuple[str, tuple[float, ...]], ...] = ()  # By column: numbers that are no amounts.
+
+    @classmethod
+    def of_codes(cls, column: str, codes: tuple[float, ...]) -> "Term":
+        return cls(Code.kind, (column,), codes=((column, codes),))
 
     @classmethod
     def of_pair(cls, columns: Sequence[str], edges: Sequence[Edges] = (None, None)) -> "Term":
@@ -47,8 +53,36 @@ class Term:
         return self.kind == Gap.kind
 
     @property
+    def is_code(self) -> bool:
+        return self.kind == Code.kind
+
+    @property
+    def is_feature(self) -> bool:
+        """Whether it is a column's own term."""
+        return not (self.is_pair or self.is_gap or self.is_code)
+
+    def codes_of(self, column: str) -> tuple[float, ...]:
+        return dict(self.codes).get(column, ())
+
+    def leaving_out(self, codes: Mapping[str, tuple[float, ...]]) -> "Term":
+        """The same term, without these codes in the columns that it takes as amounts."""
+        if not codes or self.is_code:
+            return self
+        amounts = self.edges or [self.likelihood.numeric] * len(self.columns)
+        names = (name for name, amount in zip(self.columns, amounts, strict=True) if amount)
+        return replace(self, codes=tuple((name, codes[name]) for name in names if name in codes))
+
+    @property
+    def with_its_codes(self) -> list["Term"]:
+        """A column's own term, and then the one for the codes that it leaves out."""
+        return [self, *(Term.of_codes(*coded) for coded in self.codes if self.is_feature)]
+
+    @property
     def key(self) -> Any:
-        """Under which `weights` has its weight: for a pooled term, that of its first column."""
+        """Under which `weights` has its weight: for a pooled term, that of its first column.
+
+        A column's codes have the column's.
+        """
         if self.is_pair:
             return self.columns
         return self.columns[0] + GAP if self.is_gap else self.columns[0]
@@ -56,12 +90,16 @@ class Term:
     @property
     def identity(self) -> Any:
         """Its key, by which a pair is the same whichever of its columns comes first."""
+        if self.is_code:
+            return self.name
         return frozenset(self.columns) if self.is_pair else self.key
 
     @property
     def likelihood(self) -> type[Likelihood[Any, Any]]:
         if self.is_pair:
             return Pair
+        if self.is_code:
+            return Code
         return Gap if self.is_gap else KINDS[self.kind]
 
     @property
@@ -69,6 +107,8 @@ class Term:
         """What to call the term on a screen."""
         if self.is_gap:
             return self.columns[0] + GAP
+        if self.is_code:
+            return self.columns[0] + CODE
         if len(self.columns) == 1 or self.is_pair:
             return " × ".join(self.columns)
         return f"{len(self.columns):,} {self.kind} columns"
@@ -79,10 +119,14 @@ class Term:
         kind = self.likelihood.counted_as
         return replace(self, kind=kind) if kind else self
 
-    def encode(self, features: Features) -> Any:
+    def encode(self, features: Features, only: Sequence[str] = ()) -> Any:
+        """A pooled term can encode `only` some of its columns."""
+        if self.is_code:
+            return Code.encode(features, self.columns, self.codes_of(self.columns[0]))
+        features = features.without_codes(dict(self.codes))
         if self.is_pair:
             return Pair.encode(features, self.columns, self.edges)
-        return self.likelihood.encode(features, self.columns)
+        return self.likelihood.encode(features, only or self.columns)
 
     def count(
         self, rows: "Encoded", labels: Ints, classes: int, weights: Floats | None = None
@@ -94,13 +138,16 @@ class Term:
         return statistic
 
 
-def terms_of(kinds: Mapping[str, str]) -> list[Term]:
-    """The terms that these kinds make, in the order of the columns."""
+def terms_of(
+    kinds: Mapping[str, str], codes: Mapping[str, tuple[float, ...]] | None = None
+) -> list[Term]:
+    """The columns' own terms under these kinds, in the order of the columns."""
     groups: dict[tuple[str, str | None], list[str]] = {}
     for name, kind in kinds.items():
         if kind != IGNORE:
             groups.setdefault((kind, None if KINDS[kind].pooled else name), []).append(name)
-    return [Term(kind, tuple(columns)) for (kind, _), columns in groups.items()]
+    terms = (Term(kind, tuple(columns)) for (kind, _), columns in groups.items())
+    return [term.leaving_out(codes or {}) for term in terms]
 
 
 class Encoded:

@@ -1,6 +1,6 @@
 """Labelled rows, ready to count: the features, and the target as positions among the classes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -144,6 +144,11 @@ class Training:
         columns = [name for name in self.features.names.names if name in dates] if dates else []
         parts = [part for name in columns for part in parts_of(self.features[name])]
         features = with_parts(self.features, parts)
+        return self if features is self.features else replace(self, features=features)
+
+    def without_codes(self, codes: Mapping[str, Sequence[float]]) -> "Training":
+        """The same rows, in which each column's codes are missing."""
+        features = self.features.without_codes(codes)
         return self if features is self.features else replace(self, features=features)
 
     def following(self, groups: Any = None, time: Any = None) -> "Training":

@@ -54,7 +54,8 @@ def trimmed_model(model: Model) -> Model:
     terms: dict[Term, Statistic] = {}
     for term, statistic in whole.terms.items():
         if likelihood := in_use.get(id(statistic)):
-            terms[replace(term, columns=likelihood.columns)] = _needed(likelihood)
+            codes = tuple(coded for coded in term.codes if coded[0] in likelihood.columns)
+            terms[replace(term, columns=likelihood.columns, codes=codes)] = _needed(likelihood)
     statistics = replace(whole, terms=terms, spreads=_spreads(model), trimmed=True)
     settings = model.settings.with_spec(trimmed_spec(model.settings.spec))
     search = _search(model.tuned, settings.spec) if model.tuned else None

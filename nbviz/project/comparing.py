@@ -47,9 +47,10 @@ def setup_of(work: Workspace) -> Setup:
 
 
 def _kinds_alone(work: Workspace) -> Settings:
-    """The untuned model's kinds and priors, which are all that a rival takes from it."""
+    """The untuned model's kinds, codes and priors, which are all that a rival takes from it."""
     settings = untuned(work.model.settings, work.model.tuned)
-    return Settings.of(Spec(priors=settings.spec.priors), settings.classes, settings.kinds)
+    spec = Spec(priors=settings.spec.priors).with_each("codes", settings.codes)
+    return Settings.of(spec, settings.classes, settings.kinds)
 
 
 @of_rows()

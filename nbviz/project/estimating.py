@@ -13,7 +13,7 @@ from nbviz.model.saved import Saved
 from nbviz.model.scorer import Model
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings, pair_misfit
-from nbviz.model.spec import Spec
+from nbviz.model.spec import CODES, Spec
 from nbviz.model.stated import stated_statistics
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
@@ -23,13 +23,13 @@ from nbviz.model.units import Units
 from nbviz.project.caches import Parsed, with_its_table
 from nbviz.project.recipe import Question, Recipe, Stated
 from nbviz.table.features import Features
-from nbviz.table.kinds import guess_kind
+from nbviz.table.kinds import guess_kind, is_long_id, is_running, numeric_kind
 from nbviz.table.schema import tokenised
 from nbviz.table.target import cut_into_classes, find_column, guess_target
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
-_COUNTING = ("family", "kinds_from_classes", "kind", "direction", "date_parts")
+_COUNTING = ("family", "kinds_from_classes", "kind", "direction", "date_parts", *CODES)
 
 
 def question_of(parsed: Parsed, recipe: Recipe) -> Question:
@@ -127,13 +127,26 @@ def model_of(
     # Rows are counted once for each choice of kinds, pair and gap. The rest is arithmetic.
     counting = Spec().taking(_COUNTING, spec)
     counted, dates = _counted(parsed, question, counting), spec.dates
-    spec, dropped = _fitting_pairs(spec.only(rows.features), counted)
+    spec = spec.only(rows.features).taking(["codes"], counted.settings.spec)
+    spec, dropped = _fitting_pairs(spec, counted)
     settings = Settings.of(spec, counted.names, counted.kinds)
-    extras = settings.terms[len(settings.features) :]
+    extras = [term for term in settings.terms if term.is_pair or term.is_gap]
     terms = {term: _statistic(parsed, question, dates, term) for term in extras}
     statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
     model = replace(Model.of(statistics, settings), named=counted.named)
     return noted(model, [*counted.notes, *dropped])
+
+
+@with_its_table
+def long_ids_as_amounts(parsed: Parsed, question: Question, spec: Spec) -> Spec:
+    """With a number's kind for each column that only its length would make an ID."""
+    rows = labelled_rows(parsed, question, spec.dates)
+    if rows is None or parsed.saved is not None:
+        return spec
+    unnamed = (name for name in rows.features.names.names if spec.column(name).kind is None)
+    columns = [rows.features[name] for name in unnamed if is_long_id(rows.features[name])]
+    amounts = (column for column in columns if not is_running(column))
+    return spec.with_kinds({one.name: numeric_kind(one, spec.family).kind for one in amounts})
 
 
 @with_its_table

@@ -1,9 +1,10 @@
-"""Better uses of a column that take one click: a date's parts, and a number as a category."""
+"""Better uses of a column that take one click: of a date, of a label or of a code."""
 
 from dataclasses import dataclass
 
-from nbviz.model.kinds import USE_AS_LABEL
+from nbviz.model.kinds import USE_AS_AMOUNT, USE_AS_LABEL
 from nbviz.project.recipe import Recipe
+from nbviz.project.shaping import set_codes
 from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import holds_dates, parts_of
@@ -19,9 +20,16 @@ class Offer:
 
 
 def offers(work: Workspace) -> list[Offer]:
-    """For each date whose parts are not used yet, and each number that looks like a label."""
+    """For each date whose parts are not used yet, each number that looks like a label, and each
+    column with codes.
+    """
     labels = (note.column for note in work.model.notes if note.remedy == USE_AS_LABEL)
-    return [*unused_dates(work), *(_as_category(work, name) for name in labels if name)]
+    coded = (note.column for note in work.model.notes if note.remedy == USE_AS_AMOUNT)
+    return [
+        *unused_dates(work),
+        *(_as_category(work, name) for name in labels if name),
+        *(_as_amounts(work, name) for name in coded if name),
+    ]
 
 
 def unused_dates(work: Workspace) -> list[Offer]:
@@ -61,6 +69,12 @@ def _with_parts(work: Workspace, column: str) -> Offer:
     what = f"the {parts} of {listed([column])}"
     recipe = work.recipe.but(dates=[*work.recipe.dates, column])
     return Offer(column, f"Use {what}", f"Used {what}", recipe)
+
+
+def _as_amounts(work: Workspace, column: str) -> Offer:
+    edit = set_codes(work, column, ())
+    action = f"Take every number in {listed([column])} as an amount"
+    return Offer(column, action, edit.label, work.recipe.but(spec=edit.spec))
 
 
 def _as_category(work: Workspace, column: str) -> Offer:

@@ -57,6 +57,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     copies: list[str] | None = None  # Rows that are the same in these columns share a fold.
     shuffle: bool = False  # Folds ignore any rows that were found to belong together.
     tokeniser: Tokeniser = "unicode"  # What splits its texts into words.
+    long_ids: bool = True  # Whether long numbers that hardly repeat are IDs, or else amounts.
 
     @property
     def family(self) -> str:

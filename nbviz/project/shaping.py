@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from nbviz.errors import InputError
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.likelihoods.pooling import OTHER
-from nbviz.model.keywords import checked_bins, checked_pools
+from nbviz.model.keywords import checked_bins, checked_codes, checked_pools
 from nbviz.model.spec import Spec
+from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace
+from nbviz.table.names import spell
 from nbviz.table.ranges import written
-from nbviz.wording import listed, shortened
+from nbviz.wording import joined, listed, shortened
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,23 @@ def unpool(work: Workspace, column: str, name: str) -> Edit:
     pools = {other: members for other, members in pools_of(work, column).items() if other != name}
     label = f"Parted the pool {listed([name])} in {listed([column])}"
     return Edit(label, _with_pools(work, column, pools))
+
+
+def set_codes(work: Workspace, column: str, codes: Iterable[float]) -> Edit:
+    checked, name = checked_codes(column, codes), listed([column])
+    label = f"Took every number in {name} as an amount"
+    if checked:
+        what = "codes" if len(checked) > 1 else "a code"
+        label = f"Took {shortened(joined([*map(spell, checked)]), 60)} in {name} as {what}"
+    return Edit(label, work.recipe.spec.with_column(column, codes=checked))
+
+
+def keeping_codes(work: Workspace, recipe: Recipe) -> Recipe:
+    """Codes are not guessed where a kind is named, so an edit that names one writes them down."""
+    named, old, new = work.recipe.spec.kinds, work.model.settings.codes, recipe.spec
+    newly_named = (name for name in new.kinds if name in old and name not in named)
+    kept = {name: old[name] for name in newly_named if new.column(name).codes is None}
+    return recipe.but(spec=new.with_each("codes", kept)) if kept else recipe
 
 
 def count_gaps(work: Workspace, column: str, counted: bool) -> Edit:

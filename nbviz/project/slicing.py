@@ -15,7 +15,8 @@ def slicer(work: Workspace) -> Slicer:
 def _slicer(work: Workspace, positive: int) -> Slicer:
     has_more = work.recipe.roles.group or work.recipe.roles.time or work.parsed.saved
     features = _every_column(work) if has_more else work.training.features
-    return Slicer(work.held_out, features, positive, work.model.settings.costs)
+    settings = work.model.settings
+    return Slicer(work.held_out, features, positive, settings.costs, settings.codes)
 
 
 @of_rows()

@@ -14,6 +14,7 @@ from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.trimmed import BinCounts
+from nbviz.model.kinds import CodesByColumn
 from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
 from nbviz.project.shaping import pools_of
@@ -38,12 +39,15 @@ def count_column(work: Workspace) -> str | None:
 @of_model()
 def feature_profiles(work: Workspace) -> list[profiles.Profile]:
     """The strongest first, each in the model's own steps where it has them."""
-    return profiles.in_steps(_profiles(work, work.model.kinds), work.model)
+    model = work.model
+    return profiles.in_steps(_profiles(work, model.kinds, model.settings.codes), model)
 
 
 @of_rows("Counting every feature")
-def _profiles(work: Workspace, kinds: Mapping[str, str]) -> list[profiles.Profile]:
-    return profiles.profiles(work.training, kinds)
+def _profiles(
+    work: Workspace, kinds: Mapping[str, str], codes: CodesByColumn
+) -> list[profiles.Profile]:
+    return profiles.profiles(work.training, kinds, codes)
 
 
 def ranking(work: Workspace) -> dict[Term, float]:
@@ -74,7 +78,8 @@ def shape_of(work: Workspace, term: Term) -> Shape | None:
 
 def _ruler(work: Workspace, term: Term) -> Ruler | None:
     """From the model's own counts if it keeps them by value, and else from the rows."""
-    binned, duration = Term("binned", term.columns), work.model.is_duration(term.name)
+    binned = work.model.settings.term("binned", term.name)
+    duration = work.model.is_duration(term.name)
     statistic = work.model.terms[term].likelihood.statistic
     by_value = term.counted == binned.counted and not isinstance(statistic, BinCounts)
     if not by_value and work.rows:

@@ -18,7 +18,8 @@ def untuned(work: Workspace) -> Recipe:
         if name in search.goal.keep or shape_of(now, name) != shape_of(search.result, name):
             return True
         column = start.columns[name]
-        return not column.direction and column.kind != guess_kind(features, name, now.family).kind
+        guess = guess_kind(features, name, now.family, column.codes)
+        return not column.direction and column.kind != guess.kind
 
     named = recipe.spec.kinds
     guessed = [name for name in start.columns if name not in named or not by_hand(name)]

@@ -23,7 +23,13 @@ from nbviz.model.trimming import notes_needed
 from nbviz.project import caches, picks, searches
 from nbviz.project.caches import Parsed, key_of
 from nbviz.project.choices import Pages
-from nbviz.project.estimating import fitted_on, labelled_rows, model_of, question_of
+from nbviz.project.estimating import (
+    fitted_on,
+    labelled_rows,
+    long_ids_as_amounts,
+    model_of,
+    question_of,
+)
 from nbviz.project.project import Project
 from nbviz.project.recipe import Question, Recipe
 from nbviz.table.examples import Example, examples
@@ -296,6 +302,8 @@ def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     parsed = caches.parsed(project, recipe.read)
     question, spec = question_of(parsed, recipe), recipe.roles.switching_off(recipe.spec)
     rows = labelled_rows(parsed, question, spec.dates)
+    if not recipe.long_ids:
+        spec = long_ids_as_amounts(parsed, question, spec)
     model = model_of(parsed, question, spec, recipe.stated, recipe.tuned)
     return Workspace(project, recipe, parsed, model, question, rows)
 

@@ -81,6 +81,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
     min_rows : int
         Categories with fewer rows count as one, "(any other)", which then takes unseen values too.
         If it has fewer rows itself, it adds nothing.
+    codes : mapping from numeric column to its codes, optional
+        Numbers that are no amounts, as in ``{"age": [-999]}``. They stay out of the curve or the
+        bins, and count in the factor "age (code)". By default they are guessed, in the columns
+        whose kind is not named. ``{}`` means none.
 
     Attributes
     ----------
@@ -128,7 +132,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
-        """Count more rows. The first call fixes the kinds; new classes and values may follow."""
+        """Count more rows. The first call fixes kinds and codes; classes and values may follow."""
         known = set(getattr(self, "notes_", ()))
         earlier = getattr(self, "_model", None)
         training = Training.of(X, _flat(y))
@@ -163,6 +167,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         freed = any(not model.settings.direction_of(name) for name in directed)
         if freed or "kinds" in settings:
             del typed["kinds"]
+            if "codes" not in settings:  # They are not guessed where a kind is named.
+                del typed["codes"]
         if settings.keys() & {"pairs", "gaps"}:
             del typed["weights"]
         return self.holding(model, self._file, **typed)

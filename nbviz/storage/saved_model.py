@@ -13,13 +13,15 @@ from msgspec import Struct
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
+from nbviz.likelihoods.code import Code
 from nbviz.likelihoods.gap import Gap
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.trimmed import BinCounts
 from nbviz.model.fitting import estimate, noted
+from nbviz.model.kinds import CodesByColumn
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.search import Search
-from nbviz.model.spec import Edges, PairSpec, Spec
+from nbviz.model.spec import CodeList, Edges, PairSpec, Spec
 from nbviz.model.spread import Spread
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Term, terms_of
@@ -52,6 +54,7 @@ class _Column(Struct, omit_defaults=True):
     written: Written | None = None
     cells: _Cells | None = None
     left_out: bool = False  # It was counted, but the file has no statistic for it.
+    codes: CodeList = ()  # Those that its statistics leave out.
 
 
 class _Part(Struct, omit_defaults=True):
@@ -60,6 +63,7 @@ class _Part(Struct, omit_defaults=True):
     columns: tuple[str, ...]
     edges: tuple[Edges | None, Edges | None] | None = None  # Only a pair has them.
     gap: bool = False
+    code: bool = False
     range: tuple[float, float] | None = None
 
 
@@ -116,13 +120,15 @@ def _column(statistics: Statistics, name: str) -> _Column:
     held, tokeniser = tokeniser_of(statistics.schema[name])
     column = _Column(name, held, statistics.kinds[name], tokeniser, statistics.written.get(name))
     column.left_out = statistics.is_left_out(name)
+    column.codes = statistics.codes.get(name, ())
     if spread := statistics.spreads.get(name):
         column.cells = _Cells(spread.edges.tolist(), spread.counts.tolist())
     return column
 
 
 def _heading(term: Term) -> _Part:
-    return _Part(term.columns, PairSpec.of(term).edges if term.is_pair else None, term.is_gap)
+    edges = PairSpec.of(term).edges if term.is_pair else None
+    return _Part(term.columns, edges, term.is_gap, term.is_code)
 
 
 def _field(name: str, value: Any) -> str:
@@ -178,16 +184,20 @@ def _statistics(file: _File) -> Statistics:
     if len(counted) < len(file.columns):
         raise ValueError("a column is listed twice")
     kept = {column.name: column.counted for column in file.columns if not column.left_out}
-    features = {term.columns: term for term in terms_of(kept)}
+    codes = {column.name: column.codes for column in file.columns if column.codes}
+    features = {term.columns: term for term in terms_of(kept, codes)}
     terms = {}
     for fields in file.statistics:
-        term = _term(msgspec.convert(fields, _Part), features)
+        term = _term(msgspec.convert(fields, _Part), features, codes)
+        if term.is_code and tuple(fields["values"]) != Code.categories(term.codes[0][1]).names:
+            raise ValueError(f"the values of '{term.name}' are not its column's codes")
         if term.likelihood.pooled and sorted(fields["values"]) != sorted(term.columns):
             raise ValueError(f"its {term.kind} are not those of its columns")
         by_bin = term.likelihood.statistic_type is Histogram and "bin_edges" in fields
         statistic_type = BinCounts if by_bin else term.likelihood.statistic_type
         terms[term] = statistic_type.from_json(fields, len(classes))
-    if lacking := [term for term in features.values() if term not in terms]:
+    needed = (term for feature in features.values() for term in feature.with_its_codes)
+    if lacking := [term for term in needed if term not in terms]:
         raise ValueError(f"it has no statistic for '{lacking[0].name}'")
     schema = {column.name: tokenised(column.type, column.tokeniser) for column in file.columns}
     written = {column.name: column.written for column in file.columns if column.written}
@@ -203,12 +213,14 @@ def _spread(cells: _Cells) -> Spread:
     return Spread.in_cells(edges, saved_array(cells.rows, (len(edges) + 1,)))
 
 
-def _term(part: _Part, features: dict[tuple[str, ...], Term]) -> Term:
+def _term(part: _Part, features: dict[tuple[str, ...], Term], codes: CodesByColumn) -> Term:
     if part.range and not part.range[0] <= part.range[1]:
         raise ValueError(f"the range of '{part.columns[0]}' is out of order")
     if part.edges:
         one, other = part.columns
-        return PairSpec((one, other), part.edges).term
+        return PairSpec((one, other), part.edges).term.leaving_out(codes)
+    if part.code:
+        return Term.of_codes(part.columns[0], codes[part.columns[0]])
     return Term(Gap.kind, part.columns) if part.gap else features[part.columns]
 
 

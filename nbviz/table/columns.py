@@ -1,6 +1,6 @@
 """One column of values, and its encodings. Each is computed once, when first asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -141,7 +141,7 @@ class Column:
         """Each row's position (-1 if missing) among the distinct values, and those values."""
         values = self.values
         if isinstance(values, np.ndarray) and values.dtype.kind == "i" and len(values):
-            low, high = int(values.min()), int(values.max())
+            low, high = self._whole_extremes
             if high - low < _SMALL_RANGE:  # Counting is quicker than hashing.
                 offsets = (values - low).astype(np.int8)
                 used = np.bincount(offsets) > 0
@@ -190,6 +190,29 @@ class Column:
         """The column as float64, NaN where missing or infinite. Times and dates are days."""
         return self._numeric[0]
 
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """The least and the greatest of its numbers: ∞ and −∞ if it has none."""
+        if isinstance(self.values, np.ndarray) and self.values.dtype.kind in "iu" and len(self):
+            return self._whole_extremes
+        return self._numeric[2]
+
+    @once
+    def _whole_extremes(self) -> tuple[int, int]:
+        return int(self.values.min()), int(self.values.max())
+
+    def holds(self, code: float) -> Mask:
+        return np.asarray(self.numbers == code)
+
+    def without(self, codes: Sequence[float]) -> "Column":
+        """Its amounts: the numbers, with these codes missing."""
+        if not codes:
+            return self
+        amounts = self.numbers.copy()
+        for code in codes:
+            np.putmask(amounts, self.holds(code), np.nan)
+        return Column(self.name, amounts, lambda: "duration" if self.is_duration else "number")
+
     @once
     def days(self) -> Floats:
         """Its dates as days since 1970, and NaN for anything else. A period is its first day."""
@@ -214,7 +237,7 @@ class Column:
         return np.array([*(not spell(value).strip() for value in uniques), True])[codes]
 
     @once
-    def _numeric(self) -> tuple[Floats, tuple[Note, ...]]:
+    def _numeric(self) -> tuple[Floats, tuple[Note, ...], tuple[float, float]]:
         notes = []
         if self._stored == "date":
             numbers = _days(self.values)
@@ -228,10 +251,11 @@ class Column:
             if stray := [word for word in words if word and word.lower() not in MISSING_WORDS]:
                 lost = Count("not numbers, so left out: {values}.", values=tuple(stray))
                 notes.append(lost.note(self.name))
-        low, high = np.fmin.reduce(numbers, initial=0.0), np.fmax.reduce(numbers, initial=0.0)
+        low, high = _extremes(numbers)
         if max(-low, high) > LARGEST:
             beyond, infinite = np.abs(numbers) > LARGEST, int(np.isinf(numbers).sum())
             numbers = np.where(beyond, np.nan, numbers)
+            low, high = _extremes(numbers)
             counts = [
                 Count("{count} treated as missing.", "infinite value", infinite),
                 Count(
@@ -239,7 +263,7 @@ class Column:
                 ),
             ]
             notes += [lost.note(self.name) for lost in counts if lost.times]
-        return numbers, tuple(notes)
+        return numbers, tuple(notes), (low, high)
 
     @once
     def bag(self) -> Bag:
@@ -268,6 +292,10 @@ def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
     encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
     codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
     return narrow(codes, len(encoded.dictionary)), encoded.dictionary.to_numpy(False)
+
+
+def _extremes(numbers: Floats) -> tuple[float, float]:
+    return np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
 
 
 def _floats(values: Any) -> Floats:

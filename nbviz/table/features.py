@@ -1,5 +1,6 @@
 """A table of features, whatever it arrived as: a DataFrame, an array, a sparse matrix or a row."""
 
+import copy
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -132,6 +133,22 @@ class Features:
             named=self.named,
             settled_type=lambda at: self._settled_type(kept[at]),
         )
+
+    def without_codes(self, codes: Mapping[str, Sequence[float]]) -> "Features":
+        """The same table, in which each column's codes are missing."""
+        coded = [name for name in codes if name in self]
+        if not coded:
+            return self
+        amounts = {self.names.position[name]: self[name].without(codes[name]) for name in coded}
+        plain = copy.copy(self)
+        plain._columns = self._columns | {column.name: column for column in amounts.values()}
+        plain._values = lambda at: amounts[at].values if at in amounts else self._values(at)
+        if self.matrix is not None:
+            plain.matrix = matrix = self.matrix.copy()
+            for at, column in amounts.items():
+                stored = slice(*matrix.indptr[at : at + 2])
+                matrix.data[stored] = column.numbers[matrix.indices[stored]]
+        return plain
 
     def with_column(self, name: str, source: str, make: Callable[[Column], Any]) -> "Features":
         """With a last column, of words, that is made from another on first use."""

@@ -14,7 +14,6 @@ from nbviz.table.reading.delimited import read_delimited
 from nbviz.table.reading.encoding import encoding_notes, to_utf8
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.json_records import is_json, read_json
-from nbviz.table.reading.missing_codes import CodeNote
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.parquet import read_parquet
 from nbviz.table.reading.shape import without_extra_rows
@@ -23,7 +22,7 @@ from nbviz.table.reading.table import Table, TableBuilder
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 
-__all__ = ["CodeNote", "ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
+__all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
 
 
 def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:

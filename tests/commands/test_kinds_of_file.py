@@ -100,16 +100,12 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch, run):
     assert pd.read_csv(tmp_path / "out.csv").prediction.tolist() == Y.tolist()
 
 
-def test_a_missing_code_takes_one_click_or_flag_and_stays_with_the_model(tmp_path, run):
+def test_a_missing_code_takes_one_flag_and_stays_with_the_model(tmp_path, run):
     ages = pd.DataFrame({"age": [-999, -999, -999, *np.arange(37) + 20.5], "y": Y})
     ages.to_csv(path := tmp_path / "t.csv", index=False)
     run("fit", path, "--target", "y", "--missing-in", "age=-999", "-o", tmp_path / "m.json")
     scored = pd.read_csv(io.StringIO(run("predict", tmp_path / "m.json", path).out))
     assert scored["P(slow)"][:3].tolist() == [0.5] * 3
-    app = run_page("data", ages)
-    next(button for button in app.button if "missing in age" in button.label).click().run()
-    assert "code for missing" not in text_of(app.main)
-    assert app.dataframe[-1].value.age.isna().sum() == 3
 
 
 def test_the_gravest_notes_come_first_and_name_both_sides(tmp_path, run):

@@ -30,6 +30,18 @@ def everything_set():
     return every_kind(**WEIGHTED, temperature=1.7, priors=[0.5, 0.3, 0.2], costs=costs, pool=pool)
 
 
+def codes_in_numbers():
+    """Codes in a column of every kind, among gaps and pairs. One is an edge, and one is unseen."""
+    X, y = mixed(rows=120)
+    new = mixed(1, 40, gaps=0.2)[0].drop(columns="remark")
+    codes = {"height": [-99.9], "age": [-9, 30, 999], "faults": [-1], "dose": [0], "visits": [-7]}
+    for at, (name, values) in enumerate(codes.items()):
+        X.loc[at :: 5 + at, name], new.loc[at % 3 :: 3 + at, name] = values[0], values[0]
+    new.loc[[0, 3], "age"] = [30, 999]
+    kinds = EXACT_KINDS | {"weight": "ignore", "remark": "ignore"}
+    return NaiveBayes(kinds=kinds, codes=codes, **WEIGHTED).fit(X, y), new
+
+
 def threshold_and_direction():
     return every_kind(classes=2, threshold={"class 1": 0.2}, monotone={"age": "class 1"}, bins=12)
 
@@ -161,6 +173,7 @@ CASES = [
     every_kind, everything_set, threshold_and_direction, no_smoothing, dated, awkward, stated,
     classes_that_cannot_win, hours_as_numbers, stored_as_in_training, written_dates_as_numbers,
     rare_categories,
+    codes_in_numbers,
 ]  # fmt: skip
 
 

@@ -3,6 +3,9 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError, NaiveBayes, load_example
+from nbviz.table.columns import Column
+from nbviz.table.features import Features
+from nbviz.table.kinds import guess_kind, looks_like_label
 from nbviz.table.names import Vocabulary
 from nbviz.table.target import (
     cut_into_classes,
@@ -115,3 +118,36 @@ def test_numbers_too_large_to_square_are_left_out_with_the_limit_named():
     table = pd.DataFrame({"huge": [1e300, 2e300] * 2, "word": ["a", "b"] * 2})
     (note,) = NaiveBayes().fit(table, ["x", "y"] * 2).notes_
     assert "10¹⁵⁰" in note.message
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "high", "is_id"),
+    [
+        ("account", 10**8, 10**9, True),
+        ("account", 0, 10**9, True),
+        ("policy_number", 10**5, 10**6, True),
+        ("konto", 10**8, 10**9, True),
+        ("revenue", 10**8, 10**9, False),
+        ("views", 10**6, 10**9, False),
+        ("salary", 10**4, 10**5, False),
+        ("seen", 16 * 10**8, 17 * 10**8, False),  # Seconds since 1970.
+    ],
+)
+def test_long_numbers_of_one_length_that_never_repeat_are_an_id(name, low, high, is_id):
+    table = pd.DataFrame({name: np.random.default_rng(0).integers(low, high, 600)})
+    kind = guess_kind(Features.of(table), name, "auto").kind
+    assert kind == ("ignore" if is_id else "gaussian")
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "is_label"),
+    [
+        ("education-num", 1, False),
+        ("visitsNumber", 0, False),
+        ("flight_number", 1, True),
+        ("store", 1, True),
+        ("form_number", 4000, True),
+    ],
+)
+def test_a_number_that_may_count_or_rank_is_no_label(name, first, is_label):
+    assert looks_like_label(Column(name, first + np.arange(600) % 16)) == is_label

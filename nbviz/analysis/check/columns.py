@@ -45,7 +45,7 @@ def bell_curves(case: Case) -> Outcome:
     bound = np.log(2 * len(bells) * len(training.classes) / LEVEL) / 2
     misfits = []
     for name, bell in bells.items():
-        values = training.features[name].numbers[rows]
+        values = case.amounts(name)[rows]
         known = ~np.isnan(values) & (bell.unfloored_sd > 0)[labels] & (bell.count > 0)[labels]
         values, classes = values[known], labels[known]
         gaps, sizes = _gaps(values, classes, bell)

@@ -109,7 +109,7 @@ def combinations(case: Case) -> Outcome:
     """Few of all combinations are ever seen, and naive Bayes does not need them. So that is only
     reported; the finding is a cell of the most telling pair that it expects to fill, and is empty.
     """
-    training = case.training
+    training = case.training.without_codes(case.model.settings.codes)
     features = features_of(training, case.model.kinds)
     rows = sample_rows(training.labels, COMBINATION_CELLS // max(len(features), 1))
     # A random weight for each value gives each combination its own sum.

@@ -127,7 +127,11 @@ class Case:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        return profiles(self.training, self.model.kinds)
+        return profiles(self.training, self.model.kinds, self.model.settings.codes)
+
+    def amounts(self, name: str) -> Floats:
+        """A column's numbers, with its codes missing."""
+        return self.training.features[name].without(self.model.settings.codes_of(name)).numbers
 
     @cached_property
     def dependence(self) -> Dependence:

@@ -7,7 +7,7 @@ Bonferroni's correction covers all the slices, and with groups a cluster-robust 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -21,8 +21,10 @@ from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.nesting import folds_for
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.errors import InputError, warn
+from nbviz.likelihoods.code import CODE
 from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.model.estimators import Estimator
+from nbviz.model.kinds import CodesByColumn
 from nbviz.model.settings import Costs
 from nbviz.table.classes import Classes
 from nbviz.table.columns import Column
@@ -48,13 +50,16 @@ _RATES = ("flagged", "positives", "missed", "falsely_flagged")
 _COSTS = ("cost", "rest_cost")
 
 
-def cut(column: Column) -> tuple[Ints, list[str]]:
-    """Each row's slice, and their names. Rare values share one, and gaps have their own."""
+def cut(column: Column, special: Sequence[float] = ()) -> tuple[Ints, list[str]]:
+    """Each row's slice, and their names. Rare values share one, and gaps have their own.
+
+    So has each `special` number, which is a code and no amount.
+    """
     dated = role_of(column) == "date" or (
         column.is_period and len(column.distinct[1]) > MOST_VALUES
     )
     if dated or (column.type == "number" and len(column.distinct[1]) > FEW_VALUES):
-        numbers = column.numbers
+        numbers = column.without(special).numbers
         values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
         edges = values[equal_frequency_cuts(counts.astype(np.float64), RANGES)]
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, "right"))
@@ -62,6 +67,9 @@ def cut(column: Column) -> tuple[Ints, list[str]]:
         if dated and len(edges):
             days = list(map(spell, _moments(edges)))
             names = [f"before {days[0]}", *(f"from {day}" for day in days)]
+        for code in special:
+            codes[column.holds(code)] = len(names)
+            names.append(spell(code) + CODE)
     else:
         codes, names = column.codes.codes.astype(np.intp), list(column.codes.vocabulary.names)
         if column.is_period:  # Q1 1982 comes after Q4 1981.
@@ -87,6 +95,7 @@ class Slicer:
     features: Features  # Of all the training rows. They may hold columns that the model lacks.
     positive: int = 1  # Of two classes, the one that is flagged.
     costs: Costs | None = None
+    special: CodesByColumn = field(default_factory=dict)  # The model's codes.
 
     @cached_property
     def skilled(self) -> bool:
@@ -100,7 +109,7 @@ class Slicer:
 
     def rows_in(self, feature: str, value: str) -> Ints:
         """Positions among the training rows, the worst predicted first."""
-        codes, names = cut(self.features[feature])
+        codes, names = cut(self.features[feature], self.special.get(feature, ()))
         scored = self.held_out.folds.rows
         rows = np.flatnonzero(codes[scored] == names.index(value))
         return scored[rows[np.argsort(-self.held_out.losses[rows], kind="stable")]]
@@ -149,7 +158,7 @@ class Slicer:
         return table.iloc[order].reset_index(drop=True)
 
     def _of(self, feature: str, by_kind: bool) -> Iterator[dict[str, Any]]:
-        codes, names = cut(self.features[feature])
+        codes, names = cut(self.features[feature], self.special.get(feature, ()))
         codes = codes[self.held_out.folds.rows]
         for at in np.unique(codes).tolist():
             rows = np.flatnonzero(codes == at)
@@ -378,6 +387,6 @@ def slices(
     if positive is not None:
         at = class_position(tuple(map(spell, training.classes)), positive)
     held_out = validate(split, settings)
-    table = Slicer(held_out, features, at, settings.costs).table(columns)
+    table = Slicer(held_out, features, at, settings.costs, settings.codes).table(columns)
     warn(notes)
     return clear(table) if by is None else table

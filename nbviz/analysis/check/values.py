@@ -35,7 +35,7 @@ def lone_values(case: Case) -> Outcome:
 def _lone(case: Case, profile: Profile) -> Finding:
     name, features, value = profile.column, case.training.features, profile.lone
     assert value is not None
-    numbers, duration = features[name].numbers, features[name].is_duration
+    numbers, duration = case.amounts(name), features[name].is_duration
     dated = features[name].type == "date"
     others = numbers[~np.isnan(numbers) & (numbers != value)]
     values = [float(others.min()), float(np.median(others)), float(others.max()), value]

@@ -169,7 +169,7 @@ class _Fits:
     ) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
         plain = folds.training.for_unseen(untuned(settings, setup.search))
-        self.encoding = Encoding(folds.training.features, plain.kinds)
+        self.encoding = Encoding(folds.training.features, plain.kinds, settings.codes)
         self.design = self.encoding.design(folds.training.features)
         self._measure = setup.measure
         # One that is tuned already needs no tuned twin.

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from nbviz.arrays import Floats, Ints
+from nbviz.model.kinds import CodesByColumn
 from nbviz.model.terms import terms_of
 from nbviz.table.encoded import Bag, Codes, Selection
 from nbviz.table.features import Features
@@ -34,23 +35,31 @@ class Design:
 class Encoding:
     """Fixes the design's columns on the training rows, so that other rows get the same ones."""
 
-    def __init__(self, features: Features, kinds: Mapping[str, str]) -> None:
+    def __init__(
+        self, features: Features, kinds: Mapping[str, str], codes: CodesByColumn | None = None
+    ) -> None:
+        """A code is missing among the numbers, and has a mark of its own."""
         self._numbers: list[str] = []
         self._vocabularies = {}
-        for term in terms_of(kinds):
+        own = terms_of(kinds, codes)
+        self._codes = dict(coded for term in own for coded in term.codes)
+        for term in (term for feature in own for term in feature.with_its_codes):
             data = term.encode(features)
             if isinstance(data, Codes) or (isinstance(data, Bag) and _stays_sparse(data)):
                 self._vocabularies[term] = data.vocabulary
             else:
                 self._numbers += term.columns
+        # Where there are codes, their marks tell the gaps too.
         self._gaps = [
-            at for at, name in enumerate(self._numbers) if np.isnan(features[name].numbers).any()
+            at
+            for at, name in enumerate(self._numbers)
+            if name not in self._codes and np.isnan(features[name].numbers).any()
         ]
 
     def design(self, features: Features) -> Design:
         numbers = np.empty((len(features), len(self._numbers)))
         for at, name in enumerate(self._numbers):
-            numbers[:, at] = features[name].numbers
+            numbers[:, at] = features[name].without(self._codes.get(name, ())).numbers
         blocks = [sparse.csr_array(np.isnan(numbers[:, self._gaps]), dtype=np.float64)]
         for term, vocabulary in self._vocabularies.items():
             data = term.encode(features)

@@ -83,9 +83,8 @@ def learn(
     rows = min((len(pool) + 1 for pool, _ in sides), default=len(training))
     draw_sizes = _checked_sizes(sizes, classes, rows, 1 if sides else _LARGEST_SHARE)
     bayes = {BAYES: settings} | (shaped(settings) if shapes else {})
-    design = Encoding(training.features, training.for_unseen(settings).kinds).design(
-        training.features
-    )
+    kinds = training.for_unseen(settings).kinds
+    design = Encoding(training.features, kinds, settings.codes).design(training.features)
     random = np.random.default_rng(seed)
     lines = []
     failed = 0

@@ -206,7 +206,8 @@ def held_out_logistic(
 ) -> Verdict:
     """Each scored row by the regression that never saw it."""
     rows = folds.training
-    design = Encoding(rows.features, rows.for_unseen(settings).kinds).design(rows.features)
+    kinds = rows.for_unseen(settings).kinds
+    design = Encoding(rows.features, kinds, settings.codes).design(rows.features)
     parts = []
     for at, test in enumerate(folds.tests):
         progress(at / len(folds))

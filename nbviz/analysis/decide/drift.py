@@ -49,7 +49,8 @@ class Watch:
 
     def __init__(self, model: Model) -> None:
         terms = () if model.statistics.stated else model.settings.features
-        self._gauges = {term: gauge_of(model, term) for term in terms}
+        watched = (term for feature in terms for term in feature.with_its_codes)
+        self._gauges = {term: gauge_of(model, term) for term in watched}
         self._sums: dict[Term, Floats] = {}
         self._rows = 0.0
 
@@ -58,7 +59,8 @@ class Watch:
         self._rows += len(features) if weights is None else weights.sum()
         for term, gauge in self._gauges.items():
             if any(name in features for name in term.columns):
-                self._sums[term] = self._sums.get(term, 0) + gauge.sums(encoded[term], weights)
+                times = _without_codes(term, features, weights)
+                self._sums[term] = self._sums.get(term, 0) + gauge.sums(encoded[term], times)
 
     def changes(self) -> list[Change]:
         """The greatest first."""
@@ -80,6 +82,13 @@ def little_seen(changes: list[Change]) -> str:
     if any(change.changed for change in changes) or not any(c.could_hide for c in changes):
         return ""
     return "With so few rows, even a large change since training might not show."
+
+
+def _without_codes(term: Term, features: Features, weights: Floats | None) -> Floats | None:
+    """A row with a code is no gap among the amounts: the term for the codes counts it."""
+    for code in term.codes_of(term.name):
+        weights = np.where(features[term.name].holds(code), 0, 1.0 if weights is None else weights)
+    return weights
 
 
 def drift_notes(changes: list[Change]) -> list[Note]:

@@ -265,6 +265,10 @@ class MeanAndSpread(Presence):
 def gauge_of(model: Model, term: Term) -> Gauge:
     statistic = model.statistics.serving(term)
     rows = float(model.statistics.class_counts.sum())
+    if codes := term.codes_of(term.name):  # Their rows have a gauge of their own.
+        tally = model.statistics.serving(Term.of_codes(term.name, codes))
+        assert isinstance(tally, Tally)
+        rows -= float(tally.counts[:, :-1].sum())
     if isinstance(statistic, Moments | Histogram):
         return _of_a_number(model, term, statistic, rows)
     assert isinstance(statistic, Tally)

@@ -63,7 +63,7 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
         for name in wanted
         if name not in (*model.used, *model.inputs)
     ]
-    new = {name: _changed(features, name, change) for name, change in wanted.items()}
+    new = {name: changed(model, features, name, change) for name, change in wanted.items()}
     # The parts of a changed date are left out, so that scoring makes them anew.
     kept = {name for name in features.names.names if model.source(name) not in new}
     names = [name for name in model.kinds if name in new or name in kept]
@@ -80,22 +80,28 @@ def shifted(model: Model, features: Features, changes: Mapping[Any, Any]) -> Shi
     return Shift(model, model.score(features)[0], after, tuple(notes))
 
 
-def _changed(features: Features, name: str, change: Any) -> pd.Series:
+def changed(model: Model, features: Features, name: str, change: Any) -> pd.Series:
+    """A column after a change. A function changes its amounts, and leaves its codes."""
     if not callable(change):
         if np.ndim(change):
             raise InputError(f"Give {listed([name])} one value, or a function of its values.")
         return pd.Series(change, pd.RangeIndex(len(features)), object if change is None else None)
     column = features[name]
     current = pd.Series(column.numbers if column.type == "number" else column.values)
-    return one_each(change(current), len(features), f"The change of {listed([name])}")
+    new = one_each(change(current), len(features), f"The change of {listed([name])}")
+    for code in model.settings.codes.get(name, ()):
+        new = new.mask(column.holds(code), code)
+    return new
 
 
 def shift(model: Estimator, X: Any, changes: Mapping[Any, Any], where: Any = None) -> pd.DataFrame:
     """By class: the mean posterior `before` and `after` the changes, over the rows in `where`.
 
     A change is a value, None for unknown, or a function of the column such as
-    `lambda age: age + 5`. `where` is a mask. The `expected_` columns sum the posteriors, and the
-    `predicted_` ones count the decisions. This is the model's association, and not a cause.
+    `lambda age: age + 5`, which leaves codes as they are. `where` is a mask. The `expected_`
+    columns sum the posteriors, and the `predicted_` ones count the decisions.
+
+    This is the model's association, and not a cause.
     """
     features = Features.of(X)
     if where is not None:

@@ -42,7 +42,8 @@ def _numbers(feature: NumberInput, now: float | None, decision: int) -> Floats:
         tops = (grid[1:-1] + shift * (grid[1] - grid[0]))[(bend < 0) & (np.abs(shift) <= 1)]
     values = np.concatenate([grid, tops, feature.span.edges, [] if now is None else [now]])
     values = np.round(values) if feature.span.whole else values
-    return np.unique(values[(feature.span.low <= values) & (values <= feature.span.high)])
+    within = values[(feature.span.low <= values) & (values <= feature.span.high)]
+    return np.setdiff1d(within, feature.codes)
 
 
 def nearest(

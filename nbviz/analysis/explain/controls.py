@@ -87,7 +87,7 @@ def column_control(why: Explanation, feature: Input, start: Any) -> Control:
         # Counts have a term of their own at every stop and every λ.
         layered = "smoothing" in likelihood.uses and "bins" not in likelihood.uses
         most = min(MAX_OPTIONS if layered else MAX_STOPS, max(_TERMS_A_LINE // len(why.names), 10))
-        values = np.union1d(feature.stops(most), present).tolist()
+        values = np.union1d(feature.stops(most), [*present, *feature.codes]).tolist()
         labels = list(map(feature.written, values))
         ends = f"{feature.written(span.low, 5)} to {feature.written(span.high, 5)}"
         warning = f"Outside the training range, {ends}. It is used as given."

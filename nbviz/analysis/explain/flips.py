@@ -50,7 +50,8 @@ def flips(model: Estimator, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     Features in `locked` stay as they are, and so do the parts of a locked date. A date whose
     parts are in use is changed only through them.
     Categories that are not numbers are all equally near, so the most convincing one is given.
-    A text loses or gains as few words as it can. An unknown number starts from mid-range.
+    A text loses or gains as few words as it can. An unknown number starts from mid-range, and so
+    does a code. A code is never offered as the new value.
     """
     scorer = fitted(model)
     columns, classes = Vocabulary(scorer.kinds), scorer.statistics.classes
@@ -153,7 +154,7 @@ class _Search:
         feature, values = self.feature(name, changes), self.candidates(name)
         test: Callable[[Floats], Mask] = partial(self.flipped, others)
         if isinstance(feature, NumberInput):
-            return nearest(feature, values, self.now[name], test, self.steps)
+            return nearest(feature, values, feature.amount(self.now[name]), test, self.steps)
         terms = feature.terms(values)
         flipping = np.flatnonzero(test(terms))
         if not len(flipping):
@@ -189,7 +190,7 @@ class _Search:
     def _size(self, name: str, new: Any) -> float:
         """A number's change as a share of its range. Any other counts 1, as in Gower (1971)."""
         feature, old = self.inputs[name], self.now[name]
-        if not isinstance(feature, NumberInput) or old is None:
+        if not isinstance(feature, NumberInput) or feature.amount(old) is None:
             return 1.0
         return float(abs(new - old) / ((feature.span.high - feature.span.low) or 1))
 

@@ -73,6 +73,14 @@ class CategoryInput(Input):
 class NumberInput(Input):
     whole: bool = False  # Whether the rows hold whole numbers only, whatever the kind allows.
 
+    @property
+    def codes(self) -> tuple[float, ...]:
+        return self.model.settings.codes_of(self.column)
+
+    def amount(self, value: float | None) -> float | None:
+        """None for a code, which lies nowhere on the range."""
+        return None if value in self.codes else value
+
     @cached_property
     def span(self) -> Span:
         span = self.likelihood.span(self.column)
@@ -112,7 +120,8 @@ class NumberInput(Input):
         """Whether a value lies beyond those of training, if there were any."""
         span = self.likelihood.span(self.column)
         measured = span.low <= span.high and not self.model.statistics.stated
-        return measured and value is not None and not span.low <= value <= span.high
+        amount = self.amount(value)
+        return measured and amount is not None and not span.low <= amount <= span.high
 
 
 class TextInput(Input):

@@ -41,7 +41,7 @@ from nbviz.analysis.explain.sensitivity import against_smoothing
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Factor
 from nbviz.likelihoods.pair import side
-from nbviz.model.explanation import Explanation
+from nbviz.model.explanation import Explanation, as_coded
 from nbviz.model.scorer import Model
 from nbviz.model.tabulation import Tabulator, words
 from nbviz.model.terms import FittedTerm
@@ -151,15 +151,15 @@ class _Sheet:
             self._words(part)
         elif part.likelihood.pooled:
             for name in shown:
-                self._single(part, name, part.likelihood.encode(self._stops([name]), [name]))
+                self._single(part, name)
             if others := [name for name in term.columns if name not in shown]:
-                self._hide(part, part.likelihood.encode(self.why.features, others), len(others))
+                self._hide(part, term.encode(self.why.features, others), len(others))
         elif not shown:
             self._hide(part, row[term], 1)
         elif term.is_pair:
             self._pair(part)
         else:
-            self._single(part, shown[0], term.encode(self._stops(shown)))
+            self._single(part, shown[0])
 
     def _hide(self, part: FittedTerm, data: Any, factors: int) -> None:
         self.rest = self.rest + self.tabulator.logs(part, data)[:, 0]
@@ -182,29 +182,33 @@ class _Sheet:
         at = self.places.get(handle)
         return [] if at is None else [{"control": at, "steps": steps.tolist()}]
 
-    def _single(self, part: FittedTerm, column: str, data: Any) -> None:
-        handle, steps = (column, ""), np.arange(len(self._values(column)))
+    def _single(self, part: FittedTerm, column: str) -> None:
+        handle, rows = (column, ""), self._stops([column])
+        data, steps = part.term.encode(rows, [column]), np.arange(len(rows))
         if (cells := self.tabulator.cells(part, data)) is not None:
             keys = 2 * cells.astype(np.intp) + (steps == steps[-1])  # Unknown is not unseen.
             _, first, steps = np.unique(keys, return_index=True, return_inverse=True)
-            data = data[first]
+            data, rows = data[first], rows.take(first)
         is_main = part is self.why.model.touching[column][0]
         name = self.why.called(column if is_main else part.term.name)
-        self._tabulate(part, data, handle, name, self._reads(handle, steps), has_control=is_main)
+        self._tabulate(part, data, handle, name, self._reads(handle, steps), is_main, rows)
 
     def _pair(self, part: FittedTerm) -> None:
         """Its two-way table, from one value in each cell that the sliders can reach."""
         term, firsts, steps = part.term, [], []
         for name, edges in zip(term.columns, term.edges, strict=True):
-            codes = side(self._stops([name]), name, edges).codes
-            _, first, cells = np.unique(codes, return_index=True, return_inverse=True)
+            stops = self._stops([name])
+            places = side(stops.without_codes(dict(term.codes)), name, edges).codes
+            keys = 2 * places.astype(np.intp) + stops[name].missing  # A code is not unknown.
+            _, first, cells = np.unique(keys, return_index=True, return_inverse=True)
             firsts.append(first)
             steps.append(cells)
         across, up = ((name, "") for name in term.columns)
         reads = self._reads(across, steps[0] * len(firsts[1])) + self._reads(up, steps[1])
         picks = [mesh.ravel() for mesh in np.meshgrid(*firsts, indexing="ij")]
         name = " × ".join(map(self.why.called, term.columns))
-        self._tabulate(part, term.encode(self._stops(term.columns, picks)), ("", ""), name, reads)
+        rows = self._stops(term.columns, picks)
+        self._tabulate(part, term.encode(rows), ("", ""), name, reads, features=rows)
 
     def _words(self, part: FittedTerm) -> None:
         (column,) = part.term.columns
@@ -261,14 +265,21 @@ class _Sheet:
         name: str,
         reads: list[Payload],
         has_control: bool = False,
+        features: Features | None = None,
     ) -> None:
+        """`features` are the rows that `data` encodes, if they may hold codes."""
         logs, weight = self.tabulator.logs(part, data), part.weight(handle[0])
         say = np.arange(logs.shape[1])
         if not part.likelihood.bag and self.tabulator.cells(part, data) is None:
             heard = logs[-1].any(axis=1)  # A curve has the same arithmetic wherever it counts.
             say[heard] = heard.argmax()
         rows, say = np.unique(say, return_inverse=True)
-        says, places = _each_once(self.tabulator.factors(part, data, rows.tolist()))
+        layers = self.tabulator.factors(part, data, rows.tolist())
+        if features is not None and part.term.codes:
+            for layer in layers:
+                for at, (one, row) in enumerate(zip(layer, rows, strict=True)):
+                    layer[at] = one and as_coded(one, part.term, features, row)
+        says, places = _each_once(layers)
         changed = weight != 1 or part.cap is not None
         factor = {
             "name": name,

@@ -116,7 +116,7 @@ def _subjects(term: Term, encoded: Encoded, features: Features, rows: Ints, plac
         named = (
             ("“", names, "”") if term.likelihood.text else (names, " = ", data.matrix.data[places])
         )
-    elif term.is_gap:
+    elif term.is_gap or term.is_code:
         named = (term.name, " = ", _spelt(encoded[term], rows))
     elif term.is_pair:
         first, second = (_spelt(side, rows) for side in vars(encoded[term]).values())

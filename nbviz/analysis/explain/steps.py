@@ -17,7 +17,6 @@ from nbviz.analysis.explain.odds import (
 )
 from nbviz.analysis.explain.working import Working, fractions, worked
 from nbviz.arrays import Floats
-from nbviz.likelihoods.gap import GAP
 from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import decide
 from nbviz.model.worksheet import prior_arithmetic
@@ -109,7 +108,7 @@ def _prior_sentence(why: Explanation) -> str:
 
 
 def _gap(piece: Piece) -> str:
-    if piece.factor is None or piece.factor.suffix != GAP:
+    if piece.factor is None or not piece.factor.suffix:
         return ""
     return f"It is a clue in itself that {_quoted(piece.factor.column)} is {piece.factor.value}. "
 

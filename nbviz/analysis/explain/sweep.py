@@ -84,7 +84,7 @@ def _alone(why: Explanation, factor: Factor, part: FittedTerm) -> Any:
     if factor.is_word:
         return words([{factor.value: factor.times}])
     if part.likelihood.pooled:
-        return part.likelihood.encode(why.features, [factor.column])
+        return part.term.encode(why.features, [factor.column])
     return why.row[term_of(why, factor)[0]]
 
 

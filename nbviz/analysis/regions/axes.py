@@ -43,13 +43,15 @@ class Feature:
     # How a model groups its values. It is the same feature with these or without.
     pools: tuple[tuple[str, tuple[str, ...]], ...] = field(default=(), compare=False)
     steps: tuple[float, ...] = field(default=(), compare=False)  # Inner edges, which AUTO takes.
+    codes: tuple[float, ...] = field(default=(), compare=False)  # They lie on no axis.
 
     def as_in(self, model: Model) -> "Feature":
-        """With the model's pools, and its steps if a grid can have so many."""
+        """With the model's pools and codes, and its steps if a grid can have so many."""
         pools = tuple((model.settings.pools_of(self.column) or {}).items())
         likelihood = model.touching[self.column][0].likelihood
         steps = tuple(likelihood.span(self.column).edges) if self.numeric else ()
-        return replace(self, pools=pools, steps=steps if len(steps) < MAX_CELLS else ())
+        steps = steps if len(steps) < MAX_CELLS else ()
+        return replace(self, pools=pools, steps=steps, codes=model.settings.codes_of(self.column))
 
     @property
     def name(self) -> str:
@@ -58,7 +60,7 @@ class Feature:
     def values(self, training: Training, rows: Selection = slice(None)) -> Floats | Codes:
         column = training.features[self.column]
         if self.numeric:
-            return column.numbers[rows]
+            return column.without(self.codes).numbers[rows]
         if self.word is None:
             return pooled(column.codes, dict(self.pools))[rows]
         bag = column.bag

@@ -24,6 +24,7 @@ from nbviz.analysis.regions.axes import (
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import InputError, Note, warn
 from nbviz.likelihoods import KINDS
+from nbviz.model.kinds import guessed_codes
 from nbviz.model.terms import Term
 from nbviz.model.training import Training, require_classes
 from nbviz.table.classes import Classes
@@ -249,11 +250,12 @@ def _named(training: Training, choice: Any, cut: Cut) -> Feature:
     name = features.names.names[at]
     if word is not None:
         return Feature(name, word=str(word))
-    kind = guess_kind(features, name, "auto").kind
+    codes = guessed_codes(features, [name]).get(name, ())
+    kind = guess_kind(features, name, "auto", codes).kind
     if kind in KINDS and KINDS[kind].text:
         raise InputError(f"{listed([name])} is free text. Name a word in it: ({name!r}, 'word').")
     few_values = kind in KINDS and not KINDS[kind].numeric and isinstance(cut, Integral)
-    return Feature(name, features[name].type == "number" and not few_values)
+    return Feature(name, features[name].type == "number" and not few_values, codes=codes)
 
 
 def grid_of(

@@ -13,6 +13,7 @@ from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
+from nbviz.model.settings import Settings
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.classes import Classes
@@ -45,10 +46,10 @@ class Densities:
         return pd.DataFrame({"value": self.grid} | named)
 
 
-def kinds_for(column: str, training: Training) -> list[Term]:
+def kinds_for(column: str, training: Training, settings: Settings) -> list[Term]:
     """The column under each kind that could model its numbers on their own."""
     terms = (
-        Term(kind, (column,))
+        settings.term(kind, column)
         for kind, likelihood in KINDS.items()
         if likelihood.numeric and not likelihood.pooled
     )
@@ -60,7 +61,7 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
     in_use = model.terms[term].likelihood
     column, classes = term.columns[0], len(model.names)
     low, high = in_use.span(column).low, in_use.span(column).high
-    values = np.zeros(0) if training is None else training.features[column].numbers
+    values = np.zeros(0) if training is None else training.encoded[term]
     known = ~np.isnan(values)
     logs = low > 0 and (term.kind == "lognormal" or wants_logs(values[known]))
     if not logs and known.sum() > _POINTS:  # A few far values must not squeeze all the others.
@@ -82,7 +83,7 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
     if training is None:
         return replace(bare, curves={term.kind: in_use.heights(grid) * stretch})
     curves = {}
-    for other in kinds_for(column, training):
+    for other in kinds_for(column, training, model.settings):
         statistic = other.count(training.encoded, training.labels, classes)
         likelihood = other.likelihood([column], statistic, in_use.estimation)
         curves[other.kind] = likelihood.heights(grid) * stretch
@@ -97,8 +98,8 @@ def densities(model: Model, term: Term, training: Training | None) -> Densities:
 
 def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]:
     """The whole model, held out, with this one feature as each kind in turn."""
-    kinds = [other.kind for other in kinds_for(term.name, folds.training)]
     settings = model.settings
+    kinds = [other.kind for other in kinds_for(term.name, folds.training, settings)]
 
     def in_fold(at: int, fitted: Model) -> list[Verdict]:
         rows, verdicts = folds.test_rows(at), []

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.heldout.costs import ratio_of, rule_of
-from nbviz.analysis.structure.steps import Steps, every_step, gap_part, without_steps
+from nbviz.analysis.structure.steps import Steps, every_step, terms_behind, without_steps
 from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.likelihoods.pooling import OTHER, Pools
@@ -78,7 +78,8 @@ def points(
 
     A row's score is "(start)" plus one line of each feature. It is `base` where the odds of
     `positive` are `odds` to 1, and `double` more for each doubling of the odds. A feature has a
-    line "(missing)" if training had such rows. A value without a line adds nothing, unless the
+    line "(missing)" if training had such rows. A code has a line of its own, ahead of the ranges.
+    A value without a line adds nothing, unless the
     feature has a line "(any other)".
     """
     scorer = fitted(model)
@@ -153,9 +154,7 @@ def _lines(steps: Steps, scale: Scale) -> Iterator[tuple[str, str, float, float,
 
 
 def _row_logs(model: Model, steps: Steps, rows: Encoded) -> Floats:
-    gap = gap_part(model, steps.term)
-    terms = [steps.term, gap.term] if gap else [steps.term]
-    return model.settings.tempered(model.log_likelihood(rows, terms))
+    return model.settings.tempered(model.log_likelihood(rows, terms_behind(model, steps.term)))
 
 
 def _cut_off(model: Model, scale: Scale) -> int | None:

@@ -20,10 +20,12 @@ from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.edges import entropy_left, equal_frequency_cuts
 from nbviz.likelihoods.tally import count_codes, sum_by_class
+from nbviz.model.kinds import CodesByColumn
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.model.training import Training
 from nbviz.table.columns import Column
+from nbviz.table.names import spell
 from nbviz.table.ranges import range_names, written
 from nbviz.threads import each
 from nbviz.wording import counted
@@ -65,13 +67,16 @@ class Profile:
     categories: tuple[list[str], Floats] | None = None
 
 
-def profiles(training: Training, kinds: Mapping[str, str]) -> list[Profile]:
+def profiles(
+    training: Training, kinds: Mapping[str, str], codes: CodesByColumn | None = None
+) -> list[Profile]:
     """Of the columns in use, the strongest first."""
     used = [name for name, kind in kinds.items() if kind in KINDS]
     sampled = sample_rows(training.labels, EDGE_ROWS)
 
     def profile(name: str) -> Profile:
-        return _profile(training, name, kinds[name], sampled, len(used))
+        own = codes.get(name, ()) if codes else ()
+        return _profile(training, name, kinds[name], own, sampled, len(used))
 
     return sorted(each(profile, used, len(training)), key=_weakness)
 
@@ -110,7 +115,9 @@ def by_term(ranked: Sequence[Profile], model: Model) -> dict[Term, float]:
     return bits | {term: 0.0 for term in model.settings.features if term not in bits}
 
 
-def _profile(training: Training, name: str, kind: str, sampled: Ints, features: int) -> Profile:
+def _profile(
+    training: Training, name: str, kind: str, codes: Sequence[float], sampled: Ints, features: int
+) -> Profile:
     column, labels, classes = training.features[name], training.labels, len(training.classes)
     missing = np.isnan(column.numbers) if KINDS[kind].numeric else column.missing
     totals = np.bincount(labels, minlength=classes).astype(np.float64)
@@ -144,6 +151,13 @@ def _profile(training: Training, name: str, kind: str, sampled: Ints, features: 
             gaps_tell=gaps_tell,
             categories=(names, whole),
         )
+    by_code = {
+        spell(code): np.bincount(labels[column.holds(code)], minlength=classes) for code in codes
+    }
+    by_code = {code: rows for code, rows in by_code.items() if rows.any()}
+    if codes:
+        column = column.without(codes)
+        missing = np.isnan(column.numbers)
     numbers = column.numbers
     if missing.all():
         return Profile(name, [], np.zeros((classes, 0)), gaps, "no values", Bits())
@@ -158,6 +172,7 @@ def _profile(training: Training, name: str, kind: str, sampled: Ints, features: 
     names = range_names(edges, column.is_duration)
     if len(values) <= CELLS and np.isin(numbers[~missing], values).all():
         names = [written(value, column.is_duration) for value in values]
+    names, counts = [*by_code, *names], np.column_stack([*by_code.values(), counts])
     low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
     lone = lone_value(column)
     usual = sample[sample != lone]

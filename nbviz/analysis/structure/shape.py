@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import softmax
 
 from nbviz.analysis.structure.ruler import Ruler
-from nbviz.analysis.structure.steps import Steps, gap_logs, is_table, steps_of
+from nbviz.analysis.structure.steps import Steps, code_steps, gap_logs, is_table, steps_of
 from nbviz.arrays import Floats
+from nbviz.likelihoods.code import CODE
 from nbviz.likelihoods.edges import inner_edges
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
@@ -32,6 +33,20 @@ class Ranges:
 class Shape:
     steps: Steps
     ranges: Ranges | None = None  # Categories have none.
+    codes: Steps | None = None  # Of numbers. They lie in none of the ranges.
+
+    @property
+    def with_codes(self) -> Steps:
+        """The steps, and then those of the codes."""
+        steps, codes = self.steps, self.codes
+        if codes is None:
+            return steps
+        return replace(
+            steps,
+            labels=[*steps.labels, *(label + CODE for label in codes.labels)],
+            counts=np.hstack([steps.counts, codes.counts]),
+            logs=np.hstack([steps.logs, codes.logs]),
+        )
 
 
 def shape_of_categories(model: Model, term: Term) -> Shape:
@@ -50,8 +65,10 @@ def shape_of_numbers(model: Model, term: Term, ruler: Ruler) -> Shape:
         edges = ruler.snapped(inner_edges(ruler.histogram, CURVE_STEPS))
     counts, medians = ruler.between(edges), ruler.medians(edges)
     missing_logs, present_logs = gap_logs(model, term)
-    logs = model.settings.tempered(part.contribution(medians)) + present_logs[:, None]
-    missing = np.maximum(totals - counts.sum(axis=1), 0).round(9)
+    codes, amount_logs = code_steps(model, term)
+    logs = model.settings.tempered(part.contribution(medians))
+    logs = logs + (present_logs + amount_logs)[:, None]
+    missing = np.maximum(totals - counts.sum(axis=1) - codes.counts.sum(axis=1), 0).round(9)
     labels = range_names(edges, ruler.duration)
 
     def shares(values: Floats) -> Floats:
@@ -63,4 +80,4 @@ def shape_of_numbers(model: Model, term: Term, ruler: Ruler) -> Shape:
     steps = Steps(term, labels, counts, logs, missing, missing_logs, unseen_logs=present_logs)
     curve = shares(ruler.medians(ruler.stops))
     ranges = Ranges(ruler, edges, is_curve=not is_table(part), shares=shares(medians), curve=curve)
-    return Shape(steps, ranges)
+    return Shape(steps, ranges, codes)

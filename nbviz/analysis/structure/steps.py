@@ -1,6 +1,6 @@
 """A feature as a table of steps: the rows in each, and what the model adds for it.
 
-A step is a range of numbers, a category or a cell of a pair. Shapes: K classes and S steps.
+A step is a range of numbers, a code, a category or a pair's cell. Shapes: K classes and S steps.
 """
 
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 
 from nbviz.arrays import Floats
 from nbviz.likelihoods.base import Members
+from nbviz.likelihoods.code import A_NUMBER, Code
 from nbviz.likelihoods.gap import Gap
 from nbviz.model.scorer import Model
 from nbviz.model.terms import FittedTerm, Term
@@ -19,7 +20,7 @@ ANY_VALUE = "any value"
 
 @dataclass(frozen=True)
 class Steps:
-    """The logs are all that the feature adds: after cap, weight and temperature, gaps included."""
+    """The logs are all that it adds, gaps and codes included: after cap, weight and temperature."""
 
     term: Term
     labels: list[str]
@@ -62,13 +63,43 @@ def gap_logs(model: Model, term: Term) -> tuple[Floats, Floats]:
     return by_name.get("missing", nothing), by_name.get("present", nothing)
 
 
+def terms_behind(model: Model, term: Term) -> list[Term]:
+    """Those that its steps add up: itself, its codes' and its gaps'."""
+    gap = gap_part(model, term)
+    return [*term.with_its_codes, *([gap.term] if gap else [])]
+
+
+def code_steps(model: Model, term: Term) -> tuple[Steps, Floats]:
+    """A step for each code, and (K,) what any amount adds by being none of them."""
+    codes = term.codes_of(term.name)
+    *labels, _ = categories = Code.categories(codes).names
+    counts, logs = np.zeros((2, len(model.names), len(categories)))
+    part = model.terms.get(Term.of_codes(term.name, codes))
+    if part and (table := part.likelihood.table):
+        seen = [categories.index(value) for value in table.values]
+        counts[:, seen] = table.counts
+        logs[:, seen] = model.settings.tempered(part.adjust(table.logs))
+    missing_logs, present_logs = gap_logs(model, term)
+    steps = Steps(
+        term=term,
+        labels=labels,
+        counts=counts[:, :-1],
+        logs=logs[:, :-1] + present_logs[:, None],
+        missing_counts=np.zeros(len(model.names)),
+        missing_logs=missing_logs,
+        unseen_logs=present_logs,
+    )
+    return steps, logs[:, -1]
+
+
 def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
-    """The steps that hold rows. A term that is not a table is taken to add nothing.
+    """Its codes, and the steps that hold rows. A term that is no table is taken to add nothing.
 
     To look a value up by its step's label, the edges must be written `in_full`.
     """
     part, totals = model.terms[term], model.statistics.class_counts
     missing_logs, present_logs = gap_logs(model, term)
+    codes, amount_logs = code_steps(model, term)
     if is_table(part) and (table := part.likelihood.table):
         labels, counts = table.values, table.counts
         logs = model.settings.tempered(part.adjust(table.logs))
@@ -77,19 +108,20 @@ def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
     else:
         labels, counts = [ANY_VALUE], _present_counts(model, term)[:, None]
         logs = np.zeros_like(counts)
+    labels, counts = [*codes.labels, *labels], np.hstack([codes.counts, counts])
     missing = np.maximum(totals - counts.sum(axis=1), 0).round(9)
     if model.statistics.stated:
         missing = np.zeros_like(missing)
-    logs = logs + present_logs[:, None]
+    logs = np.hstack([codes.logs, logs + (present_logs + amount_logs)[:, None]])
     return Steps(term, labels, counts, logs, missing, missing_logs, unseen_logs=present_logs)
 
 
 def every_step(model: Model) -> list[Steps]:
     """Of each feature and pair that counts, for a model that is all steps."""
     counting = []
-    for term, part in model.terms.items():
-        gap = gap_part(model, term)
-        if not term.is_gap and (_changes_posterior(part) or (gap and _changes_posterior(gap))):
+    for term in model.terms:
+        parts = (model.terms[behind] for behind in terms_behind(model, term))
+        if (term.is_feature or term.is_pair) and any(map(_changes_posterior, parts)):
             counting.append(steps_of(model, term, in_full=True))
     return counting
 
@@ -101,7 +133,11 @@ def _full_labels(bins: Members, duration: bool) -> list[str]:
 
 
 def _present_counts(model: Model, term: Term) -> Floats:
-    part = gap_part(model, term)
-    if part and (table := part.likelihood.table) and "present" in table.values:
-        return table.counts[:, table.values.index("present")]
+    for behind in terms_behind(model, term)[1:]:
+        table, value = (
+            model.terms[behind].likelihood.table,
+            A_NUMBER if behind.is_code else "present",
+        )
+        if table and value in table.values:
+            return table.counts[:, table.values.index(value)]
     return model.statistics.class_counts

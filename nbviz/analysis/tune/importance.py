@@ -31,9 +31,11 @@ class Worth:
 def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[Worth]:
     """For the terms in use, and for `spare`: columns that are off, with their kinds if on.
 
-    A term is worth nothing in a fold whose search did without it.
+    A term is worth nothing in a fold whose search did without it. A column's worth includes that
+    of its codes.
     """
-    on, off = settings.terms, terms_of(spare)
+    on = [term for term in settings.terms if not term.is_code]
+    off = terms_of(spare, settings.codes)
 
     def in_fold(at: int, model: Model) -> list[Floats]:
         rows, labels = folds.test_rows(at), folds.labels[folds.places[at]]
@@ -50,15 +52,16 @@ def worths(folds: Folds, settings: Settings, spare: Mapping[str, str]) -> list[W
             back = settings.with_kinds(dict.fromkeys(term.columns, term.kind))
             if term.likelihood.pooled:  # Its columns may join a group that is on.
                 return folds.model(at, back).log_likelihood(rows)
-            shape = Term(folds.settings_of(at, back).kinds[term.name], term.columns)
-            if shape.kind == IGNORE:  # It names the units that are held out.
+            kind = folds.settings_of(at, back).kinds[term.name]
+            if kind == IGNORE:  # It names the units that are held out.
                 return _joined(whole)
-            return _joined(whole) + folds.model(at, back, [shape]).log_likelihood(rows)
+            terms = back.term(kind, term.name).with_its_codes
+            return _joined(whole) + folds.model(at, back, terms).log_likelihood(rows)
 
         whole = reduce(np.add, map(parts, model.terms))
         now, twins = scores(_joined(whole)), {term.identity: term for term in model.terms}
         gains = [
-            now - scores(_joined(whole - parts(twin))) if twin else 0 * now
+            now - scores(_joined(whole - sum(map(parts, twin.with_its_codes)))) if twin else 0 * now
             for twin in (twins.get(term.identity) for term in on)
         ]
         return gains + [scores(with_term(term)) - now for term in off]

@@ -56,7 +56,8 @@ def _sides(
             cells = pooling.match(codes.vocabulary, np.ones(len(pooling.cells), bool))
             codes = Codes(np.append(cells, -1)[codes.codes], pooling.cells)
         return [(None, codes)] * len(sizes) if 1 < len(codes.vocabulary) <= MOST_CATEGORIES else []
-    numbers = features[name].numbers
+    amounts = features.without_codes({name: settings.codes.get(name, ())})
+    numbers = amounts[name].numbers
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     if len(values) < 2:
         return []
@@ -64,7 +65,7 @@ def _sides(
         _edges(values, counts.astype(np.float64), size) if numeric or len(values) > size else None
         for size in sizes
     ]
-    return [(edges, side(features, name, edges)) for edges in cuts]
+    return [(edges, side(amounts if edges else features, name, edges)) for edges in cuts]
 
 
 def _edges(values: Floats, counts: Floats, size: int) -> tuple[float, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbviz.analysis.tune import steps
 from nbviz.analysis.tune.weights import Weigher
+from nbviz.arrays import Floats
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.likelihoods.base import Bins
@@ -52,7 +53,7 @@ def in_steps(
         elif KINDS[kind].text:
             kinds[name] = IGNORE
         elif KINDS[kind].numeric or rows.features[name].type == "number":
-            numbers = rows.features[name].numbers
+            numbers = _amounts(rows, settings, name)
             distinct = len(np.unique(numbers[~np.isnan(numbers)]))
             if distinct > 2 or KINDS[kind].numeric:
                 kinds[name] = "binned"
@@ -76,5 +77,9 @@ def merged_steps(rows: Training, settings: Settings, name: str) -> steps.Edges:
     assert isinstance(edges, tuple)
     favoured = settings.direction_of(name)
     direction = None if favoured is None else rows.names.index(favoured)
-    numbers = rows.features[name].numbers
+    numbers = _amounts(rows, settings, name)
     return steps.fewest_steps(numbers, rows.labels, len(rows.classes), edges, direction)
+
+
+def _amounts(rows: Training, settings: Settings, name: str) -> Floats:
+    return rows.features[name].without(settings.codes.get(name, ())).numbers

@@ -160,7 +160,8 @@ class Searcher:
         settings = self.settings.but(**changes) if changes else self.settings
         if option.bins:
             settings = settings.with_column(option.term.name, bins=option.bins)
-        return self.weigher.relative(self.folds.log_likelihood(settings, [option.term]))
+        terms = option.term.leaving_out(settings.codes).with_its_codes  # They share one weight.
+        return self.weigher.relative(self.folds.log_likelihood(settings, terms))
 
     def _choose_text_kinds(self) -> None:
         """Words, or phrases. Each is judged at its best λ, and the given kind wins a near tie."""
@@ -188,7 +189,7 @@ class Searcher:
 
     def _shortlist(self) -> tuple[list[Option], list[Option]]:
         """The terms that get a weight of their own, in the table's order, and the others."""
-        options = [Option(term) for term in self.settings.terms]
+        options = [Option(term) for term in self.settings.terms if not term.is_code]
         most = max(min(OWN_WEIGHTS, self.room // 5), 2)
         if len(options) <= most:
             return options, []
@@ -211,16 +212,19 @@ class Searcher:
             for kind, likelihood in KINDS.items()
             if likelihood.density or "bins" in likelihood.uses
         )
-        kinds = dict.fromkeys([guess_kind(features, name, "auto").kind, term.kind, *curves])
+        codes = self.settings.codes.get(name, ())
+        kinds = dict.fromkeys([guess_kind(features, name, "auto", codes).kind, term.kind, *curves])
         if self.settings.direction_of(name):
             kinds = {term.kind: None}
         cuts = dict.fromkeys([DEFAULT_BINS, SUPERVISED, self.settings.estimation(term).bins])
-        few = len(np.unique(features[name].numbers)) <= 2  # Then there is one shape to take.
+        # Two values have only one shape to take.
+        few = len(np.unique(features[name].without(codes).numbers)) <= 2
+        terms = (self.settings.term(kind, name) for kind in kinds if kind in KINDS)
         menu = [
-            Option(Term(kind, term.columns), bins)
-            for kind in kinds
-            if kind in KINDS and not KINDS[kind].refusal(self.whole.encoded[Term(kind, (name,))])
-            for bins in (cuts if "bins" in KINDS[kind].uses else [None])
+            Option(other, bins)
+            for other in terms
+            if not other.likelihood.refusal(self.whole.encoded[other])
+            for bins in (cuts if "bins" in other.likelihood.uses else [None])
         ]
         return menu[:1] if few else menu
 

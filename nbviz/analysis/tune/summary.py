@@ -41,7 +41,7 @@ def changes(before: Settings, after: Settings) -> tuple[Change, ...]:
         texts: dict[tuple[str, tuple[str, ...]], str] = {
             (name, ()): OFF if value is None else number(value) for name, value in numbers.items()
         }
-        for term in settings.terms:
+        for term in (term for term in settings.terms if not term.is_code):
             texts[term.name, term.columns] = modelled(settings, term) + _weighted(settings, term)
         return texts
 

@@ -44,6 +44,8 @@ def _cells(formulas: Formulas) -> str:
     ]
     if any(isinstance(side, Values) and side.other is not None for side in formulas.sides):
         sentences.append(f"But where rare categories count as {OTHER}, so do unseen ones.")
+    if formulas.amounts:
+        sentences.append('"amounts" leaves out the codes, which count in terms of their own.')
     if any(model_input.is_date for model_input in formulas.inputs):
         sentences.append("Dates count as days since 1970, in UTC.")
     for name, day_first in formulas.reading.notation.day_first:

@@ -168,6 +168,12 @@ def _inputs(query: _Query, formulas: Formulas) -> TermWriter:
     for at, step in enumerate(STEPS):
         query.step(step, {name: readers[each][at](values[each]) for each, name in names.items()})
         values = {each: column(name) for each, name in names.items()}
+    amounts = {}
+    for each in formulas.amounts:
+        names[each], value = query.names.new(each.name, "amount"), column(names[each.with_codes])
+        amounts[names[each]] = case([(value.isin(*map(number, each.codes)), exp.null())], value)
+    if amounts:
+        query.step("amounts", amounts, adding=True)
     return TermWriter(names, inputs.categories, query.dialect)
 
 

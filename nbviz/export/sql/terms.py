@@ -25,7 +25,7 @@ from nbviz.export.sql.syntax import (
 from nbviz.likelihoods.shapes import Normal, Rate
 from nbviz.model.formulas import Curve, Multiple, StepTable
 from nbviz.model.parabolas import Parabolas
-from nbviz.model.sides import Input, Presence, Ranges, Side
+from nbviz.model.sides import Coded, Input, Presence, Ranges, Side
 from nbviz.table.names import spell
 
 
@@ -62,6 +62,9 @@ class TermWriter:
         value = column(self.inputs[side.input])
         if isinstance(side, Presence):
             return case([(is_null(value), results[0])], results[1])
+        if isinstance(side, Coded):
+            by_code = zip((value.eq(number(code)) for code in side.codes), results, strict=False)
+            return case([(is_null(value), number(0)), *by_code], results[-1])
         if isinstance(side, Ranges):
             return _by_range(value, side.edges, results)
         for name, keys, result in zip(side.names, side.keys, results, strict=True):

@@ -22,7 +22,7 @@ _MOST_ROWS, _FEWEST_ROWS, _MOST_FORMULAS = 1000, 20, 60_000
 
 def most_columns(model: Model) -> int:
     """An upper bound, known before anything is written."""
-    pieces = len(model.kinds) + len(model.settings.extras) + 3
+    pieces = len(model.kinds) + len(model.settings.extras) + len(model.settings.codes) + 3
     return _SPARE_COLUMNS + pieces * (2 * len(model.names) + 5)
 
 

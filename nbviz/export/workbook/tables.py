@@ -10,7 +10,7 @@ from nbviz.arrays import Floats
 from nbviz.export.workbook.sheets import Sheet
 from nbviz.likelihoods.shapes import Normal, Rate
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
-from nbviz.model.sides import Input, Ranges, Side, Values
+from nbviz.model.sides import Coded, Input, Ranges, Side, Values
 from nbviz.table.reading.grid import ALWAYS_MISSING
 
 _NAME, _KEY, _CLASSES = 0, 1, 2  # The columns.
@@ -70,6 +70,8 @@ class Tables:
         rows = self._keys[id(side)]
         if isinstance(side, Ranges):  # The first range has no lower edge.
             rows = rows[1:]
+        elif isinstance(side, Coded):  # The last line is for any other number.
+            rows = rows[:-1]
         return self._sheet.area(rows[0], _KEY, rows[-1], _KEY), rows[0]
 
     def _write_classes(self, formulas: Formulas) -> None:
@@ -160,6 +162,8 @@ def _lines(side: Side) -> Sequence[Line]:
         return [
             (name, key) for name, keys in zip(side.names, side.keys, strict=True) for key in keys
         ]
+    if isinstance(side, Coded):
+        return list(zip(side.names, [*side.codes, None], strict=True))
     keys = [None, *side.edges] if isinstance(side, Ranges) else [None, None]
     return list(zip(side.names, keys, strict=True))
 

@@ -9,7 +9,7 @@ from nbviz.export.workbook.sheets import RULED_OUT
 from nbviz.export.workbook.tables import Tables, size
 from nbviz.likelihoods.shapes import Normal
 from nbviz.model.formulas import Curve, Formulas, Multiple, StepTable
-from nbviz.model.sides import Input, Presence, Ranges, Side, Values
+from nbviz.model.sides import Coded, Input, Presence, Ranges, Side, Values
 from nbviz.table.names import MONTHS, WEEKDAYS
 
 EPOCH = 25_569  # Excel's number for 1 January 1970.
@@ -44,6 +44,10 @@ def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: 
         model_input: pad.cell(model_input.name, _input(model_input, cells, tables))
         for model_input in formulas.inputs
     }
+    for amount in formulas.amounts:
+        value = read[amount.with_codes]
+        is_code = ",".join(f"{value}={code!r}" for code in amount.codes)
+        read[amount] = pad.cell(f"amount of {amount.name}", f'IF(OR({is_code}),"",{value})')
     terms = _Terms(formulas, tables, pad, read)
     by_term = [terms.logs(term) for term in formulas.terms]
     labels = [f"log of {term.name}" for term in formulas.terms]
@@ -53,6 +57,9 @@ def work_out(formulas: Formulas, tables: Tables, cells: Mapping[str, str], pad: 
         name: f'IF(AND(TRIM({cells[name]})<>"",OR({",".join(tests)})),1,0)' if tests else "0"
         for name, tests in terms.unusable.items()
     }
+    for amount in formulas.amounts:  # A code is used, though it is no amount.
+        is_code = f'AND({read[amount.with_codes]}<>"",{read[amount]}="")'
+        left_out[amount.column] = f"IF({is_code},0,{left_out[amount.column]})"
     return Results(logs, posteriors, _decision(formulas, posteriors, tables, pad), left_out)
 
 
@@ -140,6 +147,8 @@ class _Terms:
         if isinstance(side, Ranges) and not side.edges:
             return f'IF({value}="",0,1)'
         keys, above = self._tables.keys(side)
+        if isinstance(side, Coded):
+            return f'IF({value}="",0,IFERROR(MATCH({value},{keys},0),{len(side.names)}))'
         if isinstance(side, Ranges):
             return f'IF({value}="",0,1+SUMPRODUCT(--({keys}<={value})))'
         line = f"SUMPRODUCT({_same(side, keys, value)}*(ROW({keys})-{above}))"

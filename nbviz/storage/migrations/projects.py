@@ -35,6 +35,7 @@ _RELEASED = {
 _NEVER_PICKED = (
     "family",
     "kinds_from_classes",
+    "guess_codes",
     "date_parts",
     "costs",
     "priors",
@@ -64,7 +65,7 @@ def _to_3(project: Json) -> Json:
         recipe, after = old[number], step.get("after")
         arguments = starts[number] = recipe.get("arguments", {})
         new = {name: value for name, value in recipe.items() if name not in ("arguments", "tuned")}
-        new["spec"] = spec_of(arguments)
+        new |= {"spec": spec_of(arguments), "long_ids": False}
         if new.pop("earlier_rules", False):
             new["tokeniser"] = "simple"
         if record := recipe.get("tuned"):

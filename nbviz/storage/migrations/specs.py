@@ -12,7 +12,7 @@ _GAP = " (gap)"
 
 
 def spec_of(arguments: Mapping[str, Any]) -> Json:
-    """The spec that the estimator's arguments stood for."""
+    """The spec that the estimator's arguments stood for. Every number was an amount."""
     spec = {name: value for name, value in arguments.items() if value is not None}
     columns: dict[str, Json] = {}
     by_column = _BY_COLUMN | ({"bins": "bins"} if isinstance(spec.get("bins"), dict) else {})
@@ -34,7 +34,8 @@ def spec_of(arguments: Mapping[str, Any]) -> Json:
             columns[key.removesuffix(_GAP)]["gap_weight"] = weight
         else:
             columns.setdefault(key, {})["weight"] = weight
-    return spec | {"kinds_from_classes": False, "columns": columns, "pairs": list(pairs.values())}
+    spec |= {"kinds_from_classes": False, "guess_codes": False}
+    return spec | {"columns": columns, "pairs": list(pairs.values())}
 
 
 def search_of(record: Mapping[str, Any], arguments: Mapping[str, Any]) -> Json:

@@ -21,7 +21,6 @@ from nbviz.table.reading.dates import DateReader, serial_note
 from nbviz.table.reading.distinct import Distinct, WholeColumn, among, holding
 from nbviz.table.reading.grid import ALWAYS_MISSING, TEXT, Cells
 from nbviz.table.reading.ledger import Ledger, is_entry
-from nbviz.table.reading.missing_codes import code_notes, find_codes
 from nbviz.table.reading.notation import Notation, Percent
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
@@ -89,8 +88,7 @@ class Caster:
         if not self._started and self.options.known is None:
             notes += filter(None, (serial_note(name, typed[name]) for name in numeric))
         self._started = True
-        codes = {name: suspects for name in numeric if (suspects := find_codes(typed[name]))}
-        return typed, notes + self._notes.notes() + code_notes(codes)
+        return typed, notes + self._notes.notes()
 
     @property
     def notation(self) -> Notation:

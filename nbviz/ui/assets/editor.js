@@ -43,8 +43,17 @@ function fillNumbers(row, line) {
   add(factor, "i").style.background = line.colour ?? "transparent";
 }
 
+function codeRows(table, shape) {
+  for (const line of shape.codes) {
+    const row = add(table.createTFoot(), "tr");
+    add(row, "th", "label", line.label).scope = "row";
+    fillNumbers(row, line);
+    add(row, "td", "actions");
+  }
+}
+
 function missingRow(table, shape, send, drawRate) {
-  const row = add(add(table, "tfoot"), "tr");
+  const row = add(table.createTFoot(), "tr");
   add(row, "th", "label", "missing").scope = "row";
   drawRate?.(row, shape.missing);
   fillNumbers(row, shape.missing);
@@ -190,6 +199,7 @@ function drawRanges(root, shape, send) {
     row.onpointerleave = () => bands[at].classList.remove("nb-editor-pointed");
     return row;
   });
+  codeRows(table, shape);
   if (shape.missing) missingRow(table, shape, send);
   if (shape.curve) {
     const tools = add(side, "div", "tools");

@@ -9,7 +9,7 @@ from nbviz.errors import InputError
 from nbviz.project.choices import Compare, Share
 from nbviz.project.new_rows import OtherFile
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.read_options import ask_read_options, offer_missing_codes
+from nbviz.ui.controls.read_options import ask_read_options
 from nbviz.ui.state import session
 from nbviz.wording import counted, shortened
 
@@ -51,8 +51,6 @@ def ask_reading(key: str, other: OtherFile, choices: Share | Compare) -> None:
     except InputError:
         table = None
     ask_read_options(f"{key}.read", table, choices.read, reread)
-    if table:
-        offer_missing_codes(table.notes, choices.read, reread)
 
 
 def _unmatched(other: OtherFile) -> dict[str, list[str]]:

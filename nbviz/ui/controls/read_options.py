@@ -1,16 +1,15 @@
 """The controls that override the reader's guesses."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
-from nbviz.errors import Note
-from nbviz.table.reader import CodeNote, ReadOptions, Table
+from nbviz.table.reader import ReadOptions, Table
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.wording import listed
 
-MAX_CODES = 8
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 DECIMALS = {".": "point: 1.5", ",": "comma: 1,5"}
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp1252", "cp1250", "cp1251", "shift_jis", "big5")
@@ -62,24 +61,11 @@ def ask_read_options(
         if guessed.known is None:  # A model matches the cases of another file itself.
             keep_case = bool(overrides.get("keep_case"))
             ask(st.toggle, "Keep upper and lower case apart", "keep_case", keep_case)
-
-
-def offer_missing_codes(
-    notes: Sequence[Note], overrides: Mapping[str, Any], apply: Callable[[Any], object]
-) -> None:
-    """A button for each column with a code such as −999, and one to take them all back."""
-    already_missing = [
-        list(pair) for pair in ReadOptions(missing_in=overrides.get("missing_in", ())).missing_in
-    ]
-    doubts = [note.codes for note in notes if isinstance(note, CodeNote)]
-    choices: dict[str, list[Any]] = {}
-    for codes in doubts[:MAX_CODES]:
-        column = codes[0][0]
-        label = f"Make {', '.join(code for _, code in codes)} missing in {column}"
-        choices[label] = [*already_missing, *map(list, codes)]
-    if already_missing:
-        choices["Take the codes as numbers again"] = []
-    for label, pairs in choices.items():
-        if st.button(blocks.literal(label)):
-            apply({**overrides, "missing_in": pairs})
+    if overrides.get("missing_in"):
+        pairs = ReadOptions(missing_in=overrides["missing_in"]).missing_in
+        made_missing = listed(f"{column} = {word}" for column, word in pairs)
+        if st.button(
+            blocks.literal(f"Stop reading {made_missing} as missing"), f"{key}.missing_in"
+        ):
+            apply({**overrides, "missing_in": []})
             st.rerun()

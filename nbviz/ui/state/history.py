@@ -9,6 +9,7 @@ from nbviz.errors import InputError
 from nbviz.project import picks
 from nbviz.project.history import Step
 from nbviz.project.recipe import Recipe
+from nbviz.project.shaping import keeping_codes
 from nbviz.project.workspace import build, take_step
 from nbviz.ui.state import session
 
@@ -30,7 +31,8 @@ def apply(label: str, *, optimistic: bool = False, **choices: Any) -> bool:
 
 def take(label: str, recipe: Recipe) -> bool:
     try:
-        take_step(session.project(), label, recipe)
+        project = session.project()
+        take_step(project, label, keeping_codes(build(project), recipe))
     except InputError as problem:
         session.tell(problem.worded("page"))
         return False

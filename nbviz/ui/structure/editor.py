@@ -100,6 +100,25 @@ def ask_edges(work: Workspace, column: str, ranges: Ranges) -> None:
     )  # fmt: skip
 
 
+def ask_codes(work: Workspace, column: str) -> None:
+    """Other codes need the rows to be counted again."""
+    decimal = decimal_mark(work)
+
+    def typed(text: str) -> None:
+        try:
+            edit = shaping.set_codes(session.current(), column, typed_edges(text, decimal))
+        except InputError as problem:
+            session.tell(problem.worded("page"))
+        else:
+            history.apply(edit.label, spec=edit.spec)
+
+    now = edges_as_typed(work.model.settings.codes_of(column), False, decimal)
+    session.control(
+        st.text_input, "Codes, which are no amounts", "model.codes", now, typed,
+        placeholder="Such as -999", disabled=work.rows is None, width=240,
+    )  # fmt: skip
+
+
 def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
     term = shape.steps.term
     gaps = None if work.rows is None else term.name in work.model.settings.gaps

@@ -46,7 +46,10 @@ def show(work: Workspace) -> None:
         editor.draw(work, shape, sides)
         with effect:  # After the steps, which need not wait for the scores.
             show_effect(work, "Each edit is a step in History, and its effect shows here.")
-        offer_better_use(work, term.name)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if shape.ranges and not shape.ranges.ruler.duration:
+                editor.ask_codes(work, term.name)
+            offer_better_use(work, term.name)
         _offer_details(work, shape)
     elif work.model.terms[term].likelihood.constant:
         with answer:

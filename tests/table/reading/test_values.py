@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz.table.reader import CodeNote, ReadOptions, read, read_table
+from nbviz.table.reader import ReadOptions, read, read_table
 
 NAN = np.nan
 
@@ -145,43 +145,14 @@ def test_bounds_are_noted_and_count_for_a_model_even_alone():
     assert read(b"x\n<5\n", schema={"x": "number"}).frame["x"].tolist() == [5]
 
 
-AGES = list(range(18, 81, 3))
-
-
-@pytest.mark.parametrize(
-    ("values", "codes"),
-    [
-        ([*AGES, -999, -999], ["-999"]),
-        ([*AGES, 9999, 9999, ""], ["9999"]),
-        ([*AGES, -1, -1], ["-1"]),
-        ([*range(100), -1, -1], ["-1"]),
-        ([*AGES, 99, 99, 998, 998, 999, 999, -9, -9], ["-9", "998", "999"]),
-        ([1, 2, 3, 4, 5, 99, 99], ["99"]),
-        ([1.5, 2.5, 3.5, -99.9, -99.9], ["-99.9"]),
-        ([*AGES, 99, 99], []),
-        ([*AGES, 999], []),
-        ([-1, -1, 0, 1, 2, 3], []),
-        ([-1, -1, 1, 1], []),
-        ([-9, -9, *range(-8, 20)], []),
-    ],
-)
-def test_a_repeated_far_code_is_noted_and_kept(values, codes):
-    table = table_of(values)
-    found = [pair for note in table.notes if isinstance(note, CodeNote) for pair in note.codes]
-    assert found == [("x", code) for code in codes]
-    assert table.frame["x"].dropna().tolist() == [value for value in values if value != ""]
-
-
 def test_a_code_can_be_missing_in_one_column_only():
     data = b"age,change\n20,-1\n-1,-3\n30,NA\n-1.0,2\n40,1\n"
-    (note,) = (note for note in read(data).notes if isinstance(note, CodeNote))
-    table = read(data, ReadOptions(missing_in=note.codes))
+    table = read(data, ReadOptions(missing_in=(("age", "-1"),)))
     assert table.frame.fillna(0).to_dict("list") == {
         "age": [20, 0, 30, 0, 40],
         "change": [-1, -3, 0, 2, 1],
     }
     assert hash(table.options)
-    assert not any(isinstance(note, CodeNote) for note in table.notes)
     pd.testing.assert_frame_equal(read_table(data, missing_in={"Age": [-1]}), table.frame)
 
 
