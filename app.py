@@ -1,9 +1,10 @@
 """The dashboard's entry point: `streamlit run app.py`, or `nbviz`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from nbviz.places import APP
-from nbviz.ui.state import expiry
+from nbviz.ui.gate import Gate
 
 PAGES = ("explain", "data", "model", "tune", "regions", "compare", "check", "decide", "share")
 
@@ -21,4 +22,4 @@ def main() -> None:
     frame.show(page.run, page.title)
 
 
-app = st.App(main, lifespan=expiry.while_serving)
+app = st.App(main, middleware=[Middleware(Gate)])

@@ -15,6 +15,7 @@ PARTS = (
     "exports",
     "browser",
     "edits",
+    "keeping",
     "scaling",
     "shapes",
     "visitors",

@@ -1,7 +1,7 @@
 """The dashboard in Chromium, beside a bare Streamlit page with the same server settings."""
 
 import compileall
-import socket
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,7 +16,8 @@ from typing import Any
 
 from benchmarks.measure import ROWS, Ratio, mixed
 from nbviz.places import APP
-from tests.driving import Dashboard, launch_chromium
+from nbviz.storage.home import Home
+from tests.driving import Dashboard, free_port, launch_chromium, wait_for_port
 
 BARE = ["-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")), "--server.port"]
 LAUNCHES, ROUNDS = 5, 3
@@ -127,15 +128,18 @@ def _launch(browser: Any, command: list[str]) -> float:
 @contextmanager
 def opened(browser: Any, command: list[str]) -> Iterator[Any]:
     """A new server and a new visitor, once the page's picture and table are on screen."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    words = [sys.executable, *command, str(port)]
-    with subprocess.Popen(words, cwd=APP, stdout=DEVNULL, stderr=DEVNULL) as server:
+    port = free_port()
+    words, url = [sys.executable, *command, str(port)], f"http://127.0.0.1:{port}"
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            words, cwd=APP, env=os.environ | {"NBVIZ_HOME": home}, stdout=DEVNULL, stderr=DEVNULL
+        ) as server,
+    ):
         try:
-            visitor = Dashboard(browser, f"http://127.0.0.1:{port}")
-            while server.poll() is None and not _listening(port):
-                time.sleep(0.02)
-            visitor.page.goto(visitor.url, wait_until="commit")
+            visitor = Dashboard(browser, url)
+            wait_for_port(port, server)
+            visitor.page.goto(f"{url}/?key={Home(Path(home)).owner_key}", wait_until="commit")
             picture = "document.querySelector('.main-svg .point, .nb-panel-axis > i')"
             drawn = f"{picture} && document.querySelector('.nb-table')"
             visitor.page.wait_for_function(f"() => Boolean({drawn})")
@@ -143,11 +147,6 @@ def opened(browser: Any, command: list[str]) -> Iterator[Any]:
             visitor.page.context.close()
         finally:
             server.kill()
-
-
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _move(visitor: Any, around: str, place: float, *watched: str) -> list[float]:

@@ -76,6 +76,11 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help="default: the first free one from 8501")
     add("--host", default="127.0.0.1", metavar="H", help="default: this computer alone")
     add("--no-browser", action="store_true", help="do not open a browser")
+    add("--no-keep", action="store_true", help="keep work in memory only, and not in NBVIZ_HOME")
+    add(
+        "--allow-host", action="extend", nargs="+", metavar="NAME",
+        help="answer under these host names too, as behind a proxy",
+    )  # fmt: skip
     add("--version", action="version", version=f"nbviz {metadata.version('nbviz')}")
     _table_options(parser, tunes=False)
 

@@ -1,5 +1,7 @@
+import atexit
 import os
 import sys
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +12,11 @@ from tests.programs import require
 
 # The tests run side by side already, and idle BLAS threads spin on the other workers' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# No test may touch the work that its user keeps. This folder is deleted as Python exits.
+_HOME = tempfile.TemporaryDirectory(prefix="nbviz-tests-")
+os.environ["NBVIZ_HOME"] = _HOME.name
+atexit.register(_HOME.cleanup)
 
 settings.register_profile(
     "seeded",

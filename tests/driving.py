@@ -3,8 +3,11 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,19 +20,52 @@ expect.set_options(timeout=30_000)
 
 @dataclass
 class Server:
-    url: str
-    pid: int
+    link: str  # As it was printed. It opens the owner's space.
+    process: subprocess.Popen
+
+    @property
+    def url(self):
+        """Without the key, so that each new browser gets a space of its own."""
+        return self.link.partition("/?")[0]
+
+    @property
+    def pid(self):
+        return self.process.pid
 
 
 @contextmanager
-def serve(*arguments, python=sys.executable, cwd=None, port=0):
-    command = [python, "-m", "nbviz", *arguments, "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", cwd=cwd) as process:
-        try:
-            found = (re.search(r"http://\S+", line) for line in process.stdout)
-            yield Server(next(filter(None, found)).group(), process.pid)
-        finally:
-            process.kill()
+def serve(*arguments, python=sys.executable, cwd=None, port=0, home=None, prelude=""):
+    """It keeps work in `home`, or else in a folder that is gone afterwards. It ends by a kill.
+
+    `prelude` is Python that the server's process runs first.
+    """
+    start = ["-c", f"{prelude}\nfrom nbviz.cli import main; main()"] if prelude else ["-m", "nbviz"]
+    command = [python, *start, *arguments, "--no-browser", "--port", str(port)]
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"NBVIZ_HOME": str(home or scratch)}
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, encoding="utf-8", cwd=cwd, env=environment
+        ) as process:
+            try:
+                found = (re.search(r"http://\S+", line) for line in process.stdout)
+                yield Server(next(filter(None, found)).group(), process)
+            finally:
+                process.kill()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
+    """Until this process of ours listens there."""
+    while True:
+        assert process.poll() is None, "the server has stopped"
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.02)
 
 
 @contextmanager
@@ -42,13 +78,18 @@ def launch_chromium():
 
 
 class Dashboard:
-    """One visitor. Each action waits until the page has settled."""
+    """One visitor. Each action waits until the page has settled.
+
+    Given a server's `link` in place of its `url`, they are the owner, who gets its FILE.
+    """
 
     def __init__(self, browser, url, size=(1440, 900), scheme="light"):
         viewport = {"width": size[0], "height": size[1]}
-        self.url, self.problems = url, []
+        self.url, self.problems = url.partition("/?")[0], []
         if isinstance(browser, Browser):  # Or else a visitor's context, for another tab of theirs.
             browser = browser.new_context(viewport=viewport, color_scheme=scheme)
+        if url != self.url:
+            browser.request.get(url)
         self.page = browser.new_page()
         self.page.set_default_timeout(TIMEOUT)
         self.page.on("request", self._requested)
@@ -98,6 +139,24 @@ class Dashboard:
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
+
+    def kept(self, name):
+        """Opens "Your work", and gives the line of this name."""
+        box = self.page.locator(".st-key-kept-work")
+        if not box.is_visible():
+            self.sidebar.get_by_role("button", name="Your work").click()
+            box.wait_for()
+        named = self.settle().page.locator(f'input[value="{name}"]')
+        return box.get_by_test_id("stHorizontalBlock").filter(has=named)
+
+    def open_work(self, name):
+        self.kept(name).get_by_role("button", name="Open").click()
+        return self.settle()
+
+    def shared_link(self):
+        """Makes one for the open work."""
+        self.sidebar.get_by_role("button", name="Share").click()
+        return self.click("Make a link").page.locator(".st-key-shared-link code").inner_text()
 
     def type(self, label, text):
         box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))

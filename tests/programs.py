@@ -3,14 +3,14 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from tests.driving import free_port, wait_for_port
 
 
 def require(program, advice, *folders):
@@ -32,7 +32,7 @@ def postgres_server():
     initdb = require("initdb", "no PostgreSQL: put its initdb and pg_ctl on PATH", *debian)
     pg_ctl = initdb.resolve().with_name("pg_ctl")
     user = "nobody" if _is_root() else None  # It refuses root.
-    port = _free_port()
+    port = free_port()
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*command):
@@ -65,7 +65,7 @@ def mariadb_server():
     server, install = (
         require(name, advice, "/usr/sbin") for name in ("mariadbd", "mariadb-install-db")
     )
-    port, password = _free_port(), secrets.token_hex()
+    port, password = free_port(), secrets.token_hex()
     with tempfile.TemporaryDirectory() as folder:
         common = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=4M"]
         common += ["--user=root"] if _is_root() else []
@@ -79,8 +79,7 @@ def mariadb_server():
         start = [f"--init-file={folder}/start.sql", "--skip-name-resolve"]
         with subprocess.Popen([server, *common, *where, *start], **quiet) as process:
             try:
-                while process.poll() is None and not _listens(port):
-                    time.sleep(0.1)
+                wait_for_port(port, process)
                 with pymysql.connect(
                     host="127.0.0.1", port=port, user="test", password=password, database="nbviz",
                     autocommit=True,
@@ -94,14 +93,30 @@ def _is_root():
     return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+@contextmanager
+def nginx(locations, folder):
+    """The port of a new server on loopback, with a certificate of its own and these locations."""
+    program = require("nginx", "no nginx: put it on PATH", "/usr/sbin")
+    openssl = require("openssl", "no OpenSSL: put it on PATH")
+    certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert"
+    subprocess.run([openssl, *certificate.split()], cwd=folder, check=True, capture_output=True)
+    port, buffers = free_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (folder / "nginx.conf").write_text(f"""
+        daemon off; master_process off; pid pid; events {{}}
+        http {{
+            access_log off; {" ".join(f"{name}_temp_path {name};" for name in buffers)}
+            server {{
+                listen 127.0.0.1:{port} ssl; ssl_certificate cert; ssl_certificate_key key;
+                {locations}
+            }}
+        }}
+    """)
+    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as server:
+        try:
+            wait_for_port(port, server)
+            yield port
+        finally:
+            server.kill()
 
 
 def recalculate(workbooks, folder):

@@ -10,12 +10,19 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
 
 from nbviz.errors import InputError
 from nbviz.places import APP
+from nbviz.storage.folder import new_key
+from nbviz.storage.home import Home
+from nbviz.ui.hosting import HOSTING, base_path, is_loopback
 
 PORTS = range(8501, 8601)
 _STARTUP_SECONDS = 60
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # For the hosts that mean every address.
 
 
 def run(options: Namespace) -> None:
@@ -24,11 +31,13 @@ def run(options: Namespace) -> None:
         import_module("nbviz.commands.launch").open_at_launch(options)
     elif options.target:
         raise InputError("--target needs a file: nbviz FILE --target COL.")
+    if options.no_keep:
+        HOSTING.home = Home(None)
+    HOSTING.names = [_host_name(name) for name in options.allow_host or ()]
+    HOSTING.needs_key = not is_loopback(options.host)
     app = runpy.run_path(str(APP / "app.py"))["app"]
     settings = tomllib.loads((APP / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
-    everywhere = options.host in ("0.0.0.0", "::")
-    local = "127.0.0.1" if everywhere else options.host
-    threading.Thread(target=_greet, args=(local, port, options.no_browser), daemon=True).start()
+    threading.Thread(target=_greet, args=(options, port), daemon=True).start()
     # Streamlit's own greeting would look up this computer's public address.
     overrides = {
         "server.address": options.host,
@@ -36,6 +45,17 @@ def run(options: Namespace) -> None:
         "logger.hideWelcomeMessage": True,
     }
     app.run(config=dict(_flattened(settings)) | overrides)
+
+
+def _host_name(given: str) -> str:
+    """A whole address will do too."""
+    try:
+        name = urlsplit(given if "//" in given else f"//{given}").hostname
+    except ValueError:
+        name = None
+    if not name or "*" in name:
+        raise InputError(f"--allow-host takes one name, such as bayes.example.org, not '{given}'.")
+    return name.rstrip(".")
 
 
 def _free_port(host: str, ports: range | list[int]) -> int:
@@ -49,8 +69,9 @@ def _free_port(host: str, ports: range | list[int]) -> int:
     raise InputError(f"Cannot listen on {host}, port {port}: {why}. Try another --port or --host.")
 
 
-def _greet(host: str, port: int, no_browser: bool) -> None:
+def _greet(options: Namespace, port: int) -> None:
     """Say where the server listens, and load the libraries while the browser loads its own."""
+    host = _LOOPBACK.get(options.host, options.host)
     deadline = time.monotonic() + _STARTUP_SECONDS
     while time.monotonic() < deadline:
         try:
@@ -58,20 +79,38 @@ def _greet(host: str, port: int, no_browser: bool) -> None:
         except OSError:
             time.sleep(0.05)
             continue
-        url = _url(host, port)
-        print(f"nbviz is running at {url}  (Ctrl+C stops it)", flush=True)
-        if not no_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        print(_greeting(options.host, port), flush=True)
+        if not options.no_browser:
+            # Other users can read a browser's command line, so it gets a key that works once.
+            HOSTING.tickets.add(ticket := new_key())
+            link = _link(host, port, ticket)
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         import_module("nbviz.ui.frame")
         return
 
 
-def _url(host: str, port: int) -> str:
+def _greeting(host: str, port: int) -> str:
+    home = HOSTING.home
+    link = _link(_LOOPBACK.get(host, host), port, home.owner_key)
+    lines = [f"nbviz is running at {link}  (Ctrl+C stops it)"]
+    if home.path:
+        lines.append(
+            f"Keep that link to yourself: it opens your work, which is kept in {home.path}"
+        )
+    else:
+        lines.append("Keep that link to yourself: it opens your work, which ends when nbviz stops")
+    if HOSTING.needs_key:
+        known_as = [*HOSTING.names, socket.gethostname()][0] if host in _LOOPBACK else host
+        guests = _link(known_as, port, home.guest_key)
+        lines.append(f"The guest's link gives others a space of their own: {guests}")
+    return "\n".join(lines)
+
+
+def _link(host: str, port: int, key: str) -> str:
     """Call it once the server listens: by then Streamlit has read all of its settings."""
-    option = import_module("streamlit").get_option
-    scheme = "https" if option("server.sslCertFile") else "http"
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
     address = f"[{host}]" if ":" in host else host
-    return f"{scheme}://{address}:{port}/{option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return f"{scheme}://{address}:{port}{base_path()}/?key={key}"
 
 
 def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

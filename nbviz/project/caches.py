@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from cachetools import Cache, LRUCache, TTLCache, cached
+from cachetools import Cache, LRUCache, cached
 
 from nbviz.errors import InputError
 from nbviz.model.other_rows import Reader
@@ -16,7 +16,6 @@ from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.table.reader import ReadOptions, Table, read
 
-HOURS = 12
 MAX_TABLES = 12
 MAX_CELLS = 120_000_000  # Of all parsed tables together.
 # A table keeps as many results as fit this many rows, within these bounds.
@@ -77,14 +76,8 @@ def _size(held: Parsed) -> int:
     return min(max(held.table.frame.size if held.table else 0, MAX_CELLS // MAX_TABLES), MAX_CELLS)
 
 
-_TABLES: TTLCache[Hashable, Parsed] = TTLCache(MAX_CELLS, HOURS * 3600, getsizeof=_size)
+_TABLES: LRUCache[Hashable, Parsed] = LRUCache(MAX_CELLS, getsizeof=_size)
 _PARSED = Memo(_TABLES)
-
-
-def expire() -> None:
-    """Let go of the tables whose time is up, which the cache does only when it is used."""
-    with _PARSED.lock:
-        _TABLES.expire()
 
 
 def read_options(fields: Mapping[str, Any]) -> ReadOptions:

@@ -56,9 +56,18 @@ def project_from(index: Json, fetch: Callable[[str], bytes]) -> Project:
         return File(kept.name, fetch(kept.content))
 
     try:
-        return msgspec.convert(FORMAT.upgraded(index), Project, dec_hook=file)
+        project = msgspec.convert(FORMAT.upgraded(index), Project, dec_hook=file)
     except msgspec.ValidationError as problem:
         raise FORMAT.damaged(f"its choices are not valid ({str(problem)[:200]})") from problem
+    example = examples().get(project.example or "")
+    shipped_table = shipped(example.path) if example and example.path else None
+    if example and project.table == shipped_table:
+        project.table = None
+    else:
+        project.example = None
+    if not (project.source or project.model or project.recipe.stated):
+        raise FORMAT.damaged("it holds no table and no model")
+    return project
 
 
 def is_project(name: str, start: bytes) -> bool:
@@ -89,20 +98,11 @@ def dumps(project: Project) -> bytes:
 def loads(content: bytes) -> Project:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            project = _unpacked(archive)
+            return _unpacked(archive)
     except InputError:
         raise
     except _UNREADABLE as problem:
         raise FORMAT.damaged("it is cut short or altered, or is not a zip file") from problem
-    example = examples().get(project.example or "")
-    shipped_table = shipped(example.path) if example and example.path else None
-    if example and project.table == shipped_table:
-        project.table = None
-    else:
-        project.example = None
-    if not (project.source or project.model or project.recipe.stated):
-        raise FORMAT.damaged("it holds no table and no model")
-    return project
 
 
 def _unpacked(archive: zipfile.ZipFile) -> Project:

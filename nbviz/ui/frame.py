@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nbviz.errors import InputError
 from nbviz.markup.fragments import stylesheet
@@ -30,19 +31,49 @@ def _say_problems() -> None:
     problems.clear()
 
 
+def _say_notice() -> None:
+    visit = session.visit()
+    if visit.notice:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            blocks.say(visit.notice, "notice")
+            st.button("OK", "notice", on_click=setattr, args=(visit, "notice", ""))
+
+
+def _say_if_not_kept() -> None:
+    folder = session.visit().space.folder
+    if folder.problem:
+        blocks.say(
+            f"Your work cannot be written to {folder.path}: {folder.problem}. It goes on in "
+            "memory, and nbviz tries again with each change. Save the project before it stops.",
+            "problem",
+        )
+
+
 def show(page: Callable[[], object], title: str = "") -> None:
     st.html(_styles())
     st.logo(_ASSETS / "logo.svg")
     echoes().begin_run()
     hidden = st.container(key="hidden")
     with hidden:
-        browser.connect()
-    if lost := session.visit().lost:
-        blocks.say(lost.message, "problem")
+        if not browser.connect():
+            return
+    visit = session.visit()
+    if visit.lost:
+        blocks.say(visit.lost, "problem")
         _say_problems()
         opening.show_refusal()
         opening.ask_again()
         return
+    before = (visit.key, visit.space.folder.problem)
+    try:
+        _show_work(page, title, hidden)
+    finally:
+        visit.keep()  # What the page itself has changed, even if a newer run cuts it off.
+    if (visit.key, visit.space.folder.problem) != before:
+        st.rerun()
+
+
+def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -> None:
     opened = session.current()
     with st.sidebar:
         sidebar.controls(opened)
@@ -51,6 +82,8 @@ def show(page: Callable[[], object], title: str = "") -> None:
     # One container whether or not it holds anything, so that a message does not redraw the page.
     messages = st.container(key="messages")
     with messages:
+        _say_if_not_kept()
+        _say_notice()
         _say_problems()
         opening.show_refusal()
         progress = st.container() if opened.project.tuning else None
@@ -65,12 +98,11 @@ def show(page: Callable[[], object], title: str = "") -> None:
         _say_problems()  # Those of the page's own boxes.
     with hidden:
         echoes().stamp("page sent")
-    browser.keep()
+    session.visit().keep()
     from nbviz.ui import next_step, score  # They load the checks, which the page does not wait for.
 
     with st.sidebar:
         score.show(opened)
-        sidebar.privacy()
     running.follow(progress)
     with foot:
         next_step.show(opened, title)

@@ -1,28 +1,22 @@
 """The sidebar: the history, what is open, the target, the family and λ."""
 
-from collections import Counter
-
 import streamlit as st
 
-from nbviz.errors import said_once
 from nbviz.project import changes
-from nbviz.project.caches import HOURS
 from nbviz.project.families import left_out_by_the_family, target_is_a_measurement
 from nbviz.project.workspace import Workspace
-from nbviz.table.examples import examples
 from nbviz.table.kinds import FAMILIES
-from nbviz.ui import steps
+from nbviz.ui import steps, your_work
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.interest import interest_menu
 from nbviz.ui.controls.numbers import ask_number
-from nbviz.ui.controls.uploader import uploader
-from nbviz.ui.state import history, opening, session
+from nbviz.ui.state import history, session
 from nbviz.wording import counted, exact, listed, shortened
 
 
 def controls(work: Workspace) -> None:
     steps.controls(work)
-    _source(work)
+    your_work.controls(work)
     if work.table is not None:
         _target(work)
         session.control(
@@ -36,45 +30,6 @@ def controls(work: Workspace) -> None:
         blocks.say(shortened(f"In force: {'; '.join(framing.described())}.", 200), "notice")
     if not work.model.statistics.stated:
         _smoothing(work)
-
-
-def privacy() -> None:
-    if (visit := session.visit()).key in visit.uploads:
-        blocks.say(
-            f"Anyone with this page's URL can open your data. It is kept in memory for {HOURS} "
-            "hours. A saved project holds the rows too.",
-            "quiet",
-        )
-
-
-def _source(work: Workspace) -> None:
-    visit = session.visit()
-    titles = _upload_titles() | {name: example.title for name, example in examples().items()}
-    # The key changes with the title, or the box would go on showing a model without its table.
-    session.control(
-        st.selectbox, "Example", f"source.{titles[visit.key]}", visit.key, opening.switch,
-        options=list(titles), format_func=titles.__getitem__,
-    )  # fmt: skip
-    uploader(
-        "Or your own table, model or project", "upload", opening.open_file,
-        "CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF, JSON or .nbviz. "
-        "What is open now stays in the list above.",
-    )  # fmt: skip
-    if work.parsed.saved and work.table is None and not work.model.statistics.stated:
-        uploader("Add the model's table", "model table", opening.add_table)
-    if work.example is None and work.notes:
-        blocks.say(f"The Data page has {counted(len(said_once(work.notes)), 'note')}.", "notice")
-
-
-def _upload_titles() -> dict[str, str]:
-    """The latest comes first. Uploads of one name are numbered in the order that they came."""
-    titles = {}
-    seen = Counter(example.title for example in examples().values())
-    for token, project in session.visit().uploads.items():
-        title = project.title
-        seen[title] += 1
-        titles[token] = title if seen[title] == 1 else f"{title} ({seen[title]})"
-    return dict(reversed(titles.items()))
 
 
 def _choose_family(family: str) -> None:

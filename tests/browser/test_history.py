@@ -97,7 +97,7 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
 
     visitor.refresh()
     expect(button(visitor, "undo")).to_contain_text("Undo: Set λ to 4")
-    visitor.choose("Example", "orders.csv")
+    visitor.open_work("orders.csv")
     expect(button(visitor, "undo")).to_contain_text("Undo: Set λ to 3")
     expect(visitor.go("Regions").page.get_by_label("Cells a side")).to_have_value("3")
     expect(headline(visitor.go("Share"))).to_contain_text("2 rows of new.csv scored")
@@ -135,7 +135,6 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
     box = visitor.page.get_by_test_id("stPopoverBody")
     visitor.upload("test.csv", TABLE[:50].to_csv(index=False), into=box)
     pin(visitor.go("Explain").click("Scenarios"), "Mine")
-    expect(visitor.sidebar).to_contain_text("A saved project holds the rows")
     content = visitor.download("Save project")
 
     for name, bad, cause in [
@@ -148,7 +147,7 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
 
     (tmp_path / "orders.nbviz").write_bytes(content)
     with serve("orders.nbviz", cwd=tmp_path) as server:
-        launched = Dashboard(browser, server.url).open()
+        launched = Dashboard(browser, server.link).open()
         for again in (launched, visit().upload("orders.nbviz", content)):
             expect(again.sidebar.locator(".nb-score")).to_have_text(tuned)
             expect(again.main.get_by_role("columnheader", name="Mine")).to_be_visible()
@@ -194,7 +193,7 @@ def test_each_target_keeps_its_work_and_so_does_a_form(visit):
     expect(pinned).to_have_text(["", "Stated", "On screen"])
     expect(headline(visitor)).to_contain_text("rain, 80%")
     expect(headline(press(visitor, "undo"))).to_contain_text("dry, 60%")
-    visitor.choose("Example", "orders.csv")
+    visitor.open_work("orders.csv")
     expect(pinned).to_have_text(["", "Mine", "Mine (2)", "On screen"])
 
 
@@ -248,9 +247,13 @@ def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
     second = Dashboard(first.page.context, first.url).open(first.page.url)
     expect(smoothing(second)).to_have_value("3")
     second.type("Typed λ", "7")
-    expect(smoothing(first.refresh())).to_have_value("3")
+    expect(first.go("Model").main).to_contain_text("This work was changed in another tab")
+    expect(smoothing(first)).to_have_value("7")
+    expect(first.click("OK").main).not_to_contain_text("another tab")
     first.type("Typed λ", "5")
-    expect(button(second.refresh(), "undo")).to_contain_text("Undo: Set λ to 7")
+    second.type("Typed λ", "8")
+    expect(second.go("Tune").main).to_contain_text("goes on as 'orders.csv (2)'")
+    expect(button(second.refresh(), "undo")).to_contain_text("Undo: Set λ to 8")
     expect(button(first.refresh(), "undo")).to_contain_text("Undo: Set λ to 5")
 
     # The server forgets the session at once, as it does after two minutes without a connection.
@@ -265,7 +268,7 @@ def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
         visitor.page.wait_for_function("sockets.at(-1).readyState === WebSocket.OPEN")
         visitor.go("Model").page.wait_for_function("tab => nbvizTab.name !== tab", arg=tab)
         expect(button(visitor.settle(), "undo")).to_contain_text("Undo: Set λ to 4")
-        expect(smoothing(visitor.choose("Example", "orders.csv"))).to_have_value("3")
+        expect(smoothing(visitor.open_work("orders.csv"))).to_have_value("3")
         visitor.page.context.close()
 
 

@@ -20,7 +20,6 @@ def headline(dashboard):
 def test_a_page_switch_and_a_refresh_keep_the_table_and_the_settings(visit):
     visitor = visit("/data").upload("orders.csv", ORDERS)
     visitor.choose("Target", "size").click("Categorical").type("Typed λ", "0.25")
-    expect(visitor.sidebar).to_contain_text("this page's URL can open your data")
     visitor.go("Model").refresh().go("Data")
     expect(headline(visitor)).to_contain_text("12 rows in 2 classes, to predict 'size'")
     expect(visitor.page.get_by_label("Typed λ")).to_have_value("0.25")
@@ -67,7 +66,7 @@ def test_a_link_to_an_example_carries_its_settings_and_no_token(visit):
 
 def test_a_link_that_cannot_work_says_why(visit):
     visitor = visit("/data?table=gone")
-    expect(visitor.main.get_by_role("alert")).to_contain_text("has expired")
+    expect(visitor.main.get_by_role("alert")).to_contain_text("no work at this address")
     visitor.open("/data?example=wine&target=cultiva")
     expect(visitor.main.get_by_role("alert")).to_contain_text("Did you mean 'cultivar'?")
     expect(headline(visitor)).to_contain_text("178 rows")
@@ -116,7 +115,7 @@ def test_text_stays_text_on_every_page(visit):
 def test_a_file_on_the_command_line_is_what_opens(browser, tmp_path):
     (tmp_path / "orders.csv").write_text(ORDERS)
     with serve("orders.csv", "--target", "size", cwd=tmp_path) as server:
-        visitor = Dashboard(browser, server.url).open("/data")
+        visitor = Dashboard(browser, server.link).open("/data")
         expect(headline(visitor)).to_contain_text("12 rows in 2 classes, to predict 'size'")
         visitor.upload("more.csv", ORDERS)
         visitor.page.context.close()

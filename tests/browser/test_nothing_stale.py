@@ -1,7 +1,6 @@
 """Looking changes nothing, typing counts before the next click, and what is lost is said."""
 
 import io
-from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 
 from app import PAGES
 from nbviz.storage import archive
-from tests.driving import Dashboard, serve
 from tests.tables import keywords
 
 pytestmark = pytest.mark.browser
@@ -110,36 +108,6 @@ def test_a_pin_and_another_page_have_what_was_just_typed(visit):
         edits = saved(visitor.go("Data")).pages.explain.edits
         assert edits == {"home": "own", "income": 1000 * number + 2}, pause
         visitor.go("Explain")
-
-
-def test_save_project_is_marked_while_work_on_an_upload_is_unsaved(visit):
-    visitor = visit().type("Typed λ", "2")
-    mark = visitor.sidebar.get_by_role("button", name="unsaved changes")
-    expect(mark).to_have_count(0)  # An example's settings are in its address.
-    visitor.upload("loans.csv", LOANS).click("Scenarios").go("Decide")
-    expect(mark).to_have_count(0)
-    visitor.type("Typed λ", "3").refresh()
-    expect(mark).to_be_visible()
-    saved(visitor)
-    expect(mark).to_have_count(0)
-    expect(visitor.refresh().sidebar).to_contain_text("Save project")
-    expect(mark).to_have_count(0)
-    visitor.type("Act on the top", "7")
-    expect(mark).to_be_visible()
-
-
-def test_a_restart_is_said_and_the_project_is_asked_for(browser):
-    with serve() as server:
-        visitor = Dashboard(browser, server.url).open("/data").upload("loans.csv", LOANS)
-        content = visitor.type("Typed λ", "3").download("Save project")
-        visitor.settle()
-    with serve(port=urlsplit(server.url).port):
-        expect(visitor.main.get_by_role("alert")).to_contain_text("nbviz was restarted")
-        expect(visitor.main.locator(".nb-answer")).to_have_count(0)
-        visitor.upload("loans.nbviz", content, into=visitor.main)
-        expect(visitor.main.locator(".nb-answer")).to_contain_text("120 rows")
-        expect(visitor.page.get_by_label("Typed λ")).to_have_value("3")
-        visitor.page.context.close()
 
 
 def type_in_cell(visitor, row, text):

@@ -79,7 +79,7 @@ def test_the_command_line_opens_a_saved_model(browser, tmp_path):
     table = load_example("lihang")
     NaiveBayes().fit(table.iloc[:, :2], table.iloc[:, 2]).save(tmp_path / "model.json")
     with serve(str(tmp_path / "model.json")) as server:
-        dashboard = Dashboard(browser, server.url).open("/share")
+        dashboard = Dashboard(browser, server.link).open("/share")
         expect(verdict(dashboard)).to_have_text("The verdict: positive, 58.8%")  # The prior, 10/17
         dashboard.page.context.close()
 

@@ -3,7 +3,6 @@
 const HELD = ':is(.stButton, .stDownloadButton, .stButtonGroup) button, [data-testid="stTopNavLink"]';
 const TYPED_IN = 'textarea, input:not([type="range"], [type="file"], [type="checkbox"], [type="radio"], .stSelectbox *, .stMultiSelect *)';
 const [BOX_PAUSE, TABLE_PAUSE] = [30, 250]; // Milliseconds. A table keeps a new cell to itself for 150.
-const SAVE_PAUSE = 200;
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 const identity = (button) => `${button.closest(".stElementContainer")?.className.match(/st-key-\S+/)} ${button.textContent}`;
@@ -12,18 +11,6 @@ function guardClicks(tab) {
   guardDoubleClicks();
   holdClicks(tab);
   pinOnEnter();
-  runAfterSaving(tab);
-}
-
-/* The button is disabled while its file is on the way. A run then takes its mark away. */
-function runAfterSaving(tab) {
-  const SAVE = ".st-key-save button";
-  addEventListener("click", async ({ target }) => {
-    if (!target.closest?.(SAVE)) return;
-    do await pause(SAVE_PAUSE);
-    while (document.querySelector(`${SAVE}:disabled`));
-    askServer(tab);
-  });
 }
 
 /* The first click of two may put another button under the pointer, which was never chosen. */

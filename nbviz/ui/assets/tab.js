@@ -2,16 +2,7 @@
 
    The address is left alone while the server has yet to hear where the browser arrived. */
 
-const STORED = "nbviz tab";
 const EMBEDDING = /^embed(_options)?$/i;
-
-function stored(name) {
-  try {
-    return name ? sessionStorage.setItem(STORED, name) : sessionStorage.getItem(STORED);
-  } catch {
-    return null; // Storage is blocked. A refresh then keeps only what the address leads to.
-  }
-}
 
 /* Streamlit empties a closed list on Escape, which people press to shut the box around it. */
 function guardEscape() {
@@ -32,7 +23,7 @@ function runOnReconnecting(tab) {
 }
 
 function start() {
-  const tab = { name: stored(), key: null, sent: null, moved: false };
+  const tab = { key: null, query: "", sent: null, moved: false };
   addEventListener("popstate", () => (tab.moved = true));
   guardClicks(tab);
   runOnReconnecting(tab);
@@ -42,9 +33,8 @@ function start() {
 
 export default function ({ data, setStateValue }) {
   const tab = (window.nbvizTab ??= start());
-  Object.assign(tab, { setStateValue, answer: data.answer });
+  Object.assign(tab, { setStateValue, name: data.name, answer: data.answer });
   const here = new URLSearchParams(location.search);
-  const earlier = tab.name && tab.name !== data.name ? tab.name : null;
   const elsewhere = tab.moved && (here.get("table") ?? here.get("example") ?? data.key) !== data.key;
   tab.moved = false;
   // Streamlit reads these itself, and never passes them to Python.
@@ -54,15 +44,15 @@ export default function ({ data, setStateValue }) {
   if (tab.sent?.to === data.name && tab.sent.id !== data.heard) return;
   if (tab.sent?.id === data.heard) {
     tab.sent = tab.key = null;
-  } else if (earlier || elsewhere) {
+  } else if (data.waiting || elsewhere) {
     const id = `${Date.now()} ${Math.random()}`;
-    tab.sent = { id, to: data.name, query: String(ours), earlier };
+    // A page switch drops the query.
+    tab.sent = { id, to: data.name, query: String(ours) || tab.query };
     return setStateValue("arrival", tab.sent);
   }
-  stored((tab.name = data.name));
   // Another table is a place to go back from. Another setting is not.
   const write = tab.key && tab.key !== data.key ? "pushState" : "replaceState";
   const query = `?${[data.query, String(embedding)].filter(Boolean).join("&")}`;
   if (query !== location.search) history[write](history.state, "", location.pathname + query);
-  tab.key = data.key;
+  Object.assign(tab, { key: data.key, query: data.query });
 }

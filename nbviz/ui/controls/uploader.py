@@ -6,7 +6,9 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from nbviz.errors import InputError
 from nbviz.project.files import File
+from nbviz.ui.state import session
 
 
 def uploader(
@@ -20,9 +22,20 @@ def uploader(
         if upload := st.session_state[key]:
             st.session_state[f"{name} uploads"] = count + 1
             _release(upload.file_id)
-            on_file(File(upload.name, upload.getvalue()))
+            file = File(upload.name, upload.getvalue())
+            if _has_room_for(file):
+                on_file(file)
 
     st.file_uploader(label, key=key, on_change=take, help=help)
+
+
+def _has_room_for(file: File) -> bool:
+    try:
+        session.visit().space.require_room([file])
+    except InputError as problem:
+        session.tell(f"{file.name} was not opened. {problem.worded('page')}")
+        return False
+    return True
 
 
 def _release(file_id: str) -> None:

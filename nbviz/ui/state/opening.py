@@ -13,6 +13,7 @@ from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.project.workspace import Workspace, settle
 from nbviz.storage import archive
+from nbviz.table.examples import examples
 from nbviz.table.target import guess_target, looks_continuous
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options
@@ -26,6 +27,7 @@ def open_file(file: File) -> None:
     """A table, a saved model or a project. What was open stays in the list."""
     try:
         project = archive.opened(file)
+        session.visit().space.require_room(project.files.values(), new_project=True)
     except InputError as problem:
         session.tell(f"{file.name} was not opened. {problem.worded('page')}")
     else:
@@ -52,8 +54,8 @@ def open_in_explain(work: Workspace, row: int | dict[str, Any]) -> None:
 def _try_opening(project: Project, instead_of: str | None = None) -> None:
     visit = session.visit()
     try:
-        if instead_of in visit.projects:
-            visit.projects[instead_of] = settle(project).project
+        if instead_of == visit.key:
+            visit.kept.project = settle(project).project
         else:
             visit.add(project)
     except InputError as problem:
@@ -67,11 +69,13 @@ def dismiss() -> None:
 
 
 def ask_again() -> None:
-    """In place of a page whose upload is gone, so that no other table is taken for it."""
+    """In place of a page whose work is not here, so that no other table is taken for it."""
     visit = session.visit()
     uploader("The file, or its saved project", "again", open_file)
-    label = f"Open {blocks.literal(visit.project.title)} instead"
-    st.button(label, on_click=switch, args=(visit.key,))
+    entries = visit.space.entries()
+    key = next(iter(entries), next(iter(examples())))
+    name = entries[key].name if entries else examples()[key].title
+    st.button(f"Open {blocks.literal(name)} instead", on_click=switch, args=(key,))
 
 
 def show_refusal() -> None:

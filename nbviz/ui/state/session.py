@@ -1,12 +1,13 @@
 """The visitor's project, the model that it gives, and widgets that show and change its choices."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from nbviz.errors import InputError
 from nbviz.project.choices import Pages
 from nbviz.project.project import Project
 from nbviz.project.workspace import Workspace, build
@@ -20,11 +21,22 @@ _PAGE_OF = {type(getattr(Pages(), page)): page for page in Pages.__struct_fields
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
-        first = Visit()
+        first = _new_visit()
         first.follow(st.query_params.to_dict())
         st.session_state["visit"] = first
     kept_visit: Visit = st.session_state["visit"]
     return kept_visit
+
+
+def go_back(query: Mapping[str, str]) -> None:
+    """To where the browser says that it is. A new session starts there."""
+    arriving = st.session_state.get("visit") or _new_visit()
+    arriving.go_back(query)
+    st.session_state["visit"] = arriving
+
+
+def _new_visit() -> Visit:
+    return Visit(str(st.user.get("space") or ""))  # As ui/gate.py has named it.
 
 
 def project() -> Project:
@@ -39,6 +51,14 @@ def current() -> Workspace:
 def tell(message: str) -> None:
     """Have a problem shown at the top of the page, once."""
     visit().told.append(message)
+
+
+def attempt(action: Callable[..., object], *arguments: object) -> None:
+    """For a button's callback. If the action is refused, the page says why."""
+    try:
+        action(*arguments)
+    except InputError as problem:
+        tell(problem.worded("page"))
 
 
 def control(

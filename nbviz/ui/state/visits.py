@@ -1,132 +1,174 @@
-"""All that one browser tab has opened, and how a link leads to it and is made from it."""
+"""What one browser tab has open, and how a link leads to it and is made from it."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
-
-import msgspec
 
 from nbviz.errors import InputError
 from nbviz.project import links
-from nbviz.project.caches import HOURS
-from nbviz.project.choices import Pages
 from nbviz.project.project import Project
 from nbviz.project.workspace import settle, take_step
+from nbviz.storage import archive
+from nbviz.storage.folder import Folder, new_key
+from nbviz.storage.home import OWNER, digest_of
+from nbviz.storage.keeping import Kept
+from nbviz.storage.space import Space, is_key
 from nbviz.table.examples import examples
-from nbviz.ui.state.shelf import (
-    LINKS,
-    MAX_BYTES,
-    MAX_UPLOADS,
-    TABS,
-    new_token,
-    shelved,
-    unshelved,
-)
+from nbviz.ui.hosting import HOSTING
 from nbviz.wording import listed
 
-EXAMPLE, TOKEN = "example", "table"
-_EXPIRED = (
-    f"The upload behind this link has expired: uploads are kept in memory for {HOURS} hours after "
-    "their last use, or until the server stops or needs the room. Upload the file or its saved "
-    "project again."
+EXAMPLE, TABLE, SHARED = "example", "table", "shared"  # What a link's query can name.
+
+_NOT_HERE = (
+    "This browser has no work at this address. If the work is yours, open the link that nbviz "
+    "printed, or use the browser that you made it in. If it is not, ask its owner to share it."
 )
+_NOT_KEPT = (
+    "This browser has no work at this address. This nbviz keeps work only until it stops, so "
+    "upload the file or its saved project again."
+)
+_FORGOTTEN = "This work was forgotten in another tab, or moved to the owner's work."
+_WITHDRAWN = "This link has been withdrawn, or is cut short. Ask for a new one."
 
 
-@dataclass
-class Launch:
-    """The file named on the command line. Each new visitor gets it in place of an example."""
-
-    project: Project | None = None
-
-
-LAUNCH = Launch()
-
-
-@dataclass(frozen=True)
-class Lost:
-    """An upload that the address leads to, and that the server no longer has."""
-
-    token: str
-    message: str
-
-
-@dataclass
 class Visit:
-    # By an example's name or an upload's token, in the order that they were opened.
-    projects: dict[str, Project] = field(default_factory=dict)
-    key: str = ""  # Of the open one.
-    told: list[str] = field(default_factory=list)  # Problems that are yet to be shown.
-    saved: dict[str, str] = field(default_factory=dict)  # By token: a digest of the saved work.
-    lost: Lost | None = None
+    """It holds only the open project. All other work is in its space."""
+
+    def __init__(self, space_name: str = "") -> None:
+        """Without a name, it has a space in memory that ends with it."""
+        self.space_name = space_name
+        self.space = Space(HOSTING.home.folder(space_name) if space_name else Folder(None))
+        self.told: list[str] = []  # Problems that are yet to be shown.
+        self.notice = ""  # About the open work. It stays until it is dismissed.
+        self.lost = ""  # Why the address leads to nothing, if it does.
+        self._lost_link: dict[str, str] = {}
+        self._kept: Kept | None = None
+
+    @property
+    def kept(self) -> Kept:
+        """If nothing else could be opened, the first example."""
+        if self._kept is None:
+            name = _first_example()
+            self._kept = Kept(self.space, name, _example(name, {}))
+        return self._kept
 
     @property
     def project(self) -> Project:
-        return self.projects[self.key]
+        return self.kept.project
 
     @property
-    def uploads(self) -> dict[str, Project]:
-        return {key: project for key, project in self.projects.items() if key not in examples()}
+    def key(self) -> str:
+        """An example's name, or the random name of a piece of work."""
+        return self.kept.key
 
     @property
-    def unsaved(self) -> bool:
-        """Whether an upload is open, and has changed since it was opened or last saved."""
-        return self.key in self.saved and self.saved[self.key] != _digest_of_work(self.project)
+    def name(self) -> str:
+        entry = self.space.entry(self.key)
+        return entry.name if entry else self.project.title
 
-    def mark_saved(self) -> None:
-        if self.key in self.uploads:
-            self.saved[self.key] = _digest_of_work(self.project)
-
-    def switch(self, key: str) -> None:
-        """To a project that was opened before, or to an example."""
-        if key not in self.projects:
-            self.projects[key] = _example(key, {})
-        self.key, self.lost = key, None
-
-    def add(self, project: Project) -> None:
-        """Open it under a new token, unless it gives no model."""
-        settle(project)
-        self.key, self.lost = new_token(), None
-        self.projects[self.key] = project
-        self.mark_saved()
-        while len(held := self.uploads) > 1 and (
-            len(held) > MAX_UPLOADS or _size(held) > MAX_BYTES
-        ):
-            oldest = self.projects.pop(next(iter(held)))
-            self.told.append(
-                f"{oldest.title} was closed: the list holds "
-                f"{MAX_UPLOADS} uploads or {MAX_BYTES / 1e9:g} GB."
+    def keep(self) -> None:
+        """Call it before a change is shown."""
+        if self._kept and self._kept.keep():
+            self.notice = (
+                "Another tab has changed this work too. Its version stays as it is, and this one "
+                f"goes on as {listed([self.name])}. Both are under “Your work”."
             )
 
+    def catch_up(self) -> None:
+        """With what other tabs have done. An example stays as this tab's address describes it."""
+        self.keep()
+        if self.lost or self.kept.is_example:
+            return
+        if self.kept.is_forgotten:
+            self._lose({TABLE: self.key}, _FORGOTTEN)
+        elif self.kept.is_behind:
+            self.switch(self.key)
+            if not self.kept.is_behind:
+                self.notice = "This work was changed in another tab, and is up to date here."
+
+    def show(self, kept: Kept) -> None:
+        self.notice = ""
+        self.keep()
+        self._kept, self.lost = kept, ""
+
+    def find(self, key: str) -> Kept:
+        """Work that is kept, or else an example as it comes."""
+        if key in examples() and self.space.entry(key) is None:
+            return Kept(self.space, key, _example(key, {}))
+        return Kept.opened(self.space, key)
+
+    def switch(self, key: str) -> None:
+        self.keep()  # It may be the very work that is about to be read.
+        try:
+            self.show(self.find(key))
+        except InputError as problem:
+            entry = self.space.entry(key)
+            name = listed([entry.name]) if entry else "That work"
+            self.told.append(f"{name} was not opened. {problem.worded('page')}")
+
+    def add(self, project: Project, key: str = "", name: str = "") -> None:
+        """Keep it and open it, unless it gives no model."""
+        settle(project)
+        self.show(Kept.added(self.space, key or new_key(), project, name or project.title))
+
+    def forget(self, key: str) -> None:
+        self.space.forget(key)
+        if key == self.key:
+            if self.project.tuning:
+                from nbviz.project import tuning  # The first page does not wait for its libraries.
+
+                tuning.cancel(self.project)
+            self._kept = None
+            self.switch(key if key in examples() else _first_example())
+
+    def share(self) -> None:
+        self.keep()
+        self.space.share(self.key)
+
+    def withdraw(self) -> None:
+        self.space.withdraw(self.key)
+
     def link(self) -> dict[str, str]:
-        """It leads to the open project, and to no other."""
+        """The query of the tab's address. For one's own work, it means nothing in another space."""
         if self.lost:
-            return {TOKEN: self.lost.token}
-        if self.key in examples():
+            return self._lost_link
+        if self.kept.is_example:
             return {EXAMPLE: self.key} | links.written(self.project)
-        return {TOKEN: self.key}
+        return {TABLE: self.key}
+
+    def shared_link(self) -> dict[str, str] | None:
+        """The query that gives anyone a copy of the open work, if it has been shared."""
+        entry = self.space.sharing(self.key)
+        return {SHARED: f"{self.space_name}.{self.key}.{entry.secret}"} if entry else None
+
+    def go_back(self, query: Mapping[str, str]) -> None:
+        """Back goes to a page and a table. It is Undo that goes to earlier settings."""
+        self.keep()
+        name = query.get(EXAMPLE)
+        if name and self.space.entry(name):
+            self.switch(name)
+        else:
+            self.follow(query)
 
     def follow(self, query: Mapping[str, str]) -> None:
         """Open what a link leads to. Whatever it holds, something is open afterwards."""
         settings = dict(query)
-        name, token = settings.pop(EXAMPLE, None), settings.pop(TOKEN, None)
-        if token in self.uploads:
-            return self.switch(token)
-        if token and (shared := unshelved(LINKS.get(token))):
-            return self.add(shared)  # A copy, so that two tabs never write to one.
-        if token:
-            self.follow({})
-            self.lost = Lost(token, _EXPIRED)
-            return None
-        if name is not None and name not in examples():
+        name, key, shared = (settings.pop(each, None) for each in (EXAMPLE, TABLE, SHARED))
+        if shared:
+            self._follow_shared(shared)
+        elif key and self.space.entry(key):
+            self.switch(key)
+        elif key:
+            self._lose({TABLE: key}, _NOT_HERE if self.space.folder.path else _NOT_KEPT)
+        elif name is not None and name not in examples():
             self.told.append(f"There is no example {listed([name])}, so the first one is open.")
-            return self.switch(next(iter(examples())))
-        if name is None and self.projects and not settings:
-            return None
-        if name is None and LAUNCH.project:
-            return self.add(deepcopy(LAUNCH.project))
-        return self._follow_to(name or next(iter(examples())), settings)
+            self.switch(_first_example())
+        elif name is None and self.space_name == OWNER and HOSTING.launch:
+            self._open_launch(HOSTING.launch)
+        elif name or settings:
+            self._follow_to(name or _first_example(), settings)
+        else:
+            self.switch(next(iter(self.space.entries()), _first_example()))
 
     def _follow_to(self, name: str, settings: Mapping[str, str]) -> None:
         try:
@@ -134,48 +176,65 @@ class Visit:
         except InputError as problem:
             self.told.append(f"The settings in this link were not used. {problem.worded('page')}")
             return self.switch(name)
-        project = self.projects.setdefault(name, linked)
-        if project is not linked:  # The work that was here stays, a step back.
-            take_step(project, "Followed a link", linked.recipe)
-            pinned = project.pages.explain.scenarios
-            project.views = {}
-            links.choose(project, links.values_of(linked))
-            project.pages.explain.scenarios = pinned | project.pages.explain.scenarios
-        return self.switch(name)
+        if self.space.entry(name) is None:
+            return self.show(Kept(self.space, name, linked))
+        self.switch(name)
+        is_open = self.key == name and self.kept.is_example
+        if is_open and links.written(self.project) != links.written(linked):
+            _lay_link_over(self.project, linked)
+        return None
 
-    def keep(self, tab: str) -> None:
-        """Bring the shelf up to date."""
-        # The open one goes on the shelf last, so that its files are the last to leave.
-        others = {
-            key: shelved(project) for key, project in self.projects.items() if key != self.key
-        }
-        copies = dict.fromkeys(self.projects, shelved(self.project)) | others
-        TABS.put(tab, (self.key, copies, dict(self.saved)))
-        for token in self.uploads:
-            LINKS.put(token, copies[token])
+    def _follow_shared(self, link: str) -> None:
+        """The first visit makes a copy, and later ones open that."""
+        copy = digest_of(link)
+        if self.space.entry(copy):
+            return self.switch(copy)
+        try:
+            name, project = _shared(link)
+            self.space.require_room(project.files.values(), new_project=True)
+            self.add(project, copy, name)
+        except InputError as problem:
+            return self._lose({SHARED: link}, problem.worded("page"))
+        self.notice = "This is your own copy. Nobody else sees what you change in it."
+        return None
 
-    @classmethod
-    def kept(cls, tab: str) -> "Visit":
-        """What a tab had open, as far as it is still on the shelf."""
-        opened, copies, saved = TABS.get(tab) or ("", {}, {})
-        projects = {key: project for key, plain in copies.items() if (project := unshelved(plain))}
-        key = opened if opened in projects else next(reversed(projects), "")
-        return cls(projects, key, saved=dict(saved))
+    def _open_launch(self, launch: Project) -> None:
+        """The same file with the same options leads to the same work."""
+        key = digest_of(json.dumps(archive.index_of(launch, lambda file: file.digest)))
+        if self.space.entry(key) is None:
+            return self.add(deepcopy(launch), key)
+        self.switch(key)
+        if self.key == key and self.project.recipe != launch.recipe:
+            self.notice = "This file is open as you left it. History has the earlier steps."
+        return None
+
+    def _lose(self, link: dict[str, str], why: str) -> None:
+        self.lost, self._lost_link = why, link
+
+
+def _first_example() -> str:
+    return next(iter(examples()))
 
 
 def _example(name: str, query: Mapping[str, str]) -> Project:
     return settle(links.of_example(name, links.parsed(query))).project
 
 
-def _digest_of_work(project: Project) -> str:
-    """Of all that was chosen. Looking at another view, or at a step's score, changes nothing."""
-    recipes = [step.recipe for step in project.history.steps]
-    choices = {target: pages for target, pages in project.targets.items() if pages != Pages()}
-    files = {role: file.digest for role, file in project.files.items()}
-    work = msgspec.to_builtins([recipes, project.history.at, choices, files])
-    return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()
+def _lay_link_over(project: Project, linked: Project) -> None:
+    """The work that was here stays, a step back, and so do its scenarios."""
+    take_step(project, "Followed a link", linked.recipe)
+    explain = project.pages.explain
+    pinned = explain.scenarios
+    project.views, explain.row, explain.edits = {}, 0, {}
+    links.choose(project, links.values_of(linked))
+    project.pages.explain.scenarios = pinned | project.pages.explain.scenarios
 
 
-def _size(projects: Mapping[str, Project]) -> int:
-    files = [file for project in projects.values() for file in project.files.values()]
-    return sum({file.digest: len(file.content) for file in files}.values())
+def _shared(link: str) -> tuple[str, Project]:
+    """The name and the project that a shared link gives."""
+    parts = link.split(".")
+    if len(parts) == 3 and all(map(is_key, parts)):
+        space, key, secret = parts
+        if found := Space(HOSTING.home.folder(space)).shared(key, secret):
+            return found[0].name, found[1]
+    raise InputError(_WITHDRAWN)

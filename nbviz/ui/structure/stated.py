@@ -7,7 +7,6 @@ import streamlit as st
 
 from nbviz.errors import InputError
 from nbviz.project.choices import Row
-from nbviz.project.links import of_example
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, take_step
 from nbviz.table.examples import examples
@@ -115,13 +114,12 @@ def _use(work: Workspace, tables: dict[str, list[Row]]) -> None:
     stated = parameters(
         {title: _frame(title, tables[title], decimal) for title in _TABLES}, decimal
     )
-    key = visit.key if work.recipe.stated else EXAMPLE
-    project = visit.projects.get(key) or of_example(EXAMPLE)
+    own = visit.kept if work.recipe.stated else visit.find(EXAMPLE)
+    project = own.project
     take_step(project, "Stated the parameters", project.recipe.but(stated=stated))
     work.pages.model.parameters.clear()
     project.views["model"] = work.project.views["model"]
-    visit.projects[key] = project
-    visit.key = key
+    visit.show(own)
     st.rerun()
 
 

@@ -13,7 +13,7 @@ from nbviz.project import caches, changes, whatif
 from nbviz.project.files import File
 from nbviz.storage import archive
 from nbviz.table.kinds import FAMILIES
-from nbviz.ui.state import browser, history, opening, session
+from nbviz.ui.state import history, opening, session
 from nbviz.ui.state.visits import Visit
 from tests.tables import keywords
 
@@ -122,11 +122,12 @@ class Visitor(RuleBasedStateMachine):
 
     @rule()
     def refresh(self):
-        browser.keep()
-        before, tab = session.visit(), st.session_state["tab"].name
-        st.session_state.clear()
-        browser.arrive(before.link(), tab)
-        assert (session.visit().projects, session.visit().key) == (before.projects, before.key)
+        before = session.visit()
+        before.keep()
+        st.session_state["visit"] = after = Visit()
+        after.space = before.space
+        after.follow(before.link())
+        assert (after.project, after.key) == (before.project, before.key)
 
     @rule()
     def save_and_reopen(self):
@@ -157,37 +158,3 @@ def plain_session(monkeypatch):
 
 def test_undoing_everything_restores_the_start_and_a_reopened_project_predicts_the_same():
     run_state_machine_as_test(Visitor, settings=settings(max_examples=30, stateful_step_count=30))
-
-
-def test_a_link_gives_a_copy_of_one_table_and_no_way_to_the_others():
-    mine, theirs = Visit(), Visit()
-    for name in ("private.csv", "shared.csv"):
-        mine.add(archive.opened(File(name, CONTENT)))
-    mine.keep("my tab")
-    theirs.follow(mine.link())
-    assert list(theirs.projects.values()) == [mine.project]
-    theirs.project.history.take("Theirs", theirs.project.recipe.but(smoothing=9))
-    theirs.keep("their tab")
-    (third := Visit()).follow(mine.link())
-    assert third.project == mine.project != theirs.project
-
-
-def test_a_link_to_an_example_that_was_worked_on_is_a_step_and_keeps_its_scenarios():
-    visit = Visit()
-    visit.follow({"example": "wine", "smoothing": "3", "explain.scenarios": '{"a": {"hue": 1}}'})
-    visit.follow({"example": "wine", "smoothing": "0", "explain.scenarios": '{"b": {"hue": 2}}'})
-    assert [keywords(step.recipe) for step in visit.project.history.trail()] == [
-        {"smoothing": 0},
-        {"smoothing": 3},
-    ]
-    assert list(visit.project.pages.explain.scenarios) == ["a", "b"]
-
-
-def test_the_oldest_upload_leaves_a_full_list_with_a_word():
-    visit = Visit()
-    for number in range(33):
-        visit.add(archive.opened(File(f"{number}.csv", CONTENT)))
-    assert [project.title for project in visit.projects.values()] == [
-        f"{number}.csv" for number in range(1, 33)
-    ]
-    assert visit.told == ["0.csv was closed: the list holds 32 uploads or 1 GB."]

@@ -1,38 +1,10 @@
-import time
-
 import pandas as pd
 import pytest
 from cachetools import LRUCache
 
 from nbviz import InputError
 from nbviz.project.caches import Memo
-from nbviz.ui.state.shelf import MAX_UPLOADS, Shelf
 from nbviz.ui.structure.stated import parameters
-
-
-def upload(size):
-    return b"x" * size
-
-
-def test_the_shelf_is_bounded_in_size_and_drops_the_least_recently_used():
-    shelf = Shelf(MAX_UPLOADS, len, max_bytes=3200)
-    for token in "abcad":
-        shelf.put(token, upload(1000))
-    assert [token for token in "abcd" if shelf.get(token)] == ["a", "c", "d"]
-
-
-def test_the_shelf_is_bounded_in_number():
-    shelf = Shelf(MAX_UPLOADS, len)
-    for token in range(MAX_UPLOADS + 5):
-        shelf.put(str(token), upload(1))
-    assert sum(shelf.get(str(token)) is not None for token in range(100)) == MAX_UPLOADS
-
-
-def test_the_shelf_is_bounded_in_age():
-    shelf = Shelf(MAX_UPLOADS, len, seconds=0.001)
-    shelf.put("a", upload(1))
-    time.sleep(0.05)
-    assert shelf.get("a") is None
 
 
 def test_a_result_is_worked_out_once_and_a_failure_is_not_kept():
