@@ -8,11 +8,11 @@ import pandas as pd
 from app import PAGES
 from benchmarks.measure import ROWS, Ratio, documents, labels, mixed, timed
 from nbviz.project.files import File
-from nbviz.project.reporting import is_ticked, subject_of
 from nbviz.project.workspace import build
 from nbviz.report.document import render
 from nbviz.report.sections import available
 from nbviz.storage import archive
+from nbviz.views.reporting import is_ticked, subject_of
 from tests.headless import panel_of, run_page
 
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {

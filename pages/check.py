@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from nbviz.project.checking import checked
 from nbviz.ui.check.dependence import show_dependence
 from nbviz.ui.check.findings import show_finding
 from nbviz.ui.check.slices import show_slices
@@ -11,6 +10,7 @@ from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
+from nbviz.views.checking import checked
 
 work = current()
 _ = work.training  # Without rows no view applies, so that is said before any is offered.

@@ -5,13 +5,13 @@ import streamlit as st
 from nbviz.analysis.regions.heat import Heat
 from nbviz.markup.cell import headline
 from nbviz.markup.fragments import bullets
-from nbviz.project.regions import first_classes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions import cell, controls, pairing
 from nbviz.ui.regions.views import VIEWS, Scene
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
+from nbviz.views.regions import first_classes
 
 work = current()
 name = session.view("regions", VIEWS)

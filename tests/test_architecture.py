@@ -16,7 +16,8 @@ LAYERS = {
     "errors": 0, "wording": 0, "arrays": 0, "places": 0, "threads": 0,
     "table": 1, "likelihoods": 2, "model": 3,
     "analysis": 4, "plots": 5, "markup": 5, "export": 5, "report": 6, "project": 7,
-    "storage": 8, "ui": 9, "python": 9, "cli": 10, "commands": 10, "__main__": 10, "__init__": 10,
+    "storage": 8, "views": 8, "ui": 9, "python": 9,
+    "cli": 10, "commands": 10, "__main__": 10, "__init__": 10,
 }  # fmt: skip
 FIRST_USE = {"sklearn": 4, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot": 5, "streamlit": 9}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "nbviz").rglob("*.py"))
@@ -184,7 +185,9 @@ def unkeyed(source):
 
 
 def test_a_cached_function_takes_what_it_depends_on_as_arguments():
-    assert [read for text in sources("nbviz/project").values() for read in unkeyed(text)] == []
+    assert [
+        read for text in sources("nbviz/project", "nbviz/views").values() for read in unkeyed(text)
+    ] == []
     assert list(unkeyed("@of_model()\ndef gains(work): return work.interest")) == [
         "gains: interest"
     ]

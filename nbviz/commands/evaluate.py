@@ -11,8 +11,8 @@ from nbviz.analysis.check.findings import Finding
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written
 from nbviz.commands.inputs import progress_bar, require_table, tell, work_with_rows
 from nbviz.errors import Note, remedy
-from nbviz.project.assessing import doubts, found_together, missed_class
 from nbviz.project.workspace import Workspace
+from nbviz.views.assessing import doubts, found_together, missed_class
 from nbviz.wording import counted, listed
 
 
@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
             *sentences,
         ]
     if options.compare:
-        from nbviz.project.comparing import compared_in_folds  # It loads scikit-learn.
+        from nbviz.views.comparing import compared_in_folds  # It loads scikit-learn.
 
         work.pages.compare.full = True
         with progress_bar("Comparing") as progress:

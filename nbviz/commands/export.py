@@ -7,12 +7,12 @@ from pathlib import Path
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.export.sql.dialects import DEFAULT
-from nbviz.project.exporting import rare_names, row_held, sql_of, workbook_of
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
 from nbviz.storage.saved_model import is_saved_model
 from nbviz.table.atomic import replacing
+from nbviz.views.exporting import rare_names, row_held, sql_of, workbook_of
 
 _FOR_SQL = ("dialect", "table", "schema", "keep")
 

@@ -15,7 +15,6 @@ from nbviz.model.fitting import adjust
 from nbviz.model.other_rows import Reader
 from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
-from nbviz.project.assessing import observed_rates
 from nbviz.project.workspace import Workspace
 from nbviz.storage import saved_model
 from nbviz.table.atomic import replacing
@@ -23,6 +22,7 @@ from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import class_position, find_column
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
+from nbviz.views.assessing import observed_rates
 from nbviz.wording import counted, listed, suggestion
 
 _LAYOUT = {"sheet", "header_row", "separator", "encoding", "decimal"}

@@ -7,13 +7,13 @@ from dataclasses import replace
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.model.explanation import explain
-from nbviz.project.regions import chosen_grid
-from nbviz.project.reporting import is_ticked, rows_held, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.document import render
 from nbviz.report.sections import SECTIONS, available
 from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE, Subject
 from nbviz.table.atomic import replacing
+from nbviz.views.regions import chosen_grid
+from nbviz.views.reporting import is_ticked, rows_held, subject_of
 from nbviz.wording import listed, suggestion
 
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from nbviz.project import guiding
-from nbviz.project.guiding import NextStep
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.offers import take_offer
 from nbviz.ui.state import browser, session
 from nbviz.ui.tune.running import begin
+from nbviz.views import guiding
+from nbviz.views.guiding import NextStep
 
 
 def show(work: Workspace, page_title: str) -> None:

@@ -8,12 +8,12 @@ from markupsafe import Markup
 from nbviz.analysis.decide.rules import decision_rule
 from nbviz.analysis.heldout.assessment import name_of, score_on_the_day
 from nbviz.analysis.heldout.metrics import TITLES
-from nbviz.project import assessing, deciding
 from nbviz.project.workspace import Workspace
 from nbviz.ui.check.remedies import offer_remedy
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain import observed
 from nbviz.ui.state import history
+from nbviz.views import assessing, deciding
 from nbviz.wording import capitalised
 
 _PAUSE = 0.12  # Seconds in which the page is sent and drawn, before scoring takes the processor.

@@ -33,7 +33,7 @@ def controls(work: Workspace) -> None:
         listing = st.popover("History", key="history", on_change="rerun", width="stretch")
         save_button(project)
     if listing.open:
-        from nbviz.project.assessing import score_of  # The first page does not wait for it.
+        from nbviz.views.assessing import score_of  # The first page does not wait for it.
 
         with listing:
             with st.spinner("Scoring each step"):

@@ -11,11 +11,11 @@ from pypdf import PdfReader
 
 from nbviz.project import links, whatif
 from nbviz.project.files import File
-from nbviz.project.reporting import subject_of
 from nbviz.project.workspace import settle
 from nbviz.report.document import render
 from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
 from nbviz.storage import archive
+from nbviz.views.reporting import subject_of
 
 pytestmark = pytest.mark.browser
 

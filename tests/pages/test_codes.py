@@ -11,8 +11,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from nbviz import NaiveBayes
 from nbviz.cli import main
-from nbviz.project.script import script_of
 from nbviz.project.workspace import build
+from nbviz.views.script import script_of
 from tests.headless import project_of, run_page, text_of
 from tests.tables import with_codes
 

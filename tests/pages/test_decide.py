@@ -1,13 +1,13 @@
 import pytest
 
 from nbviz import NaiveBayes, cross_validate, gains, shift
-from nbviz.project import deciding
 from nbviz.project.files import File
-from nbviz.project.reporting import subject_of
-from nbviz.project.script import script_of
 from nbviz.project.workspace import build, settle
 from nbviz.report.document import render
 from nbviz.storage import archive
+from nbviz.views import deciding
+from nbviz.views.reporting import subject_of
+from nbviz.views.script import script_of
 from nbviz.wording import number
 from tests.headless import project_of, run_page, text_of
 from tests.pages.test_everywhere import walk

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from nbviz.cli import main
-from nbviz.project.reporting import subject_of
 from nbviz.project.workspace import build
 from nbviz.report.document import render
+from nbviz.views.reporting import subject_of
 from tests.headless import project_of, run_page, text_of
 
 ROWS = 33_000

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from nbviz.project import shaping
-from nbviz.project.regions import choice_of
-from nbviz.project.reporting import subject_of
-from nbviz.project.structure import feature_profiles
 from nbviz.project.workspace import build, take_step
 from nbviz.report.document import render
 from nbviz.report.sections import available
+from nbviz.views.regions import choice_of
+from nbviz.views.reporting import subject_of
+from nbviz.views.structure import feature_profiles
 from tests.headless import project_of, run_page, text_of
 from tests.tables import keywords
 

@@ -11,11 +11,11 @@ import pytest
 from nbviz import NaiveBayes, cross_validate
 from nbviz.cli import main
 from nbviz.project.files import File
-from nbviz.project.reporting import subject_of
 from nbviz.project.workspace import build
 from nbviz.report.document import render
 from nbviz.storage import archive, saved_model
 from nbviz.table.names import Vocabulary
+from nbviz.views.reporting import subject_of
 from tests.headless import panel_of, project_of, run_page, text_of
 
 GRADES = ["grade 1", "grade 2", "grade 10"]

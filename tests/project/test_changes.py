@@ -8,14 +8,15 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes
-from nbviz.project import changes, deciding
-from nbviz.project.comparing import compared
-from nbviz.project.exporting import sql_of
+from nbviz.project import changes
 from nbviz.project.files import File
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
+from nbviz.views import deciding
+from nbviz.views.comparing import compared
+from nbviz.views.exporting import sql_of
 from tests.headless import project_of, run_page, text_of
 
 RANDOM = np.random.default_rng(0)

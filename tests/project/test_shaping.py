@@ -8,11 +8,11 @@ from nbviz import NaiveBayes
 from nbviz.project import changes, shaping
 from nbviz.project.files import File
 from nbviz.project.offers import offer_for, offers
-from nbviz.project.slicing import sliced
 from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
+from nbviz.views.slicing import sliced
 from tests.headless import panel_of, project_of, run_page, text_of
 
 RANDOM = np.random.default_rng(0)

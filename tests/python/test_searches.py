@@ -6,8 +6,8 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_predict
 
 from nbviz import InputError, NaiveBayes, auto_tune, cross_validate, load_example
-from tests.project.test_one_score import generated
 from tests.tables import saved_bytes
+from tests.views.test_one_score import generated
 
 
 @pytest.fixture(scope="module")

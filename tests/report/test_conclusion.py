@@ -13,15 +13,15 @@ from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.compare.baseline import beats_baseline
 from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
 from nbviz.project import links, whatif
-from nbviz.project.comparing import compared_in_folds
 from nbviz.project.files import File
-from nbviz.project.regions import chosen_grid
-from nbviz.project.reporting import subject_of
-from nbviz.project.structure import ranking
 from nbviz.project.workspace import settle
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
 from nbviz.storage import archive
+from nbviz.views.comparing import compared_in_folds
+from nbviz.views.regions import chosen_grid
+from nbviz.views.reporting import subject_of
+from nbviz.views.structure import ranking
 from tests.tables import saved_bytes
 
 UNCLEAR = "not clearly better than using no model"

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.project import whatif
-from nbviz.project.reporting import rows_held, subject_of
+from nbviz.views.reporting import rows_held, subject_of
 from tests.report.test_conclusion import first_page, loans, work_on
 
 

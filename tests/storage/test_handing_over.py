@@ -11,14 +11,15 @@ import pytest
 
 from nbviz.markup import points
 from nbviz.markup.charting import numbers_csv
-from nbviz.project import exporting, links, structure, tuning, whatif
+from nbviz.project import links, tuning, whatif
 from nbviz.project.files import File
-from nbviz.project.reporting import subject_of
-from nbviz.project.script import script_of
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.report.document import render
 from nbviz.report.sections import ONLY_IF_ASKED, available
 from nbviz.storage import archive, saved_model
+from nbviz.views import exporting, structure
+from nbviz.views.reporting import subject_of
+from nbviz.views.script import script_of
 
 ROWS = 600
 # The least, an ordinary one, the next to greatest, and one that lies far from all the others.

@@ -7,13 +7,13 @@ import streamlit as st
 
 from nbviz.analysis.check.slices import clear, name_of, sentence
 from nbviz.project.choices import Check
-from nbviz.project.slicing import sliced, slicer
 from nbviz.project.workspace import Workspace
 from nbviz.table.names import spell
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.listing import list_rows
 from nbviz.ui.state import session
+from nbviz.views.slicing import sliced, slicer
 from nbviz.wording import counted, listed, number, percent, shortened
 
 MAX_SLICES = 200

@@ -7,12 +7,12 @@ from nbviz.analysis.compare.scores import FEWEST_OTHERS
 from nbviz.model.search import untuned
 from nbviz.plots.heldout.curves import learning_curve
 from nbviz.project.choices import Compare
-from nbviz.project.comparing import learnt
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.progress import bar
 from nbviz.ui.state import session
+from nbviz.views.comparing import learnt
 from nbviz.wording import counted
 
 _DRAWS = (5, 20, 50, 200)

@@ -8,15 +8,15 @@ from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import READING
 from nbviz.markup.scores import FEWER_ROWS
 from nbviz.project.choices import Compare
-from nbviz.project.comparing import compared
 from nbviz.project.files import File
-from nbviz.project.new_rows import OtherFile
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.other_file import ask_columns, ask_reading
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
+from nbviz.views.comparing import compared
+from nbviz.views.new_rows import OtherFile
 from nbviz.wording import exact
 
 

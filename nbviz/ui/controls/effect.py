@@ -5,11 +5,11 @@ from markupsafe import Markup
 
 from nbviz.analysis.heldout.assessment import name_of, written
 from nbviz.analysis.heldout.metrics import TITLES
-from nbviz.project import deciding
-from nbviz.project.assessing import LastStep, last_step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
+from nbviz.views import deciding
+from nbviz.views.assessing import LastStep, last_step
 from nbviz.wording import counted, threshold_percent
 
 MAX_ROWS = 500

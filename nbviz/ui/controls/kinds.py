@@ -5,12 +5,12 @@ import streamlit as st
 
 from nbviz.analysis.structure.columns import kind_to_switch_on
 from nbviz.model.kinds import KIND_NAMES
-from nbviz.project.structure import column_facts
 from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.state import history
 from nbviz.ui.state.session import current
+from nbviz.views.structure import column_facts
 from nbviz.wording import listed
 
 

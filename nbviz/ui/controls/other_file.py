@@ -7,10 +7,10 @@ import streamlit as st
 
 from nbviz.errors import InputError
 from nbviz.project.choices import Compare, Share
-from nbviz.project.new_rows import OtherFile
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options
 from nbviz.ui.state import session
+from nbviz.views.new_rows import OtherFile
 from nbviz.wording import counted, shortened
 
 MOST_MATCHES = 24

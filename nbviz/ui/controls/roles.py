@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from nbviz.project.changes import for_role
-from nbviz.project.structure import count_column
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
+from nbviz.views.structure import count_column
 from nbviz.wording import listed
 
 _FOUND, _COPIES, _SHUFFLED = "Automatic", "Keep copies together", "Shuffled"

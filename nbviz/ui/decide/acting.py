@@ -4,13 +4,13 @@ from codecs import BOM_UTF8
 
 import streamlit as st
 
-from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.state import browser, session
+from nbviz.views import deciding
 
 
 def ask_class(work: Workspace) -> None:

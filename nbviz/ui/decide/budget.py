@@ -8,9 +8,7 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.decide.gains import Gains
 from nbviz.analysis.decide.rules import threshold_for
 from nbviz.plots.decide.gains import CHANCE, gains_figure
-from nbviz.project import deciding
 from nbviz.project.choices import Decide
-from nbviz.project.comparing import regression_gains
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -18,6 +16,8 @@ from nbviz.ui.controls.effect import offer_threshold, set_threshold
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
 from nbviz.ui.decide.acting import ask_budget, offer_another_file, offer_list
+from nbviz.views import deciding
+from nbviz.views.comparing import regression_gains
 from nbviz.wording import apart, counted, threshold_percent
 
 _POINTS = 300

@@ -21,7 +21,6 @@ from nbviz.plots.heldout.decisions import (
     cost_figure,
     threshold_text,
 )
-from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.table.classes import Classes
@@ -34,6 +33,7 @@ from nbviz.ui.decide.acting import ask_class, offer_another_file, offer_list
 from nbviz.ui.decide.priors import priors
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
+from nbviz.views import deciding
 from nbviz.wording import apart, counted, exact, listed, number
 
 LEAST, MOST = 1e-7, 1e7  # False alarms to a miss.

@@ -9,7 +9,6 @@ import streamlit as st
 from nbviz.analysis.decide.priors import with_share
 from nbviz.model.spec import UNIFORM
 from nbviz.plots.decide.priors import priors_figure
-from nbviz.project import deciding
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
@@ -17,6 +16,7 @@ from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote
+from nbviz.views import deciding
 from nbviz.wording import listed, number, percent
 
 SMOOTHED, RAW, EVEN, TYPED = "Data, smoothed", "Data, as counted", "Uniform", "Typed"

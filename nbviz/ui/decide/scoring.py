@@ -14,11 +14,8 @@ from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.errors import READING, InputError
 from nbviz.markup.fragments import chip
 from nbviz.plots.decide.drift import drift_figure, drift_numbers
-from nbviz.project import deciding, new_rows
-from nbviz.project.assessing import observed_rates
 from nbviz.project.choices import Share
 from nbviz.project.files import File
-from nbviz.project.new_rows import OtherFile, Scored
 from nbviz.project.workspace import Workspace
 from nbviz.table.classes import Classes
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
@@ -29,6 +26,9 @@ from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.decide.acting import ask_budget
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
+from nbviz.views import deciding, new_rows
+from nbviz.views.assessing import observed_rates
+from nbviz.views.new_rows import OtherFile, Scored
 from nbviz.wording import chances, counted, listed, number, percent
 
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED, UNSCROLLED_NOTES = 200, 60, 12, 4

@@ -10,13 +10,13 @@ from nbviz.arrays import Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
 from nbviz.markup.fragments import chip
-from nbviz.project import deciding
 from nbviz.project.choices import Decide
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.listing import list_rows
 from nbviz.ui.controls.numbers import ask_number
 from nbviz.ui.state import session
+from nbviz.views import deciding
 from nbviz.wording import counted, listed, number, percent, shortened
 
 SET, SHIFT = "Set to", "Shift by"

@@ -8,12 +8,13 @@ from nbviz.analysis.explain.flips import MAX_COMBINED, Flip
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
 from nbviz.markup.fragments import chip
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
-from nbviz.project import explaining, whatif
+from nbviz.project import whatif
 from nbviz.project.choices import Explain
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session
+from nbviz.views import explaining
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12

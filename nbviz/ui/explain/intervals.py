@@ -10,11 +10,11 @@ from nbviz.analysis.explain.intervals import LEVEL, Intervals, rows_behind
 from nbviz.arrays import Floats
 from nbviz.plots.explain.intervals import forest, spans
 from nbviz.project.choices import Explain
-from nbviz.project.explaining import intervals_of
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session
+from nbviz.views.explaining import intervals_of
 from nbviz.wording import chance, counted, exact, from_log, percent
 
 MAX_ROWS, MAX_CLASSES = 200, 6

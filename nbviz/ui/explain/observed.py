@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from nbviz.project import levers
-from nbviz.project.assessing import observed_rates
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.running import begin
+from nbviz.views import levers
+from nbviz.views.assessing import observed_rates
 from nbviz.wording import exact
 
 _PLACE = "observed rate"

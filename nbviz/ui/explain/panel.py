@@ -12,13 +12,14 @@ from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, cho
 from nbviz.analysis.explain.inputs import NumberInput, TextInput
 from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
-from nbviz.project import explaining, whatif
+from nbviz.project import whatif
 from nbviz.project.choices import Explain
 from nbviz.project.typed import decimal_mark
 from nbviz.table.durations import parse_duration
 from nbviz.table.typed import percent_among, typed_number
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
+from nbviz.views import explaining
 from nbviz.wording import exact, listed
 
 KEY = "panel"

@@ -7,12 +7,13 @@ from nbviz.analysis.explain.notable_rows import (
     MAX_RANKED,
 )
 from nbviz.arrays import Ints
-from nbviz.project import explaining, whatif
+from nbviz.project import whatif
 from nbviz.project.choices import Explain
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import session
+from nbviz.views import explaining
 from nbviz.wording import chance, counted
 
 WRONG, CLOSE, BY_CLASS, BY_VALUE = "Most confidently wrong", "Closest call", "By class", "By value"

@@ -4,10 +4,10 @@ import streamlit as st
 
 from nbviz.analysis.regions.axes import AUTO, FREQUENCY, MAX_CELLS, MIN_CELLS, WIDTH, Feature
 from nbviz.project.choices import Regions
-from nbviz.project.regions import Choice, choice_of, first_classes, words_of
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.views.regions import Choice, choice_of, first_classes, words_of
 from nbviz.wording import listed
 
 SIDES = ("across", "up")

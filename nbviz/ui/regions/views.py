@@ -15,9 +15,9 @@ from nbviz.markup.cell import how_to_read
 from nbviz.plots.regions import grids
 from nbviz.plots.regions.boundaries import BOUNDARY_POINTS, boundaries, cut_lines
 from nbviz.plots.regions.canvas import MAX_POINTS
-from nbviz.project.boundaries import sample_of
-from nbviz.project.regions import Choice
 from nbviz.project.workspace import Workspace
+from nbviz.views.boundaries import sample_of
+from nbviz.views.regions import Choice
 from nbviz.wording import counted, exact, listed, percent
 
 _HEIGHT = 450  # What a 720-pixel screen leaves. regions.css fits it to the screen.

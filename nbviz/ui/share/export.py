@@ -7,13 +7,14 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.export.sql.dialects import DIALECTS
 from nbviz.export.workbook.book import why_no_workbook
-from nbviz.project import exporting, whatif
+from nbviz.project import whatif
 from nbviz.project.choices import Share
-from nbviz.project.script import script_of
 from nbviz.project.workspace import Workspace
 from nbviz.storage import saved_model
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.views import exporting
+from nbviz.views.script import script_of
 from nbviz.wording import counted
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

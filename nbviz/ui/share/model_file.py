@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from nbviz.model.trimming import revealed
-from nbviz.project import exporting
 from nbviz.project.workspace import Workspace
 from nbviz.storage import saved_model
 from nbviz.ui.controls import blocks
+from nbviz.views import exporting
 
 _EVERYTHING = (
     "Also keeps every value of a binned column and every phrase, so that the bins can change and "

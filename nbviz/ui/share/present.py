@@ -6,12 +6,13 @@ import streamlit as st
 from nbviz.analysis.explain.panel import panel
 from nbviz.markup.panel import dressed, panel_script
 from nbviz.markup.present import present_script, slides
-from nbviz.project import explaining, whatif
+from nbviz.project import whatif
 from nbviz.project.choices import Share
-from nbviz.project.regions import slides_of_grid
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
+from nbviz.views import explaining
+from nbviz.views.regions import slides_of_grid
 from nbviz.wording import shortened
 
 # Streamlit calls this again when the theme changes, which must not undo a what-if.

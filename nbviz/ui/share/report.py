@@ -7,9 +7,6 @@ from functools import partial
 import streamlit as st
 
 from nbviz.project.choices import Share
-from nbviz.project.exporting import rare_names
-from nbviz.project.regions import chosen_grid
-from nbviz.project.reporting import is_ticked, rows_held, subject_of
 from nbviz.project.workspace import Workspace
 from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
@@ -18,6 +15,9 @@ from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
 from nbviz.ui.controls import blocks
 from nbviz.ui.share import model_file
 from nbviz.ui.state import session
+from nbviz.views.exporting import rare_names
+from nbviz.views.regions import chosen_grid
+from nbviz.views.reporting import is_ticked, rows_held, subject_of
 
 _ABOUT = {
     "breakdown": "The row in Explain, with its live panel and Present.",

@@ -9,7 +9,6 @@ from markupsafe import Markup
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.markup.fragments import chip, paragraph
 from nbviz.plots.structure import model as plots
-from nbviz.project import structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
@@ -17,6 +16,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
 from nbviz.ui.structure.naming import naming
 from nbviz.ui.structure.points import offer_scorecard
+from nbviz.views import structure
 from nbviz.wording import counted, listed, number
 
 WORDS = 12

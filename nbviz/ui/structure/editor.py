@@ -11,7 +11,7 @@ from nbviz.analysis.structure.shape import Ranges, Shape
 from nbviz.errors import InputError
 from nbviz.markup.editor import Sides, editor_data
 from nbviz.model.terms import Term
-from nbviz.project import shaping, structure
+from nbviz.project import shaping
 from nbviz.project.choices import Structure
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
@@ -20,6 +20,7 @@ from nbviz.ui.state import history, session
 from nbviz.ui.state.echoes import echoes
 from nbviz.ui.structure.naming import naming
 from nbviz.ui.structure.overview import ask_focus
+from nbviz.views import structure
 from nbviz.wording import exact, listed
 
 KEY = "editor"

@@ -12,7 +12,7 @@ from nbviz.markup.editor import headline
 from nbviz.markup.fragments import chip
 from nbviz.model.terms import Term
 from nbviz.plots.structure import model as plots
-from nbviz.project import shaping, structure
+from nbviz.project import shaping
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -23,6 +23,7 @@ from nbviz.ui.controls.offers import offer_better_use
 from nbviz.ui.state import history, session
 from nbviz.ui.structure import editor
 from nbviz.ui.structure.naming import naming
+from nbviz.views import structure
 from nbviz.wording import exact, listed, number, shortened
 
 MAX_VALUES = 15

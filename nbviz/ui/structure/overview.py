@@ -13,7 +13,6 @@ from nbviz.analysis.structure.information import entropy, size
 from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
-from nbviz.project import structure
 from nbviz.project.offers import offers
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
@@ -22,6 +21,7 @@ from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.state import browser, history
 from nbviz.ui.structure.naming import naming
+from nbviz.views import structure
 from nbviz.wording import from_log, listed, percent, shortened
 
 ONE_FEATURE = "One feature"

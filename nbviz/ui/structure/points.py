@@ -5,13 +5,13 @@ import streamlit as st
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.markup import points
 from nbviz.markup.charting import numbers_csv
-from nbviz.project import structure
 from nbviz.project.choices import Structure
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.state import browser, session
 from nbviz.ui.tune.running import begin
+from nbviz.views import structure
 
 _MOST = 1e6
 

@@ -7,7 +7,6 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.project import changes
 from nbviz.project.choices import Question
-from nbviz.project.structure import classes_to_frame
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
 from nbviz.table.conditions import GAPS, ORDERS, Condition, typed_condition
@@ -15,6 +14,7 @@ from nbviz.table.features import Features
 from nbviz.table.framing import Framing
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
+from nbviz.views.structure import classes_to_frame
 from nbviz.wording import counted, listed, shortened
 
 MAX_CHOICES = 300  # A column with more values than this is typed, and not picked from.

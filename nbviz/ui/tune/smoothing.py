@@ -4,13 +4,13 @@ import streamlit as st
 
 from nbviz.analysis.tune.smoothing import USUAL_SMOOTHINGS, advise_smoothing, is_flat
 from nbviz.plots.heldout.curves import setting_curve, smoothing_curve
-from nbviz.project import levers
 from nbviz.project.choices import Tune
 from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
+from nbviz.views import levers
 from nbviz.wording import counted, exact, number
 
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}

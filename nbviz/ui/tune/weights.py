@@ -12,7 +12,6 @@ from nbviz.analysis.tune.summary import modelled
 from nbviz.model.amounts import MAX_WEIGHT
 from nbviz.model.terms import Term
 from nbviz.plots.compare.models import curves_figure
-from nbviz.project import levers
 from nbviz.project.workspace import Workspace
 from nbviz.table.kinds import IGNORE
 from nbviz.ui.controls import blocks
@@ -23,6 +22,7 @@ from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history
 from nbviz.ui.state.session import current
 from nbviz.ui.tune.layout import footnote, lead
+from nbviz.views import levers
 from nbviz.wording import chance, exact, listed, percent, shortened
 
 _NEAR = 1.15  # A temperature within this factor of the best changes little.

@@ -8,11 +8,11 @@ from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.check.checkup import checkup
 from nbviz.cli import main
 from nbviz.project import links
-from nbviz.project.assessing import doubts
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
 from nbviz.table.examples import examples
+from nbviz.views.assessing import doubts
 from nbviz.wording import number
 from tests.headless import run_page, text_of
 

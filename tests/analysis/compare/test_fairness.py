@@ -13,10 +13,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from nbviz import NaiveBayes, auto_tune, compare, cross_validate, learning_curve, slices
 from nbviz.analysis.heldout.curves import roc
 from nbviz.analysis.tune.calibration import fit_temperature
-from nbviz.project import comparing, links, tuning
+from nbviz.project import links, tuning
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
+from nbviz.views import comparing
 
 RANDOM = np.random.default_rng(0)
 Y = RANDOM.integers(2, size=440)

@@ -9,8 +9,8 @@ import pytest
 from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.cli import main
-from nbviz.project.reporting import subject_of
 from nbviz.report.document import render
+from nbviz.views.reporting import subject_of
 from tests.analysis.check.test_leaks import opened
 from tests.headless import run_page, text_of
 

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from nbviz import NaiveBayes, auto_tune, compare, cross_validate, learning_curve
 from nbviz.cli import main
-from nbviz.project.assessing import found_together, observed_rates
-from nbviz.project.checking import checked
 from nbviz.project.workspace import build
+from nbviz.views.assessing import found_together, observed_rates
+from nbviz.views.checking import checked
 from nbviz.wording import percent
 from tests.analysis.check.test_leaks import opened
 from tests.headless import project_of, run_page, text_of

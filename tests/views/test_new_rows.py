@@ -11,12 +11,12 @@ import pytest
 from nbviz import NaiveBayes, load_example
 from nbviz.analysis.compare.rivals import BAYES
 from nbviz.cli import main
-from nbviz.project import deciding, new_rows
-from nbviz.project.comparing import compared
 from nbviz.project.files import File
-from nbviz.project.new_rows import OtherFile
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
+from nbviz.views import deciding, new_rows
+from nbviz.views.comparing import compared
+from nbviz.views.new_rows import OtherFile
 
 
 def opened(content, **choices):

@@ -2,8 +2,8 @@
 
 from nbviz.analysis.check.checkup import Checkup, checkup
 from nbviz.analysis.heldout.sampling import Progress, unwatched
-from nbviz.project.assessing import leaking
 from nbviz.project.workspace import Workspace, of_model
+from nbviz.views.assessing import leaking
 
 
 def checked(work: Workspace, progress: Progress = unwatched) -> Checkup:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbviz.project import assessing, checking, deciding, guiding, links, structure
+from nbviz.project import links
 from nbviz.project.files import File
-from nbviz.project.reporting import subject_of
-from nbviz.project.slicing import slicer
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.storage import archive
+from nbviz.views import assessing, checking, deciding, guiding, structure
+from nbviz.views.reporting import subject_of
+from nbviz.views.slicing import slicer
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -8,9 +8,9 @@ import pytest
 
 from nbviz.project import links
 from nbviz.project.files import File
-from nbviz.project.script import script_of
 from nbviz.project.workspace import settle
 from nbviz.storage import archive
+from nbviz.views.script import script_of
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -19,10 +19,10 @@ from nbviz.analysis.heldout.costs import CostCurve, cost_curve
 from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
-from nbviz.project.assessing import observed_rates
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.conditions import rows_where, typed_condition
+from nbviz.views.assessing import observed_rates
 from nbviz.wording import counted, number
 
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.

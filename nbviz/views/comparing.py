@@ -23,10 +23,10 @@ from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
 from nbviz.model.training import Training
 from nbviz.project.files import File
-from nbviz.project.new_rows import OtherFile
 from nbviz.project.workspace import Workspace, of_model, of_rows
 from nbviz.table.columns import Column
 from nbviz.table.features import Features
+from nbviz.views.new_rows import OtherFile
 from nbviz.wording import listed
 
 _MOST_ROWS_TO_DRAW = 10_000

@@ -7,17 +7,18 @@ from functools import partial
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import Note, said_once
 from nbviz.model.trimming import notes_needed
-from nbviz.project import deciding, whatif
-from nbviz.project.assessing import doubts, found_together, observed_rates
-from nbviz.project.checking import checked
-from nbviz.project.comparing import compared
-from nbviz.project.exporting import handed_over
-from nbviz.project.regions import choice_of, first_classes
-from nbviz.project.slicing import compared_slices, sliced
-from nbviz.project.structure import feature_profiles, points_scale, ranking
+from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
 from nbviz.report.sections import MAX_ROWS, ONLY_IF_ASKED
 from nbviz.report.subject import Budget, Subject
+from nbviz.views import deciding
+from nbviz.views.assessing import doubts, found_together, observed_rates
+from nbviz.views.checking import checked
+from nbviz.views.comparing import compared
+from nbviz.views.exporting import handed_over
+from nbviz.views.regions import choice_of, first_classes
+from nbviz.views.slicing import compared_slices, sliced
+from nbviz.views.structure import feature_profiles, points_scale, ranking
 from nbviz.wording import counted, exact, joined, listed, number, shortened
 
 

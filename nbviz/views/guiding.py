@@ -88,7 +88,7 @@ def _findings(work: Workspace, progress: Progress) -> list[Finding]:
 @of_model()
 def _checked(work: Workspace, *, progress: Progress) -> list[Finding]:
     progress(0)
-    from nbviz.project.checking import checked  # The first page does not wait for it.
+    from nbviz.views.checking import checked  # The first page does not wait for it.
 
     return checked(work, progress).findings
 

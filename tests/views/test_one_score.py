@@ -12,17 +12,18 @@ import pytest
 
 from nbviz import NaiveBayes, auto_tune, cross_validate
 from nbviz.cli import main
-from nbviz.project import assessing, changes, deciding, levers, picks, tuning
-from nbviz.project.comparing import compared
+from nbviz.project import changes, picks, tuning
 from nbviz.project.files import File
-from nbviz.project.regions import choice_of
-from nbviz.project.reporting import subject_of
 from nbviz.project.shaping import set_direction
-from nbviz.project.slicing import sliced
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.report.document import render
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
+from nbviz.views import assessing, deciding, levers
+from nbviz.views.comparing import compared
+from nbviz.views.regions import choice_of
+from nbviz.views.reporting import subject_of
+from nbviz.views.slicing import sliced
 from nbviz.wording import number, percent
 from tests.headless import project_of, run_page, text_of
 from tests.tables import keywords

@@ -4,8 +4,8 @@ They load scikit-learn, so they are apart from regions.py, which the first page 
 """
 
 from nbviz.analysis.regions.boundaries import Sample
-from nbviz.project.regions import Layout
 from nbviz.project.workspace import Workspace, of_model
+from nbviz.views.regions import Layout
 
 
 @of_model()
