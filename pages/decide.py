@@ -5,9 +5,15 @@ from importlib import import_module
 from nbviz.ui.state import session
 from nbviz.ui.state.session import current
 
-VIEWS = {"Budget": "budget", "Costs and priors": "costs", "What if": "shift"}
+VIEWS = {
+    "Budget": "budget",
+    "Costs and priors": "costs",
+    "Score a file": "scoring",
+    "What if": "shift",
+}
 
 work = current()
-_ = work.training  # Without rows no view applies, so that is said before any is offered.
-view = session.view("decide", VIEWS, "What to decide")
+# A model without rows has no held-out scores, but it can score a file.
+offered = ["Score a file"] if work.rows is None else list(VIEWS)
+view = session.view("decide", offered, "What to decide")
 import_module(f"nbviz.ui.decide.{VIEWS[view]}").show(work)

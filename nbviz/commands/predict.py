@@ -115,7 +115,7 @@ def _model_for(
     """Also the flags for reading NEW, unless they were for a table, and a project's matches."""
     if work:
         inputs.tell(work.notes)
-        return work.model, work.reading, None, work.pages.share.columns
+        return work.model, work.reading, None, work.pages.new.columns
     if saved_model.is_saved_model(inputs.file_start(options.file)):
         saved = saved_model.read(options.file)
         return _adjusted(saved, options), saved.reading, inputs.read_options(options), {}

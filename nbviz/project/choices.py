@@ -83,6 +83,17 @@ class Decide(Choices):
     shifted: dict[str, bool] = {}
 
 
+class NewRows(Choices):
+    """For the file that Decide scores."""
+
+    read: dict[str, Any] = {}  # How it is read.
+    columns: dict[str, str] = {}  # The model's columns, and the file's that were matched by hand.
+    budget: float | None = None  # Its own, as in `Decide`. Without one, the decision rule picks.
+    in_percent: bool = False
+    feature: str | None = None  # The one that is pictured then and now.
+    first: int = 1  # The first rank that shows.
+
+
 class Tune(Choices):
     variance: bool = False  # Whether those settings show beside λ.
     released: list[str] = []  # What was set by hand, but need not be kept by auto-tune.
@@ -123,10 +134,6 @@ class Check(Choices):
 
 
 class Share(Choices):
-    read: dict[str, Any] = {}  # How the file to score is read.
-    columns: dict[str, str] = {}  # The model's columns, and the file's that were matched by hand.
-    feature: str | None = None  # The one that is pictured then and now.
-    first: int = 1
     row: str | None = None
     title: str = ""  # Of the report,
     note: str = ""  # what stands under that,
@@ -149,3 +156,4 @@ class Pages(Struct):
     check: Check = field(default_factory=Check)
     share: Share = field(default_factory=Share)
     overall: Overall = field(default_factory=Overall)
+    new: NewRows = field(default_factory=NewRows)

@@ -29,7 +29,7 @@ class Project(Struct, omit_defaults=True):
     table: File | None = None
     model: ModelFile | None = None  # A saved one.
     test: File | None = None  # Compare scores it in place of the folds.
-    new: File | None = None  # Share scores it.
+    new: File | None = None  # Decide scores it.
     views: dict[str, str] = {}  # By page.
     targets: dict[str, Pages] = {}  # Each has its own scenarios and other choices.
     # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.

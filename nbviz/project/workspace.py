@@ -229,7 +229,7 @@ class Workspace:
             f"({whole(self.model.statistics.class_counts.sum())}) "
             f"than this table's ({len(rows):,}). "
             "Held-out scores are of its settings refitted here. To test the saved model itself, "
-            "score the file under Share."
+            "score the file under Decide."
         )
 
     @of_rows()

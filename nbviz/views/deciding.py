@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import count, takewhile
 from operator import add
 from typing import Any
 
@@ -19,6 +19,7 @@ from nbviz.analysis.heldout.costs import CostCurve, cost_curve
 from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
+from nbviz.project.choices import Decide, NewRows
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.conditions import rows_where, typed_condition
@@ -37,19 +38,27 @@ def _gains(work: Workspace, at: int) -> Gains:
     return ranked(work.held_out.verdict, work.held_out.folds.labels, at)
 
 
-def typed_budget(work: Workspace, rows: int) -> int | None:
+def typed_budget(choices: Decide | NewRows, rows: int) -> int | None:
     """How many of so many rows to act on, if a budget was typed."""
-    choices = work.pages.decide
     if choices.budget is None:
         return None
     wanted = choices.budget * rows / 100 if choices.in_percent else choices.budget
     return round(min(max(1, wanted), rows)) if wanted > 0 else 0
 
 
+def typed_share(choices: Decide | NewRows, rows: int) -> float | None:
+    """The same budget in percent, with the fewest digits that give as many rows."""
+    top = typed_budget(choices, rows)
+    if top is None or choices.in_percent:
+        return choices.budget
+    shares = (float(f"{100 * top / rows:.{digits}g}") for digits in count(2))
+    return next(share for share in shares if round(share * rows / 100) == top)
+
+
 def budget(work: Workspace) -> int:
     """How many of the table's scored rows to act on."""
     rows = len(work.folds.rows)
-    typed = typed_budget(work, rows)
+    typed = typed_budget(work.pages.decide, rows)
     return max(1, round(USUAL_SHARE * rows)) if typed is None else typed
 
 
@@ -84,8 +93,8 @@ def ranked_list(work: Workspace, wanted: int, top: int | None) -> pd.DataFrame:
     reasons = partial(held_out_reasons, held_out.folds, model.settings, held_out.verdict, wanted)
     numbers = held_out.index.to_numpy() + 1
     cells = work.table.raw.loc[held_out.index]
-    if count := work.recipe.roles.columns(cells.columns).get("count"):
-        cells[count] = "1"  # Each case has a line.
+    if cases := work.recipe.roles.columns(cells.columns).get("count"):
+        cells[cases] = "1"  # Each case has a line.
     listing = ActionList(
         model.names, held_out.verdict, wanted, top, numbers, reasons, observed_rates(work, wanted)
     )

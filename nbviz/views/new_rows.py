@@ -1,6 +1,7 @@
 """Other files in a project: how they are read and matched, what has drifted, and their list."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +14,15 @@ from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.heldout.assessment import name_of, written
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Floats, Ints
+from nbviz.errors import InputError
 from nbviz.model.other_rows import OtherRows, Reader
 from nbviz.project.caches import Memo, Result, key_of, read_options
-from nbviz.project.choices import Compare, Share
+from nbviz.project.choices import Compare, NewRows
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.reader import ReadOptions, Table, read
 from nbviz.table.schema import Schema
+from nbviz.views.deciding import typed_share
 from nbviz.wording import counted, listed, number, percent, shortened
 
 _LATEST = 4  # Results kept. Their rows may be far more than the table's own cache allows for.
@@ -36,7 +39,7 @@ class OtherFile:
     columns: Mapping[str, str]
 
     @classmethod
-    def of(cls, work: Workspace, file: File, choices: Share | Compare) -> "OtherFile":
+    def of(cls, work: Workspace, file: File, choices: NewRows | Compare) -> "OtherFile":
         return cls(work, file, choices.read, choices.columns)
 
     @property
@@ -74,6 +77,22 @@ class OtherFile:
     def _latest(self, function: Callable[..., Result], *arguments: Any) -> Result:
         key = (function.__qualname__, key_of(arguments))
         return _few_results(self.work).get(key, lambda: function(*arguments))
+
+
+def take_file(work: Workspace, file: File) -> None:
+    """Make this the file to score, with the last file's budget, or the table's, as a share.
+
+    A number of rows was meant for that file alone, and might be all the rows of this one.
+    """
+    choices, share = work.pages.new, None
+    if earlier := work.project.new:
+        with suppress(InputError):  # A file that cannot be read leaves the share that it was given.
+            share = choices.budget if choices.in_percent else None
+            share = typed_share(choices, len(OtherFile.of(work, earlier, choices).table().frame))
+    elif work.rows is not None and work.pages.decide.budget is not None:
+        share = typed_share(work.pages.decide, len(work.folds.rows))
+    work.project.new, choices.read, choices.first = file, {}, 1
+    choices.budget, choices.in_percent = share, share is not None
 
 
 def _read(file: File, options: ReadOptions, schema: Schema) -> Table:

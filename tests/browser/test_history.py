@@ -66,7 +66,7 @@ def pin(visitor, name):
 
 
 def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit):
-    visitor = visit("/share").upload("orders.csv", CSV).type("Typed λ", "3")
+    visitor = visit("/decide").upload("orders.csv", CSV).type("Typed λ", "3").click("Score a file")
     link = visitor.page.url.partition("?")[2]
     visitor.upload("new.csv", "weight,price\n7,11\n10,9\n", into=visitor.main)
     grid = visitor.page.get_by_test_id("stDataFrame").bounding_box()
@@ -100,7 +100,7 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
     visitor.open_work("orders.csv")
     expect(button(visitor, "undo")).to_contain_text("Undo: Set λ to 3")
     expect(visitor.go("Regions").page.get_by_label("Cells a side")).to_have_value("3")
-    expect(headline(visitor.go("Share"))).to_contain_text("2 rows of new.csv scored")
+    expect(headline(visitor.go("Decide"))).to_contain_text("2 rows of new.csv scored")
 
 
 def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser, tmp_path):

@@ -26,7 +26,7 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
     table = load_example("penguins")
     model = NaiveBayes().fit(table.drop(columns="species"), table.species)
     new = "island,bill_length_mm,note\nAtlantis,39.10,=1+1\nDream,51.25,企鹅\n"
-    dashboard = visit("/share?example=penguins")
+    dashboard = visit("/decide?example=penguins").click("Score a file")
     dashboard.upload("new.csv", new, into=dashboard.main).refresh()
     expect(dashboard.main).to_contain_text("left out in 1 row: 'Atlantis'")
     dashboard.choose("Class to find", "Adelie")
@@ -46,7 +46,7 @@ def test_a_file_is_scored_kept_downloaded_and_explained(visit):
     grid = dashboard.page.get_by_test_id("stDataFrame").bounding_box()
     dashboard.page.mouse.click(grid["x"] + 16, grid["y"] + 35 * 2.5, delay=100)
     expect(dashboard.main.locator(".nb-answer").first).to_contain_text("island = Dream")
-    assert "/share" not in dashboard.page.url
+    assert "/decide" not in dashboard.page.url
 
 
 def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):

@@ -212,7 +212,7 @@ def test_a_slip_in_the_list_or_the_columns_is_named(run, flags, said):
 def test_a_column_matched_by_a_flag_overrules_the_match_in_a_project(run, tmp_path):
     project = archive.opened(File("train.csv", TRAIN.encode()))
     project.start_with(project.recipe.but(target="y"))
-    project.pages.share.columns = {"colour": "value"}
+    project.pages.new.columns = {"colour": "value"}
     (tmp_path / "p.nbviz").write_bytes(archive.dumps(project))
     rows, _ = run(
         "predict p.nbviz new.csv --kind size=categorical --column size=Value", "value\n7\n"

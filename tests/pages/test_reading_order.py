@@ -132,8 +132,8 @@ VIEWS = {
     "regions": ["Observed", "Naive Bayes", "Difference"],
     "compare": ["Confusion", "Why they disagree"],
     "check": ["Findings"],
-    "decide": ["Costs and priors", "What if"],
-    "share": ["Score a file", "Report", "Present"],
+    "decide": ["Costs and priors", "Score a file", "What if"],
+    "share": ["Report", "Present"],
 }
 
 

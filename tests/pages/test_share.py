@@ -1,7 +1,6 @@
 import contextlib
 import io
 import math
-import re
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from nbviz.report import document
 from nbviz.storage import saved_model
 from nbviz.ui.share import export, report
 from tests.headless import project_of, run_page, text_of
+from tests.pages.test_scoring import give, scoring
 from tests.tables import saved_bytes
 
 AWKWARD = ['it\'s "x"', "back\\slash", "</script>", "{y}", "价格 $a$", "'); raise SystemExit #"]
@@ -54,12 +54,6 @@ def assert_rebuilt(app, model, rows):
     np.testing.assert_array_equal(rebuilt.predict(rows), model.predict(rows))
 
 
-def give(app, name, content):
-    project_of(app).new = File(name, content.encode())
-    assert not app.run().exception
-    return app
-
-
 def test_the_script_rebuilds_a_model_with_awkward_names(seen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = load_example("penguins")[
@@ -89,7 +83,7 @@ def test_a_cut_target_is_rebuilt_reopened_and_scored(seen):
     assert_rebuilt(app, model, table)
     labelled = table.dropna(subset="body_mass_g")
     right = (model.predict(labelled) == run_script(app)["y"].dropna()).sum()
-    reopened = give(run_page("share", content), "new.csv", table.to_csv(index=False))
+    reopened = give(scoring(content), "new.csv", table.to_csv(index=False))
     assert f"{right} of 342 right" in text_of(reopened.main)
 
 
@@ -122,57 +116,6 @@ def test_the_download_holds_the_pinned_scenarios(seen):
     assert saved_model.loads(seen["saved"]).scenarios == {"Big": {"body_mass_g": 6000}}
 
 
-def test_scoring_says_what_did_not_match():
-    app = give(run_page("share"), "new.csv", "island,body_mass_g\nAtlantis,9000\nDream,3500\n")
-    said = text_of(app.main)
-    for part in ("2 rows of new.csv", "Absent", "'Atlantis'", "1 value outside the training"):
-        assert part in said
-    assert app.dataframe[0].value.sort_values("row")["island"].tolist() == ["Atlantis", "Dream"]
-    assert "was not scored. None of the model's" in text_of(give(app, "x.csv", "a\n1\n").main)
-
-
-def test_an_absent_column_is_matched_by_hand_and_stays_so_for_the_next_file():
-    app = give(run_page("share"), "new.csv", "place,weight\nDream,3500\n")
-    assert "None of the model's columns" in text_of(app.main)
-    app.selectbox("share.column.body_mass_g").select("weight").run()
-    assert project_of(app).pages.share.columns == {"body_mass_g": "weight"}
-    said = text_of(give(app, "next.csv", "weight\n9000\n").main)
-    assert "body_mass_g: 1 value outside" in said
-
-
-@pytest.mark.parametrize(
-    ("example", "values"),
-    [
-        ("titanic", {"kinds": {"name": "text", "fare": "binned", "age": "lognormal"}}),
-        ("titanic", {"where": ["age > 18"], "gaps": ["fare"], "priors": "uniform"}),
-        ("wine", {"family": "multinomial"}),
-        ("penguins", {"pool": {"island": {"south": ["Dream", "Biscoe"]}}}),
-    ],
-)
-def test_every_feature_is_pictured_then_and_now(example, values):
-    table = load_example(example)
-    first = table.select_dtypes("float").columns[0]
-    moved = table.assign(**{first: table[first] * 30}).to_csv(index=False)
-    app = give(run_page("share", example, **values), "new.csv", moved)
-    assert re.match("'.*' ha(s|ve) changed since training", text_of(app.main))
-    assert "Expected against actual" in text_of(app.main)
-    for name in app.selectbox("share.feature").options:
-        assert not app.selectbox("share.feature").select(name).run().exception
-        assert len(app.main.get("plotly_chart")) == 1
-
-
-def test_a_saved_model_pictures_drift_without_its_table():
-    table = load_example("penguins")
-    saved = saved_bytes(NaiveBayes().fit(table.drop(columns="species"), table.species))
-    heavier = table.assign(body_mass_g=table.body_mass_g + 1000).to_csv(index=False)
-    said = text_of(give(run_page("share", saved), "new.csv", heavier).main)
-    assert "'body_mass_g' has changed since training" in said
-    found = re.search(r"values of ([\d,]+) or more went from (\S+)% to (\S+)% of the rows", said)
-    edge, *shares = (float(text.replace(",", "")) for text in found.groups())
-    true = [100 * (table.body_mass_g + added >= edge).sum() / len(table) for added in (0, 1000)]
-    assert shares == pytest.approx(true, abs=0.05)
-
-
 def sources():
     random = np.random.default_rng(0)
     wide = pd.DataFrame(random.integers(0, 3, (200, 40))).add_prefix("x")
@@ -188,7 +131,7 @@ def sources():
 
 @pytest.mark.parametrize(("source", "values"), list(sources()))
 def test_every_view_opens_and_the_report_is_written(source, values, seen):
-    for view in ("Score a file", "Present", "Save and code", "Report"):
+    for view in ("Present", "Save and code", "Report"):
         app = run_page("share", source, **values, **{"share.view": view})
         assert "nb-problem" not in "".join(each.proto.body for each in app.main.get("html")[1:])
     html = document.render(seen["subject"], list(report.SECTIONS)).decode()

@@ -106,7 +106,7 @@ def test_a_test_file_that_undoes_a_role_is_pointed_out(role, said):
 
 
 def test_scoring_the_training_file_is_no_test():
-    app = run_page("share", TABLE[:100])
+    app = run_page("decide", TABLE[:100], **{"decide.view": "Score a file"})
     for rows, warned in ((TABLE[:100], True), (TABLE[100:], False)):
         project_of(app).new = file(rows)
         assert ("fitted on 100 of these rows" in text_of(app.run().main)) == warned

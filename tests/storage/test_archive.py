@@ -12,7 +12,7 @@ import pytest
 from nbviz import InputError, NaiveBayes
 from nbviz.cli import main
 from nbviz.project import changes, links, whatif
-from nbviz.project.choices import Decide, Structure
+from nbviz.project.choices import Decide, NewRows, Structure
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
 from nbviz.storage import archive
@@ -245,10 +245,20 @@ def test_a_project_that_held_positions_opens_on_the_same_rows():
     [
         ({"explain": "Nomogram", "model": "Graph"}, {"explain": "Why", "model": "Every feature"}),
         ({"tune": "Priors"}, {"tune": "Auto-tune", "decide": "Costs and priors"}),
+        ({"share": "Score a file"}, {"decide": "Score a file"}),
     ],
 )
 def test_a_view_of_version_1_opens_under_its_name_today(then, now):
     assert archive.loads(repacked(lambda index: index.update(views=then))).views == now
+
+
+def test_a_file_that_was_scored_under_share_keeps_its_matches_and_its_list():
+    def score(index):
+        index["new"] = index["test"]
+        index["targets"]["Y"] |= {"share": {"columns": {"X1": "a"}}, "decide": {"budget": 3}}
+
+    pages = archive.loads(repacked(score)).pages
+    assert (pages.new, pages.decide.budget) == (NewRows(columns={"X1": "a"}, budget=3), 3)
 
 
 def test_an_earlier_project_keeps_the_kinds_that_it_had_though_the_classes_say_otherwise():

@@ -52,7 +52,7 @@ def test_the_test_file_share_and_predict_agree(tmp_path, capsys, monkeypatch):
     read = {"decimal": ".", "missing": ["-999"]}
     work = opened(as_csv(train), target="y", read=read, kinds={"joined": "gaussian"})
     work.project.test = work.project.new = File("new.csv", as_csv(new))
-    work.pages.share.columns = work.pages.compare.columns = {"age": "years"}
+    work.pages.new.columns = work.pages.compare.columns = {"age": "years"}
 
     def typed(table):
         return pd.DataFrame({
@@ -64,7 +64,7 @@ def test_the_test_file_share_and_predict_agree(tmp_path, capsys, monkeypatch):
 
     model = NaiveBayes(kinds={"joined": "gaussian"}).fit(typed(train), train["y"])
     expected = np.exp(model.fitted_model().score(typed(clean))[0].log_posterior[0])
-    scoring = OtherFile.of(work, work.project.new, work.pages.share).scored().scoring
+    scoring = OtherFile.of(work, work.project.new, work.pages.new).scored().scoring
     np.testing.assert_allclose(scoring.verdict.posterior[0], expected)
     comparison, refusal = compared(work)
     assert not refusal
@@ -134,7 +134,7 @@ def test_the_sentence_names_what_changed_and_how_the_decisions_moved():
     table = load_example("titanic")[["sex", "age", "survived"]]
     work = opened(table.to_csv(index=False).encode())
     new = File("new.csv", table.assign(sex="female").to_csv(index=False).encode())
-    scored = OtherFile.of(work, new, work.pages.share).scored()
+    scored = OtherFile.of(work, new, work.pages.new).scored()
     headline, detail = new_rows.answer(work, scored, new.name)
     assert headline == "'sex' has changed since training"
     assert re.search(r"'survived' is predicted for 100% of them, against 3\d", detail)
@@ -149,6 +149,6 @@ def test_the_sentence_names_what_changed_and_how_the_decisions_moved():
 def test_a_table_of_counts_is_compared_by_its_cases():
     content = b"f,y,n\np,a,90\np,b,10\nq,a,20\nq,b,80\n"
     work = opened(content, target="y", count="n")
-    scored = OtherFile.of(work, File("new.csv", content), work.pages.share).scored()
+    scored = OtherFile.of(work, File("new.csv", content), work.pages.new).scored()
     assert [change.psi for change in scored.changes] == [0]
     assert "cases the accuracy is 85%" in new_rows.outcome(work, scored)  # (90 + 80) / 200

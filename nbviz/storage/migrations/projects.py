@@ -90,6 +90,7 @@ def _to_3(project: Json) -> Json:
             parts = (key.partition(":") for key in released)
             pages["tune"]["released"] = [f"{_RELEASED[old]}:{name}" for old, _, name in parts]
         _without_positions(pages)
+        _with_new_rows(pages, "new" in project)
     return project
 
 
@@ -102,10 +103,21 @@ def _without_positions(pages: Json) -> None:
         pages.get("model", {}).pop(choice, None)
 
 
+def _with_new_rows(pages: Json, has_file: bool) -> None:
+    """The file to score was under Share, and its list followed the table's budget."""
+    share, decide = pages.get("share", {}), pages.get("decide", {})
+    moved = ("read", "columns", "feature", "first")
+    pages["new"] = {name: share.pop(name) for name in moved if name in share}
+    if has_file:
+        pages["new"] |= {name: decide[name] for name in ("budget", "in_percent") if name in decide}
+
+
 def _rename_views(project: Json) -> None:
     views = project.get("views", {})
     if views.get("tune") in ("Priors", "Costs and threshold"):
         views |= {"tune": "Auto-tune", "decide": "Costs and priors"}
+    if views.get("share") == "Score a file":
+        views["decide"] = views.pop("share")
     for page, names in _VIEWS.items():
         if views.get(page) in names:
             views[page] = names[views[page]]

@@ -47,7 +47,7 @@ def ask_number(
     in `typed_number`. Other options are those of `st.text_input`.
     """
     decimal = decimal_mark(session.current())
-    refusal_key = f"{key} refused"
+    refusal_key = _refusal_key(key)
     situation = (session.visit().key, value)  # A refusal is forgotten when this changes.
 
     def take(text: str) -> None:
@@ -79,6 +79,15 @@ def kept_number(
 ) -> float | None:
     """Like `session.kept`."""
     return ask_number(label, *session.bound(choice, default, options), **options)
+
+
+def is_refused(key: str) -> bool:
+    """Whether a box that has been drawn shows a text that was not taken."""
+    return _refusal_key(key) in st.session_state
+
+
+def _refusal_key(key: str) -> str:
+    return f"{key} refused"
 
 
 def _without_markdown(label: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from nbviz.errors import InputError
-from nbviz.project.choices import Compare, Share
+from nbviz.project.choices import Compare, NewRows
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.read_options import ask_read_options
 from nbviz.ui.state import session
@@ -21,7 +21,7 @@ def lacks_features(other: OtherFile) -> bool:
     return bool(_unmatched(other).keys() & set(other.work.model.inputs))
 
 
-def ask_columns(key: str, other: OtherFile, choices: Share | Compare) -> None:
+def ask_columns(key: str, other: OtherFile, choices: NewRows | Compare) -> None:
     """A choice beside each absent column, among those of the file that the model does not know."""
 
     def match(name: str, column: str | None) -> None:
@@ -42,7 +42,7 @@ def ask_columns(key: str, other: OtherFile, choices: Share | Compare) -> None:
         blocks.say(f"{more} absent. Rename those in the file.", "quiet")
 
 
-def ask_reading(key: str, other: OtherFile, choices: Share | Compare) -> None:
+def ask_reading(key: str, other: OtherFile, choices: NewRows | Compare) -> None:
     def reread(read: dict[str, Any]) -> None:
         choices.read = read
 

@@ -1,65 +1,66 @@
-"""Whom to act on: the controls and the list that Decide's views and Share have in common."""
+"""Whom to act on: the controls and the list that Decide's views have in common."""
 
 from codecs import BOM_UTF8
 
 import streamlit as st
 
-from nbviz.project.choices import Decide
+from nbviz.project.choices import Decide, NewRows
 from nbviz.project.workspace import Workspace
 from nbviz.table.writer import csv_bytes
 from nbviz.ui.controls.interest import ask_interest
-from nbviz.ui.controls.numbers import kept_number
-from nbviz.ui.state import browser, session
+from nbviz.ui.controls.numbers import is_refused, kept_number
+from nbviz.ui.state import session
 from nbviz.views import deciding
+
+HELD_OUT = (
+    "The list is held out: each row is scored by a model that never saw it. So it differs on some "
+    "rows from the model that you export, which saw them all."
+)
+REFUSED = "The budget that you typed was refused. Correct it first."
 
 
 def ask_class(work: Workspace) -> None:
     ask_interest(work, "Class to find", width=170)
 
 
-def ask_budget(work: Workspace, rows: int, *, optional: bool = False) -> None:
-    """The class, and how many of so many `rows`. An `optional` budget may be left empty."""
-    choices = work.pages.decide
-    top = deciding.typed_budget(work, rows) if optional else deciding.budget(work)
+def ask_budget(work: Workspace, choices: Decide | NewRows, rows: int) -> bool:
+    """The class, and how many of so many `rows`. False while what was typed is refused.
+
+    The table has a usual budget. Another file's may be left empty.
+    """
+    optional = isinstance(choices, NewRows)
+    page, top = "new", deciding.typed_budget(choices, rows)
+    usual = None
+    if not optional:
+        page, top = "decide", deciding.budget(work)
+        usual = 100 * deciding.USUAL_SHARE if choices.in_percent else top
 
     def switch(unit: str) -> None:
+        if choices.budget is not None:
+            choices.budget = deciding.typed_share(choices, rows) if unit == "%" else top
         choices.in_percent = unit == "%"
-        if top is not None:
-            choices.budget = float(f"{100 * top / rows:.4g}") if choices.in_percent else top
 
     ask_class(work)
-    usual = 100 * deciding.USUAL_SHARE if choices.in_percent else top
     kept_number(
-        "Act on the top", Decide.budget, None if optional else usual, min_value=0.0,
-        optional=optional, percent=1 if choices.in_percent else None,
-        placeholder="as predicted", width=150,
+        "Act on the top", type(choices).budget, usual, min_value=0.0, optional=optional,
+        percent=1 if choices.in_percent else None, placeholder="as predicted", width=150,
     )  # fmt: skip
     session.control(
-        st.segmented_control, "Unit", "decide.unit", "%" if choices.in_percent else "rows", switch,
+        st.segmented_control, "Unit", f"{page}.unit", "%" if choices.in_percent else "rows", switch,
         options=["rows", "%"], required=True, label_visibility="collapsed",
     )  # fmt: skip
+    return not is_refused(f"{page}.budget")
 
 
-def offer_list(work: Workspace, top: int | None, *, stretch: bool = False) -> None:
+def offer_list(
+    work: Workspace, top: int | None, *, stretch: bool = False, accepted: bool = True
+) -> None:
     """This table's list. Without `top`, it acts on the rows that the decision rule picks."""
     wanted = work.interest
     st.download_button(
         "Download the ranked list",
         lambda: BOM_UTF8 + csv_bytes(deciding.ranked_list(work, wanted, top)),
         f"{work.project.stem}-ranked.csv", "text/csv", type="primary", on_click="ignore",
-        width="stretch" if stretch else "content",
-        help="This table's rows with their held-out scores and reasons, the likeliest first.",
+        width="stretch" if stretch else "content", disabled=not accepted,
+        help="This table's rows with their reasons, the likeliest first." if accepted else REFUSED,
     )  # fmt: skip
-
-
-def offer_another_file(work: Workspace, *, by_rule: bool, stretch: bool = False) -> None:
-    """The other file's list is made as this view makes its own."""
-    if st.button("Rank another file", width="stretch" if stretch else "content"):
-        choices = work.pages.decide
-        if by_rule:
-            choices.budget = None
-        elif choices.budget is None:
-            choices.budget = 100 * deciding.USUAL_SHARE
-            choices.in_percent = True
-        work.project.views["share"] = "Score a file"
-        browser.go_to("share")

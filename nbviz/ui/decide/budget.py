@@ -15,7 +15,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import offer_threshold, set_threshold
 from nbviz.ui.controls.numbers import kept_number
 from nbviz.ui.controls.progress import back_to_sample, bar, offer_full
-from nbviz.ui.decide.acting import ask_budget, offer_another_file, offer_list
+from nbviz.ui.decide.acting import HELD_OUT, ask_budget, offer_list
 from nbviz.views import deciding
 from nbviz.views.comparing import regression_gains
 from nbviz.wording import apart, counted, threshold_percent
@@ -28,28 +28,30 @@ def show(work: Workspace) -> None:
     rows = deciding.budget(work)
     blocks.answer(*deciding.answer(work))
     offer_threshold(work)
-    _ask(work)
+    accepted = _ask(work)
     picture, actions = st.columns([3, 1], gap="medium")
     with actions:
+        offer_list(work, rows, stretch=True, accepted=accepted)
         _actions(work, gains, rows)
     with picture:
         _chart(work, gains, rows)
 
 
-def _ask(work: Workspace) -> None:
+def _ask(work: Workspace) -> bool:
+    """Whether the budget was accepted."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        ask_budget(work, len(work.folds.rows))
+        accepted = ask_budget(work, work.pages.decide, len(work.folds.rows))
         for label, choice in (("A hit gains", Decide.gain), ("An action costs", Decide.price)):
             kept_number(
                 label, choice, optional=True, min_value=0.0, max_value=1e12,
                 placeholder="optional", width=160,
             )  # fmt: skip
+    return accepted
 
 
 def _actions(work: Workspace, gains: Gains, rows: int) -> None:
     choices = work.pages.decide
     name = work.model.names[work.interest]
-    offer_list(work, rows, stretch=True)
     if best := deciding.best_budget(work):
 
         def take_best() -> None:
@@ -68,8 +70,7 @@ def _actions(work: Workspace, gains: Gains, rows: int) -> None:
         )  # fmt: skip
         if (flagged := int(np.count_nonzero(gains.shares >= share))) > rows:
             blocks.say(f"Rows tie there, so it flags {flagged:,}.", "quiet")
-    offer_another_file(work, by_rule=False, stretch=True)
-    blocks.say(work.assessment.origin, "quiet")
+    blocks.say(f"{HELD_OUT} {work.assessment.origin}", "quiet")
 
 
 def _chart(work: Workspace, gains: Gains, rows: int) -> None:

@@ -29,7 +29,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.editing import Edits, edit
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.controls.numbers import Limits, ask_number
-from nbviz.ui.decide.acting import ask_class, offer_another_file, offer_list
+from nbviz.ui.decide.acting import HELD_OUT, ask_class, offer_list
 from nbviz.ui.decide.priors import priors
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
@@ -53,7 +53,7 @@ def show(work: Workspace) -> None:
         if classes > 2:
             ask_class(work)
         offer_list(work, None)
-        offer_another_file(work, by_rule=True)
+        footnote(HELD_OUT)
     if session.kept(st.toggle, "Priors: how common each class is taken to be", Decide.priors):
         priors(work)
 

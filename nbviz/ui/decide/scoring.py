@@ -14,7 +14,7 @@ from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.errors import READING, InputError
 from nbviz.markup.fragments import chip
 from nbviz.plots.decide.drift import drift_figure, drift_numbers
-from nbviz.project.choices import Share
+from nbviz.project.choices import NewRows
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
 from nbviz.table.classes import Classes
@@ -23,7 +23,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.other_file import ask_columns, ask_reading, lacks_features
 from nbviz.ui.controls.uploader import uploader
-from nbviz.ui.decide.acting import ask_budget
+from nbviz.ui.decide.acting import REFUSED, ask_budget
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
 from nbviz.views import deciding, new_rows
@@ -36,7 +36,7 @@ _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(work: Workspace) -> None:
-    file, choices = work.project.new, work.pages.share
+    file, choices = work.project.new, work.pages.new
     if file is None:
         blocks.answer(
             "Score new rows with this model",
@@ -50,14 +50,14 @@ def show(work: Workspace) -> None:
         scored = other.scored()
     except InputError as problem:
         blocks.say(f"{file.name} was not scored. {problem.worded('page')}", "problem")
-        ask_columns("share", other, choices)
+        ask_columns("new", other, choices)
         _another_file(other, None)
         return
     scoring = scored.scoring
     blocks.answer(*new_rows.answer(work, scored, file.name))
     _outcome(work, scored)
     if lacks_features(other):
-        ask_columns("share", other, choices)
+        ask_columns("new", other, choices)
     with _then_and_now(work, scored) if scored.changed else st.container():
         _mismatches(scoring)
     listing = _list_and_downloads(work, scoring, file)
@@ -72,7 +72,7 @@ def show(work: Workspace) -> None:
 
 def _uploader(work: Workspace) -> None:
     def keep(file: File) -> None:
-        choices = work.pages.share
+        choices = work.pages.new
         if earlier := work.project.new:
             try:
                 OtherFile(work, file, {}, choices.columns).scored()
@@ -82,7 +82,7 @@ def _uploader(work: Workspace) -> None:
                     "forget it first, to read the new file another way."
                 )
                 return
-        work.project.new, choices.read, choices.first = file, {}, 1
+        new_rows.take_file(work, file)
 
     uploader("Rows to score", "rows to score", keep)
 
@@ -94,9 +94,9 @@ def _another_file(other: OtherFile, scoring: Scoring | None) -> None:
         work.project.new = None
 
     with st.expander(f"{READING}, or score another", expanded=scoring is None):
-        ask_reading("share", other, work.pages.share)
+        ask_reading("new", other, work.pages.new)
         if scoring and not lacks_features(other):
-            ask_columns("share", other, work.pages.share)
+            ask_columns("new", other, work.pages.new)
         if scoring and scoring.rows.usual_notes:
             blocks.say("As in the training file:", "quiet")
             blocks.notes(scoring.rows.usual_notes)
@@ -131,7 +131,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
     words, picture = st.columns([1, 1], gap="large")
     with words:
         name = session.kept(
-            st.selectbox, "Feature, the most changed first", Share.feature, next(iter(by_name)),
+            st.selectbox, "Feature, the most changed first", NewRows.feature, next(iter(by_name)),
             options=list(by_name),
         )  # fmt: skip
         change = by_name[name]
@@ -151,22 +151,24 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
 
 def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
     name, raw = f"{PurePath(file.name).stem}-list", scoring.cells()
-    top, rates = deciding.typed_budget(work, len(raw)), observed_rates(work, work.interest)
-    listing = scoring.action_list(work.interest, top, rates)
+    top = deciding.typed_budget(work.pages.new, len(raw))
+    listing = scoring.action_list(work.interest, top, observed_rates(work, work.interest))
     fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 8 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        ask_budget(work, len(raw), optional=True)
+        refusal = None if ask_budget(work, work.pages.new, len(raw)) else REFUSED
         # The mark at the start keeps Excel from taking UTF-8 for a local code page.
         st.download_button(
             "Download CSV", lambda: BOM_UTF8 + csv_bytes(listing.with_cells(raw)[0]),
-            f"{name}.csv", "text/csv", type="primary", on_click="ignore",
+            f"{name}.csv", "text/csv", type="primary", on_click="ignore", disabled=bool(refusal),
+            help=refusal,
         )  # fmt: skip
+        if not fits:
+            refusal = "Excel cannot hold so many rows or columns, or so long a cell."
         st.download_button(
             "Download Excel", lambda: xlsx_bytes(listing.with_cells(scoring.cells(typed=True))[0]),
-            f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=not fits,
-            help=None if fits else "Excel cannot hold so many rows or columns, or so long a cell.",
+            f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=bool(refusal), help=refusal,
         )  # fmt: skip
     return listing
 
@@ -176,7 +178,7 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if total > PAGE_ROWS:
             first = session.kept(
-                st.number_input, "From rank", Share.first, min_value=1, max_value=total,
+                st.number_input, "From rank", NewRows.first, min_value=1, max_value=total,
                 step=PAGE_ROWS, width=150, label_visibility="collapsed",
             )  # fmt: skip
         last = min(first + PAGE_ROWS - 1, total)
