@@ -1,7 +1,6 @@
-"""One feature's editor: its steps to drag, split, merge or pool. `assets/editor.js` draws them."""
+"""One feature's editor: its steps to drag, split, merge or pool. editor.js draws them."""
 
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -9,6 +8,7 @@ import streamlit as st
 
 from nbviz.analysis.structure.shape import Ranges, Shape
 from nbviz.errors import InputError
+from nbviz.markup.charting import script
 from nbviz.markup.editor import Sides, editor_data
 from nbviz.model.terms import Term
 from nbviz.project import shaping
@@ -126,7 +126,7 @@ def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
     data = editor_data(shape, sides, shaping.pools_of(work, term.name), gaps, _note(work, shape))
     data["directed"] = work.model.settings.direction_of(term.name) is not None
     component = st.components.v2.component(
-        "editor", html='<div class="nb-editor"></div>', js=_script(), isolate_styles=False
+        "editor", html='<div class="nb-editor"></div>', js=script("editor"), isolate_styles=False
     )
     # The browser waits for a new run after each edit, even one that was refused.
     sent = {"shape": data, "run": echoes().run}
@@ -186,8 +186,3 @@ def _note(work: Workspace, shape: Shape) -> str:
     elif pairs and settings.direction_of(term.name):
         sentences.append(f"The direction leaves out {listed((pair.name for pair in pairs), 3)}.")
     return " ".join(sentences)
-
-
-@cache
-def _script() -> str:
-    return (Path(__file__).parents[1] / "assets" / "editor.js").read_text(encoding="utf-8")

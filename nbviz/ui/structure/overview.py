@@ -1,8 +1,6 @@
 """Every feature against the class, with the graph as a small picture of what the model assumes."""
 
 from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +8,7 @@ import streamlit as st
 
 from nbviz.analysis.regions.informative import features_of
 from nbviz.analysis.structure.information import entropy, size
+from nbviz.markup.charting import script
 from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
@@ -70,11 +69,6 @@ def ask_focus(work: Workspace, width: int) -> int:
     )  # fmt: skip
 
 
-@cache
-def _script() -> str:
-    return (Path(__file__).parents[1] / "assets" / "profiles.js").read_text(encoding="utf-8")
-
-
 def _features(work: Workspace) -> None:
     model, called, names = work.model, naming(work), work.model.names
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
@@ -86,7 +80,10 @@ def _features(work: Workspace) -> None:
         if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
     draw = st.components.v2.component(
-        "profiles", html='<div class="nb-profiles"></div>', js=_script(), isolate_styles=False
+        "profiles",
+        html='<div class="nb-profiles"></div>',
+        js=script("profiles"),
+        isolate_styles=False,
     )
     better = {offer.column: offer for offer in offers(work)}
     buttons = {column: offer.action for column, offer in better.items()}
