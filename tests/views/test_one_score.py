@@ -19,7 +19,7 @@ from nbviz.project.workspace import build, settle, take_step
 from nbviz.report.document import render
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
-from nbviz.views import assessing, deciding, levers
+from nbviz.views import assessing, deciding, trials
 from nbviz.views.comparing import compared
 from nbviz.views.regions import choice_of
 from nbviz.views.reporting import subject_of
@@ -72,7 +72,7 @@ def same_everywhere(project, expected, tmp_path, capsys):
     step = assessing.score_of(project, project.history.now)
     assert (step.hits, step.log_loss) == (hits, pytest.approx(expected.log_loss))
     assert assessing.last_step(work).effect.after["accuracy"] == hits / rows
-    curve = levers.along_smoothing(work).set_index("smoothing").loc[work.model.settings.smoothing]
+    curve = trials.along_smoothing(work).set_index("smoothing").loc[work.model.settings.smoothing]
     assert (curve.accuracy, curve.log_loss) == pytest.approx((hits / rows, expected.log_loss))
     slices = sliced(work, "x0")
     assert slices.rows @ slices.accuracy == pytest.approx(hits)

@@ -10,7 +10,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
-from nbviz.views import levers
+from nbviz.views import trials
 from nbviz.wording import counted, exact, number
 
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}
@@ -24,7 +24,7 @@ def smoothing_and_variance(work: Workspace) -> None:
 
 def _smoothing(work: Workspace) -> None:
     settings = work.model.settings
-    curve = levers.along_smoothing(work)
+    curve = trials.along_smoothing(work)
     now = settings.smoothing
     low, high = USUAL_SMOOTHINGS
     if not settings.using("smoothing"):
@@ -76,9 +76,9 @@ def _variance(work: Workspace) -> None:
             "The variance settings act on Gaussian features, and this model has none. "
             "Kinds are set on the Data page."
         )
-    folds, notes = levers.affordable_folds(work)
+    folds, notes = trials.affordable_folds(work)
     now = settings.spec.variance_floor
-    curve, floors = levers.along_the_floor(work), levers.floors(work)
+    curve, floors = trials.along_the_floor(work), levers.floors(work)
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()
     gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]

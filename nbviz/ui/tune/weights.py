@@ -22,7 +22,7 @@ from nbviz.ui.controls.numbers import Limits, ask_number
 from nbviz.ui.state import history
 from nbviz.ui.state.session import current
 from nbviz.ui.tune.layout import footnote, lead
-from nbviz.views import levers
+from nbviz.views import trials
 from nbviz.wording import chance, exact, listed, percent, shortened
 
 _NEAR = 1.15  # A temperature within this factor of the best changes little.
@@ -30,10 +30,10 @@ _NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 def weights(work: Workspace) -> None:
     settings = work.model.settings
-    _, notes = levers.affordable_folds(work)
+    _, notes = trials.affordable_folds(work)
     worths = _worths(work)
-    best = levers.best_temperature(work)
-    curves = levers.calibration(work)
+    best = trials.best_temperature(work)
+    curves = trials.calibration(work)
     lead(work, _headline(worths), _confidence(curves["Now"], settings.temperature, best))
     table, picture = st.columns([3, 2], gap="large")
     with table:
@@ -54,7 +54,7 @@ def weights(work: Workspace) -> None:
 
 def _worths(work: Workspace) -> list[Worth]:
     off = (name for name, kind in work.model.spec.kinds.items() if kind == IGNORE)
-    return levers.worth_of_each(work, {name: switched(work, name, True) for name in off})
+    return trials.worth_of_each(work, {name: switched(work, name, True) for name in off})
 
 
 def _switch(work: Workspace, term: Term, on: bool) -> None:
