@@ -78,7 +78,7 @@ def _variance(work: Workspace) -> None:
         )
     folds, notes = trials.affordable_folds(work)
     now = settings.spec.variance_floor
-    curve, floors = trials.along_the_floor(work), levers.floors(work)
+    curve, floors = trials.along_the_floor(work), trials.floors(work)
     scores = curve.set_index("variance_floor")
     best = scores["log_loss"].idxmin()
     gain = scores.at[now, "log_loss"] - scores.at[best, "log_loss"]
