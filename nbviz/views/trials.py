@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from nbviz.analysis.heldout.curves import reliability
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import sample
 from nbviz.analysis.heldout.validation import Validation, validate
@@ -84,8 +85,6 @@ def _plain_reliability(work: Workspace, settings: Settings, most: int) -> pd.Dat
 
 
 def _reliability(scored: Validation) -> pd.DataFrame:
-    from nbviz.analysis.heldout.curves import reliability  # The first page does not wait for it.
-
     return reliability(scored.verdict, scored.folds.labels, worths=scored.row_worths)[0]
 
 

@@ -7,7 +7,6 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.running import begin
-from nbviz.views import trials
 from nbviz.views.assessing import observed_rates
 from nbviz.wording import exact
 
@@ -37,5 +36,7 @@ def fill(work: Workspace) -> None:
 
 
 def _temper() -> None:
-    best = trials.best_temperature(session.current())
+    from nbviz.views.trials import best_temperature  # The first page does not wait for it.
+
+    best = best_temperature(session.current())
     history.apply(f"Set the temperature to {exact(best)}", optimistic=True, temperature=best)
