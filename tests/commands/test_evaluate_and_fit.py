@@ -134,3 +134,10 @@ def test_tune_gives_every_command_the_tuned_model_and_its_nested_score(tmp_path,
     assert main(["report", path, *tuned, "-o", str(report)]) == 0
     assert f"gets {percent(expected.nested.accuracy)} right" in report.read_text("utf-8")
     assert "auto-tuned anew in each" in report.read_text("utf-8")
+
+
+def test_the_dashboard_refuses_a_table_that_no_project_could_hold(tmp_path, capsys):
+    with (path := tmp_path / "large.csv").open("wb") as file:
+        file.truncate(501 * 2**20)
+    assert main([str(path), "--no-browser"]) == 2
+    assert "takes a table of up to 500 MB" in capsys.readouterr().err
