@@ -5,12 +5,12 @@ from argparse import Namespace
 
 from nbviz.analysis.heldout.assessment import score_on_the_day
 from nbviz.commands.inputs import (
-    fit_file,
     project_of,
     require_new_output,
     require_table,
     tell,
 )
+from nbviz.commands.streaming import fit_file
 from nbviz.model.trimming import Rare, revealed
 from nbviz.storage import saved_model
 from nbviz.wording import counted

@@ -12,15 +12,10 @@ from typing import Any
 from tqdm import tqdm
 
 from nbviz.errors import InputError, Note, added_up
-from nbviz.model.fitting import add_rows
 from nbviz.model.keywords import checked_codes, columns_listed, with_keywords
 from nbviz.model.kinds import column_named
 from nbviz.model.roles import Roles
-from nbviz.model.saved import Reading, Saved
 from nbviz.model.spec import Spec
-from nbviz.model.together import with_found_units
-from nbviz.model.training import Training, require_classes
-from nbviz.model.trimming import notes_needed
 from nbviz.project import caches, changes
 from nbviz.project.estimating import rows_of
 from nbviz.project.files import File
@@ -29,15 +24,14 @@ from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, settle, take_step
 from nbviz.storage import archive
 from nbviz.storage.saved_model import is_saved_model
-from nbviz.table.conditions import rows_where, split_list, typed_condition
-from nbviz.table.framing import Framing, labels_of
+from nbviz.table.conditions import split_list, typed_condition
+from nbviz.table.framing import Framing
 from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Table, read_chunks
-from nbviz.table.reading.notation import Notation
+from nbviz.table.reading.overview import Overview
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 from nbviz.table.typed import typed_number
-from nbviz.wording import listed
 
 _ONE_WAY_TO_SPLIT = "Folds can follow --copies, --shuffle, --group or --time, but only one of them."
 
@@ -73,7 +67,7 @@ def framing_of(options: Namespace, earlier: Framing | None = None) -> Framing:
     return Framing.of(where, dict(earlier.merge) | merge, options.positive or earlier.positive)
 
 
-def _with_numbers_read(options: Namespace, table: Table) -> Namespace:
+def with_numbers_read(options: Namespace, table: Table) -> Namespace:
     """The numbers in `--where` are read as this table's are."""
     decimal = table.options.decimal or "."
     where = [typed_condition(text, table.frame, decimal) for text in options.where or ()]
@@ -121,7 +115,7 @@ def opened(options: Namespace) -> Workspace:
         name: value for name, value in flags.items() if value != guessed[name]
     }
     if options.where and (table := caches.parsed(project, read).table):
-        options = _with_numbers_read(options, table)
+        options = with_numbers_read(options, table)
     if not is_project(options.file):
         question = roles(options).given | framing_of(options, project.recipe.framing).to_json()
         recipe = project.recipe.but(target=options.target, read=read, **question)
@@ -200,15 +194,6 @@ def work_with_rows(options: Namespace) -> Workspace:
     return work
 
 
-def _labelled_chunk(table: Table, options: Namespace) -> Training:
-    if options.target is None:
-        raise InputError("Name the column to predict with --target.")
-    name = find_column(table.frame, options.target)
-    require_columns(table, options)
-    rows = Training.framed(table.frame, name, framing_of(options))
-    return roles(options).applied(rows, held_out=False, dates=options.dates)
-
-
 def require_columns(table: Table | None, options: Namespace) -> None:
     """The reader passes over a column that it does not find, since a file to score may lack it."""
     if table is not None:
@@ -229,67 +214,13 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
         yield lambda done: bar.update(min(done, 1.0) - bar.n)
 
 
-def chunks(path: str, options: ReadOptions, schema: Schema | None = None) -> Iterator[Table]:
+def chunks(
+    path: str, options: ReadOptions, schema: Schema | None, overview: Overview | None = None
+) -> Iterator[tuple[Table, float]]:
     with progress_bar(path) as progress:
-        for table, done in read_chunks(path, options, schema):
-            yield table
+        for table, done in read_chunks(path, options, schema, overview):
+            yield table, done
             progress(done)
-
-
-def fit_file(options: Namespace, nested: bool = True) -> Saved:
-    """Fit in chunks, so that the file may be larger than memory. The first fixes the kinds."""
-    if tunes(options):
-        work = work_of(options, nested)
-        summary = work.model.tuned.summary if work.model.tuned else ()
-        tell([*work.notes, *(Note(None, sentence) for sentence in summary)])
-        return work.saved
-    model = None
-    notes: list[Note] = []
-    reading_notes: list[Note] = []
-    labels: dict[str, None] = {}
-    rows = 0
-    for at, table in enumerate(chunks(options.file, read_options(options))):
-        if at == 0:
-            options = _with_numbers_read(options, table)
-            framing = framing_of(options)
-        training = _labelled_chunk(table, options)
-        reading_notes = added_up([*reading_notes, *table.notes])
-        if framing:
-            kept = table.frame[str(training.target)][rows_where(framing.where, table.frame)]
-            labels |= dict.fromkeys(labels_of(kept))
-            rows += len(kept)
-        if len(training):
-            if model is None and not (options.count or options.group or options.time):
-                training = with_found_units(training)
-            model = add_rows(model, model.spec if model else _spec(options, training), training)
-        else:
-            notes += training.notes
-    framing.require(labels, rows)
-    if model is None and len(training.classes):
-        raise InputError(f"The count {listed([options.count])} is zero in every row.")
-    require_classes((model.statistics if model else training).classes, training.target)
-    assert model is not None
-    tell([*reading_notes, *notes, *model.notes])
-    notation = table.notation.with_notes(notes_needed(reading_notes, model))
-    return Saved(model, {}, _reading(options, notation))
-
-
-def _spec(options: Namespace, rows: Training) -> Spec:
-    dated = rows.with_dates(columns_listed(options.dates, rows.features.names, "dates"))
-    spec = with_keywords(Spec(), keywords(options), dated.features.names)
-    return roles(options).switching_off(with_codes(spec, options, dated.features.names))
-
-
-def _reading(options: Namespace, notation: Notation) -> Reading:
-    flags = read_options(options)
-    return Reading(
-        flags.missing,
-        flags.keep_case,
-        missing_in=flags.missing_in,
-        framing=framing_of(options),
-        roles=roles(options),
-        notation=notation,
-    )
 
 
 def tell(notes: Iterable[Note]) -> None:

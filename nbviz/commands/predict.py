@@ -10,6 +10,7 @@ import pandas as pd
 from nbviz.analysis.decide.drift import Watch, drift_notes
 from nbviz.analysis.decide.scoring import Marks, Scoring
 from nbviz.commands import inputs
+from nbviz.commands.streaming import fit_file
 from nbviz.errors import InputError, Note, Remedy, added_up
 from nbviz.model.fitting import adjust
 from nbviz.model.other_rows import Reader
@@ -61,7 +62,7 @@ def run(options: Namespace) -> None:
         new, how = options.new, reader.how
         typed = _is_excel(options.output)
         # Sorting needs all the rows at once.
-        for table in inputs.chunks(new, *how) if wanted is None else [read(new, *how)]:
+        for table, _ in inputs.chunks(new, *how) if wanted is None else [(read(new, *how), 1)]:
             for name in asked.values():
                 find_column(table.frame, name)
             scoring = Scoring.of(model, reader.rows(table))
@@ -124,7 +125,7 @@ def _model_for(
             f"'{options.file}' is not a saved model, so it is taken as a table to train on. "
             "Name the column to predict with --target."
         )
-    saved = inputs.fit_file(options, nested=False)
+    saved = fit_file(options, nested=False)
     return saved.model, saved.reading, None, {}
 
 

@@ -14,7 +14,7 @@ from nbviz.model.giveaways import seen_in_the_classes
 from nbviz.model.idle import idle_settings, unseen_pool_values
 from nbviz.model.keywords import with_keywords
 from nbviz.model.kinds import code_note, decide_kinds, guessed_codes, overruled, require_numbers
-from nbviz.model.scorer import Model
+from nbviz.model.scorer import Model, number_notes
 from nbviz.model.settings import Settings
 from nbviz.model.spec import RULE, Spec
 from nbviz.model.statistics import Statistics
@@ -30,13 +30,16 @@ class _Doubt(Note):
     """More rows may end a doubt, such as a column's constancy, so these are always made anew."""
 
 
-def settle(spec: Spec, training: Training) -> tuple[Settings, tuple[Note, ...]]:
+def settle(
+    spec: Spec, training: Training, likenesses: Features | None = None
+) -> tuple[Settings, tuple[Note, ...]]:
     """The settings that a spec comes to on these rows, and a note on each decision.
 
-    The rows must have the parts of their dates: see `Training.with_dates`.
+    The rows must have the parts of their dates: see `Training.with_dates`. If they are a sample,
+    `likenesses` stand for the whole columns.
     """
     spec = spec.only(training.features)
-    features = training.as_repeated()
+    features = training.as_repeated() if likenesses is None else likenesses
     for name in spec.codes:
         require_numbers(features, name, "given codes")
     found = guessed_codes(features, _open_to_codes(spec, features.names.names))
@@ -91,12 +94,12 @@ def add_rows(model: Model | None, spec: Spec, training: Training, classes: Any =
         more = Statistics.count(replace(training, features=features), settings, counted)
         statistics = model.statistics.merge(more)
         notes = [*model.notes, *absent, *training.notes]
-        notes += _hours_missed(settings, features) + codes_missed(spec, settings, features)
+        notes += _hours_missed(settings, features) + _codes_missed(spec, settings, features)
     if classes is not None:
         statistics = statistics.among(np.asarray(classes))
     new = estimate(statistics, _with_codes(spec, settings.codes), settings.kinds)
     new = replace(new, tuned=model.tuned.without_scores() if model and model.tuned else None)
-    return noted(new, [*notes, *new.number_notes(features)])
+    return noted(new, [*notes, *number_notes(new.settings, features)])
 
 
 def _hours_missed(settings: Settings, features: Features) -> list[Note]:
@@ -105,7 +108,7 @@ def _hours_missed(settings: Settings, features: Features) -> list[Note]:
     return [Note(name, message) for name in plain if has_time_of_day(features[name])]
 
 
-def codes_missed(spec: Spec, settings: Settings, features: Features) -> list[Note]:
+def _codes_missed(spec: Spec, settings: Settings, features: Features) -> list[Note]:
     """On codes in later rows that the first ones, which came to these `settings`, did not have."""
     numeric = (
         name for term in settings.features if term.likelihood.numeric for name in term.columns

@@ -1,22 +1,18 @@
 """Counting a Dask DataFrame: each partition where it lives, and then a tree of merges."""
 
-from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from nbviz.errors import InputError, Note
 from nbviz.model.estimators import Estimator
-from nbviz.model.fitting import codes_missed, settle
-from nbviz.model.settings import Settings
-from nbviz.model.spec import RULE, Spec
+from nbviz.model.keywords import columns_listed
+from nbviz.model.spec import RULE
 from nbviz.model.statistics import Statistics
+from nbviz.model.streaming import Counted, Plan, as_the_whole, first_plan
+from nbviz.model.survey import Survey
 from nbviz.model.training import Training, require_classes
-from nbviz.table.date_parts import with_parts
-from nbviz.table.schema import Schema
 
 _MERGED_AT_ONCE = 8
-
-Counted = tuple[Statistics, tuple[Note, ...]]
 
 
 def is_partitioned(table: Any) -> bool:
@@ -24,8 +20,7 @@ def is_partitioned(table: Any) -> bool:
     return hasattr(table, "to_delayed") and hasattr(table, "divisions")
 
 
-def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
-    """The first partition with labelled rows fixes the kinds and the codes."""
+def count_partitions(X: Any, y: Any, estimator: Estimator) -> tuple[Statistics, tuple[Note, ...]]:
     from dask.delayed import delayed
 
     if not is_partitioned(y) or y.npartitions != X.npartitions:
@@ -41,28 +36,32 @@ def count_partitions(X: Any, y: Any, estimator: Estimator) -> Counted:
             break
     else:
         require_classes(first.classes, first.target)
-    first = estimator.with_dates(first)
-    # The rule for deciding may name classes that are yet to come.
-    spec = estimator.spec_for(first.features.names, first.names, *RULE)
-    settings, notes = settle(spec, first)
-    fixed = (spec, settings, first.schema)
-    parts = [delayed(_count)(*pair, delayed(fixed, traverse=False)) for pair in pairs]
+    dates = columns_listed(estimator.dates, first.features.names, "dates")
+
+    def plan_for(survey: Survey) -> Plan:
+        classes = survey.training.names
+        return Plan.of(survey, dates, lambda names: estimator.spec_for(names, classes, *RULE))
+
+    count = partial(_count_all, pairs)
+    tried = first_plan(first, plan_for)
+    return as_the_whole(count(tried), tried, plan_for, count)[1:]
+
+
+def _count_all(pairs: list[tuple[Any, Any]], plan: Plan | None) -> Counted:
+    from dask.delayed import delayed
+
+    shared = delayed(plan, traverse=False)
+    parts = [delayed(_count)(*pair, number, shared) for number, pair in enumerate(pairs)]
     while len(parts) > 1:
         starts = range(0, len(parts), _MERGED_AT_ONCE)
         parts = [delayed(_merge)(*parts[start : start + _MERGED_AT_ONCE]) for start in starts]
-    statistics, more = parts[0].compute()
-    return statistics, (*notes, *more)
+    counted: Counted = parts[0].compute()
+    return counted
 
 
-def _count(X: Any, y: Any, first: tuple[Spec, Settings, Schema]) -> Counted:
-    spec, settings, schema = first
-    training = Training.of(X, y)
-    features = with_parts(training.features.typed(schema), settings.date_parts.values())
-    training = replace(training, features=features)
-    missed = codes_missed(spec, settings, features)
-    return Statistics.count(training, settings), (*training.notes, *missed)
+def _count(X: Any, y: Any, number: int, plan: Plan | None) -> Counted:
+    return Counted.of(Training.of(X, y), number, plan)
 
 
 def _merge(*parts: Counted) -> Counted:
-    notes = tuple(note for _, part_notes in parts for note in part_notes)
-    return reduce(Statistics.merge, (statistics for statistics, _ in parts)), notes
+    return reduce(Counted.merge, parts)

@@ -234,7 +234,7 @@ class Model:
                 yield self.conclude(logs, log_prior(self.statistics.class_counts, settings))
 
     def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
-        notes = self.number_notes(features)
+        notes = number_notes(self.settings, features)
         parts = self.terms.values()
         by_term = each(lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows))
         notes += [note for term_notes in by_term for note in term_notes]
@@ -246,11 +246,12 @@ class Model:
             notes.append(Count(template, "row", impossible).note(None))
         return notes
 
-    def number_notes(self, features: Features) -> list[Note]:
-        """What the columns of aligned features lose in being taken as numbers or as dates."""
-        if features.matrix is not None:
-            return []
-        numeric = (name for term in self.terms if term.likelihood.numeric for name in term.columns)
-        notes = [note for name in numeric for note in features[name].number_notes]
-        dates = (name for name in self.settings.dates if self.kinds[name] == IGNORE)
-        return notes + [note for name in dates for note in unread_dates(features[name])]
+
+def number_notes(settings: Settings, features: Features) -> list[Note]:
+    """What the columns of aligned features lose in being taken as numbers or as dates."""
+    if features.matrix is not None:
+        return []
+    numeric = (name for term in settings.terms if term.likelihood.numeric for name in term.columns)
+    notes = [note for name in numeric for note in features[name].number_notes]
+    dates = (name for name in settings.dates if settings.kinds[name] == IGNORE)
+    return notes + [note for name in dates for note in unread_dates(features[name])]

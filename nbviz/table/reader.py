@@ -15,6 +15,7 @@ from nbviz.table.reading.encoding import encoding_notes, to_utf8
 from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.json_records import is_json, read_json
 from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.overview import Overview
 from nbviz.table.reading.parquet import read_parquet
 from nbviz.table.reading.shape import without_extra_rows
 from nbviz.table.reading.source import Source, format_of, load
@@ -35,17 +36,18 @@ def read_chunks(
     path: str | Path,
     options: ReadOptions | None = None,
     schema: Schema | None = None,
+    overview: Overview | None = None,
     rows: int = 100_000,
 ) -> Iterator[tuple[Table, float]]:
     """Read a file about `rows` rows at a time, each table with the share of the file done.
 
     CSV and Parquet are streamed; other formats come whole. Later chunks follow the first one's
-    decisions, and carry only notes that are new.
+    decisions, or those of a complete `overview`, and carry only notes that are new.
     """
     if rows < 1:
         raise InputError(f"A chunk needs at least one row, not {rows}.")
     grids = streamed_grids(Path(path).expanduser(), options or ReadOptions(), schema or {}, rows)
-    chunks = tables(grids, schema or {}) if grids else iter(())
+    chunks = tables(grids, schema or {}, overview) if grids else iter(())
     yield next(chunks, None) or (read(path, options, schema), 1.0)
     yield from chunks
 

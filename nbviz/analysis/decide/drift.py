@@ -14,7 +14,7 @@ from scipy.special import chdtri
 from nbviz.analysis.decide.gauges import Comparison, gauge_of
 from nbviz.arrays import Floats
 from nbviz.errors import InputError, Note, warn
-from nbviz.model.scorer import Model
+from nbviz.model.scorer import Model, number_notes
 from nbviz.model.terms import Encoded, Term
 from nbviz.table.features import Features
 from nbviz.wording import counted, listed, number
@@ -127,7 +127,7 @@ def drift(model: Any, X: Any) -> pd.DataFrame:
     changes = watch.changes()
     if caution := little_seen(changes):
         notes.append(Note(None, caution))
-    warn([*notes, *fitted.number_notes(features)])
+    warn([*notes, *number_notes(fitted.settings, features)])
     lines = [
         (change.feature, change.psi, change.changed, change.comparison.largest_change)
         for change in changes

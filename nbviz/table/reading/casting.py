@@ -90,6 +90,16 @@ class Caster:
         self._started = True
         return typed, notes + self._notes.notes()
 
+    def reads_like(self, other: "Caster") -> bool:
+        """Whether it has decided as the other has, on all that the other has seen."""
+        respelled = (
+            (self._spellings.get(name) or {}).get(key, spelling) != spelling
+            for name, chosen in other._spellings.items()
+            for key, spelling in (chosen or {}).items()
+        )
+        mine, theirs = ((each.decimal, each.gap_words, each._cased) for each in (self, other))
+        return mine == theirs and other.types.items() <= self.types.items() and not any(respelled)
+
     @property
     def notation(self) -> Notation:
         """How the cells so far were written."""

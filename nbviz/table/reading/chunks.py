@@ -1,9 +1,10 @@
-"""Streaming a large CSV or Parquet file as tables that all follow the first one's decisions."""
+"""Streaming a large CSV or Parquet file as tables that are all read alike."""
 
 import gzip
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -24,6 +25,7 @@ from nbviz.table.reading.grid import Grid
 from nbviz.table.reading.header import HEAD_ROWS
 from nbviz.table.reading.json_records import is_json
 from nbviz.table.reading.options import ReadOptions
+from nbviz.table.reading.overview import Overview
 from nbviz.table.reading.parquet import parquet_grids
 from nbviz.table.reading.shape import is_empty, without_extra_rows
 from nbviz.table.reading.source import GZIP, format_of, read_errors
@@ -57,7 +59,9 @@ def streamed_grids(path: Path, options: ReadOptions, schema: Schema, rows: int) 
     return partial(_text_grids, path, replace(options, encoding=encoding), schema, rows)
 
 
-def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
+def tables(
+    grids: Grids, schema: Schema, overview: Overview | None
+) -> Iterator[tuple[Table, float]]:
     builder = None
     reported: set[Note] = set()
     for grid, share in grids():
@@ -67,10 +71,19 @@ def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
             builder = TableBuilder(grid, schema)
             dropped = set(range(len(grid.columns))) - set(builder.places.values())
             unnamed = [at for at in dropped if is_empty(grid.columns[at])]
-            if share < 1:
-                _type_late_columns(builder, grids)
+            if share == 1:
+                overview = None
+            else:
                 builder.caster.whole_column = partial(_whole_column, grids, builder.places)
+                untouched = deepcopy(builder.caster)
+                if overview and overview.complete:
+                    builder.follow(overview.columns)
+                    overview.misled = False
+                _type_late_columns(builder, grids)
         table = builder.build(grid, whole=share == 1)
+        if overview and not overview.complete:
+            fractional = {name for name in table.frame if table.frame[name].dtype.kind == "f"}
+            overview.add(builder.cells(grid), fractional)
         late = [
             Note(None, f"Column {at + 1} has no name and starts empty, so it is left out. Name it.")
             for at in unnamed
@@ -80,6 +93,9 @@ def tables(grids: Grids, schema: Schema) -> Iterator[tuple[Table, float]]:
         fresh = tuple(note for note in (*table.notes, *late) if note.count or note not in reported)
         reported.update(fresh)
         yield replace(table, notes=fresh), share
+    if builder and overview and not overview.complete:
+        untouched.cast(overview.columns)
+        overview.complete, overview.misled = True, not builder.caster.reads_like(untouched)
 
 
 def _type_late_columns(builder: TableBuilder, grids: Grids) -> None:

@@ -1,5 +1,6 @@
 """From grids of strings to typed tables."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -8,7 +9,7 @@ from nbviz.errors import InputError, Note, remedy
 from nbviz.table.matching import Matches, match_columns
 from nbviz.table.names import Vocabulary
 from nbviz.table.reading.casting import Caster, strings
-from nbviz.table.reading.grid import Grid
+from nbviz.table.reading.grid import Cells, Grid
 from nbviz.table.reading.notation import Notation, renamed
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
@@ -78,8 +79,17 @@ class TableBuilder:
         self.caster.percent = {name: shown[at] for name, at in self.places.items() if at in shown}
         self.empty = [name for name, at in self.places.items() if is_empty(first.columns[at])]
 
+    def cells(self, grid: Grid) -> dict[str, Cells]:
+        return {name: grid.columns[at] for name, at in self.places.items()}
+
+    def follow(self, columns: Mapping[str, Cells]) -> None:
+        """Let these cells settle how the columns are read, in place of the first grid's."""
+        _, notes = self.caster.cast(columns)
+        self._notes += [note for note in notes if not note.count]  # Each grid counts its own.
+        self.empty = [name for name in self.empty if name not in columns]
+
     def build(self, grid: Grid, *, whole: bool = True) -> Table:
-        columns = {name: grid.columns[at] for name, at in self.places.items()}
+        columns = self.cells(grid)
         typed, notes = self.caster.cast(columns)
         empty = ColumnNotes()
         for name in self.empty:
