@@ -10,7 +10,7 @@ PARTS = (
     "peers",
     "command",
     "tuning",
-    "codes",
+    "guessing",
     "texts",
     "exports",
     "browser",
