@@ -102,14 +102,29 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     add("--rank", metavar="CLASS", help="sort the rows, the likeliest of this class first")
     add("--list", metavar="CLASS", help="write the list to act on: rank, act and reasons")
     add("--top", type=int, metavar="N", help="with --list: act on so many rows")
-    add(
+    _column_option(parser)
+    add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
+    _table_options(parser)
+
+
+def _column_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--column",
         metavar="MODEL_NAME=FILE_NAME",
         help="match a column that NEW calls by another name",
         **_MANY,
     )
-    add("--verbatim", action="store_true", help="do not guard cells that look like formulas")
-    _table_options(parser)
+
+
+def _refresh(parser: argparse.ArgumentParser) -> None:
+    """The project holds the settings, so the reading flags are for NEW."""
+    add = parser.add_argument
+    add("file", metavar="PROJECT", help="a project or, with --replace, a saved model")
+    add("new", metavar="NEW", help="later rows, with their outcomes")
+    add("--replace", action="store_true", help="use these rows instead of the project's")
+    add("-o", "--output", required=True, metavar="OUT", help="the project to write")
+    _column_option(parser)
+    _reading_options(parser)
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
@@ -165,6 +180,7 @@ COMMANDS = {
     "evaluate": ("print a table's held-out accuracy and log loss", _evaluate),
     "predict": ("score new rows, from a table to train on or a saved model", _predict),
     "fit": ("fit a model and save it", _fit),
+    "refresh": ("add later rows to a project, and print what changed", _refresh),
     "export": (
         "write a saved model or a project as SQL, or as a workbook that calculates",
         _export,

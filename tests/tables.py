@@ -114,3 +114,14 @@ def keywords(recipe):
     return {
         name: value for name, value in keywords_of(recipe.spec).items() if value != DEFAULTS[name]
     }
+
+
+def months():
+    """Generated customers. After the first 400, those on the gold plan leave far more often."""
+    random, rows = np.random.default_rng(0), 600
+    plan = random.choice(["basic", "gold", "plus"], rows, p=[0.5, 0.2, 0.3])
+    tenure, charge = random.integers(1, 70, rows), random.normal(60, 20, rows).round(2)
+    gold = np.where(np.arange(rows) < 400, -2, 3) * (plan == "gold")
+    odds = np.exp(gold + (20 - tenure) / 20 + (charge - 60) / 30)
+    churn = np.where(random.random(rows) < odds / (1 + odds), "yes", "no")
+    return pd.DataFrame({"plan": plan, "tenure": tenure, "charge": charge, "churn": churn})

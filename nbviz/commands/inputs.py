@@ -15,6 +15,7 @@ from nbviz.errors import InputError, Note, added_up
 from nbviz.model.keywords import checked_codes, columns_listed, with_keywords
 from nbviz.model.kinds import column_named
 from nbviz.model.roles import Roles
+from nbviz.model.scorer import Model
 from nbviz.model.spec import Spec
 from nbviz.project import caches, changes
 from nbviz.project.estimating import rows_of
@@ -26,12 +27,13 @@ from nbviz.storage import archive
 from nbviz.storage.saved_model import is_saved_model
 from nbviz.table.conditions import split_list, typed_condition
 from nbviz.table.framing import Framing
-from nbviz.table.names import Vocabulary
+from nbviz.table.names import Vocabulary, loosely
 from nbviz.table.reader import ReadOptions, Table, read_chunks
 from nbviz.table.reading.overview import Overview
 from nbviz.table.schema import Schema
 from nbviz.table.target import find_column
 from nbviz.table.typed import typed_number
+from nbviz.wording import listed, suggestion
 
 _ONE_WAY_TO_SPLIT = "Folds can follow --copies, --shuffle, --group or --time, but only one of them."
 
@@ -95,6 +97,34 @@ def read_options(options: Namespace) -> ReadOptions:
     )
 
 
+def matched_by_hand(model: Model, pairs: Iterable[str]) -> dict[str, str]:
+    names = Vocabulary([*model.columns, *filter(None, [model.statistics.target])])
+    matched: dict[str, str] = {}
+    for pair in pairs:
+        # Either name may hold a "=" of its own.
+        splits = [(pair[:at], pair[at + 1 :]) for at, mark in enumerate(pair) if mark == "="]
+        if not splits:
+            raise InputError(f"--column takes MODEL_NAME=FILE_NAME, and not {listed([pair])}.")
+        places = names.match(Vocabulary(name for name, _ in splits))
+        if places.max() < 0:
+            name = splits[0][0]
+            raise InputError(
+                f"The model has no column {listed([name])}. Its own name comes before the =. "
+                + suggestion(name, names.names)
+            )
+        name, in_file = names.names[places.max()], splits[int(places.argmax())][1]
+        if name in matched or loosely(in_file) in map(loosely, matched.values()):
+            raise InputError(f"{listed([pair])} matches a column a second time. Give it once.")
+        matched[name] = in_file
+    return matched
+
+
+def laid_over(kept: dict[str, str], asked: dict[str, str]) -> dict[str, str]:
+    """A project's matches of columns, where they do not clash with those that were asked for."""
+    taken = set(map(loosely, asked.values()))
+    return {name: there for name, there in kept.items() if loosely(there) not in taken} | asked
+
+
 def file_start(path: str, size: int = 4096) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
@@ -114,7 +144,7 @@ def opened(options: Namespace) -> Workspace:
     read = project.recipe.read | {
         name: value for name, value in flags.items() if value != guessed[name]
     }
-    if options.where and (table := caches.parsed(project, read).table):
+    if options.where and (table := caches.parsed(project, project.recipe.but(read=read)).table):
         options = with_numbers_read(options, table)
     if not is_project(options.file):
         question = roles(options).given | framing_of(options, project.recipe.framing).to_json()
@@ -153,7 +183,7 @@ def _with_arguments(project: Project, recipe: Recipe, options: Namespace) -> Rec
 
     Their columns are checked here, since a recipe passes over those that it does not find.
     """
-    given, parsed = keywords(options), caches.parsed(project, recipe.read)
+    given, parsed = keywords(options), caches.parsed(project, recipe)
     dates, kinds = given.pop("dates", ()), given.pop("kinds", {})
     if parsed.table is not None:
         dates = columns_listed(dates, Vocabulary(parsed.table.frame.columns), "dates")

@@ -24,7 +24,7 @@ from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import class_position, find_column
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.views.assessing import observed_rates
-from nbviz.wording import counted, listed, suggestion
+from nbviz.wording import counted, listed
 
 _LAYOUT = {"sheet", "header_row", "separator", "encoding", "decimal"}
 
@@ -50,10 +50,8 @@ def run(options: Namespace) -> None:
     _check(options)
     work = _work_for(options)
     model, reading, flags, kept = _model_for(options, work)
-    asked = _matched_by_hand(model, options.column or ())
-    taken = set(map(loosely, asked.values()))
-    kept = {name: in_file for name, in_file in kept.items() if loosely(in_file) not in taken}
-    reader = Reader(model, reading, flags, kept | asked)
+    asked = inputs.matched_by_hand(model, options.column or ())
+    reader = Reader(model, reading, flags, inputs.laid_over(kept, asked))
     totals = _Totals(Watch(model))
     sorted_by = options.list or options.rank
     wanted = None if sorted_by is None else class_position(model.names, sorted_by)
@@ -127,28 +125,6 @@ def _model_for(
         )
     saved = fit_file(options, nested=False)
     return saved.model, saved.reading, None, {}
-
-
-def _matched_by_hand(model: Model, pairs: Iterable[str]) -> dict[str, str]:
-    names = Vocabulary([*model.columns, *filter(None, [model.statistics.target])])
-    matched: dict[str, str] = {}
-    for pair in pairs:
-        # Either name may hold a "=" of its own.
-        splits = [(pair[:at], pair[at + 1 :]) for at, mark in enumerate(pair) if mark == "="]
-        if not splits:
-            raise InputError(f"--column takes MODEL_NAME=FILE_NAME, and not {listed([pair])}.")
-        places = names.match(Vocabulary(name for name, _ in splits))
-        if places.max() < 0:
-            name = splits[0][0]
-            raise InputError(
-                f"The model has no column {listed([name])}. Its own name comes before the =. "
-                + suggestion(name, names.names)
-            )
-        name, in_file = names.names[places.max()], splits[int(places.argmax())][1]
-        if name in matched or loosely(in_file) in map(loosely, matched.values()):
-            raise InputError(f"{listed([pair])} matches a column a second time. Give it once.")
-        matched[name] = in_file
-    return matched
 
 
 def _for_new(advice: Remedy | None, flags: ReadOptions | None) -> Remedy | None:

@@ -1,5 +1,6 @@
 """A short Python script that rebuilds a model. Users' text enters it only through `repr`."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -36,6 +37,14 @@ def _block(opening: str, entries: list[str], closing: str, indent: int) -> str:
     return f"{opening}\n{lines}{' ' * indent}{closing}"
 
 
+def without_rows(table: str, rows: Sequence[int]) -> str:
+    """A line that drops the rows at these rising positions, which the table has already."""
+    is_a_run = rows[-1] - rows[0] + 1 == len(rows)
+    wrapped = textwrap.fill(repr(list(rows)), WIDTH, subsequent_indent="    ")
+    positions = f"range({rows[0]}, {rows[-1] + 1})" if is_a_run else wrapped
+    return f"{table} = {table}.drop(index={positions})  # They are there already."
+
+
 def fitting(
     source: str,
     target: str,
@@ -48,7 +57,7 @@ def fitting(
     copies: Sequence[str] = (),
     shuffle: bool = False,
 ) -> list[str]:
-    """Lines that fit `model` and score it. `source` is the line that reads `table`.
+    """Lines that fit `model` and score it. `source` has the lines that read `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
     model's name for it. `framing` has the lines that keep rows, and those that rename classes.

@@ -11,29 +11,19 @@ import numpy as np
 import pandas as pd
 
 from nbviz.arrays import Floats, Ints, Mask
-from nbviz.errors import Count, InputError, Note, remedy
+from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.tally import Tally
+from nbviz.model.conforming import MATCH_BY_HAND, Conformer
 from nbviz.model.saved import Reading
 from nbviz.model.scorer import Model
 from nbviz.model.training import Training
-from nbviz.table.columns import Column
 from nbviz.table.features import Features
-from nbviz.table.matching import Respeller
-from nbviz.table.names import Vocabulary, loosely
-from nbviz.table.percentages import percent_factor, rescaled
+from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Source, Table, read
-from nbviz.table.reading.notation import Known, Percent, checksum
+from nbviz.table.reading.notation import checksum
 from nbviz.table.schema import Schema
 from nbviz.table.target import match_labels
 from nbviz.wording import listed
-
-MATCH_BY_HAND = remedy("Match the columns by hand", "column")
-_MOST_UNCLEAR = 5
-_DAYS_A_YEAR = 365.25
-_RESCALED = {
-    100: "percentages are put on the training file's scale, where 35% is 35.",
-    0.01: "percentages are put on the training file's scale, where 35% is 0.35.",
-}
 
 
 @dataclass(frozen=True)
@@ -56,11 +46,8 @@ class OtherRows:
         return Training(features, self.truth[rows], statistics.classes, statistics.target)
 
 
-class Reader:
-    """Reads one file for a model: whole, or in chunks that all follow the same decisions.
-
-    `options` are the user's for this file. `columns` match the model's names to the file's by hand.
-    """
+class Reader(Conformer):
+    """Reads one file for a model: whole, or in chunks that all follow the same decisions."""
 
     def __init__(
         self,
@@ -69,39 +56,8 @@ class Reader:
         options: ReadOptions | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> None:
+        super().__init__(reading, options, columns)
         self._model = model
-        self._reading = reading or Reading()
-        self._options = options or ReadOptions()
-        self._by_hand = tuple((columns or {}).items())
-        self._factors: dict[tuple[str, Percent | None], float] = {}
-
-    @cached_property
-    def known(self) -> Known:
-        flags = frozenset(name for name, ends in self._ranges.items() if ends == (0, 1))
-        notation = self._reading.notation
-        first_years = self._first_years() | dict(notation.first_year)
-        return Known(replace(notation, first_year=tuple(first_years.items())), self._by_hand, flags)
-
-    def _first_years(self) -> dict[str, int]:
-        """For each column of dates, the start of the hundred years round its training values."""
-        first_years = {}
-        for name, (low, high) in self._ranges.items():
-            if self._schema.get(name) == "date" and 0 <= high - low < 100 * _DAYS_A_YEAR:
-                first_years[name] = 1970 + round((low + high) / 2 / _DAYS_A_YEAR) - 50
-        return first_years
-
-    @cached_property
-    def how(self) -> tuple[ReadOptions, Schema]:
-        """The arguments for `read` or `read_chunks`, whose tables then go to `rows`."""
-        reading, chosen = self._reading, self._options
-        options = replace(
-            chosen,
-            missing=reading.missing if chosen.missing is None else chosen.missing,
-            missing_in=(*reading.missing_in, *chosen.missing_in),
-            keep_case=True,  # The model matches loosely itself, but may know both "Yes" and "yes".
-            known=self.known,
-        )
-        return options, self._schema
 
     @cached_property
     def _columns(self) -> Schema:
@@ -156,62 +112,11 @@ class Reader:
         notes = (*absent, *strangers, *changes, *fresh)  # The gravest come first.
         return OtherRows(table, features, self._cases(features, inside), truth, notes, tuple(usual))
 
-    def conformed(self, table: Table) -> tuple[pd.DataFrame, list[Note]]:
-        """The table under the model's names, in its spellings and on its scales."""
-        names, notes = table.matches.certain, self._name_notes(table)
-        matched = set(names.values())
-        displaced = [name for name in table.frame if name in matched and name not in names]
-        frame = table.frame.drop(columns=displaced).rename(columns=names)
-        shown = {names.get(name, name): percent for name, percent in table.notation.percent}
-        for name in {**dict(self._reading.notation.percent), **shown}:
-            if name in frame and frame[name].dtype.kind in "if":
-                values = Column(name, frame[name]).numbers
-                if (factor := self._factor(name, shown.get(name), values)) != 1:
-                    frame[name] = rescaled(values, factor)
-                    notes.append(Note(name, _RESCALED[factor]))
-        for name, respeller in self._respellers.items():
-            if name in matched:
-                frame[name], spelling_notes = _respelled(frame[name], respeller)
-                notes += spelling_notes
-        return frame, notes
-
     def _cases(self, features: Features, inside: Mask) -> Floats | None:
         count = self._reading.roles.count
         if count and (at := features.names.match(Vocabulary([count]))[0]) >= 0:
             return np.asarray(np.fmax(features[features.names.names[at]].numbers, 0) * inside)
         return None if inside.all() else inside.astype(np.float64)
-
-    def _name_notes(self, table: Table) -> list[Note]:
-        by_hand = dict(self._by_hand)
-        notes = [
-            Note(
-                spelling,
-                f"not used, because it is unclear whether it is {_either(meant)}.",
-                remedy=MATCH_BY_HAND,
-            )
-            for spelling, meant in table.matches.unclear.items()
-        ]
-        guessed = [
-            f"{listed([spelling])} as {listed([name])}"
-            for spelling, name in table.matches.certain.items()
-            if name not in by_hand and loosely(spelling) != loosely(name)
-        ]
-        if guessed:
-            more = f", and {len(guessed) - 3:,} more likewise" if guessed[3:] else ""
-            notes.append(Note(None, f"Took the column {', '.join(guessed[:3])}{more}."))
-        return notes
-
-    def _factor(self, name: str, shown: Percent | None, values: Floats) -> float:
-        """What puts a column of percentages on the model's scale. Its first values settle that."""
-        if (name, shown) not in self._factors and np.nan_to_num(values).any():
-            trained = dict(self._reading.notation.percent).get(name)
-            self._factors[name, shown] = percent_factor(values, shown, trained, self._largest(name))
-        return self._factors.get((name, shown), 1)
-
-    def _largest(self, name: str) -> float:
-        """The greatest size of a column's training values, or NaN if that is not known."""
-        low, high = self._ranges.get(name, (np.nan, np.nan))
-        return max(-low, high) if low <= high else np.nan
 
     @cached_property
     def _values(self) -> dict[str, Sequence[str]]:
@@ -226,7 +131,6 @@ class Reader:
 
     @cached_property
     def _ranges(self) -> dict[str, tuple[float, float]]:
-        """The least and the greatest training value of each column of numbers."""
         ranges, types = {}, self._schema
         for term in self._model.settings.features:
             for name in term.columns if term.likelihood.numeric else ():
@@ -237,12 +141,6 @@ class Reader:
                 numbers = pd.to_numeric(pd.Series(values), errors="coerce")
                 ranges[name] = (numbers.min(), numbers.max())
         return ranges
-
-    @cached_property
-    def _respellers(self) -> dict[str, Respeller]:
-        words = (name for name in self._values if self._schema.get(name) == "word")
-        respellers = {name: Respeller(self._values[name]) for name in words}
-        return {name: respeller for name, respeller in respellers.items() if respeller.applies}
 
     def _true_classes(self, features: Features, inside: Mask) -> tuple[Ints | None, list[Note]]:
         """Each row's position among the classes, or -1, if the table has the target."""
@@ -265,23 +163,6 @@ class Reader:
         template = "not a class of the model, so {count} left out of the scores: {values}."
         template += f" Its classes are {_braces_kept(listed(model.names.shown))}."
         return truth, [Count(template, "row", len(strangers), unknown).note(target), *notes]
-
-
-def _respelled(values: pd.Series, respeller: Respeller) -> tuple[pd.Series, list[Note]]:
-    name, matches = str(values.name), respeller.match(Vocabulary(values.dropna().unique()))
-    notes = [
-        Note(name, f"{listed([spelling])} is left out, because it could be {_either(meant)}.")
-        for spelling, meant in list(matches.unclear.items())[:_MOST_UNCLEAR]
-    ]
-    if not matches.certain:
-        return values, notes
-    changes = tuple(f"{spelling}' as '{meant}" for spelling, meant in matches.certain.items())
-    notes.append(Count("read as training spelled it: {values}.", values=changes).note(name))
-    return values.map(matches.certain).fillna(values).astype("str"), notes
-
-
-def _either(names: Sequence[str]) -> str:
-    return " or ".join(listed([name]) for name in names[:_MOST_UNCLEAR])
 
 
 def _braces_kept(text: str) -> str:

@@ -3,17 +3,21 @@
 import gc
 import threading
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import numpy as np
 from cachetools import Cache, LRUCache, cached
+from msgspec.structs import astuple
 
 from nbviz.errors import InputError
+from nbviz.model.joining import Joiner, Later
 from nbviz.model.other_rows import Reader
-from nbviz.model.saved import Saved
+from nbviz.model.saved import Reading, Saved
 from nbviz.project.files import File
 from nbviz.project.project import Project
+from nbviz.project.recipe import Added, Recipe
 from nbviz.table.reader import ReadOptions, Table, read
 
 MAX_TABLES = 12
@@ -45,6 +49,7 @@ class Parsed:
 
     table: Table | None = None
     saved: Saved | None = None
+    later: tuple[Later, ...] = ()  # What became of each file that was added.
     results: Memo = field(default_factory=lambda: Memo(LRUCache(_MOST_RESULTS)))
 
 
@@ -52,6 +57,8 @@ def key_of(value: Any) -> Hashable:
     """Arguments as a cache's key. Lists and dicts count by what is in them, and True is not 1."""
     if isinstance(value, File):
         return value.digest  # A key must not keep the content in memory.
+    if isinstance(value, Added | Recipe):
+        return key_of(astuple(value))
     if isinstance(value, dict):
         return dict, tuple((name, key_of(part)) for name, part in value.items())
     if isinstance(value, list | tuple):
@@ -89,22 +96,53 @@ def read_options(fields: Mapping[str, Any]) -> ReadOptions:
     return options
 
 
-def parsed(project: Project, fields: Mapping[str, Any]) -> Parsed:
+def parsed(project: Project, recipe: Recipe) -> Parsed:
     table, model = project.source, project.model
-    options = read_options(fields)
+    options = read_options(recipe.read)
 
     def parse() -> Parsed:
         saved = model.saved if model else None
-        if table is None:
+        rows, later = _first_table(table, saved, options), []
+        for entry in recipe.added:
+            rows, taken = _with_added(rows, saved, options, entry, project.added_file(entry))
+            later.append(taken)
+        if rows is None:
             return Parsed(saved=saved)
-        if len(table.content) > _WORTH_COLLECTING and _PARSED.cache:
-            gc.collect()  # A finished page's globals hold its table in a cycle, which would linger.
-        if saved:
-            rows = Reader(saved.model, saved.reading, options).training_table(table.content)
-        else:
-            rows = read(table.content, options)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
-        return Parsed(rows, saved, Memo(LRUCache(room)))
+        return Parsed(rows, saved, tuple(later), Memo(LRUCache(room)))
 
-    key = (table.digest if table else None, model.digest if model else None, options)
-    return _PARSED.get(key, parse)
+    # A note names a later file, so its name counts too.
+    names = [file and file.name for file in map(project.added_file, recipe.added)]
+    return _PARSED.get(key_of([table, model, options, recipe.added, names]), parse)
+
+
+def _first_table(file: File | None, saved: Saved | None, options: ReadOptions) -> Table | None:
+    if file is None:
+        return None
+    if len(file.content) > _WORTH_COLLECTING and _PARSED.cache:
+        gc.collect()  # A finished page's globals hold its table in a cycle, which would linger.
+    if saved:
+        return Reader(saved.model, saved.reading, options).training_table(file.content)
+    return read(file.content, options)
+
+
+def _with_added(
+    table: Table | None, saved: Saved | None, first: ReadOptions, entry: Added, file: File | None
+) -> tuple[Table, Later]:
+    """`first` are the options of the first file, whose words for missing hold for every file."""
+    if file is None:
+        raise InputError("This step adds rows from a file that the project does not hold.")
+    options = read_options(entry.read)
+    if table is not None:
+        notation = (saved.reading if saved else table).notation
+        reading = Reading(
+            first.missing, first.keep_case, missing_in=first.missing_in, notation=notation
+        )
+        joiner = Joiner(table, reading, options, entry.columns)
+        return joiner.joined(file.content, file.name, entry.instead)
+    if saved is None:
+        raise InputError(f"There is no table to which {file.name} could be added.")
+    options = replace(options, missing=first.missing, missing_in=first.missing_in)
+    table = Reader(saved.model, saved.reading, options, entry.columns).training_table(file.content)
+    names = {name: name for name in table.frame if name not in table.matches.certain.values()}
+    return table, Later(np.zeros(len(table.frame), bool), names | table.matches.certain)

@@ -28,8 +28,8 @@ DEFAULT_CUT = 2
 def for_target(project: Project, target: str) -> Recipe:
     now = project.recipe
     if earlier := project.history.latest(target=target):
-        return earlier.but(read=now.read)
-    table = caches.parsed(project, now.read).table
+        return earlier.on_the_table_of(now)
+    table = caches.parsed(project, now).table
     cut = DEFAULT_CUT if table and looks_continuous(table.frame[target]) else None
     roles = {role: name for role, name in asdict(now.roles).items() if name != target}
     return _afresh(_untuned(project)).but(target=target, cut=cut, **roles)
@@ -40,7 +40,7 @@ def for_cut(project: Project, cut: int | None) -> Recipe:
     earlier = project.history.latest(target=now.target, cut=cut)
     fresh = _untuned(project)
     fresh = fresh.but(merge=None, positive=None, spec=fresh.spec.without(OF_THE_CLASSES))
-    return (earlier or fresh).but(read=now.read, cut=cut)
+    return (earlier or fresh).on_the_table_of(now).but(cut=cut)
 
 
 def for_framing(project: Project, framing: Framing) -> Recipe:
@@ -48,7 +48,7 @@ def for_framing(project: Project, framing: Framing) -> Recipe:
 
     So does auto-tune's search, which is repeated on the new rows.
     """
-    now, parsed = project.recipe, caches.parsed(project, project.recipe.read)
+    now, parsed = project.recipe, caches.parsed(project, project.recipe)
     new = now.but(**framing.to_json())
     before, after = (rows_of(parsed, recipe) for recipe in (now, new))
     if before and after and before.classes.tolist() == after.classes.tolist():
@@ -128,15 +128,15 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
     """Another header or sheet may bring other names."""
     now = project.recipe
     try:
-        table = caches.parsed(project, read).table
+        table = caches.parsed(project, now.but(read=read)).table
     except InputError:
         table = None  # The change is about to be refused.
     columns = list(table.frame.columns) if table else []
-    earlier = caches.parsed(project, now.read).table
+    earlier = caches.parsed(project, now).table
     if not columns or (earlier and columns == list(earlier.frame.columns)):
         return now.but(read=read)
     fresh = _untuned(project) if now.target in columns else _afresh(_untuned(project))
-    known = project.history.latest(read=read)
+    known = project.history.latest(read=read, added=now.added)
     if known and (known.tuned or now.target not in columns):
         return known
     return fresh.but(read=read)
@@ -144,4 +144,5 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
 
 def _afresh(now: Recipe) -> Recipe:
     """Only what describes the columns holds for another target."""
-    return Recipe(now.read, spec=Spec().taking(OF_THE_TABLE, now.spec), tokeniser=now.tokeniser)
+    fresh = Recipe(spec=Spec().taking(OF_THE_TABLE, now.spec), tokeniser=now.tokeniser)
+    return fresh.on_the_table_of(now)

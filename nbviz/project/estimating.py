@@ -82,7 +82,7 @@ def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Traini
     if training.names != model.names:
         raise InputError(
             f"The table's classes are {listed(training.names)}, but the model's are "
-            f"{listed(model.names)}. Add the table that the model was fitted on."
+            f"{listed(model.names)}. Open this table on its own instead."
         )
     features, _ = model.align(training.features)
     if absent := [name for name in model.inputs if name not in features]:
@@ -94,8 +94,18 @@ def _for_saved(training: Training, saved: Saved, dates: Sequence[str]) -> Traini
     return training.with_dates([name for name in later if name in selected])
 
 
-def fitted_on(model: Model, training: Training) -> bool:
-    """Whether counting these rows gives the model again. A saved one may meet another table."""
+@with_its_table
+def is_another_table(parsed: Parsed, question: Question) -> bool:
+    """Whether there are a saved model and rows, and it was not fitted on just those."""
+    if parsed.saved is None:
+        return False
+    model = parsed.saved.model
+    rows = labelled_rows(parsed, question, model.settings.dates)
+    return rows is not None and not _fitted_on(model, rows)
+
+
+def _fitted_on(model: Model, training: Training) -> bool:
+    """Whether counting these rows gives the model again."""
     if not np.array_equal(np.bincount(training.labels), model.statistics.class_counts):
         return False
     again = Model.of(Statistics.count(training, model.settings), model.settings)
@@ -105,18 +115,24 @@ def fitted_on(model: Model, training: Training) -> bool:
 
 @with_its_table
 def model_of(
-    parsed: Parsed, question: Question, spec: Spec, stated: Stated | None, search: Search | None
+    parsed: Parsed,
+    question: Question,
+    spec: Spec,
+    stated: Stated | None,
+    search: Search | None,
+    refit: bool,
 ) -> Model:
-    """A saved model keeps its own statistics, unless the spec needs its table counted anew."""
+    """A saved model keeps its own statistics, unless it is to `refit` or the spec needs others."""
     rows = labelled_rows(parsed, question, spec.dates)
     if search is not None:
         search = search if rows is None else _for_columns(search, rows.features)
-        return replace(model_of(parsed, question, spec, stated, None), tuned=search)
+        return replace(model_of(parsed, question, spec, stated, None, refit), tuned=search)
     if parsed.saved is not None:
         opened = parsed.saved.model
         try:
-            require_the_same_rows(opened, spec, "Add the model's table in the sidebar.")
-            return noted(estimate(opened.statistics, spec), ())
+            if not refit:
+                require_the_same_rows(opened, spec, "Add the model's table in the sidebar.")
+                return noted(estimate(opened.statistics, spec), ())
         except InputError:
             if rows is None:
                 raise

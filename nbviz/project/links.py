@@ -17,7 +17,7 @@ from nbviz.project.project import Project
 from nbviz.project.recipe import Recipe
 from nbviz.table.examples import examples
 
-_RECIPE = {*DEFAULTS, *Recipe.__struct_fields__}
+_RECIPE = {*DEFAULTS, *Recipe.__struct_fields__} - {"added"}  # A link carries no file.
 _BY_COLUMN = ("columns", "pairs")  # A link has these under "spec", and the spec's rest one by one.
 
 
@@ -58,7 +58,7 @@ def choose(project: Project, values: Mapping[str, Any]) -> None:
 
 def values_of(project: Project) -> dict[str, Any]:
     """All that is chosen now, where it is not the default."""
-    values: dict[str, Any] = msgspec.to_builtins(project.recipe)
+    values: dict[str, Any] = msgspec.to_builtins(project.recipe.but(added=None))
     spec = values.pop("spec", {})
     if by_column := {name: spec.pop(name) for name in _BY_COLUMN if name in spec}:
         values["spec"] = by_column

@@ -8,8 +8,9 @@ from nbviz.model.spec import Spec
 from nbviz.project.choices import Explain, Pages
 from nbviz.project.files import File, ModelFile, shipped
 from nbviz.project.history import History
-from nbviz.project.recipe import Recipe
+from nbviz.project.recipe import Added, Recipe
 from nbviz.table.examples import examples
+from nbviz.wording import joined
 
 ROLES = ("table", "model", "test", "new")
 
@@ -21,12 +22,15 @@ class Pending(Struct):
     start: Recipe
     at: int  # The step that was in use.
     scorecard: bool = False
+    label: str = ""  # Of its step, if it repeats a search on new rows,
+    edited: Recipe | None = None  # and the tuned recipe whose edits then stay.
 
 
 class Project(Struct, omit_defaults=True):
     history: History
     example: str | None = None  # It brings its own table.
     table: File | None = None
+    added: list[File] = []  # Later rows, which a recipe may add to the table's.
     model: ModelFile | None = None  # A saved one.
     test: File | None = None  # Compare scores it in place of the folds.
     new: File | None = None  # Decide scores it.
@@ -74,20 +78,45 @@ class Project(Struct, omit_defaults=True):
 
     @property
     def title(self) -> str:
-        names = [file.name for file in (self.model, self.table) if file]
-        return examples()[self.example].title if self.example else " with ".join(names)
+        tables = [file.name for file in self.row_files]
+        if self.example and (self.source is None or self.row_files[0] is self.source):
+            tables[:1] = [examples()[self.example].title]
+        if tables[3:]:
+            tables[1:-1] = [f"{len(tables) - 2} more files"]
+        return " with ".join(filter(None, [self.model.name if self.model else "", joined(tables)]))
 
     @property
     def stem(self) -> str:
         """A name for downloads, which a shell takes without quotation marks."""
-        file = self.table or self.model
-        stem = (self.example or (PurePath(file.name).stem if file else "")).removesuffix("-model")
+        files = self.row_files
+        if self.model and (self.recipe.as_saved or not files):
+            files = [self.model]
+        ends = dict.fromkeys(PurePath(file.name).stem for file in (*files[:1], *files[-1:]))
+        stem = (" to ".join(ends) or self.example or "").removesuffix("-model")
         kept = "".join(letter if letter.isalnum() else " " for letter in stem)
         return "-".join(kept.split()) or "nbviz"
 
     @property
     def files(self) -> dict[str, File]:
-        return {role: file for role in ROLES if (file := getattr(self, role))}
+        added = {f"added-{nth}": file for nth, file in enumerate(self.added, 1)}
+        return {role: file for role in ROLES if (file := getattr(self, role))} | added
+
+    @property
+    def row_files(self) -> list[File]:
+        """Those whose rows the step in use has, oldest first."""
+        files = [self.source]
+        for entry in self.recipe.added:
+            files = [*([] if entry.instead else files), self.added_file(entry)]
+        return [file for file in files if file]
+
+    def added_file(self, entry: Added) -> File | None:
+        return next((file for file in self.added if file.digest == entry.digest), None)
+
+    def drop_unused_files(self) -> None:
+        recipes = [step.recipe for step in self.history.steps]
+        recipes += [self.tuning.start] if self.tuning else []
+        used = {entry.digest for recipe in recipes for entry in recipe.added}
+        self.added = [file for file in self.added if file.digest in used]
 
     def start_with(self, recipe: Recipe) -> None:
         """Amend the step in use before anyone has seen it. The pages' choices come along."""

@@ -38,10 +38,21 @@ class Question:
     tokeniser: Tokeniser
 
 
+class Added(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A later file, whose rows join the table's."""
+
+    digest: str  # Of one of `Project.added`.
+    instead: bool = False  # Whether they take the place of all the rows before them.
+    read: dict[str, Any] = {}  # Fields of `ReadOptions`.
+    columns: dict[str, str] = {}  # The table's columns, and the file's that were matched by hand.
+
+
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Steps share its parts, so never change one in place: use `but`."""
 
     read: dict[str, Any] = {}  # Fields of `ReadOptions`.
+    added: tuple[Added, ...] = ()  # Oldest first.
+    as_saved: bool = False  # Whether a saved model keeps its counts, even beside another table.
     target: str | None = None
     cut: int | None = None  # How many classes a numeric target is cut into.
     where: list[str] | None = None  # These three are the `Framing`.
@@ -83,6 +94,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
             self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser
         )
 
+    def on_the_table_of(self, other: "Recipe") -> "Recipe":
+        return replace(self, read=other.read, added=other.added)
+
     def but(self, **changes: Any) -> "Recipe":
         """With other fields, or with the estimator's keywords. None restores a default."""
         keywords = {
@@ -92,7 +106,9 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         }
         fields = {name: value for name, value in changes.items() if name not in DEFAULTS}
         given = {
-            name: value if isinstance(value, Struct) else json.loads(json.dumps(value))
+            name: value
+            if isinstance(value, Struct)
+            else json.loads(json.dumps(value, default=msgspec.to_builtins))
             for name, value in fields.items()
             if value is not None
         }

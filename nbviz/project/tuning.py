@@ -11,8 +11,9 @@ from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.tuning import notes_on, tune
 from nbviz.errors import InputError, Note
+from nbviz.model.edits import edited
 from nbviz.model.search import Goal, Search
-from nbviz.model.spec import RULE, UNSET, WEIGHTING
+from nbviz.model.spec import RULE, UNSET, WEIGHTING, Spec
 from nbviz.project import picks
 from nbviz.project.jobs import Job
 from nbviz.project.project import Pending, Project
@@ -75,7 +76,7 @@ def _pools(names: list[str]) -> str:
 
 def starting_recipe(work: Workspace) -> Recipe:
     """The untuned spec plus the edits, less what the user has released."""
-    start = untuned(work)
+    start = untuned(work).but(as_saved=None)
     spec = start.spec
     for edit in set_by_hand(work):
         if edit.key in work.pages.tune.released:
@@ -109,29 +110,46 @@ def _searched(start: Workspace, goal: Goal, nested: bool, *, progress: Progress)
     return tune(start.folds, start.model.settings, goal, nested, progress)
 
 
-def take(start: Workspace, search: Search | None) -> tuple[Note, ...]:
+def take(
+    start: Workspace, search: Search | None, pending: Pending | None = None
+) -> tuple[Note, ...]:
     """Make a finished run the project's next step. It gives the run's notes."""
     project, model = start.project, start.model
     notes = notes_on(start.training, model.settings)
+    label, edited_from = (pending.label, pending.edited) if pending else ("", None)
     if search is None:
+        if label:  # The new rows are too few to search, but they are taken all the same.
+            take_step(project, label, start.recipe)
         return notes
     for one in filter(None, (search, search.best)):
         keep_choices(project, one)
-    named = start.recipe.spec.kinds
-    unchanged = (name for name, kind in search.result.kinds.items() if kind == model.kinds[name])
-    spec = in_place_of(start.recipe.spec, search.result, [n for n in unchanged if n not in named])
+    named, result = start.recipe.spec.kinds, search.result
+    picked = picks.after_a_search(start.recipe, search.goal.keep)
+    if edited_from:
+        result = _with_its_edits(build(project, edited_from), result)
+        picked = start.recipe.picked
+    unchanged = (name for name, kind in result.kinds.items() if kind == model.kinds[name])
+    spec = in_place_of(start.recipe.spec, result, [n for n in unchanged if n not in named])
     # The rule may have been set, or picked by its score, while the search ran.
     now = build(project)
     ruling = (now if (now.target, now.model.names) == (start.target, model.names) else start).recipe
-    picked = picks.after_a_search(start.recipe, search.goal.keep)
     recipe = start.recipe.but(
         spec=spec.taking(RULE, ruling.spec),
         tuned=search.but(by_fold=(), best=search.best and search.best.but(by_fold=())),
         picked=[pick for pick in picked if pick not in RULE]
         + [pick for pick in ruling.picked if pick in RULE],
     )
-    take_step(project, "Tuned as a scorecard" if search.goal.scorecard else "Auto-tuned", recipe)
+    usual = "Tuned as a scorecard" if search.goal.scorecard else "Auto-tuned"
+    take_step(project, label or usual, recipe)
     return notes
+
+
+def _with_its_edits(earlier: Workspace, result: Spec) -> Spec:
+    """A new search's result, with what was changed by hand since an earlier search."""
+    assert earlier.model.tuned is not None
+    now = earlier.model.settings.spec.only(result.columns)
+    new_columns = {name: one for name, one in result.columns.items() if name not in now.columns}
+    return edited(result, earlier.model.tuned.result, now).with_columns(new_columns)
 
 
 def tune_now(
@@ -146,6 +164,15 @@ def begin(work: Workspace, scorecard: bool) -> None:
     project = work.project
     project.tuning = Pending(
         secrets.token_hex(8), starting_recipe(work), project.history.at, scorecard
+    )
+
+
+def begin_again(work: Workspace, start: Recipe, label: str) -> None:
+    """Ask for a tuned model's search to be repeated on other rows. The edits since it stay."""
+    project, search = work.project, work.model.tuned
+    assert search is not None
+    project.tuning = Pending(
+        secrets.token_hex(8), start, project.history.at, search.goal.scorecard, label, work.recipe
     )
 
 
@@ -166,6 +193,7 @@ def cancel(project: Project) -> None:
         if project.tuning and (job := _JOBS.pop(project.tuning.name, None)):
             job.cancel()
     project.tuning = None
+    project.drop_unused_files()
 
 
 def finish(project: Project, job: Job[Search | None]) -> None:
@@ -173,12 +201,14 @@ def finish(project: Project, job: Job[Search | None]) -> None:
     pending = project.tuning
     if pending is None:  # It was cancelled.
         return
-    cancel(project)
     asked_at = next(
         (step.recipe for step in project.history.steps if step.number == pending.at), None
     )
     meanwhile = asked_at is None or _but_the_rule(asked_at) != _but_the_rule(project.recipe)
-    take(build(project, pending.start), job.result.get())
+    try:
+        take(build(project, pending.start), job.result.get(), pending)
+    finally:
+        cancel(project)
     project.pages.tune.released = []
     if meanwhile:
         raise InputError(

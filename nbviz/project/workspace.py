@@ -24,7 +24,7 @@ from nbviz.project import caches, picks, searches
 from nbviz.project.caches import Parsed, key_of
 from nbviz.project.choices import Pages
 from nbviz.project.estimating import (
-    fitted_on,
+    is_another_table,
     labelled_rows,
     long_ids_as_amounts,
     model_of,
@@ -36,7 +36,7 @@ from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
 from nbviz.table.reader import Table
 from nbviz.table.reading.dates import without_midnights
-from nbviz.wording import whole
+from nbviz.wording import counted, whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -218,27 +218,38 @@ class Workspace:
 
     @property
     def other_table_caveat(self) -> str:
-        """Empty, unless the open table is not the one that a saved model was fitted on."""
-        saved, rows = self.parsed.saved, self.rows
-        if saved is None or rows is None or not self.keeps_saved_statistics:
-            return ""
-        if self._is_the_saved_models_table():
+        """Empty, unless a saved model is kept as it was beside another table."""
+        if not (self.keeps_saved_statistics and self.has_another_table):
             return ""
         return (
             f"The saved model was fitted on other rows "
             f"({whole(self.model.statistics.class_counts.sum())}) "
-            f"than this table's ({len(rows):,}). "
-            "Held-out scores are of its settings refitted here. To test the saved model itself, "
-            "score the file under Decide."
+            f"than this table's ({len(self.training):,}). "
+            "Held-out scores are of its settings refitted here, and any change refits it too. "
+            "To test the saved model itself, score the file under Decide."
         )
 
-    @of_rows()
-    def _is_the_saved_models_table(self) -> bool:
-        return self.parsed.saved is not None and fitted_on(self.parsed.saved.model, self.training)
+    @property
+    def has_another_table(self) -> bool:
+        """Whether these are other rows than those of a saved model."""
+        return is_another_table(self.parsed, self.question)
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return (*(self.table.notes if self.table else ()), *self.model.notes)
+        notes = (*(self.table.notes if self.table else ()), *self.model.notes)
+        return (Note(None, self.refitted), *notes) if self.refitted else notes
+
+    @property
+    def refitted(self) -> str:
+        """Empty, unless a saved model has been refitted on other rows."""
+        saved = self.parsed.saved
+        if saved is None or self.keeps_saved_statistics or not self.has_another_table:
+            return ""
+        then = counted(saved.model.statistics.class_counts.sum(), "row")
+        return (
+            f"The saved model was fitted on another table, of {then}. It is refitted here on "
+            f"{counted(len(self.training), 'row')}, with the same settings."
+        )
 
     @property
     def reading(self) -> Reading:
@@ -276,13 +287,18 @@ class Workspace:
             for name, row in self.pages.explain.scenarios.items()
         }
         model, search = self.model, self.search
-        if search and search.rows not in ("", self.plain_folds.digest(search.columns)):
+        if search and not self._has_the_rows_of(search):
             model = replace(model, tuned=search.without_scores())
         reading = self.reading
         if self.table and not self.parsed.saved:
             notation = reading.notation.with_notes(notes_needed(self.table.notes, model))
             reading = replace(reading, notation=notation)
         return Saved(model, pinned, reading)
+
+    def _has_the_rows_of(self, search: Search) -> bool:
+        if search.rows:
+            return search.rows == self.plain_folds.digest(search.columns)
+        return not (self.refitted or self.recipe.added)  # A saved model's search has no digest.
 
     @property
     def rows_key(self) -> Hashable:
@@ -299,12 +315,13 @@ class Workspace:
 def build(project: Project, recipe: Recipe | None = None) -> Workspace:
     """By default, of the step in use. The parts are cached, so this is cheap the second time."""
     recipe = recipe or project.recipe
-    parsed = caches.parsed(project, recipe.read)
+    parsed = caches.parsed(project, recipe)
     question, spec = question_of(parsed, recipe), recipe.roles.switching_off(recipe.spec)
     rows = labelled_rows(parsed, question, spec.dates)
     if not recipe.long_ids:
         spec = long_ids_as_amounts(parsed, question, spec)
-    model = model_of(parsed, question, spec, recipe.stated, recipe.tuned)
+    refit = not recipe.as_saved and is_another_table(parsed, question)
+    model = model_of(parsed, question, spec, recipe.stated, recipe.tuned, refit)
     return Workspace(project, recipe, parsed, model, question, rows)
 
 
@@ -334,6 +351,18 @@ def _number_rows(project: Project) -> None:
 
 def take_step(project: Project, label: str, recipe: Recipe) -> None:
     """A recipe that gives no model raises, and leaves the project as it was."""
+    if recipe.as_saved and all(recipe != step.recipe for step in project.history.steps):
+        recipe = recipe.but(as_saved=None)  # A change that is made on a table is fitted on it.
     project.history.take(
         label, recipe.but(target=build(project, recipe).target, picked=picks.standing(recipe))
     )
+
+
+def meet_table(project: Project) -> Workspace:
+    """`settle` a saved model that was just given rows. If they are others, a step refits it."""
+    work = settle(project)
+    if work.has_another_table:
+        for step in project.history.steps:
+            step.recipe = step.recipe.but(as_saved=not step.recipe.added)
+        take_step(project, f"Refitted on {project.row_files[-1].name}", work.recipe)
+    return work

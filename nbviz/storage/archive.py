@@ -80,6 +80,7 @@ def dumps(project: Project) -> bytes:
     whole = msgspec.structs.replace(
         project, table=project.source, searches=in_use(project), tuning=None
     )
+    whole.drop_unused_files()
     members = {
         id(file): (f"{role}/{re.sub(r'[^-.0-9A-Za-z]+', '_', file.name)[-100:]}", file)
         for role, file in whole.files.items()

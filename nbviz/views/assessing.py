@@ -103,7 +103,11 @@ def _effect(work: Workspace, spec: Spec, search: Search | None, measure: str) ->
 def _a_step_back(work: Workspace) -> Workspace | None:
     """If it scores the same rows in the same folds. The parts of a date change neither."""
     step, now = work.project.history.previous, work.recipe
-    if step and step.recipe.read == now.read and step.recipe.question == now.question:
+    if (
+        step
+        and step.recipe.on_the_table_of(now) == step.recipe
+        and step.recipe.question == now.question
+    ):
         with suppress(InputError):
             return build(work.project, step.recipe)
     return None

@@ -16,7 +16,7 @@ from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
-from nbviz.model.other_rows import MATCH_BY_HAND
+from nbviz.model.conforming import MATCH_BY_HAND
 from nbviz.model.posterior import Verdict
 from nbviz.model.search import untuned
 from nbviz.model.settings import Settings

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from nbviz.export import code
 from nbviz.export.framing_code import keeping, relabelling
 from nbviz.model.keywords import DEFAULTS, keywords_of
@@ -10,6 +12,8 @@ from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary
+
+_FOR_EVERY_FILE = ("missing", "missing_in", "keep_case")
 
 
 def script_of(work: Workspace) -> str:
@@ -46,13 +50,7 @@ def _stated(work: Workspace) -> dict[str, Any]:
 def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     assert work.table is not None
     assert work.target is not None
-    model, file = work.model, work.project.table
-    read_options = {name: value for name, value in work.recipe.read.items() if value is not False}
-    if work.example and not read_options:
-        source = code.call("table = nbviz.load_example", work.example.name)
-    else:
-        name = file.name if file else str(work.example and work.example.path)
-        source = code.call("table = nbviz.read_table", name, **read_options)
+    model = work.model
     arguments = keywords_of(trimmed_spec(model.spec))
     columns = None
     if work.parsed.saved:  # The table was matched to the saved model's columns, and its kinds.
@@ -73,7 +71,7 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
     framing, whole = work.recipe.framing, work.table.frame
     framed = keeping(framing, whole), relabelling(framing, framing.narrowed(whole)[work.target])
     lines = code.fitting(
-        source,
+        "\n".join(_reading(work)),
         work.target,
         changed,
         cut=cut,
@@ -89,6 +87,33 @@ def _fitting(work: Workspace, edges: tuple[float, ...] | None) -> list[str]:
             "# The project splits text with the simple tokeniser, so its model may differ."
         )
         lines.append("# nbviz.NaiveBayes.load gives that model, from the project's file.")
+    return lines
+
+
+def _reading(work: Workspace) -> list[str]:
+    """The lines that give `table`."""
+    project, lines = work.project, []
+    options = {name: value for name, value in work.recipe.read.items() if value is not False}
+    if work.example and not options:
+        lines = [code.call("table = nbviz.load_example", work.example.name)]
+    elif project.source:
+        name = project.table.name if project.table else str(work.example and work.example.path)
+        lines = [code.call("table = nbviz.read_table", name, **options)]
+    shared = {name: value for name, value in options.items() if name in _FOR_EVERY_FILE}
+    for entry, later in zip(work.recipe.added, work.parsed.later, strict=True):
+        file = project.added_file(entry)
+        assert file is not None
+        steps = [code.call("later = nbviz.read_table", file.name, **shared | entry.read)]
+        if project.source or lines:  # A saved model's columns are renamed further on.
+            steps.append(f"later = later[{code.literal(list(later.names), room=code.WIDTH - 15)}]")
+            if renamed := {old: new for old, new in later.names.items() if old != new}:
+                steps.append(code.call("later = later.rename", columns=renamed))
+        if entry.instead:
+            lines = [*steps, "table = later"]
+            continue
+        if later.repeated.any():
+            steps.append(code.without_rows("later", np.flatnonzero(later.repeated).tolist()))
+        lines += [*steps, "table = pd.concat([table, later], ignore_index=True)"]
     return lines
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nbviz import NaiveBayes, cross_validate, gains, shift
+from nbviz import NaiveBayes, cross_validate, gains, load_example, shift
 from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
 from nbviz.report.document import render
@@ -101,7 +101,7 @@ def test_a_saved_model_knows_its_own_table_from_another():
     for table, own in ((TABLE[::-1], True), (TABLE.assign(height=X.height + 1), False)):
         project = archive.opened(File("model.json", saved_bytes(NaiveBayes().fit(X, y))))
         project.table = file(table)
-        assert ("fitted on other rows" not in settle(project).assessment.origin) == own
+        assert settle(project).keeps_saved_statistics == own
 
 
 def test_the_report_follows_the_test_file_and_c():
@@ -109,3 +109,15 @@ def test_the_report_follows_the_test_file_and_c():
     project.test, project.pages.compare.c = file(TABLE[120:]), 0.01
     report = render(subject_of(settle(project)), ["comparison"]).decode()
     assert "scored on the test file, and logistic regression has C = 0.01" in report
+
+
+@pytest.mark.parametrize("source", ["manning", "weather_numeric", "penguins"])
+def test_a_scored_file_takes_the_tables_place_and_undo_takes_it_back(source):
+    app = run_page("decide", source, **{"decide.view": "Score a file"})
+    project_of(app).new = file(later := load_example(source)[1:])
+    click(app.run(), "Use these rows instead")
+    assert f"The model now learns from the {len(later)} rows of rows.csv" in text_of(app.main)
+    click(app, "Undo")
+    click(app, "Add these rows")
+    assert project_of(app).recipe.added == ()
+    assert "The table has every row of rows.csv already" in text_of(app.main)

@@ -130,6 +130,7 @@ def test_a_saved_model_that_is_counted_anew_shares_no_result_with_itself_as_save
     numbers = TABLE[["x", "label"]]
     project = archive.opened(File("m.json", saved_model.dumps(build(opened(numbers[:70])).saved)))
     project.table = file(numbers[70:])
+    project.start_with(project.recipe.but(as_saved=True))
     as_saved, anew = settle(project), change(project, changes.for_family, "gaussian")
     assert as_saved.model.kinds == anew.model.kinds
     for work, rows in ((as_saved, numbers[:70]), (anew, numbers[70:])):

@@ -8,12 +8,19 @@ import numpy as np
 from nbviz.likelihoods.edges import SUPERVISED
 from nbviz.likelihoods.pooling import OTHER
 from nbviz.model.settings import Settings
+from nbviz.model.spec import Spec
 from nbviz.model.terms import Term
 from nbviz.table.kinds import IGNORE
-from nbviz.wording import counted, exact, listed, number
+from nbviz.wording import counted, exact, joined, listed, number
 
 OFF = "off"
 _SLIGHT = 0.1  # A weight below this is next to nothing.
+_NUMBERS = {
+    "smoothing": "λ",
+    "variance_floor": "the variance floor",
+    "temperature": "the temperature",
+    "cap": "the cap",
+}
 _SHARES = {"a quarter": 1 / 4, "a third": 1 / 3, "half": 1 / 2, "two thirds": 2 / 3}
 
 
@@ -88,6 +95,7 @@ def sentences(
         lines.append(f"{listed(slight, 4)} {adds} next to nothing new, so {counts} little.")
     if not scorecard:
         lines += _new_shapes(before, after)
+    lines += _overruled(before, after)
     weights = [after.weight(term) for term in after.features]
     span = " to ".join(dict.fromkeys(map(number, (min(weights), max(weights)))))
     return (
@@ -126,6 +134,23 @@ def _new_shapes(before: Settings, after: Settings) -> Iterator[str]:
     if reshaped:
         how = "; ".join(f"{listed(names, 3)} as {kind}" for kind, names in reshaped.items())
         yield f"Some features do better in another shape: {how}."
+
+
+def _overruled(before: Settings, after: Settings) -> Iterator[str]:
+    """Any change of λ, and all else that was set by hand and that a search sets anew."""
+    old, new, usual = before.spec, after.spec, Spec()
+    phrases = []
+    for setting, name in _NUMBERS.items():
+        then, now = getattr(old, setting), getattr(new, setting)
+        if then != now and (setting == "smoothing" or then != getattr(usual, setting)):
+            phrases.append(f"{name} from {number(then)} to {number(now)}")
+    if phrases:
+        yield f"It changed {joined(phrases)}."
+    weights = old.by_column("weight")
+    if reset := [name for name, weight in weights.items() if weight != new.column(name).weight]:
+        yield f"It set the weight of {listed(reset, 3)} anew."
+    if lost := [pair.term.name for pair in old.pairs if not new.pair_of(pair.columns)]:
+        yield f"It took out the {'pairs' if lost[1:] else 'pair'} {listed(lost, 3)}."
 
 
 def _shares(settings: Settings, group: list[Term]) -> str:

@@ -66,6 +66,8 @@ def _to_3(project: Json) -> Json:
         arguments = starts[number] = recipe.get("arguments", {})
         new = {name: value for name, value in recipe.items() if name not in ("arguments", "tuned")}
         new |= {"spec": spec_of(arguments), "long_ids": False}
+        if project.get("model") and project.get("table"):
+            new["as_saved"] = True
         if new.pop("earlier_rules", False):
             new["tokeniser"] = "simple"
         if record := recipe.get("tuned"):

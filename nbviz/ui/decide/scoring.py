@@ -23,12 +23,14 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.other_file import ask_columns, ask_reading, lacks_features
 from nbviz.ui.controls.uploader import uploader
+from nbviz.ui.decide import refreshing
 from nbviz.ui.decide.acting import REFUSED, ask_budget
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
 from nbviz.views import deciding, new_rows
 from nbviz.views.assessing import observed_rates
 from nbviz.views.new_rows import OtherFile, Scored
+from nbviz.views.refreshed import refreshed
 from nbviz.wording import chances, counted, listed, number, percent
 
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED, UNSCROLLED_NOTES = 200, 60, 12, 4
@@ -54,8 +56,15 @@ def show(work: Workspace) -> None:
         _another_file(other, None)
         return
     scoring = scored.scoring
+    if change := refreshed(work, file):
+        refreshing.old_against_new(change)
+        _rows(work, scoring, _list_and_downloads(work, scoring, file))
+        _another_file(other, scoring)
+        return
     blocks.answer(*new_rows.answer(work, scored, file.name))
     _outcome(work, scored)
+    if scoring.marks:
+        refreshing.offer(other)
     if lacks_features(other):
         ask_columns("new", other, choices)
     with _then_and_now(work, scored) if scored.changed else st.container():

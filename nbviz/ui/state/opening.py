@@ -11,7 +11,7 @@ from nbviz.project import caches, whatif
 from nbviz.project.changes import DEFAULT_CUT
 from nbviz.project.files import File
 from nbviz.project.project import Project
-from nbviz.project.workspace import Workspace, settle
+from nbviz.project.workspace import Workspace, meet_table
 from nbviz.storage import archive
 from nbviz.table.examples import examples
 from nbviz.table.target import guess_target, looks_continuous
@@ -55,7 +55,9 @@ def _try_opening(project: Project, instead_of: str | None = None) -> None:
     visit = session.visit()
     try:
         if instead_of == visit.key:
-            visit.kept.project = settle(project).project
+            work = meet_table(project)
+            visit.kept.project = project
+            visit.notice = work.refitted and f"{work.refitted} Undo brings back the saved one."
         else:
             visit.add(project)
     except InputError as problem:
@@ -92,7 +94,7 @@ def show_refusal() -> None:
     name = file.name if file else "The project"
     blocks.say(f"{name} was not opened. {why} What you had open is still here.", "problem")
     try:
-        table = caches.parsed(project, recipe.read).table
+        table = caches.parsed(project, recipe).table
     except InputError:
         table = None
 

@@ -222,7 +222,7 @@ def _example(name: str, query: Mapping[str, str]) -> Project:
 
 def _lay_link_over(project: Project, linked: Project) -> None:
     """The work that was here stays, a step back, and so do its scenarios."""
-    take_step(project, "Followed a link", linked.recipe)
+    take_step(project, "Followed a link", linked.recipe.but(added=project.recipe.added))
     explain = project.pages.explain
     pinned = explain.scenarios
     project.views, explain.row, explain.edits = {}, 0, {}

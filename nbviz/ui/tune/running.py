@@ -28,6 +28,8 @@ def follow(place: Any) -> None:
     from nbviz.project import tuning
 
     waiting = "Auto-tune is searching, and then searches again inside each fold"
+    if project.tuning.label:
+        waiting = "Auto-tune is searching again, with the new rows"
     try:
         job = tuning.job_of(project)
         with place.container(horizontal=True, vertical_alignment="bottom", key="tuning"):
@@ -38,6 +40,6 @@ def follow(place: Any) -> None:
             bar.progress(job.progress, waiting)
         tuning.finish(project, job)
     except InputError as problem:
-        project.tuning = None
+        tuning.cancel(project)
         session.tell(problem.worded("page"))
     st.rerun()

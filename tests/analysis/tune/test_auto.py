@@ -192,3 +192,11 @@ def test_gradient_boosting_is_scikit_learns(awkward):
     assert found.scores.log_loss["gradient boosting"] == pytest.approx(expected, rel=0.02)
     with pytest.raises(InputError, match="also takes"):
         compare(NaiveBayes(), X, y, also=["forest"])
+
+
+def test_it_says_which_of_your_settings_it_set_anew(awkward, tuned):
+    by_hand = NaiveBayes(smoothing=5, temperature=2, weights={"humps": 0.01})
+    said = auto_tune(by_hand, *awkward, nested=False).summary
+    assert "It changed λ from 5 to 1 and the temperature from 2 to 1." in said
+    assert "It set the weight of 'humps' anew." in said
+    assert not any(sentence.startswith(("It changed", "It set")) for sentence in tuned.summary)
