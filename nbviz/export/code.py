@@ -48,7 +48,7 @@ def fitting(
     copies: Sequence[str] = (),
     shuffle: bool = False,
 ) -> list[str]:
-    """Lines that fit `model` and score it. `source` is the line that reads `table`.
+    """Lines that fit `model`, and score it unless it is `tuned`. `source` reads `table`.
 
     `cut` gives the target's edges and classes. `columns` are the only ones to use, each with the
     model's name for it. `framing` has the lines that keep rows, and those that rename classes.
@@ -83,9 +83,7 @@ def fitting(
         "model.fit(X, y)",
     ]
     if tuned:
-        lines.append(
-            "# It was tuned on these rows, so this flatters it. auto_tune gives a nested score."
-        )
+        return [*lines, "# It was tuned on these rows. To score it fairly, use nbviz.auto_tune."]
     argument_for = {"group": "groups", "time": "time"}
     folds = "".join(
         f", {argument_for[role]}=table[{name!r}]" for role, name in roles.items() if role != "count"
