@@ -4,7 +4,12 @@ import html
 import json
 import re
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
+
+# Each AppTest would search all installed packages for components. Ours are in none, and that
+# search takes longer than most pages do.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 
 def _script(page, visit):

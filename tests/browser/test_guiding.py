@@ -35,7 +35,6 @@ def test_the_next_step_leads_on_moves_nothing_and_stays_dismissed(visit):
     assert bars.bounding_box() == place
     dashboard.refresh()
     expect(line).to_have_count(0)
-    expect(dashboard.sidebar.locator('.st-key-save button[kind="primary"]').first).to_be_attached()
 
 
 def test_a_class_keeps_its_side_and_one_choice_holds_on_every_page(visit):

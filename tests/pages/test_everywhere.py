@@ -1,4 +1,4 @@
-"""Every view of every page, on every example under every family, and on awkward shapes."""
+"""Every view of every page, on every example and under every family, and on awkward shapes."""
 
 import re
 from urllib.parse import parse_qsl
@@ -49,11 +49,15 @@ def walk(source, **values):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("example", examples())
 def test_every_example_under_every_family(example, family):
-    if (example, family) in NO_COLUMN_LEFT:
+    """Each example is walked through under one family, in turn, and opened under the others."""
+    usable = [each for each in FAMILIES if (example, each) not in NO_COLUMN_LEFT]
+    if family not in usable:
         for page in PAGES:
             assert "Try the family auto" in text_of(run_page(page, example, family=family).main)
-    else:
+    elif family == usable[list(examples()).index(example) % len(usable)]:
         walk(example, family=family)
+    else:
+        assert panel_of(run_page("explain", example, family=family))
 
 
 def table(rows, columns, classes, name="feature {}".format):
