@@ -19,7 +19,7 @@ from nbviz.project.files import File
 from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.views.deciding import typed_budget
-from nbviz.views.new_rows import OtherFile
+from nbviz.views.new_rows import OtherFile, has_training_rows
 from nbviz.views.structure import points_scale
 from nbviz.wording import counted, joined, listed, multiplier, number
 
@@ -108,7 +108,9 @@ class Refreshed:
             f"On the {counted(count, 'new row')}, the old model's {name_of(measure)} is "
             f"{written(measure, figures[measure], count)}"
         )
-        if self.old.rows is None or measure not in self.old.held_out.measures:
+        if not has_training_rows(self.old):
+            return f"{sentence}. That flatters it if it was fitted on any of them."
+        if measure not in self.old.held_out.measures:
             return f"{sentence}."
         return f"{sentence}, against {replace(self.old.assessment, wanted=measure).value} held out."
 
