@@ -23,11 +23,11 @@ BARE = ["-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")),
 LAUNCHES, ROUNDS = 5, 3
 # Where along a slider each move lands. No place comes twice, so no result is cached.
 PLACES = [0.15, 0.85, 0.25, 0.75, 0.35, 0.65, 0.2, 0.8, 0.3, 0.7, 0.4]
-SIDEBAR, PANEL = "the sidebar's λ", {"a value": "n0", "λ": "λ"}
+SIDEBAR, PANEL = "the sidebar's λ", "n0"
 FRAME = 1 / 60
 
 # What is watched: our arithmetic, and the line that follows the bare page's chart.
-TABLE = ".stMain .nb-table"
+TABLE = ".stMain .nb-panel-lines"
 ANSWERED, UNDO = "until the server's answer is drawn", ".st-key-undo"
 
 # From a move of the pointer, released at once, to the first paint after each element has changed.
@@ -84,10 +84,9 @@ def run() -> Iterator[Ratio]:
             mixed(rows).to_parquet(path)
         rounds = [_round(browser, tables) for _ in range(ROUNDS)]
     seconds = {key: median(one for each in rounds for one in each[key]) for key in rounds[0]}
-    for name in PANEL:
-        for rows in tables:
-            what = f"Dragging {name} in the panel, {rows:,} rows: to paint / one frame"
-            yield Ratio(what, seconds[name, rows], FRAME, at_most=1)
+    for rows in tables:
+        what = f"Dragging a value in the panel, {rows:,} rows: to paint / one frame"
+        yield Ratio(what, seconds[PANEL, rows], FRAME, at_most=1)
     for rows in tables:
         what, bare = f"Moving {SIDEBAR}, {rows:,} rows: nbviz / bare page", seconds["bare", 0]
         yield Ratio(what, seconds[SIDEBAR, rows], bare, at_most=1.5)
@@ -113,9 +112,8 @@ def _round(browser: Any, tables: dict[int, Path]) -> dict[tuple[str, int], list[
                 shown, answered = _move(visitor, ".st-key-smoothing", place, TABLE, UNDO)
                 seconds[SIDEBAR, rows].append(shown)
                 seconds[ANSWERED, rows].append(answered)
-        for name, label in PANEL.items():
-            for rows, visitor in ours.items():
-                seconds[name, rows] = _drag(visitor, label)
+        for rows, visitor in ours.items():
+            seconds[PANEL, rows] = _drag(visitor, PANEL)
     return seconds
 
 

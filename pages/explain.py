@@ -19,10 +19,10 @@ with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmal
         ask_contrast(scene)
 say_origin(scene)
 panel.ask_features(scene)
-observed.reserve(scene)
 
 if view == WHY:
     panel.show(scene)
+    observed.reserve(scene)
     list_changes(scene)
     lesson(scene)
     offer_chart(scene)
@@ -30,6 +30,7 @@ else:
     values, beside = st.columns([5, 7], gap="medium")
     with values:
         panel.show(scene, brief=True)
+        observed.reserve(scene)
         list_changes(scene)
     with beside, st.container(key=f"view-{list(BESIDE).index(view)}"):
         BESIDE[view](scene)

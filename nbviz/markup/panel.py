@@ -12,7 +12,7 @@ from nbviz.wording import apart
 
 
 def panel_script() -> str:
-    parts = ("wording", "sums", "verdict", "lines", "worksheet", "panel")
+    parts = ("wording", "sums", "verdict", "controls", "worksheet", "lines", "panel")
     return "\n".join(map(script, parts))
 
 

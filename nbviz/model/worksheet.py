@@ -117,7 +117,7 @@ class Worksheet:
     def _adjusted(self, factor: Factor, raw: Floats) -> Iterator[str]:
         """For each class: the estimate, and what the cap and the weight then do to it."""
         capped = raw if factor.capped is None else factor.capped
-        sign = "×" if self.logs else "^"
+        sign = "times" if self.logs else "to the power"
         for how, raw_log, capped_log in zip(factor.arithmetic, raw, capped, strict=True):
             estimate, lifted = self._written([raw_log, capped_log])
             text = f"{how} → {estimate}"
@@ -154,7 +154,7 @@ def prior_arithmetic(model: Model, symbolic: bool = False) -> tuple[str, ...]:
     return tuple(fraction(n, counts.sum(), known, added) if n else "no rows" for n in counts)
 
 
-def discounted(factor: Factor, contrast: tuple[int, int], *, brief: bool = False) -> str:
+def discounted(factor: Factor, contrast: tuple[int, int]) -> str:
     """What a factor does to the odds of two classes: ×4.6 counted at 0.6 = ×2.5."""
     stages = (factor.raw, factor.capped, factor.log)
     raw, capped, counts = (
@@ -163,10 +163,10 @@ def discounted(factor: Factor, contrast: tuple[int, int], *, brief: bool = False
     )
     if capped and capped != raw:
         comma = "" if factor.weight == 1 else ","
-        raw = f"capped {capped}" if brief else f"{raw}, capped at {capped}{comma}"
+        raw = f"{raw}, capped at {capped}{comma}"
     if factor.weight == 1:
         return raw or counts
-    return f"{raw} {'' if brief else 'counted '}at {number(factor.weight)} = {counts}"
+    return f"{raw} counted at {number(factor.weight)} = {counts}"
 
 
 def _log(value: float) -> str:

@@ -39,7 +39,6 @@ class Project(Struct, omit_defaults=True):
     # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.
     searches: dict[str, tuple[Spec, ...]] = {}
     tuning: Pending | None = None
-    guided: bool = True  # Whether the line with the next step shows.
 
     @classmethod
     def of_table(cls, file: File) -> "Project":

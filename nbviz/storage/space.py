@@ -22,6 +22,7 @@ FORMAT, VERSION = "nbviz-work", 1
 MAX_PROJECTS, MAX_BYTES = 200, 10_000_000_000  # Of one space.
 MAX_IN_MEMORY = 1_000_000_000  # Bytes that are on no disk, of all spaces together.
 _WORK, _SHARED = ".work", ".shared"
+_NO_TIPS = "tips.off"
 _KEY = re.compile(r"[0-9a-z_]{1,64}")
 
 
@@ -79,6 +80,15 @@ class Space:
     @property
     def size(self) -> int:
         return sum(self.folder.sizes().values())
+
+    @property
+    def wants_tips(self) -> bool:
+        return self.folder.read(_NO_TIPS) is None
+
+    def stop_tips(self) -> None:
+        """For all of its work, and all that is yet to come."""
+        with self.folder.locked():
+            self.folder.write({_NO_TIPS: b""})
 
     def unused_name(self, name: str) -> str:
         taken = {entry.name for entry in self.entries().values()}

@@ -75,7 +75,7 @@ def show(page: Callable[[], object], title: str = "") -> None:
 
 def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -> None:
     opened = session.current()
-    with st.sidebar:
+    with st.sidebar, st.container(key="controls"):
         sidebar.controls(opened)
     with hidden:
         echoes().stamp("sidebar sent")
@@ -101,7 +101,7 @@ def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -
     session.visit().keep()
     from nbviz.ui import next_step, score  # They load the checks, which the page does not wait for.
 
-    with st.sidebar:
+    with st.sidebar, st.container(key="judged"):
         score.show(opened)
     running.follow(progress)
     with foot:

@@ -1,4 +1,4 @@
-"""One quiet line at the foot of the window: the next useful step, and its button."""
+"""One quiet line beside the menu: the next useful step, and its button."""
 
 import streamlit as st
 
@@ -13,12 +13,10 @@ from nbviz.views.guiding import NextStep
 
 def show(work: Workspace, page_title: str) -> None:
     """Comes last of all, so that neither the page nor its score waits for it."""
-    step = guiding.next_step(work, _give_way)
+    space = session.visit().space
+    step = guiding.next_step(work, _give_way) if space.wants_tips else None
     if step is None or step.page == page_title.lower():
         return
-
-    def dismiss() -> None:
-        session.project().guided = False
 
     with st.container(
         key="next-line", horizontal=True, vertical_alignment="center", wrap=False, width="content"
@@ -29,7 +27,7 @@ def show(work: Workspace, page_title: str) -> None:
             "Skip", f"next.skip.{step.name}", type="tertiary",
             on_click=guiding.pass_step, args=(work, step),
         )  # fmt: skip
-        st.button("No more tips", "next.dismiss", type="tertiary", on_click=dismiss)
+        st.button("No more tips", "next.dismiss", type="tertiary", on_click=space.stop_tips)
     if taken:
         _take(work, step)
 

@@ -78,7 +78,6 @@ def _headline(work: Workspace) -> None:
         chosen = st.session_state["score.measure"]
         work.pages.tune.measure = None if chosen == measures[0] else chosen
 
-    # In a low window the reasons lie below the fold, so the score itself carries a mark.
     doubt = ""
     if assessing.doubts(work):
         doubt = "too good?"

@@ -19,7 +19,13 @@ _UNSCROLLED = 9
 def controls(work: Workspace) -> None:
     project, steps = work.project, work.project.history
     undone = steps.now if steps.previous else None
-    with st.container(key="undo-redo", gap=None):
+    with st.container(
+        key="undo-redo",
+        horizontal=True,
+        wrap=False,
+        gap="xsmall",
+        horizontal_alignment="distribute",
+    ):
         for name, step, act in (
             ("Undo", undone, history.undo),
             ("Redo", steps.following, history.redo),
@@ -27,7 +33,7 @@ def controls(work: Workspace) -> None:
             st.button(
                 f"{name}: {blocks.literal(shortened(step.label, 80))}" if step else name,
                 name.lower(), on_click=act, disabled=step is None, type="tertiary",
-                icon=f":material/{name.lower()}:", width="stretch",
+                icon=f":material/{name.lower()}:",
             )  # fmt: skip
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="keeping"):
         listing = st.popover("History", key="history", on_change="rerun", width="stretch")

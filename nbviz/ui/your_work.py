@@ -30,20 +30,17 @@ def controls(work: Workspace) -> None:
     if not is_example:
         blocks.say(shortened(visit.name, 50), "heading")
     titles = {name: example.title for name, example in examples().items()}
-    session.control(
-        st.selectbox, "Example", "example", visit.key if is_example else None, _open_example,
-        options=list(titles), format_func=titles.__getitem__, index=None,
-        placeholder="Or an example", label_visibility="visible" if is_example else "collapsed",
-    )  # fmt: skip
-    uploader(
-        "Or your own table, model or project", "upload", opening.open_file,
-        "CSV and other delimited text, Excel, OpenDocument, Parquet, ARFF, JSON or .nbviz. "
-        "What is open now stays under “Your work”.",
-    )  # fmt: skip
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="source"):
+        session.control(
+            st.selectbox, "Example", "example", visit.key if is_example else None, _open_example,
+            options=list(titles), format_func=titles.__getitem__, index=None,
+            placeholder="An example", label_visibility="collapsed",
+        )  # fmt: skip
+        uploader("Your own table, model or project", "upload", opening.open_file, labelled=False)
     if work.parsed.saved and work.table is None and not work.model.statistics.stated:
         uploader("Add the model's table", "model table", opening.add_table)
     if work.example is None and work.notes:
-        blocks.say(f"The Data page has {counted(len(said_once(work.notes)), 'note')}.", "notice")
+        blocks.say(f"The Data page has {counted(len(said_once(work.notes)), 'note')}.", "quiet")
 
 
 def _open_example(name: str | None) -> None:
@@ -58,7 +55,11 @@ def _fill() -> None:
     changed_examples = [key for key in entries if key in examples()]
     with st.container(key="kept-work", width=_WIDTH):
         if not entries:
-            blocks.say("What you upload will be listed here, with every step that you take on it.")
+            blocks.say(
+                "Upload a table (CSV or other delimited text, Excel, OpenDocument, Parquet, ARFF "
+                "or JSON), a saved model or a project. It will be listed here, with every step "
+                "that you take on it."
+            )
         else:
             many = len(entries) > _UNSCROLLED
             with st.container(height=340 if many else "content", border=False, gap="xsmall"):

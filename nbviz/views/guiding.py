@@ -28,7 +28,7 @@ class NextStep:
 def next_step(work: Workspace, progress: Progress = unwatched) -> NextStep | None:
     """None for an example, which has its own lesson. `progress` is told before any slow work."""
     project = work.project
-    if not project.guided or project.tuning or work.example or work.rows is None:
+    if project.tuning or work.example or work.rows is None:
         return None
     return next(_open_steps(work, progress), None)
 

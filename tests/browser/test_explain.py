@@ -175,9 +175,9 @@ def test_the_panel_agrees_with_predict_proba(visit, example, target, row, featur
 def test_the_watermelons_veto_and_laplaces_answer(visit):
     dashboard = visit("/?example=watermelon")
     expect(line(dashboard, "posterior")).to_have_text(["100%", "0%"])
-    expect(dashboard.main.locator("tr", has=dashboard.page.locator(".nb-veto"))).to_contain_text(
-        "敲声 knock = 清脆 crisp"
-    )
+    vetoed = dashboard.main.locator("tr:has(.nb-veto)")
+    expect(vetoed.locator(".nb-panel-name")).to_have_text("敲声 knock")
+    expect(vetoed.locator(".nb-panel-class")).to_have_text(["×0.2222 / 9", "×00 / 8veto"])
     dashboard.click("Use Laplace's λ = 1")
     expect(headline(dashboard)).to_contain_text("是 yes")
     assert float(line(dashboard, "posterior").last.inner_text()[:-1]) == pytest.approx(99, abs=0.5)
@@ -198,7 +198,7 @@ def test_the_books_products(visit):
 
 def test_both_odds_of_the_fake_account(visit):
     dashboard = visit("/?example=fake_accounts")
-    posterior = dashboard.main.locator(".nb-panel-foot .nb-panel-effect")
+    posterior = dashboard.main.locator(".nb-line-posterior .nb-panel-effect")
     expect(posterior).to_have_text("1.236 to 1")
     enter(dashboard, "friend contacts a day", "0.2")
     expect(posterior).to_have_text("9.13 to 1")
@@ -207,14 +207,17 @@ def test_both_odds_of_the_fake_account(visit):
 
 def test_dragging_the_smoothing_to_0_brings_the_veto_before_the_server_hears_of_it(visit):
     dashboard = visit("/?example=watermelon&smoothing=1")
-    mouse, area, sent = dashboard.page.mouse, slider(dashboard, "λ").bounding_box(), []
+    mouse, sent = dashboard.page.mouse, []
+    expect(dashboard.page.get_by_role("slider", name="λ")).to_have_count(1)
     network = dashboard.page.context.new_cdp_session(dashboard.page)
     network.send("Network.enable")
     network.on("Network.webSocketFrameSent", lambda frame: sent.append(frame))
     expect(headline(dashboard)).to_contain_text("是 yes")
-    slider(dashboard, "λ").hover()
+    thumb = dashboard.sidebar.get_by_test_id("stSliderThumbValue").locator("..").bounding_box()
+    level = thumb["y"] + thumb["height"] / 2
+    mouse.move(thumb["x"] + thumb["width"] / 2, level)
     mouse.down()
-    mouse.move(area["x"], area["y"] + 5, steps=5)
+    mouse.move(0, level, steps=5)
     expect(headline(dashboard)).to_contain_text("否 no, 100%")
     expect(dashboard.main.locator("tr:has(.nb-veto)")).to_contain_text("0 / 8")
     expect(dashboard.main).to_contain_text("A veto: 敲声 knock = 清脆 crisp")
@@ -222,7 +225,7 @@ def test_dragging_the_smoothing_to_0_brings_the_veto_before_the_server_hears_of_
     mouse.up()
     expect(box(dashboard, "Typed λ")).to_have_value("0")
     dashboard.settle().sidebar.locator(".st-key-undo button").click()
-    expect(slider(dashboard, "λ")).to_have_attribute("aria-valuetext", "1")
+    expect(headline(dashboard)).to_contain_text("是 yes")
 
 
 def test_a_what_if_stands_beside_what_was(visit):
@@ -312,8 +315,8 @@ def test_of_many_features_the_strongest_show_and_another_can_be_found(visit):
     table = pd.DataFrame(X).add_prefix("f").assign(label=np.take(["p", "q"], y))
     dashboard = visit().upload("wide.csv", table.to_csv(index=False))
     names = dashboard.main.locator(".nb-panel-name")
-    expect(names.nth(2)).to_have_text("f150")
-    expect(names.nth(-2)).to_have_text("190 others")
+    expect(names.nth(1)).to_have_text("f150")
+    expect(names.nth(-4)).to_have_text("190 others")
     weak = next(name for name in table if name not in names.all_inner_texts())
     dashboard.choose("More features", weak).page.keyboard.press("Escape")
     expect(slider(dashboard, weak)).to_be_visible()
@@ -336,7 +339,7 @@ def test_the_panel_follows_the_sidebars_smoothing_before_it_is_released(visit):
 
 def test_the_fractions_are_as_large_as_the_values_on_screen_and_keep_still_at_a_veto(visit):
     dashboard = visit("/?example=watermelon&smoothing=1", size=(1280, 720))
-    fractions = dashboard.main.locator(".nb-line-factor td + td small")
+    fractions = dashboard.main.locator(".nb-line-factor .nb-panel-class small:visible")
     style = "part => [getComputedStyle(part).fontSize, getComputedStyle(part).opacity]"
     assert fractions.first.evaluate(style) == line(dashboard, "factor").first.evaluate(style)
     last = fractions.last.bounding_box()
@@ -345,17 +348,44 @@ def test_the_fractions_are_as_large_as_the_values_on_screen_and_keep_still_at_a_
         dashboard.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
         places = []
         for key in ("End", "Home"):
-            slider(dashboard, "λ").press(key)
+            dashboard.sidebar.get_by_role("slider").press(key)
             dashboard.settle()
-            parts = (slider(dashboard, "λ"), dashboard.main.locator(".nb-line-prior"))
+            parts = (slider(dashboard, "触感 touch"), dashboard.main.locator(".nb-line-prior"))
             places.append([part.bounding_box()["y"] for part in parts])
         expect(dashboard.main.get_by_text("A veto:")).to_be_visible()
         assert places[0] == pytest.approx(places[1], abs=2), size
 
 
+def test_with_many_features_each_is_one_line_and_the_products_need_no_scrolling(visit):
+    dashboard, sizes = visit("/?example=wine"), []
+    for width, height in ((1280, 720), (1920, 1080)):
+        dashboard.page.set_viewport_size({"width": width, "height": height})
+        for role in ("prior", "likelihood", "product", "posterior"):
+            expect(line(dashboard.settle(), role).last).to_be_in_viewport(ratio=1)
+        heights = dashboard.main.locator(".nb-line-factor").evaluate_all(
+            "lines => lines.map((line) => line.offsetHeight)"
+        )
+        size = "number => parseFloat(getComputedStyle(number).fontSize)"
+        sizes.append(line(dashboard, "factor").first.evaluate(size))
+        assert max(heights) < 2 * sizes[-1]
+    assert sizes[0] >= 15
+    assert sizes[1] >= 20
+
+
+def test_a_weighted_factor_shows_what_counts_and_its_working_on_a_click(visit):
+    dashboard = visit(link("lihang", weights={"X2": 0.5}))
+    weighted = dashboard.main.locator(".nb-line-factor").filter(has_text="X2")
+    # 3/6 against 1/9 is ×4.5, and its square root 2.12.
+    expect(weighted.locator(".nb-panel-effect")).to_have_text("×2.1")
+    expect(weighted).not_to_contain_text("power")
+    weighted.locator("b").first.click()
+    expect(weighted).to_contain_text("3 / 6 → 0.5, to the power 0.5 → 0.707")
+    expect(weighted).to_contain_text("×4.5 counted at 0.5 = ×2.1")
+
+
 @pytest.mark.parametrize("view", ["Why", "What would flip it"])
 def test_features_that_are_scrolled_out_of_sight_are_counted(visit, view):
-    dashboard = visit(link("wine", explain_view=view), size=(1280, 720))
+    dashboard = visit(link("wine", explain_view=view), size=(1280, 600))
     expect(dashboard.main.get_by_text(re.compile(r"Scroll for \d+ more"))).to_be_in_viewport()
 
 
@@ -425,7 +455,7 @@ def test_the_panel_has_the_classes_as_people_read_them(visit):
     dashboard = visit().upload("grades.csv", table.to_csv(index=False)).go("Explain")
     in_order = ["grade 2", "grade 10", "grade 30"]
     expect(dashboard.main.locator(".nb-posteriors span")).to_have_text(in_order)
-    expect(dashboard.main.locator(".nb-arithmetic th .nb-chip")).to_have_text(in_order)
+    expect(dashboard.main.locator(".nb-panel-head .nb-chip")).to_have_text(in_order)
     expect(line(dashboard, "prior")).to_have_text(["0.333", "0.5", "0.167"])
     sides = dashboard.main.locator(".nb-panel-head .nb-panel-axis b")
     expect(sides).to_have_text(["← grade 2", "grade 10 →"])

@@ -22,8 +22,12 @@ def test_the_next_step_leads_on_moves_nothing_and_stays_dismissed(visit):
         dashboard.main.locator(".nb-panel-lines"),
     )
     expect(line).to_contain_text("does not use the date 'opened'")
-    assert bars.bounding_box()["y"] + bars.bounding_box()["height"] < line.bounding_box()["y"]
-    assert line.bounding_box()["height"] < 36
+    tip, menu = (
+        line.bounding_box(),
+        dashboard.page.get_by_test_id("stTopNavLink").last.bounding_box(),
+    )
+    assert tip["x"] > menu["x"] + menu["width"]
+    assert tip["y"] + tip["height"] < dashboard.main.locator(".st-key-picker").bounding_box()["y"]
     dashboard.click("Use its parts")
     expect(bars).to_contain_text("opened (weekday)")
     dashboard.click("Run auto-tune")
@@ -35,11 +39,15 @@ def test_the_next_step_leads_on_moves_nothing_and_stays_dismissed(visit):
     assert bars.bounding_box() == place
     dashboard.refresh()
     expect(line).to_have_count(0)
+    expect(dashboard.upload("more.csv", loans() + "2024-01-01,1,1,bad").sidebar).to_contain_text(
+        "more.csv"
+    )
+    expect(line).to_have_count(0)
 
 
 def test_a_class_keeps_its_side_and_one_choice_holds_on_every_page(visit):
     dashboard = visit().upload("loans.csv", loans())
-    total = dashboard.main.locator(".nb-panel-foot .nb-panel-axis i")
+    total = dashboard.main.locator(".nb-line-posterior .nb-panel-axis i")
     middles = {}
     for row, predicted in (("1", "bad"), ("2", "good")):
         dashboard.main.locator(".st-key-picker input").fill(row)
@@ -48,7 +56,7 @@ def test_a_class_keeps_its_side_and_one_choice_holds_on_every_page(visit):
         expect(dashboard.main.locator(".nb-panel-head b")).to_have_text(["← bad", "good →"])
         middles[predicted] = total.evaluate(
             "bar => parseFloat(bar.style.left) + parseFloat(bar.style.width) / 2"
-            " - parseFloat(bar.parentElement.style.backgroundPositionX)"
+            " - parseFloat(getComputedStyle(bar).getPropertyValue('--even'))"
         )
     assert middles["bad"] < 0 < middles["good"]
     dashboard.click("Looking for bad").page.get_by_role("menuitem", name="good").click()

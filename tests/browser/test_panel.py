@@ -14,6 +14,7 @@ from nbviz.analysis.explain.panel import panel
 from nbviz.analysis.explain.texts import with_count
 from nbviz.markup.panel import dressed, panel_script
 from nbviz.table.words import Splitter
+from nbviz.wording import from_log
 from tests.tables import KINDS, WEIGHTED, mixed
 
 pytestmark = pytest.mark.browser
@@ -39,9 +40,12 @@ READ = """() => {
   return {
     posterior: JSON.parse(document.querySelector(".nb-posteriors").dataset.posterior),
     answer: texts(document, ".nb-answer h2, .nb-answer > p"),
-    lines: [...document.querySelectorAll("tbody tr")].map((row) => ({
-      sign: texts(row, "i")[0],
-      name: texts(row, "span")[0], cells: texts(row, "b"), small: texts(row, "small"),
+    lines: [...document.querySelectorAll(".nb-panel-line:not(.nb-panel-head)")].map((row) => ({
+      role: row.classList[1].replace("nb-line-", ""),
+      name: texts(row, ".nb-panel-name")[0], caption: texts(row, ".nb-panel-caption")[0],
+      cells: texts(row, ".nb-panel-class b"), beside: texts(row, ".nb-panel-class small"),
+      working: texts(row, ".nb-panel-steps > span:not(.nb-chip)"),
+      note: texts(row, ".nb-panel-steps p")[0] ?? "", effect: texts(row, ".nb-panel-effect")[0],
     })),
   };
 }"""
@@ -83,6 +87,7 @@ def wander(page, payload, row, moves):
 def test_every_number_and_fraction_of_every_kind(mounted, name):
     model = NaiveBayes(kinds=KINDS, **MODELS[name]).fit(X, Y)
     page, payload = mounted(first := model.explain(ROW))
+    page.get_by_label("Working").check()
     for row, smoothing in wander(page, payload, ROW, 8):
         why, shown = model.with_settings(smoothing=smoothing).explain(row), page.evaluate(READ)
         assert shown["posterior"] == pytest.approx(why.posterior.tolist(), rel=1e-9)
@@ -90,17 +95,43 @@ def test_every_number_and_fraction_of_every_kind(mounted, name):
         assert headline == f"label: {why.prediction}, {why.chances()[why.decision]}"
         if np.isfinite(why.total).all():  # Among vetoes, which one is named is a matter of order.
             assert reason == f"{cost_sentence(why)} {sentence(why, first.contrast)}".strip()
-        lines = {(own["sign"], own["name"], *own["cells"]): own["small"] for own in shown["lines"]}
-        for line in why.lines():
-            if line.role == "aside" or (line.role == "silent" and "×" in line.name):
-                continue
-            if line.name != "remark":  # A text with no words has no line of its own.
-                note, *how = lines[line.sign, line.name, *line.cells * (3 // len(line.cells))]
-                # A Poisson rate is shown as its fraction alone.
-                fractions = [re.sub(r"(^rate .*?) = \S+", r"\1", own) for own in line.arithmetic]
-                assert not fractions or how == fractions
-                if why.contrast == first.contrast and line.role == "factor":
-                    assert note == line.note
+        check_lines(why, shown["lines"], same_contrast=why.contrast == first.contrast)
+
+
+def check_lines(why, shown, same_contrast):
+    """Python's table has two products and posteriors if there is a temperature."""
+    expected, last = why.lines(), {own["role"]: own for own in shown}
+    ends = {line.role: line for line in expected}
+    for role in ("prior", "product", "posterior"):
+        assert last[role]["cells"] == list(ends[role].cells)
+    assert last["prior"]["beside"] == list(ends["prior"].arithmetic)
+    assert last["posterior"]["beside"] == list(ends["posterior"].arithmetic)
+    if not why.verdict.impossible[0]:
+        assert last["posterior"]["caption"].endswith(f"their sum, {ends['evidence'].cells[0]}")
+    assert last["likelihood"]["cells"] == [from_log(log) for log in why.total]
+    if why.temperature != 1:
+        before = next(line for line in expected if line.role == "posterior")
+        assert [text.split()[0] for text in last["heat"]["working"]] == list(before.cells)
+    if why.model.settings.costs:
+        assert last["cost"]["cells"] == list(ends["step"].cells)
+    factors = {own["name"]: own for own in shown if own["role"] == "factor"}
+    for factor, line in zip(why.factors, expected[1:], strict=False):
+        name = line.name.split(" = ")[0].split(", ")[0]
+        if name == "remark":  # A text with no words has no line of its own.
+            continue
+        own = factors[name]
+        assert own["cells"] == list(line.cells)
+        # A Poisson rate is shown as its fraction alone.
+        fractions = [re.sub(r"(^rate .*?) = \S+", r"\1", how) for how in line.arithmetic]
+        if line.role == "factor" and factor.raw is None:
+            assert own["beside"] == fractions
+        elif line.role == "factor":
+            assert own["beside"] == [""] * 3
+            ending = [f" → {cell}" if factor.weight != 1 else "" for cell in line.cells]
+            assert own["working"] == [how + end for how, end in zip(fractions, ending, strict=True)]
+            assert "=" not in own["effect"]
+        if same_contrast and line.role == "factor":
+            assert own["note"].endswith(line.note)
 
 
 @pytest.mark.parametrize("costs", [None, {"class 0": {"other": 0.1}}])
@@ -183,5 +214,6 @@ def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(br
     page.evaluate(f"(data) => {{ {start} }}", json.dumps(dressed(panel(why), why)))
     page.evaluate(MOVE, ["sky", 1])
     assert "for 'yes' is sky = fine (×5)" in page.evaluate(READ)["answer"][1]  # 5/6 over 1/6
-    assert page.locator(".nb-panel-effect").all_inner_texts()[-2:] == ["×5", "5 to 1"]
+    effects = page.locator(".nb-panel-effect:not(:empty)")
+    assert effects.all_inner_texts() == ["1 to 1", "×5", "5 to 1"]
     page.close()

@@ -91,11 +91,13 @@ def test_the_first_sheet_holds_it_all_and_no_arithmetic_is_cut(opened, classes):
             assert type_sizes_and_starts(sheet)[1].max() < sheet.mediabox.width - MARGIN
 
     page.emulate_media(media="print")
-    cells = page.locator("#panel .nb-arithmetic td + td:visible")
-    assert page.locator("#panel .nb-arithmetic th + th:visible").count() == min(classes, 5)
+    cells = page.locator("#panel td.nb-panel-class")
+    assert page.locator("#panel th.nb-panel-class:visible").count() == min(classes, 5)
     printed = letters("".join(sheet.extract_text() for sheet in later))
     assert [
-        cell for cell in cells.locator("small, b").all_inner_texts() if letters(cell) not in printed
+        cell
+        for cell in cells.locator("small:visible, b").all_inner_texts()
+        if letters(cell) not in printed
     ] == []
     right_edge = "(parts) => Math.max(...parts.map((part) => part.getBoundingClientRect().right))"
     edge = page.locator("body").evaluate_all(right_edge)

@@ -60,7 +60,9 @@ def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answ
     table = load_example("penguins")
     X = table.drop(columns="species")
     model, page = NaiveBayes().fit(X, table.species), open_report(table, "species")
-    expect(page.locator("#breakdown .nb-panel-axis > i:visible")).to_have_count(X.shape[1] + 2)
+    expect(page.locator("#breakdown .nb-panel-axis > i[style]:visible")).to_have_count(
+        X.shape[1] + 2
+    )
     expect(page.locator("#regions .main-svg").first).to_contain_text("100% Gentoo")
     before = posterior(page)
     np.testing.assert_allclose(before, model.predict_proba(X[:1])[0], rtol=1e-9)
@@ -90,7 +92,7 @@ def test_markup_in_names_stays_text(open_report):
     table["species"] = table.species.replace({"Adelie": IMAGE, "Gentoo": "{{ 7 * 7 }}"})
     every = ["breakdown", "scenarios", "regions", "comparison", "findings", "data", "rows"]
     page = open_report(table, "species", "--sections", *every, "--row", "1", "200")
-    for place in ("#panel .nb-arithmetic", "#panel > div", "#data", "#rows"):
+    for place in ("#panel > div", "#data", "#rows"):
         expect(page.locator(place)).to_contain_text(SCRIPT)
         expect(page.locator(place)).to_contain_text(IMAGE)
     expect(page.locator("#scenarios")).to_contain_text("{{ 7 * 7 }}")

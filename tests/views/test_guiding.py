@@ -88,12 +88,10 @@ def test_neither_a_new_smoothing_nor_a_large_table_runs_the_checks(monkeypatch):
     assert guiding.next_step(uploaded(loans(300))).name == "check"
 
 
-def test_a_skip_and_a_dismissal_are_saved():
+def test_a_skip_is_saved():
     work = uploaded(loans())
     guiding.pass_step(work, guiding.next_step(work))
     assert guiding.next_step(build(archive.loads(archive.dumps(work.project)))).name == "costs"
-    work.project.guided = False
-    assert guiding.next_step(build(archive.loads(archive.dumps(work.project)))) is None
 
 
 @pytest.mark.parametrize(("chosen", "name", "at"), [(None, "bad", 0), ("good", "good", 1)])

@@ -56,11 +56,11 @@ class Evidence:
             return multiplier(log_ratio)
         return "rules out " + ("both" if math.isnan(log_ratio) else self.names[int(log_ratio > 0)])
 
-    def worked(self, piece: Piece, *, brief: bool = False) -> str:
+    def worked(self, piece: Piece) -> str:
         """The effect, with what the cap and the weight did to it."""
         if piece.factor is None or piece.factor.raw is None or not math.isfinite(piece.log_ratio):
             return self.effect(piece.log_ratio)
-        return discounted(piece.factor, self.contrast, brief=brief)
+        return discounted(piece.factor, self.contrast)
 
     def numbers(self) -> pd.DataFrame:
         """A row for the prior, for each step and for the posterior."""

@@ -23,6 +23,7 @@ function mountPanel(root, first, onMove = null) {
   const act = {
     online: Boolean(onMove),
     payload: () => payload,
+    redraw: () => draw(),
     move(index, at) {
       payload.controls[index].at = at;
       payload.moved = true;
@@ -88,14 +89,14 @@ function mountPanel(root, first, onMove = null) {
       root.replaceChildren();
       const whole = add(add(root, "div", "nb-panel-frame"), "div", "nb-panel");
       whole.classList.toggle("nb-panel-brief", Boolean(next.brief));
-      whole.classList.toggle("nb-panel-worked", Boolean(next.worked));
-      const left = add(whole, "div", "nb-panel-live");
-      const verdict = mountVerdict(left, next);
-      const texts = mountTexts(left, next, act);
-      const place = add(left, "div");
-      const veto = mountVeto(left.querySelector(".nb-answer"));
-      const worksheet = next.brief ? null : mountWorksheet(add(whole, "div", "nb-panel-sheet"), next, act);
-      view = { verdict, texts, place, veto, worksheet };
+      const verdict = mountVerdict(whole, next);
+      const texts = mountTexts(whole, next, act);
+      const place = add(whole, "div", "nb-panel-sheet");
+      const veto = mountVeto(whole.querySelector(".nb-answer"));
+      view = { verdict, texts, place, veto };
+      // Two cards fit beside a short verdict, however it turns.
+      const longest = Math.max(...next.classes.map(widthOf));
+      whole.classList.toggle("nb-panel-terse", !next.brief && next.classes.length === 2 && longest < 6 && widthOf(next.target) + longest < 11);
     }
     const same = view.lines && linesOf(next) === linesOf(payload);
     payload = { refused: {}, logs: false, ...next, controls: next.controls.map((control) => ({ ...control })) };
@@ -112,12 +113,11 @@ function mountPanel(root, first, onMove = null) {
     view.verdict(payload, sums, contrast);
     view.lines.draw(payload, sums, contrast, dragging);
     view.veto(sums);
-    view.worksheet?.(payload, sums, contrast);
   }
 
-  const frameOf = ({ classes, brief, worked, texts }) => JSON.stringify([classes, brief, worked, texts.map((text) => text.label)]);
-  const linesOf = ({ temperature, rest, smoothings, factors, controls }) =>
-    JSON.stringify([temperature, rest.label, smoothings.length > 1, factors.map(({ name, control }) => [name, control, controls[control]?.numeric])]);
+  const frameOf = ({ classes, target, brief, texts }) => JSON.stringify([classes, target, brief, texts.map((text) => text.label)]);
+  const linesOf = ({ temperature, costs, threshold, coefficient, rest, smoothings, factors, controls }) =>
+    JSON.stringify([temperature, !costs, !threshold, !coefficient, rest.label, smoothings.length > 1, factors.map(({ name, control }) => [name, control, controls[control]?.numeric])]);
 
   function update(next) {
     if (dragging) {

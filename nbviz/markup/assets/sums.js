@@ -61,10 +61,9 @@ function sumUp(payload, smoothing = payload.smoothing) {
 }
 
 /* What a factor does to the odds of two classes: ×4.6 counted at 0.6 = ×2.5. */
-function discounted({ factor, raw, capped, logs }, contrast, brief = false) {
+function discounted({ factor, raw, capped, logs }, contrast) {
   const [plain, lifted, counts] = [raw, capped, logs].map((stage) => (stage ? multiplier(between(stage, contrast)) : ""));
   const weighted = factor.weight !== 1;
-  let text = plain;
-  if (lifted && lifted !== plain) text = brief ? `capped ${lifted}` : `${plain}, capped at ${lifted}${weighted ? "," : ""}`;
-  return weighted ? `${text} ${brief ? "" : "counted "}at ${number(factor.weight)} = ${counts}` : text;
+  const text = lifted && lifted !== plain ? `${plain}, capped at ${lifted}${weighted ? "," : ""}` : plain;
+  return weighted ? `${text} counted at ${number(factor.weight)} = ${counts}` : text;
 }

@@ -63,7 +63,7 @@ def waterfall(evidence: Evidence) -> go.Figure:
     ends = np.where(np.isinf(log_ratios), off_the_axis, ends)
     low, high = min(ends.min(), low), max(ends.max(), high)
     effects = [odds(log_ratios[0]), *map(evidence.worked, steps), odds(log_ratios[-1])]
-    briefly = [effects[0], *(evidence.worked(step, brief=True) for step in steps), effects[-1]]
+    briefly = [effects[0], *(evidence.effect(step.log_ratio) for step in steps), effects[-1]]
     colours = [side_colour(evidence, log_ratio) for log_ratio in log_ratios]
     rows = list(range(len(labels)))
     bars = go.Bar(

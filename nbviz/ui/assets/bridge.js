@@ -19,6 +19,19 @@ function followSidebar(root) {
   if (sidebar) watcher.observe(sidebar, { subtree: true, childList: true, characterData: true });
 }
 
+/* Tells the styles how much of the window's height the factors cannot have. */
+function followPage(root) {
+  const page = root.closest('[data-testid="stMainBlockContainer"]');
+  const watcher = new ResizeObserver(() => requestAnimationFrame(measure));
+  function measure() {
+    if (!root.isConnected) return watcher.disconnect();
+    const [factors, whole] = [root.querySelector("tbody"), root].map((part) => part.getBoundingClientRect());
+    root.style.setProperty("--taken", `${Math.ceil(whole.bottom - page.getBoundingClientRect().top - factors.height)}px`);
+  }
+  measure();
+  watcher.observe(page);
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".nb-panel-host");
   const link = (root.link ??= { waiting: new Map(), sent: null, timer: null });
@@ -44,6 +57,7 @@ export default function ({ parentElement, data, setStateValue }) {
   if (!link.panel) {
     link.panel = mountPanel(root, payload, moved);
     followSidebar(root);
+    followPage(root);
   } else if (!link.sent && data.json !== link.shown) {
     link.panel.update(payload);
   }

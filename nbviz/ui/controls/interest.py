@@ -29,7 +29,7 @@ def interest_menu(work: Workspace) -> None:
         work.pages.overall.interest = st.session_state["interest"]
 
     st.menu_button(
-        f"Looking for {blocks.literal(apart(names, 10)[work.interest])}", names.shown,
+        f"Looking for {blocks.literal(apart(names, 16)[work.interest])}", names.shown,
         key="interest", on_click=choose, type="tertiary", format_func=labels.__getitem__,
         help="The class of interest, on every page and in the report",
     )  # fmt: skip

@@ -28,10 +28,12 @@ def list_under(
     top = st.container(horizontal=True, vertical_alignment="center")
     event = st.dataframe(
         shown, key=f"rows.{len(all_rows)}.{hash(rows.tobytes())}", on_select="rerun",
-        placeholder="", selection_mode="single-row", height=min(35 * len(rows) + 38, 320),
+        placeholder="", selection_mode=["single-row", "single-cell"],
+        height=min(35 * len(rows) + 38, 320),
     )  # fmt: skip
-    at = next(iter(event["selection"]["rows"]), 0)
+    chosen = event["selection"]
+    at = next(iter([*(row for row, _ in chosen["cells"]), *chosen["rows"]]), 0)
     with top:
         st.html(paragraph(heading, "heading"), width="content")
-        if st.button(f"Explain row {shown.index[at]}", help="Tick another row to explain that."):
+        if st.button(f"Explain row {shown.index[at]}", help="Click another row to explain that."):
             open_in_explain(work, int(shown.index[at]))

@@ -1,6 +1,7 @@
 """An uploader that hands each file over exactly once."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -12,7 +13,12 @@ from nbviz.ui.state import session
 
 
 def uploader(
-    label: str, name: str, on_file: Callable[[File], object], help: str | None = None
+    label: str,
+    name: str,
+    on_file: Callable[[File], object],
+    help: str | None = None,
+    *,
+    labelled: bool = True,
 ) -> None:
     # A new key empties it. One that kept its file would offer it again after `st.switch_page`.
     count = st.session_state.get(f"{name} uploads", 0)
@@ -26,7 +32,8 @@ def uploader(
             if _has_room_for(file):
                 on_file(file)
 
-    st.file_uploader(label, key=key, on_change=take, help=help)
+    visibility: Literal["visible", "collapsed"] = "visible" if labelled else "collapsed"
+    st.file_uploader(label, key=key, on_change=take, help=help, label_visibility=visibility)
 
 
 def _has_room_for(file: File) -> bool:

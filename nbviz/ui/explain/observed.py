@@ -1,4 +1,4 @@
-"""The observed rate beside the verdict. It needs the held-out scores, so it is filled in last."""
+"""The observed rate under the posterior. It needs the held-out scores, so it is filled in last."""
 
 import streamlit as st
 

@@ -44,7 +44,6 @@ def show(scene: Scene, *, brief: bool = False) -> None:
         raise
     data |= {
         "brief": brief,
-        "worked": bool(scene.work.example and scene.work.example.notice),
         "logs": scene.work.pages.explain.logs,
         "refused": _refusals(scene),
         "echo": st.session_state.get(_ECHO) or "",

@@ -91,8 +91,9 @@ def lesson(scene: Scene) -> None:
         blocks.say(" ".join(example.notice), "notice")
         return
     guide = (
-        "The prior is the odds before looking at this row. Each bar multiplies (×) or divides (÷) "
-        "them, and the posterior is where they end."
+        "Down each class's column, the prior is multiplied by how likely each value is in that "
+        "class. Each bar shows what that does to the odds: it multiplies (×) or divides (÷) them. "
+        "Click a number to see how it came about."
     )
     if any(factor.is_word and unspaced(factor.value) for factor in scene.why.factors):
         guide += " Text without spaces is read as single characters and pairs of neighbours."

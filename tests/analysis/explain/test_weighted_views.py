@@ -44,7 +44,7 @@ def test_the_arithmetic_says_what_the_weight_the_cap_and_the_pair_did():
     # p is 3 / 5 in y and 1 / 3 in n, and the square root of 1.8 is 1.34.
     assert a.note == "×1.8 counted at 0.5 = ×1.34"
     assert prior.note.endswith("for y against n")
-    assert a.arithmetic[1] == "3 / 5 → 0.6, ^ 0.5"
+    assert a.arithmetic[1] == "3 / 5 → 0.6, to the power 0.5"
     assert pair.arithmetic == (
         "0 seen / 0.333 expected → 0, capped to 0.833",
         "3 seen / 1.8 expected → 1.67",
