@@ -15,6 +15,7 @@ PARTS = (
     "exports",
     "browser",
     "edits",
+    "versions",
     "keeping",
     "scaling",
     "shapes",

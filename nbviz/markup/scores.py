@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 from markupsafe import Markup
 
+from nbviz.analysis.compare.rivals import BAYES
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.classes import by_class
@@ -21,23 +23,34 @@ def share_text(value: float) -> str:
     return ">0.999" if 0.999 < value < 1 else number(value)
 
 
-def score_table(comparison: Comparison, *, timed: bool = True) -> Markup:
-    rows = len(comparison.folds.rows)
-    scores = comparison.scores if timed else comparison.scores.drop(columns="fit_seconds")
+def score_table(
+    comparison: Comparison, *, timed: bool = True, profits: pd.Series | None = None
+) -> Markup:
+    """Among versions, the two scores that decide have their 95% intervals."""
+    rows, scores = len(comparison.folds.rows), comparison.scores
+    scores = scores if timed else scores.drop(columns="fit_seconds", errors="ignore")
     titles = [TITLES[score] for score in scores]
+    deciding = (comparison.measure, "log_loss") if comparison.versions else ()
 
-    def cell(score: str, value: float) -> str:
-        return _duration(value) if score == "fit_seconds" else written(score, value, rows)
+    def cell(name: str, score: str) -> str:
+        value = scores.at[name, score]
+        shown = _duration(value) if score == "fit_seconds" else written(score, value, rows)
+        if score not in deciding or comparison.undecidable:
+            return shown
+        margin = _signed(score, comparison.margin(name, score)).removeprefix("+")
+        return Markup('{} <span class="nb-faint">± {}</span>').format(shown, margin)
 
-    lines = (
-        [name, *(cell(score, value) for score, value in values.items())]
-        for name, values in scores.iterrows()
-    )
-    return fragments.table(["Model", *titles], lines)
+    def line(name: str) -> list[str]:
+        earned = [] if profits is None else [number(profits[name], 6)]
+        return [comparison.title(name), *(cell(name, score) for score in scores), *earned]
+
+    titles += [] if profits is None else [profits.name]
+    return fragments.table(["Model", *titles], map(line, scores.index))
 
 
 def difference_table(comparison: Comparison) -> Markup:
     """Each rival minus naive Bayes. A clear difference is in bold, and names the better model."""
+    own = comparison.own
 
     def cell(name: str, score: str) -> Markup:
         gap, low, high = (
@@ -45,7 +58,7 @@ def difference_table(comparison: Comparison) -> Markup:
         )
         winner = comparison.winner(score, name)
         shown = Markup("<b>{}</b>").format(gap) if winner else gap
-        better = f"; {winner} is better" if winner else ""
+        better = f"; {own if winner == BAYES else winner} is better" if winner else ""
         return Markup("{}<br><small>{} to {}{}</small>").format(shown, low, high, better)
 
     units = dict.fromkeys(RATES, ", points") | {"fit_seconds": ", ms"}
@@ -53,7 +66,7 @@ def difference_table(comparison: Comparison) -> Markup:
         [TITLES[score] + units.get(score, ""), *(cell(name, score) for name in comparison.rivals)]
         for score in comparison.scores
     )
-    return fragments.table(["Minus naive Bayes", *comparison.rivals], lines)
+    return fragments.table([f"Minus {own}", *comparison.rivals], lines)
 
 
 def _signed(score: str, difference: float) -> str:
@@ -92,7 +105,11 @@ def class_table(comparison: Comparison, names: Classes, models: Sequence[str]) -
             cells += [cell(counts.hits, counts.rows), cell(counts.hits, counts.called)]
         return cells
 
-    titles = (f"{score}, {model}" for model in models for score in ("Recall", "Precision"))
+    titles = (
+        f"{score}, {comparison.title(model)}"
+        for model in models
+        for score in ("Recall", "Precision")
+    )
     corner = (
         f"The {len(shown)} most missed of {len(names):,}" if len(shown) < len(names) else "Class"
     )

@@ -18,7 +18,14 @@ _LOOKS = {
     BOOSTING: ("#56B4E9", "longdash", "cross"),
     MAJORITY: (theme.MUTED, "dashdot", "x"),
 }
-_OTHER_LOOKS = (("#CC6677", "dot", "triangle-up"), ("#56B4E9", "dashdot", "cross"))
+_OTHER_LOOKS = (
+    ("#AA4499", "longdashdot", "star"),
+    ("#A6761D", "longdash", "triangle-down"),
+    ("#CC6677", "dot", "triangle-up"),
+    ("#56B4E9", "dashdot", "cross"),
+    ("#44AA44", "solid", "pentagon"),
+    ("#8888CC", "dash", "hourglass"),
+)
 
 
 def model_style(name: str, position: int = 0) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The sidebar's Undo and Redo, the list of steps, and Save project."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -10,7 +12,7 @@ from nbviz.project.history import Step
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.saving import save_button
-from nbviz.ui.state import history
+from nbviz.ui.state import history, session
 from nbviz.wording import number, shortened
 
 _UNSCROLLED = 9
@@ -58,22 +60,36 @@ def _measure(work: Workspace) -> str:
 def _list(work: Workspace, scores: list[Score | None], measure: str) -> None:
     steps = work.project.history
     many = len(steps.steps) > _UNSCROLLED
-    with st.container(key="steps", width=550, gap=None):
+    with st.container(key="steps", width=660, gap=None):
         with st.container(horizontal=True):
             st.html(
                 _line("", Markup("<b>Step, newest first</b>"), TITLES[measure], "Log loss"),
-                width=470,
+                width=430,
             )
         with st.container(height=400 if many else "content", border=False, gap=None):
             for step, score in reversed([*zip(steps.steps, scores, strict=True)]):
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    st.html(_described(work, step, score, measure), width=470)
+                    st.html(_described(work, step, score, measure), width=430)
+                    label = f"Name of step {step.number}"
+                    ask_name(step, f"name.{step.number}", label, "Name it", 130)
                     st.button(
                         "In use" if step is steps.now else "Restore", f"restore.{step.number}",
                         on_click=history.restore, args=(step,), type="tertiary",
                         disabled=step.recipe == work.recipe,
                     )  # fmt: skip
-    blocks.say("Scores are held out. Restoring is a step too, so nothing is lost.", "quiet")
+    blocks.say(
+        "Scores are held out. Restoring is a step too, so nothing is lost. A step with a name is "
+        "a version: it is kept, and Compare takes it as a rival.",
+        "quiet",
+    )
+
+
+def ask_name(step: Step, key: str, label: str, placeholder: str, width: int) -> None:
+    name = partial(session.attempt, session.project().history.name, step)
+    session.control(
+        st.text_input, label, key, step.name, name,
+        placeholder=placeholder, label_visibility="collapsed", width=width,
+    )  # fmt: skip
 
 
 def _described(work: Workspace, step: Step, score: Score | None, measure: str) -> Markup:

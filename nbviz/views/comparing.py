@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from nbviz.analysis.compare.comparison import ON_REQUEST, Setup, compare_folds, compare_on_test
+from nbviz.analysis.compare.comparison import Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic
+from nbviz.analysis.compare.rivals import BOOSTING, STRENGTHS, TUNED, Strength, held_out_logistic
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
@@ -34,7 +34,7 @@ _MOST_ROWS_TO_DRAW = 10_000
 
 def setup_of(work: Workspace) -> Setup:
     choices = work.pages.compare
-    also = tuple(name for name in ON_REQUEST if name in choices.also)
+    also = (BOOSTING,) if BOOSTING in choices.also else ()
     c = choices.c if choices.c in (*STRENGTHS, TUNED) else 1.0
     return Setup(
         c=c,

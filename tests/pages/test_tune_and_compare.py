@@ -176,3 +176,22 @@ def test_a_small_table_has_no_roc_curve_and_says_why():
     assert "a fold holds under 20 rows" in text_of(app.main)
     assert not app.get("plotly_chart")
     assert "Naive Bayes's AUC is" in text_of(view("compare", "Curves").main)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_versions_show_in_every_view_and_their_names_stay_text(case):
+    source, values = CASES[case]
+    app = view("compare", "Verdict", source, **values)
+    app.text_input("compare.name").set_value(ODD[0]).run()
+    app.text_input("typed smoothing").set_value("7").run()
+    assert f"'{ODD[0]}': With λ" in text_of(app.main)
+    click(app, "Add the three families")
+    for name in ("Confusion", "Curves", "Why they disagree", "Verdict"):
+        app.segmented_control("compare.view").set_value(name).run()
+        markup = " ".join(element.proto.body for element in app.main.get("html"))
+        assert not app.exception, name
+        assert 'class="nb-problem"' not in markup, name
+        assert ODD[0] not in markup, name
+    app.button("use version 0").click().run()
+    assert project_of(app).recipe == project_of(app).history.steps[0].recipe
+    assert f"'{ODD[0]}', in use" in text_of(app.main)

@@ -134,14 +134,11 @@ def compare_on_test(
 ) -> Comparison:
     """Fit every model on the folds' rows, and score the rows of a separate table."""
     whole = folds.training
-    if whole.units and whole.units.found:  # The test file has units of its own, seen or not.
-        folds = split(replace(whole, units=None))
-    plain = untuned(settings, setup.search)
-    folds, sampled = sample(folds, None if setup.full else affordable_rows(whole, plain))
+    sized_by = None if setup.full else untuned(settings, setup.search)
+    folds, model, sampled = fitted_for_a_test(folds, settings, sized_by)
     test, notes = _among(test, folds.training)
     fits = _Fits(folds, settings, setup, runs=1, progress=progress)
     all_rows = np.arange(len(folds.training))
-    model = hold_out(folds.training, all_rows).model(0, settings)
     noted = {(note.column, note.message) for note in notes}  # In reading the file.
     notes += [
         new for new in model.score(test.features)[1] if (new.column, new.message) not in noted
@@ -159,6 +156,18 @@ def compare_on_test(
     one_fold = hold_out(test, train=np.empty(0, np.intp))
     comparison = fits.result(one_fold, verdicts, notes)
     return replace(comparison, model=model, seen=seen, sampled=trained)
+
+
+def fitted_for_a_test(
+    folds: Folds, settings: Settings, sized_by: Settings | None
+) -> tuple[Folds, Model, tuple[Note, ...]]:
+    """The rows to train on, their model, and a note if they are only what `sized_by` affords."""
+    whole = folds.training
+    if whole.units and whole.units.found:  # The test file has units of its own, seen or not.
+        folds = split(replace(whole, units=None))
+    folds, sampled = sample(folds, affordable_rows(whole, sized_by) if sized_by else None)
+    all_rows = np.arange(len(folds.training))
+    return folds, hold_out(folds.training, all_rows).model(0, settings), sampled
 
 
 class _Fits:

@@ -1,7 +1,7 @@
 """The scores of several models on the same rows, and a verdict that invents no winner."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,7 @@ from nbviz.analysis.compare.rivals import (
     TUNED_BAYES,
     Logistic,
 )
+from nbviz.analysis.compare.versions import Version
 from nbviz.analysis.heldout import metrics
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written
 from nbviz.analysis.heldout.folds import Folds
@@ -37,6 +38,7 @@ _LEADS = {
     "auc": ("ranks the rows better", "how they rank the rows"),
     "balanced_accuracy": ("has the better balanced accuracy", "balanced accuracy"),
 }
+_CHEAPER = ("is cheaper", "cost")
 FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
@@ -50,7 +52,7 @@ def too_few(labels: Ints) -> str:
     return ""
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
     """`scores` has a row for each model. `differences` has one for each rival and score: the
     rival's minus naive Bayes's, with `low` and `high` for its 95% interval. With costs, the
@@ -69,6 +71,27 @@ class Comparison:
     model: Model | None = None  # The naive Bayes that scored a test file.
     seen: int = 0  # The test file's rows that training had too, if that is beyond chance.
     sampled: str = ""  # What a first look at a large table rests on. Empty for the full answer.
+    versions: Mapping[str, Version] = field(default_factory=dict)  # Those among the rivals.
+    remarks: Mapping[str, str] = field(default_factory=dict)  # How each differs, or why it is out.
+    own_name: str = ""  # That of naive Bayes among its versions, if it has one.
+
+    def with_versions(
+        self, versions: Mapping[str, Version], remarks: Mapping[str, str], own_name: str
+    ) -> "Comparison":
+        verdicts = {name: version.verdict for name, version in versions.items()}
+        verdicts = {BAYES: self.verdicts[BAYES], **verdicts, **self.verdicts}
+        return replace(
+            self, verdicts=verdicts, versions=versions, remarks=remarks, own_name=own_name
+        )
+
+    @property
+    def own(self) -> str:
+        """What a sentence calls naive Bayes."""
+        return self.own_name or "the model in use" if self.versions else BAYES
+
+    def title(self, model: str) -> str:
+        """A model's name in a table or a legend."""
+        return f"{self.own_name or BAYES}, in use" if model == BAYES and self.versions else model
 
     @property
     def costs(self) -> Costs | None:
@@ -105,12 +128,17 @@ class Comparison:
     @cached_property
     def by_fold(self) -> dict[str, pd.DataFrame]:
         """For each model, its scores within each fold, or each part of the scored rows."""
-        return {
-            name: pd.DataFrame(self._measured(name, rows) for rows in self.folds.parts).assign(
-                fit_seconds=pd.Series(self.seconds[name])
-            )
-            for name in self.verdicts
-        }
+        by_fold = {}
+        for name in self.verdicts:
+            by_fold[name] = pd.DataFrame(self._measured(name, rows) for rows in self.folds.parts)
+            if self.timed:
+                by_fold[name]["fit_seconds"] = pd.Series(self.seconds[name])
+        return by_fold
+
+    @property
+    def timed(self) -> bool:
+        """Versions share their counts, so they have no fit of their own to time."""
+        return not self.versions
 
     def _measured(self, name: str, rows: Ints) -> dict[str, float]:
         verdict, labels = self.verdicts[name].take(rows), self.folds.labels[rows]
@@ -124,24 +152,32 @@ class Comparison:
         for name in self.verdicts:
             figures = self._measured(name, all_rows)
             figures["auc"] = replace(held_out, verdict=self.verdicts[name]).auc
-            scores[name] = figures | {"fit_seconds": self.seconds[name].mean()}
+            if self.timed:
+                figures["fit_seconds"] = self.seconds[name].mean()
+            scores[name] = figures
         order = [score for score in metrics.TITLES if score in scores[BAYES]]
         return pd.DataFrame(scores).T[order].rename_axis("model")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         intervals = {}
-        overlap = 0.0 if self.once else self.folds.test_to_training
         for name in self.rivals:
             for score, gaps in (self.by_fold[name] - self.by_fold[BAYES]).items():
                 gap = self.scores.at[name, score] - self.scores.at[BAYES, score]
-                margin = metrics.margin(gaps.to_numpy(), overlap)
+                margin = self._margin(gaps)
                 intervals[name, score] = {
                     "difference": gap,
                     "low": gap - margin,
                     "high": gap + margin,
                 }
         return pd.DataFrame(intervals).T.rename_axis(["model", "score"])
+
+    def margin(self, model: str, score: str) -> float:
+        """Half the width of the 95% interval for one model's own score."""
+        return self._margin(self.by_fold[model][score])
+
+    def _margin(self, by_fold: pd.Series) -> float:
+        return metrics.margin(by_fold.to_numpy(), 0.0 if self.once else self.folds.test_to_training)
 
     @cached_property
     def undecidable(self) -> str:
@@ -155,7 +191,7 @@ class Comparison:
         if self.undecidable or not (low > 0 or high < 0):
             return None
         if (low > 0) != (score in metrics.LOWER_IS_BETTER):
-            return rival
+            return None if rival in self.versions and self.versions[rival].flattered else rival
         return None if self.flattered else BAYES
 
     @cached_property
@@ -168,7 +204,7 @@ class Comparison:
             return f"{self.undecidable}, no model can be called better"
         if self.measure not in _LEADS:
             return self._by_cost
-        others = [name for name in self.rivals if name not in (LOGISTIC, FIXED)]
+        others = [name for name in self.rivals if name not in (LOGISTIC, FIXED, *self.versions)]
         ahead = [name for name in others if self.winner(self.measure, name) == name]
         # The majority's probabilities are only the prior, which is no rival to recommend.
         sounder = [
@@ -182,11 +218,51 @@ class Comparison:
                 sentences.append(f"Naive Bayes is clearly behind {_called(names)} in {how}")
         return ". ".join(sentences)
 
+    @property
+    def answer(self) -> tuple[str, str]:
+        """A headline, and what backs it. Any versions come before the other rivals."""
+        if self.versions:
+            against = f"Against logistic regression: {self.verdict[0].lower()}{self.verdict[1:]}."
+            rivals = "" if self.undecidable else f" {against}"
+            return self.verdict_on_versions, f"{self._backing_on_versions}{rivals}"
+        headline, _, others = self.verdict.partition(". ")
+        return headline, f"{others}. {self.backing}" if others else self.backing
+
+    @cached_property
+    def verdict_on_versions(self) -> str:
+        """The best version that clearly beats the one in use, or else how that one stands."""
+        if self.undecidable:
+            return f"{self.undecidable}, no version can be called better"
+        own = self.own
+        does = {self.measure: _LEADS.get(self.measure, _CHEAPER)[0]}
+        if self.measure in _LEADS:
+            does["log_loss"] = "has better probabilities"
+        for score, wins in does.items():
+            won = (name for name in self.versions if self.winner(score, name) == name)
+            if ahead := [name for name in won if self.winner(self.measure, name) != BAYES]:
+                order = self.scores[score][ahead].sort_values(kind="stable").index
+                return f"{order[0 if score in metrics.LOWER_IS_BETTER else -1]} {wins} than {own}"
+        if all(self.winner(self.measure, name) == BAYES for name in self.versions):
+            others = "every other version" if len(self.versions) > 1 else next(iter(self.versions))
+            return f"{capitalised(own)} {does[self.measure]} than {others}"
+        return f"No version is clearly better than {own}"
+
+    @cached_property
+    def _backing_on_versions(self) -> str:
+        """The figures of the one in use and of the best other."""
+        scores = self.scores[self.measure][list(self.versions)]
+        best = scores.idxmin() if self.measure in metrics.LOWER_IS_BETTER else scores.idxmax()
+        others = ", the best of the others" if len(scores) > 1 else ""
+        return (
+            f"On {self._where}, the {name_of(self.measure)} is {self._written(BAYES)} for "
+            f"{self.own} and {self._written(best)} for {best}{others}."
+        )
+
     @cached_property
     def _by_cost(self) -> str:
         cheaper = self.winner(self.measure)
         lead = f"{capitalised(cheaper)} is" if cheaper else "Neither model is clearly"
-        others = (name for name in self.rivals if name not in (LOGISTIC, MAJORITY))
+        others = (name for name in self.rivals if name not in (LOGISTIC, MAJORITY, *self.versions))
         sentence = f"{lead} cheaper at your costs"
         if also := [name for name in others if self.winner(self.measure, name) == name]:
             return f"{sentence}. Naive Bayes costs more than {_called(also)}"
@@ -210,14 +286,18 @@ class Comparison:
     def _written(self, model: str) -> str:
         return written(self.measure, self.scores.at[model, self.measure], len(self.folds.rows))
 
-    @cached_property
-    def backing(self) -> str:
-        """The figures behind the verdict, in a few sentences."""
+    @property
+    def _where(self) -> str:
         rows = counted(len(self.folds.rows), "row")
         where = f"the test file's {rows}" if self.tested else f"{rows} held out"
         if self.folds.training.units and not self.tested:
             where += f" in {self.folds}"
-        bayes, logistic = self._written(BAYES), self._written(LOGISTIC)
+        return where
+
+    @cached_property
+    def backing(self) -> str:
+        """The figures behind the verdict, in a few sentences."""
+        where, bayes, logistic = self._where, self._written(BAYES), self._written(LOGISTIC)
         if self.measure == "accuracy":
             sentences = [
                 f"On {where}, naive Bayes gets {bayes} right and logistic regression {logistic}."

@@ -1,12 +1,12 @@
 """Models side by side: their differences, their curves, and their evidence for one row."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.rivals import BAYES
 from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
@@ -24,13 +24,15 @@ _AXES = {
 }
 
 
-def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.Figure:
-    """One score's rows of `Comparison.differences`, by model."""
+def difference_figure(
+    differences: pd.DataFrame, score: str, title: str, own: str = BAYES
+) -> go.Figure:
+    """One score's rows of `Comparison.differences`, by model. They are measured from `own`."""
     is_rate = score == "accuracy"
     scale = 100 if is_rate else 1
     traces = []
     for at, (name, (gap, _, high)) in enumerate(differences.iterrows()):
-        style = model_style(name)
+        style = model_style(name, at + 1)  # As among the curves, where naive Bayes comes first.
         sign = "+" if gap > 0 else ""
         error = {"array": [scale * (high - gap)], "color": style["line"]["color"], "thickness": 2.5}
         traces.append(
@@ -42,12 +44,13 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
             )
         )  # fmt: skip
     reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (150 if is_rate else 1.5)
-    sides = ("the rival", BAYES) if score in LOWER_IS_BETTER else (BAYES, "the rival")
+    own = theme.label(own, 18)
+    sides = ("the rival", own) if score in LOWER_IS_BETTER else (own, "the rival")
     return theme.figure(
         traces,
         height=130 + 50 * len(differences),
         showlegend=False,
-        title={"text": title, "font": {"size": 15}, "x": 0, "xref": "container"},
+        title={"text": theme.label(title, 60), "font": {"size": 15}, "x": 0, "xref": "container"},
         xaxis={
             "title": f"← {sides[0]} is better  |  {sides[1]} is better →",
             "range": [-reach, reach],
@@ -57,7 +60,7 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
         },
         yaxis={
             "tickvals": list(range(len(differences))),
-            "ticktext": list(differences.index),
+            "ticktext": told_apart(list(differences.index), 24),
             "range": [len(differences) - 0.5, -0.7],
             "showgrid": False,
         },
@@ -65,7 +68,10 @@ def difference_figure(differences: pd.DataFrame, score: str, title: str) -> go.F
 
 
 def curves_figure(
-    curves: Mapping[str, pd.DataFrame], chance: tuple[float, float] = (0, 1), height: int = 470
+    curves: Mapping[str, pd.DataFrame],
+    chance: tuple[float, float] = (0, 1),
+    height: int = 470,
+    title: Callable[[str], str] = str,
 ) -> go.Figure:
     """Each frame's first two columns, both shares. `chance` holds the reference line's ends."""
     reference = {"color": theme.MUTED, "width": 1}
@@ -76,6 +82,7 @@ def curves_figure(
     ]
     for at, (name, curve) in enumerate(curves.items()):
         style = model_style(name, at)
+        style["name"] = theme.label(title(name))
         hover = "%{x:.1%}, %{y:.1%}"
         binned = "rows" in curve
         if binned:  # A bin's area shows how many rows stand behind it.
@@ -97,22 +104,24 @@ def curves_figure(
 def evidence_figure(evidence: pd.DataFrame, classes: Classes, first: int, second: int) -> go.Figure:
     """Log odds of `first` against `second`. An infinite bar runs to the edge, and says so.
 
-    A bar has the colour of the class that it speaks for, and the regression's are hatched.
+    A bar has the colour of the class that it speaks for, and the rival's are hatched.
     """
     for_first, for_second = class_colour(classes, first), class_colour(classes, second)
-    logs = evidence[[BAYES, LOGISTIC]].to_numpy()
+    models = list(evidence.columns[1:])
+    logs = evidence[models].to_numpy()
     reach = float(np.abs(logs[np.isfinite(logs)]).max(initial=1.0))
     bars = [
         go.Bar(
             x=np.nan_to_num(evidence[name], posinf=1.1 * reach, neginf=-1.1 * reach),
-            orientation="h", name=name, text=[multiplier(log) for log in evidence[name]],
+            orientation="h", name=theme.label(name),
+            text=[multiplier(log) for log in evidence[name]],
             marker_color=[for_second if log < 0 else for_first for log in evidence[name]],
-            showlegend=False, offsetgroup=name,
+            showlegend=False, offsetgroup=theme.label(name),
             marker_pattern={"shape": shape, "fillmode": "overlay"},
             textposition="outside", textfont={"size": 12}, constraintext="none",
             cliponaxis=False, hoverinfo="skip",
         )
-        for name, shape in ((BAYES, ""), (LOGISTIC, "/"))
+        for name, shape in zip(models, ("", "/"), strict=True)
     ]  # fmt: skip
     keys = [
         go.Bar(

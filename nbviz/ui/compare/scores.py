@@ -15,14 +15,17 @@ from nbviz.plots.compare.models import curves_figure, difference_figure
 from nbviz.plots.heldout.decisions import confusion_figure, confusion_numbers
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
-from nbviz.ui.compare.setup import ask_rivals, run_comparison, say_sample
+from nbviz.ui.compare.setup import ask_rival, ask_rivals, run_comparison, say_sample
+from nbviz.ui.compare.versions import list_versions, offer_versions
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.state import session
 from nbviz.ui.tune.running import begin
-from nbviz.wording import counted, listed
+from nbviz.views.versions import profits
+from nbviz.wording import capitalised, counted, joined, listed
 
+_USUAL = (BAYES, LOGISTIC, TREE)  # Among versions, the tree makes way.
 # For each curve: what draws it, what sums it up, and how to read it.
 _CURVES: dict[str, tuple[Callable[..., tuple[pd.DataFrame, float]], str, str]] = {
     "ROC": (
@@ -45,17 +48,18 @@ _CURVES: dict[str, tuple[Callable[..., tuple[pd.DataFrame, float]], str, str]] =
 
 def scores(work: Workspace) -> None:
     comparison = run_comparison(work)
-    headline, _, others = comparison.verdict.partition(". ")
-    blocks.answer(headline, f"{others}. {comparison.backing}" if others else comparison.backing)
+    blocks.answer(*comparison.answer)
     say_sample(work, comparison)
     blocks.notes(comparison.notes)
-    st.html(score_table(comparison))
+    st.html(score_table(comparison, profits=profits(work, comparison)))
     if no_auc := comparison.assessment.auc_absence:
         blocks.say(no_auc, "quiet")
+    list_versions(work, comparison)
     with st.container(horizontal=True, vertical_alignment="center"):
         beaten = LOGISTIC in map(comparison.winner, (comparison.measure, "log_loss"))
         if beaten and not work.search and len(work.training) >= FEW_ROWS:
             st.button("Auto-tune naive Bayes", type="primary", on_click=begin)
+        offer_versions(work)
         ask_rivals(work)
     drawn = (comparison.measure, "log_loss")
     for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
@@ -63,7 +67,8 @@ def scores(work: Workspace) -> None:
             [MAJORITY, FIXED], errors="ignore"
         )
         with column:
-            figure = difference_figure(gaps, score, f"{TITLES[score]}, minus naive Bayes's")
+            title = f"{TITLES[score]}, minus that of {comparison.own}"
+            figure = difference_figure(gaps, score, title, comparison.own)
             chart(figure, f"difference-{score}", gaps.reset_index())
     if comparison.tested:
         how = f"over {len(comparison.folds.parts)} parts of the test file"
@@ -90,15 +95,12 @@ def mistakes(work: Workspace) -> None:
     names = work.model.names
     labels = comparison.folds.labels
     heading = st.container()
-    rival = session.kept(
-        st.segmented_control, "Against", Compare.rival, LOGISTIC,
-        options=comparison.rivals, required=True, label_visibility="collapsed",
-    )  # fmt: skip
+    rival = ask_rival(comparison, comparison.rivals)
     unseen = "" if comparison.seen else " that neither was trained on"
     wrong = {name: comparison.verdicts[name].decision != labels for name in (BAYES, rival)}
     with heading:
         blocks.answer(
-            f"Naive Bayes makes {counted(wrong[BAYES].sum(), 'mistake')}, "
+            f"{capitalised(comparison.own)} makes {counted(wrong[BAYES].sum(), 'mistake')}, "
             f"against {wrong[rival].sum():,} for {rival}",
             f"That is on {counted(len(labels), 'row')}{unseen}. Both get "
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,} of them wrong.",
@@ -114,7 +116,7 @@ def mistakes(work: Workspace) -> None:
         table = confusion(labels, comparison.verdicts[name].decision, len(names))
         numbers = confusion_numbers(table, names)
         with column:
-            blocks.say(name[0].upper() + name[1:], "heading")
+            blocks.say(capitalised(comparison.title(name)), "heading")
             chart(confusion_figure(table, names, 300), f"confusion-{at + 1}", numbers)
     blocks.notes(comparison.notes)
 
@@ -142,23 +144,34 @@ def curves(work: Workspace) -> None:
     if draw is roc and (no_auc := comparison.assessment.auc_absence):
         blocks.say(f"{no_auc} Pick another curve.", "notice")
         return
-    verdicts = {model: comparison.verdicts[model] for model in (BAYES, LOGISTIC, TREE)}
+    models = (BAYES, *comparison.versions, LOGISTIC) if comparison.versions else _USUAL
+    verdicts = {model: comparison.verdicts[model] for model in models}
     in_folds = partial(roc, folds=comparison.folds.places) if draw is roc else draw
     drawn = {model: in_folds(verdict, labels, positive) for model, verdict in verdicts.items()}
     if drawn[BAYES][0].empty:
         blocks.say(f"No fold holds {listed([name])} beside another class. Pick another.", "notice")
         return
-    bayes, logistic, tree = (share_text(value) for _, value in drawn.values())
+    values = {model: share_text(value) for model, (_, value) in drawn.items()}
+    if comparison.versions:
+        others = joined([f"{values[model]} for {model}" for model in models[1:]])
+        headline = f"The {summary} of {comparison.own} is {values[BAYES]}"
+        rest = f"It is {others}."
+    else:
+        logistic = f"logistic regression's {values[LOGISTIC]}"
+        headline = f"Naive Bayes's {summary} is {values[BAYES]}, and {logistic}"
+        rest = f"The decision tree's is {values[TREE]}."
     how = ", averaged over the folds" if draw is roc and not comparison.once else ""
     with heading:
         blocks.answer(
-            f"Naive Bayes's {summary} is {bayes}, and logistic regression's {logistic}",
-            f"The decision tree's is {tree}. That is for finding {listed([name])} among "
+            headline,
+            f"{rest} That is for finding {listed([name])} among "
             f"{counted(len(labels), 'row')}{how}. {reading}",
         )
         say_sample(work, comparison)
     lines = {model: curve for model, (curve, _) in drawn.items()}
     share = counts[positive] / len(labels)
-    figure = curves_figure(lines, (share, share) if draw is precision_recall else (0, 1), 450)
+    figure = curves_figure(
+        lines, (share, share) if draw is precision_recall else (0, 1), 450, comparison.title
+    )
     chart(figure, "curves", pd.concat(lines, names=["model"]).reset_index(0))
     blocks.notes(comparison.notes)

@@ -1,9 +1,10 @@
 """How the comparison is run: logistic regression's C, and folds or a separate test file."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from nbviz.analysis.compare.comparison import ON_REQUEST
-from nbviz.analysis.compare.rivals import BOOSTING, STRENGTHS, TUNED
+from nbviz.analysis.compare.rivals import BOOSTING, LOGISTIC, STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import READING
 from nbviz.markup.scores import FEWER_ROWS
@@ -17,6 +18,7 @@ from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.state import session
 from nbviz.views.comparing import compared
 from nbviz.views.new_rows import OtherFile
+from nbviz.views.versions import among_versions
 from nbviz.wording import exact
 
 
@@ -43,19 +45,31 @@ def ask_setup() -> None:
 
 
 def ask_rivals(work: Workspace) -> None:
-    rivals = [BOOSTING] if work.search else ON_REQUEST  # A tuned model needs no tuned twin.
-    chosen = [name for name in work.pages.compare.also if name in rivals]
+    chosen = [name for name in work.pages.compare.also if name == BOOSTING]
     session.kept(
         st.pills, "Also compare with", Compare.also, chosen,
-        options=rivals, selection_mode="multi",
+        options=[BOOSTING], selection_mode="multi",
         format_func="Add {}".format, label_visibility="collapsed",
     )  # fmt: skip
+
+
+def ask_rival(comparison: Comparison, rivals: Sequence[str]) -> str:
+    """A version, if there is one, and else logistic regression, until another is picked."""
+    usual = next(iter(comparison.versions), LOGISTIC)
+    if len(rivals) == 1:
+        return usual
+    rival: str = session.kept(
+        st.segmented_control, "Against", Compare.rival, usual,
+        options=rivals, format_func=blocks.literal, required=True, label_visibility="collapsed",
+    )  # fmt: skip
+    return rival
 
 
 def run_comparison(work: Workspace) -> Comparison:
     """On the test file, if there is one that can be used. If it cannot, the page says why."""
     with bar("Fitting every model", back_to_sample(work.pages.compare)) as progress:
         comparison, refusal = compared(work, progress)
+        comparison = among_versions(work, comparison, progress)
     if refusal:
         blocks.say(refusal, "problem")
     if file := work.project.test:
