@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from nbviz.arrays import Mask
 from nbviz.errors import InputError, Note
@@ -16,6 +17,7 @@ from nbviz.table.names import Vocabulary
 from nbviz.table.reader import ReadOptions, Source, Table, read
 from nbviz.table.reading.notation import checksum
 from nbviz.table.reading.plain import narrowest
+from nbviz.table.reading.spellings import holds_documents
 from nbviz.table.repeats import already_there
 from nbviz.table.schema import Schema, base_type
 from nbviz.wording import counted, listed
@@ -46,16 +48,25 @@ class Joiner(Conformer):
 
     @cached_property
     def _values(self) -> dict[str, Sequence[str]]:
-        words = (name for name, held in self._schema.items() if base_type(held) == "word")
-        return {name: self._table.frame[name].dropna().unique().tolist() for name in words}
+        frame, values = self._table.frame, dict[str, Sequence[str]]()
+        for name in (name for name, held in self._schema.items() if base_type(held) == "word"):
+            texts = pa.array(frame[name].dropna().unique().tolist(), pa.large_string())
+            if not holds_documents(texts, len(frame)):
+                values[name] = texts.to_pylist()
+        return values
 
     @cached_property
     def _ranges(self) -> dict[str, tuple[float, float]]:
-        numeric = (name for name in self._schema if name not in self._values)
+        numeric = (name for name, held in self._schema.items() if base_type(held) != "word")
         return {name: Column(name, self._table.frame[name]).extremes for name in numeric}
 
-    def joined(self, source: Source, name: str, instead: bool) -> tuple[Table, Later]:
-        """The table with this file's rows at its end or, `instead`, with only those."""
+    def joined(
+        self, source: Source, name: str, instead: bool, tallies: bool
+    ) -> tuple[Table, Later]:
+        """The table with this file's rows at its end or, `instead`, with only those.
+
+        `tallies` says that each row has a count of cases.
+        """
         table, file = self._table, read(source, *self.how)
         frame, notes = self.conformed(file)
         if not (shared := [column for column in table.frame if column in frame]):
@@ -67,7 +78,7 @@ class Joiner(Conformer):
         names = {written.get(column, column): column for column in shared}
         frame = pd.DataFrame({column: self._in_its_case(frame[column]) for column in shared})
         raw = file.raw[list(names)].rename(columns=names)
-        repeated = already_there(table.frame, frame)
+        repeated = already_there(table.frame, frame, in_order=tallies)
         schema = {meant: file.schema[spelling] for spelling, meant in names.items()}
         known = set(map(checksum, table.notes))
         notes += [note for note in file.notes if instead or checksum(note) not in known]

@@ -139,7 +139,7 @@ def _with_added(
             first.missing, first.keep_case, missing_in=first.missing_in, notation=notation
         )
         joiner = Joiner(table, reading, options, entry.columns)
-        return joiner.joined(file.content, file.name, entry.instead)
+        return joiner.joined(file.content, file.name, entry.instead, entry.tallies)
     if saved is None:
         raise InputError(f"There is no table to which {file.name} could be added.")
     options = replace(options, missing=first.missing, missing_in=first.missing_in)

@@ -45,6 +45,7 @@ class Added(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     instead: bool = False  # Whether they take the place of all the rows before them.
     read: dict[str, Any] = {}  # Fields of `ReadOptions`.
     columns: dict[str, str] = {}  # The table's columns, and the file's that were matched by hand.
+    tallies: bool = False  # Whether its rows had a count of cases, when it was added.
 
 
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -31,7 +31,7 @@ def begin(
             "The saved model has no table to add these rows to. Add its table first, or use "
             "these rows instead."
         )
-    entry = Added(file.digest, instead, dict(read), dict(columns))
+    entry = Added(file.digest, instead, dict(read), dict(columns), bool(work.recipe.count))
     if project.added_file(entry) is None:
         project.added = [*project.added, file]
     try:

@@ -17,18 +17,19 @@ _ODDS = 1000  # Against a run of equal rows being chance.
 _ERRORS = 3  # Standard errors by which a share of equal rows must pass chance.
 
 
-def already_there(table: pd.DataFrame, later: pd.DataFrame) -> Mask:
+def already_there(table: pd.DataFrame, later: pd.DataFrame, in_order: bool = False) -> Mask:
     """For each row of `later`, going by its columns. A row of the table stands for just one.
 
     First come the rows that line up with the table's in order, as when one export overlaps another.
-    Any other equal rows count if there are more of them than the table's own repeats explain.
+    Any other equal rows count if there are more of them than the table's own repeats explain,
+    but not if they must be `in_order`: two months' tallies can agree, though neither repeats a row.
     """
     old, new = (_prints(frame, later.columns) for frame in (table, later))
     in_old, in_new = _lined_up(old, new)
     there, spare = np.zeros(len(new), bool), np.ones(len(old), bool)
     there[in_new], spare[in_old] = True, False
     rest = new[~there]
-    if len(rest) and spare.any() and _beyond_chance(old, old[spare], rest):
+    if not in_order and len(rest) and spare.any() and _beyond_chance(old, old[spare], rest):
         nth = pd.Series(rest).groupby(rest).cumcount().to_numpy()
         times = pd.Series(old[spare]).value_counts().reindex(rest, fill_value=0).to_numpy()
         there[~there] = nth < times

@@ -79,6 +79,14 @@ def test_a_gap_or_an_empty_column_is_typed_as_in_one_file():
     assert_same(add(opened(table[:400]), table[400:]), build(opened(table)))
 
 
+def test_texts_stay_as_written_and_a_tally_that_recurs_is_counted_again():
+    notes = [f"this is what customer number {at} wrote to us" for at in range(400)]
+    table = TABLE.assign(note=[*notes, *(note.replace("to us", "TOUS") for note in notes[:200])])
+    assert_same(add(opened(table[:400]), table[400:]), build(opened(table)))
+    tally = pd.DataFrame({"plan": list("aabb"), "churn": ["yes", "no"] * 2, "n": [3, 20, 9, 30]})
+    assert len(add(opened(tally, count="n"), tally.assign(n=[3, 25, 9, 10])).training) == 62 + 47
+
+
 def test_rows_that_are_used_instead_are_the_only_ones_and_end_the_caveat():
     project = opened(smoothing=3, picked=["smoothing"])
     assert_same(work := add(project, instead=True), build(opened(FEBRUARY, smoothing=3)))
