@@ -11,6 +11,7 @@ PARTS = (
     "command",
     "tuning",
     "guessing",
+    "moves",
     "texts",
     "exports",
     "browser",

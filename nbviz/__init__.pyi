@@ -4,6 +4,7 @@ from .analysis.compare.comparison import compare as compare
 from .analysis.compare.learning import learning_curve as learning_curve
 from .analysis.decide.drift import drift as drift
 from .analysis.decide.gains import gains as gains
+from .analysis.decide.moves import moves as moves
 from .analysis.decide.shift import shift as shift
 from .analysis.explain.flips import flips as flips
 from .analysis.regions.grid import region_grid as region_grid

@@ -9,11 +9,13 @@ VIEWS = {
     "Budget": "budget",
     "Costs and priors": "costs",
     "Score a file": "scoring",
-    "What if": "shift",
+    "What if": "moves",
 }
 
 work = current()
 # A model without rows has no held-out scores, but it can score a file.
-offered = ["Score a file"] if work.rows is None else list(VIEWS)
+offered = list(VIEWS)
+if work.rows is None:
+    offered = ["Score a file", "What if"] if work.project.new else ["Score a file"]
 view = session.view("decide", offered, "What to decide")
 import_module(f"nbviz.ui.decide.{VIEWS[view]}").show(work)

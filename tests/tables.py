@@ -125,3 +125,16 @@ def months():
     odds = np.exp(gold + (20 - tenure) / 20 + (charge - 60) / 30)
     churn = np.where(random.random(rows) < odds / (1 + odds), "yes", "no")
     return pd.DataFrame({"plan": plan, "tenure": tenure, "charge": charge, "churn": churn})
+
+
+def subscribers(rows=400, seed=0):
+    """Those without internet have "no internet" for support, and seldom leave."""
+    random = np.random.default_rng(seed)
+    internet = random.choice(["fibre", "dsl", "none"], rows)
+    support = np.where(internet == "none", "no internet", random.choice(["yes", "no"], rows))
+    monthly, charge = random.random(rows) < 0.6, random.normal(60, 15, rows).round(2)
+    odds = (internet == "fibre") - 2.0 * (internet == "none") + 1.5 * (support == "no")
+    odds += 1.5 * monthly + (charge - 60) / 12 - 2.5 + random.logistic(size=rows)
+    contract = np.where(monthly, "monthly", "yearly")
+    columns = {"internet": internet, "support": support, "contract": contract, "charge": charge}
+    return pd.DataFrame(columns), pd.Series(np.where(odds > 0, "leaves", "stays"), name="outcome")

@@ -244,7 +244,7 @@ def test_only_the_promised_names_are_exported():
     assert set(nbviz.__all__) == {
         "InputError", "NaiveBayes", "auto_tune", "compare", "cross_validate", "dependence", "flips",
         "learning_curve", "load_example", "read_table", "region_grid", "smoothing_curve",
-        "drift", "gains", "shift", "slices", "points", "log_ratios", "to_sql",
+        "drift", "gains", "shift", "moves", "slices", "points", "log_ratios", "to_sql",
     }  # fmt: skip
     assert set(plots.__all__) == {"explanation", "learning_curve", "regions", "smoothing_curve"}
     assert (dir(nbviz), dir(plots)) == (nbviz.__all__, plots.__all__)

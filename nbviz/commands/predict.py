@@ -24,6 +24,7 @@ from nbviz.table.reader import ReadOptions, read
 from nbviz.table.target import class_position, find_column
 from nbviz.table.writer import EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.views.assessing import observed_rates
+from nbviz.views.levers import best_moves
 from nbviz.wording import counted, listed
 
 _LAYOUT = {"sheet", "header_row", "separator", "encoding", "decimal"}
@@ -67,6 +68,7 @@ def run(options: Namespace) -> None:
             if wanted is not None and options.list:
                 rates = observed_rates(work, wanted) if work else None
                 listing = scoring.action_list(wanted, options.top, rates)
+                listing = replace(listing, moves=best_moves(work, wanted) if work else None)
                 frame, renamed = listing.with_cells(scoring.cells(typed))
             else:
                 frame, renamed = scoring.output(options.reasons, typed, wanted)

@@ -28,10 +28,9 @@ def run(options: Namespace) -> None:
             f"'{options.file}' is not a project. Open it in the dashboard, and press Save project."
         )
     work, file = settle(project), File.read(options.new)
-    take_file(work, file)
     choices, guessed = work.pages.new, asdict(ReadOptions())
     flags = asdict(inputs.read_options(options))
-    choices.read = {name: value for name, value in flags.items() if value != guessed[name]}
+    take_file(work, file, {name: value for name, value in flags.items() if value != guessed[name]})
     asked = inputs.matched_by_hand(work.model, options.column or ())
     choices.columns = inputs.laid_over(choices.columns, asked)
     with inputs.progress_bar("Auto-tuning") as progress:

@@ -19,6 +19,9 @@ class Overall(Choices):
 
     interest: str | None = None  # The class of interest. Ask `Workspace.interest` for it.
     passed: list[str] = []  # Next steps that were taken or skipped.
+    # By feature: the categories that were picked, or what was typed. With none, any value.
+    levers: dict[str, list[str]] = {}
+    all_but: list[str] = []  # If there are any, every other feature is a lever too.
 
 
 class Explain(Choices):
@@ -34,7 +37,6 @@ class Explain(Choices):
     contrast: tuple[str, str] | None = None
     logs: bool = False
     features: list[str] = []
-    locked: list[str] = []
     factor: str | None = None
     find: str | None = None
     find_class: str | None = None
@@ -77,10 +79,9 @@ class Decide(Choices):
     price: float | None = None  # Of an action.
     priors: bool = False  # Whether they show.
     full: bool = False  # Whether the regression that is drawn beside gets every row and fold.
-    where: str = ""  # The condition that picks the rows of a what-if.
-    changed: list[str] = []
-    values: Row = {}  # What each changed column is set to, or shifted by.
-    shifted: dict[str, bool] = {}
+    on_table: bool = False  # Whether the what-if is of the table, though a file was scored.
+    where: str = ""  # What picks its rows. Without it, they are those that the list acts on.
+    towards: str | None = None  # The class that moves aim for.
 
 
 class NewRows(Choices):

@@ -109,7 +109,7 @@ class Condition:
         )
 
 
-def typed_condition(text: str, table: pd.DataFrame, decimal: str) -> str:
+def typed_condition(text: str, table: pd.DataFrame | Features, decimal: str) -> str:
     """With its numbers read as the file's are, and written so that no file can change them."""
     features = Features.of(table)
     condition = Condition.parse(text, features.names.names)

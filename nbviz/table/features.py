@@ -134,6 +134,21 @@ class Features:
             settled_type=lambda at: self._settled_type(kept[at]),
         )
 
+    def replacing(self, new: Mapping[str, Any], gone: Collection[str] = ()) -> "Features":
+        """With new values in some columns, which come last, and without those that are `gone`."""
+        kept = [name for name in self.names.names if name not in new and name not in gone]
+        names, places = [*kept, *new], self.names.locate(kept)
+
+        def values(at: int) -> Any:
+            return self._values(places[at]) if at < len(kept) else new[names[at]]
+
+        def settled_type(at: int) -> ColumnType | None:
+            return self._settled_type(places[at]) if at < len(kept) else None
+
+        replaced = Features(names, self.index, values, settled_type=settled_type)
+        replaced._columns = {name: self._columns[name] for name in kept if name in self._columns}
+        return replaced
+
     def without_codes(self, codes: Mapping[str, Sequence[float]]) -> "Features":
         """The same table, in which each column's codes are missing."""
         coded = [name for name in codes if name in self]

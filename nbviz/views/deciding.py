@@ -1,29 +1,24 @@
 """The class to find, the budget, and a threshold under which the probabilities have moved."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, takewhile
-from operator import add
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.decide.action_list import ActionList, held_out_reasons
+from nbviz.analysis.decide.action_list import ActionList, held_out_scorers
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.decide.priors import reweighted
 from nbviz.analysis.decide.rules import threshold_for
-from nbviz.analysis.decide.shift import Shift, shifted
 from nbviz.analysis.heldout.costs import CostCurve, cost_curve
 from nbviz.analysis.heldout.metrics import confusion, measure
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.project.choices import Decide, NewRows
-from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace, build, of_model
-from nbviz.table.conditions import rows_where, typed_condition
 from nbviz.views.assessing import observed_rates
+from nbviz.views.levers import best_moves
 from nbviz.wording import counted, number
 
 USUAL_SHARE = 0.1  # Of the rows, until a budget is typed.
@@ -86,29 +81,26 @@ def answer(work: Workspace) -> tuple[str, str]:
     return headline, f"{detail} The profit is {number(earned[rows], 6)}. {most}"
 
 
-def ranked_list(work: Workspace, wanted: int, top: int | None) -> pd.DataFrame:
-    """The list of the table's scored rows, with their held-out scores and their cells."""
-    assert work.table is not None
+def action_list(work: Workspace, wanted: int, top: int | None) -> ActionList:
+    """Of the table's scored rows, held out."""
     held_out, model = work.held_out, work.model
-    reasons = partial(held_out_reasons, held_out.folds, model.settings, held_out.verdict, wanted)
-    numbers = held_out.index.to_numpy() + 1
-    cells = work.table.raw.loc[held_out.index]
+    return ActionList(
+        model.names, held_out.verdict, wanted, top, held_out.index.to_numpy() + 1,
+        partial(held_out_scorers, held_out.folds, model.settings),
+        observed_rates(work, wanted), best_moves(work, wanted),
+    )  # fmt: skip
+
+
+def scored_cells(work: Workspace) -> pd.DataFrame:
+    assert work.table is not None
+    cells = work.table.raw.loc[work.held_out.index]
     if cases := work.recipe.roles.columns(cells.columns).get("count"):
         cells[cases] = "1"  # Each case has a line.
-    listing = ActionList(
-        model.names, held_out.verdict, wanted, top, numbers, reasons, observed_rates(work, wanted)
-    )
-    return listing.with_cells(cells)[0]
+    return cells
 
 
-def rows_meeting(work: Workspace, conditions: str) -> Ints:
-    """The training rows that meet conditions on any of the table's columns, between semicolons."""
-    assert work.table is not None
-    frame = work.table.frame
-    texts = filter(str.strip, conditions.split(";"))
-    where = [typed_condition(text, frame, decimal_mark(work)) for text in texts]
-    met = pd.Series(rows_where(where, frame), frame.index)
-    return np.flatnonzero(met.loc[work.training.features.index])
+def ranked_list(work: Workspace, wanted: int, top: int | None) -> pd.DataFrame:
+    return action_list(work, wanted, top).with_cells(scored_cells(work))[0]
 
 
 @dataclass(frozen=True)
@@ -158,10 +150,3 @@ def scores_by_mix(work: Workspace, priors: tuple[float, ...]) -> tuple[dict[str,
     """The held-out scores with the classes in the table's shares, and in these."""
     held_out = work.held_out
     return measure(held_out.verdict, held_out.folds.labels), reweighted(held_out, priors)
-
-
-@of_model()
-def shift_of(work: Workspace, conditions: str, typed: Mapping[str, tuple[bool, Any]]) -> Shift:
-    """`typed` has, by column: whether it is shifted or set, and by or to what."""
-    changes = {name: partial(add, value) if by else value for name, (by, value) in typed.items()}
-    return shifted(work.model, work.training.features.take(rows_meeting(work, conditions)), changes)

@@ -6,7 +6,6 @@ import numpy as np
 
 from nbviz.analysis.explain import notable_rows
 from nbviz.analysis.explain.controls import Handle
-from nbviz.analysis.explain.flips import Flip, find_flips
 from nbviz.analysis.explain.intervals import Intervals, intervals
 from nbviz.analysis.explain.odds import Contrast
 from nbviz.analysis.explain.panel import Payload, panel, smoothings_of
@@ -15,8 +14,6 @@ from nbviz.model.settings import SMOOTHINGS
 from nbviz.project.whatif import Row, explained
 from nbviz.project.workspace import Workspace, build, of_model, of_rows
 from nbviz.table.columns import Column
-
-_STEPS = 1000  # A flip's number is given to a thousandth of its range, or finer.
 
 
 def whole_columns(work: Workspace) -> frozenset[str]:
@@ -47,11 +44,6 @@ def panel_tables(work: Workspace, start: Row, row: Row, handles: Sequence[Handle
 def _panel(work: Workspace, start: Row, row: Row, handles: Sequence[Handle]) -> Payload:
     before = None if start == row else explained(work, start)
     return panel(explained(work, row), before, handles, whole_columns(work))
-
-
-@of_model("Searching for flips")
-def flips_of(work: Workspace, row: Row, locked: Sequence[str]) -> list[Flip]:
-    return find_flips(work.model, row, locked, _STEPS, whole_columns(work))
 
 
 @of_model("Drawing parameters")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 
 from nbviz.analysis.compare.overlap import seen_rows
+from nbviz.analysis.decide.action_list import ActionList
 from nbviz.analysis.decide.drift import Change, Watch, little_seen
 from nbviz.analysis.decide.scoring import Scoring
 from nbviz.analysis.heldout.assessment import name_of, written
@@ -22,7 +23,9 @@ from nbviz.project.files import File
 from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.reader import ReadOptions, Table, read
 from nbviz.table.schema import Schema
-from nbviz.views.deciding import typed_share
+from nbviz.views.assessing import observed_rates
+from nbviz.views.deciding import typed_budget, typed_share
+from nbviz.views.levers import best_moves
 from nbviz.wording import counted, listed, number, percent, shortened
 
 _LATEST = 4  # Results kept. Their rows may be far more than the table's own cache allows for.
@@ -79,20 +82,33 @@ class OtherFile:
         return _few_results(self.work).get(key, lambda: function(*arguments))
 
 
-def take_file(work: Workspace, file: File) -> None:
-    """Make this the file to score, with the last file's budget, or the table's, as a share.
+def take_file(work: Workspace, file: File, read_fields: Mapping[str, Any] | None = None) -> None:
+    """Make this the file to score. Its budget is the share that the last file had, or the table.
 
     A number of rows was meant for that file alone, and might be all the rows of this one.
     """
-    choices, share = work.pages.new, None
-    if earlier := work.project.new:
-        with suppress(InputError):  # A file that cannot be read leaves the share that it was given.
-            share = choices.budget if choices.in_percent else None
-            share = typed_share(choices, len(OtherFile.of(work, earlier, choices).table().frame))
-    elif work.rows is not None and work.pages.decide.budget is not None:
-        share = typed_share(work.pages.decide, len(work.folds.rows))
-    work.project.new, choices.read, choices.first = file, {}, 1
+    choices, earlier = work.pages.new, work.project.new
+
+    def rows_in(one: File) -> int:
+        return len(OtherFile.of(work, one, choices).table().frame)
+
+    last = choices if earlier or work.rows is None else work.pages.decide
+    share, in_rows = last.budget if last.in_percent else None, not last.in_percent
+    if in_rows and last.budget is not None and (earlier or work.rows):
+        with suppress(InputError):
+            share = typed_share(last, rows_in(earlier) if earlier else len(work.folds.rows))
+    work.project.new, choices.read, choices.first = file, dict(read_fields or {}), 1
     choices.budget, choices.in_percent = share, share is not None
+    if in_rows and share is not None:  # Its box keeps the unit that the user types in.
+        with suppress(InputError):
+            choices.budget, choices.in_percent = typed_budget(choices, rows_in(file)), False
+
+
+def list_of(work: Workspace, scoring: Scoring) -> ActionList:
+    """The scored file's, under its own budget."""
+    wanted, top = work.interest, typed_budget(work.pages.new, len(scoring.encoded))
+    listing = scoring.action_list(wanted, top, observed_rates(work, wanted))
+    return replace(listing, moves=best_moves(work, wanted))
 
 
 def _read(file: File, options: ReadOptions, schema: Schema) -> Table:

@@ -252,10 +252,10 @@ def test_the_decision_follows_the_costs(visit):
     expect(dashboard.main).to_contain_text("negative is more probable (75%)")
 
 
-def test_one_click_applies_a_flip_and_a_locked_feature_is_left_alone(visit):
-    dashboard = visit(
-        link("weather_nominal", explain_view="What would flip it", explain_locked=["outlook"])
-    )
+def test_one_click_applies_a_flip_and_what_is_no_lever_is_left_alone(visit):
+    dashboard = visit(link("weather_nominal", explain_view="What would flip it"))
+    expect(dashboard.main).to_contain_text("outlook from")
+    dashboard.choose("Levers: what you can change", "humidity").page.keyboard.press("Escape")
     expect(dashboard.main).to_contain_text("humidity from high to normal gives yes")
     expect(dashboard.main).not_to_contain_text("outlook from")
     # The likelihood ratio is (3·1·4·3 / 5⁴) / (2·3·3·3 / 9⁴).

@@ -58,16 +58,22 @@ def test_every_page_gives_one_cost_beside_the_cheapest_fixed_decision():
         assert words in report
 
 
-def test_a_what_if_says_what_shift_does():
-    typed = {"where": "colour = r; height > 0", "changed": ["height"], "view": "What if"}
-    typed |= {"values": {"height": 2}, "shifted": {"height": True}}
-    said = text_of(run_page("decide", TABLE, **{f"decide.{k}": v for k, v in typed.items()}).main)
+def test_a_what_if_on_a_file_says_what_shift_does():
+    typed = {"decide.where": "colour = r; height > 0", "decide.view": "What if"}
+    app = run_page("decide", TABLE, **typed, **{"overall.interest": "class 1"})
+    project_of(app).new = file(X)
+    app.run().multiselect("levers").select("height").run()
+    said = text_of(app.text_input("lever.typed.height").set_value("-2").run().main)
     rows = (X.colour == "r") & (X.height > 0)
-    found = shift(NaiveBayes().fit(X, y), X, {"height": lambda own: own + 2}, rows)
-    before, after = (number(found.at["class 1", side] * rows.sum()) for side in ("before", "after"))
-    assert f"expects {before} 'class 1' before, and {after} after" in said
-    assert "not a cause" in said
-    assert "Who flips" in said
+    found = shift(NaiveBayes().fit(X, y), X, {"height": lambda own: own - 2}, rows).loc["class 1"]
+    turned = found.predicted_before - found.predicted_after
+    assert f"height −2 turns {turned:.0f} of {rows.sum()} rows to 'class 0'" in said
+    assert f"{number(found.expected_before)} → {number(found.expected_after)}" in said
+    assert said.count("not what would happen") == 1
+    assert len(app.dataframe[0].value["best move"]) == rows.sum()
+    assert project_of(app).pages.overall.levers == {"height": ["-2"]}
+    app.text_input("lever.typed.height").set_value("less").run()
+    assert "The lever 'height' is not used. 'less' is not a number." in text_of(app.main)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ VIEWS = ["Why", "What would flip it", "How sure", "Scenarios"]
 
 
 def explain(source="penguins", **values):
-    own = ("row", "edits", "view", "contrast", "locked", "scenarios", "factor")
+    own = ("row", "edits", "view", "contrast", "scenarios", "factor")
     return run_page(
         "explain", source, **{f"explain.{k}" if k in own else k: v for k, v in values.items()}
     )
@@ -82,7 +82,8 @@ def test_a_whole_number_flips_to_a_whole_number_and_no_flip_reads_as_a_tie():
     choices = {"explain.view": "What would flip it", "family": "gaussian"}
     assert "months from 10 to 28 gives bad" in text_of(run_page("explain", table, **choices).main)
     said = text_of(run_page("explain", table.assign(months=table.months + 0.25), **choices).main)
-    assert "months from 10.25 to 27.76 gives bad , but only just" in said
+    # The log odds are 15 × (months − 27.75) / (440 / 12), which is ln(51 / 49) at 27.848.
+    assert "months from 10.25 to 27.85 gives bad , 51%" in said
 
 
 def test_a_value_lies_within_its_printed_bin():

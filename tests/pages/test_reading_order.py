@@ -110,6 +110,7 @@ def seen(page, view, names):
         "model.details": True,
         "regions.points": True,
         "decide.priors": True,
+        "overall.levers": {"x": []},
     }
     app = run_page(
         page, table, target="label", time="day", costs={names[0]: {names[-1]: 4}},

@@ -78,12 +78,15 @@ def test_each_file_has_its_own_budget_and_hands_on_only_its_share():
     table = load_example("penguins")
     app = give(scoring(**{"decide.budget": 86}), "new.csv", table[:40].to_csv(index=False))
     assert "Act on 10 of 40 rows" in text_of(app.main)  # 86 of 344 is a quarter.
-    app.segmented_control(key="new.unit").set_value("rows").run()
     app.text_input("new.budget").set_value("30").run()
     assert "Act on 30 of 40 rows" in text_of(app.main)
     assert project_of(app).pages.decide.budget == 86
     give(app, "next.csv", table[:20].to_csv(index=False))
     assert "Act on 15 of 20 rows" in text_of(app.main)
+    app.segmented_control(key="new.unit").set_value("%").run()
+    give(app, "last.csv", table[:8].to_csv(index=False))
+    assert app.text_input("new.budget").value == "75"
+    assert "Act on 6 of 8 rows" in text_of(app.main)
 
 
 def test_a_files_budget_is_no_rule_for_the_meeting():

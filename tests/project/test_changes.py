@@ -14,7 +14,7 @@ from nbviz.project.tuning import tune_now
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.storage import archive, saved_model
 from nbviz.table.framing import Framing
-from nbviz.views import deciding
+from nbviz.views import moving
 from nbviz.views.comparing import compared
 from nbviz.views.exporting import sql_of
 from tests.headless import project_of, run_page, text_of
@@ -115,8 +115,9 @@ def test_scoring_the_training_file_is_no_test():
 def test_a_what_if_picks_rows_by_any_column():
     work = build(opened(group="shop", where=["x > 0"]))
     kept = TABLE[TABLE["x"] > 0]
-    expected = np.flatnonzero((kept["label"] == "left") & (kept["shop"] != "s1"))
-    assert deciding.rows_meeting(work, "label = left; shop != s1").tolist() == expected.tolist()
+    expected = kept.index[(kept["label"] == "left") & (kept["shop"] != "s1")]
+    ranks = moving.ranks_meant(work, source := moving.source_of(work), "label = left; shop != s1")
+    assert sorted(moving.with_moves(source, ranks)["row"] - 1) == expected.tolist()
 
 
 def test_an_id_tells_nothing():

@@ -17,6 +17,7 @@ from nbviz.project.files import File
 from nbviz.project.workspace import build, settle
 from nbviz.storage import archive
 from nbviz.table.examples import examples
+from nbviz.views import levers
 from tests.tables import keywords, mixed, saved_bytes
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "project-version-1.nbviz"
@@ -70,8 +71,9 @@ def test_the_second_sample_keeps_roles_framing_the_threshold_and_what_was_decide
     assert (project.views, work.recipe.picked) == ({"decide": "What if"}, ["threshold"])
     assert work.pages.decide == Decide(
         budget=25, in_percent=True, gain=40, price=5, priors=True,
-        where="plan = plus", changed=["plan"], values={"plan": "basic"}, shifted={"plan": False},
+        where="plan = plus", on_table=True,
     )  # fmt: skip
+    assert levers.named(work) == {"plan": ["basic"]}
     assert project.pages.overall.interest == "bad"
 
 
@@ -259,6 +261,19 @@ def test_a_file_that_was_scored_under_share_keeps_its_matches_and_its_list():
 
     pages = archive.loads(repacked(score)).pages
     assert (pages.new, pages.decide.budget) == (NewRows(columns={"X1": "a"}, budget=3), 3)
+
+
+@pytest.mark.parametrize(
+    ("page", "then", "now"),
+    [
+        ("explain", {"locked": ["X1"]}, {"X2": []}),
+        ("decide", {"changed": ["X1"], "values": {"X1": 2}, "shifted": {"X1": 1}}, {"X1": ["+2"]}),
+        ("decide", {"changed": ["X1", "X2"], "values": {"X1": -0.5}}, {"X1": ["=-0.5"]}),
+    ],
+)  # fmt: skip
+def test_locks_and_a_what_if_become_levers(page, then, now):
+    project = archive.loads(repacked(lambda index: index["targets"]["Y"].update({page: then})))
+    assert levers.named(settle(archive.loads(archive.dumps(project)))) == now
 
 
 def test_an_earlier_project_keeps_the_kinds_that_it_had_though_the_classes_say_otherwise():

@@ -15,12 +15,25 @@ from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.arrays import Ints, Mask
 from nbviz.errors import Note
 from nbviz.model.posterior import Verdict
+from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
+from nbviz.table.encoded import Selection
+from nbviz.table.features import Features
 from nbviz.wording import listed
 
-PREDICTION = "prediction"
+PREDICTION, OBSERVED = "prediction", "observed rate"
 _RIVAL = "runner-up"
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A model, and those of some rows that it scores. `lines` are their places among them."""
+
+    lines: Ints
+    model: Model
+    features: Features
+    encoded: Encoded
 
 
 @dataclass(frozen=True)
@@ -28,7 +41,7 @@ class ActionList:
     """Scored rows, the likeliest to be of the class `wanted` first.
 
     The `top` ones are acted on or, without that, those that the decision rule gives the class.
-    `reasons` takes places among the scored rows, so that a page of a long list costs little.
+    `scorers` takes places among the scored rows, so that a page of a long list costs little.
     """
 
     classes: Sequence[str]
@@ -36,8 +49,9 @@ class ActionList:
     wanted: int
     top: int | None
     numbers: Ints  # Of the rows in their file, from 1.
-    reasons: Callable[[Ints], pd.DataFrame]
+    scorers: Callable[[Ints], Sequence[Scorer]]
     observed: ObservedRates | None = None  # They get a column if any chance clearly misleads.
+    moves: Callable[[Sequence[Scorer]], pd.DataFrame] | None = None  # If there are levers.
 
     @cached_property
     def order(self) -> Ints:
@@ -50,14 +64,15 @@ class ActionList:
             return np.asarray(self.verdict.decision[self.order] == self.wanted)
         return np.arange(len(self.order)) < self.top
 
-    def frame(self, part: slice = slice(None)) -> pd.DataFrame:
+    def frame(self, part: Selection = slice(None)) -> pd.DataFrame:
         rows, classes = self.order[part], self.classes
         shares = {f"P({name})": self.verdict.posterior[at, rows] for at, name in enumerate(classes)}
         first = f"P({classes[self.wanted]})"
-        reasons = self.reasons(rows).rename(columns={_RIVAL: "compared with"})
+        scorers = self.scorers(rows)
+        reasons = self._reasons(rows, scorers).rename(columns={_RIVAL: "compared with"})
         rates = {}
         if self.observed and self.observed.ever_differs:
-            rates["observed rate"] = self.observed.rates(self.verdict.take(rows))
+            rates[OBSERVED] = self.observed.rates(self.verdict.take(rows))
         return pd.DataFrame({
             "rank": np.arange(1, len(self.order) + 1)[part],
             "row": self.numbers[rows],
@@ -65,12 +80,23 @@ class ActionList:
             first: shares.pop(first),
             **rates,
             PREDICTION: pd.array(classes, dtype="str").take(self.verdict.decision[rows]),
+            **(self.moves(scorers) if self.moves else {}),
             **(reasons if len(classes) > 2 else reasons.drop(columns="compared with")),
             **shares,
         })  # fmt: skip
 
+    def _reasons(self, rows: Ints, scorers: Sequence[Scorer]) -> pd.DataFrame:
+        parts = (
+            strongest_reasons(
+                one.model, one.features, one.encoded, self.verdict.take(rows[one.lines]),
+                towards=self.wanted,
+            ).set_axis(one.lines)
+            for one in scorers
+        )  # fmt: skip
+        return pd.concat(parts).sort_index()
+
     def with_cells(
-        self, cells: pd.DataFrame, part: slice = slice(None)
+        self, cells: pd.DataFrame, part: Selection = slice(None)
     ) -> tuple[pd.DataFrame, list[Note]]:
         """`cells` are those of the scored rows, in their own order."""
         ours = self.frame(part)
@@ -78,23 +104,15 @@ class ActionList:
         return pd.concat([ours, theirs], axis=1), notes
 
 
-def held_out_reasons(
-    folds: Folds, settings: Settings, verdict: Verdict, wanted: int, places: Ints
-) -> pd.DataFrame:
-    """Each row's reasons come from the model that scored it, which never saw it."""
-    training, parts = folds.training, []
+def held_out_scorers(folds: Folds, settings: Settings, places: Ints) -> list[Scorer]:
+    """Each row has the model that scored it, which never saw it."""
+    training, scorers = folds.training, []
     for fold in np.unique(folds.fold_of[places]).tolist():
         lines = np.flatnonzero(folds.fold_of[places] == fold)
         rows = folds.rows[places[lines]]
-        reasons = strongest_reasons(
-            folds.model(fold, settings),
-            training.features.take(rows),
-            Encoded(training.encoded, rows),
-            verdict.take(places[lines]),
-            towards=wanted,
-        )
-        parts.append(reasons.set_axis(lines))
-    return pd.concat(parts).sort_index()
+        features, encoded = training.features.take(rows), Encoded(training.encoded, rows)
+        scorers.append(Scorer(lines, folds.model(fold, settings), features, encoded))
+    return scorers
 
 
 def giving_way(cells: pd.DataFrame, ours: pd.Index) -> tuple[pd.DataFrame, list[Note]]:

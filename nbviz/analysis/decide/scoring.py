@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.decide.action_list import PREDICTION, ActionList, giving_way
+from nbviz.analysis.decide.action_list import PREDICTION, ActionList, Scorer, giving_way
 from nbviz.analysis.decide.gains import likeliest_first
 from nbviz.analysis.explain.reasons import strongest_reasons
 from nbviz.analysis.heldout.metrics import (
@@ -110,13 +110,12 @@ class Scoring:
     def action_list(
         self, wanted: int, top: int | None, observed: ObservedRates | None = None
     ) -> ActionList:
-        def reasons(rows: Ints) -> pd.DataFrame:
+        def scorers(rows: Ints) -> list[Scorer]:
             features, encoded = self.rows.features.take(rows), Encoded(self.encoded, rows)
-            verdict = self.verdict.take(rows)
-            return strongest_reasons(self.model, features, encoded, verdict, towards=wanted)
+            return [Scorer(np.arange(len(rows)), self.model, features, encoded)]
 
         numbers = np.arange(1, len(self.encoded) + 1)
-        return ActionList(self.model.names, self.verdict, wanted, top, numbers, reasons, observed)
+        return ActionList(self.model.names, self.verdict, wanted, top, numbers, scorers, observed)
 
     def figures(self) -> dict[str, float]:
         """Every score of the rows with an outcome, by measure. Empty if there are none.

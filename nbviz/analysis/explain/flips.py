@@ -1,7 +1,7 @@
 """What would change a row's decision: the nearest value of each feature, or a few together."""
 
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.explain.candidates import FINE, candidates, nearest
-from nbviz.analysis.explain.inputs import CategoryInput, Input, NumberInput, inputs_of
+from nbviz.analysis.explain.inputs import Input, NumberInput, TextInput, inputs_of
+from nbviz.analysis.explain.levers import Levers, Range, changeable, changed, given_levers
+from nbviz.analysis.explain.meetings import Meetings
 from nbviz.arrays import Floats, Mask
 from nbviz.errors import warn
 from nbviz.model.estimators import Estimator, fitted
@@ -40,15 +42,25 @@ class Flip:
         return int(self.verdict.decision[0])
 
 
-def flips(model: Estimator, row: Any, locked: Iterable[Any] = ()) -> pd.DataFrame:
+def flips(
+    model: Estimator,
+    row: Any,
+    locked: Iterable[Any] = (),
+    *,
+    levers: Any = None,
+    training: Any = None,
+) -> pd.DataFrame:
     """For each feature, the nearest value within the training range that changes the decision.
 
     If no feature does it alone, short combinations: their rows share an `option`. The other
     columns are `feature`, `value`, and the new `prediction` with its `probability`. The nearest
     option comes first: a number's change counts as a share of its range, and any other as 1.
 
-    Features in `locked` stay as they are, and so do the parts of a locked date. A date whose
-    parts are in use is changed only through them.
+    With `levers`, as in `moves`, only those features change, and only to those values. Features in
+    `locked` stay as they are, and so do the parts of a locked date. A date whose parts are in use
+    is changed only through them. With the `training` rows, no two categories are made to meet that
+    never do there.
+
     Categories that are not numbers are all equally near, so the most convincing one is given.
     A text loses or gains as few words as it can. An unknown number starts from mid-range, and so
     does a code. A code is never offered as the new value.
@@ -57,8 +69,16 @@ def flips(model: Estimator, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     columns, classes = Vocabulary(scorer.kinds), scorer.statistics.classes
     if isinstance(locked, str):
         locked = [locked]
-    warn(explain(scorer, row).notes)
-    options = find_flips(scorer, row, [column_named(columns, key, "lock") for key in locked])
+    fixed = {column_named(columns, key, "lock") for key in locked}
+    allowed: Levers = dict.fromkeys(scorer.used)
+    notes = list(explain(scorer, row).notes)
+    if levers is not None:
+        allowed, unused = given_levers(scorer, levers)
+        notes += unused
+    free = {name: to for name, to in allowed.items() if not fixed & {name, scorer.source(name)}}
+    known = None if training is None else scorer.align(Features.of(training))[0]
+    warn(notes)
+    options = find_flips(scorer, row, free, None if known is None else Meetings(scorer, known))
     rows = [
         (option, name, value, classes[flip.decision], flip.verdict.posterior[flip.decision, 0])
         for option, flip in enumerate(options, 1)
@@ -75,27 +95,27 @@ def flips(model: Estimator, row: Any, locked: Iterable[Any] = ()) -> pd.DataFram
     return frame.astype(types)
 
 
-def find_flips(
-    model: Model,
-    row: Any,
-    locked: Iterable[str] = (),
-    steps: int = FINE,
-    whole: Collection[str] = (),
-) -> list[Flip]:
-    """Single flips, or else combinations, shortest first. Among those, the nearest come first.
+@dataclass(frozen=True)
+class Rounding:
+    """How a number that flips the decision is picked among those that do."""
 
-    A number is rounded to a decimal that cuts its range into at least `steps` steps, or in
-    the `whole` columns to a whole number.
-    """
-    search, fixed = _Search(model, row, steps, whole), set(locked)
-    # A date cannot move while its weekday, month and hour stay as they are.
-    with_parts = {model.source(name) for name in search.inputs if name != model.source(name)}
+    steps: int = FINE  # Its last decimal cuts its range into at least so many.
+    whole: Collection[str] = ()  # The columns that take whole numbers.
+    lead: float = 0.0  # In log odds: how far it goes beyond the tie, if it can.
+
+
+_EXACT = Rounding()
+
+
+def find_flips(
+    model: Model, row: Any, levers: Levers, meetings: Meetings | None, rounding: Rounding = _EXACT
+) -> list[Flip]:
+    """Single flips, or else combinations, shortest first. Among those, the nearest come first."""
+    search = _Search(model, row, levers, meetings, rounding)
     free = [
         name
-        for name, feature in search.inputs.items()
-        if not fixed & {name, model.source(name)}
-        and name not in with_parts
-        and not feature.likelihood.constant
+        for name in changeable(model)
+        if name in levers and not search.inputs[name].likelihood.constant
     ]
     values = {name: search.nearest(name, search.others[name], {}) for name in free}
     singles = [{name: value} for name, value in values.items() if value is not None]
@@ -104,10 +124,13 @@ def find_flips(
 
 
 class _Search:
-    def __init__(self, model: Model, row: Any, steps: int, whole: Collection[str]) -> None:
+    def __init__(
+        self, model: Model, row: Any, levers: Levers, meetings: Meetings | None, rounding: Rounding
+    ) -> None:
         why = explain(model, row)
-        self.model, self.steps, self.decision = model, steps, why.decision
-        self.inputs = inputs_of(model, whole)
+        self.model, self.decision, self.row = model, why.decision, why.features
+        self.levers, self.meetings, self.rounding = levers, meetings, rounding
+        self.inputs = inputs_of(model, rounding.whole)
         self.now = {name: feature.read(why.cells[name]) for name, feature in self.inputs.items()}
         self.position = {name: at for at, name in enumerate(self.inputs)}
         self.logs = np.zeros((len(self.inputs), len(model.names)))
@@ -136,37 +159,55 @@ class _Search:
     def feature(self, name: str, changes: Mapping[str, Any], alone: bool = False) -> Input:
         """A feature with its pairs, unless `alone`. Their other columns follow these changes."""
         row = {name: None} if alone else ChainMap(dict(changes), self.now)
-        return replace(self.inputs[name], row=row)
+        feature = replace(self.inputs[name], row=row)
+        if isinstance(feature, NumberInput) and isinstance(allowed := self.levers[name], Range):
+            return feature.within(allowed.low, allowed.high)
+        return feature
 
     def candidates(self, name: str) -> Any:
         if name not in self._candidates:
             feature, now = self.feature(name, {}), self.now[name]
-            self._candidates[name] = candidates(feature, now, self.decision, self.rivals)
+            if isinstance(allowed := self.levers[name], Sequence):
+                new = (changed(self.model, self.row, name, change).iloc[0] for change in allowed)
+                values = [value for value in map(feature.read, new) if value is not None]
+            else:
+                values = candidates(feature, now, self.decision, self.rivals)
+            self._candidates[name] = values
         return self._candidates[name]
 
-    def flipped(self, others: Floats, terms: Floats) -> Mask:
-        total = others[:, None] + terms
+    def allows(self, name: str, value: Any, changes: Mapping[str, Any]) -> bool:
+        row = ChainMap(dict(changes), self.now)
+        return self.meetings is None or self.meetings.allows(row, name, value)
+
+    def flipped(self, others: Floats, terms: Floats, lead: float = 0.0) -> Mask:
+        """Whether another class wins, even if the decision is given this `lead`."""
+        total, prior = others[:, None] + terms, self.model.log_prior.copy()
         total[self.decision] += _TIE
-        return np.asarray(self.model.conclude(total).decision != self.decision)
+        prior[self.decision] += lead
+        return np.asarray(self.model.conclude(total, prior).decision != self.decision)
 
     def nearest(self, name: str, others: Floats, changes: Mapping[str, Any]) -> Any:
         """The nearest value that flips the decision, given all other terms, or None."""
         feature, values = self.feature(name, changes), self.candidates(name)
-        test: Callable[[Floats], Mask] = partial(self.flipped, others)
-        if isinstance(feature, NumberInput):
-            return nearest(feature, values, feature.amount(self.now[name]), test, self.steps)
-        terms = feature.terms(values)
-        flipping = np.flatnonzero(test(terms))
-        if not len(flipping):
+        if isinstance(feature, NumberInput) and not isinstance(self.levers[name], Sequence):
+            now, steps = feature.amount(self.now[name]), self.rounding.steps
+            leads = dict.fromkeys([self.rounding.lead, 0.0])
+            tests = (partial(self.flipped, others, lead=lead) for lead in leads)
+            found = (nearest(feature, values, now, test, steps) for test in tests)
+            return next((value for value in found if value is not None), None)
+        if not len(values):
             return None
-        if isinstance(feature, CategoryInput):
+        terms = feature.terms(values)
+        flipping = np.flatnonzero(self.flipped(others, terms))
+        if len(flipping) and not isinstance(feature, TextInput):
             verdict = self.model.conclude(others[:, None] + terms[:, flipping])
             distances = self._distances(feature, [values[at] for at in flipping])
             flipping = flipping[np.lexsort([verdict.posterior[self.decision], distances])]
-        return values[flipping[0]]
+        return next((values[at] for at in flipping if self.allows(name, values[at], changes)), None)
 
-    def _distances(self, feature: Input, names: list[str]) -> Floats:
-        if base_type(self.model.statistics.schema[feature.column]) != "number":
+    def _distances(self, feature: Input, names: list[Any]) -> Floats:
+        held = base_type(self.model.statistics.schema[feature.column])
+        if held != "number" and not isinstance(feature, NumberInput):
             return np.zeros(len(names))
         numbers = pd.to_numeric(pd.Series([self.now[feature.column], *names]), errors="coerce")
         return np.asarray((numbers[1:] - numbers[0]).abs().fillna(0))
@@ -205,9 +246,11 @@ class _Search:
             terms = np.maximum(terms, _RULED_OUT)
             leads_by_rival = terms[self.rivals] - terms[self.decision]
             for helpful, leads in zip(moves, leads_by_rival, strict=True):
-                best = int(leads[:-1].argmax())
-                if leads[best] > leads[-1]:
-                    helpful.append((leads[best] - leads[-1], name, values[best]))
+                better = np.flatnonzero(leads > leads[-1])
+                for at in better[np.argsort(-leads[better], kind="stable")]:
+                    if self.allows(name, values[at], {}):
+                        helpful.append((leads[at] - leads[-1], name, values[at]))
+                        break
         combined = [self._combined(sorted(helpful, key=lambda move: -move[0])) for helpful in moves]
         distinct: dict[frozenset[str], dict[str, Any]] = {}
         for changes in filter(None, combined):
@@ -217,6 +260,8 @@ class _Search:
     def _combined(self, moves: list[tuple[float, str, Any]]) -> dict[str, Any]:
         changes: dict[str, Any] = {}
         for _, name, value in moves[:MAX_COMBINED]:
+            if not self.allows(name, value, changes):
+                continue
             changes[name] = value
             if self.flipped(self.total(changes), np.zeros((1, 1)))[0]:
                 for eased in changes:

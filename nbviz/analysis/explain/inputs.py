@@ -72,6 +72,7 @@ class CategoryInput(Input):
 @dataclass(frozen=True)
 class NumberInput(Input):
     whole: bool = False  # Whether the rows hold whole numbers only, whatever the kind allows.
+    limits: tuple[float, float] = (-math.inf, math.inf)  # They narrow its span.
 
     @property
     def codes(self) -> tuple[float, ...]:
@@ -90,7 +91,11 @@ class NumberInput(Input):
         ]
         if span.low > span.high:
             return Span(0, 0)
-        return replace(span, edges=[*span.edges, *edges], whole=span.whole or self.whole)
+        low, high = max(span.low, self.limits[0]), min(span.high, self.limits[1])
+        return Span(low, high, span.whole or self.whole, span.signed, [*span.edges, *edges])
+
+    def within(self, low: float, high: float) -> "NumberInput":
+        return replace(self, limits=(low, high))
 
     def read(self, value: Any) -> float | None:
         if isinstance(value, float) and abs(value) < 1e100:

@@ -93,6 +93,7 @@ def _to_3(project: Json) -> Json:
             pages["tune"]["released"] = [f"{_RELEASED[old]}:{name}" for old, _, name in parts]
         _without_positions(pages)
         _with_new_rows(pages, "new" in project)
+        _with_levers(pages)
     return project
 
 
@@ -112,6 +113,22 @@ def _with_new_rows(pages: Json, has_file: bool) -> None:
     pages["new"] = {name: share.pop(name) for name in moved if name in share}
     if has_file:
         pages["new"] |= {name: decide[name] for name in ("budget", "in_percent") if name in decide}
+
+
+def _with_levers(pages: Json) -> None:
+    """Levers stand for both the locks and the what-if, which was of all the table's rows."""
+    decide, levers = pages.get("decide", {}), {}
+    values, shifted = decide.pop("values", {}), decide.pop("shifted", {})
+    for name in decide.pop("changed", []):
+        if (value := values.get(name)) in (None, ""):
+            continue
+        if not isinstance(value, str):  # As it would be typed.
+            value = f"{value:+.12g}" if shifted.get(name) else f"{'=' * (value < 0)}{value:.12g}"
+        levers[name] = [value]
+    if levers or decide.get("where"):
+        decide |= {"on_table": True, "where": decide.get("where") or "all"}
+    locked = pages.get("explain", {}).pop("locked", [])
+    pages["overall"] = pages.get("overall", {}) | {"levers": levers, "all_but": locked}
 
 
 def _rename_views(project: Json) -> None:

@@ -4,7 +4,6 @@ from codecs import BOM_UTF8
 from pathlib import PurePath
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,21 +16,18 @@ from nbviz.plots.decide.drift import drift_figure, drift_numbers
 from nbviz.project.choices import NewRows
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.table.classes import Classes
 from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.other_file import ask_columns, ask_reading, lacks_features
 from nbviz.ui.controls.uploader import uploader
 from nbviz.ui.decide import refreshing
-from nbviz.ui.decide.acting import REFUSED, ask_budget
+from nbviz.ui.decide.acting import REFUSED, ask_budget, show_list
 from nbviz.ui.state import session
-from nbviz.ui.state.opening import open_in_explain
-from nbviz.views import deciding, new_rows
-from nbviz.views.assessing import observed_rates
+from nbviz.views import new_rows
 from nbviz.views.new_rows import OtherFile, Scored
 from nbviz.views.refreshed import refreshed
-from nbviz.wording import chances, counted, listed, number, percent
+from nbviz.wording import counted, listed, number, percent
 
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED, UNSCROLLED_NOTES = 200, 60, 12, 4
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -160,8 +156,7 @@ def _then_and_now(work: Workspace, scored: Scored) -> DeltaGenerator:
 
 def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> ActionList:
     name, raw = f"{PurePath(file.name).stem}-list", scoring.cells()
-    top = deciding.typed_budget(work.pages.new, len(raw))
-    listing = scoring.action_list(work.interest, top, observed_rates(work, work.interest))
+    listing = new_rows.list_of(work, scoring)
     fits = len(raw) < EXCEL_ROWS and raw.shape[1] + len(scoring.model.names) + 8 <= EXCEL_COLUMNS
     if fits and len(file.content) > EXCEL_CHARACTERS:
         fits = scoring.longest_cell <= EXCEL_CHARACTERS
@@ -197,25 +192,8 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
         blocks.say(f"{acting}{rule} Ranks {first:,} to {last:,}: tick one to explain it.", "quiet")
     page = slice(first - 1, last)
     shown, renamed = listing.with_cells(scoring.cells().iloc[:, :SHOWN_COLUMNS], page)
-    rows = listing.order[page]
-    by_class = zip(*map(chances, scoring.verdict.log_posterior[:, rows].T), strict=True)
-    for name, texts in zip(scoring.model.names, by_class, strict=True):
-        shown[f"P({name})"] = texts
-    shown = _with_classes_in_order(shown, scoring.model.names, listing.wanted)
-    picked = st.dataframe(
-        shown, height=min(35 * len(shown) + 38, 400), on_select="rerun", placeholder="",
-        selection_mode="single-row", hide_index=True, key=f"scored rows {first} {listing.wanted}",
-    ).selection.rows  # fmt: skip
+    show_list(work, shown, listing, page, scoring.row)
     blocks.notes(renamed)
-    if picked and picked[0] < len(shown):
-        open_in_explain(work, scoring.row(int(rows[picked[0]])))
-
-
-def _with_classes_in_order(listing: pd.DataFrame, names: Classes, wanted: int) -> pd.DataFrame:
-    """The wanted class's probability stays in front. The others' change places."""
-    others = [f"P({names[at]})" for at in names.order if at != wanted]
-    in_order = iter(others)
-    return listing[[next(in_order) if column in others else column for column in listing]]
 
 
 def _bands(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None:

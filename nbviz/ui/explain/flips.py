@@ -9,32 +9,25 @@ from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
 from nbviz.markup.fragments import chip
 from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
 from nbviz.project import whatif
-from nbviz.project.choices import Explain
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
+from nbviz.ui.controls.levers import ask_levers
 from nbviz.ui.explain.scene import Scene
-from nbviz.ui.state import session
-from nbviz.views import explaining
+from nbviz.views import levers
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
 _FLAT = 0.01  # Probabilities that move less than this along λ need no chart.
-_BARELY = 0.02  # A new class that leads the old one by less has only just won.
+_BARELY = 0.01  # A new class that leads the old one by less has only just won.
 
 
 def show(scene: Scene) -> None:
     work, why = scene.work, scene.why
     heading = st.empty()
-    locked = []
-    if len(scene.inputs) > 1:
-        locked = session.kept(
-            st.multiselect, "Lock features", Explain.locked, options=list(scene.inputs),
-            format_func=why.called, placeholder="Lock the features that cannot change",
-            label_visibility="collapsed",
-        )  # fmt: skip
-    flips = explaining.flips_of(work, scene.row, locked)
+    ask_levers(work, "Every feature, until you name some")
+    flips = levers.flips_of(work, scene.row)
     with heading:
-        blocks.say(_summary(flips), "heading")
+        blocks.say(_summary(flips, bool(levers.named(work))), "heading")
     for flip in flips[:MAX_SHOWN]:
         changes = " and ".join(
             scene.worded(name, scene.row[name], new) for name, new in flip.changes.items()
@@ -46,21 +39,23 @@ def show(scene: Scene) -> None:
             outcome = chip(why.names, flip.decision)
             blocks.say(f"{changes} gives " + outcome + f", {_margin(flip, why.decision)}")
     if len(flips) > MAX_SHOWN:
-        blocks.say(f"And {len(flips) - MAX_SHOWN:,} more. Lock these to see them.", "quiet")
+        blocks.say(f"And {len(flips) - MAX_SHOWN:,} more. Name fewer levers to see them.", "quiet")
     blocks.say(_prior(scene))
     if not work.model.statistics.stated:
         _smoothing(scene)
 
 
 def _margin(flip: Flip, before: int) -> str:
-    """A number is moved just as far as it must be, and "50%" would read as a tie."""
+    """A category may only just win, and "50%" would read as a tie."""
     posterior = flip.verdict.posterior[:, 0]
     if abs(posterior[flip.decision] - posterior[before]) < _BARELY:
         return "but only just"
     return flip.verdict.chances()[flip.decision]
 
 
-def _summary(flips: list[Flip]) -> str:
+def _summary(flips: list[Flip], has_levers: bool) -> str:
+    if not flips and has_levers:
+        return "No flip found with these levers, alone or together"
     if not flips:
         return f"No flip found, with up to {MAX_COMBINED} changes within the training range"
     if len(flips[0].changes) > 1:

@@ -28,11 +28,15 @@ def fill(work: Workspace) -> None:
     with place.container(horizontal=True, vertical_alignment="center", wrap=False):
         differs = rates.differs(scene.why.verdict)[0]
         blocks.say(rates.sentence(scene.why.verdict), "notice" if differs else "quiet")
-        if work.search is None:
-            busy = work.project.tuning is not None
-            st.button("Auto-tune the chances", "observed.tune", on_click=begin, disabled=busy)
-        elif work.model.settings.temperature == 1:
-            st.button("Fit a temperature", "observed.temper", on_click=_temper)
+        offer_calibration(work)
+
+
+def offer_calibration(work: Workspace) -> None:
+    if work.search is None:
+        busy = work.project.tuning is not None
+        st.button("Auto-tune the chances", "observed.tune", on_click=begin, disabled=busy)
+    elif work.model.settings.temperature == 1:
+        st.button("Fit a temperature", "observed.temper", on_click=_temper)
 
 
 def _temper() -> None:
