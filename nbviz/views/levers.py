@@ -88,9 +88,13 @@ def _allowed(feature: Input, entries: list[str], decimal: str) -> Sequence[objec
 
 def _change(feature: NumberInput, entry: str, decimal: str) -> Step | float:
     """With a sign it is a step, so a negative value is written as =-5."""
-    if entry[0] not in _SIGNS:
-        return _value(feature, entry.removeprefix("="), decimal)
-    return Step(_SIGNS[entry[0]] * typed_number(entry[1:], decimal, 1), entry.endswith("%"))
+    least = 0.0 if feature.span.low >= 0 else -math.inf
+    if entry[0] in _SIGNS:
+        size = _SIGNS[entry[0]] * typed_number(entry[1:], decimal, 1)
+        return Step(size, entry.endswith("%"), least)
+    if (value := _value(feature, entry.removeprefix("="), decimal)) < 0 and not feature.span.signed:
+        raise InputError("It cannot be negative.")
+    return value
 
 
 def _value(feature: NumberInput, text: str, decimal: str) -> float:

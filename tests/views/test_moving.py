@@ -43,7 +43,7 @@ def asked(work, where):
     ("entries", "allowed"),
     [
         ([], None),
-        (["-10%", "+5", "−2.5"], (Step(-10, True), Step(5), Step(-2.5))),
+        (["-10%", "+5", "−2.5"], (Step(-10, True, 0), Step(5, False, 0), Step(-2.5, False, 0))),
         (["50", "=-5"], (50, -5)),
         (["70 to 40"], Range(40, 70)),
     ],
@@ -117,6 +117,18 @@ def test_in_a_range_each_row_takes_its_best_value_and_none_is_harmed():
     assert rows["P(leaves) after"].to_numpy() == pytest.approx(MODEL.predict_proba(lowered)[:, 0])
     assert ranked.options["charge within 50 to 70"].lost == 0
     assert asked(opened({"charge": ["+50%"]}, NEW), "all")[0].options["charge +50%"].lost > 0
+
+
+def test_a_step_takes_no_amount_below_zero_where_training_has_none():
+    rows = asked(opened({"charge": ["-60"]}, NEW), "all")[1].sort_values("row")
+    assert not rows["best move"][(NEW["charge"] < 60).to_numpy()].notna().any()
+    assert rows["best move"][(NEW["charge"] > 60).to_numpy()].notna().all()
+
+
+def test_any_value_is_none_that_a_handful_of_rows_have():
+    table = X.assign(contract=X["contract"].mask(X.index < 5, "weekly"), outcome=y)
+    labels = [option.label for option in levers.options(opened({"contract": []}, table=table))]
+    assert labels == ["contract = monthly", "contract = yearly"]
 
 
 def test_any_value_leaves_out_what_never_meets_the_row():

@@ -20,12 +20,15 @@ from nbviz.errors import Note, added_up
 from nbviz.model.posterior import Verdict, side_by_side
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
+from nbviz.table.names import spell
 from nbviz.table.ranges import written
 from nbviz.wording import exact
 
 CAVEAT = "This is what the model would say, and not what would happen."
 BEST, TOGETHER = "Each row's best move", "All of them at once"
 MOST_CATEGORIES = 30  # Of a lever that may take any, the commonest so many are tried.
+FEWEST_ROWS = 20  # And only those with so many rows.
+_SECONDS_A_DAY = 86_400
 STOPS = 20  # A range is tried at its ends, its edges, and about so many round values.
 
 
@@ -47,7 +50,7 @@ def options_of(model: Model, levers: Levers, whole: Iterable[str] = ()) -> list[
     for name, allowed in levers.items():
         feature = inputs[name]
         if allowed is None and isinstance(feature, CategoryInput):
-            allowed = feature.options(MOST_CATEGORIES)
+            allowed = _common(feature)
         if isinstance(feature, NumberInput) and (allowed is None or isinstance(allowed, Range)):
             new = [_ranging(feature, allowed or Range(-np.inf, np.inf))]
         else:
@@ -58,6 +61,14 @@ def options_of(model: Model, levers: Levers, whole: Iterable[str] = ()) -> list[
     return list(options.values())
 
 
+def _common(feature: CategoryInput) -> list[str]:
+    """Advice must not rest on a handful of rows, unless the whole table is a handful."""
+    rows = feature.members.counts.sum(axis=0)
+    enough = rows >= min(FEWEST_ROWS, rows.sum() / FEWEST_ROWS)
+    commonest = feature.options(MOST_CATEGORIES)
+    return [name for name in commonest if enough[feature.known.position[name]]]
+
+
 def _ranging(feature: NumberInput, allowed: Range) -> Option:
     within = feature.within(allowed.low, allowed.high)
     if (span := within.span).low > span.high:
@@ -65,7 +76,8 @@ def _ranging(feature: NumberInput, allowed: Range) -> Option:
     values = np.concatenate([within.stops(STOPS), span.edges])
     values = np.unique(np.ceil(values) if span.whole else values)
     values = np.setdiff1d(values[(span.low <= values) & (values <= span.high)], feature.codes)
-    label = f"{feature.column} within {feature.written(span.low)} to {feature.written(span.high)}"
+    ends = (_written(feature.model, feature.column, end, 6) for end in (span.low, span.high))
+    label = f"{feature.column} within {' to '.join(ends)}"
     return Option(label, feature.column, tuple(values.tolist()), is_range=True)
 
 
@@ -77,9 +89,13 @@ def _label(feature: Input, change: object) -> str:
 
 
 def _setting(model: Model, name: str, value: object) -> str:
-    if isinstance(value, float):
-        value = written(float(f"{value:.10g}"), model.is_duration(name))
-    return f"{name} = {value}"
+    return f"{name} = {_written(model, name, value, 10) if isinstance(value, float) else value}"
+
+
+def _written(model: Model, name: str, value: float, digits: int) -> str:
+    if model.statistics.schema[name] == "date":
+        return spell(pd.Timestamp(round(value * _SECONDS_A_DAY), unit="s"))
+    return written(float(f"{value:.{digits}g}"), model.is_duration(name))
 
 
 @dataclass(frozen=True)
@@ -148,7 +164,7 @@ def advise(
 
 
 def _advice(trials: Trials, options: Sequence[Option], towards: int, tallies: bool) -> Advice:
-    tried = [[trials.tried(one.feature, change) for change in one.changes] for one in options]
+    tried = [trials.tried(option.feature, option.changes) for option in options]
     moves = [move for of_option in tried for move in of_option]
     which = trials.best(moves, towards)[0]
     afters = {}

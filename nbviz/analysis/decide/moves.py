@@ -59,22 +59,30 @@ class Trials:
         self.before = model.conclude(self.total)
         self._read: dict[str, list[tuple[FittedTerm, Any]]] = {}
 
-    def tried(self, feature: str, change: Any) -> Tried:
-        """`change` is a value, or a function of the column."""
-        model, names, terms = self.model, self._follow(feature), self._terms(feature)
-        if feature not in self.features and callable(change):  # There is nothing to change.
-            return Tried(feature, change, None, self._nothing, terms, None, [])
-        column = changed(model, self.features, feature, change) if callable(change) else None
-        alone = [part for part, _ in terms if column is None and not part.term.is_pair]
-        others = [part for part, _ in terms if column is not None or part.term.is_pair]
-        fixed, varying = self._nothing, []
-        if alone:
-            one = with_values(model, Features.of_row({}), {feature: _repeated(change, 1)})
-            fixed = sum((p.contribution(_encoded(p, one, names)) for p in alone), fixed)
-        if others:
+    def tried(self, feature: str, changes: Sequence[Any]) -> list[Tried]:
+        """A change is a value, or a function of the column."""
+        names, parts = self._follow(feature), [part for part, _ in self._terms(feature)]
+        # Except in a pair, a value adds the same in every row. So each is scored in one row.
+        values = pd.Series([None if callable(one) else one for one in changes], dtype=object)
+        once = with_values(self.model, Features.of(values.to_frame()[[]]), {feature: values})
+        fixed = np.zeros((len(self.model.names), len(changes)))
+        for part in parts:
+            if not part.term.is_pair:
+                fixed += part.contribution(_encoded(part, once, names))
+        return [self._tried(feature, change, fixed[:, [at]]) for at, change in enumerate(changes)]
+
+    def _tried(self, feature: str, change: Any, fixed: Floats) -> Tried:
+        terms, column = self._terms(feature), None
+        if callable(change):
+            fixed = np.zeros_like(fixed)
+            if feature not in self.features:  # There is nothing to change.
+                return Tried(feature, change, None, fixed, terms, None, [])
+            column = changed(self.model, self.features, feature, change)
+        varying = []
+        if parts := [part for part, _ in terms if column is not None or part.term.is_pair]:
             new = _repeated(change, len(self.features)) if column is None else column
-            rows = with_values(model, self.features, {feature: new})
-            varying = [(part, _encoded(part, rows, names)) for part in others]
+            rows = with_values(self.model, self.features, {feature: new})
+            varying = [(part, _encoded(part, rows, self._follow(feature))) for part in parts]
         barred, notes = self.barred(self.features, feature, change if column is None else column)
         return Tried(feature, change, column, fixed, varying, barred, notes)
 
@@ -130,10 +138,6 @@ class Trials:
             total, own = self._split(moves[at].feature, rows)
             logs[:, rows] = total + (moves[at].adds(rows) - own)
         return self.model.conclude(logs)
-
-    @property
-    def _nothing(self) -> Floats:
-        return np.zeros((len(self.model.names), 1))
 
     def _follow(self, feature: str) -> list[str]:
         """The features that change with this one: itself and, of a date, its parts."""
@@ -211,8 +215,8 @@ def moves(
     known = features if training is None else scorer.align(Features.of(training))[0]
     trials = Trials(scorer, features, Encoded(features), Meetings(scorer, known))
     notes += absent + scorer.mismatches(features, trials.encoded, trials.before)
-    asked = [(name, change) for name, changes in allowed.items() for change in changes]
-    tried = each(lambda move: trials.tried(*move), asked, len(features))
+    by_lever = each(lambda lever: trials.tried(*lever), allowed.items(), len(features))
+    tried = [move for of_lever in by_lever for move in of_lever]
     which, odds = trials.best(tried, wanted)
     warn(notes + added_up(note for move in tried for note in move.notes))
     before = trials.before.posterior[wanted]

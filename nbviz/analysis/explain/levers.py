@@ -24,11 +24,13 @@ class Step:
 
     size: float
     in_percent: bool = False
+    least: float = -np.inf  # An amount that would fall below this stays as it is.
 
     def __call__(self, amounts: pd.Series) -> pd.Series:
         new = amounts + (amounts.abs() * (self.size / 100) if self.in_percent else self.size)
         # Without the noise of floats, which could put 0.3 less 0.1 below an edge at 0.2.
-        return new.mask((new - new.round(10)).abs() <= 1e-14 * new.abs(), new.round(10))
+        new = new.mask((new - new.round(10)).abs() <= 1e-14 * new.abs(), new.round(10))
+        return new.mask(new < self.least, amounts)
 
 
 @dataclass(frozen=True)
