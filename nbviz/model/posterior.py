@@ -16,7 +16,7 @@ from nbviz.wording import chances
 _MANY_CELLS = 500_000  # From here, working in blocks gains more than copying them costs.
 # exp takes a slow detour at exactly 0, which is every row's best class. exp of this is still 1.
 _NEARLY_ZERO = 1e-16
-_LARGEST_LEAD = 700  # In logs. A float holds exp of this, and of its negative, in full.
+_LARGEST_LEAD = 300  # In logs. A float ends near 709.
 
 
 @dataclass(frozen=True)
@@ -101,20 +101,17 @@ def _decide(
     return Verdict(joint, posterior, decision, impossible)
 
 
-def log_odds(log_prior: Floats, log_likelihood: Floats, settings: Settings, at: int) -> Floats:
-    """(n,): of one class against all the others. It is less work than a whole verdict."""
-    others = [other for other in range(len(log_prior)) if other != at]
-    logs = settings.tempered(log_likelihood)
-    with np.errstate(all="ignore"):
-        leads = logs[others]
+def ratios_against(logs: Floats, at: int) -> Floats:
+    """(K − 1, n): each other class's likelihood over that of one class.
+
+    Any two can be multiplied. One that a float could then not hold is NaN.
+    """
+    leads = np.delete(logs, at, axis=0)
+    with np.errstate(invalid="ignore"):
         leads -= logs[at]
-        leads += (log_prior[others] - log_prior[at])[:, None]
-        odds = -(leads[0] if len(others) == 1 else np.log(np.exp(leads, out=leads).sum(axis=0)))
-        # Where a class is ruled out, or a lead is beyond a float, it takes the careful way.
-        if len(rows := np.flatnonzero(~(np.abs(odds) < _LARGEST_LEAD))):
-            exact = decide(log_prior, logs[:, rows]).log_posterior
-            odds[rows] = exact[at] - np.logaddexp.reduce(exact[others])
-    return np.asarray(odds)
+    if not (leads.min(initial=0) > -_LARGEST_LEAD and leads.max(initial=0) < _LARGEST_LEAD):
+        leads[~(np.abs(leads) < _LARGEST_LEAD)] = np.nan
+    return np.asarray(np.exp(leads, out=leads))
 
 
 def _risks(costs: Costs, posterior: Floats) -> Floats:

@@ -16,7 +16,7 @@ from nbviz.arrays import Floats, Labels
 from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Members
 from nbviz.likelihoods.trimmed import require_kept
-from nbviz.model.posterior import Verdict, conclude, log_odds, log_prior
+from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
@@ -186,10 +186,6 @@ class Model:
         """Under the model's own prior, or another: (K,) or (K, n)."""
         prior = self.log_prior if log_prior is None else log_prior
         return conclude(prior, log_likelihood, self.settings)
-
-    def log_odds(self, log_likelihood: Floats, at: int) -> Floats:
-        """(n,): those of the posterior, for one class against the others."""
-        return log_odds(self.log_prior, log_likelihood, self.settings, at)
 
     def verdict(self, rows: Encoded) -> Verdict:
         return self.conclude(self.log_likelihood(rows))

@@ -3,7 +3,7 @@
 Shapes: K classes and n rows. Scores are natural logs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -17,7 +17,7 @@ from nbviz.analysis.explain.meetings import Meetings
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, Note, added_up, warn
 from nbviz.model.estimators import Estimator, fitted
-from nbviz.model.posterior import Verdict
+from nbviz.model.posterior import Verdict, ratios_against
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, FittedTerm
 from nbviz.table.encoded import Selection
@@ -104,31 +104,49 @@ class Trials:
         return rows, [Count(_NOT_OFFERED, values=tuple(examples)).note(name)]
 
     def best(self, moves: Sequence[Tried], towards: int) -> tuple[Ints, Floats]:
-        """For each row: the move that most raises a class's odds, or STAY, and the log odds then.
+        """Each row's best move towards a class, or STAY, and the class's probability after it.
 
         Of equal moves, the first is taken.
         """
-        model, size = self.model, len(self.features)
-        which, odds = np.full(size, STAY, np.int32), np.empty(size)
+        size = len(self.features)
+        which, chances = np.empty(size, np.int32), np.empty(size)
 
         def search(rows: slice) -> None:
-            chosen, best = which[rows], odds[rows]
-            best[:] = model.log_odds(self.total[:, rows], towards)
-            np.add(best, _TIE * (1 + np.abs(best)), out=best, where=np.isfinite(best))
-            for feature, group in groupby(enumerate(moves), lambda move: move[1].feature):
-                total, own = self._split(feature, rows)
-                for at, move in group:
-                    logs = move.adds(rows) - own  # Exactly 0, in a row that stays as it is.
-                    logs += total
-                    new = model.log_odds(logs, towards)
-                    if move.barred is not None:
-                        new[move.barred[rows]] = -np.inf
-                    # Positions only rise, and arithmetic is quicker than picking by a mask.
-                    np.maximum(chosen, (new > best) * np.int32(at + 1) - 1, out=chosen)
-                    np.maximum(best, new, out=best)
+            which[rows], odds = _least(self._odds_against(moves, rows, towards), moves, rows)
+            chances[rows] = 1 / (1 + odds)
+            if len(extreme := np.flatnonzero(np.isnan(odds)) + rows.start):
+                in_logs = self._log_odds_against(moves, extreme, towards)
+                which[extreme], log_odds = _least(in_logs, moves, extreme)
+                chances[extreme] = expit(-log_odds)
 
-        in_blocks(search, size, 2 * len(model.names))
-        return which, odds
+        in_blocks(search, size, len(self.model.names))
+        return which, chances
+
+    def _odds_against(self, moves: Sequence[Tried], rows: slice, at: int) -> Iterator[Floats]:
+        """What a move must beat, and then each move's. They are NaN where they are extreme.
+
+        Odds multiply, so a value that is the same in every row costs no exponential.
+        """
+        prior, tempered = self.model.log_prior[:, None], self.model.settings.tempered
+        yield ratios_against(prior + tempered(self.total[:, rows]), at).sum(axis=0) * (1 - _TIE)
+        for feature, group in groupby(moves, lambda move: move.feature):
+            total, own = self._split(feature, rows)
+            rest = ratios_against(prior + tempered(total - own), at)
+            for move in group:
+                yield (rest * ratios_against(tempered(move.adds(rows)), at)).sum(axis=0)
+
+    def _log_odds_against(self, moves: Sequence[Tried], rows: Ints, at: int) -> Iterator[Floats]:
+        """The same in logs, which is slower, but holds for any row."""
+
+        def against(logs: Floats) -> Floats:
+            posterior = self.model.conclude(logs).log_posterior
+            return np.asarray(np.logaddexp.reduce(np.delete(posterior, at, 0)) - posterior[at])
+
+        now = against(self.total[:, rows])
+        yield now - _TIE * np.where(np.isfinite(now), 1 + np.abs(now), 0)
+        for feature, group in groupby(moves, lambda move: move.feature):
+            total, own = self._split(feature, rows)
+            yield from (against(total + (move.adds(rows) - own)) for move in group)
 
     def after(self, moves: Sequence[Tried], which: Ints) -> Verdict:
         """When each row makes its own move, or stays."""
@@ -169,6 +187,21 @@ class Trials:
             total = total.copy()
             total[:, vast], own[:, vast] = self.model.log_likelihood(Encoded(rest)), 0
         return total, own
+
+
+def _least(
+    scores: Iterator[Floats], moves: Sequence[Tried], rows: Selection
+) -> tuple[Ints, Floats]:
+    """In each row, the move with the least score, and that score. The first is for staying."""
+    least = next(scores)
+    which = np.full(len(least), STAY, np.int32)
+    for at, (move, score) in enumerate(zip(moves, scores, strict=True)):
+        if move.barred is not None:
+            score[move.barred[rows]] = np.inf
+        # Positions only rise, and arithmetic is quicker than picking by a mask.
+        np.maximum(which, (score < least) * np.int32(at + 1) - 1, out=which)
+        np.minimum(least, score, out=least)
+    return which, least
 
 
 def _encoded(part: FittedTerm, rows: Features, changing: Sequence[str]) -> Any:
@@ -217,13 +250,13 @@ def moves(
     notes += absent + scorer.mismatches(features, trials.encoded, trials.before)
     by_lever = each(lambda lever: trials.tried(*lever), allowed.items(), len(features))
     tried = [move for of_lever in by_lever for move in of_lever]
-    which, odds = trials.best(tried, wanted)
+    which, after = trials.best(tried, wanted)
     warn(notes + added_up(note for move in tried for note in move.notes))
     before = trials.before.posterior[wanted]
     columns = {
         "feature": pd.array([*(move.feature for move in tried), None], dtype="str").take(which),
         "value": pd.Series(new_values(tried, which), features.index, object, copy=False),
         "before": before,
-        "after": np.where(which == STAY, before, expit(odds)),
+        "after": np.where(which == STAY, before, after),
     }
     return pd.DataFrame(columns, features.index, copy=False)
