@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from markupsafe import Markup
 
-from nbviz.analysis.compare.rivals import BAYES
+from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.classes import by_class
@@ -35,7 +35,7 @@ def score_table(
     def cell(name: str, score: str) -> str:
         value = scores.at[name, score]
         shown = _duration(value) if score == "fit_seconds" else written(score, value, rows)
-        if score not in deciding or comparison.undecidable:
+        if score not in deciding or name in (MAJORITY, FIXED) or comparison.undecidable:
             return shown
         margin = _signed(score, comparison.margin(name, score)).removeprefix("+")
         return Markup('{} <span class="nb-faint">± {}</span>').format(shown, margin)

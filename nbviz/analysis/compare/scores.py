@@ -1,6 +1,6 @@
 """The scores of several models on the same rows, and a verdict that invents no winner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -38,7 +38,11 @@ _LEADS = {
     "auc": ("ranks the rows better", "how they rank the rows"),
     "balanced_accuracy": ("has the better balanced accuracy", "balanced accuracy"),
 }
-_CHEAPER = ("is cheaper", "cost")
+_WINS = {measure: wins for measure, (wins, _) in _LEADS.items()} | {
+    "balanced_accuracy": "has a better balanced accuracy",
+    "log_loss": "has better probabilities",
+    "cost": "is cheaper",
+}
 FEWEST_OTHERS = 10  # Rows outside the commonest class. Fewer cannot tell two models apart.
 
 
@@ -229,33 +233,45 @@ class Comparison:
         return headline, f"{others}. {self.backing}" if others else self.backing
 
     @cached_property
+    def _better_version(self) -> tuple[str, str] | None:
+        """The best of those that clearly beat the one in use, and the score by which it does."""
+        no_worse = [name for name in self.versions if self.winner(self.measure, name) != BAYES]
+        for score in (self.measure, "log_loss") if self.measure in _LEADS else (self.measure,):
+            if ahead := [name for name in no_worse if self.winner(score, name) == name]:
+                return self._best(ahead, score), score
+        return None
+
+    def _best(self, models: Iterable[str], score: str) -> str:
+        scores = self.scores[score][list(models)]
+        return str(scores.idxmin() if score in metrics.LOWER_IS_BETTER else scores.idxmax())
+
+    @cached_property
     def verdict_on_versions(self) -> str:
-        """The best version that clearly beats the one in use, or else how that one stands."""
         if self.undecidable:
             return f"{self.undecidable}, no version can be called better"
-        own = self.own
-        does = {self.measure: _LEADS.get(self.measure, _CHEAPER)[0]}
-        if self.measure in _LEADS:
-            does["log_loss"] = "has better probabilities"
-        for score, wins in does.items():
-            won = (name for name in self.versions if self.winner(score, name) == name)
-            if ahead := [name for name in won if self.winner(self.measure, name) != BAYES]:
-                order = self.scores[score][ahead].sort_values(kind="stable").index
-                return f"{order[0 if score in metrics.LOWER_IS_BETTER else -1]} {wins} than {own}"
+        if self._better_version:
+            name, score = self._better_version
+            return f"{name} {_WINS[score]} than {self.own}"
         if all(self.winner(self.measure, name) == BAYES for name in self.versions):
             others = "every other version" if len(self.versions) > 1 else next(iter(self.versions))
-            return f"{capitalised(own)} {does[self.measure]} than {others}"
-        return f"No version is clearly better than {own}"
+            return f"{capitalised(self.own)} {_WINS[self.measure]} than {others}"
+        return f"No version is clearly better than {self.own}"
 
     @cached_property
     def _backing_on_versions(self) -> str:
-        """The figures of the one in use and of the best other."""
-        scores = self.scores[self.measure][list(self.versions)]
-        best = scores.idxmin() if self.measure in metrics.LOWER_IS_BETTER else scores.idxmax()
-        others = ", the best of the others" if len(scores) > 1 else ""
+        """The figures of the one in use, and of the winner or else the best other."""
+        name, score = self._better_version or (
+            self._best(self.versions, self.measure),
+            self.measure,
+        )
+        own, other = (
+            written(score, self.scores.at[model, score], len(self.folds.rows))
+            for model in (BAYES, name)
+        )
+        best = ", the best of the others" if self.versions.keys() - {name} else ""
         return (
-            f"On {self._where}, the {name_of(self.measure)} is {self._written(BAYES)} for "
-            f"{self.own} and {self._written(best)} for {best}{others}."
+            f"On {self._where}, the {name_of(score)} is {own} for {self.own} and {other} for "
+            f"{name}{'' if self._better_version else best}."
         )
 
     @cached_property

@@ -62,3 +62,5 @@ def _move(step: Step | None) -> None:
         session.tell(f"Step {step.number} gives no model now. {problem.worded('page')}")
     else:
         project.history.at = step.number
+        if step.recipe.as_saved:
+            session.visit().notice = ""  # It told of the refit.
