@@ -150,6 +150,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
 def _report(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table or a project")
+    add("--talk", action="store_true", help="write the project's talk, or else the ready one")
     add("--title", metavar="TEXT", help="your own title for the first page")
     add("--note", metavar="TEXT", help="a few sentences to go under it")
     add(
@@ -185,7 +186,7 @@ COMMANDS = {
         "write a saved model or a project as SQL, or as a workbook that calculates",
         _export,
     ),
-    "report": ("write a report that works offline, as one HTML file", _report),
+    "report": ("write a report or a talk that works offline, as one HTML file", _report),
 }
 
 

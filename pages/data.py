@@ -52,11 +52,10 @@ columns, balance = st.columns([2, 1], gap="large")
 with columns:
     blocks.say("Columns", "heading")
     edit_kinds(work)
-    blocks.say(
+    blocks.hint(
         "Double-click a kind to change it. Numbers can be a bell curve (gaussian), one on a log "
         "scale (lognormal), a curve of any shape (parzen), ranges (binned), a number of events "
-        "(poisson) or shares of a total (counts).",
-        "quiet",
+        "(poisson) or shares of a total (counts)."
     )
     ask_roles(work)
 with balance:
@@ -75,7 +74,7 @@ if table is not None:
     wide = f" and {PREVIEW_COLUMNS} columns" if table.frame.shape[1] > PREVIEW_COLUMNS else ""
     whole = preview.shape == table.frame.shape
     part = "The table" if whole else f"The first {counted(len(preview), 'row')}{wide}"
-    blocks.say(f"{part}, as read", "heading")
+    blocks.hint(f"{part}, as read", "heading")
     st.dataframe(
         without_midnights(preview).set_axis(preview.index + 1),
         height="content" if len(preview) <= UNSCROLLED_ROWS else 300,

@@ -24,7 +24,7 @@ heat, chosen = Heat.of(grid, first_classes(work), work.interest), cell.selected(
 scene = Scene(work, choice, heat, chosen)
 with top:
     answer, detail = headline(heat, choice.layout.ladder(work))
-    blocks.answer(answer, f"{detail} The sidebar's score is about the full model.")
+    blocks.answer(answer, f"{detail} Any other score is about the full model.")
 
 view = VIEWS[name](scene)
 caveats = " ".join(filter(None, scene.caveats(view)))
@@ -58,7 +58,7 @@ else:
             about_regions = work.example and "regions.across" in work.example.settings
             if work.example and about_regions and name == "Observed":
                 blocks.say("What to notice", "heading")
-                st.html(bullets(work.example.notice))
+                blocks.words(bullets(work.example.notice))
         blocks.say(caveats, "quiet")
     if chosen:
         cell.list_rows(work, grid, chosen)

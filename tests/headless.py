@@ -39,6 +39,10 @@ def run_page(page, source="penguins", **values):
         content = source if isinstance(source, bytes) else source.to_csv(index=False).encode()
         links.lay_over(project := archive.opened(File("upload", content)), values)
         (visit := Visit()).add(project)
+    return run_in(visit, page, query)
+
+
+def run_in(visit, page, query=()):
     app = AppTest.from_function(_script, args=(page, visit), default_timeout=300)
     app.query_params.update(query)
     app.run()
@@ -62,6 +66,10 @@ def text_of(block):
     return " ".join(
         html.unescape(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]+>", " ", markup)).split()
     )
+
+
+def talk_of(app):
+    return app.session_state["visit"].space.talk.items()
 
 
 def opened(app, popover):

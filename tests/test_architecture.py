@@ -199,11 +199,11 @@ def test_a_migration_imports_nothing_else_of_ours():
     assert ours == {("nbviz", "storage", "migrations")}
 
 
-def test_the_dashboard_takes_only_the_report_itself_from_report():
+def test_the_dashboard_takes_only_the_report_and_the_talk_from_report():
     borrowing = [
         path for path, text in sources("nbviz/ui", "pages").items() if "nbviz.report" in text
     ]
-    assert borrowing == ["nbviz/ui/share/report.py"]
+    assert sorted(borrowing) == ["nbviz/ui/share/report.py", "nbviz/ui/share/talk.py"]
 
 
 def test_the_folder_of_region_plots_does_not_hide_the_public_function():

@@ -28,7 +28,11 @@ def chart_config(name: str) -> dict[str, Any]:
 
 
 def numbers_csv(numbers: pd.DataFrame) -> bytes:
-    """With the index, if it names the rows, and the mark without which Excel misreads UTF-8."""
+    """With the mark without which Excel misreads UTF-8."""
+    return BOM_UTF8 + csv_bytes(with_row_names(numbers))
+
+
+def with_row_names(numbers: pd.DataFrame) -> pd.DataFrame:
+    """The index becomes a column, if it names the rows."""
     numbered = numbers.index.name is None and numbers.index.dtype.kind in "iu"
-    flat = numbers if numbered else numbers.reset_index(allow_duplicates=True)
-    return BOM_UTF8 + csv_bytes(flat)
+    return numbers if numbered else numbers.reset_index(allow_duplicates=True)

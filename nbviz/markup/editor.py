@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from nbviz.analysis.heldout.metrics import rate_interval
 from nbviz.analysis.structure.shape import Ranges, Shape
@@ -103,6 +104,22 @@ def editor_data(
         members = pools.get(steps.labels[at])
         line |= {"value": steps.labels[at], "members": listed(members, 8) if members else None}
     return data | {"few": FEW_ROWS}
+
+
+def to_keep(data: dict[str, Any]) -> dict[str, Any]:
+    """What `editor_data` shows, without the counts at each stop that only dragging needs."""
+    if "stops" in data:
+        stops = [data["stops"][at] for at in data["edges"]]
+        lines = [line | {"split": None} for line in data["lines"]]
+        data = data | {"stops": stops, "edges": [*range(len(stops))], "lines": lines}
+    return {"shape": data}
+
+
+def rates_of(data: dict[str, Any]) -> pd.DataFrame:
+    """The numbers behind `editor_data`: a row for each step."""
+    lines = filter(None, [*data["lines"], *data["codes"], data["missing"]])
+    table = pd.DataFrame(lines, columns=["label", "rows", "share", "low", "high", "factor"])
+    return table.rename(columns={"label": data["column"], "share": f"rate of {data['focus']}"})
 
 
 def _line(label: str, counts: Floats, logs: Floats, sides: Sides) -> dict[str, Any]:

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left
+from nbviz.table.classes import Classes
 from nbviz.table.ranges import written
 from nbviz.wording import apart, counted, percent
 
@@ -91,6 +94,21 @@ def cards(
         "overall": bar("All rows", totals),
         "cards": [*left_out, *map(card, profiles)],
     }
+
+
+def counts_of(profiles: Sequence[Profile], classes: Classes) -> pd.DataFrame:
+    """The numbers behind the cards: a row for each bar."""
+    lines = [
+        [profile.column, profile.bits.counted, label, *counts[list(classes.order)]]
+        for profile in profiles
+        for label, counts in (
+            *zip(profile.labels, profile.counts.T, strict=True),
+            ("missing", profile.gaps),
+        )
+        if counts.any()
+    ]
+    rows = (f"rows({name})" for name in classes.shown)
+    return pd.DataFrame(lines, columns=["feature", "bits", "value", *rows])
 
 
 def _bits(bits: Bits) -> str:

@@ -9,6 +9,7 @@ from nbviz.project.choices import Explain, Pages
 from nbviz.project.files import File, ModelFile, shipped
 from nbviz.project.history import History
 from nbviz.project.recipe import Added, Recipe
+from nbviz.project.talk import Item
 from nbviz.table.examples import examples
 from nbviz.wording import joined
 
@@ -39,6 +40,8 @@ class Project(Struct, omit_defaults=True):
     # For each of auto-tune's searches, what it chose within each fold. See `searches.py`.
     searches: dict[str, tuple[Spec, ...]] = {}
     tuning: Pending | None = None
+    # The slides that its file carries. Once it is opened they are in the talk of its space.
+    talk: list[Item] = []
 
     @classmethod
     def of_table(cls, file: File) -> "Project":

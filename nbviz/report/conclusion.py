@@ -65,12 +65,12 @@ def _rule(subject: Subject, sections: Collection[str]) -> Statement:
     name = subject.quoted(cut.position)
     sentences = []
     has_points = "points" in sections and not why_no_points(subject.model)
-    if has_points and (card := subject.scorecard).cut_off is not None:
+    if has_points and (card := subject.scorecard()).cut_off is not None:
         points = number(card.cut_off)
         score = f"of {points} or more" if card.scale.positive == cut.position else f"under {points}"
         sentences.append(f"On the points table, that is a score {score}.")
     if subject.held_out is not None:
-        flagged, rows = subject.mistakes[:, cut.position].sum(), subject.mistakes.sum()
+        flagged, rows = subject.mistakes()[:, cut.position].sum(), subject.mistakes().sum()
         sentences.append(
             f"It flags {flagged:,} of {counted(rows, 'row')} ({percent(flagged / rows)})."
         )
@@ -83,7 +83,7 @@ def _rule(subject: Subject, sections: Collection[str]) -> Statement:
 def _calls(subject: Subject) -> str:
     if subject.held_out is None:
         return ""
-    called = subject.mistakes.sum(axis=0)
+    called = subject.mistakes().sum(axis=0)
     counts = _by_class(subject, [f"{count:,}" for count in called], called)
     return f"Of {counted(called.sum(), 'row')}, that makes {counts}."
 

@@ -44,7 +44,7 @@ def _counted_bar(label: str, hits: int, rows: int, colour: str) -> Bar:
 
 
 def _by_decision(subject: Subject) -> BarChart:
-    table, wanted = subject.mistakes, subject.positive
+    table, wanted = subject.mistakes(), subject.positive
     colour = class_colour(subject.model.names, wanted)
     bars = [
         _counted_bar(label, table[wanted, at], table[:, at].sum(), colour)
@@ -55,7 +55,7 @@ def _by_decision(subject: Subject) -> BarChart:
 
 
 def _by_class(subject: Subject) -> BarChart:
-    table, names = subject.mistakes, subject.model.names
+    table, names = subject.mistakes(), subject.model.names
     rows, hits = table.sum(axis=1), table.diagonal()
     shown, rest = _largest(names, rows)
     bars = [
@@ -91,7 +91,7 @@ def _largest(classes: Classes, sizes: Floats | Ints) -> tuple[list[int], list[in
 
 def both_mistakes(subject: Subject) -> str:
     """Of two classes: the misses and the false alarms."""
-    table, wanted, other = subject.mistakes, subject.positive, 1 - subject.positive
+    table, wanted, other = subject.mistakes(), subject.positive, 1 - subject.positive
 
     def mistaken(true: int) -> str:
         wrong, rows = table[true, 1 - true], table[true].sum()
@@ -105,7 +105,7 @@ def both_mistakes(subject: Subject) -> str:
 
 
 def commonest_mistake(subject: Subject) -> str:
-    table = subject.mistakes
+    table = subject.mistakes()
     wrong = table - np.diag(table.diagonal())
     if not wrong.any():
         return "It made no mistake on these rows."

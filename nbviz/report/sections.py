@@ -1,12 +1,10 @@
-"""The sections of a report. Each gives its blocks: HTML, charts, or the live panel."""
+"""The sections of a report. Each gives its blocks, as a view does."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
@@ -18,14 +16,14 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.analysis.structure.points import why_no_points
 from nbviz.errors import InputError
 from nbviz.likelihoods.pooling import OTHER
-from nbviz.markup import cell, points, scores
+from nbviz.markup import scores
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.markup.fragments import answer, bullets, chip, paragraph, table
 from nbviz.markup.panel import dressed
+from nbviz.markup.view import Block, Chart, Drawing, View
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.plots.check.findings import picture
-from nbviz.plots.regions import grids
 from nbviz.report.discretion import with_round_ends
 from nbviz.report.subject import Subject
 from nbviz.wording import chances, counted, exact, listed, number, shortened, whole
@@ -38,23 +36,6 @@ _SCORES_EXPLAINED = (
     "equal say. AUC is how well the rows are ranked, from 0.5 for guessing to 1. Log loss and the "
     "Brier score punish wrong probabilities, so lower is better."
 )
-
-
-@dataclass(frozen=True)
-class Chart:
-    name: str
-    figure: go.Figure
-    numbers: pd.DataFrame
-
-
-@dataclass(frozen=True)
-class Live:
-    """The data of the panel."""
-
-    data: dict[str, Any]
-
-
-Block = Markup | Chart | Live
 
 
 @dataclass(frozen=True)
@@ -76,7 +57,7 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
         yield paragraph(
             f"The model gives this row {chance}. {rates.sentence(why.verdict)}", "notice"
         )
-    yield Live(dressed(panel(why), why))
+    yield Drawing("arithmetic", "panel", lambda: dressed(panel(why), why))
     verdict = Markup("{}, {}").format(chip(why.names, why.decision), why.chances()[why.decision])
     verdict_in_words = answer(verdict, f"{sentence(why)} {cost_sentence(why)}")
     yield Markup("<noscript>{}{}</noscript>").format(verdict_in_words, arithmetic_table(why))
@@ -108,30 +89,25 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
         yield paragraph(f"In all of them: {shortened(same, 600)}.", "quiet")
 
 
+def _shown(view: View) -> Iterator[Block]:
+    yield answer(view.headline, view.detail)
+    yield from view.blocks
+
+
 def _points(subject: Subject) -> Iterator[Block]:
-    card = subject.scorecard
-    yield answer(*points.headline(card))
-    yield points.tables(card)
-    yield paragraph(points.scale_note(card), "quiet")
+    return _shown(subject.views["points"]())
 
 
 def _regions(subject: Subject) -> Iterator[Block]:
-    heat, _, ladder = subject.regions
-    grid = heat.grid
-    headline, detail = cell.headline(heat, ladder)
-    yield answer(headline, f"{detail} The rest of this report is about the full model.")
-    yield Chart("regions", grids.heatmap(heat), grid.frame())
-    sentences = [cell.how_to_read(heat), *map(str, grid.notes), grid.cutting]
-    yield paragraph(" ".join(sentences), "quiet")
+    view = subject.views["regions"]()
+    detail = f"{view.detail} The rest of this report is about the full model."
+    return _shown(replace(view, detail=detail))
 
 
 def _comparison(subject: Subject) -> Iterator[Block]:
     comparison = subject.comparison
-    yield answer(comparison.verdict, comparison.backing)
-    if comparison.sampled:
-        yield paragraph(f"{comparison.sampled} {scores.FEWER_ROWS}", "notice")
-    yield scores.score_table(comparison, timed=False)
-    yield paragraph(f"{_SCORES_EXPLAINED} {comparison.assessment.auc_absence}".strip(), "quiet")
+    yield from _shown(subject.views["comparison"]())
+    yield paragraph(_SCORES_EXPLAINED, "quiet")
     yield scores.class_table(comparison, subject.model.names, (BAYES, LOGISTIC))
     rows = "the same rows" if comparison.once else f"the same {comparison.folds}"
     if comparison.tested:
@@ -142,7 +118,7 @@ def _comparison(subject: Subject) -> Iterator[Block]:
         f"names that class. Every model is scored on {rows}, and logistic regression has "
         f"C = {strengths}. A difference counts as clear only if its 95% interval leaves out 0."
     )
-    yield paragraph(" ".join([method, *map(str, comparison.notes)]), "quiet")
+    yield paragraph(method, "quiet")
 
 
 def _findings(subject: Subject) -> Iterator[Block]:

@@ -13,21 +13,17 @@ from nbviz.analysis.check.guessing import worse_than_guessing
 from nbviz.analysis.check.slices import clear
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import Assessment
-from nbviz.analysis.heldout.metrics import confusion
 from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.analysis.heldout.validation import Validation
-from nbviz.analysis.regions.cell_models import CellBayes, Ladder
-from nbviz.analysis.regions.grid import Grid
-from nbviz.analysis.regions.heat import Heat
-from nbviz.analysis.regions.informative import informative_grid
-from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
+from nbviz.analysis.structure.points import Scorecard
 from nbviz.analysis.structure.profiles import Profile
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
+from nbviz.markup.view import View
 from nbviz.model.explanation import Explanation
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
-from nbviz.report.discretion import with_round_ends, without_rare_names, without_unused_names
+from nbviz.report.discretion import without_rare_names, without_unused_names
 from nbviz.table.framing import Framing
 from nbviz.wording import apart, shortened
 
@@ -54,7 +50,9 @@ class Subject:
     compared: Callable[[], Comparison]
     checked: Callable[[], Checkup]
     sliced: Callable[[], pd.DataFrame]
-    has_the_best_pair: Callable[[], bool]  # Of a `grid` that was changed in Regions.
+    mistakes: Callable[[], Ints]  # (K, K): held-out rows by true class, then by predicted class.
+    scorecard: Callable[[], Scorecard]
+    views: Mapping[str, Callable[[], View]]  # The dashboard's own, by section.
     title: str = ""  # The user's own,
     note: str = ""  # and what they wrote under it.
     profiles: Sequence[Profile] = ()
@@ -63,9 +61,6 @@ class Subject:
     scenarios: Mapping[str, Explanation] = field(default_factory=dict)
     assessment: Assessment | None = None
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
-    grid: Grid | None = None  # By default, that of the most telling pair.
-    first: Sequence[str] = ()  # The classes that lead in the grid's ratios.
-    scale: Scale | None = None  # Of the points table. By default, the usual one.
     notes: Sequence[Note] = ()
     credit: str = ""
     framing: Framing = field(default_factory=Framing)
@@ -107,31 +102,8 @@ class Subject:
         return f"'{self.short_names[position]}'"
 
     @cached_property
-    def mistakes(self) -> Ints:
-        """(K, K): the held-out rows by true class, then by predicted class."""
-        held_out = self.validation
-        return confusion(held_out.folds.labels, held_out.verdict.decision, len(self.model.names))
-
-    @cached_property
     def worse_than_guessing(self) -> Finding | None:
         return worse_than_guessing(self.model, self.validation)
-
-    @cached_property
-    def scorecard(self) -> Scorecard:
-        rows = self.held_out.folds.training.encoded if self.held_out else None
-        return scorecard(self.model, self.scale or Scale.usual(self.model), rows)
-
-    @cached_property
-    def regions(self) -> tuple[Heat, CellBayes, Ladder | None]:
-        folds = self.validation.folds
-        grid = self.grid or informative_grid(folds.training, self.model)
-        if grid is None:
-            raise InputError("Regions need two features that occur in the same rows.")
-        grid = with_round_ends(grid)
-        bayes = CellBayes(grid, self.model.settings)
-        telling = self.grid is None or self.has_the_best_pair()
-        ladder = bayes.nested_ladder(folds, self.model) if telling else bayes.ladder(folds)
-        return Heat.of(grid, self.first, self.positive), bayes, ladder
 
     @cached_property
     def comparison(self) -> Comparison:

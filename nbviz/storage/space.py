@@ -16,6 +16,7 @@ from nbviz.project.project import Project
 from nbviz.storage import archive
 from nbviz.storage.door import Json
 from nbviz.storage.folder import CONTENT, Folder, bytes_in_memory, new_key
+from nbviz.storage.talks import Talk
 from nbviz.wording import listed
 
 FORMAT, VERSION = "nbviz-work", 1
@@ -58,7 +59,7 @@ class Space:
     """Each piece of work is a record under its key. Records share the files that they name."""
 
     def __init__(self, folder: Folder) -> None:
-        self.folder = folder
+        self.folder, self.talk = folder, Talk(folder)
 
     def entry(self, key: str) -> Entry | None:
         return self._entry(key + _WORK) if is_key(key) else None

@@ -10,8 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from nbviz.errors import InputError
 from nbviz.markup.fragments import stylesheet
 from nbviz.project.workspace import NotApplicable
-from nbviz.ui import sidebar
-from nbviz.ui.controls import blocks
+from nbviz.ui import keeping, sidebar
+from nbviz.ui.controls import blocks, recording
 from nbviz.ui.state import browser, opening, session
 from nbviz.ui.state.echoes import echoes
 from nbviz.ui.tune import running
@@ -88,8 +88,12 @@ def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -
         opening.show_refusal()
         progress = st.container() if opened.project.tuning else None
     foot = st.container(key="next-step")
+    handle = st.container(key="this-view")
     try:
-        page()
+        with recording.recorded() as drawn:
+            page()
+        with handle:
+            keeping.offer(drawn.view(), title)
     except InputError as problem:
         blocks.say(
             problem.worded("page"), "notice" if isinstance(problem, NotApplicable) else "problem"

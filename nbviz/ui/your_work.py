@@ -76,7 +76,11 @@ def _line(key: str, entry: Entry, size: int) -> None:
     visit = session.visit()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if st.session_state.get(_FORGETTING) == key:
-            blocks.say(f"Delete {listed([entry.name])}, with its steps and files, for good?")
+            slides = [] if key in examples() else visit.slides_of(key)
+            parts = (
+                f"steps, files and {counted(len(slides), 'slide')}" if slides else "steps and files"
+            )
+            blocks.say(f"Delete {listed([entry.name])}, with its {parts}, for good?")
             st.button("Delete", f"delete.{key}", on_click=_forget, args=(key,), type="primary")
             st.button("Keep it", f"spare.{key}", on_click=_ask_to_forget, args=(None,))
             return

@@ -9,19 +9,32 @@ import pandas as pd
 from nbviz.analysis.compare.comparison import Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import BOOSTING, STRENGTHS, TUNED, Strength, held_out_logistic
+from nbviz.analysis.compare.rivals import (
+    BOOSTING,
+    FIXED,
+    MAJORITY,
+    STRENGTHS,
+    TUNED,
+    Strength,
+    held_out_logistic,
+)
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.metrics import TITLES
 from nbviz.analysis.heldout.sampling import Progress, affordable_rows, first_look, sample, unwatched
 from nbviz.arrays import Ints
 from nbviz.errors import InputError, Note
+from nbviz.markup.fragments import bullets, paragraph
+from nbviz.markup.scores import FEWER_ROWS, score_table
+from nbviz.markup.view import Beside, Block, Chart, Sheet, View
 from nbviz.model.conforming import MATCH_BY_HAND
 from nbviz.model.posterior import Verdict
 from nbviz.model.search import untuned
 from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
 from nbviz.model.training import Training
+from nbviz.plots.compare.models import difference_figure
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace, of_model, of_rows
 from nbviz.table.columns import Column
@@ -69,6 +82,49 @@ def compared(work: Workspace, progress: Progress = unwatched) -> tuple[Compariso
         except InputError as problem:
             refusal = f"{file.name} was not used, so these are the folds. {problem.worded('page')}"
     return compared_in_folds(work, progress), refusal
+
+
+def verdict_view(work: Workspace) -> View:
+    """For readers who cannot see the page's own warnings, or ask for the full answer."""
+    comparison, refusal = compared(work)
+    view = verdict_of(comparison, timed=False)
+    sampled = f"{comparison.sampled} {FEWER_ROWS}" if comparison.sampled else ""
+    notices = [paragraph(text, "notice") for text in (refusal, sampled) if text]
+    return replace(view, blocks=[*notices, *view.blocks])
+
+
+def verdict_of(
+    comparison: Comparison, *, timed: bool = True, profits: pd.Series | None = None
+) -> View:
+    """The scores, and last each rival's difference in the two that decide."""
+    scores = comparison.scores.drop(columns=[] if timed else "fit_seconds", errors="ignore")
+    numbers = scores if profits is None else scores.join(profits)
+    blocks: list[Block] = [bullets(comparison.notes)] if comparison.notes else []
+    blocks.append(
+        Sheet("scores", score_table(comparison, timed=timed, profits=profits), lambda: numbers)
+    )
+    if no_auc := comparison.assessment.auc_absence:
+        blocks.append(paragraph(no_auc, "quiet"))
+
+    def differences(score: str) -> Chart:
+        every = comparison.differences.xs(score, level="score")
+        gaps = every.drop([MAJORITY, FIXED], errors="ignore")
+        title = f"{TITLES[score]}, minus that of {comparison.own}"
+        figure = difference_figure(gaps, score, title, comparison.own)
+        return Chart(f"difference-{score}", figure, gaps.reset_index())
+
+    if comparison.tested:
+        how = f"over {len(comparison.folds.parts)} parts of the test file"
+    elif comparison.once:
+        how = f"over {len(comparison.folds.parts)} parts of the scored rows"
+    else:
+        how = f"over the same {comparison.folds}, widened because the folds share training rows"
+    reading = (
+        "Where a bar crosses 0, the difference could be chance. The bars are 95% paired intervals "
+        f"{how}."
+    )
+    charts = Beside([[differences(score)] for score in (comparison.measure, "log_loss")])
+    return View(*comparison.answer, [*blocks, charts, paragraph(reading, "quiet")])
 
 
 @of_model()

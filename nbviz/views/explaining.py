@@ -1,8 +1,10 @@
-"""What Explain and Present work out for a row of a project."""
+"""What Explain and the talk work out for a row of a project."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from nbviz.analysis.explain import notable_rows
 from nbviz.analysis.explain.controls import Handle
@@ -10,10 +12,15 @@ from nbviz.analysis.explain.intervals import Intervals, intervals
 from nbviz.analysis.explain.odds import Contrast
 from nbviz.analysis.explain.panel import Payload, panel, smoothings_of
 from nbviz.arrays import Ints
+from nbviz.markup.panel import dressed
+from nbviz.markup.view import Drawing, View
 from nbviz.model.settings import SMOOTHINGS
+from nbviz.project import whatif
 from nbviz.project.whatif import Row, explained
 from nbviz.project.workspace import Workspace, build, of_model, of_rows
 from nbviz.table.columns import Column
+from nbviz.views.exporting import handed_over
+from nbviz.wording import exact
 
 
 def whole_columns(work: Workspace) -> frozenset[str]:
@@ -44,6 +51,38 @@ def panel_tables(work: Workspace, start: Row, row: Row, handles: Sequence[Handle
 def _panel(work: Workspace, start: Row, row: Row, handles: Sequence[Handle]) -> Payload:
     before = None if start == row else explained(work, start)
     return panel(explained(work, row), before, handles, whole_columns(work))
+
+
+def live_panel(
+    work: Workspace, handles: Sequence[Handle] | None = None, contrast: Contrast | None = None
+) -> Drawing:
+    """The row in Explain. The panel has a model inside it, which is handed over with it."""
+    row, logs = whatif.current_row(work), work.pages.explain.logs
+
+    def data() -> Payload:
+        trimmed = replace(work, model=handed_over(work))
+        why, before = (explained(trimmed, each) for each in (row, whatif.starting_row(work)))
+        tables = panel(why, before, handles, whole_columns(work))
+        return dressed(tables, why, contrast) | {"logs": logs}
+
+    def numbers() -> pd.DataFrame:
+        why = explained(work, row)
+        steps = [why.log_prior.rename("Prior").to_frame().T, why.log_likelihood]
+        table = pd.concat(steps).set_axis(["Prior", *map(why.label, why.factors)])
+        table = table if logs else table.apply(np.exp)
+        table.loc["Posterior"] = why.posterior
+        return table.iloc[:, list(why.names.order)].rename_axis("natural log" if logs else "factor")
+
+    return Drawing("arithmetic", "panel", data, numbers)
+
+
+def row_headline(work: Workspace) -> str:
+    smoothed = f", at λ = {exact(work.model.settings.smoothing)}"
+    return whatif.described(work) + ("" if work.model.statistics.stated else smoothed)
+
+
+def row_view(work: Workspace) -> View:
+    return View(row_headline(work), blocks=[live_panel(work)])
 
 
 @of_model("Drawing parameters")

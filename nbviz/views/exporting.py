@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from nbviz.export.workbook.book import workbook
 from nbviz.model.scorer import Model
 from nbviz.model.trimming import Rare, rare_in_words, trimmed_model
 from nbviz.project import whatif
@@ -27,6 +26,8 @@ def sql_of(work: Workspace, dialect: str, table: str, schema: str, keep: Sequenc
 
 def workbook_of(work: Workspace) -> bytes:
     """Its form starts out with the row that Explain shows."""
+    from nbviz.export.workbook.book import workbook  # It loads XlsxWriter.
+
     row = whatif.current_row(work)
     inputs = {name: row.get(name) for name in work.model.inputs}
     return workbook(handed_over(work), work.reading, inputs)

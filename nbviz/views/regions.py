@@ -1,9 +1,7 @@
-"""The grid that Regions shows for a project, which the report and Present show too."""
+"""The grid that Regions shows for a project, which the report and the ready talk show too."""
 
 from collections.abc import Hashable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from nbviz.analysis.regions.axes import (
     AUTO,
@@ -21,9 +19,13 @@ from nbviz.analysis.regions.heat import Heat
 from nbviz.analysis.regions.informative import informative_pair, informative_words
 from nbviz.errors import InputError
 from nbviz.likelihoods import KINDS
-from nbviz.markup.present_grid import grid_slides
+from nbviz.markup.cell import headline, how_to_read
+from nbviz.markup.fragments import paragraph
+from nbviz.markup.view import Chart, View
+from nbviz.plots.regions import grids
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import NotApplicable, Workspace, of_model, of_rows
+from nbviz.report.discretion import with_round_ends
 
 _WORDS = 300  # The most telling words are offered. Any other can be typed.
 
@@ -121,23 +123,18 @@ def words_of(work: Workspace, column: str) -> list[str]:
     return informative_words(work.training, column, _WORDS)
 
 
-def chosen_grid(work: Workspace) -> Grid | None:
-    """The grid that Regions shows, if it was changed from the usual one."""
-    choices = work.pages.regions
-    if any(
-        (
-            choices.across,
-            choices.up,
-            choices.across_word,
-            choices.up_word,
-            choices.cells,
-            choices.spacing,
-            choices.edges,
-        )
-    ):
-        with suppress(InputError, NotApplicable):
-            return choice_of(work).layout.grid(work)
-    return None
+def heat_to_hand_over(work: Workspace) -> Heat:
+    """The grid's outer edges are no row's own values."""
+    grid = with_round_ends(choice_of(work).layout.grid(work))
+    return Heat.of(grid, first_classes(work), work.interest)
+
+
+def grid_view(work: Workspace) -> View:
+    layout, heat = choice_of(work).layout, heat_to_hand_over(work)
+    grid = heat.grid
+    reading = " ".join([how_to_read(heat), *map(str, grid.notes), grid.cutting])
+    chart = Chart("regions", grids.heatmap(heat), grid.frame())
+    return View(*headline(heat, layout.ladder(work)), [chart, paragraph(reading, "quiet")])
 
 
 def _feature(
@@ -154,17 +151,3 @@ def _feature(
         return usual
     words = words_of(work, column)
     return Feature(column, word=words[min(rank, len(words) - 1)] if words else "")
-
-
-def slides_of_grid(work: Workspace) -> dict[str, Any] | None:
-    """The grid of Regions, for Present. A model without rows, or with one feature, has none."""
-    with suppress(InputError):
-        choice = choice_of(work)
-        return _slides(work, choice.layout, first_classes(work), work.interest)
-    return None
-
-
-@of_model("Counting the grid")
-def _slides(work: Workspace, layout: Layout, first: list[str], interest: int) -> dict[str, Any]:
-    heat = Heat.of(layout.grid(work), first, interest)
-    return grid_slides(heat, layout.bayes(work), layout.ladder(work))

@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from nbviz.analysis.compare.scores import Comparison
-from nbviz.errors import Note, said_once
+from nbviz.errors import said_once
 from nbviz.model.trimming import notes_needed
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
@@ -14,11 +13,11 @@ from nbviz.report.subject import Budget, Subject
 from nbviz.views import deciding
 from nbviz.views.assessing import doubts, found_together, observed_rates
 from nbviz.views.checking import checked
-from nbviz.views.comparing import compared
+from nbviz.views.comparing import compared, verdict_view
 from nbviz.views.exporting import handed_over
-from nbviz.views.regions import choice_of, first_classes
+from nbviz.views.regions import grid_view
 from nbviz.views.slicing import compared_slices, sliced
-from nbviz.views.structure import feature_profiles, points_scale, ranking
+from nbviz.views.structure import feature_profiles, points_table, points_view, ranking
 from nbviz.wording import counted, exact, joined, listed, number, shortened
 
 
@@ -43,14 +42,18 @@ def subject_of(work: Workspace) -> Subject:
         ranking=ranking(work),
         scenarios={name: whatif.explained(work, values) for name, values in pinned.items()},
         cells=work.table.raw if work.table else None,
-        first=first_classes(work),
-        scale=points_scale(work),
         notes=said_once([*reading_notes, *work.model.notes]),
         framing=work.reading.framing,
-        compared=lambda: _compared(work),
+        compared=lambda: compared(work)[0],
         checked=lambda: checked(work),
         sliced=lambda: sliced(work),
-        has_the_best_pair=lambda: choice_of(work).layout.telling,
+        mistakes=lambda: deciding.mistakes(work),
+        scorecard=lambda: points_table(work),
+        views={
+            "points": lambda: points_view(work),
+            "regions": lambda: grid_view(work),
+            "comparison": lambda: verdict_view(work),
+        },
         credit=f"Data: {example.credit}. Licence: {example.licence}." if example else "",
     )
     if work.rows is None:
@@ -96,12 +99,3 @@ def _budget(work: Workspace) -> Budget:
 def _looked_for(work: Workspace) -> int:
     threshold = work.model.settings.threshold
     return threshold[0] if threshold else work.interest
-
-
-def _compared(work: Workspace) -> Comparison:
-    comparison, refusal = compared(work)
-    return (
-        replace(comparison, notes=(Note(None, refusal), *comparison.notes))
-        if refusal
-        else comparison
-    )

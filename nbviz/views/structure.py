@@ -14,6 +14,9 @@ from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
 from nbviz.likelihoods.histogram import Histogram
 from nbviz.likelihoods.trimmed import BinCounts
+from nbviz.markup import points
+from nbviz.markup.fragments import paragraph
+from nbviz.markup.view import Sheet, View
 from nbviz.model.kinds import CodesByColumn
 from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
@@ -128,6 +131,12 @@ def points_scale(work: Workspace) -> Scale:
 
 def points_table(work: Workspace) -> Scorecard:
     return _points(work, points_scale(work))
+
+
+def points_view(work: Workspace) -> View:
+    card = points_table(work)
+    sheet = Sheet("points", points.tables(card), lambda: points.as_frame(card))
+    return View(*points.headline(card), [sheet, paragraph(points.scale_note(card), "quiet")])
 
 
 @of_model()

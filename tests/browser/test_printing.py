@@ -6,10 +6,9 @@ import unicodedata
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from nbviz.project import links, whatif
+from nbviz.project import links
 from nbviz.project.files import File
 from nbviz.project.workspace import settle
 from nbviz.report.document import render
@@ -102,14 +101,3 @@ def test_the_first_sheet_holds_it_all_and_no_arithmetic_is_cut(opened, classes):
     right_edge = "(parts) => Math.max(...parts.map((part) => part.getBoundingClientRect().right))"
     edge = page.locator("body").evaluate_all(right_edge)
     assert page.locator("main :is(td, th, p, b)").evaluate_all(right_edge) <= edge + 1
-
-
-def test_present_names_the_row_and_the_what_if(opened):
-    work = crowded(2)
-    whatif.edit(work, {"region": None})
-    page = opened(work, ["breakdown"])
-    page.locator("#present").click()
-    for chapter in ("Step by step", "What if?"):
-        page.get_by_role("button", name=chapter).click()
-        expect(page.locator(".nb-stage-row")).to_be_in_viewport()
-        expect(page.locator(".nb-stage-row")).to_contain_text("Row 1, with region changed from")

@@ -1,12 +1,15 @@
+import io
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from nbviz import NaiveBayes, load_example
 from nbviz.cli import main
+from tests.browser.test_printing import letters
 
 pytestmark = pytest.mark.browser
 
@@ -97,35 +100,52 @@ def test_markup_in_names_stays_text(open_report):
         expect(page.locator(place)).to_contain_text(IMAGE)
     expect(page.locator("#scenarios")).to_contain_text("{{ 7 * 7 }}")
     expect(page.locator("#breakdown .nb-panel-lines")).to_contain_text("</script><script>")
-    page.get_by_role("button", name="Present").first.click()
-    page.keyboard.press("End")
-    expect(page.locator(".nb-stage-title")).to_contain_text(IMAGE)
-    for chapter in ("Against λ", "What if?", "Cell by cell"):
-        page.get_by_role("button", name=chapter).click()
-        page.keyboard.press("End")
-        expect(page.locator(".nb-stage-body:visible")).to_contain_text("<img")
+    assert page.evaluate("window.ran") is None
+    assert page.locator("img").count() == 0
+
+    page = open_report(table, "species", "--talk")
+    for slide in page.locator(".slide").all():
+        expect(slide).to_be_visible()
+        if slide.locator(".nb-table").count() and "Logistic" not in slide.inner_text():
+            expect(slide).to_contain_text("<img")
+        page.keyboard.press("ArrowRight")
     assert page.evaluate("window.ran") is None
     assert page.locator("img").count() == 0
 
 
-def test_present_steps_by_arrow_key_from_the_prior_to_the_verdict(open_report):
+def test_the_ready_talk_steps_by_key_from_the_prior_to_a_live_panel_and_prints(open_report):
     table = load_example("lihang")
     row = 1 + int(np.argmax((table.X1 == 2) & (table.X2 == "S")))
-    page = open_report(table, table.columns[-1], "--smoothing", "0", "--row", str(row))
-    page.locator("#present").click()
-    chance = page.locator("dialog .nb-stage-chance").first
-    for key, title, belief in [
-        ("ArrowLeft", "Before any evidence", "40%"),
-        ("ArrowRight", "X1 = 2", "40%"),
+    page = open_report(table, table.columns[-1], "--talk", "--smoothing", "0", "--row", str(row))
+    title, shown = page.locator(".shown h1"), page.locator(".shown")
+    expect(title).to_have_text("Predicting Y from 2 features")
+    page.keyboard.press("PageDown")
+    for key, heading, belief in [
+        ("ArrowRight", "Before any evidence", "40%"),
+        (" ", "X1 = 2", "40%"),
         ("ArrowRight", "X2 = S", "75%"),  # 1/15 against 1/45
-        ("ArrowRight", "The verdict: negative, 75%", "75%"),
-        ("ArrowLeft", "X2 = S", "75%"),
+        ("ArrowLeft", "X1 = 2", "40%"),
     ]:
         page.keyboard.press(key)
-        expect(page.locator("dialog .nb-stage-title")).to_have_text(title)
-        expect(chance).to_have_text(belief)
-    page.keyboard.press("Escape")
-    expect(page.locator(".nb-stage")).to_be_hidden()
+        expect(title).to_have_text(heading)
+        expect(shown.locator(".nb-line-posterior b").first).to_have_text(belief)
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    shown.get_by_label("Clear X2").click()
+    assert json.loads(shown.locator(".nb-posteriors").get_attribute("data-posterior")) == (
+        pytest.approx([0.4, 0.6])  # 6/15 × 2/6 against 9/15 × 3/9
+    )
+    page.keyboard.press("End")
+    expect(title).to_have_text("Logistic regression beside naive Bayes")
+    page.keyboard.press("f")
+    expect(page.locator(":fullscreen")).to_have_count(1)
+
+    titles = page.locator(".slide h1").all_text_contents()
+    sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+    assert len(sheets) == len(titles)
+    for sheet, heading in zip(sheets, titles, strict=True):
+        assert letters(heading) in letters(sheet.extract_text())
+    assert letters("the rival is better") in letters(sheets[-1].extract_text())  # From its chart.
 
 
 def test_its_charts_download_and_it_prints_without_its_controls(open_report):
@@ -139,5 +159,5 @@ def test_its_charts_download_and_it_prints_without_its_controls(open_report):
     counts = pd.read_csv(numbers.value.path()).filter(like="rows(").sum()
     assert counts.tolist() == [151, 68, 123]  # Two penguins were not measured.
     page.emulate_media(media="print")
-    expect(page.locator("#present")).to_be_hidden()
+    expect(page.locator("nav")).to_be_hidden()
     expect(page.locator(".js-plotly-plot")).to_be_visible()

@@ -1,10 +1,12 @@
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from nbviz import NaiveBayes, load_example
@@ -16,10 +18,7 @@ PAGES = ("Explain", "Data", "Model", "Tune", "Regions", "Compare", "Check")
 
 
 def verdict(dashboard):
-    """The last step of Present."""
-    dashboard.go("Share").click("Present")
-    dashboard.page.locator(".nb-stage").press("End")
-    return dashboard.page.locator(".nb-stage-title")
+    return dashboard.go("Explain").main.locator(".nb-answer h2").first
 
 
 def test_a_file_is_scored_kept_downloaded_and_explained(visit):
@@ -55,10 +54,10 @@ def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
     content = dashboard.click("Save and code").download("Download the model")
 
     other = visit("/share").upload("model.json", content)
-    other.click("Present").choose("Row", "Pinned: The book's")
-    expect(verdict(other)).to_have_text("The verdict: negative, 75%")  # 1/15 against 1/45
+    other.go("Explain").click("Scenarios").click("Open")
+    expect(verdict(other)).to_contain_text("negative, 75%")  # 1/15 against 1/45
     other.type("Typed λ", "1")
-    expect(verdict(other)).to_have_text("The verdict: negative, 65.1%")  # 28/459 against 5/153
+    expect(verdict(other)).to_contain_text("negative, 65.1%")  # 28/459 against 5/153
     expect(other.go("Compare").main).to_contain_text("Add its table in the sidebar")
 
     uploader = other.sidebar.get_by_test_id("stFileUploader").last
@@ -66,11 +65,11 @@ def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
     for title in PAGES:
         expect(other.go(title).main.locator(".nb-answer").first).to_be_visible()
         expect(other.main.locator(".nb-problem:visible")).to_have_count(0)
-    expect(verdict(other)).to_have_text("The verdict: negative, 65.1%")
+    expect(verdict(other)).to_contain_text("negative, 65.1%")
 
     other.upload("cut.json", content[:200])
     expect(other.main).to_contain_text("This saved model is damaged")
-    other.upload("later.json", content.replace(b'"version": 1', b'"version": 99'))
+    other.upload("later.json", re.sub(rb'"version": \d+', b'"version": 99', content))
     expect(other.main).to_contain_text("saved by a newer nbviz")
     expect(other.sidebar).to_contain_text("Held-out accuracy")
 
@@ -80,88 +79,8 @@ def test_the_command_line_opens_a_saved_model(browser, tmp_path):
     NaiveBayes().fit(table.iloc[:, :2], table.iloc[:, 2]).save(tmp_path / "model.json")
     with serve(str(tmp_path / "model.json")) as server:
         dashboard = Dashboard(browser, server.link).open("/share")
-        expect(verdict(dashboard)).to_have_text("The verdict: positive, 58.8%")  # The prior, 10/17
+        expect(verdict(dashboard)).to_contain_text("positive, 58.8%")  # The prior, 10/17
         dashboard.page.context.close()
-
-
-def test_present_fills_the_window_and_leaves_again(visit):
-    dashboard = visit("/share?example=lihang&smoothing=0&share.view=Present")
-    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
-    small = title.bounding_box()["height"]
-    page.locator(".nb-stage-mode").click()
-    assert page.locator("dialog").bounding_box() == {"x": 0, "y": 0, "width": 1440, "height": 900}
-    assert title.bounding_box()["height"] > small * 1.3
-    for _ in range(2):
-        page.keyboard.press("ArrowRight")
-    expect(page.locator(".nb-stage-sentence")).to_contain_text("rises from 40% to 75%")
-    page.keyboard.press("Escape")
-    expect(page.locator("dialog")).to_be_hidden()
-
-
-def test_presents_keys_work_wherever_the_last_click_was(visit):
-    dashboard = visit("/share?example=lihang&smoothing=1").click("Present")
-    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
-    expect(title).to_have_text("Before any evidence")
-    page.keyboard.press("ArrowRight")
-    expect(title).to_have_text("X1 = 2")
-    dashboard.main.locator(".nb-answer").first.click()
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".nb-working").first).to_have_text("3 + λ6 + 3λ=3 + 16 + 3=0.444")
-
-    typed = dashboard.sidebar.get_by_label("Typed λ")
-    typed.fill("2")
-    typed.press("ArrowLeft")  # A box that is being typed in keeps its keys.
-    typed.press("Enter")
-    expect(page.locator(".nb-working").first).to_contain_text("3 + 26 + 6=0.417")
-    page.keyboard.press("ArrowRight")
-    expect(title).to_contain_text("The verdict")
-
-    dashboard.click("What if?")
-    slider = page.locator(".nb-stage").get_by_role("slider", name="X2")
-    slider.click()
-    before = slider.input_value()
-    page.keyboard.press("ArrowLeft")
-    expect(title).to_contain_text("λ = 1000")
-    dashboard.click("What if?")
-    assert slider.input_value() == before
-    page.keyboard.press("Tab")  # A slider that is reached by keyboard keeps them too.
-    page.keyboard.press("Home")
-    expect(page.locator(".nb-panel-head input")).to_have_attribute("aria-valuetext", "0")
-
-
-def test_present_shows_the_posterior_against_smoothing_and_the_live_panel(visit):
-    dashboard = visit("/share?example=lihang&smoothing=1&share.view=Present").click("Against λ")
-    page, title = dashboard.page, dashboard.page.locator(".nb-stage-title")
-    expect(title).to_have_text("λ = 0: negative, 75%")  # 1/15 against 1/45
-    page.keyboard.press("ArrowRight")
-    expect(title).to_have_text("λ = 1: negative, 65.1%")  # 28/459 against 5/153
-    dashboard.click("What if?")
-    page.get_by_label("Clear X2").click()
-    shown = json.loads(page.locator(".nb-posteriors").get_attribute("data-posterior"))
-    assert shown[0] / shown[1] == pytest.approx((7 * 3 / 9) / (10 * 4 / 12))
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
-def test_present_goes_through_the_grid_and_fits_the_screen(visit, size):
-    dashboard = visit("/share?example=regions&share.view=Present", size=size)
-    page, met = dashboard.page, dashboard.page.locator(".nb-met")
-    for chapter in ("Step by step", "Against λ", "What if?", "Cell by cell"):
-        dashboard.click(chapter)
-        frame = page.locator(".nb-stage-frame").bounding_box()
-        assert 0.9 * size[1] < frame["y"] + frame["height"] <= size[1]
-        body = page.locator(".nb-stage-body:visible")
-        assert body.evaluate("own => own.scrollHeight - own.clientHeight") <= 1
-    expect(page.locator(".nb-stage-title")).to_contain_text("red : blue = 270:270")
-    for count in range(3):
-        expect(met).to_have_count(count)
-        page.keyboard.press("ArrowRight")
-    page.get_by_title("x in [0, 2), y in [0, 2)").click()
-    expect(page.locator(".nb-stage-sentence")).to_contain_text("1:19. 'blue' is 95% here")
-    # The cell's column and its row each hold 80 of the 270 blue rows and 32 of the 270 red.
-    expect(page.locator(".nb-board-aside")).to_contain_text("80 + λ270 + 6λ×80 + λ270 + 6λ")
-    expect(page.locator(".nb-board-aside")).to_contain_text(f"{81**2 / (81**2 + 33**2):.1%}")
-    page.keyboard.press("End")
-    expect(met).to_have_count(36)
 
 
 def test_the_report_holds_the_sections_that_are_ticked(visit):
@@ -178,8 +97,27 @@ def test_a_chart_downloads_as_png_svg_and_csv(visit):
     chart = dashboard.page.locator(".js-plotly-plot")
     box = dashboard.page.locator('[class*="st-key-chart-box-"]')
     assert box.bounding_box()["height"] == pytest.approx(chart.bounding_box()["height"], abs=1)
-    chart.hover()
-    assert dashboard.download("Download as PNG").startswith(b"\x89PNG")
-    assert "Chinstrap" in ElementTree.fromstring(dashboard.download("Download as SVG")).itertext()
-    numbers = pd.read_csv(io.BytesIO(dashboard.download("Download the numbers as CSV")))
+    picture = Image.open(io.BytesIO(dashboard.click("Download").download("Class balance as PNG")))
+    assert picture.width == pytest.approx(3 * chart.bounding_box()["width"], abs=3)
+    assert "Chinstrap" in ElementTree.fromstring(dashboard.download("balance as SVG")).itertext()
+    numbers = pd.read_csv(io.BytesIO(dashboard.download("Class balance as CSV")))
     assert numbers.to_numpy().tolist() == [["Adelie", 152], ["Chinstrap", 68], ["Gentoo", 124]]
+
+
+def test_a_figure_in_html_downloads_for_print_from_a_dark_page(visit):
+    dashboard = visit("/model?example=weather_nominal", scheme="dark").click("Download")
+    svg = ElementTree.fromstring(dashboard.download("Features as SVG"))
+    assert {part.tag.partition("}")[2] for part in svg.iter()} <= {
+        "svg",
+        "g",
+        "rect",
+        "line",
+        "text",
+    }
+    assert {"outlook", "overcast", "of 4"} <= {*svg.itertext()}
+    picture = Image.open(io.BytesIO(dashboard.download("Features as PNG"))).convert("L")
+    assert picture.width == 3 * float(svg.get("width"))
+    assert picture.getpixel((1, 1)) == 255
+    assert picture.getextrema()[0] < 50  # Dark ink.
+    numbers = pd.read_csv(io.BytesIO(dashboard.download("Features as CSV"))).set_index("value")
+    assert numbers.loc["overcast", ["rows(no)", "rows(yes)"]].tolist() == [0, 4]

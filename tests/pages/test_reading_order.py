@@ -97,9 +97,10 @@ def on_screen(app):
             yield f"{element.label} {element.value}"
         elif element.type == "bidi_component":
             data = json.loads(element.proto.json or "{}")
-            lecture = json.loads(data.get("lecture", "{}"))
-            drawn = [data.get("shape"), data if "cards" in data else None]
-            yield str(rounded([*drawn, lecture.get("steps"), lecture.get("sweep")]))
+            yield str(rounded([data.get("shape"), data if "cards" in data else None]))
+            yield from (
+                re.sub(r"(?s)<figure.*?</figure>", "", own) for own in data.get("slides", ())
+            )
 
 
 def seen(page, view, names):
@@ -134,7 +135,7 @@ VIEWS = {
     "compare": ["Confusion", "Why they disagree"],
     "check": ["Findings"],
     "decide": ["Costs and priors", "Score a file", "What if"],
-    "share": ["Report", "Present"],
+    "share": ["Report", "Talk"],
 }
 
 

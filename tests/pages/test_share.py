@@ -131,7 +131,7 @@ def sources():
 
 @pytest.mark.parametrize(("source", "values"), list(sources()))
 def test_every_view_opens_and_the_report_is_written(source, values, seen):
-    for view in ("Present", "Save and code", "Report"):
+    for view in ("Talk", "Save and code", "Report"):
         app = run_page("share", source, **values, **{"share.view": view})
         assert "nb-problem" not in "".join(each.proto.body for each in app.main.get("html")[1:])
     html = document.render(seen["subject"], list(report.SECTIONS)).decode()
@@ -139,10 +139,9 @@ def test_every_view_opens_and_the_report_is_written(source, values, seen):
     assert '<figure id="panel">' in html
 
 
-def test_the_report_takes_the_grid_chosen_in_regions(monkeypatch):
-    grids, chosen = [], report.chosen_grid
-    monkeypatch.setattr(report, "chosen_grid", lambda work: grids.append(chosen(work)))
+def test_the_report_takes_the_grid_chosen_in_regions(seen):
     choices = {"regions.across": "body_mass_g", "regions.up": "sex", "share.view": "Report"}
     run_page("share", **choices, **{"regions.edges": {"body_mass_g": "2000, 4000, 7000"}})
-    assert grids[0].edges[0].tolist() == [2000, 4000, 7000]
-    assert grids[0].up.feature.name == "sex"
+    cells = seen["subject"].views["regions"]().blocks[0].numbers
+    assert [*cells["body_mass_g"].unique()] == ["[2,000, 4,000)", "[4,000, 7,000]"]
+    assert {*cells["sex"]} == {"female", "male"}

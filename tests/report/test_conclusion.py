@@ -2,7 +2,6 @@
 
 import html
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,6 @@ from nbviz.report.conclusion import conclusion
 from nbviz.report.document import render
 from nbviz.storage import archive
 from nbviz.views.comparing import compared_in_folds
-from nbviz.views.regions import chosen_grid
 from nbviz.views.reporting import subject_of
 from nbviz.views.structure import ranking
 from tests.tables import saved_bytes
@@ -205,7 +203,7 @@ def test_the_budget_gives_the_gain_and_the_price_as_typed():
 def test_each_fold_picks_the_best_pair_anew_however_its_grid_is_cut(choices, picked):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 12))).add_prefix("x")
     work = work_on(noise.assign(y=["bad", "good"] * 100), **choices)
-    page = render(replace(subject_of(work), grid=chosen_grid(work)), ["regions"]).decode()
+    page = render(subject_of(work), ["regions"]).decode()
     assert ("Each fold picked its own most telling pair" in page) == picked
 
 

@@ -14,6 +14,7 @@ from nbviz.project.files import File
 from nbviz.project.workspace import build, settle, take_step
 from nbviz.storage import archive
 from nbviz.views import assessing, checking, deciding, guiding, structure
+from nbviz.views.regions import heat_to_hand_over
 from nbviz.views.reporting import subject_of
 from nbviz.views.slicing import slicer
 
@@ -100,7 +101,7 @@ def test_every_surface_follows_the_class_of_interest(chosen, name, at):
     assert f"Given one '{name}' row" in work.assessment.gloss
     assert f"'{name}'" in deciding.answer(work)[0]
     assert slicer(work).positive == subject_of(work).positive == at
-    assert subject_of(work).regions[0].sought == at
+    assert heat_to_hand_over(work).sought == at
     assert structure.points_scale(work).positive == 1 - at  # High scores speak against it.
 
 

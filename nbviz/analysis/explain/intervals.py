@@ -13,7 +13,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbviz.analysis.explain.odds import Contrast, between
-from nbviz.analysis.explain.working import term_of
 from nbviz.arrays import Floats, Ints
 from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
@@ -78,5 +77,5 @@ def _bounds(draws: Floats) -> Floats:
 
 def rows_behind(why: Explanation, factor: Factor, rows: Encoded) -> Ints:
     """The training rows that a factor counts. A curve uses all with a value: nearest first."""
-    term, _ = term_of(why, factor)
+    term = next(term for own, term in zip(why.factors, why.terms, strict=True) if own is factor)
     return why.model.terms[term].likelihood.rows_behind(rows[term], why.row[term], factor)

@@ -1,7 +1,8 @@
 """One prediction told in steps: the prior, each piece of evidence, and the verdict."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,15 +12,13 @@ from nbviz.analysis.explain.odds import (
     Piece,
     between,
     cost_sentence,
-    odds,
     sentence,
     weigh,
 )
-from nbviz.analysis.explain.working import Working, fractions, worked
 from nbviz.arrays import Floats
+from nbviz.likelihoods.base import Factor
 from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import decide
-from nbviz.model.worksheet import prior_arithmetic
 from nbviz.wording import chances, counted, exact, from_log, joined, shortened, whole
 
 MAX_PIECES = 7
@@ -29,10 +28,9 @@ MAX_PIECES = 7
 class Step:
     title: str
     sentence: str
-    effect: str  # On the odds of the decision against its rival, such as ×4.6; or those odds.
     log_belief: Floats  # (K,): the posterior given the evidence so far.
-    caption: str = ""  # What is worked out,
-    working: tuple[Working, ...] = ()  # and for each class, how.
+    so_far: Explanation  # With only that evidence.
+    factor: Factor | None = None  # The one that this step brings.
 
 
 def tell(why: Explanation) -> list[Step]:
@@ -41,9 +39,8 @@ def tell(why: Explanation) -> list[Step]:
     Pairs follow the single features, since a pair corrects what those said.
     """
     evidence, prior = weigh(why, most=MAX_PIECES), why.model.log_prior
-    start = odds(evidence.prior)
-    working = worked(prior_arithmetic(why.model, symbolic=True), prior, prior, 1)
-    steps = [Step("Before any evidence", _prior_sentence(why), start, prior, "Prior", working)]
+    steps = [Step("Before any evidence", _prior_sentence(why), prior, with_only(why, []))]
+    told: list[Factor] = []
     pieces = list(reversed(evidence.pieces))
     pieces.sort(key=lambda piece: bool(piece.factor and piece.factor.pair))
     so_far = np.zeros((len(prior), 1))
@@ -59,40 +56,23 @@ def tell(why: Explanation) -> list[Step]:
         )
         narration = f"{_gap(piece)}{_meaning(evidence, piece)} {moved}"
         title = f"The {weak:,} weakest clues" if piece is evidence.remainder else piece.label
-        effect = evidence.effect(piece.log_ratio)
-        caption, working = _working(evidence, piece)
-        steps.append(Step(title, narration, effect, belief, caption, working))
+        if piece is not evidence.tempering:
+            told.append(piece.factor or Factor(f"{title} together", "", piece.logs))
+        steps.append(Step(title, narration, belief, with_only(why, told), piece.factor))
     title = f"The verdict: {why.names[why.decision]}, {why.chances()[why.decision]}"
     narration = f"{sentence(why)} {cost_sentence(why)}".strip()
-    end = odds(evidence.posterior)
-    caption, working = _quotients(why)
-    return [*steps, Step(title, narration, end, why.verdict.log_posterior[:, 0], caption, working)]
+    return [*steps, Step(title, narration, why.verdict.log_posterior[:, 0], why)]
 
 
-def _working(evidence: Evidence, piece: Piece) -> tuple[str, tuple[Working, ...]]:
-    why, factor = evidence.why, piece.factor
-    if piece is evidence.tempering:
-        power = f" ^ (1 / {exact(why.temperature)})"
-        both = zip(why.total, why.model.settings.tempered(why.total), strict=True)
-        return "All the factors together", tuple(
-            Working(f"({from_log(before)}){power}", from_log(after)) for before, after in both
-        )
-    if factor is None:
-        return "Their factors together", tuple(Working("", from_log(log)) for log in piece.logs)
-    caption = "Seen over expected" if factor.pair else "Density" if factor.density else "Likelihood"
-    raw = factor.log if factor.raw is None else factor.raw
-    return caption, worked(fractions(why, factor), raw, factor.log, factor.weight)
-
-
-def _quotients(why: Explanation) -> tuple[str, tuple[Working, ...]]:
-    if why.verdict.impossible[0]:
-        return "", ()
-    products = why.model.log_prior + why.model.settings.tempered(why.total)
-    total = from_log(float(np.logaddexp.reduce(products)))
-    return "Product over the sum of the products", tuple(
-        Working(f"({from_log(product)}) / ({total})", from_log(log))
-        for product, log in zip(products, why.verdict.log_posterior[:, 0], strict=True)
-    )
+def with_only(why: Explanation, factors: Sequence[Factor], others: bool = False) -> Explanation:
+    """For the arithmetic of just these factors, and with `others` of the rest on one line."""
+    rest = [own for own in why.factors if not (own.silent or any(own is one for one in factors))]
+    if others and len(rest) > 1:
+        logs = np.sum([own.log for own in rest], axis=0)
+        rest = [Factor(f"The {len(rest):,} other factors together", "", logs)]
+    factors = [*rest, *factors] if others else factors
+    total = sum((own.log for own in factors), np.zeros(len(why.names)))
+    return replace(why, factors=tuple(factors), verdict=why.model.conclude(total[:, None]))
 
 
 def _prior_sentence(why: Explanation) -> str:

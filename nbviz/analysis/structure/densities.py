@@ -11,6 +11,8 @@ from nbviz.analysis.heldout.validation import Validation
 from nbviz.analysis.structure.profiles import wants_logs
 from nbviz.arrays import Floats
 from nbviz.likelihoods import KINDS
+from nbviz.likelihoods.base import Factor
+from nbviz.model.explanation import Explanation
 from nbviz.model.posterior import Verdict
 from nbviz.model.scorer import Model
 from nbviz.model.settings import Settings
@@ -120,3 +122,18 @@ def kind_scores(model: Model, term: Term, folds: Folds) -> dict[str, Validation]
         kind: Validation(folds, folds.joined(verdicts), (), settings.costs, settings.priors)
         for kind, verdicts in zip(kinds, by_kind, strict=True)
     }
+
+
+def curve_through(why: Explanation, factor: Factor) -> tuple[Densities, float] | None:
+    """The curves whose heights at a row's value are this factor, and that value."""
+    if not factor.density or factor.silent:
+        return None
+    part = why.model.touching[factor.column][0]
+    value, span = float(why.row[part.term][0]), part.likelihood.span(factor.column)
+    low, high = min(span.low, value), max(span.high, value)
+    room = (high - low) / 10
+    start = max(low - room, low / 2) if low > 0 else low - room  # An amount stays above 0.
+    grid = np.union1d(np.linspace(start, high + room, _POINTS), value)
+    curves = {part.term.kind: part.likelihood.heights(grid)}
+    counts, duration = why.model.statistics.class_counts, why.model.is_duration(factor.column)
+    return Densities(factor.column, why.names, counts, grid, duration, False, curves), value

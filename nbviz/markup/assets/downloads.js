@@ -1,35 +1,24 @@
+// The link stays off the page, where its click would shut an open menu.
+const saveFile = (file, name) => Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
+
+// A chart's layout outside the dashboard: dark ink, in a font that every program has.
+function inked(layout) {
+  const axis = { title: { font: { size: 14 } } };
+  const font = { ...layout.font, family: "Arial, Helvetica, sans-serif", color: "#1f2329" };
+  return { ...layout, font, template: { layout: { xaxis: axis, yaxis: axis } } };
+}
+
+async function savePicture(chart, format, filename = chart._context.toImageButtonOptions.filename) {
+  const layout = { ...inked(chart.layout), paper_bgcolor: "white" };
+  const size = { width: chart.clientWidth, height: chart.clientHeight, scale: format === "png" ? 3 : 1 };
+  const image = await Plotly.toImage({ data: chart.data, layout }, { format, imageDataOnly: true, ...size });
+  const content = format === "png" ? Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0)) : image;
+  saveFile(new Blob([content]), `${filename}.${format}`);
+}
+
 // Adds PNG, SVG and CSV to the toolbar of every plotly chart, once it is pointed at or focused.
 // `numbersLink(chart)` gives the element that downloads a chart's numbers when it is clicked.
 function offerDownloads(numbersLink) {
-  function background(element) {
-    if (!element) return "white";
-    const colour = getComputedStyle(element).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? background(element.parentElement) : colour;
-  }
-
-  function savePicture(chart, format) {
-    // A clear background would lose a dark page's light labels, and web fonts do not travel.
-    const layout = {
-      ...chart.layout,
-      paper_bgcolor: background(chart),
-      font: {
-        ...chart.layout.font,
-        family: "Arial, Helvetica, sans-serif",
-        color: getComputedStyle(chart).color,
-      },
-    };
-    Plotly.downloadImage(
-      { data: chart.data, layout },
-      {
-        format,
-        filename: chart._context.toImageButtonOptions.filename,
-        width: chart.clientWidth,
-        height: chart.clientHeight,
-        scale: format === "png" ? 3 : 1,
-      },
-    );
-  }
-
   function button(text, what, act) {
     const made = document.createElement("button");
     Object.assign(made, { type: "button", textContent: text, title: what, onclick: act });

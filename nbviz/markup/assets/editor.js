@@ -207,7 +207,7 @@ function drawRanges(root, shape, send) {
     button(tools, "Use these steps", "Use these steps", "use", () => send({ action: "edge" }));
   }
   add(side, "p", "note", shape.note);
-  add(root, "p", "note", "Drag an edge, or click the chart to split there. On an edge, ← and → move it, Enter keeps it, Esc puts it back and Delete merges.");
+  add(root, "p", "note nb-editor-hint", "Drag an edge, or click the chart to split there. On an edge, ← and → move it, Enter keeps it, Esc puts it back and Delete merges.");
 
   function merge(at) {
     if (edges.length > 1) send({ action: "edge", old: stops[shape.edges[at]].value });

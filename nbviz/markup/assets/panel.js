@@ -1,4 +1,4 @@
-/* The live panel of Explain, the report and Present.
+/* The live panel of Explain, the report and the talk.
 
    const panel = mountPanel(root, payload, onMove);
 

@@ -8,6 +8,7 @@ from nbviz.analysis.regions.grid import Grid
 from nbviz.plots.check.findings import picture
 from nbviz.project.workspace import Workspace
 from nbviz.ui.check.remedies import name_of, offer_remedy
+from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.regions.controls import show_pair
 from nbviz.ui.state import browser
@@ -22,7 +23,8 @@ def show_finding(work: Workspace, finding: Finding, rank: int) -> None:
 
     with st.container(border=True, key=f"finding-{rank}"):
         words, actions = st.columns([5, 3], vertical_alignment="center")
-        words.html(_sentence(finding))
+        with words:
+            blocks.words(_sentence(finding))
         with actions, st.container(horizontal=True, horizontal_alignment="right"):
             offer_remedy(finding, "remedy")
             grid = finding.picture

@@ -39,7 +39,8 @@ def show_slices(work: Workspace, top: Any) -> None:
         blocks.say(work.assessment.origin, "quiet")
         return
     _table(work, slices, by)
-    sentences = ["A slice is the rows that share a value or a range. Click one to see them."]
+    blocks.hint("Click a slice to see its rows.")
+    sentences = ["A slice is the rows that share a value or a range."]
     if len(names) == 2:
         name = listed([names[slicing.positive]])
         sentences.append(
@@ -99,8 +100,10 @@ def _table(work: Workspace, slices: list[Any], by: str | None) -> None:
             work.pages.check.slice = _key(slices[min(at, len(slices) - 1)])
 
     key = f"slices.{by}"
+    lines = pd.DataFrame([_line(one_slice, by) for one_slice in slices])
+    blocks.grid_shown(lines, "slices")
     st.dataframe(
-        pd.DataFrame([_line(one_slice, by) for one_slice in slices]), hide_index=True, key=key,
+        lines, hide_index=True, key=key,
         on_select=pick, selection_mode="single-cell", row_height=32,
         column_config={"Clearly": st.column_config.Column(width=125)},
         height=32 * min(len(slices), 7) + 38,

@@ -65,7 +65,7 @@ def disagreement(work: Workspace) -> None:
         which_rows = "The rows where they differ most come first."
         if len(shown) < len(rows):
             which_rows = f"These are the {len(shown)} rows where they differ most."
-        blocks.say(f"{which_rows} Click a row to see its evidence.", "quiet")
+        blocks.hint(f"{which_rows} Click a row to see its evidence.")
     with picture:
         row = shown[numbers.index(chosen)]
         first, second = (int(comparison.verdicts[name].decision[row]) for name in (BAYES, rival))

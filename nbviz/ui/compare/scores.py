@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY, TREE
+from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, TREE
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
-from nbviz.analysis.heldout.metrics import FEW_ROWS, TITLES, confusion
-from nbviz.markup.scores import class_table, difference_table, score_table, share_text
-from nbviz.plots.compare.models import curves_figure, difference_figure
+from nbviz.analysis.heldout.metrics import FEW_ROWS, confusion
+from nbviz.markup.scores import class_table, difference_table, share_text
+from nbviz.plots.compare.models import curves_figure
 from nbviz.plots.heldout.decisions import confusion_figure, confusion_numbers
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
@@ -22,6 +22,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.state import session
 from nbviz.ui.tune.running import begin
+from nbviz.views.comparing import verdict_of
 from nbviz.views.versions import profits
 from nbviz.wording import capitalised, counted, joined, listed
 
@@ -48,12 +49,11 @@ _CURVES: dict[str, tuple[Callable[..., tuple[pd.DataFrame, float]], str, str]] =
 
 def scores(work: Workspace) -> None:
     comparison = run_comparison(work)
-    blocks.answer(*comparison.answer)
+    view = verdict_of(comparison, profits=profits(work, comparison))
+    blocks.answer(view.headline, view.detail)
     say_sample(work, comparison)
-    blocks.notes(comparison.notes)
-    st.html(score_table(comparison, profits=profits(work, comparison)))
-    if no_auc := comparison.assessment.auc_absence:
-        blocks.say(no_auc, "quiet")
+    *table, charts, reading = view.blocks
+    blocks.draw(table)
     list_versions(work, comparison)
     with st.container(horizontal=True, vertical_alignment="center"):
         beaten = LOGISTIC in map(comparison.winner, (comparison.measure, "log_loss"))
@@ -61,26 +61,7 @@ def scores(work: Workspace) -> None:
             st.button("Auto-tune naive Bayes", type="primary", on_click=begin)
         offer_versions(work)
         ask_rivals(work)
-    drawn = (comparison.measure, "log_loss")
-    for column, score in zip(st.columns(2, gap="large"), drawn, strict=True):
-        gaps = comparison.differences.xs(score, level="score").drop(
-            [MAJORITY, FIXED], errors="ignore"
-        )
-        with column:
-            title = f"{TITLES[score]}, minus that of {comparison.own}"
-            figure = difference_figure(gaps, score, title, comparison.own)
-            chart(figure, f"difference-{score}", gaps.reset_index())
-    if comparison.tested:
-        how = f"over {len(comparison.folds.parts)} parts of the test file"
-    elif comparison.once:
-        how = f"over {len(comparison.folds.parts)} parts of the scored rows"
-    else:
-        how = f"over the same {comparison.folds}, widened because the folds share training rows"
-    blocks.say(
-        "Where a bar crosses 0, the difference could be chance. The bars are 95% paired intervals "
-        f"{how}.",
-        "quiet",
-    )
+    blocks.draw([charts, reading])
     with st.expander("Every difference, with its interval"):
         st.html(difference_table(comparison))
         blocks.say(
@@ -106,7 +87,7 @@ def mistakes(work: Workspace) -> None:
             f"{np.count_nonzero(wrong[BAYES] & wrong[rival]):,} of them wrong.",
         )
         say_sample(work, comparison)
-    st.html(class_table(comparison, names, list(wrong)))
+    blocks.sheet(class_table(comparison, names, list(wrong)), "recall-and-precision")
     blocks.say(
         "Recall is how much of a class the model finds. Precision is how often it is right when it "
         "predicts that class.",

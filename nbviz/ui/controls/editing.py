@@ -9,6 +9,7 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.project.typed import decimal_mark
 from nbviz.table.typed import as_typed
+from nbviz.ui.controls import blocks
 from nbviz.ui.controls.numbers import Limits
 from nbviz.ui.state import session
 
@@ -55,6 +56,7 @@ def edit(
         read_edits()
     except InputError as problem:
         session.tell(f"{problem.worded('page')} The table's edits are not used until it is mended.")
+    blocks.grid_shown(shown, name)
     shown = shown.copy()
     config = dict(options.pop("column_config", {}))
     for column in limits:

@@ -12,11 +12,13 @@ from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, cho
 from nbviz.analysis.explain.inputs import NumberInput, TextInput
 from nbviz.errors import InputError
 from nbviz.markup.panel import dressed, panel_script
+from nbviz.markup.view import Drawing
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
 from nbviz.project.typed import decimal_mark
 from nbviz.table.durations import parse_duration
 from nbviz.table.typed import percent_among, typed_number
+from nbviz.ui.controls import recording
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.views import explaining
@@ -54,6 +56,14 @@ def show(scene: Scene, *, brief: bool = False) -> None:
     # msgspec writes the tables' floats ten times as fast as the json module.
     sent = {"json": msgspec.json.encode(data).decode()}
     component(key=KEY, data=sent, on_moved_change=_follow)
+    live = explaining.live_panel(scene.work, _handles(scene), scene.chosen_contrast)
+    title = explaining.row_headline(scene.work)
+    if brief:
+        recording.answer(f"{title}: {scene.work.project.views.get('explain', '').lower()}")
+        recording.add_named(Drawing(live.name, "panel", lambda: live.data() | {"brief": True}))
+    else:
+        recording.answer(title)
+        recording.add_named(live)
 
 
 def ask_features(scene: Scene) -> None:
@@ -65,9 +75,12 @@ def ask_features(scene: Scene) -> None:
         )  # fmt: skip
 
 
+def _handles(scene: Scene) -> list[Handle]:
+    return chosen(_order(scene), [*scene.work.pages.explain.features, *scene.edits])
+
+
 def payload(scene: Scene) -> dict[str, Any]:
-    handles = chosen(_order(scene), [*scene.work.pages.explain.features, *scene.edits])
-    tables = explaining.panel_tables(scene.work, scene.start, scene.row, handles)
+    tables = explaining.panel_tables(scene.work, scene.start, scene.row, _handles(scene))
     return dressed(tables, scene.why, scene.chosen_contrast)
 
 

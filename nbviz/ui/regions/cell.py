@@ -55,13 +55,13 @@ def ask(grid: Grid, cell: Cell | None) -> None:
 
 def describe(bayes: CellBayes, cell: Cell, heat: Heat, below: DeltaGenerator) -> None:
     """The arithmetic goes `below` the grid, where it has the whole width."""
-    st.html(cell_summary(heat, cell))
+    blocks.words(cell_summary(heat, cell))
     why = bayes.explain(*cell)
     verdict = f"{why.chances()[why.decision]} {shortened(why.names[why.decision], 40)}"
     blocks.say(f"Naive Bayes says {verdict}", "heading")
-    blocks.say("↓ Its arithmetic and the rows are below the grid.")
+    blocks.hint("↓ Its arithmetic and the rows are below the grid.", "plain")
     with below:
-        st.html(arithmetic_table(why))
+        blocks.sheet(arithmetic_table(why), "arithmetic")
 
 
 def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:

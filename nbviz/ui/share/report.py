@@ -16,11 +16,10 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.share import model_file
 from nbviz.ui.state import session
 from nbviz.views.exporting import rare_names
-from nbviz.views.regions import chosen_grid
 from nbviz.views.reporting import is_ticked, rows_held, subject_of
 
 _ABOUT = {
-    "breakdown": "The row in Explain, with its live panel and Present.",
+    "breakdown": "The row in Explain, with its live panel.",
     "scenarios": "The rows that you pinned in Explain, side by side.",
     "points": "Each step's points and the cut-off, on the scale set in Model.",
     "regions": "The grid of the two features chosen in Regions.",
@@ -67,7 +66,6 @@ def show(work: Workspace) -> None:
                 wrap=True,
             ):  # fmt: skip
                 chosen.append(name)
-        subject = replace(subject, grid=chosen_grid(work) if "regions" in chosen else None)
         download.download_button(
             "Download the report", lambda: render(subject, chosen),
             f"{work.project.stem}-report.html", "text/html", type="primary", on_click="ignore",

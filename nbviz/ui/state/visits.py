@@ -7,6 +7,7 @@ from copy import deepcopy
 from nbviz.errors import InputError
 from nbviz.project import links
 from nbviz.project.project import Project
+from nbviz.project.talk import Item
 from nbviz.project.workspace import settle, take_step
 from nbviz.storage import archive
 from nbviz.storage.folder import Folder, new_key
@@ -109,9 +110,25 @@ class Visit:
     def add(self, project: Project, key: str = "", name: str = "") -> None:
         """Keep it and open it, unless it gives no model."""
         settle(project)
-        self.show(Kept.added(self.space, key or new_key(), project, name or project.title))
+        key, carried, project.talk = key or new_key(), project.talk, []
+        self.show(Kept.added(self.space, key, project, name or project.title))
+        try:
+            if carried:
+                self.space.talk.take_in(key, carried)
+        except InputError as problem:
+            self.told.append(f"Its slides were not added to your talk. {problem.worded('page')}")
+
+    def slides_of(self, key: str) -> list[Item]:
+        """A talk that cannot be read has none. Its own view says why."""
+        try:
+            return self.space.talk.of_work(key)
+        except InputError:
+            return []
 
     def forget(self, key: str) -> None:
+        """An example's slides stay, since its table does."""
+        if key not in examples() and self.slides_of(key):
+            self.space.talk.forget(key)
         self.space.forget(key)
         if key == self.key:
             if self.project.tuning:

@@ -78,7 +78,7 @@ def show(work: Workspace) -> None:
                 paragraph(Markup("{}: {}").format(chip(names, at), ", ".join(strongest[at])))
                 for at in names.order
             )
-            st.html(Markup().join(lines))
+            blocks.words(Markup().join(lines))
 
 
 def _pick(work: Workspace, label: str, choice: object, usual: int, among: Sequence[int]) -> int:

@@ -9,13 +9,15 @@ import streamlit as st
 from nbviz.analysis.structure.shape import Ranges, Shape
 from nbviz.errors import InputError
 from nbviz.markup.charting import script
-from nbviz.markup.editor import Sides, editor_data
+from nbviz.markup.editor import Sides, editor_data, rates_of, to_keep
+from nbviz.markup.view import Drawing
 from nbviz.model.terms import Term
 from nbviz.project import shaping
 from nbviz.project.choices import Structure
 from nbviz.project.typed import decimal_mark
 from nbviz.project.workspace import Workspace
 from nbviz.table.ranges import edges_as_typed, typed_edges
+from nbviz.ui.controls import recording
 from nbviz.ui.state import history, session
 from nbviz.ui.state.echoes import echoes
 from nbviz.ui.structure.naming import naming
@@ -128,6 +130,7 @@ def draw(work: Workspace, shape: Shape, sides: Sides) -> None:
     component = st.components.v2.component(
         "editor", html='<div class="nb-editor"></div>', js=script("editor"), isolate_styles=False
     )
+    recording.add_named(Drawing("rates", "editor", lambda: to_keep(data), lambda: rates_of(data)))
     # The browser waits for a new run after each edit, even one that was refused.
     sent = {"shape": data, "run": echoes().run}
     component(data=sent, key=KEY, on_asked_change=partial(_heard, term))

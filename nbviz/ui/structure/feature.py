@@ -159,7 +159,7 @@ def _choose_kind(work: Workspace, term: Term) -> None:
     blocks.say("The whole model, held out", "heading")
     for kind, scores in structure.kind_scores(work, term).items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.html(Markup("<b>{}</b><br>{}").format(kind, scores))
+            blocks.words(Markup("<b>{}</b><br>{}").format(kind, scores))
             st.button(
                 "In use" if kind == term.kind else f"Use {kind}",
                 disabled=kind == term.kind,

@@ -9,12 +9,13 @@ import streamlit as st
 from nbviz.analysis.regions.informative import features_of
 from nbviz.analysis.structure.information import entropy, size
 from nbviz.markup.charting import script
-from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards
+from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards, counts_of
+from nbviz.markup.view import Drawing
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
 from nbviz.project.offers import offers
 from nbviz.project.workspace import Workspace
-from nbviz.ui.controls import blocks
+from nbviz.ui.controls import blocks, recording
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.controls.interest import ask_interest
@@ -74,8 +75,7 @@ def _features(work: Workspace) -> None:
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         focus = ask_focus(work, 220)
-        hint = "The line marks its rate in all rows. Click a feature, or tick two."
-        blocks.say(hint, "quiet")
+        blocks.hint("The line marks its rate in all rows. Click a feature, or tick two.")
     with st.container():  # Always there, so that an effect does not redraw the cards.
         if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
@@ -88,6 +88,10 @@ def _features(work: Workspace) -> None:
     better = {offer.column: offer for offer in offers(work)}
     buttons = {column: offer.action for column, offer in better.items()}
     data = cards(structure.feature_profiles(work), totals, model, focus, called, buttons)
+    profiles = structure.feature_profiles(work)
+    recording.add_named(
+        Drawing("features", "profiles", lambda: data, lambda: counts_of(profiles, names))
+    )
     asked = draw(data=data, key="profiles", on_asked_change=lambda: None).get("asked") or {}
     columns = asked.get("columns", [])
     if asked.get("action") == BETTER_USE:

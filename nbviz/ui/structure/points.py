@@ -18,12 +18,12 @@ _MOST = 1e6
 
 def show(work: Workspace) -> None:
     card, names = structure.points_table(work), work.model.names
-    scale = card.scale
+    scale, view = card.scale, structure.points_view(work)
 
     def turn(high: str) -> None:
         work.pages.model.high_is_interest = high == names[work.interest]
 
-    blocks.answer(*points.headline(card))
+    blocks.answer(view.headline, view.detail)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session.control(
             st.selectbox, "High scores mean", "model.high", names[scale.positive], turn,
@@ -39,8 +39,7 @@ def show(work: Workspace) -> None:
             "Download the points", lambda: numbers_csv(points.as_frame(card)), "points.csv",
             "text/csv", on_click="ignore",
         )  # fmt: skip
-    st.html(points.tables(card))
-    blocks.say(points.scale_note(card), "quiet")
+    blocks.draw(view.blocks)
 
 
 def offer_scorecard(work: Workspace) -> None:

@@ -52,10 +52,9 @@ def show(work: Workspace) -> None:
     if st.button("Use these parameters", type="primary"):
         _use(work, tables | typed)
     stays = "" if work.recipe.stated else " What is open now stays in the sidebar's list."
-    blocks.say(
+    blocks.hint(
         "Edit the cells, or add rows at the bottom. The priors sum to 1, and so do a feature's "
-        f"probabilities within each class. Explain then works as usual.{stays}",
-        "quiet",
+        f"probabilities within each class. Explain then works as usual.{stays}"
     )
 
 
@@ -82,6 +81,7 @@ def _edit(work: Workspace, title: str, rows: list[Row]) -> None:
     columns = {name: st.column_config.TextColumn(width=_WIDTHS[name]) for name in words}
     for name in numbers:
         columns[name] = st.column_config.TextColumn(alignment="right", width=_WIDTHS[name])
+    blocks.grid_shown(_frame(title, rows, decimal_mark(work)), title.lower().replace(" ", "-"))
     st.data_editor(
         _frame(title, began, decimal_mark(work)), key=key, on_change=keep,
         num_rows="dynamic", hide_index=True, column_config=columns,

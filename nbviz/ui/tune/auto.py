@@ -112,7 +112,7 @@ def _outcome(work: Workspace) -> None:
     words, scores = st.columns([3, 2], gap="large")
     with words:
         blocks.say("What auto-tune did, before your edits" if edited else "What it did", "heading")
-        st.html(bullets(search.summary))
+        blocks.words(bullets(search.summary))
         _goals(work, first=False)
         footnote(now.origin)
     with scores:

@@ -64,7 +64,7 @@ def _smoothing(work: Workspace) -> None:
             f"Use λ = {advised}", type="primary", disabled=advice.smoothing == now,
             on_click=take_advice,
         )  # fmt: skip
-        footnote(f"Or move λ in the sidebar. The bands are one standard error, over {work.folds}.")
+        footnote(f"The bands are one standard error, over {work.folds}.")
     marks = {"now": now, "advised": advice.smoothing}
     chart(smoothing_curve(curve, marks), "smoothing-curve", curve)
 

@@ -42,8 +42,9 @@ def weights(work: Workspace) -> None:
     with picture:
         numbers = pd.concat(curves, names=["line"]).reset_index(0)
         chart(curves_figure(curves, height=380), "calibration", numbers)
+    blocks.hint("Double-click a weight to change it.")
     footnote(
-        "Double-click a weight to change it: at 0.5, a feature's evidence counts half. The table "
+        "At a weight of 0.5, a feature's evidence counts half. The table "
         "compares the held-out score with and without each feature, so one that another can stand "
         "in for looks useless. The cap limits how far one feature can multiply the odds. A "
         "temperature above 1 makes the model less sure. Where the line lies below the diagonal, "

@@ -53,7 +53,7 @@ def test_the_arithmetic_says_what_the_weight_the_cap_and_the_pair_did():
 
 
 @every_row
-def test_the_breakdown_and_present(row):
+def test_the_breakdown_and_its_steps(row):
     why, logs = MODEL.explain(row), predicted(row)
     found = weigh(why, (2, 0), most=4)
     assert found.prior + sum(s.log_ratio for s in found.steps) == pytest.approx(logs[2] - logs[0])

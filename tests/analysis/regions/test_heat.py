@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
 
-from nbviz import NaiveBayes
-from nbviz.analysis.regions.cell_models import CellBayes
 from nbviz.analysis.regions.heat import Heat
-from nbviz.analysis.regions.tour import side_fractions, tour
 from tests.analysis.regions.grids import of_counts
 
 
@@ -24,19 +21,3 @@ def test_chance_does_not_set_the_scale():
     thin = Heat.of(of_counts([[[600, 400], [400, 600]], [[1, 0], [0, 1]]]))
     assert thin.reach == pytest.approx(0.1)
     assert thin.depths == pytest.approx(np.ones((2, 2)))
-
-
-def test_the_tour_meets_each_sort_of_cell_first_and_every_cell_once():
-    grid = of_counts([[[30, 0], [20, 20], [0, 0]], [[0, 28], [0, 2], [11, 9]]])
-    assert tour(Heat.of(grid)) == [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2), (1, 2)]
-
-
-def test_the_fractions_of_columns_and_rows_are_the_margins():
-    grid = of_counts([[[3, 1], [2, 0], [1, 1]], [[0, 4], [1, 2], [0, 1]]])
-    settings = NaiveBayes().fit([[0], [1]], [0, 1]).fitted_model().settings
-    across, up = side_fractions(CellBayes(grid, settings))
-    assert across == [
-        ("(6 + λ) / (7 + 2λ)", "(2 + λ) / (9 + 2λ)"),
-        ("(1 + λ) / (7 + 2λ)", "(7 + λ) / (9 + 2λ)"),
-    ]
-    assert up[2] == ("(1 + λ) / (7 + 3λ)", "(2 + λ) / (9 + 3λ)")

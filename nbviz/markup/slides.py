@@ -1,0 +1,93 @@
+"""A view as it was at one moment, as plain data that a file can hold."""
+
+import json
+from typing import Any
+
+import msgspec
+import pandas as pd
+from markupsafe import Markup
+from msgspec import Struct
+
+from nbviz.markup.charting import with_row_names
+from nbviz.markup.tree import Tree, rows_of, text_of, tree_of
+from nbviz.markup.view import Beside, Chart, Drawing, Figure, Part, Script, Sheet, View
+
+Cell = str | bool | int | float | None
+
+
+class _Kept(Struct, tag_field="is", omit_defaults=True):
+    """A part of a slide."""
+
+
+class KeptWords(_Kept, tag="words"):
+    tree: Tree
+
+
+class KeptSheet(_Kept, tag="sheet"):
+    tree: Tree
+
+
+class KeptChart(_Kept, tag="chart"):
+    name: str
+    traces: list[dict[str, Any]]  # These two are plotly's.
+    layout: dict[str, Any]
+    header: list[str] = []
+    numbers: list[list[Cell]] = []
+
+    def __post_init__(self) -> None:
+        if any(len(row) != len(self.header) for row in self.numbers):
+            raise ValueError("A chart's numbers do not fit their header")
+
+
+class KeptDrawing(_Kept, tag="drawing"):
+    script: Script
+    data: dict[str, Any]
+    tints: dict[str, Tree] = {}  # The panel's texts by column, which its script takes as HTML.
+
+
+KeptPart = KeptWords | KeptSheet | KeptChart | KeptDrawing
+
+
+class Slide(Struct, frozen=True, omit_defaults=True):
+    """Without rows it is a slide of plain text."""
+
+    title: str = ""
+    sentence: str = ""
+    note: str = ""  # The speaker's own words.
+    source: str = ""  # The table that it is about.
+    rows: list[list[list[KeptPart]]] = []  # Each row has columns, and each column has parts.
+
+    @classmethod
+    def of(cls, view: View, source: str) -> "Slide":
+        blocks = (each.columns if isinstance(each, Beside) else [[each]] for each in view.blocks)
+        rows = [[[_kept(part) for part in column] for column in row] for row in blocks]
+        return cls(_plain(view.headline), _plain(view.detail), source=source, rows=rows)
+
+
+def numbers_of(figure: Figure) -> pd.DataFrame:
+    """The table behind a figure."""
+    if isinstance(figure, Chart):
+        return figure.numbers
+    if figure.numbers:
+        return figure.numbers()
+    rows = [*rows_of(tree_of(figure.html))] if isinstance(figure, Sheet) else []
+    header, *cells = pd.DataFrame(rows or [[""]]).fillna("").to_numpy().tolist()
+    return pd.DataFrame(cells, columns=header)
+
+
+def _plain(text: str) -> str:
+    return text_of(tree_of(text)) if isinstance(text, Markup) else text
+
+
+def _kept(part: Part) -> KeptPart:
+    if isinstance(part, Chart):
+        figure, numbers = json.loads(part.figure.to_json()), with_row_names(part.numbers)
+        cells = numbers.to_json(orient="values", date_format="iso", double_precision=15)
+        header = [*map(str, numbers.columns)]
+        return KeptChart(part.name, figure["data"], figure["layout"], header, json.loads(cells))
+    if isinstance(part, Drawing):
+        # The json module would write NaN and −∞, which no browser reads.
+        data = msgspec.json.decode(msgspec.json.encode(part.data(), enc_hook=lambda n: n.item()))
+        tints = {column: tree_of(html) for column, html in data.pop("tints", {}).items()}
+        return KeptDrawing(part.script, data, tints)
+    return KeptSheet(tree_of(part.html)) if isinstance(part, Sheet) else KeptWords(tree_of(part))
