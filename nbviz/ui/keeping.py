@@ -30,7 +30,7 @@ def offer(view: View | None, title: str) -> None:
             label, icon = f"Kept as slide {_keep(view, page)}", ":material/check:"
         except InputError as problem:
             session.tell(f"This view was not kept. {problem.worded('page')}")
-    st.button(label, _KEEP, icon=icon, type="tertiary", help="For your talk, which is under Share")
+    st.button(label, _KEEP, icon=icon, type="tertiary")
     parts = (part for part in view.parts() if not isinstance(part, Markup))
     if figures := [part for part in parts if isinstance(part, Sheet) or part.numbers is not None]:
         session.popover(
