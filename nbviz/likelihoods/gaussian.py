@@ -157,13 +157,7 @@ class Gaussian(Density[Moments]):
             return [-((row[0] - mean) ** 2) / (2 * variance) - np.log(variance) / 2 - LOG_ROOT_2PI]
 
     def log_density(self, values: Floats) -> Floats:
-        variance = self.variance[:, None]
-        scores: Floats = values - self.mean[:, None]
-        with np.errstate(over="ignore"):
-            np.square(scores, out=scores)
-            scores *= -0.5 / variance
-        scores -= 0.5 * np.log(variance) + LOG_ROOT_2PI
-        return scores
+        return log_normal_density(values, self.mean[:, None], self.variance[:, None])
 
     @property
     def parameters(self) -> int:
@@ -177,6 +171,15 @@ class Gaussian(Density[Moments]):
             f"mean {self.written(mean, 4)}, sd {self.written(np.sqrt(variance), 3)}"
             for mean, variance in zip(self.mean, self.variance, strict=True)
         )
+
+
+def log_normal_density(values: Floats, mean: Floats, variance: Floats) -> Floats:
+    scores: Floats = values - mean
+    with np.errstate(over="ignore"):
+        np.square(scores, out=scores)
+        scores *= -0.5 / variance
+    scores -= 0.5 * np.log(variance) + LOG_ROOT_2PI
+    return scores
 
 
 def _divisor(count: Floats | float) -> Floats:

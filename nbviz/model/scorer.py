@@ -16,6 +16,7 @@ from nbviz.arrays import Floats, Labels
 from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Members
 from nbviz.likelihoods.trimmed import require_kept
+from nbviz.model.few_rows import FewRows, is_short
 from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
@@ -192,10 +193,19 @@ class Model:
 
     def score(self, table: Any) -> tuple[Verdict, list[Note]]:
         """The verdict on every row of a table, and what in it did not match the training rows."""
+        some = self._few_rows.sums(table, len(self.log_prior)) if is_short(table) else None
+        logs, terms = some or (None, list(self.terms))
+        if logs is not None and not terms and not (verdict := self.conclude(logs)).impossible.any():
+            return verdict, []
         features, notes = self.align(Features.of(table))
         rows = Encoded(features)
-        verdict = self.verdict(rows)
-        return verdict, notes + self.mismatches(features, rows, verdict)
+        others = self.log_likelihood(rows, terms)
+        verdict = self.conclude(others if logs is None else logs + others)
+        return verdict, notes + self.mismatches(features, rows, verdict, terms)
+
+    @cached_property
+    def _few_rows(self) -> FewRows:
+        return FewRows(self.terms, self.columns, self.statistics.schema)
 
     def along(self, column: str, values: Labels, row: Mapping[str, Any]) -> Floats:
         """(K, n): what the terms that a column touches add, as it takes each of these values.
@@ -233,9 +243,11 @@ class Model:
                 settings = self.settings.but(smoothing=value)
                 yield self.conclude(logs, log_prior(self.statistics.class_counts, settings))
 
-    def mismatches(self, features: Features, rows: Encoded, verdict: Verdict) -> list[Note]:
-        notes = number_notes(self.settings, features)
-        parts = self.terms.values()
+    def mismatches(
+        self, features: Features, rows: Encoded, verdict: Verdict, only: list[Term] | None = None
+    ) -> list[Note]:
+        notes = number_notes(self.settings, features, only)
+        parts = [self.terms[term] for term in (self.terms if only is None else only)]
         by_term = each(lambda part: part.likelihood.mismatches(rows[part.term]), parts, len(rows))
         notes += [note for term_notes in by_term for note in term_notes]
         if impossible := int(np.count_nonzero(verdict.impossible)):
@@ -247,11 +259,14 @@ class Model:
         return notes
 
 
-def number_notes(settings: Settings, features: Features) -> list[Note]:
+def number_notes(
+    settings: Settings, features: Features, only: list[Term] | None = None
+) -> list[Note]:
     """What the columns of aligned features lose in being taken as numbers or as dates."""
     if features.matrix is not None:
         return []
-    numeric = (name for term in settings.terms if term.likelihood.numeric for name in term.columns)
+    terms = settings.terms if only is None else only
+    numeric = (name for term in terms if term.likelihood.numeric for name in term.columns)
     notes = [note for name in numeric for note in features[name].number_notes]
     dates = (name for name in settings.dates if settings.kinds[name] == IGNORE)
     return notes + [note for name in dates for note in unread_dates(features[name])]
