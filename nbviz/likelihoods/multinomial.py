@@ -1,7 +1,8 @@
 """What counts and text share: a row is so many draws from its class's bag of words."""
 
+import copy
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.special import gammaln, softmax
@@ -21,6 +22,7 @@ class Multinomial(Smoothed[Bag, Tally]):
 
     statistic_type: ClassVar[type[Tally]] = Tally
     bag = True
+    _swept: Sequence[float] = ()  # The values of λ that it scores, in place of its own.
 
     @classmethod
     def count(cls, data: Bag, labels: Ints, classes: int, weights: Floats | None = None) -> Tally:
@@ -49,8 +51,23 @@ class Multinomial(Smoothed[Bag, Tally]):
         return self.adjusted(data, lambda logs: logs)
 
     def adjusted(self, data: Bag, adjust: Callable[[Floats], Floats]) -> Floats:
+        places = self.positions(data)
+        if len(self._swept):
+            known = places >= 0
+            logs = self._logs_of(places[known], self._swept).T[
+                np.where(known, known.cumsum(), 0) - 1
+            ]
+        else:
+            logs = self.log_table.T[places]
         # A sparse product touches stored counts only, so 0 × −∞ never arises.
-        return np.asarray(data.matrix @ adjust(self.log_table.T[self.positions(data)].T).T).T
+        return np.asarray(data.matrix @ adjust(logs.T).T).T
+
+    def sweep(self, smoothings: Sequence[float]) -> Self:
+        """It works out only the words that it is asked about, which for one row are few."""
+        _ = self.totals, self.size  # Once, for all its copies.
+        swept = copy.copy(self)
+        swept._swept = smoothings
+        return swept
 
     def draws(self, row: Bag, random: Random, draws: int) -> list[Floats]:
         at = self.positions(row)[row.matrix.indices]

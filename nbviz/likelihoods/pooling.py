@@ -1,9 +1,12 @@
 """Categories that count as one. It is arithmetic on their counts, and equals an edited file."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.table.encoded import Codes, narrow
@@ -20,21 +23,17 @@ class Pooling:
     values: Vocabulary  # Those that were counted, and then those that only a pool names.
     cells: Vocabulary
     cell_of: Ints  # For each of the values.
+    counted: tuple[str, ...]  # The names that `values` start with.
 
     @classmethod
     def of(cls, counted: Vocabulary, seen: Mask, pools: Pools | None) -> "Pooling":
         """`seen` marks the counted values that have rows."""
         if not pools:
-            return cls(counted, counted, np.arange(len(counted)))
-        pool_of = {value: name for name, values in pools.items() for value in values}
-        typed = Vocabulary(pool_of)
-        for value, at in zip(typed.names, counted.match(typed, seen).tolist(), strict=True):
-            if at >= 0:
-                pool_of.setdefault(counted.names[at], pool_of[value])
-        values = Vocabulary(dict.fromkeys([*counted.names, *pool_of, *pools]))
-        renamed = [pool_of.get(value, value) for value in values.names]
-        cells = Vocabulary.ordered(renamed)
-        return cls(values, cells, cells.locate(renamed))
+            return cls(counted, counted, np.arange(len(counted)), counted.names)
+        listing = _LISTINGS.get(counted)
+        if listing is None or listing.pools is not pools:
+            listing = _LISTINGS[counted] = _Listing(counted, pools)
+        return listing.pooling(counted, seen)
 
     def joining(self, rare: Mask) -> "Pooling":
         """With the cells that are marked `rare` as one, which comes last."""
@@ -42,22 +41,52 @@ class Pooling:
             OTHER if joins else name for name, joins in zip(self.cells.names, rare, strict=True)
         ]
         cells = Vocabulary([*(name for name in names if name != OTHER), OTHER])
-        return Pooling(self.values, cells, cells.locate(names)[self.cell_of])
+        return Pooling(self.values, cells, cells.locate(names)[self.cell_of], self.counted)
 
     def summed(self, counts: Floats, axis: int = 1) -> Floats:
         """Counts by cell, from counts by counted value along that axis."""
         if self.cells is self.values:
             return counts
         by_value = np.moveaxis(counts, axis, 0)
-        by_cell = np.zeros((len(self.cells), *by_value.shape[1:]))
-        np.add.at(by_cell, self.cell_of[: len(by_value)], by_value)
-        return np.moveaxis(by_cell, 0, axis)
+        size, shape = len(by_value), (len(self.cells), len(by_value))
+        joins = sparse.csc_array((np.ones(size), self.cell_of[:size], np.arange(size + 1)), shape)
+        by_cell = joins @ by_value.reshape(size, math.prod(by_value.shape[1:]))
+        return np.moveaxis(by_cell.reshape(len(self.cells), *by_value.shape[1:]), 0, axis)
 
     def match(self, wanted: Vocabulary, seen: Mask) -> Ints:
         """The cell of each wanted value, or -1 unless `seen` marks it as one that has rows."""
-        return np.asarray(
-            np.append(self.cell_of, -1)[self.values.match(wanted, seen[self.cell_of])]
+        exact = np.arange(len(wanted)) if wanted.names is self.counted else None
+        places = self.values.match(wanted, seen[self.cell_of], exact)
+        return np.asarray(np.append(self.cell_of, -1)[places])
+
+
+class _Listing:
+    """What the folds of a column share, though each has seen other values of it."""
+
+    def __init__(self, counted: Vocabulary, pools: Pools) -> None:
+        self.pools = pools
+        self._pool_of = {value: name for name, values in pools.items() for value in values}
+        self._typed = Vocabulary(self._pool_of)
+        self._exact = counted.locate(self._typed.names)
+        self._poolings: dict[tuple[tuple[str, str], ...], Pooling] = {}
+
+    def pooling(self, counted: Vocabulary, seen: Mask) -> Pooling:
+        """A listed value that has no rows stands for one that is spelled nearly so."""
+        places = counted.match(self._typed, seen, self._exact)
+        others = tuple(
+            (counted.names[places[at]], self._pool_of[self._typed.names[at]])
+            for at in np.flatnonzero((places >= 0) & (places != self._exact))
         )
+        if others not in self._poolings:
+            pool_of = dict(reversed(others)) | self._pool_of
+            values = Vocabulary(dict.fromkeys([*counted.names, *pool_of, *self.pools]))
+            renamed = [pool_of.get(value, value) for value in values.names]
+            cells = Vocabulary.ordered(renamed)
+            self._poolings[others] = Pooling(values, cells, cells.locate(renamed), counted.names)
+        return self._poolings[others]
+
+
+_LISTINGS: WeakKeyDictionary[Vocabulary, _Listing] = WeakKeyDictionary()  # The last of each.
 
 
 def pooled(column: Codes, pools: Pools | None) -> Codes:

@@ -82,15 +82,19 @@ class Smoothed(Likelihood[Data, Stat]):
         return swept
 
     def _log_tables(self, smoothings: Sequence[float]) -> Floats:
-        classes, values = self.counts.shape
-        tables = np.zeros((len(smoothings), classes, values + 1))
+        return self._logs_of(slice(None), smoothings)
+
+    def _logs_of(self, values: Ints | slice, smoothings: Sequence[float]) -> Floats:
+        """(L × K, m + 1): of some values, and then zeros."""
+        counts = self.counts[:, values]
+        tables = np.zeros((len(smoothings), len(counts), counts.shape[1] + 1))
         if not self.constant:
             added = added_to(self.totals, smoothings)[:, :, None]
-            shares = self.counts + added * self.portions
+            shares = counts + added * self.portions[values]
             shares /= self.totals[:, None] + self.size * added
             with np.errstate(divide="ignore"):
-                np.log(shares, out=tables[:, :, :-1], where=self.seen)
-        return tables.reshape(-1, values + 1)
+                np.log(shares, out=tables[:, :, :-1], where=self.seen[values])
+        return tables.reshape(-1, counts.shape[1] + 1)
 
     def arithmetic(self, at: int) -> tuple[str, ...]:
         """For each class, the fraction behind value `at`, such as (3 + 1) / (8 + 3)."""

@@ -35,7 +35,7 @@ def spell(value: object) -> str:
 def loosely(name: str) -> str:
     """What is left of a name without spaces, letter case and a final ".0"."""
     folded = "".join(unicodedata.normalize("NFKC", name).casefold().split())
-    return _POINT_ZERO.sub("", folded)
+    return _POINT_ZERO.sub("", folded) if "." in folded else folded
 
 
 def natural(name: str) -> tuple[float, str, str]:
@@ -78,12 +78,16 @@ class Vocabulary:
         """The position of each name spelled exactly so, or -1."""
         return np.array([self.position.get(name, -1) for name in names], dtype=np.intp)
 
-    def match(self, wanted: "Vocabulary", among: Mask | None = None) -> Ints:
+    def match(
+        self, wanted: "Vocabulary", among: Mask | None = None, exact: Ints | None = None
+    ) -> Ints:
         """The position of each wanted name, exactly or else loosely, or -1.
 
-        Only the names that `among` marks can be matched.
+        Only the names that `among` marks can be matched. `exact` is what `locate` would give.
         """
-        places = np.arange(len(self)) if wanted is self else self.locate(wanted.names)
+        if exact is None:
+            exact = np.arange(len(self)) if wanted is self else self.locate(wanted.names)
+        places = exact.copy()
         if among is not None:
             places = np.where(np.append(among, False)[places], places, -1)
         for at in np.flatnonzero(places < 0):

@@ -16,15 +16,16 @@ from nbviz.views.comparing import learnt
 from nbviz.wording import counted
 
 _DRAWS = (5, 20, 50, 200)
-_WIDE = 200  # With more terms than this, each draw is slow, so fewer are the default.
+_WIDE = 200  # With more terms than this, or with text, each draw is slow, so fewer are the default.
 
 
 def learning(work: Workspace) -> None:
     settings = untuned(work.model.settings, work.model.tuned)
     heading = st.container()
     variants = shaped(settings)
+    is_wide = len(settings.terms) > _WIDE or any(term.likelihood.text for term in settings.terms)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        usual = _DRAWS[0] if len(work.model.terms) > _WIDE else _DRAWS[1]
+        usual = _DRAWS[0] if is_wide else _DRAWS[1]
         repeats = session.kept(
             st.segmented_control, "Draws at each size", Compare.draws, usual,
             options=_DRAWS, required=True,
