@@ -86,7 +86,8 @@ def run() -> Iterator[Ratio]:
     seconds = {key: median(one for each in rounds for one in each[key]) for key in rounds[0]}
     for rows in tables:
         what = f"Dragging a value in the panel, {rows:,} rows: to paint / one frame"
-        yield Ratio(what, seconds[PANEL, rows], FRAME, at_most=1)
+        # A move can come at any point of a frame, so up to one more passes before the paint.
+        yield Ratio(what, seconds[PANEL, rows], FRAME, at_most=2)
     for rows in tables:
         what, bare = f"Moving {SIDEBAR}, {rows:,} rows: nbviz / bare page", seconds["bare", 0]
         yield Ratio(what, seconds[SIDEBAR, rows], bare, at_most=1.5)

@@ -1,9 +1,13 @@
 """Timing two things side by side, and the generated tables that they work on."""
 
 import os
+import subprocess
+import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
@@ -11,10 +15,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from nbviz import read_table
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import NoteWarning
+from nbviz.places import APP
 
 ROWS, COLUMNS, CLASSES, VALUES = 1_000_000, 20, 3, 8
 WORDS = np.array(["amber", "blue", "coral", "green", "ivory", "lilac", "olive", "red"])
@@ -54,6 +60,24 @@ def timed(work: Callable[[], Any], repeats: int = 5, budget: float = 8) -> tuple
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def watched(*words: object) -> tuple[float, float, str]:
+    """Of a Python process: its seconds, its peak resident memory in MB, and the end of its output.
+
+    The memory is sampled 50 times a second.
+    """
+    command, start, peak = [sys.executable, *map(str, words)], time.perf_counter(), 0
+    with tempfile.TemporaryFile() as output:
+        process = psutil.Popen(command, cwd=APP, stdout=output, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+        seconds = time.perf_counter() - start
+        assert process.returncode == 0
+        output.seek(max(output.seek(0, os.SEEK_END) - 10_000, 0))
+        return seconds, peak / 1e6, output.read().decode(errors="replace")
 
 
 def labels(rows: int, classes: int = CLASSES) -> Ints:

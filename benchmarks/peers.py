@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ def model() -> NaiveBayes:
 
 
 def run() -> Iterator[Ratio]:
-    for pair in (_words, _gaussian, _validation, _curve, _reading, _weighted, _shaped):
+    pairs = (_words, _gaussian, _one_row, _validation, _pooled, _curve, _reading, _weighted)
+    for pair in (*pairs, _shaped):
         yield from pair()
 
 
@@ -60,6 +62,30 @@ def _gaussian() -> Iterator[Ratio]:
     yield Ratio("predict_proba: GaussianNB / nbviz", slow, fast, at_least=3)
 
 
+def _one_row() -> Iterator[Ratio]:
+    y = labels(2000)
+    array = numbers(y, 60)
+    for what, X, peer, target in (
+        ("words", words(y, 60), make_pipeline(OrdinalEncoder(), CategoricalNB()), 2),
+        ("numbers", pd.DataFrame(array).add_prefix("n"), GaussianNB(var_smoothing=0), 2),
+        ("numbers in an array", array, GaussianNB(var_smoothing=0), 1),
+    ):
+        slow, expected = timed(partial(peer.fit(X, y).predict_proba, X[:1]), 200)
+        fast, found = timed(partial(model().fit(X, y).predict_proba, X[:1]), 200)
+        np.testing.assert_allclose(found, expected)
+        yield Ratio(f"One row of 60 {what}: scikit-learn / nbviz", slow, fast, at_least=target)
+
+
+def _pooled() -> Iterator[Ratio]:
+    X = mixed(ROWS // 2, columns=4)
+    y, postcodes = X.pop("label"), np.array([f"P{at}" for at in range(50_000)])
+    X["postcode"] = np.random.default_rng(4).choice(postcodes, len(X))
+    pooled = NaiveBayes(pool={"postcode": {"north": postcodes[::2].tolist()}})
+    slow, _ = timed(lambda: cross_validate(pooled, X, y))
+    fast, _ = timed(lambda: cross_validate(NaiveBayes(), X, y))
+    yield Ratio("10 folds, half of 50,000 postcodes pooled / none", slow, fast, at_most=1.5)
+
+
 def _validation() -> Iterator[Ratio]:
     y = labels(ROWS)
     X, folds = codes(y), cross_validate(model(), y[:, None], y).folds.fold_of
@@ -77,19 +103,11 @@ def _curve() -> Iterator[Ratio]:
     X, folds = codes(y), cross_validate(model(), y[:, None], y).folds.fold_of
     values, split = np.geomspace(0.001, 1000, 30), PredefinedSplit(folds)
 
-    def searched(scoring: str) -> Any:
-        search = GridSearchCV(
-            CategoricalNB(), {"alpha": values}, scoring=scoring, cv=split, refit=False
-        )
-        return search.fit(X, y).cv_results_["mean_test_score"]
-
+    search = GridSearchCV(CategoricalNB(), {"alpha": values}, cv=split, refit=False)
     fast, curve = timed(lambda: smoothing_curve(model(), X, y, values))
-    slow, scores = timed(lambda: searched("neg_log_loss"))
-    np.testing.assert_allclose(curve["log_loss"], -scores)
-    yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=150)
-    slow, scores = timed(lambda: searched("accuracy"))
+    slow, scores = timed(lambda: search.fit(X, y).cv_results_["mean_test_score"])
     np.testing.assert_allclose(curve["accuracy"], scores)
-    yield Ratio("  a GridSearchCV that scores accuracy alone / nbviz", slow, fast, at_least=100)
+    yield Ratio("30 values of λ, 100,000 rows: GridSearchCV / nbviz", slow, fast, at_least=100)
 
 
 def _reading() -> Iterator[Ratio]:

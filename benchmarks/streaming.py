@@ -1,20 +1,16 @@
 """Files larger than memory: the peak memory of `nbviz fit` and `nbviz predict`."""
 
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import psutil
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from benchmarks.measure import ROWS, Ratio, mixed, weights_and_pairs
+from benchmarks.measure import ROWS, Ratio, mixed, watched, weights_and_pairs
 from nbviz import NaiveBayes
 from nbviz.model.search import MOST_PAIRS
 from nbviz.table.reader import read_chunks
@@ -66,15 +62,7 @@ def _fit_weighted(table: str, saved: str) -> None:
 
 
 def _peak(*arguments: object) -> float:
-    """The greatest resident memory of a module that is run, in MB, sampled 50 times a second."""
-    command = [sys.executable, "-m", *map(str, arguments)]
-    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, process.memory_info().rss)
-        time.sleep(0.02)
-    assert process.returncode == 0
-    return peak / 1e6
+    return watched("-m", *arguments)[1]
 
 
 if __name__ == "__main__":

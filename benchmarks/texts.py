@@ -1,5 +1,6 @@
 """Fitting a column of text, beside scikit-learn on the same features. The answers must agree."""
 
+import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,11 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.measure import ROWS, Ratio, documents, labels, timed
 from nbviz import NaiveBayes
+from nbviz.analysis.explain.panel import panel
+from nbviz.project.files import File
+from nbviz.project.workspace import settle
+from nbviz.storage import archive
+from nbviz.views.comparing import compared, learnt
 
 # For each kind: the vectoriser's options, and the most that nbviz may take of the peer's time.
 KINDS = {
@@ -19,6 +25,39 @@ KINDS = {
 
 
 def run() -> Iterator[Ratio]:
+    yield from _fits()
+    yield from _panels()
+    yield from _learning()
+
+
+def _panels() -> Iterator[Ratio]:
+    for classes in (2, 10):
+        y = labels(20_000, classes)
+        X, seconds, peaks = documents(y), [], []
+        for kind in ("phrases", "text"):
+            draw = partial(panel, NaiveBayes(kinds={"text": kind}).fit(X, y).explain(X.iloc[0]))
+            seconds.append(timed(draw)[0])
+            tracemalloc.start()
+            draw()
+            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+            tracemalloc.stop()
+        what = f"The live panel, {classes} classes: phrases / text"
+        yield Ratio(what, seconds[0], seconds[1], at_most=3)
+        yield Ratio("  its memory", peaks[0], peaks[1], at_most=3, unit="MB")
+
+
+def _learning() -> Iterator[Ratio]:
+    """The first answer of each view, as the dashboard works it out."""
+    y = labels(5000, 2)
+    project = archive.opened(File("texts.parquet", documents(y).assign(label=y).to_parquet()))
+    project.start_with(project.recipe.but(kinds={"text": "phrases"}))
+    work = settle(project)
+    first, _ = timed(partial(compared, work), repeats=1)
+    curve, _ = timed(partial(learnt, work, 5, False), repeats=1)
+    yield Ratio("On phrases: the learning curve / Compare", curve, first, at_most=5)
+
+
+def _fits() -> Iterator[Ratio]:
     y = labels(ROWS // 10)
     X = documents(y)
     for kind, (options, most) in KINDS.items():
