@@ -7,7 +7,9 @@ PARALLEL := -n auto --maxprocesses 8 --dist worksteal
 run: setup
 	$(BIN)/nbviz
 
+# The tests start many servers, each of which would otherwise compile the package for itself.
 test: setup
+	$(BIN)/python -m compileall -q nbviz
 	$(BIN)/pytest $(PARALLEL)
 
 # All that needs no page and no browser.

@@ -29,6 +29,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+NO_BROWSER = "no browser: put chromium on PATH, or name one in CHROMIUM"
+
+
+def pytest_terminal_summary(terminalreporter):
+    if any(
+        NO_BROWSER in str(report.longrepr) for report in terminalreporter.stats.get("skipped", ())
+    ):
+        terminalreporter.write_line(
+            "The arithmetic that the browser does went untested, for lack of Chromium. Install it "
+            "(on Debian: apt install chromium), or set CHROMIUM to the path of Chrome.",
+            yellow=True,
+        )
+
+
 @pytest.fixture(autouse=True)
 def own_main_module(monkeypatch):
     """AppTest leaves its script as `__main__`, which a spawned process would then run."""
@@ -37,8 +51,7 @@ def own_main_module(monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    advice = "no browser: put chromium on PATH, or name one in CHROMIUM"
-    require(os.environ.get("CHROMIUM", "chromium"), advice)
+    require(os.environ.get("CHROMIUM", "chromium"), NO_BROWSER)
     with launch_chromium() as chromium:
         yield chromium
 

@@ -95,7 +95,9 @@ def test_every_view_and_the_script_follow_a_role(table, role, tmp_path, monkeypa
 def test_one_click_takes_a_count_or_a_group():
     click(app := run_page("data", summary(), target="admit"), "Take ")
     assert "300 rows" in text_of(app.main)
-    click(app := run_page("check", customers(), shuffle=True), "Make ")
+    loose = customers()  # With one row in eight the other way, they are not found unasked.
+    loose.loc[::8, "label"] ^= 1
+    click(app := run_page("check", loose), "Make ")
     assert "10 folds that keep each 'customer' whole" in text_of(app.sidebar)
 
 

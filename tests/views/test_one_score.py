@@ -227,7 +227,10 @@ def test_a_tuned_project_of_version_1_keeps_its_model_and_is_searched_again():
     written = json.loads(ZipFile(SAMPLES / "project-version-1-tuned.nbviz").read("nbviz.json"))
     steps = written["history"]["steps"]
     arguments = steps[-1]["recipe"]["arguments"]
-    assert keywords(project.recipe) == arguments | {"weights": dict(arguments["weights"])}
+    assert keywords(project.recipe) == arguments | {
+        "weights": dict(arguments["weights"]),
+        "codes": {},
+    }
     assert work.assessment.nested
     as_tuned = build(project, project.history.steps[1].recipe)
     then = steps[1]["recipe"]["tuned"]["nested"]
@@ -284,7 +287,7 @@ def test_a_project_of_version_1_that_was_tuned_twice_starts_from_the_untuned_mod
     X = pd.read_csv(io.BytesIO(table))
     textbook = cross_validate(NaiveBayes(), X, X.pop("status"))
     assert tuning.before_tuning(work).held_out.log_loss == pytest.approx(textbook.log_loss)
-    assert keywords(tuning.starting_recipe(work)) == {}
+    assert keywords(tuning.starting_recipe(work)) == {"codes": {}}  # None were guessed then.
 
 
 def test_a_test_file_is_judged_by_the_measure_of_the_headline():
