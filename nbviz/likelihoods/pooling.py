@@ -51,7 +51,7 @@ class Pooling:
         size, shape = len(by_value), (len(self.cells), len(by_value))
         joins = sparse.csc_array((np.ones(size), self.cell_of[:size], np.arange(size + 1)), shape)
         by_cell = joins @ by_value.reshape(size, math.prod(by_value.shape[1:]))
-        return np.moveaxis(by_cell.reshape(len(self.cells), *by_value.shape[1:]), 0, axis)
+        return np.moveaxis(np.reshape(by_cell, (len(self.cells), *by_value.shape[1:])), 0, axis)
 
     def match(self, wanted: Vocabulary, seen: Mask) -> Ints:
         """The cell of each wanted value, or -1 unless `seen` marks it as one that has rows."""

@@ -63,7 +63,7 @@ class FewRows:
         types = set(map(str, set(table.dtypes.tolist())))
         if table.columns.tolist() != self._columns or not types <= _PLAIN:
             return None
-        return table.to_numpy(None if len(types) == 1 else object)
+        return np.asarray(table.to_numpy(None if len(types) == 1 else object))
 
 
 class _Curves:
