@@ -24,11 +24,12 @@ def _styles() -> str:
     return f"<style>{stylesheet()}{stylesheet(_ASSETS)}</style>"
 
 
-def _say_problems() -> None:
+def _say_problems(start: int = 0) -> int:
+    """From this one on. It gives how many there are."""
     problems = session.visit().told
-    for message in dict.fromkeys(problems):
+    for message in dict.fromkeys(problems[start:]):
         blocks.say(message, "problem")
-    problems.clear()
+    return len(problems)
 
 
 def _say_notice() -> None:
@@ -61,6 +62,7 @@ def show(page: Callable[[], object], title: str = "") -> None:
     if visit.lost:
         blocks.say(visit.lost, "problem")
         _say_problems()
+        visit.told.clear()
         opening.show_refusal()
         opening.ask_again()
         return
@@ -84,7 +86,7 @@ def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -
     with messages:
         _say_if_not_kept()
         _say_notice()
-        _say_problems()
+        said = _say_problems()
         opening.show_refusal()
         progress = st.container() if opened.project.tuning else None
     foot = st.container(key="next-step")
@@ -99,9 +101,10 @@ def _show_work(page: Callable[[], object], title: str, hidden: DeltaGenerator) -
             problem.worded("page"), "notice" if isinstance(problem, NotApplicable) else "problem"
         )
     with messages:
-        _say_problems()  # Those of the page's own boxes.
+        said = _say_problems(said)  # Those of the page's own boxes.
     with hidden:
         echoes().stamp("page sent")
+    del session.visit().told[:said]  # Only now, since a run that is cut off may never be seen.
     session.visit().keep()
     from nbviz.ui import next_step, score  # They load the checks, which the page does not wait for.
 

@@ -94,7 +94,7 @@ VALUES = ["**y**", "> 6", "$b$", "<u>", "![y](x.png)", "=2+2", "b -> c"]
 
 def test_text_stays_text_on_every_page(visit):
     rows = [
-        [*(VALUES[(at + (row % 2) * (row % (at + 3) != 2)) % 7] for at in range(7)), label]
+        [*(VALUES[(at + (row % 2) * (row % (at + 3) != 1)) % 7] for at in range(7)), label]
         for row, label in enumerate(["<=50K", "**rich**"] * 30)
     ]
     content = "\n".join(",".join(row) for row in [[*AWKWARD, "<i>y</i>"], *rows])

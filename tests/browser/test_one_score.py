@@ -35,7 +35,7 @@ def test_edits_of_a_scorecard_outlive_tuning_again_and_a_refresh(visit):
     expect(visitor.click("Tune as a scorecard").main).to_contain_text("As a scorecard it is")
 
     visitor.go("Model").click("home")
-    for value in ("<b>boat</b>", "van"):
+    for value in ("<b>boat</b>", "(any other)"):  # There are under 20 vans.
         editor.get_by_label(value, exact=True).check()
     page.get_by_label("Name of the pool").fill("mobile")
     visitor.click("Pool").choose("Feature, most informative first", "income")

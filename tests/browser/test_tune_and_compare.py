@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,8 +9,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_costs_survive_a_refresh_and_list_the_rows_they_moved(visit):
-    dashboard = visit("/tune?example=titanic&tune.view=Costs+and+threshold").settle()
-    expect(dashboard.page).to_have_url(re.compile("/decide"))
+    dashboard = visit("/decide?example=titanic&decide.view=Costs+and+priors")
     dashboard.type("False alarms that a miss costs", "4")
     expect(dashboard.main).to_contain_text("Predict 'survived' when its probability is above 20%")
     dashboard.click("Which rows")

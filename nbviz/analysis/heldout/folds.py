@@ -31,6 +31,7 @@ from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
 from nbviz.model.units import FEWEST_TIMES
+from nbviz.table.classes import Classes
 from nbviz.table.encoded import narrow
 from nbviz.threads import Result, each
 from nbviz.wording import listed
@@ -306,8 +307,12 @@ class Folds:
         return np.full(len(self.rows), _best(counts * worth, costs))
 
     def look_up(self, cells: Ints, size: int, costs: Costs | None = None) -> Ints:
-        """(n,): the same, within the row's own cell. Ties and empty cells go by the majority."""
-        counts = self.tally(cells, size) + self.class_counts[:, None] / (len(self.training) + 1)
+        """(n,): the same, within the row's own cell. Ties and empty cells go by the majority,
+        and then by the order in which the classes are shown.
+        """
+        earlier = -np.argsort(Classes.of(self.training.classes).order) / len(self.training.classes)
+        standing = (self.class_counts + earlier) / (len(self.training) + 1)
+        counts = self.tally(cells, size) + standing[:, None]
         return np.asarray(_best(counts, costs)[self.fold_of, cells[self.rows]])
 
     def model(self, at: int, settings: Settings, only: Sequence[Term] | None = None) -> Model:
