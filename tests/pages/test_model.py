@@ -70,7 +70,7 @@ def test_weights_need_a_feature_that_is_not_a_curve():
 
 def test_stated_parameters_become_the_model():
     page = run_page("model", **{"model.view": "State parameters"})
-    page.main.button[0].click().run()
+    next(own for own in page.button if own.label == "Use these parameters").click().run()
     assert "humidity tells most about class" in text_of(page.main)
 
 

@@ -81,7 +81,7 @@ def test_typed_edges_count_the_rest_apart_and_bad_ones_are_refused():
 
 def test_the_answer_says_which_model_it_is_about():
     said = text_of(run_page("regions", "regions").main)
-    assert "just 'x' and 'y', cut into ranges. The sidebar's score is about" in said
+    assert "just 'x' and 'y', cut into ranges. Any other score is about" in said
 
 
 def test_one_of_many_classes_is_set_against_the_rest():
@@ -104,7 +104,8 @@ def test_a_remedy_reports_its_effect_and_can_be_undone():
     table = generated(600, 2, 2)
     app = run_page("check", table.assign(copy=table["f0"]))
     assert "'f0' and 'copy' say the same thing twice" in text_of(app.main)
-    said = text_of(app.main.button[0].click().run().main)
+    remedy = next(button for button in app.main.button if button.key.startswith("remedy"))
+    said = text_of(remedy.click().run().main)
     assert "All clear" in said
     assert "same thing twice" not in said
     assert "Switched off 'copy'. Held-out accuracy" in said
