@@ -1,5 +1,7 @@
 """The arithmetic behind a posterior as a table, one column a class."""
 
+from collections.abc import Collection
+
 from markupsafe import Markup
 
 from nbviz.markup.fragments import chip
@@ -9,9 +11,12 @@ from nbviz.model.worksheet import Line
 MAX_IN_ORDER = 5  # More classes than this scroll sideways, so the most probable come first.
 
 
-def arithmetic_table(why: Explanation, logs: bool = False) -> Markup:
-    """Prior × each likelihood = product, ÷ evidence = posterior; with `logs`, as sums."""
-    order = list(why.names.order)
+def arithmetic_table(why: Explanation, logs: bool = False, only: Collection[int] = ()) -> Markup:
+    """Prior × each likelihood = product, ÷ evidence = posterior; with `logs`, as sums.
+
+    With `only`, just those classes have a column.
+    """
+    order = [at for at in why.names.order if at in only or not only]
     if len(order) > MAX_IN_ORDER:
         order = why.names.largest_first(why.verdict.log_posterior[:, 0])
     heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names, at)) for at in order)

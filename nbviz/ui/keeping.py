@@ -13,9 +13,9 @@ from nbviz.markup.slides import Slide, numbers_of
 from nbviz.markup.view import Chart, Figure, Sheet, View
 from nbviz.project.talk import Item, Origin, Page
 from nbviz.storage.folder import new_key
+from nbviz.ui.controls import recording
 from nbviz.ui.state import session
 
-_KEEP = "keep view"
 _DRAWN_IN = {"panel": ".nb-panel-sheet", "profiles": ".nb-profiles", "editor": ".nb-editor"}
 
 
@@ -25,12 +25,12 @@ def offer(view: View | None, title: str) -> None:
     if view is None or page is None:
         return
     label, icon = "Keep this view", ":material/bookmark_add:"
-    if st.session_state.get(_KEEP):
+    if recording.is_to_be_kept():
         try:
             label, icon = f"Kept as slide {_keep(view, page)}", ":material/check:"
         except InputError as problem:
             session.tell(f"This view was not kept. {problem.worded('page')}")
-    st.button(label, _KEEP, icon=icon, type="tertiary")
+    st.button(label, recording.KEEP, icon=icon, type="tertiary")
     parts = (part for part in view.parts() if not isinstance(part, Markup))
     if figures := [part for part in parts if isinstance(part, Sheet) or part.numbers is not None]:
         session.popover(

@@ -13,7 +13,7 @@ from nbviz.analysis.explain.odds import Contrast
 from nbviz.analysis.explain.panel import Payload, panel, smoothings_of
 from nbviz.arrays import Ints
 from nbviz.markup.panel import dressed
-from nbviz.markup.view import Drawing, View
+from nbviz.markup.view import Drawing
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.project import whatif
 from nbviz.project.whatif import Row, explained
@@ -79,10 +79,6 @@ def live_panel(
 def row_headline(work: Workspace) -> str:
     smoothed = f", at λ = {exact(work.model.settings.smoothing)}"
     return whatif.described(work) + ("" if work.model.statistics.stated else smoothed)
-
-
-def row_view(work: Workspace) -> View:
-    return View(row_headline(work), blocks=[live_panel(work)])
 
 
 @of_model("Drawing parameters")

@@ -1,6 +1,6 @@
 """The ready talk: naive Bayes from the start, on a project's table and the row in Explain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,16 +20,17 @@ from nbviz.markup.slides import Slide
 from nbviz.markup.view import Chart, Sheet, View
 from nbviz.model.explanation import Explanation
 from nbviz.plots.explain.density import heights_at
-from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
+from nbviz.plots.explain.intervals import along_smoothing
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.names import spell
 from nbviz.views import comparing, explaining, regions
+from nbviz.views.assessing import observed_rates
 from nbviz.views.exporting import handed_over
 from nbviz.wording import apart, counted, exact, listed, shortened
 
 WHOLE_TABLE, FIRST_ROWS, MAX_COLUMNS = 17, 8, 8
-MAX_IN_RULE, MAX_CLASSES = 3, 8
+MAX_IN_RULE, MAX_CLASSES = 3, 4
 
 
 def ready_talk(work: Workspace, source: str) -> list[Slide]:
@@ -42,8 +43,8 @@ def ready_talk(work: Workspace, source: str) -> list[Slide]:
 def _ready(work: Workspace, source: str, *_choices: object) -> list[Slide]:
     row = whatif.current_row(work)
     why = whatif.explained(replace(work, model=handed_over(work)), row)
-    views = [_table(work, why), _rule(why), *map(_step, tell(why)[:-1])]
-    views.append(explaining.row_view(work))
+    views = [_table(work, why), _rule(why), *(_step(step, _few(why)) for step in tell(why)[:-1])]
+    views.append(_live(work, why))
     if not work.model.statistics.stated:
         views += _smoothing(work, row)
     for view_of in (regions.grid_view, _against_regression):
@@ -63,7 +64,7 @@ def _table(work: Workspace, why: Explanation) -> View:
         text = f"The classes are {classes}, and the features {features}."
         return View(headline, "Its probabilities are stated.", [fragments.paragraph(text)])
     largest = names.largest(counts, MAX_CLASSES)
-    sizes = ", ".join(f"{counts[at]:,.0f} {shortened(names[at], 30)}" for at in largest)
+    sizes = ", ".join(f"{counts[at]:,.0f} {listed([shortened(names[at], 30)])}" for at in largest)
     more = f" and {counted(len(names) - len(largest), 'rarer class', 'rarer classes')}"
     detail = f"{counted(counts.sum(), 'row')}: {sizes}{more if len(largest) < len(names) else ''}."
     if work.rows is None:
@@ -109,23 +110,42 @@ def _rule(why: Explanation) -> View:
     return View("Bayes' rule", detail, [rule, naive, factored.format(product)])
 
 
-def _arithmetic(why: Explanation) -> Sheet:
-    return Sheet("arithmetic", arithmetic_table(why))
+def _few(why: Explanation, *first: int) -> list[int]:
+    """The classes that a slide has room for: all of a few, or else these and the likeliest."""
+    names = why.names
+    likeliest = names.largest_first(why.verdict.log_posterior[:, 0])
+    ranked = [*dict.fromkeys([*first, why.decision, *likeliest])]
+    shown = ranked if len(ranked) <= MAX_CLASSES else ranked[: MAX_CLASSES - 1]
+    return [at for at in names.order if at in shown]
 
 
-def _step(step: Step) -> View:
-    why, factor = step.so_far, step.factor
+def _arithmetic(why: Explanation, shown: Sequence[int]) -> Sheet:
+    table = arithmetic_table(why, only=shown)
+    if len(shown) < len(why.names):
+        note = f"The evidence is the sum over all {len(why.names):,} classes."
+        table += fragments.paragraph(note, "quiet")
+    return Sheet("arithmetic", table)
+
+
+def _step(step: Step, shown: Sequence[int]) -> View:
+    why, factor, title = step.so_far, step.factor, shortened(step.title, 56)
     if factor is None or (drawn := curve_through(why, factor)) is None:
-        return View(step.title, step.sentence, [_arithmetic(why)])
+        return View(title, step.sentence, [_arithmetic(why, shown)])
     curves, value = drawn
     heights = np.exp(factor.log if factor.raw is None else factor.raw)
-    shown = why.names.largest(heights, MAX_LINES)
     figure = heights_at(
         replace(curves, column=why.called(factor.column)), value, heights, why.names, shown
     )
     detail = f"A number's likelihood is the height of its class's curve. {step.sentence}"
     chart = Chart("curves", figure, curves.numbers())
-    return View(step.title, detail, [_arithmetic(with_only(why, [factor], others=True)), chart])
+    return View(title, detail, [_arithmetic(with_only(why, [factor], others=True), shown), chart])
+
+
+def _live(work: Workspace, why: Explanation) -> View:
+    rates = observed_rates(work, why.decision) if work.rows else None
+    misleads = rates is not None and rates.differs(why.verdict)[0]
+    caution = rates.sentence(why.verdict) if rates and misleads else ""
+    return View(explaining.row_headline(work), caution, [explaining.live_panel(work)])
 
 
 def _smoothing(work: Workspace, row: whatif.Row) -> Iterator[View]:
@@ -144,20 +164,22 @@ def _smoothing(work: Workspace, row: whatif.Row) -> Iterator[View]:
         )
         return
     names, label = before.names, shortened(before.label(veto, brief=True), 60)
-    out = listed((names[at] for at in names.order if veto.log[at] == -np.inf), 2)
+    vetoed = [at for at in names.order if veto.log[at] == -np.inf]
+    out, shown = listed((shortened(names[at], 24) for at in vetoed), 2), _few(before, vetoed[0])
     supposing = f"Suppose that this row had {label}." if change else f"This row has {label}."
     yield View(
         f"A count of zero rules out {out}",
         f"{supposing} No training row of {out} had that. At λ = 0 its factor is 0, and so is the "
         "product, whatever else is known.",
-        [_arithmetic(with_only(before, [veto], others=True))],
+        [_arithmetic(with_only(before, [veto], others=True), shown)],
     )
     after = whatif.explained(laplace, row | change)
     same = [factor for factor in after.factors if after.label(factor) == before.label(veto)]
-    sheet = _arithmetic(with_only(after, same, others=True))
+    sheet = _arithmetic(with_only(after, same, others=True), _few(after, vetoed[0]))
+    verdict = listed([shortened(names[after.decision], 30)])
     yield View(
         "Adding λ = 1 to every count removes the zero",
-        f"That is Laplace's rule. The verdict is now {listed([names[after.decision]])}, at "
+        f"That is Laplace's rule. The verdict is now {verdict}, at "
         f"{after.chances()[after.decision]}. The more that is added, the less the counts say.",
         [sheet, _along_smoothing(after)],
     )

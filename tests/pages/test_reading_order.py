@@ -98,9 +98,9 @@ def on_screen(app):
         elif element.type == "bidi_component":
             data = json.loads(element.proto.json or "{}")
             yield str(rounded([data.get("shape"), data if "cards" in data else None]))
-            yield from (
-                re.sub(r"(?s)<figure.*?</figure>", "", own) for own in data.get("slides", ())
-            )
+            # The last slide is Compare's verdict, whose majority breaks a tie by position.
+            slides = data.get("slides", ())[:-1]
+            yield from (re.sub(r"(?s)<figure.*?</figure>", "", slide) for slide in slides)
 
 
 def seen(page, view, names):

@@ -155,3 +155,18 @@ def test_the_ready_talk_works_out_the_watermelon_as_the_book_does():
     assert f"(0 + 1) / (8 + 3) {1 / 11:.3}" in text_of(laplace.tree)
     assert math.isclose(parts_of(slides["A new row, at λ = 0"])[0].data["smoothing"], 0)
     assert [*slides][-1] == "Logistic regression beside naive Bayes"
+
+
+def test_of_many_classes_a_slide_shows_the_likeliest_and_the_one_that_a_zero_rules_out():
+    """The table is generated: six classes, of which the last never has the first row's colour."""
+    labels = [f"kind {at}" for at in range(6)] * 10
+    colours = ["blue" if label == "kind 5" or at > 29 else "red" for at, label in enumerate(labels)]
+    table = pd.DataFrame({"colour": colours, "y": labels})
+    app = run_page("share", table, **{"share.view": "Talk"})
+    click(app, "Add text")
+    slides = {item.slide.title: item.slide for item in talk_of(app)}
+    (sheet,) = parts_of(slides["A count of zero rules out 'kind 5'"])
+    header, *_, posterior = rows_of(sheet.tree)
+    assert header[1:] == ["kind 0", "kind 1", "kind 5"]
+    assert posterior[1:] == ["20%", "20%", "0%"]
+    assert "over all 6 classes" in text_of(sheet.tree)

@@ -69,7 +69,7 @@ def with_only(why: Explanation, factors: Sequence[Factor], others: bool = False)
     rest = [own for own in why.factors if not (own.silent or any(own is one for one in factors))]
     if others and len(rest) > 1:
         logs = np.sum([own.log for own in rest], axis=0)
-        rest = [Factor(f"The {len(rest):,} other factors together", "", logs)]
+        rest = [Factor("The other factors together", "", logs)]
     factors = [*rest, *factors] if others else factors
     total = sum((own.log for own in factors), np.zeros(len(why.names)))
     return replace(why, factors=tuple(factors), verdict=why.model.conclude(total[:, None]))

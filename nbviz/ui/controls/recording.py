@@ -13,6 +13,8 @@ from markupsafe import Markup
 from nbviz.markup import fragments
 from nbviz.markup.view import Beside, Block, Chart, Drawing, Part, Sheet, View
 
+KEEP = "keep view"  # The button's key.
+
 Path = tuple[int, ...]  # A place on the page. Paths sort in reading order.
 Named = TypeVar("Named", Sheet, Drawing)
 
@@ -61,6 +63,11 @@ def left_out() -> Iterator[None]:
     """For what is drawn on the page and is no part of its view."""
     with recorded():
         yield
+
+
+def is_to_be_kept() -> bool:
+    """Whether this run keeps its view. What a page would fill in later, it must draw at once."""
+    return bool(st.session_state.get(KEEP))
 
 
 def answer(headline: str, detail: str = "") -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from nbviz.project.workspace import Workspace
-from nbviz.ui.controls import blocks
+from nbviz.ui.controls import blocks, recording
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.running import begin
@@ -15,6 +15,8 @@ _PLACE = "observed rate"
 
 def reserve(scene: Scene) -> None:
     st.session_state[_PLACE] = (st.container(key="observed"), scene)
+    if recording.is_to_be_kept():
+        fill(scene.work)
 
 
 def fill(work: Workspace) -> None:

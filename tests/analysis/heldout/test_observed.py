@@ -10,9 +10,10 @@ from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.heldout.observed import ObservedRates
 from nbviz.cli import main
 from nbviz.report.document import render
+from nbviz.views.lecture import ready_talk
 from nbviz.views.reporting import subject_of
 from tests.analysis.check.test_leaks import opened
-from tests.headless import run_page, text_of
+from tests.headless import run_page, talk_of, text_of
 
 
 def echoed(times, rows=2000):
@@ -59,6 +60,8 @@ def test_it_stands_in_explain_the_report_and_the_list(tmp_path, capsys):
     app = run_page("explain", table, target="y")
     assert said in text_of(app.main)
     assert app.button("observed.tune")
+    assert said in repr(talk_of(app.button("keep view").click().run())[0].slide)
+    assert any(said in slide.sentence for slide in ready_talk(opened(table), "table"))
     assert said in render(subject_of(opened(table)), ["breakdown"]).decode()
     table.to_csv(path := tmp_path / "t.csv", index=False)
     assert main(["predict", str(path), str(path), "--target", "y", "--list", "yes"]) == 0
