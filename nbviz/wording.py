@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -164,3 +164,8 @@ def suggestion(wanted: str, names: Iterable[str]) -> str:
     choices = list(names)
     close = difflib.get_close_matches(wanted, choices, n=1)
     return f"Did you mean {listed(close)}?" if close else f"Choose from {listed(choices, 12)}."
+
+
+def in_english(name: str, english: Mapping[str, str]) -> str:
+    """A class, a column or a value, with its English beside it if that is known."""
+    return f"{name} {english[name]}" if name in english else name

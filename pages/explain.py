@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbviz.ui.explain import flips, intervals, observed, panel, scenarios
+from nbviz.ui.explain import flips, intervals, observed, panel, scenarios, welcome
 from nbviz.ui.explain.rows import pick_row, say_origin
 from nbviz.ui.explain.scene import Scene, ask_contrast, lesson, list_changes, offer_chart
 from nbviz.ui.state import session
@@ -17,6 +17,8 @@ with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmal
     with st.container(horizontal=True, gap="xsmall", width="content", key="picker"):
         pick_row(scene)
         ask_contrast(scene)
+if view == WHY:
+    welcome.show(scene.work)
 say_origin(scene)
 panel.ask_features(scene)
 

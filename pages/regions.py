@@ -48,8 +48,8 @@ else:
     with beside:
         if name == "Difference":
             pairing.offer(work, grid)
-        if not heat.ratios.whole and (name == "Observed" or chosen):
-            controls.ask_class(work, "Class against the rest", "Each cell's own")
+        if len(grid.names) > 2 and (name == "Observed" or chosen):
+            controls.ask_class(work, "Class against the rest", "None: show them all")
         cell.ask(grid, chosen)
         if chosen:
             cell.describe(scene.bayes, chosen, heat, below)

@@ -138,3 +138,26 @@ def subscribers(rows=400, seed=0):
     contract = np.where(monthly, "monthly", "yearly")
     columns = {"internet": internet, "support": support, "contract": contract, "charge": charge}
     return pd.DataFrame(columns), pd.Series(np.where(odds > 0, "leaves", "stays"), name="outcome")
+
+
+INCOMES = [
+    "lt $1000", "$1000 to 2999", "$3000 to 3999", "$4000 to 4999", "$5000 to 9999",
+    "$10000 - 14999", "$15000 - 24999", "$25000 or more",
+]  # fmt: skip
+HAPPINESS = ["not too happy", "pretty happy", "very happy"]
+
+
+def survey(rows=600):
+    """Generated. Income tells a little, and so does leaving 'divorced' blank, but not its value."""
+    random = np.random.default_rng(0)
+    income = random.choice(8, rows, p=[0.03, 0.03, 0.04, 0.05, 0.1, 0.15, 0.2, 0.4])
+    happy = np.digitize(income / 6 + random.normal(size=rows), [0, 1.5])
+    blank = random.random(rows) < np.take([0.85, 0.4, 0.1], happy)
+    return pd.DataFrame({
+        "respondent_id": [f"R{at:04}" for at in random.permutation(rows)],
+        "age": random.integers(18, 90, rows),
+        "income": np.take(INCOMES, income),
+        "employment_status": random.choice(["working full time", "retired", "keeping house"], rows),
+        "divorced": np.where(blank, None, random.choice(["no", "yes"], rows)),
+        "happy": np.take(HAPPINESS, happy),
+    })  # fmt: skip

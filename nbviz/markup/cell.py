@@ -16,7 +16,7 @@ def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
     grid = heat.grid
     differing = f"{int(heat.clear.sum()) or 'none'} of the {grid.sizes.size} cells"
     cells = f"Overall, {heat.overall_ratio}. That is clearly different in {differing}."
-    if heat.ratios.varying:
+    if heat.ratios.varying and not heat.ratios.whole:
         cells = f"The {heat.overall_ratio} is clearly unusual in {differing}."
     if ladder is None:
         return "Too few rows are in this grid to hold any out", cells
@@ -46,8 +46,8 @@ def headline(heat: Heat, ladder: Ladder | None) -> tuple[str, str]:
 def how_to_read(heat: Heat) -> str:
     if (focus := heat.ratios.focus) is None:
         shading = "A cell has the colour of the class that is more common there than overall"
-        if not heat.ratios.whole:
-            shading += ", and its ratio sets that class against the rest"
+        if heat.ratios.varying:
+            shading = f"The bar in a cell shows every class's share. {shading}"
     else:
         name = listed([heat.grid.names[focus]])
         shading = f"A cell is coloured if it has more {name} than overall, grey if it has less"

@@ -9,7 +9,7 @@ from nbviz.analysis.structure.profiles import Bits, Profile
 from nbviz.arrays import Floats
 from nbviz.model.scorer import Model
 from nbviz.plots import theme
-from nbviz.plots.colours import class_colour, is_on_the_left
+from nbviz.plots.colours import class_colour
 from nbviz.table.classes import Classes
 from nbviz.table.ranges import written
 from nbviz.wording import apart, counted, percent
@@ -26,12 +26,12 @@ def cards(
     called: Callable[[str], str],
     better_uses: Mapping[str, str],
 ) -> dict[str, Any]:
-    """`totals` are the rows of each class. That at `focus` is first, its rate written.
+    """`totals` are the rows of each class. That at `focus` has its rate written.
 
     `better_uses` has a button's words by column. Such a column has a card even if it is left out.
     """
-    ranked = model.names.largest_first(totals)
-    shown = [focus, *[at for at in ranked if at != focus][: MAX_COLOURS - 1][::-1]]
+    others = [at for at in model.names.largest_first(totals) if at != focus]
+    shown = sorted([focus, *others[: MAX_COLOURS - 1]], key=model.names.place)
     rest = len(totals) - len(shown)
     names = apart([called(model.names[at]) for at in shown], 28)
     colours = [class_colour(model.names, at) for at in shown]
@@ -44,7 +44,7 @@ def cards(
         parts = counts[shown].tolist()
         if rest:
             parts.append(rows - sum(parts))
-        return [label, [*map(int, parts)], percent(parts[0] / rows), f"{rows:,.0f}"]
+        return [label, [*map(int, parts)], percent(counts[focus] / rows), f"{rows:,.0f}"]
 
     def card(profile: Profile) -> dict[str, Any]:
         name = profile.column
@@ -68,7 +68,9 @@ def cards(
             facts.insert(1, counted(len(codes), "code"))
         facts += [mark for mark, holds in marks.items() if holds]
         warning = ""
-        if profile.lone is not None:
+        if profile.mostly_gaps and name not in model.settings.gaps:
+            warning = "Most of what it tells is in its blanks, which the model ignores."
+        elif profile.lone is not None:
             lone = written(profile.lone, model.is_duration(name))
             warning = f"One row has {lone}, far from all the others. See Check."
         return {
@@ -90,7 +92,7 @@ def cards(
     return {
         "classes": names,
         "colours": colours,
-        "fromTheRight": len(shown) == 2 and not is_on_the_left(model.names, *shown),
+        "focus": shown.index(focus),
         "overall": bar("All rows", totals),
         "cards": [*left_out, *map(card, profiles)],
     }

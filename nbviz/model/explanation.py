@@ -124,7 +124,7 @@ class Explanation:
 
     def called(self, name: str) -> str:
         """A class, a column or a value as it is shown."""
-        return f"{name} {self.english[name]}" if name in self.english else name
+        return wording.in_english(name, self.english)
 
     @cached_property
     def names(self) -> Classes:

@@ -28,6 +28,7 @@ from nbviz.table.date_parts import unread_dates, with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary
+from nbviz.table.scales import Scale
 from nbviz.threads import each
 from nbviz.wording import listed
 
@@ -136,6 +137,15 @@ class Model:
         if self.statistics.stated:
             settings = settings.but(smooth_prior=False)
         return log_prior(self.statistics.class_counts, settings)
+
+    def scale_of(self, column: str) -> Scale:
+        """The order of a column's categories, pooled or not. Other kinds have none."""
+        members = self.touching[column][0].likelihood.members
+        if members is None or members.edges:
+            return Scale()
+        pools = self.settings.pools_of(column) or {}
+        values = [value for value in members.values if value not in pools or value in pools[value]]
+        return Scale.of(values, self.statistics.orders.get(column, ()))
 
     def names_for(self, features: Features) -> Sequence[str]:
         """Each of a table's columns under the model's name for it, if the model has one."""

@@ -18,6 +18,7 @@ from nbviz.model.training import Training
 from nbviz.table.classes import Classes
 from nbviz.table.kinds import IGNORE
 from nbviz.table.names import Vocabulary, spell
+from nbviz.table.scales import Orders
 from nbviz.table.schema import MAX_CLASSES, Schema, Written, base_type
 from nbviz.table.target import sorted_classes
 from nbviz.threads import each
@@ -37,6 +38,7 @@ class Statistics:
     written: Mapping[str, Written] = field(default_factory=dict)
     spreads: Mapping[str, Spread] = field(default_factory=dict)  # Of the numbers, by column.
     trimmed: bool = False  # Whether it holds only what some settings needed: see `trimming.py`.
+    orders: Orders = field(default_factory=dict)  # As in `Training`. They are only for showing.
 
     @classmethod
     def count(
@@ -66,7 +68,8 @@ class Statistics:
         words = (name for name in numeric if base_type(schema.get(name, "number")) == "word")
         written = {name: how for name in words if (how := training.features[name].written)}
         counted = cls(training.classes, counts, settings.kinds, schema, terms, training.target)
-        return replace(counted, written=written, spreads=_spreads(training, wanted))
+        spreads = _spreads(training, wanted)
+        return replace(counted, written=written, spreads=spreads, orders=training.orders)
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""
@@ -98,7 +101,7 @@ class Statistics:
     @cached_property
     def names(self) -> Classes:
         """The classes as words."""
-        return Classes.of(self.classes)
+        return Classes.of(self.classes, self.orders.get(self.target or "", ()))
 
     @cached_property
     def codes(self) -> dict[str, tuple[float, ...]]:

@@ -1,7 +1,7 @@
 """Labelled rows, ready to count: the features, and the target as positions among the classes."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +13,12 @@ from nbviz.errors import Count, InputError, Note
 from nbviz.model.settings import Settings
 from nbviz.model.terms import Encoded
 from nbviz.model.units import Units, checked_weights, one_each, require_aligned
+from nbviz.table.classes import Classes
 from nbviz.table.date_parts import parts_of, with_parts
 from nbviz.table.features import Features
 from nbviz.table.framing import Framing
 from nbviz.table.names import spell
+from nbviz.table.scales import Orders
 from nbviz.table.schema import Schema
 from nbviz.table.target import encode_target
 from nbviz.wording import listed
@@ -40,6 +42,7 @@ class Training:
     units: Units | None = None  # Its folds keep these whole.
     found: Units | None = None  # Rows that belong together, whether or not its folds follow them.
     index: pd.Index | None = None  # Of the given rows, if they came in a pandas DataFrame.
+    orders: Orders = field(default_factory=dict)  # Those declared or set. The target may have one.
 
     @classmethod
     def of(cls, X: Any, y: Any) -> "Training":
@@ -74,7 +77,8 @@ class Training:
             kept = labels >= 0
             features, labels = features.take(np.flatnonzero(kept)), labels[kept]
             notes.append(Count("{count} without a target left out.", "row", unlabelled).note(name))
-        return cls(features, labels, target.classes, name, tuple(notes), kept, index=index)
+        rows = cls(features, labels, target.classes, name, tuple(notes), kept, index=index)
+        return replace(rows, orders=_declared_orders(X, y, name))
 
     @classmethod
     def framed(
@@ -89,9 +93,9 @@ class Training:
         return len(self.labels)
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> Classes:
         """The classes as words."""
-        return tuple(map(spell, self.classes))
+        return Classes.of(self.classes, self.orders.get(self.target or "", ()))
 
     @cached_property
     def encoded(self) -> Encoded:
@@ -119,7 +123,7 @@ class Training:
         taken = Training(self.features.take(rows), self.labels[rows], self.classes, self.target)
         weights = None if self.weights is None else self.weights[rows]
         units, found = (each and each.take(rows) for each in (self.units, self.found))
-        return replace(taken, weights=weights, units=units, found=found)
+        return replace(taken, weights=weights, units=units, found=found, orders=self.orders)
 
     @property
     def unit(self) -> str | None:
@@ -194,3 +198,13 @@ def require_classes(classes: Labels, target: str | None) -> None:
             f"{what} has only one class, {listed(map(spell, classes))}. Classifying needs at "
             "least two: choose another target, or add rows of another class."
         )
+
+
+def _declared_orders(X: Any, y: Any, target: str | None) -> Orders:
+    """Those of pandas' ordered categoricals."""
+    types = [*(X.dtypes.items() if isinstance(X, pd.DataFrame) else ()), (target or "", y.dtype)]
+    return {
+        spell(name): tuple(map(spell, held.categories))
+        for name, held in types
+        if isinstance(held, pd.CategoricalDtype) and held.ordered
+    }

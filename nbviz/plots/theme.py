@@ -20,10 +20,15 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red}, {green}, {blue}, {opacity:.3f})"
 
 
+def wide(text: str) -> int:
+    """How many of its characters are wider than a Latin letter, as Chinese ones are."""
+    return sum(unicodedata.east_asian_width(character) == "W" for character in text)
+
+
 def room(texts: Iterable[str], letters: int) -> int:
     """How many of these texts' characters fit where so many Latin letters do."""
-    wide = any(unicodedata.east_asian_width(character) == "W" for character in "".join(texts))
-    return letters * 2 // 3 if wide else letters
+    longest = max(texts, key=lambda text: 2 * len(text) + wide(text), default="")
+    return int(letters / (1 + wide(longest) / max(2 * len(longest), 1)))
 
 
 def label(text: object, width: int = 36) -> str:

@@ -53,6 +53,8 @@ class Question(Choices):
     values: list[str] = []
     classes: list[str] = []
     name: str = ""
+    ordering: str | None = None  # The column,
+    order: list[str] = []  # and its values as they were picked.
 
 
 class Structure(Choices):

@@ -62,6 +62,8 @@ def labelled_rows(parsed: Parsed, question: Question, dates: Sequence[str]) -> T
     present = [name for name in dates if name in rows.features]
     rows = question.roles.applied(rows, dates=present)
     rows = _for_saved(rows, parsed.saved, dates) if parsed.saved else rows.with_dates(present)
+    saved = parsed.saved.model.statistics.orders if parsed.saved else {}
+    rows = replace(rows, orders={**parsed.table.orders, **saved, **dict(question.orders)})
     if question.tokeniser != "unicode":
         schema = {name: tokenised(held, question.tokeniser) for name, held in rows.schema.items()}
         rows = replace(rows, features=rows.features.typed(schema))

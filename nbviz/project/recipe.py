@@ -36,6 +36,7 @@ class Question:
     copies: tuple[str, ...]
     shuffle: bool
     tokeniser: Tokeniser
+    orders: tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Added(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -70,6 +71,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     shuffle: bool = False  # Folds ignore any rows that were found to belong together.
     tokeniser: Tokeniser = "unicode"  # What splits its texts into words.
     long_ids: bool = True  # Whether long numbers that hardly repeat are IDs, or else amounts.
+    orders: dict[str, tuple[str, ...]] = {}  # By column: its values as the user put them in order.
 
     @property
     def family(self) -> str:
@@ -92,11 +94,12 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def question(self) -> Question:
         copies = tuple(self.copies or ())
         return Question(
-            self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser
-        )
+            self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser,
+            tuple(self.orders.items()),
+        )  # fmt: skip
 
     def on_the_table_of(self, other: "Recipe") -> "Recipe":
-        return replace(self, read=other.read, added=other.added)
+        return replace(self, read=other.read, added=other.added, orders=other.orders)
 
     def but(self, **changes: Any) -> "Recipe":
         """With other fields, or with the estimator's keywords. None restores a default."""

@@ -11,14 +11,16 @@ import numpy as np
 import pandas as pd
 
 from nbviz.model.explanation import Explanation, explain
-from nbviz.project.workspace import Workspace
+from nbviz.project.workspace import Workspace, of_rows
 from nbviz.table.date_parts import with_parts
 from nbviz.table.features import Features
+from nbviz.table.kinds import role_of
 from nbviz.table.names import spell
 from nbviz.wording import counted, joined, listed, number, shortened
 
 Row = dict[str, Any]  # Plain JSON values by column. None is unknown.
 MOST_CHANGES = 4  # That are spelt out.
+_SEARCHED_FOR_AN_ID = 50  # Columns.
 
 
 def plain(value: Any) -> Any:
@@ -51,6 +53,30 @@ def position(work: Workspace) -> int | None:
 
 def is_in_the_table(work: Workspace, number: int) -> bool:
     return work.table is not None and 1 <= number <= len(work.table.frame)
+
+
+@of_rows()
+def id_column(work: Workspace) -> str | None:
+    """The first column that tells the table's rows apart, unless it just numbers them from 1."""
+    assert work.table is not None
+    features = Features.of(work.table.frame)
+    for name in features.names.names[:_SEARCHED_FOR_AN_ID]:
+        column = features[name]
+        if name == work.target or role_of(column) != "identifier":
+            continue
+        if column.type == "word" or not np.array_equal(column.numbers, np.arange(len(column)) + 1):
+            return name
+    return None
+
+
+def row_called(work: Workspace, number: int) -> str:
+    """Its number and any ID, for the screen. A file that is handed on gets only the number."""
+    assert work.table is not None
+    column = id_column(work)
+    held = "" if column is None else str(work.table.raw[column].iloc[number - 1]).strip()
+    return f"{number:,}" + (
+        f" ({shortened(str(column), 24)} {shortened(held, 40)})" if held else ""
+    )
 
 
 def starting_row(work: Workspace) -> Row:
@@ -104,11 +130,20 @@ def _row_name(work: Workspace) -> str:
 def _origin(work: Workspace) -> str:
     if name := _row_name(work):
         return name
-    start = _known(starting_row(work))
-    if not start:
+    if not _known(starting_row(work)):
         return "An empty row"
-    pinned = [name for name, row in scenarios(work).items() if row == start]
-    return f"Scenario {listed(pinned[:1])}" if pinned else "A new row"
+    return scenario_name(work) or "A new row"
+
+
+def scenario_name(work: Workspace) -> str:
+    """Empty, unless Explain started from a pinned row's values."""
+    start = _known(starting_row(work))
+    pinned = [name for name, row in scenarios(work).items() if _used(work, row) == start]
+    return f"Scenario {listed(pinned[:1])}" if pinned else ""
+
+
+def _used(work: Workspace, row: Row) -> Row:
+    return {name: value for name, value in row.items() if name in work.model.kinds}
 
 
 def _changes(work: Workspace, row: Row) -> list[str]:
@@ -139,7 +174,7 @@ def explained(work: Workspace, row: Mapping[str, Any]) -> Explanation:
     """A row's explanation, with an example's English beside its names."""
     settings = work.model.settings
     why = explain(work.model, {**dict.fromkeys([*settings.gaps, *settings.date_parts]), **row})
-    return replace(why, english=work.example.english) if work.example else why
+    return replace(why, english=work.english)
 
 
 def edit(work: Workspace, changes: Mapping[str, Any]) -> None:

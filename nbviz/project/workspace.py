@@ -36,7 +36,7 @@ from nbviz.table.examples import Example, examples
 from nbviz.table.features import Features
 from nbviz.table.reader import Table
 from nbviz.table.reading.dates import without_midnights
-from nbviz.wording import counted, whole
+from nbviz.wording import counted, in_english, whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -98,6 +98,14 @@ class Workspace:
     @property
     def example(self) -> Example | None:
         return examples().get(self.project.example or "")
+
+    @property
+    def english(self) -> Mapping[str, str]:
+        """For an example's names in another language."""
+        return self.example.english if self.example else {}
+
+    def called(self, name: str) -> str:
+        return in_english(name, self.english)
 
     @property
     def pages(self) -> Pages:

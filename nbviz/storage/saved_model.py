@@ -71,6 +71,7 @@ class _File(Struct, omit_defaults=True, kw_only=True):
     target: str | None
     classes: list[str | int | float | bool]
     class_counts: list[float]
+    class_order: tuple[str, ...] = ()  # Only one that was declared or set.
     stated: bool
     trimmed: bool = False
     spec: Spec
@@ -89,6 +90,7 @@ def dumps(saved: Saved, everything: bool = False) -> bytes:
         target=statistics.target,
         classes=statistics.classes.tolist(),
         class_counts=statistics.class_counts.tolist(),
+        class_order=model.names.shown if (statistics.target or "") in statistics.orders else (),
         stated=statistics.stated,
         trimmed=statistics.trimmed,
         spec=model.spec,
@@ -171,6 +173,8 @@ def _saved(file: _File) -> Saved:
         raise ValueError("its spec names a column that it does not have")
     if file.reading.cut is not None or edges is not None:
         saved_array(edges, (len(statistics.classes) - 1,), signed=True)
+    if file.class_order:
+        statistics = replace(statistics, orders={file.target or "": file.class_order})
     model = replace(estimate(statistics, file.spec), tuned=file.tuned)
     return Saved(noted(model, ()), file.scenarios, file.reading)
 

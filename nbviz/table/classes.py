@@ -1,11 +1,12 @@
 """The classes' names, and the one order in which people are shown them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
 from nbviz.arrays import Floats, Ints, Labels
 from nbviz.table.names import natural, spell
+from nbviz.table.scales import Scale
 
 
 class Classes(tuple[str, ...]):
@@ -19,16 +20,15 @@ class Classes(tuple[str, ...]):
     def __new__(cls, names: Iterable[str], order: Iterable[int] | None = None) -> Self:
         """Without an `order`, they are shown as people read them: "grade 2" before "grade 10"."""
         classes = super().__new__(cls, names)
-        if order is None:
-            order = sorted(range(len(classes)), key=lambda at: natural(classes[at]))
-        classes.order = tuple(order)
+        classes.order = tuple(_as_read(classes) if order is None else order)
         return classes
 
     @classmethod
-    def of(cls, labels: Labels) -> Self:
-        """Labels that are numbers are sorted by size already."""
+    def of(cls, labels: Labels, given: Sequence[str] = ()) -> Self:
+        """In any `given` order. Else labels that are numbers are sorted by size already."""
+        names = tuple(map(spell, labels))
         are_words = labels.dtype.kind in "OU"
-        return cls(map(spell, labels), None if are_words else range(len(labels)))
+        return cls(names, _as_read(names, given) if are_words or given else range(len(names)))
 
     @cached_property
     def shown(self) -> tuple[str, ...]:
@@ -50,3 +50,8 @@ class Classes(tuple[str, ...]):
     def largest(self, sizes: Floats | Ints, most: int) -> list[int]:
         """The positions of so many of the largest classes, in order."""
         return sorted(self.largest_first(sizes)[:most], key=self.place)
+
+
+def _as_read(names: Sequence[str], given: Sequence[str] = ()) -> list[int]:
+    by_name = sorted(range(len(names)), key=lambda at: natural(names[at]))
+    return [by_name[at] for at in Scale.of(names, given).order([names[at] for at in by_name])]

@@ -124,6 +124,17 @@ def guess_target(frame: pd.DataFrame) -> str:
     return names[-1]
 
 
+def likely_targets(frame: pd.DataFrame, most: int) -> list[str]:
+    """The best guess, then the best without that, and so on, while they hold a few classes."""
+    found: list[str] = []
+    while len(found) < min(most, frame.shape[1]):
+        name = guess_target(frame.drop(columns=found))
+        if not 2 <= frame[name].nunique() <= min(MANY_CLASSES, max(len(frame) // 2, 2)):
+            break
+        found.append(name)
+    return found
+
+
 def looks_continuous(values: pd.Series) -> bool:
     """Whether a target is better cut into classes than taken as it is."""
     if values.dtype.kind not in "iuf":

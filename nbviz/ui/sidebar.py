@@ -36,7 +36,7 @@ def _choose_family(family: str) -> None:
     history.take(f"Chose the {family} family", changes.for_family(session.project(), family))
 
 
-def _choose_target(target: str) -> None:
+def choose_target(target: str) -> None:
     history.take(
         f"Chose the target {listed([target])}", changes.for_target(session.project(), target)
     )
@@ -52,8 +52,9 @@ def _target(work: Workspace) -> None:
     frame, cut = work.table.frame, work.recipe.cut
     with st.container(key="target-and-class"):
         session.control(
-            st.selectbox, "Target", "target", work.target, _choose_target,
-            options=list(frame.columns), disabled=work.parsed.saved is not None,
+            st.selectbox, "Target", "target", work.target, choose_target,
+            options=list(frame.columns), format_func=work.called,
+            disabled=work.parsed.saved is not None,
         )  # fmt: skip
         interest_menu(work)
     if cut or target_is_a_measurement(work):

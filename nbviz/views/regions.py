@@ -41,23 +41,23 @@ class Layout:
     grouping: Hashable  # The pair's pools and steps, which its equality leaves out.
 
     def grid(self, work: Workspace) -> Grid:
-        return _grid(work, self)
+        return _grid(work, self, work.english)
 
     def bayes(self, work: Workspace) -> CellBayes:
-        return _cell_bayes(work, self)
+        return _cell_bayes(work, self, work.english)
 
     def ladder(self, work: Workspace) -> Ladder | None:
         return _ladder(work, self)
 
 
 @of_rows()
-def _grid(work: Workspace, layout: Layout) -> Grid:
-    return grid_of(work.training, *layout.pair, layout.cuts, layout.spacing)
+def _grid(work: Workspace, layout: Layout, english: Mapping[str, str]) -> Grid:
+    return grid_of(work.training, *layout.pair, layout.cuts, layout.spacing).with_english(english)
 
 
 @of_model()
-def _cell_bayes(work: Workspace, layout: Layout) -> CellBayes:
-    return CellBayes(layout.grid(work), work.model.settings)
+def _cell_bayes(work: Workspace, layout: Layout, english: Mapping[str, str]) -> CellBayes:
+    return CellBayes(_grid(work, layout, english), work.model.settings)
 
 
 @of_model()

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
+from nbviz.analysis.explain.inputs import CategoryInput, inputs_of
 from nbviz.analysis.heldout.metrics import describe_rate
 from nbviz.analysis.structure import coefficients, columns, densities, information, profiles
 from nbviz.analysis.structure.points import Scale, Scorecard, scorecard
@@ -22,9 +24,11 @@ from nbviz.model.roles import likely_count
 from nbviz.model.terms import Term
 from nbviz.project.shaping import pools_of
 from nbviz.project.workspace import Workspace, of_model, of_rows
+from nbviz.table.classes import Classes
 from nbviz.table.conditions import rows_where
 from nbviz.table.framing import Framing, labels_of
 from nbviz.table.names import Vocabulary
+from nbviz.table.scales import MAX_STEPS
 from nbviz.wording import number
 
 
@@ -150,4 +154,13 @@ def classes_to_frame(work: Workspace) -> list[str]:
     assert work.table is not None
     frame, framing = work.table.frame, work.recipe.framing
     labels = Vocabulary(labels_of(frame[work.target][rows_where(framing.where, frame)]))
-    return list(Vocabulary.ordered(Framing(merge=framing.merge).names(labels)).names)
+    names = np.array(sorted(set(Framing(merge=framing.merge).names(labels))), dtype=object)
+    return list(Classes.of(names, work.training.orders.get(str(work.target), ())).shown)
+
+
+def orderable(work: Workspace) -> dict[str, list[str]]:
+    """The target and each feature with few enough categories, and their values in today's order."""
+    features = inputs_of(work.model).items()
+    values = {name: own.options() for name, own in features if isinstance(own, CategoryInput)}
+    few = {name: listed for name, listed in values.items() if 1 < len(listed) <= MAX_STEPS}
+    return {str(work.target): list(work.model.names.shown), **few}

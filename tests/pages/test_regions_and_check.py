@@ -86,7 +86,7 @@ def test_the_answer_says_which_model_it_is_about():
 
 def test_one_of_many_classes_is_set_against_the_rest():
     app = run_page("regions", "penguins")
-    assert "mix of the 3 classes" in text_of(app.main)
+    assert "Overall, Adelie : Chinstrap : Gentoo = 151:68:123" in text_of(app.main)
     app.selectbox(key="regions.order").set_value("Chinstrap").run()
     assert "Chinstrap : the rest = 68:" in text_of(app.main)
 

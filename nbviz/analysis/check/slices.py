@@ -26,7 +26,6 @@ from nbviz.likelihoods.edges import equal_frequency_cuts
 from nbviz.model.estimators import Estimator
 from nbviz.model.kinds import CodesByColumn
 from nbviz.model.settings import Costs
-from nbviz.table.classes import Classes
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import holds_dates, is_part_name
 from nbviz.table.features import Features
@@ -383,7 +382,7 @@ def slices(
         values = training.aligned(by, "by")
         features = Features.of(values.to_frame("by" if values.name is None else values.name))
         columns = list(features.names.names)
-    at = settings.flagged(Classes.of(training.classes), np.bincount(training.labels))
+    at = settings.flagged(training.names, np.bincount(training.labels))
     if positive is not None:
         at = class_position(tuple(map(spell, training.classes)), positive)
     held_out = validate(split, settings)

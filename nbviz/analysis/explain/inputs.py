@@ -59,7 +59,8 @@ class CategoryInput(Input):
         """The values that training saw, in order: all of them, or the `most` commonest."""
         rows = self.members.counts.sum(axis=0)
         commonest = np.argsort(-rows, kind="stable")[:most]
-        return [self.known.names[at] for at in np.sort(commonest) if rows[at]]
+        names = [self.known.names[at] for at in np.sort(commonest) if rows[at]]
+        return [names[at] for at in self.model.scale_of(self.column).order(names)]
 
     def read(self, value: Any) -> str | None:
         """Under training's own spelling, if it saw the value."""

@@ -323,8 +323,9 @@ class Folds:
         terms, rows = settings.terms if only is None else only, self.training
         counted = {term: self._statistics(term)[at] for term in terms}
         statistics = Statistics(
-            rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted, rows.target
-        )
+            rows.classes, self.class_counts[at], settings.kinds, rows.schema, counted, rows.target,
+            orders=rows.orders,
+        )  # fmt: skip
         return Model.of(statistics, settings, terms)
 
     def each(

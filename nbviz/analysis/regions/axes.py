@@ -19,6 +19,7 @@ from nbviz.table.durations import DAY
 from nbviz.table.encoded import Codes, Selection, narrow
 from nbviz.table.names import Vocabulary
 from nbviz.table.ranges import edge_names, typed_edges
+from nbviz.table.scales import Scale
 from nbviz.wording import listed, shortened
 
 AUTO, WIDTH, FREQUENCY = SPACINGS = "auto", "width", "frequency"
@@ -44,6 +45,7 @@ class Feature:
     pools: tuple[tuple[str, tuple[str, ...]], ...] = field(default=(), compare=False)
     steps: tuple[float, ...] = field(default=(), compare=False)  # Inner edges, which AUTO takes.
     codes: tuple[float, ...] = field(default=(), compare=False)  # They lie on no axis.
+    english: str = field(default="", compare=False)  # Shown beside its name.
 
     def as_in(self, model: Model) -> "Feature":
         """With the model's pools and codes, and its steps if a grid can have so many."""
@@ -55,7 +57,15 @@ class Feature:
 
     @property
     def name(self) -> str:
-        return self.column if self.word is None else f"“{self.word}” in {self.column}"
+        column = f"{self.column} {self.english}" if self.english else self.column
+        return column if self.word is None else f"“{self.word}” in {column}"
+
+    def scale(self, training: Training) -> Scale:
+        """The order of its categories, if they have one."""
+        if self.numeric or self.word is not None:
+            return Scale()
+        values = training.features[self.column].codes.vocabulary.names
+        return Scale.of(values, training.orders.get(self.column, ())).pooled(dict(self.pools))
 
     def values(self, training: Training, rows: Selection = slice(None)) -> Floats | Codes:
         column = training.features[self.column]
@@ -113,6 +123,7 @@ def cut_axis(
     cut: Cut = DEFAULT_CELLS,
     spacing: str = WIDTH,
     duration: bool = False,
+    scale: Scale | None = None,
 ) -> Axis:
     if spacing not in SPACINGS:
         raise InputError(f'spacing must be "{WIDTH}", "{FREQUENCY}" or "{AUTO}", not {spacing!r}.')
@@ -122,7 +133,7 @@ def cut_axis(
     if isinstance(values, Codes):
         if cells is None:
             raise InputError(f"{listed([feature.name])} holds categories, so it takes no edges.")
-        return _categories(feature, values, cells)
+        return _categories(feature, values, cells, scale)
     present = values[~np.isnan(values)]
     skewed = in_steps = False
     if cells is None:
@@ -240,16 +251,24 @@ def _checked_edges(typed: Any, name: str) -> Floats:
     return edges
 
 
-def _categories(feature: Feature, values: Codes, cells: int) -> Axis:
+def _categories(feature: Feature, values: Codes, cells: int, scale: Scale | None) -> Axis:
     names = values.vocabulary.names
     sizes = np.bincount(values.codes + np.intp(1), minlength=len(names) + 1)[1:]
-    too_many = len(names) > cells
-    commonest_first = np.argsort(-sizes, kind="stable")
-    kept = np.sort(commonest_first[: cells - 1] if too_many else commonest_first)
-    cell_of = np.full(len(names) + 1, len(kept))
-    cell_of[kept] = np.arange(len(kept))
-    cell_of[-1] = MISSING
-    labels = [names[at] for at in kept]
-    if too_many:
-        labels.append("other" if "other" not in labels else f"{len(names) - len(kept)} others")
-    return Axis(feature, tuple(labels) or ("no value",), None, narrow(cell_of, cells)[values.codes])
+    groups = (
+        scale.grouped(names, sizes.tolist(), cells) if scale else _commonest(names, sizes, cells)
+    )
+    cell_of = np.full(len(names) + 1, MISSING)
+    for cell, (_, members) in enumerate(groups):
+        cell_of[members] = cell
+    labels = tuple(label for label, _ in groups) or ("no value",)
+    return Axis(feature, labels, None, narrow(cell_of, cells)[values.codes])
+
+
+def _commonest(names: Sequence[str], sizes: Ints, cells: int) -> list[tuple[str, list[int]]]:
+    """A cell for each of the commonest, and if need be one for all the others."""
+    if len(names) <= cells:
+        return [(name, [at]) for at, name in enumerate(names)]
+    commonest_first = np.argsort(-sizes, kind="stable").tolist()
+    kept, others = sorted(commonest_first[: cells - 1]), commonest_first[cells - 1 :]
+    label = f"{len(others)} others" if any(names[at] == "other" for at in kept) else "other"
+    return [*((names[at], [at]) for at in kept), (label, others)]

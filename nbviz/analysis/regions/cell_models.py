@@ -62,7 +62,8 @@ class CellBayes:
     def _training(self) -> Training:
         grid = self.grid
         features = self._features(*np.divmod(grid.cell_of, len(grid.up)))
-        return Training(features, grid.training.labels[grid.placed], grid.classes)
+        labels = grid.training.labels[grid.placed]
+        return Training(features, labels, grid.classes, orders={"": grid.training.names.shown})
 
     def _features(self, across: Ints, up: Ints) -> Features:
         axes = (self.grid.across, self.grid.up)
@@ -101,7 +102,8 @@ class CellBayes:
 
     def explain(self, across: int, up: int) -> Explanation:
         cell = ((self.grid.across, across), (self.grid.up, up))
-        return explain(self.model, {axis.feature.name: axis.labels[at] for axis, at in cell})
+        why = explain(self.model, {axis.feature.name: axis.labels[at] for axis, at in cell})
+        return replace(why, english=self.grid.english)
 
     def ladder(self, folds: Folds) -> Ladder | None:
         """On the grid's part of these folds. None if its rows are all in one fold."""

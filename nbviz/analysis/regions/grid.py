@@ -3,7 +3,8 @@
 Shapes: A cells across, U up, K classes and n labelled rows.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -30,7 +31,7 @@ from nbviz.model.training import Training, require_classes
 from nbviz.table.classes import Classes
 from nbviz.table.kinds import guess_kind
 from nbviz.table.names import Vocabulary, spell
-from nbviz.wording import counted, listed, suggestion
+from nbviz.wording import counted, in_english, listed, suggestion
 
 LEVEL = 0.05  # The chance that any cell at all looks clear, if the features say nothing.
 
@@ -42,6 +43,7 @@ class Grid:
     across: Axis
     up: Axis
     training: Training
+    english: Mapping[str, str] = field(default_factory=dict)  # Shown beside names that it holds.
 
     @property
     def classes(self) -> Labels:
@@ -49,8 +51,21 @@ class Grid:
 
     @cached_property
     def names(self) -> Classes:
-        """The classes as words."""
-        return Classes.of(self.classes)
+        """The classes as they are shown."""
+        return self.training.names.renamed(self._called)
+
+    def _called(self, name: str) -> str:
+        return in_english(name, self.english)
+
+    def with_english(self, english: Mapping[str, str]) -> "Grid":
+        """The same cells, with English beside the names of features, categories and classes."""
+        grid = replace(self, english=english)
+
+        def translated(axis: Axis) -> Axis:
+            feature = replace(axis.feature, english=english.get(axis.feature.column, ""))
+            return replace(axis, feature=feature, labels=tuple(map(grid._called, axis.labels)))
+
+        return replace(grid, across=translated(self.across), up=translated(self.up))
 
     @property
     def pair(self) -> tuple[Feature, Feature]:
@@ -226,6 +241,7 @@ def region_grid(
     Cells have equal widths on round edges, or equal frequency with `spacing="frequency"`;
     `spacing="auto"` gives equal frequency to skewed numbers alone.
     Words and a few repeated whole numbers are categories, the rarest folded into "other".
+    Categories on a scale, such as incomes, are in order, and neighbours share a cell.
     """
     training = Training.of(X, y)
     require_classes(training.classes, training.target)
@@ -271,7 +287,8 @@ def grid_of(
 
     def axis(feature: Feature, cut: Cut) -> Axis:
         duration = training.features[feature.column].is_duration
-        return cut_axis(feature, feature.values(training), cut, spacing, duration)
+        values, scale = feature.values(training), feature.scale(training)
+        return cut_axis(feature, values, cut, spacing, duration, scale)
 
     grid = Grid(axis(across, cuts[0]), axis(up, cuts[1]), training)
     if not len(grid.placed):

@@ -79,7 +79,7 @@ class Heat:
     def sought(self) -> int:
         """The class whose share a key reads: of two, that of interest, or else the rarer."""
         order = self.ratios.order
-        if not self.ratios.whole:
+        if len(order) > 2:
             return order[0]
         return min(order, key=self.overall.__getitem__) if self.interest is None else self.interest
 
@@ -92,6 +92,6 @@ class Heat:
     @property
     def overall_ratio(self) -> str:
         """To follow "the overall"."""
-        if not self.ratios.varying:
+        if self.ratios.whole or not self.ratios.varying:
             return self.ratios.named(self.grid.totals, self.ratios.focus or 0)
         return f"mix of the {np.count_nonzero(self.grid.totals):,} classes"

@@ -124,7 +124,8 @@ def gains_alone(training: Training, features: Sequence[Feature]) -> Floats:
 
 
 def _codes(feature: Feature, training: Training, rows: Ints) -> Ints:
-    return cut_axis(feature, feature.values(training, rows), spacing=AUTO).codes
+    values, scale = feature.values(training, rows), feature.scale(training)
+    return cut_axis(feature, values, spacing=AUTO, scale=scale).codes
 
 
 def _counts(cells: Ints, labels: Ints, classes: int) -> Floats:

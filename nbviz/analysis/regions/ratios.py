@@ -10,10 +10,12 @@ from nbviz.table.classes import Classes
 from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import apart, listed, number, shortened
 
+MAX_PARTS = 4
+
 
 @dataclass(frozen=True)
 class Ratios:
-    """Two classes are written side by side. Of more, one is set against the rest."""
+    """A few classes are written side by side. Of many, or if asked, one is set against the rest."""
 
     names: Classes
     order: tuple[int, ...]
@@ -23,7 +25,7 @@ class Ratios:
     def of(cls, grid: Grid, first: Sequence[object] | None = None) -> "Ratios":
         """The classes in `first` lead, and the others follow in their own order."""
         wanted = Vocabulary(map(spell, () if first is None else first))
-        leading = Vocabulary(grid.names).match(wanted).tolist()
+        leading = Vocabulary(grid.training.names).match(wanted).tolist()
         if -1 in leading:
             raise InputError(f"The order may name only the classes {listed(grid.names.shown)}.")
         order = tuple(dict.fromkeys([*leading, *grid.names.order]))
@@ -32,21 +34,20 @@ class Ratios:
     @property
     def whole(self) -> bool:
         """Whether every class has its own part."""
-        return len(self.names) <= 2
+        return len(self.names) <= MAX_PARTS and self.focus is None
 
     @property
     def varying(self) -> bool:
-        """Whether each cell sets a class of its own against the rest."""
-        return not self.whole and self.focus is None
+        """Whether each cell is about a class of its own, of more than two."""
+        return len(self.names) > 2 and self.focus is None
 
     def heading(self, at: int | None = None) -> str:
         """`at` is the class against the rest, where there are many."""
         names = apart(self.names, 18)
         if self.whole:
             return " : ".join(names[position] for position in self.order)
-        if at is None:
-            at = self.focus
-        return f"{'the class named' if at is None else names[at]} : the rest"
+        at = self.focus if at is None else at
+        return "rows" if at is None else f"{names[at]} : the rest"
 
     def written(self, counts: Ints, at: int, *, short: bool = False) -> str:
         parts = counts[list(self.order)] if self.whole else [counts[at], counts.sum() - counts[at]]

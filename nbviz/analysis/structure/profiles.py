@@ -2,8 +2,8 @@
 
 Features are ranked by information gain, gaps included, less what so many cells give by chance. That
 is Miller's correction or, for many thinly filled values, the most that some shuffles give. A text's
-cells are its 6 most telling words. Of more than 8 categories, the 7 commonest are drawn apart. Skew
-is judged from 30 values up.
+cells are its 6 most telling words. Of more than 8 categories, the 7 commonest are drawn apart,
+unless they are on a scale. Skew is judged from 30 values up.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,12 +27,14 @@ from nbviz.model.training import Training
 from nbviz.table.columns import Column
 from nbviz.table.names import spell
 from nbviz.table.ranges import range_names, written
+from nbviz.table.scales import Scale
 from nbviz.threads import each
 from nbviz.wording import counted
 
 MANY_CELLS, SHUFFLES = 20, 19
 CELLS, CELL_ROWS = 6, 8  # A small table gets fewer cells, of at least so many rows.
 CARD_STEPS = 24  # The most steps or parts of a date that a card lists.
+SCALE_CELLS = 12  # The most that categories on a scale get.
 LEVEL = 0.01  # For the gaps of all the features together.
 EDGE_ROWS = 20_000  # Edges and skew come from a sample of so many. Every row is counted.
 _SKEW, _LONG_SKEW = 2.0, 1.0  # Of a skewed number, and the most that is left on a log scale.
@@ -65,6 +67,11 @@ class Profile:
     skewed: bool = False
     # Every category with its counts, since the last cell may sum up the rarer ones.
     categories: tuple[list[str], Floats] | None = None
+    in_gaps: float = 0.0  # The part of its bits that just being missing tells.
+
+    @property
+    def mostly_gaps(self) -> bool:
+        return self.gaps_tell and self.in_gaps > self.bits.counted / 2
 
 
 def profiles(
@@ -95,7 +102,8 @@ def in_steps(counted: Sequence[Profile], model: Model) -> list[Profile]:
         bits = _bits(np.column_stack([counts, profile.gaps]))
         categories = (labels, counts)
         if not part.likelihood.numeric and profile.column not in model.settings.date_parts:
-            labels, counts = _commonest(labels, counts)
+            scale = model.scale_of(profile.column).pooled(model.settings.pools_of(profile.column))
+            labels, counts = _few(labels, counts, scale)
         elif len(labels) > CARD_STEPS:
             return profile
         return replace(profile, labels=labels, counts=counts, bits=bits, categories=categories)
@@ -124,6 +132,7 @@ def _profile(
     gaps = np.bincount(labels[missing], minlength=classes).astype(np.float64)
     gain, freedom = _gain(np.column_stack([gaps, totals - gaps]))
     gaps_tell = bool(freedom and chdtrc(freedom, 2 * gain) <= LEVEL / features)
+    in_gaps = gain / (len(labels) * np.log(2))
     if KINDS[kind].text:
         words, bag = informative_words(training, name, CELLS), column.bag
         counts = sum_by_class(bag.matrix[:, bag.vocabulary.locate(words)].sign(), labels, classes)
@@ -140,7 +149,10 @@ def _profile(
     if not KINDS[kind].numeric:
         names = list(column.codes.vocabulary.names)
         whole = count_codes(column.codes.codes, len(names), labels, classes)
-        shown, counts = _commonest(names, whole)
+        scale = Scale.of(names, training.orders.get(name, ()))
+        order = scale.order(names)
+        names, whole = [names[at] for at in order], whole[:, order]
+        shown, counts = _few(names, whole, scale)
         return Profile(
             column=name,
             labels=shown,
@@ -150,6 +162,7 @@ def _profile(
             bits=_bits(np.column_stack([whole, gaps])),
             gaps_tell=gaps_tell,
             categories=(names, whole),
+            in_gaps=in_gaps,
         )
     by_code = {
         spell(code): np.bincount(labels[column.holds(code)], minlength=classes) for code in codes
@@ -188,6 +201,7 @@ def _profile(
         wants_logs=low > 0 and wants_logs(usual),
         lone=lone,
         skewed=skewed,
+        in_gaps=in_gaps,
     )
 
 
@@ -218,9 +232,14 @@ def lone_value(column: Column) -> float | None:
     return None
 
 
-def _commonest(names: list[str], counts: Floats) -> tuple[list[str], Floats]:
+def _few(names: list[str], counts: Floats, scale: Scale) -> tuple[list[str], Floats]:
+    """On a scale, neighbours join. Else the rarest do."""
     if len(names) <= CELLS + 2:
         return names, counts
+    if scale:
+        groups = scale.grouped(names, counts.sum(axis=0).tolist(), SCALE_CELLS)
+        summed = [counts[:, group].sum(axis=1) for _, group in groups]
+        return [label for label, _ in groups], np.column_stack(summed)
     order = np.argsort(-counts.sum(axis=0), kind="stable")
     kept, rest = order[: CELLS + 1], order[CELLS + 1 :]
     shown = [*(names[at] for at in kept), f"{len(rest):,} others"]

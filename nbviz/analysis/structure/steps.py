@@ -105,6 +105,9 @@ def steps_of(model: Model, term: Term, in_full: bool = False) -> Steps:
         logs = model.settings.tempered(part.adjust(table.logs))
         if in_full and (bins := part.likelihood.members) and bins.edges:
             labels = _full_labels(bins, model.is_duration(term.name))
+        if term.is_feature and (scale := model.scale_of(term.name)):
+            order = scale.pooled(model.settings.pools_of(term.name)).order(labels)
+            labels, counts, logs = [labels[at] for at in order], counts[:, order], logs[:, order]
     else:
         labels, counts = [ANY_VALUE], _present_counts(model, term)[:, None]
         logs = np.zeros_like(counts)

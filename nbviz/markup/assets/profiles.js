@@ -15,19 +15,21 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
 
   const total = (counts) => counts.reduce((sum, count) => sum + count, 0);
-  const usual = (100 * data.overall[1][0]) / total(data.overall[1]);
+  // The line marks where the class of interest ends in all rows, or if it comes last, where it starts.
+  const edge = data.focus + (data.focus < data.classes.length - 1);
+  const usual = (100 * total(data.overall[1].slice(0, edge))) / total(data.overall[1]);
 
   function bar(parent, [label, counts, rate, rows]) {
     const line = element(parent, "div", "line");
     element(line, "span", "label", label);
     let done = 0;
     const stops = counts.map((count, at) => {
-      const colour = at ? `color-mix(in srgb, ${data.colours[at]} 45%, transparent)` : data.colours[0];
+      const colour = at === data.focus ? data.colours[at] : `color-mix(in srgb, ${data.colours[at]} 45%, transparent)`;
       return `${colour} 0 ${(done += (100 * count) / total(counts))}%`;
     });
     const shares = element(line, "i", "bar");
-    shares.style.background = `linear-gradient(to ${data.fromTheRight ? "left" : "right"}, ${stops.join()})`;
-    shares.style.setProperty("--usual", `${data.fromTheRight ? 100 - usual : usual}%`);
+    shares.style.background = `linear-gradient(to right, ${stops.join()})`;
+    shares.style.setProperty("--usual", `${usual}%`);
     element(line, "b", "", rate);
     element(line, "span", "rows", `of ${rows}`);
     line.title = [label, ...counts.map((count, at) => `${data.classes[at]}: ${count}`)].join("\n");
@@ -63,11 +65,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
   root.replaceChildren();
   const key = element(root, "div", "key");
   bar(key, data.overall);
-  const named = [...data.classes.entries()];
-  (data.fromTheRight ? named.reverse() : named).forEach(([at, name]) => {
+  data.classes.forEach((name, at) => {
     const swatch = element(element(key, "span", "class"), "i");
     swatch.style.background = data.colours[at];
-    swatch.style.opacity = at ? 0.45 : 1;
+    swatch.style.opacity = at === data.focus ? 1 : 0.45;
     swatch.after(name);
   });
   const cards = element(root, "div", "cards");

@@ -1,5 +1,6 @@
 """The board on which every view of a grid is drawn. Each cell is 1 wide and 1 high."""
 
+import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ KEY_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom", "font": {"size": 
 
 _LETTER = 0.54  # A digit's width, as a share of the font size.
 _LONG_ENTRY, _TALL_KEY = 16, 60  # A key with entries of more letters takes so many more pixels.
+_COLOUR_BAR = 70  # Its pixels, which go to the cells where they have bars of their own.
+_BAR_FOOT, _BAR_HEIGHT, _BAR_MARGIN = 0.1, 0.22, 0.08  # As shares of a cell.
 _SMALLEST_FONT, _LARGEST_FONT = 9, 26
 
 
@@ -61,10 +64,12 @@ def board(
     selected: Cell | None = None,
     height: int = HEIGHT,
     lines: Sequence[go.Scatter] = (),
+    shares: bool = False,
 ) -> go.Figure:
     """`tiles` run up each column in turn, and `caption` says what their numbers are.
 
-    A click on a cell reports (across, up) as custom data.
+    With `shares`, each cell gets a bar of its classes. A click on a cell reports
+    (across, up) as custom data.
     """
     across, up = np.indices(grid.shape).reshape(2, -1)
     gap_x, gap_y = 2 * len(grid.across) / WIDTH, 2 * len(grid.up) / height
@@ -103,10 +108,18 @@ def board(
     )
     drawn = [*(dots(grid).values() if points else []), *lines]
     side = ticks(grid.up, height, upright=True)
-    width = WIDTH - 6 * max(map(len, side["ticktext"]))
+    width = WIDTH + (_COLOUR_BAR if shares else 0) - 6 * max(map(len, side["ticktext"]))
     tall_key = any(len(entry.name) > _LONG_ENTRY for entry in key)
-    writing = _writing(grid, tiles, width, height - _TALL_KEY if tall_key else height)
-    layers = [cells, hatching, *drawn, writing, *key]
+    raised = _BAR_FOOT + _BAR_HEIGHT if shares else 0
+    writing = _writing(grid, tiles, width, height - _TALL_KEY if tall_key else height, raised)
+    layers = [
+        cells,
+        hatching,
+        *([_share_bars(grid, opacity)] if shares else []),
+        *drawn,
+        writing,
+        *key,
+    ]
     figure = theme.figure(
         layers,
         height=height,
@@ -132,11 +145,37 @@ def board(
     return figure.update_layout(legend=KEY_BELOW)
 
 
-def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.Scatter:
-    wide, high = width / len(grid.across), (height - 110) / len(grid.up)
+def _share_bars(grid: Grid, opacity: float) -> go.Bar:
+    """Along the foot of each cell, the classes from left to right."""
+    order = np.array(grid.names.order)
+    widths = np.nan_to_num(grid.shares[:, :, order]) * (1 - 2 * _BAR_MARGIN)
+    middles = _BAR_MARGIN + widths.cumsum(axis=2) - widths / 2
+    across, up, place = present = np.nonzero(widths)
+    return go.Bar(
+        name="shares",
+        x=(across + middles[present]).round(4).tolist(),
+        width=widths[present].round(4).tolist(),
+        base=(up + _BAR_FOOT).tolist(),
+        y=[_BAR_HEIGHT] * len(up),
+        marker={
+            "color": [class_colour(grid.names, at) for at in order[place].tolist()],
+            "opacity": opacity,
+            "line": {"width": 0},
+        },
+        unselected={"marker": {"opacity": opacity}},
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def _writing(
+    grid: Grid, tiles: Sequence[Tile], width: int, height: int, raised: float
+) -> go.Scatter:
+    """It keeps clear of the lowest part of each cell, as much as is `raised`."""
+    wide, high = width / len(grid.across), (1 - raised) * (height - 110) / len(grid.up)
 
     def fitting(texts: list[str], most: float) -> float:
-        return min(most, (wide - 8) / _LETTER / max([1, *map(len, texts)]))
+        return min(most, (wide - 8) / _LETTER / max([1, *map(_digits_wide, texts)]))
 
     largest = min(_LARGEST_FONT, max(high / 3.2, min(high / 1.7, 13)))
     size = fitting([tile.text for tile in tiles], largest)
@@ -157,13 +196,18 @@ def _writing(grid: Grid, tiles: Sequence[Tile], width: int, height: int) -> go.S
     across, up = np.indices(grid.shape).reshape(2, -1) + 0.5
     return go.Scatter(
         x=across.tolist(),
-        y=up.tolist(),
+        y=(up + raised / 2).tolist(),
         text=texts,
         mode="text",
         textfont={"size": round(size)},
         hoverinfo="skip",
         showlegend=False,
     )
+
+
+def _digits_wide(text: str) -> float:
+    plain = html.unescape(text)
+    return len(plain) - sum(map(plain.count, " :.,")) / 2 + plain.count("%") / 2 + theme.wide(plain)
 
 
 def dots(grid: Grid, most: int = MAX_POINTS, size: int = 5) -> dict[int, go.Scatter]:
@@ -202,8 +246,9 @@ def ticks(axis: Axis, length: float, *, upright: bool = False) -> dict[str, Any]
     room, size = length / len(axis), 14
     if axis.edges is None:
         places = np.arange(len(axis)) + 0.5
-        rows = 1 if upright or max(map(len, axis.labels)) * 8 <= room else 2
-        names = told_apart(axis.labels, 18 if upright else max(int(room * rows / 8), 3))
+        fits = max(map(len, axis.labels)) <= theme.room(axis.labels, int(room / 8))
+        rows = 1 if upright or fits else 2
+        names = told_apart(axis.labels, 21 if upright else max(int(room * rows / 8), 3))
     else:
         names = edge_names(axis.edges, axis.duration)
         places = np.arange(len(names), dtype=np.float64)

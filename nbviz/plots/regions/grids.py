@@ -40,7 +40,8 @@ def regions(
     A cell has the colour of the class that it holds more of than the whole grid does, deeper as
     the difference grows. One that is beyond chance is outlined, and an empty one is hatched.
     `order` names the class that comes first in a ratio: with more than two, every cell then sets
-    that class against the rest. `points` draws the rows on top.
+    that class against the rest. Without it, a bar in each cell shows every class's share.
+    `points` draws the rows on top.
     """
     return heatmap(Heat.of(grid, order), points=points, selected=selected, height=height)
 
@@ -58,20 +59,36 @@ def heatmap(
         against = f"{share} {grid.names[at]}, against {percent(heat.overall[at])} overall"
         sought = percent(grid.shares[cell][heat.sought])  # With no name, it must match the key.
         verdict = "Beyond chance" if clear else "Could be chance"
+        text = heat.ratios.written(grid.counts[cell], at, short=True)
+        detail, brief = f"{share} {_class_name(grid, at)}", sought
+        if heat.ratios.varying and heat.ratios.whole:
+            parts = grid.shares[cell][list(heat.ratios.order)]
+            detail = brief = " ".join(map(_whole_percent, parts))
+        elif heat.ratios.varying:
+            text, brief = short_count(grid.sizes[cell]), _class_name(grid, at)
         return Tile(
             fill=fill_of(heat, cell),
-            text=heat.ratios.written(grid.counts[cell], at, short=True),
-            detail=f"{share} {_class_name(grid, at)}",
+            text=text,
+            detail=detail,
             hover=_hover(grid, cell, heat.ratio(cell), against, verdict),
             outline=colour_of(heat, cell) if clear else "",
-            brief=_class_name(grid, at) if heat.ratios.varying else sought,
+            brief=brief,
         )
 
-    crowded = heat.ratios.varying and max(grid.shape) > _ROOMY
-    key = [*class_key(grid, all_classes=crowded), *_chance_key(), colour_bar(heat)]
+    if heat.ratios.varying:
+        key = [*class_key(grid, in_cells=not heat.ratios.whole), *_chance_key()]
+    else:
+        key = [*class_key(grid, all_classes=False), *_chance_key(), colour_bar(heat)]
     tiles = [tile(cell) for cell in _cells(grid)]
     caption = heat.ratios.heading()
-    return board(grid, tiles, key, caption, points=points, selected=selected, height=height)
+    options: dict[str, Any] = {"points": points, "selected": selected, "height": height}
+    return board(grid, tiles, key, caption, shares=heat.ratios.varying, **options)
+
+
+def _whole_percent(share: float) -> str:
+    if 0 < share < 0.005:
+        return "&lt;1%"
+    return "&gt;99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def predicted(grid: Grid, shares: Floats, caption: str, **options: Any) -> go.Figure:
@@ -189,7 +206,7 @@ def _short_names(names: tuple[str, ...], letters: int) -> list[str]:
 
 def _room(grid: Grid) -> int:
     """For a class's name in a cell, in letters."""
-    return max(72 // len(grid.across), 10)
+    return max(84 // len(grid.across), 10)
 
 
 def _letters(grid: Grid) -> dict[int, str]:

@@ -13,9 +13,8 @@ MAX_BARS = 12
 
 
 def class_balance(classes: Classes, counts: Floats) -> go.Figure:
-    order = classes.largest_first(counts)
-    kept = MAX_BARS if len(order) <= MAX_BARS else MAX_BARS - 1
-    shown, rest = order[:kept], order[kept:]
+    shown = classes.largest(counts, MAX_BARS if len(classes) <= MAX_BARS else MAX_BARS - 1)
+    rest = [at for at in classes.order if at not in shown]
     names = told_apart([classes[at] for at in shown], 20)
     sizes, colours = counts[shown].tolist(), [class_colour(classes, at) for at in shown]
     if rest:

@@ -12,6 +12,7 @@ from nbviz.arrays import Ints
 from nbviz.errors import Note
 from nbviz.table.reading.notation import Percent
 from nbviz.table.reading.options import ReadOptions
+from nbviz.table.scales import Orders
 from nbviz.table.schema import Schema
 
 # The type behind pandas' `str`, so that a column becomes a Series without a copy.
@@ -40,6 +41,7 @@ class Grid:
     decimal: str | None = None
     blanks: tuple[str, ...] = ALWAYS_MISSING
     percent: Mapping[int, Percent] = field(default_factory=dict)
+    orders: Orders = field(default_factory=dict)  # Those that the file declares.
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -30,7 +30,9 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         )
         check_size(about.num_rows, sum(values))
         check_unpacked(sum(group.total_byte_size for group in groups))
-        words = [f.name for f in about.schema.to_arrow_schema() if _declared(f.type) == "word"]
+        # Asking for a dictionary where there is one already would lose its order.
+        plain = (f for f in about.schema.to_arrow_schema() if not pa.types.is_dictionary(f.type))
+        words = [field.name for field in plain if _declared(field.type) == "word"]
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=words).read()
         check_unpacked(sum(map(_spelled_out, table.columns)))
         return _grid(table, options)
@@ -69,6 +71,11 @@ def _grid(table: pa.Table, options: ReadOptions) -> Grid:
         typed_by_hand=False,
         declared=declared,
         decimal=".",
+        orders={
+            field.name: tuple(map(str, column.chunk(0).dictionary.to_pylist()))
+            for field, column in zip(table.schema, table.columns, strict=True)
+            if pa.types.is_dictionary(field.type) and field.type.ordered and column.num_chunks
+        },
     )
 
 

@@ -14,6 +14,7 @@ from nbviz.table.reading.notation import Notation, renamed
 from nbviz.table.reading.notes import ColumnNotes
 from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.shape import choose_columns, is_empty
+from nbviz.table.scales import Orders
 from nbviz.table.schema import Schema
 
 # Without a unit, a currency or a bound, which a number cell would lose.
@@ -33,6 +34,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     notation: Notation = field(default_factory=Notation)
     matches: Matches = field(default_factory=Matches)  # Which of a model's columns its own are.
+    orders: Orders = field(default_factory=dict)  # Those that the file declares.
 
     def spreadsheet_cells(self) -> pd.DataFrame:
         """`raw` with numbers, dates and durations as such, wherever that loses nothing."""
@@ -118,4 +120,9 @@ class TableBuilder:
             sheets=grid.sheets,
             notation=notation,
             matches=self._matches,
+            orders={
+                name: grid.orders[grid.names[at]]
+                for name, at in self.places.items()
+                if grid.orders and grid.names[at] in grid.orders
+            },
         )

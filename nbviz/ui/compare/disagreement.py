@@ -9,6 +9,7 @@ from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.arrays import Ints
 from nbviz.plots.compare.models import evidence_figure
+from nbviz.project import whatif
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
 from nbviz.ui.compare.setup import ask_rival, run_comparison, say_sample
@@ -70,7 +71,9 @@ def disagreement(work: Workspace) -> None:
         row = shown[numbers.index(chosen)]
         first, second = (int(comparison.verdicts[name].decision[row]) for name in (BAYES, rival))
         blocks.say(
-            f"Row {chosen:,}, of the class {listed([names[training.labels[row]]])}", "heading"
+            f"Row {whatif.row_called(work, chosen)}, "
+            f"of the class {listed([names[training.labels[row]]])}",
+            "heading",
         )
         terms = evidence(comparison, row, rival).rename(columns={BAYES: comparison.title(BAYES)})
         average = " The regression's bars compare it with an average row."

@@ -23,13 +23,14 @@ def ask_interest(work: Workspace, label: str, **options: Any) -> int:
 def interest_menu(work: Workspace) -> None:
     """The sidebar's, which shares a line with the target's label."""
     names = work.model.names
-    labels = dict(zip(names, map(blocks.literal, apart(names, 40)), strict=True))
+    called = names.renamed(work.called)
+    labels = dict(zip(names, map(blocks.literal, apart(called, 40)), strict=True))
 
     def choose() -> None:
         work.pages.overall.interest = st.session_state["interest"]
 
     st.menu_button(
-        f"Looking for {blocks.literal(apart(names, 16)[work.interest])}", names.shown,
+        f"Looking for {blocks.literal(apart(called, 16)[work.interest])}", names.shown,
         key="interest", on_click=choose, type="tertiary", format_func=labels.__getitem__,
         help="The class of interest, on every page and in the report",
     )  # fmt: skip

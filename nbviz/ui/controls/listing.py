@@ -6,7 +6,9 @@ import streamlit as st
 
 from nbviz.arrays import Ints
 from nbviz.markup.fragments import paragraph
+from nbviz.project import whatif
 from nbviz.project.workspace import Workspace
+from nbviz.ui.controls import blocks
 from nbviz.ui.state.opening import open_in_explain
 
 MAX_ROWS = 200
@@ -35,5 +37,7 @@ def list_under(
     at = next(iter([*(row for row, _ in chosen["cells"]), *chosen["rows"]]), 0)
     with top:
         st.html(paragraph(heading, "heading"), width="content")
-        if st.button(f"Explain row {shown.index[at]}", help="Click another row to explain that."):
-            open_in_explain(work, int(shown.index[at]))
+        number = int(shown.index[at])
+        called = blocks.literal(whatif.row_called(work, number))
+        if st.button(f"Explain row {called}", help="Click another row to explain that."):
+            open_in_explain(work, number)

@@ -45,16 +45,15 @@ def say_origin(scene: Scene) -> None:
 def _origin(work: Workspace) -> str:
     number, at = whatif.row_number(work), whatif.position(work)
     if number is None:
-        return "A new row. An empty box is unknown."
+        return f"{whatif.scenario_name(work) or 'A new row'}. An empty box is unknown."
     if not whatif.is_in_the_table(work, number):
         return f"The table has no row {number:,}, so this is a new row. An empty box is unknown."
+    row = f"Row {whatif.row_called(work, number)}"
     if at is None:
-        return f"Row {number:,} is in the file, but not among the rows that the model learns from."
-    truth = work.model.names[work.training.labels[at]]
-    english = work.example.english.get(truth, "") if work.example else ""
-    label = f"{truth} {english}".strip()
+        return f"{row} is in the file, but not among the rows that the model learns from."
+    label = work.called(work.model.names[work.training.labels[at]])
     source = "another table" if work.other_table_caveat else "it"
-    return f"Row {number:,} is labelled {label}; the model was fitted on {source}."
+    return f"{row} is labelled {label}; the model was fitted on {source}."
 
 
 def _by_number(work: Workspace) -> None:
@@ -63,12 +62,18 @@ def _by_number(work: Workspace) -> None:
     number = whatif.row_number(work)
     shown = number if number is not None and whatif.is_in_the_table(work, number) else None
 
-    def choose(new: int | None) -> None:
-        whatif.start_from(work, {} if new is None else new)
+    rows = counted(len(work.table.frame), "row")
 
+    def choose(new: int | None) -> None:
+        if new is None or whatif.is_in_the_table(work, new):
+            whatif.start_from(work, {} if new is None else new)
+        else:
+            session.tell(f"There is no row {new:,}. The table has {rows}.")
+
+    # The box has no bounds: its own refusal would stay on it, even with another table open.
     session.control(
-        st.number_input, "Row", "row number", shown, choose, value=None, min_value=1, step=1,
-        max_value=len(work.table.frame), placeholder="Row", label_visibility="collapsed", width=160,
+        st.number_input, "Row", "row number", shown, choose, value=None, step=1,
+        placeholder="Row", label_visibility="collapsed", width=160,
     )  # fmt: skip
 
 

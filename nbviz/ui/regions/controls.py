@@ -55,7 +55,8 @@ def ask_class(work: Workspace, label: str, placeholder: str) -> None:
 
     session.control(
         st.selectbox, label, "regions.order", next(iter(first_classes(work)), None), keep,
-        options=work.model.names.shown, index=None, placeholder=placeholder,
+        options=work.model.names.shown, format_func=work.called, index=None,
+        placeholder=placeholder,
     )  # fmt: skip
 
 
@@ -87,7 +88,7 @@ def _feature(work: Workspace, side: str, sides: dict[str, Feature]) -> None:
 
     session.control(
         st.selectbox, side.capitalize(), f"regions.{side}", column, choose_column,
-        options=work.model.used,
+        options=work.model.used, format_func=work.called,
     )  # fmt: skip
     if word is None:
         return

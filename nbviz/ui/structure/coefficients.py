@@ -14,7 +14,6 @@ from nbviz.project.workspace import NotApplicable, Workspace
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import session
-from nbviz.ui.structure.naming import naming
 from nbviz.ui.structure.points import offer_scorecard
 from nbviz.views import structure
 from nbviz.wording import counted, listed, number
@@ -23,7 +22,7 @@ WORDS = 12
 
 
 def show(work: Workspace) -> None:
-    model, called = work.model, naming(work)
+    model, called = work.model, work.called
     names = model.names.renamed(called)
     offer_scorecard(work)
     if not any(
@@ -86,6 +85,6 @@ def _pick(work: Workspace, label: str, choice: object, usual: int, among: Sequen
     names = work.model.names
     options = [names[at] for at in among]
     chosen = session.kept(
-        st.selectbox, label, choice, names[usual], options=options, format_func=naming(work)
+        st.selectbox, label, choice, names[usual], options=options, format_func=work.called
     )
     return names.index(chosen)

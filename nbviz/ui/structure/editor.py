@@ -20,7 +20,6 @@ from nbviz.table.ranges import edges_as_typed, typed_edges
 from nbviz.ui.controls import recording
 from nbviz.ui.state import history, session
 from nbviz.ui.state.echoes import echoes
-from nbviz.ui.structure.naming import naming
 from nbviz.ui.structure.overview import ask_focus
 from nbviz.views import structure
 from nbviz.wording import exact, listed
@@ -46,7 +45,7 @@ def take(edit: shaping.Edit) -> bool:
 
 
 def ask_sides(work: Workspace) -> Sides:
-    names, called = work.model.names, naming(work)
+    names, called = work.model.names, work.called
     focus = ask_focus(work, 170)
     largest_first = names.largest_first(work.model.statistics.class_counts)
     rivals = [names[at] for at in largest_first if at != focus]

@@ -22,7 +22,6 @@ from nbviz.ui.controls.kinds import set_kinds
 from nbviz.ui.controls.offers import offer_better_use
 from nbviz.ui.state import history, session
 from nbviz.ui.structure import editor
-from nbviz.ui.structure.naming import naming
 from nbviz.views import structure
 from nbviz.wording import exact, listed, number, shortened
 
@@ -33,7 +32,7 @@ def show(work: Workspace) -> None:
     answer, controls = st.container(), st.container(horizontal=True)
     with controls:
         term = _ask_feature(work)
-    name = shortened(naming(work)(term.name), 40)
+    name = shortened(work.called(term.name), 40)
     if shape := structure.shape_of(work, term):
         with controls:
             sides = editor.ask_sides(work)
@@ -65,7 +64,7 @@ def _ask_feature(work: Workspace) -> Term:
     terms = {term.name: term for term in structure.ranking(work)}
     chosen = session.kept(
         st.selectbox, "Feature, most informative first", Structure.feature, next(iter(terms)),
-        options=list(terms), format_func=naming(work), width=240, label_visibility="collapsed",
+        options=list(terms), format_func=work.called, width=240, label_visibility="collapsed",
     )  # fmt: skip
     work.pages.model.feature = chosen  # An edit may change the ranking.
     return terms[chosen]
@@ -105,7 +104,7 @@ def _adjustments(work: Workspace, term: Term) -> None:
 
 
 def _table(work: Workspace, term: Term, table: ValueTable) -> None:
-    called, stated = naming(work), work.model.statistics.stated
+    called, stated = work.called, work.model.statistics.stated
     names, *numbers = commonest(table, MAX_VALUES)
 
     def cell(probability: float, count: float) -> Markup:

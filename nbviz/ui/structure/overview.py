@@ -7,12 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.regions.informative import features_of
-from nbviz.analysis.structure.information import entropy, size
+from nbviz.analysis.structure.information import size
 from nbviz.markup.charting import script
 from nbviz.markup.profiles import BETTER_USE, GAPS, LOGS, cards, counts_of
 from nbviz.markup.view import Drawing
 from nbviz.model.terms import Term
 from nbviz.plots.structure.model import graph
+from nbviz.plots.structure.telling import alone_and_added
 from nbviz.project.offers import offers
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks, recording
@@ -20,50 +21,42 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.effect import show_effect
 from nbviz.ui.controls.interest import ask_interest
 from nbviz.ui.state import browser, history
-from nbviz.ui.structure.naming import naming
-from nbviz.views import structure
-from nbviz.wording import from_log, listed, percent, shortened
+from nbviz.views import structure, telling
+from nbviz.wording import from_log, listed
 
 ONE_FEATURE = "One feature"
-LITTLE = 0.005  # Bits.
 
 
 def show(work: Workspace) -> None:
     bits = structure.ranking(work)
-    answer(work)
+    blocks.answer(*telling.answer(work))
     if work.rows is None:
         _assumption(work, bits)
         return
-    features, side = st.columns([3, 1], gap="medium")
+    features, side = st.columns([9, 4])
     with features:
         _features(work)
     with side:
+        _alone_and_added(work)
         _assumption(work, bits)
 
 
-def answer(work: Workspace) -> None:
-    called = naming(work)
-    term, most = next(iter(structure.ranking(work).items()))
-    target = shortened(called(work.target or "class"), 40)
-    if most < LITTLE:
-        blocks.answer(f"No feature tells much about {target} on its own")
-        return
-    how, best = "Going by the model, knowing it", term.name
-    if work.rows is not None:
-        first = structure.feature_profiles(work)[0]
-        how = "Knowing it"
-        best, most = first.column, first.bits.counted
-    whole = entropy(work.model, work.rows)
-    blocks.answer(
-        f"{shortened(called(best), 40)} tells most about {target}",
-        f"{how} removes {percent(most / whole)} of the uncertainty about the class. "
-        f"That is an information gain of {most:.2f} bits, out of {whole:.2f}.",
+def _alone_and_added(work: Workspace) -> None:
+    blocks.say("What each tells, and what it adds", "heading")
+    bits = telling.alone_and_added(work)
+    chart(alone_and_added(bits, work.called), "telling", bits)
+    bags = any(term.likelihood.bag for term in work.model.terms)
+    blocks.say(
+        "What a feature adds is held out, with any overconfidence corrected. It is less where "
+        "others tell the same, and below 0 where the model is better without it."
+        + (" For a text or counts, “alone” is the most telling word or column." if bags else ""),
+        "quiet",
     )
 
 
 def ask_focus(work: Workspace, width: int) -> int:
     """The class of interest, whose rate is written out."""
-    called = naming(work)
+    called = work.called
     return ask_interest(
         work, "Class whose rate is written", width=width,
         format_func=lambda name: f"Rate of {called(name)}", label_visibility="collapsed",
@@ -71,11 +64,11 @@ def ask_focus(work: Workspace, width: int) -> int:
 
 
 def _features(work: Workspace) -> None:
-    model, called, names = work.model, naming(work), work.model.names
+    model, called, names = work.model, work.called, work.model.names
     totals = np.bincount(work.training.labels, minlength=len(names)).astype(np.float64)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         focus = ask_focus(work, 220)
-        blocks.hint("The line marks its rate in all rows. Click a feature, or tick two.")
+        blocks.hint("The line marks the split in all rows. Click a feature, or tick two.")
     with st.container():  # Always there, so that an effect does not redraw the cards.
         if work.project.history.now.label.startswith(("Used ", "Made ")):
             show_effect(work)
@@ -87,8 +80,8 @@ def _features(work: Workspace) -> None:
     )
     better = {offer.column: offer for offer in offers(work)}
     buttons = {column: offer.action for column, offer in better.items()}
-    data = cards(structure.feature_profiles(work), totals, model, focus, called, buttons)
     profiles = structure.feature_profiles(work)
+    data = cards(profiles, totals, model, focus, called, buttons)
     recording.add_named(
         Drawing("features", "profiles", lambda: data, lambda: counts_of(profiles, names))
     )
@@ -127,7 +120,7 @@ def act(work: Workspace, action: str, columns: list[str]) -> None:
 
 
 def _assumption(work: Workspace, bits: Mapping[Term, float]) -> None:
-    model, called, counts = work.model, naming(work), size(work.model)
+    model, called, counts = work.model, work.called, size(work.model)
     blocks.say("What the model assumes", "heading")
     ranking = pd.DataFrame({"feature": [term.name for term in bits], "bits": bits.values()})
     ranking["weight"] = list(map(model.settings.weight, bits))

@@ -14,6 +14,7 @@ from nbviz.table.features import Features
 from nbviz.table.framing import Framing
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import history, session
+from nbviz.ui.structure import ordering
 from nbviz.views.structure import classes_to_frame
 from nbviz.wording import counted, listed, shortened
 
@@ -38,6 +39,7 @@ def ask(work: Workspace) -> None:
                     options=classes, index=None, placeholder="One class against the rest",
                     label_visibility="collapsed", width=260,
                 )  # fmt: skip
+        session.popover("Put in order", "question.sorting", lambda: ordering.ask(work))
     for description, without in zip(framing.described(), framing.undoing_each(), strict=True):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(

@@ -13,7 +13,7 @@ from nbviz.table.examples import examples
 from nbviz.table.typed import as_typed, typed_number
 from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
-from nbviz.ui.structure import overview
+from nbviz.views import telling
 from nbviz.wording import listed
 
 EXAMPLE = "own_model"
@@ -34,7 +34,7 @@ _MARGIN = 46
 def show(work: Workspace) -> None:
     """Not an `st.form`, which would keep the typing from the server until it is submitted."""
     if work.model.statistics.stated:
-        overview.answer(work)
+        blocks.answer(*telling.answer(work))
     else:
         blocks.answer(
             "Write down a model of your own, with no data",

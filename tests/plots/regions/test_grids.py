@@ -89,14 +89,22 @@ def test_points_are_drawn_only_on_request_and_sampled():
     assert (points(regions(grid)), points(regions(grid, points=True))) == (0, MAX_POINTS)
 
 
-def test_many_classes_show_one_against_the_rest():
+def test_of_many_classes_a_cell_shows_each_share_or_one_against_the_rest():
     X = pd.DataFrame({"a": ["p"] * 9 + ["q"], "b": ["x"] * 9 + ["y"]})
     text = written(regions(region_grid(X, list("aaaaabcdef"), "a", "b")))[0, 0]
-    assert "5:4" in text
+    assert text.startswith("9<br>")
     assert "55.6% a" in text
 
     grid = of_counts([[[8, 1, 1, 0], [0, 7, 1, 2]]], list("wxyz"))
-    assert re.findall(r"\d+:\d+", str(written(regions(grid)))) == ["8:2", "7:3"]
+    figure = regions(grid)
+    assert re.findall(r"\d[\d:]{6}", str(written(figure))) == ["8:1:1:0", "0:7:1:2"]
+    assert "80% 10% 10% 0%" in written(figure)[0, 0]
+    (bars,) = (trace for trace in figure.data if trace.name == "shares")
+    assert np.array(bars.width) / sum(bars.width[:3]) == pytest.approx(
+        [0.8, 0.1, 0.1, 0.7, 0.1, 0.2]
+    )
+    assert list(bars.marker.color) == [class_colour(grid.names, at) for at in (0, 1, 2, 1, 2, 3)]
+    assert [trace.name for trace in figure.data if trace.name in grid.names] == list("wxyz")
     named = regions(grid, order=["z"])
     assert re.findall(r"\d+:\d+", str(written(named))) == ["0:10", "2:8"]
     assert [colour for colour, _ in fills(named)] == [MUTED, class_colour(grid.names, 3)]
