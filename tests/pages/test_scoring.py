@@ -8,7 +8,7 @@ from nbviz.project.workspace import build
 from nbviz.views import new_rows
 from nbviz.views.reporting import subject_of
 from tests.headless import project_of, run_page, text_of
-from tests.tables import saved_bytes
+from tests.tables import saved_bytes, subscribers
 
 LISTS = "Download (the ranked list|CSV|Excel)$"
 
@@ -87,6 +87,17 @@ def test_each_file_has_its_own_budget_and_hands_on_only_its_share():
     give(app, "last.csv", table[:8].to_csv(index=False))
     assert app.text_input("new.budget").value == "75"
     assert "Act on 6 of 8 rows" in text_of(app.main)
+
+
+def test_a_saved_model_gives_a_file_its_moves_without_a_table():
+    X, y = subscribers()
+    model = NaiveBayes().fit(X, y)
+    app = scoring(saved_bytes(model), **{"overall.levers": {"contract": ["yearly"]}})
+    assert "best move" in give(app, "new.csv", X.to_csv(index=False)).dataframe[0].value
+    app.segmented_control(key="decide.view").set_value("What if").run()
+    leaving = X[model.predict(X) == "leaves"]
+    turned = (model.predict(leaving.assign(contract="yearly")) == "stays").sum()
+    assert f"contract = yearly turns {turned} of {len(leaving)} rows" in text_of(app.main)
 
 
 def test_a_files_budget_is_no_rule_for_the_meeting():
