@@ -2,8 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, takewhile
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LN10 = math.log(10)
@@ -66,7 +66,12 @@ def chance(log_probability: float, *, certain: bool = False) -> str:
     """A probability from its log. It reads 100% only when `certain`: every rival is ruled out."""
     if certain or log_probability == -math.inf:
         return "100%" if certain else "0%"
-    return percent(min(max(math.exp(log_probability), 1e-9), 1 - 1e-9))
+    return unsure_percent(math.exp(log_probability))
+
+
+def unsure_percent(share: float) -> str:
+    """A probability that rounding may have made 0 or 1, which it is not."""
+    return percent(min(max(share, 1e-9), 1 - 1e-9))
 
 
 def chances(log_posterior: Iterable[float]) -> list[str]:
@@ -169,3 +174,8 @@ def suggestion(wanted: str, names: Iterable[str]) -> str:
 def in_english(name: str, english: Mapping[str, str]) -> str:
     """A class, a column or a value, with its English beside it if that is known."""
     return f"{name} {english[name]}" if name in english else name
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then those to try while it is taken: "name (2)", "name (3)" and so on."""
+    return (f"{name} ({nth})" if nth > 1 else name for nth in count(1))

@@ -161,3 +161,9 @@ def survey(rows=600):
         "divorced": np.where(blank, None, random.choice(["no", "yes"], rows)),
         "happy": np.take(HAPPINESS, happy),
     })  # fmt: skip
+
+
+def read_number(written):
+    """From 1,234 or 6.9 × 10⁻⁵."""
+    plain = written.replace(",", "").replace(" × 10", "e")
+    return float(plain.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))

@@ -58,6 +58,17 @@ def import_graph():
     return {module_of(path): homes(path) for path in MODULES if path.name != "__init__.py"}
 
 
+def test_every_module_is_used():
+    """The commands and a page's views are imported by their names, in quotes."""
+    pages, stubs = [ROOT / "app.py", *ROOT.glob("pages/*.py")], ROOT.glob("nbviz/**/*.pyi")
+    names = (name for path in [*pages, *MODULES] for name in imports(path))
+    imported = {".".join(name[:end]) for name in names for end in (-1, None)}
+    naming = [*pages, *stubs, ROOT / "nbviz" / "cli.py", ROOT / "nbviz" / "commands" / "serve.py"]
+    words = set(re.findall(r"\w+", "".join(path.read_text("utf-8") for path in naming)))
+    others = (path for path in MODULES if module_of(path) not in imported)
+    assert [path for path in others if path.stem not in {*words, "__init__", "__main__"}] == []
+
+
 def test_no_modules_import_each_other_in_a_circle():
     TopologicalSorter(import_graph()).prepare()  # Raises CycleError, which names the circle.
 

@@ -137,13 +137,16 @@ def is_project(path: str) -> bool:
     return archive.is_project(path, file_start(path))
 
 
+def given_read_options(options: Namespace) -> dict[str, Any]:
+    """The fields that a flag has set."""
+    flags, guessed = asdict(read_options(options)), asdict(ReadOptions())
+    return {name: value for name, value in flags.items() if value != guessed[name]}
+
+
 def opened(options: Namespace) -> Workspace:
     """The file as the dashboard opens it, with the options laid over what it holds."""
     project = archive.opened(File.read(options.file))
-    flags, guessed = asdict(read_options(options)), asdict(ReadOptions())
-    read = project.recipe.read | {
-        name: value for name, value in flags.items() if value != guessed[name]
-    }
+    read = project.recipe.read | given_read_options(options)
     if options.where and (table := caches.parsed(project, project.recipe.but(read=read)).table):
         options = with_numbers_read(options, table)
     if not is_project(options.file):

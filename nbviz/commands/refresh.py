@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 
 from nbviz.commands import inputs
 from nbviz.errors import InputError
@@ -11,7 +10,6 @@ from nbviz.project.refreshing import refresh
 from nbviz.project.workspace import build, settle
 from nbviz.storage import archive
 from nbviz.table.atomic import replacing
-from nbviz.table.reader import ReadOptions
 from nbviz.views.new_rows import take_file
 from nbviz.views.refreshed import Refreshed, refreshed
 
@@ -28,9 +26,8 @@ def run(options: Namespace) -> None:
             f"'{options.file}' is not a project. Open it in the dashboard, and press Save project."
         )
     work, file = settle(project), File.read(options.new)
-    choices, guessed = work.pages.new, asdict(ReadOptions())
-    flags = asdict(inputs.read_options(options))
-    take_file(work, file, {name: value for name, value in flags.items() if value != guessed[name]})
+    choices = work.pages.new
+    take_file(work, file, inputs.given_read_options(options))
     asked = inputs.matched_by_hand(work.model, options.column or ())
     choices.columns = inputs.laid_over(choices.columns, asked)
     with inputs.progress_bar("Auto-tuning") as progress:

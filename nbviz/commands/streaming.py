@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nbviz.commands import inputs
 from nbviz.errors import InputError, Note, added_up
@@ -106,7 +107,8 @@ class _TrainingFile:
                 kept = table.frame[target][rows_where(self.framing.where, table.frame)]
                 labels |= dict.fromkeys(labels_of(kept))
                 rows += len(kept)
-            yield self.roles.applied(part, held_out=False, dates=options.dates)
+            part = self.roles.applied(part, held_out=False, dates=options.dates)
+            yield replace(part, orders=table.orders)
         if not self._overview.misled:
             self.framing.require(labels, rows)
 

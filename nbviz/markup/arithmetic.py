@@ -11,8 +11,8 @@ from nbviz.model.worksheet import Line
 MAX_IN_ORDER = 5  # More classes than this scroll sideways, so the most probable come first.
 
 
-def arithmetic_table(why: Explanation, logs: bool = False, only: Collection[int] = ()) -> Markup:
-    """Prior × each likelihood = product, ÷ evidence = posterior; with `logs`, as sums.
+def arithmetic_table(why: Explanation, only: Collection[int] = ()) -> Markup:
+    """Prior × each likelihood = product, ÷ evidence = posterior.
 
     With `only`, just those classes have a column.
     """
@@ -20,12 +20,12 @@ def arithmetic_table(why: Explanation, logs: bool = False, only: Collection[int]
     if len(order) > MAX_IN_ORDER:
         order = why.names.largest_first(why.verdict.log_posterior[:, 0])
     heads = Markup().join(Markup("<th>{}</th>").format(chip(why.names, at)) for at in order)
-    body = Markup().join(_row(line, order) for line in why.lines(logs))
+    body = Markup().join(_row(line, order) for line in why.lines())
     template = (
-        '<div class="nb-table nb-arithmetic"><table><thead><tr><th>{}</th>{}</tr></thead>'
+        '<div class="nb-table nb-arithmetic"><table><thead><tr><th></th>{}</tr></thead>'
         "<tbody>{}</tbody></table></div>"
     )
-    return Markup(template).format("Natural logs" if logs else "", heads, body)
+    return Markup(template).format(heads, body)
 
 
 def _row(line: Line, order: list[int]) -> Markup:

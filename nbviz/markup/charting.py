@@ -18,7 +18,7 @@ def script(name: str) -> str:
 
 
 def chart_config(name: str) -> dict[str, Any]:
-    """Plotly's toolbar, with room for the buttons of downloads.js, which names files so."""
+    """Plotly's toolbar, without the tools that we do not use. `name` names the chart's pictures."""
     return {
         "displaylogo": False,
         "showSendToCloud": False,

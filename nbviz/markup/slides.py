@@ -8,11 +8,8 @@ import pandas as pd
 from markupsafe import Markup
 from msgspec import Struct
 
-from nbviz.markup.charting import with_row_names
 from nbviz.markup.tree import Tree, rows_of, text_of, tree_of
 from nbviz.markup.view import Beside, Chart, Drawing, Figure, Part, Script, Sheet, View
-
-Cell = str | bool | int | float | None
 
 
 class _Kept(Struct, tag_field="is", omit_defaults=True):
@@ -28,15 +25,11 @@ class KeptSheet(_Kept, tag="sheet"):
 
 
 class KeptChart(_Kept, tag="chart"):
+    """Only what is drawn. The table behind it may list every word or category, so it stays out."""
+
     name: str
     traces: list[dict[str, Any]]  # These two are plotly's.
     layout: dict[str, Any]
-    header: list[str] = []
-    numbers: list[list[Cell]] = []
-
-    def __post_init__(self) -> None:
-        if any(len(row) != len(self.header) for row in self.numbers):
-            raise ValueError("A chart's numbers do not fit their header")
 
 
 class KeptDrawing(_Kept, tag="drawing"):
@@ -81,10 +74,8 @@ def _plain(text: str) -> str:
 
 def _kept(part: Part) -> KeptPart:
     if isinstance(part, Chart):
-        figure, numbers = json.loads(part.figure.to_json()), with_row_names(part.numbers)
-        cells = numbers.to_json(orient="values", date_format="iso", double_precision=15)
-        header = [*map(str, numbers.columns)]
-        return KeptChart(part.name, figure["data"], figure["layout"], header, json.loads(cells))
+        figure = json.loads(part.figure.to_json())
+        return KeptChart(part.name, figure["data"], figure["layout"])
     if isinstance(part, Drawing):
         # The json module would write NaN and −∞, which no browser reads.
         data = msgspec.json.decode(msgspec.json.encode(part.data(), enc_hook=lambda n: n.item()))

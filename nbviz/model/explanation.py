@@ -146,11 +146,10 @@ class Explanation:
     def _several_texts(self) -> bool:
         return len({factor.column for factor in self.factors if factor.is_word}) > 1
 
-    def lines(self, logs: bool = False, most: int = MAX_FACTORS) -> list[Line]:
+    def lines(self, most: int = MAX_FACTORS) -> list[Line]:
         """The rows of the table that leads from prior to posterior, as text."""
-        return Worksheet(self.model, self.factors, self.label, self.contrast, logs).lines(
-            self.log_coefficient, most
-        )
+        sheet = Worksheet(self.model, self.factors, self.label, self.contrast)
+        return sheet.lines(self.log_coefficient, most)
 
     def _table(self) -> pd.DataFrame:
         lines, classes = self.lines(), len(self.classes)

@@ -190,10 +190,8 @@ class _Translator:
         return self._each("kind", kinds, lambda name, kind: require_kind(kind, name))
 
     def bins(self, bins: Any) -> Spec:
-        if isinstance(bins, Mapping):
-            return self._each(
-                "bins", bins, lambda _, cuts: checked_bins(cuts)
-            )  # It resets the common ones.
+        if isinstance(bins, Mapping):  # Bins by column also reset the bins for all columns.
+            return self._each("bins", bins, lambda _, cuts: checked_bins(cuts))
         return self.spec.without(["bins"]).but(bins=checked_bins(bins))
 
     def pool(self, pool: Any) -> Spec:

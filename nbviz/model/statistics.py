@@ -39,6 +39,7 @@ class Statistics:
     spreads: Mapping[str, Spread] = field(default_factory=dict)  # Of the numbers, by column.
     trimmed: bool = False  # Whether it holds only what some settings needed: see `trimming.py`.
     orders: Orders = field(default_factory=dict)  # As in `Training`. They are only for showing.
+    weight_scale: float = 1.0  # As in `Training`. The first rows set it for all that follow.
 
     @classmethod
     def count(
@@ -68,8 +69,10 @@ class Statistics:
         words = (name for name in numeric if base_type(schema.get(name, "number")) == "word")
         written = {name: how for name in words if (how := training.features[name].written)}
         counted = cls(training.classes, counts, settings.kinds, schema, terms, training.target)
-        spreads = _spreads(training, wanted)
-        return replace(counted, written=written, spreads=spreads, orders=training.orders)
+        return replace(
+            counted, written=written, spreads=_spreads(training, wanted), orders=training.orders,
+            weight_scale=training.weight_scale,
+        )  # fmt: skip
 
     def merge(self, other: "Statistics") -> "Statistics":
         """The statistics of both sets of rows. They were counted with the same kinds."""

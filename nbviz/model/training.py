@@ -39,6 +39,7 @@ class Training:
     notes: tuple[Note, ...] = ()
     kept: Mask | None = None  # Which of the given rows are these, unless all are.
     weights: Floats | None = None  # All above 0. Only fitting follows them: folds take cases.
+    weight_scale: float = 1.0  # What the given weights were multiplied by.
     units: Units | None = None  # Its folds keep these whole.
     found: Units | None = None  # Rows that belong together, whether or not its folds follow them.
     index: pd.Index | None = None  # Of the given rows, if they came in a pandas DataFrame.
@@ -46,9 +47,6 @@ class Training:
 
     @classmethod
     def of(cls, X: Any, y: Any) -> "Training":
-        """`X` may be a `Training` already, so that callers can encode a table once."""
-        if isinstance(X, Training):
-            return X
         if y is None:
             raise InputError("Fitting requires y to be passed, but the target y is None.")
         features = Features.of(X)
@@ -174,10 +172,11 @@ class Training:
         if len(weights) and not weights.any():
             raise InputError(f"{what} is zero in every row, so there is nothing to learn from.")
         if weights.all():
-            return replace(self, weights=weights)
+            return replace(self, weights=weights, weight_scale=scale)
         taken = replace(self, weights=weights).take(np.flatnonzero(weights))
         present, labels = np.unique(taken.labels, return_inverse=True)
-        return replace(taken, labels=labels, classes=self.classes[present], notes=self.notes)
+        classes = self.classes[present]
+        return replace(taken, labels=labels, classes=classes, notes=self.notes, weight_scale=scale)
 
     def as_repeated(self) -> Features:
         """The features to guess kinds on. Whole weights stand for repeated rows."""

@@ -37,12 +37,19 @@ ALREADY_TRIMMED = (
 
 def trimmed(saved: Saved) -> Saved:
     model = saved.model
-    used = {*model.used, *model.inputs}
-    scenarios = {
-        name: {column: value for column, value in row.items() if column in used}
-        for name, row in saved.scenarios.items()
-    }
+    scenarios = in_used_columns(saved.scenarios, model)
     return Saved(trimmed_model(model), scenarios, _reading(saved.reading, model))
+
+
+def in_used_columns(
+    scenarios: Mapping[str, Mapping[str, Any]], model: Model
+) -> dict[str, dict[str, Any]]:
+    """A pinned row's ID or name is not given away with the model."""
+    used = {*model.used, *model.inputs}
+    return {
+        name: {column: value for column, value in row.items() if column in used}
+        for name, row in scenarios.items()
+    }
 
 
 def trimmed_model(model: Model) -> Model:

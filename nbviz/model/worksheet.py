@@ -29,7 +29,7 @@ class Line:
 
 
 class Worksheet:
-    """Prior × each likelihood = product, ÷ evidence = posterior; or the same in natural logs."""
+    """Prior × each likelihood = product, ÷ evidence = posterior."""
 
     def __init__(
         self,
@@ -37,15 +37,12 @@ class Worksheet:
         factors: Sequence[Factor],
         label: Callable[[Factor], str],
         contrast: tuple[int, int],
-        logs: bool,
     ) -> None:
         self.contrast = contrast
         self.model = model
         self.factors = factors
         self.label = label
-        self.logs = logs
         self.factor_logs = np.reshape([factor.log for factor in factors], (-1, len(model.names)))
-        self.times, self.over = ("+", "−") if logs else ("×", "÷")
 
     def lines(self, shared: float, most: int = MAX_FACTORS) -> list[Line]:
         """Beyond the `most` strongest factors, the others share a line, so the product holds.
@@ -53,7 +50,7 @@ class Worksheet:
         `shared` is the log of a factor that all classes have.
         """
         model, settings = self.model, self.model.settings
-        prior, likelihood = self._written(model.log_prior), self.factor_logs.sum(axis=0)
+        prior, likelihood = _written(model.log_prior), self.factor_logs.sum(axis=0)
         versus = " against ".join(shortened(model.names[at], 24) for at in self.contrast)
         adjusted = any(factor.raw is not None for factor in self.factors)
         note = f"× and ÷ below are for {versus}" if adjusted else ""
@@ -63,11 +60,11 @@ class Worksheet:
             lines += self._normalised(likelihood, "Product", "Posterior")
         else:
             heat, tempered = exact(settings.temperature), settings.tempered(likelihood)
-            how = f"their sum ÷ {heat}" if self.logs else f"their product ^ (1 / {heat})"
+            how = f"their product ^ (1 / {heat})"
             lines += self._normalised(likelihood, "Product", "Posterior before the temperature")
             name = f"The likelihoods at temperature {heat}"
-            lines.append(Line("step", "", name, self._written(tempered), note=how))
-            lines.append(Line("factor", self.times, "Prior", prior))
+            lines.append(Line("step", "", name, _written(tempered), note=how))
+            lines.append(Line("factor", "×", "Prior", prior))
             after = "Posterior after the temperature"
             lines += self._normalised(tempered, "Tempered product", after)
         if settings.costs:
@@ -83,11 +80,8 @@ class Worksheet:
         if shared:
             name = "Left out: the coefficient (Σx)! / Πx!"
             note = "the same for every class, so it cancels"
-            lines.append(Line("aside", "", name, self._written([shared]), note=note))
+            lines.append(Line("aside", "", name, _written([shared]), note=note))
         return lines
-
-    def _written(self, logs: Iterable[float]) -> tuple[str, ...]:
-        return tuple(_log(log) if self.logs else from_log(log) for log in logs)
 
     def _factors(self, most: int) -> Iterator[Line]:
         shown = np.ones(len(self.factors), dtype=bool)
@@ -98,49 +92,42 @@ class Worksheet:
         yield from (self._factor(self.factors[at]) for at in np.flatnonzero(shown).tolist())
         if not shown.all():
             name = counted(int(np.count_nonzero(~shown)), "weaker factor") + " together"
-            yield Line(
-                "factor", self.times, name, self._written(self.factor_logs[~shown].sum(axis=0))
-            )
+            yield Line("factor", "×", name, _written(self.factor_logs[~shown].sum(axis=0)))
 
     def _factor(self, factor: Factor) -> Line:
-        name, cells = self.label(factor), self._written(factor.log)
+        name, cells = self.label(factor), _written(factor.log)
         if factor.silent:
-            return Line("silent", self.times, name, cells, note=f"{factor.silent}: no evidence")
+            return Line("silent", "×", name, cells, note=f"{factor.silent}: no evidence")
         vetoes = tuple(np.flatnonzero(factor.log == -np.inf).tolist())
         note = "a density, which may exceed 1" if factor.density and factor.log.max() > 0 else ""
         if factor.raw is None:
-            return Line("factor", self.times, name, cells, factor.arithmetic, note, vetoes)
+            return Line("factor", "×", name, cells, factor.arithmetic, note, vetoes)
         note = discounted(factor, self.contrast)
         arithmetic = tuple(self._adjusted(factor, factor.raw))
-        return Line("factor", self.times, name, cells, arithmetic, note, vetoes)
+        return Line("factor", "×", name, cells, arithmetic, note, vetoes)
 
     def _adjusted(self, factor: Factor, raw: Floats) -> Iterator[str]:
         """For each class: the estimate, and what the cap and the weight then do to it."""
         capped = raw if factor.capped is None else factor.capped
-        sign = "times" if self.logs else "to the power"
         for how, raw_log, capped_log in zip(factor.arithmetic, raw, capped, strict=True):
-            estimate, lifted = self._written([raw_log, capped_log])
+            estimate, lifted = _written([raw_log, capped_log])
             text = f"{how} → {estimate}"
             if capped_log > raw_log:
                 text += f", capped to {lifted}"
             if factor.weight != 1:
-                text += f", {sign} {exact(factor.weight)}"
+                text += f", to the power {exact(factor.weight)}"
             yield text
 
     def _normalised(self, likelihood: Floats, product: str, posterior: str) -> Iterator[Line]:
         prior = self.model.log_prior
         verdict = decide(prior, likelihood[:, None])
         joint, after = prior + likelihood, verdict.log_posterior[:, 0]
-        total = self._written([np.logaddexp.reduce(joint)])
-        of = "log of " if self.logs else ""
-        yield Line("product", "=", product, self._written(joint), note="its log" if of else "")
-        yield Line("evidence", self.over, "Evidence", total, note=f"{of}the sum of the products")
+        total = _written([np.logaddexp.reduce(joint)])
+        yield Line("product", "=", product, _written(joint))
+        yield Line("evidence", "÷", "Evidence", total, note="the sum of the products")
         note = "every class is ruled out, so the prior stands" if verdict.impossible[0] else ""
         # A percentage stops at 0.1%, so the number itself goes beneath it.
-        precise = tuple(
-            f"log {_log(log)}" if self.logs else from_log(log) if -np.inf < log < _TINY else ""
-            for log in after
-        )
+        precise = tuple(from_log(log) if -np.inf < log < _TINY else "" for log in after)
         yield Line("posterior", "=", posterior, tuple(verdict.chances()), precise, note)
 
 
@@ -169,8 +156,5 @@ def discounted(factor: Factor, contrast: tuple[int, int]) -> str:
     return f"{raw} counted at {number(factor.weight)} = {counts}"
 
 
-def _log(value: float) -> str:
-    """With a fixed number of decimals, so that a column of them adds up by hand."""
-    if not abs(value) < 1e9:
-        return number(value)
-    return f"{round(value, 3) + 0.0:,.3f}".replace("-", "−")
+def _written(logs: Iterable[float]) -> tuple[str, ...]:
+    return tuple(map(from_log, logs))

@@ -1,1 +1,1 @@
-"""All that was chosen for one table, the model that it gives, and the file that keeps it."""
+"""All that was chosen for one table, and the model that it gives."""

@@ -50,6 +50,7 @@ class Parsed:
     table: Table | None = None
     saved: Saved | None = None
     later: tuple[Later, ...] = ()  # What became of each file that was added.
+    first: Table | None = None  # The table before any was.
     results: Memo = field(default_factory=lambda: Memo(LRUCache(_MOST_RESULTS)))
 
 
@@ -102,14 +103,15 @@ def parsed(project: Project, recipe: Recipe) -> Parsed:
 
     def parse() -> Parsed:
         saved = model.saved if model else None
-        rows, later = _first_table(table, saved, options), []
+        rows = first = _first_table(table, saved, options)
+        later = []
         for entry in recipe.added:
             rows, taken = _with_added(rows, saved, options, entry, project.added_file(entry))
             later.append(taken)
         if rows is None:
             return Parsed(saved=saved)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
-        return Parsed(rows, saved, tuple(later), Memo(LRUCache(room)))
+        return Parsed(rows, saved, tuple(later), first, Memo(LRUCache(room)))
 
     # A note names a later file, so its name counts too.
     names = [file and file.name for file in map(project.added_file, recipe.added)]

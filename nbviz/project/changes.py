@@ -138,7 +138,7 @@ def for_reading(project: Project, read: dict[str, Any]) -> Recipe:
     fresh = _untuned(project) if now.target in columns else _afresh(_untuned(project))
     known = project.history.latest(read=read, added=now.added)
     if known and (known.tuned or now.target not in columns):
-        return known
+        return known.but(orders=now.orders)
     return fresh.but(read=read)
 
 

@@ -137,7 +137,6 @@ class Check(Choices):
 
 
 class Share(Choices):
-    row: str | None = None
     title: str = ""  # Of the report,
     note: str = ""  # what stands under that,
     sections: dict[str, bool] = {}  # and its sections, where they were ticked or unticked.

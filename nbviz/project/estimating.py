@@ -9,6 +9,7 @@ from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.errors import InputError, Note
 from nbviz.likelihoods.base import Statistic
 from nbviz.model.fitting import estimate, fit, noted, require_the_same_rows
+from nbviz.model.kinds import guessed_codes
 from nbviz.model.saved import Saved
 from nbviz.model.scorer import Model
 from nbviz.model.search import Search
@@ -25,7 +26,7 @@ from nbviz.project.recipe import Question, Recipe, Stated
 from nbviz.table.features import Features
 from nbviz.table.kinds import guess_kind, is_long_id, is_running, numeric_kind
 from nbviz.table.schema import tokenised
-from nbviz.table.target import cut_into_classes, find_column, guess_target
+from nbviz.table.target import cut_into_classes, equal_cuts, find_column, guess_target
 from nbviz.wording import listed
 
 _PROBED_ROWS = 1000
@@ -35,16 +36,28 @@ _COUNTING = ("family", "kinds_from_classes", "kind", "direction", "date_parts", 
 def question_of(parsed: Parsed, recipe: Recipe) -> Question:
     """The recipe's, with its target as the table spells it, or else as guessed."""
     saved = parsed.saved.model.statistics.target if parsed.saved else None
+    question = replace(recipe.question, orders=tuple(recipe.orders.items()))
     if parsed.table is None:
-        return replace(recipe.question, target=saved)
+        return replace(question, target=saved)
     named = recipe.target or saved or _guessed_target(parsed)
-    return replace(recipe.question, target=find_column(parsed.table.frame, named))
+    return replace(question, target=find_column(parsed.table.frame, named))
 
 
 @with_its_table
 def _guessed_target(parsed: Parsed) -> str:
     assert parsed.table is not None
     return str(guess_target(parsed.table.frame))
+
+
+@with_its_table
+def cut_edges(parsed: Parsed, question: Question) -> tuple[float, ...]:
+    """Those of a cut target. They are the first rows', so later ones answer the same question."""
+    if parsed.saved and parsed.saved.reading.cut == question.cut:
+        return parsed.saved.reading.cut_edges or ()
+    assert parsed.table is not None
+    first = question.framing.narrowed((parsed.first or parsed.table).frame)
+    rows = first if len(first) else question.framing.narrowed(parsed.table.frame)
+    return equal_cuts(rows[question.target], question.cut or 1)
 
 
 @with_its_table
@@ -58,7 +71,10 @@ def labelled_rows(parsed: Parsed, question: Question, dates: Sequence[str]) -> T
         raise InputError("The ranges of a cut target cannot be merged. Cut it into fewer instead.")
     target = str(question.target)
     framing.check(frame, target)
-    rows = Training.framed(frame, target, framing, lambda y: cut_into_classes(y, cut) if cut else y)
+    rows = Training.framed(
+        frame, target, framing,
+        lambda y: cut_into_classes(y, cut_edges(parsed, question)) if cut else y,
+    )  # fmt: skip
     present = [name for name in dates if name in rows.features]
     rows = question.roles.applied(rows, dates=present)
     rows = _for_saved(rows, parsed.saved, dates) if parsed.saved else rows.with_dates(present)
@@ -134,7 +150,8 @@ def model_of(
         try:
             if not refit:
                 require_the_same_rows(opened, spec, "Add the model's table in the sidebar.")
-                return noted(estimate(opened.statistics, spec), ())
+                orders = {**opened.statistics.orders, **(rows.orders if rows else {})}
+                return noted(estimate(replace(opened.statistics, orders=orders), spec), ())
         except InputError:
             if rows is None:
                 raise
@@ -153,6 +170,21 @@ def model_of(
     statistics = replace(counted.statistics, terms={**counted.statistics.terms, **terms})
     model = replace(Model.of(statistics, settings), named=counted.named)
     return noted(model, [*counted.notes, *dropped])
+
+
+def with_new_codes(spec: Spec, model: Model, rows: Training, earlier: Training | None) -> Spec:
+    """With the codes that these rows have and `earlier` ones had not, where the model lacks them.
+
+    A saved or a tuned model has its codes written down, so they would not be guessed again.
+    """
+    amounts = (term for term in model.settings.features if term.likelihood.numeric)
+    columns = [name for term in amounts for name in term.columns if spec.column(name).codes != ()]
+    for name, codes in guessed_codes(rows.features, columns if spec.guess_codes else ()).items():
+        had = guessed_codes(earlier.features, [name]).get(name, ()) if earlier else ()
+        known = model.settings.codes_of(name)
+        if new := {*codes} - {*had, *known}:
+            spec = spec.with_column(name, codes=tuple(sorted({*known, *new})))
+    return spec
 
 
 @with_its_table

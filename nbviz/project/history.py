@@ -1,14 +1,13 @@
 """The steps that led to a model. Undoing one and going another way keeps it in the list."""
 
 from collections.abc import Iterator
-from itertools import count
 
 from msgspec import Struct
 
 from nbviz.errors import InputError
 from nbviz.model.search import Score
 from nbviz.project.recipe import Recipe
-from nbviz.wording import listed
+from nbviz.wording import listed, numbered
 
 MAX_STEPS, MAX_VERSIONS, LONGEST_NAME = 100, 12, 40
 
@@ -106,8 +105,7 @@ class History(Struct):
 
     def unused_name(self, name: str) -> str:
         taken = {step.name for step in self.steps}
-        names = (f"{name} {nth}" if nth > 1 else name for nth in count(1))
-        return next(free for free in names if free not in taken)
+        return next(free for free in numbered(name) if free not in taken)
 
     def _next_step(self, label: str, recipe: Recipe) -> Step:
         return Step(max(step.number for step in self.steps) + 1, label, recipe, self.at)

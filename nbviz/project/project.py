@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
+from nbviz.errors import InputError
 from nbviz.model.spec import Spec
 from nbviz.project.choices import Explain, Pages
 from nbviz.project.files import File, ModelFile, shipped
@@ -11,9 +12,11 @@ from nbviz.project.history import History
 from nbviz.project.recipe import Added, Recipe
 from nbviz.project.talk import Item
 from nbviz.table.examples import examples
+from nbviz.table.reading.source import MAX_UPLOAD
 from nbviz.wording import joined
 
 ROLES = ("table", "model", "test", "new")
+MAX_BYTES = 1000 * 2**20  # Of all its files together.
 
 
 class Pending(Struct):
@@ -113,6 +116,20 @@ class Project(Struct, omit_defaults=True):
 
     def added_file(self, entry: Added) -> File | None:
         return next((file for file in self.added if file.digest == entry.digest), None)
+
+    def require_room(self, *more: File) -> None:
+        """A project that is too large could be saved, but not opened again."""
+        files = [*self.files.values(), *more]
+        if large := [file.name for file in files if len(file.content) > MAX_UPLOAD]:
+            raise InputError(
+                f"A project holds files of up to {MAX_UPLOAD / 2**20:,g} MB, and {joined(large)} "
+                "is larger. Use fewer rows."
+            )
+        if sum(len(file.content) for file in files) > MAX_BYTES:
+            raise InputError(
+                f"A project holds up to {MAX_BYTES / 2**20:,g} MB of files, with all that were "
+                "added. Forget a test or scored file, or go on from the saved model."
+            )
 
     def drop_unused_files(self) -> None:
         recipes = [step.recipe for step in self.history.steps]

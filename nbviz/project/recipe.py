@@ -36,7 +36,8 @@ class Question:
     copies: tuple[str, ...]
     shuffle: bool
     tokeniser: Tokeniser
-    orders: tuple[tuple[str, tuple[str, ...]], ...]
+    # How the rows are shown. A recipe leaves it out, since no order makes another question.
+    orders: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 class Added(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -94,9 +95,8 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def question(self) -> Question:
         copies = tuple(self.copies or ())
         return Question(
-            self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser,
-            tuple(self.orders.items()),
-        )  # fmt: skip
+            self.target, self.cut, self.framing, self.roles, copies, self.shuffle, self.tokeniser
+        )
 
     def on_the_table_of(self, other: "Recipe") -> "Recipe":
         return replace(self, read=other.read, added=other.added, orders=other.orders)

@@ -6,7 +6,8 @@ from typing import Any
 from nbviz.analysis.heldout.sampling import Progress, unwatched
 from nbviz.errors import InputError, Note
 from nbviz.model.conforming import MATCH_BY_HAND
-from nbviz.project import tuning
+from nbviz.project import tuning, whatif
+from nbviz.project.estimating import with_new_codes
 from nbviz.project.files import File
 from nbviz.project.recipe import Added, Recipe
 from nbviz.project.untuning import untuned
@@ -35,17 +36,21 @@ def begin(
     if project.added_file(entry) is None:
         project.added = [*project.added, file]
     try:
+        project.require_room()
         joined = build(project, work.recipe.but(added=[*work.recipe.added, entry], as_saved=None))
         recipe, label = _checked(work, joined, file.name)
-        if joined.search is None:
-            take_step(project, label, recipe)
-        else:
+        if joined.search:
             start = untuned(work if work.rows else joined)
-            tuning.begin_again(
-                work, start.but(added=recipe.added, picked=recipe.picked, as_saved=None), label
-            )
+            recipe = start.but(added=recipe.added, picked=recipe.picked, as_saved=None)
+        spec = with_new_codes(recipe.spec, joined.model, joined.training, work.rows)
+        if joined.search:
+            tuning.begin_again(work, recipe.but(spec=spec), label)
+        else:
+            take_step(project, label, recipe.but(spec=spec))
     finally:
         project.drop_unused_files()
+    if instead:
+        whatif.leave_the_table(work)
 
 
 def refresh(
@@ -85,4 +90,4 @@ def _checked(work: Workspace, joined: Workspace, name: str) -> tuple[Recipe, str
         raise InputError(f"The table has every row of {name} already.")
     if len(joined.training) == len(work.training):
         raise InputError(f"No new row of {name} has an outcome that the model could learn from.")
-    return recipe, f"Added {counted(len(later.repeated) - repeated, 'row')} from {name}"
+    return recipe, f"Added {counted(joined.rows_added(-1), 'row')} from {name}"

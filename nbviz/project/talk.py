@@ -1,15 +1,16 @@
 """A talk: slides in order, each with the way back to the view that it was kept from."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from nbviz.markup.slides import Slide
 from nbviz.project.choices import Pages
 from nbviz.project.recipe import Recipe
 
-Page = Literal["explain", "data", "model", "tune", "regions", "compare", "check", "decide", "share"]
+Page = Literal["explain", "data", "model", "tune", "regions", "compare", "check", "decide"]
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
@@ -26,12 +27,17 @@ class Origin(Struct, frozen=True, omit_defaults=True):
         return cls(page, recipe, Pages(**own), view)
 
     def laid_over(self, pages: Pages) -> None:
-        """Set the choices back. Scenarios that were pinned since then stay."""
-        explain, passed = pages.explain, pages.overall.passed
+        """Set the page's choices back. What was typed since, and is not in their way, stays."""
+        then, now = deepcopy(self.choices), copy(pages)
         for name in _chosen_on(self.page):
-            setattr(pages, name, deepcopy(getattr(self.choices, name)))
-        pages.explain.scenarios |= explain.scenarios
-        pages.explain.removed, pages.overall.passed = explain.removed, passed
+            setattr(pages, name, getattr(then, name))
+        pages.explain.scenarios |= now.explain.scenarios
+        pages.explain.removed, pages.model.parameters = now.explain.removed, now.model.parameters
+        has_levers = self.page in ("explain", "decide")
+        levers = (then.overall.levers if has_levers else {}) | now.overall.levers
+        pages.overall = replace(now.overall, interest=then.overall.interest, levers=levers)
+        if pages.decide.gain is None and pages.decide.price is None:
+            pages.decide.gain, pages.decide.price = now.decide.gain, now.decide.price
 
 
 class Item(Struct, frozen=True, omit_defaults=True):

@@ -18,7 +18,7 @@ def recipe_of(project: Project, version: Step) -> Recipe:
 
     Those belong to the question, and not to one way of answering it.
     """
-    now, recipe = project.recipe, version.recipe
+    now, recipe = project.recipe, version.recipe.but(orders=project.recipe.orders)
     framed = (recipe.target, recipe.cut, recipe.merge, recipe.positive)
     if framed != (now.target, now.cut, now.merge, now.positive):
         return recipe

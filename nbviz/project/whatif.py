@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from nbviz.table.date_parts import with_parts
 from nbviz.table.features import Features
 from nbviz.table.kinds import role_of
 from nbviz.table.names import spell
-from nbviz.wording import counted, joined, listed, number, shortened
+from nbviz.wording import counted, joined, listed, number, numbered, shortened
 
 Row = dict[str, Any]  # Plain JSON values by column. None is unknown.
 MOST_CHANGES = 4  # That are spelt out.
@@ -70,7 +69,7 @@ def id_column(work: Workspace) -> str | None:
 
 
 def row_called(work: Workspace, number: int) -> str:
-    """Its number and any ID, for the screen. A file that is handed on gets only the number."""
+    """Its number and any ID, for the screen. A slide or a report gets only the number."""
     assert work.table is not None
     column = id_column(work)
     held = "" if column is None else str(work.table.raw[column].iloc[number - 1]).strip()
@@ -110,15 +109,6 @@ def described(work: Workspace) -> str:
     """The row on screen, and any what-if: "Row 12, with age changed from 30 to 45"."""
     changes = _changes(work, current_row(work))
     return f"{_origin(work)}, with {_spelt_out(changes)}" if changes else _origin(work)
-
-
-def scenario_described(work: Workspace, name: str) -> str:
-    """A scenario holds values alone, so it is set against the row on screen if that is near."""
-    changes = _changes(work, scenarios(work)[name])
-    if not _row_name(work) or len(changes) > MOST_CHANGES:
-        return f"Scenario {listed([name])}"
-    changed = f", with {_spelt_out(changes)}" if changes else ""
-    return f"Scenario {listed([name])}: {_origin(work).lower()}{changed}"
 
 
 def _row_name(work: Workspace) -> str:
@@ -194,6 +184,13 @@ def start_from(work: Workspace, row: int | Mapping[str, Any]) -> None:
     work.pages.explain.edits = {}
 
 
+def leave_the_table(work: Workspace) -> None:
+    """Before other rows take its place. A what-if keeps its row's values, and not its number."""
+    choices = work.pages.explain
+    if isinstance(choices.row, int):
+        choices.row = _known(starting_row(work)) if choices.edits else None
+
+
 def scenarios(work: Workspace) -> dict[str, Row]:
     """The pinned rows by name. A column that one lacks is unknown."""
     pinned = work.pages.explain.scenarios
@@ -214,8 +211,7 @@ def pin(work: Workspace, name: str, row: Mapping[str, Any]) -> None:
     # A part that is unknown says so, or it would be taken from its date.
     unknown = dict.fromkeys(part for part in work.model.settings.date_parts if part in row)
     pinned, row = work.pages.explain.scenarios, unknown | _known(row)
-    names = (f"{name} ({n})" if n > 1 else name for n in count(1))
-    pinned[next(free for free in names if pinned.get(free, row) == row)] = row
+    pinned[next(free for free in numbered(name) if pinned.get(free, row) == row)] = row
 
 
 def unpin(work: Workspace, name: str) -> None:

@@ -19,16 +19,18 @@ from nbviz.model.saved import Reading, Saved
 from nbviz.model.scorer import Model
 from nbviz.model.search import Search
 from nbviz.model.training import Training
-from nbviz.model.trimming import notes_needed
+from nbviz.model.trimming import in_used_columns, notes_needed
 from nbviz.project import caches, picks, searches
 from nbviz.project.caches import Parsed, key_of
 from nbviz.project.choices import Pages
 from nbviz.project.estimating import (
+    cut_edges,
     is_another_table,
     labelled_rows,
     long_ids_as_amounts,
     model_of,
     question_of,
+    with_new_codes,
 )
 from nbviz.project.project import Project
 from nbviz.project.recipe import Question, Recipe
@@ -125,7 +127,7 @@ class Workspace:
 
     @property
     def training(self) -> Training:
-        """The labelled rows. Any function that takes `X, y` also takes `training, None`."""
+        """The labelled rows."""
         if self.rows is None:
             advice = "Add its table in the sidebar."
             if self.model.statistics.stated:
@@ -222,7 +224,7 @@ class Workspace:
     def keeps_saved_statistics(self) -> bool:
         """Whether the model is a saved one that has not been counted anew from the open table."""
         saved = self.parsed.saved
-        return saved is not None and self.model.statistics is saved.model.statistics
+        return saved is not None and self.model.statistics.terms is saved.model.statistics.terms
 
     @property
     def other_table_caveat(self) -> str:
@@ -236,6 +238,13 @@ class Workspace:
             "Held-out scores are of its settings refitted here, and any change refits it too. "
             "To test the saved model itself, score the file under Decide."
         )
+
+    def rows_added(self, place: int) -> int:
+        """How many of the labelled rows came with the file at this place among those added."""
+        assert self.table is not None
+        sizes = [np.count_nonzero(~later.repeated) for later in self.parsed.later[place:]]
+        numbers = self.training.features.index - (len(self.table.frame) - sum(sizes))
+        return int(np.count_nonzero((numbers >= 0) & (numbers < sizes[0])))
 
     @property
     def has_another_table(self) -> bool:
@@ -277,23 +286,13 @@ class Workspace:
         )
         if not self.recipe.cut:
             return reading
-        return replace(reading, cut=self.recipe.cut, cut_edges=self._cut_edges())
-
-    @of_rows()
-    def _cut_edges(self) -> tuple[float, ...]:
-        """A target is cut at its own values, so each class starts at its least one."""
-        assert self.table is not None
-        values = self.table.frame[self.target].loc[self.training.features.index]
-        return tuple(map(float, np.sort(values.groupby(self.training.labels).min())[1:]))
+        return replace(
+            reading, cut=self.recipe.cut, cut_edges=cut_edges(self.parsed, self.question)
+        )
 
     @property
     def saved(self) -> Saved:
-        # A pinned row's ID or name is not given away with the model.
-        used = {*self.model.used, *self.model.inputs}
-        pinned = {
-            name: {column: value for column, value in row.items() if column in used}
-            for name, row in self.pages.explain.scenarios.items()
-        }
+        pinned = in_used_columns(self.pages.explain.scenarios, self.model)
         model, search = self.model, self.search
         if search and not self._has_the_rows_of(search):
             model = replace(model, tuned=search.without_scores())
@@ -359,7 +358,8 @@ def _number_rows(project: Project) -> None:
 
 def take_step(project: Project, label: str, recipe: Recipe) -> None:
     """A recipe that gives no model raises, and leaves the project as it was."""
-    if recipe.as_saved and all(recipe != step.recipe for step in project.history.steps):
+    earlier = (step.recipe.but(orders=recipe.orders) for step in project.history.steps)
+    if recipe.as_saved and recipe not in earlier:
         recipe = recipe.but(as_saved=None)  # A change that is made on a table is fitted on it.
     project.history.take(
         label, recipe.but(target=build(project, recipe).target, picked=picks.standing(recipe))
@@ -372,5 +372,6 @@ def meet_table(project: Project) -> Workspace:
     if work.has_another_table:
         for step in project.history.steps:
             step.recipe = step.recipe.but(as_saved=not step.recipe.added)
-        take_step(project, f"Refitted on {project.row_files[-1].name}", work.recipe)
-    return work
+        spec = with_new_codes(work.recipe.spec, work.model, work.training, None)
+        take_step(project, f"Refitted on {project.row_files[-1].name}", work.recipe.but(spec=spec))
+    return build(project)

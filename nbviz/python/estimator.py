@@ -95,7 +95,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
     """
 
     _model: Model
-    _scale = 1.0  # Of the sample weights.
     _file: Saved | None = None  # If it was loaded: its scenarios are saved with it again.
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -120,7 +119,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
             training = self.with_dates(Training.of(X, _flat(y)))
             require_classes(training.classes, training.target)
             spec = self.spec_for(training.features.names, training.names)
-            weighted = self._weighted(training, sample_weight, first=True)
+            weighted = _weighted(training, sample_weight, None)
             model = fitting.add_rows(None, spec, weighted, training.classes)
             named = training.features.named
         search = self.search_for(Vocabulary(model.kinds), model.names)
@@ -145,7 +144,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         columns = training.features.names if earlier is None else Vocabulary(earlier.kinds)
         spec = self.spec_for(columns, tuple(map(spell, among)))
         classes = classes if sample_weight is None else among
-        weighted = self._weighted(training, sample_weight, first=earlier is None)
+        weighted = _weighted(training, sample_weight, earlier)
         self._hold(fitting.add_rows(earlier, spec, weighted, classes))
         if earlier is None:
             self._name_columns(X, training.features.named)
@@ -257,18 +256,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
             raise NotFittedError("This model is not fitted yet. Call fit first.")
         return self._model
 
-    def _weighted(self, training: Training, sample_weight: Any, first: bool) -> Training:
-        """The first rows set the scale of the weights, for all that follow."""
-        if first:
-            self._scale = 1.0 if sample_weight is None else scale_of(sample_weight)
-        weighted = training.weighted(sample_weight, scale=self._scale)
-        if sample_weight is None or self._scale == 1:
-            return weighted
-        message = (
-            f"The sample weights look like shares, so each counts {number(self._scale)} times."
-        )
-        return replace(weighted, notes=(*weighted.notes, Note(None, message)))
-
     def _hold(self, model: Model) -> Self:
         self._model, self._past = model, Past(model.settings, model.tuned)
         self.classes_ = model.statistics.classes
@@ -296,6 +283,18 @@ class NaiveBayes(ClassifierMixin, BaseEstimator, Estimator):  # type: ignore[mis
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
+
+
+def _weighted(training: Training, sample_weight: Any, earlier: Model | None) -> Training:
+    """The first rows set the scale of the weights, for all that follow."""
+    if sample_weight is None:
+        return training
+    scale = earlier.statistics.weight_scale if earlier else scale_of(sample_weight)
+    weighted = training.weighted(sample_weight, scale=scale)
+    if scale == 1:
+        return weighted
+    message = f"The sample weights look like shares, so each counts {number(scale)} times."
+    return replace(weighted, notes=(*weighted.notes, Note(None, message)))
 
 
 def _flat(y: Any) -> Any:

@@ -11,10 +11,10 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-import pandas as pd
+import msgspec
 from plotly.offline import get_plotlyjs
 
-from nbviz.markup.charting import chart_config, numbers_csv, script
+from nbviz.markup.charting import chart_config, script
 from nbviz.markup.fragments import stylesheet
 from nbviz.markup.panel import panel_script
 from nbviz.markup.slides import KeptChart, KeptDrawing, KeptPart, KeptSheet, Slide
@@ -73,19 +73,17 @@ def _script() -> str:
 def _drawn(part: KeptPart) -> dict[str, Any]:
     if isinstance(part, KeptChart):
         traces = [trace for trace in part.traces if trace.get("type") in _TRACES]
-        chart = {"data": _safe(traces), "layout": _safe(part.layout)}
-        numbers = numbers_csv(pd.DataFrame(part.numbers, columns=part.header))
-        data = chart | {"config": chart_config(part.name)}
-        return {
-            "kind": "chart",
-            "data": data,
-            "name": part.name,
-            "csv": b64encode(numbers).decode(),
-        }
+        chart = _finite({"data": _safe(traces), "layout": _safe(part.layout)})
+        return {"kind": "chart", "data": chart | {"config": chart_config(part.name)}}
     if isinstance(part, KeptDrawing):
         tints = {column: str(html_of(tree)) for column, tree in part.tints.items()}
-        return {"kind": part.script, "data": part.data | {"tints": tints}}
+        return {"kind": part.script, "data": _finite(part.data) | {"tints": tints}}
     return {"kind": "sheet" if isinstance(part, KeptSheet) else "words", "html": html_of(part.tree)}
+
+
+def _finite(data: dict[str, Any]) -> dict[str, Any]:
+    """With null for NaN and ∞, which a file may hold and no browser reads."""
+    return msgspec.json.decode(msgspec.json.encode(data), type=dict[str, Any])
 
 
 def _safe(value: Any) -> Any:

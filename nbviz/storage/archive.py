@@ -14,7 +14,7 @@ from nbviz.errors import InputError
 from nbviz.model.saved import Saved
 from nbviz.project.files import File, ModelFile, shipped
 from nbviz.project.history import MAX_STEPS
-from nbviz.project.project import Project
+from nbviz.project.project import MAX_BYTES, Project
 from nbviz.project.searches import in_use
 from nbviz.project.workspace import settle
 from nbviz.storage import saved_model
@@ -25,7 +25,7 @@ from nbviz.table.reading.source import MAX_UPLOAD
 
 FORMAT, SUFFIX = Format("nbviz-project", "project", STEPS), ".nbviz"
 INDEX = "nbviz.json"
-MAX_INDEX, MAX_UNPACKED = 64 * 2**20, 1000 * 2**20
+MAX_INDEX = 64 * 2**20
 
 _MARK = re.compile(rb"PK\x03\x04.{26}" + re.escape(INDEX.encode()), re.DOTALL)
 # Other methods cannot be unpacked a part at a time, so a false size would go unnoticed too long.
@@ -107,8 +107,11 @@ def loads(content: bytes) -> Project:
 
 
 def _unpacked(archive: zipfile.ZipFile) -> Project:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-        raise _oversized("It", MAX_UNPACKED)
+    if (
+        sum(member.file_size for member in archive.infolist() if member.filename != INDEX)
+        > MAX_BYTES
+    ):
+        raise _oversized("It", MAX_BYTES)
     index = FORMAT.upgraded(_index(_member(archive, INDEX, MAX_INDEX)))
     contents: dict[str, bytes] = {}
     # The types are checked first, so that nothing large is unpacked in vain.

@@ -5,11 +5,11 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import saved_array
@@ -72,6 +72,7 @@ class _File(Struct, omit_defaults=True, kw_only=True):
     classes: list[str | int | float | bool]
     class_counts: list[float]
     class_order: tuple[str, ...] = ()  # Only one that was declared or set.
+    weight_scale: Annotated[float, Meta(gt=0, le=1e300)] = 1.0
     stated: bool
     trimmed: bool = False
     spec: Spec
@@ -91,6 +92,7 @@ def dumps(saved: Saved, everything: bool = False) -> bytes:
         classes=statistics.classes.tolist(),
         class_counts=statistics.class_counts.tolist(),
         class_order=model.names.shown if (statistics.target or "") in statistics.orders else (),
+        weight_scale=statistics.weight_scale,
         stated=statistics.stated,
         trimmed=statistics.trimmed,
         spec=model.spec,
@@ -173,8 +175,8 @@ def _saved(file: _File) -> Saved:
         raise ValueError("its spec names a column that it does not have")
     if file.reading.cut is not None or edges is not None:
         saved_array(edges, (len(statistics.classes) - 1,), signed=True)
-    if file.class_order:
-        statistics = replace(statistics, orders={file.target or "": file.class_order})
+    orders = {file.target or "": file.class_order} if file.class_order else {}
+    statistics = replace(statistics, orders=orders, weight_scale=file.weight_scale)
     model = replace(estimate(statistics, file.spec), tuned=file.tuned)
     return Saved(noted(model, ()), file.scenarios, file.reading)
 

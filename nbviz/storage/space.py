@@ -17,7 +17,7 @@ from nbviz.storage import archive
 from nbviz.storage.door import Json
 from nbviz.storage.folder import CONTENT, Folder, bytes_in_memory, new_key
 from nbviz.storage.talks import Talk
-from nbviz.wording import listed
+from nbviz.wording import listed, numbered
 
 FORMAT, VERSION = "nbviz-work", 1
 MAX_PROJECTS, MAX_BYTES = 200, 10_000_000_000  # Of one space.
@@ -93,8 +93,7 @@ class Space:
 
     def unused_name(self, name: str) -> str:
         taken = {entry.name for entry in self.entries().values()}
-        numbered = (f"{name} ({number})" for number in range(2, len(taken) + 2))
-        return next(each for each in (name, *numbered) if each not in taken)
+        return next(free for free in numbered(name) if free not in taken)
 
     def require_room(self, files: Iterable[File], new_project: bool = False) -> None:
         """Nothing is dropped to make room, so the message says what to forget."""

@@ -245,3 +245,8 @@ def _matching(texts: pa.Array, pattern: str) -> Mask:
 def _joined(*parts: pa.Array | str) -> pa.Array:
     texts = (pc.cast(part, pa.large_string()) for part in (*parts, ""))
     return pc.binary_join_element_wise(*texts)
+
+
+def moment_of(days: float) -> pd.Timestamp:
+    """To the second, from days since 1970."""
+    return pd.Timestamp(np.datetime64(round(days * 86_400), "s"))

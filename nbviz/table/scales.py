@@ -31,6 +31,8 @@ _RANGE = re.compile(
     r"|(?P<more>more|over|above|up|older)))?",
     re.IGNORECASE,
 )
+# Beside 500, the point of 1.000 may part thousands.
+_AMBIGUOUS, _HUNDREDS = re.compile(r"[1-9]\.\d{3}(?!\d)"), re.compile(r"(?<![.\d])\d{3}")
 _SIZES = {"": 1, "k": 1e3, "m": 1e6}
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
 _NOTHING = ("none", "never")
@@ -140,6 +142,10 @@ def _by_numbers(texts: list[str]) -> list[Rank] | None:
     units = {_unit(match) for match in found if match} - {""}
     if len(units) > 1 and not units <= _DAYS.keys():
         return None
+    if units and any(match and "m" in match.group(5, 8) for match in found):
+        return None  # Beside "1 y", "3 m" is no million.
+    if any(_AMBIGUOUS.search(text) for text in texts) and any(map(_HUNDREDS.search, texts)):
+        return None
     if len(texts) > _MAX_BARE and all(text.isdigit() for text in texts):
         return None
     return [_rank(match, in_days=len(units) > 1) if match else (0, -2) for match in found]
@@ -170,17 +176,21 @@ def _is_open_above(match: re.Match[str]) -> bool:
 def _by_words(texts: list[str]) -> list[Rank] | None:
     """Words of one ladder, or degrees of one word and of its opposite."""
     parts = [_degree_and_word(text) for text in texts]
-    shortest = min((word for _, word in parts), key=len)
-    opposed = f"un{shortest}/dis{shortest}/in{shortest}/im{shortest}, neutral, {shortest}"
-    for ladder in (*_LADDERS, opposed):
+    stem = min((word for _, word in parts if word != "neutral"), key=len, default="")
+    for ladder in (*_LADDERS, f"un{stem}/dis{stem}/in{stem}/im{stem}, neutral, {stem}"):
         rungs = ladder.split(", ")
         rank = {word: at for at, words in enumerate(rungs) for word in words.split("/")}
         if all(word in rank for _, word in parts):
-            middle = (len(rungs) - 1) // 2
-            return [
-                (rank[word], -degree if rank[word] < middle else degree) for degree, word in parts
-            ]
+            middle = min((len(rungs) - 1) // 2, 2)
+            return [_place(rank[word], degree, middle) for degree, word in parts]
     return None
+
+
+def _place(rung: int, degree: float, middle: int) -> Rank:
+    """A degree leads away from the middle, and a denial, as in "not good", crosses it."""
+    side = -1 if rung < middle else 1
+    denied = degree <= _DEGREES["not very"] and rung != middle
+    return middle - side / 2 if denied else rung, side * degree
 
 
 def _degree_and_word(text: str) -> tuple[float, str]:

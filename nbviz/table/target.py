@@ -144,20 +144,23 @@ def looks_continuous(values: pd.Series) -> bool:
     return len(distinct) > most or _fractional(distinct, len(values))
 
 
-def cut_into_classes(values: pd.Series, count: int, like: pd.Series | None = None) -> pd.Series:
-    """A numeric column as up to `count` classes of about equal size, named by their ranges.
-
-    With `like`, the ranges are the ones that that column gets.
-    """
+def equal_cuts(values: pd.Series, count: int) -> tuple[float, ...]:
+    """The edges of up to `count` ranges of about equal size. Each is its range's least value."""
     numbers = Column("", values).numbers
-    known = numbers if like is None else Column("", like).numbers
-    present = known[~np.isnan(known)]
+    present = numbers[~np.isnan(numbers)]
     above = present[present > present.min()] if len(present) else present
     if not len(above):
         raise InputError(f"{listed([values.name])} needs two different numbers to be cut.")
     cuts = np.quantile(present, np.arange(1, count) / count, method="higher")
-    edges = np.unique(np.maximum(cuts, above.min()))
+    return tuple(np.unique(np.maximum(cuts, above.min())).tolist())
+
+
+def cut_into_classes(values: pd.Series, edges: tuple[float, ...]) -> pd.Series:
+    """A numeric column as classes that are named by their ranges."""
+    numbers = Column("", values).numbers
     codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, side="right"))
-    ranges = [f"{at}: {name}" for at, name in enumerate(range_names(edges), 1)]
+    ranges = [f"{at}: {name}" for at, name in enumerate(range_names(np.array(edges)), 1)]
+    if empty := [ranges[at] for at in np.setdiff1d(range(len(ranges)), codes)]:
+        raise InputError(f"No row's {listed([values.name])} lies in the class {listed(empty)}.")
     labels = pd.Categorical.from_codes(codes, ranges)
     return pd.Series(labels, index=values.index, name=values.name).astype("str")

@@ -14,6 +14,7 @@ from nbviz.table.names import spell
 from nbviz.wording import listed
 
 EXCEL_ROWS = 1_048_576
+EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767
 _TEXT = pa.large_string()

@@ -11,10 +11,13 @@ from nbviz.analysis.explain.controls import Handle
 from nbviz.analysis.explain.intervals import Intervals, intervals
 from nbviz.analysis.explain.odds import Contrast
 from nbviz.analysis.explain.panel import Payload, panel, smoothings_of
+from nbviz.analysis.explain.sensitivity import against_smoothing
 from nbviz.arrays import Ints
 from nbviz.markup.panel import dressed
-from nbviz.markup.view import Drawing
+from nbviz.markup.view import Chart, Drawing
+from nbviz.model.explanation import Explanation
 from nbviz.model.settings import SMOOTHINGS
+from nbviz.plots.explain.intervals import along_smoothing
 from nbviz.project import whatif
 from nbviz.project.whatif import Row, explained
 from nbviz.project.workspace import Workspace, build, of_model, of_rows
@@ -67,13 +70,31 @@ def live_panel(
 
     def numbers() -> pd.DataFrame:
         why = explained(work, row)
-        steps = [why.log_prior.rename("Prior").to_frame().T, why.log_likelihood]
-        table = pd.concat(steps).set_axis(["Prior", *map(why.label, why.factors)])
+        likelihood, settings = why.log_likelihood.sum(), work.model.settings
+        lines = [("Prior", why.log_prior)]
+        lines += zip(map(why.label, why.factors), why.log_likelihood.to_numpy(), strict=True)
+        lines.append(("Likelihood", likelihood))
+        if settings.temperature != 1:
+            likelihood = settings.tempered(likelihood.to_numpy())
+            lines.append((f"Likelihood at temperature {exact(settings.temperature)}", likelihood))
+        lines.append(("Prior × likelihood", why.log_prior + likelihood))
+        lines.append(("Posterior", why.verdict.log_posterior[:, 0]))
+        names, cells = zip(*lines, strict=True)
+        table = pd.DataFrame(np.array(cells), list(names), why.posterior.index)
         table = table if logs else table.apply(np.exp)
-        table.loc["Posterior"] = why.posterior
         return table.iloc[:, list(why.names.order)].rename_axis("natural log" if logs else "factor")
 
     return Drawing("arithmetic", "panel", data, numbers)
+
+
+def smoothing_chart(why: Explanation) -> Chart:
+    """The row's posterior along λ."""
+    settings = why.model.settings
+    posterior = against_smoothing(why, settings.smoothings).posterior
+    numbers = pd.DataFrame(posterior.T, columns=[f"P({name})" for name in why.names])
+    numbers.insert(0, "smoothing", settings.smoothings)
+    figure = along_smoothing(why.names, settings.smoothings, posterior, settings.smoothing)
+    return Chart("posterior-by-smoothing", figure, numbers)
 
 
 def row_headline(work: Workspace) -> str:

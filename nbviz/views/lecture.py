@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from nbviz.analysis.explain.sensitivity import against_smoothing
 from nbviz.analysis.explain.steps import Step, tell, with_only
 from nbviz.analysis.explain.zeros import change_to_a_zero, veto_in
 from nbviz.analysis.structure.densities import curve_through
@@ -20,12 +19,12 @@ from nbviz.markup.slides import Slide
 from nbviz.markup.view import Chart, Sheet, View
 from nbviz.model.explanation import Explanation
 from nbviz.plots.explain.density import heights_at
-from nbviz.plots.explain.intervals import along_smoothing
 from nbviz.project import whatif
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.table.names import spell
 from nbviz.views import comparing, explaining, regions
 from nbviz.views.assessing import observed_rates
+from nbviz.views.explaining import smoothing_chart
 from nbviz.views.exporting import handed_over
 from nbviz.wording import apart, counted, exact, listed, shortened
 
@@ -160,7 +159,7 @@ def _smoothing(work: Workspace, row: whatif.Row) -> Iterator[View]:
             "λ is added to every count, so that no zero rules a class out",
             "No zero rules one out here. The more that is added, the less the counts say. This "
             f"model has λ = {exact(work.model.settings.smoothing)}.",
-            [_along_smoothing(why)],
+            [smoothing_chart(why)],
         )
         return
     names, label = before.names, shortened(before.label(veto, brief=True), 60)
@@ -181,7 +180,7 @@ def _smoothing(work: Workspace, row: whatif.Row) -> Iterator[View]:
         "Adding λ = 1 to every count removes the zero",
         f"That is Laplace's rule. The verdict is now {verdict}, at "
         f"{after.chances()[after.decision]}. The more that is added, the less the counts say.",
-        [sheet, _along_smoothing(after)],
+        [sheet, smoothing_chart(after)],
     )
 
 
@@ -189,12 +188,3 @@ def _against_regression(work: Workspace) -> View:
     verdict = comparing.verdict_view(work)
     detail = f"{verdict.headline}. {verdict.detail}"
     return View("Logistic regression beside naive Bayes", detail, verdict.blocks)
-
-
-def _along_smoothing(why: Explanation) -> Chart:
-    settings = why.model.settings
-    posterior = against_smoothing(why, settings.smoothings).posterior
-    numbers = pd.DataFrame(posterior.T, columns=[f"P({name})" for name in why.names])
-    numbers.insert(0, "smoothing", settings.smoothings)
-    figure = along_smoothing(why.names, settings.smoothings, posterior, settings.smoothing)
-    return Chart("posterior-by-smoothing", figure, numbers)

@@ -16,7 +16,7 @@ from nbviz.errors import InputError
 from nbviz.project.typed import decimal_mark
 from nbviz.project.whatif import Row
 from nbviz.project.workspace import Workspace, of_model, of_rows
-from nbviz.table.typed import percent_among, typed_number
+from nbviz.table.typed import typed_number
 from nbviz.views.explaining import whole_columns
 from nbviz.wording import listed
 
@@ -65,6 +65,8 @@ def _read(work: Workspace) -> tuple[Levers, list[str]]:
 
 
 def _allowed(feature: Input, entries: list[str], decimal: str) -> Sequence[object] | Range | None:
+    if isinstance(feature, NumberInput):
+        entries = [entry.strip() for entry in entries if entry.strip()]
     if not entries:
         return None
     if not isinstance(feature, NumberInput):
@@ -78,7 +80,7 @@ def _allowed(feature: Input, entries: list[str], decimal: str) -> Sequence[objec
     ends = _TO.split(entries[0], maxsplit=1)
     if any(end[0] in _SIGNS and end.endswith("%") for end in ends):
         raise InputError("A range is of values. Give steps one by one, as in -5%; -10%.")
-    low, high = sorted(_value(feature, end, decimal) for end in ends)
+    low, high = sorted(feature.typed(end, decimal) for end in ends)
     span = feature.span
     if high < span.low or low > span.high:
         seen = f"{feature.written(span.low)} to {feature.written(span.high)}"
@@ -92,13 +94,7 @@ def _change(feature: NumberInput, entry: str, decimal: str) -> Step | float:
     if entry[0] in _SIGNS:
         size = _SIGNS[entry[0]] * typed_number(entry[1:], decimal, 1)
         return Step(size, entry.endswith("%"), least)
-    if (value := _value(feature, entry.removeprefix("="), decimal)) < 0 and not feature.span.signed:
-        raise InputError("It cannot be negative.")
-    return value
-
-
-def _value(feature: NumberInput, text: str, decimal: str) -> float:
-    return typed_number(text, decimal, percent_among(feature.span.low, feature.span.high))
+    return feature.typed(entry.removeprefix("="), decimal)
 
 
 def meetings_of(work: Workspace) -> Meetings | None:

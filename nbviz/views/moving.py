@@ -21,7 +21,7 @@ from nbviz.table.features import Features
 from nbviz.table.typed import typed_number
 from nbviz.views import deciding, levers
 from nbviz.views.new_rows import OtherFile, list_of
-from nbviz.wording import counted, listed, number, percent, shortened
+from nbviz.wording import counted, listed, number, percent, shortened, unsure_percent
 
 ALL = "all"
 MOST_LINES = 6
@@ -192,7 +192,7 @@ def doubt(source: Source, ranks: Ints) -> str:
         return ""
     chance, rate = verdict.posterior[listing.wanted].mean(), listing.observed.rates(verdict).mean()
     return (
-        f"These chances mislead. They average {percent(min(chance, 1 - 1e-9))}, but of held-out "
+        f"These chances mislead. They average {unsure_percent(chance)}, but of held-out "
         f"rows that scored alike, {percent(rate)} were {listed([listing.observed.name])}."
     )
 

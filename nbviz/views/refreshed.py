@@ -78,7 +78,7 @@ class Refreshed:
         rows = counted(len(self.new.training), "row")
         if self.new.recipe.added[self.place].instead:
             return f"The model now learns from the {rows} of {self.file.name}"
-        added = int(np.count_nonzero(~self._repeated))
+        added = self.new.rows_added(self.place)
         return f"The model now learns from {rows}, after adding {added:,} from {self.file.name}"
 
     @property

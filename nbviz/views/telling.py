@@ -9,8 +9,8 @@ from nbviz.analysis.tune.importance import added_bits
 from nbviz.model.terms import Term
 from nbviz.project.workspace import Workspace, of_model, of_rows
 from nbviz.table.target import likely_targets
+from nbviz.views.sampled import affordable_folds
 from nbviz.views.structure import feature_profiles, ranking
-from nbviz.views.trials import affordable_folds
 from nbviz.wording import counted, joined, percent, shortened
 
 LITTLE = 0.005  # Bits.

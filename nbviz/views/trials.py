@@ -4,27 +4,15 @@ import pandas as pd
 
 from nbviz.analysis.heldout.curves import reliability
 from nbviz.analysis.heldout.folds import Folds
-from nbviz.analysis.heldout.sampling import sample
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import Worth, worths
 from nbviz.analysis.tune.smoothing import FLOORS, floor_curve, sweep
-from nbviz.errors import Note
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import WEIGHTING
 from nbviz.project.workspace import Workspace, of_model, of_rows
-
-_ROOM = 4  # These refit nothing, so they afford more rows than a comparison does.
-
-
-def affordable_folds(work: Workspace) -> tuple[Folds, tuple[Note, ...]]:
-    return _sampled(work, _ROOM * work.affordable, work.search)
-
-
-@of_rows()
-def _sampled(work: Workspace, most: int, search: Search | None) -> tuple[Folds, tuple[Note, ...]]:
-    return sample(work.following(search), most)
+from nbviz.views.sampled import affordable_folds
 
 
 def along_smoothing(work: Workspace) -> pd.DataFrame:
@@ -70,7 +58,9 @@ def calibration(work: Workspace) -> dict[str, pd.DataFrame]:
     textbook = settings.with_spec(settings.spec.without([*WEIGHTING, "temperature"]))
     curves = {"Now": _own_reliability(work)}
     if textbook != settings:
-        curves["Textbook"] = _plain_reliability(work, textbook, _ROOM * work.affordable)
+        curves["Textbook"] = _plain_reliability(
+            work, affordable_folds(work, plain=True)[0], textbook
+        )
     return curves
 
 
@@ -80,8 +70,8 @@ def _own_reliability(work: Workspace) -> pd.DataFrame:
 
 
 @of_rows()
-def _plain_reliability(work: Workspace, settings: Settings, most: int) -> pd.DataFrame:
-    return _reliability(validate(_sampled(work, most, None)[0], settings))
+def _plain_reliability(work: Workspace, folds: Folds, settings: Settings) -> pd.DataFrame:
+    return _reliability(validate(folds, settings))
 
 
 def _reliability(scored: Validation) -> pd.DataFrame:

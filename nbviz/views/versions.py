@@ -20,7 +20,7 @@ from nbviz.project.recipe import Recipe
 from nbviz.project.workspace import Workspace, build, of_model
 from nbviz.views.deciding import budget
 from nbviz.views.new_rows import OtherFile
-from nbviz.wording import listed
+from nbviz.wording import counted, listed
 
 
 def among_versions(work: Workspace, comparison: Comparison, progress: Progress) -> Comparison:
@@ -67,7 +67,8 @@ def _beside(
 def _differences(work: Workspace, other: Workspace) -> str:
     words = how_it_differs(other.model, work.model)
     if not _has_the_same_rows(work, other):
-        words += f" It learnt from {len(other.training):,} rows, against {len(work.training):,}."
+        rows = counted(other.model.statistics.class_counts.sum(), "row")
+        words += f" It learnt from {rows}, against {len(work.training):,}."
     elif other.recipe.read != work.recipe.read:
         words += " It reads the file another way."
     return words

@@ -80,3 +80,11 @@ def test_weights_that_are_shares_are_scaled_to_average_1_and_later_rows_keep_tha
     for rows in (slice(20, None, 2), slice(21, None, 2)):
         pieces.partial_fit(X[rows], y[rows], sample_weight=counts[rows] / 64)
     np.testing.assert_allclose(pieces.predict_proba(X), expected)
+
+
+def test_the_scale_of_shares_outlives_new_settings_and_a_file(tmp_path):
+    X, y = mixed(rows=64)
+    shares = np.full(64, 1 / 64)
+    NaiveBayes().fit(X, y, shares).with_settings(smoothing=2).save(tmp_path / "model.json")
+    model = NaiveBayes.load(tmp_path / "model.json").partial_fit(X, y, sample_weight=shares)
+    assert model.fitted_model().statistics.class_counts.sum() == 128

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 
 from nbviz import NaiveBayes, load_example
 from nbviz.project.files import File
@@ -145,3 +146,20 @@ def test_the_report_takes_the_grid_chosen_in_regions(seen):
     cells = seen["subject"].views["regions"]().blocks[0].numbers
     assert [*cells["body_mass_g"].unique()] == ["[2,000, 4,000)", "[4,000, 7,000]"]
     assert {*cells["sex"]} == {"female", "male"}
+
+
+def test_the_model_is_trimmed_unless_everything_is_asked_for_and_says_what_it_reveals(monkeypatch):
+    """The table is generated. One row has a town of its own."""
+    offered = {}
+
+    def offer(_, label, data, *more, **options):
+        offered[label] = data
+
+    monkeypatch.setattr(DeltaGenerator, "download_button", offer)
+    towns = ["Nowhere", *["North", "South", "West"] * 33]
+    table = pd.DataFrame({"town": towns, "pay": np.arange(100) + 0.125, "y": ["a", "b"] * 50})
+    app = run_page("share", table, family="categorical", **{"share.view": "Save and code"})
+    assert b"41.125" not in offered["Download the model"]()
+    assert text_of(app.main).count("under 20 times") == 2  # Of the model, and of the workbook.
+    next(box for box in app.checkbox if box.label == "Keep everything").check().run()
+    assert b"41.125" in offered["Download the model"]()

@@ -85,6 +85,25 @@ def test_a_kept_view_holds_no_other_rows_value():
         assert "987.65" not in repr(keep(run_page(page, table, **values)).slide)
 
 
+def test_a_kept_view_holds_no_id_and_no_word_that_is_not_drawn():
+    """The table is generated. Only one text has the phone number."""
+    texts = [f"{'good fine' if at % 2 else 'bad poor'} word{at % 60} of mine" for at in range(240)]
+    texts[1] += " 07123456789"
+    customers = [f"C-{7919 * (at + 1) % 100_000}" for at in range(240)]
+    table = pd.DataFrame({"customer_id": customers, "text": texts, "y": ["a", "b"] * 120})
+    app = run_page("explain", table)
+    assert "C-7919" in headless.text_of(app.main)
+    assert "C-7919" not in repr(keep(app).slide)
+    slide = repr(keep(run_page("model", table, **{"model.view": "Coefficients"})).slide)
+    assert ("poor" in slide, "07123456789" in slide) == (True, False)
+
+
+def test_a_kept_cost_matrix_names_its_classes():
+    app = run_page("decide", "penguins", **{"decide.view": "Costs and priors"})
+    sheet = next(part for part in parts_of(keep(app).slide) if isinstance(part, KeptSheet))
+    assert next(iter(rows_of(sheet.tree)))[1:] == ["as Adelie", "as Chinstrap", "as Gentoo"]
+
+
 def test_the_way_back_restores_the_model_and_the_choices_and_loses_nothing(monkeypatch):
     went = []
     monkeypatch.setattr(browser, "go_to", went.append)
@@ -92,6 +111,7 @@ def test_the_way_back_restores_the_model_and_the_choices_and_loses_nothing(monke
     keep(app)
     visit, project = app.session_state["visit"], project_of(app)
     project.history.take("Set λ to 5", project.recipe.but(smoothing=5))
+    project.pages.overall.levers = {"X1": ["1"]}
     project.pages.explain.row, project.pages.explain.scenarios = 7, {"Later": {"X1": 3}}
     visit.switch("penguins")
 
@@ -100,6 +120,7 @@ def test_the_way_back_restores_the_model_and_the_choices_and_loses_nothing(monke
     assert (visit.key, went, build(back).model.settings.smoothing) == ("lihang", ["explain"], 0)
     assert back.pages.explain.row == {"X1": 2, "X2": "S"}
     assert [*back.pages.explain.scenarios] == ["Later"]
+    assert back.pages.overall.levers == {"X1": ["1"]}
     assert back.history.previous.label == "Set λ to 5"
 
 
@@ -147,7 +168,7 @@ def test_the_ready_talk_works_out_the_watermelon_as_the_book_does():
 
     sheet, curves = parts_of(slides["密度 density = 0.697"])
     assert isinstance(sheet, KeptSheet)
-    heights = next(line[1:] for line in curves.numbers if line[0] == 0.697)
+    heights = [trace["y"][0] for trace in curves.traces if trace["x"] == [0.697]]
     assert sorted(heights) == pytest.approx([1.203, 1.959], abs=0.005)  # Zhou (2016), section 7.3
     (zero,) = parts_of(slides["A count of zero rules out '是 yes'"])
     assert "0 / 8" in text_of(zero.tree)

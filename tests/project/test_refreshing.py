@@ -8,7 +8,7 @@ from sklearn.metrics import accuracy_score
 from nbviz import NaiveBayes
 from nbviz.cli import main
 from nbviz.errors import InputError
-from nbviz.project import changes, tuning
+from nbviz.project import changes, tuning, whatif
 from nbviz.project.files import File
 from nbviz.project.refreshing import refresh
 from nbviz.project.workspace import build, meet_table, settle, take_step
@@ -224,3 +224,63 @@ def test_an_older_project_keeps_its_saved_model_beside_another_table():
         NaiveBayes().fit(JANUARY.drop(columns="churn"), JANUARY["churn"]).predict_proba(TABLE)
     )
     np.testing.assert_allclose(chances(settle(project)).T, expected)
+
+
+def test_a_cut_target_keeps_its_ranges_so_its_costs_and_the_saved_model_still_apply():
+    project = archive.opened(file(JANUARY))
+    project.start_with(project.recipe.but(target="charge", cut=2))
+    edge = JANUARY["charge"].sort_values().iloc[200]
+    low, high = settle(project).model.names
+    take_step(project, "Costs", project.recipe.but(costs={high: {low: 4}}))
+    alone = archive.opened(File("model.json", saved_model.dumps(build(project).saved)))
+    dearer = FEBRUARY.assign(charge=FEBRUARY["charge"] + 15)
+    above = (dearer["charge"] >= edge).sum()
+    for work, expected in (
+        (add(project, dearer), [400 - above, 200 + above]),
+        (add(settle(alone).project, dearer, instead=True), [200 - above, above]),
+    ):
+        assert (work.model.names, work.reading.cut_edges) == ((low, high), (edge,))
+        assert work.model.statistics.class_counts.tolist() == expected
+    with pytest.raises(InputError, match="No row's 'charge' lies in the class '1: "):
+        add(project, FEBRUARY.assign(charge=500), instead=True)
+
+
+@pytest.mark.parametrize("how", ["tuned", "saved", "saved, and given a table"])
+def test_a_code_that_comes_with_later_rows_is_no_amount(how):
+    def coded(table, code, step):
+        return table.assign(tenure=table["tenure"].mask(table.index % step == 0, code))
+
+    project, later = opened(coded(JANUARY, -999, 10)), coded(FEBRUARY, 9999, 7)
+    if how == "tuned":
+        tuning.tune_now(build(project), False)
+    else:
+        project = archive.opened(File("model.json", saved_model.dumps(build(project).saved)))
+        settle(project)
+    if how.endswith("table"):
+        project.table = file(later)
+    work = meet_table(project) if how.endswith("table") else add(project, later, how == "saved")
+    assert work.model.settings.codes_of("tenure") == (-999, 9999)
+
+
+def test_only_the_rows_that_count_are_said_to_be_added():
+    project = opened(where=["plan = basic"])
+    change = refreshed(add(project), file(FEBRUARY))
+    basic, new = (TABLE["plan"] == "basic").sum(), (FEBRUARY["plan"] == "basic").sum()
+    assert f"from {basic} rows, after adding {new} from" in change.headline
+    assert project.history.now.label == f"Added {new} rows from february.csv"
+
+
+def test_a_what_if_stays_with_its_own_row_when_other_rows_are_used_instead():
+    work = build(opened())
+    whatif.start_from(work, 150)
+    whatif.edit(work, {"tenure": 99})
+    expected = JANUARY.drop(columns="churn").iloc[149].to_dict() | {"tenure": 99}
+    assert whatif.current_row(add(work.project, instead=True)) == expected
+
+
+def test_a_file_is_refused_if_the_project_could_not_be_opened_with_it(monkeypatch):
+    project = opened()
+    monkeypatch.setattr("nbviz.project.project.MAX_BYTES", len(project.table.content) + 100)
+    with pytest.raises(InputError, match="A project holds up to"):
+        add(project)
+    assert project == opened()

@@ -39,7 +39,7 @@ def test_a_row_that_was_pinned_before_the_parts_were_used_gets_them():
     take_step(work.project, "Used the parts", work.recipe.but(dates=["day"]))
     work = build(work.project)
     assert whatif.scenarios(work)["blank"] == {}
-    assert whatif.scenario_described(work, "mine") == "Scenario 'mine': row 1"
+    assert whatif.scenarios(work)["mine"] == whatif.current_row(work)
     gives_everywhere(work, NaiveBayes(dates=["day"]).fit(X, Y).predict_proba(X)[0])
 
 

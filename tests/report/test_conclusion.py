@@ -176,10 +176,8 @@ def test_a_what_if_names_its_row_and_what_was_changed():
     changes = "with weak changed from 0.25 to 1.5 and branch changed from 'a' to unknown"
     page = html.unescape(render(subject_of(work), ["breakdown"]).decode())
     assert f">Row 3, {changes}<" in page
-    whatif.pin(work, "Hope", whatif.current_row(work))
     whatif.start_from(work, 3)
     assert whatif.described(work) == "Row 3"
-    assert whatif.scenario_described(work, "Hope") == f"Scenario 'Hope': row 3, {changes}"
 
 
 def test_the_budget_gives_the_gain_and_the_price_as_typed():

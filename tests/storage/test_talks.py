@@ -145,7 +145,7 @@ def test_text_stays_text_in_a_tree_a_chart_and_a_panel():
     assert html_of(tree_of(html)) == html
     traces = [{"type": "bar", "name": f"<b>{text}</b>"}, {"type": "image", "source": "picture.png"}]
     parts = [
-        KeptChart("chart", traces, {"images": [{"source": "picture.png"}]}, ["x"], [["=1+1"]]),
+        KeptChart("chart", traces, {"images": [{"source": "picture.png"}]}),
         KeptDrawing("panel", {"tints": {"text": text}}, {"other": [text]}),
     ]
     page = slide_html(Slide(text, text, text, text, [[parts]]))
@@ -155,3 +155,20 @@ def test_text_stays_text_in_a_tree_a_chart_and_a_panel():
     assert chart["data"] == [{"type": "bar", "name": f"<b>{text.replace('<', '&lt;')}</b>"}]
     assert chart["layout"] == {}
     assert panel["tints"] == {"other": Markup.escape(text)}
+
+
+def test_a_number_that_no_browser_reads_is_drawn_as_missing():
+    part = {"is": "drawing", "script": "profiles", "data": {"focus": float("nan")}}
+    assert '"focus": null' in slide_html(archive.loads(with_part(part)).talk[0].slide)
+
+
+def test_the_copy_that_a_second_tab_goes_on_with_has_the_slides_too():
+    one, other = Visit(), Visit()
+    other.space = one.space
+    one.add(archive.loads(SAMPLE.read_bytes()))
+    other.switch(one.key)
+    for smoothing, visit in enumerate((one, other), 2):
+        visit.project.history.take("λ", visit.project.recipe.but(smoothing=smoothing))
+        visit.keep()
+    assert other.key != one.key
+    assert titles(other.slides_of(other.key)) == TITLES

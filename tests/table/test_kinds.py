@@ -9,6 +9,7 @@ from nbviz.table.kinds import guess_kind, looks_like_label
 from nbviz.table.names import Vocabulary
 from nbviz.table.target import (
     cut_into_classes,
+    equal_cuts,
     find_column,
     guess_target,
     looks_continuous,
@@ -91,7 +92,7 @@ def test_a_wrong_target_name_gets_a_suggestion():
 
 
 def test_a_measurement_is_cut_into_equal_classes():
-    cut = cut_into_classes(pd.Series([*range(1, 10), None]), 3)
+    cut = cut_into_classes(values := pd.Series([*range(1, 10), None]), equal_cuts(values, 3))
     assert cut[:9].tolist() == ["1: < 4"] * 3 + ["2: [4, 7)"] * 3 + ["3: ≥ 7"] * 3
     assert cut.isna()[9]
 

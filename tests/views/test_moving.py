@@ -128,7 +128,7 @@ def test_a_step_takes_no_amount_below_zero_where_training_has_none():
 def test_any_value_is_none_that_a_handful_of_rows_have():
     table = X.assign(contract=X["contract"].mask(X.index < 5, "weekly"), outcome=y)
     labels = [option.label for option in levers.options(opened({"contract": []}, table=table))]
-    assert labels == ["contract = monthly", "contract = yearly"]
+    assert sorted(labels) == ["contract = monthly", "contract = yearly"]
 
 
 def test_any_value_leaves_out_what_never_meets_the_row():

@@ -28,6 +28,7 @@ from nbviz.model.kinds import CodesByColumn
 from nbviz.model.settings import Costs
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import holds_dates, is_part_name
+from nbviz.table.dates import moment_of
 from nbviz.table.features import Features
 from nbviz.table.kinds import FEW_VALUES, role_of
 from nbviz.table.names import spell
@@ -85,7 +86,7 @@ def cut(column: Column, special: Sequence[float] = ()) -> tuple[Ints, list[str]]
 
 
 def _moments(days: Floats) -> list[pd.Timestamp]:
-    return [pd.Timestamp(np.datetime64(round(day * 86_400), "s")) for day in days]
+    return [*map(moment_of, days)]
 
 
 @dataclass(frozen=True)

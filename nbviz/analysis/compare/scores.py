@@ -204,8 +204,12 @@ class Comparison:
 
         It goes by the measure that leads and by log loss, or by cost alone.
         """
+        return ". ".join(self._sentences)
+
+    @cached_property
+    def _sentences(self) -> list[str]:
         if self.undecidable:
-            return f"{self.undecidable}, no model can be called better"
+            return [f"{self.undecidable}, no model can be called better"]
         if self.measure not in _LEADS:
             return self._by_cost
         others = [name for name in self.rivals if name not in (LOGISTIC, FIXED, *self.versions)]
@@ -220,17 +224,19 @@ class Comparison:
         for names, how in ((ahead, name_of(self.measure)), (sounder, "its probabilities")):
             if names:
                 sentences.append(f"Naive Bayes is clearly behind {_called(names)} in {how}")
-        return ". ".join(sentences)
+        return sentences
 
     @property
     def answer(self) -> tuple[str, str]:
         """A headline, and what backs it. Any versions come before the other rivals."""
         if self.versions:
-            against = f"Against logistic regression: {self.verdict[0].lower()}{self.verdict[1:]}."
-            rivals = "" if self.undecidable else f" {against}"
+            verdict = self.verdict
+            if self.winner(self.measure) != LOGISTIC:  # Or else it names the rival itself.
+                verdict = f"Against logistic regression: {verdict[0].lower()}{verdict[1:]}"
+            rivals = "" if self.undecidable else f" {verdict}."
             return self.verdict_on_versions, f"{self._backing_on_versions}{rivals}"
-        headline, _, others = self.verdict.partition(". ")
-        return headline, f"{others}. {self.backing}" if others else self.backing
+        headline, *others = self._sentences
+        return headline, ". ".join([*others, self.backing])
 
     @cached_property
     def _better_version(self) -> tuple[str, str] | None:
@@ -275,14 +281,14 @@ class Comparison:
         )
 
     @cached_property
-    def _by_cost(self) -> str:
+    def _by_cost(self) -> list[str]:
         cheaper = self.winner(self.measure)
         lead = f"{capitalised(cheaper)} is" if cheaper else "Neither model is clearly"
         others = (name for name in self.rivals if name not in (LOGISTIC, MAJORITY, *self.versions))
         sentence = f"{lead} cheaper at your costs"
         if also := [name for name in others if self.winner(self.measure, name) == name]:
-            return f"{sentence}. Naive Bayes costs more than {_called(also)}"
-        return sentence
+            return [sentence, f"Naive Bayes costs more than {_called(also)}"]
+        return [sentence]
 
     @cached_property
     def _against_regression(self) -> str:

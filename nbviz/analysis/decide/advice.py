@@ -20,6 +20,7 @@ from nbviz.errors import Note, added_up
 from nbviz.model.posterior import Verdict, side_by_side
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded
+from nbviz.table.dates import moment_of
 from nbviz.table.names import spell
 from nbviz.table.ranges import written
 from nbviz.wording import exact
@@ -28,7 +29,6 @@ CAVEAT = "This is what the model would say, and not what would happen."
 BEST, TOGETHER = "Each row's best move", "All of them at once"
 MOST_CATEGORIES = 30  # Of a lever that may take any, the commonest so many are tried.
 FEWEST_ROWS = 20  # And only those with so many rows.
-_SECONDS_A_DAY = 86_400
 STOPS = 20  # A range is tried at its ends, its edges, and about so many round values.
 
 
@@ -94,7 +94,7 @@ def _setting(model: Model, name: str, value: object) -> str:
 
 def _written(model: Model, name: str, value: float, digits: int) -> str:
     if model.statistics.schema[name] == "date":
-        return spell(pd.Timestamp(round(value * _SECONDS_A_DAY), unit="s"))
+        return spell(moment_of(value))
     return written(float(f"{value:.{digits}g}"), model.is_duration(name))
 
 
@@ -186,7 +186,7 @@ def _offered(trials: Trials, move: Tried) -> Ints:
 
 
 def _together(trials: Trials, moves: Sequence[Tried]) -> Verdict:
-    """Every move in every row. A row stays as it is if they make strangers meet in it."""
+    """Every move in every row. A row stays as it is if they make categories meet that never do."""
     model, features = trials.model, trials.features
     new = {move.feature: changed(model, features, move.feature, move.change) for move in moves}
     rows = with_values(model, features, new)

@@ -14,6 +14,7 @@ from scipy.special import chdtri
 from nbviz.analysis.decide.gauges import Comparison, gauge_of
 from nbviz.arrays import Floats
 from nbviz.errors import InputError, Note, warn
+from nbviz.model.estimators import fitted
 from nbviz.model.scorer import Model, number_notes
 from nbviz.model.terms import Encoded, Term
 from nbviz.table.features import Features
@@ -114,20 +115,18 @@ def drift(model: Any, X: Any) -> pd.DataFrame:
     chance, on 20 rows or more; and `change`, the largest difference in words. A loaded model needs
     no table for this.
     """
-    if not hasattr(model, "fitted_model"):
-        raise InputError(f"The model must be nbviz's NaiveBayes, not {type(model).__name__}.")
-    fitted: Model = model.fitted_model()
-    if fitted.statistics.stated:
+    scorer = fitted(model)
+    if scorer.statistics.stated:
         raise InputError("A model with stated parameters has no training rows to compare with.")
-    features, notes = fitted.align(Features.of(X))
+    features, notes = scorer.align(Features.of(X))
     if not len(features):
         raise InputError("X has no rows to compare with the training rows.")
-    watch = Watch(fitted)
+    watch = Watch(scorer)
     watch.add(features, Encoded(features))
     changes = watch.changes()
     if caution := little_seen(changes):
         notes.append(Note(None, caution))
-    warn([*notes, *number_notes(fitted.settings, features)])
+    warn([*notes, *number_notes(scorer.settings, features)])
     lines = [
         (change.feature, change.psi, change.changed, change.comparison.largest_change)
         for change in changes

@@ -13,6 +13,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
 from nbviz.table.columns import Column
+from nbviz.table.dates import moment_of
 from nbviz.table.names import spell
 from nbviz.table.ranges import range_names
 
@@ -81,6 +82,6 @@ def _ranges(model: Model, term: Term, column: Column) -> tuple[list[str], Ints]:
         edges = np.array(round_edges(values, counts, cuts) if cuts else ())
     names = range_names(edges, model.is_duration(term.name))
     if model.statistics.schema[term.name] == "date" and len(edges):
-        days = [f"{day:%Y-%m-%d}" for day in pd.to_datetime(edges, unit="D")]
+        days = [f"{day:%Y-%m-%d}" for day in map(moment_of, edges)]
         names = [f"before {days[0]}", *(f"from {day}" for day in days)]
     return names, np.searchsorted(edges, column.numbers, side="right")

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from nbviz.analysis.explain.levers import changed, given_levers, with_values
+from nbviz.analysis.explain.inputs import NumberInput, inputs_of
+from nbviz.analysis.explain.levers import changed, given_levers, repeated, with_values
 from nbviz.analysis.explain.meetings import Meetings
 from nbviz.arrays import Floats, Ints, Labels, Mask
 from nbviz.errors import Count, Note, added_up, warn
@@ -20,6 +21,7 @@ from nbviz.model.estimators import Estimator, fitted
 from nbviz.model.posterior import Verdict, ratios_against
 from nbviz.model.scorer import Model
 from nbviz.model.terms import Encoded, FittedTerm
+from nbviz.table.columns import Column
 from nbviz.table.encoded import Selection
 from nbviz.table.features import Features
 from nbviz.table.names import spell
@@ -29,7 +31,7 @@ from nbviz.threads import each, in_blocks
 STAY = -1  # In place of a move's position.
 _TIE = 1e-9  # A gain in log odds below this is rounding.
 _VAST = 1e4  # Taking a larger term out of the total would cost it digits, or all of them at −∞.
-_NOT_OFFERED = "not offered where it would make a row that training never has: {values}."
+_NOT_OFFERED = "not offered where training never has the combination, such as {values}."
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,11 @@ class Trials:
         for part in parts:
             if not part.term.is_pair:
                 fixed += part.contribution(_encoded(part, once, names))
-        return [self._tried(feature, change, fixed[:, [at]]) for at, change in enumerate(changes)]
+        tried = [self._tried(feature, change, fixed[:, [at]]) for at, change in enumerate(changes)]
+        if isinstance(number := inputs_of(self.model).get(feature), NumberInput):
+            for move in tried:
+                move.notes.extend(_far_out(number, move))
+        return tried
 
     def _tried(self, feature: str, change: Any, fixed: Floats) -> Tried:
         terms, column = self._terms(feature), None
@@ -80,14 +86,14 @@ class Trials:
             column = changed(self.model, self.features, feature, change)
         varying = []
         if parts := [part for part, _ in terms if column is not None or part.term.is_pair]:
-            new = _repeated(change, len(self.features)) if column is None else column
+            new = repeated(change, len(self.features)) if column is None else column
             rows = with_values(self.model, self.features, {feature: new})
             varying = [(part, _encoded(part, rows, self._follow(feature))) for part in parts]
         barred, notes = self.barred(self.features, feature, change if column is None else column)
         return Tried(feature, change, column, fixed, varying, barred, notes)
 
     def barred(self, features: Features, name: str, new: Any) -> tuple[Mask | None, list[Note]]:
-        """The rows in which a new value, or a column of them, would meet a stranger."""
+        """The rows in which a new value, or a column of them, is not offered: see `Meetings`."""
         if self._meetings is None or not self._meetings.covers(name):
             return None, []
         differs = isinstance(new, pd.Series)
@@ -189,6 +195,17 @@ class Trials:
         return total, own
 
 
+def _far_out(feature: NumberInput, move: Tried) -> list[Note]:
+    """A note, if the move leaves the training range by more than a tenth of its width."""
+    span, statistics = feature.span, feature.model.statistics
+    amounts = Column("", pd.Series([move.change]) if move.column is None else move.column).numbers
+    room = (span.high - span.low) / 10
+    outside = amounts[(amounts < span.low - room) | (amounts > span.high + room)]
+    if statistics.stated or np.isin(outside, feature.codes).all():
+        return []
+    return [Note(feature.column, "a move takes it far beyond what training saw, so it is a guess.")]
+
+
 def _least(
     scores: Iterator[Floats], moves: Sequence[Tried], rows: Selection
 ) -> tuple[Ints, Floats]:
@@ -207,12 +224,6 @@ def _least(
 def _encoded(part: FittedTerm, rows: Features, changing: Sequence[str]) -> Any:
     share = [name for name in changing if name in part.term.columns]
     return part.term.encode(rows, share if part.likelihood.pooled else ())
-
-
-def _repeated(value: Any, rows: int) -> pd.Series:
-    if isinstance(value, str):  # As one category, it is quick to encode.
-        return pd.Series(pd.Categorical.from_codes(np.zeros(rows, np.int8), pd.Index([value])))
-    return pd.Series(value, pd.RangeIndex(rows), object if value is None else None)
 
 
 def new_values(moves: Sequence[Tried], which: Ints) -> Labels:

@@ -11,13 +11,17 @@ import numpy as np
 
 from nbviz.analysis.explain.texts import piece_counts, unspaced, with_count
 from nbviz.arrays import Floats, Labels
+from nbviz.errors import InputError
 from nbviz.likelihoods.base import Likelihood, Members, Span, ValueTable
 from nbviz.model.scorer import Model
 from nbviz.table.columns import Column
+from nbviz.table.durations import parse_duration
 from nbviz.table.features import Features
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.ranges import written
+from nbviz.table.typed import percent_among, typed_number
 from nbviz.table.words import Splitter
+from nbviz.wording import listed
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,17 @@ class NumberInput(Input):
             return float(value)
         number = Column(self.column, _cells([value])).numbers[0]
         return None if math.isnan(number) else float(number)
+
+    def typed(self, text: str, decimal: str) -> float:
+        """What the user typed, or an error that says why it is no value of this feature."""
+        if self.model.is_duration(self.column):
+            if np.isnan(days := parse_duration(text)):
+                raise InputError(f"{listed([text])} is not a time. Type one such as 1:30:00.")
+            return days
+        number = typed_number(text, decimal, percent_among(self.span.low, self.span.high))
+        if number < 0 and not self.span.signed:
+            raise InputError("It cannot be negative.")
+        return number
 
     def written(self, value: float, digits: int | None = None) -> str:
         return written(value, self.model.is_duration(self.column), digits)

@@ -86,12 +86,18 @@ def unused(model: Model, names: Sequence[str]) -> list[Note]:
     return [Note(name, message) for name in names if name not in used]
 
 
+def repeated(value: Any, rows: int) -> pd.Series:
+    if isinstance(value, str):  # As one category, it is quick to encode.
+        return pd.Series(pd.Categorical.from_codes(np.zeros(rows, np.int8), pd.Index([value])))
+    return pd.Series(value, pd.RangeIndex(rows), object if value is None else None)
+
+
 def changed(model: Model, features: Features, name: str, change: Any) -> pd.Series:
     """A column after a change. A function changes its amounts, and leaves its codes."""
     if not callable(change):
         if np.ndim(change):
             raise InputError(f"Give {listed([name])} one value, or a function of its values.")
-        return pd.Series(change, pd.RangeIndex(len(features)), object if change is None else None)
+        return repeated(change, len(features))
     column = features[name]
     amounts = column.type == "number" or isinstance(change, Step)
     current = pd.Series(column.numbers if amounts else column.values)

@@ -20,7 +20,10 @@ _FIRST_ROWS = 2000  # Most categories have met by then, which spares a pass over
 
 
 class Meetings:
-    """Of some aligned rows. Each value's strangers are found when they are first asked for."""
+    """Of some aligned rows. A value's *strangers* are the categories that it never meets in them.
+
+    They are found when they are first asked for.
+    """
 
     def __init__(self, model: Model, training: Features) -> None:
         kinds = {name: parts[0].likelihood for name, parts in model.touching.items()}

@@ -308,7 +308,7 @@ class Folds:
 
     def look_up(self, cells: Ints, size: int, costs: Costs | None = None) -> Ints:
         """(n,): the same, within the row's own cell. Ties and empty cells go by the majority,
-        and then by the order in which the classes are shown.
+        and then by the order that their names give.
         """
         earlier = -np.argsort(Classes.of(self.training.classes).order) / len(self.training.classes)
         standing = (self.class_counts + earlier) / (len(self.training) + 1)

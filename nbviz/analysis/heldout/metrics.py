@@ -162,9 +162,9 @@ def log_losses(log_posterior: Floats, labels: Ints) -> Floats:
     return np.asarray(-np.maximum(log_posterior.take(cells), LOG_CLIP))
 
 
-def rate_interval(hits: float, rows: float, level: float = 0.95) -> tuple[float, float]:
+def rate_interval(hits: float, rows: float) -> tuple[float, float]:
     """The exact interval of Clopper and Pearson (1934)."""
-    tail = (1 - level) / 2
+    tail = 0.025
     low = betaincinv(hits, rows - hits + 1, tail) if hits else 0.0
     high = betaincinv(hits + 1, rows - hits, 1 - tail) if hits < rows else 1.0
     return float(low), float(high)

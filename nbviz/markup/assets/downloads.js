@@ -16,8 +16,8 @@ async function savePicture(chart, format, filename = chart._context.toImageButto
   saveFile(new Blob([content]), `${filename}.${format}`);
 }
 
-// Adds PNG, SVG and CSV to the toolbar of every plotly chart, once it is pointed at or focused.
-// `numbersLink(chart)` gives the element that downloads a chart's numbers when it is clicked.
+// Adds PNG and SVG to the toolbar of every plotly chart, once it is pointed at or focused. With
+// `numbersLink(chart)`, which gives the element that downloads a chart's numbers, it adds CSV too.
 function offerDownloads(numbersLink) {
   function button(text, what, act) {
     const made = document.createElement("button");
@@ -35,8 +35,8 @@ function offerDownloads(numbersLink) {
     group.append(
       button("PNG", "Download as PNG", () => savePicture(chart, "png")),
       button("SVG", "Download as SVG", () => savePicture(chart, "svg")),
-      button("CSV", "Download the numbers as CSV", () => numbersLink(chart)?.click()),
     );
+    if (numbersLink) group.append(button("CSV", "Download the numbers as CSV", () => numbersLink(chart)?.click()));
     toolbar.append(group);
   }
 

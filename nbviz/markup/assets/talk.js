@@ -142,6 +142,6 @@ back.onclick = () => move(-1);
 next.onclick = () => move(1);
 play.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen());
 page.classList.add("playing");
-offerDownloads((chart) => chart.parentElement.querySelector(":scope > a"));
+offerDownloads();
 scale();
 if (deck.children.length) show(0);

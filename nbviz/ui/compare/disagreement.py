@@ -70,11 +70,9 @@ def disagreement(work: Workspace) -> None:
     with picture:
         row = shown[numbers.index(chosen)]
         first, second = (int(comparison.verdicts[name].decision[row]) for name in (BAYES, rival))
-        blocks.say(
-            f"Row {whatif.row_called(work, chosen)}, "
-            f"of the class {listed([names[training.labels[row]]])}",
-            "heading",
-        )
+        of_class = f", of the class {listed([names[training.labels[row]]])}"
+        called = whatif.row_called(work, chosen)
+        blocks.say(f"Row {called}{of_class}", "heading", on_a_slide=f"Row {chosen:,}{of_class}")
         terms = evidence(comparison, row, rival).rename(columns={BAYES: comparison.title(BAYES)})
         average = " The regression's bars compare it with an average row."
         chart(evidence_figure(terms, names, first, second), "evidence", terms)

@@ -41,14 +41,16 @@ def words(html: Markup) -> None:
     st.html(html)
 
 
-def say(text: str, style: str = "plain") -> None:
-    """`style` is plain, quiet, heading, notice or problem."""
-    words(fragments.paragraph(text, style))
+def say(text: str, style: str = "plain", on_a_slide: str | None = None) -> None:
+    """`style` is plain, quiet, heading, notice or problem. A slide may get other words, or none."""
+    if kept := (text if on_a_slide is None else on_a_slide):
+        recording.add(fragments.paragraph(kept, style))
+    st.html(fragments.paragraph(text, style))
 
 
 def hint(text: str, style: str = "quiet") -> None:
     """How to work the page, which would mean nothing on a slide."""
-    st.html(fragments.paragraph(text, style))
+    say(text, style, on_a_slide="")
 
 
 def sheet(html: Markup, name: str, numbers: Callable[[], pd.DataFrame] | None = None) -> None:

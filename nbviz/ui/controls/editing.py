@@ -56,9 +56,10 @@ def edit(
         read_edits()
     except InputError as problem:
         session.tell(f"{problem.worded('page')} The table's edits are not used until it is mended.")
-    blocks.grid_shown(shown, name)
-    shown = shown.copy()
     config = dict(options.pop("column_config", {}))
+    titles = {column: title for column, title in config.items() if isinstance(title, str)}
+    blocks.grid_shown(shown.rename(columns=titles), name)
+    shown = shown.copy()
     for column in limits:
         shown[column] = [as_typed(value, decimal) for value in shown[column]]
         config[column] = st.column_config.TextColumn(

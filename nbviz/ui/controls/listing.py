@@ -17,15 +17,9 @@ MAX_ROWS = 200
 def list_rows(
     work: Workspace, title: str, all_rows: Ints, sides: Mapping[str, Ints], *first: str
 ) -> None:
-    heading = f"{title} (the first {MAX_ROWS})" if len(all_rows) > MAX_ROWS else title
-    list_under(work, heading, all_rows, sides, *first)
-
-
-def list_under(
-    work: Workspace, heading: str, all_rows: Ints, sides: Mapping[str, Ints], *first: str
-) -> None:
     """`sides` are classes to show, for all the training rows. The `first` columns lead."""
     rows = all_rows[:MAX_ROWS]
+    heading = f"{title} (the first {MAX_ROWS})" if len(all_rows) > MAX_ROWS else title
     shown = work.listing(rows, sides, *(name for name in first if name in work.model.kinds))
     top = st.container(horizontal=True, vertical_alignment="center")
     event = st.dataframe(

@@ -19,7 +19,9 @@ def uploader(
     help: str | None = None,
     *,
     labelled: bool = True,
+    joins: bool = True,
 ) -> None:
+    """A file that `joins` the open project must fit in it. Any other starts its own."""
     # A new key empties it. One that kept its file would offer it again after `st.switch_page`.
     count = st.session_state.get(f"{name} uploads", 0)
     key = f"{name}.{count}"
@@ -29,16 +31,18 @@ def uploader(
             st.session_state[f"{name} uploads"] = count + 1
             _release(upload.file_id)
             file = File(upload.name, upload.getvalue())
-            if _has_room_for(file):
+            if _has_room_for(file, joins):
                 on_file(file)
 
     visibility: Literal["visible", "collapsed"] = "visible" if labelled else "collapsed"
     st.file_uploader(label, key=key, on_change=take, help=help, label_visibility=visibility)
 
 
-def _has_room_for(file: File) -> bool:
+def _has_room_for(file: File, joins: bool) -> bool:
     try:
         session.visit().space.require_room([file])
+        if joins:
+            session.visit().project.require_room(file)
     except InputError as problem:
         session.tell(f"{file.name} was not opened. {problem.worded('page')}")
         return False

@@ -18,7 +18,7 @@ from nbviz.ui.controls.numbers import is_refused, kept_number
 from nbviz.ui.state import session
 from nbviz.ui.state.opening import open_in_explain
 from nbviz.views import deciding
-from nbviz.wording import chances, percent
+from nbviz.wording import chances, percent, unsure_percent
 
 HELD_OUT = (
     "The list is held out: each row is scored by a model that never saw it. So it differs on some "
@@ -89,7 +89,7 @@ def show_list(
         shown[OBSERVED] = [*map(percent, shown[OBSERVED])]
     if listing.moves:
         after = f"P({names[listing.wanted]}) after"
-        shown[after] = [percent(min(max(share, 1e-9), 1 - 1e-9)) for share in shown[after]]
+        shown[after] = [*map(unsure_percent, shown[after])]
     picked = st.dataframe(
         _with_classes_in_order(shown, names, listing.wanted), hide_index=True, placeholder="",
         height=min(35 * len(shown) + 38, 400), on_select="rerun", selection_mode="single-row",

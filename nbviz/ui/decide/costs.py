@@ -179,7 +179,7 @@ def _matrix(work: Workspace) -> None:
     shown.insert(0, "True class", apart(names, 22))
     limits = dict.fromkeys(columns, Limits(0.0, MOST))
     edit("costs", shown, edited, numbers=limits, disabled=["True class"], column_config=columns)
-    footnote(
+    blocks.hint(
         "The cost of predicting each true class as each class. Double-click one to change it; "
         "only their ratios matter."
     )

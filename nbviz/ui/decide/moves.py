@@ -82,7 +82,8 @@ def _rows(work: Workspace, source: Source, ranks: Ints) -> None:
         )  # fmt: skip
         first = f"The first {SHOWN_ROWS} of " if len(ranks) > SHOWN_ROWS else ""
         origin = "" if on_the_file else f" {HELD_OUT}"
-        blocks.say(f"{first}{counted(len(ranks), 'row')}: tick one to explain it.{origin}", "quiet")
+        listed = f"{first}{counted(len(ranks), 'row')}: tick one to explain it."
+        blocks.say(listed + origin, "quiet", on_a_slide=origin.strip())
     page = ranks[:SHOWN_ROWS]
     shown = moving.with_moves(source, page, SHOWN_COLUMNS)
     show_list(work, shown, source.listing, page, source.row)

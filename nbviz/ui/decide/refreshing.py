@@ -11,7 +11,7 @@ from nbviz.ui.controls import blocks
 from nbviz.ui.state import session
 from nbviz.views.new_rows import OtherFile
 from nbviz.views.refreshed import Refreshed, place_of
-from nbviz.wording import percent
+from nbviz.wording import unsure_percent
 
 _SHOWN_ROWS, _SHOWN_COLUMNS = 200, 30
 
@@ -49,14 +49,9 @@ def old_against_new(change: Refreshed) -> None:
             blocks.say(sentence, "heading")
         if len(rows):
             shown = rows.iloc[:_SHOWN_ROWS, :_SHOWN_COLUMNS]
-            shown = shown.assign(**{name: shown[name].map(_chance) for name in shown.columns[4:6]})
+            shown = shown.assign(**shown.iloc[:, 4:6].map(unsure_percent))
             st.dataframe(shown, hide_index=True, height=min(35 * len(shown) + 38, 213))
             st.download_button(
                 "Download who entered or left", lambda: BOM_UTF8 + csv_bytes(rows),
                 f"{PurePath(change.file.name).stem}-changes.csv", "text/csv", on_click="ignore",
             )  # fmt: skip
-
-
-def _chance(share: float) -> str:
-    """Rounding may have made it 0 or 1, which it is not."""
-    return percent(min(max(share, 1e-9), 1 - 1e-9))

@@ -16,7 +16,14 @@ from nbviz.plots.decide.drift import drift_figure, drift_numbers
 from nbviz.project.choices import NewRows
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
-from nbviz.table.writer import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, csv_bytes, xlsx_bytes
+from nbviz.table.writer import (
+    EXCEL_CHARACTERS,
+    EXCEL_COLUMNS,
+    EXCEL_ROWS,
+    EXCEL_TYPE,
+    csv_bytes,
+    xlsx_bytes,
+)
 from nbviz.ui.controls import blocks
 from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.other_file import ask_columns, ask_reading, lacks_features
@@ -27,10 +34,9 @@ from nbviz.ui.state import session
 from nbviz.views import new_rows
 from nbviz.views.new_rows import OtherFile, Scored
 from nbviz.views.refreshed import refreshed
-from nbviz.wording import counted, listed, number, percent
+from nbviz.wording import counted, listed, number, unsure_percent
 
 PAGE_ROWS, SHOWN_COLUMNS, MAX_CONFUSED, UNSCROLLED_NOTES = 200, 60, 12, 4
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(work: Workspace) -> None:
@@ -172,7 +178,7 @@ def _list_and_downloads(work: Workspace, scoring: Scoring, file: File) -> Action
             refusal = "Excel cannot hold so many rows or columns, or so long a cell."
         st.download_button(
             "Download Excel", lambda: xlsx_bytes(listing.with_cells(scoring.cells(typed=True))[0]),
-            f"{name}.xlsx", _EXCEL, on_click="ignore", disabled=bool(refusal), help=refusal,
+            f"{name}.xlsx", EXCEL_TYPE, on_click="ignore", disabled=bool(refusal), help=refusal,
         )  # fmt: skip
     return listing
 
@@ -189,7 +195,8 @@ def _rows(work: Workspace, scoring: Scoring, listing: ActionList) -> None:
         acting = f"Act on {listing.acts.sum():,} of {counted(total, 'row')}."
         settings = scoring.model.settings
         rule = f" {decision_rule(scoring.model)}" if settings.costs or settings.threshold else ""
-        blocks.say(f"{acting}{rule} Ranks {first:,} to {last:,}: tick one to explain it.", "quiet")
+        ranks = f"Ranks {first:,} to {last:,}: tick one to explain it."
+        blocks.say(f"{acting}{rule} {ranks}", "quiet", on_a_slide=acting + rule)
     page = slice(first - 1, last)
     shown, renamed = listing.with_cells(scoring.cells().iloc[:, :SHOWN_COLUMNS], page)
     show_list(work, shown, listing, page, scoring.row)
@@ -203,11 +210,7 @@ def _bands(work: Workspace, scoring: Scoring, marks: Marks, wanted: int) -> None
         [f"P({name})", "Rows", "Expected", "Actual"],
         (
             [
-                " to ".join(
-                    dict.fromkeys(
-                        percent(min(max(end, 1e-9), 1 - 1e-9)) for end in (band.least, band.most)
-                    )
-                ),
+                " to ".join(dict.fromkeys(map(unsure_percent, (band.least, band.most)))),
                 f"{band.rows:,}",
                 f"{band.expected:,.1f}",
                 f"{band.actual:,}",

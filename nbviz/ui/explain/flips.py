@@ -1,19 +1,18 @@
 """What would flip the decision: other values, another prior, another λ."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.explain.flips import MAX_COMBINED, Flip
 from nbviz.analysis.explain.sensitivity import against_smoothing, break_even
 from nbviz.markup.fragments import chip
-from nbviz.plots.explain.intervals import MAX_LINES, along_smoothing
+from nbviz.plots.explain.intervals import MAX_LINES
 from nbviz.project import whatif
 from nbviz.ui.controls import blocks
-from nbviz.ui.controls.charts import chart
 from nbviz.ui.controls.levers import ask_levers
 from nbviz.ui.explain.scene import Scene
 from nbviz.views import levers
+from nbviz.views.explaining import smoothing_chart
 from nbviz.wording import counted, exact, from_log, percent
 
 MAX_SHOWN = 12
@@ -39,7 +38,8 @@ def show(scene: Scene) -> None:
             outcome = chip(why.names, flip.decision)
             blocks.say(f"{changes} gives " + outcome + f", {_margin(flip, why.decision)}")
     if len(flips) > MAX_SHOWN:
-        blocks.say(f"And {len(flips) - MAX_SHOWN:,} more. Name fewer levers to see them.", "quiet")
+        more = f"And {len(flips) - MAX_SHOWN:,} more."
+        blocks.say(f"{more} Name fewer levers to see them.", "quiet", on_a_slide=more)
     blocks.say(_prior(scene))
     if not work.model.statistics.stated:
         _smoothing(scene)
@@ -97,10 +97,4 @@ def _smoothing(scene: Scene) -> None:
     if len(why.names) > MAX_LINES:
         sentence += f" The chart has the {MAX_LINES} likeliest classes."
     blocks.say(sentence)
-    numbers = pd.DataFrame(verdict.posterior.T, columns=[f"P({name})" for name in why.names])
-    numbers.insert(0, "smoothing", smoothings)
-    chart(
-        along_smoothing(why.names, smoothings, verdict.posterior, now),
-        "posterior-by-smoothing",
-        numbers,
-    )
+    blocks.draw([smoothing_chart(why)])

@@ -97,6 +97,7 @@ def _rows(scene: Scene) -> None:
     how = "shape its curves, the nearest first" if factor.density else "have it"
     cut_short = f" Here are {MAX_ROWS}." if len(rows) > MAX_ROWS else ""
     more = ", …" if len(sizes) > MAX_CLASSES else ""
-    blocks.say(f"{counted(len(rows), 'row')} {how}: {by_class}{more}.{cut_short}")
+    told = f"{counted(len(rows), 'row')} {how}: {by_class}{more}."
+    blocks.say(told + cut_short, on_a_slide=told)
     shown = work.listing(rows[:MAX_ROWS], {str(work.target): training.labels}, *factor.columns)
     st.dataframe(shown, height=300, placeholder="")

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 import streamlit as st
 
 from nbviz.analysis.explain.controls import MAX_FEATURES, STRONGEST, Handle, chosen, ranked
@@ -16,13 +15,11 @@ from nbviz.markup.view import Drawing
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
 from nbviz.project.typed import decimal_mark
-from nbviz.table.durations import parse_duration
-from nbviz.table.typed import percent_among, typed_number
 from nbviz.ui.controls import recording
 from nbviz.ui.explain.scene import Scene
 from nbviz.ui.state import history, session
 from nbviz.views import explaining
-from nbviz.wording import exact, listed
+from nbviz.wording import exact
 
 KEY = "panel"
 _ECHO = "panel echo"
@@ -141,7 +138,7 @@ def take(what: str, value: Any, column: str = "", word: str = "", sitting: str =
             whatif.start_from(scene.work, scene.row | {column: value})
         elif isinstance(feature, NumberInput) and isinstance(value, str):
             try:
-                edit({column: _typed_number(feature, value, decimal_mark(scene.work))})
+                edit({column: feature.typed(value, decimal_mark(scene.work))})
             except InputError as problem:
                 now = feature.read(scene.row[column])
                 used = "an unknown value" if now is None else feature.written(now)
@@ -155,17 +152,6 @@ def _is_new(scene: Scene, column: str, text: str, sitting: str) -> bool:
     """A new text goes on being new while it is typed, or its first half would be the baseline."""
     unfinished = bool(sitting) and st.session_state.get(_REWRITING) == sitting
     return unfinished or _rewritten(TextInput(scene.work.model, column), scene.start[column], text)
-
-
-def _typed_number(feature: NumberInput, text: str, decimal: str) -> float:
-    if feature.model.is_duration(feature.column):
-        if np.isnan(days := parse_duration(text)):
-            raise InputError(f"{listed([text])} is not a time. Type one such as 1:30:00.")
-        return days
-    number = typed_number(text, decimal, percent_among(feature.span.low, feature.span.high))
-    if number < 0 and not feature.span.signed:
-        raise InputError("It cannot be negative.")
-    return number
 
 
 def _rewritten(feature: TextInput, old: Any, new: str) -> bool:

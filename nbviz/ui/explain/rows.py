@@ -3,9 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from nbviz.analysis.explain.notable_rows import (
-    MAX_RANKED,
-)
+from nbviz.analysis.explain.notable_rows import MAX_RANKED
 from nbviz.arrays import Ints
 from nbviz.project import whatif
 from nbviz.project.choices import Explain
@@ -38,17 +36,19 @@ def pick_row(scene: Scene) -> None:
 
 def say_origin(scene: Scene) -> None:
     """The example's question, and where the row comes from."""
-    example, origin = scene.work.example, _origin(scene.work)
-    blocks.say(f"{example.story} {origin}" if example else origin, "quiet")
+    work = scene.work
+    story = f"{work.example.story} " if work.example else ""
+    shown, kept = (story + _origin(work, with_id) for with_id in (True, False))
+    blocks.say(shown, "quiet", on_a_slide=kept)
 
 
-def _origin(work: Workspace) -> str:
+def _origin(work: Workspace, with_id: bool) -> str:
     number, at = whatif.row_number(work), whatif.position(work)
     if number is None:
         return f"{whatif.scenario_name(work) or 'A new row'}. An empty box is unknown."
     if not whatif.is_in_the_table(work, number):
         return f"The table has no row {number:,}, so this is a new row. An empty box is unknown."
-    row = f"Row {whatif.row_called(work, number)}"
+    row = f"Row {whatif.row_called(work, number)}" if with_id else f"Row {number:,}"
     if at is None:
         return f"{row} is in the file, but not among the rows that the model learns from."
     label = work.called(work.model.names[work.training.labels[at]])

@@ -42,7 +42,7 @@ def show(scene: Scene) -> None:
             on_click=whatif.bring_back, args=(work, last), icon=":material/undo:",
         )  # fmt: skip
     if not pinned:
-        blocks.say("Pin this row, change some values, and see the two side by side.", "notice")
+        blocks.hint("Pin this row, change some values, and see the two side by side.", "notice")
         return
     _compare(scene, [*pinned.items(), ("On screen", scene.row)])
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -17,7 +17,7 @@ def show(work: Workspace) -> None:
     if _NAME in passed or work.example or work.parsed.saved or work.rows is None:
         return
     with st.container(key="welcome", gap="xsmall"):
-        blocks.say(telling.greeting(work))
+        blocks.hint(telling.greeting(work), "plain")
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             shown = st.button("See what tells most", "welcome.model", type="primary")
             for name in telling.other_targets(work):

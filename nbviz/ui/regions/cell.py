@@ -11,8 +11,7 @@ from nbviz.analysis.regions.heat import Cell, Heat
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.markup.cell import cell_summary
 from nbviz.project.workspace import Workspace
-from nbviz.ui.controls import blocks
-from nbviz.ui.controls.listing import MAX_ROWS, list_under
+from nbviz.ui.controls import blocks, listing
 from nbviz.ui.state import session
 from nbviz.wording import counted, shortened
 
@@ -72,6 +71,5 @@ def list_rows(work: Workspace, grid: Grid, cell: Cell) -> None:
         "True class": work.training.labels,
         "Predicted, held out": work.held_out.decided,
     }
-    first = f"The first {MAX_ROWS} of " if len(rows) > MAX_ROWS else ""
-    heading = f"{first}{counted(len(rows), 'row')} in this cell"
-    list_under(work, heading, rows, sides, *(feature.column for feature in grid.pair))
+    title = f"{counted(len(rows), 'row')} in this cell"
+    listing.list_rows(work, title, rows, sides, *(feature.column for feature in grid.pair))

@@ -7,17 +7,16 @@ import streamlit as st
 from nbviz.errors import InputError
 from nbviz.export.sql.dialects import DIALECTS
 from nbviz.export.workbook.book import why_no_workbook
-from nbviz.project import whatif
 from nbviz.project.choices import Share
 from nbviz.project.workspace import Workspace
-from nbviz.storage import saved_model
+from nbviz.table.writer import EXCEL_TYPE
 from nbviz.ui.controls import blocks
+from nbviz.ui.share import model_file
 from nbviz.ui.state import session
 from nbviz.views import exporting
 from nbviz.views.script import script_of
 from nbviz.wording import counted
 
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SHOWN_LINES = 400  # Colouring more would stall the browser.
 
 
@@ -28,7 +27,7 @@ def show(work: Workspace) -> None:
     )
     files, program = st.columns([2, 3], gap="large")
     with files:
-        _saved_model(work)
+        model_file.show(work)
         _workbook(work)
     with program:
         language = session.kept(
@@ -39,26 +38,6 @@ def show(work: Workspace) -> None:
             _sql(work)
         else:
             _script(work)
-
-
-def _saved_model(work: Workspace) -> None:
-    name = f"{work.project.stem}-model.json"
-    pinned = len(whatif.scenarios(work))
-    scenarios = counted(pinned, "pinned scenario") if pinned else "any scenarios that you pin"
-    blocks.say("One JSON file", "heading")
-    blocks.say(
-        f"It holds the statistics, the settings and {scenarios}. Open it in the sidebar, or give "
-        "it to the command nbviz predict."
-    )
-    st.download_button(
-        "Download the model", partial(saved_model.dumps, work.saved), name, "application/json",
-        type="primary", on_click="ignore",
-    )  # fmt: skip
-    blocks.say(
-        "It holds no rows, but it does reveal training values: every category and word with its "
-        "counts, each number's range, and the values of binned and Parzen columns.",
-        "quiet",
-    )
 
 
 def _workbook(work: Workspace) -> None:
@@ -72,8 +51,9 @@ def _workbook(work: Workspace) -> None:
     )
     st.download_button(
         "Download the workbook", partial(exporting.workbook_of, work),
-        f"{work.project.stem}-model.xlsx", _EXCEL, on_click="ignore",
+        f"{work.project.stem}-model.xlsx", EXCEL_TYPE, on_click="ignore",
     )  # fmt: skip
+    model_file.tell(exporting.row_held(work), exporting.rare_names(work))
 
 
 def _sql(work: Workspace) -> None:
@@ -103,6 +83,7 @@ def _sql(work: Workspace) -> None:
     st.download_button(
         "Download the SQL", sql, f"{work.project.stem}-model.sql", "text/plain", on_click="ignore"
     )
+    model_file.tell(exporting.rare_names(work))
 
 
 def _title(name: str) -> str:

@@ -21,6 +21,7 @@ from nbviz.wording import counted, listed, shortened
 
 LONGEST_TITLE, LONGEST_NOTE = 200, 1000  # In characters, so that a slide holds them.
 _SLIDES = "stage-slides"
+_GOING_BACK = "Its model comes back as a step, and that page's choices are set as they were."
 
 
 @dataclass
@@ -110,7 +111,7 @@ def show(work: Workspace) -> None:
             "Download the talk", lambda: render([item.slide for item in items]), "talk.html",
             "text/html", type="primary", on_click="ignore",
             help="One HTML file that works offline, and prints a slide to a page. It holds no rows "
-            "but those shown. A live panel lists its features' categories.",
+            "but those shown. A live panel lists its features' categories, even rare ones.",
         )  # fmt: skip
     listing, stage = st.columns([2, 5], gap="medium")
     with listing:
@@ -198,7 +199,7 @@ def _edit(editor: _Editor, item: Item) -> None:
         is_last = at == len(editor.items) - 1
         st.button("Move down", on_click=editor.move, args=(item, 1), disabled=is_last)
         st.button("Remove", on_click=editor.remove, args=(item,))
-        if item.origin and st.button("Go to this view", help="With its settings and choices"):
+        if item.origin and st.button("Go to this view", help=_GOING_BACK):
             _go_back(item.works, item.origin, slide.title)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         if slide.rows:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 
 from nbviz.errors import InputError
@@ -69,7 +70,9 @@ class Visit:
 
     def keep(self) -> None:
         """Call it before a change is shown."""
-        if self._kept and self._kept.keep():
+        if self._kept and (key := self._kept.key) and self._kept.keep():
+            with suppress(InputError):  # The talk's own view says what is wrong with it.
+                self.space.talk.take_in(self.key, self.slides_of(key))
             self.notice = (
                 "Another tab has changed this work too. Its version stays as it is, and this one "
                 f"goes on as {listed([self.name])}. Both are under “Your work”."

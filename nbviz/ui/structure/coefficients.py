@@ -65,7 +65,8 @@ def show(work: Workspace) -> None:
         signs = np.sign(line.coefficients.coefficient).value_counts()
         if signs.max() > plots.COEFFICIENTS_A_SIDE:
             total = counted(len(line.coefficients), "coefficient")
-            blocks.say(f"These are the strongest of {total}. The download has them all.", "quiet")
+            some = f"These are the strongest of {total}."
+            blocks.say(f"{some} The download has them all.", "quiet", on_a_slide=some)
         if (line.coefficients.seen < FEW_ROWS).any():
             blocks.say(
                 f"A value seen under {FEW_ROWS} times is ranked by how much of its bar is sure.",

@@ -83,7 +83,7 @@ def _kept(work: Workspace) -> None:
 
             label, kept = blocks.literal(setting.sentence), setting.key not in choices.released
             session.control(st.checkbox, label, f"tune.keep.{setting.key}", kept, keep)
-    footnote("Untick one to release it. Your priors and costs stay too. Weights are set anew.")
+    blocks.hint("Untick one to release it. Your priors and costs stay too. Weights are set anew.")
 
 
 def _outcome(work: Workspace) -> None:

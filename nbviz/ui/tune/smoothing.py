@@ -11,6 +11,7 @@ from nbviz.ui.controls.charts import chart
 from nbviz.ui.state import history, session
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.views import trials
+from nbviz.views.sampled import affordable_folds
 from nbviz.wording import counted, exact, number
 
 _ESTIMATORS = {"mle": "Divide by n", "sample": "Divide by n − 1", "shared": "Shared by classes"}
@@ -76,7 +77,7 @@ def _variance(work: Workspace) -> None:
             "The variance settings act on Gaussian features, and this model has none. "
             "Kinds are set on the Data page."
         )
-    folds, notes = trials.affordable_folds(work)
+    folds, notes = affordable_folds(work)
     now = settings.spec.variance_floor
     curve, floors = trials.along_the_floor(work), trials.floors(work)
     scores = curve.set_index("variance_floor")

@@ -23,6 +23,7 @@ from nbviz.ui.state import history
 from nbviz.ui.state.session import current
 from nbviz.ui.tune.layout import footnote, lead
 from nbviz.views import trials
+from nbviz.views.sampled import affordable_folds
 from nbviz.wording import chance, exact, listed, percent, shortened
 
 _NEAR = 1.15  # A temperature within this factor of the best changes little.
@@ -30,7 +31,7 @@ _NEAR = 1.15  # A temperature within this factor of the best changes little.
 
 def weights(work: Workspace) -> None:
     settings = work.model.settings
-    _, notes = trials.affordable_folds(work)
+    _, notes = affordable_folds(work)
     worths = _worths(work)
     best = trials.best_temperature(work)
     curves = trials.calibration(work)

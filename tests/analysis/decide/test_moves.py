@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -149,3 +151,13 @@ def test_no_lever_and_no_row_give_no_move():
     model = NaiveBayes().fit(X, y)
     assert moves(model, X, "stays", {})["feature"].isna().all()
     assert moves(model, X[:0], "stays", {"contract": "yearly", "charge": abs}).shape == (0, 4)
+
+
+def test_a_move_far_beyond_the_training_range_gets_a_warning():
+    X, y = subscribers()
+    model = NaiveBayes().fit(X, y)
+    for change in (500, lambda charge: charge + 1000):
+        with pytest.warns(UserWarning, match="charge: a move takes it far beyond"):
+            moves(model, X, "stays", {"charge": [change]})
+    with warnings.catch_warnings(action="error"):
+        moves(model, X, "stays", {"charge": [50, lambda charge: 0.9 * charge]})

@@ -8,6 +8,7 @@ from nbviz.analysis.explain.texts import weighed
 from nbviz.markup.arithmetic import arithmetic_table
 from nbviz.plots.explain.waterfall import explanation
 from nbviz.table.words import Splitter
+from tests.tables import read_number
 
 POINT = {"X1": 2, "X2": "S"}
 
@@ -62,18 +63,18 @@ def test_the_table_has_li_hangs_arithmetic_and_the_temperature_as_a_step():
     assert lines["Posterior before the temperature"].cells[0] == f"{28 / 43:.1%}"
     joint = np.array([7, 10]) * np.sqrt([3 / 9 * 4 / 9, 4 / 12 * 2 / 12])
     assert lines["Posterior after the temperature"].cells[0] == f"{joint[0] / joint.sum():.1%}"
-    assert f"{np.log(28 / 459):.3f}".replace("-", "−") in arithmetic_table(why, logs=True)
+    assert f"<b>{28 / 459:.3f}</b>" in arithmetic_table(why)
     assert "(3 + 1) / (6 + 3)" in repr(why)
 
 
 def test_hidden_factors_share_a_line_and_the_coefficient_stands_apart():
     X = pd.DataFrame(np.arange(1, 11).reshape(2, 5), columns=list("abcde"))
     model = NaiveBayes("multinomial", dict.fromkeys(X, "counts")).fit(X, ["p", "q"])
-    lines = model.explain(dict.fromkeys("abcde", 1)).lines(logs=True, most=2)
-    logs = [float(line.cells[0].replace("−", "-")) for line in lines[:5]]
+    lines = model.explain(dict.fromkeys("abcde", 1)).lines(most=2)
+    cells = [read_number(line.cells[0]) for line in lines[:5]]
     assert lines[3].name == "3 weaker factors together"
-    assert sum(logs[:4]) == pytest.approx(logs[4], abs=0.003)
-    assert (lines[-1].role, lines[-1].cells) == ("aside", (f"{np.log(120):.3f}",))
+    assert np.prod(cells[:4]) == pytest.approx(cells[4], rel=0.01)
+    assert (lines[-1].role, lines[-1].cells) == ("aside", ("120",))
 
 
 def test_names_stay_text_in_tables():

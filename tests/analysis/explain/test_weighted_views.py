@@ -16,7 +16,7 @@ from nbviz.analysis.explain.steps import tell
 from nbviz.analysis.structure.coefficients import linear
 from nbviz.model.other_rows import Reader
 from nbviz.wording import multiplier
-from tests.tables import KINDS, WEIGHTED, mixed
+from tests.tables import KINDS, WEIGHTED, mixed, read_number
 
 X, Y = mixed(rows=240, gaps=0)
 MODEL = NaiveBayes(kinds=KINDS, temperature=1.3, **WEIGHTED).fit(X, Y)
@@ -30,9 +30,9 @@ def predicted(row):
 
 @every_row
 def test_the_arithmetic(row):
-    lines = MODEL.explain(row).lines(logs=True)
+    lines = MODEL.explain(row).lines()
     added = lines[: [line.role for line in lines].index("product")]
-    prior, *factors = ([float(c.replace("−", "-")) for c in line.cells] for line in added)
+    prior, *factors = (np.log([*map(read_number, line.cells)]) for line in added)
     total = np.array(prior) + np.sum(factors, axis=0) / 1.3
     np.testing.assert_allclose(softmax(total), np.exp(predicted(row)), atol=0.005)
 
