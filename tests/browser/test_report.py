@@ -66,7 +66,9 @@ def test_offline_it_draws_its_charts_and_a_moved_value_gives_predict_probas_answ
     expect(page.locator("#breakdown .nb-panel-axis > i[style]:visible")).to_have_count(
         X.shape[1] + 2
     )
-    expect(page.locator("#regions .main-svg").first).to_contain_text("100% Gentoo")
+    on_dream = table.query("island == 'Dream' and 45 <= bill_length_mm < 50")["species"]
+    assert set(on_dream) == {"Chinstrap"}
+    expect(page.locator("#regions .main-svg").first).to_contain_text(f"0:{len(on_dream)}:0")
     before = posterior(page)
     np.testing.assert_allclose(before, model.predict_proba(X[:1])[0], rtol=1e-9)
 

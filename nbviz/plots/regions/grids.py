@@ -81,6 +81,8 @@ def heatmap(
         key = [*class_key(grid, all_classes=False), *_chance_key(), colour_bar(heat)]
     tiles = [tile(cell) for cell in _cells(grid)]
     caption = heat.ratios.heading()
+    if heat.ratios.varying and heat.ratios.whole and "…" in caption:
+        caption = "rows of each class, in the key's order"
     options: dict[str, Any] = {"points": points, "selected": selected, "height": height}
     return board(grid, tiles, key, caption, shares=heat.ratios.varying, **options)
 
