@@ -14,6 +14,7 @@ SCREENS = {
     "regions": "/regions?example=regions",
     "compare": "/compare?example=titanic",
     "check": "/check?example=titanic",
+    "talk": "/share?example=watermelon&share.view=Talk",
     "decide": "/decide?example=titanic&decide.budget=200&decide.gain=10&decide.price=4",
 }
 
@@ -22,12 +23,16 @@ def main():
     IMAGES.mkdir(exist_ok=True)
     with launch_chromium() as browser, serve() as server:
         for name, path in SCREENS.items():
-            height = 940 if name == "explain" else 900  # Room for the arithmetic's last line.
-            dashboard = Dashboard(browser, server.url, (1440, height)).open(path)
+            dashboard = Dashboard(browser, server.url, (1280, 760)).open(path)
             if name == "tune":
                 dashboard.click("Run auto-tune")
             elif name == "points":
                 dashboard.click("Tune as a scorecard").go("Model").click("Points")
+            elif name == "talk":
+                dashboard.main.get_by_role("button", name="6. ").first.click()
+                dashboard.page.frame_locator(".nb-stage iframe").locator(
+                    ".shown .main-svg"
+                ).first.wait_for()
             dashboard.page.mouse.move(0, 0)
             dashboard.settle().page.screenshot(path=IMAGES / f"{name}.png")
 

@@ -1,4 +1,7 @@
-"""The project file: a zip of JSON and the files as they were given. docs/formats.md has more."""
+"""The project file: a zip of JSON and the files as they were given.
+
+See docs/developing/formats.md.
+"""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""The saved model: one JSON file. docs/formats.md describes it."""
+"""The saved model: one JSON file. docs/developing/formats.md describes it."""
 
 import json
 import math

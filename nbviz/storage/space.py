@@ -1,4 +1,7 @@
-"""The work that one space keeps, and the links that give copies of it. See docs/formats.md."""
+"""The work that one space keeps, and the links that give copies of it.
+
+See docs/developing/formats.md.
+"""
 
 import json
 import re

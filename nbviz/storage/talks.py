@@ -1,4 +1,4 @@
-"""The one talk of a space. See docs/formats.md."""
+"""The one talk of a space. See docs/developing/formats.md."""
 
 import json
 from collections.abc import Callable, Sequence

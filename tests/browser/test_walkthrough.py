@@ -72,6 +72,8 @@ def test_from_a_file_to_a_scorecard(request, fixture):
     assert hits > 2 * 200 * (table["survived"] == "survived").mean()
     profit = f"The profit is {10 * hits - 4 * 200:,}."
     assert profit in files["Download the report"].decode()
+    talk = files["Download the talk"].decode()
+    assert (talk.count('<section class="slide'), profit in talk) == (2, True)
     card = pd.read_csv(io.BytesIO(files["Download the points"]))
     check_that_the_sql_is_the_scorecard(files["Download the SQL"].decode(), card, table)
 

@@ -1,7 +1,7 @@
 """The search behind auto-tune: a kind and a weight for each feature, and then gaps and pairs.
 
 Terms add, so each is scored on held-out rows once, and every model that is tried is a weighted sum
-of those scores. docs/performance.md says what it achieves.
+of those scores. docs/reference/accuracy.md says what it achieves.
 
 Terms are scored on 5 folds, with λ = 1, CAP and FLOOR. With text or counts, λ is the best of
 BAG_SMOOTHINGS. A text is tried as words and as phrases, each at its best λ.
