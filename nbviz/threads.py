@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from threadpoolctl import ThreadpoolController
 
 LONG = 50_000  # With fewer rows than this, threads only wait for each other.
+FIT = 10  # A row costs a rival's fit or a search so many times more, so threads start sooner.
 MAX_THREADS = 4
 _WORKER = "nbviz worker"
 _BLOCK_CELLS, _FEWEST_ROWS = 131_072, 256
@@ -19,15 +20,33 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def each(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
+def each(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    rows: int,
+    progress: Callable[[float], object] = lambda _: None,
+) -> list[Result]:
     """`work` on every item, in order. `rows` is the length of the table behind them.
 
-    Work that is shared out already is not shared again.
+    `progress` is told the share that is done before each result, on the caller's thread, and may
+    raise to cancel the rest. Work that is shared out already is not shared again.
     """
-    if rows < LONG or current_thread().name.startswith(_WORKER):
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS), _WORKER) as pool:
-        return list(pool.map(work, items))
+    items = list(items)
+
+    def collected(results: Iterator[Result]) -> list[Result]:
+        done: list[Result] = []
+        while len(done) < len(items):
+            progress(len(done) / len(items))
+            done.append(next(results))
+        return done
+
+    if rows < LONG or len(items) < 2 or current_thread().name.startswith(_WORKER):
+        return collected(map(work, items))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS), _WORKER)
+    try:
+        return collected(pool.map(work, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def in_blocks(work: Callable[[slice], object], rows: int, height: int) -> None:

@@ -30,9 +30,8 @@ def main():
                 dashboard.click("Tune as a scorecard").go("Model").click("Points")
             elif name == "talk":
                 dashboard.main.get_by_role("button", name="6. ").first.click()
-                dashboard.page.frame_locator(".nb-stage iframe").locator(
-                    ".shown .main-svg"
-                ).first.wait_for()
+                stage = dashboard.page.frame_locator(".nb-stage iframe")
+                stage.locator(".shown .main-svg").first.wait_for()
             dashboard.page.mouse.move(0, 0)
             dashboard.settle().page.screenshot(path=IMAGES / f"{name}.png")
 

@@ -42,6 +42,7 @@ from nbviz.model.terms import Encoded
 from nbviz.model.training import Training
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.target import match_labels
+from nbviz.threads import FIT, each
 from nbviz.wording import counted, exact, listed
 
 ON_REQUEST = (TUNED_BAYES, BOOSTING)
@@ -106,15 +107,17 @@ def compare_folds(
     folds, sampled = (folds, "") if setup.full else first_look(folds, plain)
     if search and sampled:
         folds = nested(folds, search, settings)
-    fits = _Fits(folds, settings, setup, runs=len(folds), progress=progress)
-    parts = []
-    for at, test in enumerate(folds.tests):
-        fold_settings = folds.settings_of(at, settings)
-        models, verdicts = fits.run(folds.train(at), fits.design[test], fold_settings)
-        rivals = {name: model for name, model in models.items() if name != BAYES}
-        parts.append(
-            {name: model.verdict(folds.test_rows(at)) for name, model in rivals.items()} | verdicts
-        )
+    # One split tells its progress by the fit, and several by the fold.
+    by_fit, by_fold = (progress, unwatched) if len(folds) == 1 else (unwatched, progress)
+    fits = _Fits(folds, settings, setup, by_fit)
+
+    def run(at: int) -> dict[str, Verdict]:
+        scored, fold_settings = fits.design[folds.tests[at]], folds.settings_of(at, settings)
+        models, verdicts = fits.run(at, folds.train(at), scored, fold_settings)
+        rows = folds.test_rows(at)
+        return {name: own.verdict(rows) for name, own in models.items() if name != BAYES} | verdicts
+
+    parts = each(run, range(len(folds)), FIT * len(folds.training), by_fold)
     held_out = validate(folds, settings)
     joined = {BAYES: held_out.verdict}
     joined |= {name: folds.joined([part[name] for part in parts]) for name in parts[0]}
@@ -137,14 +140,14 @@ def compare_on_test(
     sized_by = None if setup.full else untuned(settings, setup.search)
     folds, model, sampled = fitted_for_a_test(folds, settings, sized_by)
     test, notes = _among(test, folds.training)
-    fits = _Fits(folds, settings, setup, runs=1, progress=progress)
+    fits = _Fits(folds, settings, setup, progress)
     all_rows = np.arange(len(folds.training))
     noted = {(note.column, note.message) for note in notes}  # In reading the file.
     notes += [
         new for new in model.score(test.features)[1] if (new.column, new.message) not in noted
     ]
     test = replace(test, features=model.align(test.features)[0])
-    models, verdicts = fits.run(all_rows, fits.encoding.design(test.features), settings)
+    models, verdicts = fits.run(0, all_rows, fits.encoding.design(test.features), settings)
     verdicts = {name: bayes.verdict(test.encoded) for name, bayes in models.items()} | verdicts
     trained = "".join(note.message.replace("On", "Trained on", 1) for note in sampled)
     if seen := seen_rows(whole, test, model.used):
@@ -171,11 +174,9 @@ def fitted_for_a_test(
 
 
 class _Fits:
-    """Fits and times the models, on one set of training rows after another."""
+    """Fits and times the models, on the training rows of each fold."""
 
-    def __init__(
-        self, folds: Folds, settings: Settings, setup: Setup, runs: int, progress: Progress
-    ) -> None:
+    def __init__(self, folds: Folds, settings: Settings, setup: Setup, progress: Progress) -> None:
         self.folds, self.settings, self.c = folds, settings, checked_strength(setup.c)
         plain = folds.training.for_unseen(untuned(settings, setup.search))
         self.encoding = Encoding(folds.training.features, plain.kinds, settings.codes)
@@ -186,9 +187,9 @@ class _Fits:
         self._bayes = [BAYES, TUNED_BAYES] if twin else [BAYES]
         self._learners = [LOGISTIC, TREE, BOOSTING] if BOOSTING in setup.also else [LOGISTIC, TREE]
         self._seconds: dict[str, list[float]] = defaultdict(list)
-        self._regressions: list[Logistic] = []
+        self._regressions: dict[int, Logistic] = {}  # By fold.
         self._progress, self._done = progress, 0
-        self._steps = runs * (len(self._bayes) + len(self._learners))
+        self._steps = len(self._bayes) + len(self._learners)
 
     def _start(self) -> float:
         """Tells the progress before each fit, which is where the work can be cancelled."""
@@ -197,7 +198,7 @@ class _Fits:
         return perf_counter()
 
     def run(
-        self, rows: Ints, scored: Design, settings: Settings
+        self, at: int, rows: Ints, scored: Design, settings: Settings
     ) -> tuple[dict[str, Model], dict[str, Verdict]]:
         """The naive Bayes models of these rows, and their rivals' verdicts on `scored`."""
         training = self.folds.training
@@ -218,7 +219,7 @@ class _Fits:
             self._seconds[name].append(perf_counter() - start)
             verdicts[name] = learner.verdict(scored, self.settings)
             if isinstance(learner, Logistic):
-                self._regressions.append(learner)
+                self._regressions[at] = learner
         start = perf_counter()
         with np.errstate(divide="ignore"):
             counts = np.bincount(fitted_rows.labels, minlength=len(training.classes))
@@ -236,7 +237,7 @@ class _Fits:
     def result(
         self, folds: Folds, verdicts: dict[str, Verdict], notes: Sequence[Note]
     ) -> Comparison:
-        fits = self._regressions
+        fits = [self._regressions[at] for at in sorted(self._regressions)]
         messages = []
         if failed := sum(not fit.converged for fit in fits):
             messages.append(

@@ -26,6 +26,7 @@ from nbviz.model.estimators import Estimator, prepare
 from nbviz.model.search import untuned
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
+from nbviz.threads import FIT, each
 from nbviz.wording import capitalised, counted
 
 _SIZES = 9
@@ -86,26 +87,36 @@ def learn(
     kinds = training.for_unseen(settings).kinds
     design = Encoding(training.features, kinds, settings.codes).design(training.features)
     random = np.random.default_rng(seed)
-    lines = []
-    failed = 0
+
+    def drawn_and_rest(size: int, repeat: int) -> tuple[Ints, Ints]:
+        if not sides:
+            return draw(labels, size, random)
+        pool, rest = sides[repeat]
+        return pool[draw(labels[pool], size, random)[0]], rest
+
+    def tested(rows: tuple[Ints, Ints]) -> tuple[dict[str, float], bool]:
+        """Each model's error, and whether the regression converged."""
+        drawn, rest = rows
+        regression = Logistic(design[drawn], training.take(drawn), c)
+        fold = hold_out(training, drawn, rest)
+        verdicts = {name: fold.verdict(variant) for name, variant in bayes.items()}
+        verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
+        errors = {name: float(np.mean(v.decision != labels[rest])) for name, v in verdicts.items()}
+        return errors, regression.converged
+
+    def at_size(at: int, size: int) -> list[tuple[dict[str, float], bool]]:
+        draws = [drawn_and_rest(size, repeat) for repeat in range(repeats)]
+        return each(
+            tested, draws, FIT * len(training), lambda done: progress((at + done) / len(draw_sizes))
+        )
+
+    lines, failed = [], 0
     for at, size in enumerate(draw_sizes):
-        errors: dict[str, list[float]] = {name: [] for name in (BAYES, LOGISTIC, *bayes)}
-        for repeat in range(repeats):
-            progress((at + repeat / repeats) / len(draw_sizes))
-            if sides:
-                pool, rest = sides[repeat]
-                drawn = pool[draw(labels[pool], size, random)[0]]
-            else:
-                drawn, rest = draw(labels, size, random)
-            regression = Logistic(design[drawn], training.take(drawn), c)
-            failed += not regression.converged
-            fold = hold_out(training, drawn, rest)
-            verdicts = {name: fold.verdict(variant) for name, variant in bayes.items()}
-            verdicts[LOGISTIC] = regression.verdict(design[rest], settings)
-            for name, verdict in verdicts.items():
-                errors[name].append(float(np.mean(verdict.decision != labels[rest])))
-        for name, by_draw in errors.items():
-            mean, half = float(np.mean(by_draw)), margin(np.array(by_draw))
+        errors, converged = zip(*at_size(at, size), strict=True)
+        failed += converged.count(False)
+        for name in dict.fromkeys((BAYES, LOGISTIC, *bayes)):
+            by_draw = np.array([one[name] for one in errors])
+            mean, half = float(by_draw.mean()), margin(by_draw)
             lines.append((size, name, mean, max(mean - half, 0.0), min(mean + half, 1.0)))
     stuck = f"Logistic regression did not converge in {counted(failed, 'fit')}. A smaller C helps."
     curve = pd.DataFrame(lines, columns=["size", "model", "error", "low", "high"])

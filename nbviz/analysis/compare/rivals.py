@@ -33,7 +33,7 @@ from nbviz.model.posterior import Verdict, decide, log_prior
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
 from nbviz.table.features import Features
-from nbviz.threads import Shared, one_blas_thread
+from nbviz.threads import FIT, Shared, each, one_blas_thread
 
 BAYES, LOGISTIC, TREE, MAJORITY = "naive Bayes", "logistic regression", "decision tree", "majority"
 BOOSTING, TUNED_BAYES = "gradient boosting", "tuned naive Bayes"
@@ -94,7 +94,10 @@ class Learner(ABC):
         filled = numbers.size + marks.nnz
         if filled >= cells * (_DENSE_SHARE if cells <= _DENSE_CELLS else 0.5):
             return np.hstack([numbers, marks.toarray()])
-        return sparse.hstack([sparse.csr_array(numbers), marks], format="csr")
+        rows, width = numbers.shape  # Every number is stored, which spares a search for zeros.
+        places = np.tile(np.arange(width), rows), np.arange(rows + 1) * width
+        stored = sparse.csr_array((numbers.ravel(), *places), numbers.shape)
+        return sparse.hstack([stored, marks], format="csr")
 
     @abstractmethod
     def _log_posterior(self, matrix: Any) -> Floats:
@@ -208,12 +211,12 @@ def held_out_logistic(
     rows = folds.training
     kinds = rows.for_unseen(settings).kinds
     design = Encoding(rows.features, kinds, settings.codes).design(rows.features)
-    parts = []
-    for at, test in enumerate(folds.tests):
-        progress(at / len(folds))
-        train = folds.train(at)
-        parts.append(Logistic(design[train], rows.take(train), c).verdict(design[test], settings))
-    return folds.joined(parts)
+
+    def score(at: int) -> Verdict:
+        train, test = folds.train(at), folds.tests[at]
+        return Logistic(design[train], rows.take(train), c).verdict(design[test], settings)
+
+    return folds.joined(each(score, range(len(folds)), FIT * len(rows), progress))
 
 
 def _tuned_strength(design: Design, rows: Training) -> float:

@@ -18,6 +18,7 @@ from nbviz.model.search import Goal, Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import RULE, Spec
 from nbviz.model.together import what_was_done
+from nbviz.threads import each
 
 INNER_FOLDS = 5
 
@@ -33,11 +34,12 @@ def chosen_by_fold(
 ) -> tuple[Spec, ...]:
     if len(folds.training) < FEW_ROWS:  # Any gain could be luck, so none is sought.
         return (start.spec.without(RULE),) * len(folds)
-    chosen = []
-    for at in range(len(folds)):
-        progress(at / len(folds))
-        chosen.append(searcher_on(folds, folds.train(at), start, goal).best().spec.without(RULE))
-    return tuple(chosen)
+
+    def choose(at: int) -> Spec:
+        return searcher_on(folds, folds.train(at), start, goal).best().spec.without(RULE)
+
+    searched = min(len(folds.training), affordable_rows(folds.training, start))
+    return tuple(each(choose, range(len(folds)), 2 * searched, progress))
 
 
 def nested(
