@@ -28,7 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.output:  # A kill then unwinds, as Ctrl+C does, and takes the unfinished file along.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        import_module(f"nbviz.commands.{options.command}").run(options)
+        gc.disable()  # Importing makes many objects and no garbage.
+        command = import_module(f"nbviz.commands.{options.command}")
+        gc.enable()
+        command.run(options)
         sys.stdout.flush()  # Or a full disk would be noticed only as Python exits.
     except InputError as problem:
         print(f"nbviz: {problem.worded('command')}", file=sys.stderr)
