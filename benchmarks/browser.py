@@ -27,7 +27,7 @@ SIDEBAR, PANEL = "the sidebar's λ", "n0"
 FRAME = 1 / 60
 
 # What is watched: our arithmetic, and the line that follows the bare page's chart.
-TABLE = ".stMain .nb-panel-lines"
+TABLE = ".stMain :is(.nb-panel-lines, .nb-table)"
 ANSWERED, UNDO = "until the server's answer is drawn", ".st-key-undo"
 
 # From a move of the pointer, released at once, to the first paint after each element has changed.
@@ -140,7 +140,7 @@ def opened(browser: Any, command: list[str]) -> Iterator[Any]:
             wait_for_port(port, server)
             visitor.page.goto(f"{url}/?key={Home(Path(home)).owner_key}", wait_until="commit")
             picture = "document.querySelector('.main-svg .point, .nb-panel-axis > i')"
-            drawn = f"{picture} && document.querySelector('.nb-table')"
+            drawn = f"{picture} && document.querySelector('{TABLE}')"
             visitor.page.wait_for_function(f"() => Boolean({drawn})")
             yield visitor
             visitor.page.context.close()

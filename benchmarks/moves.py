@@ -11,7 +11,7 @@ LEVERS: dict[str, list[Any]] = {
     "w0": ["amber", "blue", "coral"],
     "w1": ["amber", "green"],
     "w2": ["amber"],
-    "n0": [lambda x: 0.9 * x, lambda x: x - 1],
+    "n0": [lambda x: 0.9 * x, lambda x: x - 0.25],
     "n1": [lambda x: x - 0.5, -1.0],
 }
 

@@ -6,6 +6,7 @@ category or word that a training part lacks is a column of zeros there, and gets
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -80,6 +81,14 @@ class Encoding:
             else:
                 sources += [(column, None)] * (len(vocabulary) + 1)
         return sources
+
+
+def filled_columns(matrix: Any, rows: int) -> Selection:
+    """Of a sparse matrix, those with a value in so many rows, or else the fullest."""
+    if not sparse.issparse(matrix):
+        return slice(None)
+    filled = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return np.flatnonzero(filled >= min(rows, filled.max()))
 
 
 def _stays_sparse(bag: Bag) -> bool:

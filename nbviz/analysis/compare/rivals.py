@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nbviz.analysis.compare.design import Design, Encoding
+from nbviz.analysis.compare.design import Design, Encoding, filled_columns
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
@@ -133,11 +133,11 @@ class Logistic(Learner):
         self.c = c
         self.coefficients = np.zeros((len(self.known), matrix.shape[1] + 1))
         if len(self.known) > 1:
+            used = filled_columns(matrix, 1)  # A word that no row has keeps its 0, at no cost.
             with one_blas_thread(), quietly():
-                fitted = self._regression.set_params(C=c).fit(matrix, labels)
-            self.coefficients[-len(fitted.coef_) :] = np.column_stack(
-                [fitted.coef_, fitted.intercept_]
-            )
+                fitted = self._regression.set_params(C=c).fit(matrix[:, used], labels)
+            own = self.coefficients[-len(fitted.coef_) :]
+            own[:, :-1][:, used], own[:, -1] = fitted.coef_, fitted.intercept_
             self.converged = bool(fitted.n_iter_.max() < MAX_ITERATIONS)
 
     def _log_posterior(self, matrix: Any) -> Floats:

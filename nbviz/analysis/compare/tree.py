@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
 
+from nbviz.analysis.compare.design import filled_columns
 from nbviz.arrays import Floats, Ints
-from nbviz.table.encoded import Selection
 
 _LEAF_PRIOR_ROWS = 2
 # A small, tall matrix that is filled this well is split in half the time if it is dense.
@@ -27,7 +27,7 @@ class SmoothedTree:
         copies = 2 if 2 * np.count_nonzero(shares) > len(labels) else 1
         leaf = copies * max(round(len(labels) ** 0.5 / 4), 1)
         rows = np.tile(np.arange(len(labels)), copies)
-        self._columns = _splittable(matrix, leaf // copies)
+        self._columns = filled_columns(matrix, leaf // copies)  # No other could fill a leaf.
         matrix = matrix[:, self._columns]
         self._tree = DecisionTreeClassifier(min_samples_leaf=leaf, random_state=0, **limits)
         self.nodes = self._tree.fit(_quickest(matrix[rows]), labels[rows]).tree_
@@ -39,14 +39,6 @@ class SmoothedTree:
     def posterior(self, matrix: Any) -> Floats:
         """(K, n)"""
         return np.asarray(self._leaves[:, self._tree.apply(_indexed(matrix[:, self._columns]))])
-
-
-def _splittable(matrix: Any, leaf: int) -> Selection:
-    """The columns worth a search. A mark that fewer rows have than fill a leaf can split none."""
-    if not sparse.issparse(matrix):
-        return slice(None)
-    filled = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    return np.flatnonzero(filled >= min(leaf, filled.max()))
 
 
 def _quickest(matrix: Any) -> Any:
