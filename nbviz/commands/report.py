@@ -2,19 +2,17 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
 from nbviz.commands import inputs
 from nbviz.errors import InputError
 from nbviz.markup.slides import Slide
-from nbviz.model.explanation import explain
 from nbviz.project import whatif
 from nbviz.project.files import File
 from nbviz.project.workspace import Workspace
 from nbviz.report import talk
 from nbviz.report.document import render
 from nbviz.report.sections import SECTIONS, available
-from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE, Subject
+from nbviz.report.subject import LONGEST_NOTE, LONGEST_TITLE
 from nbviz.storage import archive
 from nbviz.table.atomic import replacing
 from nbviz.views.lecture import ready_talk
@@ -86,7 +84,9 @@ def _write_report(options: Namespace) -> None:
         work.pages.share.title = options.title
     if options.note is not None:
         work.pages.share.note = options.note
-    subject = about_rows(subject_of(work), work, options.row) if options.row else subject_of(work)
+    if options.row:
+        _choose_rows(work, options.row)
+    subject = subject_of(work)
     usual = [name for name in available(subject) if is_ticked(work, name)]
     sections = options.sections or usual
     inputs.tell(work.notes)
@@ -95,16 +95,14 @@ def _write_report(options: Namespace) -> None:
     print(f"Wrote {options.output}. {rows_held(subject, sections)}".strip(), file=sys.stderr)
 
 
-def about_rows(subject: Subject, work: Workspace, numbers: list[int]) -> Subject:
+def _choose_rows(work: Workspace, numbers: list[int]) -> None:
     """The first of these rows is explained, and several are compared as scenarios."""
-    assert work.table is not None
-    frame = work.table.frame
     _require_rows(work, numbers)
-    rows = {f"Row {n:,}": frame.iloc[n - 1][list(work.model.inputs)].to_dict() for n in numbers}
-    whys = {name: explain(subject.why.model, row) for name, row in rows.items()}
-    first = next(iter(rows))
-    scenarios = whys if len(whys) > 1 else {}
-    return replace(subject, row_name=first, why=whys[first], scenarios=scenarios)
+    work.pages.explain.scenarios = {}
+    for number in numbers if len(numbers) > 1 else ():
+        whatif.start_from(work, number)
+        whatif.pin(work, f"Row {number:,}", whatif.current_row(work))
+    whatif.start_from(work, numbers[0])
 
 
 def _require_rows(work: Workspace, numbers: list[int]) -> None:

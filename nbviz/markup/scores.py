@@ -16,6 +16,10 @@ from nbviz.wording import number, percent
 
 MAX_CLASSES = 20
 FEWER_ROWS = "With more rows, the rivals often gain on naive Bayes."
+RECALL_AND_PRECISION = (
+    "Recall is how much of a class a model finds. Precision is how often it is right when it "
+    "predicts that class."
+)
 
 
 def share_text(value: float) -> str:

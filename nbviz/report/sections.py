@@ -68,25 +68,7 @@ def _breakdown(subject: Subject) -> Iterator[Block]:
 def _scenarios(subject: Subject) -> Iterator[Block]:
     if not subject.scenarios:
         raise InputError("No scenario is pinned.")
-    values = {
-        name: [why.label(factor) for factor in why.factors if factor.value and not factor.pair]
-        for name, why in subject.scenarios.items()
-    }
-    shared = set.intersection(*map(set, values.values())) if len(values) > 1 else set()
-    rows = [
-        [
-            name,
-            shortened("; ".join(value for value in values[name] if value not in shared), 300),
-            chip(why.names, why.decision),
-            why.chances()[why.decision],
-            f"{sentence(why)} {cost_sentence(why)}",
-        ]
-        for name, why in subject.scenarios.items()
-    ]
-    yield table(["Scenario", "Values", "Prediction", "Probability", "Why"], rows)
-    if shared:
-        same = "; ".join(value for value in next(iter(values.values())) if value in shared)
-        yield paragraph(f"In all of them: {shortened(same, 600)}.", "quiet")
+    yield from subject.views["scenarios"]().blocks
 
 
 def _shown(view: View) -> Iterator[Block]:
@@ -114,9 +96,8 @@ def _comparison(subject: Subject) -> Iterator[Block]:
         rows = "the test file"
     strengths = " or ".join(map(exact, sorted({fit.c for fit in comparison.regressions})))
     method = (
-        "Recall is how much of a class a model finds. Precision is how often it is right when it "
-        f"names that class. Every model is scored on {rows}, and logistic regression has "
-        f"C = {strengths}. A difference counts as clear only if its 95% interval leaves out 0."
+        f"{scores.RECALL_AND_PRECISION} Every model is scored on {rows}, and logistic regression "
+        f"has C = {strengths}. A difference counts as clear only if its 95% interval leaves out 0."
     )
     yield paragraph(method, "quiet")
 

@@ -58,7 +58,7 @@ class Subject:
     profiles: Sequence[Profile] = ()
     groups: pd.DataFrame | None = None  # The slices of the column that was picked in Slices,
     group: str | None = None  # and the value that was clicked.
-    scenarios: Mapping[str, Explanation] = field(default_factory=dict)
+    scenarios: Sequence[str] = ()  # Their names.
     assessment: Assessment | None = None
     cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
     notes: Sequence[Note] = ()

@@ -16,6 +16,7 @@ from nbviz.views.checking import checked
 from nbviz.views.comparing import compared, verdict_view
 from nbviz.views.exporting import handed_over
 from nbviz.views.regions import grid_view
+from nbviz.views.scenarios import scenarios_view
 from nbviz.views.slicing import compared_slices, sliced
 from nbviz.views.structure import feature_profiles, points_table, points_view, ranking
 from nbviz.wording import counted, exact, joined, listed, number, shortened
@@ -40,7 +41,7 @@ def subject_of(work: Workspace) -> Subject:
         why=whatif.explained(in_the_panel, row),
         positive=_looked_for(work),
         ranking=ranking(work),
-        scenarios={name: whatif.explained(work, values) for name, values in pinned.items()},
+        scenarios=list(pinned),
         cells=work.table.raw if work.table else None,
         notes=said_once([*reading_notes, *work.model.notes]),
         framing=work.reading.framing,
@@ -50,6 +51,7 @@ def subject_of(work: Workspace) -> Subject:
         mistakes=lambda: deciding.mistakes(work),
         scorecard=lambda: points_table(work),
         views={
+            "scenarios": lambda: scenarios_view(work, [*pinned.items()]),
             "points": lambda: points_view(work),
             "regions": lambda: grid_view(work),
             "comparison": lambda: verdict_view(work),

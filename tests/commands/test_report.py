@@ -46,7 +46,7 @@ def test_sections_and_rows_are_chosen(report):
     html = report("--sections rows scenarios --row 2 7")
     assert sections(html) == ["conclusion", "scenarios", "rows"]
     assert "Row 7" in html
-    assert f"amount = {pd.read_csv('table.csv').amount[6]:.5g}" in html
+    assert f">{pd.read_csv('table.csv', dtype=str).amount[6]}<" in html
     assert "person-199" in html
     assert len(html) < 200_000  # No chart, so no plotly.
 

@@ -10,7 +10,7 @@ import streamlit as st
 from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, TREE
 from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, confusion
-from nbviz.markup.scores import class_table, difference_table, share_text
+from nbviz.markup.scores import RECALL_AND_PRECISION, class_table, difference_table, share_text
 from nbviz.plots.compare.models import curves_figure
 from nbviz.plots.heldout.decisions import confusion_figure, confusion_numbers
 from nbviz.project.choices import Compare
@@ -88,11 +88,7 @@ def mistakes(work: Workspace) -> None:
         )
         say_sample(work, comparison)
     blocks.sheet(class_table(comparison, names, list(wrong)), "recall-and-precision")
-    blocks.say(
-        "Recall is how much of a class the model finds. Precision is how often it is right when it "
-        "predicts that class.",
-        "quiet",
-    )
+    blocks.say(RECALL_AND_PRECISION, "quiet")
     for at, (column, name) in enumerate(zip(st.columns(2, gap="large"), wrong, strict=True)):
         table = confusion(labels, comparison.verdicts[name].decision, len(names))
         numbers = confusion_numbers(table, names)

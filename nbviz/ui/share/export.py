@@ -79,7 +79,7 @@ def _sql(work: Workspace) -> None:
     lines = sql.split("\n")
     if (hidden := len(lines) - _SHOWN_LINES) > 0:
         lines[_SHOWN_LINES:] = [f"-- The download has {counted(hidden, 'more line')}."]
-    st.code("\n".join(lines), "sql", height=310)
+    st.code("\n".join(lines), "sql", height=310, wrap_lines=True)
     st.download_button(
         "Download the SQL", sql, f"{work.project.stem}-model.sql", "text/plain", on_click="ignore"
     )
