@@ -257,7 +257,8 @@ class Caster:
         alike = separator == self._trained.separator
         if trained and (alike or holding(distinct.texts, trained).any()):
             return trained
-        return "," if separator == ";" and holding(distinct.texts, ",").any() else "."
+        european = numbers.matching(distinct.texts, r",|^-?\d{3}$")  # Beside 733, 1.389 is 1389.
+        return "," if separator == ";" and european.any() else "."
 
     def _read_flags(self, name: str, distinct: Distinct, values: Floats) -> None:
         """Where training had only 0 and 1, TRUE and FALSE are those."""
