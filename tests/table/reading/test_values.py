@@ -161,3 +161,8 @@ def test_dates_that_lost_their_format_are_noted():
     (note,) = read(f"ordered,salary\n{rows}".encode()).notes
     assert note.column == "ordered"
     assert "45365 would be 2024-03-14" in note.message
+
+
+def test_between_semicolons_a_point_parts_thousands_beside_a_number_in_the_hundreds():
+    frame = read(b"a;b\n733;1.250\n1.389;2.500\n").frame
+    assert frame.to_dict("list") == {"a": [733, 1389], "b": [1.25, 2.5]}
