@@ -38,7 +38,8 @@ class FirefoxDashboard:
 
         def shown(driver):
             every = driver.find_elements(By.CSS_SELECTOR, selector)
-            fitting = (each for each in every if text is None or each.text == text)
+            # An icon's name comes on a line before the label.
+            fitting = (each for each in every if text in (None, each.text.split("\n")[-1]))
             return next((each for each in fitting if each.is_displayed()), None)
 
         return self.wait.until(shown, f"no {selector} {text or ''}")

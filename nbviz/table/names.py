@@ -34,6 +34,8 @@ def spell(value: object) -> str:
 
 def loosely(name: str) -> str:
     """What is left of a name without spaces, letter case and a final ".0"."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
     folded = "".join(unicodedata.normalize("NFKC", name).casefold().split())
     return _POINT_ZERO.sub("", folded) if "." in folded else folded
 
@@ -68,11 +70,14 @@ class Vocabulary:
         return {name: at for at, name in enumerate(self.names)}
 
     @cached_property
-    def _alike(self) -> dict[str, list[int]]:
-        alike: dict[str, list[int]] = {}
-        for at, name in enumerate(self.names):
-            alike.setdefault(loosely(name), []).append(at)
-        return alike
+    def _alike(self) -> tuple[dict[str, int], list[int]]:
+        """The first position of each loose spelling, and for each name the next like it, or -1."""
+        first: dict[str, int] = {}
+        following = [-1] * len(self)
+        for at in reversed(range(len(self))):
+            following[at] = first.get(key := loosely(self.names[at]), -1)
+            first[key] = at
+        return first, following
 
     def locate(self, names: Iterable[str]) -> Ints:
         """The position of each name spelled exactly so, or -1."""
@@ -91,6 +96,9 @@ class Vocabulary:
         if among is not None:
             places = np.where(np.append(among, False)[places], places, -1)
         for at in np.flatnonzero(places < 0):
-            alike = self._alike.get(loosely(wanted.names[at]), ())
-            places[at] = next((other for other in alike if among is None or among[other]), -1)
+            first, following = self._alike
+            place = first.get(loosely(wanted.names[at]), -1)
+            while place >= 0 and among is not None and not among[place]:
+                place = following[place]
+            places[at] = place
         return places
