@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from nbviz.errors import InputError, warn
 from nbviz.table.reading.arff import is_arff, read_arff
@@ -29,7 +30,9 @@ __all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"
 def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:
     """Read a table. Columns that `schema` names take its type instead of a guessed one."""
     grid = without_extra_rows(_grid(load(source), options or ReadOptions(), schema or {}))
-    return TableBuilder(grid, schema or {}).build(grid)
+    table = TableBuilder(grid, schema or {}).build(grid)
+    pa.default_memory_pool().release_unused()  # Or what splitting needed stays with the process.
+    return table
 
 
 def read_chunks(
