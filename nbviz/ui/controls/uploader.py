@@ -27,12 +27,14 @@ def uploader(
     key = f"{name}.{count}"
 
     def take() -> None:
-        if upload := st.session_state[key]:
+        # A run that was cut off calls this again, so the file is released only once it is taken.
+        # What stands for a released file has no content.
+        if hasattr(upload := st.session_state[key], "getvalue"):
             st.session_state[f"{name} uploads"] = count + 1
-            _release(upload.file_id)
             file = File(upload.name, upload.getvalue())
             if _has_room_for(file, joins):
                 on_file(file)
+            _release(upload.file_id)
 
     visibility: Literal["visible", "collapsed"] = "visible" if labelled else "collapsed"
     st.file_uploader(label, key=key, on_change=take, help=help, label_visibility=visibility)
