@@ -18,8 +18,6 @@ _MANY: dict[str, Any] = {"action": "extend", "nargs": "+"}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # Or Python spends 0.2 s on its way out, looking for garbage.
-    # Arrow's own allocator keeps what it has freed, where numpy cannot use it.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would choke on λ or Chinese.
