@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from threadpoolctl import ThreadpoolController
 
 LONG = 50_000  # With fewer rows than this, threads only wait for each other.
-FIT = 10  # A row costs a rival's fit or a search so many times more, so threads start sooner.
+FIT = 10  # A row costs a rival's fit so many times more, so threads start sooner.
 MAX_THREADS = 4
 _WORKER = "nbviz worker"
 _BLOCK_CELLS, _FEWEST_ROWS = 131_072, 256

@@ -68,6 +68,12 @@ def numbers_of(figure: Figure) -> pd.DataFrame:
     return pd.DataFrame(cells, columns=header)
 
 
+def for_a_browser(data: dict[str, Any]) -> dict[str, Any]:
+    """As plain JSON, with null for NaN and ∞, which the json module writes and no browser reads."""
+    encoded = msgspec.json.encode(data, enc_hook=lambda number: number.item())
+    return msgspec.json.decode(encoded, type=dict[str, Any])
+
+
 def _plain(text: str) -> str:
     return text_of(tree_of(text)) if isinstance(text, Markup) else text
 
@@ -77,8 +83,7 @@ def _kept(part: Part) -> KeptPart:
         figure = json.loads(part.figure.to_json())
         return KeptChart(part.name, figure["data"], figure["layout"])
     if isinstance(part, Drawing):
-        # The json module would write NaN and −∞, which no browser reads.
-        data = msgspec.json.decode(msgspec.json.encode(part.data(), enc_hook=lambda n: n.item()))
+        data = for_a_browser(part.data())
         tints = {column: tree_of(html) for column, html in data.pop("tints", {}).items()}
         return KeptDrawing(part.script, data, tints)
     return KeptSheet(tree_of(part.html)) if isinstance(part, Sheet) else KeptWords(tree_of(part))

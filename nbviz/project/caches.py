@@ -8,6 +8,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
+import pandas as pd
 from cachetools import Cache, LRUCache, cached
 from msgspec.structs import astuple
 
@@ -50,7 +51,7 @@ class Parsed:
     table: Table | None = None
     saved: Saved | None = None
     later: tuple[Later, ...] = ()  # What became of each file that was added.
-    first: Table | None = None  # The table before any was.
+    first_rows: pd.DataFrame | None = None  # The table's, before any was.
     results: Memo = field(default_factory=lambda: Memo(LRUCache(_MOST_RESULTS)))
 
 
@@ -111,7 +112,8 @@ def parsed(project: Project, recipe: Recipe) -> Parsed:
         if rows is None:
             return Parsed(saved=saved)
         room = min(max(_RESULT_ROWS // max(len(rows.frame), 1), _FEWEST_RESULTS), _MOST_RESULTS)
-        return Parsed(rows, saved, tuple(later), first, Memo(LRUCache(room)))
+        first_rows = (first or rows).frame
+        return Parsed(rows, saved, tuple(later), first_rows, Memo(LRUCache(room)))
 
     # A note names a later file, so its name counts too.
     names = [file and file.name for file in map(project.added_file, recipe.added)]

@@ -55,7 +55,7 @@ def cut_edges(parsed: Parsed, question: Question) -> tuple[float, ...]:
     if parsed.saved and parsed.saved.reading.cut == question.cut:
         return parsed.saved.reading.cut_edges or ()
     assert parsed.table is not None
-    first = question.framing.narrowed((parsed.first or parsed.table).frame)
+    first = question.framing.narrowed(parsed.first_rows)
     rows = first if len(first) else question.framing.narrowed(parsed.table.frame)
     return equal_cuts(rows[question.target], question.cut or 1)
 

@@ -11,13 +11,12 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-import msgspec
 from plotly.offline import get_plotlyjs
 
 from nbviz.markup.charting import chart_config, script
 from nbviz.markup.fragments import stylesheet
 from nbviz.markup.panel import panel_script
-from nbviz.markup.slides import KeptChart, KeptDrawing, KeptPart, KeptSheet, Slide
+from nbviz.markup.slides import KeptChart, KeptDrawing, KeptPart, KeptSheet, Slide, for_a_browser
 from nbviz.markup.tree import html_of
 from nbviz.report.templating import template
 
@@ -73,17 +72,12 @@ def _script() -> str:
 def _drawn(part: KeptPart) -> dict[str, Any]:
     if isinstance(part, KeptChart):
         traces = [trace for trace in part.traces if trace.get("type") in _TRACES]
-        chart = _finite({"data": _safe(traces), "layout": _safe(part.layout)})
+        chart = for_a_browser({"data": _safe(traces), "layout": _safe(part.layout)})
         return {"kind": "chart", "data": chart | {"config": chart_config(part.name)}}
     if isinstance(part, KeptDrawing):
         tints = {column: str(html_of(tree)) for column, tree in part.tints.items()}
-        return {"kind": part.script, "data": _finite(part.data) | {"tints": tints}}
+        return {"kind": part.script, "data": for_a_browser(part.data) | {"tints": tints}}
     return {"kind": "sheet" if isinstance(part, KeptSheet) else "words", "html": html_of(part.tree)}
-
-
-def _finite(data: dict[str, Any]) -> dict[str, Any]:
-    """With null for NaN and ∞, which a file may hold and no browser reads."""
-    return msgspec.json.decode(msgspec.json.encode(data), type=dict[str, Any])
 
 
 def _safe(value: Any) -> Any:

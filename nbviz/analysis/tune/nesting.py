@@ -21,6 +21,7 @@ from nbviz.model.together import what_was_done
 from nbviz.threads import each
 
 INNER_FOLDS = 5
+_EFFORT = 2  # A search goes over its rows many times, so threads start sooner.
 
 
 def searcher_on(folds: Folds, rows: Ints, start: Settings, goal: Goal) -> Searcher:
@@ -39,7 +40,7 @@ def chosen_by_fold(
         return searcher_on(folds, folds.train(at), start, goal).best().spec.without(RULE)
 
     searched = min(len(folds.training), affordable_rows(folds.training, start))
-    return tuple(each(choose, range(len(folds)), 2 * searched, progress))
+    return tuple(each(choose, range(len(folds)), _EFFORT * searched, progress))
 
 
 def nested(
