@@ -1,6 +1,5 @@
 """A worksheet with the workbook's few styles."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,6 @@ from nbviz.table.writer import write_text
 
 RULED_OUT = "ruled out"  # In place of a log of −∞. SUM and MAX pass over text.
 
-_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _HEADER = {"bold": True, "bottom": 1, "bg_color": "#ECEAF9", "text_wrap": True, "valign": "top"}
 _INPUT = {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9CFA3", "align": "left"}
 _QUIET = {"font_color": "#6B7079"}
@@ -64,8 +62,6 @@ class Sheet:
         self, down: int, across: int, formula: str, style: str = "plain", shown: str | float = ""
     ) -> None:
         """`shown` is for a viewer that does not calculate, such as Excel's Protected View."""
-        if isinstance(shown, str):  # XlsxWriter escapes these in a string, but not in a result.
-            shown = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", shown)
         self.cells.write_formula(down, across, f"={formula}", self.styles[style], shown)
 
     def cell(self, down: int, across: int) -> str:
