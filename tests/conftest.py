@@ -2,11 +2,12 @@ import atexit
 import os
 import sys
 import tempfile
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.driving import Dashboard, launch_chromium, serve
+from tests.driving import THRIFTY, Dashboard, free_port, launch_chromium, serve
 from tests.firefox import PROGRAMS, FirefoxDashboard
 from tests.programs import require
 
@@ -52,7 +53,7 @@ def own_main_module(monkeypatch):
 @pytest.fixture(scope="session")
 def browser():
     require(os.environ.get("CHROMIUM", "chromium"), NO_BROWSER)
-    with launch_chromium() as chromium:
+    with launch_chromium(*THRIFTY) as chromium:
         yield chromium
 
 
@@ -62,19 +63,44 @@ def server(browser):
         yield running.url
 
 
+@pytest.fixture(scope="session")
+def own_server():
+    """`serve`, for a test that needs one to itself. On one port, the browser has its scripts."""
+    return partial(serve, port=free_port())
+
+
+@pytest.fixture(scope="session")
+def spare_contexts():
+    """Each has loaded the dashboard's scripts, and has no trace of a visitor."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, server):
-    """Opens the dashboard as a new visitor. No page may crash or contact another host."""
-    opened = []
+def newcomer(browser, server, spare_contexts):
+    """A new visitor of any server. No page may crash or contact another host."""
+    arrived = []
 
-    def open_path(path="/", **options):
-        opened.append(Dashboard(browser, server, **options))
-        return opened[-1].open(path)
+    def arrive(url, **options):
+        if not spare_contexts:
+            spare_contexts.append(context := browser.new_context())
+            context.new_page().goto(f"{server}/_stcore/health")  # It keeps the process alive.
+        arrived.append(Dashboard(spare_contexts.pop(), url, **options))
+        return arrived[-1]
 
-    yield open_path
-    for dashboard in opened:
-        dashboard.page.context.close()
-    assert [problem for dashboard in opened for problem in dashboard.problems] == []
+    yield arrive
+    for context in (dashboard.page.context for dashboard in reversed(arrived)):
+        for page in context.pages[1:]:
+            page.close()
+        context.clear_cookies()
+        context.pages[0].evaluate("localStorage.clear()")
+        spare_contexts.append(context)
+    assert [problem for dashboard in arrived for problem in dashboard.problems] == []
+
+
+@pytest.fixture
+def visit(newcomer, server):
+    """Opens the dashboard as a new visitor."""
+    return lambda path="/", **options: newcomer(server, **options).open(path)
 
 
 @pytest.fixture

@@ -15,6 +15,14 @@ from pathlib import Path
 from playwright.sync_api import Browser, expect, sync_playwright
 
 TIMEOUT = 60_000
+SETTLING = Path(__file__).with_name("settling.js").read_text(encoding="utf-8")
+# What makes a short visit cheap. Tabs share a process, which compiles a script once and no further,
+# and seldom collects garbage. The benchmarks go without it.
+THRIFTY = (
+    "--process-per-site",
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --single-threaded-gc "
+    "--min-semi-space-size=64 --initial-old-space-size=512",
+)
 expect.set_options(timeout=30_000)
 
 
@@ -69,10 +77,10 @@ def wait_for_port(port, process):
 
 
 @contextmanager
-def launch_chromium():
+def launch_chromium(*flags):
     with sync_playwright() as playwright:
         path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic", *flags])
         yield browser
         browser.close()
 
@@ -84,13 +92,15 @@ class Dashboard:
     """
 
     def __init__(self, browser, url, size=(1440, 900), scheme="light"):
-        viewport = {"width": size[0], "height": size[1]}
         self.url, self.problems = url.partition("/?")[0], []
-        if isinstance(browser, Browser):  # Or else a visitor's context, for another tab of theirs.
-            browser = browser.new_context(viewport=viewport, color_scheme=scheme)
+        if isinstance(browser, Browser):  # Or else a context, which has a visitor's cookies.
+            browser = browser.new_context()
         if url != self.url:
             browser.request.get(url)
         self.page = browser.new_page()
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.emulate_media(color_scheme=scheme)
+        self.page.add_init_script(SETTLING)
         self.page.set_default_timeout(TIMEOUT)
         self.page.on("request", self._requested)
         self.page.on("pageerror", lambda error: self.problems.append(f"JavaScript: {error}"))
@@ -110,13 +120,7 @@ class Dashboard:
         return self.open(self.page.url)
 
     def settle(self):
-        idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
-        for _ in range(2):  # A run may start just after the action, or follow another.
-            self.page.wait_for_timeout(250)
-            self.page.locator(idle).wait_for(state="attached")
-            self.page.wait_for_function("!document.querySelector('.nb-panel-host')?.link?.sent")
-            self.page.wait_for_function("!window.nbvizTab?.held.size")
-        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        self.page.wait_for_function("settled()")
         assert self.page.get_by_test_id("stException").count() == 0, "the page crashed"
         return self
 

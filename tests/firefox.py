@@ -5,16 +5,14 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.driving import SETTLING
+
 PROGRAMS = ("firefox-esr", "geckodriver")
 _TIMEOUT = 120  # Seconds.
-_IDLE = """return document.querySelector('[data-test-script-state="notRunning"]')
-  && !document.querySelector('[data-testid="stSkeleton"], .nb-waiting')
-  && !document.querySelector(".nb-panel-host")?.link?.sent"""
 
 
 class FirefoxDashboard:
@@ -31,6 +29,7 @@ class FirefoxDashboard:
         options.set_preference("browser.download.alwaysOpenPanel", False)
         self.driver = webdriver.Firefox(options, webdriver.FirefoxService(driver))
         self.driver.set_window_size(1440, 1000)
+        self.driver.set_script_timeout(_TIMEOUT)
         self.wait = WebDriverWait(self.driver, _TIMEOUT, 0.1, [StaleElementReferenceException])
 
     def find(self, selector, text=None):
@@ -45,14 +44,13 @@ class FirefoxDashboard:
         return self.wait.until(shown, f"no {selector} {text or ''}")
 
     def settle(self):
-        for _ in range(2):  # A run may start just after the action, or follow another.
-            ActionChains(self.driver).pause(0.25).perform()
-            self.wait.until(lambda driver: driver.execute_script(_IDLE))
+        self.driver.execute_script("return settled()")
         assert not self.driver.find_elements(By.CLASS_NAME, "stException"), "the page crashed"
         return self
 
     def open(self, path="/"):
         self.driver.get(self.url + path)
+        self.driver.execute_script(SETTLING)
         self.find(".nb-answer")
         return self.settle()
 

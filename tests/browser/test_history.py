@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from nbviz import NaiveBayes, cross_validate
 from nbviz.wording import percent
-from tests.driving import Dashboard, serve
+from tests.driving import Dashboard
 
 pytestmark = pytest.mark.browser
 
@@ -103,7 +103,9 @@ def test_sending_a_row_to_explain_and_leaving_for_an_example_lose_nothing(visit)
     expect(headline(visitor.go("Decide"))).to_contain_text("2 rows of new.csv scored")
 
 
-def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser, tmp_path):
+def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(
+    visit, newcomer, own_server, tmp_path
+):
     visitor = visit("/tune").upload("orders.csv", CSV).click("Run auto-tune")
     expect(headline(visitor)).to_contain_text("Tuned")
     score = visitor.settle().sidebar.locator(".nb-score")
@@ -146,15 +148,15 @@ def test_a_tuned_model_outlives_a_refresh_a_family_and_the_server(visit, browser
         expect(score).to_have_text(tuned)
 
     (tmp_path / "orders.nbviz").write_bytes(content)
-    with serve("orders.nbviz", cwd=tmp_path) as server:
-        launched = Dashboard(browser, server.link).open()
+    with own_server("orders.nbviz", cwd=tmp_path) as server:
+        launched = newcomer(server.link).open()
         for again in (launched, visit().upload("orders.nbviz", content)):
             expect(again.sidebar.locator(".nb-score")).to_have_text(tuned)
             expect(again.main.get_by_role("columnheader", name="Mine")).to_be_visible()
             expect(button(again, "redo")).to_contain_text("Redo: Restored step 0")
             expect(headline(again.go("Tune"))).to_have_text(said)
         expect(launched.go("Compare").main).to_contain_text("On the test file's 50 rows")
-        launched.page.context.close()
+        launched.page.close()
     assert [path.name for path in tmp_path.iterdir()] == ["orders.nbviz"]
 
 
@@ -242,7 +244,7 @@ def test_an_emptied_box_and_a_second_click_change_nothing(visit):
     expect(visitor.page.get_by_label("Edges", exact=True)).to_have_value("9, ten")
 
 
-def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
+def test_two_tabs_on_one_link_and_a_reconnect(visit, newcomer, own_server, monkeypatch):
     first = visit("/data").upload("orders.csv", CSV).type("Typed λ", "3")
     second = Dashboard(first.page.context, first.url).open(first.page.url)
     expect(smoothing(second)).to_have_value("3")
@@ -258,8 +260,8 @@ def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
 
     # The server forgets the session at once, as it does after two minutes without a connection.
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")
-    with serve() as server:
-        visitor = Dashboard(browser, server.url)
+    with own_server() as server:
+        visitor = newcomer(server.url)
         visitor.page.add_init_script(_NOTE_SOCKETS)
         visitor.open("/data").upload("orders.csv", CSV).type("Typed λ", "3")
         visitor.choose("Example", "Wine").type("Typed λ", "4")
@@ -269,7 +271,7 @@ def test_two_tabs_on_one_link_and_a_reconnect(visit, browser, monkeypatch):
         visitor.go("Model").page.wait_for_function("tab => nbvizTab.name !== tab", arg=tab)
         expect(button(visitor.settle(), "undo")).to_contain_text("Undo: Set λ to 4")
         expect(smoothing(visitor.open_work("orders.csv"))).to_have_value("3")
-        visitor.page.context.close()
+        visitor.page.close()
 
 
 _UNDO_QUICKLY = """async () => {

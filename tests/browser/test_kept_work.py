@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 from nbviz.storage import archive
 from tests.browser.test_history import CSV, TABLE, button, headline, pin, smoothing
-from tests.driving import Dashboard, free_port, serve
 
 pytestmark = pytest.mark.browser
 
@@ -35,10 +34,10 @@ def steps_of(visitor):
     return [step.label for step in project.history.steps]
 
 
-def test_every_step_that_was_shown_outlives_a_kill_at_any_moment(browser, tmp_path):
-    chance, port = random.Random(0), free_port()
-    with serve(home=tmp_path, port=port) as server:
-        visitor = Dashboard(browser, server.link).open("/tune").upload("orders.csv", CSV)
+def test_every_step_that_was_shown_outlives_a_kill_at_any_moment(newcomer, own_server, tmp_path):
+    chance = random.Random(0)
+    with own_server(home=tmp_path) as server:
+        visitor = newcomer(server.link).open("/tune").upload("orders.csv", CSV)
         visitor.page.evaluate(_NOTE_STEPS)
         visitor.click("Run auto-tune")
         expect(headline(visitor)).to_contain_text("Tuned")
@@ -49,7 +48,7 @@ def test_every_step_that_was_shown_outlives_a_kill_at_any_moment(browser, tmp_pa
         address = visitor.page.url
 
     for restart in range(1, 6):
-        with serve(home=tmp_path, port=port) as server:
+        with own_server(home=tmp_path) as server:
             # The tab is left open, and finds its way back without a refresh.
             name = visitor.page.evaluate("nbvizTab.name")
             visitor.page.wait_for_function("name => nbvizTab.name !== name", arg=name)
@@ -64,24 +63,26 @@ def test_every_step_that_was_shown_outlives_a_kill_at_any_moment(browser, tmp_pa
                 visitor.page.wait_for_timeout(chance.uniform(0, 300))
             server.process.kill()
     shown = set(visitor.page.evaluate("[...shown]"))
-    visitor.page.context.close()
+    visitor.page.close()
 
-    with serve(home=tmp_path) as server:
-        later = Dashboard(browser, server.url).open(server.link)
+    with own_server(home=tmp_path) as server:
+        later = newcomer(server.url).open(server.link)
         assert "key" not in later.page.url
         assert {"Auto-tuned", "Set λ to 5.5"} <= shown <= set(steps_of(later))
         expect(later.go("Compare").main).to_contain_text("On the test file's 50 rows")
-        later.page.context.close()
+        later.page.close()
 
 
-def test_another_browser_gets_nothing_from_any_address_that_the_first_used(browser, tmp_path):
+def test_another_browser_gets_nothing_from_any_address_that_the_first_used(
+    newcomer, own_server, tmp_path
+):
     (tmp_path / "launched.csv").write_text(CSV.replace("weight", "hidden"))
-    with serve("launched.csv", cwd=tmp_path) as server:
-        owner, used = Dashboard(browser, server.link), []
+    with own_server("launched.csv", cwd=tmp_path) as server:
+        owner, used = newcomer(server.link), []
         owner.page.on("request", lambda request: used.append(request.url))
         owner.page.on("framenavigated", lambda frame: used.append(frame.url))
         expect(owner.open().main).to_contain_text("hidden")
-        other = Dashboard(browser, server.url).open()
+        other = newcomer(server.url).open()
         assert "Adelie" in other.answer()
 
         owner.go("Decide").upload("uploaded.csv", CSV.replace("price", "hidden"))
@@ -102,7 +103,7 @@ def test_another_browser_gets_nothing_from_any_address_that_the_first_used(brows
         other.page.add_init_script(_RESUME.replace("SESSION", session))
         assert "Adelie" in other.open().answer()
         for visitor in (owner, other):
-            visitor.page.context.close()
+            visitor.page.close()
 
 
 def test_a_shared_link_gives_a_copy_until_it_is_withdrawn(visit):
@@ -119,10 +120,10 @@ def test_a_shared_link_gives_a_copy_until_it_is_withdrawn(visit):
     expect(smoothing(receiver.refresh())).to_have_value("4")
 
 
-def test_work_is_listed_renamed_refused_at_the_limit_and_forgotten(browser, tmp_path):
+def test_work_is_listed_renamed_refused_at_the_limit_and_forgotten(newcomer, own_server, tmp_path):
     limit = "from nbviz.storage import space; space.MAX_PROJECTS = 2"
-    with serve(home=tmp_path, prelude=limit) as server:
-        visitor = Dashboard(browser, server.url).open("/data").upload("orders.csv", CSV)
+    with own_server(home=tmp_path, prelude=limit) as server:
+        visitor = newcomer(server.url).open("/data").upload("orders.csv", CSV)
         visitor.upload("few.csv", TABLE[:50].to_csv(index=False))
         visitor.upload("more.csv", TABLE[:60].to_csv(index=False))
         expect(visitor.main.get_by_role("alert")).to_contain_text("the oldest: 'orders.csv'")
@@ -140,13 +141,13 @@ def test_work_is_listed_renamed_refused_at_the_limit_and_forgotten(browser, tmp_
         assert len(list(tmp_path.rglob("*.file"))) == 2
         expect(headline(visitor.settle().click("Delete"))).to_contain_text("344 rows")
         assert [path.read_text().count("\n") for path in tmp_path.rglob("*.file")] == [51]
-        visitor.page.context.close()
+        visitor.page.close()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's files")
-def test_a_disk_that_refuses_is_named_and_the_work_goes_on(browser, tmp_path):
-    with serve(home=tmp_path) as server:
-        visitor, process = Dashboard(browser, server.link).open("/data"), psutil.Process(server.pid)
+def test_a_disk_that_refuses_is_named_and_the_work_goes_on(newcomer, own_server, tmp_path):
+    with own_server(home=tmp_path) as server:
+        visitor, process = newcomer(server.link).open("/data"), psutil.Process(server.pid)
         process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
         large = CSV + CSV.partition("\n")[2] * 99  # Over a megabyte.
         visitor.upload("orders.csv", large).type("Typed λ", "3").refresh()
@@ -156,22 +157,22 @@ def test_a_disk_that_refuses_is_named_and_the_work_goes_on(browser, tmp_path):
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
         visitor.type("Typed λ", "4")
         expect(alert).to_have_count(0)
-        visitor.page.context.close()
-    with serve(home=tmp_path) as server:
-        visitor = Dashboard(browser, server.link).open("/data")
+        visitor.page.close()
+    with own_server(home=tmp_path) as server:
+        visitor = newcomer(server.link).open("/data")
         assert steps_of(visitor) == ["Opened", "Set λ to 3", "Set λ to 4"]
-        visitor.page.context.close()
+        visitor.page.close()
 
 
-def test_no_keep_writes_nothing_and_a_restart_asks_for_the_project(browser, tmp_path):
-    with serve("--no-keep", home=tmp_path) as server:
-        visitor = Dashboard(browser, server.link).open("/data").upload("orders.csv", CSV)
+def test_no_keep_writes_nothing_and_a_restart_asks_for_the_project(newcomer, own_server, tmp_path):
+    with own_server("--no-keep", home=tmp_path) as server:
+        visitor = newcomer(server.link).open("/data").upload("orders.csv", CSV)
         content = visitor.type("Typed λ", "3").refresh().download("Save project")
         visitor.settle()
-    with serve("--no-keep", home=tmp_path, port=urlsplit(server.url).port):
+    with own_server("--no-keep", home=tmp_path):
         expect(visitor.main.get_by_role("alert")).to_contain_text("only until it stops")
         expect(headline(visitor)).to_have_count(0)
         visitor.upload("orders.nbviz", content, into=visitor.main)
         expect(smoothing(visitor)).to_have_value("3")
-        visitor.page.context.close()
+        visitor.page.close()
     assert list(tmp_path.iterdir()) == []

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from app import PAGES
-from tests.driving import Dashboard, serve
 
 pytestmark = pytest.mark.browser
 
@@ -112,11 +111,11 @@ def test_text_stays_text_on_every_page(visit):
     assert not any(images)
 
 
-def test_a_file_on_the_command_line_is_what_opens(browser, tmp_path):
+def test_a_file_on_the_command_line_is_what_opens(newcomer, own_server, tmp_path):
     (tmp_path / "orders.csv").write_text(ORDERS)
-    with serve("orders.csv", "--target", "size", cwd=tmp_path) as server:
-        visitor = Dashboard(browser, server.link).open("/data")
+    with own_server("orders.csv", "--target", "size", cwd=tmp_path) as server:
+        visitor = newcomer(server.link).open("/data")
         expect(headline(visitor)).to_contain_text("12 rows in 2 classes, to predict 'size'")
         visitor.upload("more.csv", ORDERS)
-        visitor.page.context.close()
+        visitor.page.close()
     assert [path.name for path in tmp_path.iterdir()] == ["orders.csv"]

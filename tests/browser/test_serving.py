@@ -55,30 +55,32 @@ def test_the_manuals_recipe_works_behind_nginx(browser, monkeypatch, tmp_path):
                 visitor.page.context.close()
 
 
-def test_streamlits_own_command_gives_each_browser_a_space_and_asks_for_no_key(browser, tmp_path):
+def test_streamlits_own_command_gives_each_browser_a_space_and_asks_for_no_key(newcomer, tmp_path):
     port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.port", str(port)]
     environment = os.environ | {"NBVIZ_HOME": str(tmp_path)}
     with subprocess.Popen(command, cwd=APP, env=environment, stdout=subprocess.DEVNULL) as server:
         try:
             wait_for_port(port, server)
-            first, second = (Dashboard(browser, f"http://localhost:{port}") for _ in range(2))
+            first, second = (newcomer(f"http://localhost:{port}") for _ in range(2))
             first.open("/data").upload("orders.csv", ROWS).refresh()
             assert "40 rows" in first.answer()
             assert archive.loads(first.download("Save project")).table.content == ROWS.encode()
             expect(second.open(first.page.url).main).to_contain_text("no work at this address")
             for visitor in (first, second):
-                visitor.page.context.close()
+                visitor.page.close()
         finally:
             server.kill()
     assert [path.read_text() for path in tmp_path.rglob("*.file")] == [ROWS]
 
 
-def test_the_printed_address_has_the_base_path_and_embedding_stays(browser, monkeypatch):
+def test_the_printed_address_has_the_base_path_and_embedding_stays(
+    newcomer, own_server, monkeypatch
+):
     monkeypatch.setenv("STREAMLIT_SERVER_BASE_URL_PATH", "/team/bayes/")
-    with serve() as server:
+    with own_server() as server:
         assert urlsplit(server.url).path == "/team/bayes"
-        visitor = Dashboard(browser, server.url)
+        visitor = newcomer(server.url)
         visitor.open("/?embed=true&embed_options=dark_theme&embed_options=show_padding")
         for step in (visitor.settle, lambda: visitor.type("Typed λ", "3"), visitor.refresh):
             step()
@@ -86,4 +88,4 @@ def test_the_printed_address_has_the_base_path_and_embedding_stays(browser, monk
             assert query["embed"] == ["true"]
             assert query["embed_options"] == ["dark_theme", "show_padding"]
         assert query["smoothing"] == ["3.0"]
-        visitor.page.context.close()
+        visitor.page.close()

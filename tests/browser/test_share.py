@@ -10,7 +10,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from nbviz import NaiveBayes, load_example
-from tests.driving import Dashboard, serve
 
 pytestmark = pytest.mark.browser
 
@@ -74,13 +73,13 @@ def test_a_saved_model_reopens_without_its_table_and_then_with_it(visit):
     expect(other.sidebar).to_contain_text("Held-out accuracy")
 
 
-def test_the_command_line_opens_a_saved_model(browser, tmp_path):
+def test_the_command_line_opens_a_saved_model(newcomer, own_server, tmp_path):
     table = load_example("lihang")
     NaiveBayes().fit(table.iloc[:, :2], table.iloc[:, 2]).save(tmp_path / "model.json")
-    with serve(str(tmp_path / "model.json")) as server:
-        dashboard = Dashboard(browser, server.link).open("/share")
+    with own_server(str(tmp_path / "model.json")) as server:
+        dashboard = newcomer(server.link).open("/share")
         expect(verdict(dashboard)).to_contain_text("positive, 58.8%")  # The prior, 10/17
-        dashboard.page.context.close()
+        dashboard.page.close()
 
 
 def test_the_report_holds_the_sections_that_are_ticked(visit):

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from nbviz import load_example
 from nbviz.storage import archive
-from tests.driving import Dashboard, free_port, serve
 from tests.storage.test_talks import SAMPLE
 
 pytestmark = pytest.mark.browser
@@ -22,10 +21,12 @@ def posterior(place):
     return json.loads(place.locator(".shown .nb-posteriors").get_attribute("data-posterior"))
 
 
-def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(browser, tmp_path):
-    port, row = free_port(), json.dumps({"X1": 2, "X2": "S"})
-    with serve(home=tmp_path, port=port) as server:
-        visitor = Dashboard(browser, server.link)
+def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(
+    browser, newcomer, own_server, tmp_path
+):
+    row = json.dumps({"X1": 2, "X2": "S"})
+    with own_server(home=tmp_path) as server:
+        visitor = newcomer(server.link)
         visitor.open(f"/?example=lihang&smoothing=0&explain.row={row}").click("Keep this view")
         visitor.type("Typed λ", "1").click("Keep this view")
         visitor.upload("penguins.csv", load_example("penguins").to_csv(index=False))
@@ -36,10 +37,10 @@ def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(bro
         for _ in range(3):
             visitor.settle().click("Move up")
         visitor.type("Your note on this slide", "The <b>answer</b> first")
-        visitor.page.context.close()
+        visitor.page.close()
 
-    with serve(home=tmp_path, port=port) as server:
-        visitor = Dashboard(browser, server.link).open("/share").click("Talk")
+    with own_server(home=tmp_path) as server:
+        visitor = newcomer(server.link).open("/share").click("Talk")
         (file := tmp_path / "talk.html").write_bytes(visitor.download("Download the talk"))
         carried = archive.loads(visitor.download("Save project")).talk
         assert [item.slide.title for item in carried] == [verdict, grid]
@@ -47,7 +48,7 @@ def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(bro
         visitor.settle().click("Go to this view")
         expect(visitor.main.locator(".nb-answer h2").first).to_contain_text("negative, 75%")
         assert visitor.problems == []
-        visitor.page.context.close()
+        visitor.page.close()
 
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("pageerror", lambda error: problems.append(str(error)))
