@@ -90,7 +90,7 @@ class Joiner(Conformer):
             raw = pd.concat([table.raw, raw[~repeated]], ignore_index=True).fillna("")
             schema = {**table.schema, **schema}
         told = (*(() if instead else table.notes), *(Note(None, f"{name}: {n}") for n in notes))
-        whole = replace(table, raw=raw, frame=frame, schema=schema, notes=told)
+        whole = replace(table, written=lambda: raw, frame=frame, schema=schema, notes=told)
         return whole, Later(repeated, names)
 
     def _in_its_case(self, values: pd.Series) -> pd.Series:

@@ -83,7 +83,8 @@ class Reader(Conformer):
         names = table.matches.certain
         schema = {names.get(name, name): held for name, held in table.schema.items()}
         raw = table.raw.rename(columns=names)
-        return replace(table, raw=raw, frame=frame, schema=schema, notes=(*notes, *table.notes))
+        notes += table.notes
+        return replace(table, written=lambda: raw, frame=frame, schema=schema, notes=tuple(notes))
 
     def rows(self, table: Table) -> OtherRows:
         model, names = self._model, table.matches.certain

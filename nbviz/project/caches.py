@@ -19,7 +19,7 @@ from nbviz.model.saved import Reading, Saved
 from nbviz.project.files import File
 from nbviz.project.project import Project
 from nbviz.project.recipe import Added, Recipe
-from nbviz.table.reader import ReadOptions, Table, read
+from nbviz.table.reader import ReadOptions, Table, read_to_keep
 
 MAX_TABLES = 12
 MAX_CELLS = 120_000_000  # Of all parsed tables together.
@@ -127,7 +127,7 @@ def _first_table(file: File | None, saved: Saved | None, options: ReadOptions) -
         gc.collect()  # A finished page's globals hold its table in a cycle, which would linger.
     if saved:
         return Reader(saved.model, saved.reading, options).training_table(file.content)
-    return read(file.content, options)
+    return read_to_keep(file.content, options)
 
 
 def _with_added(

@@ -72,7 +72,8 @@ def row_called(work: Workspace, number: int) -> str:
     """Its number and any ID, for the screen. A slide or a report gets only the number."""
     assert work.table is not None
     column = id_column(work)
-    held = "" if column is None else str(work.table.raw[column].iloc[number - 1]).strip()
+    value = None if column is None else work.table.frame[column].iloc[number - 1]
+    held = "" if pd.isna(value) else spell(value)
     return f"{number:,}" + (
         f" ({shortened(str(column), 24)} {shortened(held, 40)})" if held else ""
     )

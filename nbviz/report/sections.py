@@ -211,10 +211,10 @@ def _settings(model: Model) -> str:
 
 
 def _rows(subject: Subject) -> Iterator[Block]:
-    if subject.cells is None:
+    if subject.table is None:
         raise InputError("The model's table was not open.")
-    shown = subject.cells.iloc[:MAX_ROWS, :MAX_COLUMNS].fillna("")
-    rows, columns = subject.cells.shape
+    shown = subject.table.raw.iloc[:MAX_ROWS, :MAX_COLUMNS].fillna("")
+    rows, columns = subject.table.raw.shape
     yield paragraph(
         f"{len(shown):,} of {counted(rows, 'row')} and {shown.shape[1]} of "
         f"{counted(columns, 'column')}, from the start of the table, as written."

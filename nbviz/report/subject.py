@@ -25,6 +25,7 @@ from nbviz.model.scorer import Model
 from nbviz.model.terms import Term
 from nbviz.report.discretion import without_rare_names, without_unused_names
 from nbviz.table.framing import Framing
+from nbviz.table.reader import Table
 from nbviz.wording import apart, shortened
 
 LONGEST_TITLE, LONGEST_NOTE = 120, 600  # In characters, so that the first page holds them.
@@ -60,7 +61,7 @@ class Subject:
     group: str | None = None  # and the value that was clicked.
     scenarios: Sequence[str] = ()  # Their names.
     assessment: Assessment | None = None
-    cells: pd.DataFrame | None = None  # The table as written. Shown only if it is asked for.
+    table: Table | None = None  # Its cells are shown only if they are asked for.
     notes: Sequence[Note] = ()
     credit: str = ""
     framing: Framing = field(default_factory=Framing)

@@ -21,10 +21,12 @@ from nbviz.table.reading.parquet import read_parquet
 from nbviz.table.reading.shape import without_extra_rows
 from nbviz.table.reading.source import Source, format_of, load
 from nbviz.table.reading.table import Table, TableBuilder
-from nbviz.table.schema import Schema
+from nbviz.table.schema import Schema, base_type
 from nbviz.table.target import find_column
 
 __all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
+
+_WORTH_SPARING = 20_000_000  # Bytes.
 
 
 def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:
@@ -33,6 +35,26 @@ def read(source: Source, options: ReadOptions | None = None, schema: Schema | No
     table = TableBuilder(grid, schema or {}).build(grid)
     pa.default_memory_pool().release_unused()  # Or what splitting needed stays with the process.
     return table
+
+
+def read_to_keep(content: bytes, options: ReadOptions) -> Table:
+    """As `read`, but a large CSV file's numbers as written are read again when they are wanted.
+
+    They take twice the memory of the numbers themselves, and only a list of rows shows them.
+    """
+    table = read(content, options)
+    words = table.raw[[name for name, held in table.schema.items() if base_type(held) == "word"]]
+    spared = table.raw.memory_usage().sum() - words.memory_usage().sum()
+    if table.options.separator is None or spared < max(len(content) / 2, _WORTH_SPARING):
+        return table
+    table = replace(table, written=lambda: _with(words, read(content, options).raw))
+    pa.default_memory_pool().release_unused()
+    return table
+
+
+def _with(kept: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """The same cells, sharing the memory of the columns that were kept."""
+    return pd.DataFrame({name: kept.get(name, cells[name]) for name in cells}, copy=False)
 
 
 def read_chunks(

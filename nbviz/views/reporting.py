@@ -42,7 +42,7 @@ def subject_of(work: Workspace) -> Subject:
         positive=_looked_for(work),
         ranking=ranking(work),
         scenarios=list(pinned),
-        cells=work.table.raw if work.table else None,
+        table=work.table,
         notes=said_once([*reading_notes, *work.model.notes]),
         framing=work.reading.framing,
         compared=lambda: compared(work)[0],
@@ -82,8 +82,8 @@ def rows_held(subject: Subject, sections: Collection[str]) -> str:
         held.append(f"the explained row ({subject.row_name})")
     if "scenarios" in sections and subject.scenarios:
         held.append(f"{counted(len(subject.scenarios), 'scenario')} ({listed(subject.scenarios)})")
-    if "rows" in sections and subject.cells is not None:
-        held.append(f"the table's first {counted(min(len(subject.cells), MAX_ROWS), 'row')}")
+    if "rows" in sections and subject.table:
+        held.append(f"the table's first {counted(min(len(subject.table.frame), MAX_ROWS), 'row')}")
     return f"It holds {joined(held)}." if held else ""
 
 

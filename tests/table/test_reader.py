@@ -7,13 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbviz.cli import main
 from nbviz.errors import InputError, NoteWarning
-from nbviz.table.reader import ReadOptions, read, read_table
+from nbviz.table.reader import ReadOptions, read, read_table, read_to_keep
 from nbviz.table.reading import source
 from nbviz.table.writer import xlsx_bytes
 
@@ -146,3 +147,14 @@ def test_a_path_past_the_limit_is_refused_unread(command, tmp_path, monkeypatch,
         file.truncate(5 * 2**30)  # It takes no room on disk.
     assert main([*command, "holes.csv", "--target", "y"]) == 2
     assert "larger than the limit of 2 GB" in capsys.readouterr().err
+
+
+def test_a_large_files_numbers_are_kept_once_and_still_come_back_as_written():
+    lines = (f"{row % 97}.50,{'ab'[row % 2]},+{row}.0,{row % 13}.1e1\n" for row in range(600_000))
+    content = ("x,word,y,z\n" + "".join(lines) + "Total,,,\n").encode()
+    before = pa.total_allocated_bytes()
+    table = read_to_keep(content, ReadOptions())
+    assert pa.total_allocated_bytes() - before < 600_000 * 12  # The words take 9 bytes each.
+    plain = pd.read_csv(io.BytesIO(content), dtype=str)[:-1]
+    pd.testing.assert_frame_equal(table.raw, plain)
+    assert table.frame["x"][1] == 1.5

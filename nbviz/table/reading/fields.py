@@ -100,7 +100,8 @@ def _matches(text: pa.Buffer, pattern: str) -> bool:
 
 def _split_regular(body: pa.Buffer, separator: str, width: int, quoted: bool) -> list[Cells]:
     names = [str(at) for at in range(width)]
-    block = min(max(2**22, width * 2**14), 2**26)  # Each block costs an array a column.
+    # Each block costs an array a column, and only large arrays give their memory back one by one.
+    block = min(max(2**22, min(body.size // 8, 2**24), width * 2**14), 2**26)
     table = pyarrow.csv.read_csv(
         pa.BufferReader(body),
         pyarrow.csv.ReadOptions(column_names=names, block_size=block),

@@ -1,6 +1,6 @@
 """From grids of strings to typed tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -16,6 +16,7 @@ from nbviz.table.reading.options import ReadOptions
 from nbviz.table.reading.shape import choose_columns, is_empty
 from nbviz.table.scales import Orders
 from nbviz.table.schema import Schema
+from nbviz.threads import once
 
 # Without a unit, a currency or a bound, which a number cell would lose.
 _BARE_NUMBER = "\\s*[-+−]?[0-9.,'\xa0\u202f ]+([eE][-+]?[0-9]+)?\\s*"
@@ -26,7 +27,7 @@ _CODE = r"\s*(0[0-9]|[0-9]{16,}\s*$)"
 class Table:
     """A file as read: its cells as written, its typed columns, and a note for each decision."""
 
-    raw: pd.DataFrame
+    written: Callable[[], pd.DataFrame]  # Gives `raw`.
     frame: pd.DataFrame
     schema: Schema
     notes: tuple[Note, ...]
@@ -35,6 +36,11 @@ class Table:
     notation: Notation = field(default_factory=Notation)
     matches: Matches = field(default_factory=Matches)  # Which of a model's columns its own are.
     orders: Orders = field(default_factory=dict)  # Those that the file declares.
+
+    @once
+    def raw(self) -> pd.DataFrame:
+        """The cells as written."""
+        return self.written()
 
     def spreadsheet_cells(self) -> pd.DataFrame:
         """`raw` with numbers, dates and durations as such, wherever that loses nothing."""
@@ -112,7 +118,7 @@ class TableBuilder:
         if grid.options.separator is None:  # A workbook's or a program's numbers have no mark.
             notation = replace(notation, decimal=grid.options.decimal)
         return Table(
-            raw=raw,
+            written=lambda: raw,
             frame=frame,
             schema=schema,
             notes=tuple(notes),
