@@ -3,8 +3,10 @@
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -13,7 +15,8 @@ from benchmarks.measure import ROWS, Ratio, documents, labels, timed
 from nbviz import NaiveBayes
 from nbviz.analysis.explain.panel import panel
 from nbviz.project.files import File
-from nbviz.project.workspace import settle
+from nbviz.project.tuning import tune_now
+from nbviz.project.workspace import Workspace, build, settle
 from nbviz.storage import archive
 from nbviz.views.comparing import compared, learnt
 
@@ -47,14 +50,31 @@ def _panels() -> Iterator[Ratio]:
 
 
 def _learning() -> Iterator[Ratio]:
-    """The first answer of each view, as the dashboard works it out."""
     y = labels(5000, 2)
-    project = archive.opened(File("texts.parquet", documents(y).assign(label=y).to_parquet()))
-    project.start_with(project.recipe.but(kinds={"text": "phrases"}))
-    work = settle(project)
+    work = _opened(documents(y).assign(label=y), kinds={"text": "phrases"})
+    yield _first_answers("On phrases", work)
+
+    # Only the order of two words tells the class, so auto-tune picks phrases.
+    y = labels(20_000, 2)
+    texts = documents(y[::-1])["text"] + np.where(y, " not good but bad", " not bad but good")
+    work = _opened(texts.to_frame().assign(label=y ^ (np.arange(len(y)) % 10 == 0)))
+    tune_now(work, scorecard=False)
+    work = build(work.project)
+    assert work.model.kinds == {"text": "phrases"}
+    yield _first_answers("On tuned phrases", work)
+
+
+def _opened(table: pd.DataFrame, **changes: Any) -> Workspace:
+    project = archive.opened(File("texts.parquet", table.to_parquet()))
+    project.start_with(project.recipe.but(**changes))
+    return settle(project)
+
+
+def _first_answers(what: str, work: Workspace) -> Ratio:
+    """As the dashboard works them out."""
     first, _ = timed(partial(compared, work), repeats=1)
     curve, _ = timed(partial(learnt, work, 5, False), repeats=1)
-    yield Ratio("On phrases: the learning curve / Compare", curve, first, at_most=5)
+    return Ratio(f"{what}: the learning curve / Compare", curve, first, at_most=5)
 
 
 def _fits() -> Iterator[Ratio]:

@@ -91,6 +91,29 @@ def filled_columns(matrix: Any, rows: int) -> Selection:
     return np.flatnonzero(filled >= min(rows, filled.max()))
 
 
+def fewer_columns(matrix: Any) -> tuple[Any, Ints, Floats]:
+    """A narrower matrix that gives the same ridge regression, and for each old column, which new
+    one's coefficient it gets, and what share of it.
+
+    Most of a text's columns are words that one row has, or none. The words that a row has to itself
+    get coefficients in proportion to their values, so one column can stand for them all.
+    """
+    rows, width = matrix.shape
+    if not sparse.issparse(matrix) or not matrix.data.any():
+        return matrix, np.arange(width), np.ones(width)
+    shared = np.bincount(matrix.indices, minlength=width) > 1
+    alone = np.flatnonzero(~shared[matrix.indices] & (matrix.data != 0))
+    words, values = matrix.indices[alone], matrix.data[alone]
+    owners, owner = np.unique(matrix.indptr.searchsorted(alone, "right"), return_inverse=True)
+    places, shares = (np.cumsum(shared) - 1) * shared, shared.astype(float)
+    places[words] = shared.sum() + owner
+    shares[words] = values / np.sqrt(np.bincount(owner, values**2))[owner]
+    cells = (matrix.data * shares[matrix.indices], places[matrix.indices], matrix.indptr.copy())
+    narrow = sparse.csr_array(cells, (rows, shared.sum() + len(owners)))
+    narrow.sum_duplicates()
+    return narrow, places, shares
+
+
 def _stays_sparse(bag: Bag) -> bool:
     rows, columns = bag.matrix.shape
     return bag.prints is not None or bool(bag.matrix.nnz < _MOSTLY_ZEROS * rows * columns)

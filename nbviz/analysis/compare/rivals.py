@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nbviz.analysis.compare.design import Design, Encoding, filled_columns
+from nbviz.analysis.compare.design import Design, Encoding, fewer_columns
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
@@ -94,6 +94,8 @@ class Learner(ABC):
         filled = numbers.size + marks.nnz
         if filled >= cells * (_DENSE_SHARE if cells <= _DENSE_CELLS else 0.5):
             return np.hstack([numbers, marks.toarray()])
+        if not numbers.size:
+            return marks
         rows, width = numbers.shape  # Every number is stored, which spares a search for zeros.
         places = np.tile(np.arange(width), rows), np.arange(rows + 1) * width
         stored = sparse.csr_array((numbers.ravel(), *places), numbers.shape)
@@ -133,11 +135,11 @@ class Logistic(Learner):
         self.c = c
         self.coefficients = np.zeros((len(self.known), matrix.shape[1] + 1))
         if len(self.known) > 1:
-            used = filled_columns(matrix, 1)  # A word that no row has keeps its 0, at no cost.
+            narrow, places, shares = fewer_columns(matrix)
             with one_blas_thread(), quietly():
-                fitted = self._regression.set_params(C=c).fit(matrix[:, used], labels)
+                fitted = self._regression.set_params(C=c).fit(narrow, labels)
             own = self.coefficients[-len(fitted.coef_) :]
-            own[:, :-1][:, used], own[:, -1] = fitted.coef_, fitted.intercept_
+            own[:, :-1], own[:, -1] = fitted.coef_[:, places] * shares, fitted.intercept_
             self.converged = bool(fitted.n_iter_.max() < MAX_ITERATIONS)
 
     def _log_posterior(self, matrix: Any) -> Floats:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.compose import make_column_transformer
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -9,6 +10,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from nbviz import InputError, NaiveBayes, compare, load_example
 from nbviz.analysis.compare import rivals
+from nbviz.analysis.compare.design import Design
 from nbviz.analysis.compare.rivals import LOGISTIC, TREE, TUNED, fit_rival
 from nbviz.model.training import Training
 
@@ -35,6 +37,18 @@ def test_the_regression_is_scikit_learns_pipeline_refitted_in_each_fold(target, 
         peer = make_pipeline(columns, LogisticRegression(C=c, tol=1e-9, max_iter=1000))
         expected = peer.fit(X[folds != fold], y[folds != fold]).predict_proba(X[folds == fold])
         np.testing.assert_allclose(ours[folds == fold], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_words_that_one_row_has_get_the_coefficients_of_the_whole_matrix(classes, monkeypatch):
+    monkeypatch.setattr(rivals, "TOLERANCE", 1e-10)
+    random, y = np.random.default_rng(0), np.arange(60) % classes
+    counts = random.integers(1, 4, (60, 400)) * (random.random((60, 400)) < 0.02)
+    assert {0, 1, 2} <= set(np.count_nonzero(counts, axis=0))
+    design = Design(np.empty((60, 0)), sparse.csr_array(counts.astype(float)))
+    ours = rivals.Logistic(design, Training.of(counts, y)).coefficients
+    theirs = LogisticRegression(tol=1e-10, max_iter=1000).fit(counts, y)
+    np.testing.assert_allclose(ours[-len(theirs.coef_) :, :-1], theirs.coef_, atol=1e-5)
 
 
 def test_failing_to_converge_is_a_note(monkeypatch):
