@@ -1,6 +1,7 @@
 """Categories that count as one. It is arithmetic on their counts, and equals an edited file."""
 
 import math
+from bisect import insort
 from collections.abc import Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.table.encoded import Codes, narrow
-from nbviz.table.names import Vocabulary
+from nbviz.table.names import Vocabulary, natural
 
 Pools = Mapping[str, tuple[str, ...]]  # Of one column: by each pool's name, its values.
 OTHER = "(any other)"  # The cell of rare values, and of unseen ones.
@@ -81,9 +82,16 @@ class _Listing:
             pool_of = dict(reversed(others)) | self._pool_of
             values = Vocabulary(dict.fromkeys([*counted.names, *pool_of, *self.pools]))
             renamed = [pool_of.get(value, value) for value in values.names]
-            cells = Vocabulary.ordered(renamed)
+            cells = Vocabulary(self._in_order(counted, pool_of))
             self._poolings[others] = Pooling(values, cells, cells.locate(renamed), counted.names)
         return self._poolings[others]
+
+    def _in_order(self, counted: Vocabulary, pool_of: Mapping[str, str]) -> list[str]:
+        """The cells' names. The counted values are in order already, and sorting many is slow."""
+        names = [name for name in counted.names if name not in pool_of and name not in self.pools]
+        for pool in self.pools:
+            insort(names, pool, key=natural)
+        return names
 
 
 _LISTINGS: WeakKeyDictionary[Vocabulary, _Listing] = WeakKeyDictionary()  # The last of each.

@@ -332,7 +332,7 @@ def checked_pools(column: str, given: Mapping[Any, Any]) -> dict[str, tuple[str,
         if not name.strip():
             raise InputError(f"A pool of {listed([column])} has no name. Give it one.")
         is_list = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-        spelled = [spell(value) for value in values] if is_list else []
+        spelled = [*map(spell, values)] if is_list else []
         if not spelled:
             raise InputError(
                 f"The pool {listed([name])} of {listed([column])} must list its values, such as "

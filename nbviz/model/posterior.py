@@ -26,6 +26,16 @@ class Verdict:
     decision: Ints  # (n,) positions among the classes
     impossible: Mask  # (n,) rows that rule out every class, and so got the prior
 
+    @classmethod
+    def empty(cls, classes: int, rows: int) -> "Verdict":
+        """For `put` to fill, so that no more than a part is ever held twice."""
+        logs, shares = np.empty((classes, rows)), np.empty((classes, rows))
+        return cls(logs, shares, np.empty(rows, np.int16), np.empty(rows, bool))
+
+    def put(self, rows: Ints | slice, part: "Verdict") -> None:
+        for name, values in vars(part).items():
+            getattr(self, name)[..., rows] = values
+
     def take(self, rows: Ints) -> "Verdict":
         return Verdict(*(part[..., rows] for part in vars(self).values()))
 
@@ -65,14 +75,10 @@ def decide(
     classes, rows = log_likelihood.shape
     if classes * rows < _MANY_CELLS:
         return _decide(prior, log_likelihood, costs, threshold)
-    logs, shares = np.empty((classes, rows)), np.empty((classes, rows))
-    whole = Verdict(logs, shares, np.empty(rows, np.int16), np.empty(rows, bool))
-    prior = np.broadcast_to(prior, logs.shape)
+    whole, prior = Verdict.empty(classes, rows), np.broadcast_to(prior, (classes, rows))
 
     def fill(block: slice) -> None:
-        verdict = _decide(prior[:, block], log_likelihood[:, block], costs, threshold)
-        for name, part in vars(verdict).items():
-            getattr(whole, name)[..., block] = part
+        whole.put(block, _decide(prior[:, block], log_likelihood[:, block], costs, threshold))
 
     in_blocks(fill, rows, classes)
     return whole

@@ -5,6 +5,7 @@ A unit is a patient, an animal or a country that has several rows, which mostly 
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from nbviz.model.units import Units
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import is_part_name
 from nbviz.table.kinds import role_of
+from nbviz.threads import each
 from nbviz.wording import counted, listed
 
 FEWEST_ROWS, FEWEST_UNITS = 50, 10
@@ -68,16 +70,15 @@ def _found_unit(training: Training) -> Units | None:
         return None
     chance = float(np.square(np.bincount(labels) / len(labels)).sum())
     sample = np.random.default_rng(0).choice(len(labels), min(len(labels), _SCREENED_ROWS), False)
+    columns = [features[name] for name in features.names.names if not is_part_name(name)]
+    likely = each(lambda one: _may_name_units(one, sample, labels, chance), columns, len(labels))
     merits = {}
-    for name in (name for name in features.names.names if not is_part_name(name)):
-        column = features[name]
-        if not _may_name_units(column, sample, labels, chance):
-            continue
+    for column in compress(columns, likely):
         codes = column.distinct[0]
         shared, pairs = _sharing(codes, labels, chance)
         clear = shared * np.sqrt(pairs * (1 - chance)) >= _CLEAR * np.sqrt(chance)
         if shared >= _SHARED and clear and _names_units(column):
-            merits[name] = bool(ID_NAME.search(name)), shared
+            merits[column.name] = bool(ID_NAME.search(column.name)), shared
     if not merits:
         return None
     name = max(merits, key=merits.__getitem__)

@@ -25,6 +25,8 @@ _POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
 
 def spell(value: object) -> str:
     """A value as a category's or a class's name. Whole floats lose their point: 1.0 is "1"."""
+    if type(value) is str:
+        return value
     if isinstance(value, float | np.floating) and (whole := float(value)).is_integer():
         return str(int(whole) if abs(whole) < 1e16 else whole)
     if isinstance(value, datetime):
@@ -47,8 +49,14 @@ def natural(name: str) -> tuple[float, str, str]:
     """
     if name.isalpha():
         return (np.inf, _CALENDAR.get(name, name), "")
-    padded = _WHOLE.sub(lambda digits: digits[0].zfill(20), _BOUND.sub("", name))
-    return (float(name) if _NUMBER.fullmatch(name) else np.inf, padded, name)
+    if name[:1].isalpha():
+        return (np.inf, _WHOLE.sub(_padded, name), name)
+    size = float(name) if _NUMBER.fullmatch(name) else np.inf
+    return (size, _WHOLE.sub(_padded, _BOUND.sub("", name)), name)
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(20)
 
 
 class Vocabulary:
@@ -60,7 +68,7 @@ class Vocabulary:
     @classmethod
     def ordered(cls, names: Iterable[str]) -> "Vocabulary":
         """Numbers by size, then words, so that the order of the rows leaves no trace."""
-        return cls(sorted(set(names), key=natural))
+        return cls(sorted(dict.fromkeys(names), key=natural))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -72,11 +80,13 @@ class Vocabulary:
     @cached_property
     def _alike(self) -> tuple[dict[str, int], list[int]]:
         """The first position of each loose spelling, and for each name the next like it, or -1."""
-        first: dict[str, int] = {}
-        following = [-1] * len(self)
-        for at in reversed(range(len(self))):
-            following[at] = first.get(key := loosely(self.names[at]), -1)
-            first[key] = at
+        keys = [*map(loosely, self.names)]
+        first = dict(zip(keys[::-1], range(len(keys))[::-1], strict=True))
+        following = [-1] * len(keys)
+        if len(first) < len(keys):
+            later: dict[str, int] = {}
+            for at in reversed(range(len(keys))):
+                following[at], later[keys[at]] = later.get(keys[at], -1), at
         return first, following
 
     def locate(self, names: Iterable[str]) -> Ints:

@@ -5,6 +5,7 @@ Shapes: n documents, V different words, and m words in the order of the text.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ _PATTERNS = {
 }
 _SIMPLE_PATTERNS = {_LETTER: r"[\pL\pM\pN_]", _UNSPACED: f"[{CJK}]"}
 _END = "\0"  # Of a document, among several that are split at once.
+_ASCII = 128
 _BATCH = 500_000  # Characters.
 _TEXT = pa.large_string()
 
@@ -187,14 +189,19 @@ def _code_points(text: str) -> Ints:
 
 def _sorts(points: Ints, patterns: dict[int, str]) -> Ints:
     """What each character is. The patterns are tried once on each that occurs."""
-    occurs = np.zeros(points.max(initial=0) + 1, bool)
-    occurs[points] = True
+    occurs = np.zeros(max(points.max(initial=0) + 1, _ASCII), bool)
+    occurs[:_ASCII] = occurs[points] = True  # So that most short texts ask the same question.
     distinct, sort = np.flatnonzero(occurs), np.full(len(occurs), _BETWEEN, np.int8)
-    characters = pa.array(map(chr, distinct.tolist()), _TEXT)
+    characters = "".join(map(chr, distinct.tolist()))
     for character_sort, pattern in patterns.items():
-        matching = pc.match_substring_regex(characters, pattern).to_numpy(False)
-        sort[distinct[matching]] = character_sort
+        sort[distinct[_matching(characters, pattern)]] = character_sort
     return sort.take(points)
+
+
+@lru_cache(64)
+def _matching(characters: str, pattern: str) -> Mask:
+    """Compiling a class of Unicode takes longer than splitting a short text does."""
+    return np.asarray(pc.match_substring_regex(pa.array(list(characters), _TEXT), pattern))
 
 
 def _cut_out(text: str, points: Ints, spans: Spans) -> pa.Array:

@@ -23,7 +23,7 @@ from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.likelihoods.base import Statistic
 from nbviz.model.edits import edited
-from nbviz.model.posterior import Verdict, conclude, log_prior, side_by_side
+from nbviz.model.posterior import Verdict, conclude, log_prior
 from nbviz.model.scorer import Model
 from nbviz.model.search import Search
 from nbviz.model.settings import Costs, Settings
@@ -91,11 +91,15 @@ def hold_out(training: Training, train: Ints, test: Ints | None = None) -> "Fold
     return Folds(training, block_of, [Fold((range(1),), 1)])
 
 
+def shuffled_by_class(labels: Ints, seed: int) -> Ints:
+    """The rows of the first class in a random order, then those of the second, and so on."""
+    shuffled = np.random.default_rng(seed).permutation(np.arange(len(labels), dtype=np.int32))
+    return shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
+
+
 def _deal(labels: Ints, blocks: int, seed: int) -> Ints:
     """Each row's block. Classes are shuffled and dealt in turn, so small ones spread out too."""
-    blocks = min(blocks, len(labels))
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    order = shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
+    blocks, order = min(blocks, len(labels)), shuffled_by_class(labels, seed)
     block_of = narrow(np.zeros(len(labels)), blocks)
     block_of[order] = np.resize(narrow(np.arange(blocks), blocks), len(labels))
     return block_of
@@ -137,9 +141,10 @@ class Folds:
         testing = narrow(np.full(len(sizes), -1), len(plan))
         testing[[fold.test for fold in plan]] = np.arange(len(plan))
         self.rows: Ints = np.flatnonzero(testing[block_of] >= 0)
-        self.fold_of: Ints = testing[block_of[self.rows]]  # Of each scored row, like `labels`.
-        self.labels: Ints = training.labels[self.rows]
         whole = len(self.rows) == len(training)
+        scored = slice(None) if whole else self.rows
+        self.fold_of: Ints = testing[block_of[scored]]  # Of each scored row, like `labels`.
+        self.labels: Ints = training.labels[scored]
         # Where each fold's test rows stand among the scored ones.
         self.places = self.tests if whole else [self.rows.searchsorted(test) for test in self.tests]
 
@@ -358,14 +363,23 @@ class Folds:
         by_fold = self.settings_by_fold(settings, range(len(self)))
         return np.array([*map(log_prior, self.class_counts, by_fold)]).T.take(self.fold_of, axis=1)
 
-    def verdict(self, settings: Settings, log_likelihood: Floats | None = None) -> Verdict:
-        """On the model's own log likelihood, or on a sum of other terms."""
-        total = self.log_likelihood(settings) if log_likelihood is None else log_likelihood
-        return conclude(self.log_prior(settings), total, settings)
+    def verdict(self, settings: Settings) -> Verdict:
+        """Each row by the model that never saw it."""
+        whole = Verdict.empty(len(self.training.classes), len(self.rows))
+
+        def score(at: int, model: Model) -> None:
+            logs = model.log_likelihood(self.test_rows(at))
+            whole.put(self.places[at], conclude(model.log_prior, logs, settings))
+
+        self.each(score, settings)
+        return whole
 
     def joined(self, verdicts: Sequence[Verdict]) -> Verdict:
         """One verdict in the order of the rows, from one for each fold."""
-        return side_by_side(verdicts).take(np.argsort(np.concatenate(self.tests)))
+        whole = Verdict.empty(len(self.training.classes), len(self.rows))
+        for places, verdict in zip(self.places, verdicts, strict=True):
+            whole.put(places, verdict)
+        return whole
 
     def _statistics(self, term: Term) -> list[Statistic]:
         if term.counted not in self._counted:

@@ -8,6 +8,7 @@ from scipy.special import betaincinv, stdtr, stdtrit
 from nbviz.arrays import Floats, Ints, Mask
 from nbviz.model.posterior import Verdict
 from nbviz.model.settings import Costs
+from nbviz.threads import each
 from nbviz.wording import percent
 
 LOG_CLIP = float(np.log(1e-15))
@@ -91,7 +92,7 @@ def mean_auc(log_posterior: Floats, labels: Ints, parts: Iterable[Ints | slice])
             present = present[:1]
         return defined_mean(np.array([auc(odds[at], truth == at) for at in present]))
 
-    return defined_mean(np.array([*map(of_part, parts)]))
+    return defined_mean(np.array(each(of_part, parts, len(labels))))
 
 
 def worth_of_a_row(labels: Ints, shares: Iterable[float]) -> Floats:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.folds import Folds, shuffled_by_class
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Ints
 from nbviz.errors import Note
@@ -69,10 +69,9 @@ def sample_rows(labels: Ints, most: int) -> Ints:
     """All the rows, or a seeded sample in order: one of each class, and the rest in proportion."""
     if len(labels) <= most:
         return np.arange(len(labels))
-    shuffled = np.random.default_rng(0).permutation(len(labels))
-    grouped = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    first = np.append(True, np.diff(labels[grouped]) != 0)
-    rest, wanted = grouped[~first], max(most - int(first.sum()), 0)
+    grouped, sizes = shuffled_by_class(labels, 0), np.bincount(labels)
+    first = (np.cumsum(sizes) - sizes)[sizes > 0]
+    rest, wanted = np.delete(grouped, first), max(most - len(first), 0)
     spaced = (np.arange(wanted) + 0.5) * len(rest) / max(wanted, 1)
     return np.sort(np.concatenate([grouped[first], rest[spaced.astype(np.intp)]]))
 

@@ -5,6 +5,7 @@ from scipy.optimize import minimize_scalar
 
 from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.validation import Validation
+from nbviz.model.posterior import conclude
 from nbviz.model.settings import Settings
 
 COLDEST, HOTTEST = 0.2, 100.0
@@ -15,11 +16,11 @@ def fit_temperature(folds: Folds, settings: Settings) -> float:
 
     Stated priors are taken as true, so the rows are reweighted to those shares.
     """
-    total = folds.log_likelihood(settings)
+    prior, total = folds.log_prior(settings), folds.log_likelihood(settings)
 
     def loss(log_temperature: float) -> float:
         tried = settings.but(temperature=float(np.exp(log_temperature)), costs=None)
-        held_out = Validation(folds, folds.verdict(tried, total), priors=settings.priors)
+        held_out = Validation(folds, conclude(prior, total, tried), priors=settings.priors)
         return float(np.average(held_out.losses, weights=held_out.row_worths))
 
     # Clipping gives the loss more than one dip, so a grid finds the deepest first.
