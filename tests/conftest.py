@@ -1,4 +1,5 @@
 import atexit
+import gc
 import os
 import sys
 import tempfile
@@ -31,6 +32,12 @@ settings.load_profile("seeded")
 
 
 NO_BROWSER = "no browser: put chromium on PATH, or name one in CHROMIUM"
+
+
+def pytest_collection_finish():
+    """Or the collector spends a tenth of the time on libraries and tests, which are no garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter):

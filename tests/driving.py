@@ -76,11 +76,20 @@ def wait_for_port(port, process):
         time.sleep(0.02)
 
 
+def _has_shared_memory():
+    """Playwright assumes a container with too little, and has Chromium use slower files."""
+    return Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free > 2**31
+
+
 @contextmanager
 def launch_chromium(*flags):
     with sync_playwright() as playwright:
         path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic", *flags])
+        browser = playwright.chromium.launch(
+            executable_path=path,
+            args=["--disable-quic", *flags],
+            ignore_default_args=["--disable-dev-shm-usage"] if _has_shared_memory() else [],
+        )
         yield browser
         browser.close()
 

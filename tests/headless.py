@@ -5,11 +5,13 @@ import json
 import re
 
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, local_script_runner
 
 # Each AppTest would search all installed packages for components. Ours are in none, and that
 # search takes longer than most pages do.
 BidiComponentManager.discover_and_register_components = lambda *_, **__: None
+# It would also look a thousand times a second whether its page has ended, which slows the page.
+local_script_runner.require_widgets_deltas = lambda runner, _: runner.join()
 
 
 def _script(page, visit):

@@ -52,7 +52,7 @@ def open_and_shut_everything(visitor):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_opening_and_shutting_a_box_changes_nothing(visit, page):
-    visitor = visit().go(page.capitalize()).refresh()
+    visitor = visit("/" if page == PAGES[0] else f"/{page}")
     views = visitor.main.locator(f".st-key-{page}-view button")
     opened = open_and_shut_everything(visitor)
     for at in range(1, views.count()):
