@@ -4,11 +4,12 @@ import os
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.driving import THRIFTY, Dashboard, free_port, launch_chromium, serve
+from tests.driving import CHROMIUM, THRIFTY, Dashboard, free_port, launch_chromium, serve
 from tests.firefox import PROGRAMS, FirefoxDashboard
 from tests.programs import require
 
@@ -32,6 +33,12 @@ settings.load_profile("seeded")
 
 
 NO_BROWSER = "no browser: put chromium on PATH, or name one in CHROMIUM"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a browser test often waits."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():
@@ -59,9 +66,27 @@ def own_main_module(monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    require(os.environ.get("CHROMIUM", "chromium"), NO_BROWSER)
+    require(CHROMIUM, NO_BROWSER)
     with launch_chromium(*THRIFTY) as chromium:
         yield chromium
+
+
+@pytest.fixture(scope="session")
+def offline(browser):
+    with browser.new_context(offline=True) as context:
+        context.new_page().goto(Path(__file__).with_name("settling.js").as_uri())
+        yield context  # That page keeps the process of local files alive.
+
+
+@pytest.fixture
+def page(offline):
+    """A blank page with no network, and with no error in its scripts."""
+    with offline.new_page() as blank:
+        problems = []
+        blank.on("pageerror", lambda error: problems.append(str(error)))
+        blank.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        yield blank
+    assert problems == []
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, expect, sync_playwright
 
 TIMEOUT = 60_000
+# The shell is the same engine with no window around it, so it opens a tab with less work.
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or "chromium"
 SETTLING = Path(__file__).with_name("settling.js").read_text(encoding="utf-8")
 # What makes a short visit cheap. Tabs share a process, which compiles a script once and no further,
 # and seldom collects garbage. The benchmarks go without it.
@@ -84,9 +86,8 @@ def _has_shared_memory():
 @contextmanager
 def launch_chromium(*flags):
     with sync_playwright() as playwright:
-        path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
         browser = playwright.chromium.launch(
-            executable_path=path,
+            executable_path=shutil.which(CHROMIUM),
             args=["--disable-quic", *flags],
             ignore_default_args=["--disable-dev-shm-usage"] if _has_shared_memory() else [],
         )

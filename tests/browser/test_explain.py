@@ -437,16 +437,15 @@ def test_neither_half_a_text_nor_pinyin_becomes_the_baseline(visit):
     expect(dashboard.main).to_contain_text("What if: text with 'free'")
 
 
-def test_without_python_a_text_is_shown_and_has_no_box_to_type_in(browser):
+def test_without_python_a_text_is_shown_and_has_no_box_to_type_in(page):
     table = load_example("manning")
     model = NaiveBayes(kinds={"text": "text"}).fit(table[["text"]], table.in_china)
-    why, page = model.explain({"text": "Chinese Tokyo"}), browser.new_page()
+    why = model.explain({"text": "Chinese Tokyo"})
     page.add_script_tag(content=panel_script())
     payload = json.dumps(dressed(panel(why), why))
     page.evaluate("payload => void mountPanel(document.body, JSON.parse(payload))", payload)
     expect(page.locator(".nb-tinted")).to_have_text("Chinese Tokyo")
     expect(page.locator("textarea")).to_have_count(0)
-    page.context.close()
 
 
 def test_the_panel_has_the_classes_as_people_read_them(visit):

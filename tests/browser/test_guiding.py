@@ -64,3 +64,19 @@ def test_a_class_keeps_its_side_and_one_choice_holds_on_every_page(visit):
     expect(dashboard.go("Decide").main.locator(".nb-answer h2")).to_contain_text("'good'")
     dashboard.choose("Class to find", "bad")
     expect(dashboard.refresh().sidebar).to_contain_text("Looking for bad")
+
+
+def test_messages_name_controls_and_what_a_family_leaves_out(visit):
+    y = np.arange(40) % 2
+    table = pd.DataFrame({
+        "day": pd.date_range("2024-03-01", periods=40), "size": y + np.arange(40) / 7,
+        "colour": np.take(["Red", "red", "blue", "tan"], np.arange(40) % 4),
+        "shape": np.take(["o", "x"], y), "label": np.take(["p", "q"], y),
+    })  # fmt: skip
+    dashboard = visit("/data").upload("things.csv", table.to_csv(index=False))
+    expect(dashboard.main).to_contain_text("cases apart under “How the file is read”")
+    expect(dashboard.main).not_to_contain_text("--")
+    expect(dashboard.click("Gaussian").sidebar).to_contain_text("leaves out 2 of 4 columns")
+    dashboard.upload("alone.csv", table[["label"]].to_csv(index=False))
+    expect(dashboard.main.locator(".nb-problem")).to_contain_text("column")
+    expect(dashboard.main).not_to_contain_text("feature(s)")

@@ -10,28 +10,39 @@ from tests.tables import survey
 pytestmark = pytest.mark.browser
 
 FAULTS = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
+PICTURE = ".stPlotlyChart, .nb-panel-lines"
 PAGES = ["Explain", "Data", "Model", "Tune", "Regions", "Compare", "Check", "Decide", "Share"]
 
 
-def test_each_kind_of_fault_is_found(browser):
-    with browser.new_page() as page:
-        page.set_content("""
-            <p>one <span style="margin-left: -1.5em">two</span></p>
-            <p style="width: 2em; overflow: hidden">truncated</p>
-            <p style="width: 2em; overflow-wrap: anywhere">goodness</p>
-            <p style="width: 5em; height: 2em; overflow-y: auto">all these words can be reached</p>
-        """)
-        assert page.evaluate(FAULTS) == ["cut: truncated", "broken: goodness", "overlap: one / two"]
+def test_each_kind_of_fault_is_found(page):
+    page.set_content("""
+        <p>one <span style="margin-left: -1.5em">two</span></p>
+        <p style="width: 2em; overflow: hidden">truncated</p>
+        <p style="width: 2em; overflow-wrap: anywhere">goodness</p>
+        <p style="width: 5em; height: 2em; overflow-y: auto">all these words can be reached</p>
+    """)
+    assert page.evaluate(FAULTS) == ["cut: truncated", "broken: goodness", "overlap: one / two"]
 
 
 @pytest.mark.parametrize(("size", "scheme"), [((1280, 720), "light"), ((1920, 1080), "dark")])
-def test_no_text_overlaps_is_cut_or_breaks_and_the_score_is_in_sight(visit, size, scheme):
+def test_text_is_whole_the_picture_and_the_score_fit_and_the_switch_stays(visit, size, scheme):
     dashboard = visit(size=size, scheme=scheme).upload("survey.csv", survey().to_csv(index=False))
-    faults = {}
+    expect(dashboard.page.get_by_test_id("stSidebarLogo")).to_be_visible()
+    faults, corners, bottoms = {}, set(), {}
     for title in PAGES:
         if found := dashboard.go(title).page.evaluate(FAULTS):
             faults[title] = found
+        if title == "Data":  # It has one view.
+            continue
+        switch = dashboard.main.locator(f".st-key-{title.lower()}-view").bounding_box()
+        corners.add((round(switch["x"]), round(switch["y"])))
+        if dashboard.main.locator(PICTURE).count():
+            box = dashboard.main.locator(PICTURE).first.bounding_box()
+            bottoms[title] = (box["y"] + box["height"]) / size[1]
     assert faults == {}
+    assert len(corners) == 1
+    assert max(bottoms.values()) <= 1, bottoms
+    assert min(bottoms["Regions"], bottoms["Decide"]) > 0.8, bottoms
     lines = dashboard.sidebar.locator(".st-key-controls, .st-key-judged")
     for part in lines.all():
         expect(part).to_be_in_viewport(ratio=0.99)

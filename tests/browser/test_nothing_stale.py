@@ -34,10 +34,7 @@ def choices(visitor):
 def open_and_shut_everything(visitor):
     """Gives the number of boxes on the page."""
     boxes = visitor.main.locator('[data-testid="stPopoverButton"]:visible, summary:visible')
-    if not (count := boxes.count()):
-        return 0
-    before = choices(visitor)
-    for at in range(count):
+    for at in range(count := boxes.count()):
         box = boxes.nth(at)
         box.click()
         visitor.settle()
@@ -46,20 +43,23 @@ def open_and_shut_everything(visitor):
         else:
             visitor.page.keyboard.press("Escape")
         visitor.settle()
-    assert choices(visitor) == before
     return count
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_opening_and_shutting_a_box_changes_nothing(visit, page):
+def test_looking_at_each_view_and_into_each_box_changes_nothing(visit, page):
     visitor = visit("/" if page == PAGES[0] else f"/{page}")
     views = visitor.main.locator(f".st-key-{page}-view button")
-    opened = open_and_shut_everything(visitor)
+    before, opened = choices(visitor), open_and_shut_everything(visitor)
     for at in range(1, views.count()):
         views.nth(at).click()
         opened += open_and_shut_everything(visitor.settle())
     assert opened or page not in ("explain", "data", "regions", "compare")
-    assert saved(visitor).pages.compare.c == 1
+    if page == "model":  # It holds on to the feature that it showed, in case the ranking changes.
+        before[1].model.feature = "bill_length_mm"
+    recipes, pages = choices(visitor)
+    assert (recipes, pages) == before
+    assert pages.compare.c == 1
 
 
 def test_a_value_that_changed_behind_a_shut_box_does_not_come_back(visit):

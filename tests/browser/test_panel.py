@@ -49,21 +49,19 @@ READ = """() => {
     })),
   };
 }"""
+POSTERIOR_AFTER_EACH = f"steps => steps.map((step) => (({MOVE})(step), ({READ})().posterior))"
 
 
 @pytest.fixture
-def mounted(browser):
-    page = browser.new_page()
-
-    def mount(why, **options):
-        payload = dressed(panel(why, **options), why, why.contrast)
+def mounted(page):
+    def mount(why, turning=False, **options):
+        payload = dressed(panel(why, **options), why, None if turning else why.contrast)
         page.set_content("<div></div>")
         start = f"{panel_script()}; mountPanel(document.querySelector('div'), JSON.parse(data))"
         page.evaluate(f"(data) => {{ {start} }}", json.dumps(payload, allow_nan=False))
         return page, payload
 
-    yield mount
-    page.close()
+    return mount
 
 
 def wander(page, payload, row, moves):
@@ -71,15 +69,16 @@ def wander(page, payload, row, moves):
     random, smoothings = np.random.default_rng(0), payload["smoothings"]
     for move in range(moves):
         layer = int(random.integers(len(smoothings))) * (move % 2)
-        page.evaluate(MOVE, ["λ", layer])
+        steps = [["λ", layer]]
         for own in payload["controls"]:
             at = int(random.integers(len(own["values"])))
             at = None if not own["word"] and random.random() < 0.2 else at
-            page.evaluate(MOVE, [own["label"], at])
+            steps.append([own["label"], at])
             value = None if at is None else own["values"][at]
             if own["word"]:
                 value = with_count(row[own["column"]], {own["word"]: value}, Splitter())
             row = row | {own["column"]: value}
+        page.evaluate(f"steps => steps.forEach({MOVE})", steps)
         yield row, smoothings[layer]
 
 
@@ -171,10 +170,9 @@ def test_every_stop_of_every_slider_among_many_features_and_chinese_words(mounte
     assert payload["rest"]["label"] == "21 others"
     assert {"good", "不好", "好吃"} < {factor["word"] for factor in payload["factors"]}
     for own in payload["controls"]:
-        values, found = own["values"], []
-        for at in [*range(len(values)), own["at"]]:
-            page.evaluate(MOVE, [own["label"], at])
-            found.append(page.evaluate(READ)["posterior"])
+        values = own["values"]
+        steps = [[own["label"], at] for at in [*range(len(values)), own["at"]]]
+        found = page.evaluate(POSTERIOR_AFTER_EACH, steps)
         if own["word"]:
             values = [with_count(row["t"], {own["word"]: times}, Splitter()) for times in values]
         expected = model.predict_proba(pd.DataFrame(row | {own["column"]: values}))
@@ -205,15 +203,11 @@ def test_pairs_of_words_follow_their_words_sliders_with_or_without_a_line(mounte
         assert page.evaluate(READ)["posterior"] == pytest.approx(expected, rel=1e-9)
 
 
-def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(browser):
+def test_the_sentence_and_the_bars_take_the_same_side_after_the_verdict_turns(mounted):
     table = pd.DataFrame({"sky": ["dull"] * 4 + ["fine"] * 4})
     why = NaiveBayes().fit(table, ["no"] * 4 + ["yes"] * 4).explain({"sky": "dull"})
-    page = browser.new_page()
-    page.set_content("<div></div>")
-    start = f"{panel_script()}; mountPanel(document.querySelector('div'), JSON.parse(data))"
-    page.evaluate(f"(data) => {{ {start} }}", json.dumps(dressed(panel(why), why)))
+    page, _ = mounted(why, turning=True)
     page.evaluate(MOVE, ["sky", 1])
     assert "for 'yes' is sky = fine (×5)" in page.evaluate(READ)["answer"][1]  # 5/6 over 1/6
     effects = page.locator(".nb-panel-effect:not(:empty)")
     assert effects.all_inner_texts() == ["1 to 1", "×5", "5 to 1"]
-    page.close()

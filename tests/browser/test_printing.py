@@ -43,17 +43,13 @@ def crowded(classes):
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
-    context = browser.new_context(offline=True)
-
+def opened(page, tmp_path):
     def open_report(work, sections):
         (file := tmp_path / "report.html").write_bytes(render(subject_of(work), sections))
-        page = context.new_page()
         page.goto(file.as_uri())
         return page
 
-    yield open_report
-    context.close()
+    return open_report
 
 
 def letters(text):

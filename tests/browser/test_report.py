@@ -18,12 +18,9 @@ IMAGE = "<img src=x.png onerror=window.ran=true>"
 
 
 @pytest.fixture
-def open_report(browser, tmp_path):
+def open_report(page, tmp_path):
     """Writes a report with the command line, and opens it from disk with the network blocked."""
-    context = browser.new_context(offline=True)
-    page, problems = context.new_page(), []
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    problems = []
     page.on(
         "request",
         lambda sent: (
@@ -41,7 +38,6 @@ def open_report(browser, tmp_path):
         return page
 
     yield opened
-    context.close()
     assert problems == []
 
 

@@ -22,7 +22,7 @@ def posterior(place):
 
 
 def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(
-    browser, newcomer, own_server, tmp_path
+    page, newcomer, own_server, tmp_path
 ):
     row = json.dumps({"X1": 2, "X2": "S"})
     with own_server(home=tmp_path) as server:
@@ -50,9 +50,6 @@ def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(
         assert visitor.problems == []
         visitor.page.close()
 
-    page, problems = browser.new_context(offline=True).new_page(), []
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
     page.goto(file.as_uri())
     shown = page.locator(".shown")
     expect(shown.locator("h1")).to_have_text(verdict)
@@ -68,8 +65,6 @@ def test_views_of_two_tables_outlive_a_restart_and_show_offline_as_they_were(
     expect(shown.locator("footer")).to_have_text("penguins.csv")
     expect(shown.locator(".main-svg").first).to_be_visible()
     expect(page.locator("#place")).to_have_text("4 of 4")
-    assert problems == []
-    page.context.close()
 
 
 def test_an_uploaded_talk_plays_by_keyboard_and_the_list_follows(visit):

@@ -27,7 +27,7 @@ NO_COLUMN_LEFT = {
 def walk(source, **values):
     """Opens each page and each of its views. Each must answer, or say why it cannot apply."""
     for page in PAGES:
-        app = run_page(page, source, **values)
+        app = run_page(page, source, **{"compare.draws": 5} | values)
         key = f"{page}.view"
         views = next((c.options for c in app.segmented_control if c.key == key), [])
         for view in [None, *views[1:]]:
@@ -157,4 +157,4 @@ def test_phrases(smoothing):
 
 
 def test_a_table_with_a_unit():
-    walk(subjects(count=24, columns=2), target="y", **{"compare.draws": 5})
+    walk(subjects(count=24, columns=2), target="y")
