@@ -35,12 +35,6 @@ settings.load_profile("seeded")
 NO_BROWSER = "no browser: put chromium on PATH, or name one in CHROMIUM"
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a browser test often waits."""
-    return (os.cpu_count() or 1) + 1
-
-
 def pytest_collection_finish():
     """Or the collector spends a tenth of the time on libraries and tests, which are no garbage."""
     gc.freeze()

@@ -117,9 +117,12 @@ class Project(Struct, omit_defaults=True):
     def added_file(self, entry: Added) -> File | None:
         return next((file for file in self.added if file.digest == entry.digest), None)
 
-    def require_room(self, *more: File) -> None:
-        """A project that is too large could be saved, but not opened again."""
-        files = [*self.files.values(), *more]
+    def require_room(self, **by_role: File) -> None:
+        """With these files in place of any that it has in their roles.
+
+        A project that is too large could be saved, but not opened again.
+        """
+        files = (self.files | by_role).values()
         if large := [file.name for file in files if len(file.content) > MAX_UPLOAD]:
             raise InputError(
                 f"A project holds files of up to {MAX_UPLOAD / 2**20:,g} MB, and {joined(large)} "

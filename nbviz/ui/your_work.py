@@ -36,15 +36,9 @@ def controls(work: Workspace) -> None:
             options=list(titles), format_func=titles.__getitem__, index=None,
             placeholder="An example", label_visibility="collapsed",
         )  # fmt: skip
-        uploader(
-            "Your own table, model or project",
-            "upload",
-            opening.open_file,
-            labelled=False,
-            joins=False,
-        )
+        uploader("Your own table, model or project", "upload", opening.open_file, labelled=False)
     if work.parsed.saved and work.table is None and not work.model.statistics.stated:
-        uploader("Add the model's table", "model table", opening.add_table)
+        uploader("Add the model's table", "model table", opening.add_table, role="table")
     if work.example is None and work.notes:
         blocks.say(f"The Data page has {counted(len(said_once(work.notes)), 'note')}.", "quiet")
 

@@ -16,6 +16,7 @@ from nbviz.arrays import Ints
 from nbviz.markup.panel import dressed
 from nbviz.markup.view import Chart, Drawing
 from nbviz.model.explanation import Explanation
+from nbviz.model.posterior import Verdict
 from nbviz.model.settings import SMOOTHINGS
 from nbviz.plots.explain.intervals import along_smoothing
 from nbviz.project import whatif
@@ -87,10 +88,10 @@ def live_panel(
     return Drawing("arithmetic", "panel", data, numbers)
 
 
-def smoothing_chart(why: Explanation) -> Chart:
-    """The row's posterior along λ."""
+def smoothing_chart(why: Explanation, swept: Verdict | None = None) -> Chart:
+    """The row's posterior along λ. `swept` is `against_smoothing`, if that is at hand."""
     settings = why.model.settings
-    posterior = against_smoothing(why, settings.smoothings).posterior
+    posterior = (swept or against_smoothing(why, settings.smoothings)).posterior
     numbers = pd.DataFrame(posterior.T, columns=[f"P({name})" for name in why.names])
     numbers.insert(0, "smoothing", settings.smoothings)
     figure = along_smoothing(why.names, settings.smoothings, posterior, settings.smoothing)

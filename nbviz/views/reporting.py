@@ -51,7 +51,7 @@ def subject_of(work: Workspace) -> Subject:
         mistakes=lambda: deciding.mistakes(work),
         scorecard=lambda: points_table(work),
         views={
-            "scenarios": lambda: scenarios_view(work, [*pinned.items()]),
+            "scenarios": lambda: scenarios_view(work, [*pinned.items()], reasons=True),
             "points": lambda: points_view(work),
             "regions": lambda: grid_view(work),
             "comparison": lambda: verdict_view(work),

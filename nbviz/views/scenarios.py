@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.markup import fragments
 from nbviz.markup.view import Block, Sheet, View
 from nbviz.project import whatif
@@ -12,10 +13,16 @@ from nbviz.table.names import spell
 from nbviz.wording import counted, shortened
 
 MAX_FEATURES, MAX_CLASSES = 20, 8
+_LONGEST_LISTING = 600  # Letters.
 
 
-def scenarios_view(work: Workspace, rows: Sequence[tuple[str, whatif.Row]]) -> View:
-    """A column for each row, and a line for each feature in which they differ."""
+def scenarios_view(
+    work: Workspace, rows: Sequence[tuple[str, whatif.Row]], *, reasons: bool = False
+) -> View:
+    """A column for each row, and a line for each feature in which they differ.
+
+    `reasons` are for a reader who cannot open a row to see them.
+    """
     unknown, called = dict.fromkeys(work.model.kinds), work.called
     whys = [whatif.explained(work, unknown | row) for _, row in rows]
     names = whys[0].names
@@ -38,11 +45,16 @@ def scenarios_view(work: Workspace, rows: Sequence[tuple[str, whatif.Row]]) -> V
         ],
     )
     unlisted = {
-        ("feature is the same in all", "features are the same in all"): len(cells) - len(differing),
         ("more feature differs", "more features differ"): len(differing) - MAX_FEATURES,
         ("class is less probable", "classes are less probable"): len(names) - MAX_CLASSES,
     }
     blocks: list[Block] = [Sheet("table", table)]
+    if same := [f"{called(name)} = {cells[name][0]}" for name in cells if name not in differing]:
+        listing = shortened("; ".join(same), _LONGEST_LISTING)
+        blocks.append(fragments.paragraph(f"The same in all: {listing}", "quiet"))
     if summary := "; ".join(counted(size, *words) for words, size in unlisted.items() if size > 0):
         blocks.append(fragments.paragraph(f"Not listed: {summary}.", "quiet"))
+    if reasons:
+        said = (f"{sentence(why)} {cost_sentence(why)}".strip() for why in whys)
+        blocks.append(fragments.bullets(f"{n}: {s}" for (n, _), s in zip(rows, said, strict=True)))
     return View(counted(len(rows), "scenario"), blocks=blocks)

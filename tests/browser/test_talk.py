@@ -74,7 +74,7 @@ def test_an_uploaded_talk_plays_by_keyboard_and_the_list_follows(visit):
     assert posterior(stage) == pytest.approx([0.75, 0.25])
     expect(page.get_by_label("Your note on this slide")).to_be_in_viewport(ratio=1)
     page.keyboard.press("ArrowRight")
-    title = page.get_by_label("Title", exact=True)
+    title = dashboard.settle().page.get_by_label("Title", exact=True)
     expect(title).to_have_value("Now the model")
     title.press("ArrowLeft")  # A box that is typed in keeps its keys.
     dashboard.type("Title", "Next")
@@ -87,4 +87,5 @@ def test_an_uploaded_talk_plays_by_keyboard_and_the_list_follows(visit):
     page.keyboard.press("End")
     expect(stage.locator(".shown .main-svg").first).to_be_visible()
     page.keyboard.press("f")
+    dashboard.settle()
     expect(title).to_have_value("The grid")

@@ -1,6 +1,8 @@
 import contextlib
+import html
 import io
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,9 +11,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nbviz import NaiveBayes, load_example
 from nbviz.project.files import File
+from nbviz.project.workspace import build
 from nbviz.report import document
 from nbviz.storage import saved_model
 from nbviz.ui.share import export, report
+from nbviz.views.reporting import subject_of
 from tests.headless import project_of, run_page, text_of
 from tests.pages.test_scoring import give, scoring
 from tests.tables import saved_bytes
@@ -163,3 +167,15 @@ def test_the_model_is_trimmed_unless_everything_is_asked_for_and_says_what_it_re
     assert text_of(app.main).count("under 20 times") == 2  # Of the model, and of the workbook.
     next(box for box in app.checkbox if box.label == "Keep everything").check().run()
     assert b"41.125" in offered["Download the model"]()
+
+
+def test_the_report_gives_each_scenarios_values_and_reasons():
+    pinned = {"Book": {"X1": 2, "X2": "S"}, "Large": {"X1": 2, "X2": "L"}}
+    app = run_page("explain", "lihang", smoothing=0, **{"explain.scenarios": pinned})
+    written = html.unescape(
+        document.render(subject_of(build(project_of(app))), ["scenarios"]).decode()
+    )
+    assert "The same in all: X1 = 2" in written
+    # S is 3/6 of the negative rows against 1/9, and L is 4/9 of the positive against 1/6.
+    assert re.search(r"Book: [^<]*'negative' is X2 = S \(×4.5\)", written)
+    assert re.search(r"Large: [^<]*'positive' is X2 = L \(×2.7\)", written)

@@ -158,7 +158,7 @@ def coefficients(linear: Linear, classes: Classes, called: Callable[[str], str] 
                 legendrank=classes.place(at) + 1,
                 text=[("+" if log > 0 else "") + number(log) for log in logs],
                 marker_pattern_shape=["/" if np.isinf(log) else "" for log in logs],
-                textposition="outside", cliponaxis=False, hoverinfo="skip",
+                textposition="auto", textangle=0, cliponaxis=False, hoverinfo="skip",
             )
         )  # fmt: skip
         for line in end.itertuples():

@@ -36,7 +36,7 @@ def ask_setup() -> None:
             options=[*STRENGTHS, TUNED], format_func=lambda c: c if c == TUNED else exact(c),
             help="A smaller C holds the coefficients nearer to 0. Tuned picks it inside each fold.",
         )  # fmt: skip
-        uploader("A test file, to score in place of the folds", "test file", keep)
+        uploader("A test file, to score in place of the folds", "test file", keep, role="test")
         if project.test:
             blocks.say(f"Test file: {project.test.name}", "quiet")
             st.button("Go back to the folds", on_click=keep, args=(None,))

@@ -19,9 +19,9 @@ def uploader(
     help: str | None = None,
     *,
     labelled: bool = True,
-    joins: bool = True,
+    role: str | None = None,
 ) -> None:
-    """A file that `joins` the open project must fit in it. Any other starts its own."""
+    """A file with a `role` in the open project must fit in it. Any other starts its own."""
     # A new key empties it. One that kept its file would offer it again after `st.switch_page`.
     count = st.session_state.get(f"{name} uploads", 0)
     key = f"{name}.{count}"
@@ -32,7 +32,7 @@ def uploader(
         if hasattr(upload := st.session_state[key], "getvalue"):
             st.session_state[f"{name} uploads"] = count + 1
             file = File(upload.name, upload.getvalue())
-            if _has_room_for(file, joins):
+            if _has_room_for(file, role):
                 on_file(file)
             _release(upload.file_id)
 
@@ -40,11 +40,11 @@ def uploader(
     st.file_uploader(label, key=key, on_change=take, help=help, label_visibility=visibility)
 
 
-def _has_room_for(file: File, joins: bool) -> bool:
+def _has_room_for(file: File, role: str | None) -> bool:
     try:
         session.visit().space.require_room([file])
-        if joins:
-            session.visit().project.require_room(file)
+        if role:
+            session.visit().project.require_room(**{role: file})
     except InputError as problem:
         session.tell(f"{file.name} was not opened. {problem.worded('page')}")
         return False

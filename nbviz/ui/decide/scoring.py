@@ -95,7 +95,7 @@ def _uploader(work: Workspace) -> None:
                 return
         new_rows.take_file(work, file)
 
-    uploader("Rows to score", "rows to score", keep)
+    uploader("Rows to score", "rows to score", keep, role="new")
 
 
 def _another_file(other: OtherFile, scoring: Scoring | None) -> None:

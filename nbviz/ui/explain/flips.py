@@ -97,4 +97,4 @@ def _smoothing(scene: Scene) -> None:
     if len(why.names) > MAX_LINES:
         sentence += f" The chart has the {MAX_LINES} likeliest classes."
     blocks.say(sentence)
-    blocks.draw([smoothing_chart(why)])
+    blocks.draw([smoothing_chart(why, verdict)])

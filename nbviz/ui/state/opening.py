@@ -73,7 +73,7 @@ def dismiss() -> None:
 def ask_again() -> None:
     """In place of a page whose work is not here, so that no other table is taken for it."""
     visit = session.visit()
-    uploader("The file, or its saved project", "again", open_file, joins=False)
+    uploader("The file, or its saved project", "again", open_file)
     entries = visit.space.entries()
     key = next(iter(entries), next(iter(examples())))
     name = entries[key].name if entries else examples()[key].title
