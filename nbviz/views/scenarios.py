@@ -13,7 +13,6 @@ from nbviz.table.names import spell
 from nbviz.wording import counted, shortened
 
 MAX_FEATURES, MAX_CLASSES = 20, 8
-_LONGEST_LISTING = 600  # Letters.
 
 
 def scenarios_view(
@@ -44,14 +43,16 @@ def scenarios_view(
             ),
         ],
     )
+    same = [name for name in cells if name not in differing]
     unlisted = {
+        ("more feature is the same", "more features are the same"): len(same) - MAX_FEATURES,
         ("more feature differs", "more features differ"): len(differing) - MAX_FEATURES,
         ("class is less probable", "classes are less probable"): len(names) - MAX_CLASSES,
     }
     blocks: list[Block] = [Sheet("table", table)]
-    if same := [f"{called(name)} = {cells[name][0]}" for name in cells if name not in differing]:
-        listing = shortened("; ".join(same), _LONGEST_LISTING)
-        blocks.append(fragments.paragraph(f"The same in all: {listing}", "quiet"))
+    if same:
+        values = (f"{called(n)} = {shortened(cells[n][0], 80)}" for n in same[:MAX_FEATURES])
+        blocks.append(fragments.paragraph(f"The same in all: {'; '.join(values)}.", "quiet"))
     if summary := "; ".join(counted(size, *words) for words, size in unlisted.items() if size > 0):
         blocks.append(fragments.paragraph(f"Not listed: {summary}.", "quiet"))
     if reasons:

@@ -26,7 +26,8 @@ def test_each_kind_of_fault_is_found(page):
 
 @pytest.mark.parametrize(("size", "scheme"), [((1280, 720), "light"), ((1920, 1080), "dark")])
 def test_text_is_whole_the_picture_and_the_score_fit_and_the_switch_stays(visit, size, scheme):
-    dashboard = visit(size=size, scheme=scheme).upload("survey.csv", survey().to_csv(index=False))
+    content = survey().replace("keeping house", "keeping_house_for_others").to_csv(index=False)
+    dashboard = visit(size=size, scheme=scheme).upload("survey.csv", content)
     expect(dashboard.page.get_by_test_id("stSidebarLogo")).to_be_visible()
     faults, corners, bottoms = {}, set(), {}
     for title in PAGES:

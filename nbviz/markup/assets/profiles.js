@@ -10,7 +10,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
   function element(parent, tag, role, text = "") {
     const made = parent.appendChild(document.createElement(tag));
     if (role) made.className = `nb-profile-${role}`;
-    made.textContent = text;
+    // A name_like_this may wrap between its words.
+    for (const [at, part] of String(text).split(/(?<=_)/).entries()) {
+      if (at) made.append(document.createElement("wbr"));
+      if (part) made.append(part);
+    }
     return made;
   }
 

@@ -30,20 +30,23 @@ def difference_figure(
     """One score's rows of `Comparison.differences`, by model. They are measured from `own`."""
     is_rate = score == "accuracy"
     scale = 100 if is_rate else 1
+    farthest = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3]))
     traces = []
     for at, (name, (gap, _, high)) in enumerate(differences.iterrows()):
         style = model_style(name, at + 1)  # As among the curves, where naive Bayes comes first.
         sign = "+" if gap > 0 else ""
+        # A label keeps clear of the line at 0, and of the edge.
+        side = "center" if abs(gap) > farthest / 2 else "right" if gap > 0 else "left"
         error = {"array": [scale * (high - gap)], "color": style["line"]["color"], "thickness": 2.5}
         traces.append(
             go.Scatter(
                 x=[scale * gap], y=[at], error_x=error, mode="markers+text", hoverinfo="skip",
                 text=[points(gap) if is_rate else sign + number(gap)],
-                textposition="top right" if gap > 0 else "top left", cliponaxis=False,
+                textposition=f"top {side}", cliponaxis=False,
                 marker=style["marker"] | {"size": 12},
             )
         )  # fmt: skip
-    reach = np.nanmax(np.abs([*differences.to_numpy().ravel(), 1e-3])) * (150 if is_rate else 1.5)
+    reach = 1.5 * scale * farthest
     own = theme.label(own, 18)
     sides = ("the rival", own) if score in LOWER_IS_BETTER else (own, "the rival")
     return theme.figure(
