@@ -1,6 +1,7 @@
 """Rows that repeat other rows more often than chance explains."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ def found_copies(training: Training) -> Units | None:
     """Rows are copies if they are the same in every column but for IDs and dates."""
     features = training.features
     columns = [name for name in features.names.names if _tells_rows_apart(features, name)]
-    if not columns or not _repeat_beyond_chance(_slice_of(training, columns), columns):
+    if not columns or not _repeat_beyond_chance(training, columns):
         return None
     codes = pd.factorize(row_hashes(features, columns))[0]
     usual = np.bincount(codes)[codes] > max(_USUAL_ROWS, _USUAL_SHARE * len(codes))
@@ -41,14 +42,14 @@ def _tells_rows_apart(features: Features, name: str) -> bool:
     return role not in ("identifier", "date") and not is_part_name(name)
 
 
-def _slice_of(training: Training, columns: Sequence[str]) -> Training:
+def _slice_of(training: Training, columns: Sequence[str]) -> Ints:
     """Rows that have middling values in some columns. A row's copies are among them too."""
     rows: Ints = np.arange(len(training))
     for name in columns if training.features.matrix is None else ():
         if len(rows) <= 2 * _MOST_ROWS:
             break
         rows = _middling(training.features[name], rows)
-    return training if len(rows) == len(training) else training.take(rows)
+    return rows
 
 
 def _middling(column: Column, rows: Ints) -> Ints:
@@ -62,41 +63,44 @@ def _middling(column: Column, rows: Ints) -> Ints:
 
 
 def _repeat_beyond_chance(training: Training, columns: Sequence[str]) -> bool:
-    features, rows = training.features, len(training)
-    hashes = row_hashes(features, columns)
+    features, some = training.features, _slice_of(training, columns)
+    hashed, labels = partial(row_hashes, features, rows=some), training.labels[some]
+    rows, hashes = len(some), hashed(columns)
     different = _count_different(hashes)
     if different == rows or different < _FEWEST_DIFFERENT:
         return False
-    with_class = hashes + training.labels.astype(np.uint64)
+    with_class = hashes + labels.astype(np.uint64)
     repeats = rows - _count_different(with_class)
     if repeats < _SAME_CLASS * (rows - different):
         return False
     if len(columns) == 1:
         return role_of(features[columns[0]]) == "text"
-    chance = _by_chance(training, with_class, columns)
+    chance = _by_chance(hashed, labels, with_class, columns)
     if repeats - chance >= _MANY * rows:
         return True
     if repeats <= chance + 3 * np.sqrt(chance):
         return False
     # Where rows meet by coincidence, more of them nearly meet. Copies bring no such neighbours.
     tried = columns[:: len(columns) // _NEAR_COLUMNS + 1]
-    without_one = (hashes - row_hashes(features, [name]) for name in tried)
+    without_one = (hashes - hashed([name]) for name in tried)
     near = sum(different - _count_different(others) for others in without_one)
     return repeats > near * len(columns) / len(tried)
 
 
-def _by_chance(training: Training, hashes: Hashes, columns: Sequence[str]) -> int:
+def _by_chance(
+    hashed: Callable[[Sequence[str]], Hashes], labels: Ints, hashes: Hashes, columns: Sequence[str]
+) -> int:
     """How many rows repeat another, once half of the columns are shuffled within each class.
 
     `hashes` stand for the rows with their classes. Two halves are tried, and the greater counts.
     """
-    labels, rows = training.labels, len(training)
+    rows = len(labels)
     shuffled, partners = np.random.default_rng(0).permutation(rows), np.empty(rows, np.intp)
     by_class = np.argsort(labels, kind="stable")
     partners[by_class] = shuffled[np.argsort(labels[shuffled], kind="stable")]
 
     def repeats(half: Sequence[str]) -> int:
-        moving = row_hashes(training.features, half)
+        moving = hashed(half)
         return rows - _count_different(hashes - moving + moving[partners])
 
     return max(map(repeats, (columns[::2], columns[: (len(columns) + 1) // 2])))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from nbviz.arrays import Floats, Ints
 from nbviz.errors import InputError
 from nbviz.table.columns import Column
+from nbviz.table.encoded import ALL, Selection
 from nbviz.table.features import Features
 from nbviz.table.names import spell
 from nbviz.wording import counted, listed
@@ -74,16 +75,16 @@ class Units:
         return len(self.codes) - int(np.count_nonzero(np.bincount(self.codes)))
 
 
-def row_hashes(features: Features, columns: Sequence[str]) -> Hashes:
+def row_hashes(features: Features, columns: Sequence[str], rows: Selection = ALL) -> Hashes:
     """Equal for rows that are the same in these columns. Each column adds its own part."""
     salts = [np.uint64(2 * zlib.crc32(name.encode(errors="replace")) + 1) for name in columns]
     if features.matrix is not None:
         cells = features.matrix[:, features.names.locate(columns)]
         cells.data = pd.util.hash_array(cells.data) * (cells.data != 0)
-        return np.asarray(cells @ np.array(salts))
-    total = np.zeros(len(features), np.uint64)
+        return np.asarray(cells @ np.array(salts))[rows]
+    total = np.zeros(len(features.index[rows]), np.uint64)
     for name, salt in zip(columns, salts, strict=True):
-        total += features[name].hashes * salt
+        total += features[name].hashes(rows) * salt
     return total
 
 

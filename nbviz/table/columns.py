@@ -14,7 +14,7 @@ from nbviz.errors import Count, Note
 from nbviz.table.answers import find_separator
 from nbviz.table.dates import is_period, plain_moments
 from nbviz.table.durations import is_duration, to_days
-from nbviz.table.encoded import Bag, Codes, narrow
+from nbviz.table.encoded import ALL, Bag, Codes, Selection, narrow
 from nbviz.table.names import Vocabulary, spell
 from nbviz.table.narrow_floats import widened, widened_among
 from nbviz.table.schema import (
@@ -174,15 +174,17 @@ class Column:
         order = narrow(np.append(vocabulary.locate(names), -1), len(vocabulary))
         return Codes(order.take(codes), vocabulary)
 
-    @property
-    def hashes(self) -> NDArray[np.uint64]:
-        """For each row, a number that stands for its value."""
+    def hashes(self, rows: Selection = ALL) -> NDArray[np.uint64]:
+        """For each of these rows, a number that stands for its value."""
         if self.type != "word":
-            numbers = self.numbers + 0.0  # A copy, in which -0 is 0.
+            numbers = self.numbers[rows] + 0.0  # A copy, in which -0 is 0.
             numbers[np.isnan(numbers)] = np.inf
             return np.asarray(pd.util.hash_array(numbers))
         codes, uniques = self.distinct
-        spelled = np.array([*map(spell, uniques), ""], dtype=object)
+        codes, uniques = codes[rows], np.append(uniques, np.array([""], object))  # For code -1.
+        if len(codes) < len(uniques):
+            codes, uniques = np.arange(len(codes)), uniques[codes]
+        spelled = np.array([*map(spell, uniques)], dtype=object)
         return np.asarray(pd.util.hash_array(spelled, categorize=False).take(codes))
 
     @property

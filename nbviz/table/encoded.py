@@ -13,6 +13,7 @@ from nbviz.arrays import Ints
 from nbviz.table.names import Vocabulary
 
 Selection = Ints | slice
+ALL = slice(None)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def already_there(table: pd.DataFrame, later: pd.DataFrame, in_order: bool = Fal
 
 
 def _prints(frame: pd.DataFrame, columns: pd.Index) -> Prints:
-    cells = pd.DataFrame({name: Column(name, frame[name]).hashes for name in columns})
+    cells = pd.DataFrame({name: Column(name, frame[name]).hashes() for name in columns})
     return np.asarray(pd.util.hash_pandas_object(cells, index=False))
 
 

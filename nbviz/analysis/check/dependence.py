@@ -140,7 +140,7 @@ def copied_columns(training: Training, kinds: Mapping[str, str]) -> list[list[st
 def _pattern(column: Column) -> np.ndarray:
     """Equal for copies. Unless most differ, words are numbered as they appear, and gaps are 0."""
     if column.type != "word" or 2 * len(column.distinct[1]) > len(column):
-        return column.hashes
+        return column.hashes()
     codes = column.distinct[0]
     return np.where(codes < 0, 0, pd.factorize(codes)[0] + 1).astype(np.uint64)
 

@@ -180,7 +180,7 @@ class Folds:
         training, digest = self.training, hashlib.sha256()
         names = np.array(training.names, dtype=object)
         parts = [pd.util.hash_array(names)[training.labels], self._block_of.astype(np.int64)]
-        parts += [training.features[name].hashes for name in columns if name in training.features]
+        parts += [training.features[name].hashes() for name in columns if name in training.features]
         for part in parts:
             digest.update(part.tobytes())
         digest.update(bytes([self.timed]))
