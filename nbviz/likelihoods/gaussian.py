@@ -208,7 +208,7 @@ def _sums_in_turn(values: Floats, labels: Ints, classes: int) -> Floats:
         of_class = values.take(rows)
         rough = of_class.sum() / max(len(of_class), 1)
         of_class -= rough
-        sums[:, at] = len(of_class), rough, of_class.sum(), np.einsum("n,n", of_class, of_class)
+        sums[:, at] = len(of_class), rough, of_class.sum(), np.square(of_class, out=of_class).sum()
     return sums
 
 
