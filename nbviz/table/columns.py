@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -289,9 +290,9 @@ class Column:
 
 def _distinct_strings(values: pd.Series) -> tuple[Ints, Labels]:
     """As `pd.factorize`, without its two copies in the widest type."""
-    strings = pa.array(values)
-    encoded = strings.dictionary_encode()
-    encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
+    pool = pa.system_memory_pool()  # What is freed there, numpy can use again.
+    encoded = pc.dictionary_encode(pa.array(values), memory_pool=pool)
+    encoded = encoded.combine_chunks(pool) if isinstance(encoded, pa.ChunkedArray) else encoded
     codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
     return narrow(codes, len(encoded.dictionary)), encoded.dictionary.to_numpy(False)
 

@@ -159,8 +159,10 @@ def margin(differences: Floats, test_to_training: float = 0.0) -> float:
 
 def log_losses(log_posterior: Floats, labels: Ints) -> Floats:
     """−log P(true class) for each row, with the probability clipped at 1e-15."""
-    cells = np.multiply(labels, len(labels), dtype=np.intp) + np.arange(len(labels))
-    return np.asarray(-np.maximum(log_posterior.take(cells), LOG_CLIP))
+    cells = np.multiply(labels, len(labels), dtype=np.intp)
+    cells += np.arange(len(labels))
+    logs = log_posterior.take(cells)
+    return np.asarray(np.negative(np.maximum(logs, LOG_CLIP, out=logs), out=logs))
 
 
 def rate_interval(hits: float, rows: float) -> tuple[float, float]:
