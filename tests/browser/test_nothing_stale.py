@@ -48,7 +48,7 @@ def open_and_shut_everything(visitor):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_looking_at_each_view_and_into_each_box_changes_nothing(visit, page):
-    visitor = visit("/" if page == PAGES[0] else f"/{page}")
+    visitor = visit().go(page.capitalize()).refresh()
     views = visitor.main.locator(f".st-key-{page}-view button")
     before, opened = choices(visitor), open_and_shut_everything(visitor)
     for at in range(1, views.count()):
