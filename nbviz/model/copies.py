@@ -8,7 +8,7 @@ import pandas as pd
 
 from nbviz.arrays import Ints
 from nbviz.model.training import Training
-from nbviz.model.units import Hashes, Units, row_hashes
+from nbviz.model.units import Hashes, Units, row_hashes, shuffled_by_class
 from nbviz.table.columns import Column
 from nbviz.table.date_parts import is_part_name
 from nbviz.table.features import Features
@@ -95,9 +95,8 @@ def _by_chance(
     `hashes` stand for the rows with their classes. Two halves are tried, and the greater counts.
     """
     rows = len(labels)
-    shuffled, partners = np.random.default_rng(0).permutation(rows), np.empty(rows, np.intp)
-    by_class = np.argsort(labels, kind="stable")
-    partners[by_class] = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    partners = np.empty(rows, np.intp)
+    partners[np.argsort(labels, kind="stable")] = shuffled_by_class(labels, 0)
 
     def repeats(half: Sequence[str]) -> int:
         moving = hashed(half)

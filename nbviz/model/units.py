@@ -88,6 +88,12 @@ def row_hashes(features: Features, columns: Sequence[str], rows: Selection = ALL
     return total
 
 
+def shuffled_by_class(labels: Ints, seed: int) -> Ints:
+    """The rows of the first class in a random order, then those of the second, and so on."""
+    shuffled = np.random.default_rng(seed).permutation(np.arange(len(labels), dtype=np.int32))
+    return shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
+
+
 def checked_weights(values: pd.Series, what: str) -> Floats:
     weights = np.asarray(pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan))
     if lost := int(np.count_nonzero(~np.isfinite(weights))):

@@ -26,7 +26,7 @@ from nbviz.table.target import find_column
 
 __all__ = ["ReadOptions", "Source", "Table", "read", "read_chunks", "read_table"]
 
-_WORTH_SPARING = 20_000_000  # Bytes.
+_WORTH_SPARING = 1_000_000  # Cells.
 
 
 def read(source: Source, options: ReadOptions | None = None, schema: Schema | None = None) -> Table:
@@ -43,9 +43,11 @@ def read_to_keep(content: bytes, options: ReadOptions) -> Table:
     They take twice the memory of the numbers themselves, and only a list of rows shows them.
     """
     table = read(content, options)
+    if table.options.separator is None or table.frame.size < _WORTH_SPARING:
+        return table
     words = table.raw[[name for name, held in table.schema.items() if base_type(held) == "word"]]
     spared = table.raw.memory_usage().sum() - words.memory_usage().sum()
-    if table.options.separator is None or spared < max(len(content) / 2, _WORTH_SPARING):
+    if spared < len(content) / 2:  # The content would be held in their place.
         return table
     table = replace(table, written=lambda: _with(words, read(content, options).raw))
     pa.default_memory_pool().release_unused()

@@ -30,9 +30,9 @@ from nbviz.model.settings import Costs, Settings
 from nbviz.model.statistics import Statistics
 from nbviz.model.terms import Encoded, Term
 from nbviz.model.training import Training
-from nbviz.model.units import FEWEST_TIMES
+from nbviz.model.units import FEWEST_TIMES, shuffled_by_class
 from nbviz.table.classes import Classes
-from nbviz.table.encoded import narrow
+from nbviz.table.encoded import ALL, narrow
 from nbviz.threads import Result, each
 from nbviz.wording import listed
 
@@ -91,12 +91,6 @@ def hold_out(training: Training, train: Ints, test: Ints | None = None) -> "Fold
     return Folds(training, block_of, [Fold((range(1),), 1)])
 
 
-def shuffled_by_class(labels: Ints, seed: int) -> Ints:
-    """The rows of the first class in a random order, then those of the second, and so on."""
-    shuffled = np.random.default_rng(seed).permutation(np.arange(len(labels), dtype=np.int32))
-    return shuffled[np.argsort(labels.astype(np.int16)[shuffled], kind="stable")]
-
-
 def _deal(labels: Ints, blocks: int, seed: int) -> Ints:
     """Each row's block. Classes are shuffled and dealt in turn, so small ones spread out too."""
     blocks, order = min(blocks, len(labels)), shuffled_by_class(labels, seed)
@@ -142,7 +136,7 @@ class Folds:
         testing[[fold.test for fold in plan]] = np.arange(len(plan))
         self.rows: Ints = np.flatnonzero(testing[block_of] >= 0)
         whole = len(self.rows) == len(training)
-        scored = slice(None) if whole else self.rows
+        scored = ALL if whole else self.rows
         self.fold_of: Ints = testing[block_of[scored]]  # Of each scored row, like `labels`.
         self.labels: Ints = training.labels[scored]
         # Where each fold's test rows stand among the scored ones.

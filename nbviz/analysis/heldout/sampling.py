@@ -9,12 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nbviz.analysis.heldout.folds import Folds, shuffled_by_class
+from nbviz.analysis.heldout.folds import Folds
 from nbviz.analysis.heldout.metrics import FEW_ROWS
 from nbviz.arrays import Ints
 from nbviz.errors import Note
 from nbviz.model.settings import Settings
 from nbviz.model.training import Training
+from nbviz.model.units import shuffled_by_class
 
 Progress = Callable[[float], object]  # Told the share of the work that is done.
 
