@@ -44,6 +44,7 @@ class Moments:
         low, high = min(self.low, other.low), max(self.high, other.high)
         return Moments(count, self.mean + gap * share, squares, low, high)
 
+    @cached_property
     def overall(self) -> tuple[float, float, float]:
         """The count, mean and sum of squares of all classes together."""
         count = float(self.count.sum())
@@ -101,12 +102,12 @@ class Gaussian(Density[Moments]):
     @cached_property
     def mean(self) -> Floats:
         """(K,). A class with no values takes the column's."""
-        return np.where(self.statistic.count > 0, self.statistic.mean, self.statistic.overall()[1])
+        return np.where(self.statistic.count > 0, self.statistic.mean, self.statistic.overall[1])
 
     @cached_property
     def variance(self) -> Floats:
         """(K,), floor included."""
-        count, _, squares = self.statistic.overall()
+        count, _, squares = self.statistic.overall
         overall = squares / float(_divisor(count - self._lost_degrees))
         floor = max(self.estimation.variance_floor * overall, SMALLEST_VARIANCE)
         return np.maximum(self._unfloored_variance, floor)
@@ -115,7 +116,7 @@ class Gaussian(Density[Moments]):
     def _unfloored_variance(self) -> Floats:
         """A class with no values takes the column's."""
         moments = self.statistic
-        count, _, squares = moments.overall()
+        count, _, squares = moments.overall
         if self._shared:
             return np.full(self.classes, moments.squares.sum() / (count or 1))
         by_class = moments.squares / _divisor(moments.count - self._lost_degrees)

@@ -6,7 +6,7 @@ import pandas as pd
 from nbviz.arrays import Floats
 
 _DIRECT_POINTS = 512  # Up to this many points are cheaper to sum one by one.
-_BLOCK = 32
+_FEWEST_NODES, _BLOCK_CELLS = 32, 16_384  # A block has more nodes where the kernels are few.
 _CACHED_POINTS = 16_384  # So many stay in the processor's cache through every term of the series.
 _REACH = 11.0  # In bandwidths: a kernel this much further than the nearest weighs under e⁻⁶⁰.
 _SPACING = 0.5  # Between the nodes of the series, in bandwidths.
@@ -47,8 +47,9 @@ def log_kernel_sum(points: Floats, centres: Floats, weights: Floats, bandwidth: 
 def _series(nodes: Floats, centres: Floats, weights: Floats, terms: int) -> tuple[Floats, Floats]:
     """At ascending nodes: the nearest kernel's log, and relative to it Σ kernel × uᵖ / p!."""
     log_scale, coefficients = np.empty(len(nodes)), np.empty((terms, len(nodes)))
-    for start in range(0, len(nodes), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    size = max(_BLOCK_CELLS // len(centres), _FEWEST_NODES)
+    for start in range(0, len(nodes), size):
+        block = slice(start, start + size)
         first, last = np.searchsorted(centres, nodes[block][[0, -1]])
         reach = centres[[max(first - 1, 0), min(last, len(centres) - 1)]] + [-_REACH, _REACH]
         near = slice(

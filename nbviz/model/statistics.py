@@ -160,4 +160,8 @@ def _spreads(training: Training, terms: Sequence[Term]) -> dict[str, Spread]:
     if training.weights is not None:
         weights = training.weights[rows]
         worth = training.weights.sum() / (weights.sum() or 1)
-    return {term.name: Spread.of(training.encoded[term][rows], weights, worth) for term in numbers}
+
+    def spread(term: Term) -> tuple[str, Spread]:
+        return term.name, Spread.of(training.encoded[term][rows], weights, worth)
+
+    return dict(each(spread, numbers, len(training)))

@@ -78,11 +78,13 @@ class Column:
             return self._stored == "duration" or (
                 self._stored == "number" and self._settled_type() == "duration"
             )
+        if (settled := self._settled_type()) and base_type(settled) != "number":
+            return False
         start = pd.Series(self.values[:_PROBE]).dropna()
         if len(start) and not any(map(is_duration, map(str, start))):
             return False
-        if settled := self._settled_type():
-            return base_type(settled) == "number"
+        if settled:
+            return True
         texts = [text for text in self.sample if text.lower() not in MISSING_WORDS]
         return any(map(is_duration, texts)) and not np.isnan(to_days(pa.array(texts))).any()
 
@@ -302,12 +304,12 @@ def _extremes(numbers: Floats) -> tuple[float, float]:
 
 
 def _floats(values: Any) -> Floats:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
+        return np.ascontiguousarray(values, dtype=np.float64)
     if values.dtype.kind == "m" or pd.api.types.infer_dtype(values) == "timedelta":
         values = pd.to_timedelta(pd.Series(values)) / pd.Timedelta(days=1)
     if values.dtype == np.dtype(object):
         values = widened_among(values)
-    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
-        return np.ascontiguousarray(values, dtype=np.float64)
     return np.asarray(pd.Series(values).to_numpy(np.float64, na_value=np.nan))
 
 

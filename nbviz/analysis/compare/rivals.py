@@ -16,9 +16,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from nbviz.analysis.compare.design import Design, Encoding, fewer_columns
@@ -71,6 +69,15 @@ def checked_strength(c: Any) -> Strength:
     return float(c)
 
 
+def _medians(numbers: Floats) -> Floats:
+    """Of each column's values, or 0 if it has none. There `np.nanmedian` would warn."""
+    present = np.count_nonzero(~np.isnan(numbers), axis=0)
+    middle = np.take_along_axis(
+        np.sort(numbers, axis=0), np.array([(present - 1) // 2, present // 2]), axis=0
+    )
+    return np.where(present, middle.mean(axis=0), 0)
+
+
 class Learner(ABC):
     """Creating one fits it. A class with no training rows gets probability 0."""
 
@@ -79,17 +86,19 @@ class Learner(ABC):
     def __init__(self, design: Design, rows: Training) -> None:
         self.shares: Floats = np.bincount(rows.labels, minlength=len(rows.classes)) / len(rows)
         self.known = np.flatnonzero(self.shares)
-        imputer = SimpleImputer(strategy="median", keep_empty_features=True)
-        self._scaling = make_pipeline(imputer, StandardScaler())
+        self._medians, self._scaler = _medians(design.numbers), StandardScaler()
         if design.numbers.size:
             with quietly():
-                self._scaling.fit(design.numbers)
+                self._scaler.fit(self._imputed(design.numbers))
+
+    def _imputed(self, numbers: Floats) -> Floats:
+        return np.where(np.isnan(numbers), self._medians, numbers)
 
     @quietly()
     def matrix(self, design: Design) -> Any:
         numbers, marks = design.numbers, design.marks
         if numbers.size:
-            numbers = np.clip(self._scaling.transform(numbers), -_FAR, _FAR)
+            numbers = np.clip(self._scaler.transform(self._imputed(numbers)), -_FAR, _FAR)
         cells = numbers.size + len(design) * marks.shape[1]
         filled = numbers.size + marks.nnz
         if filled >= cells * (_DENSE_SHARE if cells <= _DENSE_CELLS else 0.5):

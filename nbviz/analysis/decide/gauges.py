@@ -201,7 +201,7 @@ class MeanAndSpread(Presence):
     """
 
     def __init__(self, moments: Moments, rows: float, held: ColumnType, logs: bool) -> None:
-        present, self._mean, squares = moments.overall()
+        present, self._mean, squares = moments.overall
         self._sd = float(np.sqrt(squares / present))
         ends = np.array([moments.low, moments.high])
         self._range = ((np.log(ends) if logs else ends) - self._mean) / self._sd
@@ -292,7 +292,7 @@ def _of_a_number(model: Model, term: Term, statistic: Moments | Histogram, rows:
         return Steps(spread, rows, held)
     if isinstance(statistic, Histogram):
         return Steps(Spread(statistic.values, statistic.counts.sum(axis=0)), rows, held)
-    if low < high and statistic.overall()[2] > 0:
+    if low < high and statistic.overall[2] > 0:
         return MeanAndSpread(statistic, rows, held, logs=term.kind == "lognormal")
     return Steps(Spread(np.array([low]), np.array([present])), rows, held)
 

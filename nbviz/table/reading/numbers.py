@@ -73,7 +73,9 @@ def guess_decimal(columns: list[Cells]) -> str | None:
     rows = max(_SAMPLE_CELLS // max(len(columns), 1), 5)
     chunks = [chunk for column in columns for chunk in column.slice(0, rows).chunks]
     texts = Distinct(pa.chunked_array(chunks, TEXT), ()).texts
-    digits = _parts(Entries(texts.filter(holding(texts, ".,"))).amounts)["digits"]
+    if not len(marked := texts.filter(holding(texts, ".,"))):
+        return None
+    digits = _parts(Entries(marked).amounts)["digits"]
     return _likelier({mark: matching(digits, pattern) for mark, pattern in _WRITTEN.items()})
 
 
