@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.driving import CHROMIUM, THRIFTY, Dashboard, free_port, launch_chromium, serve
 from tests.firefox import PROGRAMS, FirefoxDashboard
+from tests.forking import serve_forked
 from tests.programs import require
 
 # The tests run side by side already, and idle BLAS threads spin on the other workers' cores.
@@ -92,7 +93,7 @@ def server(browser):
 @pytest.fixture(scope="session")
 def own_server():
     """`serve`, for a test that needs one to itself. On one port, the browser has its scripts."""
-    return partial(serve, port=free_port())
+    return partial(serve_forked, port=free_port())
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,13 @@ from tests.driving import SETTLING
 
 PROGRAMS = ("firefox-esr", "geckodriver")
 _TIMEOUT = 120  # Seconds.
+# An icon's name comes on a line before the label.
+_FIND = """
+const [selector, text] = arguments;
+return [...document.querySelectorAll(selector)].find((each) =>
+  each.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+  && (text === null || each.innerText.trim().split("\\n").at(-1) === text));
+"""
 
 
 class FirefoxDashboard:
@@ -35,13 +42,10 @@ class FirefoxDashboard:
     def find(self, selector, text=None):
         """The first such element on show, once there is one."""
 
-        def shown(driver):
-            every = driver.find_elements(By.CSS_SELECTOR, selector)
-            # An icon's name comes on a line before the label.
-            fitting = (each for each in every if text in (None, each.text.split("\n")[-1]))
-            return next((each for each in fitting if each.is_displayed()), None)
-
-        return self.wait.until(shown, f"no {selector} {text or ''}")
+        return self.wait.until(
+            lambda driver: driver.execute_script(_FIND, selector, text),
+            f"no {selector} {text or ''}",
+        )
 
     def settle(self):
         self.driver.execute_script("return settled()")

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -23,8 +24,13 @@ FIRST_USE = {"sklearn": 4, "plotly": 5, "jinja2": 5, "markupsafe": 5, "sqlglot":
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "nbviz").rglob("*.py"))
 
 
+@cache
+def nodes_of(source):
+    return list(ast.walk(ast.parse(source)))
+
+
 def imports(path):
-    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
+    for node in nodes_of((ROOT / path).read_text(encoding="utf-8")):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -98,7 +104,7 @@ def leaks(source):
     classes = {each.__name__ for kind in KINDS.values() for each in kind.__mro__}
     classes -= {"Likelihood", "Generic", "ABC", "object"}
     raw = {"log_probability", "log_density", "log_table", "adjusted", "lookup", "sweep", "describe"}
-    for node in ast.walk(ast.parse(source)):
+    for node in nodes_of(source):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("nbviz.likelihoods"):
             yield from (alias.name for alias in node.names if alias.name in classes)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
@@ -138,17 +144,16 @@ def test_folds_are_made_in_one_place():
 
 def flags_in(source):
     """The command line's flags that the code's text holds, docstrings apart."""
-    tree = ast.parse(source)
-    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    docstrings = {node.value for node in nodes_of(source) if isinstance(node, ast.Expr)}
     known = "|".join(re.findall(r'"(--[a-z-]+)"', (ROOT / "nbviz/cli.py").read_text("utf-8")))
-    for node in ast.walk(tree):
+    for node in nodes_of(source):
         if isinstance(node, ast.Constant) and node not in docstrings:
             yield from re.findall(rf"(?<![\w-])(?:{known})(?![\w-])", str(node.value))
 
 
 def errors_in_pythons_words(source):
     """Where a caught InputError is turned into text without being worded for a surface."""
-    for handler in ast.walk(ast.parse(source)):
+    for handler in nodes_of(source):
         if isinstance(handler, ast.ExceptHandler) and "InputError" in ast.unparse(handler.type):
             yield from re.findall(
                 rf"str\({handler.name}\)|\{{{handler.name}\}}", ast.unparse(handler)
@@ -187,7 +192,7 @@ def unkeyed(source):
     """What cached functions read from a workspace, though it is no part of their key."""
     of_pages = {"pages", "interest", "assessment"}
     barred = {"of_model": of_pages, "of_rows": of_pages | {"held_out", "folds", "search"}}
-    for function in ast.walk(ast.parse(source)):
+    for function in nodes_of(source):
         for decorator in getattr(function, "decorator_list", ()):
             names = barred.get(ast.unparse(decorator).partition("(")[0], ())
             for node in ast.walk(function):
@@ -268,7 +273,7 @@ def test_a_popover_is_filled_only_while_it_is_open():
     calls = [
         ast.unparse(node)
         for path in [*MODULES, *ROOT.glob("pages/*.py")]
-        for node in ast.walk(ast.parse((ROOT / path).read_text("utf-8")))
+        for node in nodes_of((ROOT / path).read_text("utf-8"))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "st.popover"
     ]
     assert calls

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from nbviz.places import APP
 from nbviz.storage import archive
-from tests.driving import Dashboard, free_port, serve, wait_for_port
+from tests.driving import Dashboard, free_port, wait_for_port
+from tests.forking import serve_forked
 from tests.programs import nginx
 
 pytestmark = pytest.mark.browser
@@ -25,7 +26,7 @@ def test_the_manuals_recipe_works_behind_nginx(browser, monkeypatch, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "serving.md").read_text(encoding="utf-8")
     recipe = manual.partition("```nginx")[2].partition("```")[0]
     (tmp_path / "logins").write_text("ada:{PLAIN}lovelace\n")
-    with serve("--allow-host", "bayes.localhost") as server:
+    with serve_forked("--allow-host", "bayes.localhost") as server:
         recipe = recipe.replace("127.0.0.1:8501", urlsplit(server.url).netloc)
         recipe = recipe.replace("/etc/nginx/nbviz.htpasswd", str(tmp_path / "logins"))
         with nginx(recipe, tmp_path) as port:
