@@ -23,7 +23,7 @@ SETTLING = Path(__file__).with_name("settling.js").read_text(encoding="utf-8")
 THRIFTY = (
     "--process-per-site",
     "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --single-threaded-gc "
-    "--min-semi-space-size=64 --initial-old-space-size=512",
+    "--no-script-streaming --min-semi-space-size=64 --initial-old-space-size=512",
 )
 expect.set_options(timeout=30_000)
 

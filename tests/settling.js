@@ -4,6 +4,7 @@
    page's short timers and its messages to the server, and waits no longer than they take. */
 (() => {
   const PATIENCE = 500; // Milliseconds, for a timer to end or for a message to start a run.
+  const FILE_REQUEST = 0x9a; // How a download's message begins: field 19 of BackMsg. It starts no run.
   const BUSY = '[data-test-script-state]:not([data-test-script-state="notRunning"]), [data-testid="stSkeleton"]';
   const [set, clear, send] = [setTimeout, clearTimeout, WebSocket.prototype.send];
   const timers = new Set();
@@ -24,7 +25,7 @@
     clear(timer);
   };
   WebSocket.prototype.send = function (message) {
-    note(true);
+    if (message[0] !== FILE_REQUEST) note(true);
     send.call(this, message);
   };
   new MutationObserver((changes) => note(isUnanswered && changes[0].target.dataset.testScriptState !== "running"))
