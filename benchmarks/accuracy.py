@@ -15,7 +15,7 @@ from statistics import fmean
 import pandas as pd
 
 import nbviz
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.errors import NoteWarning
 
 # Each table's target, and the 10-fold accuracy in % that a standard logistic regression reaches.

@@ -15,7 +15,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import nbviz
 from benchmarks.folder import given_tables
-from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, TUNED_BAYES
+from nbviz.analysis.compare.names import BAYES, BOOSTING, LOGISTIC, TUNED_BAYES
 from nbviz.errors import NoteWarning
 
 MODELS = [BAYES, TUNED_BAYES, LOGISTIC, BOOSTING]

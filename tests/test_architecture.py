@@ -248,6 +248,13 @@ def test_the_first_page_does_not_wait_for_libraries_that_it_does_not_use():
     assert loaded & SLOW_TO_LOAD == set()
 
 
+@pytest.mark.slow
+def test_the_tune_page_does_not_wait_for_scikit_learn():
+    loaded = loaded_by("from tests.headless import run_page; run_page('tune')")
+    assert "nbviz.ui.tune.smoothing" in loaded
+    assert loaded & SLOW_TO_LOAD <= {"scipy.optimize"}
+
+
 def test_evaluate_does_not_wait_for_libraries_that_it_does_not_use():
     words = ["evaluate", "datasets/penguins.csv", "--target", "species"]
     loaded = loaded_by(f"from nbviz.cli import main; assert main({words}) == 0")

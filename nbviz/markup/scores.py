@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from markupsafe import Markup
 
-from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
+from nbviz.analysis.compare.names import BAYES, FIXED, MAJORITY
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.heldout.assessment import written
 from nbviz.analysis.heldout.classes import by_class

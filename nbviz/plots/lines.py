@@ -1,12 +1,15 @@
-"""What line charts share: bands, marked values, and one look for each model."""
+"""What line charts share: bands, marked values, captions, and one look for each model."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.rivals import BAYES, BOOSTING, LOGISTIC, MAJORITY, TREE, TUNED_BAYES
+from nbviz.analysis.compare.names import BAYES, BOOSTING, LOGISTIC, MAJORITY, TREE, TUNED_BAYES
+from nbviz.errors import InputError
 from nbviz.plots import theme
+from nbviz.wording import listed
 
 # None is orange, so that two models are not taken for the first two classes. Each has its own
 # dash and symbol too.
@@ -58,3 +61,15 @@ def add_mark(
     figure.add_annotation(
         text=text, x=x, y=1, yref="paper", showarrow=False, xanchor=anchor, yanchor="bottom"
     )
+
+
+def add_caption(figure: go.Figure, text: str, y: float) -> None:
+    figure.add_annotation(
+        text=f"<b>{text}</b>", x=0, y=y, xref="paper", yref="paper", showarrow=False,
+        xanchor="left", yanchor="bottom",
+    )  # fmt: skip
+
+
+def require_result(frame: Any, columns: Sequence[str], source: str) -> None:
+    if not isinstance(frame, pd.DataFrame) or frame.empty or not {*columns} <= {*frame.columns}:
+        raise InputError(f"Pass the result of nbviz.{source}: a DataFrame with {listed(columns)}.")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from nbviz.analysis.check import slices
 from nbviz.analysis.check.findings import NOTABLE, SERIOUS
 from nbviz.analysis.compare.baseline import beats_baseline, too_few_to_tell
-from nbviz.analysis.compare.rivals import BAYES, FIXED, LOGISTIC, MAJORITY
+from nbviz.analysis.compare.names import BAYES, FIXED, LOGISTIC, MAJORITY
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.rules import costs_in_words, cut_off, decision_rule
 from nbviz.analysis.heldout.assessment import score_on_the_day

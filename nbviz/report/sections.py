@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nbviz.analysis.check.findings import WithinClasses
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.analysis.decide.rules import costs_in_words, decision_rule
 from nbviz.analysis.explain.odds import cost_sentence, sentence
 from nbviz.analysis.explain.panel import panel

@@ -8,16 +8,9 @@ import pandas as pd
 
 from nbviz.analysis.compare.comparison import Setup, compare_folds, compare_on_test
 from nbviz.analysis.compare.learning import learn
+from nbviz.analysis.compare.names import BOOSTING, FIXED, MAJORITY
 from nbviz.analysis.compare.overlap import shared_units
-from nbviz.analysis.compare.rivals import (
-    BOOSTING,
-    FIXED,
-    MAJORITY,
-    STRENGTHS,
-    TUNED,
-    Strength,
-    held_out_logistic,
-)
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED, Strength, held_out_logistic
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.analysis.decide.gains import Gains, ranked
 from nbviz.analysis.heldout.folds import Folds

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from nbviz.analysis.heldout.curves import reliability
 from nbviz.analysis.heldout.folds import Folds
+from nbviz.analysis.heldout.reliability import reliability
 from nbviz.analysis.heldout.validation import Validation, validate
 from nbviz.analysis.tune.calibration import fit_temperature
 from nbviz.analysis.tune.importance import Worth, worths

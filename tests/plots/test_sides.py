@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, plots
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.plots.colours import class_colour
 from nbviz.plots.compare.models import difference_figure, evidence_figure
 from nbviz.table.classes import Classes

@@ -10,7 +10,7 @@ from sklearn.metrics import confusion_matrix
 
 from nbviz import NaiveBayes, cross_validate
 from nbviz.analysis.compare.baseline import beats_baseline
-from nbviz.analysis.compare.rivals import BAYES, FIXED, MAJORITY
+from nbviz.analysis.compare.names import BAYES, FIXED, MAJORITY
 from nbviz.project import links, whatif
 from nbviz.project.files import File
 from nbviz.project.workspace import settle

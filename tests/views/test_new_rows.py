@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from nbviz import NaiveBayes, load_example
-from nbviz.analysis.compare.rivals import BAYES
+from nbviz.analysis.compare.names import BAYES
 from nbviz.cli import main
 from nbviz.project.files import File
 from nbviz.project.workspace import settle

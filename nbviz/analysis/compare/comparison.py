@@ -9,16 +9,18 @@ from typing import Any
 import numpy as np
 
 from nbviz.analysis.compare.design import Design, Encoding
-from nbviz.analysis.compare.overlap import seen_rows
-from nbviz.analysis.compare.rivals import (
+from nbviz.analysis.compare.names import (
     BAYES,
-    BOOSTED_COLUMNS,
     BOOSTING,
     FIXED,
     LOGISTIC,
     MAJORITY,
     TREE,
     TUNED_BAYES,
+)
+from nbviz.analysis.compare.overlap import seen_rows
+from nbviz.analysis.compare.rivals import (
+    BOOSTED_COLUMNS,
     Logistic,
     Strength,
     checked_strength,

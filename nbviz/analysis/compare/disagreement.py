@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.arrays import Ints
 from nbviz.model.explanation import explain

@@ -9,14 +9,8 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
-from nbviz.analysis.compare.rivals import (
-    BAYES,
-    LOGISTIC,
-    Logistic,
-    Strength,
-    checked_strength,
-    quietly,
-)
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
+from nbviz.analysis.compare.rivals import Logistic, Strength, checked_strength, quietly
 from nbviz.analysis.heldout.folds import hold_out, split
 from nbviz.analysis.heldout.metrics import margin
 from nbviz.analysis.heldout.sampling import Progress, unwatched

@@ -20,6 +20,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from nbviz.analysis.compare.design import Design, Encoding, fewer_columns
+from nbviz.analysis.compare.names import LOGISTIC, TREE
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.folds import Folds, split
 from nbviz.analysis.heldout.metrics import log_losses
@@ -33,9 +34,6 @@ from nbviz.model.training import Training
 from nbviz.table.features import Features
 from nbviz.threads import FIT, Shared, each, one_blas_thread
 
-BAYES, LOGISTIC, TREE, MAJORITY = "naive Bayes", "logistic regression", "decision tree", "majority"
-BOOSTING, TUNED_BAYES = "gradient boosting", "tuned naive Bayes"
-FIXED = "cheapest fixed decision"
 TUNED = "tuned"
 STRENGTHS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)  # The values of C that tuning tries.
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nbviz.analysis.compare.design import Encoding
-from nbviz.analysis.compare.rivals import (
+from nbviz.analysis.compare.names import (
     BAYES,
     BOOSTING,
     FIXED,
@@ -16,8 +16,8 @@ from nbviz.analysis.compare.rivals import (
     MAJORITY,
     TREE,
     TUNED_BAYES,
-    Logistic,
 )
+from nbviz.analysis.compare.rivals import Logistic
 from nbviz.analysis.compare.versions import Version
 from nbviz.analysis.heldout import metrics
 from nbviz.analysis.heldout.assessment import Assessment, name_of, written

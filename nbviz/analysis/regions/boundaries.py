@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbviz.analysis.compare.rivals import LOGISTIC, fit_rival
+from nbviz.analysis.compare.names import LOGISTIC
+from nbviz.analysis.compare.rivals import fit_rival
 from nbviz.analysis.compare.tree import SmoothedTree
 from nbviz.analysis.heldout.sampling import sample_rows
 from nbviz.analysis.regions.axes import Axis

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.rivals import BAYES
+from nbviz.analysis.compare.names import BAYES
 from nbviz.analysis.heldout.metrics import LOWER_IS_BETTER
 from nbviz.plots import theme
 from nbviz.plots.colours import class_colour, is_on_the_left

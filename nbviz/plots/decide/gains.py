@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.rivals import MAJORITY
+from nbviz.analysis.compare.names import MAJORITY
 from nbviz.plots import theme
 from nbviz.plots.labels import name_upright
 from nbviz.plots.lines import model_style

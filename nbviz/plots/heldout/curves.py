@@ -1,18 +1,14 @@
-"""Held-out scores against a setting, and error against training size."""
+"""Held-out scores against a setting."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbviz.analysis.compare.learning import crossover
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
-from nbviz.errors import InputError
 from nbviz.plots import theme
-from nbviz.plots.lines import add_mark, band, model_style
-from nbviz.wording import counted, listed, number
+from nbviz.plots.lines import add_caption, add_mark, band, require_result
+from nbviz.wording import number
 
 _LOWER, _UPPER = (0.0, 0.41), (0.53, 0.94)  # The two panels' shares of the height.
 
@@ -28,7 +24,7 @@ def smoothing_curve(frame: pd.DataFrame, marks: Mapping[str, float] | None = Non
 def setting_curve(
     frame: pd.DataFrame, setting: str, title: str, marks: Mapping[str, float]
 ) -> go.Figure:
-    _require(frame, [setting, "accuracy", "log_loss"], "smoothing_curve")
+    require_result(frame, [setting, "accuracy", "log_loss"], "smoothing_curve")
     frame = frame.sort_values(setting)
     values = frame[setting].to_numpy(float)
     logs = np.log10(values[values > 0]) if values.any() else np.zeros(1)
@@ -71,8 +67,8 @@ def setting_curve(
         yaxis={"domain": _UPPER},
         yaxis2=side | {"domain": _LOWER, "tickformat": ".1~%", "rangemode": "nonnegative"},
     )
-    _caption(figure, "Held-out log loss (lower is better)", _UPPER[1])
-    _caption(figure, "Held-out accuracy", _LOWER[1])
+    add_caption(figure, "Held-out log loss (lower is better)", _UPPER[1])
+    add_caption(figure, "Held-out accuracy", _LOWER[1])
     together: dict[float, list[str]] = {}
     for name, value in marks.items():
         together.setdefault(value, []).append(name)
@@ -81,54 +77,3 @@ def setting_curve(
         text = f"{', '.join(together[value])}: {number(value)}"
         add_mark(figure, place(value), text, lean, (_LOWER, _UPPER))
     return figure
-
-
-def learning_curve(frame: pd.DataFrame) -> go.Figure:
-    """Error against training size, from the result of `nbviz.learning_curve`.
-
-    Bands are the frame's intervals. A line marks where logistic regression overtakes naive Bayes.
-    """
-    _require(frame, ["size", "model", "error", "low", "high"], "learning_curve")
-    by_model = frame.sort_values("size", kind="stable").groupby("model", sort=False)
-    bands, lines = [], []
-    for at, (name, curve) in enumerate(by_model):
-        style = model_style(name, at)
-        x = np.log10(curve["size"])
-        bands.append(band(x, curve["low"], curve["high"], style["line"]["color"], legendgroup=name))
-        lines.append(
-            go.Scatter(
-                x=x, y=curve["error"], mode="lines+markers", customdata=curve["size"],
-                legendgroup=name, hovertemplate="%{customdata:,} rows: %{y:.1%}", **style,
-            )
-        )  # fmt: skip
-    sizes = np.unique(frame["size"])
-    ticks = sizes[:: len(sizes) // 12 + 1]
-    figure = theme.figure(
-        [*bands, *lines],
-        height=470,
-        margin={"t": 60},
-        legend={"y": 1.07},
-        xaxis={
-            "title": "Training rows",
-            "tickvals": np.log10(ticks),
-            "ticktext": [f"{size:,}" for size in ticks],
-        },
-        yaxis={"tickformat": ".1~%", "rangemode": "tozero", "domain": (0, _UPPER[1])},
-    )
-    if (size := crossover(frame, BAYES, LOGISTIC)) is not None:
-        about = counted(float(f"{size:.2g}"), "row")
-        add_mark(figure, float(np.log10(size)), f"crossover: about {about}", spans=[(0, _UPPER[1])])
-    _caption(figure, "Test error", _UPPER[1])
-    return figure
-
-
-def _caption(figure: go.Figure, text: str, y: float) -> None:
-    figure.add_annotation(
-        text=f"<b>{text}</b>", x=0, y=y, xref="paper", yref="paper", showarrow=False,
-        xanchor="left", yanchor="bottom",
-    )  # fmt: skip
-
-
-def _require(frame: Any, columns: Sequence[str], source: str) -> None:
-    if not isinstance(frame, pd.DataFrame) or frame.empty or not {*columns} <= {*frame.columns}:
-        raise InputError(f"Pass the result of nbviz.{source}: a DataFrame with {listed(columns)}.")

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from nbviz.analysis.compare.disagreement import disagreements, evidence
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.arrays import Ints
 from nbviz.plots.compare.models import evidence_figure

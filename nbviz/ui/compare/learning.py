@@ -5,7 +5,7 @@ import streamlit as st
 from nbviz.analysis.compare.learning import UNTUNED, describe_lead, shaped
 from nbviz.analysis.compare.scores import FEWEST_OTHERS
 from nbviz.model.search import untuned
-from nbviz.plots.heldout.curves import learning_curve
+from nbviz.plots.compare.learning import learning_curve
 from nbviz.project.choices import Compare
 from nbviz.project.workspace import Workspace
 from nbviz.ui.controls import blocks

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, TREE
-from nbviz.analysis.heldout.curves import precision_recall, reliability, roc
+from nbviz.analysis.compare.names import BAYES, LOGISTIC, TREE
+from nbviz.analysis.heldout.curves import precision_recall, roc
 from nbviz.analysis.heldout.metrics import FEW_ROWS, confusion
+from nbviz.analysis.heldout.reliability import reliability
 from nbviz.markup.scores import RECALL_AND_PRECISION, class_table, difference_table, share_text
 from nbviz.plots.compare.models import curves_figure
 from nbviz.plots.heldout.decisions import confusion_figure, confusion_numbers

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BOOSTING, LOGISTIC, STRENGTHS, TUNED
+from nbviz.analysis.compare.names import BOOSTING, LOGISTIC
+from nbviz.analysis.compare.rivals import STRENGTHS, TUNED
 from nbviz.analysis.compare.scores import Comparison
 from nbviz.errors import READING
 from nbviz.markup.scores import FEWER_ROWS

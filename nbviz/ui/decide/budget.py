@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 from nbviz.analysis.decide.gains import Gains
 from nbviz.analysis.decide.rules import threshold_for
 from nbviz.plots.decide.gains import CHANCE, gains_figure

@@ -10,9 +10,10 @@ from sklearn.naive_bayes import GaussianNB
 from nbviz import InputError, NaiveBayes, compare, cross_validate, load_example
 from nbviz.analysis.compare.comparison import Setup, compare_folds
 from nbviz.analysis.compare.disagreement import disagreements, evidence
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC, MAJORITY, TREE
-from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, reliability, roc
+from nbviz.analysis.compare.names import BAYES, LOGISTIC, MAJORITY, TREE
+from nbviz.analysis.heldout.curves import MOST_POINTS, precision_recall, roc
 from nbviz.analysis.heldout.folds import split
+from nbviz.analysis.heldout.reliability import reliability
 from nbviz.analysis.heldout.sampling import sample
 from nbviz.model.estimators import prepare
 from nbviz.model.posterior import decide

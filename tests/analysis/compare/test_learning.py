@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from nbviz import InputError, NaiveBayes, learning_curve
 from nbviz.analysis.compare.learning import crossover, describe_lead, draw
-from nbviz.analysis.compare.rivals import BAYES, LOGISTIC
+from nbviz.analysis.compare.names import BAYES, LOGISTIC
 
 
 def curve_of(bayes, logistic, margin=0.001):

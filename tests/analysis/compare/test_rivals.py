@@ -11,7 +11,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from nbviz import InputError, NaiveBayes, compare, load_example
 from nbviz.analysis.compare import rivals
 from nbviz.analysis.compare.design import Design
-from nbviz.analysis.compare.rivals import LOGISTIC, TREE, TUNED, fit_rival
+from nbviz.analysis.compare.names import LOGISTIC, TREE
+from nbviz.analysis.compare.rivals import TUNED, fit_rival
 from nbviz.model.training import Training
 
 NUMBERS, WORDS = ["bill_length_mm", "body_mass_g"], ["island"]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from nbviz import InputError
-from nbviz.plots.heldout.curves import learning_curve, smoothing_curve
+from nbviz.plots import learning_curve, smoothing_curve
 from nbviz.plots.heldout.decisions import threshold_text
 
 
