@@ -14,7 +14,7 @@ LONG = 50_000  # With fewer rows than this, threads only wait for each other.
 FIT = 10  # A row costs a rival's fit so many times more, so threads start sooner.
 MAX_THREADS = 4
 _WORKER = "nbviz worker"
-_BLOCK_CELLS, _FEWEST_ROWS = 131_072, 256
+_BLOCK_CELLS, _FEWEST_ROWS = 262_144, 256
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -80,9 +80,10 @@ class Density(Numeric[RangedStat]):
 
     def log_probability(self, data: Floats) -> Floats:
         missing = np.isnan(data)
-        if self.constant or missing.all():
+        gaps = np.count_nonzero(missing)
+        if self.constant or gaps == len(data):
             return np.zeros((self.classes, len(data)))
-        if not missing.any():
+        if not gaps:
             return self.log_density(data)
         scores = self.log_density(np.where(missing, self.statistic.low, data))
         scores[:, missing] = 0

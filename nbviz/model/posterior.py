@@ -3,7 +3,7 @@
 Shapes: K classes and n rows.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from nbviz.threads import in_blocks
 from nbviz.wording import chances
 
 _MANY_CELLS = 500_000  # From here, working in blocks gains more than copying them costs.
+_CELLS_TOGETHER = 200_000
 # exp takes a slow detour at exactly 0, which is every row's best class. exp of this is still 1.
 _NEARLY_ZERO = 1e-16
 _LARGEST_LEAD = 300  # In logs. A float ends near 709.
@@ -59,6 +60,20 @@ def log_prior(class_counts: Floats, settings: Settings) -> Floats:
 def conclude(log_prior: Floats, log_likelihood: Floats, settings: Settings) -> Verdict:
     """Posterior ∝ prior × likelihood^(1 / temperature), and the model's decision."""
     return decide(log_prior, settings.tempered(log_likelihood), settings.costs, settings.threshold)
+
+
+def conclude_each(priors: Floats, logs: Floats, settings: Settings) -> Iterator[Verdict]:
+    """As `conclude`, for L log priors (L, K) and as many log likelihoods (L, K, n).
+
+    Short ones are worked out together, or threads would mostly wait for each other.
+    """
+    together = max(_CELLS_TOGETHER // max(logs[0].size, 1), 1)
+    for start in range(0, len(logs), together):
+        some = slice(start, start + together)
+        prior, tempered = priors[some].T[:, :, None], settings.tempered(logs[some].swapaxes(0, 1))
+        stacked = _decide(prior, tempered, settings.costs, settings.threshold)
+        for at in range(len(stacked.decision)):
+            yield Verdict(*(part[..., at, :] for part in vars(stacked).values()))
 
 
 def decide(
@@ -121,12 +136,12 @@ def ratios_against(logs: Floats, at: int) -> Floats:
 
 
 def _risks(costs: Costs, posterior: Floats) -> Floats:
-    return np.asarray(np.array(costs).T @ posterior)
+    return np.asarray(np.tensordot(costs, posterior, (0, 0)))
 
 
 def first_greatest(merit: Floats) -> Ints:
     """argmax over the classes. numpy's own is slow along a short axis that is not the last."""
-    if len(merit) > merit.shape[1]:
+    if len(merit) > merit[0].size:
         return np.asarray(merit.argmax(axis=0))
     best = merit[0].copy()
     winner = np.zeros(best.shape, dtype=np.int16)

@@ -17,7 +17,7 @@ from nbviz.errors import Count, InputError, Note
 from nbviz.likelihoods.base import Members
 from nbviz.likelihoods.trimmed import require_kept
 from nbviz.model.few_rows import FewRows, is_short
-from nbviz.model.posterior import Verdict, conclude, log_prior
+from nbviz.model.posterior import Verdict, conclude, conclude_each, log_prior
 from nbviz.model.search import Search
 from nbviz.model.settings import Settings
 from nbviz.model.spec import Spec
@@ -249,9 +249,9 @@ class Model:
             total = total.reshape(len(batch), classes, -1)
             if len(moving) < len(parts):
                 total += fixed
-            for value, logs in zip(batch, total, strict=True):
-                settings = self.settings.but(smoothing=value)
-                yield self.conclude(logs, log_prior(self.statistics.class_counts, settings))
+            counts = self.statistics.class_counts
+            priors = [log_prior(counts, self.settings.but(smoothing=value)) for value in batch]
+            yield from conclude_each(np.array(priors), total, self.settings)
 
     def mismatches(
         self, features: Features, rows: Encoded, verdict: Verdict, only: list[Term] | None = None

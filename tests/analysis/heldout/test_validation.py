@@ -138,7 +138,8 @@ def test_bad_folds(folds):
 
 @pytest.mark.parametrize("rows", [60, 3000])
 @pytest.mark.parametrize("weighting", [{}, WEIGHTED], ids=["textbook", "weighted"])
-def test_the_curve_is_one_validation_for_each_value(rows, weighting):
+def test_the_curve_is_one_validation_for_each_value(rows, weighting, monkeypatch):
+    monkeypatch.setattr("nbviz.model.posterior._CELLS_TOGETHER", 4000)  # Three at a time, or all.
     X, y = mixed(rows=rows)
     settings = {"kinds": KINDS, "temperature": 1.5, "costs": {"class 0": {"class 1": 4}}}
     settings |= weighting
