@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -48,3 +50,12 @@ def test_text_is_whole_the_picture_and_the_score_fit_and_the_switch_stays(visit,
     for part in lines.all():
         expect(part).to_be_in_viewport(ratio=0.99)
     assert lines.count() == 2
+
+
+def test_long_names_and_huge_odds_leave_the_intervals_an_axis_that_can_be_read(visit):
+    random, labels = np.random.default_rng(0), np.arange(400) % 2
+    cells = {f"a long measurement {at}": random.normal(3 * labels).round(2) for at in range(6)}
+    content = pd.DataFrame(cells | {"class": labels}).to_csv(index=False)
+    dashboard = visit(size=(1280, 720)).upload("apart.csv", content).click("How sure")
+    expect(dashboard.main.locator(".xtick").nth(1)).to_be_visible()
+    assert [fault for fault in dashboard.page.evaluate(FAULTS) if "overlap" in fault] == []

@@ -16,6 +16,8 @@ from nbviz.table.classes import Classes
 from nbviz.wording import exact, multiplier
 
 MAX_LINES = 6
+_WIDTH = 540  # Pixels, beside the panel on a laptop.
+_LETTERS = 16  # Longer odds take two lines, or they would leave the axis no room.
 
 
 def spans(evidence: Evidence, intervals: Intervals) -> list[tuple[str, float, float, float]]:
@@ -59,9 +61,10 @@ def forest(evidence: Evidence, intervals: Intervals) -> go.Figure:
     )
     texts = [f"{multiplier(start)} to {multiplier(end)}" for _, _, start, end in rows]
     for at in (0, -1):
-        texts[at] = " to ".join(odds(end).replace(" to ", ":") for end in rows[at][2:])
+        start, end = (odds(end).replace(" to ", ":") for end in rows[at][2:])
+        texts[at] = f"{start}{'<br>' if len(start + end) > _LETTERS else ' '}to {end}"
     names = [theme.label(row[0], 30) for row in rows]
-    return odds_figure([lines, points], evidence, names, texts, low, high)
+    return odds_figure([lines, points], evidence, names, texts, low, high, _WIDTH)
 
 
 def along_smoothing(

@@ -20,6 +20,7 @@ from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import from_log, listed
 
 ROW_HEIGHT = 34
+_TICK_WIDTH, _MOST_TICKS = 65, 4.5
 _LN10 = math.log(10)
 _ROUND_ODDS = (1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 
@@ -104,8 +105,12 @@ def odds_figure(
     texts: Sequence[str],
     low: float,
     high: float,
+    width: int = 900,
 ) -> go.Figure:
-    """Rows on an axis of log odds. Names stand left and numbers right, so that neither is cut."""
+    """Rows on an axis of log odds. Names stand left and numbers right, so that neither is cut.
+
+    The axis gets as many ticks as fit between them, in a figure of this `width`.
+    """
     rows = list(range(len(names)))
     pad = (high - low) * 0.03
     side = {"tickvals": rows, "range": [len(rows) - 0.5, -0.5], "fixedrange": True}
@@ -118,14 +123,16 @@ def odds_figure(
     ends, left, right = [low - pad, high + pad], second, first
     if is_on_the_left(evidence.why.names, *evidence.contrast):
         ends, left, right = ends[::-1], first, second
-    ticks = _ticks(low - pad, high + pad)
+    margin = {"l": _room(names), "r": _room(texts), "t": 8, "b": 64}
+    fitting = (width - margin["l"] - margin["r"]) / _TICK_WIDTH
+    ticks = _ticks(low - pad, high + pad, min(max(fitting, 1), _MOST_TICKS))
     # Plotly draws an axis only if a trace uses it.
     anchor = go.Scatter(x=[0], y=[0], yaxis="y2", mode="none", hoverinfo="skip")
     layout: dict[str, Any] = {
         "height": 90 + ROW_HEIGHT * max(len(rows), 5),
         "showlegend": False,
         # With room enough from the start, plotly need not measure the labels and draw again.
-        "margin": {"l": _room(names), "r": _room(texts), "t": 8, "b": 64},
+        "margin": margin,
         "xaxis": {
             "range": ends,
             "tickvals": ticks,
@@ -144,16 +151,17 @@ def odds_figure(
 
 def _room(labels: Sequence[str]) -> int:
     """Pixels for the longest label, in coarse steps so that the plot seldom shifts."""
-    shown = (html.unescape(re.sub("</?b>", "", label)) for label in labels)
+    lines = (line for label in labels for line in label.split("<br>"))
+    shown = (html.unescape(re.sub("</?b>", "", line)) for line in lines)
     longest = max(
         sum(14 if east_asian_width(letter) == "W" else 7 for letter in text) for text in shown
     )
     return 20 + 25 * math.ceil(longest / 25)
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def _ticks(low: float, high: float, most: float) -> list[float]:
     """A few round odds, well apart on the axis."""
-    least = (high - low) / 4.5
+    least = (high - low) / most
     if least < math.log(4):
         sizes = [0.0]
         for size in map(math.log, _ROUND_ODDS):
