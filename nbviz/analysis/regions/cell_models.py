@@ -114,9 +114,8 @@ class CellBayes:
 
         def guesses(costs: Costs | None) -> tuple[Ints, ...]:
             looked_up = in_grid.look_up(self.grid.cell_of, self.grid.sizes.size, costs)
-            bayes = in_grid.verdict(
-                self.model.settings if costs else self.model.settings.but(costs=None)
-            )
+            priced = self.model.settings.but(costs=self.settings.spec.costs if costs else None)
+            bayes = in_grid.verdict(priced)
             return in_grid.majority(costs), looked_up, bayes.decision
 
         majority, lookup, bayes = (guess == in_grid.labels for guess in guesses(None))

@@ -207,6 +207,17 @@ def test_the_headline_equals_refitting_without_each_fold():
     assert (right_by_cell(grid, y == 0) == grid.counts[:, :, 0]).all()
 
 
+def test_under_costs_naive_bayes_picks_the_cheapest_decision_too():
+    """A miss costs 4. Calling the 30% group bad costs 140 alarms, and the 5% group 10 misses."""
+    X = pd.DataFrame({"a": np.repeat(["p", "q"], 200), "b": np.tile(["u", "v"], 200)})
+    y = np.repeat(["bad", "good", "bad", "good"], [60, 140, 10, 190])
+    settings = NaiveBayes(costs={"bad": {"good": 4}}).fit(X, y).fitted_model().settings
+    grid = region_grid(X, y, "a", "b")
+    ladder = CellBayes(grid, settings).ladder(split(grid.training))
+    assert ladder.costs == pytest.approx((70 * 4 / 400, 180 / 400, 180 / 400))
+    assert ladder.bayes.mean() == 330 / 400
+
+
 def test_xor_is_pure_and_naive_bayes_sees_nothing():
     grid, fitted = example("xor")
     bayes = CellBayes(grid, fitted.settings)
