@@ -67,15 +67,6 @@ def checked_strength(c: Any) -> Strength:
     return float(c)
 
 
-def _medians(numbers: Floats) -> Floats:
-    """Of each column's values, or 0 if it has none. There `np.nanmedian` would warn."""
-    present = np.count_nonzero(~np.isnan(numbers), axis=0)
-    middle = np.take_along_axis(
-        np.sort(numbers, axis=0), np.array([(present - 1) // 2, present // 2]), axis=0
-    )
-    return np.where(present, middle.mean(axis=0), 0)
-
-
 class Learner(ABC):
     """Creating one fits it. A class with no training rows gets probability 0."""
 
@@ -84,8 +75,11 @@ class Learner(ABC):
     def __init__(self, design: Design, rows: Training) -> None:
         self.shares: Floats = np.bincount(rows.labels, minlength=len(rows.classes)) / len(rows)
         self.known = np.flatnonzero(self.shares)
-        self._medians, self._scaler = _medians(design.numbers), StandardScaler()
+        self._scaler = StandardScaler()
         if design.numbers.size:
+            # As SimpleImputer does, whose checks take longer than a small fit.
+            present = np.ma.masked_invalid(design.numbers)
+            self._medians = np.ma.median(present, axis=0).filled(0)  # type: ignore[no-untyped-call]
             with quietly():
                 self._scaler.fit(self._imputed(design.numbers))
 
