@@ -34,12 +34,6 @@ settings.load_profile("seeded")
 
 
 NO_BROWSER = "no browser: put chromium on PATH, or name one in CHROMIUM"
-# Streamlit measures a resized element every 100 ms, which most clicks would wait for twice.
-# Each pause that typing or a click depends on has another length, and stays as it is.
-PROMPT_RESIZING = """{
-  const set = setTimeout;
-  window.setTimeout = (work, delay, ...given) => set(work, delay === 100 ? 20 : delay, ...given);
-}"""
 
 
 def pytest_collection_finish():
@@ -98,7 +92,7 @@ def server(browser):
 
 @pytest.fixture(scope="session")
 def own_server():
-    """`serve`, for a test that needs one to itself. On one port, the browser has its scripts."""
+    """For a test that needs a server to itself. On one port, the browser has its scripts."""
     return partial(serve_forked, port=free_port())
 
 
@@ -116,7 +110,6 @@ def newcomer(browser, server, spare_contexts):
     def arrive(url, **options):
         if not spare_contexts:
             spare_contexts.append(context := browser.new_context())
-            context.add_init_script(PROMPT_RESIZING)
             context.new_page().goto(f"{server}/_stcore/health")  # It keeps the process alive.
         arrived.append(Dashboard(spare_contexts.pop(), url, **options))
         return arrived[-1]
