@@ -16,7 +16,7 @@ from tests.driving import Server
 _CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
 _PROCESSES = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
 # None of them holds a setting of the server, so each server still reads its own.
-_LOADED = [__name__, "nbviz.views.reporting", "nbviz.analysis.compare.rivals", "streamlit"]
+_LOADED = [__name__, "nbviz.views.reporting", "streamlit"]
 
 
 class _Printed:

@@ -14,7 +14,7 @@ from nbviz.threads import in_blocks
 from nbviz.wording import chances
 
 _MANY_CELLS = 500_000  # From here, working in blocks gains more than copying them costs.
-_CELLS_TOGETHER = 200_000
+_CELLS_TOGETHER = 200_000  # So many still stay in the processor's cache.
 # exp takes a slow detour at exactly 0, which is every row's best class. exp of this is still 1.
 _NEARLY_ZERO = 1e-16
 _LARGEST_LEAD = 300  # In logs. A float ends near 709.

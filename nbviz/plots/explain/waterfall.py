@@ -20,7 +20,8 @@ from nbviz.table.names import Vocabulary, spell
 from nbviz.wording import from_log, listed
 
 ROW_HEIGHT = 34
-_TICK_WIDTH, _MOST_TICKS = 65, 4.5
+_TICK_WIDTH = 65  # Pixels, for odds such as 1,000:1.
+_MOST_TICKS = 4.5
 _LN10 = math.log(10)
 _ROUND_ODDS = (1.1, 1.2, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 
